@@ -1,0 +1,52 @@
+package io.pgsoak.analysis;
+
+import java.util.Arrays;
+import org.hipparchus.stat.StatUtils;
+
+/** Descriptive statistics of values that are not empty. */
+public final class Stats {
+    private Stats() {}
+
+    public static double mean(double[] values) {
+        return StatUtils.mean(values);
+    }
+
+    public static double median(double[] values) {
+        return StatUtils.percentile(values, 50);
+    }
+
+    public static double min(double[] values) {
+        return StatUtils.min(values);
+    }
+
+    public static double max(double[] values) {
+        return StatUtils.max(values);
+    }
+
+    /** The coefficient of variation, or 0 where the mean is 0. */
+    public static double variation(double[] values) {
+        double mean = mean(values);
+        return mean == 0 ? 0 : Math.sqrt(StatUtils.populationVariance(values, mean)) / mean;
+    }
+
+    /**
+     * The variation of counts beyond what chance alone gives. Independent arrivals have a variance equal to their mean,
+     * so at one transaction a second a variation of 100% means nothing.
+     */
+    public static double excessVariation(double[] counts) {
+        double mean = mean(counts);
+        double variation = variation(counts);
+        return mean == 0 ? 0 : Math.sqrt(Math.max(0, variation * variation - 1 / mean));
+    }
+
+    /** The relative change from the median of the first third to that of the last; 0 for fewer than three values. */
+    public static double drift(double[] values) {
+        int third = values.length / 3;
+        if (third == 0) {
+            return 0;
+        }
+        double early = median(Arrays.copyOfRange(values, 0, third));
+        double late = median(Arrays.copyOfRange(values, values.length - third, values.length));
+        return early == 0 ? 0 : late / early - 1;
+    }
+}

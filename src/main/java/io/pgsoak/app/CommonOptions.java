@@ -1,0 +1,75 @@
+package io.pgsoak.app;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.config.ConfigTree;
+import io.pgsoak.config.Secrets;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import io.pgsoak.render.Json;
+import io.pgsoak.run.DataDir;
+import io.pgsoak.run.Workloads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command, and the configuration that they make. */
+final class CommonOptions {
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            order = 20,
+            description = "Where history, reports and the private server live. Default: var.")
+    private @Nullable String dataDir;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            order = 21,
+            description = "Override any key, such as target.schema=soak. Repeatable.")
+    private List<String> assignments = new ArrayList<>();
+
+    @Option(names = "--json", order = 22, description = "Print one JSON document on standard output.")
+    private boolean json;
+
+    /** The defaults, then the file, then {@code --set}, then the flags. */
+    Config load(@Nullable String file, Map<String, String> flags) {
+        ConfigTree tree = new ConfigTree(Defaults.tree(), System.getenv());
+        if (file != null) {
+            tree.addFile(Words.oneLine(file), read(file));
+        }
+        assignments.forEach(tree::addAssignment);
+        flags.forEach(tree::set);
+        if (dataDir != null) {
+            tree.set("dataDir", dataDir);
+        }
+        Config config = new Config(tree.merged(), System.getenv());
+        Workloads.of(config);
+        return config;
+    }
+
+    /** Prints a result in the form that was asked for. */
+    void print(Object value, Supplier<String> text) {
+        Console.INSTANCE.result(json ? Json.write(value) : text.get());
+    }
+
+    private static byte[] read(String file) {
+        try (InputStream in = Files.newInputStream(Path.of(file))) {
+            return in.readNBytes(ConfigTree.LARGEST_FILE_BYTES + 1);
+        } catch (IOException e) {
+            boolean url = file.contains("://") || file.contains("=");
+            throw SoakException.badInput(
+                    "Cannot read the configuration " + Words.oneLine(Secrets.mask(file)) + ": " + DataDir.reason(e)
+                            + ".",
+                    url
+                            ? "A connection string goes after --url, and a setting after --set."
+                            : "Check the path, or leave it out to use the defaults.");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.pgsoak.app;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.config.ConnectionString;
+import io.pgsoak.run.DataDir;
+import io.pgsoak.run.Stop;
+import io.pgsoak.run.Target;
+import io.pgsoak.run.Workloads;
+import io.pgsoak.server.PrivateServer;
+import io.pgsoak.workload.Dataset;
+import java.util.Optional;
+
+/** A command that works on the workload's data. It starts the private server for as long as it takes. */
+abstract class DataCommand extends SoakCommand {
+    /** What a command has to show, and its exit status. */
+    record Result(Object json, String text, int status) {}
+
+    abstract Result work(Config config, Dataset dataset) throws InterruptedException;
+
+    /** The answer where there is no private server yet; empty to create one. */
+    abstract Optional<Result> withoutServer(DataDir dataDir);
+
+    /** Whether it may use a private server that another pgsoak is running. */
+    boolean onlyReads() {
+        return false;
+    }
+
+    @Override
+    final int execute(Config config) {
+        Stop stop = Exit.onSignal();
+        new Framework(config).startLogging();
+        Result result = stop.unlessRequested(() -> reach(config));
+        print(result.json, result::text);
+        return result.status;
+    }
+
+    private Result reach(Config config) throws InterruptedException {
+        DataDir dataDir = new DataDir(config.dataDir());
+        Optional<ConnectionString> elsewhere =
+                Optional.ofNullable(config.target().url());
+        if (elsewhere.isEmpty() && onlyReads() && dataDir.owner().isPresent()) {
+            elsewhere = PrivateServer.running(dataDir.privateServer());
+        }
+        if (elsewhere.isPresent()) {
+            return on(Target.at(elsewhere.get()), config);
+        }
+        Optional<Result> early =
+                PrivateServer.exists(dataDir.privateServer()) ? Optional.empty() : withoutServer(dataDir);
+        if (early.isPresent()) {
+            return early.get();
+        }
+        try (DataDir.Claim claim = dataDir.claim()) {
+            return on(Target.open(config, dataDir, false), config);
+        }
+    }
+
+    private Result on(Target target, Config config) throws InterruptedException {
+        try (target) {
+            return work(config, new Dataset(target.database(), config.target().schema(), Workloads.of(config)));
+        }
+    }
+}

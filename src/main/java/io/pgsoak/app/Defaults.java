@@ -1,0 +1,22 @@
+package io.pgsoak.app;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.Yaml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** The built-in settings. {@code config.yml} spells them out for users, and a test keeps the two the same. */
+public final class Defaults {
+    private Defaults() {}
+
+    public static ObjectNode tree() {
+        try (InputStream in = requireNonNull(Defaults.class.getResourceAsStream("defaults.yml"))) {
+            return (ObjectNode) Yaml.parse("defaults.yml", in.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

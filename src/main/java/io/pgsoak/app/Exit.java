@@ -1,0 +1,45 @@
+package io.pgsoak.app;
+
+import io.pgsoak.detect.Verdict;
+import io.pgsoak.report.Summary;
+import io.pgsoak.run.Stop;
+import java.util.concurrent.CompletableFuture;
+
+/** The exit statuses, and the way out of the process. */
+final class Exit {
+    static final int DONE = 0;
+    static final int BAD_ANSWER = 1;
+    static final int BAD_INPUT = 2;
+    static final int UNABLE = 3;
+
+    private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
+
+    private Exit() {}
+
+    static int of(Summary summary) {
+        return summary.verdict() == Verdict.Answer.UNSUSTAINABLE ? BAD_ANSWER : DONE;
+    }
+
+    /**
+     * Turns SIGINT, SIGTERM and SIGHUP into a request to stop. The JVM would exit with the signal's number once its hooks
+     * are done, so this hook waits for the command's own status and exits with that.
+     */
+    static Stop onSignal() {
+        Stop stop = new Stop();
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> {
+                            stop.request();
+                            Runtime.getRuntime().halt(STATUS.join());
+                        },
+                        "signal"));
+        return stop;
+    }
+
+    @SuppressWarnings("SystemExitOutsideMain")
+    static void with(int status) {
+        Framework.flushLog();
+        STATUS.complete(status);
+        System.exit(status);
+    }
+}

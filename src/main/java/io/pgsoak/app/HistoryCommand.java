@@ -1,0 +1,36 @@
+package io.pgsoak.app;
+
+import io.pgsoak.run.DataDir;
+import io.pgsoak.store.Store;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that reads the history. It takes no lock, so it works beside a run. */
+abstract class HistoryCommand implements Callable<Integer> {
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            order = 19,
+            description = "Take the data directory from this configuration.")
+    private @Nullable String file;
+
+    @Mixin
+    private CommonOptions common = new CommonOptions();
+
+    abstract int execute(DataDir dataDir, Optional<Store> store);
+
+    @Override
+    public final Integer call() {
+        DataDir dataDir = new DataDir(common.load(file, Map.of()).dataDir());
+        return execute(dataDir, Store.openIfPresent(dataDir.history()));
+    }
+
+    final void print(Object value, Supplier<String> text) {
+        common.print(value, text);
+    }
+}

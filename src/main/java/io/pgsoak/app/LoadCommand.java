@@ -1,0 +1,39 @@
+package io.pgsoak.app;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.run.DataDir;
+import io.pgsoak.run.Workloads;
+import io.pgsoak.workload.Dataset;
+import io.pgsoak.workload.Workload;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+
+/** {@code pgsoak load}. */
+@Command(
+        name = "load",
+        header = "Create the workload's data, without running it.",
+        description =
+                "Data of the same size that is already there is kept. An interrupted load is done again. Data of another size, and tables that pgsoak did not create, are refused and left alone.",
+        footer = {"%nExample:", "  pgsoak load --url postgres://me@db1/test --warehouses 100"})
+final class LoadCommand extends DataCommand {
+    /** The JSON of this command. */
+    record Loaded(String schema, String workload, String size, boolean loadedNow) {}
+
+    @Override
+    Result work(Config config, Dataset dataset) throws InterruptedException {
+        Workload workload = Workloads.of(config);
+        boolean now = dataset.prepare(Workloads.seed(config), new Narrator()).loadedNow();
+        String schema = config.target().schema();
+        return new Result(
+                new Loaded(schema, workload.type(), workload.size(), now),
+                now
+                        ? "Loaded " + workload.size() + " into schema " + schema + ".\n"
+                        : "Schema " + schema + " already holds " + workload.size() + ".\n",
+                Exit.DONE);
+    }
+
+    @Override
+    Optional<Result> withoutServer(DataDir dataDir) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,49 @@
+package io.pgsoak.app;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.run.DataDir;
+import io.pgsoak.run.Soak;
+import io.pgsoak.run.Stop;
+import io.pgsoak.store.Store;
+import io.pgsoak.web.Health;
+import io.pgsoak.web.Meters;
+import java.util.List;
+
+/** What {@code run} and {@code server} both stand on: the claimed data directory, its store, and HTTP. */
+final class Station implements AutoCloseable {
+    private final Http http;
+    private final DataDir.Claim claim;
+    private final Soak.Context context;
+
+    Station(Config config, Stop stop, Soak.OnStop onStop) {
+        Framework framework = new Framework(config).startLogging();
+        DataDir dataDir = new DataDir(config.dataDir());
+        // A second pgsoak in the same directory most likely wants the same port too, and the directory is the better
+        // clue.
+        if (dataDir.owner().isPresent()) {
+            dataDir.claim().close();
+        }
+        http = new Http(framework);
+        claim = dataDir.claim();
+        Store store = Store.open(dataDir.history());
+        Meters meters = new Meters();
+        Health health = new Health();
+        Narrator narrator = new Narrator();
+        http.start(store, meters, health);
+        context = new Soak.Context(dataDir, store, stop, onStop, narrator, List.of(meters, health, narrator));
+    }
+
+    Soak.Context context() {
+        return context;
+    }
+
+    void awaitHttp() {
+        http.await();
+    }
+
+    @Override
+    public void close() {
+        http.close();
+        claim.close();
+    }
+}

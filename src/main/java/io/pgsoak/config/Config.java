@@ -1,0 +1,140 @@
+package io.pgsoak.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.model.Words;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The effective settings, checked. A workload checks its own keys, and Dropwizard its {@code server} and {@code logging}. */
+public final class Config {
+    private static final Duration SECOND = Duration.ofSeconds(1);
+    private static final Duration SHORTEST_DEFAULT_WINDOW = Duration.ofSeconds(20);
+    private static final Duration LONGEST_DEFAULT_WINDOW = Duration.ofMinutes(10);
+
+    /** The groups that belong to a run and stay with it when it is resumed. */
+    private static final List<String> RUN_GROUPS = List.of("workload", "sampling", "alerts");
+
+    private final ObjectNode tree;
+    private final Map<String, String> environment;
+    private final String dataDir;
+    private final TargetConfig target;
+    private final LoadConfig load;
+    private final Duration samplingInterval;
+    private final Duration alertWindow;
+
+    public Config(ObjectNode merged, Map<String, String> environment) {
+        this.tree = merged.deepCopy();
+        this.environment = Map.copyOf(environment);
+        Section root = new Section("", tree);
+        dataDir = root.text("dataDir");
+        if (dataDir.isBlank() || dataDir.chars().anyMatch(Character::isISOControl)) {
+            throw root.wrong("dataDir", "the path of a directory");
+        }
+        target = TargetConfig.read(root.section("target"), environment);
+        load = LoadConfig.read(root.section("workload"));
+        samplingInterval = root.section("sampling").duration("interval", SECOND, Duration.ofMinutes(10));
+
+        Section alerts = root.section("alerts");
+        if (!alerts.has("window")) {
+            alerts.derive("window", Words.duration(defaultWindow(load.duration())));
+        }
+        alertWindow = alerts.duration("window", Duration.ofSeconds(5), Duration.ofHours(2));
+
+        Section server = root.section("server");
+        if (!server.text("type").equals("simple")) {
+            throw server.wrong("type", "simple, since pgsoak serves everything on one port");
+        }
+        server.section("connector").whole("port", 0, 65535);
+        root.section("logging");
+    }
+
+    private static Duration defaultWindow(@Nullable Duration duration) {
+        Duration sixth = duration == null ? LONGEST_DEFAULT_WINDOW : duration.dividedBy(6);
+        return Collections.max(
+                List.of(SHORTEST_DEFAULT_WINDOW, Collections.min(List.of(sixth, LONGEST_DEFAULT_WINDOW))));
+    }
+
+    public String dataDir() {
+        return dataDir;
+    }
+
+    public TargetConfig target() {
+        return target;
+    }
+
+    public LoadConfig load() {
+        return load;
+    }
+
+    public Duration samplingInterval() {
+        return samplingInterval;
+    }
+
+    public Duration alertWindow() {
+        return alertWindow;
+    }
+
+    /** The {@code workload} group, for the workload to read its own keys from. */
+    public Section workload() {
+        return new Section("", tree).section("workload");
+    }
+
+    /** The groups that Dropwizard reads. They may hold secrets. */
+    public ObjectNode dropwizard() {
+        return tree.deepCopy().retain("server", "logging");
+    }
+
+    /** Every setting, with secrets hidden. */
+    public ObjectNode masked() {
+        ObjectNode masked = (ObjectNode) Secrets.mask(tree);
+        ConnectionString url = target.url();
+        if (url != null) {
+            masked.withObjectProperty("target").put("url", url.toString());
+        }
+        return masked;
+    }
+
+    /** Whether a run with the stored settings went to the same tables on the same server. */
+    public boolean hasTargetOf(JsonNode stored) {
+        ConnectionString url = target.url();
+        JsonNode storedUrl = stored.at("/target/url");
+        boolean sameServer = url == null
+                ? storedUrl.isNull()
+                : storedUrl.isTextual()
+                        && ConnectionString.parse(storedUrl.asText(), Map.of())
+                                .place()
+                                .equals(url.place());
+        return sameServer && stored.at("/target/schema").asText().equals(target.schema());
+    }
+
+    /** Whether these settings ask for the very run that the stored ones did. */
+    public boolean asksFor(JsonNode stored) {
+        return hasTargetOf(stored)
+                && agrees(masked().get("workload"), stored.path("workload"))
+                && masked().at("/target/managed")
+                        .toString()
+                        .equals(stored.at("/target/managed").toString());
+    }
+
+    /** A key that the stored settings lack came with a later release, and makes no difference. */
+    private static boolean agrees(JsonNode present, JsonNode stored) {
+        return stored.isObject()
+                ? stored.properties().stream().allMatch(field -> agrees(present.path(field.getKey()), field.getValue()))
+                : present.asText().equals(stored.asText());
+    }
+
+    /** These settings, with the load, sampling and alerts of an earlier run. */
+    public Config resuming(JsonNode stored) {
+        ObjectNode resumed = tree.deepCopy();
+        for (String group : RUN_GROUPS) {
+            stored.path(group)
+                    .properties()
+                    .forEach(field -> resumed.withObjectProperty(group).set(field.getKey(), field.getValue()));
+        }
+        return new Config(resumed, environment);
+    }
+}

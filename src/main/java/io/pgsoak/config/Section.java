@@ -1,0 +1,129 @@
+package io.pgsoak.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One mapping of the merged configuration. Each accessor checks a value, names the key if it is wrong, and leaves it in
+ * the tree in its proper type, so that {@code --set workload.clients=8} is shown as a number.
+ */
+public final class Section {
+    private static final Pattern DECIMAL =
+            Pattern.compile("[+-]?([0-9]{1,19}(\\.[0-9]{0,19})?|\\.[0-9]{1,19})([eE][+-]?[0-9]{1,2})?");
+
+    private final String prefix;
+    private final ObjectNode node;
+
+    Section(String prefix, ObjectNode node) {
+        this.prefix = prefix;
+        this.node = node;
+    }
+
+    public Section section(String key) {
+        if (!(node.get(key) instanceof ObjectNode child)) {
+            throw wrong(key, "a group of keys");
+        }
+        return new Section(prefix + key + ".", child);
+    }
+
+    public List<String> keys() {
+        return node.properties().stream().map(Map.Entry::getKey).toList();
+    }
+
+    public boolean has(String key) {
+        return node.hasNonNull(key);
+    }
+
+    public String text(String key) {
+        JsonNode value = node.path(key);
+        if (!value.isValueNode() || value.isNull()) {
+            throw wrong(key, "a single value");
+        }
+        return value.isNumber() ? value.decimalValue().toPlainString() : value.asText();
+    }
+
+    public @Nullable String optionalText(String key) {
+        return has(key) ? text(key) : null;
+    }
+
+    public long whole(String key, long least, long most) {
+        BigDecimal value = decimal(key);
+        if (value == null
+                || value.stripTrailingZeros().scale() > 0
+                || value.compareTo(BigDecimal.valueOf(least)) < 0
+                || value.compareTo(BigDecimal.valueOf(most)) > 0) {
+            throw wrong(key, "a whole number from " + least + " to " + most);
+        }
+        node.put(key, value.longValueExact());
+        return value.longValueExact();
+    }
+
+    public double number(String key, double least, double most) {
+        BigDecimal value = decimal(key);
+        if (value == null || value.doubleValue() < least || value.doubleValue() > most) {
+            throw wrong(
+                    key,
+                    "a number from " + plain(least) + " to " + plain(most)
+                            + ", with a point for decimals and no separators");
+        }
+        node.put(key, new BigDecimal(plain(value.doubleValue())));
+        return value.doubleValue();
+    }
+
+    public Duration duration(String key, Duration least, Duration most) {
+        return Durations.parse(text(key))
+                .filter(value -> value.compareTo(least) >= 0 && value.compareTo(most) <= 0)
+                .orElseThrow(() -> wrong(
+                        key,
+                        "a duration with its unit (such as 90s, 10m or 7d), from " + Words.duration(least) + " to "
+                                + Words.duration(most)));
+    }
+
+    public <E extends Enum<E> & Labelled> E choice(String key, Class<E> type) {
+        return Labelled.find(type, text(key).strip().toLowerCase(Locale.ROOT))
+                .orElseThrow(() -> wrong(
+                        key,
+                        Arrays.stream(type.getEnumConstants())
+                                .map(constant -> constant.label())
+                                .collect(Collectors.joining(" or "))));
+    }
+
+    /** Fills in a default that follows from other keys. */
+    void derive(String key, String value) {
+        node.put(key, value);
+    }
+
+    /** The error for a key whose value is not what it must be. */
+    public SoakException wrong(String key, String expected) {
+        JsonNode value = node.path(key);
+        String found;
+        if (value.isContainerNode()) {
+            found = value.isArray() ? "a list" : "a group of keys";
+        } else {
+            found = has(key) ? Words.quote(Secrets.mask(value.asText())) : "empty";
+        }
+        return SoakException.badInput(
+                Words.oneLine(prefix + key) + " cannot be " + found + ".", "It must be " + expected + ".");
+    }
+
+    private @Nullable BigDecimal decimal(String key) {
+        String text = has(key) ? text(key).strip() : "";
+        return DECIMAL.matcher(text).matches() ? new BigDecimal(text) : null;
+    }
+
+    private static String plain(double value) {
+        return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+    }
+}

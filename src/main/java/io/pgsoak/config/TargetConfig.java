@@ -1,0 +1,84 @@
+package io.pgsoak.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server under test.
+ *
+ * @param url null for a private server
+ * @param binDir the private server's programs; null to look for them
+ * @param settings the private server's own settings
+ */
+public record TargetConfig(
+        @Nullable ConnectionString url,
+        String schema,
+        @Nullable String binDir,
+        Map<String, String> settings) {
+    private static final int LONGEST_NAME_BYTES = 63;
+    private static final Pattern SETTING_NAME = Pattern.compile("[a-z_][a-z0-9_.]{0,126}");
+
+    /** Settings that decide where the private server listens and keeps its files. */
+    private static final Set<String> RESERVED =
+            Set.of("port", "listen_addresses", "data_directory", "config_file", "hba_file", "external_pid_file");
+
+    public TargetConfig {
+        settings = Map.copyOf(settings);
+    }
+
+    static TargetConfig read(Section target, Map<String, String> environment) {
+        String url = target.optionalText("url");
+        String schema = target.text("schema");
+        if (schema.isEmpty()
+                || schema.getBytes(UTF_8).length > LONGEST_NAME_BYTES
+                || schema.startsWith("pg_")
+                || schema.chars().anyMatch(Character::isISOControl)) {
+            throw target.wrong(
+                    "schema", "a name of 1 to " + LONGEST_NAME_BYTES + " bytes that does not begin with pg_");
+        }
+        Section managed = target.section("managed");
+        TargetConfig config = new TargetConfig(
+                url == null ? null : ConnectionString.parse(url, environment),
+                schema,
+                managed.optionalText("binDir"),
+                settings(managed.section("settings")));
+        if (url != null && !config.settings.isEmpty()) {
+            throw SoakException.badInput(
+                    "target.managed.settings are for the private server, but target.url names another.",
+                    "Remove one of the two. pgsoak changes no setting of a server that it does not own.");
+        }
+        return config;
+    }
+
+    private static Map<String, String> settings(Section section) {
+        Map<String, String> settings = new HashMap<>();
+        for (String key : section.keys()) {
+            String name = key.toLowerCase(Locale.ROOT);
+            if (!SETTING_NAME.matcher(name).matches()) {
+                throw SoakException.badInput(
+                        Words.quote(key) + " in target.managed.settings is not the name of a setting.",
+                        "Use the names in postgresql.conf, such as max_wal_size.");
+            }
+            if (RESERVED.contains(name)) {
+                throw SoakException.badInput(
+                        "target.managed.settings." + name + " cannot be set.",
+                        "pgsoak chooses where the private server listens and keeps its files. Start your own and pass --url.");
+            }
+            if (section.has(key)) {
+                if (section.text(key).chars().anyMatch(Character::isISOControl)) {
+                    throw section.wrong(key, "one line of text");
+                }
+                settings.put(name, section.text(key));
+            }
+        }
+        return settings;
+    }
+}

@@ -1,0 +1,41 @@
+package io.pgsoak.detect;
+
+import io.pgsoak.history.Recent;
+import io.pgsoak.history.Series;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a detector may look at.
+ *
+ * @param now the end of the last whole second
+ * @param since when load began, or began again after a gap; nothing before it is judged
+ * @param rate the transactions a second that were asked for, if any
+ */
+public record Scene(
+        Instant now,
+        Instant since,
+        Recent recent,
+        Duration window,
+        Duration samplingInterval,
+        @Nullable Double rate) {
+    /** The subject of alerts about the load as a whole. */
+    static final String WORKLOAD = "workload";
+
+    /** Whether there has been unbroken load for this long. */
+    boolean covers(Duration span) {
+        return !now.minus(span).isBefore(since);
+    }
+
+    Series series(SeriesKey key) {
+        return recent.get(key);
+    }
+
+    /** The transactions in each second of the last stretch, without any that lie before a gap. */
+    public double[] throughput(Duration span) {
+        return series(Metric.THROUGHPUT_TPS.of()).between(covers(span) ? now.minus(span) : since, now);
+    }
+}

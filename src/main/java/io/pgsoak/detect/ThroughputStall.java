@@ -1,0 +1,91 @@
+package io.pgsoak.detect;
+
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Severity;
+import io.pgsoak.model.Words;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Throughput falls to almost nothing for seconds on end. */
+final class ThroughputStall implements Detector {
+    /** A second is stalled when it has less than this share of the usual throughput. */
+    private static final double STALLED_SHARE = 0.1;
+
+    private static final int SHORTEST_SECONDS = 3;
+    private static final int PROBLEM_SECONDS = 30;
+
+    /** At a low rate empty seconds are normal. Chance leaves out this many transactions once in 500 million times. */
+    private static final double FEWEST_MISSED = 20;
+
+    /** The usual throughput is an average over about this many seconds that were not stalled. */
+    private static final int USUAL_SECONDS = 60;
+
+    private double usual;
+    private int goodSeconds;
+    private int stalledSeconds;
+    private double stalledTransactions;
+
+    @Override
+    public AlertName name() {
+        return AlertName.THROUGHPUT_STALL;
+    }
+
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.prompt(Duration.ofSeconds(5));
+    }
+
+    @Override
+    public List<Finding> judge(Scene scene) {
+        double[] second = scene.throughput(Duration.ofSeconds(1));
+        if (second.length == 0) {
+            return List.of();
+        }
+        double expected = expected(scene.rate());
+        if (second[0] > STALLED_SHARE * expected) {
+            // The empty seconds between the transactions of a slow load belong to what is usual for it.
+            int seconds = isStall(expected) ? 1 : stalledSeconds + 1;
+            goodSeconds = Math.min(USUAL_SECONDS, goodSeconds + seconds);
+            usual += (second[0] / seconds - usual) * Math.min(1, (double) seconds / goodSeconds);
+            stalledSeconds = 0;
+            stalledTransactions = 0;
+            return List.of(Finding.clear(Scene.WORKLOAD));
+        }
+        stalledSeconds++;
+        stalledTransactions += second[0];
+        if (scene.series(Metric.TARGET_UP.of()).last().orElse(1) == 0) {
+            return List.of();
+        }
+        if (!isStall(expected)) {
+            return List.of(Finding.clear(Scene.WORKLOAD));
+        }
+        return List.of(
+                new Finding(
+                        Scene.WORKLOAD,
+                        new Diagnosis(
+                                stalledSeconds >= PROBLEM_SECONDS ? Severity.PROBLEM : Severity.NOTICE,
+                                Cause.UNKNOWN,
+                                Words.count(stalledTransactions, "transaction") + " finished in "
+                                        + Words.duration(Duration.ofSeconds(stalledSeconds))
+                                        + (goodSeconds == 0
+                                                ? "."
+                                                : ", where " + Words.number(expected) + " a second is usual."),
+                                "Look for a blocking lock, a checkpoint's sync or a stalled disk at that time, in pg_stat_activity and the server's log.")));
+    }
+
+    /** Before anything has finished, a load that runs flat out is taken to manage at least two a second. */
+    private double expected(@Nullable Double rate) {
+        if (goodSeconds == 0) {
+            return rate == null ? 2 : Math.min(rate, 2);
+        }
+        return rate == null ? usual : Math.min(rate, usual);
+    }
+
+    private boolean isStall(double expected) {
+        return stalledSeconds >= SHORTEST_SECONDS && stalledSeconds * expected - stalledTransactions >= FEWEST_MISSED;
+    }
+}

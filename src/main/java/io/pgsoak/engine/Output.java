@@ -1,0 +1,23 @@
+package io.pgsoak.engine;
+
+import io.pgsoak.history.Frame;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.Event;
+import java.util.List;
+
+/**
+ * What a step of the engine wants stored and announced.
+ *
+ * @param alerts those that fired, changed or resolved
+ */
+public record Output(List<Frame> frames, List<Alert> alerts, List<Event> events) {
+    public Output {
+        frames = List.copyOf(frames);
+        alerts = List.copyOf(alerts);
+        events = List.copyOf(events);
+    }
+
+    public static Output of(Event event) {
+        return new Output(List.of(), List.of(), List.of(event));
+    }
+}

@@ -1,0 +1,23 @@
+package io.pgsoak.engine;
+
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.Latency;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run at a glance, for the progress line and the metrics.
+ *
+ * @param left null for a run without an end
+ * @param tps over the last few seconds, like the latency
+ */
+public record Status(
+        Duration elapsed,
+        @Nullable Duration left,
+        double tps,
+        Latency latency,
+        OptionalDouble databaseBytes,
+        long errors,
+        List<Alert> firing) {}

@@ -1,0 +1,37 @@
+package io.pgsoak.history;
+
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Run;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** One run's stored history, as of one moment. */
+public interface Archive {
+    Run run();
+
+    /** The time just after the last frame. */
+    Instant end();
+
+    /**
+     * Passes on the frames that begin in a range, source by source and oldest first. They are of the given resolution
+     * as far as it has been rolled up, and finer after that, so that together they cover everything once.
+     *
+     * @param wanted the metrics to read; frames hold no others
+     */
+    void scan(Resolution resolution, Instant from, Instant to, Set<Metric> wanted, Consumer<Frame> consumer);
+
+    /** Like the other scan, for the whole run. */
+    default void scan(Resolution resolution, Set<Metric> wanted, Consumer<Frame> consumer) {
+        scan(resolution, Instant.EPOCH, end(), wanted, consumer);
+    }
+
+    /** Every alert, oldest first. */
+    List<Alert> alerts();
+
+    /** The first events of the given kinds that touch a range, oldest first. */
+    List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit);
+}

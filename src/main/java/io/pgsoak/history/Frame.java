@@ -1,0 +1,56 @@
+package io.pgsoak.history;
+
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Tick;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Everything that one source measured in one stretch of time. Where there is no frame, nothing is known.
+ *
+ * @param source {@link #LOAD}, or a sampler's name
+ */
+public record Frame(
+        String source,
+        Resolution resolution,
+        Instant start,
+        Map<SeriesKey, Bucket> values,
+        Map<SeriesKey, Latency> latencies) {
+    public static final String LOAD = "load";
+
+    public Frame {
+        values = Map.copyOf(values);
+        latencies = Map.copyOf(latencies);
+    }
+
+    private static Bucket inOneSecond(long count) {
+        return Bucket.ofIncrease((double) count, 1);
+    }
+
+    public static Frame of(Tick tick) {
+        Map<SeriesKey, Bucket> values = new HashMap<>();
+        Map<SeriesKey, Latency> latencies = new HashMap<>();
+        for (Tick.Operation operation : tick.operations()) {
+            String type = operation.type();
+            values.put(Metric.TRANSACTIONS.of(type, Tick.COMMITTED), inOneSecond(operation.committed()));
+            values.put(Metric.TRANSACTIONS.of(type, Tick.ROLLED_BACK), inOneSecond(operation.rolledBack()));
+            values.put(Metric.TRANSACTION_ERRORS.of(type), inOneSecond(operation.errors()));
+            values.put(Metric.TRANSACTION_RETRIES.of(type), inOneSecond(operation.retries()));
+            latencies.put(Metric.TRANSACTION_LATENCY_SECONDS.of(type), operation.response());
+        }
+        latencies.put(Metric.TRANSACTION_SERVICE_SECONDS.of(), tick.service());
+        latencies.values().removeIf(latency -> latency.count() == 0);
+        long transactions = tick.transactions();
+        values.put(Metric.THROUGHPUT_TPS.of(), inOneSecond(transactions));
+        values.put(Metric.ZERO_SECONDS.of(), inOneSecond(transactions == 0 ? 1 : 0));
+        values.put(Metric.TRANSACTIONS_DROPPED.of(), inOneSecond(tick.dropped()));
+        values.put(
+                Metric.LONGEST_SILENCE_SECONDS.of(),
+                Bucket.ofLevel(tick.longestSilence().toNanos() / 1e9));
+        values.put(Metric.CLIENTS_CONNECTED.of(), Bucket.ofLevel(tick.clientsConnected()));
+        return new Frame(LOAD, Resolution.RAW, tick.at(), values, latencies);
+    }
+}

@@ -1,0 +1,36 @@
+package io.pgsoak.load;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * When each transaction of a fixed rate is due. That follows from its number alone, so a slow transaction never makes
+ * the next one due later. Times are nanoseconds since the load began.
+ */
+final class Schedule {
+    static final long LONGEST_BACKLOG_NANOS = Duration.ofMinutes(2).toNanos();
+
+    private final double intervalNanos;
+    private final AtomicLong next = new AtomicLong();
+
+    Schedule(double perSecond) {
+        intervalNanos = 1e9 / perSecond;
+    }
+
+    /** Takes the next transaction, and returns when it is due. */
+    long claim() {
+        // Half an interval in, so that no transaction is due on the edge between two ticks.
+        return (long) (((double) next.getAndIncrement() + 0.5) * intervalNanos);
+    }
+
+    /** Gives up the transactions that have waited too long, and returns how many. */
+    long trim(long nowNanos) {
+        return skipTo(nowNanos - LONGEST_BACKLOG_NANOS);
+    }
+
+    /** Gives up the unclaimed transactions that were due before a time, and returns how many. */
+    long skipTo(long nanos) {
+        long first = (long) Math.ceil((double) nanos / intervalNanos - 0.5);
+        return Math.max(0, first - next.getAndAccumulate(first, Math::max));
+    }
+}

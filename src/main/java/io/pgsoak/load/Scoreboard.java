@@ -1,0 +1,99 @@
+package io.pgsoak.load;
+
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Tick;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.Recorder;
+
+/** Where all workers record, without locks or allocation, and from where one thread takes a tick each second. */
+final class Scoreboard {
+    private static final long LONGEST_MICROS = TimeUnit.DAYS.toMicros(1);
+
+    /** A transaction is counted by its histogram alone, so that a tick's counts and its latencies always agree. */
+    private static final class Timer {
+        private final Recorder recorder = new Recorder(LONGEST_MICROS, Latency.SIGNIFICANT_DIGITS);
+        private Histogram interval = recorder.getIntervalHistogram();
+
+        void record(long nanos) {
+            recorder.recordValue(Math.max(0, Math.min(LONGEST_MICROS, nanos / 1000)));
+        }
+
+        Histogram take() {
+            interval = recorder.getIntervalHistogram(interval);
+            return interval;
+        }
+    }
+
+    private record Column(String type, Timer committed, Timer rolledBack, AtomicLong errors, AtomicLong retries) {}
+
+    private final List<Column> columns;
+    private final Timer service = new Timer();
+    private final AtomicLong lastFinishNanos = new AtomicLong();
+    private final AtomicLong longestSilenceNanos = new AtomicLong();
+    private final AtomicInteger connected = new AtomicInteger();
+
+    Scoreboard(List<String> types) {
+        columns = types.stream()
+                .map(type -> new Column(type, new Timer(), new Timer(), new AtomicLong(), new AtomicLong()))
+                .toList();
+    }
+
+    void finished(int type, Terminal.Outcome outcome, long dueNanos, long sentNanos, long nowNanos) {
+        Column column = columns.get(type);
+        (outcome == Terminal.Outcome.COMMITTED ? column.committed : column.rolledBack).record(nowNanos - dueNanos);
+        service.record(nowNanos - sentNanos);
+        long silence = nowNanos - lastFinishNanos.getAndSet(nowNanos);
+        if (silence > longestSilenceNanos.get()) {
+            longestSilenceNanos.accumulateAndGet(silence, Math::max);
+        }
+    }
+
+    void failed(int type) {
+        columns.get(type).errors.incrementAndGet();
+    }
+
+    void retried(int type) {
+        columns.get(type).retries.incrementAndGet();
+    }
+
+    void connectionsChanged(int by) {
+        connected.addAndGet(by);
+    }
+
+    int connected() {
+        return connected.get();
+    }
+
+    /** Takes all that was recorded since the last tick. */
+    Tick take(Instant second, long nowNanos, long dropped, int clientsConnected) {
+        List<Tick.Operation> operations = new ArrayList<>();
+        for (Column column : columns) {
+            Histogram response = column.committed.take();
+            Histogram rolledBack = column.rolledBack.take();
+            long committed = response.getTotalCount();
+            response.add(rolledBack);
+            operations.add(new Tick.Operation(
+                    column.type,
+                    committed,
+                    rolledBack.getTotalCount(),
+                    column.errors.getAndSet(0),
+                    column.retries.getAndSet(0),
+                    Latency.ofMicros(response)));
+        }
+        long silence = Math.max(longestSilenceNanos.getAndSet(0), nowNanos - lastFinishNanos.get());
+        return new Tick(
+                second,
+                operations,
+                Latency.ofMicros(service.take()),
+                dropped,
+                Duration.ofNanos(silence),
+                clientsConnected);
+    }
+}

@@ -1,0 +1,23 @@
+package io.pgsoak.load;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** One client's transactions. It is used by one thread, and outlives its connections. */
+public interface Terminal {
+    /** How a transaction that did not fail ended. */
+    enum Outcome {
+        COMMITTED,
+        /** As the workload intends; no error. */
+        ROLLED_BACK
+    }
+
+    /** Prepares its statements on a new connection. */
+    void attach(Connection connection) throws SQLException;
+
+    /** Draws the next transaction and its input, and returns its type. */
+    int next() throws SQLException;
+
+    /** Runs the transaction that was drawn. After a conflict it is called again, for the same input. */
+    Outcome execute() throws SQLException;
+}

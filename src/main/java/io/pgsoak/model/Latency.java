@@ -1,0 +1,64 @@
+package io.pgsoak.model;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import java.util.zip.DataFormatException;
+import org.HdrHistogram.Histogram;
+
+/** An immutable HdrHistogram of times. Its values are exact to within 1%. */
+public final class Latency {
+    public static final int SIGNIFICANT_DIGITS = 2;
+    public static final Latency NONE = new Latency(new Histogram(SIGNIFICANT_DIGITS));
+
+    private final Histogram micros;
+
+    private Latency(Histogram micros) {
+        this.micros = micros;
+    }
+
+    /** A copy of a histogram of microseconds. */
+    public static Latency ofMicros(Histogram micros) {
+        Histogram copy = new Histogram(SIGNIFICANT_DIGITS);
+        copy.add(micros);
+        return new Latency(copy);
+    }
+
+    public static Latency decode(byte[] encoded) {
+        try {
+            return new Latency(Histogram.decodeFromCompressedByteBuffer(ByteBuffer.wrap(encoded), 0));
+        } catch (DataFormatException e) {
+            throw new IllegalArgumentException("not a histogram", e);
+        }
+    }
+
+    /** HdrHistogram's own compressed form. */
+    public byte[] encode() {
+        ByteBuffer buffer = ByteBuffer.allocate(micros.getNeededByteBufferCapacity());
+        int length = micros.encodeIntoCompressedByteBuffer(buffer);
+        return Arrays.copyOf(buffer.array(), length);
+    }
+
+    public long count() {
+        return micros.getTotalCount();
+    }
+
+    /** The time within which that percentage finished; 100 gives the maximum. */
+    public double percentileMillis(double percentile) {
+        return micros.getValueAtPercentile(percentile) / 1000.0;
+    }
+
+    public void addTo(Histogram sumMicros) {
+        sumMicros.add(micros);
+    }
+
+    /** Passes on each recorded time, in microseconds. */
+    public void replay(LongConsumer consumer) {
+        for (var step : micros.recordedValues()) {
+            long value = micros.medianEquivalentValue(step.getValueIteratedTo());
+            for (long i = 0; i < step.getCountAtValueIteratedTo(); i++) {
+                consumer.accept(value);
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.pgsoak.model;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One soak: what was asked for, and how it ended.
+ *
+ * @param ending null until the run has ended
+ */
+public record Run(
+        String id, Instant startedAt, Setup setup, @Nullable Ending ending) {
+    /** Where a run stands. */
+    public enum State implements Labelled {
+        RUNNING,
+        FINISHED,
+        STOPPED,
+        FAILED
+    }
+
+    /**
+     * What a run was started with. It holds no secret.
+     *
+     * @param target the server, for people to read
+     * @param workload the load, for people to read
+     * @param duration null for a run without an end
+     * @param hurried whether the private server's autovacuum nap and checkpoint interval were shortened
+     * @param configuration the effective settings as JSON, from which the run is resumed
+     */
+    public record Setup(
+            String target,
+            String serverVersion,
+            String workload,
+            @Nullable Duration duration,
+            boolean hurried,
+            String configuration) {}
+
+    /**
+     * How a run ended.
+     *
+     * @param consistency null if the data was not checked
+     * @param remark why it ended early, or why the data was not checked
+     */
+    public record Ending(
+            State state,
+            Instant at,
+            @Nullable Consistency consistency,
+            @Nullable String remark) {}
+
+    public State state() {
+        return ending == null ? State.RUNNING : ending.state();
+    }
+
+    public @Nullable Consistency consistency() {
+        return ending == null ? null : ending.consistency();
+    }
+}

@@ -1,0 +1,123 @@
+package io.pgsoak.pg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.config.ConnectionString;
+import io.pgsoak.model.SoakException;
+import java.net.URLEncoder;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.SqlStatements;
+import org.jdbi.v3.core.statement.TemplateEngine;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
+import org.postgresql.jdbcurlresolver.PgPassParser;
+
+/** The database under test. Each call opens a new connection, in autocommit. */
+public final class Database {
+    private static final Driver DRIVER = new Driver();
+
+    /** How long a server may take to accept a connection, and then to answer each step of the login. */
+    private static final String CONNECT_SECONDS = "10";
+
+    private final ConnectionString address;
+    private final String url;
+    private final Properties properties = new Properties();
+
+    public Database(ConnectionString address) {
+        this.address = address;
+        String user = requireNonNullElse(address.user(), System.getProperty("user.name"));
+        String name = requireNonNullElse(address.database(), user);
+        ConnectionString.Address first = address.addresses().get(0);
+
+        PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+        PGProperty.CONNECT_TIMEOUT.set(properties, CONNECT_SECONDS);
+        PGProperty.SOCKET_TIMEOUT.set(properties, CONNECT_SECONDS);
+        PGProperty.PREPARE_THRESHOLD.set(properties, 1);
+        // Lets the driver send its settings with the login, which saves a round trip.
+        PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "13");
+        if (first.isSocket()) {
+            PGProperty.SOCKET_FACTORY.set(properties, "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg");
+            PGProperty.SOCKET_FACTORY_ARG.set(properties, first.host() + "/.s.PGSQL." + first.port());
+            PGProperty.SSL_MODE.set(properties, "disable");
+        }
+        properties.putAll(address.properties());
+        PGProperty.USER.set(properties, user);
+        String host = first.isSocket() ? "localhost" : first.host();
+        String password =
+                address.password() != null ? address.password() : fromPasswordFile(host, first.port(), name, user);
+        if (password != null) {
+            PGProperty.PASSWORD.set(properties, password);
+        }
+        String hosts = first.isSocket()
+                ? host + ":" + first.port()
+                : address.addresses().stream().map(Object::toString).collect(Collectors.joining(","));
+        url = "jdbc:postgresql://" + hosts + "/" + URLEncoder.encode(name, UTF_8);
+    }
+
+    /** The driver reads libpq's password file, but looks for it under the JVM's idea of home, not under $HOME. */
+    private @Nullable String fromPasswordFile(String host, int port, String name, String user) {
+        String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+        String file = address.properties().getOrDefault(ConnectionString.PASSWORD_FILE, home + "/.pgpass");
+        synchronized (Database.class) {
+            System.setProperty("org.postgresql.pgpassfile", file);
+            return PgPassParser.getPassword(host, Integer.toString(port), name, user);
+        }
+    }
+
+    /** The hosts and the database, for messages. */
+    public String place() {
+        return address.place();
+    }
+
+    /**
+     * Opens a connection whose statements may take as long as they need.
+     *
+     * @param purpose shown in {@code application_name}, after "pgsoak"
+     */
+    public Connection connect(String purpose) throws SQLException {
+        Properties login = new Properties();
+        PGProperty.APPLICATION_NAME.set(login, "pgsoak " + purpose);
+        login.putAll(properties);
+        Connection connection = DRIVER.connect(url, login);
+        if (connection == null) {
+            throw new SQLException(
+                    "The JDBC driver does not accept these connection settings", SqlStates.INVALID_PARAMETER);
+        }
+        if (!address.properties().containsKey(PGProperty.SOCKET_TIMEOUT.getName())) {
+            connection.setNetworkTimeout(Runnable::run, 0);
+        }
+        return connection;
+    }
+
+    public Jdbi jdbi(String purpose) {
+        Jdbi jdbi = Jdbi.create(() -> connect(purpose));
+        jdbi.getConfig(SqlStatements.class)
+                .setTemplateEngine(TemplateEngine.NOP)
+                .setUnusedBindingAllowed(true);
+        return jdbi;
+    }
+
+    /** Connects once, and refuses a server that pgsoak cannot work with. */
+    public ServerVersion greet() {
+        ServerVersion version;
+        try (Handle handle = jdbi("set-up").open()) {
+            version = ServerVersion.of(handle);
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot connect to " + place(), e);
+        }
+        if (version.major() < ServerVersion.OLDEST) {
+            throw SoakException.unable(
+                    place() + " runs PostgreSQL " + version.text() + ".",
+                    "pgsoak needs version " + ServerVersion.OLDEST + " or later.");
+        }
+        return version;
+    }
+}

@@ -1,0 +1,70 @@
+package io.pgsoak.pg;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Puts database errors into words. */
+public final class Failures {
+    private Failures() {}
+
+    /** An error as a user should see it: what was being done, the cause, and what to try. */
+    public static SoakException explain(String doing, Throwable error) {
+        return SoakException.unable(doing + ": " + describe(error) + ".", hint(error));
+    }
+
+    /** The server's own message, or the network's. It holds no statement and no password. */
+    public static String describe(Throwable error) {
+        for (Throwable cause : Throwables.getCausalChain(error)) {
+            ServerErrorMessage server = cause instanceof PSQLException psql ? psql.getServerErrorMessage() : null;
+            if (server != null) {
+                String detail =
+                        SqlStates.of(error).equals(SqlStates.DEPENDENT_OBJECTS) ? " (" + server.getDetail() + ")" : "";
+                return Words.oneLine(server.getMessage() + detail);
+            }
+        }
+        Throwable root = Throwables.getRootCause(error);
+        if (root instanceof UnknownHostException) {
+            return "unknown host";
+        }
+        if (root instanceof SocketTimeoutException) {
+            return "no answer in time";
+        }
+        if (root instanceof java.io.EOFException) {
+            return "the server closed the connection";
+        }
+        return Words.oneLine(
+                        requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()))
+                .replaceFirst("\\.$", "");
+    }
+
+    private static String hint(Throwable error) {
+        return switch (SqlStates.of(error)) {
+            case "28P01" -> "Check the user and the password, in the URL, PGPASSWORD or ~/.pgpass.";
+            case "08004" -> "Check the login and sslmode. A password goes in the URL, PGPASSWORD or ~/.pgpass.";
+            case "28000" -> "Check the user's name, and that pg_hba.conf lets it in from this host.";
+            case "3D000" -> "Create the database, or name another in the URL.";
+            case "53100" -> "Free some disk space on the server, or use fewer warehouses.";
+            case "57P03" -> "Wait until the server accepts connections.";
+            case SqlStates.NO_PRIVILEGE ->
+                "Grant the user CREATE on the database, or set target.schema to a schema that it owns.";
+            case SqlStates.READ_ONLY -> "The server is a standby or is read-only. Point the URL at the primary.";
+            case SqlStates.TOO_MANY_CONNECTIONS ->
+                "Use fewer clients, or raise max_connections. pgsoak needs a few connections besides the clients.";
+            case SqlStates.DEPENDENT_OBJECTS ->
+                "pgsoak drops only what it created. Drop the dependent object yourself first.";
+            case SqlStates.LOCK_NOT_AVAILABLE -> "Another session uses the tables. End it, and try again.";
+            case SqlStates.INVALID_PARAMETER -> "Check the parameters in the URL.";
+            default ->
+                SqlStates.isConnectionLoss(error)
+                        ? "Check the host and port, and that the server runs and listens there."
+                        : "The server's log may say more.";
+        };
+    }
+}

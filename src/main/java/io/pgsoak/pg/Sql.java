@@ -1,0 +1,54 @@
+package io.pgsoak.pg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.Optional;
+
+/** SQL text: names made safe to put in it, and files of it. */
+public final class Sql {
+    private Sql() {}
+
+    /**
+     * A quoted identifier. Punctuation is written as a Unicode escape, so that neither a dollar-quoted body around the
+     * name nor a driver that looks for parameters can take any of it for syntax.
+     */
+    public static String identifier(String name) {
+        StringBuilder escaped = new StringBuilder();
+        name.codePoints().forEach(c -> {
+            if (c > 127 || c == '_' || Character.isLetterOrDigit(c)) {
+                escaped.appendCodePoint(c);
+            } else {
+                escaped.append(String.format(Locale.ROOT, "\\%04X", c));
+            }
+        });
+        return (name.contentEquals(escaped) ? "\"" : "U&\"") + escaped + "\"";
+    }
+
+    /** A file from the resources beside a class. */
+    public static String file(Class<?> owner, String name) {
+        return find(owner, name).orElseThrow(() -> new IllegalStateException(name + " is missing from the jar"));
+    }
+
+    /** Of the files {@code name.13.sql}, {@code name.17.sql} and so on, the newest that fits the server. */
+    public static String fileFor(Class<?> owner, String name, ServerVersion version) {
+        for (int major = version.major(); major > ServerVersion.OLDEST; major--) {
+            Optional<String> text = find(owner, name + "." + major + ".sql");
+            if (text.isPresent()) {
+                return text.get();
+            }
+        }
+        return file(owner, name + "." + ServerVersion.OLDEST + ".sql");
+    }
+
+    private static Optional<String> find(Class<?> owner, String name) {
+        try (InputStream in = owner.getResourceAsStream(name)) {
+            return in == null ? Optional.empty() : Optional.of(new String(in.readAllBytes(), UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

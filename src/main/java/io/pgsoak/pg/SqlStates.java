@@ -1,0 +1,44 @@
+package io.pgsoak.pg;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import java.sql.SQLException;
+
+/** Sorts errors by SQLSTATE, which unlike a message does not depend on the server's version or language. */
+public final class SqlStates {
+    public static final String INVALID_PARAMETER = "22023";
+    public static final String READ_ONLY = "25006";
+    public static final String DEPENDENT_OBJECTS = "2BP01";
+    public static final String NO_PRIVILEGE = "42501";
+    public static final String TOO_MANY_CONNECTIONS = "53300";
+    public static final String LOCK_NOT_AVAILABLE = "55P03";
+    public static final String IDLE_SESSION_TIMEOUT = "57P05";
+
+    private SqlStates() {}
+
+    /** The SQLSTATE behind an error; empty if it has none. */
+    public static String of(Throwable error) {
+        return Throwables.getCausalChain(error).stream()
+                .map(cause -> cause instanceof SQLException sql ? requireNonNullElse(sql.getSQLState(), "") : "")
+                .filter(state -> !state.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+
+    /** A serialization failure or a deadlock: the transaction was rolled back, and may well succeed next time. */
+    public static boolean isConflict(Throwable error) {
+        String state = of(error);
+        return state.equals("40001") || state.equals("40P01");
+    }
+
+    /** The connection is gone or could not be made, and a new one may work. */
+    public static boolean isConnectionLoss(Throwable error) {
+        String state = of(error);
+        return state.startsWith("08")
+                || state.startsWith("57P")
+                || state.equals("25P03")
+                || state.equals("25P04")
+                || state.equals(TOO_MANY_CONNECTIONS);
+    }
+}

@@ -1,0 +1,38 @@
+package io.pgsoak.render;
+
+import io.pgsoak.engine.Status;
+import io.pgsoak.model.Words;
+import io.pgsoak.report.Percentiles;
+import java.time.Duration;
+import java.util.stream.Collectors;
+
+/** The one line that shows how work is going. */
+public final class ProgressText {
+    private static final int BAR_WIDTH = 30;
+
+    private ProgressText() {}
+
+    public static String of(Status status) {
+        Duration left = status.left();
+        String alerts = status.firing().stream()
+                .map(alert -> alert.name().label())
+                .distinct()
+                .collect(Collectors.joining(", "));
+        return Words.duration(status.elapsed()) + " elapsed"
+                + (left == null ? "" : ", " + Words.duration(left) + " left")
+                + " | " + Words.number(status.tps()) + " tps"
+                + " | p99 " + Cells.millis(Percentiles.of(status.latency()).p99())
+                + " | "
+                + (status.databaseBytes().isPresent()
+                        ? Words.bytes(status.databaseBytes().getAsDouble())
+                        : Cells.UNKNOWN)
+                + (status.errors() == 0 ? "" : " | " + Words.count(status.errors(), "error"))
+                + " | " + (alerts.isEmpty() ? "no alerts" : alerts);
+    }
+
+    public static String bar(String stage, double done) {
+        int filled = (int) (done * BAR_WIDTH);
+        return "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "] " + stage + ": " + Math.round(done * 100)
+                + "%";
+    }
+}

@@ -1,0 +1,198 @@
+package io.pgsoak.render;
+
+import io.pgsoak.model.Run;
+import io.pgsoak.model.Severity;
+import io.pgsoak.model.Words;
+import io.pgsoak.report.AlertView;
+import io.pgsoak.report.ConsistencyView;
+import io.pgsoak.report.Percentiles;
+import io.pgsoak.report.Summary;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.commons.text.WordUtils;
+
+/** A summary for the terminal: the verdict first, then the figures, then what went wrong. */
+public final class SummaryText {
+    private static final int WIDTH = 100;
+    private static final int LABEL_WIDTH = 14;
+    private static final int MOST_RELATIONS = 6;
+    private static final int MOST_ALERTS = 12;
+
+    private final Summary summary;
+    private final StringBuilder text = new StringBuilder();
+
+    private SummaryText(Summary summary) {
+        this.summary = summary;
+    }
+
+    public static String render(Summary summary) {
+        SummaryText page = new SummaryText(summary);
+        page.heading();
+        page.load();
+        page.server();
+        page.alerts();
+        page.tables();
+        return page.text.toString();
+    }
+
+    private void heading() {
+        Long planned = summary.plannedSeconds();
+        String of = planned == null || summary.state() == Run.State.FINISHED
+                ? ""
+                : " of " + Cells.seconds(planned.doubleValue());
+        line(
+                "Run",
+                summary.id() + ", " + summary.state().label()
+                        + (summary.state() == Run.State.RUNNING ? " for " : " after ")
+                        + Cells.seconds(summary.seconds()) + of);
+        line("Target", summary.target() + ", PostgreSQL " + summary.serverVersion());
+        line("Load", summary.workload());
+        if (summary.remark() != null) {
+            line("Note", summary.remark());
+        }
+        text.append('\n');
+        line("Verdict", summary.verdict().name() + (summary.state() == Run.State.RUNNING ? " so far" : ""));
+        line("", summary.verdictReason());
+        text.append('\n');
+    }
+
+    private void load() {
+        Summary.Throughput throughput = summary.throughput();
+        line(
+                "Throughput",
+                Cells.number(throughput.tps()) + " tps"
+                        + (throughput.nopm() == null
+                                ? ""
+                                : ", " + Cells.number(throughput.nopm()) + " New-Orders a minute"));
+        if (throughput.cv() != null) {
+            String empty = throughput.zeroSeconds() == 0
+                    ? ""
+                    : "; " + Words.count(throughput.zeroSeconds(), "second") + " without any";
+            line(
+                    "Variation",
+                    Words.percent(throughput.cv()) + " between seconds, from " + Cells.number(throughput.minTps())
+                            + " to " + Cells.number(throughput.maxTps()) + " tps" + empty);
+        }
+        Percentiles latency = summary.latencyMillis();
+        line(
+                "Latency",
+                "p50 " + Cells.millis(latency.p50()) + ", p99 " + Cells.millis(latency.p99()) + ", p99.9 "
+                        + Cells.millis(latency.p999()) + ", p99.99 " + Cells.millis(latency.p9999()) + ", max "
+                        + Cells.millis(latency.max()));
+        String dropped = summary.dropped() == 0
+                ? ""
+                : ", " + Cells.number(summary.dropped()) + " never started because the server was too far behind";
+        line(
+                "Transactions",
+                Cells.number(summary.transactions()) + " done, " + Cells.number(summary.errors()) + " failed, "
+                        + Cells.number(summary.retries()) + " retried" + dropped);
+        if (!summary.gaps().isEmpty()) {
+            long seconds = summary.gaps().stream()
+                    .mapToLong(gap -> Duration.between(gap.from(), gap.to()).toSeconds())
+                    .sum();
+            line(
+                    "Gaps",
+                    summary.gaps().size() + ", for " + Cells.seconds((double) seconds)
+                            + " in all, in which pgsoak was not running");
+        }
+    }
+
+    private void server() {
+        Long start = summary.space().startBytes();
+        Long end = summary.space().endBytes();
+        line(
+                "Size",
+                start == null || end == null
+                        ? Cells.UNKNOWN
+                        : Cells.bytes(start) + " at the start, " + Cells.bytes(end) + " at the end ("
+                                + Cells.change(end - start) + ")");
+        Long wal = summary.wal().bytes();
+        line(
+                "WAL",
+                wal == null || summary.transactions() == 0
+                        ? Cells.bytes(wal)
+                        : Cells.bytes(wal) + ", " + Cells.bytes(wal / summary.seconds()) + " a second, "
+                                + Cells.bytes(wal / summary.transactions()) + " a transaction");
+        line(
+                "Checkpoints",
+                Cells.number(summary.checkpoints().timed()) + " timed, "
+                        + Cells.number(summary.checkpoints().requested()) + " requested");
+        line("Autovacuums", Cells.number(summary.autovacuums()));
+        ConsistencyView consistency = summary.consistency();
+        if (consistency != null) {
+            line("Data", ConsistencyText.headline(consistency));
+            consistency.checks().stream()
+                    .filter(check -> check.violations() > 0)
+                    .forEach(check -> line("", ConsistencyText.failure(check)));
+        }
+    }
+
+    private void alerts() {
+        List<AlertView> alerts = summary.alerts();
+        if (alerts.isEmpty()) {
+            line("Alerts", "none");
+            return;
+        }
+        long problems = alerts.stream()
+                .filter(alert -> alert.severity() == Severity.PROBLEM)
+                .count();
+        line("Alerts", Words.count(problems, "problem") + ", " + Words.count(alerts.size() - problems, "notice"));
+        Comparator<AlertView> worstFirst = Comparator.comparing(
+                        (AlertView alert) -> alert.severity() != Severity.PROBLEM)
+                .thenComparing(alert -> alert.resolvedAt() != null);
+        for (AlertView alert :
+                alerts.stream().sorted(worstFirst).limit(MOST_ALERTS).toList()) {
+            String end = alert.resolvedAt() == null
+                    ? "unresolved"
+                    : "resolved " + Words.duration(Duration.between(alert.firedAt(), alert.resolvedAt())) + " later";
+            text.append('\n');
+            line(
+                    "  " + alert.severity().label(),
+                    alert.name().label() + " on " + alert.subject() + ", at " + Cells.time(alert.firedAt()) + " UTC, "
+                            + end);
+            line("", alert.evidence());
+            line("", alert.advice());
+        }
+        if (alerts.size() > MOST_ALERTS) {
+            text.append('\n');
+            line("", (alerts.size() - MOST_ALERTS) + " more are in 'pgsoak report --json'.");
+        }
+    }
+
+    private void tables() {
+        Table types = new Table("lrrrrrr", "Transaction", "Count", "Failed", "p50", "p99", "p99.99", "Max");
+        for (Summary.TransactionType type : summary.transactionTypes()) {
+            Percentiles latency = type.latencyMillis();
+            types.row(
+                    type.type(),
+                    Cells.number(type.transactions()),
+                    Cells.number(type.errors()),
+                    Cells.millis(latency.p50()),
+                    Cells.millis(latency.p99()),
+                    Cells.millis(latency.p9999()),
+                    Cells.millis(latency.max()));
+        }
+        if (!summary.transactionTypes().isEmpty()) {
+            text.append('\n').append(types.render(""));
+        }
+        Table relations = new Table("lrrrr", "Largest relations", "Size", "Growth", "Dead rows", "Autovacuums");
+        summary.relations().stream()
+                .limit(MOST_RELATIONS)
+                .forEach(relation -> relations.row(
+                        relation.name(),
+                        Cells.bytes(relation.bytes()),
+                        Cells.change(relation.bytes() - relation.startBytes()),
+                        Cells.number(relation.deadRows()),
+                        Cells.number(relation.autovacuums())));
+        if (!summary.relations().isEmpty()) {
+            text.append('\n').append(relations.render(""));
+        }
+    }
+
+    private void line(String label, String value) {
+        text.append(label).append(" ".repeat(LABEL_WIDTH - label.length()));
+        text.append(WordUtils.wrap(Words.oneLine(value), WIDTH - LABEL_WIDTH, "\n" + " ".repeat(LABEL_WIDTH), false))
+                .append('\n');
+    }
+}

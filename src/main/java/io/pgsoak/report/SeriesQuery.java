@@ -1,0 +1,126 @@
+package io.pgsoak.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.history.Archive;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.FrameSum;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.SoakException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads series in steps of a chosen length. A step in which nothing was measured has no point. */
+public final class SeriesQuery {
+    public static final int MOST_STEPS = 25_000;
+    public static final int MOST_POINTS = 300_000;
+    private static final int DEFAULT_STEPS = 900;
+    private static final List<Integer> ROUND_STEP_SECONDS = List.of(1, 5, 10, 60, 300, 600, 3600, 21_600, 86_400);
+
+    /** The answer. Steps are counted from the epoch, and the range is widened to whole steps. */
+    public record Result(Instant from, Instant to, long stepSeconds, List<Line> series) {}
+
+    /** One series. */
+    public record Line(String name, Metric.Kind kind, Map<String, String> labels, List<Point> points) {}
+
+    /** One step of a series. */
+    public sealed interface Point {}
+
+    /** A gauge's levels in a step. */
+    public record Level(Instant time, double mean, double min, double max) implements Point {}
+
+    /** A counter's increase in a step, and its rates a second. */
+    public record Rate(Instant time, double increase, double mean, double min, double max) implements Point {}
+
+    /** The times recorded in a step. */
+    public record Times(Instant time, long count, Percentiles millis) implements Point {}
+
+    private final Duration step;
+    private final SortedMap<SeriesKey, List<Point>> points = new TreeMap<>();
+    private int pointCount;
+    private FrameSum open = new FrameSum();
+    private String openSource = "";
+    private Instant openStart = Instant.EPOCH;
+
+    private SeriesQuery(Duration step) {
+        this.step = step;
+    }
+
+    /**
+     * Runs a query.
+     *
+     * @param step whole seconds; null for a round step that gives at most a few hundred points a series
+     */
+    public static Result run(Archive archive, Set<Metric> metrics, Instant from, Instant to, @Nullable Duration step) {
+        Instant first = Collections.max(List.of(from, archive.run().startedAt()));
+        Instant last = Collections.max(List.of(first, Collections.min(List.of(to, archive.end()))));
+        long seconds = Duration.between(first, last).toSeconds();
+        Duration chosen = requireNonNullElse(step, roundStep(seconds));
+        if (seconds / chosen.toSeconds() > MOST_STEPS) {
+            throw SoakException.badInput(
+                    "That range has more than " + MOST_STEPS + " steps.", "Use a longer step or a shorter range.");
+        }
+        Instant start = Resolution.floor(first, chosen);
+        Instant end = Resolution.floor(last.minusMillis(1), chosen).plus(chosen);
+        SeriesQuery query = new SeriesQuery(chosen);
+        archive.scan(Resolution.forStep(chosen), start, end, metrics, query::add);
+        query.closeStep();
+        List<Line> lines = query.points.entrySet().stream()
+                .map(line -> new Line(
+                        line.getKey().metric().label(),
+                        line.getKey().metric().kind(),
+                        line.getKey().namedLabels(),
+                        line.getValue()))
+                .toList();
+        return new Result(start, end, chosen.toSeconds(), lines);
+    }
+
+    private static Duration roundStep(long rangeSeconds) {
+        return Duration.ofSeconds(ROUND_STEP_SECONDS.stream()
+                .filter(step -> rangeSeconds / step <= DEFAULT_STEPS)
+                .findFirst()
+                .orElse(7 * 86_400));
+    }
+
+    private void add(Frame frame) {
+        Instant start = Resolution.floor(frame.start(), step);
+        if (!start.equals(openStart) || !frame.source().equals(openSource)) {
+            closeStep();
+            openStart = start;
+            openSource = frame.source();
+        }
+        open.add(frame);
+    }
+
+    private void closeStep() {
+        Frame frame = open.toFrame(openSource, Resolution.RAW, openStart);
+        open = new FrameSum();
+        frame.values()
+                .forEach((key, bucket) -> put(
+                        key,
+                        key.metric().kind() == Metric.Kind.COUNTER
+                                ? new Rate(openStart, bucket.sum(), bucket.mean(), bucket.min(), bucket.max())
+                                : new Level(openStart, bucket.mean(), bucket.min(), bucket.max())));
+        frame.latencies()
+                .forEach((key, latency) -> put(key, new Times(openStart, latency.count(), Percentiles.of(latency))));
+    }
+
+    private void put(SeriesKey key, Point point) {
+        if (++pointCount > MOST_POINTS) {
+            throw SoakException.badInput(
+                    "That query has more than " + MOST_POINTS + " points.",
+                    "Name fewer series, or use a longer step or a shorter range.");
+        }
+        points.computeIfAbsent(key, unused -> new ArrayList<>()).add(point);
+    }
+}

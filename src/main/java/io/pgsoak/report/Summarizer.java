@@ -1,0 +1,185 @@
+package io.pgsoak.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.analysis.Stats;
+import io.pgsoak.detect.Verdict;
+import io.pgsoak.history.Archive;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.FrameSum;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Run;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Tick;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a run's summary. */
+public final class Summarizer {
+    private static final String NEW_ORDER = "new_order";
+    private static final int MOST_GAPS = 10_000;
+
+    private final Archive archive;
+    private final FrameSum totals = new FrameSum();
+
+    private Summarizer(Archive archive) {
+        this.archive = archive;
+        archive.scan(Resolution.HOUR, EnumSet.allOf(Metric.class), totals::add);
+    }
+
+    public static Summary summarize(Archive archive) {
+        return new Summarizer(archive).summary();
+    }
+
+    private Summary summary() {
+        Run run = archive.run();
+        Run.Ending ending = run.ending();
+        Consistency consistency = run.consistency();
+        Duration planned = run.setup().duration();
+        List<Alert> alerts = archive.alerts();
+        double seconds =
+                totals.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::weight).orElse(0.0);
+        Verdict verdict = Verdict.of(new Verdict.Evidence(run, totals, drift(seconds), alerts));
+        Duration needed = verdict.needed();
+        return new Summary(
+                run.id(),
+                run.state(),
+                verdict.answer(),
+                verdict.reason(),
+                needed == null ? null : needed.toSeconds(),
+                ending == null ? null : ending.remark(),
+                run.startedAt(),
+                ending == null ? null : ending.at(),
+                run.setup().target(),
+                run.setup().serverVersion(),
+                run.setup().workload(),
+                seconds,
+                planned == null ? null : planned.toSeconds(),
+                count(Metric.TRANSACTIONS),
+                totals.total(Metric.TRANSACTIONS, NEW_ORDER),
+                totals.total(Metric.TRANSACTIONS, NEW_ORDER, Tick.COMMITTED),
+                count(Metric.TRANSACTION_ERRORS),
+                count(Metric.TRANSACTION_RETRIES),
+                count(Metric.TRANSACTIONS_DROPPED),
+                throughput(),
+                Percentiles.of(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS)),
+                Percentiles.of(totals.latency(Metric.TRANSACTION_SERVICE_SECONDS)),
+                transactionTypes(),
+                new Summary.Space(
+                        first(Metric.DATABASE_SIZE_BYTES.of()), last(Metric.DATABASE_SIZE_BYTES.of()), null, null),
+                relations(),
+                wal(),
+                new Summary.Checkpoints(
+                        totals.total(Metric.CHECKPOINTS, "timed"), totals.total(Metric.CHECKPOINTS, "requested")),
+                totals.total(Metric.AUTOVACUUMS),
+                consistency == null ? null : ConsistencyView.of(consistency),
+                gaps(),
+                alerts.stream().map(AlertView::of).toList());
+    }
+
+    /** Judged on whole minutes or, in a long run, on whole hours. */
+    private double drift(double seconds) {
+        Resolution resolution = seconds > Duration.ofHours(12).toSeconds() ? Resolution.HOUR : Resolution.MINUTE;
+        DoubleStream.Builder means = DoubleStream.builder();
+        archive.scan(resolution, Set.of(Metric.THROUGHPUT_TPS), frame -> {
+            if (frame.resolution() == resolution) {
+                frame.values().values().forEach(bucket -> means.add(bucket.mean()));
+            }
+        });
+        return Stats.drift(means.build().toArray());
+    }
+
+    private Summary.Throughput throughput() {
+        Bucket tps = totals.get(Metric.THROUGHPUT_TPS.of()).orElse(null);
+        if (tps == null) {
+            return new Summary.Throughput(null, null, null, 0, null, null);
+        }
+        Long newOrders = totals.total(Metric.TRANSACTIONS, NEW_ORDER);
+        OptionalDouble variation = tps.variation();
+        return new Summary.Throughput(
+                tps.mean(),
+                newOrders == null ? null : newOrders * 60 / tps.weight(),
+                variation.isPresent() ? variation.getAsDouble() : null,
+                count(Metric.ZERO_SECONDS),
+                tps.min(),
+                tps.max());
+    }
+
+    private List<Summary.TransactionType> transactionTypes() {
+        return totals.all(Metric.TRANSACTION_ERRORS).keySet().stream()
+                .map(SeriesKey::subject)
+                .map(type -> new Summary.TransactionType(
+                        type,
+                        count(Metric.TRANSACTIONS, type),
+                        count(Metric.TRANSACTIONS, type, Tick.ROLLED_BACK),
+                        count(Metric.TRANSACTION_ERRORS, type),
+                        count(Metric.TRANSACTION_RETRIES, type),
+                        Percentiles.of(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS, type))))
+                .sorted(Comparator.comparingLong(Summary.TransactionType::transactions)
+                        .reversed())
+                .toList();
+    }
+
+    private List<Summary.Relation> relations() {
+        return totals.all(Metric.RELATION_SIZE_BYTES).entrySet().stream()
+                .map(size -> {
+                    String name = size.getKey().subject();
+                    return new Summary.Relation(
+                            name,
+                            size.getKey().labels().get(1),
+                            (long) size.getValue().last(),
+                            (long) size.getValue().first(),
+                            null,
+                            last(Metric.DEAD_ROWS.of(name)),
+                            totals.total(Metric.AUTOVACUUMS, name));
+                })
+                .sorted(Comparator.comparingLong(Summary.Relation::bytes).reversed())
+                .toList();
+    }
+
+    private Summary.Wal wal() {
+        SeriesKey position = Metric.WAL_POSITION_BYTES.of();
+        return new Summary.Wal(
+                totals.total(Metric.WAL_BYTES),
+                lsn(first(position)),
+                lsn(last(position)),
+                totals.total(Metric.WAL_RECORDS),
+                totals.total(Metric.WAL_FULL_PAGE_IMAGES));
+    }
+
+    private static @Nullable String lsn(@Nullable Long position) {
+        return position == null ? null : String.format(Locale.ROOT, "%X/%X", position >>> 32, position & 0xFFFF_FFFFL);
+    }
+
+    private List<Summary.Gap> gaps() {
+        return archive.events(Set.of(Event.Kind.GAP), Instant.EPOCH, archive.end(), MOST_GAPS).stream()
+                .map(gap -> new Summary.Gap(gap.at(), requireNonNull(gap.until()), gap.subject()))
+                .toList();
+    }
+
+    /** For what the driver counts itself, where no record means none. */
+    private long count(Metric counter, String... labels) {
+        return requireNonNullElse(totals.total(counter, labels), 0L);
+    }
+
+    private @Nullable Long first(SeriesKey gauge) {
+        return totals.get(gauge).map(bucket -> Math.round(bucket.first())).orElse(null);
+    }
+
+    private @Nullable Long last(SeriesKey gauge) {
+        return totals.get(gauge).map(bucket -> Math.round(bucket.last())).orElse(null);
+    }
+}

@@ -1,0 +1,114 @@
+package io.pgsoak.run;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.pgsoak.model.SoakException;
+import io.pgsoak.render.Json;
+import io.pgsoak.render.SummaryText;
+import io.pgsoak.report.Summary;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** The directory that holds history, reports and the private server. One pgsoak at a time may change it. */
+public final class DataDir {
+    private final Path path;
+
+    public DataDir(String path) {
+        this.path = Path.of(path).toAbsolutePath().normalize();
+    }
+
+    /** The right to change the directory. The operating system takes it back from a process that dies. */
+    public interface Claim extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    public Path history() {
+        return path.resolve("history.db");
+    }
+
+    public Path privateServer() {
+        return path.resolve("postgres");
+    }
+
+    /** Creates the directory if need be, and locks it. */
+    public Claim claim() {
+        try {
+            Files.createDirectories(path);
+            FileChannel channel = FileChannel.open(lockFile(), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (channel.tryLock() == null) {
+                channel.close();
+                throw SoakException.unable(
+                        this + " is in use by another pgsoak"
+                                + owner().map(pid -> " (process " + pid + ")").orElse("") + ".",
+                        "Stop that one, or use another --data-dir.");
+            }
+            channel.truncate(0).write(ByteBuffer.wrap((ProcessHandle.current().pid() + "\n").getBytes(US_ASCII)));
+            return () -> {
+                try (channel) {
+                    channel.truncate(0);
+                } catch (IOException e) {
+                    LoggerFactory.getLogger(DataDir.class).debug("Cannot clear the lock file.", e);
+                }
+            };
+        } catch (IOException e) {
+            throw SoakException.unable(
+                    "Cannot write to the data directory " + this + ": " + reason(e) + ".",
+                    "Change its permissions, or use another --data-dir.");
+        }
+    }
+
+    /** The live process that has claimed the directory. The owner itself must not ask: closing the file would unlock it. */
+    public Optional<Long> owner() {
+        try {
+            long pid = Long.parseLong(Files.readString(lockFile()).strip());
+            return ProcessHandle.of(pid)
+                    .filter(process -> process.info().commandLine().orElse("").contains("java"))
+                    .map(ProcessHandle::pid);
+        } catch (IOException | NumberFormatException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Writes a run's summary as text and as JSON, and returns the text's path. */
+    public Path writeReport(Summary summary) throws IOException {
+        Path reports = Files.createDirectories(path.resolve("reports"));
+        Files.writeString(reports.resolve(summary.id() + ".json"), Json.write(summary));
+        return Files.writeString(reports.resolve(summary.id() + ".txt"), SummaryText.render(summary));
+    }
+
+    /** What a file operation ran into, without Java's class names. */
+    public static String reason(IOException error) {
+        if (error instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (error instanceof NoSuchFileException) {
+            return "no such file or directory";
+        }
+        if (error instanceof FileAlreadyExistsException) {
+            return "it is not a directory";
+        }
+        String reason = error instanceof FileSystemException system ? system.getReason() : error.getMessage();
+        return String.valueOf(reason).toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+
+    private Path lockFile() {
+        return path.resolve("lock");
+    }
+}

@@ -1,0 +1,94 @@
+package io.pgsoak.run;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.config.Config;
+import io.pgsoak.engine.Engine;
+import io.pgsoak.engine.Output;
+import io.pgsoak.engine.Status;
+import io.pgsoak.load.LoadDriver;
+import io.pgsoak.load.Mix;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Input;
+import io.pgsoak.pg.Database;
+import io.pgsoak.sample.Sampling;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** One unbroken stretch of a run: it connects the driver and the samplers to the engine, and the engine to the store. */
+final class Drive implements AutoCloseable {
+    /** Minutes of input. If the engine falls that far behind, the ticker waits, and the wait becomes a gap. */
+    private static final int MOST_WAITING = 1000;
+
+    private static final Duration HEAD_START = Duration.ofMillis(200);
+
+    private final BlockingQueue<Input> inputs = new ArrayBlockingQueue<>(MOST_WAITING);
+    private final Timeline timeline;
+    private final LoadDriver driver;
+    private final Sampling sampling;
+    private final List<Observer> observers;
+    private volatile boolean closed;
+
+    Drive(Config config, Database database, Mix mix, Timeline timeline, List<Observer> observers) {
+        this.timeline = timeline;
+        this.observers = observers;
+        driver = new LoadDriver(database, mix, config.load(), Workloads.seed(config));
+        sampling = new Sampling(
+                database, config.target().schema(), config.samplingInterval(), timeline::now, this::accept);
+    }
+
+    /** Connects and takes the first samples, and returns the whole second at which load can begin. */
+    Instant prepare() throws InterruptedException {
+        sampling.sampleNow();
+        driver.connect();
+        return timeline.now().plus(HEAD_START).truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
+    }
+
+    /** Runs the load until its time is up or it is stopped. */
+    void run(Event first, Engine engine, Journal journal, Stop stop) throws InterruptedException {
+        accept(first);
+        driver.start(timeline.nanoTimeAt(first.at()));
+        sampling.start();
+        Thread ticker = new Thread(
+                new Ticker(
+                        timeline, driver, first.at(), engine.left(), () -> closed || stop.isRequested(), this::accept),
+                "ticker");
+        ticker.setDaemon(true);
+        ticker.start();
+        while (ticker.isAlive()) {
+            Input next = inputs.poll(100, TimeUnit.MILLISECONDS);
+            if (next != null) {
+                advance(new ArrayList<>(List.of(next)), engine, journal);
+            }
+        }
+        // The clients have disconnected, which makes their backends report their last counts.
+        sampling.sampleNow();
+        sampling.close();
+        advance(new ArrayList<>(), engine, journal);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        sampling.close();
+        driver.close();
+        observers.forEach(Observer::loadEnded);
+    }
+
+    private void advance(List<Input> batch, Engine engine, Journal journal) {
+        inputs.drainTo(batch);
+        Output output = engine.advance(batch);
+        journal.add(output);
+        Status status = engine.status();
+        observers.forEach(observer -> observer.advanced(output, status, !journal.isFailing()));
+    }
+
+    private void accept(Input input) {
+        Uninterruptibles.putUninterruptibly(inputs, input);
+    }
+}

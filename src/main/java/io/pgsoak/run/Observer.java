@@ -1,0 +1,17 @@
+package io.pgsoak.run;
+
+import io.pgsoak.engine.Output;
+import io.pgsoak.engine.Status;
+
+/** Follows a run. It is called on the run's own thread, and must not block. */
+public interface Observer {
+    /**
+     * Hears what the engine has just produced.
+     *
+     * @param stored false while the history cannot be written
+     */
+    void advanced(Output output, Status status, boolean stored);
+
+    /** Hears that the load has ended. */
+    default void loadEnded() {}
+}

@@ -1,0 +1,60 @@
+package io.pgsoak.run;
+
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** A request to stop, such as a signal. Set-up is interrupted by it; a run sees it at its next tick and ends in order. */
+public final class Stop {
+    /** Work that gives up when its thread is interrupted. */
+    @FunctionalInterface
+    public interface Interruptible<T> {
+        T call() throws InterruptedException;
+    }
+
+    /** Thrown out of work that was cut short. */
+    public static final class Stopped extends RuntimeException {}
+
+    private final CountDownLatch requested = new CountDownLatch(1);
+    private @Nullable Thread interruptible;
+
+    public synchronized void request() {
+        requested.countDown();
+        if (interruptible != null) {
+            interruptible.interrupt();
+        }
+    }
+
+    public boolean isRequested() {
+        return requested.getCount() == 0;
+    }
+
+    public void await() throws InterruptedException {
+        requested.await();
+    }
+
+    /** Does work that a request cuts short. Whatever it throws after a request is put down to that. */
+    public <T> T unlessRequested(Interruptible<T> work) {
+        try {
+            watch(Thread.currentThread());
+            return work.call();
+        } catch (InterruptedException e) {
+            throw new Stopped();
+        } catch (RuntimeException e) {
+            throw isRequested() ? new Stopped() : e;
+        } finally {
+            unwatch();
+        }
+    }
+
+    private synchronized void watch(Thread thread) {
+        if (isRequested()) {
+            throw new Stopped();
+        }
+        interruptible = thread;
+    }
+
+    private synchronized void unwatch() {
+        interruptible = null;
+        Thread.interrupted();
+    }
+}

@@ -1,0 +1,92 @@
+package io.pgsoak.run;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.config.ConnectionString;
+import io.pgsoak.model.Run;
+import io.pgsoak.pg.Database;
+import io.pgsoak.pg.ServerVersion;
+import io.pgsoak.sample.Sampling;
+import io.pgsoak.server.PrivateServer;
+import io.pgsoak.server.Tuning;
+import io.pgsoak.workload.Workload;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The server under test, known to answer. Closing it stops the private server, if it is that one. */
+public final class Target implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Target.class);
+
+    private final Database database;
+    private final ServerVersion version;
+    private final @Nullable PrivateServer server;
+    private final boolean hurried;
+
+    private Target(ConnectionString address, @Nullable PrivateServer server, boolean hurried) {
+        this.database = new Database(address);
+        this.server = server;
+        this.hurried = hurried;
+        this.version = database.greet();
+    }
+
+    /** A server that somebody else runs. */
+    public static Target at(ConnectionString address) {
+        return new Target(address, null, false);
+    }
+
+    /**
+     * The configured server. For the private one, the caller must have claimed the data directory.
+     *
+     * @param forRun whether load will be run, so that the private server is to be tuned for its length
+     */
+    public static Target open(Config config, DataDir dataDir, boolean forRun) throws InterruptedException {
+        ConnectionString url = config.target().url();
+        if (url != null) {
+            return at(url);
+        }
+        Tuning tuning = new Tuning(
+                forRun && Tuning.isShort(config.load().duration()),
+                config.load().clients() + Sampling.CONNECTIONS,
+                config.target().settings());
+        PrivateServer server =
+                PrivateServer.start(dataDir.privateServer(), config.target().binDir(), tuning);
+        try {
+            Target target =
+                    new Target(server.address(), server, !tuning.shortened().isEmpty());
+            LOG.info("The private PostgreSQL {} is up. To connect: {}", target.version.text(), server.psqlCommand());
+            if (target.hurried) {
+                LOG.info(
+                        "So that a short run sees vacuums and checkpoints, it has {}.",
+                        tuning.shortened().entrySet().stream()
+                                .map(setting -> setting.getKey() + " = " + setting.getValue())
+                                .collect(Collectors.joining(" and ")));
+            }
+            return target;
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    Run.Setup setup(Config config, Workload workload) {
+        return new Run.Setup(
+                server == null ? database.place() : "private server",
+                version.text(),
+                workload.describe() + ", " + config.load().describe(),
+                config.load().duration(),
+                hurried,
+                config.masked().toString());
+    }
+
+    @Override
+    public void close() {
+        if (server != null) {
+            server.close();
+        }
+    }
+}

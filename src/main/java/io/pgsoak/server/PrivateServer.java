@@ -1,0 +1,216 @@
+package io.pgsoak.server;
+
+import io.pgsoak.config.ConnectionString;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A real PostgreSQL that lives in the data directory, listens on loopback, and stops when this is closed. */
+public final class PrivateServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PrivateServer.class);
+
+    /** Long enough for crash recovery of a full WAL. */
+    private static final Duration START = Duration.ofMinutes(30);
+
+    private static final Duration FAST_STOP = Duration.ofSeconds(60);
+    private static final Duration IMMEDIATE_STOP = Duration.ofSeconds(15);
+
+    private final Cluster cluster;
+    private final Installation installation;
+    private final Account account;
+    private int port;
+
+    private PrivateServer(Cluster cluster, Installation installation, Account account) {
+        this.cluster = cluster;
+        this.installation = installation;
+        this.account = account;
+    }
+
+    /** Creates the server if need be, and starts it or adopts one that was left running. The caller must own the directory. */
+    public static PrivateServer start(Path directory, @Nullable String binDir, Tuning tuning)
+            throws InterruptedException {
+        try {
+            Cluster wanted = new Cluster(directory.toAbsolutePath());
+            Account account = Account.forCluster(wanted.data());
+            Installation installation = Installation.choose(binDir, wanted.major(), account);
+            Cluster cluster = new Cluster(Places.home(wanted.home(), account));
+            if (cluster.major() == null) {
+                LOG.info(
+                        "Creating a private PostgreSQL {} with the programs in {}.",
+                        installation.major(),
+                        installation.binDir());
+                cluster.create(installation, account);
+            }
+            PrivateServer server = new PrivateServer(cluster, installation, account);
+            try {
+                server.startOrAdopt(tuning);
+            } catch (IOException | InterruptedException | RuntimeException e) {
+                server.close();
+                throw e;
+            }
+            return server;
+        } catch (IOException e) {
+            throw unusable(directory, e);
+        }
+    }
+
+    public static boolean exists(Path directory) {
+        return !Files.notExists(new Cluster(directory).data());
+    }
+
+    /** The address of a server that another pgsoak is running, for a command that only reads. */
+    public static Optional<ConnectionString> running(Path directory) {
+        try {
+            Cluster cluster = new Cluster(directory);
+            OptionalInt port = cluster.runningPort();
+            return port.isEmpty() ? Optional.empty() : Optional.of(cluster.address(port.getAsInt()));
+        } catch (IOException e) {
+            throw unusable(directory, e);
+        }
+    }
+
+    public ConnectionString address() {
+        try {
+            return cluster.address(port);
+        } catch (IOException e) {
+            throw unusable(cluster.home(), e);
+        }
+    }
+
+    public Installation installation() {
+        return installation;
+    }
+
+    public Path dataDirectory() {
+        return cluster.data();
+    }
+
+    /** A shell command that connects. The password stays in its file. */
+    public String psqlCommand() {
+        Path own = installation.binDir().resolve("psql");
+        String psql = Program.onPath("psql").isEmpty() && Files.exists(own) ? Words.shellWord(own.toString()) : "psql";
+        return "PGPASSFILE=" + Words.shellWord(cluster.passwordFile().toString()) + " " + psql + " -h 127.0.0.1 -p "
+                + port + " -U " + Cluster.USER + " " + Cluster.DATABASE;
+    }
+
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (cluster.runningPort().isPresent() && !stop("fast", FAST_STOP) && !stop("immediate", IMMEDIATE_STOP)) {
+                LOG.warn(
+                        "The private server in {} does not stop. The next pgsoak there will adopt it.", cluster.data());
+            }
+        } catch (IOException e) {
+            LOG.warn("Cannot stop the private server: {}", e.toString());
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void startOrAdopt(Tuning tuning) throws IOException, InterruptedException {
+        OptionalInt running = cluster.runningPort();
+        if (running.isPresent()) {
+            port = running.getAsInt();
+            if (Files.readString(cluster.settingsFile()).equals(tuning.render(port)) && isReady()) {
+                LOG.info("Adopting the private server that an earlier pgsoak left running.");
+                return;
+            }
+            LOG.info(
+                    "Adopting the private server that an earlier pgsoak left running, and restarting it with this command's settings.");
+            close();
+        }
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
+            port = free.getLocalPort();
+        }
+        account.own(Places.writePrivate(cluster.settingsFile(), tuning.render(port)));
+        account.own(Places.writePrivate(cluster.startupLog(), ""));
+
+        Program.Result check = account.run(
+                START, installation.program("postgres"), "-D", cluster.data().toString(), "-C", "port");
+        if (!check.succeeded() && check.output().contains("contains errors")) {
+            throw SoakException.badInput(
+                    "PostgreSQL refuses a setting: "
+                            + Program.gist(check.output()).replaceFirst(" in file .*", "") + ".",
+                    "Correct it in target.managed.settings.");
+        }
+        // pg_ctl gives the server a session of its own, so that Ctrl-C reaches pgsoak alone and the run can end in
+        // order.
+        Program.Result started =
+                control(START, "start", "--log=" + cluster.startupLog().getFileName());
+        if (!started.succeeded()) {
+            throw SoakException.unable(
+                    "The private server does not start: " + Program.gist(startupMessages() + started.output()) + ".",
+                    "Its logs are " + cluster.startupLog() + " and in "
+                            + cluster.data().resolve("log") + ".");
+        }
+    }
+
+    /** A server that is shutting down or recovering is of no use as it is. */
+    private boolean isReady() throws IOException {
+        return Files.readString(cluster.data().resolve("postmaster.pid"))
+                .strip()
+                .endsWith("ready");
+    }
+
+    /** What the server said before it had a log of its own, and the last that it said there. */
+    private String startupMessages() throws IOException {
+        StringBuilder messages = new StringBuilder(Program.tail(cluster.startupLog()));
+        Path logs = cluster.data().resolve("log");
+        if (messages.indexOf("redirecting log output") >= 0 && Files.isDirectory(logs)) {
+            try (Stream<Path> files = Files.list(logs)) {
+                Optional<Path> newest =
+                        files.max(Comparator.comparingLong(file -> file.toFile().lastModified()));
+                String log = newest.isPresent() ? Program.tail(newest.get()) : "";
+                messages.append(log.substring(Math.max(0, log.lastIndexOf("starting PostgreSQL"))));
+            }
+        }
+        return messages.toString();
+    }
+
+    private boolean stop(String mode, Duration patience) throws InterruptedException {
+        return control(patience, "stop", "--mode=" + mode).succeeded();
+    }
+
+    private Program.Result control(Duration patience, String action, String option) throws InterruptedException {
+        // pg_ctl passes its paths through a shell, so it works in the cluster's home and gets no path that is not
+        // plain.
+        String whole = cluster.data().toString();
+        String data = Words.shellWord(whole).equals(whole)
+                ? whole
+                : cluster.data().getFileName().toString();
+        return account.run(
+                patience.plusSeconds(5),
+                "sh",
+                "-c",
+                "cd \"$0\" && exec \"$@\"",
+                cluster.home().toString(),
+                installation.program("pg_ctl"),
+                action,
+                option,
+                "--pgdata=" + data,
+                "--wait",
+                "--timeout=" + patience.toSeconds());
+    }
+
+    private static SoakException unusable(Path directory, IOException error) {
+        return SoakException.unable(
+                "Cannot use the private server in " + directory + ": " + Words.oneLine(error.toString()),
+                "Check its owner and the free space, or use another --data-dir.");
+    }
+}

@@ -1,0 +1,100 @@
+package io.pgsoak.store;
+
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Run;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The tables {@code runs} and {@code checks}. */
+final class RunRows {
+    private RunRows() {}
+
+    static void insert(Handle handle, Run run) {
+        Run.Setup setup = run.setup();
+        Duration planned = setup.duration();
+        handle.execute(
+                "INSERT INTO runs (id, started_at, target, server_version, workload, planned_seconds, hurried, configuration, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                run.id(),
+                run.startedAt().toEpochMilli(),
+                setup.target(),
+                setup.serverVersion(),
+                setup.workload(),
+                planned == null ? null : planned.toSeconds(),
+                setup.hurried(),
+                setup.configuration(),
+                run.state().label());
+    }
+
+    static void end(Handle handle, String runId, Run.Ending ending) {
+        handle.execute(
+                "UPDATE runs SET state = ?, ended_at = ?, remark = ? WHERE id = ?",
+                ending.state().label(),
+                ending.at().toEpochMilli(),
+                ending.remark(),
+                runId);
+        Consistency consistency = ending.consistency();
+        int position = 0;
+        for (Consistency.Check check : consistency == null ? List.<Consistency.Check>of() : consistency.checks()) {
+            handle.execute(
+                    "INSERT INTO checks VALUES (?, ?, ?, ?, ?, ?)",
+                    runId,
+                    position++,
+                    check.name(),
+                    check.rule(),
+                    check.violations(),
+                    check.example());
+        }
+    }
+
+    static List<Run> newest(Handle handle, int limit) {
+        return handle.select("SELECT * FROM runs ORDER BY started_at DESC, id DESC LIMIT ?", limit)
+                .map((row, context) -> run(handle, row))
+                .list();
+    }
+
+    static Optional<Run> find(Handle handle, String id) {
+        return handle.select("SELECT * FROM runs WHERE id = ?", id)
+                .map((row, context) -> run(handle, row))
+                .findOne();
+    }
+
+    private static Run run(Handle handle, ResultSet row) throws SQLException {
+        String id = row.getString("id");
+        long plannedSeconds = row.getLong("planned_seconds");
+        Duration planned = row.wasNull() ? null : Duration.ofSeconds(plannedSeconds);
+        Run.Setup setup = new Run.Setup(
+                row.getString("target"),
+                row.getString("server_version"),
+                row.getString("workload"),
+                planned,
+                row.getBoolean("hurried"),
+                row.getString("configuration"));
+        Instant endedAt = Times.optional(row, "ended_at");
+        Run.Ending ending = endedAt == null
+                ? null
+                : new Run.Ending(
+                        Labelled.parse(Run.State.class, row.getString("state")),
+                        endedAt,
+                        consistency(handle, id),
+                        row.getString("remark"));
+        return new Run(id, Times.required(row, "started_at"), setup, ending);
+    }
+
+    private static @Nullable Consistency consistency(Handle handle, String runId) {
+        List<Consistency.Check> checks = handle.select("SELECT * FROM checks WHERE run_id = ? ORDER BY position", runId)
+                .map((row, context) -> new Consistency.Check(
+                        row.getString("name"),
+                        row.getString("rule"),
+                        row.getLong("violations"),
+                        row.getString("example")))
+                .list();
+        return checks.isEmpty() ? null : new Consistency(checks);
+    }
+}

@@ -1,0 +1,69 @@
+package io.pgsoak.store;
+
+import io.pgsoak.history.Archive;
+import io.pgsoak.model.Run;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+
+/** The runs of one data directory. */
+public final class Store {
+    /** Stands for the id of the newest run. */
+    public static final String LATEST = "latest";
+
+    private final Path file;
+    private final Jdbi jdbi;
+
+    private Store(Path file) {
+        this.file = file;
+        this.jdbi = Sqlite.open(file);
+    }
+
+    /** Opens a store, and creates it if need be. */
+    public static Store open(Path file) {
+        return new Store(file);
+    }
+
+    public static Optional<Store> openIfPresent(Path file) {
+        return Files.notExists(file) ? Optional.empty() : Optional.of(new Store(file));
+    }
+
+    /** The newest runs, newest first. */
+    public List<Run> runs(int limit) {
+        return reading(handle -> RunRows.newest(handle, limit));
+    }
+
+    /** Reads one run in one transaction, so that what a writer adds meanwhile does not show. */
+    public <T> Optional<T> read(String id, Function<Archive, T> reader) {
+        return reading(handle -> {
+            Optional<Run> run =
+                    id.equals(LATEST) ? RunRows.newest(handle, 1).stream().findFirst() : RunRows.find(handle, id);
+            return run.map(found -> reader.apply(new StoredArchive(handle, found)));
+        });
+    }
+
+    public void create(Run run) {
+        try {
+            jdbi.useHandle(handle -> RunRows.insert(handle, run));
+        } catch (JdbiException e) {
+            throw Sqlite.unusable(file, e);
+        }
+    }
+
+    public RunWriter writer(String runId) {
+        return new RunWriter(jdbi, file, runId);
+    }
+
+    private <T> T reading(Function<Handle, T> reader) {
+        try {
+            return jdbi.inTransaction(reader::apply);
+        } catch (JdbiException e) {
+            throw Sqlite.unusable(file, e);
+        }
+    }
+}

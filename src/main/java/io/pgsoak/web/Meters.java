@@ -1,0 +1,174 @@
+package io.pgsoak.web;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.pgsoak.engine.Output;
+import io.pgsoak.engine.Status;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Severity;
+import io.pgsoak.run.Observer;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Mirrors a run's frames and alerts into Micrometer. Every {@link Metric} shows up here by itself. */
+public final class Meters implements Observer {
+    private static final String PREFIX = "pgsoak.";
+
+    /** From 100 µs to 100 s, in steps of 1, 2.5 and 5. */
+    private static final Duration[] LATENCY_BUCKETS = LongStream.iterate(
+                    100, micros -> micros <= 100_000_000, micros -> micros * 10)
+            .flatMap(micros -> LongStream.of(micros, micros * 5 / 2, micros * 5))
+            .filter(micros -> micros <= 100_000_000)
+            .mapToObj(micros -> Duration.of(micros, ChronoUnit.MICROS))
+            .toArray(Duration[]::new);
+
+    /** A series that its sampler has left out this many times in a row is gone, as is one of a dropped table. */
+    private static final int MOST_MISSES = 3;
+
+    /** A registered series. */
+    private static final class Bound {
+        final Meter meter;
+        final DoubleConsumer update;
+        int misses;
+
+        Bound(Meter meter, DoubleConsumer update) {
+            this.meter = meter;
+            this.update = update;
+        }
+    }
+
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Map<String, Map<SeriesKey, Bound>> bySource = new HashMap<>();
+    private final Map<SeriesKey, Timer> timers = new HashMap<>();
+    private volatile @Nullable Status status;
+
+    public Meters() {
+        List.of(
+                        new JvmMemoryMetrics(),
+                        new JvmGcMetrics(),
+                        new JvmThreadMetrics(),
+                        new FileDescriptorMetrics(),
+                        new UptimeMetrics())
+                .forEach(binder -> binder.bindTo(registry));
+        Gauge.builder(PREFIX + "run_active", () -> status == null ? 0 : 1)
+                .description("1 while load is being driven, else 0")
+                .register(registry);
+        for (AlertName name : AlertName.values()) {
+            for (Severity severity : Severity.values()) {
+                Gauge.builder(PREFIX + "alerts_firing", () -> firing(name, severity))
+                        .description("Alerts that are firing")
+                        .tags("alert", name.label(), "severity", severity.label())
+                        .register(registry);
+            }
+        }
+    }
+
+    /** The Prometheus text format. */
+    String scrape() {
+        return registry.scrape();
+    }
+
+    @Override
+    public void advanced(Output output, Status now, boolean stored) {
+        status = now;
+        output.frames().stream()
+                .filter(frame -> frame.resolution() == Resolution.RAW)
+                .forEach(this::mirror);
+    }
+
+    /** Totals stay as they ended. Levels go, since nothing measures them any more. */
+    @Override
+    public void loadEnded() {
+        status = null;
+        bySource.values().forEach(series -> remove(series, bound -> bound.meter instanceof Gauge));
+    }
+
+    private void mirror(Frame frame) {
+        Map<SeriesKey, Bound> series = bySource.computeIfAbsent(frame.source(), source -> new HashMap<>());
+        series.values().forEach(bound -> bound.misses++);
+        frame.values().forEach((key, bucket) -> {
+            Bound bound = series.computeIfAbsent(key, this::bind);
+            bound.misses = 0;
+            bound.update.accept(bucket.sum());
+        });
+        remove(series, bound -> bound.misses >= MOST_MISSES);
+        frame.latencies().forEach((key, latency) -> {
+            Timer timer = timers.computeIfAbsent(key, this::timer);
+            latency.replay(micros -> timer.record(micros, TimeUnit.MICROSECONDS));
+        });
+    }
+
+    private void remove(Map<SeriesKey, Bound> series, Predicate<Bound> gone) {
+        series.values().stream().filter(gone).forEach(bound -> registry.remove(bound.meter));
+        series.values().removeIf(gone);
+    }
+
+    private Bound bind(SeriesKey key) {
+        Metric metric = key.metric();
+        if (metric.kind() == Metric.Kind.COUNTER) {
+            Counter counter = Counter.builder(PREFIX + metric.label())
+                    .description(metric.description())
+                    .tags(tags(key))
+                    .register(registry);
+            return new Bound(counter, counter::increment);
+        }
+        AtomicReference<Double> level = new AtomicReference<>(Double.NaN);
+        return new Bound(
+                Gauge.builder(PREFIX + metric.label(), () -> requireNonNull(level.get()))
+                        .description(metric.description())
+                        .tags(tags(key))
+                        .register(registry),
+                level::set);
+    }
+
+    private Timer timer(SeriesKey key) {
+        return Timer.builder(PREFIX + key.metric().label())
+                .description(key.metric().description())
+                .tags(tags(key))
+                .serviceLevelObjectives(LATENCY_BUCKETS)
+                .register(registry);
+    }
+
+    private static Tags tags(SeriesKey key) {
+        Tags tags = Tags.empty();
+        for (Map.Entry<String, String> label : key.namedLabels().entrySet()) {
+            tags = tags.and(label.getKey(), label.getValue());
+        }
+        return tags;
+    }
+
+    private long firing(AlertName name, Severity severity) {
+        Status now = status;
+        return now == null
+                ? 0
+                : now.firing().stream()
+                        .filter(alert ->
+                                alert.name() == name && alert.diagnosis().severity() == severity)
+                        .count();
+    }
+}

@@ -1,0 +1,102 @@
+package io.pgsoak.web;
+
+import com.google.common.base.Splitter;
+import io.pgsoak.config.Durations;
+import io.pgsoak.config.Spelling;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the API's query parameters. A bad one is a {@link SoakException}, which is answered with status 400. */
+final class QueryParams {
+    private static final Instant FAR_FUTURE = Instant.parse("9999-01-01T00:00:00Z");
+    private static final Duration LONGEST_STEP = Duration.ofDays(366);
+
+    /** From one time up to, but not including, another. */
+    record Range(Instant from, Instant to) {}
+
+    private QueryParams() {}
+
+    static Range range(@Nullable String from, @Nullable String to) {
+        Range range = new Range(time("from", from, Instant.EPOCH), time("to", to, FAR_FUTURE));
+        if (range.to.isBefore(range.from)) {
+            throw SoakException.badInput("from lies after to.", "Swap them.");
+        }
+        return range;
+    }
+
+    static @Nullable Duration step(@Nullable String text) {
+        if (text == null || text.isEmpty()) {
+            return null;
+        }
+        return Durations.parse(text.matches("[0-9]+") ? text + "s" : text)
+                .filter(step -> step.toSeconds() >= 1 && step.toMillisPart() == 0 && step.compareTo(LONGEST_STEP) <= 0)
+                .orElseThrow(() -> wrong(
+                        "step",
+                        text,
+                        "whole seconds, from 1s to " + Words.duration(LONGEST_STEP) + ", such as 10, 10s or 5m"));
+    }
+
+    static int limit(String text, int most) {
+        int limit = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
+        if (limit < 1 || limit > most) {
+            throw wrong("limit", text, "a whole number from 1 to " + most);
+        }
+        return limit;
+    }
+
+    /** The metrics named, or else all but those that have a series for each relation. */
+    static Set<Metric> metrics(List<String> names) {
+        Set<Metric> metrics = names.stream()
+                .flatMap(Splitter.on(',').omitEmptyStrings()::splitToStream)
+                .map(QueryParams::metric)
+                .collect(Collectors.toSet());
+        return metrics.isEmpty()
+                ? Arrays.stream(Metric.values())
+                        .filter(metric -> !metric.isPerRelation())
+                        .collect(Collectors.toSet())
+                : metrics;
+    }
+
+    private static Metric metric(String name) {
+        return Labelled.find(Metric.class, name.replaceFirst("^pgsoak_", "").replaceFirst("_total$", ""))
+                .orElseThrow(() -> SoakException.badInput(
+                        "There is no series " + Words.quote(name) + ".",
+                        "Did you mean "
+                                + Spelling.nearest(
+                                        name,
+                                        Arrays.stream(Metric.values())
+                                                .map(Metric::label)
+                                                .toList()) + "?"));
+    }
+
+    private static Instant time(String name, @Nullable String text, Instant otherwise) {
+        if (text == null || text.isEmpty()) {
+            return otherwise;
+        }
+        try {
+            // The plus sign of an offset arrives as a space unless it was escaped.
+            Instant time = text.matches("[0-9]{1,11}")
+                    ? Instant.ofEpochSecond(Long.parseLong(text))
+                    : OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
+            return Collections.max(List.of(Instant.EPOCH, Collections.min(List.of(time, FAR_FUTURE))));
+        } catch (DateTimeParseException e) {
+            throw wrong(name, text, "a time such as 2026-01-31T09:30:00Z, or seconds since 1970");
+        }
+    }
+
+    private static SoakException wrong(String name, String text, String expected) {
+        return SoakException.badInput(name + " cannot be " + Words.quote(text) + ".", "It must be " + expected + ".");
+    }
+}

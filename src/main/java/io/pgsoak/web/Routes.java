@@ -1,0 +1,65 @@
+package io.pgsoak.web;
+
+import com.codahale.metrics.health.HealthCheck;
+import io.dropwizard.core.setup.Environment;
+import io.pgsoak.render.Json;
+import io.pgsoak.store.Store;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.EnumSet;
+import java.util.Map;
+
+/** Every route, put into a Dropwizard environment. */
+public final class Routes {
+    private static final String TEXT = "text/plain; charset=utf-8";
+    private static final String INDEX = """
+            pgsoak
+
+            /metrics                    Prometheus metrics
+            /health                     whether pgsoak does its job
+            /api/v1/runs                the runs
+            /api/v1/runs/latest         the newest run's summary
+            /api/v1/runs/latest/series  its timeline; also /alerts and /events
+            """;
+
+    private Routes() {}
+
+    public static void install(Environment environment, Store store, Meters meters, Health health) {
+        environment.jersey().register(new RunsResource(store));
+        environment.jersey().register(new SoakExceptionMapper());
+        environment.healthChecks().register("run", health);
+
+        serve(environment, "", new TextServlet(TEXT, () -> new TextServlet.Answer(200, INDEX)));
+        serve(
+                environment,
+                "/metrics",
+                new TextServlet(
+                        "text/plain; version=0.0.4; charset=utf-8",
+                        () -> new TextServlet.Answer(200, meters.scrape())));
+        serve(environment, "/health", new TextServlet("application/json", () -> answer(health.execute())));
+        serve(
+                environment,
+                "/",
+                new TextServlet(
+                        TEXT,
+                        () -> new TextServlet.Answer(404, "There is no such route. The routes are listed at /.\n")));
+
+        // Dropwizard's admin routes share the port, and would hand out thread dumps and run tasks for anyone.
+        Filter closed = (request, response, chain) -> ((HttpServletResponse) response).setStatus(404);
+        environment
+                .admin()
+                .addFilter("closed", closed)
+                .addMappingForUrlPatterns(EnumSet.allOf(DispatcherType.class), false, "/*");
+    }
+
+    private static TextServlet.Answer answer(HealthCheck.Result result) {
+        return result.isHealthy()
+                ? new TextServlet.Answer(200, Json.write(Map.of("healthy", true)))
+                : new TextServlet.Answer(503, Json.write(Map.of("healthy", false, "message", result.getMessage())));
+    }
+
+    private static void serve(Environment environment, String path, TextServlet servlet) {
+        environment.servlets().addServlet("route:" + path, servlet).addMapping(path);
+    }
+}

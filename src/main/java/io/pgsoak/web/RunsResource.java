@@ -1,0 +1,105 @@
+package io.pgsoak.web;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.history.Archive;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.report.AlertView;
+import io.pgsoak.report.RunListing;
+import io.pgsoak.report.SeriesQuery;
+import io.pgsoak.report.Summarizer;
+import io.pgsoak.report.Summary;
+import io.pgsoak.store.Store;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.NotFoundException;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The runs and their history. */
+@Path("/runs")
+@Produces(MediaType.APPLICATION_JSON)
+public final class RunsResource {
+    private static final int MOST_RUNS = 1000;
+    private static final int MOST_EVENTS = 100_000;
+
+    private final Store store;
+
+    RunsResource(Store store) {
+        this.store = store;
+    }
+
+    @GET
+    public List<RunListing> runs(@QueryParam("limit") @DefaultValue("100") String limit) {
+        return store.runs(QueryParams.limit(limit, MOST_RUNS)).stream()
+                .map(run -> RunListing.of(summary(run.id())))
+                .toList();
+    }
+
+    @GET
+    @Path("/{id}")
+    public Summary summary(@PathParam("id") String id) {
+        return read(id, Summarizer::summarize);
+    }
+
+    @GET
+    @Path("/{id}/series")
+    public SeriesQuery.Result series(
+            @PathParam("id") String id,
+            @QueryParam("name") List<String> names,
+            @QueryParam("from") @Nullable String from,
+            @QueryParam("to") @Nullable String to,
+            @QueryParam("step") @Nullable String step) {
+        QueryParams.Range range = QueryParams.range(from, to);
+        Set<Metric> metrics = QueryParams.metrics(names);
+        Duration length = QueryParams.step(step);
+        return read(id, archive -> SeriesQuery.run(archive, metrics, range.from(), range.to(), length));
+    }
+
+    /** The alerts that were firing at some time in the range. */
+    @GET
+    @Path("/{id}/alerts")
+    public List<AlertView> alerts(
+            @PathParam("id") String id,
+            @QueryParam("from") @Nullable String from,
+            @QueryParam("to") @Nullable String to) {
+        QueryParams.Range range = QueryParams.range(from, to);
+        return read(id, Archive::alerts).stream()
+                .filter(alert -> alert.firedAt().isBefore(range.to())
+                        && !requireNonNullElse(alert.resolvedAt(), Instant.MAX).isBefore(range.from()))
+                .map(AlertView::of)
+                .toList();
+    }
+
+    @GET
+    @Path("/{id}/events")
+    public List<Event> events(
+            @PathParam("id") String id,
+            @QueryParam("from") @Nullable String from,
+            @QueryParam("to") @Nullable String to,
+            @QueryParam("limit") @DefaultValue("10000") String limit) {
+        QueryParams.Range range = QueryParams.range(from, to);
+        int most = QueryParams.limit(limit, MOST_EVENTS);
+        return read(id, archive -> archive.events(EnumSet.allOf(Event.Kind.class), range.from(), range.to(), most));
+    }
+
+    private <T> T read(String id, Function<Archive, T> reader) {
+        return store.read(id, reader)
+                .orElseThrow(() -> new NotFoundException(
+                        id.equals(Store.LATEST)
+                                ? "No run has begun yet."
+                                : "There is no run " + Words.quote(id) + "."));
+    }
+}

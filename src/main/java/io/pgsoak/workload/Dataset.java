@@ -1,0 +1,254 @@
+package io.pgsoak.workload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import io.pgsoak.pg.Database;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.Sql;
+import io.pgsoak.pg.SqlStates;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A workload's data in one schema of one database. */
+public final class Dataset {
+    private static final Logger LOG = LoggerFactory.getLogger(Dataset.class);
+    private static final String LOCK_PATIENCE = "SET lock_timeout = '5s'";
+
+    /** Hears how far a load has come. */
+    @FunctionalInterface
+    public interface Progress {
+        void show(String stage, double done);
+    }
+
+    /**
+     * Data that is ready for a run.
+     *
+     * @param seed what it was generated from
+     * @param loadedNow false if it was already there
+     */
+    public record Ready(long seed, boolean loadedNow) {}
+
+    /** What {@link #drop} removed. */
+    public record Dropped(List<String> tables, List<String> routines, boolean schema) {}
+
+    private final Database database;
+    private final String schema;
+    private final Workload workload;
+    private final Ownership ownership;
+
+    public Dataset(Database database, String schema, Workload workload) {
+        this.database = database;
+        this.schema = schema;
+        this.workload = workload;
+        this.ownership = new Ownership(schema);
+    }
+
+    /** Loads the data unless it is there and complete. */
+    public Ready prepare(long seed, Progress progress) throws InterruptedException {
+        try (Handle guard = lock();
+                Sessions sessions = new Sessions(database)) {
+            if (guard.select("SELECT current_setting('transaction_read_only')::boolean")
+                    .mapTo(boolean.class)
+                    .one()) {
+                throw SoakException.unable(
+                        database.place() + " is a standby or is read-only.",
+                        "Point the URL at a primary that accepts writes.");
+            }
+            Optional<Label> found = label(guard);
+            if (found.isPresent() && found.get().complete()) {
+                reuse(guard, found.get());
+                return new Ready(found.get().seed(), false);
+            }
+            if (found.isPresent()) {
+                LOG.info("An earlier load was interrupted; starting it again.");
+            }
+            guard.useTransaction(transaction -> create(transaction, seed));
+            new Loader(sessions, schema, progress).load(workload, seed);
+            sessions.one(handle -> handle.inTransaction(transaction -> complete(transaction, seed)));
+            return new Ready(seed, true);
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot load the data into " + where(), e);
+        }
+    }
+
+    /** Whether a load has been completed, of whatever size. */
+    public boolean isLoaded() {
+        try (Handle handle = database.jdbi("set-up").open()) {
+            return label(handle).filter(Label::complete).isPresent();
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + where(), e);
+        }
+    }
+
+    /** Checks every condition. Each is one statement with one snapshot, so load may go on meanwhile. */
+    public Consistency verify() throws InterruptedException {
+        if (!isLoaded()) {
+            throw SoakException.unable(
+                    "There is no completely loaded data in " + where() + ".",
+                    "Run 'pgsoak load' first, or check the URL and target.schema.");
+        }
+        try (Sessions sessions = new Sessions(database)) {
+            List<Function<Handle, Consistency.Check>> checks = new ArrayList<>();
+            workload.conditions().forEach(condition -> checks.add(handle -> check(handle, condition)));
+            return new Consistency(sessions.all(checks, done -> {}));
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot check the data in " + where(), e);
+        }
+    }
+
+    /** Removes what pgsoak created, all of it or none. */
+    public Dropped drop() {
+        try (Handle guard = lock()) {
+            List<Ownership.Item> items = guard.inTransaction(transaction -> ownership.drop(transaction, item -> true));
+            return new Dropped(
+                    items.stream()
+                            .filter(item -> !item.isRoutine())
+                            .map(Ownership.Item::name)
+                            .toList(),
+                    items.stream()
+                            .filter(Ownership.Item::isRoutine)
+                            .map(Ownership.Item::name)
+                            .toList(),
+                    ownership.dropSchemaIfOursAndEmpty(guard));
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot drop the data in " + where(), e);
+        }
+    }
+
+    /** A connection that keeps other pgsoaks from loading or dropping this schema for as long as it is open. */
+    private Handle lock() {
+        Handle guard = Sessions.open(database.jdbi("set-up"));
+        try {
+            guard.execute(LOCK_PATIENCE);
+            guard.select("SELECT pg_advisory_lock(hashtext('pgsoak'), hashtext(?))::text", schema)
+                    .mapTo(String.class)
+                    .one();
+            return guard;
+        } catch (JdbiException e) {
+            guard.close();
+            if (SqlStates.of(e).equals(SqlStates.LOCK_NOT_AVAILABLE)) {
+                throw SoakException.unable(
+                        "Another pgsoak is loading " + where() + ".",
+                        "Wait for it, or choose another schema with --set target.schema=NAME.");
+            }
+            throw e;
+        }
+    }
+
+    private Optional<Label> label(Handle handle) {
+        return ourNames(handle).contains(Label.TABLE) ? Label.read(handle, schema) : Optional.empty();
+    }
+
+    private Set<String> ourNames(Handle handle) {
+        return ownership.list(handle).stream()
+                .filter(Ownership.Item::ours)
+                .map(Ownership.Item::name)
+                .collect(Collectors.toSet());
+    }
+
+    private void reuse(Handle handle, Label label) {
+        if (label.format() > Label.FORMAT) {
+            throw SoakException.unable(
+                    "The data in " + where() + " was loaded by a newer pgsoak.",
+                    "Upgrade pgsoak, or choose another schema with --set target.schema=NAME.");
+        }
+        if (!label.workload().equals(workload.type()) || !label.size().equals(workload.size())) {
+            throw SoakException.badInput(
+                    "The data in " + where() + " is " + Words.oneLine(label.workload() + " with " + label.size())
+                            + ", not " + workload.type() + " with " + workload.size() + ".",
+                    "Ask for the size that is there, remove the data with 'pgsoak drop', or choose another schema with --set target.schema=NAME.");
+        }
+        requireFreeNames(handle);
+        Set<String> ours = ourNames(handle);
+        for (String table : workload.tables().keySet()) {
+            if (!ours.contains(table)) {
+                throw SoakException.unable(
+                        "The table " + table + " is missing from " + where() + ".",
+                        "Remove the rest with 'pgsoak drop'; the next run loads the data again.");
+            }
+        }
+        if (!label.routines().equals(routinesDigest())
+                || !ours.containsAll(workload.routines().keySet())) {
+            handle.useTransaction(transaction -> {
+                ownership.drop(transaction, Ownership.Item::isRoutine);
+                createRoutines(transaction);
+                transaction.execute("UPDATE " + Label.table(schema) + " SET routines = ?", routinesDigest());
+            });
+        }
+    }
+
+    private void create(Handle transaction, long seed) {
+        requireFreeNames(transaction);
+        if (label(transaction).isEmpty() && !ourNames(transaction).isEmpty()) {
+            throw SoakException.unable(
+                    "The tables in " + where() + " have lost their " + Label.TABLE + " row, so their size is unknown.",
+                    "Remove them with 'pgsoak drop'; the next run loads the data again.");
+        }
+        ownership.createSchemaIfAbsent(transaction);
+        ownership.drop(transaction, item -> true);
+        ownership.create(transaction, "TABLE", Label.TABLE, Label.createTable(schema));
+        ownership.create(transaction, "TABLE", Loader.STEPS_TABLE, Loader.createStepsTable(schema));
+        workload.tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
+        createRoutines(transaction);
+        new Label(Label.FORMAT, workload.type(), workload.size(), seed, routinesDigest(), false)
+                .insert(transaction, schema);
+    }
+
+    private boolean complete(Handle transaction, long seed) {
+        if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
+            int done = transaction
+                    .select("SELECT count(*) FROM " + Sql.identifier(schema) + "." + Loader.STEPS_TABLE)
+                    .mapTo(int.class)
+                    .one();
+            if (done != workload.rows(seed).size() + workload.indexes().size()) {
+                throw SoakException.unable(
+                        "The server lost part of the data while it was being loaded, as it does in a crash.",
+                        "Run the command again; the load starts afresh.");
+            }
+            ownership.drop(transaction, item -> item.name().equals(Loader.STEPS_TABLE));
+        }
+        return transaction.execute("UPDATE " + Label.table(schema) + " SET complete = true") == 1;
+    }
+
+    private void requireFreeNames(Handle handle) {
+        Set<String> names = new HashSet<>(List.of(Label.TABLE, Loader.STEPS_TABLE));
+        names.addAll(workload.tables().keySet());
+        names.addAll(workload.routines().keySet());
+        ownership.requireFree(handle, names, workload.indexes().keySet());
+    }
+
+    private void createRoutines(Handle transaction) {
+        workload.routines().forEach((name, statement) -> ownership.create(transaction, "ROUTINE", name, statement));
+    }
+
+    private String routinesDigest() {
+        return Hashing.sha256()
+                .hashString(String.join("\n", workload.routines().values()), UTF_8)
+                .toString();
+    }
+
+    private static Consistency.Check check(Handle handle, Workload.Condition condition) {
+        return handle.createQuery("SELECT count(*), min(row_to_json(violation)::text) FROM (" + condition.violations()
+                        + "\n) violation")
+                .map((row, context) ->
+                        new Consistency.Check(condition.name(), condition.rule(), row.getLong(1), row.getString(2)))
+                .one();
+    }
+
+    private String where() {
+        return "schema " + Words.oneLine(schema) + " of " + database.place();
+    }
+}

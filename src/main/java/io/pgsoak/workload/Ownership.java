@@ -1,0 +1,124 @@
+package io.pgsoak.workload;
+
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.Sql;
+import io.pgsoak.pg.SqlStates;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+
+/**
+ * Tells what pgsoak created in a schema from what it did not. Each of its objects has a comment that names the object,
+ * which survives a dump and restore, and does not fit a copy or a table that was renamed to keep it.
+ */
+final class Ownership {
+    private static final String MARK = "Created by pgsoak, and removed by pgsoak drop: ";
+    private static final String SCHEMA_MARK = MARK + "this schema";
+
+    /**
+     * An object in the schema.
+     *
+     * @param kind the word for it in {@code DROP}
+     * @param reference its qualified name, with the argument types of a routine
+     */
+    record Item(String kind, String name, String reference, boolean ours) {
+        boolean isRoutine() {
+            return kind.equals("ROUTINE");
+        }
+    }
+
+    private final String schema;
+
+    Ownership(String schema) {
+        this.schema = schema;
+    }
+
+    List<Item> list(Handle handle) {
+        return handle.createQuery(Sql.file(Ownership.class, "objects.sql"))
+                .bind("schema", schema)
+                .map((row, context) -> {
+                    String name = row.getString("name");
+                    String reference = Sql.identifier(schema) + "." + Sql.identifier(name) + row.getString("arguments");
+                    return new Item(
+                            row.getString("kind"), name, reference, (MARK + name).equals(row.getString("comment")));
+                })
+                .list();
+    }
+
+    /** Refuses to go on if a name that is needed belongs to something else. */
+    void requireFree(Handle handle, Set<String> names, Set<String> indexNames) {
+        List<Item> items = list(handle);
+        boolean indexesAreOurs = items.stream().anyMatch(Item::ours);
+        for (Item item : items) {
+            if (!item.ours()
+                    && (names.contains(item.name()) || (!indexesAreOurs && indexNames.contains(item.name())))) {
+                throw SoakException.badInput(
+                        Words.oneLine(schema) + "." + item.name() + " exists, and pgsoak did not create it.",
+                        "pgsoak leaves it alone. Choose another schema with --set target.schema=NAME.");
+            }
+        }
+    }
+
+    void createSchemaIfAbsent(Handle handle) {
+        if (schemaComment(handle).isEmpty()) {
+            handle.execute("CREATE SCHEMA " + Sql.identifier(schema));
+            handle.execute("COMMENT ON SCHEMA " + Sql.identifier(schema) + " IS '" + SCHEMA_MARK + "'");
+        }
+    }
+
+    /** Creates a table or a routine, and marks it. The name must need no quoting. */
+    void create(Handle handle, String kind, String name, String statement) {
+        // Not through Jdbi, which would take the colons in a routine's body for parameters.
+        try (Statement plain = handle.getConnection().createStatement()) {
+            plain.execute(statement);
+            plain.execute(
+                    "COMMENT ON " + kind + " " + Sql.identifier(schema) + "." + name + " IS '" + MARK + name + "'");
+        } catch (SQLException e) {
+            throw Failures.explain("Cannot create " + Words.oneLine(schema) + "." + name, e);
+        }
+    }
+
+    /** Drops those of our objects that pass a test, and returns them. Nothing cascades. */
+    List<Item> drop(Handle handle, Predicate<Item> which) {
+        List<Item> doomed =
+                list(handle).stream().filter(Item::ours).filter(which).toList();
+        doomed.stream()
+                .collect(Collectors.groupingBy(
+                        Item::kind, TreeMap::new, Collectors.mapping(Item::reference, Collectors.joining(", "))))
+                .forEach((kind, references) -> handle.execute("DROP " + kind + " " + references));
+        return doomed;
+    }
+
+    /** Drops the schema if we created it and nothing is left in it. Must not be called in a transaction. */
+    boolean dropSchemaIfOursAndEmpty(Handle handle) {
+        if (!schemaComment(handle).orElse("").equals(SCHEMA_MARK)) {
+            return false;
+        }
+        try {
+            handle.execute("DROP SCHEMA " + Sql.identifier(schema));
+            return true;
+        } catch (JdbiException e) {
+            if (SqlStates.of(e).equals(SqlStates.DEPENDENT_OBJECTS)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private Optional<String> schemaComment(Handle handle) {
+        return handle.select(
+                        "SELECT coalesce(obj_description(oid, 'pg_namespace'), '') FROM pg_namespace WHERE nspname = ?",
+                        schema)
+                .mapTo(String.class)
+                .findOne();
+    }
+}

@@ -1,0 +1,129 @@
+package io.pgsoak.workload;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import io.pgsoak.pg.Backoff;
+import io.pgsoak.pg.Database;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.SqlStates;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.postgresql.PGConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Connections for long set-up work. Each piece of work gets a new one, so that none idles out, and is tried again if
+ * that is cut. Closing cancels whatever still runs on the server.
+ */
+final class Sessions implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
+    private static final int MOST_ATTEMPTS = 30;
+    private static final int MOST_THREADS = 8;
+
+    private final Jdbi jdbi;
+    private final Set<Connection> open = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads = Executors.newFixedThreadPool(
+            Math.max(2, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())),
+            new com.google.common.util.concurrent.ThreadFactoryBuilder()
+                    .setNameFormat("set-up-%d")
+                    .setDaemon(true)
+                    .build());
+
+    Sessions(Database database) {
+        jdbi = database.jdbi("set-up");
+    }
+
+    /** A connection without the time limits that the role or the server may set. */
+    static Handle open(Jdbi jdbi) {
+        Handle handle = jdbi.open();
+        try {
+            handle.createQuery("""
+                            SELECT set_config(name, '0', false) FROM pg_settings
+                            WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout',
+                                           'idle_session_timeout', 'idle_in_transaction_session_timeout')
+                            """).mapTo(String.class).list();
+            return handle;
+        } catch (JdbiException e) {
+            handle.close();
+            throw e;
+        }
+    }
+
+    <T> T one(Function<Handle, T> work) throws InterruptedException {
+        return all(List.of(work), done -> {}).get(0);
+    }
+
+    /** Does work side by side, and returns its results in order. Each piece must be safe to repeat. */
+    <T> List<T> all(List<Function<Handle, T>> work, Consumer<T> onDone) throws InterruptedException {
+        ExecutorCompletionService<T> completion = new ExecutorCompletionService<>(threads);
+        List<Future<T>> futures = work.stream()
+                .map(piece -> completion.submit(() -> persist(piece)))
+                .toList();
+        try {
+            for (int i = 0; i < futures.size(); i++) {
+                onDone.accept(completion.take().get());
+            }
+            List<T> results = new ArrayList<>();
+            for (Future<T> future : futures) {
+                results.add(future.get());
+            }
+            return results;
+        } catch (ExecutionException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            Throwables.throwIfUnchecked(cause);
+            throw new IllegalStateException(cause);
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        for (Connection connection : open) {
+            try {
+                connection.unwrap(PGConnection.class).cancelQuery();
+                connection.abort(Runnable::run);
+            } catch (SQLException e) {
+                LOG.debug("A set-up connection was already closed.", e);
+            }
+        }
+    }
+
+    private <T> T persist(Function<Handle, T> work) throws InterruptedException {
+        Backoff backoff = new Backoff();
+        for (int attempt = 1; ; attempt++) {
+            try (Handle handle = open(jdbi)) {
+                Connection connection = handle.getConnection();
+                open.add(connection);
+                try {
+                    return work.apply(handle);
+                } finally {
+                    open.remove(connection);
+                }
+            } catch (JdbiException e) {
+                if (attempt == MOST_ATTEMPTS || threads.isShutdown() || !SqlStates.isConnectionLoss(e)) {
+                    throw e;
+                }
+                if (attempt == 1) {
+                    LOG.warn("A set-up connection failed: {}. Trying again.", Failures.describe(e));
+                }
+                Thread.sleep(backoff.next().toMillis());
+            }
+        }
+    }
+}

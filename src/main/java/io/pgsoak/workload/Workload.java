@@ -1,0 +1,56 @@
+package io.pgsoak.workload;
+
+import io.pgsoak.load.Mix;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/** A schema, the data to fill it, the transactions to run on it, and the conditions that it must keep. */
+public interface Workload {
+    /** The value of {@code workload.type}. It is stored with the data. */
+    String type();
+
+    /** How much data there is, such as {@code 2 warehouses}. It is stored, and data of another size is not used. */
+    String size();
+
+    /** For people to read. */
+    String describe();
+
+    /** The tables' names, with the statements that create them. */
+    Map<String, String> tables();
+
+    /** The steps that fill the tables. They may run in any order, side by side. */
+    List<Step> rows(long seed);
+
+    /** The indexes' names, with the statements that create them once the rows are there; the largest first. */
+    Map<String, String> indexes();
+
+    /** The functions' and procedures' names, with the statements that create them. */
+    Map<String, String> routines();
+
+    List<Condition> conditions();
+
+    /** The transactions, for data that was loaded with the given seed. */
+    Mix mix(long dataSeed);
+
+    /** Work on a connection. */
+    @FunctionalInterface
+    interface Work {
+        void run(Connection connection) throws SQLException;
+    }
+
+    /**
+     * A part of the load, done in one transaction.
+     *
+     * @param weight its share of the work, for the progress bar
+     */
+    record Step(String name, long weight, Work work) {}
+
+    /**
+     * A rule for the data.
+     *
+     * @param violations a query for the rows that break it, with column names that a user will understand
+     */
+    record Condition(String name, String rule, String violations) {}
+}

@@ -1,0 +1,93 @@
+package io.pgsoak.workload.tpcc;
+
+import io.pgsoak.config.Section;
+import io.pgsoak.load.Mix;
+import io.pgsoak.load.Terminal;
+import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.Script;
+import io.pgsoak.workload.Workload;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/** TPC-C as a workload. */
+public final class Tpcc implements Workload {
+    public static final String TYPE = "tpcc";
+
+    static final int DISTRICTS = 10;
+    static final int CUSTOMERS = 3000;
+    static final int ITEMS = 100_000;
+
+    private final TpccConfig config;
+    private final String schema;
+
+    public Tpcc(Section workload, String schema) {
+        this.config = TpccConfig.read(workload);
+        this.schema = schema;
+    }
+
+    @Override
+    public String type() {
+        return TYPE;
+    }
+
+    @Override
+    public String size() {
+        return config.warehouses() + (config.warehouses() == 1 ? " warehouse" : " warehouses");
+    }
+
+    @Override
+    public String describe() {
+        return "TPC-C, " + size() + ", " + config.growth().label() + " growth";
+    }
+
+    @Override
+    public Map<String, String> tables() {
+        return Script.statements(Tpcc.class, "tables.sql", schema);
+    }
+
+    @Override
+    public List<Step> rows(long seed) {
+        return new Population(Sql.identifier(schema), seed).steps(config.warehouses());
+    }
+
+    @Override
+    public Map<String, String> indexes() {
+        return Script.statements(Tpcc.class, "indexes.sql", schema);
+    }
+
+    @Override
+    public Map<String, String> routines() {
+        return Script.statements(Tpcc.class, "routines.sql", schema);
+    }
+
+    @Override
+    public List<Condition> conditions() {
+        return Script.entries(Tpcc.class, "conditions.sql", schema).stream()
+                .map(entry -> new Condition(entry.name(), entry.description(), entry.sql()))
+                .toList();
+    }
+
+    @Override
+    public Mix mix(long dataSeed) {
+        return new Mix() {
+            @Override
+            public List<String> types() {
+                return Arrays.stream(TransactionType.values())
+                        .map(TransactionType::label)
+                        .toList();
+            }
+
+            @Override
+            public Terminal terminal(int client, int clients, SplittableRandom random) {
+                return new TpccTerminal(
+                        config,
+                        Sql.identifier(schema),
+                        new Draws(random, Draws.Skew.forRun(dataSeed), config.warehouses()),
+                        client,
+                        clients);
+            }
+        };
+    }
+}

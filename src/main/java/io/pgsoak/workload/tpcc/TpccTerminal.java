@@ -1,0 +1,70 @@
+package io.pgsoak.workload.tpcc;
+
+import io.pgsoak.load.Terminal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** One client: it picks transactions by weight, and runs each as one prepared call. */
+final class TpccTerminal implements Terminal {
+    private final String schema;
+    private final Draws draws;
+    private final boolean roams;
+    private final int homeWarehouse;
+    private final int homeDistrict;
+    private final double[] cumulativeWeights;
+    private final List<Transaction> transactions =
+            Arrays.stream(TransactionType.values()).map(TransactionType::create).toList();
+    private final List<PreparedStatement> calls = new ArrayList<>();
+    private int drawn;
+
+    TpccTerminal(TpccConfig config, String schema, Draws draws, int client, int clients) {
+        this.schema = schema;
+        this.draws = draws;
+        roams = config.roams(clients);
+        homeWarehouse = client % config.warehouses() + 1;
+        homeDistrict = client / config.warehouses() % Tpcc.DISTRICTS + 1;
+        cumulativeWeights =
+                config.weights().stream().mapToDouble(Double::doubleValue).toArray();
+        Arrays.parallelPrefix(cumulativeWeights, Double::sum);
+    }
+
+    @Override
+    public void attach(Connection connection) throws SQLException {
+        calls.clear();
+        for (Transaction transaction : transactions) {
+            calls.add(connection.prepareStatement(transaction.call(schema)));
+        }
+    }
+
+    @Override
+    public int next() throws SQLException {
+        double point = draws.fraction() * cumulativeWeights[cumulativeWeights.length - 1];
+        drawn = 0;
+        while (drawn < cumulativeWeights.length - 1 && point >= cumulativeWeights[drawn]) {
+            drawn++;
+        }
+        transactions
+                .get(drawn)
+                .bind(
+                        calls.get(drawn),
+                        draws,
+                        roams ? draws.warehouse() : homeWarehouse,
+                        roams ? draws.district() : homeDistrict);
+        return drawn;
+    }
+
+    @Override
+    public Outcome execute() throws SQLException {
+        try (ResultSet screen = calls.get(drawn).executeQuery()) {
+            if (!screen.next()) {
+                throw new SQLException("the routine returned no row");
+            }
+            return transactions.get(drawn).outcome(screen);
+        }
+    }
+}

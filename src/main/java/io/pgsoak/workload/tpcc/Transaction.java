@@ -1,0 +1,35 @@
+package io.pgsoak.workload.tpcc;
+
+import io.pgsoak.load.Terminal;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** One of the five transactions, on the client's side: a call of its routine, and the input for that. */
+interface Transaction {
+    /** The statement, for a schema whose name is already quoted. */
+    String call(String schema);
+
+    /**
+     * Draws the input, and binds it.
+     *
+     * @param homeDistrict the terminal's own district, which only Stock-Level uses
+     */
+    void bind(PreparedStatement call, Draws draws, int warehouse, int homeDistrict) throws SQLException;
+
+    /** Reads the outcome from the row that the routine returned. */
+    default Terminal.Outcome outcome(ResultSet screen) throws SQLException {
+        return Terminal.Outcome.COMMITTED;
+    }
+
+    /** Binds a customer's id and last name, one of them null: 60% are looked up by name (clause 2.5.1.2). */
+    static void bindCustomer(PreparedStatement call, int firstIndex, Draws draws) throws SQLException {
+        if (draws.percent(60)) {
+            call.setNull(firstIndex, java.sql.Types.INTEGER);
+            call.setString(firstIndex + 1, draws.lastName());
+        } else {
+            call.setInt(firstIndex, draws.customer());
+            call.setNull(firstIndex + 1, java.sql.Types.VARCHAR);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+# Every key, with its default. config.yml explains them.
+dataDir: var
+target:
+  url:
+  schema: pgsoak
+  managed:
+    binDir:
+    settings:
+workload:
+  type: tpcc
+  warehouses: 2
+  clients: 4
+  rate:
+  duration: 10m
+  growth: standard
+  homeWarehouse: auto
+  weights:
+    newOrder: 45
+    payment: 43
+    orderStatus: 4
+    delivery: 4
+    stockLevel: 4
+  seed:
+sampling:
+  interval: 5s
+alerts:
+  window:
+server:
+  type: simple
+  applicationContextPath: /
+  rootPath: /api/v1/*
+  minThreads: 2
+  maxThreads: 32
+  connector:
+    type: http
+    bindHost: 127.0.0.1
+    port: 8080
+    acceptorThreads: 1
+    selectorThreads: 1
+  requestLog:
+    appenders: []
+logging:
+  level: INFO
+  loggers:
+    io.dropwizard: ERROR
+    io.micrometer: ERROR
+    org.eclipse.jetty: ERROR
+    org.flywaydb: ERROR
+    org.glassfish: ERROR
+    org.hibernate: ERROR
+    org.postgresql: ERROR
+  appenders:
+    - type: console
+      target: stderr
+      logFormat: "%d{yyyy-MM-dd HH:mm:ss} %-5level %msg%n"
