@@ -31,12 +31,17 @@ public final class Stats {
 
     /**
      * The variation of counts beyond what chance alone gives. Independent arrivals have a variance equal to their mean,
-     * so at one transaction a second a variation of 100% means nothing.
+     * so at one transaction a second a variation of 100% means nothing. A few counts can exceed that by chance too, so
+     * five standard errors are allowed on top.
      */
     public static double excessVariation(double[] counts) {
         double mean = mean(counts);
         double variation = variation(counts);
-        return mean == 0 ? 0 : Math.sqrt(Math.max(0, variation * variation - 1 / mean));
+        if (mean == 0) {
+            return 0;
+        }
+        double byChance = (1 + 5 * Math.sqrt((2 + 1 / mean) / counts.length)) / mean;
+        return Math.sqrt(Math.max(0, variation * variation - byChance));
     }
 
     /** The relative change from the median of the first third to that of the last; 0 for fewer than three values. */

@@ -52,10 +52,16 @@ final class Http implements AutoCloseable {
         started = CompletableFuture.supplyAsync(() -> serve(store, meters, health));
     }
 
-    /** Waits until it listens, or throws why it does not. */
+    /** Waits until it listens and says where, or throws why it does not. */
     void await() {
         try {
-            requireNonNull(started).join();
+            ServerConnector connector =
+                    (ServerConnector) requireNonNull(started).join().getConnectors()[0];
+            String scheme = connector.getProtocols().contains("ssl") ? "https" : "http";
+            LOG.info(
+                    "Serving /metrics and /api/v1/runs at {}://{}",
+                    scheme,
+                    new ConnectionString.Address(host, connector.getLocalPort()));
         } catch (CompletionException e) {
             throw cannotListen(e);
         }
@@ -84,12 +90,6 @@ final class Http implements AutoCloseable {
         } catch (Exception e) {
             throw new CompletionException(e);
         }
-        ServerConnector connector = (ServerConnector) server.getConnectors()[0];
-        String scheme = connector.getProtocols().contains("ssl") ? "https" : "http";
-        LOG.info(
-                "Serving /metrics and /api/v1/runs at {}://{}",
-                scheme,
-                new ConnectionString.Address(host, connector.getLocalPort()));
         return server;
     }
 

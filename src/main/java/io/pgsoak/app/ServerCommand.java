@@ -28,8 +28,9 @@ final class ServerCommand extends SoakCommand {
             Optional<Soak> soak = Soak.due(config, station.context());
             if (soak.isPresent()) {
                 announce(soak.get().execute(station::awaitHttp));
+            } else {
+                station.awaitHttp();
             }
-            station.awaitHttp();
             stop.await();
         } catch (Stop.Stopped e) {
             LOG.info("Stopped before the load began.");

@@ -6,6 +6,7 @@ import io.pgsoak.model.Words;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,8 @@ public final class Config {
     private static final Duration SECOND = Duration.ofSeconds(1);
     private static final Duration SHORTEST_DEFAULT_WINDOW = Duration.ofSeconds(20);
     private static final Duration LONGEST_DEFAULT_WINDOW = Duration.ofMinutes(10);
+
+    private static final List<String> LOG_LEVELS = List.of("OFF", "ERROR", "WARN", "INFO", "DEBUG", "TRACE", "ALL");
 
     /** The groups that belong to a run and stay with it when it is resumed. */
     private static final List<String> RUN_GROUPS = List.of("workload", "sampling", "alerts");
@@ -49,7 +52,11 @@ public final class Config {
             throw server.wrong("type", "simple, since pgsoak serves everything on one port");
         }
         server.section("connector").whole("port", 0, 65535);
-        root.section("logging");
+        // Dropwizard would take a level that it does not know for DEBUG.
+        Section logging = root.section("logging");
+        if (!LOG_LEVELS.contains(logging.text("level").toUpperCase(Locale.ROOT))) {
+            throw logging.wrong("level", "one of " + String.join(", ", LOG_LEVELS));
+        }
     }
 
     private static Duration defaultWindow(@Nullable Duration duration) {

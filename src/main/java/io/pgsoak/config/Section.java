@@ -51,7 +51,7 @@ public final class Section {
         if (!value.isValueNode() || value.isNull()) {
             throw wrong(key, "a single value");
         }
-        return value.isNumber() ? value.decimalValue().toPlainString() : value.asText();
+        return value.isNumber() ? value.decimalValue().stripTrailingZeros().toPlainString() : value.asText();
     }
 
     public @Nullable String optionalText(String key) {

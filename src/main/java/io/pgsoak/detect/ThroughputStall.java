@@ -61,7 +61,8 @@ final class ThroughputStall implements Detector {
             return List.of();
         }
         if (!isStall(expected)) {
-            return List.of(Finding.clear(Scene.WORKLOAD));
+            // A stall from before a restart is not over until something has finished.
+            return goodSeconds == 0 ? List.of() : List.of(Finding.clear(Scene.WORKLOAD));
         }
         return List.of(
                 new Finding(

@@ -1,0 +1,77 @@
+package io.pgsoak;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    /** A package may use only those before it. */
+    private static final List<String> PURE =
+            List.of("model", "config", "history", "analysis", "detect", "report", "engine");
+
+    private static final List<String> IO =
+            List.of("pg", "store", "load", "workload", "sample", "server", "render", "run", "web", "app");
+    private static final List<String> ORDER =
+            Stream.concat(PURE.stream(), IO.stream()).toList();
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.pgsoak");
+
+    @Test
+    void packagesUseOnlyThoseBeforeThem() {
+        for (int i = 0; i < ORDER.size() - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(patterns(ORDER.subList(i, i + 1)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(patterns(ORDER.subList(i + 1, ORDER.size())))
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void everyPackageHasItsPlaceAndSaysWhatItIsFor() {
+        for (String name :
+                CLASSES.stream().map(JavaClass::getPackageName).distinct().toList()) {
+            assertThat(ORDER)
+                    .as(name)
+                    .contains(Splitter.on('.').splitToList(name).get(2));
+            assertThat(Path.of("src/main/java", name.replace('.', '/'), "package-info.java"))
+                    .content()
+                    .contains("/**", "@NullMarked");
+        }
+    }
+
+    @Test
+    void purePackagesHaveNoInputOutputThreadsOrClock() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(patterns(PURE))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "java.nio.file..", "java.sql..", "java.util.concurrent..", "org.jdbi..", "org.slf4j..")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Thread.class, System.class, java.time.Clock.class)
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .check(CLASSES);
+    }
+
+    private static String[] patterns(List<String> names) {
+        return names.stream().map(name -> "io.pgsoak." + name + "..").toArray(String[]::new);
+    }
+}

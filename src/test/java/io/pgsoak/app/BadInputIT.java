@@ -1,0 +1,93 @@
+package io.pgsoak.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.testing.Pgsoak;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each mistake gets two lines, the right status, no stack trace and no secret. */
+class BadInputIT {
+    @TempDir
+    Path directory;
+
+    private void assertRefused(int status, String expected, String... arguments) throws Exception {
+        Pgsoak refused = Pgsoak.run(directory, arguments);
+        assertThat(refused.exitStatus()).as(refused.err()).isEqualTo(status);
+        assertThat(refused.out()).isEmpty();
+        assertThat(refused.err())
+                .contains(expected)
+                .doesNotContain("hunter2", "Exception")
+                .hasLineCount(2);
+    }
+
+    @Test
+    void wrongUsageChangesNothing() throws Exception {
+        assertRefused(2, "Did you mean --duration?", "run", "--duraton", "2m");
+        assertRefused(2, "Did you mean report?", "reprot");
+        assertRefused(2, "Unknown option '--password'", "run", "--password=hunter2");
+        assertRefused(2, "goes after --url", "run", "postgres://me:hunter2@127.0.0.1/db");
+        assertRefused(2, "Did you mean workload.clients?", "run", "--set", "workload.client=3");
+        assertRefused(
+                2, "Did you mean server.connector.bindHost?", "check", "--set", "server.connector.bindhost=127.0.0.1");
+        assertRefused(2, "logging.level", "run", "--set", "logging.level=LOUD");
+        assertRefused(2, "There are no runs", "report");
+        assertThat(directory.resolve("var")).doesNotExist();
+    }
+
+    @Test
+    void aTargetThatCannotBeUsedIsNamed() throws Exception {
+        TestDatabase database = TestServer.shared().emptyDatabase();
+        assertRefused(
+                3,
+                "password authentication failed",
+                "run",
+                "--port=0",
+                "--url",
+                database.url().replace(database.address().password(), "hunter2"));
+        assertRefused(3, "Create the database", "verify", "--url", database.url() + "_absent");
+        assertRefused(
+                3,
+                "Grant the user CREATE",
+                "load",
+                "--url",
+                database.asNewRole("").url());
+    }
+
+    @Test
+    void aBusyPortOrDataDirectoryIsNamed() throws Exception {
+        try (ServerSocket busy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertRefused(3, "Choose another port", "run", "--port", Integer.toString(busy.getLocalPort()));
+        }
+        assertRefused(
+                3,
+                "Cannot write to the data directory",
+                "run",
+                "--port=0",
+                "--data-dir",
+                Files.createFile(directory.resolve("file")).resolve("var").toString());
+        try (Pgsoak first = Pgsoak.soak(directory, TestServer.shared().loadedDatabase(), "--rate=1")) {
+            assertRefused(3, "is in use by another pgsoak (process ", "run", "--port=0");
+        }
+    }
+
+    @Test
+    void damagedDataIsABadAnswer() throws Exception {
+        TestDatabase database = TestServer.shared().loadedDatabase();
+        database.execute("UPDATE pgsoak.warehouse SET w_ytd = 0");
+        assertThat(Pgsoak.run(directory, "verify", "--json", "--url", database.url())
+                        .json(1)
+                        .get("consistent")
+                        .asBoolean())
+                .isFalse();
+        try (Pgsoak run = Pgsoak.soak(directory, database, "--duration=1s")) {
+            assertThat(run.json(1).get("verdictReason").asText()).contains("inconsistent");
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package io.pgsoak.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.app.Defaults;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.render.Json;
+import io.pgsoak.run.Workloads;
+import io.pgsoak.testing.Configs;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigTest {
+    private static Config parse(byte[] content, Map<String, String> environment) {
+        ConfigTree tree = new ConfigTree(Defaults.tree(), environment);
+        tree.addFile("my.yml", content);
+        return new Config(tree.merged(), environment);
+    }
+
+    private static Config parse(String yaml) {
+        return parse(yaml.getBytes(UTF_8), Map.of("SECRET", "a\"b: #c${X}"));
+    }
+
+    private static void assertRefused(Runnable attempt, String expected) {
+        assertThatThrownBy(attempt::run).isInstanceOfSatisfying(SoakException.class, error -> {
+            assertThat(error.kind()).isEqualTo(SoakException.Kind.BAD_INPUT);
+            assertThat(error.problem() + " " + error.hint()).contains(expected).doesNotContain("hunter2");
+        });
+    }
+
+    @Test
+    void theDefaultRun() {
+        Config config = Configs.of();
+        assertThat(config.load()).isEqualTo(new LoadConfig(4, null, Duration.ofMinutes(10), null));
+        assertThat(config.samplingInterval()).hasSeconds(5);
+        assertThat(config.target().url()).isNull();
+        assertThat(Workloads.of(config).size()).isEqualTo("2 warehouses");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"30s,20", "10m,100", "7d,600", "forever,600"})
+    void theWindowIsASixthOfTheRunWithinLimits(String duration, int seconds) {
+        assertThat(Configs.of("workload.duration=" + duration).alertWindow()).hasSeconds(seconds);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            workload.warehoses=3                     | Did you mean workload.warehouses?
+            clients=3                                | Did you mean workload.clients?
+            worklod.rate=3                           | Did you mean workload.rate?
+            data_dir=x                               | Did you mean dataDir?
+            workload.clients=0                       | workload.clients cannot be '0'
+            workload.clients=2.5                     | a whole number from 1 to 10000
+            workload.rate=1,5                        | with a point for decimals
+            workload.rate=NaN                        | workload.rate cannot be 'NaN'
+            workload.duration=10                     | a duration with its unit
+            workload.duration=1.5s                   | a whole number of seconds
+            workload.duration=99999999d              | workload.duration cannot be
+            workload.type=tpch                       | It must be tpcc
+            workload.homeWarehouse=x                 | auto or fixed or roaming
+            workload.weights.payment=-1              | workload.weights.payment cannot be '-1'
+            workload=3                               | It must be a group of keys
+            workload.clients.more=3                  | cannot be a group of keys
+            target.schema=pg_x                       | does not begin with pg_
+            target.managed.settings.port=1           | cannot be set
+            target.url=${NOT_SET}                    | the environment variable NOT_SET
+            server.type=default                      | It must be simple
+            server.connector.port=70000              | from 0 to 65535
+            postgres://me:hunter2@host/db            | is not KEY=VALUE
+            """)
+    void aBadSettingNamesItsKeyAndTheFix(String assignment, String expected) {
+        assertRefused(() -> Workloads.of(Configs.of(assignment)), expected);
+    }
+
+    @Test
+    void aBadFileNamesItsLineWithoutShowingIt() {
+        assertRefused(() -> parse("target:\n  url: postgres://me:hunter2@h/d: x\n"), "my.yml, line 2");
+        assertRefused(() -> parse("workload:\n\tclients: 3\n"), "my.yml, line 2");
+        assertRefused(() -> parse("dataDir: a\ndataDir: b\n"), "Duplicate field 'dataDir'");
+        assertRefused(() -> parse("dataDir: &d a\ntarget: {schema: *d}\n"), "aliases");
+        assertRefused(() -> parse("dataDir: a\n---\ndataDir: b\n"), "more than one");
+        assertRefused(() -> parse("password=hunter2\n"), "does not hold YAML keys");
+        assertRefused(() -> parse("logging: " + "[".repeat(100)), "my.yml");
+        assertRefused(() -> parse("#".repeat(ConfigTree.LARGEST_FILE_BYTES + 1)), "larger than 1 MB");
+        assertRefused(() -> parse(new byte[] {'a', ':', ' ', (byte) 0xE9, '\n'}, Map.of()), "Save it as UTF-8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void aFileAsWindowsSavesItReadsLikeACleanOne(String charset) {
+        Config config = parse(
+                "\uFEFFdataDir: größe\r\nworkload:\r\n  clients: 7  \r\n".getBytes(Charset.forName(charset)), Map.of());
+        assertThat(config.dataDir()).isEqualTo("größe");
+        assertThat(config.load().clients()).isEqualTo(7);
+    }
+
+    @Test
+    void anEmptyFileOrGroupChangesNothing() {
+        assertThat(parse("").masked()).isEqualTo(Configs.of().masked());
+        assertThat(parse("workload:\n#  clients: 3\n").masked())
+                .isEqualTo(Configs.of().masked());
+    }
+
+    @Test
+    void serverSettingsStayAsTheyWereWritten() {
+        Config config = parse(
+                "target.managed.settings:\n  fsync: off\n  pg_stat_statements.track: all\n  autovacuum_vacuum_scale_factor: 0.0001\n  cluster_name: ${SECRET}\n");
+        assertThat(config.target().settings())
+                .containsOnly(
+                        entry("fsync", "off"),
+                        entry("pg_stat_statements.track", "all"),
+                        entry("autovacuum_vacuum_scale_factor", "0.0001"),
+                        entry("cluster_name", "a\"b: #c${X}"));
+    }
+
+    @Test
+    void aListReplacesTheDefaultOne() {
+        assertThat(parse("logging:\n  appenders: [{type: file}]\n")
+                        .dropwizard()
+                        .at("/logging/appenders")
+                        .toString())
+                .isEqualTo("[{\"type\":\"file\"}]");
+    }
+
+    @Test
+    void effectiveSettingsHaveTheirTypesAndNoSecret() {
+        JsonNode shown = Configs.of(
+                        "workload.clients=8",
+                        "workload.rate=200",
+                        "workload.duration=7d",
+                        "target.url=host=h password='hunter2 x' sslpassword=hunter2",
+                        "server.connector.keyStorePassword=hunter2")
+                .masked();
+        assertThat(Json.write(shown))
+                .doesNotContain("hunter2")
+                .contains("\"clients\" : 8,", "\"rate\" : 200,", "\"duration\" : \"7d\"");
+    }
+
+    @Test
+    void aResumedRunKeepsItsLoad() {
+        JsonNode stored = Json.read(Configs.of("workload.rate=200", "target.url=postgres://me:old@h/d")
+                .masked()
+                .toString());
+        Config now = Configs.of("target.url=postgres://me:new@h:5432/d");
+        assertThat(now.hasTargetOf(stored)).isTrue();
+        assertThat(now.asksFor(stored)).isFalse();
+        assertThat(now.resuming(stored).asksFor(stored)).isTrue();
+        assertThat(now.resuming(stored).target().url().password()).isEqualTo("new");
+        assertThat(Configs.of("target.url=postgres://h/other").hasTargetOf(stored))
+                .isFalse();
+        assertThat(Configs.of().hasTargetOf(stored)).isFalse();
+    }
+}

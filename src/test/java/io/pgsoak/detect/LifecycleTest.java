@@ -1,0 +1,63 @@
+package io.pgsoak.detect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.history.Recent;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LifecycleTest {
+    /** Each letter is a second's answer: fault, clear or unknown. Firing takes 2 s of fault, and resolving 3 s of clear. */
+    @ParameterizedTest
+    @CsvSource({
+        "ffcffc,     ......",
+        "fffcc,      ..FFF",
+        "fffccccc,   ..FFFF..",
+        "fffccfcccc, ..FFFFFFF.",
+        "ff?ff,      .....",
+        "fff???????, ..FFFFFFFF",
+        "fffccc?ccc, ..FFFFFFFF"
+    })
+    void answersInAlertsOut(String answers, String expected) {
+        Diagnosis fault = new Diagnosis(Severity.PROBLEM, Cause.UNKNOWN, "evidence", "advice");
+        Lifecycle lifecycle = new Lifecycle(
+                new Detector() {
+                    @Override
+                    public AlertName name() {
+                        return AlertName.VACUUM_BEHIND;
+                    }
+
+                    @Override
+                    public Timing timing(Duration window) {
+                        return new Timing(Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofSeconds(3));
+                    }
+
+                    @Override
+                    public List<Finding> judge(Scene scene) {
+                        char answer = answers.charAt((int) scene.now().getEpochSecond());
+                        return answer == '?' ? List.of() : List.of(new Finding("t", answer == 'f' ? fault : null));
+                    }
+                },
+                Duration.ZERO,
+                List.of());
+        StringBuilder states = new StringBuilder();
+        for (int second = 0; second < answers.length(); second++) {
+            lifecycle.advance(new Scene(
+                    Instant.ofEpochSecond(second),
+                    Instant.EPOCH,
+                    new Recent(Duration.ZERO),
+                    Duration.ZERO,
+                    Duration.ZERO,
+                    null));
+            states.append(lifecycle.firing().isEmpty() ? '.' : 'F');
+        }
+        assertThat(states).hasToString(expected);
+    }
+}

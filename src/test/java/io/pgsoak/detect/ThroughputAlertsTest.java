@@ -1,0 +1,117 @@
+package io.pgsoak.detect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
+import io.pgsoak.model.Severity;
+import io.pgsoak.testing.Simulation;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.hipparchus.random.RandomDataGenerator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Series of throughput in, alerts out. The same faults are caused on a real server in {@code FaultsIT}. */
+class ThroughputAlertsTest {
+    @TempDir
+    Path directory;
+
+    private final Random noise = new Random(1);
+
+    private int noisy(int second) {
+        return (int) (2000 * (1 + 0.12 * noise.nextGaussian()));
+    }
+
+    private Simulation simulation(String... more) {
+        return new Simulation(
+                directory,
+                Stream.concat(Stream.of("alerts.window=1m", "sampling.interval=1s"), Arrays.stream(more))
+                        .toArray(String[]::new));
+    }
+
+    @Test
+    void aNoisyHealthyRunIsQuietThroughWarmUpAndShortDips() {
+        try (Simulation run = simulation()) {
+            assertThat(run.run(3600, second -> second < 5 ? 200 * second : second % 300 < 2 ? 0 : noisy(second))
+                            .alerts())
+                    .isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0.02, 0.5, 5})
+    void emptySecondsAreNormalAtALowRate(double rate) {
+        RandomDataGenerator arrivals = new RandomDataGenerator(1);
+        try (Simulation run = simulation("workload.rate=" + rate)) {
+            assertThat(run.run(3600, second -> arrivals.nextPoisson(rate)).alerts())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aPassingStallIsOneNoticeThatResolves() {
+        try (Simulation run = simulation("workload.rate=200")) {
+            run.run(200, second -> 200)
+                    .run(5, second -> 0)
+                    .run(1, second -> 1200)
+                    .run(300, second -> 200);
+            assertThat(run.alerts()).singleElement().satisfies(alert -> {
+                assertThat(alert.name()).isEqualTo(AlertName.THROUGHPUT_STALL);
+                assertThat(alert.diagnosis().severity()).isEqualTo(Severity.NOTICE);
+                assertThat(alert.diagnosis().evidence())
+                        .isEqualTo("0 transactions finished in 5s, where 200 a second is usual.");
+                assertThat(alert.firedAt()).isEqualTo(Simulation.START.plusSeconds(203));
+                assertThat(alert.isFiring()).isFalse();
+            });
+        }
+    }
+
+    @Test
+    void aStallThatLastsBecomesAProblemAndOutlivesARestart() {
+        try (Simulation run = simulation()) {
+            run.run(200, this::noisy).run(600, second -> 0).restartAfter(10).run(60, second -> 0);
+            assertThat(run.alerts()).singleElement().matches(Alert::isUnresolvedProblem);
+            assertThat(run.summary().verdict()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
+            assertThat(run.run(20, this::noisy).alerts()).singleElement().matches(alert -> !alert.isFiring());
+        }
+    }
+
+    @Test
+    void aSawtoothIsVarianceUntilItEnds() {
+        try (Simulation run = simulation()) {
+            run.run(300, this::noisy).run(300, second -> second % 10 < 6 ? 400 : 3000);
+            assertThat(run.alerts())
+                    .singleElement()
+                    .matches(alert -> alert.name() == AlertName.THROUGHPUT_VARIANCE && alert.isUnresolvedProblem());
+            assertThat(run.run(300, this::noisy).alerts()).singleElement().matches(alert -> !alert.isFiring());
+        }
+    }
+
+    @Test
+    void aTargetThatIsDownIsNotAlsoAStall() {
+        try (Simulation run = simulation()) {
+            run.run(100, this::noisy).run(20, second -> 0, second -> List.of(new Reading(Metric.TARGET_UP.of(), 0)));
+            assertThat(run.alerts())
+                    .singleElement()
+                    .matches(alert -> alert.name() == AlertName.TARGET_DOWN && alert.isUnresolvedProblem());
+            assertThat(run.run(10, this::noisy).alerts()).singleElement().matches(alert -> !alert.isFiring());
+        }
+    }
+
+    @Test
+    void aServerThatCarriesLoadIsUpEvenIfTheProbeFails() {
+        try (Simulation run = simulation()) {
+            assertThat(run.run(100, this::noisy, second -> List.of(new Reading(Metric.TARGET_UP.of(), 0)))
+                            .alerts())
+                    .isEmpty();
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.pgsoak.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class ScheduleTest {
+    private static final long SECOND = 1_000_000_000;
+
+    @Test
+    void everySecondHasExactlyItsShareEvenAfterAYear() {
+        Schedule schedule = new Schedule(200);
+        long year = Duration.ofDays(365).toSeconds();
+        assertThat(schedule.skipTo(year * SECOND)).isEqualTo(200 * year);
+        Map<Long, Long> perSecond = LongStream.range(0, 2000)
+                .map(unused -> schedule.claim() / SECOND)
+                .boxed()
+                .collect(Collectors.groupingBy(second -> second, Collectors.counting()));
+        assertThat(perSecond).hasSize(10).containsKey(year);
+        assertThat(perSecond.values()).containsOnly(200L);
+    }
+
+    @Test
+    void theBacklogIsKeptUpToItsBoundAndWhatIsDroppedIsCounted() {
+        Schedule schedule = new Schedule(100);
+        assertThat(schedule.trim(Schedule.LONGEST_BACKLOG_NANOS)).isZero();
+        assertThat(schedule.trim(Schedule.LONGEST_BACKLOG_NANOS + 3 * SECOND)).isEqualTo(300);
+        assertThat(schedule.claim()).isBetween(3 * SECOND, 3 * SECOND + SECOND / 100);
+    }
+}

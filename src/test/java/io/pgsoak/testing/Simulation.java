@@ -1,0 +1,142 @@
+package io.pgsoak.testing;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.engine.Engine;
+import io.pgsoak.engine.Output;
+import io.pgsoak.history.Archive;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Input;
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
+import io.pgsoak.model.Run;
+import io.pgsoak.model.Sample;
+import io.pgsoak.model.Tick;
+import io.pgsoak.report.Summarizer;
+import io.pgsoak.report.Summary;
+import io.pgsoak.store.RunWriter;
+import io.pgsoak.store.Store;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import org.HdrHistogram.Histogram;
+
+/** A run on a simulated clock, through the real engine and the real store. */
+public final class Simulation implements AutoCloseable {
+    public static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+    public static final String ID = "20260101-000000";
+
+    private static final int SECONDS_A_WRITE = 600;
+
+    private final Config config;
+    private final Store store;
+    private final RunWriter writer;
+    private Engine engine;
+    private int second;
+
+    public Simulation(Path directory, String... assignments) {
+        config = Configs.of(assignments);
+        store = Store.open(directory.resolve("history.db"));
+        store.create(new Run(
+                ID,
+                START,
+                new Run.Setup(
+                        "simulated",
+                        "18.0",
+                        "simulated",
+                        config.load().duration(),
+                        false,
+                        config.masked().toString()),
+                null));
+        writer = store.writer(ID);
+        engine = read(past -> new Engine(config, past));
+    }
+
+    /** What the server shows in a second of the run. */
+    @FunctionalInterface
+    public interface Server {
+        List<Reading> at(int second);
+    }
+
+    /** A tick of New-Orders that all took the same time. */
+    public static Tick tick(Instant at, int transactions, long micros) {
+        Histogram times = new Histogram(Latency.SIGNIFICANT_DIGITS);
+        if (transactions > 0) {
+            times.recordValueWithCount(micros, transactions);
+        }
+        Latency latency = Latency.ofMicros(times);
+        return new Tick(
+                at,
+                List.of(new Tick.Operation("new_order", transactions, 0, 0, 0, latency)),
+                latency,
+                0,
+                Duration.ZERO,
+                4);
+    }
+
+    public Simulation run(int seconds, IntUnaryOperator tps) {
+        return run(seconds, tps, at -> List.of(new Reading(Metric.TARGET_UP.of(), 1)));
+    }
+
+    /** Runs on. Both functions are given the second since the run began. */
+    public Simulation run(int seconds, IntUnaryOperator tps, Server server) {
+        List<Output> outputs = new ArrayList<>();
+        for (int end = second + seconds; second < end; second++) {
+            List<Input> inputs = new ArrayList<>();
+            if (second % config.samplingInterval().toSeconds() == 0) {
+                inputs.add(new Sample("server", now(), server.at(second)));
+            }
+            inputs.add(tick(now(), tps.applyAsInt(second), 1000));
+            outputs.add(engine.advance(inputs));
+            if (outputs.size() == SECONDS_A_WRITE || second == end - 1) {
+                writer.append(outputs);
+                outputs.clear();
+            }
+        }
+        return this;
+    }
+
+    /** Loses all that is in memory, and comes back some seconds later. */
+    public Simulation restartAfter(int seconds) {
+        writer.append(List.of(Output.of(Event.gap(now(), now().plusSeconds(seconds), "daemon_down"))));
+        second += seconds;
+        engine = read(past -> new Engine(config, past));
+        return this;
+    }
+
+    public Summary finish(Consistency consistency) {
+        writer.end(new Run.Ending(Run.State.FINISHED, now(), consistency, null));
+        return summary();
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Summary summary() {
+        return read(Summarizer::summarize);
+    }
+
+    public List<Alert> alerts() {
+        return read(Archive::alerts);
+    }
+
+    public <T> T read(Function<Archive, T> reader) {
+        return store.read(ID, reader).orElseThrow();
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+    }
+
+    private Instant now() {
+        return START.plusSeconds(second);
+    }
+}

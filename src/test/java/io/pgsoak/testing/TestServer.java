@@ -1,0 +1,139 @@
+package io.pgsoak.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.pgsoak.config.ConnectionString;
+import io.pgsoak.server.PrivateServer;
+import io.pgsoak.server.Tuning;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** A real PostgreSQL for tests, got the way pgsoak gets its private one. */
+public final class TestServer implements AutoCloseable {
+    private static TestServer shared;
+
+    private final Path directory;
+    private final PrivateServer server;
+    private final AtomicInteger databases = new AtomicInteger();
+    private boolean hasTemplate;
+
+    public TestServer(String binDir, Map<String, String> settings) throws IOException, InterruptedException {
+        directory = Files.setPosixFilePermissions(
+                Files.createTempDirectory("pgsoak-test"), PosixFilePermissions.fromString("rwxr-xr-x"));
+        Map<String, String> all = new HashMap<>(Map.of(
+                "fsync",
+                "off",
+                "shared_buffers",
+                "256MB",
+                "autovacuum_naptime",
+                "1s",
+                "unix_socket_directories",
+                "/tmp"));
+        all.putAll(settings);
+        server = PrivateServer.start(directory.resolve("postgres"), binDir, new Tuning(false, 10, all));
+    }
+
+    /** One server for all tests that leave it as they found it. */
+    public static synchronized TestServer shared() {
+        if (shared == null) {
+            try {
+                shared = new TestServer(null, Map.of());
+            } catch (IOException | InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        return shared;
+    }
+
+    /** Deletes a data directory's private server, also where it is only linked from there. */
+    public static void deleteServerIn(Path dataDir) throws IOException {
+        Path home = dataDir.resolve("postgres");
+        if (Files.exists(home)) {
+            MoreFiles.deleteRecursively(home.toRealPath(), RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        Files.deleteIfExists(home);
+    }
+
+    public TestDatabase emptyDatabase() {
+        return create("template0");
+    }
+
+    /** A database with one freshly loaded warehouse in the schema {@code pgsoak}. */
+    public synchronized TestDatabase loadedDatabase() throws InterruptedException {
+        if (!hasTemplate) {
+            database("postgres").execute("CREATE DATABASE loaded");
+            database("loaded").dataset("workload.warehouses=1").prepare(1, (stage, done) -> {});
+            hasTemplate = true;
+        }
+        return create("loaded");
+    }
+
+    public TestDatabase database(String name) {
+        ConnectionString admin = server.address();
+        return new TestDatabase(
+                new ConnectionString(admin.addresses(), name, admin.user(), admin.password(), Map.of()));
+    }
+
+    public String log() throws IOException {
+        StringBuilder text = new StringBuilder();
+        try (Stream<Path> files = Files.list(server.dataDirectory().resolve("log"))) {
+            for (Path file : files.toList()) {
+                text.append(new String(Files.readAllBytes(file), UTF_8));
+            }
+        }
+        return text.toString();
+    }
+
+    public ProcessHandle postmaster() throws IOException {
+        return postmasterOf(server.dataDirectory());
+    }
+
+    public static ProcessHandle postmasterOf(Path data) throws IOException {
+        return ProcessHandle.of(Long.parseLong(
+                        Files.readAllLines(data.resolve("postmaster.pid")).get(0)))
+                .orElseThrow();
+    }
+
+    /** Stops every process of the server for a time, as a paused virtual machine would. */
+    public void freeze(Duration time) throws IOException, InterruptedException {
+        ProcessHandle postmaster = postmaster();
+        Signals.send("STOP", List.of(postmaster));
+        List<ProcessHandle> all =
+                Stream.concat(Stream.of(postmaster), postmaster.children()).toList();
+        try {
+            Signals.send("STOP", all);
+            Thread.sleep(time.toMillis());
+        } finally {
+            Signals.send("CONT", all);
+        }
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        try {
+            deleteServerIn(directory);
+            Files.delete(directory);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private TestDatabase create(String template) {
+        String name = "test" + databases.incrementAndGet();
+        database("postgres").execute("CREATE DATABASE " + name + " TEMPLATE " + template);
+        return database(name);
+    }
+}
