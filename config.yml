@@ -86,4 +86,4 @@ logging:
   appenders:
     - type: console
       target: stderr
-      logFormat: "%d{yyyy-MM-dd HH:mm:ss} %-5level %msg%n"
+      logFormat: "%d{yyyy-MM-dd'T'HH:mm:ssX,UTC} %-5level %msg%n"

@@ -2,6 +2,7 @@ package io.pgsoak.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -43,7 +44,9 @@ final class Console {
         Framework.flushLog();
         status("");
         out.print(text);
-        out.flush();
+        if (out.checkError()) {
+            throw SoakException.unable("Cannot write to standard output.", "");
+        }
     }
 
     void error(String problem, String hint) {

@@ -56,7 +56,8 @@ abstract class DataCommand extends SoakCommand {
 
     private Result on(Target target, Config config) throws InterruptedException {
         try (target) {
-            return work(config, new Dataset(target.database(), config.target().schema(), Workloads.of(config)));
+            return target.explaining(() ->
+                    work(config, new Dataset(target.database(), config.target().schema(), Workloads.of(config))));
         }
     }
 }

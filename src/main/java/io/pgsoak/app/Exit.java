@@ -4,6 +4,7 @@ import io.pgsoak.detect.Verdict;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.Stop;
 import java.util.concurrent.CompletableFuture;
+import org.slf4j.LoggerFactory;
 
 /** The exit statuses, and the way out of the process. */
 final class Exit {
@@ -29,6 +30,9 @@ final class Exit {
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(
                         () -> {
+                            if (!STATUS.isDone()) {
+                                LoggerFactory.getLogger(Exit.class).info("Stopping.");
+                            }
                             stop.request();
                             Runtime.getRuntime().halt(STATUS.join());
                         },

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.codahale.metrics.MetricRegistry;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.dropwizard.configuration.ConfigurationException;
 import io.dropwizard.core.Application;
@@ -17,9 +18,13 @@ import io.pgsoak.config.Spelling;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
+import io.pgsoak.run.DataDir;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +33,13 @@ final class Framework extends Application<Configuration> {
     private static volatile @Nullable LoggingFactory logging;
 
     private final Bootstrap<Configuration> bootstrap = new Bootstrap<>(this);
+    private final JsonNode keys;
     private final Configuration configuration;
 
     /** Checks the {@code server} and {@code logging} keys. */
     Framework(Config config) {
-        byte[] document = config.dropwizard().toString().getBytes(UTF_8);
+        keys = config.dropwizard();
+        byte[] document = keys.toString().getBytes(UTF_8);
         try {
             configuration = bootstrap
                     .getConfigurationFactoryFactory()
@@ -65,6 +72,18 @@ final class Framework extends Application<Configuration> {
     }
 
     Framework startLogging() {
+        // Logback would print a page of its internals about a file that it cannot open, and go on without it.
+        for (JsonNode name : keys.at("/logging/appenders").findValues("currentLogFilename")) {
+            Path file = Path.of(name.asText()).toAbsolutePath();
+            try {
+                Files.createDirectories(requireNonNullElse(file.getParent(), file));
+                Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            } catch (IOException e) {
+                throw SoakException.unable(
+                        "Cannot write the log " + file + ": " + DataDir.reason(e) + ".",
+                        "Name another file in logging.appenders.");
+            }
+        }
         configuration.getLoggingFactory().configure(new MetricRegistry(), getName());
         logging = configuration.getLoggingFactory();
         return this;

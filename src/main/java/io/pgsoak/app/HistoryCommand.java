@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import io.pgsoak.model.Run;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.store.Store;
 import java.util.Map;
@@ -28,6 +29,14 @@ abstract class HistoryCommand implements Callable<Integer> {
     public final Integer call() {
         DataDir dataDir = new DataDir(common.load(file, Map.of()).dataDir());
         return execute(dataDir, Store.openIfPresent(dataDir.history()));
+    }
+
+    /** The store cannot tell a run that goes on from one whose pgsoak was killed. */
+    static void warnIfOrphaned(String id, Run.State state, DataDir dataDir) {
+        if (state == Run.State.RUNNING && dataDir.owner().isEmpty()) {
+            Console.INSTANCE.error(
+                    "Run " + id + " is unfinished, but no pgsoak is driving it.", "'pgsoak server' resumes it.");
+        }
     }
 
     final void print(Object value, Supplier<String> text) {

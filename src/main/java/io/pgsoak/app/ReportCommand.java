@@ -1,7 +1,6 @@
 package io.pgsoak.app;
 
 import io.pgsoak.config.Secrets;
-import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.SummaryText;
@@ -34,10 +33,7 @@ final class ReportCommand extends HistoryCommand {
                                 "There is no run " + Words.quote(Secrets.mask(id)) + " in " + dataDir + ".",
                                 "'pgsoak runs' lists them."));
         print(summary, () -> SummaryText.render(summary));
-        if (summary.state() == Run.State.RUNNING && dataDir.owner().isEmpty()) {
-            Console.INSTANCE.error(
-                    "This run is unfinished, but no pgsoak is driving it.", "'pgsoak server' resumes it.");
-        }
+        warnIfOrphaned(summary.id(), summary.state(), dataDir);
         return Exit.of(summary);
     }
 }

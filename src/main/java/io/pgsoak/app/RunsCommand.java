@@ -23,6 +23,7 @@ final class RunsCommand extends HistoryCommand {
                 .map(RunListing::of)
                 .toList();
         print(runs, () -> runs.isEmpty() ? "There are no runs in " + dataDir + ".\n" : RunsText.render(runs));
+        runs.forEach(run -> warnIfOrphaned(run.id(), run.state(), dataDir));
         return Exit.DONE;
     }
 }

@@ -1,6 +1,7 @@
 package io.pgsoak.config;
 
 import io.pgsoak.model.Words;
+import java.math.BigDecimal;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,9 @@ public record LoadConfig(
     }
 
     public String describe() {
-        return Words.count(clients, "client") + ", " + (rate == null ? "flat out" : Words.number(rate) + " tps");
+        return Words.count(clients, "client") + ", "
+                + (rate == null
+                        ? "flat out"
+                        : BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString() + " tps");
     }
 }

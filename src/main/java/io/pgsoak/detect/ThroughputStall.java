@@ -7,6 +7,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Severity;
 import io.pgsoak.model.Words;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,11 @@ final class ThroughputStall implements Detector {
             // A stall from before a restart is not over until something has finished.
             return goodSeconds == 0 ? List.of() : List.of(Finding.clear(Scene.WORKLOAD));
         }
+        Instant began = scene.now().minusSeconds(stalledSeconds);
+        double failed = scene.recent().subjects(Metric.TRANSACTION_ERRORS).stream()
+                .mapToDouble(
+                        type -> scene.series(Metric.TRANSACTION_ERRORS.of(type)).sum(began, scene.now()))
+                .sum();
         return List.of(
                 new Finding(
                         Scene.WORKLOAD,
@@ -75,7 +81,9 @@ final class ThroughputStall implements Detector {
                                         + (goodSeconds == 0
                                                 ? "."
                                                 : ", where " + Words.number(expected) + " a second is usual."),
-                                "Look for a blocking lock, a checkpoint's sync or a stalled disk at that time, in pg_stat_activity and the server's log.")));
+                                failed >= stalledSeconds
+                                        ? "Transactions keep failing, and clients pause after each failure. pgsoak's log names the error."
+                                        : "Look for a blocking lock, a checkpoint's sync or a stalled disk at that time, in pg_stat_activity and the server's log.")));
     }
 
     /** Before anything has finished, a load that runs flat out is taken to manage at least two a second. */

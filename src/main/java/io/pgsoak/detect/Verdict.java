@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
@@ -76,9 +77,14 @@ public record Verdict(
         if (unserved > transactions / 100) {
             return new Verdict(
                     Answer.INCONCLUSIVE,
-                    Words.count(unserved, "transaction")
-                            + " failed or could not be started, so the server did not carry the load that was asked for.",
+                    "The load that was asked for was not carried: "
+                            + Words.percent((double) unserved / ((double) unserved + transactions))
+                            + " of the transactions failed or were never started.",
                     null);
+        }
+        if (evidence.alerts().stream()
+                .anyMatch(alert -> alert.name() == AlertName.THROUGHPUT_STALL && alert.isFiring())) {
+            return new Verdict(Answer.INCONCLUSIVE, "Throughput has stalled, and has not been seen to recover.", null);
         }
         long checkpoints = requireNonNullElse(totals.total(Metric.CHECKPOINTS), 0L);
         Duration needed = Collections.max(

@@ -3,6 +3,7 @@ package io.pgsoak.load;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Tick;
+import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
 import java.sql.SQLException;
@@ -14,9 +15,12 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Drives a mix on a number of connections, flat out or at a fixed rate. It is started once. */
 public final class LoadDriver implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LoadDriver.class);
     private static final Duration DRAIN = Duration.ofSeconds(10);
     private static final Duration AFTER_ABORT = Duration.ofSeconds(1);
 
@@ -65,7 +69,8 @@ public final class LoadDriver implements AutoCloseable {
 
     /** Takes all that finished since the last tick. */
     public Tick tick(Instant second) {
-        return take(second, nanos(), scoreboard.connected());
+        long now = nanos();
+        return scoreboard.take(second, now, schedule == null ? 0 : schedule.trim(now), scoreboard.connected());
     }
 
     /** Stops the load. The transactions under way are waited for, and count in this last tick. */
@@ -73,7 +78,7 @@ public final class LoadDriver implements AutoCloseable {
         long now = nanos();
         int connected = scoreboard.connected();
         close();
-        return take(second, now, connected);
+        return scoreboard.take(second, now, schedule == null ? 0 : schedule.abandon(now), connected);
     }
 
     /** Forgets what fell due while this process was not running: the server is not to blame for it. */
@@ -94,12 +99,15 @@ public final class LoadDriver implements AutoCloseable {
         }
         threads.forEach(LockSupport::unpark);
         join(DRAIN);
+        long stuck = threads.stream().filter(Thread::isAlive).count();
+        if (stuck > 0) {
+            LOG.warn(
+                    "Giving up on {} that the server has not answered {} after the end of the load.",
+                    Words.count(stuck, "client"),
+                    Words.duration(DRAIN));
+        }
         workers.forEach(Worker::abort);
         join(AFTER_ABORT);
-    }
-
-    private Tick take(Instant second, long now, int connected) {
-        return scoreboard.take(second, now, schedule == null ? 0 : schedule.trim(now), connected);
     }
 
     private void join(Duration patience) {

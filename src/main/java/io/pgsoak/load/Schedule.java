@@ -1,6 +1,7 @@
 package io.pgsoak.load;
 
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -26,6 +27,11 @@ final class Schedule {
     /** Gives up the transactions that have waited too long, and returns how many. */
     long trim(long nowNanos) {
         return skipTo(nowNanos - LONGEST_BACKLOG_NANOS);
+    }
+
+    /** At the end of the load, gives up the transactions that are over a second late, and returns how many. */
+    long abandon(long nowNanos) {
+        return skipTo(nowNanos - TimeUnit.SECONDS.toNanos(1));
     }
 
     /** Gives up the unclaimed transactions that were due before a time, and returns how many. */

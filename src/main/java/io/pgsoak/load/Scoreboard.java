@@ -31,7 +31,7 @@ final class Scoreboard {
         }
     }
 
-    private record Column(String type, Timer committed, Timer rolledBack, AtomicLong errors, AtomicLong retries) {}
+    private record Column(String type, Timer committed, Timer rolledBack, Timer failed, AtomicLong retries) {}
 
     private final List<Column> columns;
     private final Timer service = new Timer();
@@ -41,7 +41,7 @@ final class Scoreboard {
 
     Scoreboard(List<String> types) {
         columns = types.stream()
-                .map(type -> new Column(type, new Timer(), new Timer(), new AtomicLong(), new AtomicLong()))
+                .map(type -> new Column(type, new Timer(), new Timer(), new Timer(), new AtomicLong()))
                 .toList();
     }
 
@@ -55,8 +55,9 @@ final class Scoreboard {
         }
     }
 
-    void failed(int type) {
-        columns.get(type).errors.incrementAndGet();
+    /** Its time counts too: leaving out the transaction that hung until it was cut off would flatter the server. */
+    void failed(int type, long dueNanos, long nowNanos) {
+        columns.get(type).failed.record(nowNanos - dueNanos);
     }
 
     void retried(int type) {
@@ -78,12 +79,14 @@ final class Scoreboard {
             Histogram response = column.committed.take();
             Histogram rolledBack = column.rolledBack.take();
             long committed = response.getTotalCount();
+            Histogram failed = column.failed.take();
             response.add(rolledBack);
+            response.add(failed);
             operations.add(new Tick.Operation(
                     column.type,
                     committed,
                     rolledBack.getTotalCount(),
-                    column.errors.getAndSet(0),
+                    failed.getTotalCount(),
                     column.retries.getAndSet(0),
                     Latency.ofMicros(response)));
         }

@@ -104,8 +104,10 @@ final class Worker implements Runnable {
                 transact(due);
                 return;
             }
-            crew.scoreboard.failed(type);
-            crew.complaints.add("A transaction failed", e);
+            crew.scoreboard.failed(type, due, crew.nanos.getAsLong());
+            if (crew.running.getAsBoolean()) {
+                crew.complaints.add("A transaction failed", e);
+            }
             // Without a pause, an error that is sure to come again would flood the server's log.
             pause();
         }

@@ -13,7 +13,8 @@ public enum Metric implements Labelled {
     TRANSACTIONS(Kind.COUNTER, "Transactions that committed, or rolled back by design", "type", "outcome"),
     TRANSACTION_ERRORS(Kind.COUNTER, "Transactions that failed", "type"),
     TRANSACTION_RETRIES(Kind.COUNTER, "Attempts repeated after a deadlock or a serialization failure", "type"),
-    TRANSACTIONS_DROPPED(Kind.COUNTER, "Due transactions that were never started, because the backlog was full"),
+    TRANSACTIONS_DROPPED(
+            Kind.COUNTER, "Due transactions that were never started, because the server was too far behind"),
     TRANSACTION_LATENCY_SECONDS(Kind.LATENCY, "Time from when a transaction was due until it finished", "type"),
     TRANSACTION_SERVICE_SECONDS(Kind.LATENCY, "Time from when a transaction was sent until it finished"),
     ZERO_SECONDS(Kind.COUNTER, "Seconds in which no transaction finished"),

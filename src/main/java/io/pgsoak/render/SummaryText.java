@@ -14,7 +14,7 @@ import org.apache.commons.text.WordUtils;
 
 /** A summary for the terminal: the verdict first, then the figures, then what went wrong. */
 public final class SummaryText {
-    private static final int WIDTH = 100;
+    private static final int WIDTH = 80;
     private static final int LABEL_WIDTH = 14;
     private static final int MOST_RELATIONS = 6;
     private static final int MOST_ALERTS = 12;
@@ -120,7 +120,9 @@ public final class SummaryText {
                         + Cells.number(summary.checkpoints().requested()) + " requested");
         line("Autovacuums", Cells.number(summary.autovacuums()));
         ConsistencyView consistency = summary.consistency();
-        if (consistency != null) {
+        if (consistency == null && summary.state() != Run.State.RUNNING) {
+            line("Data", "not checked");
+        } else if (consistency != null) {
             line("Data", ConsistencyText.headline(consistency));
             consistency.checks().stream()
                     .filter(check -> check.violations() > 0)

@@ -65,7 +65,7 @@ public final class DataDir {
         } catch (IOException e) {
             throw SoakException.unable(
                     "Cannot write to the data directory " + this + ": " + reason(e) + ".",
-                    "Change its permissions, or use another --data-dir.");
+                    "Give --data-dir a directory that this user may write to.");
         }
     }
 

@@ -25,6 +25,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -89,23 +90,25 @@ public final class Soak {
     /**
      * Does the run, and returns its summary.
      *
-     * @param beforeLoad called when all is ready; if it throws, no run is recorded
+     * @param whenReached called once the target answers; if it throws, no run is recorded
      * @throws Stop.Stopped if it is stopped before load begins
      */
-    public Summary execute(Runnable beforeLoad) throws InterruptedException {
+    public Summary execute(Runnable whenReached) throws InterruptedException {
         Stop stop = context.stop();
         try (Target target = stop.unlessRequested(() -> Target.open(config, context.dataDir(), true))) {
+            whenReached.run();
             Dataset dataset = new Dataset(target.database(), config.target().schema(), workload);
-            Dataset.Ready data =
-                    stop.unlessRequested(() -> dataset.prepare(Workloads.seed(config), context.progress()));
+            Dataset.Ready data = stop.unlessRequested(
+                    () -> target.explaining(() -> dataset.prepare(Workloads.seed(config), context.progress())));
             if (!data.loadedNow()) {
                 LOG.info("Using the data that is already loaded: {}.", workload.size());
             }
-            beforeLoad.run();
+
             Instant recordedUntil = store.read(Store.LATEST, Archive::end).orElse(Instant.EPOCH);
             Timeline timeline = new Timeline(recordedUntil);
-            try (Drive drive =
-                    new Drive(config, target.database(), workload.mix(data.seed()), timeline, context.observers())) {
+            try (Handle inUse = dataset.use();
+                    Drive drive = new Drive(
+                            config, target.database(), workload.mix(data.seed()), timeline, context.observers())) {
                 Instant start = stop.unlessRequested(drive::prepare);
                 Run run = resumed != null ? resumed : create(start, target);
                 try (Journal journal = new Journal(store.writer(run.id()))) {

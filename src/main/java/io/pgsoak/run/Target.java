@@ -3,6 +3,7 @@ package io.pgsoak.run;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ConnectionString;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.ServerVersion;
 import io.pgsoak.sample.Sampling;
@@ -55,6 +56,7 @@ public final class Target implements AutoCloseable {
             Target target =
                     new Target(server.address(), server, !tuning.shortened().isEmpty());
             LOG.info("The private PostgreSQL {} is up. To connect: {}", target.version.text(), server.psqlCommand());
+            LOG.info("Its log is in {}.", server.logDirectory());
             if (target.hurried) {
                 LOG.info(
                         "So that a short run sees vacuums and checkpoints, it has {}.",
@@ -71,6 +73,15 @@ public final class Target implements AutoCloseable {
 
     public Database database() {
         return database;
+    }
+
+    /** Does work. If it fails because the private server has, the error says that, and not that a connection was refused. */
+    public <T> T explaining(Stop.Interruptible<T> work) throws InterruptedException {
+        try {
+            return work.call();
+        } catch (SoakException e) {
+            throw server == null ? e : server.trouble().orElse(e);
+        }
     }
 
     Run.Setup setup(Config config, Workload workload) {

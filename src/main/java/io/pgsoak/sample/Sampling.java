@@ -144,7 +144,10 @@ public final class Sampling implements AutoCloseable {
         private void complain(RuntimeException error) {
             String complaint = Failures.describe(error);
             if (!complaint.equals(lastComplaint) && (executor == pulse || !SqlStates.isConnectionLoss(error))) {
-                LOG.warn("The {} sampler failed: {}.", sampler.name(), complaint);
+                LOG.warn(
+                        "{}: {}.",
+                        executor == pulse ? "The server does not answer" : "The " + sampler.name() + " sampler failed",
+                        complaint);
             }
             lastComplaint = complaint;
         }

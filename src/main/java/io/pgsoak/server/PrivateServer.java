@@ -27,6 +27,9 @@ public final class PrivateServer implements AutoCloseable {
     private static final Duration FAST_STOP = Duration.ofSeconds(60);
     private static final Duration IMMEDIATE_STOP = Duration.ofSeconds(15);
 
+    /** Two WAL files. */
+    private static final long LEAST_FREE_BYTES = 32 << 20;
+
     private final Cluster cluster;
     private final Installation installation;
     private final Account account;
@@ -97,6 +100,23 @@ public final class PrivateServer implements AutoCloseable {
         return cluster.data();
     }
 
+    public Path logDirectory() {
+        return cluster.data().resolve("log");
+    }
+
+    /** What is wrong with the server itself, if its disk is full or it has died. */
+    public Optional<SoakException> trouble() {
+        if (cluster.data().toFile().getUsableSpace() < LEAST_FREE_BYTES) {
+            return Optional.of(SoakException.unable(
+                    "The disk of the private server in " + cluster.home() + " is full.",
+                    "Free some space, or delete that directory and use a --data-dir with more room."));
+        }
+        return running(cluster.home()).isPresent()
+                ? Optional.empty()
+                : Optional.of(SoakException.unable(
+                        "The private server has stopped.", "Its log in " + logDirectory() + " may say why."));
+    }
+
     /** A shell command that connects. The password stays in its file. */
     public String psqlCommand() {
         Path own = installation.binDir().resolve("psql");
@@ -153,11 +173,13 @@ public final class PrivateServer implements AutoCloseable {
         // order.
         Program.Result started =
                 control(START, "start", "--log=" + cluster.startupLog().getFileName());
+        if (!started.succeeded() && cluster.data().toFile().getUsableSpace() < LEAST_FREE_BYTES) {
+            throw trouble().orElseThrow();
+        }
         if (!started.succeeded()) {
             throw SoakException.unable(
                     "The private server does not start: " + Program.gist(startupMessages() + started.output()) + ".",
-                    "Its logs are " + cluster.startupLog() + " and in "
-                            + cluster.data().resolve("log") + ".");
+                    "Its logs are " + cluster.startupLog() + " and in " + logDirectory() + ".");
         }
     }
 
@@ -171,7 +193,7 @@ public final class PrivateServer implements AutoCloseable {
     /** What the server said before it had a log of its own, and the last that it said there. */
     private String startupMessages() throws IOException {
         StringBuilder messages = new StringBuilder(Program.tail(cluster.startupLog()));
-        Path logs = cluster.data().resolve("log");
+        Path logs = logDirectory();
         if (messages.indexOf("redirecting log output") >= 0 && Files.isDirectory(logs)) {
             try (Stream<Path> files = Files.list(logs)) {
                 Optional<Path> newest =

@@ -25,6 +25,7 @@ import org.slf4j.LoggerFactory;
 /** A workload's data in one schema of one database. */
 public final class Dataset {
     private static final Logger LOG = LoggerFactory.getLogger(Dataset.class);
+    private static final String USE_LOCK = "hashtext('pgsoak run'), hashtext(?)";
     private static final String LOCK_PATIENCE = "SET lock_timeout = '5s'";
 
     /** Hears how far a load has come. */
@@ -84,6 +85,30 @@ public final class Dataset {
         }
     }
 
+    /** Marks the data as in use, so that no pgsoak drops it, for as long as the handle is open and its connection lasts. */
+    public Handle use() {
+        try {
+            Handle handle = Sessions.open(database.jdbi("guard"));
+            if (isInUse(handle)) {
+                LOG.warn(
+                        "Another pgsoak is running on {}. The WAL and the growth of each run will include the other's.",
+                        where());
+            }
+            handle.select("SELECT pg_advisory_lock_shared(" + USE_LOCK + ")::text", schema)
+                    .mapTo(String.class)
+                    .one();
+            return handle;
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot use " + where(), e);
+        }
+    }
+
+    private boolean isInUse(Handle handle) {
+        return !handle.select("SELECT pg_try_advisory_xact_lock(" + USE_LOCK + ")", schema)
+                .mapTo(boolean.class)
+                .one();
+    }
+
     /** Whether a load has been completed, of whatever size. */
     public boolean isLoaded() {
         try (Handle handle = database.jdbi("set-up").open()) {
@@ -112,6 +137,9 @@ public final class Dataset {
     /** Removes what pgsoak created, all of it or none. */
     public Dropped drop() {
         try (Handle guard = lock()) {
+            if (isInUse(guard)) {
+                throw SoakException.unable("A pgsoak is running on " + where() + ".", "Stop it first.");
+            }
             List<Ownership.Item> items = guard.inTransaction(transaction -> ownership.drop(transaction, item -> true));
             return new Dropped(
                     items.stream()

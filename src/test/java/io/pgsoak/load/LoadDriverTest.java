@@ -130,6 +130,22 @@ class LoadDriverTest {
     }
 
     @Test
+    void aStallThatOutlastsTheRunShowsInItsLatencyAndItsCounts() throws Exception {
+        try (Handle blocker = database.jdbi().open()) {
+            blocker.begin().execute("LOCK pgsoak.district, pgsoak.customer");
+            try (LoadDriver driver = start("workload.rate=100")) {
+                Thread.sleep(2000);
+                finish(driver);
+            }
+            blocker.rollback();
+        }
+        assertThat(total(Metric.TRANSACTION_ERRORS)).isEqualTo(4);
+        assertThat(total(Metric.TRANSACTIONS_DROPPED)).isGreaterThan(90);
+        assertThat(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS).percentileMillis(50))
+                .isGreaterThan(10_000);
+    }
+
+    @Test
     void latencyCountsFromWhenATransactionWasDue() throws Exception {
         try (LoadDriver driver = start("workload.rate=200", "workload.clients=2");
                 Handle blocker = database.jdbi().open()) {

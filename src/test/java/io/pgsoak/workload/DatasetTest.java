@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.testing.Await;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,7 +74,7 @@ class DatasetTest {
     }
 
     @Test
-    void dropRemovesAllThatIsOursAndNothingElse() throws InterruptedException {
+    void dropRemovesAllThatIsOursAndNothingElse() throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         database.execute(
                 "CREATE VIEW public.mine AS TABLE pgsoak.district",
@@ -82,6 +84,13 @@ class DatasetTest {
         assertThat(database.text("SELECT pgsoak.tpcc_stock_level(1, 1, 0)")).isEqualTo("0");
 
         database.execute("DROP VIEW public.mine");
+        try (Handle run = database.dataset().use()) {
+            assertThatThrownBy(() -> database.dataset().drop()).hasMessageContaining("A pgsoak is running");
+        }
+        // The lock goes when the backend has exited, a moment after the connection is closed.
+        Await.until(
+                "the lock is gone",
+                () -> database.number("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'") == 0);
         assertThat(database.dataset().drop().schema()).isFalse();
         assertThat(
                         database.text(
