@@ -1,6 +1,7 @@
 # pgsoak's settings, each at its default. Copy this file, keep what you change, and pass it: pgsoak run my.yml
 # --set KEY=VALUE overrides any key, and 'pgsoak check my.yml' shows the result.
-# Durations are written 90s, 10m, 1h30m or 7d. ${NAME} and ${NAME:-default} read the environment.
+# Durations are written 90s, 10m, 1h30m or 7d, and sizes 512kB or 5GB.
+# ${NAME} and ${NAME:-default} read the environment.
 
 # History, reports and the private server. A relative path starts from the working directory.
 dataDir: var
@@ -14,6 +15,8 @@ target:
   url:
   # Where pgsoak's tables live. It is created if it does not exist.
   schema: pgsoak
+  # The server's log file or directory. Unset, pgsoak asks the server where it is.
+  logFile:
   # The private server.
   managed:
     # The directory with postgres, initdb and pg_ctl. Unset, pgsoak looks for one, or else fetches one.
@@ -22,6 +25,7 @@ target:
     settings:
 
 workload:
+  # tpcc, or none to watch load that comes from elsewhere.
   type: tpcc
   # About 100 MB each.
   warehouses: 2
@@ -31,8 +35,9 @@ workload:
   rate:
   # How long to run, or forever. Loading the data does not count.
   duration: 10m
+  # steady: old orders and history are purged as new ones arrive, so live data stays level and any growth is waste.
   # standard: TPC-C as specified, whose orders and history grow for ever.
-  growth: standard
+  growth: steady
   # fixed: each client keeps to one warehouse. roaming: it draws one for each transaction.
   # auto: fixed, unless there are fewer clients than warehouses.
   homeWarehouse: auto
@@ -49,6 +54,11 @@ workload:
 sampling:
   # How often the server's counters are read.
   interval: 5s
+  # How much of the tables may be read each second, on average, to measure bloat. 0 turns that off.
+  bloatBudget: 1MB
+  # Your own gauges: queries that give one number each, such as
+  #   queue_length: SELECT count(*) FROM jobs
+  queries:
 
 alerts:
   # The time scale of judgement. Unset, it is a sixth of the duration, within 20s to 10m.

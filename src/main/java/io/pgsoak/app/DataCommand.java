@@ -27,6 +27,7 @@ abstract class DataCommand extends SoakCommand {
 
     @Override
     final int execute(Config config) {
+        Workloads.withData(config);
         Stop stop = Exit.onSignal();
         new Framework(config).startLogging();
         Result result = stop.unlessRequested(() -> reach(config));
@@ -57,7 +58,7 @@ abstract class DataCommand extends SoakCommand {
     private Result on(Target target, Config config) throws InterruptedException {
         try (target) {
             return target.explaining(() ->
-                    work(config, new Dataset(target.database(), config.target().schema(), Workloads.of(config))));
+                    work(config, new Dataset(target.database(), config.target().schema(), Workloads.withData(config))));
         }
     }
 }

@@ -21,7 +21,7 @@ final class LoadCommand extends DataCommand {
 
     @Override
     Result work(Config config, Dataset dataset) throws InterruptedException {
-        Workload workload = Workloads.of(config);
+        Workload workload = Workloads.withData(config);
         boolean now = dataset.prepare(Workloads.seed(config), new Narrator()).loadedNow();
         String schema = config.target().schema();
         return new Result(

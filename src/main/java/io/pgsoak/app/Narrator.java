@@ -8,6 +8,7 @@ import io.pgsoak.render.ProgressText;
 import io.pgsoak.run.Observer;
 import io.pgsoak.workload.Dataset;
 import java.time.Duration;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,6 +16,18 @@ import org.slf4j.LoggerFactory;
 final class Narrator implements Observer, Dataset.Progress {
     private static final Logger LOG = LoggerFactory.getLogger(Narrator.class);
     private static final Duration LOAD_LINE_EVERY = Duration.ofSeconds(5);
+
+    /** The other events are routine, and are left to the timeline. */
+    private static final Set<Event.Kind> WARNED =
+            Set.of(Event.Kind.ALERT_FIRED, Event.Kind.GAP, Event.Kind.SERVER_RESTARTED);
+
+    private static final Set<Event.Kind> TOLD = Set.of(
+            Event.Kind.RUN_STARTED,
+            Event.Kind.RUN_RESUMED,
+            Event.Kind.ALERT_RESOLVED,
+            Event.Kind.SETTING_CHANGED,
+            Event.Kind.STATISTICS_RESET,
+            Event.Kind.HORIZON_HELD);
 
     private final Console console = Console.INSTANCE;
     private long stageBeganNanos;
@@ -42,11 +55,10 @@ final class Narrator implements Observer, Dataset.Progress {
     @Override
     public void advanced(Output output, Status status, boolean stored) {
         for (Event event : output.events()) {
-            LOG.atLevel(
-                            event.kind() == Event.Kind.ALERT_FIRED || event.kind() == Event.Kind.GAP
-                                    ? org.slf4j.event.Level.WARN
-                                    : org.slf4j.event.Level.INFO)
-                    .log(Words.oneLine(event.text()));
+            if (TOLD.contains(event.kind()) || WARNED.contains(event.kind())) {
+                LOG.atLevel(WARNED.contains(event.kind()) ? org.slf4j.event.Level.WARN : org.slf4j.event.Level.INFO)
+                        .log(Words.oneLine(event.text()));
+            }
         }
         long second = status.elapsed().toSeconds();
         if (second == 0) {

@@ -27,7 +27,11 @@ final class SoakOptions {
         flag("target.url", value);
     }
 
-    @Option(names = "--workload", paramLabel = "TYPE", order = 2, description = "The kind of load. Default: tpcc.")
+    @Option(
+            names = "--workload",
+            paramLabel = "TYPE",
+            order = 2,
+            description = "tpcc (the default), or none to watch load that comes from elsewhere.")
     void workload(String value) {
         flag("workload.type", value);
     }

@@ -12,21 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The effective settings, checked. A workload checks its own keys, and Dropwizard its {@code server} and {@code logging}. */
 public final class Config {
-    private static final Duration SECOND = Duration.ofSeconds(1);
+
     private static final Duration SHORTEST_DEFAULT_WINDOW = Duration.ofSeconds(20);
     private static final Duration LONGEST_DEFAULT_WINDOW = Duration.ofMinutes(10);
 
     private static final List<String> LOG_LEVELS = List.of("OFF", "ERROR", "WARN", "INFO", "DEBUG", "TRACE", "ALL");
-
-    /** The groups that belong to a run and stay with it when it is resumed. */
-    private static final List<String> RUN_GROUPS = List.of("workload", "sampling", "alerts");
 
     private final ObjectNode tree;
     private final Map<String, String> environment;
     private final String dataDir;
     private final TargetConfig target;
     private final LoadConfig load;
-    private final Duration samplingInterval;
+    private final SamplingConfig sampling;
     private final Duration alertWindow;
 
     public Config(ObjectNode merged, Map<String, String> environment) {
@@ -39,7 +36,7 @@ public final class Config {
         }
         target = TargetConfig.read(root.section("target"), environment);
         load = LoadConfig.read(root.section("workload"));
-        samplingInterval = root.section("sampling").duration("interval", SECOND, Duration.ofMinutes(10));
+        sampling = SamplingConfig.read(root.section("sampling"));
 
         Section alerts = root.section("alerts");
         if (!alerts.has("window")) {
@@ -77,8 +74,8 @@ public final class Config {
         return load;
     }
 
-    public Duration samplingInterval() {
-        return samplingInterval;
+    public SamplingConfig sampling() {
+        return sampling;
     }
 
     public Duration alertWindow() {
@@ -134,10 +131,10 @@ public final class Config {
                 : present.asText().equals(stored.asText());
     }
 
-    /** These settings, with the load, sampling and alerts of an earlier run. */
+    /** These settings, with the load and the alerts of an earlier run. */
     public Config resuming(JsonNode stored) {
         ObjectNode resumed = tree.deepCopy();
-        for (String group : RUN_GROUPS) {
+        for (String group : List.of("workload", "alerts")) {
             stored.path(group)
                     .properties()
                     .forEach(field -> resumed.withObjectProperty(group).set(field.getKey(), field.getValue()));

@@ -25,7 +25,8 @@ public final class ConfigTree {
     private static final int LONGEST_VALUE = 8192;
 
     /** Groups whose keys the user chooses. A key of theirs may hold dots. */
-    private static final Set<String> FREE_NAMES = Set.of("target.managed.settings", "logging.loggers");
+    private static final Set<String> FREE_NAMES =
+            Set.of("target.managed.settings", "sampling.queries", "logging.loggers");
 
     /** Groups whose keys Dropwizard checks. */
     private static final Set<String> DROPWIZARD = Set.of("server", "logging");
@@ -37,7 +38,7 @@ public final class ConfigTree {
     public ConfigTree(ObjectNode defaults, Map<String, String> environment) {
         root = defaults.deepCopy();
         // YAML cannot tell an empty group from an empty value.
-        root.withObject("/target/managed").putObject("settings");
+        FREE_NAMES.forEach(group -> root.withObject("/" + group.replace('.', '/')));
         collectKeys("", root);
         substitutor = new StringSubstitutor(environment)
                 .setEnableUndefinedVariableException(true)

@@ -18,6 +18,9 @@ public final class Secrets {
     private static final Pattern ASSIGNMENT =
             Pattern.compile("(?i)((?:password|secret|token|_key)\\s*=\\s*)('(?:\\\\.|[^'\\\\])*+'?|\"[^\"]*+\"?|\\S+)");
 
+    private static final Pattern LITERAL =
+            Pattern.compile("(?s)\\b[eE]'(?:\\\\.|[^'\\\\])*+'?|'[^']*+'?|(\\$(?:[a-zA-Z_]\\w*)?\\$).*?(?:\\1|\\z)");
+
     private Secrets() {}
 
     /** Free text, such as a command or a connection string that was not understood. */
@@ -25,6 +28,20 @@ public final class Secrets {
         return ASSIGNMENT
                 .matcher(USER_INFO.matcher(text).replaceAll("$1" + MASK + "@"))
                 .replaceAll("$1" + MASK);
+    }
+
+    /** One of the server's settings. A shell command can hold a secret in any form, so all of it is hidden. */
+    public static String maskSetting(String name, String value) {
+        return !value.isEmpty()
+                        && (name.endsWith("_command")
+                                || SECRET_KEY.matcher(name).matches())
+                ? MASK
+                : mask(value);
+    }
+
+    /** SQL without its strings. The server keeps those of a statement such as ALTER ROLE, password and all. */
+    public static String maskLiterals(String sql) {
+        return LITERAL.matcher(sql).replaceAll("'" + MASK + "'");
     }
 
     /** A masked copy of a tree of settings. */

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class Section {
     private static final Pattern DECIMAL =
             Pattern.compile("[+-]?([0-9]{1,19}(\\.[0-9]{0,19})?|\\.[0-9]{1,19})([eE][+-]?[0-9]{1,2})?");
+
+    private static final Pattern SIZE = Pattern.compile("0|([0-9]{1,15}(?:\\.[0-9]{1,9})?) *([kmgt]?)i?b");
 
     private final String prefix;
     private final ObjectNode node;
@@ -89,6 +92,21 @@ public final class Section {
                         key,
                         "a duration with its unit (such as 90s, 10m or 7d), from " + Words.duration(least) + " to "
                                 + Words.duration(most)));
+    }
+
+    /** A size in PostgreSQL's units, which are powers of 1024. Only 0 may go without one. */
+    public long size(String key, long most) {
+        Matcher size = SIZE.matcher(text(key).strip().toLowerCase(Locale.ROOT));
+        double bytes = !size.matches()
+                ? -1
+                : size.group(1) == null
+                        ? 0
+                        : Double.parseDouble(size.group(1))
+                                * Math.pow(1024, size.group(2).isEmpty() ? 0 : "kmgt".indexOf(size.group(2)) + 1);
+        if (bytes < 0 || bytes > (double) most) {
+            throw wrong(key, "a size with its unit (such as 512kB or 5GB), up to " + Words.bytes((double) most));
+        }
+        return Math.round(bytes);
     }
 
     public <E extends Enum<E> & Labelled> E choice(String key, Class<E> type) {

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  * The server under test.
  *
  * @param url null for a private server
+ * @param logFile the server's log; null to ask the server
  * @param binDir the private server's programs; null to look for them
  * @param settings the private server's own settings
  */
 public record TargetConfig(
         @Nullable ConnectionString url,
         String schema,
+        @Nullable String logFile,
         @Nullable String binDir,
         Map<String, String> settings) {
     private static final int LONGEST_NAME_BYTES = 63;
@@ -48,6 +50,7 @@ public record TargetConfig(
         TargetConfig config = new TargetConfig(
                 url == null ? null : ConnectionString.parse(url, environment),
                 schema,
+                target.optionalText("logFile"),
                 managed.optionalText("binDir"),
                 settings(managed.section("settings")));
         if (url != null && !config.settings.isEmpty()) {

@@ -1,29 +1,29 @@
 package io.pgsoak.detect;
 
+import io.pgsoak.config.Config;
 import io.pgsoak.history.Recent;
 import io.pgsoak.history.Series;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a detector may look at.
  *
  * @param now the end of the last whole second
  * @param since when load began, or began again after a gap; nothing before it is judged
- * @param rate the transactions a second that were asked for, if any
  */
-public record Scene(
-        Instant now,
-        Instant since,
-        Recent recent,
-        Duration window,
-        Duration samplingInterval,
-        @Nullable Double rate) {
+public record Scene(Instant now, Instant since, Recent recent, Config config) {
     /** The subject of alerts about the load as a whole. */
     static final String WORKLOAD = "workload";
+
+    /** Below this, the server's count of load from elsewhere is mostly autovacuum's own transactions, and comes in lumps. */
+    static final double LEAST_WATCHED_TPS = 20;
+
+    Duration window() {
+        return config.alertWindow();
+    }
 
     /** Whether there has been unbroken load for this long. */
     boolean covers(Duration span) {

@@ -1,5 +1,6 @@
 package io.pgsoak.detect;
 
+import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Diagnosis;
@@ -9,7 +10,6 @@ import io.pgsoak.model.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Throughput falls to almost nothing for seconds on end. */
 final class ThroughputStall implements Detector {
@@ -46,7 +46,7 @@ final class ThroughputStall implements Detector {
         if (second.length == 0) {
             return List.of();
         }
-        double expected = expected(scene.rate());
+        double expected = expected(scene.config().load());
         if (second[0] > STALLED_SHARE * expected) {
             // The empty seconds between the transactions of a slow load belong to what is usual for it.
             int seconds = isStall(expected) ? 1 : stalledSeconds + 1;
@@ -55,6 +55,13 @@ final class ThroughputStall implements Detector {
             stalledSeconds = 0;
             stalledTransactions = 0;
             return List.of(Finding.clear(Scene.WORKLOAD));
+        }
+        if (scene.config().load().onlyWatches() && (usual < Scene.LEAST_WATCHED_TPS || hasGoneAway(scene))) {
+            usual = 0;
+            goodSeconds = 0;
+            stalledSeconds = 0;
+            stalledTransactions = 0;
+            return hasGoneAway(scene) ? List.of(Finding.clear(Scene.WORKLOAD)) : List.of();
         }
         stalledSeconds++;
         stalledTransactions += second[0];
@@ -86,8 +93,16 @@ final class ThroughputStall implements Detector {
                                         : "Look for a blocking lock, a checkpoint's sync or a stalled disk at that time, in pg_stat_activity and the server's log.")));
     }
 
+    /** Load from elsewhere may simply stop. That is no stall if the server answers and no session is kept waiting. */
+    private static boolean hasGoneAway(Scene scene) {
+        Instant lately = scene.now().minusSeconds(1);
+        return scene.series(Metric.TARGET_UP.of()).sum(lately, scene.now()) > 0
+                && scene.series(Metric.SESSIONS_ACTIVE.of()).sum(lately, scene.now()) == 0;
+    }
+
     /** Before anything has finished, a load that runs flat out is taken to manage at least two a second. */
-    private double expected(@Nullable Double rate) {
+    private double expected(LoadConfig load) {
+        Double rate = load.rate();
         if (goodSeconds == 0) {
             return rate == null ? 2 : Math.min(rate, 2);
         }

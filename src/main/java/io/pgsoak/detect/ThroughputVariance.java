@@ -39,6 +39,10 @@ final class ThroughputVariance implements Detector {
         if (!scene.covers(span.plus(WARM_UP)) || seconds.length < PARTS || Stats.max(seconds) == 0) {
             return List.of();
         }
+        boolean watched = scene.config().load().onlyWatches();
+        if (watched && Stats.mean(seconds) < Scene.LEAST_WATCHED_TPS) {
+            return List.of(Finding.clear(Scene.WORKLOAD));
+        }
         // One stall or one step touches two parts at most, so it takes three restless parts to make a fault.
         double variation = IntStream.range(0, PARTS)
                 .mapToDouble(part -> Stats.excessVariation(Arrays.copyOfRange(
@@ -51,7 +55,8 @@ final class ThroughputVariance implements Detector {
         return List.of(new Finding(
                 Scene.WORKLOAD,
                 new Diagnosis(
-                        variation >= PROBLEM_VARIATION ? Severity.PROBLEM : Severity.NOTICE,
+                        // Load from elsewhere may vary of its own accord.
+                        variation >= PROBLEM_VARIATION && !watched ? Severity.PROBLEM : Severity.NOTICE,
                         Cause.UNKNOWN,
                         "Throughput varied by " + Words.percent(Stats.variation(seconds)) + " over "
                                 + Words.duration(span) + ": from " + Words.number(Stats.min(seconds)) + " to "

@@ -39,7 +39,7 @@ final class VacuumBehind implements Detector {
         // Each third of the span must hold a nap and two samples, to show both the top and the foot of a sawtooth.
         long thirdSeconds = Math.max(
                 scene.window().toSeconds() / 3,
-                (long) nap + 2 * scene.samplingInterval().toSeconds());
+                (long) nap + 2 * scene.config().sampling().interval().toSeconds());
         Duration third = Duration.ofSeconds(thirdSeconds);
         if (!scene.covers(third.multipliedBy(3))) {
             return List.of();
@@ -54,6 +54,12 @@ final class VacuumBehind implements Detector {
         Duration span = third.multipliedBy(3);
         Instant from = now.minus(span);
         Series dead = scene.series(Metric.DEAD_ROWS.of(table));
+        // The other tables go on being counted, so this one was dropped or renamed, or is no longer among the worst.
+        if (dead.lastAt()
+                .orElse(now)
+                .isBefore(scene.series(Metric.TABLES_WATCHED.of()).lastAt().orElse(Instant.EPOCH))) {
+            return Optional.of(Finding.clear(table));
+        }
         double[] early = dead.between(from, from.plus(third));
         double[] late = dead.between(now.minus(third), now);
         OptionalDouble knownTrigger =

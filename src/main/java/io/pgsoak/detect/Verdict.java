@@ -139,7 +139,7 @@ public record Verdict(
                     + requireNonNullElse(totals.total(Metric.MANUAL_VACUUMS, table), 0L);
             double trigger = totals.get(Metric.VACUUM_TRIGGER_ROWS.of(table))
                     .map(Bucket::last)
-                    .orElse(0.0);
+                    .orElse(Double.POSITIVE_INFINITY);
             double cycles =
                     seen > 0 ? seen : (dead.getValue().last() - dead.getValue().first()) / Math.max(1, trigger);
             // A table that got less than a quarter of the way to its first vacuum is kept clean by pruning, or barely

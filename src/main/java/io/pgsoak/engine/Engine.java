@@ -52,7 +52,7 @@ public final class Engine {
         this.config = config;
         recent = new Recent(config.alertWindow()
                 .multipliedBy(3)
-                .plus(config.samplingInterval().multipliedBy(6))
+                .plus(config.sampling().interval().multipliedBy(6))
                 .plusMinutes(5));
         List<Alert> alerts = past.alerts();
         lifecycles = Detector.all().stream()
@@ -96,6 +96,7 @@ public final class Engine {
                 last.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::mean).orElse(0.0),
                 last.latency(Metric.TRANSACTION_LATENCY_SECONDS),
                 recent.get(Metric.DATABASE_SIZE_BYTES.of()).last(),
+                recent.get(Metric.BLOAT_BYTES.of()).last(),
                 errors,
                 lifecycles.stream()
                         .flatMap(lifecycle -> lifecycle.firing().stream())
@@ -107,13 +108,7 @@ public final class Engine {
             unbrokenSince = tick.at();
         }
         nextTick = tick.at().plusSeconds(1);
-        Scene scene = new Scene(
-                nextTick,
-                unbrokenSince,
-                recent,
-                config.alertWindow(),
-                config.samplingInterval(),
-                config.load().rate());
+        Scene scene = new Scene(nextTick, unbrokenSince, recent, config);
         Frame frame = Frame.of(tick);
         record(frame, frames);
         count(frame);

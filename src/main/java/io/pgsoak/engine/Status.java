@@ -19,5 +19,6 @@ public record Status(
         double tps,
         Latency latency,
         OptionalDouble databaseBytes,
+        OptionalDouble bloatBytes,
         long errors,
         List<Alert> firing) {}

@@ -26,6 +26,10 @@ public final class Counters {
                 values.put(reading.key(), Bucket.ofLevel(reading.value()));
                 continue;
             }
+            if (reading.seconds() > 0) {
+                values.put(reading.key(), Bucket.ofIncrease(reading.value(), reading.seconds()));
+                continue;
+            }
             Seen before = seen.put(reading.key(), new Seen(reading, sample.at()));
             // What happened between the last reading and a reset is unknown. Leaving it out beats guessing at it.
             if (before != null

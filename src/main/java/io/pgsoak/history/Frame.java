@@ -26,13 +26,22 @@ public record Frame(
         latencies = Map.copyOf(latencies);
     }
 
-    private static Bucket inOneSecond(long count) {
-        return Bucket.ofIncrease((double) count, 1);
-    }
-
     public static Frame of(Tick tick) {
         Map<SeriesKey, Bucket> values = new HashMap<>();
         Map<SeriesKey, Latency> latencies = new HashMap<>();
+        values.put(Metric.THROUGHPUT_TPS.of(), inOneSecond(tick.transactions()));
+        values.put(Metric.ZERO_SECONDS.of(), inOneSecond(tick.transactions() == 0 ? 1 : 0));
+        if (tick instanceof Tick.Driven driven) {
+            putDriven(driven, values, latencies);
+        } else if (tick instanceof Tick.Watched watched) {
+            values.put(Metric.TRANSACTIONS.of(Tick.Watched.TYPE, Tick.COMMITTED), inOneSecond(watched.committed()));
+            values.put(Metric.TRANSACTIONS.of(Tick.Watched.TYPE, Tick.ROLLED_BACK), inOneSecond(watched.rolledBack()));
+        }
+        latencies.values().removeIf(latency -> latency.count() == 0);
+        return new Frame(LOAD, Resolution.RAW, tick.at(), values, latencies);
+    }
+
+    private static void putDriven(Tick.Driven tick, Map<SeriesKey, Bucket> values, Map<SeriesKey, Latency> latencies) {
         for (Tick.Operation operation : tick.operations()) {
             String type = operation.type();
             values.put(Metric.TRANSACTIONS.of(type, Tick.COMMITTED), inOneSecond(operation.committed()));
@@ -42,15 +51,25 @@ public record Frame(
             latencies.put(Metric.TRANSACTION_LATENCY_SECONDS.of(type), operation.response());
         }
         latencies.put(Metric.TRANSACTION_SERVICE_SECONDS.of(), tick.service());
-        latencies.values().removeIf(latency -> latency.count() == 0);
-        long transactions = tick.transactions();
-        values.put(Metric.THROUGHPUT_TPS.of(), inOneSecond(transactions));
-        values.put(Metric.ZERO_SECONDS.of(), inOneSecond(transactions == 0 ? 1 : 0));
         values.put(Metric.TRANSACTIONS_DROPPED.of(), inOneSecond(tick.dropped()));
         values.put(
                 Metric.LONGEST_SILENCE_SECONDS.of(),
-                Bucket.ofLevel(tick.longestSilence().toNanos() / 1e9));
+                Bucket.ofLevel((double) tick.longestSilence().toNanos() / 1e9));
         values.put(Metric.CLIENTS_CONNECTED.of(), Bucket.ofLevel(tick.clientsConnected()));
-        return new Frame(LOAD, Resolution.RAW, tick.at(), values, latencies);
+        Tick.Upkeep upkeep = tick.upkeep();
+        if (upkeep != null) {
+            values.put(
+                    Metric.UPKEEP_TRANSACTIONS.of(),
+                    inOneSecond(upkeep.transactions().committed()));
+            values.put(
+                    Metric.UPKEEP_ERRORS.of(), inOneSecond(upkeep.transactions().errors()));
+            upkeep.rows().forEach((table, rows) -> values.put(Metric.UPKEEP_ROWS.of(table), inOneSecond(rows)));
+            latencies.put(
+                    Metric.UPKEEP_LATENCY_SECONDS.of(), upkeep.transactions().response());
+        }
+    }
+
+    private static Bucket inOneSecond(long count) {
+        return Bucket.ofIncrease((double) count, 1);
     }
 }

@@ -18,7 +18,13 @@ public final class FrameSum {
     private final Map<SeriesKey, Bucket> values = new HashMap<>();
     private final Map<SeriesKey, Histogram> latencies = new HashMap<>();
 
+    private final Map<String, Frame> newest = new HashMap<>();
+
     public void add(Frame frame) {
+        // A sampler that has failed still reports what that cost, and nothing else.
+        if (frame.values().size() > 1) {
+            newest.put(frame.source(), frame);
+        }
         frame.values().forEach((key, bucket) -> values.merge(key, bucket, Bucket::plus));
         frame.latencies()
                 .forEach((key, latency) -> latency.addTo(
@@ -44,6 +50,26 @@ public final class FrameSum {
             }
         });
         return found;
+    }
+
+    /** The last level of each series of a gauge, without those that have ended, as a dropped table's do. */
+    public SortedMap<SeriesKey, Double> latest(Metric gauge) {
+        SortedMap<SeriesKey, Double> found = new TreeMap<>();
+        newest.values()
+                .forEach(frame -> frame.values().forEach((key, bucket) -> {
+                    if (key.metric() == gauge) {
+                        found.put(key, bucket.last());
+                    }
+                }));
+        return found;
+    }
+
+    public @Nullable Long first(SeriesKey gauge) {
+        return get(gauge).map(bucket -> Math.round(bucket.first())).orElse(null);
+    }
+
+    public @Nullable Long last(SeriesKey gauge) {
+        return get(gauge).map(bucket -> Math.round(bucket.last())).orElse(null);
     }
 
     /** The increase of a counter, summed over the series whose labels begin with those given; null if never read. */

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
+import org.jspecify.annotations.Nullable;
 
 /** Where all workers record, without locks or allocation, and from where one thread takes a tick each second. */
 final class Scoreboard {
@@ -73,7 +74,20 @@ final class Scoreboard {
     }
 
     /** Takes all that was recorded since the last tick. */
-    Tick take(Instant second, long nowNanos, long dropped, int clientsConnected) {
+    Tick take(Instant second, long nowNanos, long dropped, int clientsConnected, Tick.@Nullable Upkeep upkeep) {
+        List<Tick.Operation> operations = takeOperations();
+        long silence = Math.max(longestSilenceNanos.getAndSet(0), nowNanos - lastFinishNanos.get());
+        return new Tick.Driven(
+                second,
+                operations,
+                Latency.ofMicros(service.take()),
+                dropped,
+                Duration.ofNanos(silence),
+                clientsConnected,
+                upkeep);
+    }
+
+    List<Tick.Operation> takeOperations() {
         List<Tick.Operation> operations = new ArrayList<>();
         for (Column column : columns) {
             Histogram response = column.committed.take();
@@ -90,13 +104,6 @@ final class Scoreboard {
                     column.retries.getAndSet(0),
                     Latency.ofMicros(response)));
         }
-        long silence = Math.max(longestSilenceNanos.getAndSet(0), nowNanos - lastFinishNanos.get());
-        return new Tick(
-                second,
-                operations,
-                Latency.ofMicros(service.take()),
-                dropped,
-                Duration.ofNanos(silence),
-                clientsConnected);
+        return operations;
     }
 }

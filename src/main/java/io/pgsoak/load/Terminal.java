@@ -5,6 +5,9 @@ import java.sql.SQLException;
 
 /** One client's transactions. It is used by one thread, and outlives its connections. */
 public interface Terminal {
+    /** What {@link #next} answers when there is nothing to do for now. */
+    int NOTHING = -1;
+
     /** How a transaction that did not fail ended. */
     enum Outcome {
         COMMITTED,

@@ -5,6 +5,7 @@ import io.pgsoak.pg.Database;
 import io.pgsoak.pg.SqlStates;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -15,9 +16,12 @@ final class Worker implements Runnable {
     /** A transaction that has met this many conflicts counts as failed. */
     private static final int MOST_ATTEMPTS = 100;
 
-    /** What the workers of one driver share. */
+    private static final long IDLE_NANOS = Duration.ofMillis(20).toNanos();
+
+    /** What workers of one kind share. */
     record Crew(
             Database database,
+            String purpose,
             Scoreboard scoreboard,
             @Nullable Schedule schedule,
             Complaints complaints,
@@ -35,7 +39,7 @@ final class Worker implements Runnable {
     }
 
     void connect() throws SQLException {
-        Connection opened = crew.database.connect("load");
+        Connection opened = crew.database.connect(crew.purpose);
         connection = opened;
         crew.scoreboard.connectionsChanged(1);
         try {
@@ -90,6 +94,10 @@ final class Worker implements Runnable {
         try {
             type = terminal.next();
             long sent = crew.nanos.getAsLong();
+            if (type == Terminal.NOTHING) {
+                waitUntil(sent + IDLE_NANOS);
+                return;
+            }
             Terminal.Outcome outcome = execute(type);
             crew.scoreboard.finished(type, outcome, due, sent, crew.nanos.getAsLong());
             backoff.reset();

@@ -12,16 +12,21 @@ public record Consistency(List<Check> checks) {
     /**
      * One condition.
      *
+     * @param violations null for a condition that was not checked, because rows that it adds up have been purged
      * @param example the first row that breaks it
      */
     public record Check(
             String name,
             String rule,
-            long violations,
-            @Nullable String example) {}
+            @Nullable Long violations,
+            @Nullable String example) {
+        public boolean failed() {
+            return violations != null && violations > 0;
+        }
+    }
 
     public List<Check> failures() {
-        return checks.stream().filter(check -> check.violations() > 0).toList();
+        return checks.stream().filter(Check::failed).toList();
     }
 
     public boolean passed() {

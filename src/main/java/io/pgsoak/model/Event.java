@@ -2,15 +2,21 @@ package io.pgsoak.model;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something that happened on the timeline.
  *
  * @param until the end of an event that has a length
- * @param subject what it concerns; for a gap, its reason
+ * @param subject what it concerns; for a gap or a checkpoint, its reason
+ * @param figures its numbers, with their units in their names
  */
-public record Event(Kind kind, Instant at, @Nullable Instant until, String subject, String text) implements Input {
+public record Event(
+        Kind kind, Instant at, @Nullable Instant until, String subject, String text, Map<String, Double> figures)
+        implements Input {
     /** The labels of these are stored, so they may never change. */
     public enum Kind implements Labelled {
         RUN_STARTED,
@@ -19,11 +25,29 @@ public record Event(Kind kind, Instant at, @Nullable Instant until, String subje
         /** Time in which pgsoak itself was not running. It is neither counted nor judged. */
         GAP,
         ALERT_FIRED,
-        ALERT_RESOLVED
+        ALERT_RESOLVED,
+        SETTING_CHANGED,
+        SERVER_RESTARTED,
+        STATISTICS_RESET,
+        CHECKPOINT,
+        /** A line of the server's log about a checkpoint. */
+        CHECKPOINT_LOGGED,
+        AUTOVACUUM,
+        AUTOVACUUM_CANCELLED,
+        HORIZON_HELD,
+        BLOCKING,
+        /** The text of a statement that has begun to have series of its own. */
+        STATEMENT,
+        /** Something cannot be measured. The text says how to get it. */
+        UNAVAILABLE
+    }
+
+    public Event {
+        figures = Collections.unmodifiableSortedMap(new TreeMap<>(figures));
     }
 
     public static Event of(Kind kind, Instant at, String subject, String text) {
-        return new Event(kind, at, null, subject, text);
+        return new Event(kind, at, null, subject, text, Map.of());
     }
 
     public static Event gap(Instant from, Instant to, String reason) {
@@ -32,6 +56,7 @@ public record Event(Kind kind, Instant at, @Nullable Instant until, String subje
                 from,
                 to,
                 reason,
-                "pgsoak was not running for " + Words.duration(Duration.between(from, to)) + ".");
+                "pgsoak was not running for " + Words.duration(Duration.between(from, to)) + ".",
+                Map.of());
     }
 }

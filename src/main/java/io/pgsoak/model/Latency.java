@@ -43,6 +43,10 @@ public final class Latency {
         return micros.getTotalCount();
     }
 
+    public double totalSeconds() {
+        return count() == 0 ? 0 : micros.getMean() * (double) count() / 1e6;
+    }
+
     /** The time within which that percentage finished; 100 gives the maximum. */
     public double percentileMillis(double percentile) {
         return micros.getValueAtPercentile(percentile) / 1000.0;

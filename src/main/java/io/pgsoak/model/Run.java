@@ -27,6 +27,7 @@ public record Run(
      * @param duration null for a run without an end
      * @param hurried whether the private server's autovacuum nap and checkpoint interval were shortened
      * @param configuration the effective settings as JSON, from which the run is resumed
+     * @param manifest the server, the machines and the seeds as JSON
      */
     public record Setup(
             String target,
@@ -34,7 +35,8 @@ public record Run(
             String workload,
             @Nullable Duration duration,
             boolean hurried,
-            String configuration) {}
+            String configuration,
+            String manifest) {}
 
     /**
      * How a run ended.

@@ -3,28 +3,58 @@ package io.pgsoak.model;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One second of load. There is a tick for every second, even an empty one.
- *
- * @param at the start of the second
- * @param service service times of all types together
- */
-public record Tick(
-        Instant at,
-        List<Operation> operations,
-        Latency service,
-        long dropped,
-        Duration longestSilence,
-        int clientsConnected)
-        implements Input {
+/** One second of load. There is a tick for every second, even an empty one. */
+public sealed interface Tick extends Input {
     /** The values of the {@code outcome} label. */
-    public static final String COMMITTED = "committed";
+    String COMMITTED = "committed";
 
-    public static final String ROLLED_BACK = "rolled_back";
+    String ROLLED_BACK = "rolled_back";
 
-    public Tick {
-        operations = List.copyOf(operations);
+    /** The start of the second. */
+    @Override
+    Instant at();
+
+    long transactions();
+
+    /**
+     * A second of pgsoak's own load.
+     *
+     * @param service service times of all types together
+     * @param upkeep null for a workload that has none
+     */
+    record Driven(
+            Instant at,
+            List<Operation> operations,
+            Latency service,
+            long dropped,
+            Duration longestSilence,
+            int clientsConnected,
+            @Nullable Upkeep upkeep)
+            implements Tick {
+        public Driven {
+            operations = List.copyOf(operations);
+        }
+
+        @Override
+        public long transactions() {
+            return operations.stream()
+                    .mapToLong(operation -> operation.committed() + operation.rolledBack())
+                    .sum();
+        }
+    }
+
+    /** A second of load from elsewhere, of which the server's counts are all that is known. */
+    record Watched(Instant at, long committed, long rolledBack) implements Tick {
+        /** The value of the {@code type} label. */
+        public static final String TYPE = "external";
+
+        @Override
+        public long transactions() {
+            return committed + rolledBack;
+        }
     }
 
     /**
@@ -32,12 +62,12 @@ public record Tick(
      *
      * @param rolledBack those that rolled back by design, which are no errors
      */
-    public record Operation(
-            String type, long committed, long rolledBack, long errors, long retries, Latency response) {}
+    record Operation(String type, long committed, long rolledBack, long errors, long retries, Latency response) {}
 
-    public long transactions() {
-        return operations.stream()
-                .mapToLong(operation -> operation.committed() + operation.rolledBack())
-                .sum();
-    }
+    /**
+     * The work that holds the data level. It is load too, but no part of the mix.
+     *
+     * @param rows how many it deleted from each table
+     */
+    record Upkeep(Operation transactions, Map<String, Long> rows) {}
 }

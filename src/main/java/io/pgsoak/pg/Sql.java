@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** SQL text: names made safe to put in it, and files of it. */
 public final class Sql {
@@ -33,15 +35,12 @@ public final class Sql {
         return find(owner, name).orElseThrow(() -> new IllegalStateException(name + " is missing from the jar"));
     }
 
-    /** Of the files {@code name.13.sql}, {@code name.17.sql} and so on, the newest that fits the server. */
-    public static String fileFor(Class<?> owner, String name, ServerVersion version) {
-        for (int major = version.major(); major > ServerVersion.OLDEST; major--) {
-            Optional<String> text = find(owner, name + "." + major + ".sql");
-            if (text.isPresent()) {
-                return text.get();
-            }
-        }
-        return file(owner, name + "." + ServerVersion.OLDEST + ".sql");
+    /** Of the files {@code name.13.sql}, {@code name.17.sql} and so on, those that are not too new for a server, newest first. */
+    public static List<String> filesFor(Class<?> owner, String name, ServerVersion version) {
+        return IntStream.iterate(version.major(), major -> major >= ServerVersion.OLDEST, major -> major - 1)
+                .boxed()
+                .flatMap(major -> find(owner, name + "." + major + ".sql").stream())
+                .toList();
     }
 
     private static Optional<String> find(Class<?> owner, String name) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import java.sql.SQLException;
+import java.util.Set;
 
 /** Sorts errors by SQLSTATE, which unlike a message does not depend on the server's version or language. */
 public final class SqlStates {
@@ -13,6 +14,7 @@ public final class SqlStates {
     public static final String NO_PRIVILEGE = "42501";
     public static final String TOO_MANY_CONNECTIONS = "53300";
     public static final String LOCK_NOT_AVAILABLE = "55P03";
+    public static final String CANCELED = "57014";
     public static final String IDLE_SESSION_TIMEOUT = "57P05";
 
     private SqlStates() {}
@@ -30,6 +32,11 @@ public final class SqlStates {
     public static boolean isConflict(Throwable error) {
         String state = of(error);
         return state.equals("40001") || state.equals("40P01");
+    }
+
+    /** The statement names a table, column or function that this server does not have. */
+    public static boolean isUndefined(Throwable error) {
+        return Set.of("42P01", "42703", "42883").contains(of(error));
     }
 
     /** The connection is gone or could not be made, and a new one may work. */

@@ -1,5 +1,7 @@
 package io.pgsoak.render;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Words;
 import io.pgsoak.report.ConsistencyView;
@@ -12,9 +14,10 @@ public final class ConsistencyText {
         StringBuilder text = new StringBuilder();
         for (Consistency.Check check : consistency.checks()) {
             text.append(
-                            check.violations() == 0
-                                    ? "ok      Condition " + check.name() + ": " + check.rule()
-                                    : "BROKEN  " + failure(check))
+                            check.failed()
+                                    ? "BROKEN   " + failure(check)
+                                    : (check.violations() == null ? "skipped  " : "ok       ") + "Condition "
+                                            + check.name() + ": " + check.rule())
                     .append('\n');
         }
         return text.append("The data is ")
@@ -24,18 +27,23 @@ public final class ConsistencyText {
     }
 
     static String headline(ConsistencyView consistency) {
-        long broken = consistency.checks().stream()
-                .filter(check -> check.violations() > 0)
+        long broken =
+                consistency.checks().stream().filter(Consistency.Check::failed).count();
+        long checked = consistency.checks().stream()
+                .filter(check -> check.violations() != null)
                 .count();
-        int all = consistency.checks().size();
-        return broken == 0
-                ? "consistent: all " + all + " conditions hold"
-                : "INCONSISTENT: it breaks " + broken + " of " + all + " conditions";
+        String skipped = checked == consistency.checks().size()
+                ? ""
+                : "; the other " + (consistency.checks().size() - checked) + " add up rows that have been purged";
+        return (broken == 0
+                        ? "consistent: all " + checked + " conditions checked hold"
+                        : "INCONSISTENT: it breaks " + broken + " of " + checked + " conditions")
+                + skipped;
     }
 
     static String failure(Consistency.Check check) {
         return "Condition " + check.name() + ": " + check.rule() + " Not so for "
-                + Words.count(check.violations(), "row") + ", such as "
+                + Words.count(requireNonNullElse(check.violations(), 0L), "row") + ", such as "
                 + Words.oneLine(String.valueOf(check.example()));
     }
 }

@@ -21,11 +21,17 @@ public final class ProgressText {
         return Words.duration(status.elapsed()) + " elapsed"
                 + (left == null ? "" : ", " + Words.duration(left) + " left")
                 + " | " + Words.number(status.tps()) + " tps"
-                + " | p99 " + Cells.millis(Percentiles.of(status.latency()).p99())
+                + (status.latency().count() == 0
+                        ? ""
+                        : " | p99 "
+                                + Cells.millis(Percentiles.of(status.latency()).p99()))
                 + " | "
                 + (status.databaseBytes().isPresent()
                         ? Words.bytes(status.databaseBytes().getAsDouble())
                         : Cells.UNKNOWN)
+                + (status.bloatBytes().isPresent()
+                        ? ", " + Words.bytes(status.bloatBytes().getAsDouble()) + " bloat"
+                        : "")
                 + (status.errors() == 0 ? "" : " | " + Words.count(status.errors(), "error"))
                 + " | " + (alerts.isEmpty() ? "no alerts" : alerts);
     }

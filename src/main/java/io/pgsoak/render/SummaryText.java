@@ -1,5 +1,8 @@
 package io.pgsoak.render;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.Severity;
 import io.pgsoak.model.Words;
@@ -8,8 +11,11 @@ import io.pgsoak.report.ConsistencyView;
 import io.pgsoak.report.Percentiles;
 import io.pgsoak.report.Summary;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.commons.text.WordUtils;
 
 /** A summary for the terminal: the verdict first, then the figures, then what went wrong. */
@@ -17,6 +23,7 @@ public final class SummaryText {
     private static final int WIDTH = 80;
     private static final int LABEL_WIDTH = 14;
     private static final int MOST_RELATIONS = 6;
+    private static final int MOST_WAITS = 3;
     private static final int MOST_ALERTS = 12;
 
     private final Summary summary;
@@ -33,6 +40,7 @@ public final class SummaryText {
         page.server();
         page.alerts();
         page.tables();
+        page.unavailable();
         return page.text.toString();
     }
 
@@ -74,19 +82,11 @@ public final class SummaryText {
                     Words.percent(throughput.cv()) + " between seconds, from " + Cells.number(throughput.minTps())
                             + " to " + Cells.number(throughput.maxTps()) + " tps" + empty);
         }
-        Percentiles latency = summary.latencyMillis();
-        line(
-                "Latency",
-                "p50 " + Cells.millis(latency.p50()) + ", p99 " + Cells.millis(latency.p99()) + ", p99.9 "
-                        + Cells.millis(latency.p999()) + ", p99.99 " + Cells.millis(latency.p9999()) + ", max "
-                        + Cells.millis(latency.max()));
-        String dropped = summary.dropped() == 0
-                ? ""
-                : ", " + Cells.number(summary.dropped()) + " never started because the server was too far behind";
-        line(
-                "Transactions",
-                Cells.number(summary.transactions()) + " done, " + Cells.number(summary.errors()) + " failed, "
-                        + Cells.number(summary.retries()) + " retried" + dropped);
+        if (summary.errors() == null) {
+            line("Transactions", Cells.number(summary.transactions()));
+        } else {
+            driven();
+        }
         if (!summary.gaps().isEmpty()) {
             long seconds = summary.gaps().stream()
                     .mapToLong(gap -> Duration.between(gap.from(), gap.to()).toSeconds())
@@ -95,6 +95,64 @@ public final class SummaryText {
                     "Gaps",
                     summary.gaps().size() + ", for " + Cells.seconds((double) seconds)
                             + " in all, in which pgsoak was not running");
+        }
+    }
+
+    private void driven() {
+        Percentiles latency = summary.latencyMillis();
+        line(
+                "Latency",
+                "p50 " + Cells.millis(latency.p50()) + ", p99 " + Cells.millis(latency.p99()) + ", p99.99 "
+                        + Cells.millis(latency.p9999()) + ", max " + Cells.millis(latency.max()));
+        String dropped = requireNonNullElse(summary.dropped(), 0L) == 0
+                ? ""
+                : ", " + Cells.number(summary.dropped()) + " never started because the server was too far behind";
+        line(
+                "Transactions",
+                Cells.number(summary.transactions()) + " done, " + Cells.number(summary.errors()) + " failed, "
+                        + Cells.number(summary.retries()) + " retried" + dropped);
+        Summary.Upkeep upkeep = summary.upkeep();
+        if (upkeep != null) {
+            long rows = upkeep.rowsDeleted().values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
+            line(
+                    "Upkeep",
+                    Words.count(upkeep.transactions(), "more transaction") + " deleted " + Words.count(rows, "old row")
+                            + ", in " + Words.millis(upkeep.busySeconds() * 1000)
+                            + (upkeep.errors() == 0 ? "" : "; " + upkeep.errors() + " failed"));
+        }
+    }
+
+    private void growth() {
+        Summary.Space space = summary.space();
+        if (space.liveGrowthBytes() != null && space.bloatGrowthBytes() != null) {
+            line(
+                    "Growth",
+                    Cells.change(space.liveGrowthBytes()) + " of live data, " + Cells.change(space.bloatGrowthBytes())
+                            + " of bloat");
+        }
+        Summary.PerTransaction each = summary.perTransaction();
+        List<String> costs = new ArrayList<>();
+        Optional.ofNullable(each.liveBytes()).ifPresent(bytes -> costs.add(Cells.bytes(Math.round(bytes)) + " live"));
+        Optional.ofNullable(each.bloatBytes()).ifPresent(bytes -> costs.add(Cells.bytes(Math.round(bytes)) + " bloat"));
+        Optional.ofNullable(each.walBytes()).ifPresent(bytes -> costs.add(Cells.bytes(bytes) + " WAL"));
+        Optional.ofNullable(each.diskWriteBytes()).ifPresent(bytes -> costs.add(Cells.bytes(bytes) + " to disk"));
+        Optional.ofNullable(each.serverCpuMicros())
+                .ifPresent(micros -> costs.add(Cells.millis(micros / 1000) + " CPU"));
+        if (!costs.isEmpty()) {
+            line("Each costs", String.join(", ", costs));
+        }
+    }
+
+    private void unavailable() {
+        if (!summary.unavailable().isEmpty()) {
+            text.append('\n');
+        }
+        String label = "Not measured";
+        for (Summary.Unavailable missing : summary.unavailable()) {
+            line(label, missing.what() + ". " + missing.remedy());
+            label = "";
         }
     }
 
@@ -107,25 +165,38 @@ public final class SummaryText {
                         ? Cells.UNKNOWN
                         : Cells.bytes(start) + " at the start, " + Cells.bytes(end) + " at the end ("
                                 + Cells.change(end - start) + ")");
+        growth();
         Long wal = summary.wal().bytes();
         line(
                 "WAL",
-                wal == null || summary.transactions() == 0
+                wal == null || summary.seconds() == 0
                         ? Cells.bytes(wal)
-                        : Cells.bytes(wal) + ", " + Cells.bytes(wal / summary.seconds()) + " a second, "
-                                + Cells.bytes(wal / summary.transactions()) + " a transaction");
+                        : Cells.bytes(wal) + ", " + Cells.bytes(wal / summary.seconds()) + " a second");
         line(
                 "Checkpoints",
                 Cells.number(summary.checkpoints().timed()) + " timed, "
                         + Cells.number(summary.checkpoints().requested()) + " requested");
-        line("Autovacuums", Cells.number(summary.autovacuums()));
+        line(
+                "Autovacuums",
+                Cells.number(summary.autovacuums())
+                        + (requireNonNullElse(summary.cancelledAutovacuums(), 0L) == 0
+                                ? ""
+                                : ", and " + summary.cancelledAutovacuums() + " cancelled"));
+        if (!summary.waits().isEmpty()) {
+            line(
+                    "Waits",
+                    summary.waits().stream()
+                            .limit(MOST_WAITS)
+                            .map(wait -> Words.percent(wait.share()) + " " + wait.name())
+                            .collect(Collectors.joining(", ")));
+        }
         ConsistencyView consistency = summary.consistency();
-        if (consistency == null && summary.state() != Run.State.RUNNING) {
+        if (consistency == null && summary.remark() != null) {
             line("Data", "not checked");
         } else if (consistency != null) {
             line("Data", ConsistencyText.headline(consistency));
             consistency.checks().stream()
-                    .filter(check -> check.violations() > 0)
+                    .filter(Consistency.Check::failed)
                     .forEach(check -> line("", ConsistencyText.failure(check)));
         }
     }
@@ -178,13 +249,15 @@ public final class SummaryText {
         if (!summary.transactionTypes().isEmpty()) {
             text.append('\n').append(types.render(""));
         }
-        Table relations = new Table("lrrrr", "Largest relations", "Size", "Growth", "Dead rows", "Autovacuums");
+        Table relations =
+                new Table("lrrrrr", "Largest relations", "Size", "Growth", "Bloat", "Dead rows", "Autovacuums");
         summary.relations().stream()
                 .limit(MOST_RELATIONS)
                 .forEach(relation -> relations.row(
                         relation.name(),
                         Cells.bytes(relation.bytes()),
                         Cells.change(relation.bytes() - relation.startBytes()),
+                        Cells.bytes(relation.bloatBytes()),
                         Cells.number(relation.deadRows()),
                         Cells.number(relation.autovacuums())));
         if (!summary.relations().isEmpty()) {

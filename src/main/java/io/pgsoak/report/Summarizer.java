@@ -22,15 +22,17 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a run's summary. */
 public final class Summarizer {
     private static final String NEW_ORDER = "new_order";
-    private static final int MOST_GAPS = 10_000;
+    private static final int MOST_EVENTS = 10_000;
 
     private final Archive archive;
     private final FrameSum totals = new FrameSum();
@@ -44,7 +46,14 @@ public final class Summarizer {
         return new Summarizer(archive).summary();
     }
 
+    /** A run's manifest, as JSON. */
+    public static String manifest(Archive archive) {
+        return archive.run().setup().manifest();
+    }
+
     private Summary summary() {
+        Costs costs = new Costs(totals);
+        SpaceReport space = new SpaceReport(totals);
         Run run = archive.run();
         Run.Ending ending = run.ending();
         Consistency consistency = run.consistency();
@@ -71,20 +80,25 @@ public final class Summarizer {
                 count(Metric.TRANSACTIONS),
                 totals.total(Metric.TRANSACTIONS, NEW_ORDER),
                 totals.total(Metric.TRANSACTIONS, NEW_ORDER, Tick.COMMITTED),
-                count(Metric.TRANSACTION_ERRORS),
-                count(Metric.TRANSACTION_RETRIES),
-                count(Metric.TRANSACTIONS_DROPPED),
+                totals.total(Metric.TRANSACTION_ERRORS),
+                totals.total(Metric.TRANSACTION_RETRIES),
+                totals.total(Metric.TRANSACTIONS_DROPPED),
                 throughput(),
                 Percentiles.of(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS)),
                 Percentiles.of(totals.latency(Metric.TRANSACTION_SERVICE_SECONDS)),
                 transactionTypes(),
-                new Summary.Space(
-                        first(Metric.DATABASE_SIZE_BYTES.of()), last(Metric.DATABASE_SIZE_BYTES.of()), null, null),
-                relations(),
+                costs.upkeep(),
+                space.space(),
+                space.relations(),
+                costs.perTransaction(),
                 wal(),
                 new Summary.Checkpoints(
                         totals.total(Metric.CHECKPOINTS, "timed"), totals.total(Metric.CHECKPOINTS, "requested")),
                 totals.total(Metric.AUTOVACUUMS),
+                totals.total(Metric.AUTOVACUUMS_CANCELLED),
+                costs.waits(),
+                costs.sampling(),
+                unavailable(),
                 consistency == null ? null : ConsistencyView.of(consistency),
                 gaps(),
                 alerts.stream().map(AlertView::of).toList());
@@ -133,29 +147,21 @@ public final class Summarizer {
                 .toList();
     }
 
-    private List<Summary.Relation> relations() {
-        return totals.all(Metric.RELATION_SIZE_BYTES).entrySet().stream()
-                .map(size -> {
-                    String name = size.getKey().subject();
-                    return new Summary.Relation(
-                            name,
-                            size.getKey().labels().get(1),
-                            (long) size.getValue().last(),
-                            (long) size.getValue().first(),
-                            null,
-                            last(Metric.DEAD_ROWS.of(name)),
-                            totals.total(Metric.AUTOVACUUMS, name));
-                })
-                .sorted(Comparator.comparingLong(Summary.Relation::bytes).reversed())
-                .toList();
+    /** Each thing once, though a resumed run says it again. */
+    private List<Summary.Unavailable> unavailable() {
+        Map<String, Summary.Unavailable> bySubject = new TreeMap<>();
+        archive.events(Set.of(Event.Kind.UNAVAILABLE), Instant.EPOCH, archive.end(), MOST_EVENTS)
+                .forEach(event ->
+                        bySubject.put(event.subject(), new Summary.Unavailable(event.subject(), event.text())));
+        return List.copyOf(bySubject.values());
     }
 
     private Summary.Wal wal() {
         SeriesKey position = Metric.WAL_POSITION_BYTES.of();
         return new Summary.Wal(
                 totals.total(Metric.WAL_BYTES),
-                lsn(first(position)),
-                lsn(last(position)),
+                lsn(totals.first(position)),
+                lsn(totals.last(position)),
                 totals.total(Metric.WAL_RECORDS),
                 totals.total(Metric.WAL_FULL_PAGE_IMAGES));
     }
@@ -165,7 +171,7 @@ public final class Summarizer {
     }
 
     private List<Summary.Gap> gaps() {
-        return archive.events(Set.of(Event.Kind.GAP), Instant.EPOCH, archive.end(), MOST_GAPS).stream()
+        return archive.events(Set.of(Event.Kind.GAP), Instant.EPOCH, archive.end(), MOST_EVENTS).stream()
                 .map(gap -> new Summary.Gap(gap.at(), requireNonNull(gap.until()), gap.subject()))
                 .toList();
     }
@@ -173,13 +179,5 @@ public final class Summarizer {
     /** For what the driver counts itself, where no record means none. */
     private long count(Metric counter, String... labels) {
         return requireNonNullElse(totals.total(counter, labels), 0L);
-    }
-
-    private @Nullable Long first(SeriesKey gauge) {
-        return totals.get(gauge).map(bucket -> Math.round(bucket.first())).orElse(null);
-    }
-
-    private @Nullable Long last(SeriesKey gauge) {
-        return totals.get(gauge).map(bucket -> Math.round(bucket.last())).orElse(null);
     }
 }

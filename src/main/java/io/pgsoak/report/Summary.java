@@ -4,6 +4,7 @@ import io.pgsoak.detect.Verdict;
 import io.pgsoak.model.Run;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,18 +34,24 @@ public record Summary(
         long transactions,
         @Nullable Long newOrders,
         @Nullable Long committedNewOrders,
-        long errors,
-        long retries,
-        long dropped,
+        @Nullable Long errors,
+        @Nullable Long retries,
+        @Nullable Long dropped,
         Throughput throughput,
         Percentiles latencyMillis,
         Percentiles serviceMillis,
         List<TransactionType> transactionTypes,
+        @Nullable Upkeep upkeep,
         Space space,
         List<Relation> relations,
+        PerTransaction perTransaction,
         Wal wal,
         Checkpoints checkpoints,
         @Nullable Long autovacuums,
+        @Nullable Long cancelledAutovacuums,
+        List<Wait> waits,
+        SamplingCost sampling,
+        List<Unavailable> unavailable,
         @Nullable ConsistencyView consistency,
         List<Gap> gaps,
         List<AlertView> alerts) {
@@ -62,22 +69,65 @@ public record Summary(
     public record TransactionType(
             String type, long transactions, long rolledBack, long errors, long retries, Percentiles latencyMillis) {}
 
-    /** The size of the whole database. */
+    /** The work that held the live data level. It counts in none of the transactions, the rate and the latency. */
+    public record Upkeep(
+            long transactions,
+            long errors,
+            double busySeconds,
+            Map<String, Long> rowsDeleted,
+            Percentiles latencyMillis) {}
+
+    /** The size of the whole database, and the split of the relations in it that were measured. */
     public record Space(
             @Nullable Long startBytes,
             @Nullable Long endBytes,
             @Nullable Long liveGrowthBytes,
-            @Nullable Long bloatGrowthBytes) {}
+            @Nullable Long bloatGrowthBytes,
+            @Nullable Long liveBytes,
+            @Nullable Long bloatBytes) {}
 
-    /** A table with its TOAST, or an index. */
+    /**
+     * A table with its TOAST, or an index, as of the last sample.
+     *
+     * @param bloatBytes what rebuilding it would give back
+     * @param bloatAgeSeconds how long before that sample it was measured; the figures follow its counters from there
+     * @param hotShare the share of its updates in this run that were heap-only
+     */
     public record Relation(
             String name,
             String kind,
             long bytes,
             long startBytes,
+            @Nullable Long liveBytes,
             @Nullable Long bloatBytes,
+            @Nullable String bloatMethod,
+            @Nullable Long bloatAgeSeconds,
+            @Nullable Long liveRows,
             @Nullable Long deadRows,
+            @Nullable Double hotShare,
             @Nullable Long autovacuums) {}
+
+    /** What one transaction cost, upkeep, vacuum and checkpoints included. */
+    public record PerTransaction(
+            @Nullable Double liveBytes,
+            @Nullable Double bloatBytes,
+            @Nullable Double walBytes,
+            @Nullable Double diskReadBytes,
+            @Nullable Double diskWriteBytes,
+            @Nullable Double serverCpuMicros,
+            @Nullable Double driverCpuMicros) {}
+
+    /** A wait, and its share of the time that sessions were active. */
+    public record Wait(String name, double share) {}
+
+    /** What watching cost: the server's CPU in cores, the time that samplers were busy for each second, and bytes read for bloat. */
+    public record SamplingCost(
+            @Nullable Double serverCores,
+            @Nullable Double busyRatio,
+            @Nullable Long readBytes) {}
+
+    /** Something that could not be measured, and how to get it. */
+    public record Unavailable(String what, String remedy) {}
 
     /** WAL of the whole server, and its position at the first and the last sample. */
     public record Wal(

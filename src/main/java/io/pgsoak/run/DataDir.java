@@ -81,10 +81,11 @@ public final class DataDir {
         }
     }
 
-    /** Writes a run's summary as text and as JSON, and returns the text's path. */
-    public Path writeReport(Summary summary) throws IOException {
+    /** Writes a run's summary as text and as JSON, and its manifest, and returns the text's path. */
+    public Path writeReport(Summary summary, String manifest) throws IOException {
         Path reports = Files.createDirectories(path.resolve("reports"));
         Files.writeString(reports.resolve(summary.id() + ".json"), Json.write(summary));
+        Files.writeString(reports.resolve(summary.id() + ".manifest.json"), Json.write(Json.read(manifest)));
         return Files.writeString(reports.resolve(summary.id() + ".txt"), SummaryText.render(summary));
     }
 

@@ -1,16 +1,20 @@
 package io.pgsoak.run;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
-import io.pgsoak.load.LoadDriver;
-import io.pgsoak.load.Mix;
+import io.pgsoak.load.TickSource;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
 import io.pgsoak.pg.Database;
+import io.pgsoak.sample.Manifest;
+import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.Samplers;
 import io.pgsoak.sample.Sampling;
+import io.pgsoak.sample.space.Inventory;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,23 +27,38 @@ import java.util.concurrent.TimeUnit;
 /** One unbroken stretch of a run: it connects the driver and the samplers to the engine, and the engine to the store. */
 final class Drive implements AutoCloseable {
     /** Minutes of input. If the engine falls that far behind, the ticker waits, and the wait becomes a gap. */
-    private static final int MOST_WAITING = 1000;
+    private static final int MOST_WAITING = 5000;
 
     private static final Duration HEAD_START = Duration.ofMillis(200);
 
     private final BlockingQueue<Input> inputs = new ArrayBlockingQueue<>(MOST_WAITING);
     private final Timeline timeline;
-    private final LoadDriver driver;
+    private final TickSource driver;
     private final Sampling sampling;
     private final List<Observer> observers;
     private volatile boolean closed;
 
-    Drive(Config config, Database database, Mix mix, Timeline timeline, List<Observer> observers) {
+    /** Takes how much the data has grown so far, for a run that is resumed. */
+    Drive(
+            Config config,
+            Database database,
+            Load load,
+            Inventory.Split grown,
+            Timeline timeline,
+            List<Observer> observers) {
         this.timeline = timeline;
         this.observers = observers;
-        driver = new LoadDriver(database, mix, config.load(), Workloads.seed(config));
+        driver = load.ticks();
+        List<Sampler> samplers = new ArrayList<>(Samplers.all(config, grown));
+        if (driver instanceof Sampler counting) {
+            samplers.add(counting);
+        }
         sampling = new Sampling(
-                database, config.target().schema(), config.samplingInterval(), timeline::now, this::accept);
+                database, load.watchedSchema(), samplers, config.sampling().interval(), timeline::now, this::accept);
+    }
+
+    ObjectNode readManifest() throws InterruptedException {
+        return sampling.with(Manifest::read);
     }
 
     /** Connects and takes the first samples, and returns the whole second at which load can begin. */
@@ -54,6 +73,7 @@ final class Drive implements AutoCloseable {
         accept(first);
         driver.start(timeline.nanoTimeAt(first.at()));
         sampling.start();
+
         Thread ticker = new Thread(
                 new Ticker(
                         timeline, driver, first.at(), engine.left(), () -> closed || stop.isRequested(), this::accept),

@@ -1,6 +1,9 @@
 package io.pgsoak.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
@@ -12,10 +15,10 @@ import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.sample.space.Inventory;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
-import io.pgsoak.workload.Workload;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +28,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,14 +56,14 @@ public final class Soak {
     private final Config config;
     private final Context context;
     private final Store store;
-    private final Workload workload;
+
     private final @Nullable Run resumed;
 
     private Soak(Config config, Context context, @Nullable Run resumed) {
         this.config = config;
         this.context = context;
         this.store = context.store();
-        this.workload = Workloads.of(config);
+
         this.resumed = resumed;
     }
 
@@ -97,35 +99,45 @@ public final class Soak {
         Stop stop = context.stop();
         try (Target target = stop.unlessRequested(() -> Target.open(config, context.dataDir(), true))) {
             whenReached.run();
-            Dataset dataset = new Dataset(target.database(), config.target().schema(), workload);
-            Dataset.Ready data = stop.unlessRequested(
-                    () -> target.explaining(() -> dataset.prepare(Workloads.seed(config), context.progress())));
-            if (!data.loadedNow()) {
-                LOG.info("Using the data that is already loaded: {}.", workload.size());
-            }
-
-            Instant recordedUntil = store.read(Store.LATEST, Archive::end).orElse(Instant.EPOCH);
-            Timeline timeline = new Timeline(recordedUntil);
-            try (Handle inUse = dataset.use();
-                    Drive drive = new Drive(
-                            config, target.database(), workload.mix(data.seed()), timeline, context.observers())) {
-                Instant start = stop.unlessRequested(drive::prepare);
-                Run run = resumed != null ? resumed : create(start, target);
-                try (Journal journal = new Journal(store.writer(run.id()))) {
-                    Engine engine = store.read(run.id(), past -> new Engine(config, past))
-                            .orElseThrow();
-                    if (resumed != null) {
-                        journal.add(Output.of(Event.gap(recordedUntil, start, "daemon_down")));
-                    }
-                    drive(drive, opening(run, start, engine), engine, journal, timeline);
-                    conclude(engine, journal, dataset, timeline);
-                }
-                return report(run.id());
+            try (Load load = stop.unlessRequested(
+                    () -> target.explaining(() -> Load.prepare(config, target.database(), context.progress())))) {
+                return report(execute(target, load));
             }
         }
     }
 
-    private Run create(Instant start, Target target) {
+    private String execute(Target target, Load load) throws InterruptedException {
+        Stop stop = context.stop();
+        Instant recordedUntil = store.read(Store.LATEST, Archive::end).orElse(Instant.EPOCH);
+        Timeline timeline = new Timeline(recordedUntil);
+        try (Drive drive = new Drive(config, target.database(), load, grownSoFar(), timeline, context.observers())) {
+            ObjectNode manifest = load.complete(stop.unlessRequested(drive::readManifest));
+            Instant start = stop.unlessRequested(drive::prepare);
+            Run run = resumed != null ? resumed : create(start, target.setup(config, load.describe(), manifest));
+            try (Journal journal = new Journal(store.writer(run.id()))) {
+                Engine engine =
+                        store.read(run.id(), past -> new Engine(config, past)).orElseThrow();
+                if (resumed != null) {
+                    journal.add(Output.of(Event.gap(recordedUntil, start, "daemon_down")));
+                }
+                drive(drive, opening(run, start, engine), engine, journal, timeline);
+                conclude(engine, journal, load.dataset(), timeline);
+            }
+            return run.id();
+        }
+    }
+
+    private Inventory.Split grownSoFar() {
+        return Optional.ofNullable(resumed)
+                .flatMap(run -> store.read(run.id(), Summarizer::summarize))
+                .map(Summary::space)
+                .map(space -> new Inventory.Split(
+                        requireNonNullElse(space.liveGrowthBytes(), 0L),
+                        requireNonNullElse(space.bloatGrowthBytes(), 0L)))
+                .orElse(Inventory.Split.NONE);
+    }
+
+    private Run create(Instant start, Run.Setup setup) {
         for (Run earlier : store.runs(Integer.MAX_VALUE)) {
             if (earlier.state() == Run.State.RUNNING) {
                 try (RunWriter writer = store.writer(earlier.id())) {
@@ -137,7 +149,7 @@ public final class Soak {
                 }
             }
         }
-        Run run = new Run(ID.format(start), start, target.setup(config, workload), null);
+        Run run = new Run(ID.format(start), start, setup, null);
         store.create(run);
         return run;
     }
@@ -169,7 +181,7 @@ public final class Soak {
         }
     }
 
-    private void conclude(Engine engine, Journal journal, Dataset dataset, Timeline timeline)
+    private void conclude(Engine engine, Journal journal, Optional<Dataset> dataset, Timeline timeline)
             throws InterruptedException {
         Stop stop = context.stop();
         boolean resumable = context.onStop() == OnStop.LEAVE_TO_RESUME;
@@ -179,9 +191,13 @@ public final class Soak {
             return;
         }
         Instant at = timeline.now().truncatedTo(ChronoUnit.SECONDS);
+        if (dataset.isEmpty()) {
+            journal.end(new Run.Ending(state, at, null, null));
+            return;
+        }
         LOG.info("The load has {}. Checking the data.", state == Run.State.FINISHED ? "ended" : "been stopped");
         try {
-            journal.end(new Run.Ending(state, at, FinalCheck.run(dataset, stop), null));
+            journal.end(new Run.Ending(state, at, FinalCheck.run(dataset.get(), stop), null));
         } catch (SoakException e) {
             if (!(resumable && stop.isRequested())) {
                 journal.end(new Run.Ending(state, at, null, e.problem() + " Check it with 'pgsoak verify'."));
@@ -193,7 +209,12 @@ public final class Soak {
         Summary summary = store.read(id, Summarizer::summarize).orElseThrow();
         if (summary.state() != Run.State.RUNNING) {
             try {
-                LOG.info("The report is in {}.", context.dataDir().writeReport(summary));
+                LOG.info(
+                        "The report is in {}.",
+                        context.dataDir()
+                                .writeReport(
+                                        summary,
+                                        store.read(id, Summarizer::manifest).orElseThrow()));
             } catch (IOException e) {
                 LOG.warn("Cannot write the report into {}: {}.", context.dataDir(), DataDir.reason(e));
             }

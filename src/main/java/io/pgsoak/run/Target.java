@@ -1,15 +1,14 @@
 package io.pgsoak.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ConnectionString;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.ServerVersion;
-import io.pgsoak.sample.Sampling;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.server.Tuning;
-import io.pgsoak.workload.Workload;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,7 +47,8 @@ public final class Target implements AutoCloseable {
         }
         Tuning tuning = new Tuning(
                 forRun && Tuning.isShort(config.load().duration()),
-                config.load().clients() + Sampling.CONNECTIONS,
+                // Upkeep takes one connection for every eight clients.
+                config.load().clients() * 9 / 8,
                 config.target().settings());
         PrivateServer server =
                 PrivateServer.start(dataDir.privateServer(), config.target().binDir(), tuning);
@@ -84,14 +84,15 @@ public final class Target implements AutoCloseable {
         }
     }
 
-    Run.Setup setup(Config config, Workload workload) {
+    Run.Setup setup(Config config, String workload, JsonNode manifest) {
         return new Run.Setup(
                 server == null ? database.place() : "private server",
                 version.text(),
-                workload.describe() + ", " + config.load().describe(),
+                workload,
                 config.load().duration(),
                 hurried,
-                config.masked().toString());
+                config.masked().toString(),
+                manifest.toString());
     }
 
     @Override

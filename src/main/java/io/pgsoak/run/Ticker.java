@@ -1,6 +1,6 @@
 package io.pgsoak.run;
 
-import io.pgsoak.load.LoadDriver;
+import io.pgsoak.load.TickSource;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
 import java.time.Duration;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a tick from the driver on each whole second, on a thread that does nothing else, and ends the load. */
 final class Ticker implements Runnable {
     private final Timeline timeline;
-    private final LoadDriver driver;
+    private final TickSource driver;
     private final Instant start;
     private final long ticks;
     private final BooleanSupplier stopping;
@@ -22,7 +22,7 @@ final class Ticker implements Runnable {
     /** Runs for the given time, or for ever if that is null, unless it is stopped. */
     Ticker(
             Timeline timeline,
-            LoadDriver driver,
+            TickSource driver,
             Instant start,
             @Nullable Duration length,
             BooleanSupplier stopping,

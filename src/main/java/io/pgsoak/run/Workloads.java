@@ -3,12 +3,14 @@ package io.pgsoak.run;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.config.LoadConfig;
 import io.pgsoak.config.Section;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.workload.Workload;
 import io.pgsoak.workload.tpcc.Tpcc;
 import java.security.SecureRandom;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 
@@ -18,15 +20,26 @@ public final class Workloads {
 
     private Workloads() {}
 
-    /** The configured workload, which checks its own keys. */
-    public static Workload of(Config config) {
-        Section section = config.workload();
-        BiFunction<Section, String, Workload> factory =
-                BY_TYPE.get(section.text("type").strip().toLowerCase(Locale.ROOT));
-        if (factory == null) {
-            throw section.wrong("type", String.join(" or ", new TreeSet<>(BY_TYPE.keySet())));
+    /** The configured workload, which checks its own keys; none if pgsoak only watches. */
+    public static Optional<Workload> of(Config config) {
+        if (config.load().onlyWatches()) {
+            return Optional.empty();
         }
-        return factory.apply(section, config.target().schema());
+        BiFunction<Section, String, Workload> factory =
+                BY_TYPE.get(config.load().type());
+        if (factory == null) {
+            throw config.workload()
+                    .wrong("type", String.join(", ", new TreeSet<>(BY_TYPE.keySet())) + " or " + LoadConfig.NONE);
+        }
+        return Optional.of(factory.apply(config.workload(), config.target().schema()));
+    }
+
+    /** The configured workload, for a command that works on its data. */
+    public static Workload withData(Config config) {
+        return of(config)
+                .orElseThrow(() -> SoakException.badInput(
+                        "workload.type none only watches, and has no data.",
+                        "Leave out --workload none to work on the TPC-C tables."));
     }
 
     /** The configured seed, or else a new one. */

@@ -6,51 +6,143 @@ import io.pgsoak.pg.ServerVersion;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.pg.SqlStates;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A sampling connection: in autocommit, with short time limits, opened on first use and again after it is lost. For one thread. */
-final class Probe implements AutoCloseable {
-    private static final Duration STATEMENT_TIMEOUT = Duration.ofSeconds(8);
-    private static final Duration NETWORK_TIMEOUT = STATEMENT_TIMEOUT.plusSeconds(2);
-    private static final Duration LOCK_TIMEOUT = Duration.ofMillis(200);
+/** A sampling connection: read-only, in autocommit, with short time limits, and opened whenever it is needed. For one thread. */
+public final class Probe implements AutoCloseable {
+    /** Two seconds more than the statement timeout in {@code session.13.sql}. */
+    private static final Duration NETWORK_TIMEOUT = Duration.ofSeconds(10);
 
-    private record Session(Handle handle, ServerVersion version, Map<String, String> queries) {}
+    /** Logging in is a transaction, and so are asking the version and setting up the session. */
+    private static final int TRANSACTIONS_TO_CONNECT = 3;
+
+    /**
+     * An open connection.
+     *
+     * @param facts the row of {@code session.13.sql}
+     * @param queries for each name, the files that may still fit this server, newest first
+     */
+    private record Session(Handle handle, ServerVersion version, Row facts, Map<String, Deque<String>> queries) {}
 
     private final Jdbi jdbi;
     private final String schema;
+    private final Footprint footprint;
     private @Nullable Session session;
 
-    Probe(Database database, String schema) {
+    /** Takes the schema whose tables are watched; an empty one stands for all. */
+    Probe(Database database, String schema, Footprint footprint) {
         this.jdbi = database.jdbi("sampler");
         this.schema = schema;
+        this.footprint = footprint;
     }
 
-    /** Runs the query of that name which fits the server. It may use {@code :schema}. */
-    List<Row> rows(String query) {
-        boolean wasOpen = session != null;
-        try {
-            return run(query);
-        } catch (JdbiException e) {
-            // A connection that idled out or was cut since the last sample says nothing about the server.
-            if (wasOpen
-                    && session == null
-                    && !(Throwables.getRootCause(e) instanceof java.net.SocketTimeoutException)) {
-                return run(query);
+    public List<Row> rows(String query) {
+        return rows(query, Map.of());
+    }
+
+    /**
+     * Runs the newest file of that name that works on this server. A development build may have a version's number before
+     * it has that version's catalog, so an older file is tried if the newer names something that is not there.
+     */
+    public List<Row> rows(String query, Map<String, ?> arguments) {
+        return connected(open -> {
+            Deque<String> files = open.queries.computeIfAbsent(
+                    query, name -> new ArrayDeque<>(Sql.filesFor(Probe.class, name, open.version)));
+            while (true) {
+                try {
+                    footprint.count(1);
+                    return open.handle
+                            .createQuery(files.getFirst())
+                            .bind("schema", schema)
+                            .bindMap(arguments)
+                            .scanResultSet((results, context) -> {
+                                try (context) {
+                                    return Row.readAll(results.get());
+                                }
+                            });
+                } catch (JdbiException e) {
+                    if (files.size() == 1 || !SqlStates.isUndefined(e)) {
+                        throw e;
+                    }
+                    files.removeFirst();
+                }
             }
-            throw e;
+        });
+    }
+
+    public Row row(String query) {
+        return rows(query).get(0);
+    }
+
+    /**
+     * Runs SQL that holds names or expressions from the catalog or the user, and returns the rows of its last query. It
+     * goes past Jdbi and unprepared, so that no colon or question mark in it is taken for a parameter.
+     *
+     * @param mostRows 0 for all
+     */
+    public List<Row> run(String sql, int mostRows) {
+        return connected(open -> {
+            footprint.count(1);
+            try (Statement statement = open.handle.getConnection().createStatement()) {
+                statement.setEscapeProcessing(false);
+                statement.setMaxRows(mostRows);
+                List<Row> last = List.of();
+                for (boolean rows = statement.execute(sql);
+                        rows || statement.getUpdateCount() >= 0;
+                        rows = statement.getMoreResults()) {
+                    last = rows ? Row.readAll(statement.getResultSet()) : last;
+                }
+                return last;
+            } catch (SQLException e) {
+                throw new UnableToExecuteStatementException(e, null);
+            }
+        });
+    }
+
+    /** Gives up the connection if SQL of the user's has left a transaction open, whose snapshot would hold vacuum back. */
+    public void leaveTransaction() {
+        if (session != null
+                && session.handle.getConnection() instanceof org.postgresql.core.BaseConnection connection
+                && connection.getTransactionState() != org.postgresql.core.TransactionState.IDLE) {
+            close();
         }
     }
 
-    Row row(String query) {
-        return rows(query).get(0);
+    public int major() {
+        return connected(Session::version).major();
+    }
+
+    /** Whether the user has {@code pg_monitor}'s privileges. */
+    public boolean isMonitor() {
+        return facts().is("monitor");
+    }
+
+    /** What does not change during a session: {@code pid}, {@code client_port}, {@code data_directory} and so on. */
+    public Row facts() {
+        return connected(Session::facts);
+    }
+
+    /** The statement that gives the user a role or a privilege. */
+    public String grant(String what) {
+        return "GRANT " + what + " TO " + facts().text("role") + ";";
+    }
+
+    public Footprint footprint() {
+        return footprint;
     }
 
     @Override
@@ -59,6 +151,7 @@ final class Probe implements AutoCloseable {
         session = null;
         try {
             if (open != null) {
+                footprint.disconnected(open.facts.whole("pid"));
                 open.handle.close();
             }
         } catch (JdbiException e) {
@@ -66,20 +159,20 @@ final class Probe implements AutoCloseable {
         }
     }
 
-    private List<Row> run(String query) {
+    private <T> T connected(Function<Session, T> work) {
+        boolean wasOpen = session != null;
         try {
             Session open = session == null ? connect() : session;
             session = open;
-            String sql = open.queries.computeIfAbsent(query, name -> Sql.fileFor(Probe.class, name, open.version));
-            return open.handle
-                    .createQuery(sql)
-                    .bind("schema", schema)
-                    .mapToMap()
-                    .map(Row::new)
-                    .list();
+            return work.apply(open);
         } catch (JdbiException e) {
-            if (SqlStates.isConnectionLoss(e)) {
-                close();
+            if (!SqlStates.isConnectionLoss(e)) {
+                throw e;
+            }
+            close();
+            // A connection that idled out or was cut since the last sample says nothing about the server.
+            if (wasOpen && !(Throwables.getRootCause(e) instanceof java.net.SocketTimeoutException)) {
+                return connected(work);
             }
             throw e;
         }
@@ -87,15 +180,17 @@ final class Probe implements AutoCloseable {
 
     private Session connect() {
         Handle handle = jdbi.open();
-        try {
+        try (Statement statement = handle.getConnection().createStatement()) {
+            footprint.count(TRANSACTIONS_TO_CONNECT);
             handle.getConnection().setNetworkTimeout(Runnable::run, (int) NETWORK_TIMEOUT.toMillis());
-            handle.execute("SET statement_timeout = " + STATEMENT_TIMEOUT.toMillis() + "; SET lock_timeout = "
-                    + LOCK_TIMEOUT.toMillis()
-                    + "; SET jit = off; SET default_transaction_isolation = 'read committed'");
-            return new Session(handle, ServerVersion.of(handle), new HashMap<>());
+            Row facts = Row.readAll(statement.executeQuery(Sql.file(Probe.class, "session.13.sql")))
+                    .get(0);
+            Session opened = new Session(handle, ServerVersion.of(handle), facts, new HashMap<>());
+            footprint.connected(facts.whole("pid"));
+            return opened;
         } catch (SQLException | JdbiException e) {
             handle.close();
-            throw new org.jdbi.v3.core.ConnectionException(e);
+            throw new ConnectionException(e);
         }
     }
 }

@@ -1,17 +1,54 @@
 package io.pgsoak.sample;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a sampler's query. */
-record Row(Map<String, Object> columns) {
+public final class Row {
+    private final Map<String, Integer> columns;
+    private final List<@Nullable Object> values;
+
+    private Row(Map<String, Integer> columns, List<@Nullable Object> values) {
+        this.columns = columns;
+        this.values = values;
+    }
+
+    static List<Row> readAll(ResultSet results) throws SQLException {
+        ResultSetMetaData shape = results.getMetaData();
+        int width = shape.getColumnCount();
+        Map<String, Integer> columns = new LinkedHashMap<>();
+        for (int i = 0; i < width; i++) {
+            columns.putIfAbsent(shape.getColumnLabel(i + 1), i);
+        }
+        List<Row> rows = new ArrayList<>();
+        while (results.next()) {
+            List<@Nullable Object> values = new ArrayList<>(width);
+            for (int i = 1; i <= width; i++) {
+                Object value = results.getObject(i);
+                values.add(value instanceof java.sql.Array array ? Arrays.asList((Object[]) array.getArray()) : value);
+            }
+            rows.add(new Row(columns, values));
+        }
+        return rows;
+    }
+
+    public List<String> columns() {
+        return List.copyOf(columns.keySet());
+    }
+
     /** A number, or 1 or 0 for a boolean. */
-    @Nullable
-    Double number(String column) {
+    public @Nullable Double number(String column) {
         Object value = value(column);
         if (value instanceof Boolean flag) {
             return flag ? 1.0 : 0.0;
@@ -19,16 +56,29 @@ record Row(Map<String, Object> columns) {
         return value == null ? null : ((Number) value).doubleValue();
     }
 
-    long whole(String column) {
-        return ((Number) requireNonNull(value(column), column)).longValue();
+    /** A whole number; 0 for null. */
+    public long whole(String column) {
+        return ((Number) requireNonNullElse(value(column), 0L)).longValue();
     }
 
-    String text(String column) {
+    /** A boolean; false for null. */
+    public boolean is(String column) {
+        return Objects.equals(value(column), true);
+    }
+
+    /** Text; empty for null. */
+    public String text(String column) {
         return String.valueOf(requireNonNullElse(value(column), ""));
     }
 
-    private @Nullable Object value(String column) {
-        checkArgument(columns.containsKey(column), "the query has no column %s", column);
-        return columns.get(column);
+    /** The elements of an array; none for null. */
+    public List<String> texts(String column) {
+        return value(column) instanceof List<?> list
+                ? list.stream().map(String::valueOf).toList()
+                : List.of();
+    }
+
+    public @Nullable Object value(String column) {
+        return values.get(requireNonNull(columns.get(column), column));
     }
 }

@@ -1,22 +1,27 @@
 package io.pgsoak.sample;
 
-import java.util.List;
+import java.time.Duration;
 
 /** Reads one aspect of the server. An instance serves one run, and is called by one thread at a time. */
-interface Sampler {
+public interface Sampler {
     /** Names its frames in the store, so it may never change. */
     String name();
 
     void read(Probe probe, Readings readings);
 
-    /** Every sampler that runs once in each {@code sampling.interval}. */
-    static List<Sampler> all() {
-        return List.of(
-                new WalSampler(),
-                new CheckpointSampler(),
-                new BackgroundWriterSampler(),
-                new TableSampler(),
-                new AutovacuumSampler(),
-                new SizeSampler());
+    /** How often it runs, given {@code sampling.interval}. */
+    default Duration every(Duration interval) {
+        return interval;
     }
+
+    /** Whether it has a connection to itself, because nothing may delay it or because it runs the user's SQL. */
+    default boolean runsAlone() {
+        return false;
+    }
+
+    /**
+     * Work that comes before the first sample of a run and before the last, and may take a few seconds. The samplers
+     * settle one after the other, in the order of their list.
+     */
+    default void settle(Probe probe, Readings readings) {}
 }

@@ -3,24 +3,29 @@ package io.pgsoak.sample;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
-import io.pgsoak.model.Sample;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
-import io.pgsoak.pg.SqlStates;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,58 +33,97 @@ import org.slf4j.LoggerFactory;
 /** Runs the samplers on a few threads, each with a connection of its own. A slow sampler backs off, and delays no other. */
 public final class Sampling implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sampling.class);
-    private static final int SHARED_THREADS = 2;
-    private static final int LONGEST_BACKOFF = 32;
+    private static final int SHARED_THREADS = 3;
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-    /** The connections that sampling needs. */
-    public static final int CONNECTIONS = SHARED_THREADS + 1;
-
-    private final Supplier<Instant> clock;
-    private final Consumer<Input> sink;
-    private final ScheduledThreadPoolExecutor shared;
-    private final ScheduledThreadPoolExecutor pulse;
-    private final List<Job> jobs = new ArrayList<>();
-    private final Map<Thread, Probe> probes = new ConcurrentHashMap<>();
     private final Supplier<Probe> newProbe;
+    private final Map<Thread, Probe> probes = new ConcurrentHashMap<>();
+    private final Map<SamplerJob, ScheduledExecutorService> jobs = new LinkedHashMap<>();
+    private final ScheduledExecutorService shared;
 
+    /** Takes the schema whose tables are watched; an empty one stands for all. */
     public Sampling(
-            Database database, String schema, Duration interval, Supplier<Instant> clock, Consumer<Input> sink) {
-        this.clock = clock;
-        this.sink = sink;
-        newProbe = () -> new Probe(database, schema);
+            Database database,
+            String schema,
+            List<Sampler> samplers,
+            Duration interval,
+            Supplier<Instant> clock,
+            Consumer<Input> sink) {
+        Footprint footprint = new Footprint();
+        newProbe = () -> new Probe(database, schema, footprint);
         shared = executor(SHARED_THREADS, "sampler-%d");
-        pulse = executor(1, "pulse-%d");
-        Sampler.all().forEach(sampler -> jobs.add(new Job(sampler, shared, interval, LONGEST_BACKOFF)));
-        jobs.add(new Job(new PulseSampler(), pulse, Duration.ofSeconds(1), 1));
+        Set<String> saidUnavailable = ConcurrentHashMap.newKeySet();
+        for (Sampler sampler : samplers) {
+            SamplerJob job = new SamplerJob(sampler, sampler.every(interval), clock, input -> {
+                if (!(input instanceof Event event && event.kind() == Event.Kind.UNAVAILABLE)
+                        || saidUnavailable.add(event.subject())) {
+                    sink.accept(input);
+                }
+            });
+            jobs.put(job, sampler.runsAlone() ? executor(1, "sampler-" + sampler.name()) : shared);
+        }
     }
 
     /** Runs every sampler now and waits for them, for the values at the very start and end of a run. */
     public void sampleNow() throws InterruptedException {
-        CountDownLatch done = new CountDownLatch(jobs.size());
-        for (Job job : jobs) {
-            job.executor.execute(() -> {
-                job.sample();
-                done.countDown();
-            });
+        if (await(List.of(shared.submit(() -> jobs.keySet().forEach(job -> job.settle(probe())))))) {
+            await(jobs.entrySet().stream()
+                    .<Future<?>>map(
+                            job -> job.getValue().submit(() -> job.getKey().sample(probe())))
+                    .toList());
         }
-        if (!done.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
-            LOG.warn("Some samplers have not answered in {}.", Words.duration(PATIENCE));
+    }
+
+    /** Does other work on a sampling connection, and waits for it. */
+    public <T> T with(Function<Probe, T> work) throws InterruptedException {
+        try {
+            return shared.submit(() -> work.apply(probe())).get();
+        } catch (ExecutionException e) {
+            throw Failures.explain("Cannot read the server", e);
         }
     }
 
     /** Starts the timers. */
     public void start() {
-        jobs.forEach(job -> job.schedule(job.interval.toNanos()));
+        jobs.forEach(this::schedule);
     }
 
     @Override
     public void close() {
-        shared.shutdownNow();
-        pulse.shutdownNow();
+        jobs.values().forEach(ExecutorService::shutdownNow);
     }
 
-    private ScheduledThreadPoolExecutor executor(int threads, String names) {
+    @SuppressWarnings("FutureReturnValueIgnored") // A job deals with its own errors.
+    private void schedule(SamplerJob job, ScheduledExecutorService executor) {
+        executor.schedule(
+                () -> {
+                    job.sample(probe());
+                    schedule(job, executor);
+                },
+                job.untilNextTurn().toNanos(),
+                TimeUnit.NANOSECONDS);
+    }
+
+    private Probe probe() {
+        return requireNonNull(probes.get(Thread.currentThread()));
+    }
+
+    private static boolean await(List<Future<?>> work) throws InterruptedException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        try {
+            for (Future<?> future : work) {
+                future.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            }
+            return true;
+        } catch (TimeoutException e) {
+            LOG.warn("Some samplers have not answered in {}.", Words.duration(PATIENCE));
+            return false;
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private ScheduledExecutorService executor(int threads, String names) {
         ThreadFactory closingProbe = work -> new Thread(() -> {
             try (Probe probe = newProbe.get()) {
                 probes.put(Thread.currentThread(), probe);
@@ -93,63 +137,6 @@ public final class Sampling implements AutoCloseable {
                         .setNameFormat(names)
                         .setDaemon(true)
                         .build(),
-                new java.util.concurrent.ThreadPoolExecutor.DiscardPolicy());
-    }
-
-    /** One sampler on its timer. */
-    private final class Job {
-        private final Sampler sampler;
-        private final ScheduledExecutorService executor;
-        private final Duration interval;
-        private final int longestBackoff;
-        private int backoff = 1;
-        private String lastComplaint = "";
-
-        Job(Sampler sampler, ScheduledExecutorService executor, Duration interval, int longestBackoff) {
-            this.sampler = sampler;
-            this.executor = executor;
-            this.interval = interval;
-            this.longestBackoff = longestBackoff;
-        }
-
-        @SuppressWarnings("FutureReturnValueIgnored") // sample() deals with its own errors.
-        void schedule(long delayNanos) {
-            executor.schedule(
-                    () -> {
-                        long began = System.nanoTime();
-                        sample();
-                        long took = System.nanoTime() - began;
-                        backoff = took > interval.toNanos() / 2 ? Math.min(longestBackoff, 2 * backoff) : 1;
-                        schedule(Math.max(interval.toNanos() / 2, backoff * interval.toNanos() - took));
-                    },
-                    delayNanos,
-                    TimeUnit.NANOSECONDS);
-        }
-
-        synchronized void sample() {
-            Readings readings = new Readings();
-            try {
-                sampler.read(requireNonNull(probes.get(Thread.currentThread())), readings);
-                lastComplaint = "";
-            } catch (RuntimeException e) {
-                complain(e);
-            }
-            Sample sample = readings.toSample(sampler.name(), clock.get());
-            if (!sample.readings().isEmpty()) {
-                sink.accept(sample);
-            }
-        }
-
-        /** Once for each new trouble. A lost connection is for the pulse alone to report. */
-        private void complain(RuntimeException error) {
-            String complaint = Failures.describe(error);
-            if (!complaint.equals(lastComplaint) && (executor == pulse || !SqlStates.isConnectionLoss(error))) {
-                LOG.warn(
-                        "{}: {}.",
-                        executor == pulse ? "The server does not answer" : "The " + sampler.name() + " sampler failed",
-                        complaint);
-            }
-            lastComplaint = complaint;
-        }
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 }

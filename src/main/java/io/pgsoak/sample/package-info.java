@@ -1,5 +1,5 @@
 /**
- * The samplers, one to a file, and the threads that run them on their own connections.
+ * How sampling runs: its threads, its connections and the list of samplers, which are in the sub-packages.
  * Their SQL is in the resources of this package, each file named for the first version that it fits.
  */
 @NullMarked

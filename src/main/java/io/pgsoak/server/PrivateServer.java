@@ -181,6 +181,7 @@ public final class PrivateServer implements AutoCloseable {
                     "The private server does not start: " + Program.gist(startupMessages() + started.output()) + ".",
                     "Its logs are " + cluster.startupLog() + " and in " + logDirectory() + ".");
         }
+        port = cluster.runningPort().orElse(port);
     }
 
     /** A server that is shutting down or recovering is of no use as it is. */

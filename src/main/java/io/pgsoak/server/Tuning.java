@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * How the private server differs from a stock one.
  *
  * @param hurried whether the run is so short that it would see hardly any vacuum or checkpoint at the stock pace
- * @param connections how many pgsoak itself needs
+ * @param connections how many the load needs
  * @param overrides the user's settings, which win
  */
 public record Tuning(boolean hurried, int connections, Map<String, String> overrides) {

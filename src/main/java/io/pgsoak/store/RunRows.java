@@ -20,7 +20,7 @@ final class RunRows {
         Run.Setup setup = run.setup();
         Duration planned = setup.duration();
         handle.execute(
-                "INSERT INTO runs (id, started_at, target, server_version, workload, planned_seconds, hurried, configuration, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO runs (id, started_at, target, server_version, workload, planned_seconds, hurried, configuration, manifest, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 run.id(),
                 run.startedAt().toEpochMilli(),
                 setup.target(),
@@ -29,6 +29,7 @@ final class RunRows {
                 planned == null ? null : planned.toSeconds(),
                 setup.hurried(),
                 setup.configuration(),
+                setup.manifest(),
                 run.state().label());
     }
 
@@ -75,7 +76,8 @@ final class RunRows {
                 row.getString("workload"),
                 planned,
                 row.getBoolean("hurried"),
-                row.getString("configuration"));
+                row.getString("configuration"),
+                row.getString("manifest"));
         Instant endedAt = Times.optional(row, "ended_at");
         Run.Ending ending = endedAt == null
                 ? null
@@ -92,7 +94,7 @@ final class RunRows {
                 .map((row, context) -> new Consistency.Check(
                         row.getString("name"),
                         row.getString("rule"),
-                        row.getLong("violations"),
+                        row.getObject("violations") == null ? null : row.getLong("violations"),
                         row.getString("example")))
                 .list();
         return checks.isEmpty() ? null : new Consistency(checks);

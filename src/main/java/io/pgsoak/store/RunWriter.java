@@ -125,12 +125,13 @@ public final class RunWriter implements AutoCloseable {
 
     private void insert(Handle handle, Event event) {
         handle.execute(
-                "INSERT INTO events (run_id, kind, start_at, end_at, subject, text) VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO events (run_id, kind, start_at, end_at, subject, text, figures) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 runId,
                 event.kind().label(),
                 event.at().toEpochMilli(),
                 Times.millis(event.until()),
                 event.subject(),
-                event.text());
+                event.text(),
+                JsonColumns.write(event.figures()));
     }
 }

@@ -1,11 +1,8 @@
 package io.pgsoak.store;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +10,6 @@ import org.jdbi.v3.core.Handle;
 
 /** The table {@code series}: the numbers by which a run's frames name their series. */
 final class SeriesRows {
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** One series of one source. */
     record Entry(String source, SeriesKey key) {}
@@ -28,7 +24,9 @@ final class SeriesRows {
                     if (metric.isPresent()) {
                         entries.put(
                                 row.getInt("number"),
-                                new Entry(row.getString("source"), metric.get().of(labels(row.getString("labels")))));
+                                new Entry(
+                                        row.getString("source"),
+                                        metric.get().of(JsonColumns.texts(row.getString("labels")))));
                     }
                     return entries;
                 });
@@ -44,15 +42,7 @@ final class SeriesRows {
                 number,
                 entry.source(),
                 entry.key().metric().label(),
-                JSON.valueToTree(entry.key().labels()).toString());
+                JsonColumns.write(entry.key().labels()));
         return number;
-    }
-
-    private static String[] labels(String json) throws SQLException {
-        try {
-            return JSON.readValue(json, String[].class);
-        } catch (JsonProcessingException e) {
-            throw new SQLException("a series has damaged labels", e);
-        }
     }
 }

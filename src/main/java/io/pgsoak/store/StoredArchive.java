@@ -121,7 +121,8 @@ final class StoredArchive implements Archive {
                         Times.required(row, "start_at"),
                         Times.optional(row, "end_at"),
                         row.getString("subject"),
-                        row.getString("text")))
+                        row.getString("text"),
+                        JsonColumns.numbers(row.getString("figures"))))
                 .list();
     }
 

@@ -47,7 +47,7 @@ public final class Meters implements Observer {
             .mapToObj(micros -> Duration.of(micros, ChronoUnit.MICROS))
             .toArray(Duration[]::new);
 
-    /** A series that its sampler has left out this many times in a row is gone, as is one of a dropped table. */
+    /** A counter that its sampler has left out this many times in a row is gone, as is one of a dropped table. */
     private static final int MOST_MISSES = 3;
 
     /** A registered series. */
@@ -110,7 +110,9 @@ public final class Meters implements Observer {
 
     private void mirror(Frame frame) {
         Map<SeriesKey, Bound> series = bySource.computeIfAbsent(frame.source(), source -> new HashMap<>());
-        series.values().forEach(bound -> bound.misses++);
+        // A sampler that has failed reports only what that cost. Its levels are then unknown, but its totals stand.
+        boolean failed = frame.values().size() <= 1;
+        series.values().forEach(bound -> bound.misses += bound.meter instanceof Gauge ? MOST_MISSES : failed ? 0 : 1);
         frame.values().forEach((key, bucket) -> {
             Bound bound = series.computeIfAbsent(key, this::bind);
             bound.misses = 0;

@@ -3,6 +3,7 @@ package io.pgsoak.web;
 import com.google.common.base.Splitter;
 import io.pgsoak.config.Durations;
 import io.pgsoak.config.Spelling;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SoakException;
@@ -13,9 +14,11 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the API's query parameters. A bad one is a {@link SoakException}, which is answered with status 400. */
@@ -58,9 +61,11 @@ final class QueryParams {
 
     /** The metrics named, or else all but those that have a series for each relation. */
     static Set<Metric> metrics(List<String> names) {
-        Set<Metric> metrics = names.stream()
-                .flatMap(Splitter.on(',').omitEmptyStrings()::splitToStream)
-                .map(QueryParams::metric)
+        Set<Metric> metrics = each(names)
+                .map(name -> named(
+                        Metric.class,
+                        "series",
+                        name.replaceFirst("^pgsoak_", "").replaceFirst("_total$", "")))
                 .collect(Collectors.toSet());
         return metrics.isEmpty()
                 ? Arrays.stream(Metric.values())
@@ -69,16 +74,29 @@ final class QueryParams {
                 : metrics;
     }
 
-    private static Metric metric(String name) {
-        return Labelled.find(Metric.class, name.replaceFirst("^pgsoak_", "").replaceFirst("_total$", ""))
+    /** The kinds of event named, or else all. */
+    static Set<Event.Kind> kinds(List<String> names) {
+        Set<Event.Kind> kinds = each(names)
+                .map(name -> named(Event.Kind.class, "kind of event", name))
+                .collect(Collectors.toSet());
+        return kinds.isEmpty() ? EnumSet.allOf(Event.Kind.class) : kinds;
+    }
+
+    private static Stream<String> each(List<String> lists) {
+        return lists.stream().flatMap(Splitter.on(',').omitEmptyStrings()::splitToStream);
+    }
+
+    private static <E extends Enum<E> & Labelled> E named(Class<E> type, String noun, String name) {
+        return Labelled.find(type, name)
                 .orElseThrow(() -> SoakException.badInput(
-                        "There is no series " + Words.quote(name) + ".",
+                        "There is no " + noun + " " + Words.quote(name) + ".",
                         "Did you mean "
                                 + Spelling.nearest(
                                         name,
-                                        Arrays.stream(Metric.values())
-                                                .map(Metric::label)
-                                                .toList()) + "?"));
+                                        Arrays.stream(type.getEnumConstants())
+                                                .map(constant -> constant.label())
+                                                .toList())
+                                + "?"));
     }
 
     private static Instant time(String name, @Nullable String text, Instant otherwise) {

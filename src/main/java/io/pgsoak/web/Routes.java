@@ -20,7 +20,7 @@ public final class Routes {
             /health                     whether pgsoak does its job
             /api/v1/runs                the runs
             /api/v1/runs/latest         the newest run's summary
-            /api/v1/runs/latest/series  its timeline; also /alerts and /events
+            /api/v1/runs/latest/series  its timeline; also /alerts, /events and /manifest
             """;
 
     private Routes() {}

@@ -2,10 +2,12 @@ package io.pgsoak.web;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
+import io.pgsoak.render.Json;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.RunListing;
 import io.pgsoak.report.SeriesQuery;
@@ -22,7 +24,6 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -52,6 +53,12 @@ public final class RunsResource {
     @Path("/{id}")
     public Summary summary(@PathParam("id") String id) {
         return read(id, Summarizer::summarize);
+    }
+
+    @GET
+    @Path("/{id}/manifest")
+    public JsonNode manifest(@PathParam("id") String id) {
+        return Json.read(read(id, Summarizer::manifest));
     }
 
     @GET
@@ -89,10 +96,12 @@ public final class RunsResource {
             @PathParam("id") String id,
             @QueryParam("from") @Nullable String from,
             @QueryParam("to") @Nullable String to,
+            @QueryParam("kind") List<String> kinds,
             @QueryParam("limit") @DefaultValue("10000") String limit) {
+        Set<Event.Kind> wanted = QueryParams.kinds(kinds);
         QueryParams.Range range = QueryParams.range(from, to);
         int most = QueryParams.limit(limit, MOST_EVENTS);
-        return read(id, archive -> archive.events(EnumSet.allOf(Event.Kind.class), range.from(), range.to(), most));
+        return read(id, archive -> archive.events(wanted, range.from(), range.to(), most));
     }
 
     private <T> T read(String id, Function<Archive, T> reader) {

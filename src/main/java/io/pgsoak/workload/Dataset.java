@@ -268,11 +268,17 @@ public final class Dataset {
                 .toString();
     }
 
-    private static Consistency.Check check(Handle handle, Workload.Condition condition) {
-        return handle.createQuery("SELECT count(*), min(row_to_json(violation)::text) FROM (" + condition.violations()
-                        + "\n) violation")
-                .map((row, context) ->
-                        new Consistency.Check(condition.name(), condition.rule(), row.getLong(1), row.getString(2)))
+    /** Whether rows have been purged is asked in the same snapshot, since the first purge may come at any moment. */
+    private Consistency.Check check(Handle handle, Workload.Condition condition) {
+        String applies =
+                condition.untilPurge() ? "(SELECT NOT bool_or(purged) FROM " + Label.table(schema) + ")" : "true";
+        return handle.createQuery("SELECT " + applies + ", count(*), min(row_to_json(violation)::text) FROM ("
+                        + condition.violations() + "\n) violation WHERE " + applies)
+                .map((row, context) -> new Consistency.Check(
+                        condition.name(),
+                        condition.rule(),
+                        row.getBoolean(1) ? Long.valueOf(row.getLong(2)) : null,
+                        row.getString(3)))
                 .one();
     }
 

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The one row that says what a schema holds.
+ * The one row that says what a schema holds. Its column {@code purged} is set by the first upkeep, in its transaction.
  *
  * @param format the layout of the tables, which a later release may have to migrate
  * @param routines a digest of the routines' source, to notice when a release has changed them
@@ -17,7 +17,7 @@ record Label(int format, String workload, String size, long seed, String routine
 
     static String createTable(String schema) {
         return "CREATE TABLE " + table(schema)
-                + " (format integer NOT NULL, workload text NOT NULL, size text NOT NULL, seed bigint NOT NULL, routines text NOT NULL, complete boolean NOT NULL)";
+                + " (format integer NOT NULL, workload text NOT NULL, size text NOT NULL, seed bigint NOT NULL, routines text NOT NULL, complete boolean NOT NULL, purged boolean NOT NULL DEFAULT false)";
     }
 
     static Optional<Label> read(Handle handle, String schema) {

@@ -32,7 +32,7 @@ public interface Workload {
     List<Condition> conditions();
 
     /** The transactions, for data that was loaded with the given seed. */
-    Mix mix(long dataSeed);
+    Mix mix(long dataSeed, int clients);
 
     /** Work on a connection. */
     @FunctionalInterface
@@ -51,6 +51,7 @@ public interface Workload {
      * A rule for the data.
      *
      * @param violations a query for the rows that break it, with column names that a user will understand
+     * @param untilPurge whether it adds up old rows, and so holds only until the first of them is purged
      */
-    record Condition(String name, String rule, String violations) {}
+    record Condition(String name, String rule, String violations, boolean untilPurge) {}
 }

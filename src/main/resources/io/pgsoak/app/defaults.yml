@@ -3,6 +3,7 @@ dataDir: var
 target:
   url:
   schema: pgsoak
+  logFile:
   managed:
     binDir:
     settings:
@@ -12,7 +13,7 @@ workload:
   clients: 4
   rate:
   duration: 10m
-  growth: standard
+  growth: steady
   homeWarehouse: auto
   weights:
     newOrder: 45
@@ -23,6 +24,8 @@ workload:
   seed:
 sampling:
   interval: 5s
+  bloatBudget: 1MB
+  queries:
 alerts:
   window:
 server:

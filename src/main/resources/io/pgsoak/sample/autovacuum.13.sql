@@ -1,5 +1,8 @@
--- Without pg_read_all_stats the workers are hidden, and their number is unknown, not 0.
-SELECT CASE WHEN pg_has_role('pg_read_all_stats', 'USAGE')
+-- Without pg_read_all_stats the workers are hidden, and a standby has none: their number is then unknown, not 0.
+SELECT CASE WHEN pg_has_role('pg_read_all_stats', 'USAGE') AND NOT pg_is_in_recovery()
         THEN (SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'autovacuum worker') END AS workers,
     current_setting('autovacuum_max_workers')::integer AS max_workers,
-    extract(epoch FROM current_setting('autovacuum_naptime')::interval) AS nap_seconds
+    extract(epoch FROM current_setting('autovacuum_naptime')::interval) AS nap_seconds,
+    pg_snapshot_xmax(pg_current_snapshot())::text::numeric AS next_xid,
+    max(age(datfrozenxid)) AS xid_age, max(mxid_age(datminmxid)) AS multixact_age
+FROM pg_database

@@ -1,8 +1,8 @@
 SELECT checkpoints_timed AS timed, checkpoints_req AS requested, buffers_checkpoint AS buffers,
     checkpoint_write_time / 1000 AS write_seconds, checkpoint_sync_time / 1000 AS sync_seconds,
     coalesce(extract(epoch FROM stats_reset) * 1000, 0)::bigint AS epoch,
-    (SELECT checkpoint_lsn::text FROM pg_control_checkpoint()) AS last_checkpoint,
+    checkpoint_lsn::text AS last_checkpoint, extract(epoch FROM now() - checkpoint_time) * 1000 AS last_began_millis_ago,
     (SELECT wait_event IS DISTINCT FROM 'CheckpointerMain' FROM pg_stat_activity WHERE backend_type = 'checkpointer') AS running,
     CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_lsn() END::text AS position,
     extract(epoch FROM current_setting('checkpoint_timeout')::interval) AS timeout_seconds
-FROM pg_stat_bgwriter
+FROM pg_stat_bgwriter, pg_control_checkpoint()

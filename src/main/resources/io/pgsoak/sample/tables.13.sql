@@ -1,19 +1,36 @@
--- A vacuum is known by its lock, since pg_stat_progress_vacuum hides the table from a role without pg_monitor.
-SELECT c.oid::bigint AS oid, format('%I.%I', s.schemaname, s.relname) AS name, s.n_live_tup AS live, s.n_dead_tup AS dead,
-    s.autovacuum_count AS autovacuums, s.vacuum_count AS vacuums,
+-- Every watched table, without taking a lock on any. Partition parents hold no rows and are never vacuumed.
+-- The functions behind pg_stat_user_tables are called directly, which spares its join with all indexes.
+SELECT c.oid::bigint AS oid, format('%I.%I', n.nspname, c.relname) AS name, c.relfilenode::bigint AS file,
+    c.relpages::bigint + coalesce(t.relpages, 0) AS pages, greatest(c.reltuples, 0)::bigint AS planner_rows, s.*,
     least(
-        coalesce(o.threshold, current_setting('autovacuum_vacuum_threshold')::float8)
-            + coalesce(o.scale_factor, current_setting('autovacuum_vacuum_scale_factor')::float8) * greatest(c.reltuples, 0),
-        nullif(coalesce(o.max_threshold, current_setting('autovacuum_vacuum_max_threshold', true)::float8), -1)) AS trigger,
+        coalesce(o.threshold, (SELECT current_setting('autovacuum_vacuum_threshold')::float8))
+            + coalesce(o.scale_factor, (SELECT current_setting('autovacuum_vacuum_scale_factor')::float8)) * greatest(c.reltuples, 0),
+        nullif(coalesce(o.max_threshold, (SELECT current_setting('autovacuum_vacuum_max_threshold', true)::float8)), -1)) AS trigger,
+    least(c.relallvisible::float8 / nullif(c.relpages, 0), CASE WHEN c.relpages > 0 THEN 1 END) AS all_visible,
+    greatest(age(c.relfrozenxid), age(t.relfrozenxid)) AS xid_age,
+    greatest(mxid_age(c.relminmxid), mxid_age(t.relminmxid)) AS multixact_age,
+    -- A vacuum is known by its lock, since pg_stat_progress_vacuum hides the table from a role without pg_monitor.
     c.oid IN (SELECT relation FROM pg_locks JOIN pg_stat_progress_vacuum USING (pid)
-              WHERE mode = 'ShareUpdateExclusiveLock' AND granted AND datname = current_database()) AS vacuuming
-FROM pg_stat_user_tables s
-JOIN pg_class c ON c.oid = s.relid
-CROSS JOIN LATERAL (
+              WHERE mode = 'ShareUpdateExclusiveLock' AND granted AND relation IS NOT NULL AND datname = current_database()) AS vacuuming
+FROM pg_class c
+JOIN pg_namespace n ON n.oid = c.relnamespace
+LEFT JOIN pg_class t ON t.oid = c.reltoastrelid
+LEFT JOIN LATERAL (
+    SELECT pg_stat_get_live_tuples(c.oid) AS live, pg_stat_get_dead_tuples(c.oid) AS dead,
+        pg_stat_get_tuples_inserted(c.oid) AS inserted, pg_stat_get_tuples_updated(c.oid) AS updated,
+        pg_stat_get_tuples_hot_updated(c.oid) AS hot_updated, pg_stat_get_tuples_deleted(c.oid) AS deleted,
+        pg_stat_get_autovacuum_count(c.oid) AS autovacuums, pg_stat_get_vacuum_count(c.oid) AS vacuums,
+        pg_stat_get_autovacuum_count(c.oid) + pg_stat_get_vacuum_count(c.oid)
+            + pg_stat_get_autoanalyze_count(c.oid) + pg_stat_get_analyze_count(c.oid) AS tidied
+    OFFSET 0
+) s ON (SELECT NOT pg_is_in_recovery() AND current_setting('track_counts')::boolean)
+LEFT JOIN LATERAL (
     SELECT max(option_value) FILTER (WHERE option_name = 'autovacuum_vacuum_threshold')::float8 AS threshold,
         max(option_value) FILTER (WHERE option_name = 'autovacuum_vacuum_scale_factor')::float8 AS scale_factor,
         max(option_value) FILTER (WHERE option_name = 'autovacuum_vacuum_max_threshold')::float8 AS max_threshold
-    FROM pg_options_to_table(c.reloptions)) o
-WHERE s.schemaname = :schema AND c.relkind = 'r' AND s.relname != 'pgsoak_dataset'
-ORDER BY s.n_dead_tup DESC
-LIMIT 100
+    FROM pg_options_to_table(c.reloptions) WHERE c.reloptions IS NOT NULL
+) o ON true
+WHERE c.relkind IN ('r', 'm') AND c.relpersistence != 't' AND :schema IN ('', n.nspname)
+    AND n.nspname NOT IN ('pg_catalog', 'information_schema') AND (:schema = '' OR c.relname != 'pgsoak_dataset')
+ORDER BY c.relpages DESC, c.oid
+LIMIT 50000

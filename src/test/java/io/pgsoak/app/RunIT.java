@@ -91,6 +91,12 @@ class RunIT {
             assertThat(summary.at("/checkpoints/requested").asInt()).isEqualTo(1);
             assertThat(summary.at("/consistency/consistent").asBoolean()).isTrue();
             assertThat(summary.get("errors").asInt()).isZero();
+            assertThat(summary.at("/upkeep/rowsDeleted/orders").asLong()).isPositive();
+            assertThat(summary.at("/space/bloatGrowthBytes").asLong()).isPositive();
+            assertThat(summary.get("relations"))
+                    .hasSize(20)
+                    .allMatch(relation -> relation.get("bloatBytes").isNumber()
+                            && relation.get("bloatMethod").asText().endsWith("_pages"));
             assertThat(summary.get("alerts"))
                     .noneMatch(alert -> alert.get("severity").asText().equals("problem"));
         }
@@ -113,7 +119,9 @@ class RunIT {
         assertThat(series).anyMatch(line -> line.at("/labels/relation").asText().equals("pgsoak.stock"));
         assertThat(run.api("/runs/latest/series").findValuesAsText("name"))
                 .contains("transaction_latency_seconds", "wal_bytes");
-        assertThat(run.api("/runs/latest/events").get(0).get("kind").asText()).isEqualTo("run_started");
+        assertThat(run.api("/runs/latest/events").findValuesAsText("kind")).contains("run_started", "checkpoint");
+        assertThat(run.api("/runs/latest/manifest").at("/pgsoak/seed").isNumber())
+                .isTrue();
         assertThat(run.api("/runs/latest/events?to=1")).isEmpty();
 
         Map<String, Integer> statuses = Map.of(

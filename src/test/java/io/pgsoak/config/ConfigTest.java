@@ -40,10 +40,10 @@ class ConfigTest {
     @Test
     void theDefaultRun() {
         Config config = Configs.of();
-        assertThat(config.load()).isEqualTo(new LoadConfig(4, null, Duration.ofMinutes(10), null));
-        assertThat(config.samplingInterval()).hasSeconds(5);
+        assertThat(config.load()).isEqualTo(new LoadConfig("tpcc", 4, null, Duration.ofMinutes(10), null));
+        assertThat(config.sampling().interval()).hasSeconds(5);
         assertThat(config.target().url()).isNull();
-        assertThat(Workloads.of(config).size()).isEqualTo("2 warehouses");
+        assertThat(Workloads.withData(config).size()).isEqualTo("2 warehouses");
     }
 
     @ParameterizedTest
@@ -73,6 +73,8 @@ class ConfigTest {
             target.schema=pg_x                       | does not begin with pg_
             target.managed.settings.port=1           | cannot be set
             target.url=${NOT_SET}                    | the environment variable NOT_SET
+            sampling.bloatBudget=5                   | a size with its unit
+            sampling.queries.a b=SELECT 1            | is not a name for a gauge
             server.type=default                      | It must be simple
             server.connector.port=70000              | from 0 to 65535
             postgres://me:hunter2@host/db            | is not KEY=VALUE
@@ -143,6 +145,17 @@ class ConfigTest {
         assertThat(Json.write(shown))
                 .doesNotContain("hunter2")
                 .contains("\"clients\" : 8,", "\"rate\" : 200,", "\"duration\" : \"7d\"");
+    }
+
+    @Test
+    void theServersSettingsAndStatementsLoseTheirSecrets() {
+        assertThat(Secrets.maskSetting("archive_command", "upload --key hunter2 %p"))
+                .isEqualTo("****");
+        assertThat(Secrets.maskSetting("primary_conninfo", "host=a password='hunter2' user=b"))
+                .isEqualTo("host=a password=**** user=b");
+        assertThat(Secrets.maskLiterals(
+                        "ALTER ROLE a PASSWORD 'hunter2'; SELECT $1, E'a\\'hunter2', $x$hunter2$x$, $2, 'cut hunter2"))
+                .isEqualTo("ALTER ROLE a PASSWORD '****'; SELECT $1, '****', '****', $2, '****'");
     }
 
     @Test

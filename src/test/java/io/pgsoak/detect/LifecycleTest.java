@@ -7,6 +7,7 @@ import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Diagnosis;
 import io.pgsoak.model.Severity;
+import io.pgsoak.testing.Configs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -49,13 +50,8 @@ class LifecycleTest {
                 List.of());
         StringBuilder states = new StringBuilder();
         for (int second = 0; second < answers.length(); second++) {
-            lifecycle.advance(new Scene(
-                    Instant.ofEpochSecond(second),
-                    Instant.EPOCH,
-                    new Recent(Duration.ZERO),
-                    Duration.ZERO,
-                    Duration.ZERO,
-                    null));
+            lifecycle.advance(
+                    new Scene(Instant.ofEpochSecond(second), Instant.EPOCH, new Recent(Duration.ZERO), Configs.of()));
             states.append(lifecycle.firing().isEmpty() ? '.' : 'F');
         }
         assertThat(states).hasToString(expected);

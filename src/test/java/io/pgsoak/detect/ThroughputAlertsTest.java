@@ -17,6 +17,7 @@ import org.hipparchus.random.RandomDataGenerator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Series of throughput in, alerts out. The same faults are caused on a real server in {@code FaultsIT}. */
@@ -92,6 +93,21 @@ class ThroughputAlertsTest {
                     .singleElement()
                     .matches(alert -> alert.name() == AlertName.THROUGHPUT_VARIANCE && alert.isUnresolvedProblem());
             assertThat(run.run(300, this::noisy).alerts()).singleElement().matches(alert -> !alert.isFiring());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,0", "4,1"})
+    void loadFromElsewhereHasStalledOnlyIfSessionsAreKeptWaiting(int active, int stalls) {
+        try (Simulation run = simulation("workload.type=none")) {
+            run.run(200, this::noisy)
+                    .run(
+                            300,
+                            second -> 0,
+                            second -> List.of(
+                                    new Reading(Metric.TARGET_UP.of(), 1),
+                                    new Reading(Metric.SESSIONS_ACTIVE.of(), active)));
+            assertThat(run.alerts()).hasSize(stalls).allMatch(alert -> alert.name() == AlertName.THROUGHPUT_STALL);
         }
     }
 

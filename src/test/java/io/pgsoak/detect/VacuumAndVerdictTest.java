@@ -76,7 +76,7 @@ class VacuumAndVerdictTest {
     @Test
     void inconsistentDataIsUnsustainableHoweverShortTheRun() {
         try (Simulation run = simulation()) {
-            Consistency broken = new Consistency(List.of(new Consistency.Check("1", "A rule.", 2, "{}")));
+            Consistency broken = new Consistency(List.of(new Consistency.Check("1", "A rule.", 2L, "{}")));
             assertThat(run.run(5, second -> 1000).finish(broken).verdict()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
         }
     }
@@ -95,6 +95,17 @@ class VacuumAndVerdictTest {
                     .as("no data resolves nothing")
                     .allMatch(Alert::isFiring);
             assertThat(run.run(1800, second -> 1000, healthy(300)).alerts())
+                    .singleElement()
+                    .matches(alert -> !alert.isFiring());
+        }
+    }
+
+    @Test
+    void theAlertOfATableThatIsDroppedResolves() {
+        try (Simulation run = simulation()) {
+            run.run(1800, second -> 1000, server(second -> 30_000, second -> 0, 300));
+            assertThat(run.run(600, second -> 1000, second -> List.of(new Reading(Metric.TABLES_WATCHED.of(), 0)))
+                            .alerts())
                     .singleElement()
                     .matches(alert -> !alert.isFiring());
         }

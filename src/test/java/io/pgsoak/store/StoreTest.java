@@ -39,7 +39,7 @@ class StoreTest {
                 Metric.THROUGHPUT_TPS.of(),
                         Bucket.ofLevel(3).plus(Bucket.ofLevel(0)).plus(Bucket.ofLevel(1e-9)));
         Store store = Store.open(directory.resolve("a ?#%.db"));
-        store.create(new Run("r", Simulation.START, new Run.Setup("t", "18", "w", null, true, "{}"), null));
+        store.create(new Run("r", Simulation.START, new Run.Setup("t", "18", "w", null, true, "{}", "{}"), null));
         try (RunWriter writer = store.writer("r")) {
             writer.append(List.of(new Output(
                     List.of(new Frame("x", Resolution.RAW, Simulation.START, values, tick.latencies())),
@@ -51,7 +51,7 @@ class StoreTest {
                     archive.scan(Resolution.RAW, EnumSet.allOf(Metric.class), read::add);
                     return archive.run().setup();
                 }))
-                .contains(new Run.Setup("t", "18", "w", null, true, "{}"));
+                .contains(new Run.Setup("t", "18", "w", null, true, "{}", "{}"));
         assertThat(read).singleElement().satisfies(frame -> {
             assertThat(frame.values()).isEqualTo(values);
             Latency latency = frame.latencies().get(Metric.TRANSACTION_LATENCY_SECONDS.of("new_order"));

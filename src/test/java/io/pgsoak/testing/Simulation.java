@@ -52,7 +52,8 @@ public final class Simulation implements AutoCloseable {
                         "simulated",
                         config.load().duration(),
                         false,
-                        config.masked().toString()),
+                        config.masked().toString(),
+                        "{}"),
                 null));
         writer = store.writer(ID);
         engine = read(past -> new Engine(config, past));
@@ -71,13 +72,14 @@ public final class Simulation implements AutoCloseable {
             times.recordValueWithCount(micros, transactions);
         }
         Latency latency = Latency.ofMicros(times);
-        return new Tick(
+        return new Tick.Driven(
                 at,
                 List.of(new Tick.Operation("new_order", transactions, 0, 0, 0, latency)),
                 latency,
                 0,
                 Duration.ZERO,
-                4);
+                4,
+                null);
     }
 
     public Simulation run(int seconds, IntUnaryOperator tps) {
@@ -89,10 +91,14 @@ public final class Simulation implements AutoCloseable {
         List<Output> outputs = new ArrayList<>();
         for (int end = second + seconds; second < end; second++) {
             List<Input> inputs = new ArrayList<>();
-            if (second % config.samplingInterval().toSeconds() == 0) {
+            if (second % config.sampling().interval().toSeconds() == 0) {
                 inputs.add(new Sample("server", now(), server.at(second)));
             }
-            inputs.add(tick(now(), tps.applyAsInt(second), 1000));
+            int transactions = tps.applyAsInt(second);
+            inputs.add(
+                    config.load().onlyWatches()
+                            ? new Tick.Watched(now(), transactions, 0)
+                            : tick(now(), transactions, 1000));
             outputs.add(engine.advance(inputs));
             if (outputs.size() == SECONDS_A_WRITE || second == end - 1) {
                 writer.append(outputs);

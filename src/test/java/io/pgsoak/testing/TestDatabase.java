@@ -41,7 +41,7 @@ public record TestDatabase(ConnectionString address) {
 
     public Dataset dataset(String... assignments) {
         Config config = Configs.of(assignments);
-        return new Dataset(database(), config.target().schema(), Workloads.of(config));
+        return new Dataset(database(), config.target().schema(), Workloads.withData(config));
     }
 
     public void execute(String... statements) {

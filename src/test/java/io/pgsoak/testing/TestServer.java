@@ -24,7 +24,9 @@ public final class TestServer implements AutoCloseable {
     private static TestServer shared;
 
     private final Path directory;
-    private final PrivateServer server;
+    private final String binDir;
+    private final Tuning tuning;
+    private PrivateServer server;
     private final AtomicInteger databases = new AtomicInteger();
     private boolean hasTemplate;
 
@@ -41,7 +43,21 @@ public final class TestServer implements AutoCloseable {
                 "unix_socket_directories",
                 "/tmp"));
         all.putAll(settings);
-        server = PrivateServer.start(directory.resolve("postgres"), binDir, new Tuning(false, 10, all));
+        this.binDir = binDir;
+        tuning = new Tuning(false, 10, all);
+        server = PrivateServer.start(directory.resolve("postgres"), binDir, tuning);
+    }
+
+    /** Stops the server and starts it again, on the same port. */
+    public void restart() throws InterruptedException {
+        Map<String, String> samePort = new HashMap<>(tuning.overrides());
+        samePort.put("port", Integer.toString(database("postgres").port()));
+        server.close();
+        server = PrivateServer.start(directory.resolve("postgres"), binDir, new Tuning(false, 10, samePort));
+    }
+
+    public Path dataDirectory() {
+        return server.dataDirectory();
     }
 
     /** One server for all tests that leave it as they found it. */

@@ -15,4 +15,9 @@ final class Delivery implements Transaction {
         call.setInt(1, warehouse);
         call.setInt(2, draws.between(1, 10));
     }
+
+    @Override
+    public void committed(Arrears arrears, int warehouse) {
+        arrears.deliveryMade(warehouse);
+    }
 }

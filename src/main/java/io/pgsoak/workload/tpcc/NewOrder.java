@@ -9,6 +9,8 @@ import java.sql.SQLException;
 final class NewOrder implements Transaction {
     private static final int UNUSED_ITEM = Tpcc.ITEMS + 1;
 
+    private int district;
+
     @Override
     public String call(String schema) {
         return "CALL " + schema + ".tpcc_new_order(?, ?, ?, ?, ?, ?)";
@@ -29,7 +31,8 @@ final class NewOrder implements Transaction {
             items[lines - 1] = UNUSED_ITEM;
         }
         call.setInt(1, warehouse);
-        call.setInt(2, draws.district());
+        district = draws.district();
+        call.setInt(2, district);
         call.setInt(3, draws.customer());
         call.setObject(4, items);
         call.setObject(5, suppliers);
@@ -39,5 +42,10 @@ final class NewOrder implements Transaction {
     @Override
     public Terminal.Outcome outcome(ResultSet screen) throws SQLException {
         return screen.getBoolean(1) ? Terminal.Outcome.COMMITTED : Terminal.Outcome.ROLLED_BACK;
+    }
+
+    @Override
+    public void committed(Arrears arrears, int warehouse) {
+        arrears.orderEntered(warehouse, district);
     }
 }

@@ -21,4 +21,9 @@ final class Payment implements Transaction {
         Transaction.bindCustomer(call, 5, draws);
         call.setInt(7, draws.between(100, 500_000));
     }
+
+    @Override
+    public void committed(Arrears arrears, int warehouse) {
+        arrears.paymentMade(warehouse);
+    }
 }

@@ -120,8 +120,9 @@ final class Population {
         BinaryCopy copy = copy(connection, "history", 8);
         for (int district = 1; district <= Tpcc.DISTRICTS; district++) {
             for (int customer = 1; customer <= Tpcc.CUSTOMERS; customer++) {
+                // No two at one time: their index would merge them, and then grow as they are replaced by real ones.
                 copy.row()
-                        .timestamp(now)
+                        .timestamp(now.plusNanos(1000L * (district * Tpcc.CUSTOMERS + customer)))
                         .int4(customer)
                         .int4(district)
                         .int4(warehouse)

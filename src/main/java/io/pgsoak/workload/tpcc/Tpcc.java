@@ -2,14 +2,12 @@ package io.pgsoak.workload.tpcc;
 
 import io.pgsoak.config.Section;
 import io.pgsoak.load.Mix;
-import io.pgsoak.load.Terminal;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** TPC-C as a workload. */
 public final class Tpcc implements Workload {
@@ -64,30 +62,17 @@ public final class Tpcc implements Workload {
 
     @Override
     public List<Condition> conditions() {
-        return Script.entries(Tpcc.class, "conditions.sql", schema).stream()
-                .map(entry -> new Condition(entry.name(), entry.description(), entry.sql()))
+        return Stream.concat(conditions("conditions.sql", false), conditions("conditions-until-purge.sql", true))
                 .toList();
     }
 
-    @Override
-    public Mix mix(long dataSeed) {
-        return new Mix() {
-            @Override
-            public List<String> types() {
-                return Arrays.stream(TransactionType.values())
-                        .map(TransactionType::label)
-                        .toList();
-            }
+    private Stream<Condition> conditions(String file, boolean untilPurge) {
+        return Script.entries(Tpcc.class, file, schema).stream()
+                .map(entry -> new Condition(entry.name(), entry.description(), entry.sql(), untilPurge));
+    }
 
-            @Override
-            public Terminal terminal(int client, int clients, SplittableRandom random) {
-                return new TpccTerminal(
-                        config,
-                        Sql.identifier(schema),
-                        new Draws(random, Draws.Skew.forRun(dataSeed), config.warehouses()),
-                        client,
-                        clients);
-            }
-        };
+    @Override
+    public Mix mix(long dataSeed, int clients) {
+        return new TpccMix(config, Sql.identifier(schema), dataSeed, clients);
     }
 }

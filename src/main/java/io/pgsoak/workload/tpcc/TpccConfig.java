@@ -14,6 +14,8 @@ import java.util.List;
 record TpccConfig(int warehouses, Growth growth, Home home, List<Double> weights) {
     /** What becomes of old rows. */
     enum Growth implements Labelled {
+        /** They are purged as new ones arrive, so that live data stays level. */
+        STEADY,
         /** They stay, as the specification has it. */
         STANDARD
     }

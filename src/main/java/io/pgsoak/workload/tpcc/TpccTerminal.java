@@ -20,9 +20,12 @@ final class TpccTerminal implements Terminal {
     private final List<Transaction> transactions =
             Arrays.stream(TransactionType.values()).map(TransactionType::create).toList();
     private final List<PreparedStatement> calls = new ArrayList<>();
+    private final Arrears arrears;
     private int drawn;
+    private int warehouse;
 
-    TpccTerminal(TpccConfig config, String schema, Draws draws, int client, int clients) {
+    TpccTerminal(TpccConfig config, String schema, Draws draws, Arrears arrears, int client, int clients) {
+        this.arrears = arrears;
         this.schema = schema;
         this.draws = draws;
         roams = config.roams(clients);
@@ -48,13 +51,8 @@ final class TpccTerminal implements Terminal {
         while (drawn < cumulativeWeights.length - 1 && point >= cumulativeWeights[drawn]) {
             drawn++;
         }
-        transactions
-                .get(drawn)
-                .bind(
-                        calls.get(drawn),
-                        draws,
-                        roams ? draws.warehouse() : homeWarehouse,
-                        roams ? draws.district() : homeDistrict);
+        warehouse = roams ? draws.warehouse() : homeWarehouse;
+        transactions.get(drawn).bind(calls.get(drawn), draws, warehouse, roams ? draws.district() : homeDistrict);
         return drawn;
     }
 
@@ -64,7 +62,11 @@ final class TpccTerminal implements Terminal {
             if (!screen.next()) {
                 throw new SQLException("the routine returned no row");
             }
-            return transactions.get(drawn).outcome(screen);
+            Outcome outcome = transactions.get(drawn).outcome(screen);
+            if (outcome == Outcome.COMMITTED) {
+                transactions.get(drawn).committed(arrears, warehouse);
+            }
+            return outcome;
         }
     }
 }

@@ -22,6 +22,9 @@ interface Transaction {
         return Terminal.Outcome.COMMITTED;
     }
 
+    /** Notes what the transaction that was last bound has added, now that it has committed. */
+    default void committed(Arrears arrears, int warehouse) {}
+
     /** Binds a customer's id and last name, one of them null: 60% are looked up by name (clause 2.5.1.2). */
     static void bindCustomer(PreparedStatement call, int firstIndex, Draws draws) throws SQLException {
         if (draws.percent(60)) {

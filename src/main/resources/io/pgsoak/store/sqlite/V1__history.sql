@@ -9,6 +9,7 @@ CREATE TABLE runs (
     planned_seconds BIGINT,
     hurried         BOOLEAN NOT NULL,
     configuration   TEXT NOT NULL,
+    manifest        TEXT NOT NULL,
     state           TEXT NOT NULL,
     ended_at        BIGINT,
     remark          TEXT
@@ -54,7 +55,8 @@ CREATE TABLE events (
     start_at BIGINT NOT NULL,
     end_at   BIGINT,
     subject  TEXT NOT NULL,
-    text     TEXT NOT NULL
+    text     TEXT NOT NULL,
+    figures  TEXT NOT NULL -- A JSON object of numbers.
 );
 CREATE INDEX events_by_time ON events (run_id, start_at);
 
@@ -63,7 +65,7 @@ CREATE TABLE checks (
     position   INTEGER NOT NULL,
     name       TEXT NOT NULL,
     rule       TEXT NOT NULL,
-    violations BIGINT NOT NULL,
+    violations BIGINT, -- Null for a condition that no longer applies.
     example    TEXT,
     PRIMARY KEY (run_id, position)
 );

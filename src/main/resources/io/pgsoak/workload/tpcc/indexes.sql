@@ -29,3 +29,7 @@ CREATE INDEX customer_by_name ON :"schema".customer (c_w_id, c_d_id, c_last, c_f
 
 -- name: orders_by_customer
 CREATE UNIQUE INDEX orders_by_customer ON :"schema".orders (o_w_id, o_d_id, o_c_id, o_id);
+
+-- name: history_by_age
+-- Not in the specification. It lets steady growth find the oldest rows.
+CREATE INDEX history_by_age ON :"schema".history (h_w_id, h_date);

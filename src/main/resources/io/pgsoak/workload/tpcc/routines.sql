@@ -170,18 +170,20 @@ END $$;
 -- name: tpcc_delivery
 -- Clause 2.7.4. Returns the order delivered in each district, or null where there was none. A second delivery for the
 -- same warehouse waits for the first and then takes the next orders, so that none is delivered out of turn.
-CREATE FUNCTION :"schema".tpcc_delivery(in_w_id integer, in_carrier_id integer, OUT order_ids bigint[])
+CREATE FUNCTION :"schema".tpcc_delivery(
+    in_w_id integer, in_carrier_id integer, in_districts integer[] DEFAULT '{1,2,3,4,5,6,7,8,9,10}', OUT order_ids bigint[])
 LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off
 AS $$
 DECLARE
+    district_id integer;
     order_id bigint;
     customer_ids integer[];
     totals numeric[];
     customer_id integer;
     total numeric;
 BEGIN
-    FOR district_id IN 1..10 LOOP
+    FOREACH district_id IN ARRAY in_districts LOOP
         DELETE FROM :"schema".new_order
         WHERE no_w_id = in_w_id AND no_d_id = district_id AND no_o_id = (
             SELECT no_o_id FROM :"schema".new_order WHERE no_w_id = in_w_id AND no_d_id = district_id
@@ -204,7 +206,7 @@ BEGIN
         totals[district_id] := total;
     END LOOP;
 
-    FOR district_id IN 1..10 LOOP
+    FOREACH district_id IN ARRAY in_districts LOOP
         CONTINUE WHEN order_ids[district_id] IS NULL;
         UPDATE :"schema".customer SET c_balance = c_balance + totals[district_id], c_delivery_cnt = c_delivery_cnt + 1
         WHERE c_w_id = in_w_id AND c_d_id = district_id AND c_id = customer_ids[district_id];
@@ -226,4 +228,54 @@ BEGIN
     WHERE s_w_id = in_w_id AND s_quantity < in_threshold AND s_i_id = ANY (ARRAY(
         SELECT ol_i_id FROM :"schema".order_line
         WHERE ol_w_id = in_w_id AND ol_d_id = in_d_id AND ol_o_id >= next_order_id - 20 AND ol_o_id < next_order_id));
+END $$;
+
+-- name: tpcc_upkeep
+-- Not in the specification. It purges so many of each district's oldest delivered orders, with their lines, and of the
+-- warehouse's oldest history, and delivers so many orders in each district. Returns the rows deleted from each table.
+CREATE FUNCTION :"schema".tpcc_upkeep(
+    in_w_id integer, in_purge integer[], in_deliver integer[], in_history integer,
+    OUT from_orders bigint, OUT from_order_line bigint, OUT from_history bigint, OUT from_new_order bigint)
+LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off
+AS $$
+DECLARE
+    first_id bigint;
+    last_id bigint;
+    deleted bigint;
+    districts integer[];
+BEGIN
+    from_orders := 0;
+    from_order_line := 0;
+    from_new_order := 0;
+
+    FOR district_id IN 1..10 LOOP
+        CONTINUE WHEN in_purge[district_id] = 0;
+        -- Orders are delivered in turn, so the delivered ones among the oldest have consecutive ids.
+        SELECT min(o_id), max(o_id) INTO first_id, last_id
+        FROM (SELECT o_id, o_carrier_id FROM :"schema".orders WHERE o_w_id = in_w_id AND o_d_id = district_id
+              ORDER BY o_id LIMIT in_purge[district_id]) oldest
+        WHERE o_carrier_id IS NOT NULL;
+
+        DELETE FROM :"schema".orders WHERE o_w_id = in_w_id AND o_d_id = district_id AND o_id BETWEEN first_id AND last_id;
+        GET DIAGNOSTICS deleted = ROW_COUNT;
+        from_orders := from_orders + deleted;
+
+        DELETE FROM :"schema".order_line WHERE ol_w_id = in_w_id AND ol_d_id = district_id AND ol_o_id BETWEEN first_id AND last_id;
+        GET DIAGNOSTICS deleted = ROW_COUNT;
+        from_order_line := from_order_line + deleted;
+    END LOOP;
+
+    DELETE FROM :"schema".history
+    WHERE ctid = ANY (ARRAY(SELECT ctid FROM :"schema".history WHERE h_w_id = in_w_id ORDER BY h_date LIMIT in_history));
+    GET DIAGNOSTICS from_history = ROW_COUNT;
+
+    UPDATE :"schema".pgsoak_dataset SET purged = true WHERE NOT purged;
+
+    -- Last, since a Delivery may have to wait for these locks. Each round's districts are among the last round's, whose
+    -- oldest new orders are already locked, so the order of locking holds.
+    FOR round IN 1..(SELECT max(owed) FROM unnest(in_deliver) owed) LOOP
+        districts := ARRAY(SELECT id FROM generate_series(1, 10) id WHERE in_deliver[id] >= round);
+        from_new_order := from_new_order + (SELECT count(id) FROM unnest(:"schema".tpcc_delivery(in_w_id, 1, districts)) id);
+    END LOOP;
 END $$;

@@ -1,9 +1,13 @@
-package io.pgsoak.sample;
+package io.pgsoak.sample.server;
 
 import io.pgsoak.model.Metric;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
 
-/** The WAL's position and, from version 14, its counters. */
-final class WalSampler implements Sampler {
+/** The WAL's position and its counters. */
+public final class WalSampler implements Sampler {
     @Override
     public String name() {
         return "wal";
@@ -18,5 +22,10 @@ final class WalSampler implements Sampler {
         readings.add(Metric.WAL_RECORDS.of(), row.number("records"), epoch);
         readings.add(Metric.WAL_FULL_PAGE_IMAGES.of(), row.number("full_page_images"), epoch);
         readings.add(Metric.WAL_BUFFERS_FULL.of(), row.number("buffers_full"), epoch);
+        if (row.number("records") == null) {
+            readings.unavailable(
+                    "WAL records, full-page images and full buffers",
+                    "They need a primary with PostgreSQL 14 or later.");
+        }
     }
 }

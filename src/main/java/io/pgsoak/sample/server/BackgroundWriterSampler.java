@@ -1,9 +1,13 @@
-package io.pgsoak.sample;
+package io.pgsoak.sample.server;
 
 import io.pgsoak.model.Metric;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
 
 /** Who writes dirty buffers outside of checkpoints. */
-final class BackgroundWriterSampler implements Sampler {
+public final class BackgroundWriterSampler implements Sampler {
     @Override
     public String name() {
         return "bgwriter";

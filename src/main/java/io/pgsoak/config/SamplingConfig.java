@@ -1,0 +1,45 @@
+package io.pgsoak.config;
+
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What is sampled, and how often.
+ *
+ * @param bloatBytesPerSecond what measuring bloat may read; 0 turns it off
+ * @param queries the user's own gauges, by name
+ */
+public record SamplingConfig(Duration interval, long bloatBytesPerSecond, Map<String, String> queries) {
+    private static final int MOST_QUERIES = 50;
+
+    public SamplingConfig {
+        queries = Map.copyOf(queries);
+    }
+
+    static SamplingConfig read(Section sampling) {
+        Section section = sampling.section("queries");
+        if (section.keys().size() > MOST_QUERIES) {
+            throw SoakException.badInput(
+                    "sampling.queries has " + section.keys().size() + " queries.",
+                    "There may be " + MOST_QUERIES + ".");
+        }
+        Map<String, String> queries = new HashMap<>();
+        for (String name : section.keys()) {
+            if (!name.matches("[\\w.-]{1,63}")) {
+                throw SoakException.badInput(
+                        Words.quote(name) + " in sampling.queries is not a name for a gauge.",
+                        "Use up to 63 letters, digits, dots, dashes and underscores.");
+            }
+            if (section.has(name)) {
+                queries.put(name, section.text(name));
+            }
+        }
+        return new SamplingConfig(
+                sampling.duration("interval", Duration.ofSeconds(1), Duration.ofMinutes(10)),
+                sampling.size("bloatBudget", 1L << 30),
+                queries);
+    }
+}

@@ -1,0 +1,25 @@
+package io.pgsoak.load;
+
+import io.pgsoak.model.Tick;
+import java.time.Instant;
+
+/** Where a run's ticks come from: pgsoak's own load, or the server's count of someone else's. It is started once. */
+public interface TickSource extends AutoCloseable {
+    /** Gets ready, so that the first second is a full one. */
+    default void connect() {}
+
+    /** Begins at a {@link System#nanoTime} that may lie ahead. */
+    void start(long atNanoTime);
+
+    /** Takes all that finished since the last tick. */
+    Tick tick(Instant second);
+
+    /** Ends the load, and takes the rest. */
+    Tick lastTick(Instant second);
+
+    /** Forgets what piled up while this process was not running. */
+    void forgiveBacklog();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,82 @@
+package io.pgsoak.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.FrameSum;
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a summary that say what the load, its upkeep and the watching cost. */
+record Costs(FrameSum totals) {
+    private static final int MOST_WAITS = 10;
+
+    Summary.@Nullable Upkeep upkeep() {
+        Long transactions = totals.total(Metric.UPKEEP_TRANSACTIONS);
+        if (transactions == null) {
+            return null;
+        }
+        Map<String, Long> rows = new TreeMap<>();
+        totals.all(Metric.UPKEEP_ROWS).forEach((key, bucket) -> rows.put(key.subject(), Math.round(bucket.sum())));
+        Latency times = totals.latency(Metric.UPKEEP_LATENCY_SECONDS);
+        return new Summary.Upkeep(
+                transactions,
+                requireNonNullElse(totals.total(Metric.UPKEEP_ERRORS), 0L),
+                times.totalSeconds(),
+                rows,
+                Percentiles.of(times));
+    }
+
+    Summary.PerTransaction perTransaction() {
+        return new Summary.PerTransaction(
+                each(totals.get(Metric.LIVE_GROWTH_BYTES.of()).map(Bucket::last)),
+                each(totals.get(Metric.BLOAT_GROWTH_BYTES.of()).map(Bucket::last)),
+                each(sum(Metric.WAL_BYTES.of())),
+                each(sum(Metric.DISK_BYTES.of("read"))),
+                each(sum(Metric.DISK_BYTES.of("write"))),
+                each(sum(Metric.HOST_CPU_SECONDS.of("postgres")).map(seconds -> seconds * 1e6)),
+                each(sum(Metric.DRIVER_CPU_SECONDS.of()).map(seconds -> seconds * 1e6)));
+    }
+
+    /** The longest first. */
+    List<Summary.Wait> waits() {
+        Map<SeriesKey, Bucket> waits = totals.all(Metric.WAIT_SECONDS);
+        double all = waits.values().stream().mapToDouble(Bucket::sum).sum();
+        return waits.entrySet().stream()
+                .filter(wait -> wait.getValue().sum() > 0)
+                .map(wait -> new Summary.Wait(
+                        wait.getKey().subject(), wait.getValue().sum() / all))
+                .sorted(Comparator.comparingDouble(Summary.Wait::share).reversed())
+                .limit(MOST_WAITS)
+                .toList();
+    }
+
+    Summary.SamplingCost sampling() {
+        Collection<Bucket> samplers = totals.all(Metric.SAMPLING_SECONDS).values();
+        return new Summary.SamplingCost(
+                totals.get(Metric.SAMPLING_CPU_SECONDS.of()).map(Bucket::mean).orElse(null),
+                samplers.isEmpty()
+                        ? null
+                        : samplers.stream().mapToDouble(Bucket::mean).sum(),
+                totals.total(Metric.SAMPLING_READ_BYTES));
+    }
+
+    private Optional<Double> sum(SeriesKey counter) {
+        return totals.get(counter).map(Bucket::sum);
+    }
+
+    private @Nullable Double each(Optional<Double> amount) {
+        long transactions = requireNonNullElse(totals.total(Metric.TRANSACTIONS), 0L);
+        return transactions == 0
+                ? null
+                : amount.map(all -> all / (double) transactions).orElse(null);
+    }
+}

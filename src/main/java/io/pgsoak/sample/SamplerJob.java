@@ -1,0 +1,97 @@
+package io.pgsoak.sample;
+
+import io.pgsoak.model.Input;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Sample;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.SqlStates;
+import io.pgsoak.sample.server.PulseSampler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One sampler's turns: when they come, what they cost, and what becomes of their errors. */
+final class SamplerJob {
+    private static final Logger LOG = LoggerFactory.getLogger(SamplerJob.class);
+    private static final int LONGEST_BACKOFF = 32;
+
+    private final Sampler sampler;
+    private final Duration interval;
+    private final Supplier<Instant> clock;
+    private final Consumer<Input> sink;
+
+    /**
+     * Where in its second each turn falls. Keeping away from the ticks gives each tick one sample of those that are
+     * taken every second, and spreading the samplers out keeps them from all waking the server at once.
+     */
+    private final long phaseMillis;
+
+    private int backoff = 1;
+    private double busySeconds;
+    private String lastComplaint = "";
+
+    SamplerJob(Sampler sampler, Duration interval, Supplier<Instant> clock, Consumer<Input> sink) {
+        this.sampler = sampler;
+        this.interval = interval;
+        this.clock = clock;
+        this.sink = sink;
+        phaseMillis = 250L + Math.floorMod(sampler.name().hashCode(), 500);
+    }
+
+    synchronized Duration untilNextTurn() {
+        long millis = interval.toMillis();
+        long intoInterval = Math.floorMod(clock.get().toEpochMilli() - phaseMillis, millis);
+        return Duration.ofMillis(backoff * millis - intoInterval + 1);
+    }
+
+    synchronized void settle(Probe probe) {
+        turn(readings -> sampler.settle(probe, readings)).events().forEach(sink);
+    }
+
+    synchronized void sample(Probe probe) {
+        double before = busySeconds;
+        Readings readings = turn(collected -> sampler.read(probe, collected));
+        boolean slow = (busySeconds - before) * 1000 > interval.toMillis() / 2.0;
+        // The pulse must not slow down: it is what notices that the server is back.
+        backoff = slow && !(sampler instanceof PulseSampler) ? Math.min(LONGEST_BACKOFF, 2 * backoff) : 1;
+        readings.add(Metric.SAMPLING_SECONDS.of(sampler.name()), busySeconds);
+        sink.accept(new Sample(sampler.name(), clock.get(), readings.readings()));
+        readings.events().forEach(sink);
+    }
+
+    /** What was read before an error is kept. */
+    private Readings turn(Consumer<Readings> work) {
+        Readings readings = new Readings(clock);
+        long began = System.nanoTime();
+        try {
+            work.accept(readings);
+            lastComplaint = "";
+        } catch (RuntimeException e) {
+            explain(e, readings);
+        }
+        busySeconds += (double) (System.nanoTime() - began) / 1e9;
+        return readings;
+    }
+
+    private void explain(RuntimeException error, Readings readings) {
+        String complaint = Failures.describe(error);
+        if (SqlStates.of(error).equals(SqlStates.NO_PRIVILEGE) || SqlStates.isUndefined(error)) {
+            readings.unavailable(
+                    "What the " + sampler.name() + " sampler reads", "The server answers: " + complaint + ".");
+        } else if (!complaint.equals(lastComplaint)
+                && (sampler instanceof PulseSampler || !SqlStates.isConnectionLoss(error))) {
+            // Once for each new trouble. A lost connection is for the pulse alone to report.
+            LOG.warn(
+                    "{}: {}.",
+                    sampler instanceof PulseSampler
+                            ? "The server does not answer"
+                            : "The " + sampler.name() + " sampler failed",
+                    complaint);
+            LOG.debug("The sampler's error in full:", error);
+        }
+        lastComplaint = complaint;
+    }
+}

@@ -1,0 +1,26 @@
+package io.pgsoak.sample.activity;
+
+import io.pgsoak.model.Metric;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+
+/** How many autovacuum workers run, the settings that pace them, and how far freezing is behind. */
+public final class AutovacuumSampler implements Sampler {
+    @Override
+    public String name() {
+        return "autovacuum";
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        Row row = probe.row("autovacuum");
+        readings.add(Metric.AUTOVACUUM_WORKERS.of(), row.number("workers"));
+        readings.add(Metric.AUTOVACUUM_MAX_WORKERS.of(), row.number("max_workers"));
+        readings.add(Metric.AUTOVACUUM_NAPTIME_SECONDS.of(), row.number("nap_seconds"));
+        readings.add(Metric.XIDS_ASSIGNED.of(), row.number("next_xid"));
+        readings.add(Metric.SERVER_AGE_XIDS.of(), row.number("xid_age"));
+        readings.add(Metric.SERVER_AGE_MULTIXACTS.of(), row.number("multixact_age"));
+    }
+}

@@ -1,0 +1,81 @@
+package io.pgsoak.sample.activity;
+
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Sessions that have waited for a lock for over a second, and the chains that lead to whoever holds it. */
+public final class BlockingSampler implements Sampler {
+    private static final int LONGEST_CHAIN_SHOWN = 6;
+
+    private Set<String> announced = Set.of();
+
+    @Override
+    public String name() {
+        return "blocking";
+    }
+
+    @Override
+    public Duration every(Duration interval) {
+        return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        // Asking who blocks whom takes all of the lock manager's locks, so it is done only when there is cause.
+        long blocked = probe.row("blocked").whole("sessions");
+        readings.add(Metric.SESSIONS_BLOCKED.of(), blocked);
+        List<Row> waiting = blocked == 0 ? List.of() : probe.rows("blocking");
+        Map<Long, Row> byPid = waiting.stream().collect(Collectors.toMap(row -> row.whole("pid"), row -> row));
+        Map<String, List<List<Row>>> byRoot = waiting.stream()
+                .map(row -> chain(row, byPid))
+                .collect(Collectors.groupingBy(
+                        chain -> chain.get(chain.size() - 1).text("blocker_name")));
+        byRoot.forEach((root, chains) -> {
+            if (!announced.contains(root)) {
+                readings.event(event(root, chains, readings.now()));
+            }
+        });
+        announced = byRoot.keySet();
+    }
+
+    /** From a waiting session through those that it waits for, up to the last that waits itself. */
+    private static List<Row> chain(Row first, Map<Long, Row> waiting) {
+        List<Row> chain = new ArrayList<>();
+        for (Row link = first; link != null && !chain.contains(link); link = waiting.get(link.whole("blocker"))) {
+            chain.add(link);
+        }
+        return chain;
+    }
+
+    private static Event event(String root, List<List<Row>> chains, Instant now) {
+        List<Row> longest = Collections.max(chains, Comparator.comparingInt(List::size));
+        Row last = longest.get(longest.size() - 1);
+        String path = longest.stream()
+                .skip(Math.max(0, longest.size() - LONGEST_CHAIN_SHOWN))
+                .map(link -> link.text("pid") + " -> ")
+                .collect(Collectors.joining());
+        String text = root + " blocks " + Words.count(chains.size(), "session") + " with a " + last.text("lock")
+                + " lock. The longest chain is " + path + last.text("blocker") + ".";
+        return new Event(
+                Event.Kind.BLOCKING,
+                now,
+                null,
+                root,
+                text,
+                Map.of("sessions", (double) chains.size(), "chainLength", (double) longest.size()));
+    }
+}

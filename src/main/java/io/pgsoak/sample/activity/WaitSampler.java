@@ -1,0 +1,59 @@
+package io.pgsoak.sample.activity;
+
+import io.pgsoak.model.Metric;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What the database's active sessions wait for, once a second. */
+public final class WaitSampler implements Sampler {
+    private static final Duration SECOND = Duration.ofSeconds(1);
+
+    /** A wait that has not been seen for this long loses its series, until it comes again. */
+    private static final Duration MEMORY = Duration.ofMinutes(10);
+
+    private static final int MOST_WAITS = 100;
+
+    private final Map<String, Instant> lastSeen = new HashMap<>();
+
+    @Override
+    public String name() {
+        return "waits";
+    }
+
+    @Override
+    public Duration every(Duration interval) {
+        return SECOND;
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        Map<String, Long> sessions = new HashMap<>();
+        Instant now = readings.now();
+        for (Row row : probe.rows("waits")) {
+            String wait = lastSeen.size() < MOST_WAITS || lastSeen.containsKey(row.text("wait"))
+                    ? row.text("wait")
+                    : Metric.OTHERS;
+            sessions.merge(wait, row.whole("sessions"), Long::sum);
+            lastSeen.put(wait, now);
+        }
+        lastSeen.values().removeIf(seen -> seen.isBefore(now.minus(MEMORY)));
+        lastSeen.keySet()
+                .forEach(wait -> readings.addIncrease(
+                        Metric.WAIT_SECONDS.of(wait),
+                        sessions.getOrDefault(wait, 0L).doubleValue(),
+                        SECOND));
+        if (probe.isMonitor()) {
+            readings.add(
+                    Metric.SESSIONS_ACTIVE.of(),
+                    sessions.values().stream().mapToLong(Long::longValue).sum());
+        } else {
+            readings.needsMonitor(probe);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.pgsoak.sample.log;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.host.LocalServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The server's log, where it can be read: what each autovacuum did, which were cancelled, and why each checkpoint began. */
+public final class LogSampler implements Sampler {
+    private static final String WHAT = "The server's log, with cancelled vacuums";
+    private static final int MOST_EVENTS_A_TURN = 200;
+
+    /** Rotated files that logrotate has renamed or compressed. */
+    private static final Pattern OLD_COPY =
+            Pattern.compile(".*\\.(gz|bz2|xz|zst|zip|[0-9]+)|.*\\.(log|csv|json)-[0-9-]+");
+
+    private final @Nullable String configured;
+    private List<String> foundFor = List.of();
+    private Optional<LogTail> tail = Optional.empty();
+    private long cancelled;
+
+    /** Takes {@code target.logFile}. */
+    public LogSampler(@Nullable String configured) {
+        this.configured = configured;
+    }
+
+    @Override
+    public String name() {
+        return "log";
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        Row settings = probe.row("log_settings");
+        List<String> place = Stream.of("collected", "destinations", "directory")
+                .map(settings::text)
+                .toList();
+        if (tail.isEmpty() || !place.equals(foundFor)) {
+            tail = find(probe, settings).map(LogTail::new);
+            foundFor = place;
+        }
+        if (tail.isEmpty()) {
+            readings.unavailable(
+                    WHAT,
+                    configured != null
+                            ? "target.logFile " + Words.quote(configured)
+                                    + " does not exist, or pgsoak may not read it."
+                            : "Set target.logFile to a file or directory that pgsoak can read. Or, with logging_collector = on and pg_monitor: "
+                                    + probe.grant(
+                                            "EXECUTE ON FUNCTION pg_read_binary_file(text, bigint, bigint, boolean)"));
+            return;
+        }
+        if (!settings.is("english")) {
+            readings.unavailable(WHAT, "pgsoak reads English messages only. Set lc_messages = 'C'.");
+            return;
+        }
+        if (!settings.is("verbose")) {
+            readings.unavailable(
+                    "Each autovacuum and checkpoint in the server's log",
+                    "Set log_autovacuum_min_duration = 0 and log_checkpoints = on.");
+        }
+        follow(tail.get(), probe, new LogEvents(probe.facts().text("database"), settings.text("zone")), readings);
+    }
+
+    private void follow(LogTail log, Probe probe, LogEvents parser, Readings readings) {
+        List<Event> events = log.read(probe).stream()
+                .flatMap(entry -> parser.of(entry, readings.now()).stream())
+                .toList();
+        cancelled += events.stream()
+                .filter(event -> event.kind() == Event.Kind.AUTOVACUUM_CANCELLED)
+                .count();
+        readings.add(Metric.AUTOVACUUMS_CANCELLED.of(), cancelled);
+        // Thousands of tiny tables can be vacuumed in one turn. The longest vacuums are the ones to keep.
+        events.stream()
+                .sorted(Comparator.comparingDouble(event -> event.kind() == Event.Kind.AUTOVACUUM
+                        ? -event.figures().getOrDefault("seconds", 0.0)
+                        : Double.NEGATIVE_INFINITY))
+                .limit(MOST_EVENTS_A_TURN)
+                .forEach(readings::event);
+        if (log.hasSkipped()) {
+            readings.unavailable(
+                    "Parts of the server's log",
+                    "It grew by more than " + Words.bytes(LogTail.MOST_BYTES_A_TURN)
+                            + " between two samples. Log less, or sample more often.");
+        }
+    }
+
+    private Optional<LogFiles> find(Probe probe, Row settings) {
+        LogFormat format = LogFormat.best(settings.text("destinations"));
+        Predicate<String> current =
+                name -> LogFormat.of(name) == format && !OLD_COPY.matcher(name).matches();
+        if (configured != null) {
+            return local(Path.of(configured).toAbsolutePath(), current);
+        }
+        Optional<LocalServer> server = LocalServer.behind(probe);
+        if (!settings.is("collected")) {
+            return server.flatMap(LocalServer::standardError).flatMap(file -> local(file, current));
+        }
+        return server.flatMap(LocalServer::dataDirectory)
+                .flatMap(data -> local(data.resolve(settings.text("directory")), current))
+                .or(() -> settings.is("may_read") ? Optional.of(new RemoteLogFiles(current)) : Optional.empty());
+    }
+
+    private static Optional<LogFiles> local(Path path, Predicate<String> current) {
+        if (!Files.isReadable(path)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                Files.isDirectory(path)
+                        ? new LocalLogFiles(path, current)
+                        : new LocalLogFiles(
+                                requireNonNull(path.getParent()), String.valueOf(path.getFileName())::equals));
+    }
+}

@@ -1,0 +1,98 @@
+package io.pgsoak.sample.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checkpoints: their counts, and each as an interval on the timeline. The server counts a timed checkpoint when its time
+ * comes, even if it then skips it for lack of writes, so one is counted here only once it is seen to run.
+ */
+public final class CheckpointSampler implements Sampler {
+    private static final String TIMED = "timed";
+    private static final String REQUESTED = "requested";
+
+    private @Nullable Row before;
+    private long timedThatRan;
+
+    /** Why the checkpoint that is under way began; empty if none was seen to begin. */
+    private String underWay = "";
+
+    @Override
+    public String name() {
+        return "checkpoints";
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        Row row = probe.row("checkpoints");
+        long epoch = row.whole("epoch");
+        if (before != null && before.whole("epoch") == epoch) {
+            compare(before, row, readings);
+        }
+        before = row;
+        readings.add(Metric.CHECKPOINTS.of(TIMED), timedThatRan);
+        readings.add(Metric.CHECKPOINTS.of(REQUESTED), row.number(REQUESTED), epoch);
+        readings.add(Metric.CHECKPOINT_RUNNING.of(), row.number("running"));
+        readings.add(Metric.CHECKPOINT_WRITE_SECONDS.of(), row.number("write_seconds"), epoch);
+        readings.add(Metric.CHECKPOINT_SYNC_SECONDS.of(), row.number("sync_seconds"), epoch);
+        readings.add(Metric.BGWRITER_BUFFERS.of("checkpointer"), row.number("buffers"), epoch);
+        readings.add(Metric.CHECKPOINT_TIMEOUT_SECONDS.of(), row.number("timeout_seconds"));
+    }
+
+    private void compare(Row earlier, Row now, Readings readings) {
+        // The control file changes a moment before the times are reported, so the times are what marks the end.
+        double write = rise(earlier, now, "write_seconds");
+        double sync = rise(earlier, now, "sync_seconds");
+        boolean ended = write + sync > 0;
+        // Without pg_monitor the checkpointer is hidden. It skips only when no WAL was written, so that has to do.
+        boolean running = now.number("running") == null ? differs(earlier, now, "position") : now.is("running");
+        long timed =
+                running || ended || differs(earlier, now, "last_checkpoint") ? (long) rise(earlier, now, TIMED) : 0;
+        timedThatRan += timed;
+        String begun = rise(earlier, now, REQUESTED) > 0 ? REQUESTED : timed > 0 ? TIMED : "";
+        if (ended) {
+            boolean next = !underWay.isEmpty() && running;
+            String reason = underWay.isEmpty() ? begun : underWay;
+            readings.event(interval(reason.isEmpty() ? "unknown" : reason, now, write, sync, readings.now()));
+            underWay = next ? begun : "";
+        } else if (!begun.isEmpty()) {
+            underWay = begun;
+        }
+    }
+
+    private static Event interval(String reason, Row row, double writeSeconds, double syncSeconds, Instant now) {
+        // The server keeps the start in whole seconds, and its clock need not be ours.
+        Instant start = now.minusMillis(Math.max(0, row.whole("last_began_millis_ago")));
+        Instant end = Collections.min(List.of(now, start.plusMillis(Math.round((writeSeconds + syncSeconds) * 1000))));
+        String text = "A checkpoint (" + reason + ") wrote for " + Words.millis(writeSeconds * 1000)
+                + " and synced for " + Words.millis(syncSeconds * 1000) + ".";
+        return new Event(
+                Event.Kind.CHECKPOINT,
+                start,
+                end,
+                reason,
+                text,
+                Map.of("writeSeconds", writeSeconds, "syncSeconds", syncSeconds));
+    }
+
+    private static double rise(Row earlier, Row now, String column) {
+        return Math.max(
+                0, requireNonNullElse(now.number(column), 0.0) - requireNonNullElse(earlier.number(column), 0.0));
+    }
+
+    private static boolean differs(Row earlier, Row now, String column) {
+        return !earlier.text(column).equals(now.text(column));
+    }
+}

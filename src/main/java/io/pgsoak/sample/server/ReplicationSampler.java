@@ -1,0 +1,28 @@
+package io.pgsoak.sample.server;
+
+import io.pgsoak.model.Metric;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+
+/** What replication slots retain and how far standbys lag, for the worst of each. */
+public final class ReplicationSampler implements Sampler {
+    @Override
+    public String name() {
+        return "replication";
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        for (Row row : probe.rows("replication")) {
+            String name = row.text("name");
+            if (row.is("slot")) {
+                readings.add(Metric.SLOT_RETAINED_BYTES.of(name), row.number("bytes"));
+            } else {
+                readings.add(Metric.REPLICA_LAG_BYTES.of(name), row.number("bytes"));
+                readings.add(Metric.REPLICA_LAG_SECONDS.of(name), row.number("seconds"));
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.pgsoak.sample.server;
+
+import io.pgsoak.config.Secrets;
+import io.pgsoak.model.Metric;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.SqlStates;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jdbi.v3.core.JdbiException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The user's own queries, each of which gives one number. One that fails costs its own value and no other. */
+public final class UserGaugeSampler implements Sampler {
+    private static final Logger LOG = LoggerFactory.getLogger(UserGaugeSampler.class);
+
+    /** The user's SQL means what it would in psql. */
+    private static final String USERS_PATH = "SET search_path TO DEFAULT; ";
+
+    private final Map<String, String> queries;
+    private final Set<String> failing = new HashSet<>();
+
+    public UserGaugeSampler(Map<String, String> queries) {
+        this.queries = new TreeMap<>(queries);
+    }
+
+    @Override
+    public String name() {
+        return "user_gauges";
+    }
+
+    @Override
+    public boolean runsAlone() {
+        return true;
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        queries.forEach((name, sql) -> {
+            Optional<String> trouble = read(probe, name, sql, readings);
+            if (trouble.isEmpty()) {
+                failing.remove(name);
+            } else if (failing.add(name)) {
+                LOG.warn("sampling.queries.{} {}", name, trouble.get());
+                readings.unavailable(
+                        "The gauge " + name, "Correct sampling.queries." + name + ", which " + trouble.get());
+            }
+        });
+    }
+
+    private static Optional<String> read(Probe probe, String name, String sql, Readings readings) {
+        List<Row> rows;
+        try {
+            rows = probe.run(USERS_PATH + sql, 2);
+        } catch (JdbiException e) {
+            // A new session is surely in no transaction that the query may have begun.
+            probe.close();
+            if (SqlStates.isConnectionLoss(e)) {
+                throw e;
+            }
+            return Optional.of("fails: " + Secrets.mask(Failures.describe(e)) + ".");
+        }
+        probe.leaveTransaction();
+        if (rows.isEmpty()) {
+            return Optional.empty();
+        }
+        String column =
+                rows.get(0).columns().size() == 1 ? rows.get(0).columns().get(0) : null;
+        Object value = column == null ? null : rows.get(0).value(column);
+        if (rows.size() > 1
+                || column == null
+                || !(value == null || value instanceof Number || value instanceof Boolean)) {
+            return Optional.of("does not give one row with one number.");
+        }
+        readings.add(Metric.USER_GAUGE.of(name), rows.get(0).number(column));
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,153 @@
+package io.pgsoak.sample.space;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.analysis.Packing;
+import io.pgsoak.model.Metric;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.SqlStates;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Sampler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Measures tables and their indexes, those that have gone longest without first, within a budget of pages. */
+public final class BloatSampler implements Sampler {
+    private static final Logger LOG = LoggerFactory.getLogger(BloatSampler.class);
+
+    /** A table that keeps changing is measured this often, if the budget allows. */
+    private static final Duration PERIOD = Duration.ofMinutes(1);
+
+    /** One that seems unchanged may not be: a standby counts no writes, and a grant may have come. */
+    private static final Duration IDLE_PERIOD = Duration.ofMinutes(30);
+
+    /** The budget saves up for this long, and the first and the last sample of a run may each spend as much. */
+    private static final Duration SAVINGS = Duration.ofMinutes(3);
+
+    private static final Duration LONGEST_TURN = Duration.ofMillis(300);
+    private static final Duration LONGEST_SETTLING = Duration.ofSeconds(5);
+
+    /** What the catalog queries for a table are charged, so that thousands of tiny tables are paced too. */
+    private static final int OVERHEAD_PAGES = 20;
+
+    private final Inventory inventory;
+    private final double pagesPerSecond;
+    private double allowance;
+    private double spentPages;
+    private @Nullable Instant creditedAt;
+
+    public BloatSampler(Inventory inventory, long bytesPerSecond) {
+        this.inventory = inventory;
+        this.pagesPerSecond = (double) bytesPerSecond / Packing.PAGE_BYTES;
+    }
+
+    @Override
+    public String name() {
+        return "bloat";
+    }
+
+    @Override
+    public void settle(Probe probe, Readings readings) {
+        allowance = savings();
+        measure(probe, readings, Duration.ZERO, LONGEST_SETTLING);
+        allowance = Math.min(0, allowance);
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        Instant now = readings.now();
+        allowance = Math.min(
+                savings(),
+                allowance
+                        + pagesPerSecond
+                                * (double) Duration.between(requireNonNullElse(creditedAt, now), now)
+                                        .toMillis()
+                                / 1000);
+        creditedAt = now;
+        readings.add(Metric.SAMPLING_READ_BYTES.of(), spentPages * Packing.PAGE_BYTES);
+        if (pagesPerSecond == 0) {
+            readings.unavailable("Bloat", "Set sampling.bloatBudget above 0.");
+        }
+        // Version 13 cannot scan a range of pages, and its way around that costs several times the CPU.
+        measure(probe, readings, probe.major() < 14 ? PERIOD.multipliedBy(4) : PERIOD, LONGEST_TURN);
+    }
+
+    private double savings() {
+        return pagesPerSecond * (double) SAVINGS.toSeconds();
+    }
+
+    /** A table is begun while any allowance is left, and what it overdraws is paid back before the next. */
+    private void measure(Probe probe, Readings readings, Duration period, Duration longest) {
+        Instant deadline = readings.now().plus(longest);
+        for (Relation table : allowance > 0 ? due(readings.now(), period) : List.<Relation>of()) {
+            if (allowance <= 0 || readings.now().isAfter(deadline)) {
+                break;
+            }
+            synchronized (inventory) {
+                table.triedAt = readings.now();
+                table.changedSinceTried = false;
+            }
+            Survey survey = new Survey(probe, readings, table.oid, savings());
+            try {
+                survey.run();
+            } catch (JdbiException e) {
+                giveUp(table, e, readings);
+            } finally {
+                inventory.measured(table, survey.measurements(), readings.now());
+                allowance -= OVERHEAD_PAGES + survey.pagesRead();
+                spentPages += OVERHEAD_PAGES + survey.pagesRead();
+            }
+        }
+    }
+
+    /** A table that is locked, dropped or rebuilt under the measurement is tried again in its time. */
+    private void giveUp(Relation table, JdbiException error, Readings readings) {
+        synchronized (inventory) {
+            table.changedSinceTried = true;
+        }
+        if (SqlStates.isConnectionLoss(error)) {
+            throw error;
+        }
+        LOG.debug("Cannot measure the table with OID {}: {}.", table.oid, Failures.describe(error));
+        if (SqlStates.of(error).equals(SqlStates.CANCELED)) {
+            readings.unavailable(
+                    "Bloat of some tables, at times",
+                    "Reading a thousand of their pages took longer than the samplers' statement timeout.");
+        }
+    }
+
+    private List<Relation> due(Instant now, Duration period) {
+        synchronized (inventory) {
+            return inventory.relations().stream()
+                    .filter(table -> table.isTable() && !table.locked)
+                    .filter(table -> isDue(table, now, period))
+                    .sorted(Comparator.comparingDouble(table -> -urgency(table, now)))
+                    .toList();
+        }
+    }
+
+    private static boolean isDue(Relation table, Instant now, Duration period) {
+        if (table.triedAt == null) {
+            return true;
+        }
+        // One that was empty when it was measured says nothing of the rows that it has now.
+        boolean outgrown = table.measurement != null && table.measurement.rows() == 0 && table.rows > 0;
+        boolean changed = table.changedSinceTried || table.row.number("dead") == null;
+        return outgrown || !table.triedAt.plus(changed ? period : IDLE_PERIOD).isAfter(now);
+    }
+
+    /** Large tables matter most, but every table's turn comes. */
+    private static double urgency(Relation table, Instant now) {
+        double waitedSeconds = table.triedAt == null
+                ? (double) IDLE_PERIOD.toSeconds()
+                : (double) Duration.between(table.triedAt, now).toSeconds() + 1;
+        return waitedSeconds * Math.sqrt((double) table.bytes + 1);
+    }
+}

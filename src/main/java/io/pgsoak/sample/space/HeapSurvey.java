@@ -1,0 +1,71 @@
+package io.pgsoak.sample.space;
+
+import io.pgsoak.analysis.Packing;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds what a table and its TOAST would take, from the sizes of the live rows in some of its pages. */
+final class HeapSurvey {
+    private static final int TOAST_POINTER_BYTES = 18;
+
+    private HeapSurvey() {}
+
+    static Measurement measure(Probe probe, Row table, PageSample pages) {
+        boolean toasted = table.whole("toast_pages") > 0
+                && !table.texts("toastable_columns").isEmpty();
+        // Values in TOAST are grouped by a size that is 3% exact, which keeps the groups few.
+        String sql = toasted
+                ? "SELECT grouping(size) = 1 AS external, coalesce(size, avg(moved)) AS bytes, count(*) AS rows FROM ("
+                        + withToast(table, pages) + ") sized GROUP BY GROUPING SETS (size, round(ln(moved + 1) * 32))"
+                : "SELECT false AS external, size AS bytes, count(*) AS rows FROM ("
+                        + pages.select("(pg_column_size(pgsoak_row.*) + 7) / 8 * 8 AS size") + ") sized GROUP BY size";
+        List<Packing.Lot> rows = new ArrayList<>();
+        List<Packing.Lot> values = new ArrayList<>();
+        for (Row lot : probe.run(sql, 0)) {
+            if (lot.whole("bytes") > 0) {
+                (lot.is("external") ? values : rows)
+                        .add(new Packing.Lot((double) lot.whole("bytes"), (double) lot.whole("rows") * pages.scale()));
+            }
+        }
+        double livePages = Packing.heapPages(rows, (double) table.whole("fillfactor") / 100)
+                + (table.whole("toast") == 0 ? 0 : Packing.toastPages(values));
+        return new Measurement(
+                livePages * Packing.PAGE_BYTES,
+                rows.stream().mapToDouble(Packing.Lot::count).sum(),
+                pages.method());
+    }
+
+    /**
+     * The size of a whole row would fetch its values from TOAST, far beyond the budget; the size of a column does not. It
+     * does not say where the value is either, so that is worked out as the server does: the largest value is moved out of
+     * a row that is too long and, if that is not enough, every value that has more than its share.
+     */
+    private static String withToast(Row table, PageSample pages) {
+        List<String> columns = table.texts("toastable_columns");
+        List<String> sizes =
+                IntStream.range(0, columns.size()).mapToObj(i -> "v" + i).toList();
+        String measured =
+                pages.select("pg_column_size(ROW(" + String.join(", ", table.texts("plain_columns")) + ")) AS plain, "
+                        + IntStream.range(0, columns.size())
+                                .mapToObj(i -> "coalesce(pg_column_size(" + columns.get(i) + "), 0)::bigint AS v" + i)
+                                .collect(Collectors.joining(", ")));
+        String total = "plain + " + String.join(" + ", sizes);
+        String largest = "greatest(" + String.join(", ", sizes) + ")";
+        int limit = Packing.TOAST_THRESHOLD;
+        String cut = "SELECT *, " + total + " AS total, CASE WHEN " + total + " > " + limit + " THEN CASE WHEN " + total
+                + " - " + largest + " <= " + limit + " THEN " + largest + " ELSE "
+                + Math.max(limit / columns.size(), 2 * TOAST_POINTER_BYTES) + " END END AS cutoff FROM (" + measured
+                + ") measured OFFSET 0";
+        Function<UnaryOperator<String>, String> ofMoved = each -> sizes.stream()
+                .map(size -> "CASE WHEN " + size + " >= cutoff THEN " + each.apply(size) + " ELSE 0 END")
+                .collect(Collectors.joining(" + ", "(", ")"));
+        return "SELECT (total - " + ofMoved.apply(size -> size + " - " + TOAST_POINTER_BYTES)
+                + " + 7) / 8 * 8 AS size, " + ofMoved.apply(size -> size) + "::float8 AS moved FROM (" + cut + ") cut";
+    }
+}

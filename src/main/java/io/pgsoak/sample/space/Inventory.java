@@ -1,0 +1,124 @@
+package io.pgsoak.sample.space;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.sample.Row;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The watched tables and indexes, shared by the sampler that counts them and the one that measures them. */
+public final class Inventory {
+    /** Bytes of live data and of bloat, or their changes. */
+    public record Split(long liveBytes, long bloatBytes) {
+        public static final Split NONE = new Split(0, 0);
+
+        Split plus(Split other) {
+            return new Split(liveBytes + other.liveBytes, bloatBytes + other.bloatBytes);
+        }
+
+        Split minus(Split other) {
+            return new Split(liveBytes - other.liveBytes, bloatBytes - other.bloatBytes);
+        }
+    }
+
+    private final Map<Long, Relation> relations = new HashMap<>();
+    private Split grown;
+    private @Nullable Instant updatedAt;
+
+    /** Begins with the growth that a resumed run had. */
+    public Inventory(Split grown) {
+        this.grown = grown;
+    }
+
+    /** The relations. The caller must hold this object's monitor for as long as it uses them. */
+    Collection<Relation> relations() {
+        return relations.values();
+    }
+
+    /** Takes in the catalog as it is now. */
+    synchronized void update(List<Row> tables, List<Row> indexes, Instant now) {
+        Set<Long> present = new HashSet<>();
+        tables.forEach(row -> present.add(update(row, null, now)));
+        for (Row row : indexes) {
+            if (present.contains(row.whole("table"))) {
+                present.add(update(row, relations.get(row.whole("table")), now));
+            }
+        }
+        for (Iterator<Relation> all = relations.values().iterator(); all.hasNext(); ) {
+            Relation relation = all.next();
+            if (!present.contains(relation.oid)) {
+                grown = grown.minus(requireNonNullElse(relation.counted, Split.NONE));
+                all.remove();
+            }
+        }
+        updatedAt = now;
+    }
+
+    /** Takes the sizes of some relations. One without a size is locked. */
+    synchronized void resize(List<Row> sizes, Instant now) {
+        for (Row size : sizes) {
+            Relation relation = relations.get(size.whole("oid"));
+            if (relation != null) {
+                relation.locked = size.number("bytes") == null;
+                if (!relation.locked) {
+                    relation.table.changedSinceTried |=
+                            relation.sizedAt != null && relation.bytes != size.whole("bytes");
+                    relation.bytes = size.whole("bytes");
+                    relation.sizedAt = now;
+                    relation.sizeIsStale = false;
+                }
+            }
+        }
+    }
+
+    /** Takes the measurements of a table and its indexes, by OID. */
+    synchronized void measured(Relation table, Map<Long, Measurement> measurements, Instant at) {
+        measurements.forEach((oid, measurement) -> {
+            Relation relation = relations.get(oid);
+            if (relation != null) {
+                relation.measurement = measurement;
+                relation.measuredAt = at;
+                table.rows = measurement.rows();
+            }
+        });
+    }
+
+    /**
+     * Brings the growth up to date and returns it; empty while nothing has been measured. A relation's growth counts from
+     * when it was first measured, so that measuring one is not taken for its having grown.
+     */
+    synchronized Optional<Split> grown() {
+        boolean known = false;
+        for (Relation relation : relations.values()) {
+            Split now = relation.split().orElse(null);
+            if (now != null) {
+                grown = grown.plus(now.minus(requireNonNullElse(relation.counted, now)));
+                relation.counted = now;
+                known = true;
+            }
+        }
+        return known ? Optional.of(grown) : Optional.empty();
+    }
+
+    private long update(Row row, @Nullable Relation table, Instant now) {
+        Relation known = relations.get(row.whole("oid"));
+        if (known != null) {
+            known.update(row, requireNonNullElse(updatedAt, now), now);
+            return known.oid;
+        }
+        Relation created = new Relation(row, table);
+        // One that appears during the run has grown from nothing.
+        created.counted = updatedAt == null ? null : Split.NONE;
+        created.table.triedAt = null;
+        relations.put(created.oid, created);
+        return created.oid;
+    }
+}

@@ -1,0 +1,188 @@
+package io.pgsoak.sample.space;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Words;
+import io.pgsoak.pg.SqlStates;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/** Every table's counters and every relation's size, with the cheap estimate of its bloat. The worst are named, and the rest summed. */
+public final class RelationSampler implements Sampler {
+    /** Counters are cheap, but a size opens the relation and looks at its files. Beyond this many, they take turns. */
+    private static final int SIZES_A_TURN = 500;
+
+    /** The limit in {@code tables.13.sql}. */
+    private static final int MOST_TABLES = 50_000;
+
+    private static final Map<String, Metric> NAMED_GAUGES = Map.of(
+            "trigger", Metric.VACUUM_TRIGGER_ROWS,
+            "vacuuming", Metric.VACUUM_RUNNING,
+            "all_visible", Metric.ALL_VISIBLE_RATIO,
+            "xid_age", Metric.RELATION_AGE_XIDS,
+            "multixact_age", Metric.RELATION_AGE_MULTIXACTS);
+
+    private final Inventory inventory;
+    private final Spotlight spotlight = new Spotlight();
+
+    /** Rises that have been read and not yet passed on, since settling reads too. */
+    private final Map<SeriesKey, Double> rises = new HashMap<>();
+
+    private @Nullable Instant reportedAt;
+
+    public RelationSampler(Inventory inventory) {
+        this.inventory = inventory;
+    }
+
+    @Override
+    public String name() {
+        return "relations";
+    }
+
+    @Override
+    public void settle(Probe probe, Readings readings) {
+        count(probe, readings);
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        count(probe, readings);
+        Instant now = readings.now();
+        Map<SeriesKey, Double> levels = new HashMap<>();
+        synchronized (inventory) {
+            inventory.grown().ifPresent(grown -> {
+                readings.add(Metric.LIVE_GROWTH_BYTES.of(), grown.liveBytes());
+                readings.add(Metric.BLOAT_GROWTH_BYTES.of(), grown.bloatBytes());
+            });
+            levels.put(Metric.TABLES_WATCHED.of(), 0.0);
+            for (Relation relation : inventory.relations()) {
+                addSpace(relation, now, levels);
+                if (relation.isTable()) {
+                    addTable(relation, levels);
+                }
+            }
+        }
+        levels.forEach(readings::add);
+        Instant since = reportedAt;
+        if (since != null) {
+            rises.forEach((key, rise) -> readings.addIncrease(key, rise, Duration.between(since, now)));
+        }
+        rises.clear();
+        reportedAt = now;
+    }
+
+    private void count(Probe probe, Readings readings) {
+        List<Row> tables = probe.rows("tables");
+        Instant now = readings.now();
+        inventory.update(tables, probe.rows("indexes"), now);
+        if (tables.size() == MOST_TABLES) {
+            readings.unavailable(
+                    "All but the " + Words.number(MOST_TABLES) + " largest tables",
+                    "pgsoak watches no more than that.");
+        }
+        if (!tables.isEmpty() && tables.get(0).number("dead") == null) {
+            readings.unavailable(
+                    "Dead rows, writes and vacuums",
+                    "A standby does not count them, nor a server without track_counts. Watch the primary, with track_counts = on.");
+        }
+        String due;
+        synchronized (inventory) {
+            spotlight.choose(inventory.relations());
+            for (Relation table : inventory.relations()) {
+                if (table.isTable() && table.row.number("dead") != null) {
+                    Relation.COUNTERS.forEach((column, metric) ->
+                            rises.merge(metric.of(label(table)), (double) table.rise(column), Double::sum));
+                }
+            }
+            due = dueForSizing();
+        }
+        inventory.resize(sizes(probe, due), now);
+    }
+
+    /** The named relations, then those that have changed, then those that have waited longest; as an array literal. */
+    private String dueForSizing() {
+        Comparator<Relation> urgency = Comparator.comparing((Relation relation) -> !spotlight.has(relation))
+                .thenComparing(
+                        relation -> !(relation.sizeIsStale && (relation.sizedAt != null || relation.table.rows > 0)))
+                .thenComparing(relation -> requireNonNullElse(relation.sizedAt, Instant.EPOCH));
+        return inventory.relations().stream()
+                .collect(com.google.common.collect.Comparators.least(SIZES_A_TURN, urgency))
+                .stream()
+                .map(relation -> Long.toString(relation.oid))
+                .collect(Collectors.joining(",", "{", "}"));
+    }
+
+    /** The query passes over locked relations. If one is locked just as it runs, the second try knows of that lock. */
+    private static List<Row> sizes(Probe probe, String oids) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return probe.rows("sizes", Map.of("oids", oids));
+            } catch (JdbiException e) {
+                if (attempt == 3 || !SqlStates.of(e).equals(SqlStates.LOCK_NOT_AVAILABLE)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void addSpace(Relation relation, Instant now, Map<SeriesKey, Double> levels) {
+        // The totals go on with a locked relation's last size, so that they do not dip.
+        Inventory.Split split = relation.counted == null || relation.measurement == null ? null : relation.counted;
+        if (split != null) {
+            levels.merge(Metric.LIVE_BYTES.of(), (double) split.liveBytes(), Double::sum);
+            levels.merge(Metric.BLOAT_BYTES.of(), (double) split.bloatBytes(), Double::sum);
+        }
+        boolean named = spotlight.has(relation);
+        if (named && (relation.locked || relation.sizedAt == null)) {
+            return;
+        }
+        String label = label(relation);
+        levels.merge(Metric.RELATION_SIZE_BYTES.of(label, relation.kind()), (double) relation.bytes, Double::sum);
+        relation.split().ifPresent(present -> {
+            levels.merge(
+                    Metric.RELATION_LIVE_BYTES.of(label, relation.kind()), (double) present.liveBytes(), Double::sum);
+            levels.merge(
+                    Metric.RELATION_BLOAT_BYTES.of(label, relation.kind()), (double) present.bloatBytes(), Double::sum);
+            if (named && relation.measurement != null && relation.measuredAt != null) {
+                levels.put(
+                        Metric.BLOAT_MEASUREMENT_AGE_SECONDS.of(
+                                label, relation.measurement.method().label()),
+                        (double) Duration.between(relation.measuredAt, now).toSeconds());
+            }
+        });
+    }
+
+    private void addTable(Relation table, Map<SeriesKey, Double> levels) {
+        String label = label(table);
+        levels.merge(Metric.TABLES_WATCHED.of(), 1.0, Double::sum);
+        Double dead = table.row.number("dead");
+        if (dead != null) {
+            levels.merge(Metric.DEAD_ROWS.of(label), dead, Double::sum);
+        }
+        if (dead != null || table.measurement != null) {
+            levels.merge(Metric.LIVE_ROWS.of(label), Math.rint(table.rows), Double::sum);
+        }
+        if (spotlight.has(table)) {
+            NAMED_GAUGES.forEach((column, metric) -> Optional.ofNullable(table.row.number(column))
+                    .ifPresent(value -> levels.put(metric.of(label), value)));
+        }
+    }
+
+    private String label(Relation relation) {
+        return spotlight.has(relation) ? relation.name() : Metric.OTHERS;
+    }
+}

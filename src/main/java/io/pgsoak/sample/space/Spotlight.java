@@ -1,0 +1,36 @@
+package io.pgsoak.sample.space;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chooses the relations that have series of their own. One keeps its place until another is twice as bad, so that series last. */
+final class Spotlight {
+    /** For tables, and again for indexes. */
+    static final int PLACES = 40;
+
+    private static final double INCUMBENCY = 2;
+
+    private Set<Relation> named = Set.of();
+
+    void choose(Collection<Relation> relations) {
+        record Ranked(Relation relation, double badness) {}
+        named = Stream.of(true, false)
+                .flatMap(tables -> relations.stream()
+                        .filter(relation -> relation.isTable() == tables)
+                        .map(relation -> new Ranked(
+                                relation,
+                                named.contains(relation) ? INCUMBENCY * relation.badness() + 1 : relation.badness()))
+                        .collect(com.google.common.collect.Comparators.greatest(
+                                PLACES, Comparator.comparingDouble(Ranked::badness)))
+                        .stream())
+                .map(Ranked::relation)
+                .collect(Collectors.toSet());
+    }
+
+    boolean has(Relation relation) {
+        return named.contains(relation);
+    }
+}

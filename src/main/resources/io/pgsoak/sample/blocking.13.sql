@@ -1,0 +1,11 @@
+-- The 50 sessions that have waited longest, each with one that blocks it. A prepared transaction's pid is 0.
+SELECT w.pid, w.wait_event AS lock, w.blocker,
+    CASE WHEN w.blocker = 0 THEN 'A prepared transaction'
+        ELSE format('pid %s (%s)', w.blocker, coalesce(nullif(b.application_name, ''), b.backend_type, 'unknown')) END AS blocker_name
+FROM (
+    SELECT pid, wait_event, (pg_blocking_pids(pid))[1] AS blocker
+    FROM (SELECT pid, wait_event FROM pg_stat_activity
+          WHERE wait_event_type = 'Lock' AND datname = current_database() ORDER BY query_start LIMIT 50) longest
+) w
+LEFT JOIN pg_stat_activity b ON b.pid = w.blocker
+WHERE w.blocker IS NOT NULL

@@ -1,0 +1,21 @@
+-- The oldest holder of each kind. A snapshot holds only its own database, but a transaction id holds them all.
+-- Vacuums hold nothing, and a slot's catalog_xmin holds only the catalogs.
+SELECT DISTINCT ON (holder) holder, xid::text, greatest(age(xid), 0) AS age, who
+FROM (
+    SELECT CASE WHEN pid IN (SELECT pid FROM pg_stat_replication) THEN 'standby_feedback' ELSE 'session' END AS holder, xid, own,
+        format('pid %s (%s)', pid, concat_ws(', ', nullif(application_name, ''), state)) AS who
+    FROM pg_stat_activity
+    CROSS JOIN LATERAL (VALUES (backend_xid, true),
+        (CASE WHEN datname IS NULL OR datname = current_database() THEN backend_xmin END, false)) held (xid, own)
+    WHERE pid != pg_backend_pid() AND application_name IS DISTINCT FROM current_setting('application_name')
+        AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum)
+    UNION ALL
+    SELECT 'prepared_transaction', transaction, true, format('The prepared transaction %L', gid) FROM pg_prepared_xacts
+    UNION ALL
+    SELECT CASE WHEN active THEN 'standby_feedback' ELSE 'replication_slot' END, xmin, true, format('The slot %s', slot_name)
+    FROM pg_replication_slots
+) holders
+WHERE xid IS NOT NULL
+    -- Every snapshot reaches back to the oldest open transaction, and is not to blame for that.
+    AND (own OR holder != 'session' OR xid::text NOT IN (SELECT transaction::text FROM pg_prepared_xacts))
+ORDER BY holder, age(xid) DESC, own DESC

@@ -1,0 +1,9 @@
+SELECT c.oid::bigint AS oid, i.indrelid::bigint AS "table", format('%I.%I', n.nspname, c.relname) AS name,
+    c.relfilenode::bigint AS file, c.relpages::bigint AS pages
+FROM pg_index i
+JOIN pg_class c ON c.oid = i.indexrelid
+JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE c.relkind = 'i' AND c.relpersistence != 't' AND :schema IN ('', n.nspname)
+    AND n.nspname NOT IN ('pg_catalog', 'pg_toast', 'information_schema')
+ORDER BY c.relpages DESC, c.oid
+LIMIT 100000

@@ -1,0 +1,6 @@
+-- What a session of this user would have, had it set nothing itself. Those that the client sends are left out.
+SELECT name, value, reset_val IS DISTINCT FROM boot_val AND source NOT IN ('default', 'override') AS changed
+FROM pg_settings
+CROSS JOIN LATERAL (SELECT CASE WHEN source = 'session' THEN reset_val || coalesce(unit, '') ELSE current_setting(name) END AS value) v
+WHERE source != 'client' AND name NOT LIKE 'transaction\_%' AND name NOT LIKE '%.%' OR name LIKE '%.%' AND source = 'configuration file'
+ORDER BY name

@@ -1,0 +1,6 @@
+-- No wait does not mean that a session runs: it may be queued for a processor, or in a wait that has no name.
+SELECT coalesce(wait_event_type || ':' || wait_event, 'CPU or unknown') AS wait, count(*) AS sessions
+FROM pg_stat_activity
+WHERE state = 'active' AND datname = current_database() AND backend_type IN ('client backend', 'parallel worker')
+    AND pid != pg_backend_pid() AND application_name != 'pgsoak sampler'
+GROUP BY 1

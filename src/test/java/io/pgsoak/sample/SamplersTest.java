@@ -1,0 +1,255 @@
+package io.pgsoak.sample;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.server.Downloads;
+import io.pgsoak.testing.Await;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import io.pgsoak.testing.TpccLoad;
+import io.pgsoak.testing.Watcher;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Every sampler, on the usual server or on each version in {@code -Dpostgres.versions=13,18}, from conda-forge. */
+@ParameterizedClass
+@MethodSource("versions")
+class SamplersTest {
+    private static TestServer server;
+
+    @org.junit.jupiter.params.Parameter
+    String version;
+
+    private TestDatabase database;
+
+    static List<String> versions() {
+        return Splitter.on(',').splitToList(System.getProperty("postgres.versions", "usual"));
+    }
+
+    @BeforeParameterizedClassInvocation
+    static void start(String version) throws Exception {
+        String binDir = version.equals("usual")
+                ? null
+                : Downloads.fromCondaForge(Integer.parseInt(version))
+                        .orElseThrow(() -> new AssertionError("Version " + version + " needs micromamba"))
+                        .toString();
+        server = new TestServer(
+                binDir,
+                Map.of(
+                        "shared_preload_libraries",
+                        "pg_stat_statements",
+                        "max_prepared_transactions",
+                        "1",
+                        "track_io_timing",
+                        "on",
+                        "archive_mode",
+                        "on",
+                        "archive_command",
+                        "true hunter2"));
+    }
+
+    @AfterParameterizedClassInvocation
+    static void stop() {
+        server.close();
+    }
+
+    @BeforeEach
+    void createDatabase() {
+        database = server.emptyDatabase();
+        database.execute(
+                "CREATE TABLE t (i int PRIMARY KEY, n int) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 77)",
+                "INSERT INTO t SELECT generate_series(1, 1000), 0");
+    }
+
+    private int major() {
+        return database.database().greet().major();
+    }
+
+    @Test
+    void underLoadEverySeriesThatTheVersionHasIsThere() throws Exception {
+        TestDatabase loaded = server.loadedDatabase();
+        loaded.execute(
+                "CREATE EXTENSION pg_stat_statements", "SELECT pg_create_physical_replication_slot('kept', true)");
+        try (TpccLoad load = new TpccLoad(loaded);
+                Watcher watcher =
+                        new Watcher(loaded, "sampling.queries.orders=SELECT count(*) FROM pgsoak.district; -- ten")) {
+            Await.until(
+                    "sessions are seen to be active",
+                    () -> !watcher.sample().all(Metric.WAIT_SECONDS).isEmpty());
+            load.awaitMore(Metric.TRANSACTIONS, 1000);
+            watcher.sample();
+
+            // The driver's, those that other tests cause, and those that depend on this machine.
+            Pattern elsewhere = Pattern.compile(
+                    "(THROUGHPUT|TRANSACTION|ZERO|LONGEST_SILENCE|CLIENTS|UPKEEP|VACUUM_(PROGRESS|INDEX|ELAPSED)|REPLICA|HOST_(PRESSURE|CPU_FREQ)|DISK_(?!FREE)).*"
+                            + (major() < 14 ? "|WAL_(RECORDS|FULL|BUFFERS).*" : "") + (major() < 16 ? "|IO_.*" : ""));
+            assertThat(Arrays.stream(Metric.values())
+                            .filter(metric -> !elsewhere.matcher(metric.name()).matches()
+                                    && watcher.totals().all(metric).isEmpty()))
+                    .as(watcher.unavailable())
+                    .isEmpty();
+            assertThat(watcher.unavailable().contains("pg_stat_io came with")).isEqualTo(major() < 16);
+            assertThat(watcher.level(Metric.USER_GAUGE.of("orders"))).isEqualTo(10);
+            assertThat(watcher.level(Metric.LIVE_ROWS.of("pgsoak.stock"))).isCloseTo(100_000, withinPercentage(8));
+            assertThat(watcher.level(Metric.SLOT_RETAINED_BYTES.of("kept"))).isPositive();
+            assertThat(watcher.totals().total(Metric.WAL_BYTES)).isPositive();
+            assertThat(watcher.events(Event.Kind.STATEMENT))
+                    .anyMatch(event -> event.text().contains("tpcc_"));
+        } finally {
+            loaded.execute("SELECT pg_drop_replication_slot('kept')");
+        }
+    }
+
+    @Test
+    void aCheckpointAndAChangedSettingAreOnTheTimelineAndInNoSecretsWay() throws Exception {
+        try (Watcher watcher = new Watcher(database)) {
+            database.execute("UPDATE t SET n = 1", "CHECKPOINT");
+            Event checkpoint = watcher.await(Event.Kind.CHECKPOINT, "requested");
+            assertThat(checkpoint.until()).isAfterOrEqualTo(checkpoint.at());
+            assertThat(checkpoint.figures()).containsKeys("writeSeconds", "syncSeconds");
+            // Before version 15, creating the database took checkpoints too, which may be reported this late.
+            assertThat(watcher.totals().total(Metric.CHECKPOINTS, "requested")).isBetween(1L, major() < 15 ? 3L : 1L);
+
+            database.execute("ALTER SYSTEM SET work_mem = '5MB'", "SELECT pg_reload_conf()");
+            assertThat(watcher.await(Event.Kind.SETTING_CHANGED, "work_mem").text())
+                    .isEqualTo("work_mem changed from '4MB' to '5MB'.");
+            assertThat(watcher.events(Event.Kind.SETTING_CHANGED)).hasSize(1);
+
+            ObjectNode manifest = watcher.manifest();
+            assertThat(manifest.at("/server/settings/work_mem").asText()).isEqualTo("5MB");
+            assertThat(manifest.at("/server/settings").has("statement_timeout")).isFalse();
+            assertThat(manifest.at("/server/relationOptions/public.t/autovacuum_vacuum_threshold")
+                            .asText())
+                    .isEqualTo("77");
+            assertThat(manifest.at("/serverHost/fileSystem/type").asText()).isNotEmpty();
+            assertThat(manifest.toString()).contains("plpgsql").doesNotContain("hunter2");
+            assertThat(watcher.level(Metric.VACUUM_TRIGGER_ROWS.of("public.t"))).isEqualTo(77);
+        }
+    }
+
+    @Test
+    void whoHoldsTheHorizonAndWhoBlocksWhom() throws Exception {
+        ExecutorService waiter = Executors.newSingleThreadExecutor();
+        try (Watcher watcher = new Watcher(database);
+                Handle holder = database.jdbi().open();
+                Handle harmless = database.jdbi().open()) {
+            harmless.execute("BEGIN");
+            holder.execute("BEGIN; UPDATE t SET n = 1 WHERE i = 1");
+            String pid = "pid "
+                    + holder.createQuery("SELECT pg_backend_pid()")
+                            .mapTo(int.class)
+                            .one() + " (pgsoak test";
+            Future<?> blocked = waiter.submit(() -> database.execute("UPDATE t SET n = 2 WHERE i = 1"));
+            assertThat(watcher.await(Event.Kind.BLOCKING, pid).text())
+                    .contains("blocks 1 session with a transactionid lock");
+            assertThat(watcher.totals().total(Metric.WAIT_SECONDS, "Lock:transactionid"))
+                    .isPositive();
+
+            database.execute("UPDATE t SET n = 3 WHERE i = 2");
+            watcher.sample();
+            watcher.skip(Duration.ofSeconds(10));
+            assertThat(watcher.await(Event.Kind.HORIZON_HELD, "session").text()).startsWith(pid);
+
+            holder.execute("PREPARE TRANSACTION 'forgotten'");
+            watcher.sample();
+            watcher.skip(Duration.ofSeconds(10));
+            assertThat(watcher.await(Event.Kind.HORIZON_HELD, "prepared_transaction")
+                            .text())
+                    .contains("'forgotten'");
+            database.execute("ROLLBACK PREPARED 'forgotten'");
+            blocked.get();
+            assertThat(watcher.sample().last(Metric.HORIZON_AGE_XIDS.of("prepared_transaction")))
+                    .isZero();
+        } finally {
+            waiter.shutdownNow();
+        }
+    }
+
+    @Test
+    void theLogIsFollowedInEveryFormatAcrossRotation() throws Exception {
+        for (String format : major() < 15 ? List.of("csvlog", "stderr") : List.of("csvlog", "jsonlog", "stderr")) {
+            String table = "slow " + format;
+            database.execute("ALTER SYSTEM SET log_destination = '" + format + "'", "SELECT pg_reload_conf()");
+            Await.until(
+                    "the log is " + format,
+                    () -> database.text("SELECT pg_current_logfile('" + format
+                                    + "') IS NOT NULL AND current_setting('log_destination') = '" + format + "'")
+                            .equals("t"));
+            try (Watcher watcher = new Watcher(database)) {
+                database.execute(
+                        "ALTER SYSTEM SET log_filename = '" + format + ".log'",
+                        "SELECT pg_reload_conf()",
+                        "UPDATE t SET i = -i");
+                Event vacuum = watcher.await(Event.Kind.AUTOVACUUM, "public.t");
+                assertThat(vacuum.figures()).containsKeys("rowsRemoved", "rowsNotRemovable", "seconds");
+
+                database.execute(
+                        "CREATE TABLE \"" + table
+                                + "\" WITH (autovacuum_vacuum_cost_limit = 1, autovacuum_vacuum_cost_delay = 100) AS SELECT generate_series(1, 50000) i");
+                Await.until(
+                        "the slow vacuum runs",
+                        () -> watcher.sample().last(Metric.VACUUM_INDEX_PASSES.of("public.\"" + table + "\"")) != null);
+                assertThat(watcher.totals().all(Metric.VACUUM_PROGRESS_RATIO).keySet())
+                        .anyMatch(key -> key.subject().contains(table));
+                database.execute("DROP TABLE \"" + table + "\"", "CHECKPOINT");
+                watcher.await(Event.Kind.AUTOVACUUM_CANCELLED, "public." + table);
+                assertThat(watcher.await(Event.Kind.CHECKPOINT_LOGGED, "complete")
+                                .figures())
+                        .containsKey("syncSeconds");
+                assertThat(watcher.totals().total(Metric.AUTOVACUUMS_CANCELLED)).isEqualTo(1);
+            }
+        }
+    }
+
+    @Test
+    void aGaugeThatFailsOrWritesCostsOnlyItself() throws Exception {
+        try (Watcher watcher = new Watcher(
+                database,
+                "sampling.queries.a_typo=SELEC 1",
+                "sampling.queries.b_writes=DELETE FROM t RETURNING i",
+                "sampling.queries.c_text=SELECT 'x'",
+                "sampling.queries.d_open=BEGIN; SELECT 1",
+                "sampling.queries.e_good=SELECT count(*) FROM t WHERE NOT '{}'::jsonb ? 'a'")) {
+            assertThat(watcher.level(Metric.USER_GAUGE.of("e_good"))).isEqualTo(1000);
+            assertThat(watcher.unavailable())
+                    .contains(
+                            "a_typo, which fails: syntax error",
+                            "read-only transaction",
+                            "c_text, which does not give one row with one number");
+            Await.until(
+                    "no transaction is left open",
+                    () -> database.number("SELECT count(*) FROM pg_stat_activity WHERE state = 'idle in transaction'")
+                            == 0);
+        }
+    }
+
+    @Test
+    void aUserWithoutPrivilegesIsToldWhatToGrant() throws InterruptedException {
+        TestDatabase nobody = database.asNewRole("");
+        try (Watcher watcher = new Watcher(nobody)) {
+            assertThat(watcher.level(Metric.DEAD_ROWS.of("public.t"))).isZero();
+            assertThat(watcher.level(Metric.AUTOVACUUM_WORKERS.of())).isNull();
+            assertThat(watcher.unavailable())
+                    .contains("GRANT pg_monitor TO " + nobody.address().user() + ";")
+                    .doesNotContain("The server answers");
+        }
+    }
+}
