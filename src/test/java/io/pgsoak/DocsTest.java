@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Yaml;
-import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.alert.AlertName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -13,8 +13,8 @@ import java.io.PrintStream;
  * The two streams. Standard output carries a command's result and nothing else. Standard error carries the log and, on
  * a terminal, a status line that stays below it.
  */
-final class Console {
-    static final Console INSTANCE = new Console();
+public final class Console {
+    public static final Console INSTANCE = new Console();
 
     private static final String ERASE_LINE = "\r\033[K";
     private static final String NO_WRAP = "\033[?7l";
@@ -40,7 +40,7 @@ final class Console {
     }
 
     /** Prints a command's result, after all that has been logged. */
-    void result(String text) {
+    public void result(String text) {
         Framework.flushLog();
         status("");
         out.print(text);
@@ -49,7 +49,7 @@ final class Console {
         }
     }
 
-    void error(String problem, String hint) {
+    public void error(String problem, String hint) {
         status("");
         err.print("pgsoak: " + Words.oneLine(problem) + "\n" + (hint.isEmpty() ? "" : Words.oneLine(hint) + "\n"));
     }

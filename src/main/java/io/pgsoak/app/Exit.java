@@ -7,17 +7,17 @@ import java.util.concurrent.CompletableFuture;
 import org.slf4j.LoggerFactory;
 
 /** The exit statuses, and the way out of the process. */
-final class Exit {
-    static final int DONE = 0;
-    static final int BAD_ANSWER = 1;
-    static final int BAD_INPUT = 2;
-    static final int UNABLE = 3;
+public final class Exit {
+    public static final int DONE = 0;
+    public static final int BAD_ANSWER = 1;
+    public static final int BAD_INPUT = 2;
+    public static final int UNABLE = 3;
 
     private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
     private Exit() {}
 
-    static int of(Summary summary) {
+    public static int of(Summary summary) {
         return summary.verdict() == Verdict.Answer.UNSUSTAINABLE ? BAD_ANSWER : DONE;
     }
 
@@ -25,7 +25,7 @@ final class Exit {
      * Turns SIGINT, SIGTERM and SIGHUP into a request to stop. The JVM would exit with the signal's number once its hooks
      * are done, so this hook waits for the command's own status and exits with that.
      */
-    static Stop onSignal() {
+    public static Stop onSignal() {
         Stop stop = new Stop();
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(

@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The Dropwizard application: its part of the configuration, its logging and its environment. */
-final class Framework extends Application<Configuration> {
+public final class Framework extends Application<Configuration> {
     private static volatile @Nullable LoggingFactory logging;
 
     private final Bootstrap<Configuration> bootstrap = new Bootstrap<>(this);
@@ -37,7 +37,7 @@ final class Framework extends Application<Configuration> {
     private final Configuration configuration;
 
     /** Checks the {@code server} and {@code logging} keys. */
-    Framework(Config config) {
+    public Framework(Config config) {
         keys = config.dropwizard();
         byte[] document = keys.toString().getBytes(UTF_8);
         try {
@@ -71,7 +71,7 @@ final class Framework extends Application<Configuration> {
         throw new UnsupportedOperationException();
     }
 
-    Framework startLogging() {
+    public Framework startLogging() {
         // Logback would print a page of its internals about a file that it cannot open, and go on without it.
         for (JsonNode name : keys.at("/logging/appenders").findValues("currentLogFilename")) {
             Path file = Path.of(name.asText()).toAbsolutePath();

@@ -4,6 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import io.pgsoak.app.command.CheckCommand;
+import io.pgsoak.app.command.DropCommand;
+import io.pgsoak.app.command.LoadCommand;
+import io.pgsoak.app.command.ReportCommand;
+import io.pgsoak.app.command.RunCommand;
+import io.pgsoak.app.command.RunsCommand;
+import io.pgsoak.app.command.ServerCommand;
+import io.pgsoak.app.command.VerifyCommand;
 import io.pgsoak.config.Secrets;
 import io.pgsoak.config.Spelling;
 import io.pgsoak.model.SoakException;

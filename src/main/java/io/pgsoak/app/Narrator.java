@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells the user how things go: on a terminal in the status line, otherwise in a log line now and then. */
-final class Narrator implements Observer, Dataset.Progress {
+public final class Narrator implements Observer, Dataset.Progress {
     private static final Logger LOG = LoggerFactory.getLogger(Narrator.class);
     private static final Duration LOAD_LINE_EVERY = Duration.ofSeconds(5);
 

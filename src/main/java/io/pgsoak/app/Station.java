@@ -10,12 +10,12 @@ import io.pgsoak.web.Meters;
 import java.util.List;
 
 /** What {@code run} and {@code server} both stand on: the claimed data directory, its store, and HTTP. */
-final class Station implements AutoCloseable {
+public final class Station implements AutoCloseable {
     private final Http http;
     private final DataDir.Claim claim;
     private final Soak.Context context;
 
-    Station(Config config, Stop stop, Soak.OnStop onStop) {
+    public Station(Config config, Stop stop, Soak.OnStop onStop) {
         Framework framework = new Framework(config).startLogging();
         DataDir dataDir = new DataDir(config.dataDir());
         // A second pgsoak in the same directory most likely wants the same port too, and the directory is the better
@@ -33,11 +33,11 @@ final class Station implements AutoCloseable {
         context = new Soak.Context(dataDir, store, stop, onStop, narrator, List.of(meters, health, narrator));
     }
 
-    Soak.Context context() {
+    public Soak.Context context() {
         return context;
     }
 
-    void awaitHttp() {
+    public void awaitHttp() {
         http.await();
     }
 

@@ -1,6 +1,6 @@
 /**
- * The program: its commands, and the Dropwizard application behind those that serve HTTP.
- * Only this package reads the command line, prints, or decides the exit status.
+ * The program: its entry point, its console, and the Dropwizard application behind the commands that serve HTTP.
+ * Only this package and its commands read the command line, print, or decide the exit status.
  */
 @NullMarked
 package io.pgsoak.app;

@@ -1,6 +1,6 @@
 package io.pgsoak.detect;
 
-import io.pgsoak.model.AlertName;
+import io.pgsoak.model.alert.AlertName;
 import java.time.Duration;
 import java.util.List;
 

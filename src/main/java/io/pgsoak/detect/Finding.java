@@ -1,6 +1,6 @@
 package io.pgsoak.detect;
 
-import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.alert.Diagnosis;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.pgsoak.detect;
 
-import io.pgsoak.model.Alert;
-import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.Diagnosis;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -3,12 +3,12 @@ package io.pgsoak.detect;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.history.Series;
-import io.pgsoak.model.AlertName;
-import io.pgsoak.model.Cause;
-import io.pgsoak.model.Diagnosis;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Severity;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Diagnosis;
+import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

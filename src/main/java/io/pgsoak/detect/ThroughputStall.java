@@ -1,12 +1,12 @@
 package io.pgsoak.detect;
 
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.model.AlertName;
-import io.pgsoak.model.Cause;
-import io.pgsoak.model.Diagnosis;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Severity;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Diagnosis;
+import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

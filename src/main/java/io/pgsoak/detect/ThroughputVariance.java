@@ -1,11 +1,11 @@
 package io.pgsoak.detect;
 
 import io.pgsoak.analysis.Stats;
-import io.pgsoak.model.AlertName;
-import io.pgsoak.model.Cause;
-import io.pgsoak.model.Diagnosis;
-import io.pgsoak.model.Severity;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Diagnosis;
+import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.FrameSum;
-import io.pgsoak.model.Alert;
-import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

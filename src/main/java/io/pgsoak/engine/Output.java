@@ -1,8 +1,8 @@
 package io.pgsoak.engine;
 
 import io.pgsoak.history.Frame;
-import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.alert.Alert;
 import java.util.List;
 
 /**

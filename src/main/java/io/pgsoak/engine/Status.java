@@ -1,7 +1,7 @@
 package io.pgsoak.engine;
 
-import io.pgsoak.model.Alert;
 import io.pgsoak.model.Latency;
+import io.pgsoak.model.alert.Alert;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;

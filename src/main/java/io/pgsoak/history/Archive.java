@@ -1,9 +1,9 @@
 package io.pgsoak.history;
 
-import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.alert.Alert;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

@@ -84,8 +84,11 @@ public final class Database {
      */
     public Connection connect(String purpose) throws SQLException {
         Properties login = new Properties();
-        PGProperty.APPLICATION_NAME.set(login, "pgsoak " + purpose);
         login.putAll(properties);
+        // A name in the URL is for the load. The samplers know each other by theirs.
+        if (!purpose.equals("load") || !PGProperty.APPLICATION_NAME.isPresent(login)) {
+            PGProperty.APPLICATION_NAME.set(login, "pgsoak " + purpose);
+        }
         Connection connection = DRIVER.connect(url, login);
         if (connection == null) {
             throw new SQLException(

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Run;
-import io.pgsoak.model.Severity;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Severity;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.ConsistencyView;
 import io.pgsoak.report.Percentiles;

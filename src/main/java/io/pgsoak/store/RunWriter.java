@@ -2,10 +2,10 @@ package io.pgsoak.store;
 
 import io.pgsoak.engine.Output;
 import io.pgsoak.history.Frame;
-import io.pgsoak.model.Alert;
-import io.pgsoak.model.Diagnosis;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.Diagnosis;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

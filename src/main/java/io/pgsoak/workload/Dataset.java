@@ -9,7 +9,6 @@ import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.Sql;
-import io.pgsoak.pg.SqlStates;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,8 +24,6 @@ import org.slf4j.LoggerFactory;
 /** A workload's data in one schema of one database. */
 public final class Dataset {
     private static final Logger LOG = LoggerFactory.getLogger(Dataset.class);
-    private static final String USE_LOCK = "hashtext('pgsoak run'), hashtext(?)";
-    private static final String LOCK_PATIENCE = "SET lock_timeout = '5s'";
 
     /** Hears how far a load has come. */
     @FunctionalInterface
@@ -49,17 +46,19 @@ public final class Dataset {
     private final String schema;
     private final Workload workload;
     private final Ownership ownership;
+    private final SchemaLocks locks;
 
     public Dataset(Database database, String schema, Workload workload) {
         this.database = database;
         this.schema = schema;
         this.workload = workload;
         this.ownership = new Ownership(schema);
+        this.locks = new SchemaLocks(database, schema);
     }
 
     /** Loads the data unless it is there and complete. */
     public Ready prepare(long seed, Progress progress) throws InterruptedException {
-        try (Handle guard = lock();
+        try (Handle guard = locks.forChange();
                 Sessions sessions = new Sessions(database)) {
             if (guard.select("SELECT current_setting('transaction_read_only')::boolean")
                     .mapTo(boolean.class)
@@ -81,40 +80,21 @@ public final class Dataset {
             sessions.one(handle -> handle.inTransaction(transaction -> complete(transaction, seed)));
             return new Ready(seed, true);
         } catch (JdbiException e) {
-            throw Failures.explain("Cannot load the data into " + where(), e);
+            throw Failures.explain("Cannot load the data into " + locks.where(), e);
         }
     }
 
     /** Marks the data as in use, so that no pgsoak drops it, for as long as the handle is open and its connection lasts. */
     public Handle use() {
-        try {
-            Handle handle = Sessions.open(database.jdbi("guard"));
-            if (isInUse(handle)) {
-                LOG.warn(
-                        "Another pgsoak is running on {}. The WAL and the growth of each run will include the other's.",
-                        where());
-            }
-            handle.select("SELECT pg_advisory_lock_shared(" + USE_LOCK + ")::text", schema)
-                    .mapTo(String.class)
-                    .one();
-            return handle;
-        } catch (JdbiException e) {
-            throw Failures.explain("Cannot use " + where(), e);
-        }
-    }
-
-    private boolean isInUse(Handle handle) {
-        return !handle.select("SELECT pg_try_advisory_xact_lock(" + USE_LOCK + ")", schema)
-                .mapTo(boolean.class)
-                .one();
+        return locks.forUse();
     }
 
     /** Whether a load has been completed, of whatever size. */
-    public boolean isLoaded() {
+    private boolean isLoaded() {
         try (Handle handle = database.jdbi("set-up").open()) {
             return label(handle).filter(Label::complete).isPresent();
         } catch (JdbiException e) {
-            throw Failures.explain("Cannot read " + where(), e);
+            throw Failures.explain("Cannot read " + locks.where(), e);
         }
     }
 
@@ -122,7 +102,7 @@ public final class Dataset {
     public Consistency verify() throws InterruptedException {
         if (!isLoaded()) {
             throw SoakException.unable(
-                    "There is no completely loaded data in " + where() + ".",
+                    "There is no completely loaded data in " + locks.where() + ".",
                     "Run 'pgsoak load' first, or check the URL and target.schema.");
         }
         try (Sessions sessions = new Sessions(database)) {
@@ -130,16 +110,14 @@ public final class Dataset {
             workload.conditions().forEach(condition -> checks.add(handle -> check(handle, condition)));
             return new Consistency(sessions.all(checks, done -> {}));
         } catch (JdbiException e) {
-            throw Failures.explain("Cannot check the data in " + where(), e);
+            throw Failures.explain("Cannot check the data in " + locks.where(), e);
         }
     }
 
     /** Removes what pgsoak created, all of it or none. */
     public Dropped drop() {
-        try (Handle guard = lock()) {
-            if (isInUse(guard)) {
-                throw SoakException.unable("A pgsoak is running on " + where() + ".", "Stop it first.");
-            }
+        try (Handle guard = locks.forChange()) {
+            locks.requireUnused(guard);
             List<Ownership.Item> items = guard.inTransaction(transaction -> ownership.drop(transaction, item -> true));
             return new Dropped(
                     items.stream()
@@ -152,27 +130,7 @@ public final class Dataset {
                             .toList(),
                     ownership.dropSchemaIfOursAndEmpty(guard));
         } catch (JdbiException e) {
-            throw Failures.explain("Cannot drop the data in " + where(), e);
-        }
-    }
-
-    /** A connection that keeps other pgsoaks from loading or dropping this schema for as long as it is open. */
-    private Handle lock() {
-        Handle guard = Sessions.open(database.jdbi("set-up"));
-        try {
-            guard.execute(LOCK_PATIENCE);
-            guard.select("SELECT pg_advisory_lock(hashtext('pgsoak'), hashtext(?))::text", schema)
-                    .mapTo(String.class)
-                    .one();
-            return guard;
-        } catch (JdbiException e) {
-            guard.close();
-            if (SqlStates.of(e).equals(SqlStates.LOCK_NOT_AVAILABLE)) {
-                throw SoakException.unable(
-                        "Another pgsoak is loading " + where() + ".",
-                        "Wait for it, or choose another schema with --set target.schema=NAME.");
-            }
-            throw e;
+            throw Failures.explain("Cannot drop the data in " + locks.where(), e);
         }
     }
 
@@ -190,12 +148,12 @@ public final class Dataset {
     private void reuse(Handle handle, Label label) {
         if (label.format() > Label.FORMAT) {
             throw SoakException.unable(
-                    "The data in " + where() + " was loaded by a newer pgsoak.",
+                    "The data in " + locks.where() + " was loaded by a newer pgsoak.",
                     "Upgrade pgsoak, or choose another schema with --set target.schema=NAME.");
         }
         if (!label.workload().equals(workload.type()) || !label.size().equals(workload.size())) {
             throw SoakException.badInput(
-                    "The data in " + where() + " is " + Words.oneLine(label.workload() + " with " + label.size())
+                    "The data in " + locks.where() + " is " + Words.oneLine(label.workload() + " with " + label.size())
                             + ", not " + workload.type() + " with " + workload.size() + ".",
                     "Ask for the size that is there, remove the data with 'pgsoak drop', or choose another schema with --set target.schema=NAME.");
         }
@@ -204,7 +162,7 @@ public final class Dataset {
         for (String table : workload.tables().keySet()) {
             if (!ours.contains(table)) {
                 throw SoakException.unable(
-                        "The table " + table + " is missing from " + where() + ".",
+                        "The table " + table + " is missing from " + locks.where() + ".",
                         "Remove the rest with 'pgsoak drop'; the next run loads the data again.");
             }
         }
@@ -222,7 +180,8 @@ public final class Dataset {
         requireFreeNames(transaction);
         if (label(transaction).isEmpty() && !ourNames(transaction).isEmpty()) {
             throw SoakException.unable(
-                    "The tables in " + where() + " have lost their " + Label.TABLE + " row, so their size is unknown.",
+                    "The tables in " + locks.where() + " have lost their " + Label.TABLE
+                            + " row, so their size is unknown.",
                     "Remove them with 'pgsoak drop'; the next run loads the data again.");
         }
         ownership.createSchemaIfAbsent(transaction);
@@ -280,9 +239,5 @@ public final class Dataset {
                         row.getBoolean(1) ? Long.valueOf(row.getLong(2)) : null,
                         row.getString(3)))
                 .one();
-    }
-
-    private String where() {
-        return "schema " + Words.oneLine(schema) + " of " + database.place();
     }
 }

@@ -2,5 +2,5 @@
 SELECT coalesce(wait_event_type || ':' || wait_event, 'CPU or unknown') AS wait, count(*) AS sessions
 FROM pg_stat_activity
 WHERE state = 'active' AND datname = current_database() AND backend_type IN ('client backend', 'parallel worker')
-    AND pid != pg_backend_pid() AND application_name != 'pgsoak sampler'
+    AND pid != pg_backend_pid() AND application_name != current_setting('application_name')
 GROUP BY 1

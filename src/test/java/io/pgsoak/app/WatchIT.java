@@ -8,6 +8,7 @@ import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -18,6 +19,42 @@ class WatchIT {
     private static final String OBJECTS =
             "SELECT (SELECT count(*) FROM pg_class) + (SELECT count(*) FROM pg_namespace) + (SELECT count(*) FROM pg_proc)";
     private static final int TRANSACTIONS = 3000;
+
+    /** In a namespace of its own pgsoak sees none of the server's processes, just as it sees none of a remote server's. */
+    @Test
+    void aServerOnLoopbackThatIsNotOfThisHostGetsNoHostFiguresAndIsAskedForItsLog(@TempDir Path directory)
+            throws Exception {
+        List<String> apart = List.of("unshare", "--pid", "--fork", "--kill-child=TERM", "--mount-proc");
+        org.junit.jupiter.api.Assumptions.assumeTrue(
+                new ProcessBuilder("sh", "-c", String.join(" ", apart) + " true")
+                                .start()
+                                .waitFor()
+                        == 0,
+                "a process namespace needs root");
+        TestDatabase database = TestServer.shared().emptyDatabase();
+        try (Pgsoak run = new Pgsoak(
+                        directory,
+                        Map.of(),
+                        apart,
+                        "run",
+                        "--json",
+                        "--port=0",
+                        "--workload=none",
+                        "--duration=4s",
+                        "--url=" + database.url())
+                .awaitLog(" begins: ")) {
+            JsonNode summary = run.json(0);
+            assertThat(summary.get("unavailable").findValuesAsText("what"))
+                    .contains("The server's CPU, memory and disks");
+            assertThat(summary.at("/sampling/serverCores").isNull()).isTrue();
+            assertThat(summary.get("cancelledAutovacuums").isNumber())
+                    .as("the log was read")
+                    .isTrue();
+        }
+        JsonNode manifest = Pgsoak.run(directory, "report", "--manifest").json(0);
+        assertThat(manifest.get("serverHost").isNull()).isTrue();
+        assertThat(manifest.at("/driverHost/cores").asInt()).isPositive();
+    }
 
     @Test
     void withPgMonitorAloneItCountsOthersLoadAndCreatesNothing(@TempDir Path directory) throws Exception {

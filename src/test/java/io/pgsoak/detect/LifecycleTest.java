@@ -3,10 +3,10 @@ package io.pgsoak.detect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.history.Recent;
-import io.pgsoak.model.AlertName;
-import io.pgsoak.model.Cause;
-import io.pgsoak.model.Diagnosis;
-import io.pgsoak.model.Severity;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Diagnosis;
+import io.pgsoak.model.alert.Severity;
 import io.pgsoak.testing.Configs;
 import java.time.Duration;
 import java.time.Instant;

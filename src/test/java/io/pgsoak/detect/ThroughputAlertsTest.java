@@ -2,11 +2,11 @@ package io.pgsoak.detect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.model.Alert;
-import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
-import io.pgsoak.model.Severity;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Severity;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -2,10 +2,10 @@ package io.pgsoak.detect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.model.Alert;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
+import io.pgsoak.model.alert.Alert;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;

@@ -13,7 +13,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -33,10 +32,17 @@ public final class Pgsoak implements AutoCloseable {
 
     /** Starts it in a directory, so that its default data directory lies there. */
     public Pgsoak(Path directory, Map<String, String> environment, String... arguments) throws IOException {
+        this(directory, environment, List.of(), arguments);
+    }
+
+    /** Starts it under another command, such as {@code unshare}. */
+    public Pgsoak(Path directory, Map<String, String> environment, List<String> under, String... arguments)
+            throws IOException {
         out = Files.createTempFile(directory, "stdout", "");
         err = Files.createTempFile(directory, "stderr", "");
         ProcessBuilder builder = new ProcessBuilder(
-                Stream.concat(Stream.of(Path.of("pgsoak").toAbsolutePath().toString()), Arrays.stream(arguments))
+                Stream.of(under, List.of(Path.of("pgsoak").toAbsolutePath().toString()), List.of(arguments))
+                        .flatMap(List::stream)
                         .toList());
         builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
         builder.environment().put("JAVA_OPTS", "-Xmx256m");

@@ -136,16 +136,16 @@ final class Relation {
             rows = serversRows();
             return;
         }
-        // The server's count of live rows is exact in its changes, but a vacuum or analyze replaces it with an
-        // estimate.
-        double change = wasReset()
-                ? 0
-                : rise("tidied") > 0 ? rise("inserted") - rise("deleted") : row.whole("live") - last.whole("live");
-        boolean countIsStuck = row.whole("live") == 0 && last.whole("file") == row.whole("file");
-        if (countIsStuck || (last.whole("live") < rows / 2 && last.whole("file") == row.whole("file"))) {
-            // After a reset the count starts from nothing, and cannot go below that.
-            change = (double) (rise("inserted") - rise("deleted"));
-        }
+        // The server's count of live rows follows commits exactly, but a vacuum or analyze replaces it with an
+        // estimate, and
+        // after a reset it starts from nothing and cannot go below that. Inserts less deletes, which include those that
+        // were rolled back, stand in for it then.
+        boolean truncated = last.whole("file") != row.whole("file");
+        boolean countIsGood = !wasReset()
+                && rise("tidied") == 0
+                && (truncated || (row.whole("live") > 0 && (double) last.whole("live") >= rows / 2));
+        double change =
+                (double) (countIsGood ? row.whole("live") - last.whole("live") : rise("inserted") - rise("deleted"));
         // What came before the measurement is in it already.
         double after = measuredAt.isAfter(lastAt)
                 ? (double) Duration.between(measuredAt, now).toMillis()

@@ -1,5 +1,6 @@
-package io.pgsoak.model;
+package io.pgsoak.model.alert;
 
+import io.pgsoak.model.Words;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

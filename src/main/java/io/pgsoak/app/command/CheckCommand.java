@@ -1,5 +1,8 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Defaults;
+import io.pgsoak.app.Exit;
+import io.pgsoak.app.Framework;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.Yaml;
 import picocli.CommandLine.Command;
@@ -11,7 +14,7 @@ import picocli.CommandLine.Command;
         description =
                 "Shows what the file, --set, the flags and the environment come to, with secrets masked. It touches no database.",
         footer = {"%nExample:", "  pgsoak check config.yml --set workload.clients=16"})
-final class CheckCommand extends SoakCommand {
+public final class CheckCommand extends SoakCommand {
     @Override
     int execute(Config config) {
         // The framework takes seconds to start, and its keys need no checking while they are the built-in ones.

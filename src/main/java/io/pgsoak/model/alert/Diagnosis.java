@@ -1,4 +1,4 @@
-package io.pgsoak.model;
+package io.pgsoak.model.alert;
 
 /**
  * What a detector has to say about a fault.

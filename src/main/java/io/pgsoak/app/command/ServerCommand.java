@@ -1,5 +1,7 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Exit;
+import io.pgsoak.app.Station;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Run;
 import io.pgsoak.render.SummaryText;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Command;
         description =
                 "Resumes the unfinished run, or else starts the configured one, unless that has already finished. SIGTERM or Ctrl-C ends the daemon and leaves its run to be resumed.",
         footer = {"%nExample:", "  pgsoak server config.yml --duration 7d"})
-final class ServerCommand extends SoakCommand {
+public final class ServerCommand extends SoakCommand {
     private static final Logger LOG = LoggerFactory.getLogger(ServerCommand.class);
 
     @Override

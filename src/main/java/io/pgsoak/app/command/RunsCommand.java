@@ -1,5 +1,6 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Exit;
 import io.pgsoak.render.RunsText;
 import io.pgsoak.report.RunListing;
 import io.pgsoak.report.Summarizer;
@@ -14,7 +15,7 @@ import picocli.CommandLine.Command;
         name = "runs",
         header = "List the runs, newest first.",
         description = "Each with its state, verdict, length and throughput. 'pgsoak report RUN' shows one in full.")
-final class RunsCommand extends HistoryCommand {
+public final class RunsCommand extends HistoryCommand {
     @Override
     int execute(DataDir dataDir, Optional<Store> store) {
         List<RunListing> runs = store.stream()

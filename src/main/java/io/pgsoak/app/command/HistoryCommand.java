@@ -1,5 +1,6 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Console;
 import io.pgsoak.model.Run;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.store.Store;

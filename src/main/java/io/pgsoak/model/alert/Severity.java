@@ -1,4 +1,6 @@
-package io.pgsoak.model;
+package io.pgsoak.model.alert;
+
+import io.pgsoak.model.Labelled;
 
 /** Whether an alert counts against the server. */
 public enum Severity implements Labelled {

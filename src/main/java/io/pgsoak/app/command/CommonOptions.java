@@ -1,5 +1,7 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Console;
+import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.Secrets;

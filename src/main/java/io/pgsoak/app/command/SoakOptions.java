@@ -1,4 +1,4 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
 import io.pgsoak.config.Config;
 import java.util.LinkedHashMap;

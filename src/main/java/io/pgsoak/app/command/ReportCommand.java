@@ -1,5 +1,7 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Console;
+import io.pgsoak.app.Exit;
 import io.pgsoak.config.Secrets;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.SoakException;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Parameters;
         header = "Print a run's summary.",
         description = "It works from another terminal while the run goes on.",
         footer = {"%nExample:", "  pgsoak report --json"})
-final class ReportCommand extends HistoryCommand {
+public final class ReportCommand extends HistoryCommand {
     @Parameters(arity = "0..1", paramLabel = "RUN", description = "An id from 'pgsoak runs'. Default: the latest.")
     private String id = Store.LATEST;
 

@@ -1,5 +1,7 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Exit;
+import io.pgsoak.app.Framework;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ConnectionString;
 import io.pgsoak.run.DataDir;

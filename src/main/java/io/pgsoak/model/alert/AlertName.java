@@ -1,4 +1,6 @@
-package io.pgsoak.model;
+package io.pgsoak.model.alert;
+
+import io.pgsoak.model.Labelled;
 
 /** What can be wrong. */
 public enum AlertName implements Labelled {

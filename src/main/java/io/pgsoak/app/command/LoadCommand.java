@@ -1,5 +1,7 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Exit;
+import io.pgsoak.app.Narrator;
 import io.pgsoak.config.Config;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Workloads;
@@ -15,7 +17,7 @@ import picocli.CommandLine.Command;
         description =
                 "Data of the same size that is already there is kept. An interrupted load is done again. Data of another size, and tables that pgsoak did not create, are refused and left alone.",
         footer = {"%nExample:", "  pgsoak load --url postgres://me@db1/test --warehouses 100"})
-final class LoadCommand extends DataCommand {
+public final class LoadCommand extends DataCommand {
     /** The JSON of this command. */
     record Loaded(String schema, String workload, String size, boolean loadedNow) {}
 

@@ -1,4 +1,6 @@
-package io.pgsoak.model;
+package io.pgsoak.model.alert;
+
+import io.pgsoak.model.Labelled;
 
 /** Why an alert fired. */
 public enum Cause implements Labelled {

@@ -1,5 +1,7 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Exit;
+import io.pgsoak.app.Station;
 import io.pgsoak.config.Config;
 import io.pgsoak.render.SummaryText;
 import io.pgsoak.report.Summary;
@@ -17,7 +19,7 @@ import picocli.CommandLine.Command;
             "  pgsoak run --duration 2m",
             "  pgsoak run --url postgres://me@db1/test --warehouses 50 --clients 32 --rate 2000 --duration 3d"
         })
-final class RunCommand extends SoakCommand {
+public final class RunCommand extends SoakCommand {
     @Override
     int execute(Config config) throws InterruptedException {
         Summary summary;

@@ -1,5 +1,6 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.ConsistencyText;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Command;
         description =
                 "Checks TPC-C's consistency conditions, and shows a row that breaks each one that fails. It changes nothing, and may run beside a soak.",
         footer = {"%nExample:", "  pgsoak verify --url postgres://me@db1/test"})
-final class VerifyCommand extends DataCommand {
+public final class VerifyCommand extends DataCommand {
     @Override
     Result work(Config config, Dataset dataset) throws InterruptedException {
         ConsistencyView view = ConsistencyView.of(dataset.verify());

@@ -1,5 +1,6 @@
-package io.pgsoak.app;
+package io.pgsoak.app.command;
 
+import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.DataDir;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Command;
         description =
                 "Nothing else is removed: not your objects in the same schema, and not the history of runs. The schema goes too if pgsoak created it and it is then empty.",
         footer = {"%nExample:", "  pgsoak drop --url postgres://me@db1/test"})
-final class DropCommand extends DataCommand {
+public final class DropCommand extends DataCommand {
     @Override
     Result work(Config config, Dataset dataset) {
         Dataset.Dropped dropped = dataset.drop();
