@@ -317,6 +317,8 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>3.6.1</version>
             <configuration>
+              <!-- They mostly wait for seconds to pass. -->
+              <forkCount>2</forkCount>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             </configuration>
             <executions>

@@ -95,7 +95,7 @@ class DatasetTest {
         assertThat(
                         database.text(
                                 "SELECT string_agg(relname, ' ' ORDER BY relname) FROM pg_class WHERE relnamespace = 'pgsoak'::regnamespace"))
-                .isEqualTo("history kept");
+                .isEqualTo("history history_by_age kept");
         assertThat(database.number("SELECT count(*) FROM pg_proc WHERE pronamespace = 'pgsoak'::regnamespace"))
                 .isZero();
     }
