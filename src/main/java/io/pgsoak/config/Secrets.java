@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Hides passwords in text and in settings, before they are shown or stored. */
@@ -18,8 +19,10 @@ public final class Secrets {
     private static final Pattern ASSIGNMENT =
             Pattern.compile("(?i)((?:password|secret|token|_key)\\s*=\\s*)('(?:\\\\.|[^'\\\\])*+'?|\"[^\"]*+\"?|\\S+)");
 
-    private static final Pattern LITERAL =
-            Pattern.compile("(?s)\\b[eE]'(?:\\\\.|[^'\\\\])*+'?|'[^']*+'?|(\\$(?:[a-zA-Z_]\\w*)?\\$).*?(?:\\1|\\z)");
+    private static final Pattern SQL_TOKEN = Pattern.compile(
+            "(?s)--[^\\n]*+|/\\*|\"[^\"]*+\"|\\b[eE]'(?:\\\\.|''|[^'\\\\])*+'?|'[^']*+'?|(\\$(?:[\\p{L}_][\\p{L}\\w]*)?\\$).*?(?:\\1|\\z)");
+    private static final Pattern QUERY =
+            Pattern.compile("(?i)[ (]*(select|insert|update|delete|merge|with|call|values|table)\\b");
 
     private Secrets() {}
 
@@ -39,9 +42,37 @@ public final class Secrets {
                 : mask(value);
     }
 
-    /** SQL without its strings. The server keeps those of a statement such as ALTER ROLE, password and all. */
-    public static String maskLiterals(String sql) {
-        return LITERAL.matcher(sql).replaceAll("'" + MASK + "'");
+    /**
+     * A statement without its strings and comments. The server replaces the constants of a query, but keeps a command such as
+     * ALTER ROLE as it was typed, password and all, so of those only the first words are kept.
+     */
+    public static String maskStatement(String sql) {
+        StringBuilder plain = new StringBuilder();
+        Matcher token = SQL_TOKEN.matcher(sql);
+        int at = 0;
+        while (token.find(at)) {
+            String found = token.group();
+            boolean comment = found.startsWith("--") || found.equals("/*");
+            plain.append(sql, at, token.start())
+                    .append(comment ? " " : found.startsWith("\"") ? found : "'" + MASK + "'");
+            at = found.equals("/*") ? endOfComment(sql, token.end()) : token.end();
+        }
+        String text = plain.append(sql, at, sql.length())
+                .toString()
+                .replaceAll("\\s+", " ")
+                .strip();
+        return QUERY.matcher(text).lookingAt() ? text : text.replaceFirst("^(\\w+ \\w+) .*", "$1 ...");
+    }
+
+    /** Comments nest. */
+    private static int endOfComment(String sql, int from) {
+        int at = from;
+        for (int depth = 1; depth > 0 && at < sql.length(); ) {
+            int step = sql.startsWith("/*", at) ? 1 : sql.startsWith("*/", at) ? -1 : 0;
+            depth += step;
+            at += step == 0 ? 1 : 2;
+        }
+        return at;
     }
 
     /** A masked copy of a tree of settings. */

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a run's inputs into history and alerts. Each tick moves its time on, and is the moment at which it judges. */
@@ -96,11 +97,21 @@ public final class Engine {
                 last.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::mean).orElse(0.0),
                 last.latency(Metric.TRANSACTION_LATENCY_SECONDS),
                 recent.get(Metric.DATABASE_SIZE_BYTES.of()).last(),
-                recent.get(Metric.BLOAT_BYTES.of()).last(),
+                bloat(),
                 errors,
                 lifecycles.stream()
                         .flatMap(lifecycle -> lifecycle.firing().stream())
                         .toList());
+    }
+
+    /** Shown beside the size of the database, it would mislead unless most of that has been measured. */
+    private OptionalDouble bloat() {
+        OptionalDouble bloat = recent.get(Metric.BLOAT_BYTES.of()).last();
+        double measured =
+                bloat.orElse(0) + recent.get(Metric.LIVE_BYTES.of()).last().orElse(0);
+        return measured > recent.get(Metric.DATABASE_SIZE_BYTES.of()).last().orElse(0) / 2
+                ? bloat
+                : OptionalDouble.empty();
     }
 
     private Scene onTick(Tick tick, List<Frame> frames) {

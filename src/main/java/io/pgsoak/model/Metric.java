@@ -116,7 +116,7 @@ public enum Metric implements Labelled {
     DISK_BUSY_SECONDS(Kind.COUNTER, "Time in which that device was busy; its rate is the utilisation"),
     DISK_FREE_BYTES(Kind.GAUGE, "Free space for the data or the wal", "directory"),
 
-    USER_GAUGE(Kind.GAUGE, "The value of one of sampling.queries", "name"),
+    USER_QUERY_VALUE(Kind.GAUGE, "The value of one of sampling.queries", "name"),
 
     DRIVER_CPU_SECONDS(Kind.COUNTER, "CPU time of pgsoak itself, wherever the server is"),
     SAMPLING_SECONDS(Kind.COUNTER, "Time that each sampler took, waiting included", "sampler"),

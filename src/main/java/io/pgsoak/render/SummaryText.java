@@ -126,11 +126,15 @@ public final class SummaryText {
 
     private void growth() {
         Summary.Space space = summary.space();
+        double share = requireNonNullElse(space.measuredShare(), 1.0);
         if (space.liveGrowthBytes() != null && space.bloatGrowthBytes() != null) {
             line(
                     "Growth",
                     Cells.change(space.liveGrowthBytes()) + " of live data, " + Cells.change(space.bloatGrowthBytes())
-                            + " of bloat");
+                            + " of bloat"
+                            + (share < 0.95
+                                    ? ", in the " + Words.percent(share) + " of the data that could be measured"
+                                    : ""));
         }
         Summary.PerTransaction each = summary.perTransaction();
         List<String> costs = new ArrayList<>();

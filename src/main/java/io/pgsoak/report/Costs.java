@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 record Costs(FrameSum totals) {
     private static final int MOST_WAITS = 10;
 
+    /** With fewer, the cost of each would be mostly what the server does when it is idle. */
+    private static final int FEWEST_TRANSACTIONS = 100;
+
     Summary.@Nullable Upkeep upkeep() {
         Long transactions = totals.total(Metric.UPKEEP_TRANSACTIONS);
         if (transactions == null) {
@@ -75,7 +78,7 @@ record Costs(FrameSum totals) {
 
     private @Nullable Double each(Optional<Double> amount) {
         long transactions = requireNonNullElse(totals.total(Metric.TRANSACTIONS), 0L);
-        return transactions == 0
+        return transactions < FEWEST_TRANSACTIONS
                 ? null
                 : amount.map(all -> all / (double) transactions).orElse(null);
     }

@@ -16,13 +16,22 @@ import org.jspecify.annotations.Nullable;
 record SpaceReport(FrameSum totals) {
     Summary.Space space() {
         SeriesKey size = Metric.DATABASE_SIZE_BYTES.of();
+        double watched = sum(Metric.RELATION_SIZE_BYTES);
+        double measured = sum(Metric.RELATION_LIVE_BYTES) + sum(Metric.RELATION_BLOAT_BYTES);
         return new Summary.Space(
                 totals.first(size),
                 totals.last(size),
                 totals.last(Metric.LIVE_GROWTH_BYTES.of()),
                 totals.last(Metric.BLOAT_GROWTH_BYTES.of()),
                 totals.last(Metric.LIVE_BYTES.of()),
-                totals.last(Metric.BLOAT_BYTES.of()));
+                totals.last(Metric.BLOAT_BYTES.of()),
+                watched == 0 ? null : measured / watched);
+    }
+
+    private double sum(Metric gauge) {
+        return totals.latest(gauge).values().stream()
+                .mapToDouble(Double::doubleValue)
+                .sum();
     }
 
     /** Those of the last sample, largest first. */

@@ -77,14 +77,15 @@ public record Summary(
             Map<String, Long> rowsDeleted,
             Percentiles latencyMillis) {}
 
-    /** The size of the whole database, and the split of the relations in it that were measured. */
+    /** The size of the whole database, and the split of the relations in it that were measured, with their share of the watched ones' bytes. */
     public record Space(
             @Nullable Long startBytes,
             @Nullable Long endBytes,
             @Nullable Long liveGrowthBytes,
             @Nullable Long bloatGrowthBytes,
             @Nullable Long liveBytes,
-            @Nullable Long bloatBytes) {}
+            @Nullable Long bloatBytes,
+            @Nullable Double measuredShare) {}
 
     /**
      * A table with its TOAST, or an index, as of the last sample.

@@ -63,7 +63,7 @@ final class Drive implements AutoCloseable {
 
     /** Connects and takes the first samples, and returns the whole second at which load can begin. */
     Instant prepare() throws InterruptedException {
-        sampling.sampleNow();
+        sampling.sampleFirst();
         driver.connect();
         return timeline.now().plus(HEAD_START).truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
     }
@@ -87,7 +87,7 @@ final class Drive implements AutoCloseable {
             }
         }
         // The clients have disconnected, which makes their backends report their last counts.
-        sampling.sampleNow();
+        sampling.sampleLast();
         sampling.close();
         advance(new ArrayList<>(), engine, journal);
     }

@@ -8,10 +8,11 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a sampler's query. */
@@ -27,7 +28,7 @@ public final class Row {
     static List<Row> readAll(ResultSet results) throws SQLException {
         ResultSetMetaData shape = results.getMetaData();
         int width = shape.getColumnCount();
-        Map<String, Integer> columns = new LinkedHashMap<>();
+        Map<String, Integer> columns = new HashMap<>();
         for (int i = 0; i < width; i++) {
             columns.putIfAbsent(shape.getColumnLabel(i + 1), i);
         }
@@ -43,8 +44,9 @@ public final class Row {
         return rows;
     }
 
-    public List<String> columns() {
-        return List.copyOf(columns.keySet());
+    /** The name of the column, if there is just one. */
+    public Optional<String> soleColumn() {
+        return values.size() == 1 ? columns.keySet().stream().findFirst() : Optional.empty();
     }
 
     /** A number, or 1 or 0 for a boolean. */

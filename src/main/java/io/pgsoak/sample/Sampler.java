@@ -19,6 +19,11 @@ public interface Sampler {
         return false;
     }
 
+    /** Whether its last sample of a run waits until the samplers have settled. */
+    default boolean settles() {
+        return false;
+    }
+
     /**
      * Work that comes before the first sample of a run and before the last, and may take a few seconds. The samplers
      * settle one after the other, in the order of their list.

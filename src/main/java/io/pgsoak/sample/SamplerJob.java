@@ -41,6 +41,10 @@ final class SamplerJob {
         phaseMillis = 250L + Math.floorMod(sampler.name().hashCode(), 500);
     }
 
+    boolean settles() {
+        return sampler.settles();
+    }
+
     synchronized Duration untilNextTurn() {
         long millis = interval.toMillis();
         long intoInterval = Math.floorMod(clock.get().toEpochMilli() - phaseMillis, millis);

@@ -26,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +41,7 @@ public final class Sampling implements AutoCloseable {
     private final Map<Thread, Probe> probes = new ConcurrentHashMap<>();
     private final Map<SamplerJob, ScheduledExecutorService> jobs = new LinkedHashMap<>();
     private final ScheduledExecutorService shared;
+    private volatile boolean timersRun = true;
 
     /** Takes the schema whose tables are watched; an empty one stands for all. */
     public Sampling(
@@ -64,14 +66,30 @@ public final class Sampling implements AutoCloseable {
         }
     }
 
-    /** Runs every sampler now and waits for them, for the values at the very start and end of a run. */
-    public void sampleNow() throws InterruptedException {
-        if (await(List.of(shared.submit(() -> jobs.keySet().forEach(job -> job.settle(probe())))))) {
-            await(jobs.entrySet().stream()
-                    .<Future<?>>map(
-                            job -> job.getValue().submit(() -> job.getKey().sample(probe())))
-                    .toList());
+    /** Settles and then runs every sampler, and waits for them, for the values at the very start of a run. */
+    public void sampleFirst() throws InterruptedException {
+        if (settle()) {
+            sample(job -> true);
         }
+    }
+
+    /** The same for the end of a run. Settling comes last here, since reading pages can write WAL that is not the load's. */
+    public void sampleLast() throws InterruptedException {
+        timersRun = false;
+        if (sample(job -> !job.settles()) && settle()) {
+            sample(SamplerJob::settles);
+        }
+    }
+
+    private boolean settle() throws InterruptedException {
+        return await(List.of(shared.submit(() -> jobs.keySet().forEach(job -> job.settle(probe())))));
+    }
+
+    private boolean sample(Predicate<SamplerJob> which) throws InterruptedException {
+        return await(jobs.entrySet().stream()
+                .filter(job -> which.test(job.getKey()))
+                .<Future<?>>map(job -> job.getValue().submit(() -> job.getKey().sample(probe())))
+                .toList());
     }
 
     /** Does other work on a sampling connection, and waits for it. */
@@ -97,8 +115,10 @@ public final class Sampling implements AutoCloseable {
     private void schedule(SamplerJob job, ScheduledExecutorService executor) {
         executor.schedule(
                 () -> {
-                    job.sample(probe());
-                    schedule(job, executor);
+                    if (timersRun) {
+                        job.sample(probe());
+                        schedule(job, executor);
+                    }
                 },
                 job.untilNextTurn().toNanos(),
                 TimeUnit.NANOSECONDS);

@@ -118,7 +118,7 @@ public final class Dataset {
     public Dropped drop() {
         try (Handle guard = locks.forChange()) {
             locks.requireUnused(guard);
-            List<Ownership.Item> items = guard.inTransaction(transaction -> ownership.drop(transaction, item -> true));
+            List<Ownership.Item> items = guard.inTransaction(this::dropAll);
             return new Dropped(
                     items.stream()
                             .filter(item -> !item.isRoutine())
@@ -185,13 +185,22 @@ public final class Dataset {
                     "Remove them with 'pgsoak drop'; the next run loads the data again.");
         }
         ownership.createSchemaIfAbsent(transaction);
-        ownership.drop(transaction, item -> true);
+        dropAll(transaction);
         ownership.create(transaction, "TABLE", Label.TABLE, Label.createTable(schema));
         ownership.create(transaction, "TABLE", Loader.STEPS_TABLE, Loader.createStepsTable(schema));
         workload.tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
         createRoutines(transaction);
         new Label(Label.FORMAT, workload.type(), workload.size(), seed, routinesDigest(), false)
                 .insert(transaction, schema);
+    }
+
+    private List<Ownership.Item> dropAll(Handle transaction) {
+        // Backends of an interrupted load may still be at work. Each locks this table first, so we must too, or
+        // deadlock.
+        if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
+            transaction.execute("LOCK " + Sql.identifier(schema) + "." + Loader.STEPS_TABLE);
+        }
+        return ownership.drop(transaction, item -> true);
     }
 
     private boolean complete(Handle transaction, long seed) {

@@ -111,6 +111,10 @@ final class Sessions implements AutoCloseable {
                 Connection connection = handle.getConnection();
                 open.add(connection);
                 try {
+                    // A connection that was opened while this was being closed has not been cancelled.
+                    if (threads.isShutdown()) {
+                        throw new InterruptedException();
+                    }
                     return work.apply(handle);
                 } finally {
                     open.remove(connection);

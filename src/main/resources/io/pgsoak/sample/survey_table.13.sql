@@ -10,8 +10,9 @@ FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
 CROSS JOIN LATERAL (
     -- A virtual generated column is not stored.
-    SELECT array_agg(quote_ident(attname) ORDER BY attnum) FILTER (WHERE attstorage = 'p') AS plain_columns,
-        array_agg(quote_ident(attname) ORDER BY attnum) FILTER (WHERE attstorage != 'p') AS toastable_columns
-    FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attgenerated != 'v'
+    SELECT array_agg(quote_ident(attname) ORDER BY attnum) FILTER (WHERE attstorage = 'p' AND NOT attisdropped) AS plain_columns,
+        array_agg(quote_ident(attname) ORDER BY attnum) FILTER (WHERE attstorage != 'p' AND NOT attisdropped) AS toastable_columns,
+        count(*) FILTER (WHERE attisdropped) AS dropped_columns, bool_or(atthasmissing) AS has_missing_values
+    FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND attgenerated != 'v'
 ) a
 WHERE c.oid = CAST(:oid AS oid) AND c.relispopulated AND (c.relpersistence = 'p' OR NOT pg_is_in_recovery())

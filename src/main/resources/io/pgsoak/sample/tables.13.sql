@@ -2,6 +2,7 @@
 -- The functions behind pg_stat_user_tables are called directly, which spares its join with all indexes.
 SELECT c.oid::bigint AS oid, format('%I.%I', n.nspname, c.relname) AS name, c.relfilenode::bigint AS file,
     c.relpages::bigint + coalesce(t.relpages, 0) AS pages, greatest(c.reltuples, 0)::bigint AS planner_rows, s.*,
+    array_to_string(c.reloptions, ', ') AS options,
     least(
         coalesce(o.threshold, (SELECT current_setting('autovacuum_vacuum_threshold')::float8))
             + coalesce(o.scale_factor, (SELECT current_setting('autovacuum_vacuum_scale_factor')::float8)) * greatest(c.reltuples, 0),

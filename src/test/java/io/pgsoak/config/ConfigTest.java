@@ -153,9 +153,12 @@ class ConfigTest {
                 .isEqualTo("****");
         assertThat(Secrets.maskSetting("primary_conninfo", "host=a password='hunter2' user=b"))
                 .isEqualTo("host=a password=**** user=b");
-        assertThat(Secrets.maskLiterals(
-                        "ALTER ROLE a PASSWORD 'hunter2'; SELECT $1, E'a\\'hunter2', $x$hunter2$x$, $2, 'cut hunter2"))
-                .isEqualTo("ALTER ROLE a PASSWORD '****'; SELECT $1, '****', '****', $2, '****'");
+        assertThat(Secrets.maskStatement("alter role a /* don't log */ password 'hunter2'"))
+                .isEqualTo("alter role ...");
+        assertThat(
+                        Secrets.maskStatement(
+                                "/* hunter2 /* it's */ hunter2 */ CALL \"o'p\"($1, -- don't\n E'a\\'hunter2', $x$hunter2$x$, $2, 'cut hunter2"))
+                .isEqualTo("CALL \"o'p\"($1, '****', '****', $2, '****'");
     }
 
     @Test

@@ -107,7 +107,7 @@ class SamplersTest {
                     .as(watcher.unavailable())
                     .isEmpty();
             assertThat(watcher.unavailable().contains("pg_stat_io came with")).isEqualTo(major() < 16);
-            assertThat(watcher.level(Metric.USER_GAUGE.of("orders"))).isEqualTo(10);
+            assertThat(watcher.level(Metric.USER_QUERY_VALUE.of("orders"))).isEqualTo(10);
             assertThat(watcher.level(Metric.LIVE_ROWS.of("pgsoak.stock"))).isCloseTo(100_000, withinPercentage(8));
             assertThat(watcher.level(Metric.SLOT_RETAINED_BYTES.of("kept"))).isPositive();
             assertThat(watcher.totals().total(Metric.WAL_BYTES)).isPositive();
@@ -132,6 +132,15 @@ class SamplersTest {
             assertThat(watcher.await(Event.Kind.SETTING_CHANGED, "work_mem").text())
                     .isEqualTo("work_mem changed from '4MB' to '5MB'.");
             assertThat(watcher.events(Event.Kind.SETTING_CHANGED)).hasSize(1);
+
+            database.execute(
+                    "ALTER TABLE t SET (fillfactor = 50)",
+                    "ALTER DATABASE " + database.address().database() + " SET app.key = 'hunter2'");
+            assertThat(watcher.await(Event.Kind.SETTING_CHANGED, "public.t").text())
+                    .endsWith("fillfactor=50).");
+            assertThat(watcher.await(Event.Kind.SETTING_CHANGED, "app.key for the database")
+                            .text())
+                    .doesNotContain("hunter2");
 
             ObjectNode manifest = watcher.manifest();
             assertThat(manifest.at("/server/settings/work_mem").asText()).isEqualTo("5MB");
@@ -228,7 +237,7 @@ class SamplersTest {
                 "sampling.queries.c_text=SELECT 'x'",
                 "sampling.queries.d_open=BEGIN; SELECT 1",
                 "sampling.queries.e_good=SELECT count(*) FROM t WHERE NOT '{}'::jsonb ? 'a'")) {
-            assertThat(watcher.level(Metric.USER_GAUGE.of("e_good"))).isEqualTo(1000);
+            assertThat(watcher.level(Metric.USER_QUERY_VALUE.of("e_good"))).isEqualTo(1000);
             assertThat(watcher.unavailable())
                     .contains(
                             "a_typo, which fails: syntax error",

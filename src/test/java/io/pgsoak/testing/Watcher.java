@@ -48,7 +48,7 @@ public final class Watcher implements AutoCloseable {
 
     /** Samples once, with a measurement of bloat, and returns what that gave. */
     public FrameSum sample() throws InterruptedException {
-        sampling.sampleNow();
+        sampling.sampleFirst();
         last = new FrameSum();
         for (Input input = inputs.poll(); input != null; input = inputs.poll()) {
             if (input instanceof Sample sample) {

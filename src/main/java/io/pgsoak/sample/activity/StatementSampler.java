@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,12 @@ public final class StatementSampler implements Sampler {
     /** A statement gets series of its own once it has taken this share of an interval's time. */
     private static final double NOTABLE_SHARE = 0.02;
 
+    /** Statements that read the catalogs and statistics, as pgsoak's own do, are not the load and get no series. */
+    private static final Pattern MONITORING = Pattern.compile(
+            "\\bpg_(stat|class|catalog|database|settings|index|locks|ls_|read_|extension|column_size)|current_setting|pgstat|pgsoak_row");
+
+    private static final String OF_THIS_DATABASE =
+            " WHERE queryid IS NOT NULL AND dbid = (SELECT oid FROM pg_database WHERE datname = current_database())";
     private static final String NOT_PRELOADED = "55000";
 
     private record Usage(double calls, double seconds) {
@@ -48,6 +55,7 @@ public final class StatementSampler implements Sampler {
     }
 
     private final Set<String> named = new HashSet<>();
+    private final Set<String> monitoring = new HashSet<>();
     private Map<String, Usage> before = Map.of();
     private @Nullable Instant beforeAt;
     private boolean refused;
@@ -78,17 +86,15 @@ public final class StatementSampler implements Sampler {
             }
         }
         readings.unavailable(
-                "Statements",
-                "Add pg_stat_statements to shared_preload_libraries, and CREATE EXTENSION pg_stat_statements.");
+                "Statements", "CREATE EXTENSION pg_stat_statements, which must also be in shared_preload_libraries.");
     }
 
     private void read(Probe probe, String function, Readings readings) {
-        String ofThisDatabase =
-                " WHERE queryid IS NOT NULL AND dbid = (SELECT oid FROM pg_database WHERE datname = current_database())";
+
         Map<String, Usage> totals = new HashMap<>();
         for (Row row : probe.run(
                 "SELECT queryid, sum(calls) AS calls, sum(total_exec_time) / 1000 AS seconds FROM " + function
-                        + "(false)" + ofThisDatabase + " GROUP BY 1",
+                        + "(false)" + OF_THIS_DATABASE + " GROUP BY 1",
                 0)) {
             totals.put(
                     row.text("queryid"),
@@ -98,32 +104,37 @@ public final class StatementSampler implements Sampler {
         if (beforeAt != null) {
             Map<String, Usage> used = new HashMap<>();
             totals.forEach((id, total) -> used.put(id, total.since(before.getOrDefault(id, Usage.NONE))));
-            List<String> fresh = nameTheBusiest(used);
+            nameTheBusiest(used, probe, function, readings);
             report(used, Duration.between(beforeAt, now), readings);
-            if (!fresh.isEmpty()) {
-                probe.run(
-                                "SELECT DISTINCT ON (queryid) queryid, left(query, 2000) AS query FROM " + function
-                                        + "(true)" + ofThisDatabase + " AND queryid IN (" + String.join(", ", fresh)
-                                        + ")",
-                                0)
-                        .forEach(row -> readings.event(
-                                Event.Kind.STATEMENT, row.text("queryid"), Secrets.maskLiterals(row.text("query"))));
-            }
         }
         before = totals;
         beforeAt = now;
     }
 
-    private List<String> nameTheBusiest(Map<String, Usage> used) {
-        double all = used.values().stream().mapToDouble(Usage::seconds).sum();
-        List<String> fresh = used.entrySet().stream()
+    private void nameTheBusiest(Map<String, Usage> used, Probe probe, String function, Readings readings) {
+        monitoring.retainAll(used.keySet());
+        Map<String, Usage> load = com.google.common.collect.Maps.filterKeys(used, id -> !monitoring.contains(id));
+        double all = load.values().stream().mapToDouble(Usage::seconds).sum();
+        List<String> candidates = load.entrySet().stream()
                 .filter(entry -> entry.getValue().seconds > NOTABLE_SHARE * all && !named.contains(entry.getKey()))
                 .sorted(Comparator.comparingDouble(entry -> -entry.getValue().seconds))
-                .limit(MOST_NAMED - named.size())
                 .map(Map.Entry::getKey)
                 .toList();
-        named.addAll(fresh);
-        return fresh;
+        if (candidates.isEmpty() || named.size() >= MOST_NAMED) {
+            return;
+        }
+        // Reading the texts is what costs, so it is done only for these.
+        for (Row row : probe.run(
+                "SELECT DISTINCT ON (queryid) queryid, left(query, 2000) AS query FROM " + function + "(true)"
+                        + OF_THIS_DATABASE + " AND queryid IN (" + String.join(", ", candidates) + ")",
+                0)) {
+            if (MONITORING.matcher(row.text("query")).find()) {
+                monitoring.add(row.text("queryid"));
+            } else if (named.size() < MOST_NAMED) {
+                named.add(row.text("queryid"));
+                readings.event(Event.Kind.STATEMENT, row.text("queryid"), Secrets.maskStatement(row.text("query")));
+            }
+        }
     }
 
     private void report(Map<String, Usage> used, Duration over, Readings readings) {

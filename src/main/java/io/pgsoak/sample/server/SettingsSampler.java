@@ -1,5 +1,7 @@
 package io.pgsoak.sample.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Words;
@@ -8,11 +10,17 @@ import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Puts each setting that changes during the run on the timeline. */
+/** Puts each setting that changes during the run on the timeline, whether in the files or for the database or a role. */
 public final class SettingsSampler implements Sampler {
     private final Map<String, String> known = new HashMap<>();
+    private @Nullable Map<String, String> overrides;
+
     /** When each of the samplers' backends had last read the configuration files. */
     private final Map<Long, String> loadedAt = new HashMap<>();
 
@@ -23,25 +31,45 @@ public final class SettingsSampler implements Sampler {
 
     @Override
     public void read(Probe probe, Readings readings) {
+        Row loaded = probe.row("settings_loaded");
+        compareOverrides(loaded.texts("overrides"), readings);
+
         // Listing the settings costs a hundred times more than asking whether they were read again.
-        String loaded = probe.row("settings_loaded").text("at");
         long backend = probe.facts().whole("pid");
         loadedAt.keySet().retainAll(probe.footprint().backends());
-        if (loaded.equals(loadedAt.get(backend))) {
-            return;
-        }
-        for (Row row : probe.rows("settings")) {
-            String name = row.text("name");
-            String value = row.text("value");
-            String before = known.put(name, value);
-            if (before != null && !before.equals(value)) {
-                readings.event(
-                        Event.Kind.SETTING_CHANGED,
-                        name,
-                        name + " changed from " + Words.quote(Secrets.maskSetting(name, before)) + " to "
-                                + Words.quote(Secrets.maskSetting(name, value)) + ".");
+        if (!loaded.text("at").equals(loadedAt.get(backend))) {
+            for (Row row : probe.rows("settings")) {
+                String value = row.text("value");
+                announce(
+                        row.text("name"),
+                        requireNonNullElse(known.put(row.text("name"), value), value),
+                        value,
+                        readings);
             }
+            loadedAt.put(backend, loaded.text("at"));
         }
-        loadedAt.put(backend, loaded);
+    }
+
+    private void compareOverrides(List<String> entries, Readings readings) {
+        Map<String, String> now = new TreeMap<>();
+        entries.forEach(
+                entry -> now.put(entry.substring(0, entry.indexOf('=')), entry.substring(entry.indexOf('=') + 1)));
+        Map<String, String> before = requireNonNullElse(overrides, now);
+        overrides = now;
+        com.google.common.collect.Sets.union(before.keySet(), now.keySet())
+                .forEach(name -> announce(name, before.getOrDefault(name, ""), now.getOrDefault(name, ""), readings));
+    }
+
+    private static void announce(String subject, String before, String after, Readings readings) {
+        if (!before.equals(after)) {
+            String name = subject.replaceFirst("(?s) .*", "");
+            // An application's own settings are a common place for its keys.
+            UnaryOperator<String> shown = value -> Words.quote(
+                    name.contains(".") && !name.equals(subject) ? Secrets.MASK : Secrets.maskSetting(name, value));
+            readings.event(
+                    Event.Kind.SETTING_CHANGED,
+                    subject,
+                    subject + " changed from " + shown.apply(before) + " to " + shown.apply(after) + ".");
+        }
     }
 }

@@ -8,11 +8,12 @@ import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
-import java.util.HashSet;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jdbi.v3.core.JdbiException;
 import org.slf4j.Logger;
@@ -22,11 +23,14 @@ import org.slf4j.LoggerFactory;
 public final class UserGaugeSampler implements Sampler {
     private static final Logger LOG = LoggerFactory.getLogger(UserGaugeSampler.class);
 
-    /** The user's SQL means what it would in psql. */
-    private static final String USERS_PATH = "SET search_path TO DEFAULT; ";
+    /** The user's SQL means what it would in psql. It gets little time, since its snapshot holds vacuum back. */
+    private static final String PREAMBLE = "SET search_path TO DEFAULT; SET statement_timeout = '2s'; ";
+
+    /** A query that fails is left alone for this long, so as not to fill the server's log. */
+    private static final Duration REST = Duration.ofMinutes(5);
 
     private final Map<String, String> queries;
-    private final Set<String> failing = new HashSet<>();
+    private final Map<String, Instant> failedAt = new HashMap<>();
 
     public UserGaugeSampler(Map<String, String> queries) {
         this.queries = new TreeMap<>(queries);
@@ -45,10 +49,13 @@ public final class UserGaugeSampler implements Sampler {
     @Override
     public void read(Probe probe, Readings readings) {
         queries.forEach((name, sql) -> {
+            if (failedAt.getOrDefault(name, Instant.EPOCH).plus(REST).isAfter(readings.now())) {
+                return;
+            }
             Optional<String> trouble = read(probe, name, sql, readings);
             if (trouble.isEmpty()) {
-                failing.remove(name);
-            } else if (failing.add(name)) {
+                failedAt.remove(name);
+            } else if (failedAt.put(name, readings.now()) == null) {
                 LOG.warn("sampling.queries.{} {}", name, trouble.get());
                 readings.unavailable(
                         "The gauge " + name, "Correct sampling.queries." + name + ", which " + trouble.get());
@@ -59,28 +66,26 @@ public final class UserGaugeSampler implements Sampler {
     private static Optional<String> read(Probe probe, String name, String sql, Readings readings) {
         List<Row> rows;
         try {
-            rows = probe.run(USERS_PATH + sql, 2);
+            rows = probe.run(PREAMBLE + sql, 2);
         } catch (JdbiException e) {
-            // A new session is surely in no transaction that the query may have begun.
-            probe.close();
             if (SqlStates.isConnectionLoss(e)) {
                 throw e;
             }
             return Optional.of("fails: " + Secrets.mask(Failures.describe(e)) + ".");
+        } finally {
+            probe.leaveTransaction();
         }
-        probe.leaveTransaction();
         if (rows.isEmpty()) {
             return Optional.empty();
         }
-        String column =
-                rows.get(0).columns().size() == 1 ? rows.get(0).columns().get(0) : null;
+        String column = rows.get(0).soleColumn().orElse(null);
         Object value = column == null ? null : rows.get(0).value(column);
         if (rows.size() > 1
                 || column == null
                 || !(value == null || value instanceof Number || value instanceof Boolean)) {
             return Optional.of("does not give one row with one number.");
         }
-        readings.add(Metric.USER_GAUGE.of(name), rows.get(0).number(column));
+        readings.add(Metric.USER_QUERY_VALUE.of(name), rows.get(0).number(column));
         return Optional.empty();
     }
 }

@@ -24,7 +24,8 @@ final class HeapSurvey {
                 ? "SELECT grouping(size) = 1 AS external, coalesce(size, avg(moved)) AS bytes, count(*) AS rows FROM ("
                         + withToast(table, pages) + ") sized GROUP BY GROUPING SETS (size, round(ln(moved + 1) * 32))"
                 : "SELECT false AS external, size AS bytes, count(*) AS rows FROM ("
-                        + pages.select("(pg_column_size(pgsoak_row.*) + 7) / 8 * 8 AS size") + ") sized GROUP BY size";
+                        + pages.select("(pg_column_size(" + asRebuilt(table) + ") + 7) / 8 * 8 AS size")
+                        + ") sized GROUP BY size";
         List<Packing.Lot> rows = new ArrayList<>();
         List<Packing.Lot> values = new ArrayList<>();
         for (Row lot : probe.run(sql, 0)) {
@@ -39,6 +40,14 @@ final class HeapSurvey {
                 livePages * Packing.PAGE_BYTES,
                 rows.stream().mapToDouble(Packing.Lot::count).sum(),
                 pages.method());
+    }
+
+    /** A rebuild turns the values of dropped columns into nulls, and writes out the defaults of columns that were added. */
+    private static String asRebuilt(Row table) {
+        int dropped = (int) table.whole("dropped_columns");
+        return dropped == 0 && !table.is("has_missing_values")
+                ? "pgsoak_row.*"
+                : "ROW(pgsoak_row.*" + ", NULL::integer".repeat(dropped) + ")";
     }
 
     /**

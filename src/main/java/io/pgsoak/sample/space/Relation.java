@@ -101,6 +101,13 @@ final class Relation {
         sizeIsStale |= written || rewritten || uncounted || (isTable() ? rise("tidied") > 0 : table.sizeIsStale);
     }
 
+    /** A table's options in the last row, if this row has others. */
+    Optional<String> formerOptions() {
+        return Optional.ofNullable(previous)
+                .map(last -> last.text("options"))
+                .filter(former -> !former.equals(row.text("options")));
+    }
+
     /** What a counter rose by since the last row; 0 across a reset, since what came before that is lost. */
     long rise(String column) {
         return previous == null || wasReset() ? 0 : Math.max(0, row.whole(column) - previous.whole(column));

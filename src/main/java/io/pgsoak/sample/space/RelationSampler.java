@@ -2,6 +2,7 @@ package io.pgsoak.sample.space;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
@@ -54,6 +55,11 @@ public final class RelationSampler implements Sampler {
     }
 
     @Override
+    public boolean settles() {
+        return true;
+    }
+
+    @Override
     public void settle(Probe probe, Readings readings) {
         count(probe, readings);
     }
@@ -103,6 +109,14 @@ public final class RelationSampler implements Sampler {
         synchronized (inventory) {
             spotlight.choose(inventory.relations());
             for (Relation table : inventory.relations()) {
+                if (table.isTable()) {
+                    table.formerOptions()
+                            .ifPresent(former -> readings.event(
+                                    Event.Kind.SETTING_CHANGED,
+                                    table.name(),
+                                    "The options of " + table.name() + " changed from (" + former + ") to ("
+                                            + table.row.text("options") + ")."));
+                }
                 if (table.isTable() && table.row.number("dead") != null) {
                     Relation.COUNTERS.forEach((column, metric) ->
                             rises.merge(metric.of(label(table)), (double) table.rise(column), Double::sum));

@@ -105,6 +105,10 @@ class BloatTest {
                                 .collect(Collectors.joining(", "))
                         + " FROM generate_series(1, 200000) i",
                 "CREATE TABLE keys AS SELECT i, i % 10 AS few, hashint4(i / 6) AS some_, CASE WHEN i % 3 = 0 THEN i END AS sparse, md5(i::text) AS code FROM generate_series(1, 700000) i",
+                "CREATE TABLE dropped AS SELECT i, repeat('x', 200) AS gone, "
+                        + noise.replace("%s", "CASE WHEN i % 50 = 0 THEN 200 ELSE 1 END")
+                        + " AS toasted FROM generate_series(1, 40000) i",
+                "ALTER TABLE dropped DROP gone, DROP toasted, ADD added bigint DEFAULT 7",
                 "CREATE INDEX keys_10_values ON keys (few) WITH (fillfactor = 50)",
                 "CREATE INDEX keys_6_rows_each ON keys (some_) WITH (fillfactor = 60)",
                 "CREATE INDEX keys_mostly_null ON keys (sparse)",
@@ -113,7 +117,7 @@ class BloatTest {
                 "CREATE INDEX keys_expression ON keys (upper(left(code, 12 + few)))");
         Stream.of("toasted", "wide", "nulls", "keys")
                 .forEach(table -> database.execute("DELETE FROM " + table + " WHERE hashint4(i) % 3 = 0"));
-        assertWithin(10, errors(database, Map.of("deleted", measure(database))), 10);
+        assertWithin(10, errors(database, Map.of("deleted", measure(database))), 11);
     }
 
     @Test
