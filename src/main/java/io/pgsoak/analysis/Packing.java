@@ -64,7 +64,10 @@ public final class Packing {
         return 1 + leaves + inner;
     }
 
-    /** Fills some pages with sizes drawn from the lots, and scales up. The seed is fixed, so equal lots give equal pages. */
+    /**
+     * Fills some pages with sizes drawn from the lots, and scales up. The seed is fixed, so equal lots give equal
+     * pages.
+     */
     private static double simulate(List<Lot> lots, double fill, BiConsumer<Double, Pages> write) {
         double[] cumulative = lots.stream().mapToDouble(Lot::count).toArray();
         Arrays.parallelPrefix(cumulative, Double::sum);

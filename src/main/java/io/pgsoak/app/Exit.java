@@ -22,8 +22,8 @@ public final class Exit {
     }
 
     /**
-     * Turns SIGINT, SIGTERM and SIGHUP into a request to stop. The JVM would exit with the signal's number once its hooks
-     * are done, so this hook waits for the command's own status and exits with that.
+     * Turns SIGINT, SIGTERM and SIGHUP into a request to stop. The JVM would exit with the signal's number once its
+     * hooks are done, so this hook waits for the command's own status and exits with that.
      */
     public static Stop onSignal() {
         Stop stop = new Stop();

@@ -27,7 +27,10 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The entry point. picocli stands in front of Dropwizard, so that only the commands that need the framework wait for it. */
+/**
+ * The entry point. picocli stands in front of Dropwizard, so that only the commands that need the framework wait for
+ * it.
+ */
 @Command(
         name = "pgsoak",
         description = "Tells whether a PostgreSQL server can keep up a write load.",

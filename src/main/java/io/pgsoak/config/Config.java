@@ -10,7 +10,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The effective settings, checked. A workload checks its own keys, and Dropwizard its {@code server} and {@code logging}. */
+/**
+ * The effective settings, checked. A workload checks its own keys, and Dropwizard its {@code server} and
+ * {@code logging}.
+ */
 public final class Config {
 
     private static final Duration SHORTEST_DEFAULT_WINDOW = Duration.ofSeconds(20);

@@ -43,8 +43,8 @@ public final class Secrets {
     }
 
     /**
-     * A statement without its strings and comments. The server replaces the constants of a query, but keeps a command such as
-     * ALTER ROLE as it was typed, password and all, so of those only the first words are kept.
+     * A statement without its strings and comments. The server replaces the constants of a query, but keeps a command
+     * such as ALTER ROLE as it was typed, password and all, so of those only the first words are kept.
      */
     public static String maskStatement(String sql) {
         StringBuilder plain = new StringBuilder();

@@ -18,7 +18,10 @@ public record Scene(Instant now, Instant since, Recent recent, Config config) {
     /** The subject of alerts about the load as a whole. */
     static final String WORKLOAD = "workload";
 
-    /** Below this, the server's count of load from elsewhere is mostly autovacuum's own transactions, and comes in lumps. */
+    /**
+     * Below this, the server's count of load from elsewhere is mostly autovacuum's own transactions, and comes in
+     * lumps.
+     */
     static final double LEAST_WATCHED_TPS = 20;
 
     Duration window() {

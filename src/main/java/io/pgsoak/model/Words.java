@@ -73,7 +73,9 @@ public final class Words {
         return large + largeUnit + (small == 0 ? "" : small + smallUnit);
     }
 
-    /** Text from outside on one line, without the control characters that would steer a terminal or forge a log line. */
+    /**
+     * Text from outside on one line, without the control characters that would steer a terminal or forge a log line.
+     */
     public static String oneLine(String text) {
         return text.strip().replaceAll("\\s*\\R\\s*", " ").replaceAll("\\p{Cc}", "?");
     }

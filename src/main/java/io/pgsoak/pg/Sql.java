@@ -35,7 +35,10 @@ public final class Sql {
         return find(owner, name).orElseThrow(() -> new IllegalStateException(name + " is missing from the jar"));
     }
 
-    /** Of the files {@code name.13.sql}, {@code name.17.sql} and so on, those that are not too new for a server, newest first. */
+    /**
+     * Of the files {@code name.13.sql}, {@code name.17.sql} and so on, those that are not too new for a server, newest
+     * first.
+     */
     public static List<String> filesFor(Class<?> owner, String name, ServerVersion version) {
         return IntStream.iterate(version.major(), major -> major >= ServerVersion.OLDEST, major -> major - 1)
                 .boxed()

@@ -77,7 +77,10 @@ public record Summary(
             Map<String, Long> rowsDeleted,
             Percentiles latencyMillis) {}
 
-    /** The size of the whole database, and the split of the relations in it that were measured, with their share of the watched ones' bytes. */
+    /**
+     * The size of the whole database, and the split of the relations in it that were measured, with their share of the
+     * watched ones' bytes.
+     */
     public record Space(
             @Nullable Long startBytes,
             @Nullable Long endBytes,
@@ -121,7 +124,10 @@ public record Summary(
     /** A wait, and its share of the time that sessions were active. */
     public record Wait(String name, double share) {}
 
-    /** What watching cost: the server's CPU in cores, the time that samplers were busy for each second, and bytes read for bloat. */
+    /**
+     * What watching cost: the server's CPU in cores, the time that samplers were busy for each second, and bytes read
+     * for bloat.
+     */
     public record SamplingCost(
             @Nullable Double serverCores,
             @Nullable Double busyRatio,

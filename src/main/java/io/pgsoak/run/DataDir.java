@@ -69,7 +69,9 @@ public final class DataDir {
         }
     }
 
-    /** The live process that has claimed the directory. The owner itself must not ask: closing the file would unlock it. */
+    /**
+     * The live process that has claimed the directory. The owner itself must not ask: closing the file would unlock it.
+     */
     public Optional<Long> owner() {
         try {
             long pid = Long.parseLong(Files.readString(lockFile()).strip());

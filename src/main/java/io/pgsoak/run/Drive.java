@@ -24,7 +24,9 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** One unbroken stretch of a run: it connects the driver and the samplers to the engine, and the engine to the store. */
+/**
+ * One unbroken stretch of a run: it connects the driver and the samplers to the engine, and the engine to the store.
+ */
 final class Drive implements AutoCloseable {
     /** Minutes of input. If the engine falls that far behind, the ticker waits, and the wait becomes a gap. */
     private static final int MOST_WAITING = 5000;

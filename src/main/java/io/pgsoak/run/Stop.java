@@ -3,7 +3,9 @@ package io.pgsoak.run;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
-/** A request to stop, such as a signal. Set-up is interrupted by it; a run sees it at its next tick and ends in order. */
+/**
+ * A request to stop, such as a signal. Set-up is interrupted by it; a run sees it at its next tick and ends in order.
+ */
 public final class Stop {
     /** Work that gives up when its thread is interrupted. */
     @FunctionalInterface

@@ -75,7 +75,10 @@ public final class Target implements AutoCloseable {
         return database;
     }
 
-    /** Does work. If it fails because the private server has, the error says that, and not that a connection was refused. */
+    /**
+     * Does work. If it fails because the private server has, the error says that, and not that a connection was
+     * refused.
+     */
     public <T> T explaining(Stop.Interruptible<T> work) throws InterruptedException {
         try {
             return work.call();

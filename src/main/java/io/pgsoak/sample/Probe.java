@@ -22,7 +22,10 @@ import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A sampling connection: read-only, in autocommit, with short time limits, and opened whenever it is needed. For one thread. */
+/**
+ * A sampling connection: read-only, in autocommit, with short time limits, and opened whenever it is needed. For one
+ * thread.
+ */
 public final class Probe implements AutoCloseable {
     /** Two seconds more than the statement timeout in {@code session.13.sql}. */
     private static final Duration NETWORK_TIMEOUT = Duration.ofSeconds(10);
@@ -55,8 +58,8 @@ public final class Probe implements AutoCloseable {
     }
 
     /**
-     * Runs the newest file of that name that works on this server. A development build may have a version's number before
-     * it has that version's catalog, so an older file is tried if the newer names something that is not there.
+     * Runs the newest file of that name that works on this server. A development build may have a version's number
+     * before it has that version's catalog, so an older file is tried if the newer names something that is not there.
      */
     public List<Row> rows(String query, Map<String, ?> arguments) {
         return connected(open -> {
@@ -113,7 +116,9 @@ public final class Probe implements AutoCloseable {
         });
     }
 
-    /** Gives up the connection if SQL of the user's has left a transaction open, whose snapshot would hold vacuum back. */
+    /**
+     * Gives up the connection if SQL of the user's has left a transaction open, whose snapshot would hold vacuum back.
+     */
     public void leaveTransaction() {
         if (session != null
                 && session.handle.getConnection() instanceof org.postgresql.core.BaseConnection connection

@@ -31,7 +31,9 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the samplers on a few threads, each with a connection of its own. A slow sampler backs off, and delays no other. */
+/**
+ * Runs the samplers on a few threads, each with a connection of its own. A slow sampler backs off, and delays no other.
+ */
 public final class Sampling implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sampling.class);
     private static final int SHARED_THREADS = 3;
@@ -73,7 +75,10 @@ public final class Sampling implements AutoCloseable {
         }
     }
 
-    /** The same for the end of a run. Settling comes last here, since reading pages can write WAL that is not the load's. */
+    /**
+     * The same for the end of a run. Settling comes last here, since reading pages can write WAL that is not the
+     * load's.
+     */
     public void sampleLast() throws InterruptedException {
         timersRun = false;
         if (sample(job -> !job.settles()) && settle()) {

@@ -19,7 +19,9 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The files of the private server. The directory is ours; what the server must read or write in it is the account's. */
+/**
+ * The files of the private server. The directory is ours; what the server must read or write in it is the account's.
+ */
 record Cluster(Path home) {
     static final String USER = "pgsoak";
     static final String DATABASE = "postgres";

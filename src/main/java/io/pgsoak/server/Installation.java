@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 public record Installation(Path binDir, int major) {
     private static final Pattern VERSION = Pattern.compile("\\(PostgreSQL\\) ([0-9]+)");
 
-    /** Directories whose children are versions, with the pattern of those children: Debian, RHEL, SUSE, Alpine, Homebrew. */
+    /**
+     * Directories whose children are versions, with the pattern of those children: Debian, RHEL, SUSE, Alpine,
+     * Homebrew.
+     */
     private static final List<List<String>> PLACES = List.of(
             List.of("/usr/lib/postgresql", "*"),
             List.of("/usr", "pgsql-*"),

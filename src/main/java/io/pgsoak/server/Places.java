@@ -20,7 +20,9 @@ final class Places {
 
     private Places() {}
 
-    /** Creates the server's directory where it is wanted or, if the account cannot get there, a link to one elsewhere. */
+    /**
+     * Creates the server's directory where it is wanted or, if the account cannot get there, a link to one elsewhere.
+     */
     static Path home(Path wanted, Account account) throws IOException, InterruptedException {
         if (Files.isSymbolicLink(wanted) && !Files.exists(wanted)) {
             throw SoakException.unable(

@@ -41,7 +41,10 @@ public final class PrivateServer implements AutoCloseable {
         this.account = account;
     }
 
-    /** Creates the server if need be, and starts it or adopts one that was left running. The caller must own the directory. */
+    /**
+     * Creates the server if need be, and starts it or adopts one that was left running. The caller must own the
+     * directory.
+     */
     public static PrivateServer start(Path directory, @Nullable String binDir, Tuning tuning)
             throws InterruptedException {
         try {

@@ -8,7 +8,9 @@ import io.pgsoak.run.Observer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Whether pgsoak does its job: during a run the engine must advance and the history be written. The target may be down. */
+/**
+ * Whether pgsoak does its job: during a run the engine must advance and the history be written. The target may be down.
+ */
 public final class Health extends HealthCheck implements Observer {
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(45);
 

@@ -58,7 +58,10 @@ final class Loader {
         sessions.all(work, weight -> progress.show(title, (double) done.addAndGet(weight) / total));
     }
 
-    /** A connection may be cut after the commit and before its answer, so a step notes in its own transaction that it is done. */
+    /**
+     * A connection may be cut after the commit and before its answer, so a step notes in its own transaction that it is
+     * done.
+     */
     private void once(Handle handle, Workload.Step step) {
         handle.useTransaction(transaction -> {
             // A crash loses nothing that matters: the commit that ends the load flushes all before it.

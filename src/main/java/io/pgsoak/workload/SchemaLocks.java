@@ -10,7 +10,10 @@ import org.jdbi.v3.core.JdbiException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Advisory locks that keep several pgsoaks from getting in each other's way in one schema. Each lasts as long as its connection. */
+/**
+ * Advisory locks that keep several pgsoaks from getting in each other's way in one schema. Each lasts as long as its
+ * connection.
+ */
 record SchemaLocks(Database database, String schema) {
     private static final Logger LOG = LoggerFactory.getLogger(SchemaLocks.class);
     private static final String CHANGE = "hashtext('pgsoak'), hashtext(?)";

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ServerIT {
-    private static final String[] SERVER = {"server", "--port=0", "--warehouses=1", "--rate=100", "--duration=14s"};
+    private static final String[] SERVER = {"server", "--port=0", "--warehouses=1", "--rate=100", "--duration=22s"};
 
     @TempDir
     Path directory;
@@ -44,7 +44,7 @@ class ServerIT {
         try (Pgsoak finishing = Pgsoak.start(directory, SERVER).awaitLog("is served until")) {
             JsonNode summary = finishing.api("/runs/latest");
             assertThat(summary.get("state").asText()).isEqualTo("finished");
-            assertThat(summary.get("seconds").asDouble()).isEqualTo(14);
+            assertThat(summary.get("seconds").asDouble()).isEqualTo(22);
             assertThat(summary.get("gaps").findValuesAsText("reason"))
                     .containsSubsequence("daemon_down", "daemon_paused", "daemon_down");
             assertThat(summary.get("alerts")).isEmpty();

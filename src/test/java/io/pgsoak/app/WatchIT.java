@@ -20,7 +20,9 @@ class WatchIT {
             "SELECT (SELECT count(*) FROM pg_class) + (SELECT count(*) FROM pg_namespace) + (SELECT count(*) FROM pg_proc)";
     private static final int TRANSACTIONS = 3000;
 
-    /** In a namespace of its own pgsoak sees none of the server's processes, just as it sees none of a remote server's. */
+    /**
+     * In a namespace of its own pgsoak sees none of the server's processes, just as it sees none of a remote server's.
+     */
     @Test
     void aServerOnLoopbackThatIsNotOfThisHostGetsNoHostFiguresAndIsAskedForItsLog(@TempDir Path directory)
             throws Exception {

@@ -15,7 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LifecycleTest {
-    /** Each letter is a second's answer: fault, clear or unknown. Firing takes 2 s of fault, and resolving 3 s of clear. */
+    /**
+     * Each letter is a second's answer: fault, clear or unknown. Firing takes 2 s of fault, and resolving 3 s of clear.
+     */
     @ParameterizedTest
     @CsvSource({
         "ffcffc,     ......",

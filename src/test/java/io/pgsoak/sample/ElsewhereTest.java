@@ -1,16 +1,19 @@
 package io.pgsoak.sample;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.testing.Await;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.Watcher;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,30 +21,67 @@ import org.junit.jupiter.api.io.TempDir;
 /** A server that is a standby, or whose files pgsoak is told of. */
 class ElsewhereTest {
     @Test
-    void aStandbyHasSizesAndBloatButNoCounters() throws Exception {
+    void aStandbyHasBloatButNoCountersAndShowsOnItsPrimaryAsLagAndAsAHolder() throws Exception {
         try (TestServer server = new TestServer(null, Map.of())) {
             TestDatabase primary = server.emptyDatabase();
             primary.execute(
                     "CREATE TABLE t WITH (autovacuum_enabled = off) AS SELECT generate_series(1, 50000) i",
                     "DELETE FROM t WHERE i % 2 = 0",
-                    "CREATE UNLOGGED TABLE unlogged (i int)");
-            Files.createFile(server.dataDirectory().resolve("standby.signal"));
-            server.restart();
-            try (Watcher watcher = new Watcher(server.database(primary.address().database()))) {
-                assertThat(watcher.level(Metric.DEAD_ROWS.of("public.t"))).isNull();
-                assertThat(watcher.sample().total(Metric.AUTOVACUUMS)).isNull();
-                assertThat(watcher.level(Metric.LIVE_ROWS.of("public.t"))).isEqualTo(25_000);
-                assertThat(watcher.level(Metric.RELATION_BLOAT_BYTES.of("public.t", "table")))
-                        .isCloseTo(
-                                watcher.level(Metric.RELATION_SIZE_BYTES.of("public.t", "table")) / 2,
-                                withinPercentage(5));
-                assertThat(watcher.level(Metric.WAL_POSITION_BYTES.of())).isPositive();
-                assertThat(watcher.unavailable())
-                        .contains("A standby does not count them")
-                        .doesNotContain("The server answers");
-                assertThat(watcher.manifest().at("/server/standby").asBoolean()).isTrue();
+                    "CREATE UNLOGGED TABLE unlogged (i int)",
+                    "SELECT pg_create_physical_replication_slot('kept', true)");
+            try (TestServer follower = server.standby(Map.of(
+                    "primary_slot_name", "kept", "hot_standby_feedback", "on", "wal_receiver_status_interval", "1s"))) {
+                TestDatabase standby = follower.database(primary.address().database());
+                assertStandby(standby);
+                assertFollowed(primary, standby);
+            }
+            try (Watcher watcher = new Watcher(primary)) {
+                assertHeldBy("replication_slot", primary, watcher);
             }
         }
+    }
+
+    private static void assertStandby(TestDatabase standby) throws InterruptedException {
+        try (Watcher watcher = new Watcher(standby)) {
+            assertThat(watcher.level(Metric.DEAD_ROWS.of("public.t"))).isNull();
+            assertThat(watcher.sample().total(Metric.AUTOVACUUMS)).isNull();
+            assertThat(watcher.level(Metric.LIVE_ROWS.of("public.t"))).isEqualTo(25_000);
+            assertThat(watcher.level(Metric.RELATION_BLOAT_BYTES.of("public.t", "table")))
+                    .isCloseTo(
+                            watcher.level(Metric.RELATION_SIZE_BYTES.of("public.t", "table")) / 2, withinPercentage(5));
+            assertThat(watcher.level(Metric.WAL_POSITION_BYTES.of())).isPositive();
+            assertThat(watcher.unavailable())
+                    .contains("A standby does not count them")
+                    .doesNotContain("The server answers");
+            assertThat(watcher.manifest().at("/server/standby").asBoolean()).isTrue();
+            assertThat(watcher.manifest().toString())
+                    .contains("primary_conninfo")
+                    .doesNotContain(standby.address().password());
+        }
+    }
+
+    private static void assertFollowed(TestDatabase primary, TestDatabase standby) throws Exception {
+        try (Watcher watcher = new Watcher(primary)) {
+            standby.execute("SELECT pg_wal_replay_pause()");
+            primary.execute("UPDATE t SET i = -i");
+            Await.until(
+                    "the standby lags",
+                    () -> requireNonNullElse(
+                                    watcher.sample().last(Metric.REPLICA_LAG_BYTES.of("follower@127.0.0.1")), 0L)
+                            > 1 << 20);
+            assertHeldBy("standby_feedback", primary, watcher);
+        }
+    }
+
+    private static void assertHeldBy(String holder, TestDatabase primary, Watcher watcher) throws Exception {
+        primary.execute("INSERT INTO t VALUES (0)");
+        Await.until(holder + " is named", () -> {
+            watcher.skip(Duration.ofSeconds(10));
+            watcher.sample();
+            return watcher.events(Event.Kind.HORIZON_HELD).stream()
+                    .anyMatch(event ->
+                            event.subject().equals(holder) && event.text().startsWith("The slot kept"));
+        });
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.pgsoak.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -31,8 +32,11 @@ public final class TestServer implements AutoCloseable {
     private boolean hasTemplate;
 
     public TestServer(String binDir, Map<String, String> settings) throws IOException, InterruptedException {
-        directory = Files.setPosixFilePermissions(
-                Files.createTempDirectory("pgsoak-test"), PosixFilePermissions.fromString("rwxr-xr-x"));
+        this(newDirectory(), binDir, settings);
+    }
+
+    private TestServer(Path directory, String binDir, Map<String, String> settings) throws InterruptedException {
+        this.directory = directory;
         Map<String, String> all = new HashMap<>(Map.of(
                 "fsync",
                 "off",
@@ -48,16 +52,40 @@ public final class TestServer implements AutoCloseable {
         server = PrivateServer.start(directory.resolve("postgres"), binDir, tuning);
     }
 
-    /** Stops the server and starts it again, on the same port. */
-    public void restart() throws InterruptedException {
-        Map<String, String> samePort = new HashMap<>(tuning.overrides());
-        samePort.put("port", Integer.toString(database("postgres").port()));
-        server.close();
-        server = PrivateServer.start(directory.resolve("postgres"), binDir, new Tuning(false, 10, samePort));
+    private static Path newDirectory() throws IOException {
+        return Files.setPosixFilePermissions(
+                Files.createTempDirectory("pgsoak-test"), PosixFilePermissions.fromString("rwxr-xr-x"));
     }
 
-    public Path dataDirectory() {
-        return server.dataDirectory();
+    /** Stops the server and starts it again, on the same port. */
+    public void restart() throws InterruptedException {
+        server.close();
+        startAgain();
+    }
+
+    /** A streaming standby, made from a copy that is taken while this server is stopped. */
+    public TestServer standby(Map<String, String> settings) throws IOException, InterruptedException {
+        server.close();
+        Path copy = newDirectory();
+        assertThat(new ProcessBuilder(
+                                "cp",
+                                "-a",
+                                directory.resolve("postgres").toRealPath().toString(),
+                                copy.resolve("postgres").toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+        Files.createFile(copy.resolve("postgres/data/standby.signal"));
+        startAgain();
+        Map<String, String> following = new HashMap<>(settings);
+        following.put("primary_conninfo", database("postgres").url() + "?application_name=follower");
+        return new TestServer(copy, binDir, following);
+    }
+
+    private void startAgain() throws InterruptedException {
+        Map<String, String> samePort = new HashMap<>(tuning.overrides());
+        samePort.put("port", Integer.toString(database("postgres").port()));
+        server = PrivateServer.start(directory.resolve("postgres"), binDir, new Tuning(false, 10, samePort));
     }
 
     /** One server for all tests that leave it as they found it. */

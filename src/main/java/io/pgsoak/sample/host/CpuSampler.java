@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Who uses the host's processors: PostgreSQL, pgsoak or something else. It also measures what sampling costs the server. */
+/**
+ * Who uses the host's processors: PostgreSQL, pgsoak or something else. It also measures what sampling costs the
+ * server.
+ */
 public final class CpuSampler implements Sampler {
     private static final List<String> RESOURCES = List.of("cpu", "io", "memory");
     private static final Pattern STALLED_MICROS = Pattern.compile("some .* total=([0-9]+)");

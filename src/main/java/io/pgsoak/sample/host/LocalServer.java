@@ -17,8 +17,9 @@ import java.util.stream.Stream;
  */
 public record LocalServer(long postmaster, Optional<Path> dataDirectory) {
     /**
-     * The server behind a connection, if its backend is a process that we can see. A loopback address proves nothing, since
-     * it may be a tunnel or a container; a postgres process with the backend's id and this very connection in its title does.
+     * The server behind a connection, if its backend is a process that we can see. A loopback address proves nothing,
+     * since it may be a tunnel or a container; a postgres process with the backend's id and this very connection in its
+     * title does.
      */
     public static Optional<LocalServer> behind(Probe probe) {
         Row facts = probe.facts();

@@ -20,7 +20,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The server's log, where it can be read: what each autovacuum did, which were cancelled, and why each checkpoint began. */
+/**
+ * The server's log, where it can be read: what each autovacuum did, which were cancelled, and why each checkpoint
+ * began.
+ */
 public final class LogSampler implements Sampler {
     private static final String WHAT = "The server's log, with cancelled vacuums";
     private static final int MOST_EVENTS_A_TURN = 200;

@@ -16,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checkpoints: their counts, and each as an interval on the timeline. The server counts a timed checkpoint when its time
- * comes, even if it then skips it for lack of writes, so one is counted here only once it is seen to run.
+ * Checkpoints: their counts, and each as an interval on the timeline. The server counts a timed checkpoint when its
+ * time comes, even if it then skips it for lack of writes, so one is counted here only once it is seen to run.
  */
 public final class CheckpointSampler implements Sampler {
     private static final String TIMED = "timed";

@@ -16,7 +16,9 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Puts each setting that changes during the run on the timeline, whether in the files or for the database or a role. */
+/**
+ * Puts each setting that changes during the run on the timeline, whether in the files or for the database or a role.
+ */
 public final class SettingsSampler implements Sampler {
     private final Map<String, String> known = new HashMap<>();
     private @Nullable Map<String, String> overrides;

@@ -42,7 +42,9 @@ final class HeapSurvey {
                 pages.method());
     }
 
-    /** A rebuild turns the values of dropped columns into nulls, and writes out the defaults of columns that were added. */
+    /**
+     * A rebuild turns the values of dropped columns into nulls, and writes out the defaults of columns that were added.
+     */
     private static String asRebuilt(Row table) {
         int dropped = (int) table.whole("dropped_columns");
         return dropped == 0 && !table.is("has_missing_values")
@@ -51,9 +53,9 @@ final class HeapSurvey {
     }
 
     /**
-     * The size of a whole row would fetch its values from TOAST, far beyond the budget; the size of a column does not. It
-     * does not say where the value is either, so that is worked out as the server does: the largest value is moved out of
-     * a row that is too long and, if that is not enough, every value that has more than its share.
+     * The size of a whole row would fetch its values from TOAST, far beyond the budget; the size of a column does not.
+     * It does not say where the value is either, so that is worked out as the server does: the largest value is moved
+     * out of a row that is too long and, if that is not enough, every value that has more than its share.
      */
     private static String withToast(Row table, PageSample pages) {
         List<String> columns = table.texts("toastable_columns");

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Finds what a B-tree would take, from its table's live rows. The index itself cannot say: it does not know which of its
- * entries are dead.
+ * Finds what a B-tree would take, from its table's live rows. The index itself cannot say: it does not know which of
+ * its entries are dead.
  */
 final class IndexSurvey {
     /** The width of keys is known after far fewer pages than the number of rows. */

@@ -92,8 +92,8 @@ public final class Inventory {
     }
 
     /**
-     * Brings the growth up to date and returns it; empty while nothing has been measured. A relation's growth counts from
-     * when it was first measured, so that measuring one is not taken for its having grown.
+     * Brings the growth up to date and returns it; empty while nothing has been measured. A relation's growth counts
+     * from when it was first measured, so that measuring one is not taken for its having grown.
      */
     synchronized Optional<Split> grown() {
         boolean known = false;

@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * Some pages of a table: all of a small one, else a random page from each of equal slices. Slices, unlike TABLESAMPLE, give
- * the same number of pages from the dense part of a table and from the bloated part every time.
+ * Some pages of a table: all of a small one, else a random page from each of equal slices. Slices, unlike TABLESAMPLE,
+ * give the same number of pages from the dense part of a table and from the bloated part every time.
  */
 final class PageSample {
     private static final int SLICES = 1000;

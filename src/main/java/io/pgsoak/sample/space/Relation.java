@@ -113,7 +113,9 @@ final class Relation {
         return previous == null || wasReset() ? 0 : Math.max(0, row.whole(column) - previous.whole(column));
     }
 
-    /** The split of its size, if it has been measured. Since then, live data is taken to have followed the table's rows. */
+    /**
+     * The split of its size, if it has been measured. Since then, live data is taken to have followed the table's rows.
+     */
     Optional<Inventory.Split> split() {
         if (measurement == null || sizedAt == null || (measurement.rows() == 0 && table.rows > 0)) {
             return Optional.empty();
@@ -144,9 +146,8 @@ final class Relation {
             return;
         }
         // The server's count of live rows follows commits exactly, but a vacuum or analyze replaces it with an
-        // estimate, and
-        // after a reset it starts from nothing and cannot go below that. Inserts less deletes, which include those that
-        // were rolled back, stand in for it then.
+        // estimate, and after a reset it starts from nothing and cannot go below that. Inserts less deletes, which
+        // include those that were rolled back, stand in for it then.
         boolean truncated = last.whole("file") != row.whole("file");
         boolean countIsGood = !wasReset()
                 && rise("tidied") == 0

@@ -22,7 +22,10 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
-/** Every table's counters and every relation's size, with the cheap estimate of its bloat. The worst are named, and the rest summed. */
+/**
+ * Every table's counters and every relation's size, with the cheap estimate of its bloat. The worst are named, and the
+ * rest summed.
+ */
 public final class RelationSampler implements Sampler {
     /** Counters are cheap, but a size opens the relation and looks at its files. Beyond this many, they take turns. */
     private static final int SIZES_A_TURN = 500;

@@ -6,7 +6,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Chooses the relations that have series of their own. One keeps its place until another is twice as bad, so that series last. */
+/**
+ * Chooses the relations that have series of their own. One keeps its place until another is twice as bad, so that
+ * series last.
+ */
 final class Spotlight {
     /** For tables, and again for indexes. */
     static final int PLACES = 40;

@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * What the mix has added and upkeep has yet to take away, by warehouse and district. Counting arrivals holds the data at
- * whatever level a run finds it, without ever counting a table.
+ * What the mix has added and upkeep has yet to take away, by warehouse and district. Counting arrivals holds the data
+ * at whatever level a run finds it, without ever counting a table.
  */
 final class Arrears {
     /** Rows that must have arrived in a warehouse before upkeep is worth a call: a sixth of a percent of its data. */

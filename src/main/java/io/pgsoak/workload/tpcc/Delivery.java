@@ -3,7 +3,9 @@ package io.pgsoak.workload.tpcc;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 
-/** Clause 2.7: delivers each district's oldest order. It runs at once, and is not queued as the specification has it. */
+/**
+ * Clause 2.7: delivers each district's oldest order. It runs at once, and is not queued as the specification has it.
+ */
 final class Delivery implements Transaction {
     @Override
     public String call(String schema) {

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** The initial rows (clause 4.3.3.1). Each step has a generator of its own, so a seed gives the same rows in any order. */
+/**
+ * The initial rows (clause 4.3.3.1). Each step has a generator of its own, so a seed gives the same rows in any order.
+ */
 final class Population {
     private static final int FIRST_UNDELIVERED = 2101;
 

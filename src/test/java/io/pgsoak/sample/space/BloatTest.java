@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 
-/** Bloat as pgsoak measures it, against what VACUUM FULL then gives back. Each error is printed, in percent of the relation's size. */
+/**
+ * Bloat as pgsoak measures it, against what VACUUM FULL then gives back. Each error is printed, in percent of the
+ * relation's size.
+ */
 class BloatTest {
     private static final long LARGE = 8 << 20;
 
