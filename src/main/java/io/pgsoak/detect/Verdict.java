@@ -39,12 +39,19 @@ public record Verdict(
     private static final double LARGEST_FALL = 0.1;
 
     /**
+     * A table whose dead rows rise by less than this in half a run is kept clean by pruning, or is barely written. It may
+     * never be vacuumed, and no run would be long enough to wait for that.
+     */
+    private static final double LEVEL_SHARE_OF_TRIGGER = 0.15;
+
+    /**
      * What a verdict rests on.
      *
      * @param totals the whole run
+     * @param secondHalf the dead rows in its second half
      * @param drift the relative change in throughput from the first third of the run to the last
      */
-    public record Evidence(Run run, FrameSum totals, double drift, List<Alert> alerts) {}
+    public record Evidence(Run run, FrameSum totals, FrameSum secondHalf, double drift, List<Alert> alerts) {}
 
     public static Verdict of(Evidence evidence) {
         Consistency consistency = evidence.run().consistency();
@@ -88,7 +95,7 @@ public record Verdict(
         }
         long checkpoints = requireNonNullElse(totals.total(Metric.CHECKPOINTS), 0L);
         Duration needed = Collections.max(
-                List.of(SHORTEST, forCheckpoints(evidence, elapsed, checkpoints), forVacuums(totals, elapsed)));
+                List.of(SHORTEST, forCheckpoints(evidence, elapsed, checkpoints), forVacuums(evidence, elapsed)));
         if (needed.compareTo(elapsed) > 0) {
             Duration rounded = roundUp(needed);
             return new Verdict(
@@ -131,7 +138,9 @@ public record Verdict(
     }
 
     /** The time until every table whose dead rows head for its trigger has been vacuumed often enough. */
-    private static Duration forVacuums(FrameSum totals, Duration elapsed) {
+    private static Duration forVacuums(Evidence evidence, Duration elapsed) {
+        FrameSum totals = evidence.totals();
+        double seconds = (double) elapsed.toSeconds();
         double needed = 0;
         for (Map.Entry<SeriesKey, Bucket> dead : totals.all(Metric.DEAD_ROWS).entrySet()) {
             String table = dead.getKey().subject();
@@ -140,14 +149,16 @@ public record Verdict(
             double trigger = totals.get(Metric.VACUUM_TRIGGER_ROWS.of(table))
                     .map(Bucket::last)
                     .orElse(Double.POSITIVE_INFINITY);
-            double cycles =
-                    seen > 0 ? seen : (dead.getValue().last() - dead.getValue().first()) / Math.max(1, trigger);
-            // A table that got less than a quarter of the way to its first vacuum is kept clean by pruning, or barely
-            // written.
-            if (seen == 0 && cycles >= 0.25) {
-                needed = Math.max(needed, elapsed.toSeconds() * 1.5 / Math.min(1, cycles));
-            } else if (seen > 0 && seen < VACUUMS && dead.getValue().last() > trigger) {
-                needed = Math.max(needed, elapsed.toSeconds() * (VACUUMS + 1.0) / seen);
+            double rise = evidence.secondHalf()
+                    .get(dead.getKey())
+                    .map(late -> late.last() - late.first())
+                    .orElse(0.0);
+            double last = dead.getValue().last();
+            if (seen == 0 && rise > LEVEL_SHARE_OF_TRIGGER * trigger) {
+                // Until it reaches its trigger at that pace, and half as long again.
+                needed = Math.max(needed, 1.5 * (seconds + Math.max(0, trigger - last) / rise * seconds / 2));
+            } else if (seen > 0 && seen < VACUUMS && last > trigger) {
+                needed = Math.max(needed, seconds * (VACUUMS + 1.0) / (double) seen);
             }
         }
         return Duration.ofSeconds((long) needed);

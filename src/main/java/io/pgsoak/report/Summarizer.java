@@ -61,7 +61,7 @@ public final class Summarizer {
         List<Alert> alerts = archive.alerts();
         double seconds =
                 totals.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::weight).orElse(0.0);
-        Verdict verdict = Verdict.of(new Verdict.Evidence(run, totals, drift(seconds), alerts));
+        Verdict verdict = Verdict.of(new Verdict.Evidence(run, totals, secondHalf(seconds), drift(seconds), alerts));
         Duration needed = verdict.needed();
         return new Summary(
                 run.id(),
@@ -104,9 +104,21 @@ public final class Summarizer {
                 alerts.stream().map(AlertView::of).toList());
     }
 
-    /** Judged on whole minutes or, in a long run, on whole hours. */
+    /** Trends are judged on minutes or, in a long run, on hours. */
+    private static Resolution forTrends(double seconds) {
+        return seconds > (double) Duration.ofHours(12).toSeconds() ? Resolution.HOUR : Resolution.MINUTE;
+    }
+
+    private FrameSum secondHalf(double seconds) {
+        FrameSum half = new FrameSum();
+        Instant end = archive.end();
+        archive.scan(
+                forTrends(seconds), end.minusSeconds((long) seconds / 2), end, Set.of(Metric.DEAD_ROWS), half::add);
+        return half;
+    }
+
     private double drift(double seconds) {
-        Resolution resolution = seconds > Duration.ofHours(12).toSeconds() ? Resolution.HOUR : Resolution.MINUTE;
+        Resolution resolution = forTrends(seconds);
         DoubleStream.Builder means = DoubleStream.builder();
         archive.scan(resolution, Set.of(Metric.THROUGHPUT_TPS), frame -> {
             if (frame.resolution() == resolution) {

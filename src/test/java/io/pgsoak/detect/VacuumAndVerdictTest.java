@@ -14,6 +14,8 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A simulated table on a server with stock settings, whose trigger is 20,000 dead rows. */
 class VacuumAndVerdictTest {
@@ -52,6 +54,19 @@ class VacuumAndVerdictTest {
                     .summary();
             assertThat(late.alerts()).isEmpty();
             assertThat(late.verdict()).isEqualTo(Verdict.Answer.SUSTAINABLE);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"20,SUSTAINABLE", "4,INCONCLUSIVE"})
+    void aTableThatWasNeverVacuumedMustHaveLevelledOff(double rowsASecond, Verdict.Answer expected) {
+        try (Simulation run = simulation()) {
+            Summary summary = run.run(
+                            3600,
+                            second -> 1000,
+                            server(second -> Math.min(15_000, rowsASecond * second), second -> 0, 300))
+                    .summary();
+            assertThat(summary.verdict()).isEqualTo(expected);
         }
     }
 
