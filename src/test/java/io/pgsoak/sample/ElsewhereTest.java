@@ -46,9 +46,9 @@ class ElsewhereTest {
             assertThat(watcher.level(Metric.DEAD_ROWS.of("public.t"))).isNull();
             assertThat(watcher.sample().total(Metric.AUTOVACUUMS)).isNull();
             assertThat(watcher.level(Metric.LIVE_ROWS.of("public.t"))).isEqualTo(25_000);
-            assertThat(watcher.level(Metric.RELATION_BLOAT_BYTES.of("public.t", "table")))
-                    .isCloseTo(
-                            watcher.level(Metric.RELATION_SIZE_BYTES.of("public.t", "table")) / 2, withinPercentage(5));
+            // A page holds 226 rows of one integer.
+            assertThat(watcher.level(Metric.RELATION_LIVE_BYTES.of("public.t", "table")))
+                    .isCloseTo(25_000L * 8192 / 226, withinPercentage(2));
             assertThat(watcher.level(Metric.WAL_POSITION_BYTES.of())).isPositive();
             assertThat(watcher.unavailable())
                     .contains("A standby does not count them")

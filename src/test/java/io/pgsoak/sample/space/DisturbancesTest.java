@@ -132,7 +132,9 @@ class DisturbancesTest {
                                 .max())
                         .isLessThan(50_000);
                 assertThat(totals.total(Metric.ROWS_INSERTED)).isEqualTo(1);
-                assertThat(totals.total(Metric.WAL_BYTES)).isLessThan(1 << 20);
+                // With checksums, reading the table logs its 2 MB once. A position taken for a rise would be over 16
+                // MB.
+                assertThat(totals.total(Metric.WAL_BYTES)).isLessThan(4 << 20);
                 Arrays.stream(Metric.values())
                         .filter(metric -> metric.kind() == Metric.Kind.COUNTER)
                         .forEach(counter -> assertThat(totals.all(counter).values())
