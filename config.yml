@@ -15,6 +15,8 @@ target:
   url:
   # Where pgsoak's tables live. It is created if it does not exist.
   schema: pgsoak
+  # The size of the server's disk, for the forecast, such as 500GB. Unset, pgsoak measures it if the server is local.
+  diskCapacity:
   # The server's log file or directory. Unset, pgsoak asks the server where it is.
   logFile:
   # The private server.
@@ -63,6 +65,46 @@ sampling:
 alerts:
   # The time scale of judgement. Unset, it is a sixth of the duration, within 20s to 10m.
   window:
+  # A URL that receives each alert change as JSON.
+  webhook:
+  # Alerts not to raise, each as ALERT or ALERT on SUBJECT, where * stands for any text. For example:
+  #   - vacuum_behind on public.audit_*
+  #   - throughput_variance
+  silence:
+  # What counts as a fault. A share is written 0.3 or 30%.
+  thresholds:
+    # A stall this long is a notice, and this long a problem.
+    stall: 3s
+    stallProblem: 30s
+    # Throughput that varies this much is a notice, and twice as much a problem.
+    variation: 0.3
+    # A shift or a decay this large is a problem. A smaller one is at most a notice.
+    fall: 0.1
+    # The share of workload.rate that may go unserved.
+    shortfall: 0.05
+    # The share of transactions that may fail.
+    errors: 0.01
+    # Fewer dead rows than this in a table are never a fault.
+    deadRows: 10000
+    # Dead rows for each live one, past which a trigger that is still not reached is too high.
+    deadShare: 0.5
+    # Less growth of bloat than this is never a fault.
+    bloat: 64MB
+    # Less WAL than this that a slot keeps is never a fault.
+    retainedWal: 64MB
+    # A disk that will be full within this time, but not during the run, is a notice.
+    diskHorizon: 7d
+
+# Your own limits on the whole run. One that is broken makes it unsustainable, with exit status 1.
+limits:
+  # The 99th percentile of latency, such as 50ms.
+  maxP99:
+  # Mean transactions a second. It is also the floor of the throughput forecast.
+  minTps:
+  # The coefficient of variation of the single seconds, such as 0.2.
+  maxVariation:
+  # Growth of the database, such as 10GB.
+  maxGrowthPerDay:
 
 # HTTP. These keys are Dropwizard's.
 server:

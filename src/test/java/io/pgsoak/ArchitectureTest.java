@@ -19,8 +19,21 @@ class ArchitectureTest {
     private static final List<String> PURE =
             List.of("model", "config", "history", "analysis", "detect", "report", "engine");
 
-    private static final List<String> IO =
-            List.of("pg", "store", "load", "workload", "sample", "server", "render", "run", "web", "app");
+    private static final List<String> IO = List.of(
+            "pg",
+            "store",
+            "load",
+            "workload",
+            "sample",
+            "server",
+            "fault",
+            "notify",
+            "exchange",
+            "render",
+            "run",
+            "drill",
+            "web",
+            "app");
     private static final List<String> ORDER =
             Stream.concat(PURE.stream(), IO.stream()).toList();
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import io.pgsoak.app.command.AnalyzeCommand;
 import io.pgsoak.app.command.CheckCommand;
+import io.pgsoak.app.command.DrillCommand;
 import io.pgsoak.app.command.DropCommand;
 import io.pgsoak.app.command.LoadCommand;
 import io.pgsoak.app.command.ReportCommand;
@@ -43,8 +45,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Done; the verdict, if any, is sustainable or inconclusive",
-            "1:Done, and the answer is bad: unsustainable, or inconsistent data",
-            "2:Wrong usage or configuration; nothing was changed",
+            "1:Done, and the answer is bad: unsustainable, inconsistent data, or a drill that was missed",
+            "2:Wrong usage, configuration or input file; nothing was changed",
             "3:The work could not be done"
         },
         subcommands = {
@@ -56,6 +58,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DropCommand.class,
             RunsCommand.class,
             ReportCommand.class,
+            AnalyzeCommand.class,
+            DrillCommand.class,
             CommandLine.HelpCommand.class
         })
 public final class Main {

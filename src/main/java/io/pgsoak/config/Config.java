@@ -2,22 +2,15 @@ package io.pgsoak.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.pgsoak.model.Words;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The effective settings, checked. A workload checks its own keys, and Dropwizard its {@code server} and
  * {@code logging}.
  */
 public final class Config {
-
-    private static final Duration SHORTEST_DEFAULT_WINDOW = Duration.ofSeconds(20);
-    private static final Duration LONGEST_DEFAULT_WINDOW = Duration.ofMinutes(10);
 
     private static final List<String> LOG_LEVELS = List.of("OFF", "ERROR", "WARN", "INFO", "DEBUG", "TRACE", "ALL");
 
@@ -27,7 +20,9 @@ public final class Config {
     private final TargetConfig target;
     private final LoadConfig load;
     private final SamplingConfig sampling;
-    private final Duration alertWindow;
+    private final AlertsConfig alerts;
+    private final NotifyConfig notifications;
+    private final Limits limits;
 
     public Config(ObjectNode merged, Map<String, String> environment) {
         this.tree = merged.deepCopy();
@@ -41,11 +36,9 @@ public final class Config {
         load = LoadConfig.read(root.section("workload"));
         sampling = SamplingConfig.read(root.section("sampling"));
 
-        Section alerts = root.section("alerts");
-        if (!alerts.has("window")) {
-            alerts.derive("window", Words.duration(defaultWindow(load.duration())));
-        }
-        alertWindow = alerts.duration("window", Duration.ofSeconds(5), Duration.ofHours(2));
+        alerts = AlertsConfig.read(root.section("alerts"), load.duration());
+        notifications = NotifyConfig.read(root.section("alerts"));
+        limits = Limits.read(root.section("limits"), load);
 
         Section server = root.section("server");
         if (!server.text("type").equals("simple")) {
@@ -57,12 +50,6 @@ public final class Config {
         if (!LOG_LEVELS.contains(logging.text("level").toUpperCase(Locale.ROOT))) {
             throw logging.wrong("level", "one of " + String.join(", ", LOG_LEVELS));
         }
-    }
-
-    private static Duration defaultWindow(@Nullable Duration duration) {
-        Duration sixth = duration == null ? LONGEST_DEFAULT_WINDOW : duration.dividedBy(6);
-        return Collections.max(
-                List.of(SHORTEST_DEFAULT_WINDOW, Collections.min(List.of(sixth, LONGEST_DEFAULT_WINDOW))));
     }
 
     public String dataDir() {
@@ -81,8 +68,16 @@ public final class Config {
         return sampling;
     }
 
-    public Duration alertWindow() {
-        return alertWindow;
+    public AlertsConfig alerts() {
+        return alerts;
+    }
+
+    public NotifyConfig notifications() {
+        return notifications;
+    }
+
+    public Limits limits() {
+        return limits;
     }
 
     /** The {@code workload} group, for the workload to read its own keys from. */
@@ -134,14 +129,18 @@ public final class Config {
                 : present.asText().equals(stored.asText());
     }
 
-    /** These settings, with the load and the alerts of an earlier run. */
+    /**
+     * These settings, with the load, the window and the limits of an earlier run. Thresholds, silences and where alerts
+     * go stay as they are now, so that a restart can change them.
+     */
     public Config resuming(JsonNode stored) {
         ObjectNode resumed = tree.deepCopy();
-        for (String group : List.of("workload", "alerts")) {
+        for (String group : List.of("workload", "limits")) {
             stored.path(group)
                     .properties()
                     .forEach(field -> resumed.withObjectProperty(group).set(field.getKey(), field.getValue()));
         }
+        resumed.withObjectProperty("alerts").set("window", stored.at("/alerts/window"));
         return new Config(resumed, environment);
     }
 }

@@ -1,6 +1,7 @@
 package io.pgsoak.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
@@ -83,6 +84,33 @@ public final class Section {
         }
         node.put(key, new BigDecimal(plain(value.doubleValue())));
         return value.doubleValue();
+    }
+
+    /** A share, written as {@code 0.25} or as {@code 25%}. */
+    public double ratio(String key, double least, double most) {
+        String text = has(key) ? text(key).strip() : "";
+        String digits = text.replaceFirst(" *%$", "");
+        double value = DECIMAL.matcher(digits).matches()
+                ? new BigDecimal(digits)
+                        .movePointLeft(digits.equals(text) ? 0 : 2)
+                        .doubleValue()
+                : -1;
+        if (value < least || value > most) {
+            throw wrong(key, "a share (such as 0.25 or 25%) from " + plain(least) + " to " + plain(most));
+        }
+        node.put(key, new BigDecimal(plain(value)));
+        return value;
+    }
+
+    /** A list of values. A single value is a list of one. */
+    public List<String> texts(String key, int most) {
+        if (!(node.get(key) instanceof ArrayNode list)) {
+            return has(key) ? List.of(text(key)) : List.of();
+        }
+        if (list.size() > most || !list.valueStream().allMatch(JsonNode::isTextual)) {
+            throw wrong(key, "a list of up to " + most + " lines of text");
+        }
+        return list.valueStream().map(JsonNode::asText).toList();
     }
 
     public Duration duration(String key, Duration least, Duration most) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The server under test.
  *
  * @param url null for a private server
+ * @param diskCapacity in bytes; null to measure the disk, which needs a server on this machine
  * @param logFile the server's log; null to ask the server
  * @param binDir the private server's programs; null to look for them
  * @param settings the private server's own settings
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record TargetConfig(
         @Nullable ConnectionString url,
         String schema,
+        @Nullable Long diskCapacity,
         @Nullable String logFile,
         @Nullable String binDir,
         Map<String, String> settings) {
@@ -50,6 +52,7 @@ public record TargetConfig(
         TargetConfig config = new TargetConfig(
                 url == null ? null : ConnectionString.parse(url, environment),
                 schema,
+                target.has("diskCapacity") ? Long.valueOf(diskCapacity(target)) : null,
                 target.optionalText("logFile"),
                 managed.optionalText("binDir"),
                 settings(managed.section("settings")));
@@ -59,6 +62,14 @@ public record TargetConfig(
                     "Remove one of the two. pgsoak changes no setting of a server that it does not own.");
         }
         return config;
+    }
+
+    private static long diskCapacity(Section target) {
+        long bytes = target.size("diskCapacity", 1L << 55);
+        if (bytes == 0) {
+            throw target.wrong("diskCapacity", "the size of the server's disk, such as 500GB");
+        }
+        return bytes;
     }
 
     private static Map<String, String> settings(Section section) {

@@ -1,6 +1,7 @@
 package io.pgsoak.detect;
 
 import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertChange;
 import io.pgsoak.model.alert.Diagnosis;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,19 +34,20 @@ public final class Lifecycle {
     }
 
     /** Asks the detector if it is its turn, and returns the alerts that fired, changed or resolved. */
-    public List<Alert> advance(Scene scene) {
+    public List<AlertChange> advance(Scene scene) {
         Instant now = scene.now();
         if (now.isBefore(nextTurn)) {
             return List.of();
         }
         nextTurn = now.plus(timing.every());
-        List<Alert> changed = new ArrayList<>();
+        List<AlertChange> changed = new ArrayList<>();
         Set<String> judged = new HashSet<>();
         for (Finding finding : detector.judge(scene)) {
             judged.add(finding.subject());
             Diagnosis fault = finding.fault();
+            Alert before = firing.get(finding.subject());
             (fault == null ? onClear(finding.subject(), now) : onFault(finding.subject(), fault, now))
-                    .ifPresent(changed::add);
+                    .ifPresent(after -> changed.add(AlertChange.between(before, after, now)));
         }
         // A time of not knowing counts neither towards firing nor towards resolving.
         pendingSince.keySet().retainAll(judged);
@@ -69,7 +71,7 @@ public final class Lifecycle {
             // A problem that eases stays a problem until it resolves, with the evidence that made it one.
             return Optional.empty();
         }
-        Alert alert = before == null ? new Alert(detector.name(), subject, fault, now, null) : before.with(fault);
+        Alert alert = before == null ? Alert.fired(detector.name(), subject, fault, now) : before.with(fault);
         firing.put(subject, alert);
         return alert.equals(before) ? Optional.empty() : Optional.of(alert);
     }

@@ -25,7 +25,7 @@ public record Scene(Instant now, Instant since, Recent recent, Config config) {
     static final double LEAST_WATCHED_TPS = 20;
 
     Duration window() {
-        return config.alertWindow();
+        return config.alerts().window();
     }
 
     /** Whether there has been unbroken load for this long. */

@@ -21,6 +21,7 @@ import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertChange;
 import io.pgsoak.model.alert.Diagnosis;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,26 +49,41 @@ public final class Engine {
     private @Nullable Instant unbrokenSince;
     private Instant nextTick = Instant.EPOCH;
 
+    /** Begins with no history. */
+    Engine(Config config) {
+        this(config, List.<Alert>of());
+    }
+
     /** Goes on from whatever the archive holds, which for a new run is nothing. */
     public Engine(Config config, Archive past) {
-        this.config = config;
-        recent = new Recent(config.alertWindow()
-                .multipliedBy(3)
-                .plus(config.sampling().interval().multipliedBy(6))
-                .plusMinutes(5));
-        List<Alert> alerts = past.alerts();
-        lifecycles = Detector.all().stream()
-                .map(detector -> new Lifecycle(detector, config.alertWindow(), alerts))
-                .toList();
+        this(config, past.alerts());
         past.scan(Resolution.HOUR, EnumSet.allOf(Metric.class), frame -> {
             rollup.add(frame);
             count(frame);
         });
     }
 
+    private Engine(Config config, List<Alert> alerts) {
+        this.config = config;
+        recent = new Recent(config.alerts()
+                .window()
+                .multipliedBy(3)
+                .plus(config.sampling().interval().multipliedBy(6))
+                .plusMinutes(5));
+
+        lifecycles = Detector.all().stream()
+                .map(detector -> new Lifecycle(detector, config.alerts().window(), alerts))
+                .toList();
+    }
+
+    /** Has the last word on the run, for the detectors that look at all of it. */
+    public Output conclude() {
+        return advance(List.of());
+    }
+
     public Output advance(List<? extends Input> inputs) {
         List<Frame> frames = new ArrayList<>();
-        List<Alert> alerts = new ArrayList<>();
+        List<AlertChange> alerts = new ArrayList<>();
         List<Event> events = new ArrayList<>();
         for (Input input : inputs) {
             if (input instanceof Event event) {
@@ -118,7 +134,7 @@ public final class Engine {
         if (unbrokenSince == null || !tick.at().equals(nextTick)) {
             unbrokenSince = tick.at();
         }
-        nextTick = tick.at().plusSeconds(1);
+        nextTick = tick.at().plusSeconds(tick.seconds());
         Scene scene = new Scene(nextTick, unbrokenSince, recent, config);
         Frame frame = Frame.of(tick);
         record(frame, frames);
@@ -129,15 +145,17 @@ public final class Engine {
         }
         if (seconds % STATUS_SECONDS == 0) {
             Reading variation = new Reading(
-                    Metric.THROUGHPUT_VARIATION_RATIO.of(), Stats.variation(scene.throughput(config.alertWindow())));
+                    Metric.THROUGHPUT_VARIATION_RATIO.of(),
+                    Stats.variation(scene.throughput(config.alerts().window())));
             record(counters.toFrame(new Sample(ANALYSIS, tick.at(), List.of(variation))), frames);
         }
         return scene;
     }
 
-    private static List<Alert> judge(Lifecycle lifecycle, Scene scene, List<Event> events) {
-        List<Alert> changed = lifecycle.advance(scene);
-        for (Alert alert : changed) {
+    private static List<AlertChange> judge(Lifecycle lifecycle, Scene scene, List<Event> events) {
+        List<AlertChange> changed = lifecycle.advance(scene);
+        for (AlertChange change : changed) {
+            Alert alert = change.alert();
             if (!alert.isFiring()) {
                 events.add(Event.of(
                         Event.Kind.ALERT_RESOLVED,

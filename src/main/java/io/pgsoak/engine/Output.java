@@ -2,15 +2,14 @@ package io.pgsoak.engine;
 
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertChange;
 import java.util.List;
 
 /**
  * What a step of the engine wants stored and announced.
  *
- * @param alerts those that fired, changed or resolved
  */
-public record Output(List<Frame> frames, List<Alert> alerts, List<Event> events) {
+public record Output(List<Frame> frames, List<AlertChange> alerts, List<Event> events) {
     public Output {
         frames = List.copyOf(frames);
         alerts = List.copyOf(alerts);

@@ -29,8 +29,10 @@ public record Frame(
     public static Frame of(Tick tick) {
         Map<SeriesKey, Bucket> values = new HashMap<>();
         Map<SeriesKey, Latency> latencies = new HashMap<>();
-        values.put(Metric.THROUGHPUT_TPS.of(), inOneSecond(tick.transactions()));
-        values.put(Metric.ZERO_SECONDS.of(), inOneSecond(tick.transactions() == 0 ? 1 : 0));
+        values.put(Metric.THROUGHPUT_TPS.of(), Bucket.ofIncrease(tick.transactions(), tick.seconds()));
+        values.put(
+                Metric.ZERO_SECONDS.of(),
+                Bucket.ofIncrease(tick.transactions() == 0 ? tick.seconds() : 0, tick.seconds()));
         if (tick instanceof Tick.Driven driven) {
             putDriven(driven, values, latencies);
         } else if (tick instanceof Tick.Watched watched) {

@@ -1,5 +1,7 @@
 package io.pgsoak.model;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,7 +19,13 @@ public sealed interface Tick extends Input {
     @Override
     Instant at();
 
-    long transactions();
+    /** How many finished. It is whole, but for a recording that gives rates. */
+    double transactions();
+
+    /** Its length. */
+    default int seconds() {
+        return 1;
+    }
 
     /**
      * A second of pgsoak's own load.
@@ -39,9 +47,9 @@ public sealed interface Tick extends Input {
         }
 
         @Override
-        public long transactions() {
+        public double transactions() {
             return operations.stream()
-                    .mapToLong(operation -> operation.committed() + operation.rolledBack())
+                    .mapToDouble(operation -> operation.committed() + operation.rolledBack())
                     .sum();
         }
     }
@@ -52,8 +60,15 @@ public sealed interface Tick extends Input {
         public static final String TYPE = "external";
 
         @Override
-        public long transactions() {
-            return committed + rolledBack;
+        public double transactions() {
+            return (double) (committed + rolledBack);
+        }
+    }
+
+    /** An interval in another tool's output, which may be longer than a second. */
+    record Counted(Instant at, int seconds, double transactions) implements Tick {
+        public Counted {
+            checkArgument(seconds > 0 && transactions >= 0 && Double.isFinite(transactions), "not an interval");
         }
     }
 

@@ -8,7 +8,11 @@ import io.pgsoak.model.alert.Severity;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** An alert as users' programs see it. */
+/**
+ * An alert as users' programs see it.
+ *
+ * @param root the alert that this one follows from; null if it is a finding of its own
+ */
 public record AlertView(
         AlertName name,
         String subject,
@@ -17,7 +21,8 @@ public record AlertView(
         Instant firedAt,
         @Nullable Instant resolvedAt,
         String evidence,
-        String advice) {
+        String advice,
+        Alert.@Nullable Id root) {
     public static AlertView of(Alert alert) {
         Diagnosis diagnosis = alert.diagnosis();
         return new AlertView(
@@ -28,6 +33,7 @@ public record AlertView(
                 alert.firedAt(),
                 alert.resolvedAt(),
                 diagnosis.evidence(),
-                diagnosis.advice());
+                diagnosis.advice(),
+                alert.root());
     }
 }

@@ -34,7 +34,7 @@ public final class RunWriter implements AutoCloseable {
         write(handle -> {
             for (Output output : outputs) {
                 output.frames().forEach(frame -> insert(handle, frame));
-                output.alerts().forEach(alert -> upsert(handle, alert));
+                output.alerts().forEach(change -> upsert(handle, change.alert()));
                 output.events().forEach(event -> insert(handle, event));
             }
         });
@@ -105,12 +105,14 @@ public final class RunWriter implements AutoCloseable {
 
     private void upsert(Handle handle, Alert alert) {
         Diagnosis diagnosis = alert.diagnosis();
+        Alert.Id root = alert.root();
         handle.execute(
                 """
-                INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (run_id, fired_at, name, subject) DO UPDATE
                 SET resolved_at = excluded.resolved_at, severity = excluded.severity, cause = excluded.cause,
-                    evidence = excluded.evidence, advice = excluded.advice
+                    evidence = excluded.evidence, advice = excluded.advice, root_name = excluded.root_name,
+                    root_subject = excluded.root_subject, root_fired_at = excluded.root_fired_at
                 """,
                 runId,
                 alert.name().label(),
@@ -120,7 +122,10 @@ public final class RunWriter implements AutoCloseable {
                 diagnosis.severity().label(),
                 diagnosis.cause().label(),
                 diagnosis.evidence(),
-                diagnosis.advice());
+                diagnosis.advice(),
+                root == null ? null : root.name().label(),
+                root == null ? null : root.subject(),
+                root == null ? null : root.firedAt().toEpochMilli());
     }
 
     private void insert(Handle handle, Event event) {

@@ -100,7 +100,13 @@ final class StoredArchive implements Archive {
                                 row.getString("evidence"),
                                 row.getString("advice")),
                         Times.required(row, "fired_at"),
-                        Times.optional(row, "resolved_at")))
+                        Times.optional(row, "resolved_at"),
+                        row.getString("root_name") == null
+                                ? null
+                                : new Alert.Id(
+                                        Labelled.parse(AlertName.class, row.getString("root_name")),
+                                        row.getString("root_subject"),
+                                        Times.required(row, "root_fired_at"))))
                 .list();
     }
 

@@ -3,6 +3,7 @@ dataDir: var
 target:
   url:
   schema: pgsoak
+  diskCapacity:
   logFile:
   managed:
     binDir:
@@ -28,6 +29,25 @@ sampling:
   queries:
 alerts:
   window:
+  webhook:
+  silence:
+  thresholds:
+    stall: 3s
+    stallProblem: 30s
+    variation: 0.3
+    fall: 0.1
+    shortfall: 0.05
+    errors: 0.01
+    deadRows: 10000
+    deadShare: 0.5
+    bloat: 64MB
+    retainedWal: 64MB
+    diskHorizon: 7d
+limits:
+  maxP99:
+  minTps:
+  maxVariation:
+  maxGrowthPerDay:
 server:
   type: simple
   applicationContextPath: /

@@ -49,7 +49,8 @@ class ConfigTest {
     @ParameterizedTest
     @CsvSource({"30s,20", "10m,100", "7d,600", "forever,600"})
     void theWindowIsASixthOfTheRunWithinLimits(String duration, int seconds) {
-        assertThat(Configs.of("workload.duration=" + duration).alertWindow()).hasSeconds(seconds);
+        assertThat(Configs.of("workload.duration=" + duration).alerts().window())
+                .hasSeconds(seconds);
     }
 
     @ParameterizedTest

@@ -2,8 +2,32 @@ package io.pgsoak.model.alert;
 
 import io.pgsoak.model.Labelled;
 
-/** Why an alert fired. */
+/** Why an alert fired. The labels are stored and served, so they may never change. */
 public enum Cause implements Labelled {
+    OPEN_TRANSACTION,
+    PREPARED_TRANSACTION,
+    REPLICATION_SLOT,
+    STANDBY_FEEDBACK,
+    AUTOVACUUM_DISABLED,
+    COST_THROTTLED,
+    WORKERS_BUSY,
+    LOCK_CONFLICT,
+    THRESHOLD_TOO_HIGH,
+    NAPTIME_TOO_LONG,
+    MEMORY_TOO_SMALL,
+    CHECKPOINT,
+    LOCK_WAIT,
+    WAL_FLUSH,
+    SYNC_REPLICATION,
+    DISK_IO,
+    BLOAT,
+    CACHE_OUTGROWN,
+    HOST_CPU,
+    DRIVER_PAUSE,
+    SERVER_UNRESPONSIVE,
+    MAX_WAL_SIZE,
+    ARCHIVER_FAILING,
+    LIVE_GROWTH,
     /** The evidence does not single one out. */
     UNKNOWN
 }

@@ -45,6 +45,10 @@ CREATE TABLE alerts (
     cause       TEXT NOT NULL,
     evidence    TEXT NOT NULL,
     advice      TEXT NOT NULL,
+    -- The alert that this one follows from, if any.
+    root_name     TEXT,
+    root_subject  TEXT,
+    root_fired_at BIGINT,
     PRIMARY KEY (run_id, fired_at, name, subject)
 );
 
