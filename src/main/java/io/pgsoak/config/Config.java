@@ -2,6 +2,7 @@ package io.pgsoak.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +15,9 @@ public final class Config {
 
     private static final List<String> LOG_LEVELS = List.of("OFF", "ERROR", "WARN", "INFO", "DEBUG", "TRACE", "ALL");
 
+    /** As given, without the defaults that follow from other keys. */
+    private final ObjectNode given;
+
     private final ObjectNode tree;
     private final Map<String, String> environment;
     private final String dataDir;
@@ -25,6 +29,7 @@ public final class Config {
     private final Limits limits;
 
     public Config(ObjectNode merged, Map<String, String> environment) {
+        this.given = merged.deepCopy();
         this.tree = merged.deepCopy();
         this.environment = Map.copyOf(environment);
         Section root = new Section("", tree);
@@ -98,6 +103,13 @@ public final class Config {
             masked.withObjectProperty("target").put("url", url.toString());
         }
         return masked;
+    }
+
+    /** These settings for a run of another length, with the defaults that follow from that. */
+    public Config lasting(Duration duration) {
+        ObjectNode changed = given.deepCopy();
+        changed.withObjectProperty("workload").put("duration", duration.toSeconds() + "s");
+        return new Config(changed, environment);
     }
 
     /** Whether a run with the stored settings went to the same tables on the same server. */

@@ -1,0 +1,50 @@
+package io.pgsoak.exchange;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.pgsoak.model.alert.Severity;
+import io.pgsoak.report.AlertView;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code analyze} finds in a run, or in several together.
+ *
+ * @param startedAt null where the file has no dates; the times of alerts then count from the epoch
+ * @param intervalSeconds the usual length of an interval
+ * @param seconds the time that the intervals cover
+ * @param unknownSeconds the time between them, which is neither counted nor judged
+ * @param brokenLimits a sentence for each of the user's limits that was not kept
+ * @param runs each run; empty where there is only this one
+ */
+public record Analysis(
+        String format,
+        @Nullable Instant startedAt,
+        long intervals,
+        int intervalSeconds,
+        long seconds,
+        long unknownSeconds,
+        Throughput throughput,
+        List<AlertView> alerts,
+        List<String> brokenLimits,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Analysis> runs) {
+    /**
+     * The rate over all the intervals.
+     *
+     * @param cv the population's coefficient of variation; null where nothing was done
+     */
+    public record Throughput(double tps, @Nullable Double cv, long zeroSeconds) {}
+
+    public Analysis {
+        alerts = List.copyOf(alerts);
+        brokenLimits = List.copyOf(brokenLimits);
+        runs = List.copyOf(runs);
+    }
+
+    /** Whether a run ended with a problem, or broke a limit. */
+    public boolean fails() {
+        return !brokenLimits.isEmpty()
+                || alerts.stream()
+                        .anyMatch(alert -> alert.resolvedAt() == null && alert.severity() == Severity.PROBLEM);
+    }
+}

@@ -1,0 +1,82 @@
+package io.pgsoak.exchange.format;
+
+import io.pgsoak.exchange.text.Decimal;
+import io.pgsoak.exchange.text.Lines;
+import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.track.Tally;
+import java.io.Reader;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The raw results of BenchBase and OLTP-Bench: a row for each transaction. As in their own samples, it counts in the
+ * second in which it started, and seconds count from the first start.
+ */
+final class BenchBaseRaw implements Format {
+    private static final String START = "start time microseconds";
+
+    @Override
+    public String name() {
+        return "benchbase-raw";
+    }
+
+    @Override
+    public boolean hasPartialEnds() {
+        return true;
+    }
+
+    @Override
+    public Optional<Reader> recognise(List<String> head) {
+        return Table.find(head, "start time", START, "latency microseconds").map(table -> (lines, tracks) -> {
+            Transactions rows = new Transactions(table, lines, new Tally(tracks));
+            table.read(lines, rows);
+            rows.header();
+        });
+    }
+
+    private static final class Transactions implements Table.Rows {
+        private final Lines lines;
+        private final Tally tally;
+        private final int width;
+        private final int start;
+        private double origin = Double.NaN;
+        private boolean inSeconds;
+
+        Transactions(Table table, Lines lines, Tally tally) {
+            this.lines = lines;
+            this.tally = tally;
+            width = table.names().size();
+            start = table.column(START);
+        }
+
+        @Override
+        public void row(List<String> cells) {
+            String cell = Table.cell(cells, start);
+            // Where the locale has decimal commas, the fraction of the second becomes a cell of its own.
+            boolean split = cells.size() == width + 1 && cells.get(start + 1).matches("\\d{6}");
+            double number = split
+                    ? Decimal.POINT.parse(cell + "." + cells.get(start + 1))
+                    : (inSeconds ? Decimal.UNSURE : Decimal.WHOLE).parse(cell);
+            boolean cut = lines.mayBeCut() && cells.size() == start + 1 && cells.size() < width;
+            if (Double.isNaN(number) || (cells.size() > width && !split) || cut) {
+                if (cells.stream().filter(Decimal::isNumber).count() > 1 || cut) {
+                    lines.damaged("this row has no start time where the header has it");
+                }
+                return;
+            }
+            if (Double.isNaN(origin)) {
+                // Whatever the header says, most versions write seconds since the epoch.
+                inSeconds = NumberRow.isEpoch(number);
+                origin = inSeconds ? number : number / 1e6;
+            }
+            double seconds = inSeconds ? number : number / 1e6;
+            tally.add((long) origin + (long) Math.floor(seconds - origin + 1e-7), 1);
+        }
+
+        @Override
+        public void header() {
+            tally.endRun();
+            origin = Double.NaN;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.pgsoak.exchange.format;
+
+import com.google.common.math.LongMath;
+import io.pgsoak.exchange.text.Decimal;
+import io.pgsoak.exchange.text.Lines;
+import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.track.Tally;
+import java.io.Reader;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * BenchmarkSQL 6's {@code result.csv}: counts by type, stamped with the end of their interval. Each of its threads
+ * writes rows of its own, and only when a transaction ends, so an interval without rows had no transactions.
+ */
+final class BenchmarkSql6 implements Format {
+    @Override
+    public String name() {
+        return "benchmarksql-6";
+    }
+
+    @Override
+    public boolean hasPartialEnds() {
+        return true;
+    }
+
+    @Override
+    public Optional<Reader> recognise(List<String> head) {
+        return Table.find(head, "numtrans", "ttype", "second", "numtrans").map(table -> (lines, tracks) -> {
+            Counts rows = new Counts(table, lines, new Tally(tracks));
+            table.read(lines, rows);
+            rows.header();
+        });
+    }
+
+    private static final class Counts implements Table.Rows {
+        private final Lines lines;
+        private final Tally tally;
+        private final int width;
+        private final int type;
+        private final int second;
+        private final int count;
+        private long first = -1;
+        private long latest;
+        private long step;
+
+        Counts(Table table, Lines lines, Tally tally) {
+            this.lines = lines;
+            this.tally = tally;
+            width = table.names().size();
+            type = table.column("ttype");
+            second = table.column("second");
+            count = table.column("numtrans");
+        }
+
+        @Override
+        public void row(List<String> cells) {
+            double time = Decimal.WHOLE.parse(Table.cell(cells, second));
+            double transactions = Decimal.WHOLE.parse(Table.cell(cells, count));
+            boolean cut = lines.mayBeCut() && cells.size() == count + 1 && cells.size() < width;
+            if (!(time >= 0 && time < Integer.MAX_VALUE && transactions >= 0) || cells.size() > width || cut) {
+                if (cells.stream().filter(Decimal::isNumber).count() > 1 || lines.mayBeCut()) {
+                    lines.damaged("this row has no second and count where the header has them");
+                }
+                return;
+            }
+            long at = (long) time;
+            if (at <= first && latest >= first + 3 * step) {
+                header();
+            }
+            first = first < 0 ? at : first;
+            latest = Math.max(latest, at);
+            step = LongMath.gcd(step, at);
+            tally.add(at, Table.cell(cells, type).equalsIgnoreCase(BenchmarkSql5.BACKGROUND) ? 0 : (int) transactions);
+        }
+
+        @Override
+        public void header() {
+            int seconds = (int) Math.max(1, step);
+            tally.endRun(seconds, seconds);
+            first = -1;
+            latest = 0;
+            step = 0;
+        }
+    }
+}

@@ -1,0 +1,241 @@
+package io.pgsoak.exchange.format;
+
+import io.pgsoak.exchange.text.Decimal;
+import io.pgsoak.exchange.text.Lines;
+import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TimeColumn;
+import io.pgsoak.exchange.track.Measure;
+import io.pgsoak.exchange.track.Reports;
+import io.pgsoak.exchange.track.Stamp;
+import io.pgsoak.exchange.track.Tracks;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Works out which columns of a plain table hold the time and the rate, and in what units, or asks. */
+final class CsvColumns {
+    private static final Pattern TIME = words(
+            "time|times|timestamp|datetime|date|ts|t|epoch|elapsed|sec|secs|seconds?|minutes?|interval|clock|offset|stamp");
+    private static final Pattern PER_MINUTE = words("tpm|tpmc|tpmtotal|nopm|[qro]pm|per min(ute)?|\\w*/m(in|inute)?");
+    private static final Pattern PER_SECOND = words("\\w*[tqro]ps|eps|per sec(ond)?|\\w*/s(ec|econd)?|throughput|rate");
+    private static final Pattern COUNT =
+            words("count|cnt|transactions|txns?|tx|trx|xacts?|commits?|requests|operations|queries|events|numtrans");
+    /** The likeliest first. */
+    private static final List<Pattern> RATES = List.of(
+            words("tps|(transactions|txns?|tx|trx|commits)(/| per )s(ec|econd)?"),
+            words("throughput|tput|thpt"),
+            words("tpm|tpmtotal"),
+            PER_MINUTE,
+            PER_SECOND,
+            COUNT);
+
+    private static final Pattern OTHER = words(
+            "err\\w*|fail\\w*|abort\\w*|retr\\w+|reconn\\w*|rollbacks?|lat|latency|response"
+                    + "|p\\d+|stddev|cpu|mem|memory|\\w*bytes\\S*|[kmg]i?b(/s)?|threads?|thds|clients?|target|hit|ms|%");
+    private static final Map<TimeColumn.Unit, Pattern> UNITS = Map.of(
+            TimeColumn.Unit.US, words("us|\\u03bcs|usecs?|micros|microseconds?"),
+            TimeColumn.Unit.MS, words("ms|msecs?|millis|milliseconds?"),
+            TimeColumn.Unit.MIN, words("mins?|minutes?"),
+            TimeColumn.Unit.H, words("h|hrs?|hours?"));
+    private static final int FEWEST_TO_SHOW_A_TOTAL = 8;
+
+    private final Table table;
+    private final Hints hints;
+    private final List<List<String>> rows;
+    private final int width;
+    private final int time;
+
+    private CsvColumns(Table table, Hints hints, List<List<String>> sample, int time) {
+        this.table = table;
+        this.hints = hints;
+        this.time = time;
+        rows = sample.stream()
+                .filter(cells -> TimeColumn.isTime(Table.cell(cells, time)))
+                .toList();
+        width = table.names().isEmpty() ? rows.get(0).size() : table.names().size();
+    }
+
+    /** Empty if the table has no column of times. */
+    static Optional<CsvColumns> of(Table table, Hints hints) {
+        List<List<String>> sample = table.sample().stream()
+                .filter(cells -> cells.stream().anyMatch(TimeColumn::isTime))
+                .toList();
+        List<String> names = table.names();
+        List<Integer> named = IntStream.range(0, names.size())
+                .filter(column -> TIME.matcher(names.get(column)).find() && !namesRate(names.get(column)))
+                .boxed()
+                .toList();
+        String chosen = hints.timeColumn();
+        List<Integer> candidates = chosen != null ? List.of(find(table, chosen)) : named.isEmpty() ? List.of(0) : named;
+        return candidates.stream()
+                .filter(column ->
+                        2 * cells(sample, column).filter(TimeColumn::isTime).count() > sample.size())
+                .min(Comparator.comparing(column -> !rises(sample, column)))
+                .map(column -> new CsvColumns(table, hints, sample, column));
+    }
+
+    static boolean namesRate(String name) {
+        return RATES.stream().anyMatch(rate -> rate.matcher(name).find());
+    }
+
+    void read(Lines lines, Tracks tracks) {
+        int value = valueColumn(lines);
+        Decimal decimal = decimal(lines, value);
+        List<String> stamps = cells(rows, time).toList();
+        TimeColumn.DateOrder order = Optional.ofNullable(hints.dateOrder())
+                .or(() -> TimeColumn.orderOf(stamps))
+                .orElseThrow(() -> wrong(
+                        lines,
+                        "it is unclear whether " + Words.quote(stamps.get(0)) + " begins with the day or the month",
+                        "Say which with --date-order dmy or --date-order mdy."));
+        TimeColumn.Unit unit = hints.timeUnit() != null
+                ? hints.timeUnit()
+                : Arrays.stream(TimeColumn.Unit.values())
+                        .filter(each -> UNITS.containsKey(each)
+                                && UNITS.get(each).matcher(name(time)).find())
+                        .findFirst()
+                        .orElse(null);
+        new RateRows(
+                        lines,
+                        new Reports(tracks, Stamp.UNSTATED, measure(lines, value, decimal)),
+                        new RateRows.Columns(time, value, width),
+                        new TimeColumn(decimal, unit, order),
+                        decimal)
+                .read(table, cells -> cells);
+    }
+
+    private int valueColumn(Lines lines) {
+        String chosen = hints.rateColumn();
+        if (chosen != null) {
+            int column = find(table, chosen);
+            if (column < 0 || column >= width || column == time) {
+                throw wrong(lines, "it has no column " + Words.quote(chosen) + " beside its times", choices());
+            }
+            return column;
+        }
+        List<Integer> numeric = IntStream.range(0, width)
+                .filter(column -> column != time && cells(rows, column).anyMatch(Decimal::isNumber))
+                .filter(column -> !OTHER.matcher(name(column)).find())
+                .boxed()
+                .toList();
+        List<Integer> best = RATES.stream()
+                .flatMap(rate -> Stream.of(rate.asMatchPredicate(), rate.asPredicate()))
+                .map(test -> numeric.stream()
+                        .filter(column -> test.test(name(column)))
+                        .toList())
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(numeric);
+        if (best.size() != 1) {
+            throw wrong(
+                    lines,
+                    best.isEmpty() ? "no column looks like a rate" : "it is unclear which column holds the rate",
+                    choices());
+        }
+        return best.get(0);
+    }
+
+    private String choices() {
+        return "Choose with --rate-column and --time-column, by number (1 to " + width + ")"
+                + (table.names().isEmpty()
+                        ? "."
+                        : " or name: "
+                                + table.names().stream()
+                                        .limit(20)
+                                        .map(Words::quote)
+                                        .collect(Collectors.joining(", ")) + ".");
+    }
+
+    private Decimal decimal(Lines lines, int value) {
+        Optional<Decimal> known = Optional.ofNullable(hints.decimal())
+                .or(() -> Decimal.shownBy(cells(rows, value)))
+                .or(() -> Decimal.shownBy(rows.stream().flatMap(List::stream)));
+        if (known.isPresent() || table.layout().separator() != ';') {
+            return known.orElse(Decimal.UNSURE);
+        }
+        // Semicolons come from where a point may group thousands. Three decimals in every row are decimals.
+        Optional<String> doubtful =
+                cells(rows, value).filter(Decimal::isAmbiguous).findFirst();
+        if (doubtful.isPresent() && cells(rows, value).anyMatch(cell -> cell.matches("\\d+"))) {
+            throw wrong(
+                    lines,
+                    "it is unclear whether the mark in " + Words.quote(doubtful.get())
+                            + " is for decimals or thousands",
+                    "Say which mark is for decimals with --decimal point or --decimal comma.");
+        }
+        doubtful.ifPresent(cell -> lines.note(
+                firstLine(lines), "the mark in " + Words.quote(cell) + " is taken to be for decimals; see --decimal"));
+        return doubtful.filter(cell -> cell.contains(",")).isPresent() ? Decimal.COMMA : Decimal.UNSURE;
+    }
+
+    private Measure measure(Lines lines, int value, Decimal decimal) {
+        String name = name(value);
+        if (hints.rateUnit() != null) {
+            return hints.rateUnit();
+        }
+        if (PER_MINUTE.matcher(name).find()) {
+            return Measure.MINUTE;
+        }
+        if (PER_SECOND.matcher(name).find()) {
+            return Measure.SECOND;
+        }
+        double[] values = cells(rows, value)
+                .mapToDouble(decimal::parse)
+                .filter(Double::isFinite)
+                .toArray();
+        long rises = IntStream.range(1, values.length)
+                .filter(i -> values[i] > values[i - 1])
+                .count();
+        if (rises >= Math.max(FEWEST_TO_SHOW_A_TOTAL, values.length / 2)
+                && IntStream.range(1, values.length).allMatch(i -> values[i] >= values[i - 1])) {
+            throw wrong(
+                    lines,
+                    "column " + (value + 1) + " only ever rises, like a running total",
+                    "Say what it is with --rate-unit total, count, second or minute.");
+        }
+        return COUNT.matcher(name).find() ? Measure.COUNT : Measure.SECOND;
+    }
+
+    private SoakException wrong(Lines lines, String problem, String hint) {
+        return lines.wrong(firstLine(lines), problem, hint);
+    }
+
+    private long firstLine(Lines lines) {
+        return lines.number() + table.firstLine() + (table.names().isEmpty() ? 1 : 0);
+    }
+
+    private String name(int column) {
+        return Table.cell(table.names(), column);
+    }
+
+    private static int find(Table table, String chosen) {
+        return chosen.matches("\\d{1,5}")
+                ? Integer.parseInt(chosen) - 1
+                : table.names().indexOf(Table.names(List.of(chosen)).get(0));
+    }
+
+    private static boolean rises(List<List<String>> rows, int column) {
+        TimeColumn times = new TimeColumn(Decimal.UNSURE, null, TimeColumn.DateOrder.DMY);
+        double[] values = cells(rows, column).mapToDouble(times::parse).toArray();
+        return IntStream.range(1, values.length)
+                        .filter(i -> values[i] > values[i - 1])
+                        .count()
+                > 0.8 * (values.length - 1);
+    }
+
+    private static Stream<String> cells(List<List<String>> rows, int column) {
+        return rows.stream().map(cells -> Table.cell(cells, column));
+    }
+
+    private static Pattern words(String choices) {
+        return Pattern.compile("(?<![^ ])(?:" + choices + ")(?![^ ])");
+    }
+}

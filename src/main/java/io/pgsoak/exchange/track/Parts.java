@@ -1,0 +1,82 @@
+package io.pgsoak.exchange.track;
+
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/** Sums the parts of a run, such as the logs of its threads, on one time line. */
+public final class Parts {
+    private Parts() {}
+
+    /** Sums the dated tracks that overlap in time. The others are runs of their own. */
+    public static List<Track> sumOverlapping(List<Track> tracks, Budget budget) {
+        List<Track> runs = new ArrayList<>();
+        List<Track> together = new ArrayList<>();
+        long end = Long.MIN_VALUE;
+        for (Track track :
+                tracks.stream().sorted(Comparator.comparingLong(Track::start)).toList()) {
+            // One run may begin in the interval in which another ends.
+            if (!together.isEmpty()
+                    && track.start() >= end - track.step()
+                    && track.start() > together.get(0).start() + track.step()) {
+                runs.add(sum(together, budget));
+                together.clear();
+            }
+            together.add(track);
+            end = Math.max(end, track.end());
+        }
+        runs.add(sum(together, budget));
+        return runs;
+    }
+
+    /** A part adds nothing before it begins or after it ends, but time that is unknown within it is unknown in all. */
+    public static Track sum(List<Track> parts, Budget budget) {
+        Track first = Collections.min(parts, Comparator.comparingLong(Track::start));
+        if (parts.size() == 1) {
+            return first;
+        }
+        int step = first.step();
+        for (Track part : parts) {
+            if (part.step() != step) {
+                throw SoakException.badInput(
+                        "One part of the run has intervals of " + step + " s, and another of " + part.step() + " s.",
+                        "Several files are summed as the threads of one run. Analyze different runs one at a time.");
+            }
+        }
+        long slots = slot(parts.stream().mapToLong(Track::end).max().orElseThrow(), first);
+        if (!budget.hasRoomFor(2 * slots)) {
+            throw SoakException.badInput(
+                    "The files and their sum come to more than " + Words.count(Budget.MOST_INTERVALS, "interval") + ".",
+                    "Several files are summed as the threads of one run. Analyze different runs one at a time.");
+        }
+        double[] rates = new double[(int) slots];
+        BitSet known = new BitSet();
+        for (Track part : parts) {
+            int[] next = {(int) slot(part.start(), first)};
+            part.forEach((start, seconds, rate) -> {
+                int from = (int) slot(start, first);
+                Arrays.fill(rates, next[0], from, Double.NaN);
+                next[0] = (int) slot(start + seconds, first);
+                known.set(from, next[0]);
+                for (int i = from; i < next[0]; i++) {
+                    rates[i] += rate;
+                }
+            });
+        }
+        Track sum = new Track(step, budget);
+        known.stream()
+                .filter(i -> !Double.isNaN(rates[i]))
+                .forEach(i -> sum.add(first.start() + (long) i * step, step, rates[i]));
+        return sum;
+    }
+
+    /** Threads start a moment apart, so their intervals go to the nearest of the first one's. */
+    private static long slot(long time, Track first) {
+        return (2 * (time - first.start()) + first.step() - 1) / (2L * first.step());
+    }
+}

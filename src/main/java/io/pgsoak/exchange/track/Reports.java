@@ -1,0 +1,118 @@
+package io.pgsoak.exchange.track;
+
+import io.pgsoak.exchange.text.Lines;
+import io.pgsoak.exchange.text.TimeColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a file's periodic reports, tells its runs apart, and learns from each one's first rows how often they come. */
+public final class Reports {
+    private static final int ROWS_TO_LEARN_FROM = 500;
+    private static final double LARGEST_VALUE = 1e18;
+    private static final double LATEST_TIME = 1e11;
+
+    private final Tracks tracks;
+    private final Stamp stamp;
+    private final Measure measure;
+    private final List<Row> early = new ArrayList<>();
+    private @Nullable Placement placement;
+    private @Nullable Row last;
+    private double firstTime;
+    private double lastGap;
+    private double lastStep;
+    private boolean afterHeader;
+
+    public Reports(Tracks tracks, Stamp stamp, Measure measure) {
+        this.tracks = tracks;
+        this.stamp = stamp;
+        this.measure = measure;
+    }
+
+    /** Takes the row on the line last read. A value of NaN leaves its interval unknown. */
+    public void add(double time, double value) {
+        Lines lines = tracks.lines();
+        if (value < 0 || value > LARGEST_VALUE || Math.abs(time) > LATEST_TIME) {
+            throw lines.wrong("its time or its rate is out of all range", "Mend or remove that line.");
+        }
+        if (last != null && beginsRun(time, last)) {
+            endRun();
+        }
+        if (last == null) {
+            firstTime = time;
+        } else if (time == last.time() && value == last.value() && value > 0) {
+            lines.note("it repeats the row before it, and is left out");
+            return;
+        }
+        lastGap = last == null ? 0 : time - last.time();
+        afterHeader = false;
+        last = new Row(time, value, lines.number());
+        if (placement != null) {
+            placement.add(last);
+        } else {
+            early.add(last);
+            if (early.size() == ROWS_TO_LEARN_FROM) {
+                placement = place();
+            }
+        }
+    }
+
+    /** A header has come again: a new run, unless the times go straight on, as on a new page. */
+    public void header() {
+        afterHeader = true;
+    }
+
+    /** Ends the run. Further rows begin another. */
+    public void endRun() {
+        if (last != null) {
+            (placement == null ? place() : placement).finish();
+        }
+        placement = null;
+        last = null;
+    }
+
+    private boolean beginsRun(double time, Row before) {
+        double gap = time - before.time();
+        if (afterHeader) {
+            return gap <= 0 || (lastGap > 0 && gap > 2 * lastGap);
+        }
+        boolean startsAgain = before.time() > firstTime && time <= firstTime + lastGap / 2;
+        if (gap < 0 && stamp == Stamp.UNSTATED && !startsAgain) {
+            throw tracks.lines()
+                    .wrong(
+                            "its time is before that of line " + before.line(),
+                            "Sort the rows by time, oldest first, or repeat the header where a new run begins.");
+        }
+        return gap < 0;
+    }
+
+    private Placement place() {
+        Row first = early.get(0);
+        double[] gaps = IntStream.range(1, early.size())
+                .mapToDouble(i -> early.get(i).time() - early.get(i - 1).time())
+                .filter(gap -> gap > 0)
+                .sorted()
+                .toArray();
+        if (gaps.length > 0) {
+            lastStep = gaps[(gaps.length - 1) / 2];
+        } else if (stamp != Stamp.START && first.time() > 0 && first.time() < TimeColumn.EARLIEST_EPOCH) {
+            lastStep = first.time();
+        } else if (lastStep == 0) {
+            throw tracks.lines()
+                    .wrong(
+                            first.line(),
+                            "this is the run's only time, so the length of an interval is unknown",
+                            "Give a longer recording.");
+        }
+        if (lastStep > (double) Track.LONGEST_SECONDS) {
+            throw tracks.lines().wrong(first.line(), "the rows are more than ten years apart", "Check the times.");
+        }
+        boolean starts = stamp == Stamp.START
+                || (stamp == Stamp.UNSTATED && measure != Measure.TOTAL && first.time() < lastStep / 2);
+        Placement placed = new Placement(tracks, measure, lastStep, starts, stamp == Stamp.REPORT);
+        early.forEach(placed::add);
+        early.clear();
+        return placed;
+    }
+}
