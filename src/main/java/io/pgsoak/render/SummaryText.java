@@ -5,26 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.Words;
-import io.pgsoak.model.alert.Severity;
-import io.pgsoak.report.AlertView;
 import io.pgsoak.report.ConsistencyView;
 import io.pgsoak.report.Percentiles;
 import io.pgsoak.report.Summary;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.commons.text.WordUtils;
 
 /** A summary for the terminal: the verdict first, then the figures, then what went wrong. */
 public final class SummaryText {
-    private static final int WIDTH = 80;
-    private static final int LABEL_WIDTH = 14;
+
     private static final int MOST_RELATIONS = 6;
     private static final int MOST_WAITS = 3;
-    private static final int MOST_ALERTS = 12;
 
     private final Summary summary;
     private final StringBuilder text = new StringBuilder();
@@ -38,7 +32,7 @@ public final class SummaryText {
         page.heading();
         page.load();
         page.server();
-        page.alerts();
+        page.text.append(AlertsText.render(summary.alerts()));
         page.tables();
         page.unavailable();
         return page.text.toString();
@@ -205,38 +199,6 @@ public final class SummaryText {
         }
     }
 
-    private void alerts() {
-        List<AlertView> alerts = summary.alerts();
-        if (alerts.isEmpty()) {
-            line("Alerts", "none");
-            return;
-        }
-        long problems = alerts.stream()
-                .filter(alert -> alert.severity() == Severity.PROBLEM)
-                .count();
-        line("Alerts", Words.count(problems, "problem") + ", " + Words.count(alerts.size() - problems, "notice"));
-        Comparator<AlertView> worstFirst = Comparator.comparing(
-                        (AlertView alert) -> alert.severity() != Severity.PROBLEM)
-                .thenComparing(alert -> alert.resolvedAt() != null);
-        for (AlertView alert :
-                alerts.stream().sorted(worstFirst).limit(MOST_ALERTS).toList()) {
-            String end = alert.resolvedAt() == null
-                    ? "unresolved"
-                    : "resolved " + Words.duration(Duration.between(alert.firedAt(), alert.resolvedAt())) + " later";
-            text.append('\n');
-            line(
-                    "  " + alert.severity().label(),
-                    alert.name().label() + " on " + alert.subject() + ", at " + Cells.time(alert.firedAt()) + " UTC, "
-                            + end);
-            line("", alert.evidence());
-            line("", alert.advice());
-        }
-        if (alerts.size() > MOST_ALERTS) {
-            text.append('\n');
-            line("", (alerts.size() - MOST_ALERTS) + " more are in 'pgsoak report --json'.");
-        }
-    }
-
     private void tables() {
         Table types = new Table("lrrrrrr", "Transaction", "Count", "Failed", "p50", "p99", "p99.99", "Max");
         for (Summary.TransactionType type : summary.transactionTypes()) {
@@ -270,8 +232,6 @@ public final class SummaryText {
     }
 
     private void line(String label, String value) {
-        text.append(label).append(" ".repeat(LABEL_WIDTH - label.length()));
-        text.append(WordUtils.wrap(Words.oneLine(value), WIDTH - LABEL_WIDTH, "\n" + " ".repeat(LABEL_WIDTH), false))
-                .append('\n');
+        text.append(Labels.line(label, value));
     }
 }
