@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -108,17 +109,29 @@ record Cluster(Path home) {
      * belong to something else, so the process must be a postgres too.
      */
     OptionalInt runningPort() throws IOException {
-        List<String> lines;
+        List<String> lines = lockFile();
+        return lines.size() > 3 && postmaster(lines).isPresent()
+                ? OptionalInt.of(Integer.parseInt(lines.get(3).strip()))
+                : OptionalInt.empty();
+    }
+
+    /** The process that runs this cluster, if one does. */
+    Optional<ProcessHandle> postmaster() throws IOException {
+        return postmaster(lockFile());
+    }
+
+    private Optional<ProcessHandle> postmaster(List<String> lockFile) {
+        return lockFile.isEmpty()
+                ? Optional.empty()
+                : ProcessHandle.of(Long.parseLong(lockFile.get(0).strip())).filter(this::isPostmaster);
+    }
+
+    private List<String> lockFile() throws IOException {
         try {
-            lines = Files.readAllLines(data().resolve("postmaster.pid"));
+            return Files.readAllLines(data().resolve("postmaster.pid"));
         } catch (NoSuchFileException e) {
-            return OptionalInt.empty();
+            return List.of();
         }
-        boolean alive = lines.size() > 3
-                && ProcessHandle.of(Long.parseLong(lines.get(0).strip()))
-                        .filter(this::isPostmaster)
-                        .isPresent();
-        return alive ? OptionalInt.of(Integer.parseInt(lines.get(3).strip())) : OptionalInt.empty();
     }
 
     private boolean isPostmaster(ProcessHandle process) {

@@ -64,6 +64,15 @@ public record Installation(Path binDir, int major) {
         return installed.isPresent() ? installed.get() : Downloads.any(major, account);
     }
 
+    /** The programs that a server would be created with in a directory. */
+    public static Installation forNewServer(Path directory, @Nullable String binDir) throws InterruptedException {
+        try {
+            return choose(binDir, null, Account.forCluster(new Cluster(directory).data()));
+        } catch (IOException e) {
+            throw PrivateServer.unusable(directory, e);
+        }
+    }
+
     static Optional<Installation> inspect(Path binDir, Account account) throws InterruptedException {
         if (!isComplete(binDir)) {
             return Optional.empty();

@@ -52,6 +52,13 @@ final class Places {
         return home;
     }
 
+    /** Whether a server's directory is one that {@link #home} made elsewhere. */
+    static boolean isForRoot(Path home) throws IOException {
+        return Files.isDirectory(FOR_ROOT)
+                && FOR_ROOT.toRealPath().equals(home.getParent())
+                && home.getFileName().toString().startsWith("server-");
+    }
+
     /** Creates the directories that are missing, open to everyone whatever our umask. */
     static void createOpenDirectories(Path directory) throws IOException {
         if (!Files.isDirectory(directory)) {

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -95,6 +97,56 @@ public final class PrivateServer implements AutoCloseable {
         }
     }
 
+    /** The address as a URL. It holds the password. */
+    public String url() {
+        return "postgres://" + Cluster.USER + ":" + address().password() + "@127.0.0.1:" + port + "/"
+                + Cluster.DATABASE;
+    }
+
+    /** Makes a {@linkplain ServerFiles#copy copy} of this server its standby, and returns the settings to start that with. */
+    public Map<String, String> leading(Path copy, Map<String, String> settings) {
+        try {
+            account.own(Places.writePrivate(new Cluster(copy).data().resolve("standby.signal"), ""));
+        } catch (IOException e) {
+            throw unusable(copy, e);
+        }
+        Map<String, String> following = new HashMap<>(settings);
+        following.put("primary_conninfo", url() + "?application_name=follower");
+        return following;
+    }
+
+    public ProcessHandle postmaster() {
+        try {
+            return cluster.postmaster().orElseThrow(this::stopped);
+        } catch (IOException e) {
+            throw unusable(cluster.home(), e);
+        }
+    }
+
+    /** Stops every process of the server until it is thawed, as pausing a virtual machine would. */
+    public void freeze() throws InterruptedException {
+        Signals.sendToServer("STOP", postmaster());
+    }
+
+    public void thaw() throws InterruptedException {
+        Signals.sendToServer("CONT", postmaster());
+    }
+
+    /** What makes PostgreSQL's own clients connect to this server. */
+    Map<String, String> clientEnvironment() {
+        return Map.of(
+                "PGHOST",
+                "127.0.0.1",
+                "PGPORT",
+                Integer.toString(port),
+                "PGUSER",
+                Cluster.USER,
+                "PGDATABASE",
+                Cluster.DATABASE,
+                "PGPASSFILE",
+                cluster.passwordFile().toString());
+    }
+
     public Installation installation() {
         return installation;
     }
@@ -114,10 +166,12 @@ public final class PrivateServer implements AutoCloseable {
                     "The disk of the private server in " + cluster.home() + " is full.",
                     "Free some space, or delete that directory and use a --data-dir with more room."));
         }
-        return running(cluster.home()).isPresent()
-                ? Optional.empty()
-                : Optional.of(SoakException.unable(
-                        "The private server has stopped.", "Its log in " + logDirectory() + " may say why."));
+        return running(cluster.home()).isPresent() ? Optional.empty() : Optional.of(stopped());
+    }
+
+    private SoakException stopped() {
+        return SoakException.unable(
+                "The private server has stopped.", "Its log in " + logDirectory() + " may say why.");
     }
 
     /** A shell command that connects. The password stays in its file. */
@@ -234,7 +288,7 @@ public final class PrivateServer implements AutoCloseable {
                 "--timeout=" + patience.toSeconds());
     }
 
-    private static SoakException unusable(Path directory, IOException error) {
+    static SoakException unusable(Path directory, IOException error) {
         return SoakException.unable(
                 "Cannot use the private server in " + directory + ": " + Words.oneLine(error.toString()),
                 "Check its owner and the free space, or use another --data-dir.");

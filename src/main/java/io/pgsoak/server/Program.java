@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -48,12 +49,20 @@ final class Program {
 
     /** A program that cannot be started, or outlasts its time, counts as failed. */
     static Result run(List<String> command, Duration limit) throws InterruptedException {
+        return run(command, Map.of(), limit);
+    }
+
+    static Result run(List<String> command, Map<String, String> environment, Duration limit)
+            throws InterruptedException {
         try {
             // A file, not a pipe: a server that the program leaves running would keep a pipe open.
             Path output = Files.createTempFile("pgsoak", ".out");
             try {
-                int status =
-                        await(builder(command).redirectOutput(output.toFile()).start(), limit);
+                int status = await(
+                        builder(command, environment)
+                                .redirectOutput(output.toFile())
+                                .start(),
+                        limit);
                 return new Result(status, tail(output));
             } finally {
                 Files.deleteIfExists(output);
@@ -84,7 +93,7 @@ final class Program {
         return Secrets.mask(Words.oneLine(gist)).replaceFirst("\\.$", "");
     }
 
-    private static ProcessBuilder builder(List<String> command) {
+    static ProcessBuilder builder(List<String> command, Map<String, String> environment) {
         // The working directory may be closed to the account that the program runs as.
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(new File("/"))
@@ -92,6 +101,7 @@ final class Program {
                 .redirectInput(new File("/dev/null"));
         builder.environment().keySet().removeIf(name -> name.startsWith("PG") || name.equals("LANGUAGE"));
         builder.environment().put("LC_ALL", "C");
+        builder.environment().putAll(environment);
         return builder;
     }
 

@@ -1,12 +1,12 @@
 package io.pgsoak.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.pgsoak.config.ConnectionString;
 import io.pgsoak.server.PrivateServer;
+import io.pgsoak.server.ServerFiles;
 import io.pgsoak.server.Tuning;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -67,19 +66,9 @@ public final class TestServer implements AutoCloseable {
     public TestServer standby(Map<String, String> settings) throws IOException, InterruptedException {
         server.close();
         Path copy = newDirectory();
-        assertThat(new ProcessBuilder(
-                                "cp",
-                                "-a",
-                                directory.resolve("postgres").toRealPath().toString(),
-                                copy.resolve("postgres").toString())
-                        .start()
-                        .waitFor())
-                .isZero();
-        Files.createFile(copy.resolve("postgres/data/standby.signal"));
+        ServerFiles.copy(directory.resolve("postgres"), copy.resolve("postgres"));
         startAgain();
-        Map<String, String> following = new HashMap<>(settings);
-        following.put("primary_conninfo", database("postgres").url() + "?application_name=follower");
-        return new TestServer(copy, binDir, following);
+        return new TestServer(copy, binDir, server.leading(copy.resolve("postgres"), settings));
     }
 
     private void startAgain() throws InterruptedException {
@@ -140,8 +129,8 @@ public final class TestServer implements AutoCloseable {
         return text.toString();
     }
 
-    public ProcessHandle postmaster() throws IOException {
-        return postmasterOf(server.dataDirectory());
+    public ProcessHandle postmaster() {
+        return server.postmaster();
     }
 
     public static ProcessHandle postmasterOf(Path data) throws IOException {
@@ -151,16 +140,12 @@ public final class TestServer implements AutoCloseable {
     }
 
     /** Stops every process of the server for a time, as a paused virtual machine would. */
-    public void freeze(Duration time) throws IOException, InterruptedException {
-        ProcessHandle postmaster = postmaster();
-        Signals.send("STOP", List.of(postmaster));
-        List<ProcessHandle> all =
-                Stream.concat(Stream.of(postmaster), postmaster.children()).toList();
+    public void freeze(Duration time) throws InterruptedException {
+        server.freeze();
         try {
-            Signals.send("STOP", all);
             Thread.sleep(time.toMillis());
         } finally {
-            Signals.send("CONT", all);
+            server.thaw();
         }
     }
 

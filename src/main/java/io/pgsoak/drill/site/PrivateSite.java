@@ -1,0 +1,119 @@
+package io.pgsoak.drill.site;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.Config;
+import io.pgsoak.config.TargetConfig;
+import io.pgsoak.fault.Sandbox;
+import io.pgsoak.fault.Stage;
+import io.pgsoak.pg.Database;
+import io.pgsoak.server.Installation;
+import io.pgsoak.server.Pgbench;
+import io.pgsoak.server.PrivateServer;
+import io.pgsoak.server.Tuning;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each drill a server of its own: a copy of one that was loaded once. */
+public final class PrivateSite implements Site {
+    /** Small enough for several to run side by side, and quick to vacuum. */
+    private static final Map<String, String> LIGHT = Map.of("shared_buffers", "64MB", "autovacuum_naptime", "2s");
+
+    /** So that there is little WAL to copy. */
+    private static final Map<String, String> FOR_LOADING =
+            Map.of("fsync", "off", "max_wal_size", "32MB", "min_wal_size", "32MB");
+
+    private final Setup setup;
+    private final TargetConfig target;
+    private final Path servers;
+    private final AtomicInteger opened = new AtomicInteger();
+    private @Nullable String binDir;
+
+    public PrivateSite(Setup setup) {
+        this.setup = setup;
+        this.target = setup.given().target();
+        this.servers = Leftovers.servers(setup.directory());
+        this.binDir = target.binDir();
+    }
+
+    @Override
+    public String prepare(Set<Traffic.Source> sources) throws InterruptedException {
+        Leftovers.createDirectory(servers);
+        Installation installation = Installation.forNewServer(servers.resolve("new"), binDir);
+        binDir = installation.binDir().toString();
+        if (sources.contains(Traffic.Source.PGBENCH)) {
+            Pgbench.in(installation);
+        }
+        String version = "";
+        for (Traffic.Source source : sources) {
+            Map<String, String> settings = new HashMap<>(target.settings());
+            settings.putAll(FOR_LOADING);
+            try (PrivateServer server = PrivateServer.start(template(source), binDir, new Tuning(false, 0, settings))) {
+                Database database = new Database(server.address());
+                version = database.greet().text();
+                if (source == Traffic.Source.PGBENCH) {
+                    Pgbench.initialize(server);
+                } else {
+                    setup.load(database, target.schema());
+                }
+            }
+        }
+        return version;
+    }
+
+    @Override
+    public Venue open(Traffic traffic, long seed, Map<String, String> needed) throws InterruptedException {
+        Map<String, String> settings = new HashMap<>(LIGHT);
+        // Otherwise the files that one drill copies and writes would stall the commits of those beside it.
+        settings.put("fsync", traffic.isFlatOut() ? "on" : "off");
+        settings.putAll(target.settings());
+        settings.putAll(needed);
+        Sandbox sandbox = new Sandbox(
+                template(traffic.source()),
+                servers.resolve(Integer.toString(opened.incrementAndGet())),
+                binDir,
+                settings);
+        try {
+            PrivateServer server = sandbox.server();
+            boolean watched = traffic.source() == Traffic.Source.PGBENCH;
+            return new Venue(
+                    pointedAt(server, setup.config(traffic, seed, target.schema())),
+                    new Stage(
+                            new Database(server.address()),
+                            watched ? "public" : target.schema(),
+                            traffic.busiestTable(),
+                            sandbox),
+                    watched ? Pgbench.start(server, Traffic.CLIENTS, traffic.rate(), seed, setup.duration()) : null,
+                    sandbox::close);
+        } catch (RuntimeException e) {
+            sandbox.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            Leftovers.removeServers(setup.directory());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Path template(Traffic.Source source) {
+        return servers.resolve(source.label());
+    }
+
+    /** The soak reaches the server by its address, since it must outlast the soak and is not the soak's to stop. */
+    private static Config pointedAt(PrivateServer server, Config config) {
+        ObjectNode tree = config.masked();
+        tree.withObjectProperty("target")
+                .put("url", server.url())
+                .withObjectProperty("managed")
+                .putObject("settings");
+        return new Config(tree, Map.of());
+    }
+}

@@ -1,0 +1,25 @@
+package io.pgsoak.fault.horizon;
+
+import io.pgsoak.fault.Background;
+import io.pgsoak.fault.Fault;
+import io.pgsoak.fault.Stage;
+import io.pgsoak.pg.Database;
+import io.pgsoak.server.PrivateServer;
+import java.util.Map;
+import java.util.Optional;
+
+/** A snapshot on a standby, which its feedback makes the primary respect. */
+public final class StandbyFeedback implements Fault {
+    @Override
+    public Optional<String> intrusion() {
+        return Optional.of("starts a standby");
+    }
+
+    @Override
+    public Injection prepare(Stage stage) throws InterruptedException {
+        PrivateServer standby =
+                stage.sandbox().standby(Map.of("hot_standby_feedback", "on", "max_standby_streaming_delay", "-1"));
+        Background.churn(stage);
+        return () -> stage.hold(new Database(standby.address()), "BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT 1");
+    }
+}

@@ -1,0 +1,28 @@
+package io.pgsoak.fault.throughput;
+
+import io.pgsoak.fault.Fault;
+import io.pgsoak.fault.Stage;
+import io.pgsoak.server.Tethered;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Other programs compete for every processor. */
+public final class CpuHog implements Fault {
+    private static final int HOGS_A_PROCESSOR = 4;
+
+    @Override
+    public Optional<String> intrusion() {
+        return Optional.of("takes the processors of the server's machine");
+    }
+
+    @Override
+    public Injection prepare(Stage stage) {
+        return () -> {
+            List<Tethered> hogs = Stream.generate(() -> stage.launchApart("sh", "-c", "while :; do :; done"))
+                    .limit((long) HOGS_A_PROCESSOR * Runtime.getRuntime().availableProcessors())
+                    .toList();
+            return () -> hogs.forEach(Tethered::close);
+        };
+    }
+}

@@ -1,0 +1,26 @@
+package io.pgsoak.fault.throughput;
+
+import io.pgsoak.fault.Fault;
+import io.pgsoak.fault.Stage;
+import io.pgsoak.server.PrivateServer;
+import java.util.Map;
+import java.util.Optional;
+
+/** The synchronous standby stops answering, so that no commit returns. */
+public final class StalledStandby implements Fault {
+    @Override
+    public Optional<String> intrusion() {
+        return Optional.of("starts a synchronous standby");
+    }
+
+    @Override
+    public Injection prepare(Stage stage) throws InterruptedException {
+        PrivateServer standby = stage.sandbox().standby(Map.of());
+        stage.set(Map.of("synchronous_standby_names", "*"));
+        stage.await("the standby is synchronous", "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'");
+        return () -> {
+            standby.freeze();
+            return standby::thaw;
+        };
+    }
+}

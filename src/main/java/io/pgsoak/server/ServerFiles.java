@@ -1,0 +1,75 @@
+package io.pgsoak.server;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.pgsoak.model.SoakException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Copies and removes the directories of private servers. The caller must own them. */
+public final class ServerFiles {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration POLL = Duration.ofMillis(20);
+
+    private ServerFiles() {}
+
+    /** Copies a server that was stopped in order. The copy has its password, and can be its standby. */
+    public static void copy(Path from, Path to) throws InterruptedException {
+        try {
+            Cluster source = new Cluster(from.toRealPath());
+            Path home = Places.home(to.toAbsolutePath(), Account.forCluster(source.data()));
+            try (Stream<Path> files = Files.walk(source.home())) {
+                for (Path file : files.skip(1).toList()) {
+                    Files.copy(
+                            file,
+                            home.resolve(source.home().relativize(file)),
+                            StandardCopyOption.COPY_ATTRIBUTES,
+                            LinkOption.NOFOLLOW_LINKS);
+                }
+            }
+        } catch (IOException e) {
+            throw PrivateServer.unusable(to, e);
+        }
+    }
+
+    /** Ends a server at once, whether it runs, is frozen or was left behind, and deletes it if it is there. */
+    public static void remove(Path directory) throws InterruptedException {
+        try {
+            if (Files.isDirectory(directory)) {
+                Path home = directory.toRealPath();
+                // The only links that pgsoak makes lead there. What another leads to is not ours to remove.
+                if (!Files.isSymbolicLink(directory) || Places.isForRoot(home)) {
+                    halt(new Cluster(home));
+                    MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
+                }
+            }
+            Files.deleteIfExists(directory);
+        } catch (IOException e) {
+            throw PrivateServer.unusable(directory, e);
+        }
+    }
+
+    private static void halt(Cluster cluster) throws IOException, InterruptedException {
+        Optional<ProcessHandle> postmaster = cluster.postmaster();
+        if (postmaster.isEmpty()) {
+            return;
+        }
+        Signals.sendToServer("CONT", postmaster.get());
+        Signals.send("QUIT", List.of(postmaster.get()));
+        for (Duration left = PATIENCE; cluster.postmaster().isPresent(); left = left.minus(POLL)) {
+            if (left.isNegative()) {
+                throw SoakException.unable(
+                        "The server in " + cluster.home() + " does not stop.",
+                        "End process " + postmaster.get().pid() + ", and try again.");
+            }
+            Thread.sleep(POLL.toMillis());
+        }
+    }
+}
