@@ -6,6 +6,7 @@ import io.pgsoak.app.Console;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
+import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.ConnectionString;
 import io.pgsoak.drill.Batch;
 import io.pgsoak.drill.Commentary;
@@ -22,6 +23,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Stop;
+import io.pgsoak.run.Workloads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -168,11 +170,13 @@ public final class DrillCommand implements Callable<Integer> {
             }
             return common.load(null, flags);
         };
+        Config defaults = new Config(new ConfigTree(Defaults.tree(), Map.of()).merged(), Map.of());
+        Workloads.of(defaults);
         if (!configure
                 .apply(Map.of())
                 .masked()
                 .get("workload")
-                .equals(new Config(Defaults.tree(), Map.of()).masked().get("workload"))) {
+                .equals(defaults.masked().get("workload"))) {
             throw SoakException.badInput(
                     "A drill chooses its own load, so the workload keys cannot be set.", "Use --load and --seed.");
         }
