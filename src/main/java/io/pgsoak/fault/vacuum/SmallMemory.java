@@ -17,10 +17,10 @@ public final class SmallMemory implements Fault {
     private static final int OPEN_ROWS = 10_000;
     private static final Duration TURN = Duration.ofMillis(250);
 
-    /** Every page costs the same, so that a pass takes as long whatever is cached and however fast the machine is. */
+    /** Only pages that are not cached cost anything, which are those of the large index. A pass then takes as long on any machine. */
     @Override
     public Map<String, String> settings() {
-        return Map.of("vacuum_cost_page_hit", "1", "vacuum_cost_page_miss", "1", "vacuum_cost_page_dirty", "1");
+        return Map.of("vacuum_cost_page_hit", "0", "vacuum_cost_page_miss", "1", "vacuum_cost_page_dirty", "0");
     }
 
     @Override

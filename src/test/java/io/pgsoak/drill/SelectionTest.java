@@ -1,0 +1,54 @@
+package io.pgsoak.drill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgsoak.drill.site.Traffic;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class SelectionTest {
+    private static final List<Traffic.Source> TPCC = List.of(Traffic.Source.TPCC);
+
+    @Test
+    void allUnderPgbenchLeavesOutWhatIsAboutTpcc() {
+        List<Drill> drills = Selection.of(List.of("all", "low-rate"), List.of(Traffic.Source.PGBENCH), false);
+
+        assertThat(drills)
+                .hasSize(Drills.all().size() - 1)
+                .allMatch(drill -> drill.traffic().source() == Traffic.Source.PGBENCH);
+        assertThat(drills)
+                .extracting(Drill::name)
+                .doesNotContain("standard-growth")
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aUsersServerGetsOnlyDrillsThatNeedNoSettingOfIt() {
+        assertThat(Selection.of(List.of("all"), TPCC, true))
+                .isNotEmpty()
+                .allMatch(drill -> drill.fault().settings().isEmpty());
+        assertThatThrownBy(() -> Selection.of(List.of("frozen-server"), TPCC, true))
+                .hasMessageContaining("private server only: it stops the server's processes");
+    }
+
+    @Test
+    void theSeedMovesTheInjectionAndRepeatsIt() {
+        Drill drill = Drills.all().get(0);
+        Duration window = Duration.ofSeconds(20);
+
+        assertThat(LongStream.range(1, 10).mapToObj(seed -> drill.leadIn(window, seed)))
+                .doesNotHaveDuplicates()
+                .contains(drill.leadIn(window, 3))
+                .allSatisfy(leadIn -> assertThat(leadIn).isBetween(Duration.ofSeconds(25), Duration.ofSeconds(35)));
+    }
+
+    @Test
+    void theDocsListEveryDrillAsItIs() throws IOException {
+        assertThat(Path.of("docs/drills.md")).content().contains(Listing.table().markdown());
+    }
+}

@@ -1,0 +1,209 @@
+package io.pgsoak.drill.score;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertChange;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Diagnosis;
+import io.pgsoak.model.alert.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RefereeTest {
+    private static final Duration WINDOW = Duration.ofSeconds(20);
+    private static final Duration NAP = Duration.ofSeconds(2);
+    private static final Expectation HELD = Expectation.of(
+                    Cause.OPEN_TRANSACTION, AlertName.HORIZON_HELD, AlertName.VACUUM_BEHIND)
+            .leadingTo(Cause.BLOAT);
+
+    private Referee referee = new Referee(HELD, WINDOW);
+
+    private static Duration at(int second) {
+        return Duration.ofSeconds(second);
+    }
+
+    private Alert tell(int second, AlertChange.Kind kind, Alert alert) {
+        referee.heard(at(second), new AlertChange(kind, Instant.ofEpochSecond(second), alert));
+        return alert;
+    }
+
+    private Alert fire(int second, AlertName name, Severity severity, Cause cause) {
+        return tell(
+                second,
+                AlertChange.Kind.FIRED,
+                Alert.fired(name, "t", new Diagnosis(severity, cause, "seen", "do"), Instant.ofEpochSecond(second)));
+    }
+
+    private Alert name(int second) {
+        return fire(second, AlertName.HORIZON_HELD, Severity.PROBLEM, Cause.OPEN_TRANSACTION);
+    }
+
+    private void resolve(int second, Alert alert) {
+        tell(second, AlertChange.Kind.RESOLVED, alert.resolved(Instant.ofEpochSecond(second)));
+    }
+
+    @Test
+    void aFaultThatIsNamedIsHeldBrieflyAndWatchedForAWindowAfterItResolves() {
+        referee.injected(at(30), NAP);
+        Alert root = name(55);
+        Alert follower = tell(
+                57,
+                AlertChange.Kind.UPDATED,
+                fire(56, AlertName.BLOAT_GROWING, Severity.PROBLEM, Cause.BLOAT).under(root.id()));
+        assertThat(referee.mayLift(at(59))).isFalse();
+        assertThat(referee.mayLift(at(60))).isTrue();
+        referee.lifted(at(60), NAP);
+        resolve(70, root);
+        tell(70, AlertChange.Kind.UPDATED, follower.under(null));
+        assertThat(referee.isOver(at(91))).isFalse();
+        resolve(92, follower.under(null));
+
+        assertThat(referee.isOver(at(111))).isFalse();
+        assertThat(referee.isOver(at(112))).isTrue();
+        Score score = referee.score();
+        assertThat(score.failures()).isEmpty();
+        assertThat(score.passed()).isTrue();
+        assertThat(score.namedAfterSeconds()).isEqualTo(25);
+        assertThat(score.resolvedAfterSeconds()).isEqualTo(32);
+        assertThat(score.findings()).isEqualTo(1);
+        assertThat(score.alerts()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"VACUUM_BEHIND, 2, 66", "VACUUM_BEHIND, 3600, 240", "THROUGHPUT_STALL, 60, 60"})
+    void vacuumAlertsAlsoGetThreeNapsOfAtMostAMinute(AlertName name, int nap, int allowed) {
+        referee = new Referee(Expectation.of(Cause.LOCK_CONFLICT, name), WINDOW);
+        referee.injected(at(30), at(nap));
+        assertThat(referee.mayLift(at(29 + allowed))).isFalse();
+        assertThat(referee.mayLift(at(30 + allowed))).isTrue();
+        referee.lifted(at(30 + allowed), NAP);
+
+        assertThat(referee.isOver(at(30 + allowed)))
+                .as("with no alert there is nothing to wait for")
+                .isTrue();
+        assertThat(referee.score().allowedSeconds()).isEqualTo(allowed);
+        assertThat(referee.score().passed()).isFalse();
+        assertThat(referee.score().resolvedAfterSeconds()).isNull();
+    }
+
+    @Test
+    void aLateAlertDoesNotCount() {
+        referee.injected(at(30), NAP);
+        referee.lifted(at(96), NAP);
+        resolve(100, name(97));
+
+        assertThat(referee.score().namedAfterSeconds()).isNull();
+        assertThat(referee.score().failures()).containsExactly("not named within 1m6s");
+    }
+
+    @Test
+    void anUnknownCauseIsNeitherRightNorWrongUntilItChanges() {
+        referee.injected(at(30), NAP);
+        Alert vague = fire(40, AlertName.VACUUM_BEHIND, Severity.PROBLEM, Cause.UNKNOWN);
+        assertThat(referee.mayLift(at(49))).isFalse();
+        Alert exact = tell(
+                50,
+                AlertChange.Kind.CHANGED,
+                vague.with(new Diagnosis(Severity.PROBLEM, Cause.OPEN_TRANSACTION, "seen", "do")));
+        referee.lifted(at(55), NAP);
+        resolve(60, exact);
+
+        assertThat(referee.score().namedAfterSeconds()).isEqualTo(20);
+        assertThat(referee.score().passed()).isTrue();
+    }
+
+    @Test
+    void anEarlyProblemAndAnotherCauseAreWrongButAnUnrelatedNoticeIsOnlyCounted() {
+        resolve(20, name(10));
+        referee.injected(at(30), NAP);
+        fire(35, AlertName.THROUGHPUT_VARIANCE, Severity.NOTICE, Cause.HOST_CPU);
+        Alert misled = fire(40, AlertName.VACUUM_BEHIND, Severity.PROBLEM, Cause.COST_THROTTLED);
+        Alert right = name(50);
+        referee.lifted(at(55), NAP);
+        resolve(60, misled);
+        resolve(60, right);
+
+        Score score = referee.score();
+        assertThat(score.namedAfterSeconds()).isEqualTo(20);
+        assertThat(score.notices()).isEqualTo(1);
+        assertThat(score.failures())
+                .containsExactly(
+                        "horizon_held on t (open_transaction) fired while all was well",
+                        "vacuum_behind on t (cost_throttled) has the wrong cause");
+    }
+
+    @Test
+    void anAlertThatComesBackHasFlapped() {
+        referee.injected(at(30), NAP);
+        Alert first = name(50);
+        referee.lifted(at(55), NAP);
+        resolve(60, first);
+        resolve(75, name(70));
+
+        assertThat(referee.score().flapped()).isTrue();
+        assertThat(referee.score().failures()).containsExactly("horizon_held on t fired more than once");
+    }
+
+    @Test
+    void anAlertThatStaysEndsTheDrillAfterFourWindows() {
+        referee.injected(at(30), NAP);
+        name(50);
+        referee.lifted(at(55), NAP);
+
+        assertThat(referee.isOver(at(140))).isFalse();
+        assertThat(referee.isOver(at(141))).isTrue();
+        assertThat(referee.score().resolvedAfterSeconds()).isNull();
+        assertThat(referee.score().failures()).containsExactly("horizon_held on t did not resolve within 1m26s");
+    }
+
+    @Test
+    void aControlLastsSixWindowsAndFailsOnlyByAProblem() {
+        referee = new Referee(null, WINDOW);
+        referee.injected(at(30), NAP);
+        Alert notice = fire(50, AlertName.THROUGHPUT_STALL, Severity.NOTICE, Cause.UNKNOWN);
+        assertThat(referee.mayLift(at(119))).isFalse();
+        assertThat(referee.mayLift(at(120))).isTrue();
+        referee.lifted(at(120), NAP);
+        assertThat(referee.isOver(at(120))).isTrue();
+        assertThat(referee.score().passed()).isTrue();
+        assertThat(referee.score().notices()).isEqualTo(1);
+
+        tell(120, AlertChange.Kind.CHANGED, notice.with(new Diagnosis(Severity.PROBLEM, Cause.UNKNOWN, "seen", "do")));
+        assertThat(referee.score().passed()).isFalse();
+        assertThat(referee.score().notices()).isZero();
+    }
+
+    @Test
+    void theScorecardHasARowForEachDrillAndAFigureForEachSeed() {
+        referee.injected(at(30), NAP);
+        referee.lifted(at(55), NAP);
+        Score missed = referee.score();
+        resolve(62, name(50));
+        Scorecard card = Scorecard.of(
+                "18.1",
+                2,
+                6,
+                WINDOW,
+                at(300),
+                List.of(
+                        new Outcome("held", "tpcc", 1, HELD, "a", referee.score(), null),
+                        new Outcome("held", "tpcc", 2, HELD, "b", missed, null),
+                        new Outcome("calm", "tpcc", 1, null, "c", null, "No space.")));
+
+        assertThat(card.passed()).isFalse();
+        assertThat(ScorecardText.markdown(card))
+                .contains(
+                        "| `held` | tpcc | `open_transaction` | 1 of 2 | 20, - | 1, 0 | 7, - | 0, 0 |\n",
+                        "| `calm` | tpcc | 0 of 1 | - | - |\n",
+                        "- held (tpcc, seed 2): Failed: not named within 1m6s.\n",
+                        "- calm (tpcc, seed 1): Not run. No space.\n",
+                        "Faults: 1 of 2 named in time (50%)",
+                        "1 drill could not be run.");
+    }
+}
