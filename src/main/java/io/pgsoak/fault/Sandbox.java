@@ -24,6 +24,9 @@ public final class Sandbox implements AutoCloseable {
         this.settings = Map.copyOf(settings);
         try {
             ServerFiles.copy(template, directory);
+            if (!"off".equals(settings.get("fsync"))) {
+                ServerFiles.flush(directory);
+            }
             server = PrivateServer.start(directory, binDir, new Tuning(true, 0, settings));
         } catch (InterruptedException | RuntimeException e) {
             ServerFiles.remove(directory);

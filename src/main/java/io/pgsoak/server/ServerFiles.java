@@ -4,6 +4,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.pgsoak.model.SoakException;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -36,6 +37,19 @@ public final class ServerFiles {
             }
         } catch (IOException e) {
             throw PrivateServer.unusable(to, e);
+        }
+    }
+
+    /** Writes a stopped server's files to disk now, so that doing so later does not stall one that is under load. */
+    public static void flush(Path directory) {
+        try (Stream<Path> files = Files.walk(directory.toRealPath())) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                try (FileChannel channel = FileChannel.open(file)) {
+                    channel.force(false);
+                }
+            }
+        } catch (IOException e) {
+            throw PrivateServer.unusable(directory, e);
         }
     }
 

@@ -9,6 +9,7 @@ import io.pgsoak.pg.Database;
 import io.pgsoak.server.Installation;
 import io.pgsoak.server.Pgbench;
 import io.pgsoak.server.PrivateServer;
+import io.pgsoak.server.ServerFiles;
 import io.pgsoak.server.Tuning;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -60,6 +61,7 @@ public final class PrivateSite implements Site {
                     setup.load(database, target.schema());
                 }
             }
+            ServerFiles.flush(template(source));
         }
         return version;
     }
