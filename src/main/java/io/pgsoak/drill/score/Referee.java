@@ -143,7 +143,12 @@ public final class Referee {
                 .forEach(firing ->
                         failures.add(firing.alert.title() + " did not resolve within " + Words.duration(lift.allowed)));
         repeated.forEach(title -> failures.add(title + " fired more than once"));
-        Duration quietSince = ofFault().findAny().isEmpty() ? null : quietSince(lift);
+        boolean outlasted =
+                ofFault().anyMatch(firing -> firing.resolvedAt == null || firing.resolvedAt.compareTo(lift.at) >= 0);
+        if (!outlasted && ofFault().findAny().isPresent()) {
+            failures.add("its alerts resolved while the fault lasted");
+        }
+        Duration quietSince = outlasted ? quietSince(lift) : null;
         return new Score(
                 failures.isEmpty(),
                 failures,

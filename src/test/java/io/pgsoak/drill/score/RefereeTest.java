@@ -139,6 +139,16 @@ class RefereeTest {
     }
 
     @Test
+    void anAlertMustLastAsLongAsItsFault() {
+        referee.injected(at(30), NAP);
+        resolve(53, name(50));
+        referee.lifted(at(55), NAP);
+
+        assertThat(referee.score().resolvedAfterSeconds()).isNull();
+        assertThat(referee.score().failures()).containsExactly("its alerts resolved while the fault lasted");
+    }
+
+    @Test
     void anAlertThatComesBackHasFlapped() {
         referee.injected(at(30), NAP);
         Alert first = name(50);
