@@ -65,8 +65,13 @@ sampling:
 alerts:
   # The time scale of judgement. Unset, it is a sixth of the duration, within 20s to 10m.
   window:
-  # A URL that receives each alert change as JSON.
+  # Where alerts go: each a URL or a list of up to 10. They are secrets, so consider ${NAME}. See docs/notifications.md.
+  # Receives each change of an alert as JSON.
   webhook:
+  # An incoming webhook of Slack or its like. It hears of findings, and not of the alerts that follow from them.
+  slack:
+  # An Alertmanager, such as http://localhost:9093.
+  alertmanager:
   # Alerts not to raise, each as ALERT or ALERT on SUBJECT, where * stands for any text. For example:
   #   - vacuum_behind on public.audit_*
   #   - throughput_variance

@@ -1,6 +1,10 @@
 package io.pgsoak.app;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pgsoak.config.Config;
+import io.pgsoak.notify.Notifier;
+import io.pgsoak.notify.Pace;
+import io.pgsoak.render.Json;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
@@ -9,10 +13,11 @@ import io.pgsoak.web.Health;
 import io.pgsoak.web.Meters;
 import java.util.List;
 
-/** What {@code run} and {@code server} both stand on: the claimed data directory, its store, and HTTP. */
+/** What {@code run} and {@code server} both stand on: the claimed data directory, its store, HTTP, and alerts going out. */
 public final class Station implements AutoCloseable {
     private final Http http;
     private final DataDir.Claim claim;
+    private final Notifier notifier;
     private final Soak.Context context;
 
     public Station(Config config, Stop stop, Soak.OnStop onStop) {
@@ -30,7 +35,9 @@ public final class Station implements AutoCloseable {
         Health health = new Health();
         Narrator narrator = new Narrator();
         http.start(store, meters, health);
-        context = new Soak.Context(dataDir, store, stop, onStop, narrator, List.of(meters, health, narrator));
+        notifier = new Notifier(config.notifications(), store, Json.styled(new ObjectMapper()), Pace.USUAL);
+        context =
+                new Soak.Context(dataDir, notifier.store(), stop, onStop, narrator, List.of(meters, health, narrator));
     }
 
     public Soak.Context context() {
@@ -43,6 +50,7 @@ public final class Station implements AutoCloseable {
 
     @Override
     public void close() {
+        notifier.close();
         http.close();
         claim.close();
     }

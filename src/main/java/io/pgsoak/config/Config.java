@@ -98,6 +98,7 @@ public final class Config {
     /** Every setting, with secrets hidden. */
     public ObjectNode masked() {
         ObjectNode masked = (ObjectNode) Secrets.mask(tree);
+        NotifyConfig.mask(masked.withObjectProperty("alerts"));
         ConnectionString url = target.url();
         if (url != null) {
             masked.withObjectProperty("target").put("url", url.toString());

@@ -16,6 +16,9 @@ public final class Secrets {
     private static final Pattern SECRET_KEY =
             Pattern.compile("(?i).*(password|passphrase|secret|token|passphrase_command)");
     private static final Pattern USER_INFO = Pattern.compile("(?s)(://[^:/@]*+:).*@");
+    /** A webhook's secret can be anywhere in its URL. */
+    private static final Pattern WEB_ADDRESS = Pattern.compile("(?i)(https?://)[^\\s'\"]++");
+
     private static final Pattern ASSIGNMENT =
             Pattern.compile("(?i)((?:password|secret|token|_key)\\s*=\\s*)('(?:\\\\.|[^'\\\\])*+'?|\"[^\"]*+\"?|\\S+)");
 
@@ -28,8 +31,9 @@ public final class Secrets {
 
     /** Free text, such as a command or a connection string that was not understood. */
     public static String mask(String text) {
+        String withoutAddresses = WEB_ADDRESS.matcher(text).replaceAll("$1" + MASK);
         return ASSIGNMENT
-                .matcher(USER_INFO.matcher(text).replaceAll("$1" + MASK + "@"))
+                .matcher(USER_INFO.matcher(withoutAddresses).replaceAll("$1" + MASK + "@"))
                 .replaceAll("$1" + MASK);
     }
 

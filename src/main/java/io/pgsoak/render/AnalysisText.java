@@ -2,25 +2,22 @@ package io.pgsoak.render;
 
 import io.pgsoak.exchange.Analysis;
 import io.pgsoak.model.Words;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What {@code analyze} found, for a terminal. */
 public final class AnalysisText {
-    private static final Pattern FROM_EPOCH =
-            Pattern.compile("(19[78]\\d-\\d\\d-\\d\\d)[ T](\\d\\d):(\\d\\d:\\d\\d)(?:Z| UTC)?");
 
     private AnalysisText() {}
 
     public static String render(Analysis analysis) {
-        StringBuilder text = new StringBuilder(line("Format", analysis.format()));
+        StringBuilder text = new StringBuilder(Labels.line("Format", analysis.format()));
         if (analysis.runs().isEmpty()) {
             return text.append(figures(analysis)).append(findings(analysis)).toString();
         }
-        text.append(line("Runs", Words.number(analysis.runs().size()))).append(figures(analysis));
+        text.append(Labels.line("Runs", Words.number(analysis.runs().size()))).append(figures(analysis));
         for (int i = 0; i < analysis.runs().size(); i++) {
             Analysis run = analysis.runs().get(i);
             text.append("\nRun ")
@@ -36,8 +33,8 @@ public final class AnalysisText {
         Analysis.Throughput throughput = run.throughput();
         Instant start = run.startedAt();
         Double cv = throughput.cv();
-        return (start == null ? "" : line("Started", Cells.time(start) + " UTC"))
-                + line(
+        return (start == null ? "" : Labels.line("Started", Cells.time(start) + " UTC"))
+                + Labels.line(
                         "Length",
                         Cells.seconds((double) run.seconds()) + " in " + Words.count(run.intervals(), "interval")
                                 + " of "
@@ -45,7 +42,7 @@ public final class AnalysisText {
                                 + (run.unknownSeconds() == 0
                                         ? ""
                                         : ", and " + Cells.seconds((double) run.unknownSeconds()) + " unknown"))
-                + line(
+                + Labels.line(
                         "Throughput",
                         Words.number(throughput.tps()) + " tps, variation "
                                 + (cv == null ? Cells.UNKNOWN : Words.percent(cv)) + ", "
@@ -53,29 +50,19 @@ public final class AnalysisText {
     }
 
     private static String findings(Analysis run) {
-        String limits =
-                run.brokenLimits().stream().map(limit -> line("Limit", limit)).collect(Collectors.joining());
-        if (run.alerts().isEmpty()) {
-            return limits + line("Alerts", "none");
-        }
-        String alerts = run.alerts().stream()
-                .map(alert ->
-                        alert.name().label() + " (" + alert.severity().label() + ") from " + Cells.time(alert.firedAt())
-                                + (alert.resolvedAt() == null ? "" : " to " + Cells.time(alert.resolvedAt())) + "\n  "
-                                + alert.evidence() + "\n")
+        String limits = run.brokenLimits().stream()
+                .map(limit -> Labels.line("Limit", limit))
                 .collect(Collectors.joining());
-        return limits + "\n" + (run.startedAt() == null ? elapsed(alerts) : alerts);
+        return limits
+                + (run.startedAt() == null
+                        ? AlertsText.render(run.alerts(), AnalysisText::elapsed)
+                        : AlertsText.render(run.alerts()));
     }
 
     /** A run without dates is judged as if it began at the epoch. */
-    private static String elapsed(String text) {
-        return FROM_EPOCH
-                .matcher(text)
-                .replaceAll(time -> (LocalDate.parse(time.group(1)).toEpochDay() * 24 + Integer.parseInt(time.group(2)))
-                        + ":" + time.group(3));
-    }
-
-    private static String line(String label, String value) {
-        return String.format(Locale.ROOT, "%-12s%s\n", label, value);
+    private static String elapsed(Instant time) {
+        Duration since = Duration.between(Instant.EPOCH, time);
+        return String.format(
+                Locale.ROOT, "%d:%02d:%02d", since.toHours(), since.toMinutesPart(), since.toSecondsPart());
     }
 }

@@ -4,8 +4,6 @@ import io.pgsoak.engine.Output;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.Diagnosis;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -21,10 +19,12 @@ public final class RunWriter implements AutoCloseable {
     private final Jdbi jdbi;
     private final Path file;
     private final String runId;
+    private final Outbox outbox;
     private final Map<SeriesRows.Entry, Integer> numbers = new HashMap<>();
     private @Nullable Handle open;
 
-    RunWriter(Jdbi jdbi, Path file, String runId) {
+    RunWriter(Jdbi jdbi, Path file, String runId, Outbox outbox) {
+        this.outbox = outbox;
         this.jdbi = jdbi;
         this.file = file;
         this.runId = runId;
@@ -34,10 +34,12 @@ public final class RunWriter implements AutoCloseable {
         write(handle -> {
             for (Output output : outputs) {
                 output.frames().forEach(frame -> insert(handle, frame));
-                output.alerts().forEach(change -> upsert(handle, change.alert()));
+                output.alerts().forEach(change -> outbox.record(handle, runId, change));
                 output.events().forEach(event -> insert(handle, event));
             }
         });
+        outbox.written(
+                runId, outputs.stream().anyMatch(output -> !output.alerts().isEmpty()));
     }
 
     public void end(Run.Ending ending) {
@@ -51,6 +53,7 @@ public final class RunWriter implements AutoCloseable {
                             ending.state().label(),
                             "The run " + ending.state().label() + "."));
         });
+        outbox.ended(runId);
     }
 
     @Override
@@ -79,7 +82,7 @@ public final class RunWriter implements AutoCloseable {
     private Handle connection() {
         Handle handle = open;
         if (handle == null) {
-            handle = jdbi.open();
+            handle = Sqlite.openForWriting(jdbi);
             open = handle;
             numbers.clear();
             SeriesRows.load(handle, runId).forEach((number, entry) -> numbers.put(entry, number));
@@ -101,31 +104,6 @@ public final class RunWriter implements AutoCloseable {
                     frame.start().toEpochMilli(),
                     data);
         }
-    }
-
-    private void upsert(Handle handle, Alert alert) {
-        Diagnosis diagnosis = alert.diagnosis();
-        Alert.Id root = alert.root();
-        handle.execute(
-                """
-                INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (run_id, fired_at, name, subject) DO UPDATE
-                SET resolved_at = excluded.resolved_at, severity = excluded.severity, cause = excluded.cause,
-                    evidence = excluded.evidence, advice = excluded.advice, root_name = excluded.root_name,
-                    root_subject = excluded.root_subject, root_fired_at = excluded.root_fired_at
-                """,
-                runId,
-                alert.name().label(),
-                alert.subject(),
-                alert.firedAt().toEpochMilli(),
-                Times.millis(alert.resolvedAt()),
-                diagnosis.severity().label(),
-                diagnosis.cause().label(),
-                diagnosis.evidence(),
-                diagnosis.advice(),
-                root == null ? null : root.name().label(),
-                root == null ? null : root.subject(),
-                root == null ? null : root.firedAt().toEpochMilli());
     }
 
     private void insert(Handle handle, Event event) {

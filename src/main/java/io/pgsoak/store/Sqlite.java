@@ -11,13 +11,14 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteJDBCLoader;
 
 /** Opens the embedded database, and brings its tables up to date. */
 final class Sqlite {
     /** The number of the last migration. */
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private static final int BUSY_MILLIS = 10_000;
     private static final String LIBRARY_DIRECTORY = "org.sqlite.tmpdir";
@@ -56,6 +57,15 @@ final class Sqlite {
             throw unusable(file, e);
         }
         return jdbi;
+    }
+
+    /** A transaction that reads before it writes would fail at once, and not wait, if another connection is writing. */
+    static Handle openForWriting(Jdbi jdbi) {
+        Handle handle = jdbi.open();
+        ((SQLiteConnection) handle.getConnection())
+                .getConnectionConfig()
+                .setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+        return handle;
     }
 
     static SoakException unusable(Path file, Exception error) {

@@ -4,6 +4,7 @@ import io.pgsoak.history.Archive;
 import io.pgsoak.model.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,9 +20,16 @@ public final class Store {
     private final Path file;
     private final Jdbi jdbi;
 
+    private final Outbox outbox;
+
     private Store(Path file) {
+        this(file, Sqlite.open(file), List.of(), Clock.systemUTC());
+    }
+
+    private Store(Path file, Jdbi jdbi, List<Outbox.Address> addresses, Clock clock) {
         this.file = file;
-        this.jdbi = Sqlite.open(file);
+        this.jdbi = jdbi;
+        this.outbox = new Outbox(jdbi, file, addresses, clock);
     }
 
     /** Opens a store, and creates it if need be. */
@@ -31,6 +39,17 @@ public final class Store {
 
     public static Optional<Store> openIfPresent(Path file) {
         return Files.notExists(file) ? Optional.empty() : Optional.of(new Store(file));
+    }
+
+    /** The same store, with writers that queue the news of alerts for these receivers. The clock tells their age. */
+    public Store sendingTo(List<Outbox.Address> addresses, Clock clock) {
+        Store sending = new Store(file, jdbi, addresses, clock);
+        sending.outbox.forgetStrangers();
+        return sending;
+    }
+
+    public Outbox outbox() {
+        return outbox;
     }
 
     /** The newest runs, newest first. */
@@ -56,7 +75,7 @@ public final class Store {
     }
 
     public RunWriter writer(String runId) {
-        return new RunWriter(jdbi, file, runId);
+        return new RunWriter(jdbi, file, runId, outbox);
     }
 
     private <T> T reading(Function<Handle, T> reader) {

@@ -9,10 +9,6 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Cause;
-import io.pgsoak.model.alert.Diagnosis;
-import io.pgsoak.model.alert.Severity;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -91,22 +87,7 @@ final class StoredArchive implements Archive {
     @Override
     public List<Alert> alerts() {
         return handle.select("SELECT * FROM alerts WHERE run_id = ? ORDER BY fired_at, name, subject", run.id())
-                .map((row, context) -> new Alert(
-                        Labelled.parse(AlertName.class, row.getString("name")),
-                        row.getString("subject"),
-                        new Diagnosis(
-                                Labelled.parse(Severity.class, row.getString("severity")),
-                                Labelled.parse(Cause.class, row.getString("cause")),
-                                row.getString("evidence"),
-                                row.getString("advice")),
-                        Times.required(row, "fired_at"),
-                        Times.optional(row, "resolved_at"),
-                        row.getString("root_name") == null
-                                ? null
-                                : new Alert.Id(
-                                        Labelled.parse(AlertName.class, row.getString("root_name")),
-                                        row.getString("root_subject"),
-                                        Times.required(row, "root_fired_at"))))
+                .map((row, context) -> AlertRows.read(row))
                 .list();
     }
 

@@ -30,6 +30,8 @@ sampling:
 alerts:
   window:
   webhook:
+  slack:
+  alertmanager:
   silence:
   thresholds:
     stall: 3s

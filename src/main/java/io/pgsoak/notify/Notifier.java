@@ -1,0 +1,115 @@
+package io.pgsoak.notify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Suppliers;
+import com.google.common.hash.Hashing;
+import io.pgsoak.config.NotifyConfig;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import io.pgsoak.store.Outbox;
+import io.pgsoak.store.Store;
+import java.net.http.HttpClient;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends alerts to the configured receivers. None of them waits for another, and the run waits for none. */
+public final class Notifier implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    private final Store store;
+    private final Pace pace;
+    private final List<Courier> couriers = new ArrayList<>();
+    private final List<Thread> threads = new ArrayList<>();
+
+    /**
+     * Starts on what an earlier process left in the outbox.
+     *
+     * @param json writes alerts as the summary has them
+     */
+    public Notifier(NotifyConfig config, Store store, ObjectMapper json, Pace pace) {
+        this.pace = pace;
+        this.store = store.sendingTo(
+                config.receivers().stream()
+                        .map(receiver -> new Outbox.Address(
+                                key(receiver), form(receiver, json).findingsOnly()))
+                        .toList(),
+                Clock.systemUTC());
+        config.masked().forEach(name -> LOG.warn("{} holds a mask in place of its URL, and gets no alerts.", name));
+        Supplier<HttpClient> client = Suppliers.memoize(() -> HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .connectTimeout(pace.timeout())
+                .build());
+        for (NotifyConfig.Receiver receiver : config.receivers()) {
+            Form form = form(receiver, json);
+            Endpoint endpoint = new Endpoint(client.get(), receiver.url(), form.path(), pace.timeout());
+            Courier courier = new Courier(receiver.name(), key(receiver), form, endpoint, this.store.outbox(), pace);
+            Thread thread = new Thread(courier, receiver.name());
+            thread.setDaemon(true);
+            thread.start();
+            couriers.add(courier);
+            threads.add(thread);
+        }
+    }
+
+    /** The store through which a run must write for its alerts to go out. */
+    public Store store() {
+        return store;
+    }
+
+    /** Gives what is waiting a few seconds to leave, and says what is left for the next start. */
+    @Override
+    public void close() {
+        couriers.forEach(Courier::hurry);
+        long deadline = System.nanoTime() + pace.flush().toNanos();
+        try {
+            while (System.nanoTime() - deadline < 0 && couriers.stream().anyMatch(courier -> courier.waiting() > 0)) {
+                Thread.sleep(POLL.toMillis());
+            }
+            threads.forEach(Thread::interrupt);
+            for (Thread thread : threads) {
+                thread.join(POLL.toMillis());
+            }
+            couriers.forEach(Notifier::sayWhatIsLeft);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (SoakException e) {
+            LOG.warn("Some alerts may not have been sent. {}", e.problem());
+        } finally {
+            threads.forEach(Thread::interrupt);
+        }
+    }
+
+    private static void sayWhatIsLeft(Courier courier) {
+        int left = courier.waiting();
+        if (left > 0) {
+            LOG.warn(
+                    "Not sent to {}: {}. The next 'run' or 'server' in this data directory tries again, if it starts within {}.",
+                    courier.name(),
+                    Words.count(left, "message"),
+                    Words.duration(Outbox.OLDEST));
+        }
+    }
+
+    private static Form form(NotifyConfig.Receiver receiver, ObjectMapper json) {
+        return switch (receiver.kind()) {
+            case WEBHOOK -> new WebhookForm(json);
+            case SLACK -> new SlackForm();
+            case ALERTMANAGER -> new AlertmanagerForm();
+        };
+    }
+
+    private static String key(NotifyConfig.Receiver receiver) {
+        return Hashing.sha256()
+                .hashString(receiver.kind().label() + " " + receiver.url(), UTF_8)
+                .toString();
+    }
+}
