@@ -58,9 +58,10 @@ final class BenchBaseRaw implements Format {
                     ? Decimal.POINT.parse(cell + "." + cells.get(start + 1))
                     : (inSeconds ? Decimal.UNSURE : Decimal.WHOLE).parse(cell);
             boolean cut = lines.mayBeCut() && cells.size() == start + 1 && cells.size() < width;
-            if (Double.isNaN(number) || (cells.size() > width && !split) || cut) {
+            boolean shifted = !split && cells.size() != width && !lines.mayBeCut();
+            if (Double.isNaN(number) || shifted || cut) {
                 if (cells.stream().filter(Decimal::isNumber).count() > 1 || cut) {
-                    lines.damaged("this row has no start time where the header has it");
+                    lines.damaged("this row does not have the header's columns, with a start time");
                 }
                 return;
             }

@@ -42,7 +42,7 @@ final class BenchmarkSql5 implements Format {
         private final int elapsed;
         private final int type;
         private final int error;
-        private double currentRun;
+        private double currentRun = Double.NaN;
         private double latest;
 
         Transactions(Table table, Lines lines, Tally tally) {
@@ -69,12 +69,12 @@ final class BenchmarkSql5 implements Format {
                 return;
             }
             double id = run < 0 ? 0 : Decimal.WHOLE.parse(Table.cell(cells, run));
-            if (!Double.isNaN(id) && id != currentRun) {
-                header();
-                currentRun = id;
-            } else if (millis < latest / 2 && millis < DISORDER_MILLIS * 5 && latest - millis > DISORDER_MILLIS) {
+            boolean startsAgain =
+                    millis < latest / 2 && millis < DISORDER_MILLIS * 5 && latest - millis > DISORDER_MILLIS;
+            if (Math.abs(id - currentRun) > 0 || startsAgain) {
                 header();
             }
+            currentRun = Double.isNaN(id) ? currentRun : id;
             if (!kind.equalsIgnoreCase(BACKGROUND)) {
                 latest = Math.max(latest, millis);
                 boolean failed = error >= 0 && Decimal.WHOLE.parse(Table.cell(cells, error)) > 0;

@@ -58,9 +58,12 @@ final class BenchmarkSql6 implements Format {
             double time = Decimal.WHOLE.parse(Table.cell(cells, second));
             double transactions = Decimal.WHOLE.parse(Table.cell(cells, count));
             boolean cut = lines.mayBeCut() && cells.size() == count + 1 && cells.size() < width;
-            if (!(time >= 0 && time < Integer.MAX_VALUE && transactions >= 0) || cells.size() > width || cut) {
+            if (!(time >= 0 && time < Integer.MAX_VALUE && transactions >= 0)
+                    || Table.cell(cells, type).isEmpty()
+                    || cells.size() > width
+                    || cut) {
                 if (cells.stream().filter(Decimal::isNumber).count() > 1 || lines.mayBeCut()) {
-                    lines.damaged("this row has no second and count where the header has them");
+                    lines.damaged("this row has no type, second and count where the header has them");
                 }
                 return;
             }

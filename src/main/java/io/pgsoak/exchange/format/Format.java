@@ -26,6 +26,7 @@ public interface Format {
                         new BenchBaseRaw(),
                         new BenchBase(hints),
                         new DbBench(),
+                        new SysbenchCsv(),
                         new PgbenchLog(),
                         new PgbenchAggregate(),
                         new RateCsv(hints));

@@ -50,7 +50,7 @@ final class RateCsv implements Format {
     private static Stream<Table> tables(Layout layout, List<String> head) {
         List<List<String>> lines = head.stream().map(layout::cells).toList();
         Map<Integer, List<Integer>> rowsByWidth = IntStream.range(0, lines.size())
-                .filter(line -> isRow(lines.get(line)))
+                .filter(line -> isRow(layout, lines.get(line)))
                 .boxed()
                 .collect(Collectors.groupingBy(line -> lines.get(line).size(), TreeMap::new, Collectors.toList()));
         long written = head.stream().filter(line -> !line.isBlank()).count();
@@ -66,8 +66,10 @@ final class RateCsv implements Format {
                 });
     }
 
-    private static boolean isRow(List<String> cells) {
-        return cells.stream().filter(TimeColumn::isTime).limit(2).count() == 2;
+    /** Blanks divide any sentence into cells, so with them every cell must be a number or a time. */
+    private static boolean isRow(Layout layout, List<String> cells) {
+        long numbers = cells.stream().filter(TimeColumn::isTime).count();
+        return numbers >= 2 && (layout.separator() != ' ' || numbers == cells.size());
     }
 
     /** The header is the line above the rows that names a rate, or else the nearest that is as wide as they are. */

@@ -17,10 +17,10 @@ public enum Decimal implements Labelled {
     private static final int LONGEST_NUMBER = 48;
     private static final int EXACT_DIGITS = 15;
     private static final String EXPONENT = "(?:[eE][+-]?\\d{1,2})?";
-    private static final Pattern WITH_POINT =
-            Pattern.compile("[+-]?(?:(?:\\d+|[1-9]\\d{0,2}(?:[, ']\\d{3})+)(?:\\.\\d*)?|\\.\\d+)" + EXPONENT);
+    private static final Pattern WITH_POINT = Pattern.compile(
+            "[+-]?(?:(?:\\d+|[1-9]\\d{0,2}([, '])\\d{3}(?:\\1\\d{3})*)(?:\\.\\d*)?|\\.\\d+)" + EXPONENT);
     private static final Pattern WITH_COMMA =
-            Pattern.compile("[+-]?(?:\\d+|[1-9]\\d{0,2}(?:[. ']\\d{3})+)(?:,\\d+)?" + EXPONENT);
+            Pattern.compile("[+-]?(?:\\d+|[1-9]\\d{0,2}([. '])\\d{3}(?:\\1\\d{3})*)(?:,\\d+)?" + EXPONENT);
     private static final Pattern EITHER = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
     private static final Pattern UNIT =
             Pattern.compile("(?i)(?<=\\d) ?(?:s|secs?|seconds|[tqr]ps|ops|[a-z]{0,12}/s(?:ec|econd)?)$");

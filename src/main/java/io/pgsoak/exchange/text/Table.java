@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  */
 public record Table(Layout layout, List<String> names, int firstLine, List<String> head) {
     private static final int MOST_HEADERS_TRIED = 50;
+    private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|average|avg|mean):?");
     private static final Pattern WORD_BREAK = Pattern.compile("[^\\p{L}\\p{N}/%]+|(?<=[a-z]{2})(?=[A-Z][a-z])");
 
     /** What a format does with the rows. */
@@ -70,7 +71,7 @@ public record Table(Layout layout, List<String> names, int firstLine, List<Strin
             List<String> cells = layout.cells(line);
             if (isHeader(cells)) {
                 rows.header();
-            } else if (!cells.isEmpty()) {
+            } else if (!cells.isEmpty() && !isSummary(cells.get(0))) {
                 rows.row(cells);
             }
         }
@@ -79,6 +80,12 @@ public record Table(Layout layout, List<String> names, int firstLine, List<Strin
     /** A cell; empty where the row has none. */
     public static String cell(List<String> cells, int column) {
         return column >= 0 && column < cells.size() ? cells.get(column) : "";
+    }
+
+    private static boolean isSummary(String firstCell) {
+        return !firstCell.isEmpty()
+                && Character.isLetter(firstCell.charAt(0))
+                && SUMMARY.matcher(firstCell).matches();
     }
 
     private boolean isHeader(List<String> cells) {
