@@ -86,13 +86,24 @@ public final class Analyzer {
 
             void release(double neighbour) {
                 if (held != null && !(partialEnds && heldRate < PARTIAL * neighbour)) {
-                    replay.add(held);
+                    add(replay, held, config.alerts().window());
                 }
             }
         };
         run.forEach(feed);
         feed.release(feed.rateBefore);
         return replay.finish();
+    }
+
+    /** A window must hold at least one interval, so a longer one is given in equal pieces. */
+    private static void add(Replay replay, Tick.Counted interval, Duration window) {
+        double rate = interval.transactions() / interval.seconds();
+        int left = interval.seconds();
+        for (int pieces = (int) ((left - 1) / window.toSeconds()) + 1; pieces > 0; pieces--) {
+            int seconds = left / pieces;
+            replay.add(new Tick.Counted(interval.at().plusSeconds(interval.seconds() - left), seconds, rate * seconds));
+            left -= seconds;
+        }
     }
 
     private static List<String> brokenLimits(Analysis.Throughput throughput, Limits limits) {

@@ -66,6 +66,7 @@ final class CsvColumns {
     /** Empty if the table has no column of times. */
     static Optional<CsvColumns> of(Table table, Hints hints) {
         List<List<String>> sample = table.sample().stream()
+                .filter(cells -> cells.size() <= table.names().size() || RateCsv.isRow(table.layout(), cells))
                 .filter(cells -> cells.stream().anyMatch(TimeColumn::isTime))
                 .toList();
         List<String> names = table.names();

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 final class RateCsv implements Format {
     private static final int MOST_HEADER_LINES = 3;
     private static final int MOST_STARTS_TRIED = 3;
+    private static final int LONGEST_UNIT = 16;
     /** Without a header to vouch for it, a table must be at least one line in so many. */
     private static final int SPARSEST = 4;
 
@@ -39,11 +40,21 @@ final class RateCsv implements Format {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return Layout.ALL.stream()
-                .flatMap(layout -> tables(layout, head))
-                .flatMap(table -> CsvColumns.of(table, hints).stream())
-                .findFirst()
-                .map(columns -> columns::read);
+        CsvColumns unnamed = null;
+        for (Layout layout : Layout.ALL) {
+            for (Table table : tables(layout, head).toList()) {
+                Optional<CsvColumns> columns = CsvColumns.of(table, hints);
+                if (columns.isPresent() && isVouchedFor(table)) {
+                    return Optional.of(columns.get()::read);
+                }
+                unnamed = unnamed == null ? columns.orElse(null) : unnamed;
+            }
+        }
+        return Optional.ofNullable(unnamed).map(columns -> columns::read);
+    }
+
+    private static boolean isVouchedFor(Table table) {
+        return table.names().stream().anyMatch(CsvColumns::namesRate);
     }
 
     /** Details above a table may look like rows, so several places are tried at which rows of a new width begin. */
@@ -59,15 +70,14 @@ final class RateCsv implements Format {
                 .limit(MOST_STARTS_TRIED)
                 .flatMap(rows -> {
                     Table table = table(layout, head, lines, rows.get(0));
-                    boolean vouched = table.names().stream().anyMatch(CsvColumns::namesRate);
-                    return vouched || (rows.size() > 1 && (long) rows.size() * SPARSEST >= written)
+                    return isVouchedFor(table) || (rows.size() > 1 && (long) rows.size() * SPARSEST >= written)
                             ? Stream.of(table)
                             : Stream.empty();
                 });
     }
 
     /** Blanks divide any sentence into cells, so with them every cell must be a number or a time. */
-    private static boolean isRow(Layout layout, List<String> cells) {
+    static boolean isRow(Layout layout, List<String> cells) {
         long numbers = cells.stream().filter(TimeColumn::isTime).count();
         return numbers >= 2 && (layout.separator() != ' ' || numbers == cells.size());
     }
@@ -104,7 +114,9 @@ final class RateCsv implements Format {
             return new Table(layout, List.of(), start, head);
         }
         List<String> units = Table.names(lines.get(above.get(0)));
-        if (!above.get(0).equals(header.get()) && units.size() <= names.size()) {
+        if (!above.get(0).equals(header.get())
+                && units.size() <= names.size()
+                && units.stream().allMatch(unit -> unit.length() <= LONGEST_UNIT)) {
             for (int column = 0; column < units.size(); column++) {
                 names.set(column, (names.get(column) + " " + units.get(column)).strip());
             }

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringTokenizer;
@@ -17,6 +18,8 @@ import org.apache.commons.text.matcher.StringMatcherFactory;
  */
 public record Layout(char separator, int prefixWords) {
     private static final int MOST_PREFIX_WORDS = 8;
+    private static final Pattern PREFIX_END = Pattern.compile("^ *+[|>] ?");
+    private static final Pattern LOGGED_MILLIS = Pattern.compile(",\\d{3}]? [^,]*+,");
     private static final Splitter BLANKS = Splitter.on(CharMatcher.anyOf(" \t")).omitEmptyStrings();
 
     /** Every layout, the least likely to fit by chance first. */
@@ -27,7 +30,7 @@ public record Layout(char separator, int prefixWords) {
 
     /** The cells, trimmed and unquoted, without the empty ones at the end. */
     public List<String> cells(String line) {
-        String text = line.substring(prefixLength(line));
+        String text = withoutMarks(line.substring(prefixLength(line)));
         List<String> cells = new ArrayList<>();
         if (text.indexOf('"') >= 0) {
             new StringTokenizer(text, separator, '"')
@@ -52,6 +55,20 @@ public record Layout(char separator, int prefixWords) {
             cells.remove(cells.size() - 1);
         }
         return cells;
+    }
+
+    /** Takes away what a logger puts between its prefix and the line, and the comma in its time, which is no separator. */
+    private String withoutMarks(String text) {
+        if (separator != '|' && (text.startsWith("|") || text.startsWith(" ") || text.startsWith(">"))) {
+            return PREFIX_END.matcher(text).replaceFirst("");
+        }
+        int comma = separator == ',' ? text.indexOf(',') : -1;
+        if (comma >= 3
+                && text.charAt(comma - 3) == ':'
+                && LOGGED_MILLIS.matcher(text).region(comma, text.length()).lookingAt()) {
+            return text.substring(0, comma) + '.' + text.substring(comma + 1);
+        }
+        return text;
     }
 
     private int prefixLength(String line) {
