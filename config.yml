@@ -96,7 +96,7 @@ alerts:
     # Less growth of bloat than this is never a fault.
     bloat: 64MB
     # Less WAL than this that a slot keeps is never a fault.
-    retainedWal: 64MB
+    retainedWal: 32MB
     # A disk that will be full within this time, but not during the run, is a notice.
     diskHorizon: 7d
 

@@ -12,7 +12,29 @@ public final class Stats {
     }
 
     public static double median(double[] values) {
-        return StatUtils.percentile(values, 50);
+        double[] sorted = values.clone();
+        Arrays.sort(sorted);
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    /** The median absolute deviation, scaled to be the standard deviation of normal noise. */
+    public static double medianDeviation(double[] values) {
+        double median = median(values);
+        return 1.4826
+                * median(Arrays.stream(values)
+                        .map(value -> Math.abs(value - median))
+                        .toArray());
+    }
+
+    /**
+     * The spread of a few values. Their median deviation can be tiny by chance, so their mean deviation, which a wild value
+     * sways but little, is a floor for it.
+     */
+    public static double scatter(double[] values) {
+        double median = median(values);
+        double meanDeviation =
+                Arrays.stream(values).map(value -> Math.abs(value - median)).sum() / values.length;
+        return Math.max(medianDeviation(values), 1.2533 * meanDeviation);
     }
 
     public static double min(double[] values) {
@@ -30,17 +52,17 @@ public final class Stats {
     }
 
     /**
-     * The variation of counts beyond what chance alone gives. Independent arrivals have a variance equal to their mean,
+     * The variation of rates, each over some seconds, beyond what chance alone gives. Independent arrivals have a variance equal to their mean,
      * so at one transaction a second a variation of 100% means nothing. A few counts can exceed that by chance too, so
      * five standard errors are allowed on top.
      */
-    public static double excessVariation(double[] counts) {
-        double mean = mean(counts);
-        double variation = variation(counts);
+    public static double excessVariation(double[] rates, double seconds) {
+        double mean = mean(rates) * seconds;
+        double variation = variation(rates);
         if (mean == 0) {
             return 0;
         }
-        double byChance = (1 + 5 * Math.sqrt((2 + 1 / mean) / counts.length)) / mean;
+        double byChance = (1 + 5 * Math.sqrt((2 + 1 / mean) / rates.length)) / mean;
         return Math.sqrt(Math.max(0, variation * variation - byChance));
     }
 

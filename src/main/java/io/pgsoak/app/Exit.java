@@ -1,6 +1,6 @@
 package io.pgsoak.app;
 
-import io.pgsoak.detect.Verdict;
+import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.Stop;
 import java.util.concurrent.CompletableFuture;

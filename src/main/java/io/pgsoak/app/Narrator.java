@@ -19,7 +19,7 @@ public final class Narrator implements Observer, Dataset.Progress {
 
     /** The other events are routine, and are left to the timeline. */
     private static final Set<Event.Kind> WARNED =
-            Set.of(Event.Kind.ALERT_FIRED, Event.Kind.GAP, Event.Kind.SERVER_RESTARTED);
+            Set.of(Event.Kind.ALERT_FIRED, Event.Kind.ALERT_CHANGED, Event.Kind.GAP, Event.Kind.SERVER_RESTARTED);
 
     private static final Set<Event.Kind> TOLD = Set.of(
             Event.Kind.RUN_STARTED,
@@ -27,6 +27,7 @@ public final class Narrator implements Observer, Dataset.Progress {
             Event.Kind.ALERT_RESOLVED,
             Event.Kind.SETTING_CHANGED,
             Event.Kind.STATISTICS_RESET,
+            Event.Kind.FREEZE,
             Event.Kind.HORIZON_HELD);
 
     private final Console console = Console.INSTANCE;

@@ -81,6 +81,11 @@ public final class Config {
         return notifications;
     }
 
+    public Terms terms() {
+        return new Terms(
+                alerts.window(), load.rate() != null, alerts.thresholds().fall(), target.diskCapacity(), limits);
+    }
+
     public Limits limits() {
         return limits;
     }

@@ -52,7 +52,7 @@ public record TargetConfig(
         TargetConfig config = new TargetConfig(
                 url == null ? null : ConnectionString.parse(url, environment),
                 schema,
-                target.has("diskCapacity") ? Long.valueOf(diskCapacity(target)) : null,
+                diskCapacity(target),
                 target.optionalText("logFile"),
                 managed.optionalText("binDir"),
                 settings(managed.section("settings")));
@@ -64,7 +64,10 @@ public record TargetConfig(
         return config;
     }
 
-    private static long diskCapacity(Section target) {
+    static @Nullable Long diskCapacity(Section target) {
+        if (!target.has("diskCapacity")) {
+            return null;
+        }
         long bytes = target.size("diskCapacity", 1L << 55);
         if (bytes == 0) {
             throw target.wrong("diskCapacity", "the size of the server's disk, such as 500GB");

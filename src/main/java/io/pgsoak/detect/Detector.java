@@ -8,9 +8,19 @@ import java.util.List;
 public interface Detector {
     AlertName name();
 
-    Timing timing(Duration window);
+    default Timing timing(Duration window) {
+        return Timing.windowed(window);
+    }
 
     List<Finding> judge(Scene scene);
+
+    /**
+     * Whether a problem of its may go back to being a notice. Otherwise it stays a problem until it resolves, with the
+     * evidence that made it one.
+     */
+    default boolean mayEase() {
+        return false;
+    }
 
     /**
      * A detector's pace and hysteresis.
@@ -18,21 +28,26 @@ public interface Detector {
      * @param every how often it is asked
      * @param fireAfter how long a fault must last before the alert fires
      * @param resolveAfter how long all must be well before the alert resolves
+     * @param wary whether that time doubles for an alert that soon fires again
      */
-    record Timing(Duration every, Duration fireAfter, Duration resolveAfter) {
-        /** For faults that must show within seconds. */
-        static Timing prompt(Duration resolveAfter) {
-            return new Timing(Duration.ofSeconds(1), Duration.ZERO, resolveAfter);
+    record Timing(Duration every, Duration fireAfter, Duration resolveAfter, boolean wary) {
+        /** For faults that must show within seconds, and of which each is an event of its own. */
+        public static Timing prompt(Duration resolveAfter) {
+            return new Timing(Duration.ofSeconds(1), Duration.ZERO, resolveAfter, false);
         }
 
         /** For faults that are judged over a window. */
-        static Timing windowed(Duration window) {
-            return new Timing(
-                    Duration.ofSeconds(Math.max(1, window.toSeconds() / 20)), window.dividedBy(4), window.dividedBy(2));
+        public static Timing windowed(Duration window) {
+            return new Timing(share(window, 12), window.dividedBy(4), window.dividedBy(2), true);
         }
-    }
 
-    static List<Detector> all() {
-        return List.of(new TargetDown(), new ThroughputStall(), new ThroughputVariance(), new VacuumBehind());
+        /** For faults that have lasted by the time they show. */
+        public static Timing lasting(Duration window) {
+            return new Timing(share(window, 4), Duration.ZERO, window.dividedBy(2), true);
+        }
+
+        private static Duration share(Duration window, int parts) {
+            return Duration.ofSeconds(Math.max(1, window.toSeconds() / parts));
+        }
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param fault null if all is well
  */
 public record Finding(String subject, @Nullable Diagnosis fault) {
-    static Finding clear(String subject) {
+    public static Finding clear(String subject) {
         return new Finding(subject, null);
     }
 }

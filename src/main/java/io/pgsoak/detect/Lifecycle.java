@@ -1,11 +1,13 @@
 package io.pgsoak.detect;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertChange;
+import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Diagnosis;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,75 +16,117 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Takes one detector's subjects through pending, firing and resolved. */
-public final class Lifecycle {
+final class Lifecycle {
+    /** An alert that fires again within this many times its wait for resolving has come back soon. */
+    private static final int SOON = 6;
+
+    private static final int MOST_WARINESS = 16;
+
+    /** What is remembered of a subject between its alerts. */
+    private record Resolved(Instant at, int wariness) {}
+
     private final Detector detector;
     private final Detector.Timing timing;
     private final Map<String, Instant> pendingSince = new HashMap<>();
+    private final Map<String, Instant> changingSince = new HashMap<>();
     private final Map<String, Instant> clearSince = new HashMap<>();
+    private final Map<String, Resolved> resolved = new HashMap<>();
     private final Map<String, Alert> firing = new TreeMap<>();
     private Instant nextTurn = Instant.EPOCH;
 
     /** Begins with those of the given alerts that are this detector's and still fire. */
-    public Lifecycle(Detector detector, Duration window, List<Alert> earlier) {
+    Lifecycle(Detector detector, Duration window, List<Alert> earlier) {
         this.detector = detector;
         this.timing = detector.timing(window);
         earlier.stream()
                 .filter(alert -> alert.name() == detector.name() && alert.isFiring())
-                .forEach(alert -> firing.put(alert.subject(), alert));
+                .forEach(this::replace);
     }
 
-    /** Asks the detector if it is its turn, and returns the alerts that fired, changed or resolved. */
-    public List<AlertChange> advance(Scene scene) {
+    /** Asks the detector if it is its turn, and passes on the alerts that fired, changed or resolved. */
+    void advance(Scene scene, Consumer<AlertChange> changes) {
         Instant now = scene.now();
         if (now.isBefore(nextTurn)) {
-            return List.of();
+            return;
         }
         nextTurn = now.plus(timing.every());
-        List<AlertChange> changed = new ArrayList<>();
         Set<String> judged = new HashSet<>();
         for (Finding finding : detector.judge(scene)) {
-            judged.add(finding.subject());
+            String subject = finding.subject();
+            judged.add(subject);
             Diagnosis fault = finding.fault();
-            Alert before = firing.get(finding.subject());
-            (fault == null ? onClear(finding.subject(), now) : onFault(finding.subject(), fault, now))
-                    .ifPresent(after -> changed.add(AlertChange.between(before, after, now)));
+            Alert before = firing.get(subject);
+            boolean well = fault == null || scene.config().alerts().isSilenced(detector.name(), subject);
+            (well ? onClear(subject, now) : onFault(subject, requireNonNull(fault), now))
+                    .ifPresent(after -> changes.accept(AlertChange.between(before, after, now)));
         }
-        // A time of not knowing counts neither towards firing nor towards resolving.
+        // A time of not knowing counts towards nothing.
         pendingSince.keySet().retainAll(judged);
+        changingSince.keySet().retainAll(judged);
         clearSince.keySet().retainAll(judged);
-        return changed;
     }
 
-    public Collection<Alert> firing() {
-        return List.copyOf(firing.values());
+    Collection<Alert> firing() {
+        return firing.values();
+    }
+
+    void replace(Alert alert) {
+        firing.put(alert.subject(), alert);
     }
 
     private Optional<Alert> onFault(String subject, Diagnosis fault, Instant now) {
         clearSince.remove(subject);
         Alert before = firing.get(subject);
-        if (before == null && !hasLasted(pendingSince, subject, now, timing.fireAfter())) {
-            return Optional.empty();
-        }
-        if (before != null
-                && before.diagnosis().severity().compareTo(fault.severity()) > 0
-                && fault.cause() == before.diagnosis().cause()) {
-            // A problem that eases stays a problem until it resolves, with the evidence that made it one.
+        if (before == null) {
+            if (!hasLasted(pendingSince, subject, now, timing.fireAfter())) {
+                return Optional.empty();
+            }
+            resolved.entrySet()
+                    .removeIf(last -> !firing.containsKey(last.getKey())
+                            && now.isAfter(last.getValue()
+                                    .at
+                                    .plus(timing.resolveAfter().multipliedBy((long) SOON * last.getValue().wariness))));
+        } else if (!replaces(fault, before, now)) {
             return Optional.empty();
         }
         Alert alert = before == null ? Alert.fired(detector.name(), subject, fault, now) : before.with(fault);
-        firing.put(subject, alert);
+        replace(alert);
         return alert.equals(before) ? Optional.empty() : Optional.of(alert);
+    }
+
+    /** A worse or a better explained fault is taken at once. Any other change has to last, so that it does not flicker. */
+    private boolean replaces(Diagnosis fault, Alert alert, Instant now) {
+        Diagnosis standing = alert.diagnosis();
+        int worse = fault.severity().compareTo(standing.severity());
+        boolean sameCause = fault.cause() == standing.cause();
+        boolean lostCause = !sameCause && fault.cause() == Cause.UNKNOWN;
+        if (worse > 0 || (sameCause && worse == 0) || (!sameCause && standing.cause() == Cause.UNKNOWN)) {
+            changingSince.remove(alert.subject());
+            return true;
+        }
+        if (lostCause || (sameCause && !detector.mayEase())) {
+            changingSince.remove(alert.subject());
+            return false;
+        }
+        return hasLasted(
+                changingSince, alert.subject(), now, timing.resolveAfter().multipliedBy(2));
     }
 
     private Optional<Alert> onClear(String subject, Instant now) {
         pendingSince.remove(subject);
+        changingSince.remove(subject);
         Alert alert = firing.get(subject);
-        if (alert == null || !hasLasted(clearSince, subject, now, timing.resolveAfter())) {
+        Resolved last = resolved.get(subject);
+        int wariness = last == null || !timing.wary() ? 1 : Math.min(MOST_WARINESS, 2 * last.wariness);
+        if (alert == null
+                || !hasLasted(clearSince, subject, now, timing.resolveAfter().multipliedBy(wariness))) {
             return Optional.empty();
         }
         firing.remove(subject);
+        resolved.put(subject, new Resolved(now, wariness));
         return Optional.of(alert.resolved(now));
     }
 

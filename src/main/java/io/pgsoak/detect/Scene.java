@@ -1,44 +1,130 @@
 package io.pgsoak.detect;
 
+import io.pgsoak.config.AlertsConfig;
 import io.pgsoak.config.Config;
+import io.pgsoak.history.Course;
 import io.pgsoak.history.Recent;
 import io.pgsoak.history.Series;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Tick;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.fact.Fact;
+import io.pgsoak.model.fact.Settings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a detector may look at.
  *
- * @param now the end of the last whole second
+ * @param tick the last one
+ * @param now its end
  * @param since when load began, or began again after a gap; nothing before it is judged
+ * @param left the load still to be done; null for a run without an end
  */
-public record Scene(Instant now, Instant since, Recent recent, Config config) {
+public record Scene(
+        Tick tick,
+        Instant now,
+        Instant since,
+        @Nullable Duration left,
+        Recent recent,
+        Course course,
+        Config config,
+        Panel alerts) {
     /** The subject of alerts about the load as a whole. */
-    static final String WORKLOAD = "workload";
+    public static final String WORKLOAD = "workload";
+    /** The subject of alerts about the server as a whole. */
+    public static final String SERVER = "server";
 
-    /**
-     * Below this, the server's count of load from elsewhere is mostly autovacuum's own transactions, and comes in
-     * lumps.
-     */
-    static final double LEAST_WATCHED_TPS = 20;
+    private static final double LONGEST_NAP_SECONDS = 60;
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(10);
 
-    Duration window() {
+    public Duration window() {
         return config.alerts().window();
     }
 
-    /** Whether there has been unbroken load for this long. */
-    boolean covers(Duration span) {
-        return !now.minus(span).isBefore(since);
+    public AlertsConfig.Thresholds thresholds() {
+        return config.alerts().thresholds();
     }
 
-    Series series(SeriesKey key) {
+    public Duration interval() {
+        return config.sampling().interval();
+    }
+
+    public Instant ago(Duration time) {
+        return now.minus(time);
+    }
+
+    /** Whether the load comes from elsewhere, and so may change or stop of its own accord. */
+    public boolean isWatched() {
+        return tick instanceof Tick.Watched;
+    }
+
+    /** Whether there has been unbroken load for this long. */
+    public boolean covers(Duration span) {
+        return !ago(span).isBefore(since);
+    }
+
+    public Series series(SeriesKey key) {
         return recent.get(key);
     }
 
-    /** The transactions in each second of the last stretch, without any that lie before a gap. */
+    /** A gauge's level, unless its sampler has missed several turns. */
+    public OptionalDouble level(SeriesKey key) {
+        Series series = series(key);
+        return series.lastAt().filter(this::isFresh).isPresent() ? series.last() : OptionalDouble.empty();
+    }
+
+    /** The latest fact of a kind, unless its sampler has missed several turns. */
+    public <F extends Fact> Optional<F> fact(Class<F> type) {
+        return recent.fact(type).filter(seen -> isFresh(seen.at())).map(Recent.Seen::fact);
+    }
+
+    /** The settings as they were last seen. */
+    public Settings settings() {
+        return recent.fact(Settings.class).map(Recent.Seen::fact).orElse(Settings.UNKNOWN);
+    }
+
+    /** Transactions a second in each tick of the last stretch, without any that lie before a gap. */
     public double[] throughput(Duration span) {
-        return series(Metric.THROUGHPUT_TPS.of()).between(covers(span) ? now.minus(span) : since, now);
+        return series(Metric.THROUGHPUT_TPS.of()).rates(covers(span) ? ago(span) : since, now);
+    }
+
+    /** How long autovacuum is given to act: a window, and at least three naps of up to a minute each. */
+    public Duration vacuumSpan() {
+        double nap = series(Metric.AUTOVACUUM_NAPTIME_SECONDS.of()).last().orElse(LONGEST_NAP_SECONDS);
+        Duration naps = Duration.ofSeconds(3 * (long) Math.min(LONGEST_NAP_SECONDS, nap));
+        return Collections.max(
+                List.of(window(), naps.plus(interval()), interval().multipliedBy(3)));
+    }
+
+    /** Whether nothing gets done at present, which is for the alerts on stalls and outages alone to say. */
+    public boolean isInterrupted() {
+        return alerts.isFiring(AlertName.THROUGHPUT_STALL) || alerts.isFiring(AlertName.TARGET_DOWN);
+    }
+
+    /** Findings that all is well with every subject on which an alert of this name fires. */
+    public List<Finding> allClear(AlertName name) {
+        return alerts.firing(name).stream()
+                .map(alert -> Finding.clear(alert.subject()))
+                .toList();
+    }
+
+    /** A finding on one subject, and that all is well with any other. */
+    public List<Finding> only(AlertName name, Finding finding) {
+        return Stream.concat(
+                        Stream.of(finding),
+                        allClear(name).stream().filter(other -> !other.subject().equals(finding.subject())))
+                .toList();
+    }
+
+    private boolean isFresh(Instant at) {
+        return !at.isBefore(ago(LEAST_PATIENCE.plus(interval().multipliedBy(2))));
     }
 }

@@ -1,13 +1,14 @@
 package io.pgsoak.engine;
 
-import io.pgsoak.analysis.Stats;
+import io.pgsoak.analysis.Freezes;
+import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.config.Config;
-import io.pgsoak.detect.Detector;
-import io.pgsoak.detect.Lifecycle;
+import io.pgsoak.detect.Panel;
 import io.pgsoak.detect.Scene;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Counters;
+import io.pgsoak.history.Course;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Recent;
@@ -16,13 +17,10 @@ import io.pgsoak.history.Rollup;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Reading;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
-import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertChange;
-import io.pgsoak.model.alert.Diagnosis;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -35,14 +33,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a run's inputs into history and alerts. Each tick moves its time on, and is the moment at which it judges. */
 public final class Engine {
-    private static final String ANALYSIS = "analysis";
     private static final int STATUS_SECONDS = 5;
+    /** Detectors look back over at most three spans, and a vacuum's span may be three naps of a minute. */
+    private static final Duration LEAST_MEMORY = Duration.ofMinutes(10);
 
     private final Config config;
     private final Counters counters = new Counters();
     private final Rollup rollup = new Rollup();
     private final Recent recent;
-    private final List<Lifecycle> lifecycles;
+    private final Course course;
+    private final Panel panel;
+    private final Freezes freezes;
+    private final Derived derived;
     private final Deque<Frame> lastTicks = new ArrayDeque<>();
     private long seconds;
     private long errors;
@@ -50,35 +52,29 @@ public final class Engine {
     private Instant nextTick = Instant.EPOCH;
 
     /** Begins with no history. */
-    Engine(Config config) {
-        this(config, List.<Alert>of());
+    public Engine(Config config) {
+        this(config, new Course(config.alerts().window()), List.of());
     }
 
     /** Goes on from whatever the archive holds, which for a new run is nothing. */
     public Engine(Config config, Archive past) {
-        this(config, past.alerts());
+        this(config, Course.of(past, config.alerts().window()), past.alerts());
         past.scan(Resolution.HOUR, EnumSet.allOf(Metric.class), frame -> {
             rollup.add(frame);
             count(frame);
         });
     }
 
-    private Engine(Config config, List<Alert> alerts) {
+    private Engine(Config config, Course course, List<Alert> alerts) {
+        Duration window = config.alerts().window();
         this.config = config;
-        recent = new Recent(config.alerts()
-                .window()
-                .multipliedBy(3)
-                .plus(config.sampling().interval().multipliedBy(6))
-                .plusMinutes(5));
-
-        lifecycles = Detector.all().stream()
-                .map(detector -> new Lifecycle(detector, config.alerts().window(), alerts))
-                .toList();
-    }
-
-    /** Has the last word on the run, for the detectors that look at all of it. */
-    public Output conclude() {
-        return advance(List.of());
+        this.course = course;
+        recent = new Recent(window.multipliedBy(3)
+                .plus(config.sampling().interval().multipliedBy(10))
+                .plus(LEAST_MEMORY));
+        panel = new Panel(window, alerts);
+        freezes = new Freezes(window);
+        derived = new Derived(config);
     }
 
     public Output advance(List<? extends Input> inputs) {
@@ -87,12 +83,20 @@ public final class Engine {
         List<Event> events = new ArrayList<>();
         for (Input input : inputs) {
             if (input instanceof Event event) {
+                recent.add(event);
                 events.add(event);
             } else if (input instanceof Sample sample) {
-                record(counters.toFrame(sample), frames);
+                Frame frame = counters.toFrame(sample);
+                record(frame, frames);
+                sample.facts().forEach(fact -> recent.add(fact, sample.at()));
+                freezes.add(frame, course).ifPresent(events::add);
             } else if (input instanceof Tick tick) {
                 Scene scene = onTick(tick, frames);
-                lifecycles.forEach(lifecycle -> alerts.addAll(judge(lifecycle, scene, events)));
+                derived.due(scene).forEach(sample -> record(counters.toFrame(sample), frames));
+                for (AlertChange change : panel.advance(scene)) {
+                    alerts.add(change);
+                    change.event().ifPresent(events::add);
+                }
             }
         }
         return new Output(frames, alerts, events);
@@ -102,6 +106,10 @@ public final class Engine {
     public @Nullable Duration left() {
         Duration planned = config.load().duration();
         return planned == null ? null : Duration.ofSeconds(Math.max(0, planned.toSeconds() - seconds));
+    }
+
+    public Forecasts forecasts() {
+        return Forecasts.of(course, config.terms());
     }
 
     public Status status() {
@@ -115,9 +123,7 @@ public final class Engine {
                 recent.get(Metric.DATABASE_SIZE_BYTES.of()).last(),
                 bloat(),
                 errors,
-                lifecycles.stream()
-                        .flatMap(lifecycle -> lifecycle.firing().stream())
-                        .toList());
+                panel.firing());
     }
 
     /** Shown beside the size of the database, it would mislead unless most of that has been measured. */
@@ -131,11 +137,14 @@ public final class Engine {
     }
 
     private Scene onTick(Tick tick, List<Frame> frames) {
-        if (unbrokenSince == null || !tick.at().equals(nextTick)) {
+        // A few missing seconds leave what is judged over a window as good as whole.
+        long tolerated = Math.max(
+                tick instanceof Tick.Counted ? 3L * tick.seconds() : 0,
+                config.alerts().window().toSeconds() / 50);
+        if (unbrokenSince == null || tick.at().isAfter(nextTick.plusSeconds(tolerated))) {
             unbrokenSince = tick.at();
         }
         nextTick = tick.at().plusSeconds(tick.seconds());
-        Scene scene = new Scene(nextTick, unbrokenSince, recent, config);
         Frame frame = Frame.of(tick);
         record(frame, frames);
         count(frame);
@@ -143,40 +152,12 @@ public final class Engine {
         if (lastTicks.size() > STATUS_SECONDS) {
             lastTicks.removeFirst();
         }
-        if (seconds % STATUS_SECONDS == 0) {
-            Reading variation = new Reading(
-                    Metric.THROUGHPUT_VARIATION_RATIO.of(),
-                    Stats.variation(scene.throughput(config.alerts().window())));
-            record(counters.toFrame(new Sample(ANALYSIS, tick.at(), List.of(variation))), frames);
-        }
-        return scene;
-    }
-
-    private static List<AlertChange> judge(Lifecycle lifecycle, Scene scene, List<Event> events) {
-        List<AlertChange> changed = lifecycle.advance(scene);
-        for (AlertChange change : changed) {
-            Alert alert = change.alert();
-            if (!alert.isFiring()) {
-                events.add(Event.of(
-                        Event.Kind.ALERT_RESOLVED,
-                        scene.now(),
-                        alert.name().label(),
-                        "Resolved: " + alert.title() + ", after "
-                                + Words.duration(Duration.between(alert.firedAt(), scene.now())) + "."));
-            } else if (alert.firedAt().equals(scene.now())) {
-                Diagnosis diagnosis = alert.diagnosis();
-                events.add(Event.of(
-                        Event.Kind.ALERT_FIRED,
-                        scene.now(),
-                        alert.name().label(),
-                        alert.title() + " (" + diagnosis.severity().label() + "): " + diagnosis.evidence()));
-            }
-        }
-        return changed;
+        return new Scene(tick, nextTick, unbrokenSince, left(), recent, course, config, panel);
     }
 
     private void record(Frame frame, List<Frame> frames) {
         recent.add(frame);
+        course.add(frame);
         frames.addAll(rollup.add(frame));
         frames.add(frame);
     }

@@ -16,6 +16,10 @@ public record Output(List<Frame> frames, List<AlertChange> alerts, List<Event> e
         events = List.copyOf(events);
     }
 
+    public static Output of(AlertChange change) {
+        return new Output(List.of(), List.of(change), change.event().stream().toList());
+    }
+
     public static Output of(Event event) {
         return new Output(List.of(), List.of(), List.of(event));
     }

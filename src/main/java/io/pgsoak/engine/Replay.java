@@ -19,16 +19,13 @@ public final class Replay {
 
     /** Takes the next interval. Time between two intervals is unknown, and is not judged. */
     public void add(Tick.Counted interval) {
-        keep(engine.advance(List.of(interval)));
+        engine.advance(List.of(interval))
+                .alerts()
+                .forEach(change -> alerts.put(change.alert().id(), change.alert()));
     }
 
-    /** Ends the recording, and returns every alert, oldest first. */
+    /** Every alert, oldest first. */
     public List<Alert> finish() {
-        keep(engine.conclude());
         return List.copyOf(alerts.values());
-    }
-
-    private void keep(Output output) {
-        output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
     }
 }

@@ -39,6 +39,7 @@ final class Scoreboard {
     private final AtomicLong lastFinishNanos = new AtomicLong();
     private final AtomicLong longestSilenceNanos = new AtomicLong();
     private final AtomicInteger connected = new AtomicInteger();
+    private volatile String lastError = "";
 
     Scoreboard(List<String> types) {
         columns = types.stream()
@@ -57,7 +58,8 @@ final class Scoreboard {
     }
 
     /** Its time counts too: leaving out the transaction that hung until it was cut off would flatter the server. */
-    void failed(int type, long dueNanos, long nowNanos) {
+    void failed(int type, String error, long dueNanos, long nowNanos) {
+        lastError = error;
         columns.get(type).failed.record(nowNanos - dueNanos);
     }
 
@@ -84,6 +86,7 @@ final class Scoreboard {
                 dropped,
                 Duration.ofNanos(silence),
                 clientsConnected,
+                lastError,
                 upkeep);
     }
 

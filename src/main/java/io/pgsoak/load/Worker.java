@@ -1,7 +1,9 @@
 package io.pgsoak.load;
 
+import io.pgsoak.model.Words;
 import io.pgsoak.pg.Backoff;
 import io.pgsoak.pg.Database;
+import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -112,7 +114,11 @@ final class Worker implements Runnable {
                 transact(due);
                 return;
             }
-            crew.scoreboard.failed(type, due, crew.nanos.getAsLong());
+            crew.scoreboard.failed(
+                    type,
+                    Words.quote(Failures.describe(e)) + (state.isEmpty() ? "" : " (SQLSTATE " + state + ")"),
+                    due,
+                    crew.nanos.getAsLong());
             if (crew.running.getAsBoolean()) {
                 crew.complaints.add("A transaction failed", e);
             }

@@ -25,6 +25,8 @@ public record Event(
         /** Time in which pgsoak itself was not running. It is neither counted nor judged. */
         GAP,
         ALERT_FIRED,
+        /** An alert that is firing has got another severity or cause. */
+        ALERT_CHANGED,
         ALERT_RESOLVED,
         SETTING_CHANGED,
         SERVER_RESTARTED,
@@ -34,6 +36,8 @@ public record Event(
         CHECKPOINT_LOGGED,
         AUTOVACUUM,
         AUTOVACUUM_CANCELLED,
+        /** From when the oldest id reached {@code autovacuum_freeze_max_age} until it was back under it. */
+        FREEZE,
         HORIZON_HELD,
         BLOCKING,
         /** The text of a statement that has begun to have series of its own. */
@@ -44,6 +48,11 @@ public record Event(
 
     public Event {
         figures = Collections.unmodifiableSortedMap(new TreeMap<>(figures));
+    }
+
+    /** When it was over. */
+    public Instant end() {
+        return until == null ? at : until;
     }
 
     public static Event of(Kind kind, Instant at, String subject, String text) {

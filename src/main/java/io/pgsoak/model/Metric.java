@@ -55,6 +55,8 @@ public enum Metric implements Labelled {
     AUTOVACUUMS(Kind.COUNTER, "Autovacuums that finished on a table", "relation"),
     MANUAL_VACUUMS(Kind.COUNTER, "VACUUM commands that finished on a table", "relation"),
     VACUUM_RUNNING(Kind.GAUGE, "1 while a table is being vacuumed, else 0", "relation"),
+    VACUUM_LOCKED_OUT(Kind.GAUGE, "1 while a session holds a lock that keeps vacuum from a table, else 0", "relation"),
+    VACUUM_SLEEPING(Kind.GAUGE, "1 while a running vacuum sleeps off its cost, else 0", "relation"),
     VACUUM_PROGRESS_RATIO(Kind.GAUGE, "Share of its table that a running vacuum has scanned", "relation", "phase"),
     VACUUM_INDEX_PASSES(Kind.GAUGE, "Passes over the indexes that a running vacuum has completed", "relation"),
     VACUUM_ELAPSED_SECONDS(Kind.GAUGE, "Time that a running vacuum has taken so far", "relation"),
@@ -65,6 +67,7 @@ public enum Metric implements Labelled {
     XIDS_ASSIGNED(Kind.COUNTER, "Transaction ids used by the whole server"),
     SERVER_AGE_XIDS(Kind.GAUGE, "Age of the oldest unfrozen transaction id in any database"),
     SERVER_AGE_MULTIXACTS(Kind.GAUGE, "Age of the oldest multixact id in any database"),
+    FREEZE_MAX_AGE_XIDS(Kind.GAUGE, "The server's autovacuum_freeze_max_age"),
     HORIZON_AGE_XIDS(Kind.GAUGE, "How far the oldest holder of each kind keeps vacuum back", "holder"),
     HORIZON_HELD_SECONDS(Kind.GAUGE, "How long that holder has been seen to hold the same transaction id", "holder"),
 
@@ -74,14 +77,22 @@ public enum Metric implements Labelled {
     WAL_FULL_PAGE_IMAGES(Kind.COUNTER, "Full-page images written to the WAL"),
     WAL_BUFFERS_FULL(Kind.COUNTER, "WAL writes forced by full WAL buffers"),
     WAL_SIZE_BYTES(Kind.GAUGE, "Size of the WAL directory"),
+    MAX_WAL_SIZE_BYTES(Kind.GAUGE, "The server's max_wal_size"),
+    WAL_RETAINED_BYTES(Kind.GAUGE, "The most WAL that any slot, or the archiver, keeps"),
+    WAL_ARCHIVE_FAILING(Kind.GAUGE, "1 if the archiver's last attempt failed, else 0"),
     WAL_ARCHIVE_ATTEMPTS(Kind.COUNTER, "WAL files that were archived, or failed to be", "outcome"),
     WAL_ARCHIVE_WAITING_FILES(Kind.GAUGE, "WAL files that wait to be archived"),
     SLOT_RETAINED_BYTES(Kind.GAUGE, "WAL that a replication slot keeps", "slot"),
+    SLOT_UNCONFIRMED_BYTES(Kind.GAUGE, "WAL that a slot's consumer has yet to confirm", "slot"),
     REPLICA_LAG_BYTES(Kind.GAUGE, "WAL that a standby has yet to replay", "standby"),
     REPLICA_LAG_SECONDS(Kind.GAUGE, "Time that a standby took to replay recent WAL", "standby"),
 
     CHECKPOINTS(Kind.COUNTER, "Checkpoints that began, timed or requested; skipped ones are left out", "reason"),
     CHECKPOINT_RUNNING(Kind.GAUGE, "1 during a checkpoint, else 0"),
+    CHECKPOINTER_SECONDS(
+            Kind.COUNTER,
+            "Time that the checkpointer was idle, in its write phase or in its sync phase, sampled once a second",
+            "phase"),
     CHECKPOINT_WRITE_SECONDS(Kind.COUNTER, "Time that finished checkpoints spent writing"),
     CHECKPOINT_SYNC_SECONDS(Kind.COUNTER, "Time that finished checkpoints spent syncing"),
     CHECKPOINT_TIMEOUT_SECONDS(Kind.GAUGE, "The server's checkpoint_timeout"),
@@ -119,6 +130,9 @@ public enum Metric implements Labelled {
     USER_QUERY_VALUE(Kind.GAUGE, "The value of one of sampling.queries", "name"),
 
     DRIVER_CPU_SECONDS(Kind.COUNTER, "CPU time of pgsoak itself, wherever the server is"),
+    DRIVER_PAUSE_SECONDS(Kind.COUNTER, "Time in which pgsoak itself stood still, apart from gaps"),
+    FORECAST_SECONDS(
+            Kind.GAUGE, "Time left until an event that is expected, with the bounds of its range", "event", "bound"),
     SAMPLING_SECONDS(Kind.COUNTER, "Time that each sampler took, waiting included", "sampler"),
     SAMPLING_CPU_SECONDS(Kind.COUNTER, "CPU time of the server's processes that serve the samplers"),
     SAMPLING_READ_BYTES(Kind.COUNTER, "What measuring bloat has charged to its budget");

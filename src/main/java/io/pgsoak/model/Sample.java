@@ -1,5 +1,6 @@
 package io.pgsoak.model;
 
+import io.pgsoak.model.fact.Fact;
 import java.time.Instant;
 import java.util.List;
 
@@ -8,8 +9,13 @@ import java.util.List;
  *
  * @param source the sampler's name
  */
-public record Sample(String source, Instant at, List<Reading> readings) implements Input {
+public record Sample(String source, Instant at, List<Reading> readings, List<Fact> facts) implements Input {
     public Sample {
         readings = List.copyOf(readings);
+        facts = List.copyOf(facts);
+    }
+
+    public Sample(String source, Instant at, List<Reading> readings) {
+        this(source, at, readings, List.of());
     }
 }

@@ -31,6 +31,7 @@ public sealed interface Tick extends Input {
      * A second of pgsoak's own load.
      *
      * @param service service times of all types together
+     * @param lastError why a transaction last failed, however long ago; empty if none has
      * @param upkeep null for a workload that has none
      */
     record Driven(
@@ -40,6 +41,7 @@ public sealed interface Tick extends Input {
             long dropped,
             Duration longestSilence,
             int clientsConnected,
+            String lastError,
             @Nullable Upkeep upkeep)
             implements Tick {
         public Driven {

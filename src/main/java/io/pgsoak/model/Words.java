@@ -10,6 +10,7 @@ import java.util.Locale;
 public final class Words {
     private static final List<String> SIZE_UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB");
     private static final int LONGEST_QUOTE = 80;
+    private static final int MOST_LISTED = 3;
 
     private Words() {}
 
@@ -67,6 +68,22 @@ public final class Words {
         return duration.toSeconds() == 0 && !duration.isZero()
                 ? duration.toMillis() + "ms"
                 : duration.toSeconds() + "s";
+    }
+
+    /** A duration, to the nearest second. */
+    public static String seconds(double seconds) {
+        return duration(Duration.ofSeconds(Math.round(seconds)));
+    }
+
+    /** Up to three things by name, and the number of the rest. */
+    public static String list(List<String> names) {
+        if (names.size() > MOST_LISTED) {
+            return String.join(", ", names.subList(0, MOST_LISTED)) + " and " + (names.size() - MOST_LISTED) + " more";
+        }
+        int last = names.size() - 1;
+        return last < 1
+                ? String.join("", names)
+                : String.join(", ", names.subList(0, last)) + " and " + names.get(last);
     }
 
     private static String pair(long large, String largeUnit, long small, String smallUnit) {

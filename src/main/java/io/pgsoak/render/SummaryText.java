@@ -32,7 +32,11 @@ public final class SummaryText {
         page.heading();
         page.load();
         page.server();
-        page.text.append(AlertsText.render(summary.alerts()));
+        page.text
+                .append('\n')
+                .append(OutlookText.render(summary))
+                .append('\n')
+                .append(AlertsText.render(summary.alerts()));
         page.tables();
         page.unavailable();
         return page.text.toString();

@@ -3,10 +3,14 @@ package io.pgsoak.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.analysis.Stats;
-import io.pgsoak.detect.Verdict;
+import io.pgsoak.analysis.forecast.Forecasts;
+import io.pgsoak.analysis.forecast.FreezeOutlook;
+import io.pgsoak.config.Terms;
+import io.pgsoak.detect.verdict.Limit;
+import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Course;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Consistency;
@@ -26,7 +30,6 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a run's summary. */
@@ -61,7 +64,12 @@ public final class Summarizer {
         List<Alert> alerts = archive.alerts();
         double seconds =
                 totals.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::weight).orElse(0.0);
-        Verdict verdict = Verdict.of(new Verdict.Evidence(run, totals, secondHalf(seconds), drift(seconds), alerts));
+        Terms terms = Terms.stored(run.setup().configuration());
+        Course course = Course.of(archive, terms.window());
+        List<Limit> limits = Limit.check(terms.limits(), totals, course);
+        Freezing freezing = Freezing.of(archive, new FreezeOutlook(course, terms));
+        Verdict verdict =
+                Verdict.of(new Verdict.Evidence(run, terms, totals, course, alerts, limits, freezing.count()));
         Duration needed = verdict.needed();
         return new Summary(
                 run.id(),
@@ -101,31 +109,10 @@ public final class Summarizer {
                 unavailable(),
                 consistency == null ? null : ConsistencyView.of(consistency),
                 gaps(),
+                limits,
+                freezing,
+                Forecasts.of(course, terms),
                 alerts.stream().map(AlertView::of).toList());
-    }
-
-    /** Trends are judged on minutes or, in a long run, on hours. */
-    private static Resolution forTrends(double seconds) {
-        return seconds > (double) Duration.ofHours(12).toSeconds() ? Resolution.HOUR : Resolution.MINUTE;
-    }
-
-    private FrameSum secondHalf(double seconds) {
-        FrameSum half = new FrameSum();
-        Instant end = archive.end();
-        archive.scan(
-                forTrends(seconds), end.minusSeconds((long) seconds / 2), end, Set.of(Metric.DEAD_ROWS), half::add);
-        return half;
-    }
-
-    private double drift(double seconds) {
-        Resolution resolution = forTrends(seconds);
-        DoubleStream.Builder means = DoubleStream.builder();
-        archive.scan(resolution, Set.of(Metric.THROUGHPUT_TPS), frame -> {
-            if (frame.resolution() == resolution) {
-                frame.values().values().forEach(bucket -> means.add(bucket.mean()));
-            }
-        });
-        return Stats.drift(means.build().toArray());
     }
 
     private Summary.Throughput throughput() {

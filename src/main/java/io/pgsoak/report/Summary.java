@@ -1,6 +1,8 @@
 package io.pgsoak.report;
 
-import io.pgsoak.detect.Verdict;
+import io.pgsoak.analysis.forecast.Forecasts;
+import io.pgsoak.detect.verdict.Limit;
+import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Run;
 import java.time.Instant;
 import java.util.List;
@@ -54,6 +56,9 @@ public record Summary(
         List<Unavailable> unavailable,
         @Nullable ConsistencyView consistency,
         List<Gap> gaps,
+        List<Limit> limits,
+        Freezing freezing,
+        Forecasts forecasts,
         List<AlertView> alerts) {
 
     /** Transactions a second, New-Orders a minute, and how the single seconds spread. */

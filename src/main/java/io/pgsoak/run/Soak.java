@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
+import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
 import io.pgsoak.history.Archive;
+import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
@@ -197,7 +199,10 @@ public final class Soak {
         }
         LOG.info("The load has {}. Checking the data.", state == Run.State.FINISHED ? "ended" : "been stopped");
         try {
-            journal.end(new Run.Ending(state, at, FinalCheck.run(dataset.get(), stop), null));
+            Consistency consistency = FinalCheck.run(dataset.get(), stop);
+            DataInconsistent.of(consistency, config.target().schema(), at)
+                    .ifPresent(change -> journal.add(Output.of(change)));
+            journal.end(new Run.Ending(state, at, consistency, null));
         } catch (SoakException e) {
             if (!(resumable && stop.isRequested())) {
                 journal.end(new Run.Ending(state, at, null, e.problem() + " Check it with 'pgsoak verify'."));

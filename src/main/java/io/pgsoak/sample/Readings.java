@@ -2,7 +2,9 @@ package io.pgsoak.sample;
 
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Reading;
+import io.pgsoak.model.Sample;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.fact.Fact;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ public final class Readings {
     private final Supplier<Instant> clock;
     private final List<Reading> readings = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
+    private final List<Fact> facts = new ArrayList<>();
 
     Readings(Supplier<Instant> clock) {
         this.clock = clock;
@@ -42,6 +45,10 @@ public final class Readings {
         readings.add(new Reading(key, amount, 0, Math.max(1, over.toMillis()) / 1000.0));
     }
 
+    public void fact(Fact fact) {
+        facts.add(fact);
+    }
+
     public void event(Event event) {
         events.add(event);
     }
@@ -60,8 +67,8 @@ public final class Readings {
         unavailable("Other users' sessions, autovacuum workers, and the server's files", probe.grant("pg_monitor"));
     }
 
-    List<Reading> readings() {
-        return readings;
+    Sample sample(String source) {
+        return new Sample(source, now(), readings, facts);
     }
 
     List<Event> events() {

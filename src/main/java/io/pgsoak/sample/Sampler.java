@@ -19,6 +19,11 @@ public interface Sampler {
         return false;
     }
 
+    /** Whether it is the one that tells if the server answers. It never backs off, and alone reports a lost connection. */
+    default boolean isPulse() {
+        return false;
+    }
+
     /** Whether its last sample of a run waits until the samplers have settled. */
     default boolean settles() {
         return false;

@@ -2,10 +2,8 @@ package io.pgsoak.sample;
 
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Sample;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
-import io.pgsoak.sample.server.PulseSampler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
@@ -59,10 +57,9 @@ final class SamplerJob {
         double before = busySeconds;
         Readings readings = turn(collected -> sampler.read(probe, collected));
         boolean slow = (busySeconds - before) * 1000 > interval.toMillis() / 2.0;
-        // The pulse must not slow down: it is what notices that the server is back.
-        backoff = slow && !(sampler instanceof PulseSampler) ? Math.min(LONGEST_BACKOFF, 2 * backoff) : 1;
+        backoff = slow && !sampler.isPulse() ? Math.min(LONGEST_BACKOFF, 2 * backoff) : 1;
         readings.add(Metric.SAMPLING_SECONDS.of(sampler.name()), busySeconds);
-        sink.accept(new Sample(sampler.name(), clock.get(), readings.readings()));
+        sink.accept(readings.sample(sampler.name()));
         readings.events().forEach(sink);
     }
 
@@ -85,14 +82,11 @@ final class SamplerJob {
         if (SqlStates.of(error).equals(SqlStates.NO_PRIVILEGE) || SqlStates.isUndefined(error)) {
             readings.unavailable(
                     "What the " + sampler.name() + " sampler reads", "The server answers: " + complaint + ".");
-        } else if (!complaint.equals(lastComplaint)
-                && (sampler instanceof PulseSampler || !SqlStates.isConnectionLoss(error))) {
-            // Once for each new trouble. A lost connection is for the pulse alone to report.
+        } else if (!complaint.equals(lastComplaint) && (sampler.isPulse() || !SqlStates.isConnectionLoss(error))) {
+            // Once for each new trouble.
             LOG.warn(
                     "{}: {}.",
-                    sampler instanceof PulseSampler
-                            ? "The server does not answer"
-                            : "The " + sampler.name() + " sampler failed",
+                    sampler.isPulse() ? "The server does not answer" : "The " + sampler.name() + " sampler failed",
                     complaint);
             LOG.debug("The sampler's error in full:", error);
         }

@@ -43,7 +43,7 @@ alerts:
     deadRows: 10000
     deadShare: 0.5
     bloat: 64MB
-    retainedWal: 64MB
+    retainedWal: 32MB
     diskHorizon: 7d
 limits:
   maxP99:

@@ -3,6 +3,7 @@ SELECT CASE WHEN pg_has_role('pg_read_all_stats', 'USAGE') AND NOT pg_is_in_reco
         THEN (SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'autovacuum worker') END AS workers,
     current_setting('autovacuum_max_workers')::integer AS max_workers,
     extract(epoch FROM current_setting('autovacuum_naptime')::interval) AS nap_seconds,
+    current_setting('autovacuum_freeze_max_age')::integer AS freeze_max_age,
     pg_snapshot_xmax(pg_current_snapshot())::text::numeric AS next_xid,
     max(age(datfrozenxid)) AS xid_age, max(mxid_age(datminmxid)) AS multixact_age
 FROM pg_database

@@ -12,8 +12,20 @@ SELECT c.oid::bigint AS oid, format('%I.%I', n.nspname, c.relname) AS name, c.re
     greatest(mxid_age(c.relminmxid), mxid_age(t.relminmxid)) AS multixact_age,
     -- A vacuum is known by its lock, since pg_stat_progress_vacuum hides the table from a role without pg_monitor.
     c.oid IN (SELECT relation FROM pg_locks JOIN pg_stat_progress_vacuum USING (pid)
-              WHERE mode = 'ShareUpdateExclusiveLock' AND granted AND relation IS NOT NULL AND datname = current_database()) AS vacuuming
+              WHERE mode = 'ShareUpdateExclusiveLock' AND granted AND relation IS NOT NULL AND datname = current_database()) AS vacuuming,
+    l.lock, l.lock IS NOT NULL AS locked_out
 FROM pg_class c
+LEFT JOIN (
+    -- The locks that conflict with a vacuum's, but for those of vacuums and autovacuum's analyzes.
+    SELECT relation, min(format('%s holds its %s', CASE WHEN pid IS NULL THEN 'A prepared transaction'
+        ELSE format('pid %s (%s)', pid, concat_ws(', ', nullif(application_name, ''), state)) END, mode)) AS lock
+    FROM pg_locks
+    LEFT JOIN pg_stat_activity USING (pid)
+    WHERE locktype = 'relation' AND granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+        AND mode IN ('ShareUpdateExclusiveLock', 'ShareLock', 'ShareRowExclusiveLock', 'ExclusiveLock', 'AccessExclusiveLock')
+        AND (pid IS NULL OR usesysid IS NOT NULL AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum))
+    GROUP BY relation
+) l ON l.relation = c.oid
 JOIN pg_namespace n ON n.oid = c.relnamespace
 LEFT JOIN pg_class t ON t.oid = c.reltoastrelid
 LEFT JOIN LATERAL (

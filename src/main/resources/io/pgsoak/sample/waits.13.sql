@@ -1,6 +1,12 @@
 -- No wait does not mean that a session runs: it may be queued for a processor, or in a wait that has no name.
-SELECT coalesce(wait_event_type || ':' || wait_event, 'CPU or unknown') AS wait, count(*) AS sessions
+SELECT backend_type = 'checkpointer' AS checkpointer,
+    CASE WHEN backend_type != 'checkpointer' THEN coalesce(wait_event_type || ':' || wait_event, 'CPU or unknown')
+        WHEN wait_event = 'CheckpointerMain' THEN 'idle'
+        WHEN wait_event LIKE '%Sync%' THEN 'sync'
+        ELSE 'write' END AS wait,
+    count(*) AS sessions
 FROM pg_stat_activity
-WHERE state = 'active' AND datname = current_database() AND backend_type IN ('client backend', 'parallel worker')
-    AND pid != pg_backend_pid() AND application_name != current_setting('application_name')
-GROUP BY 1
+WHERE backend_type = 'checkpointer'
+    OR state = 'active' AND datname = current_database() AND backend_type IN ('client backend', 'parallel worker')
+        AND pid != pg_backend_pid() AND application_name != current_setting('application_name')
+GROUP BY 1, 2

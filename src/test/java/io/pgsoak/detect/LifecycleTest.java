@@ -2,7 +2,9 @@ package io.pgsoak.detect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.history.Course;
 import io.pgsoak.history.Recent;
+import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Diagnosis;
@@ -16,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LifecycleTest {
     /**
-     * Each letter is a second's answer: fault, clear or unknown. Firing takes 2 s of fault, and resolving 3 s of clear.
+     * Each letter is a second's answer: fault, clear or unknown. Firing takes 2 s of fault, and resolving 3 s of clear, or twice that for an alert that came back soon.
      */
     @ParameterizedTest
     @CsvSource({
@@ -26,7 +28,8 @@ class LifecycleTest {
         "fffccfcccc, ..FFFFFFF.",
         "ff?ff,      .....",
         "fff???????, ..FFFFFFFF",
-        "fffccc?ccc, ..FFFFFFFF"
+        "fffccc?ccc, ..FFFFFFFF",
+        "fffccccfffcccccccc, ..FFFF...FFFFFFF.."
     })
     void answersInAlertsOut(String answers, String expected) {
         Diagnosis fault = new Diagnosis(Severity.PROBLEM, Cause.UNKNOWN, "evidence", "advice");
@@ -39,7 +42,7 @@ class LifecycleTest {
 
                     @Override
                     public Timing timing(Duration window) {
-                        return new Timing(Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofSeconds(3));
+                        return new Timing(Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofSeconds(3), true);
                     }
 
                     @Override
@@ -52,8 +55,18 @@ class LifecycleTest {
                 List.of());
         StringBuilder states = new StringBuilder();
         for (int second = 0; second < answers.length(); second++) {
+            Instant now = Instant.ofEpochSecond(second);
             lifecycle.advance(
-                    new Scene(Instant.ofEpochSecond(second), Instant.EPOCH, new Recent(Duration.ZERO), Configs.of()));
+                    new Scene(
+                            new Tick.Watched(now, 0, 0),
+                            now,
+                            Instant.EPOCH,
+                            null,
+                            new Recent(Duration.ZERO),
+                            new Course(Duration.ZERO),
+                            Configs.of(),
+                            new Panel(Duration.ZERO, List.of())),
+                    change -> {});
             states.append(lifecycle.firing().isEmpty() ? '.' : 'F');
         }
         assertThat(states).hasToString(expected);

@@ -2,6 +2,7 @@ package io.pgsoak.detect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.alert.Alert;

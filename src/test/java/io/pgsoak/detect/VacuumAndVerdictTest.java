@@ -2,14 +2,17 @@ package io.pgsoak.detect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.fact.Tables;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -25,13 +28,14 @@ class VacuumAndVerdictTest {
     Path directory;
 
     private static Simulation.Server server(IntToDoubleFunction dead, IntUnaryOperator vacuums, int checkpointSeconds) {
-        return second -> List.of(
+        Simulation.Server readings = second -> List.of(
                 new Reading(Metric.DEAD_ROWS.of(TABLE), dead.applyAsDouble(second)),
                 new Reading(Metric.AUTOVACUUMS.of(TABLE), vacuums.applyAsInt(second)),
                 new Reading(Metric.VACUUM_TRIGGER_ROWS.of(TABLE), 20_000),
                 new Reading(Metric.AUTOVACUUM_NAPTIME_SECONDS.of(), 60),
                 new Reading(Metric.CHECKPOINT_TIMEOUT_SECONDS.of(), checkpointSeconds),
                 new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, checkpointSeconds)));
+        return readings.with(new Tables(Map.of(TABLE, Tables.Table.PLAIN)));
     }
 
     /** A sawtooth far above the trigger, whose period beats against the sampling. */
@@ -119,7 +123,10 @@ class VacuumAndVerdictTest {
     void theAlertOfATableThatIsDroppedResolves() {
         try (Simulation run = simulation()) {
             run.run(1800, second -> 1000, server(second -> 30_000, second -> 0, 300));
-            assertThat(run.run(600, second -> 1000, second -> List.of(new Reading(Metric.TABLES_WATCHED.of(), 0)))
+            assertThat(run.run(
+                                    600,
+                                    second -> 1000,
+                                    ((Simulation.Server) second -> List.of()).with(new Tables(Map.of())))
                             .alerts())
                     .singleElement()
                     .matches(alert -> !alert.isFiring());
@@ -132,7 +139,7 @@ class VacuumAndVerdictTest {
             run.run(1800, second -> 1000, server(second -> 30_000, second -> 0, 300));
             assertThat(run.alerts())
                     .singleElement()
-                    .satisfies(alert -> assertThat(alert.diagnosis().evidence()).contains("No vacuum has come"));
+                    .satisfies(alert -> assertThat(alert.diagnosis().evidence()).contains("No vacuum has finished"));
         }
     }
 }

@@ -14,6 +14,7 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.fact.Fact;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.store.RunWriter;
@@ -63,6 +64,25 @@ public final class Simulation implements AutoCloseable {
     @FunctionalInterface
     public interface Server {
         List<Reading> at(int second);
+
+        default List<Fact> facts(int second) {
+            return List.of();
+        }
+
+        default Server with(Fact... facts) {
+            Server readings = this;
+            return new Server() {
+                @Override
+                public List<Reading> at(int second) {
+                    return readings.at(second);
+                }
+
+                @Override
+                public List<Fact> facts(int second) {
+                    return List.of(facts);
+                }
+            };
+        }
     }
 
     /** A tick of New-Orders that all took the same time. */
@@ -79,6 +99,7 @@ public final class Simulation implements AutoCloseable {
                 0,
                 Duration.ZERO,
                 4,
+                "",
                 null);
     }
 
@@ -92,7 +113,7 @@ public final class Simulation implements AutoCloseable {
         for (int end = second + seconds; second < end; second++) {
             List<Input> inputs = new ArrayList<>();
             if (second % config.sampling().interval().toSeconds() == 0) {
-                inputs.add(new Sample("server", now(), server.at(second)));
+                inputs.add(new Sample("server", now(), server.at(second), server.facts(second)));
             }
             int transactions = tps.applyAsInt(second);
             inputs.add(

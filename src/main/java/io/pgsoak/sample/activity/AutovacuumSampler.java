@@ -21,6 +21,7 @@ public final class AutovacuumSampler implements Sampler {
         readings.add(Metric.AUTOVACUUM_NAPTIME_SECONDS.of(), row.number("nap_seconds"));
         readings.add(Metric.XIDS_ASSIGNED.of(), row.number("next_xid"));
         readings.add(Metric.SERVER_AGE_XIDS.of(), row.number("xid_age"));
+        readings.add(Metric.FREEZE_MAX_AGE_XIDS.of(), row.number("freeze_max_age"));
         readings.add(Metric.SERVER_AGE_MULTIXACTS.of(), row.number("multixact_age"));
     }
 }

@@ -3,12 +3,14 @@ package io.pgsoak.sample.activity;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.fact.Holders;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +18,6 @@ import java.util.stream.Collectors;
 
 /** What keeps vacuum from removing dead rows: the oldest session, prepared transaction, slot and standby. */
 public final class HorizonSampler implements Sampler {
-    private static final List<String> HOLDERS =
-            List.of("session", "prepared_transaction", "replication_slot", "standby_feedback");
 
     /** A holder is named on the timeline once it has held for this long while other transactions went by. */
     private static final Duration NOTABLE = Duration.ofSeconds(10);
@@ -36,13 +36,26 @@ public final class HorizonSampler implements Sampler {
         Map<String, Row> oldest =
                 probe.rows("horizon").stream().collect(Collectors.toMap(row -> row.text("holder"), row -> row));
         Instant now = readings.now();
-        for (String holder : HOLDERS) {
+        List<Holders.Holder> holders = new ArrayList<>();
+        for (Holders.Kind kind : Holders.Kind.values()) {
+            String holder = kind.label();
             Row row = oldest.get(holder);
             // On an idle server the newest id is also the oldest, and nothing is being held back.
             Duration held = row == null || row.whole("age") == 0 ? release(holder) : hold(holder, row, now, readings);
             readings.add(Metric.HORIZON_AGE_XIDS.of(holder), row == null ? 0 : row.whole("age"));
             readings.add(Metric.HORIZON_HELD_SECONDS.of(holder), held.toSeconds());
+            if (row != null) {
+                holders.add(new Holders.Holder(
+                        kind,
+                        row.text("name"),
+                        row.text("who"),
+                        row.text("handle"),
+                        row.is("idle"),
+                        row.whole("age"),
+                        held));
+            }
         }
+        readings.fact(new Holders(holders));
     }
 
     private Duration release(String holder) {

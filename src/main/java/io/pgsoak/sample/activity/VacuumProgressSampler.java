@@ -19,6 +19,7 @@ public final class VacuumProgressSampler implements Sampler {
             String table = row.text("name");
             readings.add(Metric.VACUUM_PROGRESS_RATIO.of(table, row.text("phase")), row.number("scanned"));
             readings.add(Metric.VACUUM_INDEX_PASSES.of(table), row.number("index_passes"));
+            readings.add(Metric.VACUUM_SLEEPING.of(table), row.number("sleeping"));
             readings.add(Metric.VACUUM_ELAPSED_SECONDS.of(table), row.number("seconds"));
         }
     }

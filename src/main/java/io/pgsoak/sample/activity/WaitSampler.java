@@ -8,9 +8,10 @@ import io.pgsoak.sample.Sampler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** What the database's active sessions wait for, once a second. */
+/** What the database's active sessions wait for, and what the checkpointer does, once a second. */
 public final class WaitSampler implements Sampler {
     private static final Duration SECOND = Duration.ofSeconds(1);
 
@@ -18,6 +19,7 @@ public final class WaitSampler implements Sampler {
     private static final Duration MEMORY = Duration.ofMinutes(10);
 
     private static final int MOST_WAITS = 100;
+    private static final List<String> CHECKPOINTER_PHASES = List.of("idle", "write", "sync");
 
     private final Map<String, Instant> lastSeen = new HashMap<>();
 
@@ -36,6 +38,11 @@ public final class WaitSampler implements Sampler {
         Map<String, Long> sessions = new HashMap<>();
         Instant now = readings.now();
         for (Row row : probe.rows("waits")) {
+            if (row.is("checkpointer")) {
+                CHECKPOINTER_PHASES.forEach(phase -> readings.addIncrease(
+                        Metric.CHECKPOINTER_SECONDS.of(phase), phase.equals(row.text("wait")) ? 1 : 0, SECOND));
+                continue;
+            }
             String wait = lastSeen.size() < MOST_WAITS || lastSeen.containsKey(row.text("wait"))
                     ? row.text("wait")
                     : Metric.OTHERS;

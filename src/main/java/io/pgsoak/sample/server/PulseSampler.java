@@ -19,6 +19,11 @@ public final class PulseSampler implements Sampler {
     }
 
     @Override
+    public boolean isPulse() {
+        return true;
+    }
+
+    @Override
     public boolean runsAlone() {
         return true;
     }

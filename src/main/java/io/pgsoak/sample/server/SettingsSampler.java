@@ -2,9 +2,11 @@ package io.pgsoak.sample.server;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Sets;
 import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.fact.Settings;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SettingsSampler implements Sampler {
     private final Map<String, String> known = new HashMap<>();
+    private Settings settings = Settings.UNKNOWN;
     private @Nullable Map<String, String> overrides;
 
     /** When each of the samplers' backends had last read the configuration files. */
@@ -49,7 +53,11 @@ public final class SettingsSampler implements Sampler {
                         readings);
             }
             loadedAt.put(backend, loaded.text("at"));
+            settings = new Settings(known.entrySet().stream()
+                    .collect(Collectors.toMap(
+                            Map.Entry::getKey, setting -> Secrets.maskSetting(setting.getKey(), setting.getValue()))));
         }
+        readings.fact(settings);
     }
 
     private void compareOverrides(List<String> entries, Readings readings) {
@@ -58,7 +66,7 @@ public final class SettingsSampler implements Sampler {
                 entry -> now.put(entry.substring(0, entry.indexOf('=')), entry.substring(entry.indexOf('=') + 1)));
         Map<String, String> before = requireNonNullElse(overrides, now);
         overrides = now;
-        com.google.common.collect.Sets.union(before.keySet(), now.keySet())
+        Sets.union(before.keySet(), now.keySet())
                 .forEach(name -> announce(name, before.getOrDefault(name, ""), now.getOrDefault(name, ""), readings));
     }
 

@@ -16,17 +16,22 @@ public final class WalRetentionSampler implements Sampler {
     @Override
     public void read(Probe probe, Readings readings) {
         Row archiver = probe.row("archiver");
+        readings.add(Metric.MAX_WAL_SIZE_BYTES.of(), archiver.number("max_wal_bytes"));
         if (archiver.is("enabled")) {
+            readings.add(Metric.WAL_ARCHIVE_FAILING.of(), archiver.number("failing"));
             readings.add(
                     Metric.WAL_ARCHIVE_ATTEMPTS.of("archived"), archiver.number("archived"), archiver.whole("epoch"));
             readings.add(Metric.WAL_ARCHIVE_ATTEMPTS.of("failed"), archiver.number("failed"), archiver.whole("epoch"));
         }
         if (!probe.isMonitor()) {
+            readings.add(Metric.WAL_RETAINED_BYTES.of(), Math.max(0, archiver.whole("slot_bytes")));
             readings.needsMonitor(probe);
             return;
         }
         Row files = probe.row("wal_files");
         readings.add(Metric.WAL_SIZE_BYTES.of(), files.number("bytes"));
+        long unarchived = archiver.is("enabled") ? files.whole("waiting") * archiver.whole("segment_bytes") : 0;
+        readings.add(Metric.WAL_RETAINED_BYTES.of(), Math.max(unarchived, archiver.whole("slot_bytes")));
         if (archiver.is("enabled")) {
             readings.add(Metric.WAL_ARCHIVE_WAITING_FILES.of(), files.number("waiting"));
         }

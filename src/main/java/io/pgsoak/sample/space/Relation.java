@@ -2,6 +2,7 @@ package io.pgsoak.sample.space;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Splitter;
 import io.pgsoak.analysis.Packing;
 import io.pgsoak.model.Metric;
 import io.pgsoak.sample.Row;
@@ -99,6 +100,11 @@ final class Relation {
         boolean uncounted = isTable() && next.number("inserted") == null;
         changedSinceTried |= written || rewritten;
         sizeIsStale |= written || rewritten || uncounted || (isTable() ? rise("tidied") > 0 : table.sizeIsStale);
+    }
+
+    /** A table's storage parameters. None of their names or values holds a comma or an equals sign. */
+    Map<String, String> options() {
+        return Splitter.on(", ").omitEmptyStrings().withKeyValueSeparator('=').split(row.text("options"));
     }
 
     /** A table's options in the last row, if this row has others. */

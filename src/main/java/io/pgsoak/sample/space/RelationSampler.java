@@ -6,6 +6,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.fact.Tables;
 import io.pgsoak.pg.SqlStates;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
@@ -34,11 +35,18 @@ public final class RelationSampler implements Sampler {
     private static final int MOST_TABLES = 50_000;
 
     private static final Map<String, Metric> NAMED_GAUGES = Map.of(
-            "trigger", Metric.VACUUM_TRIGGER_ROWS,
-            "vacuuming", Metric.VACUUM_RUNNING,
-            "all_visible", Metric.ALL_VISIBLE_RATIO,
-            "xid_age", Metric.RELATION_AGE_XIDS,
-            "multixact_age", Metric.RELATION_AGE_MULTIXACTS);
+            "trigger",
+            Metric.VACUUM_TRIGGER_ROWS,
+            "vacuuming",
+            Metric.VACUUM_RUNNING,
+            "locked_out",
+            Metric.VACUUM_LOCKED_OUT,
+            "all_visible",
+            Metric.ALL_VISIBLE_RATIO,
+            "xid_age",
+            Metric.RELATION_AGE_XIDS,
+            "multixact_age",
+            Metric.RELATION_AGE_MULTIXACTS);
 
     private final Inventory inventory;
     private final Spotlight spotlight = new Spotlight();
@@ -72,6 +80,7 @@ public final class RelationSampler implements Sampler {
         count(probe, readings);
         Instant now = readings.now();
         Map<SeriesKey, Double> levels = new HashMap<>();
+        Map<String, Tables.Table> named = new HashMap<>();
         synchronized (inventory) {
             inventory.grown().ifPresent(grown -> {
                 readings.add(Metric.LIVE_GROWTH_BYTES.of(), grown.liveBytes());
@@ -82,10 +91,14 @@ public final class RelationSampler implements Sampler {
                 addSpace(relation, now, levels);
                 if (relation.isTable()) {
                     addTable(relation, levels);
+                    if (spotlight.has(relation)) {
+                        named.put(relation.name(), new Tables.Table(relation.options(), relation.row.text("lock")));
+                    }
                 }
             }
         }
         levels.forEach(readings::add);
+        readings.fact(new Tables(named));
         Instant since = reportedAt;
         if (since != null) {
             rises.forEach((key, rise) -> readings.addIncrease(key, rise, Duration.between(since, now)));

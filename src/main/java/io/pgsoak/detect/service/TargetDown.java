@@ -1,13 +1,14 @@
-package io.pgsoak.detect;
+package io.pgsoak.detect.service;
 
-import static java.util.Objects.requireNonNullElse;
-
+import io.pgsoak.detect.Detector;
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Finding;
+import io.pgsoak.detect.Scene;
 import io.pgsoak.history.Series;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
-import io.pgsoak.model.alert.Diagnosis;
 import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,11 +18,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The server answers neither the probe nor the load. */
-final class TargetDown implements Detector {
+public final class TargetDown implements Detector {
     private static final String SUBJECT = "target";
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+    /** A refusal comes at once. A probe that took this long to fail was never answered. */
+    private static final Duration SILENCE = Duration.ofSeconds(5);
 
     private @Nullable Instant downSince;
+    private boolean silent;
 
     @Override
     public AlertName name() {
@@ -43,20 +47,28 @@ final class TargetDown implements Detector {
         // A server that carries load is up, even if it has no connection to spare for the probe.
         if (failingSince.isEmpty() || Arrays.stream(scene.throughput(PATIENCE)).sum() > 0) {
             downSince = null;
-            return List.of(Finding.clear(SUBJECT));
+            return scene.allClear(name());
         }
-        downSince = requireNonNullElse(downSince, failingSince.get());
+        if (downSince == null) {
+            Instant answered = up.lastAt(value -> value > 0).orElse(failingSince.get());
+            silent = answered.plus(SILENCE).isBefore(failingSince.get());
+            downSince = silent ? answered : failingSince.get();
+        }
         Duration down = Duration.between(downSince, scene.now());
         if (down.compareTo(PATIENCE) < 0) {
             return List.of();
         }
-        return List.of(new Finding(
+        Explanation explanation = silent
+                ? new Explanation(
+                        Cause.SERVER_UNRESPONSIVE,
+                        Explanation.Blame.SERVER,
+                        "It does not refuse connections, but never answers.",
+                        "Check whether its processes are stopped, its host is frozen or the network drops packets. pgsoak keeps reconnecting.")
+                : Explanation.unknown(
+                        "", "Check that it runs and can be reached, and read its log. pgsoak keeps reconnecting.");
+        return List.of(explanation.of(
                 SUBJECT,
-                new Diagnosis(
-                        Severity.PROBLEM,
-                        Cause.UNKNOWN,
-                        "The server has failed every probe for " + Words.duration(down)
-                                + ", and no transaction finishes.",
-                        "Check that it runs and can be reached, and read its log. pgsoak keeps reconnecting.")));
+                Severity.PROBLEM,
+                "The server has failed every probe for " + Words.duration(down) + ", and no transaction finishes."));
     }
 }

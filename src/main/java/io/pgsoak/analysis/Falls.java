@@ -1,0 +1,159 @@
+package io.pgsoak.analysis;
+
+import com.google.common.primitives.Doubles;
+import io.pgsoak.history.Course;
+import io.pgsoak.history.Curve;
+import io.pgsoak.model.Metric;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Looks for a step or a slope at the end of a run's throughput. It looks at the last 16 block means, for ever longer
+ * blocks. Seconds are far from independent, so a fall is held against the scatter of whole blocks, and never against a
+ * standard error that would shrink with their number.
+ */
+public final class Falls {
+    private static final int BLOCKS = 16;
+    /** This many blocks before those show how far throughput wanders by itself. */
+    private static final int EARLIER_BLOCKS = 48;
+
+    private static final int FEWEST_ON_A_SIDE = 3;
+    private static final int FEWEST_FOR_A_SLOPE = 10;
+    private static final double STEP_SCATTERS = 4.5;
+    private static final double SLOPE_SCATTERS = 6;
+    private static final double SLOPE_CONCORDANCE = -0.65;
+    private static final double SHORTEST_SLOPE_SECONDS = 240;
+    private static final double SHORTEST_SLOPE_WINDOWS = 3;
+    /** A slope this long counts from half the usual size. */
+    private static final double LONG_SLOPE_SECONDS = 2 * 86_400;
+
+    private final Curve throughput;
+    private final double end;
+    private final double grain;
+    private final double window;
+    private final double warmedUp;
+
+    public Falls(Course course, Duration window) {
+        this.throughput = course.curve(Metric.THROUGHPUT_TPS.of());
+        this.end = course.seconds();
+        this.grain = course.grain();
+        this.window = (double) window.toSeconds();
+        this.warmedUp = warmUp(course, window);
+    }
+
+    /** What happens at the start says little of the rest: in half a window, and in the first twentieth of the run. */
+    public static double warmUp(Course course, Duration window) {
+        return Math.max(Math.max(10, (double) window.toSeconds() / 2), course.seconds() / 20);
+    }
+
+    /** The fall that shows in the shortest blocks, of those that lose at least a share of the throughput. */
+    public Optional<Fall> find(double leastSize) {
+        for (double block = grain; (end - warmedUp) / block >= 2 * FEWEST_ON_A_SIDE; block *= 2) {
+            int all = (int) Math.min(BLOCKS + EARLIER_BLOCKS, (end - warmedUp) / block);
+            double[] means = throughput.blocks(end - all * block, end, all);
+            Optional<Fall> fall = new Scale(means, block).fall(leastSize);
+            // An outage that is over leaves low blocks behind it, and is no fall.
+            if (fall.isPresent()
+                    && throughput.mean(end - grain, end)
+                            < (fall.get().before() + fall.get().after()) / 2) {
+                return fall;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The run as it looks in blocks of one length. */
+    private final class Scale {
+        private final double[] earlier;
+        private final double[] means;
+        private final double block;
+        private final double from;
+
+        Scale(double[] all, double block) {
+            int split = Math.max(0, all.length - BLOCKS);
+            this.earlier = Arrays.copyOf(all, split);
+            this.means = Arrays.copyOfRange(all, split, all.length);
+            this.block = block;
+            this.from = end - means.length * block;
+        }
+
+        Optional<Fall> fall(double leastSize) {
+            if (means[means.length - 1] >= (1 - leastSize / 3) * Stats.max(means)) {
+                return Optional.empty();
+            }
+            int split = changePoint();
+            Line line = Line.through(means).orElseThrow();
+            double offLine = IntStream.range(0, means.length)
+                    .mapToDouble(i -> Math.abs(means[i] - line.at(i)))
+                    .sum();
+            return offLine < offStep(split) ? slope(line, leastSize) : step(split, leastSize);
+        }
+
+        /** Where two levels fit best. */
+        private int changePoint() {
+            double[] misfits =
+                    IntStream.range(1, means.length).mapToDouble(this::offStep).toArray();
+            return 1 + Doubles.indexOf(misfits, Stats.min(misfits));
+        }
+
+        private double offStep(int split) {
+            return Arrays.stream(deviations(Arrays.copyOf(means, split)))
+                            .map(Math::abs)
+                            .sum()
+                    + Arrays.stream(deviations(Arrays.copyOfRange(means, split, means.length)))
+                            .map(Math::abs)
+                            .sum();
+        }
+
+        private Optional<Fall> step(int split, double leastSize) {
+            double[] high = Arrays.copyOf(means, split);
+            double[] low = Arrays.copyOfRange(means, split, means.length);
+            if (Math.min(high.length, low.length) < FEWEST_ON_A_SIDE || low.length * block < 0.95 * window) {
+                return Optional.empty();
+            }
+            Fall fall =
+                    new Fall(Fall.Shape.STEP, from, from + split * block, Stats.median(high), Stats.median(low), block);
+            // The blocks on either side of the change may each hold some of both levels.
+            double scatter = Stats.scatter(Doubles.concat(
+                    deviations(Arrays.copyOf(high, high.length - 1)),
+                    deviations(Arrays.copyOfRange(low, 1, low.length))));
+            // The fewer the blocks, the less sure is their scatter.
+            double scatters = STEP_SCATTERS + 6.0 / (high.length + earlier.length);
+            return Optional.of(fall)
+                    .filter(found -> found.size() >= leastSize && stands(found, scatters, scatter))
+                    .filter(found -> Stats.max(low) < Stats.min(high));
+        }
+
+        private Optional<Fall> slope(Line line, double leastSize) {
+            double seconds = end - from;
+            if (means.length < FEWEST_FOR_A_SLOPE
+                    || seconds < Math.max(SHORTEST_SLOPE_SECONDS, SHORTEST_SLOPE_WINDOWS * window)
+                    || line.concordance() > SLOPE_CONCORDANCE) {
+                return Optional.empty();
+            }
+            return Optional.of(new Fall(
+                            Fall.Shape.SLOPE,
+                            from,
+                            from + 2 * block,
+                            line.at(0),
+                            Math.max(0, line.at(means.length - 1)),
+                            block))
+                    .filter(found -> found.size() >= (seconds >= LONG_SLOPE_SECONDS ? leastSize / 2 : leastSize))
+                    .filter(found -> stands(found, SLOPE_SCATTERS, line.scatter()));
+        }
+
+        /** Whether it stands out from the scatter here, from that earlier, and from that of random arrivals. */
+        private boolean stands(Fall fall, double scatters, double scatter) {
+            double earlierScatter = earlier.length < BLOCKS / 2 ? 0 : Stats.medianDeviation(earlier);
+            double byChance = Math.sqrt(fall.before() / block);
+            return fall.before() - fall.after() >= scatters * Doubles.max(scatter, earlierScatter, byChance);
+        }
+    }
+
+    private static double[] deviations(double[] values) {
+        double median = Stats.median(values);
+        return Arrays.stream(values).map(value -> value - median).toArray();
+    }
+}

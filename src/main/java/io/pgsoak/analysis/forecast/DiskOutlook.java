@@ -1,0 +1,139 @@
+package io.pgsoak.analysis.forecast;
+
+import io.pgsoak.analysis.Growth;
+import io.pgsoak.config.Terms;
+import io.pgsoak.history.Course;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Words;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+
+/** When the server's disk will be full. WAL counts only up to {@code max_wal_size}, unless something retains it. */
+public final class DiskOutlook {
+    /** Less than this share of difference in free space means that data and WAL share a disk. */
+    private static final double SAME_DISK = 0.001;
+    /** Growth of other files is believed once it has gone on for this long. */
+    private static final double SHORTEST_FOREIGN_SECONDS = 1800;
+
+    private final Course course;
+    private final Terms terms;
+    private final Optional<Growth> database;
+    private final Growth wal;
+    private final Growth retained;
+    private final Growth foreign;
+    private final double walHeadroom;
+    private final double dataRoom;
+    /** NaN where the WAL has no disk of its own. */
+    private final double walRoom;
+
+    public DiskOutlook(Course course, Terms terms) {
+        this.course = course;
+        this.terms = terms;
+        database = growth(Metric.DATABASE_SIZE_BYTES.of());
+        retained = growth(Metric.WAL_RETAINED_BYTES.of())
+                .filter(Growth::isUnabated)
+                .orElse(Growth.NONE);
+        double walBytes = last(Metric.WAL_SIZE_BYTES.of(), 0);
+        double headroom = last(Metric.MAX_WAL_SIZE_BYTES.of(), 0) - walBytes;
+        Growth directory = growth(Metric.WAL_SIZE_BYTES.of()).orElse(Growth.NONE);
+        wal = retained.isSteady() ? retained : directory;
+        boolean unbounded = retained.isSteady() || (headroom < 0 && directory.isUnabated());
+        walHeadroom = unbounded ? Double.POSITIVE_INFINITY : Math.max(0, headroom);
+
+        double dataFree = last(Metric.DISK_FREE_BYTES.of("data"), Double.NaN);
+        double walFree = last(Metric.DISK_FREE_BYTES.of("wal"), dataFree);
+        Long capacity = terms.diskCapacity();
+        double allowed = capacity == null ? Double.NaN : capacity - last(Metric.DATABASE_SIZE_BYTES.of(), 0) - walBytes;
+        boolean measured = Double.isNaN(allowed) || dataFree < allowed;
+        dataRoom = measured ? dataFree : allowed;
+        walRoom = measured && Math.abs(walFree - dataFree) > SAME_DISK * dataFree ? walFree : Double.NaN;
+        foreign = measured ? foreignGrowth() : Growth.NONE;
+    }
+
+    public Forecast forecast() {
+        if (Double.isNaN(dataRoom)) {
+            return Forecast.unknown("The size of the server's disk is not known. Set target.diskCapacity.");
+        }
+        if (database.isEmpty()) {
+            return Forecast.tooEarly();
+        }
+        double seconds = untilFull(Growth::pace);
+        String free =
+                Words.bytes(Math.max(0, Double.isNaN(walRoom) ? dataRoom : Math.min(dataRoom, walRoom))) + " is free";
+        if (seconds > Forecast.FARTHEST_SECONDS) {
+            return Forecast.notInSight(free + ", and the database has hardly grown in the last "
+                    + Words.seconds(database.get().seconds()) + ".");
+        }
+        double pace = Math.max(0, database.get().pace())
+                + foreign.pace()
+                + Math.max(0, Math.min(wal.pace(), walHeadroom / Math.max(1, seconds)));
+        return Forecast.expected(
+                seconds,
+                untilFull(Growth::fastest),
+                untilFull(Growth::slowest),
+                "The disk is full",
+                free + ", and " + Words.bytes(pace * 3600) + " an hour is taken, going by the last "
+                        + Words.seconds(database.get().seconds()) + ".");
+    }
+
+    /** Of the whole database. */
+    public Growth database() {
+        return database.orElse(Growth.NONE);
+    }
+
+    /** Of the rows that are in use, as they would be packed. */
+    public Growth live() {
+        return growth(Metric.LIVE_GROWTH_BYTES.of()).orElse(Growth.NONE);
+    }
+
+    public Growth bloat() {
+        return growth(Metric.BLOAT_GROWTH_BYTES.of()).orElse(Growth.NONE);
+    }
+
+    /** Of the WAL that a slot or the archiver keeps. */
+    public Growth retained() {
+        return retained;
+    }
+
+    /** Of other files on the same disk. */
+    public Growth foreign() {
+        return foreign;
+    }
+
+    private double untilFull(ToDoubleFunction<Growth> which) {
+        double data = Math.max(0, which.applyAsDouble(database())) + which.applyAsDouble(foreign);
+        double log = Math.max(0, which.applyAsDouble(wal));
+        if (!Double.isNaN(walRoom)) {
+            return Math.min(
+                    Forecast.until(dataRoom, data),
+                    walRoom <= walHeadroom ? Forecast.until(walRoom, log) : Double.POSITIVE_INFINITY);
+        }
+        double together = Forecast.until(dataRoom, data + log);
+        return log == 0 || together * log <= walHeadroom ? together : Forecast.until(dataRoom - walHeadroom, data);
+    }
+
+    /** What the free space loses beyond what the server takes, if that is as much again and goes on and on. */
+    private Growth foreignGrowth() {
+        double end = course.seconds();
+        double own = Math.max(0, database().fastest()) + (Double.isNaN(walRoom) ? Math.max(0, wal.fastest()) : 0);
+        return Growth.over(course.curve(Metric.DISK_FREE_BYTES.of("data")), end / 2, end)
+                .filter(free -> free.seconds() >= SHORTEST_FOREIGN_SECONDS && -free.fastest() > 2 * own)
+                .map(free -> new Growth(
+                        -free.pace() - own,
+                        -free.fastest() - own,
+                        -free.slowest() - own,
+                        -free.latest() - own,
+                        free.seconds()))
+                .orElse(Growth.NONE);
+    }
+
+    private Optional<Growth> growth(SeriesKey key) {
+        return Growth.lately(course.curve(key), course.seconds(), Forecasts.shortestBasis(terms));
+    }
+
+    private double last(SeriesKey key, double otherwise) {
+        double last = course.curve(key).last();
+        return Double.isNaN(last) ? otherwise : last;
+    }
+}

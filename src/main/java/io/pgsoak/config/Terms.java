@@ -1,0 +1,34 @@
+package io.pgsoak.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that a run's forecasts and verdict depend on. They can be read from those that are stored with it.
+ *
+ * @param fall the share of its throughput that a run may lose and still be level
+ * @param diskCapacity in bytes; null if it is not set
+ */
+public record Terms(
+        Duration window,
+        boolean fixedRate,
+        double fall,
+        @Nullable Long diskCapacity,
+        Limits limits) {
+
+    /** Takes the configuration of a run, as JSON. */
+    public static Terms stored(String json) {
+        Section root = new Section("", (ObjectNode) Yaml.parse("The run's configuration", json.getBytes(UTF_8)));
+        LoadConfig load = LoadConfig.read(root.section("workload"));
+        AlertsConfig alerts = AlertsConfig.read(root.section("alerts"), load.duration());
+        return new Terms(
+                alerts.window(),
+                load.rate() != null,
+                alerts.thresholds().fall(),
+                TargetConfig.diskCapacity(root.section("target")),
+                Limits.read(root.section("limits"), load));
+    }
+}

@@ -1,0 +1,44 @@
+package io.pgsoak.detect;
+
+import io.pgsoak.analysis.Fall;
+import io.pgsoak.detect.disk.CheckpointsForced;
+import io.pgsoak.detect.disk.DiskFilling;
+import io.pgsoak.detect.disk.WalRetained;
+import io.pgsoak.detect.service.ErrorsRising;
+import io.pgsoak.detect.service.TargetDown;
+import io.pgsoak.detect.throughput.CheckpointStall;
+import io.pgsoak.detect.throughput.RateNotMet;
+import io.pgsoak.detect.throughput.ThroughputFall;
+import io.pgsoak.detect.throughput.ThroughputStall;
+import io.pgsoak.detect.throughput.ThroughputVariance;
+import io.pgsoak.detect.vacuum.BloatGrowing;
+import io.pgsoak.detect.vacuum.HorizonHeld;
+import io.pgsoak.detect.vacuum.VacuumBehind;
+import io.pgsoak.detect.vacuum.WraparoundRisk;
+import io.pgsoak.model.alert.AlertName;
+import java.util.List;
+
+/** Every detector. */
+final class Detectors {
+    private Detectors() {}
+
+    /** A new one of each. One may rest on the alerts of those before it. */
+    static List<Detector> all() {
+        return List.of(
+                new TargetDown(),
+                new ErrorsRising(),
+                new HorizonHeld(),
+                new VacuumBehind(),
+                new BloatGrowing(),
+                new WraparoundRisk(),
+                new WalRetained(),
+                new CheckpointsForced(),
+                new DiskFilling(),
+                new ThroughputStall(),
+                new CheckpointStall(),
+                new RateNotMet(),
+                new ThroughputFall(AlertName.THROUGHPUT_SHIFT, Fall.Shape.STEP),
+                new ThroughputFall(AlertName.THROUGHPUT_DECAY, Fall.Shape.SLOPE),
+                new ThroughputVariance());
+    }
+}

@@ -1,0 +1,108 @@
+package io.pgsoak.detect;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertChange;
+import io.pgsoak.model.alert.AlertName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The alerts of a run: it gives every detector its turn, and keeps each alert under its root. */
+public final class Panel {
+    /** An alert that outlives its root by this many windows is a finding of its own. */
+    private static final int ORPHAN_WINDOWS = 2;
+
+    private final Duration window;
+    private final Map<AlertName, Lifecycle> lifecycles = new LinkedHashMap<>();
+    private final Map<Alert.Id, Instant> orphanedAt = new HashMap<>();
+    private final Map<AlertName, Instant> resolvedAt = new EnumMap<>(AlertName.class);
+
+    /** Goes on with those of the earlier alerts that still fire. */
+    public Panel(Duration window, List<Alert> earlier) {
+        this(Detectors.all(), window, earlier);
+    }
+
+    Panel(List<Detector> detectors, Duration window, List<Alert> earlier) {
+        this.window = window;
+        detectors.forEach(detector -> lifecycles.put(detector.name(), new Lifecycle(detector, window, earlier)));
+    }
+
+    /** Returns one change for each alert that has changed. */
+    public List<AlertChange> advance(Scene scene) {
+        Map<Alert.Id, AlertChange> changes = new LinkedHashMap<>();
+        Consumer<AlertChange> collect = change -> changes.put(change.alert().id(), change);
+        for (Lifecycle lifecycle : lifecycles.values()) {
+            lifecycle.advance(scene, collect);
+        }
+        if (changes.isEmpty() && orphanedAt.isEmpty()) {
+            return List.of();
+        }
+        regroup(scene.now(), changes);
+        changes.values().stream()
+                .filter(change -> change.kind() == AlertChange.Kind.RESOLVED)
+                .forEach(change -> resolvedAt.put(change.alert().name(), change.at()));
+        return List.copyOf(changes.values());
+    }
+
+    public List<Alert> firing() {
+        return lifecycles.values().stream()
+                .flatMap(lifecycle -> lifecycle.firing().stream())
+                .toList();
+    }
+
+    public Collection<Alert> firing(AlertName name) {
+        Lifecycle lifecycle = lifecycles.get(name);
+        return lifecycle == null ? List.of() : Collections.unmodifiableCollection(lifecycle.firing());
+    }
+
+    public boolean isFiring(AlertName name) {
+        return !firing(name).isEmpty();
+    }
+
+    /** Whether an alert of that name fires, or has done since a time. */
+    public boolean hasFiredSince(AlertName name, Instant time) {
+        return isFiring(name) || resolvedAt.getOrDefault(name, Instant.MIN).isAfter(time);
+    }
+
+    private void regroup(Instant now, Map<Alert.Id, AlertChange> changes) {
+        List<Alert> firing = firing();
+        Map<Alert.Id, Alert.Id> roots = Roots.of(firing);
+        Set<Alert.Id> orphans = new HashSet<>();
+        for (Alert alert : firing) {
+            Alert.Id root = roots.get(alert.id());
+            if (Objects.equals(root, alert.root())) {
+                continue;
+            }
+            boolean rootIsGone = root == null
+                    && firing.stream().noneMatch(other -> other.id().equals(alert.root()));
+            if (rootIsGone
+                    && orphanedAt
+                            .computeIfAbsent(alert.id(), unused -> now)
+                            .plus(window.multipliedBy(ORPHAN_WINDOWS))
+                            .isAfter(now)) {
+                orphans.add(alert.id());
+                continue;
+            }
+            Alert moved = alert.under(root);
+            requireNonNull(lifecycles.get(alert.name())).replace(moved);
+            AlertChange change = changes.get(alert.id());
+            AlertChange.Kind kind = change != null && change.isNews()
+                    ? change.kind()
+                    : root == null ? AlertChange.Kind.CHANGED : AlertChange.Kind.UPDATED;
+            changes.put(alert.id(), new AlertChange(kind, now, moved));
+        }
+        orphanedAt.keySet().retainAll(orphans);
+    }
+}

@@ -1,0 +1,135 @@
+package io.pgsoak.detect.disk;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.analysis.Growth;
+import io.pgsoak.analysis.forecast.DiskOutlook;
+import io.pgsoak.analysis.forecast.Forecast;
+import io.pgsoak.detect.Detector;
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Finding;
+import io.pgsoak.detect.Scene;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Diagnosis;
+import io.pgsoak.model.alert.Severity;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The disk will be full: a problem if that falls within the run, and a notice if it comes soon after. */
+public final class DiskFilling implements Detector {
+    /** Until then, growth that is not explained may just be tables taking their working room. */
+    private static final double SETTLING_SECONDS = 1800;
+    /** Such growth is believed for this many times as long as it has been seen. */
+    private static final double REACH = 30;
+
+    @Override
+    public AlertName name() {
+        return AlertName.DISK_FILLING;
+    }
+
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.lasting(window);
+    }
+
+    @Override
+    public boolean mayEase() {
+        return true;
+    }
+
+    @Override
+    public List<Finding> judge(Scene scene) {
+        if (scene.level(Metric.DATABASE_SIZE_BYTES.of()).isEmpty()) {
+            return List.of();
+        }
+        DiskOutlook outlook = new DiskOutlook(scene.course(), scene.config().terms());
+        Forecast forecast = outlook.forecast();
+        if (forecast.outlook() == Forecast.Outlook.UNKNOWN) {
+            return List.of();
+        }
+        double seconds = requireNonNullElse(forecast.seconds(), Long.MAX_VALUE).doubleValue();
+        double horizon = (double) scene.thresholds().diskHorizon().toSeconds();
+        double left = scene.left() == null ? horizon : (double) scene.left().toSeconds();
+        Optional<Explanation> explanation = explain(scene, outlook, seconds);
+        if (seconds > 1.5 * Math.max(horizon, left)
+                || (explanation.isEmpty() && !outlook.database().isUnabated())) {
+            return scene.allClear(name());
+        }
+        if (seconds > Math.max(horizon, left) || forecast.latestSeconds() == null) {
+            return List.of();
+        }
+        return explanation.stream()
+                .map(why -> why.of(Scene.SERVER, seconds <= left ? Severity.PROBLEM : Severity.NOTICE, forecast.text()))
+                .toList();
+    }
+
+    /** Empty where there is no reason to think that the growth will go on for that long. */
+    private static Optional<Explanation> explain(Scene scene, DiskOutlook outlook, double seconds) {
+        double database = outlook.database().pace();
+        double elapsed = scene.course().seconds();
+        Optional<Diagnosis> retained = first(scene, AlertName.WAL_RETAINED);
+        if (retained.isPresent() && outlook.retained().pace() >= database) {
+            return explanation(
+                    retained.get().cause(),
+                    outlook.retained(),
+                    "WAL that is kept",
+                    retained.get().advice());
+        }
+        if (outlook.foreign().pace() > Math.max(0, database)) {
+            return Optional.of(Explanation.unknown(
+                    "Most of it is neither the database nor its WAL.",
+                    "Look for logs, archived WAL, backups or other databases on the same disk."));
+        }
+        Growth live = outlook.live();
+        Growth bloat = outlook.bloat();
+        Optional<Diagnosis> waste =
+                first(scene, AlertName.BLOAT_GROWING).or(() -> first(scene, AlertName.VACUUM_BEHIND));
+        boolean believed = seconds <= 3 * elapsed
+                || (elapsed >= SETTLING_SECONDS
+                        && seconds <= REACH * elapsed
+                        && outlook.database().isUnabated());
+        if (bloat.isSteady()
+                && bloat.pace() > (waste.isPresent() ? 1 : 3) * live.pace()
+                && (waste.isPresent() || believed)) {
+            return explanation(
+                    Cause.BLOAT,
+                    bloat,
+                    "bloat",
+                    waste.map(Diagnosis::advice)
+                            .orElse(
+                                    "Vacuum more often, so that tables reuse their room, or give the server a larger disk."));
+        }
+        if (live.isUnabated() && live.slowest() > live.fastest() / 3 && live.pace() >= database / 4) {
+            return explanation(
+                    Cause.LIVE_GROWTH,
+                    live,
+                    "live data",
+                    "No vacuum can help. Delete old rows, or give the server a larger disk."
+                            + (scene.isWatched() ? "" : " workload.growth = steady keeps the data level."));
+        }
+        return believed
+                ? Optional.of(Explanation.unknown(
+                        "", "See which relations grow, in 'pgsoak report', and whether max_wal_size fits the disk."))
+                : Optional.empty();
+    }
+
+    private static Optional<Diagnosis> first(Scene scene, AlertName name) {
+        return scene.alerts().firing(name).stream()
+                .filter(Alert::isUnresolvedProblem)
+                .map(Alert::diagnosis)
+                .findFirst();
+    }
+
+    private static Optional<Explanation> explanation(Cause cause, Growth growth, String what, String advice) {
+        return Optional.of(new Explanation(
+                cause,
+                Explanation.Blame.SERVER,
+                Words.bytes(growth.pace() * 3600) + " an hour is " + what + ".",
+                advice));
+    }
+}

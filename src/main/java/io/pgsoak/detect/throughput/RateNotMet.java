@@ -1,0 +1,74 @@
+package io.pgsoak.detect.throughput;
+
+import io.pgsoak.detect.Detector;
+import io.pgsoak.detect.Finding;
+import io.pgsoak.detect.Scene;
+import io.pgsoak.detect.throughput.cause.Contrast;
+import io.pgsoak.detect.throughput.cause.ThroughputCauses;
+import io.pgsoak.history.Course;
+import io.pgsoak.history.Series;
+import io.pgsoak.history.Stretch;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The server does not get through the fixed rate. A stall whose backlog it makes up is not that. */
+public final class RateNotMet implements Detector {
+    /** What must be missing in each half of the window, so that a transaction or two at a low rate do not count. */
+    private static final double FEWEST_MISSED = 10;
+
+    private @Nullable Stretch usual;
+
+    @Override
+    public AlertName name() {
+        return AlertName.RATE_NOT_MET;
+    }
+
+    @Override
+    public List<Finding> judge(Scene scene) {
+        Double rate = scene.config().load().rate();
+        Duration window = scene.window();
+        if (rate == null || !scene.covers(window) || scene.isInterrupted()) {
+            return List.of();
+        }
+        Duration half = Duration.ofSeconds(window.toSeconds() / 2);
+        Instant from = scene.ago(half.multipliedBy(2));
+        double due = rate * (double) half.toSeconds();
+        Series done = scene.series(Metric.THROUGHPUT_TPS.of());
+        double early = due - done.sum(from, scene.ago(half));
+        double late = due - done.sum(scene.ago(half), scene.now());
+        double dropped = scene.series(Metric.TRANSACTIONS_DROPPED.of()).sum(scene.ago(half), scene.now());
+        double allowed = Math.max(FEWEST_MISSED, scene.thresholds().shortfall() * due);
+        // However small a shortfall is, it fills the backlog in the end, and then transactions are dropped.
+        boolean dropping = dropped >= FEWEST_MISSED && late > 0 && early > 0;
+        if (late < allowed / 2 && dropped == 0) {
+            usual = null;
+            return scene.allClear(name());
+        }
+        if (Math.min(early, late) < allowed && !dropping) {
+            return List.of();
+        }
+        if (usual == null) {
+            Course course = scene.course();
+            double lookedAt = course.seconds() - 8.0 * (double) window.toSeconds();
+            usual = course.where(
+                    lookedAt, tps -> Math.abs(tps - rate) <= scene.thresholds().shortfall() * rate);
+        }
+        Stretch slow = scene.recent().stretch(from, scene.now(), second -> true);
+        return List.of(ThroughputCauses.explain(new Contrast(scene, usual, slow, from))
+                .of(
+                        Scene.WORKLOAD,
+                        Severity.PROBLEM,
+                        Words.number(slow.tps()) + " of " + Words.number(rate)
+                                + " transactions a second were done over " + Words.duration(window) + "."
+                                + (dropped == 0
+                                        ? " The backlog grows."
+                                        : " The backlog is full, and " + Words.number(dropped) + " were dropped in "
+                                                + Words.duration(half) + ".")));
+    }
+}

@@ -1,0 +1,96 @@
+package io.pgsoak.detect.throughput.cause;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.detect.Scene;
+import io.pgsoak.history.Stretch;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Words;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Slow seconds against usual ones.
+ *
+ * @param usual of no time at all, where throughput has never been what it should be
+ * @param from when the first slow second was
+ */
+public record Contrast(Scene scene, Stretch usual, Stretch slow, Instant from) {
+    /** Less than this many sessions in a wait, on average, explain nothing. */
+    static final double FEWEST_SESSIONS = 0.5;
+
+    /** The share of the throughput that is missing. */
+    double fall() {
+        double wanted = hasUsual()
+                ? usual.tps()
+                : requireNonNullElse(scene.config().load().rate(), 0.0);
+        return wanted == 0 ? 1 : Math.max(0, 1 - slow.tps() / wanted);
+    }
+
+    boolean hasUsual() {
+        return usual.seconds() > 0 && usual.tps() > 0;
+    }
+
+    boolean seesWaits() {
+        return !slow.keys(Metric.WAIT_SECONDS).isEmpty();
+    }
+
+    /** How many more sessions are in some waits than the work that gets done would usually take. */
+    double extra(Wait... waits) {
+        return Arrays.stream(waits)
+                .mapToDouble(wait -> Math.max(0, sessions(slow, wait) - sessions(usual, wait) * (1 - fall())))
+                .sum();
+    }
+
+    /** Whether some waits hold the head of the queue. Those who wait for a row lock only stand behind it. */
+    boolean isLedBy(double share, Wait... waits) {
+        double extra = extra(waits);
+        return extra >= FEWEST_SESSIONS
+                && extra >= share * extra(Wait.STANDBY, Wait.WAL, Wait.READ, Wait.WRITE, Wait.LOCK, Wait.WORK);
+    }
+
+    /** A sentence on how many sessions were in some waits. */
+    String waiting(String forWhat, Wait... waits) {
+        ToDoubleFunction<Stretch> sessions = stretch -> Arrays.stream(waits)
+                .mapToDouble(wait -> sessions(stretch, wait))
+                .sum();
+        return "On average " + Words.count(tenths(sessions.applyAsDouble(slow)), "session") + " waited for " + forWhat
+                + against(Words.number(tenths(sessions.applyAsDouble(usual)))) + ".";
+    }
+
+    /** The words that set a usual value beside a slow one, if there is one. */
+    String against(String usualValue) {
+        return hasUsual() ? ", against " + usualValue + " usually" : "";
+    }
+
+    /** By what factor a counter's increase for each transaction has grown; NaN if that is not known. */
+    double costRatio(SeriesKey... counters) {
+        return hasUsual() && slow.tps() > 0 ? cost(slow, counters) / cost(usual, counters) : Double.NaN;
+    }
+
+    static double cost(Stretch stretch, SeriesKey... counters) {
+        return Arrays.stream(counters).mapToDouble(stretch::mean).sum() / stretch.tps();
+    }
+
+    static double tenths(double value) {
+        return Math.rint(10 * value) / 10;
+    }
+
+    /** The mean number of sessions that were running a statement. */
+    public static double active(Stretch stretch) {
+        return Arrays.stream(Wait.values())
+                .mapToDouble(wait -> sessions(stretch, wait))
+                .sum();
+    }
+
+    private static double sessions(Stretch stretch, Wait wait) {
+        double samples = stretch.weight(Metric.SESSIONS_ACTIVE.of());
+        return stretch.keys(Metric.WAIT_SECONDS).stream()
+                .filter(key -> Wait.of(key.subject()) == wait)
+                .mapToDouble(key ->
+                        stretch.sum(key) / Math.max(stretch.weight(key), samples > 0 ? samples : stretch.seconds()))
+                .sum();
+    }
+}

@@ -1,0 +1,98 @@
+package io.pgsoak.detect.throughput.cause;
+
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.history.Stretch;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Cause;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The host's processors: taken by something else, slower than they were, or all in use. */
+final class HostCpu {
+    private static final List<String> USES = List.of("postgres", "pgsoak", "other", "steal", "iowait", "idle");
+    private static final double LEAST_TAKEN = 0.1;
+    private static final double MOST_IDLE = 0.25;
+
+    private HostCpu() {}
+
+    static Optional<Explanation> explainTaken(Contrast contrast) {
+        Stretch slow = contrast.slow();
+        Stretch usual = contrast.usual();
+        // Waits for the disk grow under a CPU hog too, but not they alone.
+        if (cores(slow) == 0 || contrast.isLedBy(0.85, Wait.WAL, Wait.READ, Wait.WRITE)) {
+            return Optional.empty();
+        }
+        double least = Math.max(LEAST_TAKEN, contrast.fall() / 4);
+        double stolen = share(slow, "steal") - share(usual, "steal");
+        double taken = share(slow, "other") - share(usual, "other");
+        if (stolen >= least || (stolen + taken >= least && share(slow, "idle", "iowait") <= MOST_IDLE)) {
+            String who = stolen > taken ? "Other guests of the hypervisor" : "Other programs";
+            return elsewhere(who + " took " + Words.percent(share(slow, "other", "steal")) + " of the host's "
+                    + Words.count(Math.rint(cores(slow)), "processor")
+                    + contrast.against(Words.percent(share(usual, "other", "steal"))) + ".");
+        }
+        return areSlower(contrast)
+                ? elsewhere("The same work takes more CPU time, in pgsoak (" + rise(contrast, "pgsoak")
+                        + ") as in the server (" + rise(contrast, "postgres")
+                        + "), so the processors themselves have slowed.")
+                : Optional.empty();
+    }
+
+    static Optional<Explanation> explainExhausted(Contrast contrast) {
+        Stretch slow = contrast.slow();
+        // A load that runs flat out has always used all that there is.
+        boolean hadRoom = !contrast.hasUsual() || share(contrast.usual(), "idle", "iowait") > MOST_IDLE;
+        if (cores(slow) == 0
+                || share(slow, "idle", "iowait") > MOST_IDLE
+                || !hadRoom
+                || share(slow, "postgres") < share(slow, "other")) {
+            return Optional.empty();
+        }
+        return Optional.of(new Explanation(
+                Cause.HOST_CPU,
+                Explanation.Blame.UNSURE,
+                "The host's " + Words.count(Math.rint(cores(slow)), "processor") + " were "
+                        + Words.percent(1 - share(slow, "idle", "iowait")) + " busy, "
+                        + Words.percent(share(slow, "postgres")) + " with the server.",
+                "The server needs more processors for this load, or cheaper statements."));
+    }
+
+    /** pgsoak does the same for each transaction whatever the server's state, so its own cost gauges the processors. */
+    static boolean areSlower(Contrast contrast) {
+        double fall = contrast.fall();
+        double needed = 1 / (1 - 0.7 * fall);
+        return !contrast.scene().isWatched()
+                && fall < 0.6
+                && Stream.of("pgsoak", "postgres")
+                        .allMatch(use -> contrast.costRatio(Metric.HOST_CPU_SECONDS.of(use)) >= needed);
+    }
+
+    private static Optional<Explanation> elsewhere(String evidence) {
+        return Optional.of(
+                new Explanation(
+                        Cause.HOST_CPU,
+                        Explanation.Blame.ELSEWHERE,
+                        evidence,
+                        "This does not count against the server, but it spoils the measurement. Run the soak on a quiet host with a fixed clock speed."));
+    }
+
+    private static String rise(Contrast contrast, String use) {
+        return "+" + Words.percent(contrast.costRatio(Metric.HOST_CPU_SECONDS.of(use)) - 1);
+    }
+
+    private static double cores(Stretch stretch) {
+        return USES.stream()
+                .mapToDouble(use -> stretch.mean(Metric.HOST_CPU_SECONDS.of(use)))
+                .sum();
+    }
+
+    private static double share(Stretch stretch, String... uses) {
+        double used = Arrays.stream(uses)
+                .mapToDouble(use -> stretch.mean(Metric.HOST_CPU_SECONDS.of(use)))
+                .sum();
+        return used == 0 ? 0 : used / cores(stretch);
+    }
+}

@@ -1,0 +1,38 @@
+package io.pgsoak.detect.throughput.cause;
+
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Scene;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.alert.Cause;
+import java.util.Optional;
+
+/** Sessions queue for a lock whose holder is not itself waiting for the disk or a processor. */
+final class LockWait {
+    private LockWait() {}
+
+    static Optional<Explanation> explain(Contrast contrast) {
+        Scene scene = contrast.scene();
+        double rows = contrast.extra(Wait.ROW_LOCK);
+        double tables = contrast.extra(Wait.LOCK);
+        double storage = contrast.extra(Wait.WAL, Wait.READ, Wait.WRITE);
+        double rest = storage + contrast.extra(Wait.WORK);
+        Optional<Event> blocking =
+                scene.recent().events(Event.Kind.BLOCKING, contrast.from().minus(scene.interval())).stream()
+                        .findFirst();
+        boolean holderIsFree =
+                rest < Contrast.FEWEST_SESSIONS || (blocking.isPresent() && storage < Contrast.FEWEST_SESSIONS);
+        boolean queued = tables >= Math.max(Contrast.FEWEST_SESSIONS, rest)
+                || (holderIsFree
+                        && rows + tables >= Math.max(Contrast.FEWEST_SESSIONS, (blocking.isPresent() ? 1 : 5) * rest));
+        if (!queued) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Explanation(
+                        Cause.LOCK_WAIT,
+                        Explanation.Blame.SERVER,
+                        contrast.waiting("locks", Wait.LOCK, Wait.ROW_LOCK)
+                                + blocking.map(event -> " " + event.text()).orElse(""),
+                        "End the transaction that holds the lock, and keep such transactions short. Give DDL a lock_timeout, so that no queue forms behind it."));
+    }
+}

@@ -1,0 +1,56 @@
+package io.pgsoak.detect.throughput.cause;
+
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Scene;
+import io.pgsoak.history.Stretch;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Tick;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Every cause of low throughput. */
+public final class ThroughputCauses {
+    /** One that would give the signs of another comes before it. */
+    private static final List<Function<Contrast, Optional<Explanation>>> ALL = List.of(
+            DriverPause::explain,
+            ServerUnresponsive::explain,
+            SyncReplication::explain,
+            LockWait::explain,
+            Bloat::explain,
+            HostCpu::explainTaken,
+            Checkpoint::explain,
+            CacheOutgrown::explain,
+            WalFlush::explain,
+            DiskIo::explain,
+            HostCpu::explainExhausted);
+
+    private ThroughputCauses() {}
+
+    public static Explanation explain(Contrast contrast) {
+        return ALL.stream()
+                .flatMap(cause -> cause.apply(contrast).stream())
+                .findFirst()
+                .orElseGet(() -> unknown(contrast));
+    }
+
+    private static Explanation unknown(Contrast contrast) {
+        Scene scene = contrast.scene();
+        if (scene.tick() instanceof Tick.Counted) {
+            return Explanation.unknown(
+                    "",
+                    "Throughput alone does not show why. Watch the server during the next run, with 'pgsoak run --workload none'.");
+        }
+        Stretch slow = contrast.slow();
+        return Explanation.unknown(
+                slow.keys(Metric.WAIT_SECONDS).stream()
+                        .filter(wait -> slow.sum(wait) > 0)
+                        .max(Comparator.comparingDouble(slow::sum))
+                        .map(wait -> "No cause stands out; the commonest wait was " + wait.subject() + ".")
+                        .orElse(""),
+                scene.recent().sum(Metric.TRANSACTION_ERRORS, contrast.from(), scene.now()) >= slow.seconds()
+                        ? "Transactions keep failing, and clients pause after each failure. pgsoak's log names the error."
+                        : "Read the server's log for that time, and look at the network and at other work on its host.");
+    }
+}

@@ -1,0 +1,66 @@
+package io.pgsoak.detect.vacuum.cause;
+
+import io.pgsoak.detect.Scene;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.fact.Settings;
+import io.pgsoak.model.fact.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A table on which vacuum has work left, and how it has been served of late.
+ *
+ * @param span the time that was looked at
+ */
+public record Backlog(Scene scene, String table, Sign sign, Duration span) {
+    /** How the backlog shows. */
+    public enum Sign {
+        /** It is due, and no vacuum finishes or stays at work. */
+        UNSERVED,
+        /** Vacuums finish, and it is no smaller. */
+        FUTILE,
+        /** A vacuum is at work most of the time. */
+        SLOW,
+        /** It is large, but vacuum is not due. */
+        UNTRIGGERED
+    }
+
+    /** The mean of one of the table's gauges. */
+    double mean(Metric gauge) {
+        return scene.series(gauge.of(table)).mean(from(), scene.now());
+    }
+
+    double last(Metric gauge) {
+        return scene.series(gauge.of(table)).last().orElse(0);
+    }
+
+    Instant from() {
+        return scene.ago(span);
+    }
+
+    Settings settings() {
+        return scene.settings();
+    }
+
+    Tables.Table state() {
+        return scene.fact(Tables.class).map(tables -> tables.named().get(table)).orElse(Tables.Table.PLAIN);
+    }
+
+    boolean hasOption(String name) {
+        return state().options().containsKey(name);
+    }
+
+    /** The table's own value of an option that is also a setting, or else the server's. */
+    String option(String name) {
+        return state().options().getOrDefault(name, settings().text(name));
+    }
+
+    /** Events about the table, newest first. The server's log names it without quotes. */
+    List<Event> events(Event.Kind kind) {
+        return scene.recent().events(kind, from()).stream()
+                .filter(event -> event.subject().replace("\"", "").equals(table.replace("\"", "")))
+                .toList();
+    }
+}

@@ -1,0 +1,54 @@
+package io.pgsoak.detect.vacuum.cause;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Doubles;
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Cause;
+import java.util.Optional;
+
+/**
+ * Vacuum is slower than the load because it sleeps off its cost. A healthy vacuum sleeps most of the time too, so this
+ * counts only for one that is already too slow.
+ */
+final class CostThrottled {
+    private static final String LIMIT = "autovacuum_vacuum_cost_limit";
+    private static final String DELAY = "autovacuum_vacuum_cost_delay";
+    private static final double STOCK_LIMIT = 200;
+    private static final double HIGHEST_LIMIT = 10_000;
+
+    private CostThrottled() {}
+
+    static Optional<Explanation> explain(Backlog backlog) {
+        double asleep = backlog.mean(Metric.VACUUM_SLEEPING);
+        if (backlog.sign() != Backlog.Sign.SLOW || asleep < 0.5) {
+            return Optional.empty();
+        }
+        String limit = effective(backlog, LIMIT);
+        String delay = effective(backlog, DELAY);
+        boolean own = backlog.hasOption(LIMIT) || backlog.hasOption(DELAY);
+        double present = requireNonNullElse(Doubles.tryParse(limit), STOCK_LIMIT);
+        long advised = Math.round(Math.min(HIGHEST_LIMIT, 5 * Math.max(STOCK_LIMIT, present)));
+        String values = LIMIT + " = " + advised + ", " + DELAY + " = " + (present < HIGHEST_LIMIT ? 2 : 0);
+        return Optional.of(new Explanation(
+                Cause.COST_THROTTLED,
+                own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
+                "It was asleep in " + Words.percent(asleep) + " of the samples: the " + (own ? "table" : "server")
+                        + " has a cost limit of " + limit + " and a delay of " + delay
+                        + (delay.matches("[0-9.]+") ? "ms." : "."),
+                (own
+                                ? "Run ALTER TABLE " + backlog.table() + " SET (" + values + ");"
+                                : "Raise the cost limit, which all workers share: " + values + ".")
+                        + (own || backlog.settings().major() < 16
+                                ? " A vacuum that is running keeps its old pace, so cancel it."
+                                : " A reload also speeds up the vacuums that are running.")));
+    }
+
+    /** At -1, autovacuum's setting leaves it to that of the VACUUM command. */
+    private static String effective(Backlog backlog, String name) {
+        String value = backlog.option(name);
+        return value.startsWith("-") ? backlog.settings().text(name.substring("auto".length())) : value;
+    }
+}

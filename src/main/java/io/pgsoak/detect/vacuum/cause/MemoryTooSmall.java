@@ -1,0 +1,56 @@
+package io.pgsoak.detect.vacuum.cause;
+
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Scene;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.fact.Settings;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+
+/** Vacuum's memory fills up with dead rows, and each time it does, every index is read once more. */
+public final class MemoryTooSmall {
+    private static final double MEGABYTE = 0x1p20;
+    private static final double LEAST_ADVISED_MEGABYTES = 64;
+    /** Before version 17, vacuum uses no more than this, whatever is set. */
+    private static final double MOST_USED_MEGABYTES = 1024;
+
+    private MemoryTooSmall() {}
+
+    public static Optional<Explanation> explain(Backlog backlog) {
+        double passes = passes(backlog);
+        if (passes < 2) {
+            return Optional.empty();
+        }
+        Settings settings = backlog.settings();
+        String setting =
+                settings.number("autovacuum_work_mem", -1) < 0 ? "maintenance_work_mem" : "autovacuum_work_mem";
+        double megabytes = settings.number(setting, 0) / MEGABYTE;
+        boolean capped = settings.major() < 17;
+        double advised = Math.max(LEAST_ADVISED_MEGABYTES, Math.ceil(2 * passes * megabytes));
+        return Optional.of(new Explanation(
+                Cause.MEMORY_TOO_SMALL,
+                Explanation.Blame.SERVER,
+                "One vacuum needed at least " + Words.number(passes) + " passes over the indexes, with " + setting
+                        + " = " + settings.text(setting) + ".",
+                capped && megabytes >= MOST_USED_MEGABYTES
+                        ? "This version uses no more than 1GB. Lower the table's autovacuum_vacuum_scale_factor, or partition it."
+                        : "Raise autovacuum_work_mem to "
+                                + Math.round(capped ? Math.min(MOST_USED_MEGABYTES, advised) : advised)
+                                + "MB. Each worker may take that much."));
+    }
+
+    private static double passes(Backlog backlog) {
+        Scene scene = backlog.scene();
+        return DoubleStream.concat(
+                        Arrays.stream(scene.series(Metric.VACUUM_INDEX_PASSES.of(backlog.table()))
+                                .between(backlog.from(), scene.now())),
+                        backlog.events(Event.Kind.AUTOVACUUM).stream()
+                                .mapToDouble(event -> event.figures().getOrDefault("indexScans", 0.0)))
+                .max()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,33 @@
+package io.pgsoak.detect.vacuum.cause;
+
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.model.alert.Cause;
+import java.util.Optional;
+
+/** The trigger is so high that the table is mostly waste before autovacuum is due. */
+final class ThresholdTooHigh {
+    private static final String SCALE = "autovacuum_vacuum_scale_factor";
+    private static final String BASE = "autovacuum_vacuum_threshold";
+
+    private ThresholdTooHigh() {}
+
+    static Optional<Explanation> explain(Backlog backlog) {
+        if (backlog.sign() != Backlog.Sign.UNTRIGGERED) {
+            return Optional.empty();
+        }
+        boolean own = backlog.hasOption(SCALE) || backlog.hasOption(BASE);
+        String advice = own
+                ? "Run ALTER TABLE " + backlog.table() + " SET (" + SCALE + " = 0.1, " + BASE + " = 50);"
+                : "Set " + SCALE + " to 0.2 or less, and " + BASE + " to its default of 50.";
+        return Optional.of(new Explanation(
+                Cause.THRESHOLD_TOO_HIGH,
+                own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
+                "Vacuum is not due, since the " + (own ? "table" : "server") + " has " + SCALE + " = "
+                        + backlog.option(SCALE) + " and " + BASE + " = " + backlog.option(BASE) + ".",
+                advice
+                        + (backlog.settings().major() >= 18
+                                ? " " + backlog.settings().now("autovacuum_vacuum_max_threshold")
+                                        + " caps the trigger of large tables."
+                                : "")));
+    }
+}

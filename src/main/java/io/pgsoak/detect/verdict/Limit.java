@@ -1,0 +1,93 @@
+package io.pgsoak.detect.verdict;
+
+import io.pgsoak.analysis.Line;
+import io.pgsoak.config.Limits;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Course;
+import io.pgsoak.history.FrameSum;
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.DoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the user's limits, and how the run stands against it.
+ *
+ * @param name its key in the configuration
+ * @param limit in milliseconds, transactions a second, a share, or bytes
+ * @param value null, like {@code passed}, if the run does not show it
+ */
+public record Limit(
+        String name,
+        double limit,
+        @Nullable Double value,
+        @Nullable Boolean passed,
+        String text) {
+    private static final double SHORTEST_GROWTH_SECONDS = 20;
+
+    /** Those that are set. */
+    public static List<Limit> check(Limits limits, FrameSum totals, Course course) {
+        List<Limit> checked = new ArrayList<>();
+        Optional<Bucket> throughput = totals.get(Metric.THROUGHPUT_TPS.of());
+        if (limits.maxP99() != null) {
+            Latency latency = totals.latency(Metric.TRANSACTION_LATENCY_SECONDS);
+            checked.add(of(
+                    "maxP99",
+                    "The 99th percentile of latency",
+                    (double) limits.maxP99().toMillis(),
+                    latency.count() == 0 ? null : latency.percentileMillis(99),
+                    Words::millis));
+        }
+        if (limits.minTps() != null) {
+            checked.add(of(
+                    "minTps",
+                    "Throughput",
+                    limits.minTps(),
+                    throughput.map(Bucket::mean).orElse(null),
+                    tps -> Words.number(tps) + " tps"));
+        }
+        if (limits.maxVariation() != null) {
+            Double variation = throughput
+                    .map(Bucket::variation)
+                    .filter(OptionalDouble::isPresent)
+                    .map(OptionalDouble::getAsDouble)
+                    .orElse(null);
+            checked.add(of(
+                    "maxVariation", "The variation of throughput", limits.maxVariation(), variation, Words::percent));
+        }
+        if (limits.maxGrowthPerDay() != null) {
+            // In the first half, tables also take their working room.
+            double end = course.seconds();
+            Double growth = Line.through(
+                            course.curve(Metric.DATABASE_SIZE_BYTES.of()).blocks(end / 2, end, 8))
+                    .filter(unused -> end >= SHORTEST_GROWTH_SECONDS)
+                    .map(line -> Math.rint(line.slope() / (end / 16) * 86_400))
+                    .orElse(null);
+            checked.add(of(
+                    "maxGrowthPerDay", "Growth a day", limits.maxGrowthPerDay().doubleValue(), growth, Words::bytes));
+        }
+        return checked;
+    }
+
+    private static Limit of(
+            String name, String what, double limit, @Nullable Double value, DoubleFunction<String> words) {
+        String against = "limits." + name + " = " + words.apply(limit);
+        if (value == null) {
+            return new Limit(name, limit, null, null, what + " is not known, so " + against + " cannot be checked.");
+        }
+        boolean least = name.startsWith("min");
+        boolean passed = least ? value >= limit : value <= limit;
+        return new Limit(
+                name,
+                limit,
+                value,
+                passed,
+                what + " is " + words.apply(value) + ", which " + (passed ? "meets " : least ? "is under " : "is over ")
+                        + against + ".");
+    }
+}

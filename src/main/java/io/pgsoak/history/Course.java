@@ -1,0 +1,176 @@
+package io.pgsoak.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Sets;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.DoublePredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole run so far, for trends. Its time is seconds of load, so gaps are not in it. The older a stretch is, the longer
+ * it may be, so that a year takes a few hundred.
+ */
+public final class Course {
+    /** What trends are made of, and what they are explained by. */
+    static final Set<Metric> KEPT = Sets.immutableEnumSet(
+            Metric.THROUGHPUT_TPS,
+            Metric.TARGET_UP,
+            Metric.DRIVER_PAUSE_SECONDS,
+            Metric.DATABASE_SIZE_BYTES,
+            Metric.LIVE_GROWTH_BYTES,
+            Metric.BLOAT_GROWTH_BYTES,
+            Metric.RELATION_BLOAT_BYTES,
+            Metric.DEAD_ROWS,
+            Metric.AUTOVACUUMS,
+            Metric.VACUUM_RUNNING,
+            Metric.XIDS_ASSIGNED,
+            Metric.SERVER_AGE_XIDS,
+            Metric.FREEZE_MAX_AGE_XIDS,
+            Metric.WAL_BYTES,
+            Metric.WAL_SIZE_BYTES,
+            Metric.MAX_WAL_SIZE_BYTES,
+            Metric.WAL_RETAINED_BYTES,
+            Metric.CHECKPOINTS,
+            Metric.CHECKPOINTER_SECONDS,
+            Metric.BUFFER_HITS,
+            Metric.BUFFER_READS,
+            Metric.SESSIONS_ACTIVE,
+            Metric.WAIT_SECONDS,
+            Metric.HOST_CPU_SECONDS,
+            Metric.DISK_LATENCY_SECONDS,
+            Metric.DISK_BUSY_SECONDS,
+            Metric.DISK_FREE_BYTES);
+
+    /** No stretch is longer than this share of its age. */
+    private static final double COARSEST = 1.0 / 32;
+
+    private static final int STRETCHES_A_WINDOW = 4;
+    private static final Duration LONGEST_READ_IN_SECONDS = Duration.ofMinutes(20);
+    private static final Duration LONGEST_READ_IN_MINUTES = Duration.ofDays(3);
+
+    /** A stretch, and where it lies on the clock and in seconds of load. */
+    record Placed(Instant start, double from, double to, Stretch stretch) {}
+
+    private final long finestSeconds;
+    private final List<Placed> closed = new ArrayList<>();
+    private Stretch open = new Stretch();
+    private @Nullable Instant openedAt;
+
+    public Course(Duration window) {
+        finestSeconds = Math.max(1, window.toSeconds() / STRETCHES_A_WINDOW);
+    }
+
+    /** The course of what is stored. */
+    public static Course of(Archive archive, Duration window) {
+        Instant end = archive.end();
+        Instant minutes = Resolution.floor(end.minus(LONGEST_READ_IN_MINUTES), Resolution.HOUR.length());
+        Instant seconds = Resolution.floor(end.minus(LONGEST_READ_IN_SECONDS), Resolution.MINUTE.length());
+        Course course = new Course(window);
+        course.read(archive, Resolution.HOUR, Instant.EPOCH, minutes);
+        course.read(archive, Resolution.MINUTE, minutes, seconds);
+        course.read(archive, Resolution.RAW, seconds, end);
+        course.close();
+        return course;
+    }
+
+    private void read(Archive archive, Resolution resolution, Instant from, Instant to) {
+        List<Frame> frames = new ArrayList<>();
+        archive.scan(resolution, from, to, KEPT, frames::add);
+        // A tick of a live run comes after the samples of its second.
+        frames.sort(Comparator.comparing((Frame frame) -> frame.start().getEpochSecond())
+                .thenComparing(frame -> frame.source().equals(Frame.LOAD)));
+        frames.forEach(this::add);
+    }
+
+    public void add(Frame frame) {
+        frame.values().forEach((key, bucket) -> {
+            if (KEPT.contains(key.metric())) {
+                open.add(key, bucket);
+            }
+        });
+        if (frame.source().equals(Frame.LOAD)) {
+            openedAt = requireNonNullElse(openedAt, frame.start());
+            if (open.seconds() >= (double) finestSeconds) {
+                close();
+            }
+        }
+    }
+
+    private void close() {
+        if (openedAt == null) {
+            return;
+        }
+        double end = seconds() + open.seconds();
+        closed.add(new Placed(openedAt, seconds(), end, open));
+        open = new Stretch();
+        openedAt = null;
+        for (int i = 0; i + 1 < closed.size(); i++) {
+            Placed older = closed.get(i);
+            Placed newer = closed.get(i + 1);
+            if (newer.to - older.from <= COARSEST * (end - newer.to)) {
+                older.stretch.add(newer.stretch);
+                closed.set(i, new Placed(older.start, older.from, newer.to, older.stretch));
+                closed.remove(i + 1);
+            }
+        }
+    }
+
+    /** How much load it covers. The last few seconds are not in it yet. */
+    public double seconds() {
+        return closed.isEmpty() ? 0 : closed.get(closed.size() - 1).to;
+    }
+
+    /** The shortest time that it can tell apart. */
+    public double grain() {
+        return closed.stream()
+                .skip(Math.max(0, closed.size() - STRETCHES_A_WINDOW))
+                .mapToDouble(placed -> placed.to - placed.from)
+                .reduce((double) finestSeconds, Math::max);
+    }
+
+    public Curve curve(SeriesKey key) {
+        return new Curve(closed, key);
+    }
+
+    /** All series over a range, and over as little more as its stretches allow. */
+    public Stretch between(double from, double to) {
+        Stretch merged = new Stretch();
+        for (Placed placed : closed) {
+            if (placed.to > from && placed.from < to) {
+                merged.add(placed.stretch);
+            }
+        }
+        return merged;
+    }
+
+    /** All series over those stretches since a time whose throughput passes a test. */
+    public Stretch where(double from, DoublePredicate tps) {
+        Stretch merged = new Stretch();
+        closed.stream()
+                .filter(placed -> placed.to > from && tps.test(placed.stretch.tps()))
+                .forEach(placed -> merged.add(placed.stretch));
+        return merged;
+    }
+
+    /** How many seconds of load had been done at a time. */
+    public double secondAt(Instant time) {
+        double second = 0;
+        for (Placed placed : closed) {
+            if (!placed.start.isAfter(time)) {
+                second = Math.min(
+                        placed.to,
+                        placed.from
+                                + (double) Duration.between(placed.start, time).toSeconds());
+            }
+        }
+        return second;
+    }
+}

@@ -1,0 +1,78 @@
+package io.pgsoak.report;
+
+import io.pgsoak.analysis.forecast.FreezeOutlook;
+import io.pgsoak.history.Archive;
+import io.pgsoak.model.Event;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The freezes to prevent wraparound that a run saw.
+ *
+ * @param nextSeconds until the next is due, at the present pace
+ * @param freezes the last few
+ */
+public record Freezing(long count, @Nullable Long nextSeconds, List<Freeze> freezes) {
+    private static final int MOST_READ = 100_000;
+    private static final int MOST_LISTED = 20;
+
+    /**
+     * One freeze, from when the oldest id reached {@code autovacuum_freeze_max_age} until it was back under it.
+     *
+     * @param usualTps in the window before it
+     * @param walBytes of the whole server in that time
+     * @param usualWalBytes what as long a time would have taken before it
+     * @param tables those in the target database that the server's log names; null where it names none
+     * @param vacuumWalBytes what their vacuums wrote
+     */
+    public record Freeze(
+            Instant at,
+            double seconds,
+            @Nullable Double peakAgeXids,
+            @Nullable Double tps,
+            @Nullable Double usualTps,
+            @Nullable Double walBytes,
+            @Nullable Double usualWalBytes,
+            @Nullable Long tables,
+            @Nullable Double vacuumWalBytes) {}
+
+    static Freezing of(Archive archive, FreezeOutlook outlook) {
+        List<Event> all = archive.events(Set.of(Event.Kind.FREEZE), Instant.EPOCH, archive.end(), MOST_READ);
+        OptionalDouble next = outlook.untilFreeze();
+        return new Freezing(
+                all.size(),
+                next.isPresent() ? Math.round(next.getAsDouble()) : null,
+                all.stream()
+                        .skip(Math.max(0, all.size() - MOST_LISTED))
+                        .map(event -> freeze(archive, event))
+                        .toList());
+    }
+
+    private static Freeze freeze(Archive archive, Event event) {
+        List<Event> vacuums = archive.events(Set.of(Event.Kind.AUTOVACUUM), event.at(), event.end(), MOST_READ).stream()
+                .filter(vacuum -> vacuum.figures().getOrDefault("toPreventWraparound", 0.0) > 0)
+                .toList();
+        Map<String, Double> figures = event.figures();
+        return new Freeze(
+                event.at(),
+                (double) Duration.between(event.at(), event.end()).toMillis() / 1000,
+                figures.get("peakAgeXids"),
+                figures.get("tps"),
+                figures.get("usualTps"),
+                figures.get("walBytes"),
+                figures.get("usualWalBytes"),
+                vacuums.isEmpty()
+                        ? null
+                        : vacuums.stream().map(Event::subject).distinct().count(),
+                vacuums.isEmpty()
+                        ? null
+                        : vacuums.stream()
+                                .mapToDouble(vacuum -> vacuum.figures().getOrDefault("walBytes", 0.0))
+                                .sum());
+    }
+}
