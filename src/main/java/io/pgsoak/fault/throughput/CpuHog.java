@@ -4,12 +4,19 @@ import io.pgsoak.fault.Fault;
 import io.pgsoak.fault.Stage;
 import io.pgsoak.server.Tethered;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Other programs compete for every processor. */
 public final class CpuHog implements Fault {
     private static final int HOGS_A_PROCESSOR = 4;
+
+    /** A load that mostly waits for a slow disk would hardly miss the processors. */
+    @Override
+    public Map<String, String> settings() {
+        return Map.of("fsync", "off");
+    }
 
     @Override
     public Optional<String> intrusion() {
