@@ -24,7 +24,8 @@ public final class Falls {
     private static final double STEP_SCATTERS = 4.5;
     private static final double SLOPE_SCATTERS = 6;
     private static final double SLOPE_CONCORDANCE = -0.65;
-    private static final double SHORTEST_SLOPE_SECONDS = 240;
+    private static final double BEND_CONCORDANCE = -0.3;
+private static final double SHORTEST_SLOPE_SECONDS = 240;
     private static final double SHORTEST_SLOPE_WINDOWS = 3;
     /** A slope this long counts from half the usual size. */
     private static final double LONG_SLOPE_SECONDS = 2 * 86_400;
@@ -88,8 +89,23 @@ public final class Falls {
             double offLine = IntStream.range(0, means.length)
                     .mapToDouble(i -> Math.abs(means[i] - line.at(i)))
                     .sum();
-            return offLine < offStep(split) ? slope(line, leastSize) : step(split, leastSize);
-        }
+            Optional<Fall> plain = offLine < offStep(split)
+        ? slope(line, line.at(0), line.at(means.length - 1), line.scatter(), leastSize)
+        : step(split, leastSize);
+return plain.or(() -> bend(line, leastSize));
+}
+
+/** A slope that is steeper in one half than in the other, as when a fall flattens out. */
+private Optional<Fall> bend(Line whole, double leastSize) {
+    int half = means.length / 2;
+    Line first = Line.through(Arrays.copyOf(means, half)).orElse(null);
+    Line second = Line.through(Arrays.copyOfRange(means, half, means.length)).orElse(null);
+    if (first == null || second == null || Math.max(first.concordance(), second.concordance()) > BEND_CONCORDANCE) {
+        return Optional.empty();
+    }
+    double scatter = Math.hypot(first.scatter(), second.scatter());
+    return slope(whole, first.at(0), second.at(means.length - half - 1), scatter, leastSize);
+}
 
         /** Where two levels fit best. */
         private int changePoint() {
@@ -126,7 +142,7 @@ public final class Falls {
                     .filter(found -> Stats.max(low) < Stats.min(high));
         }
 
-        private Optional<Fall> slope(Line line, double leastSize) {
+        private Optional<Fall> slope(Line line, double before, double after, double scatter, double leastSize) {
             double seconds = end - from;
             if (means.length < FEWEST_FOR_A_SLOPE
                     || seconds < Math.max(SHORTEST_SLOPE_SECONDS, SHORTEST_SLOPE_WINDOWS * window)
@@ -137,11 +153,9 @@ public final class Falls {
                             Fall.Shape.SLOPE,
                             from,
                             from + 2 * block,
-                            line.at(0),
-                            Math.max(0, line.at(means.length - 1)),
-                            block))
+                            before, Math.max(0, after), block))
                     .filter(found -> found.size() >= (seconds >= LONG_SLOPE_SECONDS ? leastSize / 2 : leastSize))
-                    .filter(found -> stands(found, SLOPE_SCATTERS, line.scatter()));
+                    .filter(found -> stands(found, SLOPE_SCATTERS, scatter));
         }
 
         /** Whether it stands out from the scatter here, from that earlier, and from that of random arrivals. */

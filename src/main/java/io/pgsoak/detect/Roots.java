@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** Which alerts follow from which, so that one fault is one finding. */
 final class Roots {
-    /** An alert can follow only from one before it in this list, or from an older one of its own name. */
+    /** An alert can follow only from one before it in this list, or from an older one of its own name. Among those on throughput, though, a notice comes after every problem. */
     private static final List<AlertName> CAUSE_TO_EFFECT = List.of(
             AlertName.TARGET_DOWN,
             AlertName.ERRORS_RISING,
@@ -39,7 +39,8 @@ final class Roots {
     /** The root of each firing alert that has one. A root has none itself, and a problem never hides under a notice. */
     static Map<Alert.Id, Alert.Id> of(List<Alert> firing) {
         List<Alert> ordered = firing.stream()
-                .sorted(Comparator.comparing((Alert alert) -> CAUSE_TO_EFFECT.indexOf(alert.name()))
+                .sorted(Comparator.comparing((Alert alert) -> OF_THROUGHPUT.contains(alert.name()) && !alert.isUnresolvedProblem())
+.thenComparing(alert -> CAUSE_TO_EFFECT.indexOf(alert.name()))
                         .thenComparing(Alert::firedAt))
                 .toList();
         Map<Alert.Id, Alert.Id> roots = new HashMap<>();

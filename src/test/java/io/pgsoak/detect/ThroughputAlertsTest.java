@@ -89,10 +89,11 @@ class ThroughputAlertsTest {
     @Test
     void aSawtoothIsVarianceUntilItEnds() {
         try (Simulation run = simulation()) {
-            run.run(300, this::noisy).run(300, second -> second % 10 < 6 ? 400 : 3000);
+            run.run(300, this::noisy).run(300, second -> second % 10 < 6 ? 400 : 4400);
             assertThat(run.alerts())
                     .singleElement()
                     .matches(alert -> alert.name() == AlertName.THROUGHPUT_VARIANCE && alert.isUnresolvedProblem());
+assertThat(run.alerts().get(0).diagnosis().evidence()).contains("At its worst it was 400", "repeats every 10s");
             assertThat(run.run(300, this::noisy).alerts()).singleElement().matches(alert -> !alert.isFiring());
         }
     }

@@ -99,7 +99,7 @@ class SamplersTest {
 
             // The driver's, those that other tests cause, and those that depend on this machine.
             Pattern elsewhere = Pattern.compile(
-                    "(THROUGHPUT|TRANSACTION|ZERO|LONGEST_SILENCE|CLIENTS|UPKEEP|VACUUM_(PROGRESS|INDEX|ELAPSED)|REPLICA|HOST_(PRESSURE|CPU_FREQ)|DISK_(?!FREE)).*"
+                    "(THROUGHPUT|TRANSACTION|ZERO|LONGEST_SILENCE|CLIENTS|UPKEEP|DRIVER_PAUSE|FORECAST|VACUUM_(PROGRESS|INDEX|ELAPSED|SLEEPING)|REPLICA|HOST_(PRESSURE|CPU_FREQ)|DISK_(?!FREE)).*"
                             + (major() < 14 ? "|WAL_(RECORDS|FULL|BUFFERS).*" : "") + (major() < 16 ? "|IO_.*" : ""));
             assertThat(Arrays.stream(Metric.values())
                             .filter(metric -> !elsewhere.matcher(metric.name()).matches()

@@ -1,5 +1,7 @@
 package io.pgsoak.analysis.forecast;
 
+import java.util.stream.Stream;
+
 import io.pgsoak.analysis.Growth;
 import io.pgsoak.config.Terms;
 import io.pgsoak.history.Course;
@@ -116,9 +118,12 @@ public final class DiskOutlook {
     /** What the free space loses beyond what the server takes, if that is as much again and goes on and on. */
     private Growth foreignGrowth() {
         double end = course.seconds();
-        double own = Math.max(0, database().fastest()) + (Double.isNaN(walRoom) ? Math.max(0, wal.fastest()) : 0);
+        double own = Stream.of(Metric.DATABASE_SIZE_BYTES, Metric.WAL_SIZE_BYTES)
+        .flatMap(size -> Growth.over(course.curve(size.of()), end / 2, end).stream())
+        .mapToDouble(growth -> Math.max(0, growth.fastest()))
+        .sum();
         return Growth.over(course.curve(Metric.DISK_FREE_BYTES.of("data")), end / 2, end)
-                .filter(free -> free.seconds() >= SHORTEST_FOREIGN_SECONDS && -free.fastest() > 2 * own)
+                .filter(free -> free.seconds() >= SHORTEST_FOREIGN_SECONDS && -free.fastest() > Math.max(2 * own, -free.slowest() / 3))
                 .map(free -> new Growth(
                         -free.pace() - own,
                         -free.fastest() - own,

@@ -1,5 +1,7 @@
 package io.pgsoak.detect.throughput;
 
+import java.util.function.Predicate;
+
 import io.pgsoak.analysis.Falls;
 import io.pgsoak.analysis.Period;
 import io.pgsoak.analysis.Stats;
@@ -118,10 +120,9 @@ public final class ThroughputVariance implements Detector {
         double from = end - count * grain;
         double[] means = course.curve(Metric.THROUGHPUT_TPS.of()).blocks(from, end, count);
         // Blocks smooth the teeth, so they vary less than seconds would.
-        boolean deep =
-                Stats.excessVariation(means, grain) >= 0.6 * scene.thresholds().variation();
-        OptionalDouble period = deep ? Period.of(means) : OptionalDouble.empty();
-        if (period.isEmpty()) {
+        Predicate<double[]> deep = blocks -> Stats.excessVariation(blocks, grain) >= 0.6 * scene.thresholds().variation();
+OptionalDouble period = deep.test(means) ? Period.of(means) : OptionalDouble.empty();
+if (period.isEmpty() || !deep.test(Arrays.copyOfRange(means, count - 2 * (int) period.getAsDouble(), count))) {
             return Optional.empty();
         }
         double mean = Stats.mean(means);

@@ -180,7 +180,10 @@ public record Verdict(
                     "Throughput is below what it was (" + falling.get().name().label() + ").");
         }
         double size = course.curve(Metric.DATABASE_SIZE_BYTES.of()).last();
-        double last = waste(evidence, 2 * end / 3, end);
+        if (Double.isNaN(size)) {
+    return Optional.of("The size of the database is not known.");
+}
+double last = waste(evidence, 2 * end / 3, end);
         boolean level = last <= Math.max(TRIFLING_BYTES, LEVEL_WASTE * size)
                 || (last <= LEVELLING_WASTE * size && last <= waste(evidence, end / 3, 2 * end / 3) / 2);
         boolean measured = !course.curve(Metric.BLOAT_GROWTH_BYTES.of()).isEmpty();

@@ -49,6 +49,6 @@ final class CostThrottled {
     /** At -1, autovacuum's setting leaves it to that of the VACUUM command. */
     private static String effective(Backlog backlog, String name) {
         String value = backlog.option(name);
-        return value.startsWith("-") ? backlog.settings().text(name.substring("auto".length())) : value;
+        return value.startsWith("-") ? backlog.settings().text(name.substring("autovacuum_".length())) : value;
     }
 }
