@@ -1,5 +1,7 @@
 package io.pgsoak.analysis;
 
+import java.util.stream.DoubleStream;
+
 import com.google.common.primitives.Doubles;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.Curve;
@@ -16,6 +18,7 @@ import java.util.stream.IntStream;
  */
 public final class Falls {
     private static final int BLOCKS = 16;
+private static final int BLOCKS_OF_THE_WHOLE = 12;
     /** This many blocks before those show how far throughput wanders by itself. */
     private static final int EARLIER_BLOCKS = 48;
 
@@ -51,33 +54,29 @@ private static final double SHORTEST_SLOPE_SECONDS = 240;
 
     /** The fall that shows in the shortest blocks, of those that lose at least a share of the throughput. */
     public Optional<Fall> find(double leastSize) {
-        for (double block = grain; (end - warmedUp) / block >= 2 * FEWEST_ON_A_SIDE; block *= 2) {
-            int all = (int) Math.min(BLOCKS + EARLIER_BLOCKS, (end - warmedUp) / block);
-            double[] means = throughput.blocks(end - all * block, end, all);
-            Optional<Fall> fall = new Scale(means, block).fall(leastSize);
-            // An outage that is over leaves low blocks behind it, and is no fall.
-            if (fall.isPresent()
-                    && throughput.mean(end - grain, end)
-                            < (fall.get().before() + fall.get().after()) / 2) {
-                return fall;
-            }
-        }
-        return Optional.empty();
-    }
+        double seconds = end - warmedUp;
+DoubleStream doubling = DoubleStream.iterate(grain, block -> seconds / block >= 2 * FEWEST_ON_A_SIDE, block -> 2 * block);
+return DoubleStream.concat(doubling, DoubleStream.of(seconds / BLOCKS_OF_THE_WHOLE).filter(block -> block >= grain))
+        .mapToObj(block -> new Scale(block).fall(leastSize))
+        .flatMap(Optional::stream)
+        // An outage that is over leaves low blocks behind it, and is no fall.
+        .filter(fall -> throughput.mean(end - grain, end) < (fall.before() + fall.after()) / 2)
+        .findFirst();
+}
 
-    /** The run as it looks in blocks of one length. */
+/** The run as it looks in blocks of one length. */
     private final class Scale {
-        private final double[] earlier;
+        private final int earlier;
         private final double[] means;
         private final double block;
         private final double from;
 
-        Scale(double[] all, double block) {
-            int split = Math.max(0, all.length - BLOCKS);
-            this.earlier = Arrays.copyOf(all, split);
-            this.means = Arrays.copyOfRange(all, split, all.length);
-            this.block = block;
-            this.from = end - means.length * block;
+        Scale(double block) {
+    int all = (int) Math.min(BLOCKS + EARLIER_BLOCKS, (end - warmedUp) / block + 1e-9);
+    this.earlier = Math.max(0, all - BLOCKS);
+    this.block = block;
+    this.from = end - (all - earlier) * block;
+    this.means = throughput.blocks(from, end, all - earlier);
         }
 
         Optional<Fall> fall(double leastSize) {
@@ -136,7 +135,7 @@ private Optional<Fall> bend(Line whole, double leastSize) {
                     deviations(Arrays.copyOf(high, high.length - 1)),
                     deviations(Arrays.copyOfRange(low, 1, low.length))));
             // The fewer the blocks, the less sure is their scatter.
-            double scatters = STEP_SCATTERS + 6.0 / (high.length + earlier.length);
+            double scatters = STEP_SCATTERS + 6.0 / (high.length + earlier);
             return Optional.of(fall)
                     .filter(found -> found.size() >= leastSize && stands(found, scatters, scatter))
                     .filter(found -> Stats.max(low) < Stats.min(high));
@@ -160,7 +159,7 @@ private Optional<Fall> bend(Line whole, double leastSize) {
 
         /** Whether it stands out from the scatter here, from that earlier, and from that of random arrivals. */
         private boolean stands(Fall fall, double scatters, double scatter) {
-            double earlierScatter = earlier.length < BLOCKS / 2 ? 0 : Stats.medianDeviation(earlier);
+            double earlierScatter = earlier < BLOCKS / 2 ? 0 : Stats.medianDeviation(throughput.blocks(from - earlier * block, from, earlier));
             double byChance = Math.sqrt(fall.before() / block);
             return fall.before() - fall.after() >= scatters * Doubles.max(scatter, earlierScatter, byChance);
         }

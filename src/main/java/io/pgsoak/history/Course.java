@@ -1,5 +1,8 @@
 package io.pgsoak.history;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
@@ -61,7 +64,8 @@ public final class Course {
 
     private final long finestSeconds;
     private final List<Placed> closed = new ArrayList<>();
-    private Stretch open = new Stretch();
+    private final Map<SeriesKey, Curve> curves = new HashMap<>();
+private Stretch open = new Stretch();
     private @Nullable Instant openedAt;
 
     public Course(Duration window) {
@@ -112,6 +116,7 @@ public final class Course {
         closed.add(new Placed(openedAt, seconds(), end, open));
         open = new Stretch();
         openedAt = null;
+curves.clear();
         for (int i = 0; i + 1 < closed.size(); i++) {
             Placed older = closed.get(i);
             Placed newer = closed.get(i + 1);
@@ -130,14 +135,13 @@ public final class Course {
 
     /** The shortest time that it can tell apart. */
     public double grain() {
-        return closed.stream()
-                .skip(Math.max(0, closed.size() - STRETCHES_A_WINDOW))
+        return closed.subList(Math.max(0, closed.size() - STRETCHES_A_WINDOW), closed.size()).stream()
                 .mapToDouble(placed -> placed.to - placed.from)
                 .reduce((double) finestSeconds, Math::max);
     }
 
     public Curve curve(SeriesKey key) {
-        return new Curve(closed, key);
+        return curves.computeIfAbsent(key, unused -> new Curve(closed, key));
     }
 
     /** All series over a range, and over as little more as its stretches allow. */

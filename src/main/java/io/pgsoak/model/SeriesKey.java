@@ -1,5 +1,7 @@
 package io.pgsoak.model;
 
+import org.jspecify.annotations.Nullable;
+
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.LinkedHashMap;
@@ -26,8 +28,31 @@ public record SeriesKey(Metric metric, List<String> labels) implements Comparabl
         return named;
     }
 
-    @Override
-    public int compareTo(SeriesKey other) {
+    /** Keys are looked up all the time, and comparing two lists takes iterators. */
+@Override
+public boolean equals(@Nullable Object other) {
+    if (!(other instanceof SeriesKey key) || metric != key.metric) {
+        return false;
+    }
+    for (int i = 0; i < labels.size(); i++) {
+        if (!labels.get(i).equals(key.labels.get(i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+@Override
+public int hashCode() {
+    int hash = metric.name().hashCode();
+    for (int i = 0; i < labels.size(); i++) {
+        hash = 31 * hash + labels.get(i).hashCode();
+    }
+    return hash;
+}
+
+@Override
+public int compareTo(SeriesKey other) {
         int order = metric.compareTo(other.metric);
         for (int i = 0; order == 0 && i < labels.size(); i++) {
             order = labels.get(i).compareTo(other.labels.get(i));
