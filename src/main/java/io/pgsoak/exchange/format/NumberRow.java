@@ -14,6 +14,10 @@ final class NumberRow {
     private static final int MOST_FIELDS = 24;
     private static final int MOST_PREFIX_NUMBERS = 2;
 
+    private static final int LONG_DIGITS = 18;
+    private static final int LONGEST_ROW = 1024;
+
+    private final char[] chars = new char[LONGEST_ROW];
     private final double[] fields = new double[MOST_FIELDS];
     private final int prefixNumbers;
     private int first;
@@ -45,23 +49,33 @@ final class NumberRow {
         return value >= 9e8 && value < 5e9;
     }
 
+    /** It runs for each row of a log of gigabytes, so it reads whole numbers in the same pass that finds them. */
     void parse(String line) {
-        first = MOST_FIELDS;
+        char[] text = chars;
         int to = line.length();
+        int start = Math.max(0, to - text.length);
+        line.getChars(start, to, text, 0);
+        to -= start;
+        first = MOST_FIELDS;
         while (first > 0) {
-            while (to > 0 && separates(line.charAt(to - 1))) {
+            while (to > 0 && separates(text[to - 1])) {
                 to--;
             }
             int from = to;
-            while (from > 0 && !separates(line.charAt(from - 1))) {
-                from--;
+            long whole = 0;
+            for (long scale = 1; from > 0 && text[from - 1] >= '0' && text[from - 1] <= '9'; scale *= 10) {
+                whole += scale * (text[--from] - '0');
             }
-            double value = Decimal.plain(line, from, to, true);
-            if (Double.isNaN(value)) {
-                if (!OUTCOMES.contains(line.substring(from, to))) {
+            double value = (double) whole;
+            if (from == to || to - from > LONG_DIGITS || (from > 0 && !separates(text[from - 1]))) {
+                while (from > 0 && !separates(text[from - 1])) {
+                    from--;
+                }
+                String word = new String(text, from, to - from);
+                value = OUTCOMES.contains(word) ? NOT_DONE : Decimal.plain(word, 0, word.length(), true);
+                if (Double.isNaN(value)) {
                     break;
                 }
-                value = NOT_DONE;
             }
             fields[--first] = value;
             to = from;

@@ -127,6 +127,7 @@ public final class Lines {
         }
         boolean plain = true;
         for (int length = 0; length <= LONGEST_LINE; length++) {
+            length = endOfPlain(from + length, Math.min(to, from + LONGEST_LINE)) - from;
             if (from + length == to && !fill()) {
                 afterReturn = false;
                 return length == 0 ? null : take(length, plain, false);
@@ -144,6 +145,15 @@ public final class Lines {
                 number + ahead.size() + 1,
                 "it is longer than " + Words.count(LONGEST_LINE, "character"),
                 "If this is a benchmark's output, remove that line.");
+    }
+
+    private int endOfPlain(int start, int limit) {
+        char[] text = buffer;
+        int at = start;
+        while (at < limit && text[at] >= ' ' && text[at] <= '~') {
+            at++;
+        }
+        return at;
     }
 
     private Line take(int length, boolean plain, boolean lineEnd) {
