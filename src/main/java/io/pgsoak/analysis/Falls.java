@@ -1,7 +1,5 @@
 package io.pgsoak.analysis;
 
-import java.util.stream.DoubleStream;
-
 import com.google.common.primitives.Doubles;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.Curve;
@@ -9,6 +7,7 @@ import io.pgsoak.model.Metric;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -18,7 +17,7 @@ import java.util.stream.IntStream;
  */
 public final class Falls {
     private static final int BLOCKS = 16;
-private static final int BLOCKS_OF_THE_WHOLE = 12;
+    private static final int BLOCKS_OF_THE_WHOLE = 12;
     /** This many blocks before those show how far throughput wanders by itself. */
     private static final int EARLIER_BLOCKS = 48;
 
@@ -28,7 +27,7 @@ private static final int BLOCKS_OF_THE_WHOLE = 12;
     private static final double SLOPE_SCATTERS = 6;
     private static final double SLOPE_CONCORDANCE = -0.65;
     private static final double BEND_CONCORDANCE = -0.3;
-private static final double SHORTEST_SLOPE_SECONDS = 240;
+    private static final double SHORTEST_SLOPE_SECONDS = 240;
     private static final double SHORTEST_SLOPE_WINDOWS = 3;
     /** A slope this long counts from half the usual size. */
     private static final double LONG_SLOPE_SECONDS = 2 * 86_400;
@@ -55,16 +54,18 @@ private static final double SHORTEST_SLOPE_SECONDS = 240;
     /** The fall that shows in the shortest blocks, of those that lose at least a share of the throughput. */
     public Optional<Fall> find(double leastSize) {
         double seconds = end - warmedUp;
-DoubleStream doubling = DoubleStream.iterate(grain, block -> seconds / block >= 2 * FEWEST_ON_A_SIDE, block -> 2 * block);
-return DoubleStream.concat(doubling, DoubleStream.of(seconds / BLOCKS_OF_THE_WHOLE).filter(block -> block >= grain))
-        .mapToObj(block -> new Scale(block).fall(leastSize))
-        .flatMap(Optional::stream)
-        // An outage that is over leaves low blocks behind it, and is no fall.
-        .filter(fall -> throughput.mean(end - grain, end) < (fall.before() + fall.after()) / 2)
-        .findFirst();
-}
+        DoubleStream doubling =
+                DoubleStream.iterate(grain, block -> seconds / block >= 2 * FEWEST_ON_A_SIDE, block -> 2 * block);
+        return DoubleStream.concat(
+                        doubling, DoubleStream.of(seconds / BLOCKS_OF_THE_WHOLE).filter(block -> block >= grain))
+                .mapToObj(block -> new Scale(block).fall(leastSize))
+                .flatMap(Optional::stream)
+                // An outage that is over leaves low blocks behind it, and is no fall.
+                .filter(fall -> throughput.mean(end - grain, end) < (fall.before() + fall.after()) / 2)
+                .findFirst();
+    }
 
-/** The run as it looks in blocks of one length. */
+    /** The run as it looks in blocks of one length. */
     private final class Scale {
         private final int earlier;
         private final double[] means;
@@ -72,11 +73,11 @@ return DoubleStream.concat(doubling, DoubleStream.of(seconds / BLOCKS_OF_THE_WHO
         private final double from;
 
         Scale(double block) {
-    int all = (int) Math.min(BLOCKS + EARLIER_BLOCKS, (end - warmedUp) / block + 1e-9);
-    this.earlier = Math.max(0, all - BLOCKS);
-    this.block = block;
-    this.from = end - (all - earlier) * block;
-    this.means = throughput.blocks(from, end, all - earlier);
+            int all = (int) Math.min(BLOCKS + EARLIER_BLOCKS, (end - warmedUp) / block + 1e-9);
+            this.earlier = Math.max(0, all - BLOCKS);
+            this.block = block;
+            this.from = end - (all - earlier) * block;
+            this.means = throughput.blocks(from, end, all - earlier);
         }
 
         Optional<Fall> fall(double leastSize) {
@@ -89,22 +90,25 @@ return DoubleStream.concat(doubling, DoubleStream.of(seconds / BLOCKS_OF_THE_WHO
                     .mapToDouble(i -> Math.abs(means[i] - line.at(i)))
                     .sum();
             Optional<Fall> plain = offLine < offStep(split)
-        ? slope(line, line.at(0), line.at(means.length - 1), line.scatter(), leastSize)
-        : step(split, leastSize);
-return plain.or(() -> bend(line, leastSize));
-}
+                    ? slope(line, line.at(0), line.at(means.length - 1), line.scatter(), leastSize)
+                    : step(split, leastSize);
+            return plain.or(() -> bend(line, leastSize));
+        }
 
-/** A slope that is steeper in one half than in the other, as when a fall flattens out. */
-private Optional<Fall> bend(Line whole, double leastSize) {
-    int half = means.length / 2;
-    Line first = Line.through(Arrays.copyOf(means, half)).orElse(null);
-    Line second = Line.through(Arrays.copyOfRange(means, half, means.length)).orElse(null);
-    if (first == null || second == null || Math.max(first.concordance(), second.concordance()) > BEND_CONCORDANCE) {
-        return Optional.empty();
-    }
-    double scatter = Math.hypot(first.scatter(), second.scatter());
-    return slope(whole, first.at(0), second.at(means.length - half - 1), scatter, leastSize);
-}
+        /** A slope that is steeper in one half than in the other, as when a fall flattens out. */
+        private Optional<Fall> bend(Line whole, double leastSize) {
+            int half = means.length / 2;
+            Line first = Line.through(Arrays.copyOf(means, half)).orElse(null);
+            Line second =
+                    Line.through(Arrays.copyOfRange(means, half, means.length)).orElse(null);
+            if (first == null
+                    || second == null
+                    || Math.max(first.concordance(), second.concordance()) > BEND_CONCORDANCE) {
+                return Optional.empty();
+            }
+            double scatter = Math.hypot(first.scatter(), second.scatter());
+            return slope(whole, first.at(0), second.at(means.length - half - 1), scatter, leastSize);
+        }
 
         /** Where two levels fit best. */
         private int changePoint() {
@@ -148,18 +152,16 @@ private Optional<Fall> bend(Line whole, double leastSize) {
                     || line.concordance() > SLOPE_CONCORDANCE) {
                 return Optional.empty();
             }
-            return Optional.of(new Fall(
-                            Fall.Shape.SLOPE,
-                            from,
-                            from + 2 * block,
-                            before, Math.max(0, after), block))
+            return Optional.of(new Fall(Fall.Shape.SLOPE, from, from + 2 * block, before, Math.max(0, after), block))
                     .filter(found -> found.size() >= (seconds >= LONG_SLOPE_SECONDS ? leastSize / 2 : leastSize))
                     .filter(found -> stands(found, SLOPE_SCATTERS, scatter));
         }
 
         /** Whether it stands out from the scatter here, from that earlier, and from that of random arrivals. */
         private boolean stands(Fall fall, double scatters, double scatter) {
-            double earlierScatter = earlier < BLOCKS / 2 ? 0 : Stats.medianDeviation(throughput.blocks(from - earlier * block, from, earlier));
+            double earlierScatter = earlier < BLOCKS / 2
+                    ? 0
+                    : Stats.medianDeviation(throughput.blocks(from - earlier * block, from, earlier));
             double byChance = Math.sqrt(fall.before() / block);
             return fall.before() - fall.after() >= scatters * Doubles.max(scatter, earlierScatter, byChance);
         }

@@ -39,8 +39,9 @@ final class Roots {
     /** The root of each firing alert that has one. A root has none itself, and a problem never hides under a notice. */
     static Map<Alert.Id, Alert.Id> of(List<Alert> firing) {
         List<Alert> ordered = firing.stream()
-                .sorted(Comparator.comparing((Alert alert) -> OF_THROUGHPUT.contains(alert.name()) && !alert.isUnresolvedProblem())
-.thenComparing(alert -> CAUSE_TO_EFFECT.indexOf(alert.name()))
+                .sorted(Comparator.comparing(
+                                (Alert alert) -> OF_THROUGHPUT.contains(alert.name()) && !alert.isUnresolvedProblem())
+                        .thenComparing(alert -> CAUSE_TO_EFFECT.indexOf(alert.name()))
                         .thenComparing(Alert::firedAt))
                 .toList();
         Map<Alert.Id, Alert.Id> roots = new HashMap<>();

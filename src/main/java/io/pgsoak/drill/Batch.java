@@ -152,10 +152,7 @@ public final class Batch {
     private <T> T inTurn(Stop.Interruptible<T> work) throws InterruptedException {
         settingUp.acquire();
         try {
-            if (stop.isRequested()) {
-                throw new Stop.Stopped();
-            }
-            return work.call();
+            return stop.unlessRequested(work);
         } finally {
             settingUp.release();
         }

@@ -1,8 +1,5 @@
 package io.pgsoak.history;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
@@ -12,7 +9,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.DoublePredicate;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +64,7 @@ public final class Course {
     private final long finestSeconds;
     private final List<Placed> closed = new ArrayList<>();
     private final Map<SeriesKey, Curve> curves = new HashMap<>();
-private Stretch open = new Stretch();
+    private Stretch open = new Stretch();
     private @Nullable Instant openedAt;
 
     public Course(Duration window) {
@@ -116,7 +115,7 @@ private Stretch open = new Stretch();
         closed.add(new Placed(openedAt, seconds(), end, open));
         open = new Stretch();
         openedAt = null;
-curves.clear();
+        curves.clear();
         for (int i = 0; i + 1 < closed.size(); i++) {
             Placed older = closed.get(i);
             Placed newer = closed.get(i + 1);

@@ -1,12 +1,11 @@
 package io.pgsoak.model;
 
-import org.jspecify.annotations.Nullable;
-
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The name of one series: a metric and a value for each of its labels. */
 public record SeriesKey(Metric metric, List<String> labels) implements Comparable<SeriesKey> {
@@ -29,30 +28,30 @@ public record SeriesKey(Metric metric, List<String> labels) implements Comparabl
     }
 
     /** Keys are looked up all the time, and comparing two lists takes iterators. */
-@Override
-public boolean equals(@Nullable Object other) {
-    if (!(other instanceof SeriesKey key) || metric != key.metric) {
-        return false;
-    }
-    for (int i = 0; i < labels.size(); i++) {
-        if (!labels.get(i).equals(key.labels.get(i))) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof SeriesKey key) || metric != key.metric) {
             return false;
         }
+        for (int i = 0; i < labels.size(); i++) {
+            if (!labels.get(i).equals(key.labels.get(i))) {
+                return false;
+            }
+        }
+        return true;
     }
-    return true;
-}
 
-@Override
-public int hashCode() {
-    int hash = metric.name().hashCode();
-    for (int i = 0; i < labels.size(); i++) {
-        hash = 31 * hash + labels.get(i).hashCode();
+    @Override
+    public int hashCode() {
+        int hash = metric.name().hashCode();
+        for (int i = 0; i < labels.size(); i++) {
+            hash = 31 * hash + labels.get(i).hashCode();
+        }
+        return hash;
     }
-    return hash;
-}
 
-@Override
-public int compareTo(SeriesKey other) {
+    @Override
+    public int compareTo(SeriesKey other) {
         int order = metric.compareTo(other.metric);
         for (int i = 0; order == 0 && i < labels.size(); i++) {
             order = labels.get(i).compareTo(other.labels.get(i));

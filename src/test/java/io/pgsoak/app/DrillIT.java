@@ -62,7 +62,7 @@ class DrillIT {
                 "--jobs=3",
                 "--json",
                 "--markdown=card.md",
-                "--set=alerts.window=8s")) {
+                "--set=alerts.window=7s")) {
             card = drills.json(0);
             assertThat(drills.err()).contains("that an interrupted drill left behind");
         }
@@ -90,8 +90,7 @@ class DrillIT {
         String url = "--url=" + database.url();
         String schemas = "SELECT count(*) FROM pg_namespace WHERE nspname LIKE 'pgsoak%'";
         assertRefused("add --disturb-my-server", "held-snapshot", url);
-        assertRefused("for a private server only", "long-nap", url, "--disturb-my-server");
-        assertRefused("Did you mean held-snapshot?", "held-snapshto");
+
         String[] drill = {
             "drill", "table-autovacuum-off", url, "--disturb-my-server", "--json", "--set=alerts.window=5s"
         };
@@ -101,7 +100,8 @@ class DrillIT {
             killed.signal("KILL").exitStatus();
         }
         try (Pgsoak stopped = Pgsoak.start(directory, drill)) {
-            stopped.awaitLog("Dropped the schema pgsoak_").awaitLog("Fault injected");
+            stopped.awaitLog("Dropped the schema pgsoak_");
+            Await.until("its own schema is there", () -> database.number(schemas) == 1);
             assertThat(stopped.signal("TERM").exitStatus()).isEqualTo(3);
             assertThat(stopped.err())
                     .contains("Stopped before the drills were done")

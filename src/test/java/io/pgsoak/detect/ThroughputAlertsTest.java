@@ -93,7 +93,8 @@ class ThroughputAlertsTest {
             assertThat(run.alerts())
                     .singleElement()
                     .matches(alert -> alert.name() == AlertName.THROUGHPUT_VARIANCE && alert.isUnresolvedProblem());
-assertThat(run.alerts().get(0).diagnosis().evidence()).contains("At its worst it was 400", "repeats every 10s");
+            assertThat(run.alerts().get(0).diagnosis().evidence())
+                    .contains("At its worst it was 400", "repeats every 10s");
             assertThat(run.run(300, this::noisy).alerts()).singleElement().matches(alert -> !alert.isFiring());
         }
     }

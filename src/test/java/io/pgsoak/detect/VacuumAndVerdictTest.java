@@ -32,7 +32,7 @@ class VacuumAndVerdictTest {
                 new Reading(Metric.DEAD_ROWS.of(TABLE), dead.applyAsDouble(second)),
                 new Reading(Metric.AUTOVACUUMS.of(TABLE), vacuums.applyAsInt(second)),
                 new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9),
-new Reading(Metric.VACUUM_TRIGGER_ROWS.of(TABLE), 20_000),
+                new Reading(Metric.VACUUM_TRIGGER_ROWS.of(TABLE), 20_000),
                 new Reading(Metric.AUTOVACUUM_NAPTIME_SECONDS.of(), 60),
                 new Reading(Metric.CHECKPOINT_TIMEOUT_SECONDS.of(), checkpointSeconds),
                 new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, checkpointSeconds)));
@@ -85,54 +85,65 @@ new Reading(Metric.VACUUM_TRIGGER_ROWS.of(TABLE), 20_000),
 
     @Test
     void sinkingThroughputIsNotSustainable() {
-    try (Simulation run = simulation()) {
-        Summary summary = run.run(3600, second -> 1000 - second / 12, healthy(300)).summary();
-        assertThat(summary.verdict()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
-        assertThat(summary.verdictReason()).startsWith("Unresolved: throughput_decay on workload.");
+        try (Simulation run = simulation()) {
+            Summary summary =
+                    run.run(3600, second -> 1000 - second / 12, healthy(300)).summary();
+            assertThat(summary.verdict()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
+            assertThat(summary.verdictReason()).startsWith("Unresolved: throughput_decay on workload.");
 
-        assertThat(run.restartAfter(600).run(1500, second -> 700, healthy(300)).alerts())
-                .as("the level that was lost is found again in the history")
-                .singleElement()
-                .matches(Alert::isUnresolvedProblem);
-        assertThat(run.run(1500, second -> 1000, healthy(300)).alerts()).singleElement().matches(alert -> !alert.isFiring());
+            assertThat(run.restartAfter(600)
+                            .run(1500, second -> 700, healthy(300))
+                            .alerts())
+                    .as("the level that was lost is found again in the history")
+                    .singleElement()
+                    .matches(Alert::isUnresolvedProblem);
+            assertThat(run.run(1500, second -> 1000, healthy(300)).alerts())
+                    .singleElement()
+                    .matches(alert -> !alert.isFiring());
+        }
     }
-}
 
-@ParameterizedTest
-@CsvSource({"0,SUSTAINABLE", "100000,INCONCLUSIVE"})
-void bloatMustHaveLevelledOff(double bytesASecond, Verdict.Answer expected) {
-    Simulation.Server bloating = second -> {
-        double bloat = 2e8 * Math.min(1, second / 600.0) + bytesASecond * second;
-        return List.of(
-                new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9 + bloat),
-                new Reading(Metric.LIVE_BYTES.of(), 1e9),
-                new Reading(Metric.BLOAT_BYTES.of(), bloat),
-                new Reading(Metric.BLOAT_GROWTH_BYTES.of(), bloat),
-                new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, 300)));
-    };
-    try (Simulation run = simulation()) {
-        Summary summary = run.run(1800, second -> 1000, bloating).summary();
-        assertThat(summary.verdict()).isEqualTo(expected);
-        assertThat(summary.verdictReason()).contains("saw no freeze");
+    @ParameterizedTest
+    @CsvSource({"0,SUSTAINABLE", "100000,INCONCLUSIVE"})
+    void bloatMustHaveLevelledOff(double bytesASecond, Verdict.Answer expected) {
+        Simulation.Server bloating = second -> {
+            double bloat = 2e8 * Math.min(1, second / 600.0) + bytesASecond * second;
+            return List.of(
+                    new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9 + bloat),
+                    new Reading(Metric.LIVE_BYTES.of(), 1e9),
+                    new Reading(Metric.BLOAT_BYTES.of(), bloat),
+                    new Reading(Metric.BLOAT_GROWTH_BYTES.of(), bloat),
+                    new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, 300)));
+        };
+        try (Simulation run = simulation()) {
+            Summary summary = run.run(1800, second -> 1000, bloating).summary();
+            assertThat(summary.verdict()).isEqualTo(expected);
+            assertThat(summary.verdictReason()).contains("saw no freeze");
+        }
     }
-}
 
-@ParameterizedTest
-@CsvSource({
-    "minTps=999,true", "minTps=1001,false", "maxP99=2ms,true", "maxVariation=11%,true", "maxVariation=0.09,false",
-    "maxGrowthPerDay=9GB,true", "maxGrowthPerDay=8GB,false"
-})
-void aBrokenLimitMakesEvenAShortRunUnsustainable(String limit, boolean passed) {
-    try (Simulation run = new Simulation(directory, "workload.duration=2m", "limits." + limit)) {
-        Summary summary = run.run(
-                        120,
-                        second -> second % 2 == 0 ? 900 : 1100,
-                        second -> List.of(new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9 + 105_000.0 * second)))
-                .summary();
-        assertThat(summary.limits()).singleElement().matches(checked -> checked.passed() == passed);
-        assertThat(summary.verdict()).isEqualTo(passed ? Verdict.Answer.INCONCLUSIVE : Verdict.Answer.UNSUSTAINABLE);
+    @ParameterizedTest
+    @CsvSource({
+        "minTps=999,true",
+        "minTps=1001,false",
+        "maxP99=2ms,true",
+        "maxVariation=11%,true",
+        "maxVariation=0.09,false",
+        "maxGrowthPerDay=9GB,true",
+        "maxGrowthPerDay=8GB,false"
+    })
+    void aBrokenLimitMakesEvenAShortRunUnsustainable(String limit, boolean passed) {
+        try (Simulation run = new Simulation(directory, "workload.duration=2m", "limits." + limit)) {
+            Summary summary = run.run(
+                            120,
+                            second -> second % 2 == 0 ? 900 : 1100,
+                            second -> List.of(new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9 + 105_000.0 * second)))
+                    .summary();
+            assertThat(summary.limits()).singleElement().matches(checked -> checked.passed() == passed);
+            assertThat(summary.verdict())
+                    .isEqualTo(passed ? Verdict.Answer.INCONCLUSIVE : Verdict.Answer.UNSUSTAINABLE);
+        }
     }
-}
 
     @Test
     void inconsistentDataIsUnsustainableHoweverShortTheRun() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.drill.site.Traffic;
+import io.pgsoak.model.SoakException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,6 +35,13 @@ class SelectionTest {
                 .allMatch(drill -> drill.fault().settings().isEmpty());
         assertThatThrownBy(() -> Selection.of(List.of("frozen-server"), TPCC, true))
                 .hasMessageContaining("private server only: it stops the server's processes");
+    }
+
+    @Test
+    void aMisspeltNameGetsTheNearest() {
+        assertThatThrownBy(() -> Selection.of(List.of("held-snapshto"), TPCC, false))
+                .isInstanceOfSatisfying(
+                        SoakException.class, error -> assertThat(error.hint()).contains("Did you mean held-snapshot?"));
     }
 
     @Test

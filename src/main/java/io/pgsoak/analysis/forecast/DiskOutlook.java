@@ -1,7 +1,5 @@
 package io.pgsoak.analysis.forecast;
 
-import java.util.stream.Stream;
-
 import io.pgsoak.analysis.Growth;
 import io.pgsoak.config.Terms;
 import io.pgsoak.history.Course;
@@ -10,6 +8,7 @@ import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** When the server's disk will be full. WAL counts only up to {@code max_wal_size}, unless something retains it. */
 public final class DiskOutlook {
@@ -119,11 +118,12 @@ public final class DiskOutlook {
     private Growth foreignGrowth() {
         double end = course.seconds();
         double own = Stream.of(Metric.DATABASE_SIZE_BYTES, Metric.WAL_SIZE_BYTES)
-        .flatMap(size -> Growth.over(course.curve(size.of()), end / 2, end).stream())
-        .mapToDouble(growth -> Math.max(0, growth.fastest()))
-        .sum();
+                .flatMap(size -> Growth.over(course.curve(size.of()), end / 2, end).stream())
+                .mapToDouble(growth -> Math.max(0, growth.fastest()))
+                .sum();
         return Growth.over(course.curve(Metric.DISK_FREE_BYTES.of("data")), end / 2, end)
-                .filter(free -> free.seconds() >= SHORTEST_FOREIGN_SECONDS && -free.fastest() > Math.max(2 * own, -free.slowest() / 3))
+                .filter(free -> free.seconds() >= SHORTEST_FOREIGN_SECONDS
+                        && -free.fastest() > Math.max(2 * own, -free.slowest() / 3))
                 .map(free -> new Growth(
                         -free.pace() - own,
                         -free.fastest() - own,

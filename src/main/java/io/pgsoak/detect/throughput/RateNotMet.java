@@ -1,7 +1,6 @@
 package io.pgsoak.detect.throughput;
 
 import com.google.common.primitives.Doubles;
-
 import io.pgsoak.detect.Detector;
 import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Scene;
@@ -45,7 +44,8 @@ public final class RateNotMet implements Detector {
         double early = due - done.sum(from, scene.ago(half));
         double late = due - done.sum(scene.ago(half), scene.now());
         double dropped = scene.series(Metric.TRANSACTIONS_DROPPED.of()).sum(scene.ago(half), scene.now());
-        double allowed = Doubles.max(FEWEST_MISSED, 3 * Math.sqrt(due), scene.thresholds().shortfall() * due);
+        double allowed = Doubles.max(
+                FEWEST_MISSED, 3 * Math.sqrt(due), scene.thresholds().shortfall() * due);
         // However small a shortfall is, it fills the backlog in the end, and then transactions are dropped.
         boolean dropping = dropped >= FEWEST_MISSED && late > 0 && early > 0;
         if (late < allowed / 2 && dropped == 0) {

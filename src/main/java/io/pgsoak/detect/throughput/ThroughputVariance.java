@@ -1,7 +1,5 @@
 package io.pgsoak.detect.throughput;
 
-import java.util.function.Predicate;
-
 import io.pgsoak.analysis.Falls;
 import io.pgsoak.analysis.Period;
 import io.pgsoak.analysis.Stats;
@@ -24,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 
 /** Throughput swings widely and keeps doing so, from second to second or in a slow sawtooth. */
 public final class ThroughputVariance implements Detector {
@@ -120,9 +119,10 @@ public final class ThroughputVariance implements Detector {
         double from = end - count * grain;
         double[] means = course.curve(Metric.THROUGHPUT_TPS.of()).blocks(from, end, count);
         // Blocks smooth the teeth, so they vary less than seconds would.
-        Predicate<double[]> deep = blocks -> Stats.excessVariation(blocks, grain) >= 0.6 * scene.thresholds().variation();
-OptionalDouble period = deep.test(means) ? Period.of(means) : OptionalDouble.empty();
-if (period.isEmpty() || !deep.test(Arrays.copyOfRange(means, count - 2 * (int) period.getAsDouble(), count))) {
+        Predicate<double[]> deep = blocks ->
+                Stats.excessVariation(blocks, grain) >= 0.6 * scene.thresholds().variation();
+        OptionalDouble period = deep.test(means) ? Period.of(means) : OptionalDouble.empty();
+        if (period.isEmpty() || !deep.test(Arrays.copyOfRange(means, count - 2 * (int) period.getAsDouble(), count))) {
             return Optional.empty();
         }
         double mean = Stats.mean(means);

@@ -28,8 +28,8 @@ import java.util.stream.Stream;
 public final class BloatGrowing implements Detector {
     private static final Duration SHORTEST_UNEXPLAINED = Duration.ofMinutes(30);
     private static final int FEWEST_SPANS = 6;
-/** Growth by less than this share of the database may be an error of measurement. */
-private static final double LEAST_SHARE = 0.03;
+    /** Growth by less than this share of the database may be an error of measurement. */
+    private static final double LEAST_SHARE = 0.03;
 
     @Override
     public AlertName name() {
@@ -68,7 +68,9 @@ private static final double LEAST_SHARE = 0.03;
         Growth growth = Growth.over(course.curve(Metric.BLOAT_GROWTH_BYTES.of()), from, end)
                 .orElse(Growth.NONE);
         double size = scene.series(Metric.DATABASE_SIZE_BYTES.of()).last().orElse(0);
-if (!growth.isSteady() || growth.pace() * growth.seconds() < Math.max((double) scene.thresholds().bloatBytes(), LEAST_SHARE * size)) {
+        if (!growth.isSteady()
+                || growth.pace() * growth.seconds()
+                        < Math.max((double) scene.thresholds().bloatBytes(), LEAST_SHARE * size)) {
             return List.of();
         }
         Explanation explanation = new Explanation(

@@ -181,9 +181,9 @@ public record Verdict(
         }
         double size = course.curve(Metric.DATABASE_SIZE_BYTES.of()).last();
         if (Double.isNaN(size)) {
-    return Optional.of("The size of the database is not known.");
-}
-double last = waste(evidence, 2 * end / 3, end);
+            return Optional.of("The size of the database is not known.");
+        }
+        double last = waste(evidence, 2 * end / 3, end);
         boolean level = last <= Math.max(TRIFLING_BYTES, LEVEL_WASTE * size)
                 || (last <= LEVELLING_WASTE * size && last <= waste(evidence, end / 3, 2 * end / 3) / 2);
         boolean measured = !course.curve(Metric.BLOAT_GROWTH_BYTES.of()).isEmpty();
