@@ -1,5 +1,16 @@
 package io.pgsoak.app;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.testing.Pgsoak;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.nio.file.Path;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import static io.pgsoak.testing.Alerts.awaitFiring;
 import static io.pgsoak.testing.Alerts.awaitResolved;
 import static io.pgsoak.testing.Alerts.named;

@@ -34,7 +34,29 @@ class SamplesTest {
         assertThat(analysis.runs()).isEmpty();
     }
 
-    private static Analysis analyze(String file) throws IOException {
+    /** The judgements are model-labelled. Files whose course is unclear are left out. */
+@ParameterizedTest
+@CsvSource(textBlock = """
+        progress1.log,
+        aggregate.log,
+        aggregate-old.log,
+        txn.log.gz,
+        samples.csv,
+        hammerdb.log,
+        progress2.log,     THROUGHPUT_SHIFT
+        db_bench.csv,      THROUGHPUT_STALL
+        db_bench2.csv,     THROUGHPUT_DECAY
+        """)
+void raisesNothingOnTheSteadyOnesAndNamesTheOthers(String file, AlertName expected) throws IOException {
+    List<AlertView> alerts = analyze(file).alerts();
+    if (expected == null) {
+        assertThat(alerts).isEmpty();
+    } else {
+        assertThat(alerts).extracting(AlertView::name).contains(expected);
+    }
+}
+
+private static Analysis analyze(String file) throws IOException {
         String folder = System.getProperty("samples", "");
         assumeFalse(folder.isEmpty(), "-Dsamples is not set");
         return Texts.analyze(Hints.NONE, note -> {}, Files.readAllBytes(Path.of(folder, file)));

@@ -1,5 +1,9 @@
 package io.pgsoak.testing;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** Follows the alerts of a soak that is running. */
 public final class Alerts {
     private Alerts() {}
