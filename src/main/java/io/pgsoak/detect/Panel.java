@@ -1,5 +1,7 @@
 package io.pgsoak.detect;
 
+import java.util.function.BiConsumer;
+
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.model.alert.Alert;
@@ -31,21 +33,25 @@ public final class Panel {
 
     /** Goes on with those of the earlier alerts that still fire. */
     public Panel(Duration window, List<Alert> earlier) {
-        this(Detectors.all(), window, earlier);
+    this.window = window;
+    Detectors.all().forEach(detector -> lifecycles.put(detector.name(), new Lifecycle(detector, window, earlier)));
     }
 
-    Panel(List<Detector> detectors, Duration window, List<Alert> earlier) {
-        this.window = window;
-        detectors.forEach(detector -> lifecycles.put(detector.name(), new Lifecycle(detector, window, earlier)));
-    }
-
-    /** Returns one change for each alert that has changed. */
-    public List<AlertChange> advance(Scene scene) {
+    /**
+ * Returns one change for each alert that has changed.
+ *
+ * @param failures hears of a detector that throws, which stops no other
+ */
+public List<AlertChange> advance(Scene scene, BiConsumer<String, RuntimeException> failures) {
         Map<Alert.Id, AlertChange> changes = new LinkedHashMap<>();
         Consumer<AlertChange> collect = change -> changes.put(change.alert().id(), change);
-        for (Lifecycle lifecycle : lifecycles.values()) {
-            lifecycle.advance(scene, collect);
-        }
+        lifecycles.forEach((name, lifecycle) -> {
+    try {
+        lifecycle.advance(scene, collect);
+    } catch (RuntimeException e) {
+        failures.accept("The alert " + name.label(), e);
+    }
+});
         if (changes.isEmpty() && orphanedAt.isEmpty()) {
             return List.of();
         }

@@ -1,5 +1,10 @@
 package io.pgsoak.engine;
 
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 import io.pgsoak.analysis.Freezes;
 import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.config.Config;
@@ -46,7 +51,8 @@ public final class Engine {
     private final Freezes freezes;
     private final Derived derived;
     private final Deque<Frame> lastTicks = new ArrayDeque<>();
-    private long seconds;
+    private final Set<String> failures = new HashSet<>();
+private long seconds;
     private long errors;
     private @Nullable Instant unbrokenSince;
     private Instant nextTick = Instant.EPOCH;
@@ -92,8 +98,12 @@ public final class Engine {
                 freezes.add(frame, course).ifPresent(events::add);
             } else if (input instanceof Tick tick) {
                 Scene scene = onTick(tick, frames);
-                derived.due(scene).forEach(sample -> record(counters.toFrame(sample), frames));
-                for (AlertChange change : panel.advance(scene)) {
+                try {
+    derived.due(scene).forEach(sample -> record(counters.toFrame(sample), frames));
+} catch (RuntimeException e) {
+    failed("A forecast", e, events);
+}
+for (AlertChange change : panel.advance(scene, (what, error) -> failed(what, error, events))) {
                     alerts.add(change);
                     change.event().ifPresent(events::add);
                 }
@@ -155,7 +165,23 @@ public final class Engine {
         return new Scene(tick, nextTick, unbrokenSince, left(), recent, course, config, panel);
     }
 
-    private void record(Frame frame, List<Frame> frames) {
+    /** A bug in one judgement must not end a week's run, nor pass unnoticed. */
+private void failed(String what, RuntimeException error, List<Event> events) {
+    if (failures.add(what)) {
+        String where = Arrays.stream(error.getStackTrace())
+                .filter(frame -> frame.getClassName().startsWith("io.pgsoak."))
+                .limit(3)
+                .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+                .collect(Collectors.joining(", "));
+        events.add(Event.of(
+                Event.Kind.UNAVAILABLE,
+                nextTick,
+                what + ", at times",
+                "This is a bug in pgsoak. Please report it: " + error.getClass().getSimpleName() + " at " + where + "."));
+    }
+}
+
+private void record(Frame frame, List<Frame> frames) {
         recent.add(frame);
         course.add(frame);
         frames.addAll(rollup.add(frame));

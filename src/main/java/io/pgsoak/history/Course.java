@@ -56,7 +56,7 @@ public final class Course {
 
     private static final int STRETCHES_A_WINDOW = 4;
     private static final Duration LONGEST_READ_IN_SECONDS = Duration.ofMinutes(20);
-    private static final Duration LONGEST_READ_IN_MINUTES = Duration.ofDays(3);
+    private static final Duration LONGEST_READ_IN_MINUTES = Duration.ofHours(12);
 
     /** A stretch, and where it lies on the clock and in seconds of load. */
     record Placed(Instant start, double from, double to, Stretch stretch) {}
@@ -75,8 +75,9 @@ public final class Course {
     public static Course of(Archive archive, Duration window) {
         Instant end = archive.end();
         Instant minutes = Resolution.floor(end.minus(LONGEST_READ_IN_MINUTES), Resolution.HOUR.length());
-        Instant seconds = Resolution.floor(end.minus(LONGEST_READ_IN_SECONDS), Resolution.MINUTE.length());
         Course course = new Course(window);
+Duration finely = course.finestSeconds < Resolution.MINUTE.length().toSeconds() ? LONGEST_READ_IN_SECONDS : Duration.ZERO;
+Instant seconds = Resolution.floor(end.minus(finely), Resolution.MINUTE.length());
         course.read(archive, Resolution.HOUR, Instant.EPOCH, minutes);
         course.read(archive, Resolution.MINUTE, minutes, seconds);
         course.read(archive, Resolution.RAW, seconds, end);

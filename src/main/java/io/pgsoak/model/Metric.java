@@ -54,7 +54,7 @@ public enum Metric implements Labelled {
     VACUUM_TRIGGER_ROWS(Kind.GAUGE, "Dead rows at which autovacuum is due on a table", "relation"),
     AUTOVACUUMS(Kind.COUNTER, "Autovacuums that finished on a table", "relation"),
     MANUAL_VACUUMS(Kind.COUNTER, "VACUUM commands that finished on a table", "relation"),
-    VACUUM_RUNNING(Kind.GAUGE, "1 while a table is being vacuumed, else 0", "relation"),
+    VACUUM_RUNNING(Kind.GAUGE, "1 while a table is being vacuumed, or analyzed by autovacuum, else 0", "relation"),
     VACUUM_LOCKED_OUT(Kind.GAUGE, "1 while a session holds a lock that keeps vacuum from a table, else 0", "relation"),
     VACUUM_SLEEPING(Kind.GAUGE, "1 while a running vacuum sleeps off its cost, else 0", "relation"),
     VACUUM_PROGRESS_RATIO(Kind.GAUGE, "Share of its table that a running vacuum has scanned", "relation", "phase"),
@@ -69,7 +69,7 @@ public enum Metric implements Labelled {
     SERVER_AGE_MULTIXACTS(Kind.GAUGE, "Age of the oldest multixact id in any database"),
     FREEZE_MAX_AGE_XIDS(Kind.GAUGE, "The server's autovacuum_freeze_max_age"),
     HORIZON_AGE_XIDS(Kind.GAUGE, "How far the oldest holder of each kind keeps vacuum back", "holder"),
-    HORIZON_HELD_SECONDS(Kind.GAUGE, "How long that holder has been seen to hold the same transaction id", "holder"),
+    HORIZON_HELD_SECONDS(Kind.GAUGE, "For how long the id that it holds has been given out, as far as the run has seen", "holder"),
 
     WAL_BYTES(Kind.COUNTER, "WAL written by the whole server, from its position"),
     WAL_POSITION_BYTES(Kind.GAUGE, "The WAL position (LSN) as a number"),

@@ -27,7 +27,10 @@ public final class Words {
 
     /** Whole above 100, otherwise three significant digits. */
     public static String number(double value) {
-        if (Math.abs(value) >= 100) {
+        if (!Double.isFinite(value)) {
+    return "?";
+}
+if (Math.abs(value) >= 100) {
             return String.format(Locale.ROOT, "%,d", Math.round(value));
         }
         return BigDecimal.valueOf(value)

@@ -1,11 +1,12 @@
 -- The oldest holder of each kind. A snapshot holds only its own database, but a transaction id holds them all.
 -- Vacuums hold nothing, and a slot's catalog_xmin holds only the catalogs.
-SELECT DISTINCT ON (holder) holder, xid::text, greatest(age(xid), 0) AS age, name, who, handle, idle
+SELECT DISTINCT ON (holder) holder, greatest(age(xid), 0) AS age, name, who, handle, doing
 FROM (
     SELECT CASE WHEN pid IN (SELECT pid FROM pg_stat_replication) THEN 'standby_feedback' ELSE 'session' END AS holder, xid, own,
-        coalesce(nullif(application_name, ''), 'session') AS name,
-        format('pid %s (%s)', pid, concat_ws(', ', nullif(application_name, ''), state)) AS who,
-        pid::text AS handle, state LIKE 'idle%' AS idle
+        coalesce(nullif(application_name, ''), CASE WHEN usesysid IS NULL THEN 'autovacuum' ELSE 'session' END) AS name,
+        format('pid %s (%s)', pid, concat_ws(', ', nullif(application_name, ''), nullif(backend_type, 'client backend'), state)) AS who,
+        pid::text AS handle,
+        CASE WHEN backend_type = 'autovacuum worker' THEN 'autoanalyze' WHEN state = 'active' THEN 'statement' ELSE 'idle' END AS doing
     FROM pg_stat_activity
     CROSS JOIN LATERAL (VALUES (backend_xid, true),
         (CASE WHEN datname IS NULL OR datname = current_database() THEN backend_xmin END, false)) held (xid, own)
@@ -13,11 +14,11 @@ FROM (
         AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum)
     UNION ALL
     SELECT 'prepared_transaction', transaction, true, gid,
-        format('The prepared transaction %L in database %I', gid, database), quote_literal(gid), false
+        format('The prepared transaction %L in database %I', gid, database), quote_literal(gid), 'idle'
     FROM pg_prepared_xacts
     UNION ALL
     SELECT CASE WHEN active THEN 'standby_feedback' ELSE 'replication_slot' END, xmin, true, slot_name::text,
-        format('The slot %s', slot_name), quote_literal(slot_name), false
+        format('The slot %s', slot_name), quote_literal(slot_name), 'idle'
     FROM pg_replication_slots
 ) holders
 WHERE xid IS NOT NULL

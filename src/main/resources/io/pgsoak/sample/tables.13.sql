@@ -10,20 +10,22 @@ SELECT c.oid::bigint AS oid, format('%I.%I', n.nspname, c.relname) AS name, c.re
     least(c.relallvisible::float8 / nullif(c.relpages, 0), CASE WHEN c.relpages > 0 THEN 1 END) AS all_visible,
     greatest(age(c.relfrozenxid), age(t.relfrozenxid)) AS xid_age,
     greatest(mxid_age(c.relminmxid), mxid_age(t.relminmxid)) AS multixact_age,
-    -- A vacuum is known by its lock, since pg_stat_progress_vacuum hides the table from a role without pg_monitor.
-    c.oid IN (SELECT relation FROM pg_locks JOIN pg_stat_progress_vacuum USING (pid)
-              WHERE mode = 'ShareUpdateExclusiveLock' AND granted AND relation IS NOT NULL AND datname = current_database()) AS vacuuming,
-    l.lock, l.lock IS NOT NULL AS locked_out
+    l.vacuuming IS TRUE AS vacuuming, l.lock, l.lock IS NOT NULL AS locked_out
 FROM pg_class c
 LEFT JOIN (
-    -- The locks that conflict with a vacuum's, but for those of vacuums and autovacuum's analyzes.
-    SELECT relation, min(format('%s holds its %s', CASE WHEN pid IS NULL THEN 'A prepared transaction'
-        ELSE format('pid %s (%s)', pid, concat_ws(', ', nullif(application_name, ''), state)) END, mode)) AS lock
+    -- A vacuum is known by its lock, since pg_stat_progress_vacuum hides the table from a role without pg_monitor.
+    -- Anyone else's lock that conflicts with that one keeps vacuum away. Autovacuum's workers have no user.
+    SELECT relation, bool_or(by_vacuum) AS vacuuming,
+        min(format('%s holds its %s', CASE WHEN pid IS NULL THEN 'A prepared transaction'
+            ELSE format('pid %s (%s)', pid, concat_ws(', ', nullif(application_name, ''), state)) END, mode))
+            FILTER (WHERE NOT by_vacuum) AS lock
     FROM pg_locks
-    LEFT JOIN pg_stat_activity USING (pid)
+    LEFT JOIN pg_stat_activity a USING (pid)
+    CROSS JOIN LATERAL (SELECT a.pid IS NOT NULL AND a.datid IS NOT NULL
+        AND (usesysid IS NULL OR a.pid IN (SELECT pid FROM pg_stat_progress_vacuum)) AS by_vacuum) holder
     WHERE locktype = 'relation' AND granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
         AND mode IN ('ShareUpdateExclusiveLock', 'ShareLock', 'ShareRowExclusiveLock', 'ExclusiveLock', 'AccessExclusiveLock')
-        AND (pid IS NULL OR usesysid IS NOT NULL AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum))
+        AND (pid IS NULL OR a.pid IS NOT NULL)
     GROUP BY relation
 ) l ON l.relation = c.oid
 JOIN pg_namespace n ON n.oid = c.relnamespace

@@ -1,5 +1,9 @@
 package io.pgsoak.exchange;
 
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.report.AlertView;
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 

@@ -1,5 +1,6 @@
 package io.pgsoak.simulation;
 
+import static com.google.common.base.Preconditions.checkState;
 import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
@@ -146,7 +147,8 @@ public final class World {
         Output output = engine.advance(
                 second % 5 == 0 ? List.of(new Sample("server", now, readings(), FACTS), tick) : List.of(tick));
         output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
-        events.addAll(output.events());
+        output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
+events.addAll(output.events());
     }
 
     private void vacuum() {
@@ -188,7 +190,8 @@ public final class World {
                 new Reading(Metric.VACUUM_TRIGGER_ROWS.of(TABLE), TRIGGER),
                 new Reading(Metric.VACUUM_RUNNING.of(TABLE), vacuumBegan < 0 ? 0 : 1),
                 new Reading(Metric.VACUUM_SLEEPING.of(TABLE), vacuumBegan >= 0 && random.nextInt(10) > 0 ? 1 : 0),
-                new Reading(Metric.AUTOVACUUMS.of(TABLE), vacuums),
+                new Reading(Metric.VACUUM_ELAPSED_SECONDS.of(TABLE), vacuumBegan < 0 ? 0 : second - vacuumBegan),
+new Reading(Metric.AUTOVACUUMS.of(TABLE), vacuums),
                 new Reading(Metric.AUTOVACUUM_NAPTIME_SECONDS.of(), 60),
                 new Reading(Metric.XIDS_ASSIGNED.of(), transactions),
                 new Reading(Metric.SERVER_AGE_XIDS.of(), age),

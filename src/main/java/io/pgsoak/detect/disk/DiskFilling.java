@@ -26,6 +26,8 @@ public final class DiskFilling implements Detector {
     private static final double SETTLING_SECONDS = 1800;
     /** Such growth is believed for this many times as long as it has been seen. */
     private static final double REACH = 30;
+/** No growth is worth a notice for more than this many times as long. */
+private static final double FARTHEST_NOTICE = 1000;
 
     @Override
     public AlertName name() {
@@ -56,11 +58,14 @@ public final class DiskFilling implements Detector {
         double horizon = (double) scene.thresholds().diskHorizon().toSeconds();
         double left = scene.left() == null ? horizon : (double) scene.left().toSeconds();
         Optional<Explanation> explanation = explain(scene, outlook, seconds);
-        if (seconds > 1.5 * Math.max(horizon, left)
-                || (explanation.isEmpty() && !outlook.database().isUnabated())) {
+        // Live data grows in fits and starts, but the other explanations end with what they rest on.
+boolean mayGoOn = outlook.database().isUnabated()
+        && scene.alerts().firing(name()).stream().allMatch(alert -> alert.diagnosis().cause() == Cause.LIVE_GROWTH);
+if (seconds > 1.5 * Math.max(horizon, left) || (explanation.isEmpty() && !mayGoOn)) {
             return scene.allClear(name());
         }
-        if (seconds > Math.max(horizon, left) || forecast.latestSeconds() == null) {
+        double sight = Math.min(horizon, FARTHEST_NOTICE * outlook.database().seconds());
+if (seconds > Math.max(sight, left) || forecast.latestSeconds() == null) {
             return List.of();
         }
         return explanation.stream()

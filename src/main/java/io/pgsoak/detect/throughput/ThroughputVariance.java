@@ -30,7 +30,10 @@ public final class ThroughputVariance implements Detector {
     private static final double CALM = 0.8;
 
     private static final Duration WARM_UP = Duration.ofSeconds(10);
-    private static final int PARTS = 4;
+    /** Backends report their counts about once a second, so one second's may fall into the next. */
+private static final int LUMP_SECONDS = 5;
+
+private static final int PARTS = 4;
     private static final int FEWEST_IN_A_PART = 5;
     /** A slow sawtooth is looked for in this many of the course's shortest stretches. */
     private static final int SAWTOOTH_BLOCKS = 32;
@@ -47,7 +50,7 @@ public final class ThroughputVariance implements Detector {
     public List<Finding> judge(Scene scene) {
         long least = Math.max(40, (long) PARTS * FEWEST_IN_A_PART * scene.tick().seconds());
         Duration span = Duration.ofSeconds(Math.max(least, 2 * scene.window().toSeconds()));
-        double[] rates = scene.throughput(span);
+        double[] rates = scene.isWatched() ? Stats.smoothed(scene.throughput(span), LUMP_SECONDS) : scene.throughput(span);
         if (!scene.covers(span.plus(WARM_UP)) || rates.length < PARTS * 2 || Stats.max(rates) == 0) {
             return List.of();
         }
@@ -86,7 +89,7 @@ public final class ThroughputVariance implements Detector {
                 scene.recent().stretch(from, scene.now(), low),
                 from));
         if (scene.isWatched() && explanation.cause() == Cause.UNKNOWN) {
-            // Load from elsewhere may vary of its own accord, and the server reports it in lumps.
+            // Load from elsewhere may vary of its own accord.
             return scene.allClear(name());
         }
         double stalled = (double) Arrays.stream(rates)

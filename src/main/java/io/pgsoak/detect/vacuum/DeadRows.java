@@ -26,7 +26,8 @@ final class DeadRows {
     /** The peaks of a sawtooth are rising if each third of a span tops the one before by this factor. */
     private static final double RISING_PEAKS = 1.2;
 
-    private static final int LONGEST_SPANS = 32;
+    private static final double STILL_RISING_PEAKS = 1.08;
+private static final int LONGEST_SPANS = 32;
 
     /** A sign of a backlog, and the sentence that shows it. */
     record Symptom(Backlog backlog, String text, double deadRows) {}
@@ -74,19 +75,21 @@ final class DeadRows {
 
     Optional<Symptom> symptom() {
         if (last < many) {
-            return Optional.empty();
-        }
-        if (last <= trigger) {
-            return untriggered();
-        }
-        return unserved().or(this::held).or(this::overrun).or(this::risingFoot).or(this::risingPeaks);
+    return risingPeaks();
+}
+if (last <= trigger) {
+    return untriggered().or(this::risingPeaks);
+}
+return unserved().or(this::held).or(this::overrun).or(this::risingFoot).or(this::risingPeaks);
     }
 
-    /** Whether the rows have come down, and vacuum has time to spare. */
-    boolean isWell() {
-        if (service(scene, table) == Backlog.Sign.SLOW) {
-            return false;
-        }
+    /** Whether the rows have come down, and no vacuum is anywhere near too slow. */
+boolean isWell() {
+    double[] ages = scene.series(Metric.VACUUM_ELAPSED_SECONDS.of(table)).between(scene.ago(span), scene.now());
+    boolean slow = ages.length == 0 ? busy(scene, table) == 1 : Stats.max(ages) >= 0.75 * (double) span.toSeconds();
+    if (slow && Stats.max(dead) >= many && busy(scene, table) >= BUSY) {
+        return false;
+    }
         boolean cameDown = vacuums(scene, table, span) > 0
                 && IntStream.range(1, dead.length).anyMatch(i -> dead[i] < 0.9 * dead[i - 1]);
         return last < many || cameDown || (last <= trigger && last < wasteful());
@@ -176,7 +179,7 @@ final class DeadRows {
 
     /** A vacuum that loses slowly: it never rests, and each round ends higher. */
     private Optional<Symptom> risingPeaks() {
-        if (last < 2 * trigger || busy(scene, table) < BUSY) {
+        if (Stats.max(dead) < Math.max(many, 2 * trigger) || busy(scene, table) < BUSY) {
             return Optional.empty();
         }
         Course course = scene.course();
@@ -185,6 +188,8 @@ final class DeadRows {
         Curve rounds = course.curve(Metric.AUTOVACUUMS.of(table));
         Curve running = course.curve(Metric.VACUUM_RUNNING.of(table));
         double shortest = (double) span.toSeconds();
+boolean fires = scene.alerts().firing(AlertName.VACUUM_BEHIND).stream().anyMatch(alert -> alert.subject().equals(table));
+double rise = fires ? STILL_RISING_PEAKS : RISING_PEAKS;
         for (double third = shortest / 2; 3 * third <= Math.min(end, LONGEST_SPANS * shortest); third *= 1.5) {
             double[] peaks = new double[3];
             boolean cycles = running.mean(end - 2 * third, end) >= BUSY;
@@ -193,7 +198,7 @@ final class DeadRows {
                 peaks[part] = rows.over(from, from + third).map(Bucket::max).orElse(Double.NaN);
                 cycles &= rounds.sum(from, from + third) > 0;
             }
-            if (cycles && peaks[1] >= RISING_PEAKS * peaks[0] && peaks[2] >= RISING_PEAKS * peaks[1]) {
+            if (cycles && peaks[1] >= rise * peaks[0] && peaks[2] >= rise * peaks[1]) {
                 return symptom(
                         Backlog.Sign.SLOW,
                         span,
@@ -207,7 +212,7 @@ final class DeadRows {
     }
 
     private Optional<Symptom> untriggered() {
-        if (last < wasteful() || last <= dead[0] || vacuums(scene, table, span) > 0 || busy(scene, table) > 0) {
+        if (last < wasteful() || last <= dead[0] || vacuums(scene, table, span) > 0 || busy(scene, table) >= BUSY) {
             return Optional.empty();
         }
         // A trigger that has been reached, and has done its work, makes a sawtooth.

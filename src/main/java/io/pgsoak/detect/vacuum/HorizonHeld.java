@@ -42,7 +42,7 @@ public final class HorizonHeld implements Detector {
         double died = scene.recent().sum(Metric.ROWS_UPDATED, from, scene.now())
                 + scene.recent().sum(Metric.ROWS_DELETED, from, scene.now());
         double pace = died / (double) scene.vacuumSpan().toSeconds();
-        double kept = pace * HorizonHolder.seconds(scene, holder);
+        double kept = pace * (double) holder.held().toSeconds();
         double many = (double) scene.thresholds().deadRows();
         if (kept < NOTICE_SHARE * many) {
             return List.of();

@@ -23,7 +23,7 @@ final class CostThrottled {
 
     static Optional<Explanation> explain(Backlog backlog) {
         double asleep = backlog.mean(Metric.VACUUM_SLEEPING);
-        if (backlog.sign() != Backlog.Sign.SLOW || asleep < 0.5) {
+if (backlog.sign() != Backlog.Sign.SLOW || asleep < 0.5) {
             return Optional.empty();
         }
         String limit = effective(backlog, LIMIT);
@@ -35,7 +35,7 @@ final class CostThrottled {
         return Optional.of(new Explanation(
                 Cause.COST_THROTTLED,
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
-                "It was asleep in " + Words.percent(asleep) + " of the samples: the " + (own ? "table" : "server")
+                "Vacuum was asleep in " + Words.percent(asleep) + " of the samples: the " + (own ? "table" : "server")
                         + " has a cost limit of " + limit + " and a delay of " + delay
                         + (delay.matches("[0-9.]+") ? "ms." : "."),
                 (own

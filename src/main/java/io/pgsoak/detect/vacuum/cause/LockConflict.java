@@ -24,8 +24,7 @@ final class LockConflict {
         double locked = backlog.mean(Metric.VACUUM_LOCKED_OUT);
         if (locked >= 0.5) {
             return explanation(
-                    (lock.isEmpty() ? "Sessions take locks on it" : StringUtils.capitalize(lock))
-                            + ", and it was locked in " + Words.percent(locked)
+                    (lock.isEmpty() ? "Sessions take locks on it" : lock) + ", and it was locked in " + Words.percent(locked)
                             + " of the samples. Autovacuum skips a table that it cannot lock.",
                     "End the transaction that holds the lock, and keep LOCK, ANALYZE and DDL on this table short.");
         }
