@@ -46,14 +46,15 @@ public final class Stats {
     }
 
     /** Each value as the mean of a number of values around it. */
-public static double[] smoothed(double[] values, int width) {
-    int taken = Math.min(width, values.length);
-    double[] means = new double[values.length];
-    Arrays.setAll(means, i -> StatUtils.mean(values, Math.max(0, Math.min(values.length - taken, i - taken / 2)), taken));
-    return means;
-}
+    public static double[] smoothed(double[] values, int width) {
+        int taken = Math.min(width, values.length);
+        double[] means = new double[values.length];
+        Arrays.setAll(
+                means, i -> StatUtils.mean(values, Math.max(0, Math.min(values.length - taken, i - taken / 2)), taken));
+        return means;
+    }
 
-/** The coefficient of variation, or 0 where the mean is 0. */
+    /** The coefficient of variation, or 0 where the mean is 0. */
     public static double variation(double[] values) {
         double mean = mean(values);
         return mean == 0 ? 0 : Math.sqrt(StatUtils.populationVariance(values, mean)) / mean;

@@ -62,9 +62,14 @@ public final class Narrator implements Observer, Dataset.Progress {
             }
         }
         output.alerts().stream()
-        .filter(change -> change.isNews() && change.alert().isFiring() && change.alert().root() == null)
-        .forEach(change -> LOG.info("Advice for {}: {}", change.alert().name().label(), Words.oneLine(change.alert().diagnosis().advice())));
-long second = status.elapsed().toSeconds();
+                .filter(change -> change.isNews()
+                        && change.alert().isFiring()
+                        && change.alert().root() == null)
+                .forEach(change -> LOG.info(
+                        "Advice for {}: {}",
+                        change.alert().name().label(),
+                        Words.oneLine(change.alert().diagnosis().advice())));
+        long second = status.elapsed().toSeconds();
         if (second == 0) {
             return;
         }

@@ -1,7 +1,5 @@
 package io.pgsoak.detect;
 
-import java.util.function.BiConsumer;
-
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.model.alert.Alert;
@@ -19,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** The alerts of a run: it gives every detector its turn, and keeps each alert under its root. */
@@ -33,25 +32,25 @@ public final class Panel {
 
     /** Goes on with those of the earlier alerts that still fire. */
     public Panel(Duration window, List<Alert> earlier) {
-    this.window = window;
-    Detectors.all().forEach(detector -> lifecycles.put(detector.name(), new Lifecycle(detector, window, earlier)));
+        this.window = window;
+        Detectors.all().forEach(detector -> lifecycles.put(detector.name(), new Lifecycle(detector, window, earlier)));
     }
 
     /**
- * Returns one change for each alert that has changed.
- *
- * @param failures hears of a detector that throws, which stops no other
- */
-public List<AlertChange> advance(Scene scene, BiConsumer<String, RuntimeException> failures) {
+     * Returns one change for each alert that has changed.
+     *
+     * @param failures hears of a detector that throws, which stops no other
+     */
+    public List<AlertChange> advance(Scene scene, BiConsumer<String, RuntimeException> failures) {
         Map<Alert.Id, AlertChange> changes = new LinkedHashMap<>();
         Consumer<AlertChange> collect = change -> changes.put(change.alert().id(), change);
         lifecycles.forEach((name, lifecycle) -> {
-    try {
-        lifecycle.advance(scene, collect);
-    } catch (RuntimeException e) {
-        failures.accept("The alert " + name.label(), e);
-    }
-});
+            try {
+                lifecycle.advance(scene, collect);
+            } catch (RuntimeException e) {
+                failures.accept("The alert " + name.label(), e);
+            }
+        });
         if (changes.isEmpty() && orphanedAt.isEmpty()) {
             return List.of();
         }

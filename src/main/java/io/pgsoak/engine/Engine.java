@@ -1,10 +1,5 @@
 package io.pgsoak.engine;
 
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.stream.Collectors;
-
 import io.pgsoak.analysis.Freezes;
 import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.config.Config;
@@ -30,10 +25,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a run's inputs into history and alerts. Each tick moves its time on, and is the moment at which it judges. */
@@ -52,7 +51,7 @@ public final class Engine {
     private final Derived derived;
     private final Deque<Frame> lastTicks = new ArrayDeque<>();
     private final Set<String> failures = new HashSet<>();
-private long seconds;
+    private long seconds;
     private long errors;
     private @Nullable Instant unbrokenSince;
     private Instant nextTick = Instant.EPOCH;
@@ -99,11 +98,11 @@ private long seconds;
             } else if (input instanceof Tick tick) {
                 Scene scene = onTick(tick, frames);
                 try {
-    derived.due(scene).forEach(sample -> record(counters.toFrame(sample), frames));
-} catch (RuntimeException e) {
-    failed("A forecast", e, events);
-}
-for (AlertChange change : panel.advance(scene, (what, error) -> failed(what, error, events))) {
+                    derived.due(scene).forEach(sample -> record(counters.toFrame(sample), frames));
+                } catch (RuntimeException e) {
+                    failed("A forecast", e, events);
+                }
+                for (AlertChange change : panel.advance(scene, (what, error) -> failed(what, error, events))) {
                     alerts.add(change);
                     change.event().ifPresent(events::add);
                 }
@@ -166,22 +165,23 @@ for (AlertChange change : panel.advance(scene, (what, error) -> failed(what, err
     }
 
     /** A bug in one judgement must not end a week's run, nor pass unnoticed. */
-private void failed(String what, RuntimeException error, List<Event> events) {
-    if (failures.add(what)) {
-        String where = Arrays.stream(error.getStackTrace())
-                .filter(frame -> frame.getClassName().startsWith("io.pgsoak."))
-                .limit(3)
-                .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
-                .collect(Collectors.joining(", "));
-        events.add(Event.of(
-                Event.Kind.UNAVAILABLE,
-                nextTick,
-                what + ", at times",
-                "This is a bug in pgsoak. Please report it: " + error.getClass().getSimpleName() + " at " + where + "."));
+    private void failed(String what, RuntimeException error, List<Event> events) {
+        if (failures.add(what)) {
+            String where = Arrays.stream(error.getStackTrace())
+                    .filter(frame -> frame.getClassName().startsWith("io.pgsoak."))
+                    .limit(3)
+                    .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+                    .collect(Collectors.joining(", "));
+            events.add(Event.of(
+                    Event.Kind.UNAVAILABLE,
+                    nextTick,
+                    what + ", at times",
+                    "This is a bug in pgsoak. Please report it: "
+                            + error.getClass().getSimpleName() + " at " + where + "."));
+        }
     }
-}
 
-private void record(Frame frame, List<Frame> frames) {
+    private void record(Frame frame, List<Frame> frames) {
         recent.add(frame);
         course.add(frame);
         frames.addAll(rollup.add(frame));

@@ -1,9 +1,9 @@
 package io.pgsoak.engine;
 
-import io.pgsoak.model.Event;
-
 import static com.google.common.base.Preconditions.checkState;
+
 import io.pgsoak.config.Config;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
 import java.util.LinkedHashMap;
@@ -23,10 +23,9 @@ public final class Replay {
     /** Takes the next interval. Time between two intervals is unknown, and is not judged. */
     public void add(Tick.Counted interval) {
         Output output = engine.advance(List.of(interval));
-// With no run to save, a detector's failure had better be loud than leave a result that looks clean.
-output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
-output.alerts()
-                .forEach(change -> alerts.put(change.alert().id(), change.alert()));
+        // With no run to save, a detector's failure had better be loud than leave a result that looks clean.
+        output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
+        output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
     }
 
     /** Every alert, oldest first. */

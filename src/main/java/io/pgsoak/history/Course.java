@@ -76,8 +76,9 @@ public final class Course {
         Instant end = archive.end();
         Instant minutes = Resolution.floor(end.minus(LONGEST_READ_IN_MINUTES), Resolution.HOUR.length());
         Course course = new Course(window);
-Duration finely = course.finestSeconds < Resolution.MINUTE.length().toSeconds() ? LONGEST_READ_IN_SECONDS : Duration.ZERO;
-Instant seconds = Resolution.floor(end.minus(finely), Resolution.MINUTE.length());
+        Duration finely =
+                course.finestSeconds < Resolution.MINUTE.length().toSeconds() ? LONGEST_READ_IN_SECONDS : Duration.ZERO;
+        Instant seconds = Resolution.floor(end.minus(finely), Resolution.MINUTE.length());
         course.read(archive, Resolution.HOUR, Instant.EPOCH, minutes);
         course.read(archive, Resolution.MINUTE, minutes, seconds);
         course.read(archive, Resolution.RAW, seconds, end);

@@ -69,7 +69,8 @@ public enum Metric implements Labelled {
     SERVER_AGE_MULTIXACTS(Kind.GAUGE, "Age of the oldest multixact id in any database"),
     FREEZE_MAX_AGE_XIDS(Kind.GAUGE, "The server's autovacuum_freeze_max_age"),
     HORIZON_AGE_XIDS(Kind.GAUGE, "How far the oldest holder of each kind keeps vacuum back", "holder"),
-    HORIZON_HELD_SECONDS(Kind.GAUGE, "For how long the id that it holds has been given out, as far as the run has seen", "holder"),
+    HORIZON_HELD_SECONDS(
+            Kind.GAUGE, "For how long the id that it holds has been given out, as far as the run has seen", "holder"),
 
     WAL_BYTES(Kind.COUNTER, "WAL written by the whole server, from its position"),
     WAL_POSITION_BYTES(Kind.GAUGE, "The WAL position (LSN) as a number"),

@@ -28,9 +28,9 @@ public final class Words {
     /** Whole above 100, otherwise three significant digits. */
     public static String number(double value) {
         if (!Double.isFinite(value)) {
-    return "?";
-}
-if (Math.abs(value) >= 100) {
+            return "?";
+        }
+        if (Math.abs(value) >= 100) {
             return String.format(Locale.ROOT, "%,d", Math.round(value));
         }
         return BigDecimal.valueOf(value)

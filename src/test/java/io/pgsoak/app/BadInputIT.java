@@ -88,7 +88,7 @@ class BadInputIT {
                 .isFalse();
         try (Pgsoak run = Pgsoak.soak(directory, database, "--duration=1s")) {
             assertThat(run.json(1).get("verdictReason").asText()).contains("inconsistent");
-assertThat(run.json(1).get("alerts").findValuesAsText("name")).contains("data_inconsistent");
+            assertThat(run.json(1).get("alerts").findValuesAsText("name")).contains("data_inconsistent");
         }
     }
 }

@@ -26,14 +26,15 @@ class FaultsIT {
     Path directory;
 
     @Test
-void aFrozenServerStallsAndADeadOneIsDown() throws Exception {
+    void aFrozenServerStallsAndADeadOneIsDown() throws Exception {
         try (TestServer server = new TestServer(null, Map.of());
                 Pgsoak run = Pgsoak.soak(directory, server.loadedDatabase(), "--rate=200", "--duration=forever")) {
             run.awaitSeconds(5);
             assertThat(run.api("/runs/latest/alerts")).isEmpty();
 
             server.freeze(Duration.ofSeconds(5));
-            assertThat(awaitFiring(run, "throughput_stall").get("cause").asText()).isEqualTo("server_unresponsive");
+            assertThat(awaitFiring(run, "throughput_stall").get("cause").asText())
+                    .isEqualTo("server_unresponsive");
             awaitResolved(run, "throughput_stall");
             JsonNode thawed = run.api("/runs/latest");
             assertThat(thawed.at("/throughput/zeroSeconds").asInt()).isGreaterThanOrEqualTo(4);
@@ -44,12 +45,14 @@ void aFrozenServerStallsAndADeadOneIsDown() throws Exception {
             assertThat(named(run, "target_down")).isEmpty();
 
             run.signal("STOP");
-Thread.sleep(4000);
-run.signal("CONT").awaitSeconds(3);
-assertThat(run.api("/runs/latest").at("/gaps/0/reason").asText()).isEqualTo("daemon_paused");
-assertThat(named(run, "throughput_stall")).as("pgsoak's own pause is no stall").hasSize(1);
+            Thread.sleep(4000);
+            run.signal("CONT").awaitSeconds(3);
+            assertThat(run.api("/runs/latest").at("/gaps/0/reason").asText()).isEqualTo("daemon_paused");
+            assertThat(named(run, "throughput_stall"))
+                    .as("pgsoak's own pause is no stall")
+                    .hasSize(1);
 
-Signals.send("QUIT", List.of(server.postmaster()));
+            Signals.send("QUIT", List.of(server.postmaster()));
             awaitFiring(run, "target_down");
             assertThat(run.get("/health").statusCode()).isEqualTo(200);
             JsonNode summary = run.signal("TERM").json(1);
@@ -59,7 +62,7 @@ Signals.send("QUIT", List.of(server.postmaster()));
     }
 
     @Test
-void aLockThatComesAndGoesIsVariance() throws Exception {
+    void aLockThatComesAndGoesIsVariance() throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         try (Pgsoak run = Pgsoak.soak(
                         directory, database, "--rate=200", "--duration=forever", "--set=alerts.window=10s");
@@ -70,7 +73,8 @@ void aLockThatComesAndGoesIsVariance() throws Exception {
                 blocker.execute("BEGIN; LOCK pgsoak.warehouse; SELECT pg_sleep(2); COMMIT; SELECT pg_sleep(1)");
                 return !named(run, "throughput_variance").isEmpty();
             });
-            assertThat(awaitFiring(run, "throughput_variance").get("cause").asText()).isEqualTo("lock_wait");
+            assertThat(awaitFiring(run, "throughput_variance").get("cause").asText())
+                    .isEqualTo("lock_wait");
         }
     }
 }

@@ -1,5 +1,10 @@
 package io.pgsoak.app;
 
+import static io.pgsoak.testing.Alerts.awaitFiring;
+import static io.pgsoak.testing.Alerts.awaitResolved;
+import static io.pgsoak.testing.Alerts.named;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
@@ -9,11 +14,7 @@ import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.pgsoak.testing.Alerts.awaitFiring;
-import static io.pgsoak.testing.Alerts.awaitResolved;
-import static io.pgsoak.testing.Alerts.named;
 /** Like {@link FaultsIT}, for the faults that are judged over windows. */
 class SlowFaultsIT {
     @TempDir
@@ -40,7 +41,8 @@ class SlowFaultsIT {
             holder.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
             JsonNode held = awaitFiring(run, "horizon_held");
             assertThat(held.get("evidence").asText()).contains("pid " + pid);
-            assertThat(held.get("advice").asText()).contains("pg_terminate_backend(" + pid + ")", "idle_in_transaction_session_timeout (now 0)");
+            assertThat(held.get("advice").asText())
+                    .contains("pg_terminate_backend(" + pid + ")", "idle_in_transaction_session_timeout (now 0)");
             for (String follower : List.of("vacuum_behind", "bloat_growing")) {
                 JsonNode alert = awaitFiring(run, follower);
                 assertThat(alert.get("subject").asText()).startsWith("pgsoak.");
@@ -75,18 +77,21 @@ class SlowFaultsIT {
             database.execute(
                     "CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'no payments today'; END$$",
                     "CREATE TRIGGER meddle BEFORE INSERT ON pgsoak.history FOR EACH ROW WHEN (random() < 0.2) EXECUTE FUNCTION meddle()");
-            assertThat(awaitFiring(run, "errors_rising").get("evidence").asText()).contains("payment", "no payments today", "P0001");
+            assertThat(awaitFiring(run, "errors_rising").get("evidence").asText())
+                    .contains("payment", "no payments today", "P0001");
             database.execute("DROP TRIGGER meddle ON pgsoak.history");
             awaitResolved(run, "errors_rising");
 
             assertThat(awaitFiring(run, "disk_filling").get("cause").asText()).isEqualTo("live_growth");
-            assertThat(run.get("/metrics").body()).contains("pgsoak_forecast_seconds{bound=\"likely\",event=\"disk_full\"}");
+            assertThat(run.get("/metrics").body())
+                    .contains("pgsoak_forecast_seconds{bound=\"likely\",event=\"disk_full\"}");
 
             awaitResolved(run, "rate_not_met");
             database.execute(
                     "CREATE OR REPLACE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN PERFORM pg_sleep(0.06); RETURN NEW; END$$",
                     "CREATE TRIGGER meddle BEFORE INSERT ON pgsoak.history FOR EACH ROW EXECUTE FUNCTION meddle()");
-            assertThat(awaitFiring(run, "rate_not_met").get("evidence").asText()).contains(" of 100 transactions a second");
+            assertThat(awaitFiring(run, "rate_not_met").get("evidence").asText())
+                    .contains(" of 100 transactions a second");
 
             JsonNode summary = run.signal("TERM").json(1);
             assertThat(summary.at("/limits/0/passed").asBoolean(true)).isFalse();

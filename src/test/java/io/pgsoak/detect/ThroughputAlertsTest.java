@@ -1,7 +1,5 @@
 package io.pgsoak.detect;
 
-import java.util.function.IntUnaryOperator;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.detect.verdict.Verdict;
@@ -15,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.hipparchus.random.RandomDataGenerator;
 import org.junit.jupiter.api.Test;
@@ -117,24 +116,27 @@ class ThroughputAlertsTest {
     }
 
     @Test
-void countsFromElsewhereThatComeInLumpsAreNoVariance() {
-    int[] owed = {0};
-    IntUnaryOperator lumps = second -> {
-        int reported = owed[0] + 1000;
-        owed[0] = noise.nextBoolean() ? 1000 : 0;
-        return reported - owed[0];
-    };
-    try (Simulation run = simulation("workload.type=none")) {
-        run.run(900, lumps, second -> List.of(
-                new Reading(Metric.TARGET_UP.of(), 1),
-                new Reading(Metric.SESSIONS_ACTIVE.of(), 4),
-                new Reading(Metric.WAIT_SECONDS.of("IO:WALSync"), 4, 0, 1)));
-        assertThat(run.alerts()).isEmpty();
+    void countsFromElsewhereThatComeInLumpsAreNoVariance() {
+        int[] owed = {0};
+        IntUnaryOperator lumps = second -> {
+            int reported = owed[0] + 1000;
+            owed[0] = noise.nextBoolean() ? 1000 : 0;
+            return reported - owed[0];
+        };
+        try (Simulation run = simulation("workload.type=none")) {
+            run.run(
+                    900,
+                    lumps,
+                    second -> List.of(
+                            new Reading(Metric.TARGET_UP.of(), 1),
+                            new Reading(Metric.SESSIONS_ACTIVE.of(), 4),
+                            new Reading(Metric.WAIT_SECONDS.of("IO:WALSync"), 4, 0, 1)));
+            assertThat(run.alerts()).isEmpty();
+        }
     }
-}
 
-@Test
-void aTargetThatIsDownIsNotAlsoAStall() {
+    @Test
+    void aTargetThatIsDownIsNotAlsoAStall() {
         try (Simulation run = simulation()) {
             run.run(100, this::noisy).run(20, second -> 0, second -> List.of(new Reading(Metric.TARGET_UP.of(), 0)));
             assertThat(run.alerts())

@@ -1,5 +1,7 @@
 package io.pgsoak.detect;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.SeriesKey;
@@ -21,7 +23,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Causes that a small machine cannot be made to show at will, from what the samplers would read. The drills cause the
@@ -37,7 +38,9 @@ class ThroughputCausesTest {
     private Simulation simulation(String... more) {
         return new Simulation(
                 directory,
-                Stream.concat(Stream.of("alerts.window=30s", "sampling.interval=1s", "workload.duration=1h"), Arrays.stream(more))
+                Stream.concat(
+                                Stream.of("alerts.window=30s", "sampling.interval=1s", "workload.duration=1h"),
+                                Arrays.stream(more))
                         .toArray(String[]::new));
     }
 
@@ -87,9 +90,15 @@ class ThroughputCausesTest {
     void dipsAreTheCheckpointsOnlyIfTheyComeWithEach(int period, int alerts) {
         IntPredicate dip = second -> period == 60 ? phase(second).equals("sync") : (second + 20) % period < 4;
         try (Simulation run = simulation()) {
-            run.run(480, second -> dip.test(second) ? 300 : 1000, second -> second("IO:WALSync", phase(second), Map.of()));
-            assertThat(run.alerts()).hasSize(alerts).allMatch(alert -> alert.name() == AlertName.CHECKPOINT_STALL && alert.isFiring());
-            assertThat(run.run(300, second -> 1000, second -> second("IO:WALSync", phase(second), Map.of())).alerts())
+            run.run(
+                    480,
+                    second -> dip.test(second) ? 300 : 1000,
+                    second -> second("IO:WALSync", phase(second), Map.of()));
+            assertThat(run.alerts())
+                    .hasSize(alerts)
+                    .allMatch(alert -> alert.name() == AlertName.CHECKPOINT_STALL && alert.isFiring());
+            assertThat(run.run(300, second -> 1000, second -> second("IO:WALSync", phase(second), Map.of()))
+                            .alerts())
                     .noneMatch(Alert::isFiring);
         }
     }
@@ -101,7 +110,10 @@ class ThroughputCausesTest {
                     .run(
                             240,
                             second -> second % 2 == 0 ? 150 : 1000,
-                            second -> second("Lock:transactionid", "idle", Map.of(Metric.DRIVER_PAUSE_SECONDS.of(), second % 2 == 0 ? 0.85 : 0)));
+                            second -> second(
+                                    "Lock:transactionid",
+                                    "idle",
+                                    Map.of(Metric.DRIVER_PAUSE_SECONDS.of(), second % 2 == 0 ? 0.85 : 0)));
             assertThat(run.alerts()).isNotEmpty().allSatisfy(alert -> {
                 assertThat(alert.diagnosis().cause()).isEqualTo(Cause.DRIVER_PAUSE);
                 assertThat(alert.diagnosis().severity()).isEqualTo(Severity.NOTICE);
@@ -111,16 +123,22 @@ class ThroughputCausesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"BLOAT_GROWTH_BYTES, BUFFER_HITS, CPU or unknown, BLOAT", "LIVE_GROWTH_BYTES, BUFFER_READS, IO:DataFileRead, CACHE_OUTGROWN"})
+    @CsvSource({
+        "BLOAT_GROWTH_BYTES, BUFFER_HITS, CPU or unknown, BLOAT",
+        "LIVE_GROWTH_BYTES, BUFFER_READS, IO:DataFileRead, CACHE_OUTGROWN"
+    })
     void aDecayIsPutDownToWhatGrew(Metric grows, Metric pages, String wait, Cause expected) {
         IntUnaryOperator tps = second -> 1000 - second / 2;
         try (Simulation run = simulation()) {
-            run.run(900, tps, second -> second(
-                    wait,
-                    "idle",
-                    Map.of(pages.of(), tps.applyAsInt(second) * (1 + second / 20.0)),
-                    new Reading(grows.of(), 1e6 * second),
-                    new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9 + 1e6 * second)));
+            run.run(
+                    900,
+                    tps,
+                    second -> second(
+                            wait,
+                            "idle",
+                            Map.of(pages.of(), tps.applyAsInt(second) * (1 + second / 20.0)),
+                            new Reading(grows.of(), 1e6 * second),
+                            new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9 + 1e6 * second)));
             assertThat(run.alerts()).singleElement().satisfies(alert -> {
                 assertThat(alert.name()).isEqualTo(AlertName.THROUGHPUT_DECAY);
                 assertThat(alert.diagnosis().cause()).isEqualTo(expected);
@@ -133,10 +151,17 @@ class ThroughputCausesTest {
     @CsvSource({"0.30, HOST_CPU, NOTICE", "0.21, UNKNOWN, PROBLEM"})
     void aShiftIsTheHostsIfPgsoaksOwnWorkGotDearerToo(double ownCores, Cause cause, Severity severity) {
         try (Simulation run = simulation()) {
-            run.run(1500, second -> second < 600 ? 1000 : 700, second -> second(
-                    "CPU or unknown",
-                    "idle",
-                    Map.of(Metric.HOST_CPU_SECONDS.of("postgres"), 1.6, Metric.HOST_CPU_SECONDS.of("pgsoak"), second < 600 ? 0.3 : ownCores)));
+            run.run(
+                    1500,
+                    second -> second < 600 ? 1000 : 700,
+                    second -> second(
+                            "CPU or unknown",
+                            "idle",
+                            Map.of(
+                                    Metric.HOST_CPU_SECONDS.of("postgres"),
+                                    1.6,
+                                    Metric.HOST_CPU_SECONDS.of("pgsoak"),
+                                    second < 600 ? 0.3 : ownCores)));
             assertThat(run.alerts()).singleElement().satisfies(alert -> {
                 assertThat(alert.name()).isEqualTo(AlertName.THROUGHPUT_SHIFT);
                 assertThat(alert.diagnosis().cause()).isEqualTo(cause);
@@ -149,9 +174,12 @@ class ThroughputCausesTest {
     @CsvSource({"4,1", "1,0"})
     void loadFromElsewhereThatEasesOffIsNoShift(int sessions, int alerts) {
         try (Simulation run = simulation("workload.type=none")) {
-            run.run(600, second -> second < 300 ? 1000 : 250, second -> List.of(
-                    new Reading(Metric.TARGET_UP.of(), 1),
-                    new Reading(Metric.WAIT_SECONDS.of("IO:WALSync"), second < 300 ? 4 : sessions, 0, 1)));
+            run.run(
+                    600,
+                    second -> second < 300 ? 1000 : 250,
+                    second -> List.of(
+                            new Reading(Metric.TARGET_UP.of(), 1),
+                            new Reading(Metric.WAIT_SECONDS.of("IO:WALSync"), second < 300 ? 4 : sessions, 0, 1)));
             assertThat(run.alerts()).hasSize(alerts);
         }
     }

@@ -1,16 +1,15 @@
 package io.pgsoak.exchange;
 
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.report.AlertView;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.pgsoak.exchange.format.Hints;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.report.AlertView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -39,8 +38,8 @@ class SamplesTest {
     }
 
     /** The judgements are model-labelled. Files whose course is unclear are left out. */
-@ParameterizedTest
-@CsvSource(textBlock = """
+    @ParameterizedTest
+    @CsvSource(textBlock = """
         progress1.log,
         aggregate.log,
         aggregate-old.log,
@@ -51,16 +50,16 @@ class SamplesTest {
         db_bench.csv,      THROUGHPUT_STALL
         db_bench2.csv,     THROUGHPUT_DECAY
         """)
-void raisesNothingOnTheSteadyOnesAndNamesTheOthers(String file, AlertName expected) throws IOException {
-    List<AlertView> alerts = analyze(file).alerts();
-    if (expected == null) {
-        assertThat(alerts).isEmpty();
-    } else {
-        assertThat(alerts).extracting(AlertView::name).contains(expected);
+    void raisesNothingOnTheSteadyOnesAndNamesTheOthers(String file, AlertName expected) throws IOException {
+        List<AlertView> alerts = analyze(file).alerts();
+        if (expected == null) {
+            assertThat(alerts).isEmpty();
+        } else {
+            assertThat(alerts).extracting(AlertView::name).contains(expected);
+        }
     }
-}
 
-private static Analysis analyze(String file) throws IOException {
+    private static Analysis analyze(String file) throws IOException {
         String folder = System.getProperty("samples", "");
         assumeFalse(folder.isEmpty(), "-Dsamples is not set");
         return Texts.analyze(Hints.NONE, note -> {}, Files.readAllBytes(Path.of(folder, file)));

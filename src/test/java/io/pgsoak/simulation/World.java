@@ -1,6 +1,7 @@
 package io.pgsoak.simulation;
 
 import static com.google.common.base.Preconditions.checkState;
+
 import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
@@ -148,7 +149,7 @@ public final class World {
                 second % 5 == 0 ? List.of(new Sample("server", now, readings(), FACTS), tick) : List.of(tick));
         output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
         output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
-events.addAll(output.events());
+        events.addAll(output.events());
     }
 
     private void vacuum() {
@@ -191,7 +192,7 @@ events.addAll(output.events());
                 new Reading(Metric.VACUUM_RUNNING.of(TABLE), vacuumBegan < 0 ? 0 : 1),
                 new Reading(Metric.VACUUM_SLEEPING.of(TABLE), vacuumBegan >= 0 && random.nextInt(10) > 0 ? 1 : 0),
                 new Reading(Metric.VACUUM_ELAPSED_SECONDS.of(TABLE), vacuumBegan < 0 ? 0 : second - vacuumBegan),
-new Reading(Metric.AUTOVACUUMS.of(TABLE), vacuums),
+                new Reading(Metric.AUTOVACUUMS.of(TABLE), vacuums),
                 new Reading(Metric.AUTOVACUUM_NAPTIME_SECONDS.of(), 60),
                 new Reading(Metric.XIDS_ASSIGNED.of(), transactions),
                 new Reading(Metric.SERVER_AGE_XIDS.of(), age),

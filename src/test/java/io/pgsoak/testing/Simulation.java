@@ -1,6 +1,7 @@
 package io.pgsoak.testing;
 
 import static com.google.common.base.Preconditions.checkState;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
@@ -122,8 +123,8 @@ public final class Simulation implements AutoCloseable {
                             ? new Tick.Watched(now(), transactions, 0)
                             : tick(now(), transactions, 1000));
             Output output = engine.advance(inputs);
-output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
-outputs.add(output);
+            output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
+            outputs.add(output);
             if (outputs.size() == SECONDS_A_WRITE || second == end - 1) {
                 writer.append(outputs);
                 outputs.clear();

@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 
 /** When the server's disk will be full. WAL counts only up to {@code max_wal_size}, unless something retains it. */
 public final class DiskOutlook {
+    /** Until then, growth may just be tables taking their working room. */
+    public static final double SETTLING_SECONDS = 1800;
+
     /** Less than this share of difference in free space means that data and WAL share a disk. */
     private static final double SAME_DISK = 0.001;
     /** Growth of other files is believed once it has gone on for this long. */
@@ -69,13 +72,20 @@ public final class DiskOutlook {
         double pace = Math.max(0, database.get().pace())
                 + foreign.pace()
                 + Math.max(0, Math.min(wal.pace(), walHeadroom / Math.max(1, seconds)));
+        boolean settling = course.seconds() < SETTLING_SECONDS && bloat().pace() > Math.max(pace / 2, live().pace());
         return Forecast.expected(
                 seconds,
                 untilFull(Growth::fastest),
-                untilFull(Growth::slowest),
+                settling ? Forecast.until(dataRoom, live().slowest()) : untilFull(Growth::slowest),
                 "The disk is full",
                 free + ", and " + Words.bytes(pace * 3600) + " an hour is taken, going by the last "
-                        + Words.seconds(database.get().seconds()) + ".");
+                        + Words.seconds(database.get().seconds()) + "."
+                        + (settling ? " Most of that is bloat, which levels off if vacuum keeps up." : ""));
+    }
+
+    /** Whether the disk fills even at the slowest of the recent paces. */
+    public boolean isSteady() {
+        return untilFull(Growth::slowest) <= Forecast.FARTHEST_SECONDS;
     }
 
     /** Of the whole database. */

@@ -22,12 +22,10 @@ import java.util.Optional;
 
 /** The disk will be full: a problem if that falls within the run, and a notice if it comes soon after. */
 public final class DiskFilling implements Detector {
-    /** Until then, growth that is not explained may just be tables taking their working room. */
-    private static final double SETTLING_SECONDS = 1800;
-    /** Such growth is believed for this many times as long as it has been seen. */
+    /** Once the run has settled, growth that is not explained is believed for this many times as long as it has been seen. */
     private static final double REACH = 30;
-/** No growth is worth a notice for more than this many times as long. */
-private static final double FARTHEST_NOTICE = 1000;
+    /** No growth is worth a notice for more than this many times as long. */
+    private static final double FARTHEST_NOTICE = 1000;
 
     @Override
     public AlertName name() {
@@ -59,13 +57,14 @@ private static final double FARTHEST_NOTICE = 1000;
         double left = scene.left() == null ? horizon : (double) scene.left().toSeconds();
         Optional<Explanation> explanation = explain(scene, outlook, seconds);
         // Live data grows in fits and starts, but the other explanations end with what they rest on.
-boolean mayGoOn = outlook.database().isUnabated()
-        && scene.alerts().firing(name()).stream().allMatch(alert -> alert.diagnosis().cause() == Cause.LIVE_GROWTH);
-if (seconds > 1.5 * Math.max(horizon, left) || (explanation.isEmpty() && !mayGoOn)) {
+        boolean mayGoOn = outlook.database().isUnabated()
+                && scene.alerts().firing(name()).stream()
+                        .allMatch(alert -> alert.diagnosis().cause() == Cause.LIVE_GROWTH);
+        if (seconds > 1.5 * Math.max(horizon, left) || (explanation.isEmpty() && !mayGoOn)) {
             return scene.allClear(name());
         }
         double sight = Math.min(horizon, FARTHEST_NOTICE * outlook.database().seconds());
-if (seconds > Math.max(sight, left) || forecast.latestSeconds() == null) {
+        if (seconds > Math.max(sight, left) || !outlook.isSteady()) {
             return List.of();
         }
         return explanation.stream()
@@ -95,7 +94,7 @@ if (seconds > Math.max(sight, left) || forecast.latestSeconds() == null) {
         Optional<Diagnosis> waste =
                 first(scene, AlertName.BLOAT_GROWING).or(() -> first(scene, AlertName.VACUUM_BEHIND));
         boolean believed = seconds <= 3 * elapsed
-                || (elapsed >= SETTLING_SECONDS
+                || (elapsed >= DiskOutlook.SETTLING_SECONDS
                         && seconds <= REACH * elapsed
                         && outlook.database().isUnabated());
         if (bloat.isSteady()

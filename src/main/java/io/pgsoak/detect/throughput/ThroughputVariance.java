@@ -31,9 +31,9 @@ public final class ThroughputVariance implements Detector {
 
     private static final Duration WARM_UP = Duration.ofSeconds(10);
     /** Backends report their counts about once a second, so one second's may fall into the next. */
-private static final int LUMP_SECONDS = 5;
+    private static final int LUMP_SECONDS = 5;
 
-private static final int PARTS = 4;
+    private static final int PARTS = 4;
     private static final int FEWEST_IN_A_PART = 5;
     /** A slow sawtooth is looked for in this many of the course's shortest stretches. */
     private static final int SAWTOOTH_BLOCKS = 32;
@@ -50,7 +50,8 @@ private static final int PARTS = 4;
     public List<Finding> judge(Scene scene) {
         long least = Math.max(40, (long) PARTS * FEWEST_IN_A_PART * scene.tick().seconds());
         Duration span = Duration.ofSeconds(Math.max(least, 2 * scene.window().toSeconds()));
-        double[] rates = scene.isWatched() ? Stats.smoothed(scene.throughput(span), LUMP_SECONDS) : scene.throughput(span);
+        double[] rates =
+                scene.isWatched() ? Stats.smoothed(scene.throughput(span), LUMP_SECONDS) : scene.throughput(span);
         if (!scene.covers(span.plus(WARM_UP)) || rates.length < PARTS * 2 || Stats.max(rates) == 0) {
             return List.of();
         }

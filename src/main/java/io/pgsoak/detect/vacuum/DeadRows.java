@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** One table's dead rows of late, and what they say of its vacuums. A sawtooth is healthy, however high it sits. */
@@ -27,7 +28,7 @@ final class DeadRows {
     private static final double RISING_PEAKS = 1.2;
 
     private static final double STILL_RISING_PEAKS = 1.08;
-private static final int LONGEST_SPANS = 32;
+    private static final int LONGEST_SPANS = 32;
 
     /** A sign of a backlog, and the sentence that shows it. */
     record Symptom(Backlog backlog, String text, double deadRows) {}
@@ -75,21 +76,21 @@ private static final int LONGEST_SPANS = 32;
 
     Optional<Symptom> symptom() {
         if (last < many) {
-    return risingPeaks();
-}
-if (last <= trigger) {
-    return untriggered().or(this::risingPeaks);
-}
-return unserved().or(this::held).or(this::overrun).or(this::risingFoot).or(this::risingPeaks);
+            return risingPeaks();
+        }
+        if (last <= trigger) {
+            return untriggered().or(this::risingPeaks);
+        }
+        return unserved().or(this::held).or(this::overrun).or(this::risingFoot).or(this::risingPeaks);
     }
 
     /** Whether the rows have come down, and no vacuum is anywhere near too slow. */
-boolean isWell() {
-    double[] ages = scene.series(Metric.VACUUM_ELAPSED_SECONDS.of(table)).between(scene.ago(span), scene.now());
-    boolean slow = ages.length == 0 ? busy(scene, table) == 1 : Stats.max(ages) >= 0.75 * (double) span.toSeconds();
-    if (slow && Stats.max(dead) >= many && busy(scene, table) >= BUSY) {
-        return false;
-    }
+    boolean isWell() {
+        double[] ages = scene.series(Metric.VACUUM_ELAPSED_SECONDS.of(table)).between(scene.ago(span), scene.now());
+        boolean slow = ages.length == 0 ? busy(scene, table) == 1 : Stats.max(ages) >= 0.75 * (double) span.toSeconds();
+        if (slow && Stats.max(dead) >= many && busy(scene, table) >= BUSY) {
+            return false;
+        }
         boolean cameDown = vacuums(scene, table, span) > 0
                 && IntStream.range(1, dead.length).anyMatch(i -> dead[i] < 0.9 * dead[i - 1]);
         return last < many || cameDown || (last <= trigger && last < wasteful());
@@ -188,17 +189,22 @@ boolean isWell() {
         Curve rounds = course.curve(Metric.AUTOVACUUMS.of(table));
         Curve running = course.curve(Metric.VACUUM_RUNNING.of(table));
         double shortest = (double) span.toSeconds();
-boolean fires = scene.alerts().firing(AlertName.VACUUM_BEHIND).stream().anyMatch(alert -> alert.subject().equals(table));
-double rise = fires ? STILL_RISING_PEAKS : RISING_PEAKS;
-        for (double third = shortest / 2; 3 * third <= Math.min(end, LONGEST_SPANS * shortest); third *= 1.5) {
+        boolean fires = scene.alerts().firing(AlertName.VACUUM_BEHIND).stream()
+                .anyMatch(alert -> alert.subject().equals(table));
+        double rise = fires ? STILL_RISING_PEAKS : RISING_PEAKS;
+        for (double third = shortest; 3 * third <= Math.min(end, LONGEST_SPANS * shortest); third *= 1.5) {
             double[] peaks = new double[3];
+            double[] loads = course.curve(Metric.THROUGHPUT_TPS.of()).blocks(end - 3 * third, end, 3);
             boolean cycles = running.mean(end - 2 * third, end) >= BUSY;
             for (int part = 0; part < 3; part++) {
                 double from = end - (3 - part) * third;
                 peaks[part] = rows.over(from, from + third).map(Bucket::max).orElse(Double.NaN);
                 cycles &= rounds.sum(from, from + third) > 0;
             }
-            if (cycles && peaks[1] >= rise * peaks[0] && peaks[2] >= rise * peaks[1]) {
+            // More load makes higher peaks too, without vacuum being any slower.
+            IntPredicate rose = part ->
+                    peaks[part] >= rise * peaks[part - 1] * Math.max(1, loads[part] / Math.max(1, loads[part - 1]));
+            if (cycles && rose.test(1) && rose.test(2)) {
                 return symptom(
                         Backlog.Sign.SLOW,
                         span,

@@ -15,24 +15,23 @@ public record Holders(List<Holder> oldest) implements Fact {
     }
 
     /** What a session is doing. Any other holder is idle. */
-public enum Doing implements Labelled {
-    IDLE,
-    STATEMENT,
-    /** Unlike its vacuums, autovacuum's analyzes have a snapshot. */
-    AUTOANALYZE
-}
+    public enum Doing implements Labelled {
+        IDLE,
+        STATEMENT,
+        /** Unlike its vacuums, autovacuum's analyzes have a snapshot. */
+        AUTOANALYZE
+    }
 
-/**
+    /**
      * One of them.
      *
      * @param name what it goes by from one transaction to the next: an application, a slot
      * @param who how a sentence about it begins
      * @param handle its pid, or its name as an SQL literal
-     
+     *
      * @param held for how long the id that it holds has been given out, as far as the run has seen
      */
-    public record Holder(
-            Kind kind, String name, String who, String handle, Doing doing, long ageXids, Duration held) {}
+    public record Holder(Kind kind, String name, String who, String handle, Doing doing, long ageXids, Duration held) {}
 
     public Holders {
         oldest = List.copyOf(oldest);

@@ -1,6 +1,5 @@
 package io.pgsoak.sample.activity;
 
-import io.pgsoak.sample.Row;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
@@ -8,6 +7,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.model.fact.Holders;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +41,8 @@ public final class HorizonSampler implements Sampler {
 
     @Override
     public void read(Probe probe, Readings readings) {
-        Map<String, Row> oldest = probe.rows("horizon").stream().collect(Collectors.toMap(row -> row.text("holder"), row -> row));
+        Map<String, Row> oldest =
+                probe.rows("horizon").stream().collect(Collectors.toMap(row -> row.text("holder"), row -> row));
         long next = probe.row("next_xid").whole("next_xid");
         Instant now = readings.now();
         mark(next, now);
@@ -51,18 +52,29 @@ public final class HorizonSampler implements Sampler {
             long age = row == null ? 0 : row.whole("age");
             // The horizon is at least as old as the first sample by which its id had been given out. That also covers
             // long transactions that relieve each other.
-            Instant since = Optional.ofNullable(marks.higherEntry(next - age)).map(Map.Entry::getValue).orElse(now);
+            Instant since = Optional.ofNullable(marks.higherEntry(next - age))
+                    .map(Map.Entry::getValue)
+                    .orElse(now);
             Duration held = Duration.between(since, now);
             readings.add(Metric.HORIZON_AGE_XIDS.of(kind.label()), age);
             readings.add(Metric.HORIZON_HELD_SECONDS.of(kind.label()), held.toSeconds());
             if (row != null) {
-                holders.add(new Holders.Holder(kind, row.text("name"), row.text("who"), row.text("handle"), Labelled.parse(Holders.Doing.class, row.text("doing")), age, held));
+                holders.add(new Holders.Holder(
+                        kind,
+                        row.text("name"),
+                        row.text("who"),
+                        row.text("handle"),
+                        Labelled.parse(Holders.Doing.class, row.text("doing")),
+                        age,
+                        held));
             }
             if (row == null || held.compareTo(NOTABLE) < 0) {
                 announced.remove(kind);
             } else if (announced.add(kind)) {
-                String text = row.text("who") + " has kept vacuum back for " + Words.duration(held) + ", by " + Words.count(age, "transaction") + ".";
-                readings.event(new Event(Event.Kind.HORIZON_HELD, since, null, kind.label(), text, Map.of("ageXids", (double) age)));
+                String text = row.text("who") + " has kept vacuum back for " + Words.duration(held) + ", by "
+                        + Words.count(age, "transaction") + ".";
+                readings.event(new Event(
+                        Event.Kind.HORIZON_HELD, since, null, kind.label(), text, Map.of("ageXids", (double) age)));
             }
         }
         readings.fact(new Holders(holders));

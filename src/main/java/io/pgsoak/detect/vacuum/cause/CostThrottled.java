@@ -23,7 +23,7 @@ final class CostThrottled {
 
     static Optional<Explanation> explain(Backlog backlog) {
         double asleep = backlog.mean(Metric.VACUUM_SLEEPING);
-if (backlog.sign() != Backlog.Sign.SLOW || asleep < 0.5) {
+        if (backlog.sign() != Backlog.Sign.SLOW || asleep < 0.5) {
             return Optional.empty();
         }
         String limit = effective(backlog, LIMIT);

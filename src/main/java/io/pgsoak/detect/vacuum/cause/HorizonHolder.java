@@ -1,18 +1,16 @@
 package io.pgsoak.detect.vacuum.cause;
 
-import java.util.Collections;
-import java.util.List;
-
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Scene;
-import io.pgsoak.history.Course;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.fact.Holders;
 import io.pgsoak.model.fact.Settings;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 
 /** Something may still need the dead rows, so no vacuum can remove them. */
@@ -35,44 +33,56 @@ public final class HorizonHolder {
                 .flatMap(holders -> holders.oldest().stream())
                 .min(Comparator.comparingLong((Holders.Holder holder) -> -holder.ageXids())
                         .thenComparing(Holders.Holder::kind))
-                .filter(holder -> holder.held().plus(scene.interval().dividedBy(2)).compareTo(least) >= 0);
-}
+                .filter(holder ->
+                        holder.held().plus(scene.interval().dividedBy(2)).compareTo(least) >= 0);
+    }
 
     public static Explanation explain(Scene scene, Holders.Holder holder) {
         String evidence = holder.who() + " has held the horizon for " + Words.duration(holder.held()) + ", and is "
-        + Words.count(holder.ageXids(), "transaction") + " behind.";
-if (holder.doing() == Holders.Doing.AUTOANALYZE) {
-    Explanation why = analyze(scene);
-    return new Explanation(why.cause(), Explanation.Blame.SERVER, evidence + " " + why.evidence(), why.advice());
-}
-Cause cause = switch (holder.kind()) {
+                + Words.count(holder.ageXids(), "transaction") + " behind.";
+        if (holder.doing() == Holders.Doing.AUTOANALYZE) {
+            Explanation why = analyze(scene);
+            return new Explanation(
+                    why.cause(), Explanation.Blame.SERVER, evidence + " " + why.evidence(), why.advice());
+        }
+        Cause cause = switch (holder.kind()) {
             case SESSION -> Cause.OPEN_TRANSACTION;
             case PREPARED_TRANSACTION -> Cause.PREPARED_TRANSACTION;
             case REPLICATION_SLOT -> Cause.REPLICATION_SLOT;
             case STANDBY_FEEDBACK -> Cause.STANDBY_FEEDBACK;
         };
         return new Explanation(cause, Explanation.Blame.SERVER, evidence, advice(holder, scene.settings()));
-}
+    }
 
-/** Nobody has left that transaction open. What matters is why it takes so long. */
-private static Explanation analyze(Scene scene) {
-    return scene.recent().all(Metric.VACUUM_PROGRESS_RATIO).keySet().stream()
-            .filter(progress -> progress.labels().contains("analyzing") && scene.level(progress).isPresent())
-            .sorted()
-            .flatMap(progress -> CostThrottled.explain(new Backlog(scene, progress.subject(), Backlog.Sign.SLOW, scene.vacuumSpan()))
-                    .map(why -> new Explanation(why.cause(), why.blame(), "It analyzes " + progress.subject() + ". " + why.evidence(), why.advice()))
-                    .stream())
-            .findFirst()
-            .orElse(Explanation.unknown(
-                    "It analyzes a table.",
-                    "See pg_stat_progress_analyze. A lower " + scene.settings().now("default_statistics_target") + " makes that quicker."));
-}
+    /** Nobody has left that transaction open. What matters is why it takes so long. */
+    private static Explanation analyze(Scene scene) {
+        return scene.recent().all(Metric.VACUUM_PROGRESS_RATIO).keySet().stream()
+                .filter(progress -> progress.labels().contains("analyzing")
+                        && scene.level(progress).isPresent())
+                .sorted()
+                .flatMap(progress -> CostThrottled.explain(
+                        new Backlog(scene, progress.subject(), Backlog.Sign.SLOW, scene.vacuumSpan()))
+                        .map(why -> new Explanation(
+                                why.cause(),
+                                why.blame(),
+                                "It analyzes " + progress.subject() + ". " + why.evidence(),
+                                why.advice()))
+                        .stream())
+                .findFirst()
+                .orElse(Explanation.unknown(
+                        "It analyzes a table.",
+                        "See pg_stat_progress_analyze. A lower "
+                                + scene.settings().now("default_statistics_target") + " makes that quicker."));
+    }
 
     private static String advice(Holders.Holder holder, Settings settings) {
         return switch (holder.kind()) {
             case SESSION ->
                 "End its transaction, or run SELECT pg_terminate_backend(" + holder.handle() + "); To prevent it, set "
-                        + settings.now(holder.doing() == Holders.Doing.IDLE ? "idle_in_transaction_session_timeout" : "statement_timeout")
+                        + settings.now(
+                                holder.doing() == Holders.Doing.IDLE
+                                        ? "idle_in_transaction_session_timeout"
+                                        : "statement_timeout")
                         + (settings.major() >= 17 ? " or " + settings.now("transaction_timeout") : "") + ".";
             case PREPARED_TRANSACTION ->
                 "In its database, run COMMIT PREPARED " + holder.handle() + " or ROLLBACK PREPARED " + holder.handle()

@@ -8,7 +8,6 @@ import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 
 /** A lock keeps autovacuum from the table, or locks that come and go keep cancelling it. */
 final class LockConflict {
@@ -24,8 +23,8 @@ final class LockConflict {
         double locked = backlog.mean(Metric.VACUUM_LOCKED_OUT);
         if (locked >= 0.5) {
             return explanation(
-                    (lock.isEmpty() ? "Sessions take locks on it" : lock) + ", and it was locked in " + Words.percent(locked)
-                            + " of the samples. Autovacuum skips a table that it cannot lock.",
+                    (lock.isEmpty() ? "Sessions take locks on it" : lock) + ", and it was locked in "
+                            + Words.percent(locked) + " of the samples. Autovacuum skips a table that it cannot lock.",
                     "End the transaction that holds the lock, and keep LOCK, ANALYZE and DDL on this table short.");
         }
         long cancelled =

@@ -1,7 +1,5 @@
 package io.pgsoak.detect.vacuum.cause;
 
-import java.time.Instant;
-
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Scene;
 import io.pgsoak.model.Event;
@@ -9,6 +7,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.fact.Settings;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
@@ -47,16 +46,17 @@ public final class MemoryTooSmall {
 
     private static double passes(Backlog backlog) {
         Scene scene = backlog.scene();
-// What was seen before the setting changed says nothing of its present value.
-Instant from = scene.recent().events(Event.Kind.SETTING_CHANGED, backlog.from()).stream()
-        .filter(event -> event.subject().endsWith("_work_mem"))
-        .map(Event::at)
-        .findFirst()
-        .orElse(backlog.from());
+        // What was seen before the setting changed says nothing of its present value.
+        Instant from = scene.recent().events(Event.Kind.SETTING_CHANGED, backlog.from()).stream()
+                .filter(event -> event.subject().endsWith("_work_mem"))
+                .map(Event::at)
+                .findFirst()
+                .orElse(backlog.from());
         return DoubleStream.concat(
                         Arrays.stream(scene.series(Metric.VACUUM_INDEX_PASSES.of(backlog.table()))
                                 .between(from, scene.now())),
-                        backlog.events(Event.Kind.AUTOVACUUM).stream().filter(event -> !event.end().isBefore(from))
+                        backlog.events(Event.Kind.AUTOVACUUM).stream()
+                                .filter(event -> !event.end().isBefore(from))
                                 .mapToDouble(event -> event.figures().getOrDefault("indexScans", 0.0)))
                 .max()
                 .orElse(0);
