@@ -7,7 +7,7 @@ import com.google.common.base.Throwables;
 import io.dropwizard.core.server.SimpleServerFactory;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jetty.HttpConnectorFactory;
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.store.Store;

@@ -68,7 +68,7 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
                     section.duration("stall", Duration.ofSeconds(1), Duration.ofHours(1)),
                     section.duration("stallProblem", Duration.ofSeconds(1), Duration.ofDays(1)),
                     section.ratio("variation", 0.01, 10),
-                    section.ratio("fall", 0.01, 1),
+                    fall(section),
                     section.ratio("shortfall", 0.001, 1),
                     section.ratio("errors", 0.000_001, 1),
                     section.whole("deadRows", 1, Long.MAX_VALUE),
@@ -76,7 +76,11 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
                     section.size("bloat", 1L << 50),
                     section.size("retainedWal", 1L << 50),
                     section.duration("diskHorizon", Duration.ofMinutes(1), Duration.ofDays(3650)));
-        }
+}
+
+static double fall(Section section) {
+    return section.ratio("fall", 0.01, 1);
+}
     }
 
     public AlertsConfig {
@@ -93,14 +97,18 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
                             SHORTEST_DEFAULT_WINDOW, Collections.min(List.of(sixth, LONGEST_DEFAULT_WINDOW))))));
         }
         return new AlertsConfig(
-                alerts.duration("window", Duration.ofSeconds(5), Duration.ofHours(2)),
+                window(alerts),
                 alerts.texts("silence", MOST_SILENCES).stream()
                         .map(AlertsConfig::silence)
                         .toList(),
                 Thresholds.read(alerts.section("thresholds")));
     }
 
-    public boolean isSilenced(AlertName name, String subject) {
+    static Duration window(Section alerts) {
+    return alerts.duration("window", Duration.ofSeconds(5), Duration.ofHours(2));
+}
+
+public boolean isSilenced(AlertName name, String subject) {
         return silences.stream().anyMatch(silence -> silence.covers(name, subject));
     }
 

@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.connection.ConnectionString;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;

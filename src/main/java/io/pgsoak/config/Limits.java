@@ -21,7 +21,11 @@ public record Limits(
                     "limits.maxP99 is set, but workload.type none drives no load whose latency could be measured.",
                     "Remove one of the two.");
         }
-        return new Limits(
+        return read(limits);
+}
+
+static Limits read(Section limits) {
+return new Limits(
                 limits.has("maxP99") ? limits.duration("maxP99", Duration.ofMillis(1), Duration.ofDays(1)) : null,
                 limits.has("minTps") ? Double.valueOf(limits.number("minTps", 0.001, 100_000_000)) : null,
                 limits.has("maxVariation") ? Double.valueOf(limits.ratio("maxVariation", 0, 100)) : null,

@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.connection.ConnectionString;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.model.SoakException;

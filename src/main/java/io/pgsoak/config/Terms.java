@@ -19,16 +19,15 @@ public record Terms(
         @Nullable Long diskCapacity,
         Limits limits) {
 
-    /** Takes the configuration of a run, as JSON. */
+    /** Takes the configuration of a run, as JSON. It may lack any key that came with a later release, so few are read. */
     public static Terms stored(String json) {
         Section root = new Section("", (ObjectNode) Yaml.parse("The run's configuration", json.getBytes(UTF_8)));
-        LoadConfig load = LoadConfig.read(root.section("workload"));
-        AlertsConfig alerts = AlertsConfig.read(root.section("alerts"), load.duration());
-        return new Terms(
-                alerts.window(),
-                load.rate() != null,
-                alerts.thresholds().fall(),
-                TargetConfig.diskCapacity(root.section("target")),
-                Limits.read(root.section("limits"), load));
+        Section alerts = root.section("alerts");
+return new Terms(
+        AlertsConfig.window(alerts),
+        root.section("workload").has("rate"),
+        AlertsConfig.Thresholds.fall(alerts.section("thresholds")),
+        TargetConfig.diskCapacity(root.section("target")),
+        Limits.read(root.section("limits")));
     }
 }

@@ -2,7 +2,7 @@ package io.pgsoak.drill;
 
 import static java.util.Objects.requireNonNull;
 
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.drill.score.Outcome;
 import io.pgsoak.drill.score.Score;
 import io.pgsoak.drill.score.Scorecard;

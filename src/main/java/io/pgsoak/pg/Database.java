@@ -3,7 +3,7 @@ package io.pgsoak.pg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import java.net.URLEncoder;
 import java.sql.Connection;

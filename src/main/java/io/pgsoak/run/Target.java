@@ -2,7 +2,7 @@ package io.pgsoak.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Database;

@@ -2,7 +2,7 @@ package io.pgsoak.server;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.pgsoak.server;
 
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.io.IOException;

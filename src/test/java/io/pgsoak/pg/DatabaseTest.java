@@ -2,7 +2,7 @@ package io.pgsoak.pg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.pgsoak.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Database;
 import io.pgsoak.testing.TestDatabase;

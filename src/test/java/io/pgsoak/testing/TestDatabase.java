@@ -1,7 +1,7 @@
 package io.pgsoak.testing;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.pg.Database;
 import io.pgsoak.run.Workloads;
 import io.pgsoak.workload.Dataset;

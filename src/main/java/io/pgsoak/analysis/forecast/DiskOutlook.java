@@ -69,9 +69,7 @@ public final class DiskOutlook {
             return Forecast.notInSight(free + ", and the database has hardly grown in the last "
                     + Words.seconds(database.get().seconds()) + ".");
         }
-        double pace = Math.max(0, database.get().pace())
-                + foreign.pace()
-                + Math.max(0, Math.min(wal.pace(), walHeadroom / Math.max(1, seconds)));
+        double pace = pace();
         boolean settling = course.seconds() < SETTLING_SECONDS && bloat().pace() > Math.max(pace / 2, live().pace());
         return Forecast.expected(
                 seconds,
@@ -83,7 +81,13 @@ public final class DiskOutlook {
                         + (settling ? " Most of that is bloat, which levels off if vacuum keeps up." : ""));
     }
 
-    /** Whether the disk fills even at the slowest of the recent paces. */
+    /** The bytes a second that are taken in all, on average until the disk is full. */
+public double pace() {
+    double log = Math.min(wal.pace(), walHeadroom / Math.max(1, Math.min(Forecast.FARTHEST_SECONDS, untilFull(Growth::pace))));
+    return Math.max(0, database().pace()) + foreign.pace() + Math.max(0, log);
+}
+
+/** Whether the disk fills even at the slowest of the recent paces. */
     public boolean isSteady() {
         return untilFull(Growth::slowest) <= Forecast.FARTHEST_SECONDS;
     }

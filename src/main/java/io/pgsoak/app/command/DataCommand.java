@@ -3,7 +3,7 @@ package io.pgsoak.app.command;
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.Framework;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Target;

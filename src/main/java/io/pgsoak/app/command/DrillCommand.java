@@ -7,7 +7,7 @@ import io.pgsoak.app.Defaults;
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ConfigTree;
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.drill.Batch;
 import io.pgsoak.drill.Commentary;
 import io.pgsoak.drill.Drill;

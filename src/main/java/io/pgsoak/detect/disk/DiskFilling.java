@@ -77,13 +77,9 @@ public final class DiskFilling implements Detector {
         double database = outlook.database().pace();
         double elapsed = scene.course().seconds();
         Optional<Diagnosis> retained = first(scene, AlertName.WAL_RETAINED);
-        if (retained.isPresent() && outlook.retained().pace() >= database) {
-            return explanation(
-                    retained.get().cause(),
-                    outlook.retained(),
-                    "WAL that is kept",
-                    retained.get().advice());
-        }
+        if (outlook.retained().pace() > Math.max(0, database)) {
+    return retained.flatMap(why -> explanation(why.cause(), outlook.retained(), "WAL that is kept", why.advice()));
+}
         if (outlook.foreign().pace() > Math.max(0, database)) {
             return Optional.of(Explanation.unknown(
                     "Most of it is neither the database nor its WAL.",
@@ -97,8 +93,15 @@ public final class DiskFilling implements Detector {
                 || (elapsed >= DiskOutlook.SETTLING_SECONDS
                         && seconds <= REACH * elapsed
                         && outlook.database().isUnabated());
-        if (bloat.isSteady()
-                && bloat.pace() > (waste.isPresent() ? 1 : 3) * live.pace()
+        if (seconds > 0 && database < outlook.pace() / 4) {
+    return Optional.of(new Explanation(
+                    Cause.MAX_WAL_SIZE,
+                    Explanation.Blame.SERVER,
+                    "Most of it is WAL, which may take more room than there is.",
+                    "Lower " + scene.settings().now("max_wal_size") + ", or give the server a larger disk."))
+            .filter(unused -> believed);
+}
+if (bloat.isSteady() && bloat.pace() > (waste.isPresent() ? 1 : 3) * live.pace()
                 && (waste.isPresent() || believed)) {
             return explanation(
                     Cause.BLOAT,

@@ -1,6 +1,6 @@
 package io.pgsoak.drill.site;
 
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Stage;
 import io.pgsoak.model.SoakException;

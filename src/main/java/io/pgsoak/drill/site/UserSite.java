@@ -2,7 +2,7 @@ package io.pgsoak.drill.site;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.pgsoak.config.ConnectionString;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.fault.Stage;
 import io.pgsoak.pg.Database;
 import java.util.Map;

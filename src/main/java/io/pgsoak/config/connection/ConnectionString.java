@@ -1,4 +1,6 @@
-package io.pgsoak.config;
+package io.pgsoak.config.connection;
+
+import io.pgsoak.config.Secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;

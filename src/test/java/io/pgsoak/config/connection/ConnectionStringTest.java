@@ -1,4 +1,7 @@
-package io.pgsoak.config;
+package io.pgsoak.config.connection;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.config.ConfigTree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

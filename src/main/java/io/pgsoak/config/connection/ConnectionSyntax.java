@@ -1,4 +1,4 @@
-package io.pgsoak.config;
+package io.pgsoak.config.connection;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
