@@ -83,7 +83,7 @@ alerts:
     stallProblem: 30s
     # Throughput that varies this much is a notice, and twice as much a problem.
     variation: 0.3
-    # A shift or a decay this large is a problem. A smaller one is at most a notice.
+    # A shift or a decay this large is a problem once it has lasted. A smaller one is at most a notice.
     fall: 0.1
     # The share of workload.rate that may go unserved.
     shortfall: 0.05

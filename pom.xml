@@ -318,7 +318,7 @@
             <version>3.6.1</version>
             <configuration>
               <!-- They mostly wait for seconds to pass. -->
-              <forkCount>2</forkCount>
+              <forkCount>3</forkCount>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             </configuration>
             <executions>

@@ -16,6 +16,13 @@ public record Fall(Shape shape, double from, double began, double before, double
         SLOPE
     }
 
+    /** A loss of this share cannot wait for a window to pass. */
+    public static final double COLLAPSE = 0.5;
+
+    public boolean isCollapse() {
+        return size() >= COLLAPSE;
+    }
+
     /** The share of the throughput that was lost. */
     public double size() {
         return 1 - after / before;

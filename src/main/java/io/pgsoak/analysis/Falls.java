@@ -23,6 +23,10 @@ public final class Falls {
 
     private static final int FEWEST_ON_A_SIDE = 3;
     private static final int FEWEST_FOR_A_SLOPE = 10;
+    /** A fall is a step only if two levels miss the blocks by no more than this share of what a line does. */
+    private static final double STEP_MISFIT = 0.7;
+
+    private static final double SHORTEST_COLLAPSE_SECONDS = 15;
     private static final double STEP_SCATTERS = 4.5;
     private static final double SLOPE_SCATTERS = 6;
     private static final double SLOPE_CONCORDANCE = -0.65;
@@ -89,7 +93,7 @@ public final class Falls {
             double offLine = IntStream.range(0, means.length)
                     .mapToDouble(i -> Math.abs(means[i] - line.at(i)))
                     .sum();
-            Optional<Fall> plain = offLine < offStep(split)
+            Optional<Fall> plain = STEP_MISFIT * offLine < offStep(split)
                     ? slope(line, line.at(0), line.at(means.length - 1), line.scatter(), leastSize)
                     : step(split, leastSize);
             return plain.or(() -> bend(line, leastSize));
@@ -129,11 +133,16 @@ public final class Falls {
         private Optional<Fall> step(int split, double leastSize) {
             double[] high = Arrays.copyOf(means, split);
             double[] low = Arrays.copyOfRange(means, split, means.length);
-            if (Math.min(high.length, low.length) < FEWEST_ON_A_SIDE || low.length * block < 0.95 * window) {
+            if (high.length < FEWEST_ON_A_SIDE) {
                 return Optional.empty();
             }
             Fall fall =
                     new Fall(Fall.Shape.STEP, from, from + split * block, Stats.median(high), Stats.median(low), block);
+            double seconds = low.length * block;
+            boolean lasts = low.length >= FEWEST_ON_A_SIDE && seconds >= 0.95 * window;
+            if (!lasts && !(fall.isCollapse() && block == grain && seconds >= SHORTEST_COLLAPSE_SECONDS)) {
+                return Optional.empty();
+            }
             // The blocks on either side of the change may each hold some of both levels.
             double scatter = Stats.scatter(Doubles.concat(
                     deviations(Arrays.copyOf(high, high.length - 1)),
@@ -168,7 +177,7 @@ public final class Falls {
     }
 
     private static double[] deviations(double[] values) {
-        double median = Stats.median(values);
+        double median = values.length == 0 ? 0 : Stats.median(values);
         return Arrays.stream(values).map(value -> value - median).toArray();
     }
 }

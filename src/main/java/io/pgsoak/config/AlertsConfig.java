@@ -67,7 +67,7 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
             return new Thresholds(
                     section.duration("stall", Duration.ofSeconds(1), Duration.ofHours(1)),
                     section.duration("stallProblem", Duration.ofSeconds(1), Duration.ofDays(1)),
-                    section.ratio("variation", 0.01, 10),
+                    section.ratio("variation", 0.01, 3),
                     fall(section),
                     section.ratio("shortfall", 0.001, 1),
                     section.ratio("errors", 0.000_001, 1),
@@ -76,11 +76,11 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
                     section.size("bloat", 1L << 50),
                     section.size("retainedWal", 1L << 50),
                     section.duration("diskHorizon", Duration.ofMinutes(1), Duration.ofDays(3650)));
-}
+        }
 
-static double fall(Section section) {
-    return section.ratio("fall", 0.01, 1);
-}
+        static double fall(Section section) {
+            return section.ratio("fall", 0.01, 1);
+        }
     }
 
     public AlertsConfig {
@@ -105,10 +105,10 @@ static double fall(Section section) {
     }
 
     static Duration window(Section alerts) {
-    return alerts.duration("window", Duration.ofSeconds(5), Duration.ofHours(2));
-}
+        return alerts.duration("window", Duration.ofSeconds(5), Duration.ofHours(2));
+    }
 
-public boolean isSilenced(AlertName name, String subject) {
+    public boolean isSilenced(AlertName name, String subject) {
         return silences.stream().anyMatch(silence -> silence.covers(name, subject));
     }
 

@@ -1,8 +1,8 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.connection.ConnectionString;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.connection.ConnectionString;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

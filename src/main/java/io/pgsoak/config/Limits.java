@@ -22,13 +22,13 @@ public record Limits(
                     "Remove one of the two.");
         }
         return read(limits);
-}
+    }
 
-static Limits read(Section limits) {
-return new Limits(
+    static Limits read(Section limits) {
+        return new Limits(
                 limits.has("maxP99") ? limits.duration("maxP99", Duration.ofMillis(1), Duration.ofDays(1)) : null,
                 limits.has("minTps") ? Double.valueOf(limits.number("minTps", 0.001, 100_000_000)) : null,
-                limits.has("maxVariation") ? Double.valueOf(limits.ratio("maxVariation", 0, 100)) : null,
+                limits.has("maxVariation") ? Double.valueOf(limits.ratio("maxVariation", 0, 3)) : null,
                 limits.has("maxGrowthPerDay") ? Long.valueOf(limits.size("maxGrowthPerDay", 1L << 55)) : null);
     }
 }

@@ -1,8 +1,8 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.connection.ConnectionString;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.util.HashMap;

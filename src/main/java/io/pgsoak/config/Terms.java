@@ -23,11 +23,11 @@ public record Terms(
     public static Terms stored(String json) {
         Section root = new Section("", (ObjectNode) Yaml.parse("The run's configuration", json.getBytes(UTF_8)));
         Section alerts = root.section("alerts");
-return new Terms(
-        AlertsConfig.window(alerts),
-        root.section("workload").has("rate"),
-        AlertsConfig.Thresholds.fall(alerts.section("thresholds")),
-        TargetConfig.diskCapacity(root.section("target")),
-        Limits.read(root.section("limits")));
+        return new Terms(
+                AlertsConfig.window(alerts),
+                root.section("workload").has("rate"),
+                AlertsConfig.Thresholds.fall(alerts.section("thresholds")),
+                TargetConfig.diskCapacity(root.section("target")),
+                Limits.read(root.section("limits")));
     }
 }

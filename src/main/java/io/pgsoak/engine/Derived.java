@@ -45,7 +45,8 @@ final class Derived {
         }
         if (scene.course().seconds() > forecastAt && !(scene.tick() instanceof Tick.Counted)) {
             forecastAt = scene.course().seconds();
-            Forecasts forecasts = Forecasts.of(scene.course(), config.terms());
+            Forecasts forecasts =
+                    Forecasts.of(scene.course(), config.terms(), scene.alerts().firing());
             List<Reading> readings = new ArrayList<>();
             add("disk_full", forecasts.diskFull(), readings);
             add("wraparound", forecasts.wraparound(), readings);

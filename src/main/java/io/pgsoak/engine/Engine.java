@@ -118,7 +118,7 @@ public final class Engine {
     }
 
     public Forecasts forecasts() {
-        return Forecasts.of(course, config.terms());
+        return Forecasts.of(course, config.terms(), panel.firing());
     }
 
     public Status status() {

@@ -5,6 +5,7 @@ import io.pgsoak.config.Limits;
 import io.pgsoak.engine.Replay;
 import io.pgsoak.exchange.format.Format;
 import io.pgsoak.exchange.track.Track;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Alert;
@@ -107,6 +108,11 @@ public final class Analyzer {
     }
 
     private static List<String> brokenLimits(Analysis.Throughput throughput, Limits limits) {
+        if (limits.maxP99() != null || limits.maxGrowthPerDay() != null) {
+            throw SoakException.badInput(
+                    "limits.maxP99 and limits.maxGrowthPerDay cannot be checked, since analyze reads only throughput.",
+                    "Unset them, as with --set limits.maxP99=null.");
+        }
         List<String> broken = new ArrayList<>();
         Double least = limits.minTps();
         if (least != null && throughput.tps() < least) {

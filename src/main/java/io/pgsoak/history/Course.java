@@ -25,7 +25,6 @@ public final class Course {
     static final Set<Metric> KEPT = Sets.immutableEnumSet(
             Metric.THROUGHPUT_TPS,
             Metric.TARGET_UP,
-            Metric.DRIVER_PAUSE_SECONDS,
             Metric.DATABASE_SIZE_BYTES,
             Metric.LIVE_GROWTH_BYTES,
             Metric.BLOAT_GROWTH_BYTES,

@@ -111,7 +111,8 @@ public final class Summarizer {
                 gaps(),
                 limits,
                 freezing,
-                Forecasts.of(course, terms),
+                Forecasts.of(
+                        course, terms, alerts.stream().filter(Alert::isFiring).toList()),
                 alerts.stream().map(AlertView::of).toList());
     }
 

@@ -4,7 +4,8 @@ SELECT DISTINCT ON (holder) holder, greatest(age(xid), 0) AS age, name, who, han
 FROM (
     SELECT CASE WHEN pid IN (SELECT pid FROM pg_stat_replication) THEN 'standby_feedback' ELSE 'session' END AS holder, xid, own,
         coalesce(nullif(application_name, ''), CASE WHEN usesysid IS NULL THEN 'autovacuum' ELSE 'session' END) AS name,
-        format('pid %s (%s)', pid, concat_ws(', ', nullif(application_name, ''), nullif(backend_type, 'client backend'), state)) AS who,
+        format('pid %s (%s)', pid, concat_ws(', ', nullif(application_name, ''), nullif(backend_type, 'client backend'),
+            CASE WHEN backend_type = 'autovacuum worker' THEN 'analyzing' ELSE state END)) AS who,
         pid::text AS handle,
         CASE WHEN backend_type = 'autovacuum worker' THEN 'autoanalyze' WHEN state = 'active' THEN 'statement' ELSE 'idle' END AS doing
     FROM pg_stat_activity

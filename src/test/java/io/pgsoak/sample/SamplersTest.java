@@ -168,7 +168,7 @@ class SamplersTest {
                             .one() + " (pgsoak test";
             Future<?> blocked = waiter.submit(() -> database.execute("UPDATE t SET n = 2 WHERE i = 1"));
             assertThat(watcher.await(Event.Kind.BLOCKING, pid).text())
-                    .contains("blocks 1 session with a transactionid lock");
+                    .contains("idle in transaction, blocks 1 session with a row of public.t");
             assertThat(watcher.totals().total(Metric.WAIT_SECONDS, "Lock:transactionid"))
                     .isPositive();
 

@@ -76,6 +76,19 @@ class LongRunsTest {
     }
 
     @Test
+    void aCollapseDoesNotWaitForAWindowButAStallThatIsOverIsNone() {
+        World collapsed = new World(1, Noise.BUSY);
+        collapsed.pace = falling(World.HOUR, 1, 0.7);
+        assertOneProblem(collapsed.run(World.HOUR + 450), AlertName.THROUGHPUT_SHIFT, Cause.UNKNOWN);
+
+        World stalled = new World(1, Noise.BUSY);
+        stalled.pace = second -> second >= World.HOUR && second < World.HOUR + 120 ? 0 : 1;
+        assertThat(stalled.run(2 * World.HOUR).alerts())
+                .extracting(Alert::name)
+                .containsExactly(AlertName.THROUGHPUT_STALL);
+    }
+
+    @Test
     void aSlowSawtoothIsVarianceWithItsPeriod() {
         World world = new World(1, Noise.BUSY);
         world.pace = second -> 0.5 + 0.6 * (second % 900) / 900;

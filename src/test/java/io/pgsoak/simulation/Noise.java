@@ -18,14 +18,14 @@ public enum Noise {
     private static final double SLOW_SECONDS = 7200;
 
     private final double jitter;
-private final double jitterSeconds;
+    private final double jitterSeconds;
     private final double wander;
     private final double wanderSeconds;
     private final double slow;
 
     Noise(double jitter, double jitterSeconds, double wander, double wanderSeconds, double slow) {
-    this.jitter = jitter;
-    this.jitterSeconds = jitterSeconds;
+        this.jitter = jitter;
+        this.jitterSeconds = jitterSeconds;
         this.wander = wander;
         this.wanderSeconds = wanderSeconds;
         this.slow = slow;

@@ -6,6 +6,9 @@ import io.pgsoak.history.Course;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -22,6 +25,7 @@ public final class DiskOutlook {
 
     private final Course course;
     private final Terms terms;
+    private final boolean behind;
     private final Optional<Growth> database;
     private final Growth wal;
     private final Growth retained;
@@ -31,18 +35,21 @@ public final class DiskOutlook {
     /** NaN where the WAL has no disk of its own. */
     private final double walRoom;
 
-    public DiskOutlook(Course course, Terms terms) {
+    /** Takes the alerts that fire, since bloat is not expected to level off while vacuum is behind. */
+    public DiskOutlook(Course course, Terms terms, List<Alert> firing) {
+        behind = firing.stream()
+                .anyMatch(alert -> alert.name() == AlertName.VACUUM_BEHIND || alert.name() == AlertName.HORIZON_HELD);
         this.course = course;
         this.terms = terms;
         database = growth(Metric.DATABASE_SIZE_BYTES.of());
         retained = growth(Metric.WAL_RETAINED_BYTES.of())
-                .filter(Growth::isUnabated)
+                .filter(growth -> growth.slowest() >= 0)
                 .orElse(Growth.NONE);
         double walBytes = last(Metric.WAL_SIZE_BYTES.of(), 0);
         double headroom = last(Metric.MAX_WAL_SIZE_BYTES.of(), 0) - walBytes;
         Growth directory = growth(Metric.WAL_SIZE_BYTES.of()).orElse(Growth.NONE);
-        wal = retained.isSteady() ? retained : directory;
-        boolean unbounded = retained.isSteady() || (headroom < 0 && directory.isUnabated());
+        wal = retained.pace() > 0 ? retained : directory;
+        boolean unbounded = retained.pace() > 0 || (headroom < 0 && directory.isUnabated());
         walHeadroom = unbounded ? Double.POSITIVE_INFINITY : Math.max(0, headroom);
 
         double dataFree = last(Metric.DISK_FREE_BYTES.of("data"), Double.NaN);
@@ -70,7 +77,8 @@ public final class DiskOutlook {
                     + Words.seconds(database.get().seconds()) + ".");
         }
         double pace = pace();
-        boolean settling = course.seconds() < SETTLING_SECONDS && bloat().pace() > Math.max(pace / 2, live().pace());
+        boolean bloating = bloat().pace() > Math.max(pace / 2, live().pace());
+        boolean settling = bloating && !behind && course.seconds() < SETTLING_SECONDS;
         return Forecast.expected(
                 seconds,
                 untilFull(Growth::fastest),
@@ -78,16 +86,19 @@ public final class DiskOutlook {
                 "The disk is full",
                 free + ", and " + Words.bytes(pace * 3600) + " an hour is taken, going by the last "
                         + Words.seconds(database.get().seconds()) + "."
-                        + (settling ? " Most of that is bloat, which levels off if vacuum keeps up." : ""));
+                        + (settling
+                                ? " Most of that is bloat, which levels off if vacuum keeps up."
+                                : bloating && behind ? " Vacuum is not keeping up." : ""));
     }
 
     /** The bytes a second that are taken in all, on average until the disk is full. */
-public double pace() {
-    double log = Math.min(wal.pace(), walHeadroom / Math.max(1, Math.min(Forecast.FARTHEST_SECONDS, untilFull(Growth::pace))));
-    return Math.max(0, database().pace()) + foreign.pace() + Math.max(0, log);
-}
+    public double pace() {
+        double log = Math.min(
+                wal.pace(), walHeadroom / Math.max(1, Math.min(Forecast.FARTHEST_SECONDS, untilFull(Growth::pace))));
+        return Math.max(0, database().pace()) + foreign.pace() + Math.max(0, log);
+    }
 
-/** Whether the disk fills even at the slowest of the recent paces. */
+    /** Whether the disk fills even at the slowest of the recent paces. */
     public boolean isSteady() {
         return untilFull(Growth::slowest) <= Forecast.FARTHEST_SECONDS;
     }

@@ -1,11 +1,10 @@
 package io.pgsoak.config.connection;
 
-import io.pgsoak.config.Secrets;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
+import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Words;
 import java.net.URLEncoder;
 import java.util.ArrayList;

@@ -47,7 +47,8 @@ public final class DiskFilling implements Detector {
         if (scene.level(Metric.DATABASE_SIZE_BYTES.of()).isEmpty()) {
             return List.of();
         }
-        DiskOutlook outlook = new DiskOutlook(scene.course(), scene.config().terms());
+        DiskOutlook outlook = new DiskOutlook(
+                scene.course(), scene.config().terms(), scene.alerts().firing());
         Forecast forecast = outlook.forecast();
         if (forecast.outlook() == Forecast.Outlook.UNKNOWN) {
             return List.of();
@@ -78,8 +79,9 @@ public final class DiskFilling implements Detector {
         double elapsed = scene.course().seconds();
         Optional<Diagnosis> retained = first(scene, AlertName.WAL_RETAINED);
         if (outlook.retained().pace() > Math.max(0, database)) {
-    return retained.flatMap(why -> explanation(why.cause(), outlook.retained(), "WAL that is kept", why.advice()));
-}
+            return retained.flatMap(
+                    why -> explanation(why.cause(), outlook.retained(), "WAL that is kept", why.advice()));
+        }
         if (outlook.foreign().pace() > Math.max(0, database)) {
             return Optional.of(Explanation.unknown(
                     "Most of it is neither the database nor its WAL.",
@@ -94,14 +96,15 @@ public final class DiskFilling implements Detector {
                         && seconds <= REACH * elapsed
                         && outlook.database().isUnabated());
         if (seconds > 0 && database < outlook.pace() / 4) {
-    return Optional.of(new Explanation(
-                    Cause.MAX_WAL_SIZE,
-                    Explanation.Blame.SERVER,
-                    "Most of it is WAL, which may take more room than there is.",
-                    "Lower " + scene.settings().now("max_wal_size") + ", or give the server a larger disk."))
-            .filter(unused -> believed);
-}
-if (bloat.isSteady() && bloat.pace() > (waste.isPresent() ? 1 : 3) * live.pace()
+            return Optional.of(new Explanation(
+                            Cause.MAX_WAL_SIZE,
+                            Explanation.Blame.SERVER,
+                            "Most of it is WAL, which may take more room than there is.",
+                            "Lower " + scene.settings().now("max_wal_size") + ", or give the server a larger disk."))
+                    .filter(unused -> believed);
+        }
+        if (bloat.isSteady()
+                && bloat.pace() > (waste.isPresent() ? 1 : 3) * live.pace()
                 && (waste.isPresent() || believed)) {
             return explanation(
                     Cause.BLOAT,

@@ -71,7 +71,10 @@ public final class WalRetained implements Detector {
                 && rise >= 0.8 * written
                 && hasPointsBefore(scene, unconfirmed, span)) {
             return Optional.of(slotFault(
-                    scene, slot, bytes, "Its consumer has hardly confirmed any for " + Words.duration(span) + "."));
+                    scene,
+                    slot,
+                    bytes,
+                    "Its consumer has hardly confirmed any in the last " + Words.duration(span) + "."));
         }
         return isRising(scene, retained)
                 ? Optional.of(slotFault(scene, slot, bytes, "Its consumer confirms less than is written."))
@@ -81,20 +84,19 @@ public final class WalRetained implements Detector {
     private static Finding slotFault(Scene scene, Slots.Slot slot, double bytes, String how) {
         Settings settings = scene.settings();
         boolean capped = settings.number("max_slot_wal_keep_size", -1) >= 0;
-        String drop = "run SELECT pg_drop_replication_slot('" + slot.name() + "'); ";
+        String limit = capped
+                ? "At " + settings.now("max_slot_wal_keep_size")
+                        + " the slot is lost, and its consumer must start afresh."
+                : "Set " + settings.now("max_slot_wal_keep_size") + " so that no slot can fill the disk.";
         return new Explanation(
                         Cause.REPLICATION_SLOT,
                         Explanation.Blame.SERVER,
                         how,
-                        (slot.active()
-                                        ? "Find out why its consumer is slow, or stop it and "
-                                        : "Start its consumer, or ")
-                                + drop
-                                + (capped
-                                        ? "At " + settings.now("max_slot_wal_keep_size")
-                                                + " the slot is lost, and its consumer must start afresh."
-                                        : "Set " + settings.now("max_slot_wal_keep_size")
-                                                + " so that no slot can fill the disk."))
+                        limit
+                                + (slot.active()
+                                        ? " Find out why its consumer is slow, or stop that and"
+                                        : " Start its consumer, or")
+                                + " drop it: SELECT pg_drop_replication_slot('" + slot.name() + "');")
                 .of(
                         slot.name(),
                         Severity.PROBLEM,
@@ -119,9 +121,12 @@ public final class WalRetained implements Detector {
             return well ? Optional.of(Finding.clear(ARCHIVER)) : Optional.empty();
         }
         String how = fails
-                ? "Every attempt to archive has failed for " + Words.duration(scene.window()) + "."
+                ? "Every attempt to archive has failed for at least "
+                        + Words.duration(Duration.between(
+                                failing.holdsSince(value -> value > 0).orElseThrow(), scene.now()))
+                        + "."
                 : hangs
-                        ? "None has been archived for " + Words.duration(scene.window()) + "."
+                        ? "None has been archived in the last " + Words.duration(scene.window()) + "."
                         : "Archiving is slower than WAL is written.";
         return Optional.of(new Explanation(
                         Cause.ARCHIVER_FAILING,

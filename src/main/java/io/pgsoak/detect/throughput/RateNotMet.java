@@ -2,6 +2,7 @@ package io.pgsoak.detect.throughput;
 
 import com.google.common.primitives.Doubles;
 import io.pgsoak.detect.Detector;
+import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Scene;
 import io.pgsoak.detect.throughput.cause.Contrast;
@@ -12,6 +13,7 @@ import io.pgsoak.history.Stretch;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,7 +45,9 @@ public final class RateNotMet implements Detector {
         Series done = scene.series(Metric.THROUGHPUT_TPS.of());
         double early = due - done.sum(from, scene.ago(half));
         double late = due - done.sum(scene.ago(half), scene.now());
-        double dropped = scene.series(Metric.TRANSACTIONS_DROPPED.of()).sum(scene.ago(half), scene.now());
+        // What is still due when a run ends is dropped too, so only drops in both halves mean that the backlog is full.
+        Series drops = scene.series(Metric.TRANSACTIONS_DROPPED.of());
+        double dropped = Math.min(drops.sum(from, scene.ago(half)), drops.sum(scene.ago(half), scene.now()));
         double allowed = Doubles.max(
                 FEWEST_MISSED, 3 * Math.sqrt(due), scene.thresholds().shortfall() * due);
         // However small a shortfall is, it fills the backlog in the end, and then transactions are dropped.
@@ -62,7 +66,13 @@ public final class RateNotMet implements Detector {
                     lookedAt, tps -> Math.abs(tps - rate) <= scene.thresholds().shortfall() * rate);
         }
         Stretch slow = scene.recent().stretch(from, scene.now(), second -> true);
-        return List.of(ThroughputCauses.explain(new Contrast(scene, usual, slow, from))
+        Explanation why = ThroughputCauses.explain(new Contrast(scene, usual, slow, from));
+        String advice = usual.seconds() > 0 || why.blame() == Explanation.Blame.ELSEWHERE
+                ? why.advice()
+                : "Lower workload.rate, or raise workload.clients (now "
+                        + scene.config().load().clients() + ")."
+                        + (why.cause() == Cause.UNKNOWN ? "" : " " + why.advice());
+        return List.of(new Explanation(why.cause(), why.blame(), why.evidence(), advice)
                 .of(
                         Scene.WORKLOAD,
                         Severity.PROBLEM,

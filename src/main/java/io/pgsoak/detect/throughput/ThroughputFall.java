@@ -20,8 +20,10 @@ import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +34,9 @@ public final class ThroughputFall implements Detector {
     /** Hosts and disks have slow spells. A fall with no cause in the server is a problem once it has outlasted those. */
     private static final Duration SLOW_SPELL = Duration.ofMinutes(10);
 
-    private static final int SPELL_WINDOWS = 3;
-    /** A fall this large is a problem after two windows. */
-    private static final double COLLAPSE = 0.5;
+    private static final int SPELL_WINDOWS = 2;
+    /** A collapse is a problem after half a window, and no sooner than this. */
+    private static final double COLLAPSE_SECONDS = 40;
 
     private record Held(Fall fall, Stretch usual) {}
 
@@ -118,7 +120,17 @@ public final class ThroughputFall implements Detector {
         }
         return new Falls(scene.course(), scene.window())
                 .find(scene.thresholds().fall())
-                .filter(fall -> fall.shape() == shape);
+                .filter(fall -> fall.shape() == shape)
+                .filter(fall -> !isStall(scene, fall));
+    }
+
+    /** A stall that is over has its own alert, and leaves a low block or two behind it. */
+    private static boolean isStall(Scene scene, Fall fall) {
+        double lasted = scene.course().seconds() - fall.began();
+        Instant began = scene.now().minusSeconds((long) lasted);
+        return lasted < (double) scene.window().toSeconds()
+                && Stream.of(AlertName.THROUGHPUT_STALL, AlertName.TARGET_DOWN)
+                        .anyMatch(name -> scene.alerts().hasFiredSince(name, began));
     }
 
     /** After a restart, the level that was lost is taken to be the best that the run kept up for long before the alert. */
@@ -147,7 +159,7 @@ public final class ThroughputFall implements Detector {
     private static Severity severity(Scene scene, double size, double lasted, Explanation explanation) {
         double window = (double) scene.window().toSeconds();
         boolean outlasted = lasted >= Math.max((double) SLOW_SPELL.toSeconds(), SPELL_WINDOWS * window)
-                || (size >= COLLAPSE && lasted >= 2 * window);
+                || (size >= Fall.COLLAPSE && lasted >= Math.max(COLLAPSE_SECONDS, window / 2));
         boolean sure = explanation.blame() == Explanation.Blame.SERVER
                 || (outlasted && (!scene.isWatched() || explanation.cause() != Cause.UNKNOWN));
         return size >= scene.thresholds().fall() && sure ? Severity.PROBLEM : Severity.NOTICE;

@@ -72,7 +72,10 @@ public final class ThroughputStall implements Detector {
             endStall();
             return hasGoneAway(scene) ? scene.allClear(name()) : List.of();
         }
-        if (tick instanceof Tick.Counted && goodSeconds == 0) {
+        if (tick instanceof Tick.Counted
+                && goodSeconds == 0
+                && !scene.covers(scene.window().multipliedBy(2))) {
+            // Some tools report while they warm up.
             return List.of();
         }
         stalledSeconds += tick.seconds();

@@ -77,7 +77,8 @@ public final class BloatGrowing implements Detector {
                 root.diagnosis().cause(),
                 Explanation.Blame.SERVER,
                 "",
-                root.diagnosis().advice() + " Vacuum then makes the room reusable, but only a rebuild gives it back.");
+                "Vacuum will make the room reusable, but only a rebuild gives it back. "
+                        + root.diagnosis().advice());
         return relations(scene, firing, from).findFirst().stream()
                 .map(relation ->
                         explanation.of(relation.subject(), Severity.PROBLEM, symptom(scene, "Bloat", growth, relation)))

@@ -103,8 +103,19 @@ final class DeadRows {
                         .isPresent()
                 && !wasInterrupted();
         return Stats.min(dead) > trigger && vacuums(scene, table, span) == 0 && !begun
-                ? symptom(service(scene, table), span, "No vacuum has finished for " + Words.duration(span) + ".")
+                ? symptom(
+                        service(scene, table), span, "No vacuum has finished for " + Words.seconds(sinceVacuum()) + ".")
                 : Optional.empty();
+    }
+
+    private double sinceVacuum() {
+        Course course = scene.course();
+        double last = course.curve(Metric.AUTOVACUUMS.of(table)).since(1);
+        double seconds = course.seconds() - (Double.isNaN(last) ? 0 : last + course.grain());
+        boolean byHand = scene.series(Metric.MANUAL_VACUUMS.of(table))
+                .lastAt(count -> count > 0)
+                .isPresent();
+        return Math.max((double) span.toSeconds(), byHand ? 0 : seconds);
     }
 
     private boolean wasInterrupted() {

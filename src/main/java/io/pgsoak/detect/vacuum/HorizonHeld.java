@@ -31,8 +31,16 @@ public final class HorizonHeld implements Detector {
 
     @Override
     public List<Finding> judge(Scene scene) {
-        if (scene.fact(Holders.class).isEmpty() || !scene.covers(scene.vacuumSpan())) {
+        Holders holders = scene.fact(Holders.class).orElse(null);
+        if (holders == null) {
             return List.of();
+        }
+        if (!scene.covers(scene.vacuumSpan())) {
+            // After a gap it is not yet known how old a holder is, but one that has gone holds nothing.
+            return scene.allClear(name()).stream()
+                    .filter(clear -> holders.oldest().stream()
+                            .noneMatch(holder -> holder.name().equals(clear.subject())))
+                    .toList();
         }
         Holders.Holder holder = HorizonHolder.find(scene).orElse(null);
         if (holder == null) {

@@ -131,10 +131,14 @@ public record Verdict(
                 .toList();
         List<String> reasons = new ArrayList<>();
         if (!findings.isEmpty()) {
-            Cause cause = findings.get(0).diagnosis().cause();
-            reasons.add("Unresolved: " + findings.get(0).title()
-                    + (cause == Cause.UNKNOWN ? "" : " (" + cause.label() + ")")
-                    + (findings.size() > 1 ? ", and " + Words.count(findings.size() - 1, "more problem") : "") + ".");
+            reasons.add("Unresolved: "
+                    + Words.list(findings.stream()
+                            .map(alert -> alert.title()
+                                    + (alert.diagnosis().cause() == Cause.UNKNOWN
+                                            ? ""
+                                            : " (" + alert.diagnosis().cause().label() + ")"))
+                            .toList())
+                    + ".");
         }
         evidence.limits().stream()
                 .filter(limit -> Objects.equals(limit.passed(), false))

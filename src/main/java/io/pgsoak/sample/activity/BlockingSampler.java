@@ -68,14 +68,22 @@ public final class BlockingSampler implements Sampler {
                 .skip(Math.max(0, longest.size() - LONGEST_CHAIN_SHOWN))
                 .map(link -> link.text("pid") + " -> ")
                 .collect(Collectors.joining());
-        String text = root + " blocks " + Words.count(chains.size(), "session") + " with a " + last.text("lock")
-                + " lock. The longest chain is " + path + last.text("blocker") + ".";
+        String table = last.text("relation");
+        String lock = last.text("lock");
+        String held = table.isEmpty()
+                ? "a " + lock + " lock"
+                : (lock.equals("relation") ? "a lock on " : "a row of ") + table;
+        String state = last.text("blocker_state");
+        String text =
+                root + (state.isEmpty() ? "" : ", " + state + ",") + " blocks " + Words.count(chains.size(), "session")
+                        + " with " + held + ". The longest chain is " + path + last.text("blocker") + ".";
         return new Event(
                 Event.Kind.BLOCKING,
                 now,
                 null,
                 root,
                 text,
-                Map.of("sessions", (double) chains.size(), "chainLength", (double) longest.size()));
+                Map.of("sessions", (double) chains.size(), "chainLength", (double) longest.size(), "pid", (double)
+                        last.whole("blocker")));
     }
 }

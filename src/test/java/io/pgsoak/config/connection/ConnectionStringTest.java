@@ -1,12 +1,11 @@
 package io.pgsoak.config.connection;
 
-import io.pgsoak.config.Config;
-import io.pgsoak.config.ConfigTree;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.app.Defaults;
+import io.pgsoak.config.Config;
+import io.pgsoak.config.ConfigTree;
 import io.pgsoak.model.SoakException;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,14 @@
 package io.pgsoak.detect.throughput.cause;
 
 import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Scene;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
 /** pgsoak itself stood still, so it sent no load. */
@@ -12,20 +16,21 @@ final class DriverPause {
     private DriverPause() {}
 
     static Optional<Explanation> explain(Contrast contrast) {
-        SeriesKey pauses = Metric.DRIVER_PAUSE_SECONDS.of();
-        double paused = contrast.slow().sum(pauses);
-        double usually = contrast.hasUsual()
-                ? contrast.usual().sum(pauses) / contrast.usual().seconds()
-                : 0;
-        double share = paused / contrast.slow().seconds() - usually;
-        if (paused == 0 || share < contrast.fall() / 3) {
+        // A pause thins out the seconds on both sides of it, so those of the whole time count, and not just the slow
+        // ones.
+        Scene scene = contrast.scene();
+        Instant from = Collections.max(
+                List.of(contrast.from(), scene.ago(scene.window().multipliedBy(2))));
+        double seconds = (double) Duration.between(from, scene.now()).toSeconds();
+        double paused = scene.series(Metric.DRIVER_PAUSE_SECONDS.of()).sum(from, scene.now());
+        if (paused == 0 || paused / seconds < contrast.fall() / 5) {
             return Optional.empty();
         }
         return Optional.of(new Explanation(
                 Cause.DRIVER_PAUSE,
                 Explanation.Blame.ELSEWHERE,
-                "pgsoak itself stood still for " + Words.millis(paused * 1000) + " of those "
-                        + Words.seconds(contrast.slow().seconds()) + ".",
+                "pgsoak itself stood still for " + Words.millis(paused * 1000) + " of the last "
+                        + Words.seconds(seconds) + ".",
                 "This says nothing about the server. Give pgsoak more memory or CPU, or a machine of its own."));
     }
 }

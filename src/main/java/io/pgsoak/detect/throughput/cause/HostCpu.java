@@ -25,6 +25,10 @@ final class HostCpu {
         if (cores(slow) == 0 || contrast.isLedBy(0.85, Wait.WAL, Wait.READ, Wait.WRITE)) {
             return Optional.empty();
         }
+        // A rate that was never met would not have been with all the processors either.
+        if (!contrast.hasUsual() && 1 - contrast.fall() < (1 - share(slow, "other", "steal")) / 2) {
+            return Optional.empty();
+        }
         double least = Math.max(LEAST_TAKEN, contrast.fall() / 4);
         double stolen = share(slow, "steal") - share(usual, "steal");
         double taken = share(slow, "other") - share(usual, "other");

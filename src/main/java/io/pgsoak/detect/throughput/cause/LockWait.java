@@ -27,12 +27,19 @@ final class LockWait {
         if (!queued) {
             return Optional.empty();
         }
-        return Optional.of(
-                new Explanation(
-                        Cause.LOCK_WAIT,
-                        Explanation.Blame.SERVER,
-                        contrast.waiting("locks", Wait.LOCK, Wait.ROW_LOCK)
-                                + blocking.map(event -> " " + event.text()).orElse(""),
-                        "End the transaction that holds the lock, and keep such transactions short. Give DDL a lock_timeout, so that no queue forms behind it."));
+        return Optional.of(new Explanation(
+                Cause.LOCK_WAIT,
+                Explanation.Blame.SERVER,
+                contrast.waiting("locks", Wait.LOCK, Wait.ROW_LOCK)
+                        + blocking.map(event -> " " + event.text()).orElse(""),
+                (tables > rows
+                                ? "Give DDL a lock_timeout, so that no queue forms behind it."
+                                : "Keep transactions that lock rows short, and set "
+                                        + scene.settings().now("idle_in_transaction_session_timeout") + ".")
+                        + blocking.map(event ->
+                                        event.figures().getOrDefault("pid", 0.0).longValue())
+                                .filter(pid -> pid > 0)
+                                .map(pid -> " If the blocker is still there: SELECT pg_terminate_backend(" + pid + ");")
+                                .orElse("")));
     }
 }

@@ -7,7 +7,9 @@ import io.pgsoak.detect.Explanation;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * Vacuum is slower than the load because it sleeps off its cost. A healthy vacuum sleeps most of the time too, so this
@@ -31,19 +33,22 @@ final class CostThrottled {
         boolean own = backlog.hasOption(LIMIT) || backlog.hasOption(DELAY);
         double present = requireNonNullElse(Doubles.tryParse(limit), STOCK_LIMIT);
         long advised = Math.round(Math.min(HIGHEST_LIMIT, 5 * Math.max(STOCK_LIMIT, present)));
-        String values = LIMIT + " = " + advised + ", " + DELAY + " = " + (present < HIGHEST_LIMIT ? 2 : 0);
+        List<String> values = List.of(LIMIT + " = " + advised, DELAY + " = " + (present < HIGHEST_LIMIT ? 2 : 0));
+        String running = own || backlog.settings().major() < 16
+                ? "A vacuum that is running may keep its old pace, so cancel it afterwards. "
+                : "";
+        String change = own
+                ? "ALTER TABLE " + backlog.table() + " SET (" + String.join(", ", values) + ");"
+                : values.stream()
+                                .map(value -> "ALTER SYSTEM SET " + value + "; ")
+                                .collect(Collectors.joining()) + "SELECT pg_reload_conf();";
         return Optional.of(new Explanation(
                 Cause.COST_THROTTLED,
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
                 "Vacuum was asleep in " + Words.percent(asleep) + " of the samples: the " + (own ? "table" : "server")
                         + " has a cost limit of " + limit + " and a delay of " + delay
                         + (delay.matches("[0-9.]+") ? "ms." : "."),
-                (own
-                                ? "Run ALTER TABLE " + backlog.table() + " SET (" + values + ");"
-                                : "Raise the cost limit, which all workers share: " + values + ".")
-                        + (own || backlog.settings().major() < 16
-                                ? " A vacuum that is running keeps its old pace, so cancel it."
-                                : " A reload also speeds up the vacuums that are running.")));
+                running + "Raise the cost limit" + (own ? ": " : ", which all workers share: ") + change));
     }
 
     /** At -1, autovacuum's setting leaves it to that of the VACUUM command. */

@@ -78,21 +78,23 @@ public final class HorizonHolder {
     private static String advice(Holders.Holder holder, Settings settings) {
         return switch (holder.kind()) {
             case SESSION ->
-                "End its transaction, or run SELECT pg_terminate_backend(" + holder.handle() + "); To prevent it, set "
+                "To prevent it, set "
                         + settings.now(
                                 holder.doing() == Holders.Doing.IDLE
                                         ? "idle_in_transaction_session_timeout"
                                         : "statement_timeout")
-                        + (settings.major() >= 17 ? " or " + settings.now("transaction_timeout") : "") + ".";
+                        + (settings.major() >= 17 ? " or " + settings.now("transaction_timeout") : "")
+                        + ". End its transaction, or the session: SELECT pg_terminate_backend(" + holder.handle()
+                        + ");";
             case PREPARED_TRANSACTION ->
-                "In its database, run COMMIT PREPARED " + holder.handle() + " or ROLLBACK PREPARED " + holder.handle()
-                        + ". It survives a restart. Find out why its transaction manager left it.";
+                "It survives a restart. Find out why its transaction manager left it, and then, in its database, commit it or: ROLLBACK PREPARED "
+                        + holder.handle() + ";";
             case REPLICATION_SLOT ->
-                "Nothing reads from the slot. Bring its standby back, or run SELECT pg_drop_replication_slot("
-                        + holder.handle() + ");"
-                        + (settings.major() >= 18
-                                ? " " + settings.now("idle_replication_slot_timeout") + " gives up on idle slots."
-                                : "");
+                (settings.major() >= 18
+                                ? settings.now("idle_replication_slot_timeout") + " gives up on idle slots. "
+                                : "")
+                        + "Nothing reads from the slot. Bring its standby back, or drop it: SELECT pg_drop_replication_slot("
+                        + holder.handle() + ");";
             case STANDBY_FEEDBACK ->
                 "A standby asks for this through hot_standby_feedback. End its oldest transaction, or turn the feedback off there, which lets such queries be cancelled.";
         };

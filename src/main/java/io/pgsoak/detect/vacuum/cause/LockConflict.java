@@ -32,7 +32,9 @@ final class LockConflict {
         return cancelled < FEWEST_CANCELLED
                 ? Optional.empty()
                 : explanation(
-                        Words.count(cancelled, "autovacuum") + " gave way to a lock before finishing.",
+                        Words.count(cancelled, "autovacuum") + " gave way to a lock in the last "
+                                + Words.duration(backlog.span()) + "."
+                                + (lock.isEmpty() ? "" : " At present " + lock + "."),
                         "Run LOCK, ANALYZE and DDL on this table less often, or vacuum it by hand, which does not give way.");
     }
 

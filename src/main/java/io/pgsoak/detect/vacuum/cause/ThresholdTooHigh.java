@@ -1,6 +1,7 @@
 package io.pgsoak.detect.vacuum.cause;
 
 import io.pgsoak.detect.Explanation;
+import io.pgsoak.model.Metric;
 import io.pgsoak.model.alert.Cause;
 import java.util.Optional;
 
@@ -8,6 +9,8 @@ import java.util.Optional;
 final class ThresholdTooHigh {
     private static final String SCALE = "autovacuum_vacuum_scale_factor";
     private static final String BASE = "autovacuum_vacuum_threshold";
+
+    private static final double LARGE_TABLE_ROWS = 1e8;
 
     private ThresholdTooHigh() {}
 
@@ -24,10 +27,10 @@ final class ThresholdTooHigh {
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
                 "Vacuum is not due, since the " + (own ? "table" : "server") + " has " + SCALE + " = "
                         + backlog.option(SCALE) + " and " + BASE + " = " + backlog.option(BASE) + ".",
-                advice
-                        + (backlog.settings().major() >= 18
-                                ? " " + backlog.settings().now("autovacuum_vacuum_max_threshold")
-                                        + " caps the trigger of large tables."
-                                : "")));
+                (backlog.settings().major() >= 18 && backlog.last(Metric.LIVE_ROWS) > LARGE_TABLE_ROWS
+                                ? backlog.settings().now("autovacuum_vacuum_max_threshold")
+                                        + " caps the trigger of large tables. "
+                                : "")
+                        + advice));
     }
 }
