@@ -155,6 +155,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -319,6 +322,7 @@
             <configuration>
               <!-- They mostly wait for seconds to pass. -->
               <forkCount>3</forkCount>
+              <runOrder>alphabetical</runOrder>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             </configuration>
             <executions>

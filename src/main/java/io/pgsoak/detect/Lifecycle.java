@@ -53,8 +53,12 @@ final class Lifecycle {
             return;
         }
         nextTurn = now.plus(timing.every());
+        List<Finding> findings = detector.judge(scene);
+        if (findings.isEmpty() && firing.isEmpty() && pendingSince.isEmpty()) {
+            return;
+        }
         Set<String> judged = new HashSet<>();
-        for (Finding finding : detector.judge(scene)) {
+        for (Finding finding : findings) {
             String subject = finding.subject();
             judged.add(subject);
             Diagnosis fault = finding.fault();

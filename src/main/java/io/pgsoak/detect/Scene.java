@@ -111,9 +111,11 @@ public record Scene(
 
     /** Findings that all is well with every subject on which an alert of this name fires. */
     public List<Finding> allClear(AlertName name) {
-        return alerts.firing(name).stream()
-                .map(alert -> Finding.clear(alert.subject()))
-                .toList();
+        return !alerts.isFiring(name)
+                ? List.of()
+                : alerts.firing(name).stream()
+                        .map(alert -> Finding.clear(alert.subject()))
+                        .toList();
     }
 
     /** A finding on one subject, and that all is well with any other. */

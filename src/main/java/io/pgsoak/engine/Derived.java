@@ -43,8 +43,8 @@ final class Derived {
                         List.of(new Reading(Metric.THROUGHPUT_VARIATION_RATIO.of(), Stats.variation(rates)))));
             }
         }
-        if (scene.course().seconds() > forecastAt && !(scene.tick() instanceof Tick.Counted)) {
-            forecastAt = scene.course().seconds();
+        if (scene.course().seconds() >= forecastAt && !(scene.tick() instanceof Tick.Counted)) {
+            forecastAt = scene.course().seconds() + (double) scene.window().toSeconds();
             Forecasts forecasts =
                     Forecasts.of(scene.course(), config.terms(), scene.alerts().firing());
             List<Reading> readings = new ArrayList<>();

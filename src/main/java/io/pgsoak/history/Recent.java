@@ -21,6 +21,7 @@ import java.util.stream.LongStream;
 public final class Recent {
     private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
     private static final int MOST_EVENTS_OF_A_KIND = 2000;
+    private static final Series NONE = new Series();
 
     /** A fact, and when it was seen. */
     public record Seen<F extends Fact>(F fact, Instant at) {}
@@ -66,7 +67,7 @@ public final class Recent {
     /** A series, which is empty if nothing is known of it. */
     public Series get(SeriesKey key) {
         Series found = all(key.metric()).get(key);
-        return found == null ? new Series() : found;
+        return found == null ? NONE : found;
     }
 
     /** Every series of a metric. */

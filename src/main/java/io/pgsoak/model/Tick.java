@@ -50,9 +50,11 @@ public sealed interface Tick extends Input {
 
         @Override
         public double transactions() {
-            return operations.stream()
-                    .mapToDouble(operation -> operation.committed() + operation.rolledBack())
-                    .sum();
+            long finished = 0;
+            for (Operation operation : operations) {
+                finished += operation.committed() + operation.rolledBack();
+            }
+            return (double) finished;
         }
     }
 

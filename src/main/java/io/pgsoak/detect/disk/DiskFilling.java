@@ -56,12 +56,15 @@ public final class DiskFilling implements Detector {
         double seconds = requireNonNullElse(forecast.seconds(), Long.MAX_VALUE).doubleValue();
         double horizon = (double) scene.thresholds().diskHorizon().toSeconds();
         double left = scene.left() == null ? horizon : (double) scene.left().toSeconds();
+        if (seconds > 1.5 * Math.max(horizon, left)) {
+            return scene.allClear(name());
+        }
         Optional<Explanation> explanation = explain(scene, outlook, seconds);
         // Live data grows in fits and starts, but the other explanations end with what they rest on.
         boolean mayGoOn = outlook.database().isUnabated()
                 && scene.alerts().firing(name()).stream()
                         .allMatch(alert -> alert.diagnosis().cause() == Cause.LIVE_GROWTH);
-        if (seconds > 1.5 * Math.max(horizon, left) || (explanation.isEmpty() && !mayGoOn)) {
+        if (explanation.isEmpty() && !mayGoOn) {
             return scene.allClear(name());
         }
         double sight = Math.min(horizon, FARTHEST_NOTICE * outlook.database().seconds());

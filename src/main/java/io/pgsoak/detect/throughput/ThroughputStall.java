@@ -64,7 +64,7 @@ public final class ThroughputStall implements Detector {
             goodSeconds = Math.min(USUAL_SECONDS, goodSeconds + seconds);
             usual += (tick.transactions() / seconds - usual) * Math.min(1, (double) seconds / goodSeconds);
             endStall();
-            return scene.alerts().isFiring(name()) ? List.of(Finding.clear(Scene.WORKLOAD)) : List.of();
+            return scene.allClear(name());
         }
         if (scene.isWatched() && (usual < LEAST_WATCHED_TPS || hasGoneAway(scene))) {
             usual = hasGoneAway(scene) && stalledSeconds == 0 ? usual / 2 : 0;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Like {@link FaultsIT}, for the faults that are judged over windows. */
-class SlowFaultsIT {
+class FaultsOverTimeIT {
     @TempDir
     Path directory;
 
