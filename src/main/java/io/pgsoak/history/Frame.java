@@ -1,5 +1,7 @@
 package io.pgsoak.history;
 
+import java.util.Collections;
+
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
@@ -9,7 +11,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Everything that one source measured in one stretch of time. Where there is no frame, nothing is known.
+ * Everything that one source measured in one stretch of time. Where there is no frame, nothing is known. Its maps are
+ * not copied, so whoever makes one must leave them alone.
  *
  * @param source {@link #LOAD}, or a sampler's name
  */
@@ -22,8 +25,8 @@ public record Frame(
     public static final String LOAD = "load";
 
     public Frame {
-        values = Map.copyOf(values);
-        latencies = Map.copyOf(latencies);
+        values = Collections.unmodifiableMap(values);
+latencies = Collections.unmodifiableMap(latencies);
     }
 
     public static Frame of(Tick tick) {

@@ -34,7 +34,7 @@ public final class FrameSum {
     public Frame toFrame(String source, Resolution resolution, Instant start) {
         Map<SeriesKey, Latency> merged = new HashMap<>();
         latencies.forEach((key, histogram) -> merged.put(key, Latency.ofMicros(histogram)));
-        return new Frame(source, resolution, start, values, merged);
+        return new Frame(source, resolution, start, Map.copyOf(values), merged);
     }
 
     public Optional<Bucket> get(SeriesKey key) {

@@ -1,12 +1,14 @@
 package io.pgsoak.model;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 
 /**
  * Everything that is measured, in base units. A metric's label names its series in the store and on the API and,
  * after {@code pgsoak_}, in Prometheus, so it may never change.
  */
-@SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+@SuppressWarnings("ImmutableEnumChecker") // List.of and SeriesKey are immutable.
 public enum Metric implements Labelled {
     THROUGHPUT_TPS(Kind.GAUGE, "Transactions finished in the last second"),
     THROUGHPUT_VARIATION_RATIO(Kind.GAUGE, "Coefficient of variation of the throughput over the alert window"),
@@ -154,11 +156,14 @@ public enum Metric implements Labelled {
     private final Kind kind;
     private final String description;
     private final List<String> labelNames;
+/** The one series of a metric without labels. */
+private final @Nullable SeriesKey sole;
 
     Metric(Kind kind, String description, String... labelNames) {
         this.kind = kind;
         this.description = description;
         this.labelNames = List.of(labelNames);
+this.sole = labelNames.length == 0 ? new SeriesKey(this, List.of()) : null;
     }
 
     public Kind kind() {
@@ -179,6 +184,6 @@ public enum Metric implements Labelled {
 
     /** The series of this metric that has the given label values. */
     public SeriesKey of(String... labels) {
-        return new SeriesKey(this, List.of(labels));
+        return labels.length == 0 && sole != null ? sole : new SeriesKey(this, List.of(labels));
     }
 }

@@ -1,17 +1,34 @@
 package io.pgsoak.model;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import static com.google.common.base.Preconditions.checkArgument;
 
-/** The name of one series: a metric and a value for each of its labels. */
-public record SeriesKey(Metric metric, List<String> labels) implements Comparable<SeriesKey> {
-    public SeriesKey {
-        labels = List.copyOf(labels);
+/** The name of one series: a metric and a value for each of its labels. Keys are looked up all the time, so it keeps its hash. */
+public final class SeriesKey implements Comparable<SeriesKey> {
+    private final Metric metric;
+    private final List<String> labels;
+    private final int hash;
+
+    public SeriesKey(Metric metric, List<String> labels) {
         checkArgument(labels.size() == metric.labelNames().size(), "%s takes labels %s", metric, metric.labelNames());
+        this.metric = metric;
+        this.labels = List.copyOf(labels);
+        int sum = metric.name().hashCode();
+        for (int i = 0; i < labels.size(); i++) {
+            sum = 31 * sum + labels.get(i).hashCode();
+        }
+        hash = sum;
+    }
+
+    public Metric metric() {
+        return metric;
+    }
+
+    public List<String> labels() {
+        return labels;
     }
 
     /** The first label, which says what the series is about: a relation, a transaction type. */
@@ -27,26 +44,13 @@ public record SeriesKey(Metric metric, List<String> labels) implements Comparabl
         return named;
     }
 
-    /** Keys are looked up all the time, and comparing two lists takes iterators. */
     @Override
     public boolean equals(@Nullable Object other) {
-        if (!(other instanceof SeriesKey key) || metric != key.metric) {
-            return false;
-        }
-        for (int i = 0; i < labels.size(); i++) {
-            if (!labels.get(i).equals(key.labels.get(i))) {
-                return false;
-            }
-        }
-        return true;
+        return other instanceof SeriesKey key && hash == key.hash && compareTo(key) == 0;
     }
 
     @Override
     public int hashCode() {
-        int hash = metric.name().hashCode();
-        for (int i = 0; i < labels.size(); i++) {
-            hash = 31 * hash + labels.get(i).hashCode();
-        }
         return hash;
     }
 
@@ -57,5 +61,10 @@ public record SeriesKey(Metric metric, List<String> labels) implements Comparabl
             order = labels.get(i).compareTo(other.labels.get(i));
         }
         return order;
+    }
+
+    @Override
+    public String toString() {
+        return metric.label() + (labels.isEmpty() ? "" : labels.toString());
     }
 }

@@ -69,7 +69,7 @@ public final class ThroughputVariance implements Detector {
         Arrays.sort(parts);
         double threshold = scene.thresholds().variation();
         if (parts[1] >= threshold) {
-            return restless(scene, span, rates, parts[1] >= 2 * threshold);
+            return isOneStall(scene, span, rates) ? List.of() : restless(scene, span, rates, parts[1] >= 2 * threshold);
         }
         if (scene.course().seconds() > sawtoothCheckedAt) {
             sawtoothCheckedAt = scene.course().seconds();
@@ -78,7 +78,14 @@ public final class ThroughputVariance implements Detector {
         return sawtooth.map(List::of).orElseGet(() -> parts[1] < CALM * threshold ? scene.allClear(name()) : List.of());
     }
 
-    private List<Finding> restless(Scene scene, Duration span, double[] rates, boolean wild) {
+    /** At a fixed rate, a stall and the making up of its backlog can touch three parts. It has its own alert. */
+private static boolean isOneStall(Scene scene, Duration span, double[] rates) {
+    double stalled = ThroughputStall.STALLED_SHARE * Stats.mean(rates);
+    long stalls = IntStream.range(0, rates.length).filter(i -> rates[i] <= stalled && (i == 0 || rates[i - 1] > stalled)).count();
+    return stalls == 1 && scene.alerts().hasFiredSince(AlertName.THROUGHPUT_STALL, scene.ago(span));
+}
+
+private List<Finding> restless(Scene scene, Duration span, double[] rates, boolean wild) {
         double mean = Stats.mean(rates);
         Instant from = scene.ago(span);
         double step = (double) span.toSeconds() / rates.length;
