@@ -1,12 +1,11 @@
 package io.pgsoak.history;
 
-import java.util.Collections;
-
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Tick;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -26,7 +25,7 @@ public record Frame(
 
     public Frame {
         values = Collections.unmodifiableMap(values);
-latencies = Collections.unmodifiableMap(latencies);
+        latencies = Collections.unmodifiableMap(latencies);
     }
 
     public static Frame of(Tick tick) {

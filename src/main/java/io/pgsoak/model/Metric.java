@@ -1,8 +1,7 @@
 package io.pgsoak.model;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that is measured, in base units. A metric's label names its series in the store and on the API and,
@@ -156,14 +155,14 @@ public enum Metric implements Labelled {
     private final Kind kind;
     private final String description;
     private final List<String> labelNames;
-/** The one series of a metric without labels. */
-private final @Nullable SeriesKey sole;
+    /** The one series of a metric without labels. */
+    private final @Nullable SeriesKey sole;
 
     Metric(Kind kind, String description, String... labelNames) {
         this.kind = kind;
         this.description = description;
         this.labelNames = List.of(labelNames);
-this.sole = labelNames.length == 0 ? new SeriesKey(this, List.of()) : null;
+        this.sole = labelNames.length == 0 ? new SeriesKey(this, List.of()) : null;
     }
 
     public Kind kind() {

@@ -1,10 +1,11 @@
 package io.pgsoak.model;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static com.google.common.base.Preconditions.checkArgument;
 
 /** The name of one series: a metric and a value for each of its labels. Keys are looked up all the time, so it keeps its hash. */
 public final class SeriesKey implements Comparable<SeriesKey> {

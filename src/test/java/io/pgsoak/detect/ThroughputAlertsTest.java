@@ -78,15 +78,18 @@ class ThroughputAlertsTest {
     }
 
     @Test
-void aStallWhoseBacklogTakesLongToMakeUpIsNoVariance() {
-    try (Simulation run = simulation("workload.rate=200", "alerts.window=20s")) {
-        run.run(200, second -> 200).run(9, second -> 0).run(6, second -> 500).run(300, second -> 200);
-        assertThat(run.alerts()).extracting(Alert::name).containsExactly(AlertName.THROUGHPUT_STALL);
+    void aStallWhoseBacklogTakesLongToMakeUpIsNoVariance() {
+        try (Simulation run = simulation("workload.rate=200", "alerts.window=20s")) {
+            run.run(200, second -> 200)
+                    .run(9, second -> 0)
+                    .run(6, second -> 500)
+                    .run(300, second -> 200);
+            assertThat(run.alerts()).extracting(Alert::name).containsExactly(AlertName.THROUGHPUT_STALL);
+        }
     }
-}
 
-@Test
-void aStallThatLastsBecomesAProblemAndOutlivesARestart() {
+    @Test
+    void aStallThatLastsBecomesAProblemAndOutlivesARestart() {
         try (Simulation run = simulation()) {
             run.run(200, this::noisy).run(600, second -> 0).restartAfter(10).run(60, second -> 0);
             assertThat(run.alerts()).singleElement().matches(Alert::isUnresolvedProblem);

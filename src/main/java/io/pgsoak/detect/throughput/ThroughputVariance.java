@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Throughput swings widely and keeps doing so, from second to second or in a slow sawtooth. */
 public final class ThroughputVariance implements Detector {
@@ -79,13 +80,15 @@ public final class ThroughputVariance implements Detector {
     }
 
     /** At a fixed rate, a stall and the making up of its backlog can touch three parts. It has its own alert. */
-private static boolean isOneStall(Scene scene, Duration span, double[] rates) {
-    double stalled = ThroughputStall.STALLED_SHARE * Stats.mean(rates);
-    long stalls = IntStream.range(0, rates.length).filter(i -> rates[i] <= stalled && (i == 0 || rates[i - 1] > stalled)).count();
-    return stalls == 1 && scene.alerts().hasFiredSince(AlertName.THROUGHPUT_STALL, scene.ago(span));
-}
+    private static boolean isOneStall(Scene scene, Duration span, double[] rates) {
+        double stalled = ThroughputStall.STALLED_SHARE * Stats.mean(rates);
+        long stalls = IntStream.range(0, rates.length)
+                .filter(i -> rates[i] <= stalled && (i == 0 || rates[i - 1] > stalled))
+                .count();
+        return stalls == 1 && scene.alerts().hasFiredSince(AlertName.THROUGHPUT_STALL, scene.ago(span));
+    }
 
-private List<Finding> restless(Scene scene, Duration span, double[] rates, boolean wild) {
+    private List<Finding> restless(Scene scene, Duration span, double[] rates, boolean wild) {
         double mean = Stats.mean(rates);
         Instant from = scene.ago(span);
         double step = (double) span.toSeconds() / rates.length;

@@ -181,7 +181,9 @@ final class DeadRows {
         double died = scene.series(Metric.ROWS_UPDATED.of(table)).sum(scene.ago(whole), scene.now())
                 - scene.series(Metric.ROWS_HOT_UPDATED.of(table)).sum(scene.ago(whole), scene.now())
                 + scene.series(Metric.ROWS_DELETED.of(table)).sum(scene.ago(whole), scene.now());
-        return Stats.min(late) > Math.max(Stats.max(early), 2 * trigger) && last - all[0] > died / 2 && !HorizonHolder.isPending(scene)
+        return Stats.min(late) > Math.max(Stats.max(early), 2 * trigger)
+                        && last - all[0] > died / 2
+                        && !HorizonHolder.isPending(scene)
                 ? symptom(
                         Backlog.Sign.FUTILE,
                         span,

@@ -28,19 +28,20 @@ public final class HorizonHolder {
 
     /** The oldest holder, if it has kept vacuum back for as long as vacuum is given to act. */
     public static Optional<Holders.Holder> find(Scene scene) {
-    return find(scene, patience(scene));
-}
+        return find(scene, patience(scene));
+    }
 
-/** Whether a holder is on its way to being named, so that its effects had better wait for it. */
-public static boolean isPending(Scene scene) {
-    return find(scene).isEmpty() && find(scene, patience(scene).multipliedBy(2).dividedBy(5)).isPresent();
-}
+    /** Whether a holder is on its way to being named, so that its effects had better wait for it. */
+    public static boolean isPending(Scene scene) {
+        return find(scene).isEmpty()
+                && find(scene, patience(scene).multipliedBy(2).dividedBy(5)).isPresent();
+    }
 
-private static Duration patience(Scene scene) {
-    return Collections.max(List.of(SHORTEST, scene.vacuumSpan()));
-}
+    private static Duration patience(Scene scene) {
+        return Collections.max(List.of(SHORTEST, scene.vacuumSpan()));
+    }
 
-private static Optional<Holders.Holder> find(Scene scene, Duration least) {
+    private static Optional<Holders.Holder> find(Scene scene, Duration least) {
         return scene.fact(Holders.class).stream()
                 .flatMap(holders -> holders.oldest().stream())
                 .min(Comparator.comparingLong((Holders.Holder holder) -> -holder.ageXids())
