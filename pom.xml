@@ -17,6 +17,8 @@
   </licenses>
 
   <properties>
+    <!-- Tests tagged long run with -Dgroups=long -DexcludedGroups=none. -->
+    <excludedGroups>long</excludedGroups>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>

@@ -10,10 +10,12 @@ import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code pgsoak drill} as a user runs it, with short windows. */
+@Tag("long")
 class DrillIT {
     @TempDir
     Path directory;

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The driver with TPC-C on a real server. */
@@ -57,6 +58,7 @@ class LoadDriverTest {
     }
 
     @Test
+    @Tag("long")
     void steadyGrowthHoldsEveryTableLevelWhileTheOrdersTurnOverThreeTimes() throws Exception {
         // Upkeep holds the level that it finds, so with fewer orders to begin with they turn over sooner.
         database.execute(
