@@ -48,8 +48,12 @@ final class Http implements AutoCloseable {
         }
     }
 
-    void start(Store store, Meters meters, Health health) {
-        started = CompletableFuture.supplyAsync(() -> serve(store, meters, health));
+    void start(Store store, Meters meters, Health health, Runnable whenListening) {
+        started = CompletableFuture.supplyAsync(() -> {
+            Server server = serve(store, meters, health);
+            whenListening.run();
+            return server;
+        });
     }
 
     /** Waits until it listens and says where, or throws why it does not. */

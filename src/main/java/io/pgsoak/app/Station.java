@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pgsoak.config.Config;
 import io.pgsoak.notify.Notifier;
 import io.pgsoak.notify.Pace;
+import io.pgsoak.notify.Systemd;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Soak;
@@ -11,6 +12,7 @@ import io.pgsoak.run.Stop;
 import io.pgsoak.store.Store;
 import io.pgsoak.web.Health;
 import io.pgsoak.web.Meters;
+import io.pgsoak.workload.Dataset;
 import java.util.List;
 
 /** What {@code run} and {@code server} both stand on: the claimed data directory, its store, HTTP, and alerts going out. */
@@ -18,6 +20,7 @@ public final class Station implements AutoCloseable {
     private final Http http;
     private final DataDir.Claim claim;
     private final Notifier notifier;
+    private final Heartbeat heartbeat = new Heartbeat(new Systemd(System.getenv()));
     private final Soak.Context context;
 
     public Station(Config config, Stop stop, Soak.OnStop onStop) {
@@ -34,10 +37,19 @@ public final class Station implements AutoCloseable {
         Meters meters = new Meters();
         Health health = new Health();
         Narrator narrator = new Narrator();
-        http.start(store, meters, health);
+        http.start(store, meters, health, heartbeat::start);
         notifier = new Notifier(config.notifications(), store, Json.styled(new ObjectMapper()), Pace.USUAL);
-        context =
-                new Soak.Context(dataDir, notifier.store(), stop, onStop, narrator, List.of(meters, health, narrator));
+        Dataset.Progress progress = (stage, done) -> {
+            narrator.show(stage, done);
+            heartbeat.show(stage, done);
+        };
+        context = new Soak.Context(
+                dataDir, notifier.store(), stop, onStop, progress, List.of(meters, health, narrator, heartbeat));
+    }
+
+    /** Sets the line that systemd shows while no load is driven. */
+    public void say(String line) {
+        heartbeat.say(line);
     }
 
     public Soak.Context context() {
@@ -50,6 +62,7 @@ public final class Station implements AutoCloseable {
 
     @Override
     public void close() {
+        heartbeat.close();
         notifier.close();
         http.close();
         claim.close();

@@ -100,6 +100,8 @@ final class Program {
                 .redirectErrorStream(true)
                 .redirectInput(new File("/dev/null"));
         builder.environment().keySet().removeIf(name -> name.startsWith("PG") || name.equals("LANGUAGE"));
+        // The server would report to systemd as if it were the service.
+        builder.environment().remove("NOTIFY_SOCKET");
         builder.environment().put("LC_ALL", "C");
         builder.environment().putAll(environment);
         return builder;
