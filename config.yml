@@ -111,6 +111,17 @@ limits:
   # Growth of the database, such as 10GB.
   maxGrowthPerDay:
 
+# How long history is kept: each a duration or forever. See docs/history.md.
+store:
+  # Single seconds and samples. Those around alerts and stalls stay longer.
+  keepSeconds: 6h
+  # Minutes, and routine events such as autovacuums and checkpoints.
+  keepMinutes: 35d
+  # The hours of a run that has ended. Its summary outlives them.
+  keepHours: forever
+  # Whole runs with their reports, from when they ended.
+  keepRuns: forever
+
 # HTTP. These keys are Dropwizard's.
 server:
   type: simple

@@ -7,6 +7,7 @@ import io.pgsoak.notify.Pace;
 import io.pgsoak.notify.Systemd;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.DataDir;
+import io.pgsoak.run.Janitor;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
 import io.pgsoak.store.Store;
@@ -21,6 +22,7 @@ public final class Station implements AutoCloseable {
     private final DataDir.Claim claim;
     private final Notifier notifier;
     private final Heartbeat heartbeat = new Heartbeat(new Systemd(System.getenv()));
+    private final Janitor janitor;
     private final Soak.Context context;
 
     public Station(Config config, Stop stop, Soak.OnStop onStop) {
@@ -39,6 +41,7 @@ public final class Station implements AutoCloseable {
         Narrator narrator = new Narrator();
         http.start(store, meters, health, heartbeat::start);
         notifier = new Notifier(config.notifications(), store, Json.styled(new ObjectMapper()), Pace.USUAL);
+        janitor = new Janitor(config.store(), store, dataDir);
         Dataset.Progress progress = (stage, done) -> {
             narrator.show(stage, done);
             heartbeat.show(stage, done);
@@ -63,6 +66,7 @@ public final class Station implements AutoCloseable {
     @Override
     public void close() {
         heartbeat.close();
+        janitor.close();
         notifier.close();
         http.close();
         claim.close();

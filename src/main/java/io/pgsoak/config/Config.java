@@ -28,6 +28,7 @@ public final class Config {
     private final AlertsConfig alerts;
     private final NotifyConfig notifications;
     private final Limits limits;
+    private final StoreConfig store;
 
     public Config(ObjectNode merged, Map<String, String> environment) {
         this.given = merged.deepCopy();
@@ -45,6 +46,7 @@ public final class Config {
         alerts = AlertsConfig.read(root.section("alerts"), load.duration());
         notifications = NotifyConfig.read(root.section("alerts"));
         limits = Limits.read(root.section("limits"), load);
+        store = StoreConfig.read(root.section("store"));
 
         Section server = root.section("server");
         if (!server.text("type").equals("simple")) {
@@ -85,6 +87,10 @@ public final class Config {
     public Terms terms() {
         return new Terms(
                 alerts.window(), load.rate() != null, alerts.thresholds().fall(), target.diskCapacity(), limits);
+    }
+
+    public StoreConfig store() {
+        return store;
     }
 
     public Limits limits() {

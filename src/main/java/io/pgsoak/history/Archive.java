@@ -6,6 +6,7 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.Alert;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -18,7 +19,8 @@ public interface Archive {
 
     /**
      * Passes on the frames that begin in a range, source by source and oldest first. They are of the given resolution
-     * as far as it has been rolled up, and finer after that, so that together they cover everything once.
+     * as far as it has been rolled up, and finer after that, so that together they cover everything once. Where that
+     * resolution has expired they are of the finest that is left, and the first may then begin before the range.
      *
      * @param wanted the metrics to read; frames hold no others
      */
@@ -28,6 +30,14 @@ public interface Archive {
     default void scan(Resolution resolution, Set<Metric> wanted, Consumer<Frame> consumer) {
         scan(resolution, Instant.EPOCH, end(), wanted, consumer);
     }
+
+    /** Whether a scan of seconds or minutes would take well under a second. */
+    boolean isQuickToScan(Resolution resolution, Instant from, Instant to, Set<Metric> wanted);
+
+    Remains remains();
+
+    /** The summary of an ended run, if it has been stored so that the frames behind it may expire. */
+    Optional<String> sealedSummary();
 
     /** Every alert, oldest first. */
     List<Alert> alerts();

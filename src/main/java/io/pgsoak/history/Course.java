@@ -70,14 +70,24 @@ public final class Course {
         finestSeconds = Math.max(1, window.toSeconds() / STRETCHES_A_WINDOW);
     }
 
+    /** The minutes from here on must not expire while the course of a run may be rebuilt. */
+    public static Instant readsMinutesFrom(Instant end) {
+        return Resolution.floor(end.minus(LONGEST_READ_IN_MINUTES), Resolution.HOUR.length());
+    }
+
+    /** Nor the seconds from here on. */
+    public static Instant readsSecondsFrom(Instant end, Duration window) {
+        boolean finely = window.dividedBy(STRETCHES_A_WINDOW).compareTo(Resolution.MINUTE.length()) < 0;
+        return Resolution.floor(
+                finely ? end.minus(LONGEST_READ_IN_SECONDS) : end.minusSeconds(1), Resolution.MINUTE.length());
+    }
+
     /** The course of what is stored. */
     public static Course of(Archive archive, Duration window) {
         Instant end = archive.end();
-        Instant minutes = Resolution.floor(end.minus(LONGEST_READ_IN_MINUTES), Resolution.HOUR.length());
+        Instant minutes = readsMinutesFrom(end);
+        Instant seconds = readsSecondsFrom(end, window);
         Course course = new Course(window);
-        Duration finely =
-                course.finestSeconds < Resolution.MINUTE.length().toSeconds() ? LONGEST_READ_IN_SECONDS : Duration.ZERO;
-        Instant seconds = Resolution.floor(end.minus(finely), Resolution.MINUTE.length());
         course.read(archive, Resolution.HOUR, Instant.EPOCH, minutes);
         course.read(archive, Resolution.MINUTE, minutes, seconds);
         course.read(archive, Resolution.RAW, seconds, end);

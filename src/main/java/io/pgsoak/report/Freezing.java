@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Freezing(long count, @Nullable Long nextSeconds, List<Freeze> freezes) {
     private static final int MOST_READ = 100_000;
-    private static final int MOST_LISTED = 20;
+    public static final int MOST_LISTED = 20;
 
     /**
      * One freeze, from when the oldest id reached {@code autovacuum_freeze_max_age} until it was back under it.

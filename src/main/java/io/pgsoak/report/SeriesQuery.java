@@ -27,8 +27,16 @@ public final class SeriesQuery {
     private static final int DEFAULT_STEPS = 900;
     private static final List<Integer> ROUND_STEP_SECONDS = List.of(1, 5, 10, 60, 300, 600, 3600, 21_600, 86_400);
 
-    /** The answer. Steps are counted from the epoch, and the range is widened to whole steps. */
-    public record Result(Instant from, Instant to, long stepSeconds, List<Line> series) {}
+    /**
+     * The answer. Steps are counted from the epoch, and the range is widened to whole steps.
+     *
+     * @param stepSeconds longer than was asked for if that would have taken too long to read
+     * @param coarser where the frames that fit into a step have expired
+     */
+    public record Result(Instant from, Instant to, long stepSeconds, List<Coarser> coarser, List<Line> series) {}
+
+    /** A part of the range in which nothing finer than minutes or hours is left. */
+    public record Coarser(Instant from, Instant to, long resolutionSeconds) {}
 
     /** One series. */
     public record Line(String name, Metric.Kind kind, Map<String, String> labels, List<Point> points) {}
@@ -70,10 +78,19 @@ public final class SeriesQuery {
             throw SoakException.badInput(
                     "That range has more than " + MOST_STEPS + " steps.", "Use a longer step or a shorter range.");
         }
+        for (Resolution coarser : List.of(Resolution.MINUTE, Resolution.HOUR)) {
+            Resolution needed = Resolution.forStep(chosen);
+            if (needed.compareTo(coarser) < 0
+                    && !archive.isQuickToScan(needed, Resolution.floor(first, chosen), last, metrics)) {
+                long unit = coarser.length().toSeconds();
+                chosen = Duration.ofSeconds((chosen.toSeconds() + unit - 1) / unit * unit);
+            }
+        }
+        Resolution resolution = Resolution.forStep(chosen);
         Instant start = Resolution.floor(first, chosen);
         Instant end = Resolution.floor(last.minusMillis(1), chosen).plus(chosen);
         SeriesQuery query = new SeriesQuery(chosen);
-        archive.scan(Resolution.forStep(chosen), start, end, metrics, query::add);
+        archive.scan(resolution, start, end, metrics, query::add);
         query.closeStep();
         List<Line> lines = query.points.entrySet().stream()
                 .map(line -> new Line(
@@ -82,7 +99,12 @@ public final class SeriesQuery {
                         line.getKey().namedLabels(),
                         line.getValue()))
                 .toList();
-        return new Result(start, end, chosen.toSeconds(), lines);
+        List<Coarser> coarser = archive.remains().spans(resolution, start, end).stream()
+                .filter(span -> span.resolution() != resolution)
+                .map(span -> new Coarser(
+                        span.from(), span.to(), span.resolution().length().toSeconds()))
+                .toList();
+        return new Result(start, end, chosen.toSeconds(), coarser, lines);
     }
 
     private static Duration roundStep(long rangeSeconds) {

@@ -46,7 +46,9 @@ public final class Summarizer {
     }
 
     public static Summary summarize(Archive archive) {
-        return new Summarizer(archive).summary();
+        return archive.sealedSummary()
+                .map(json -> SummaryCodec.decode(json))
+                .orElseGet(() -> new Summarizer(archive).summary());
     }
 
     /** A run's manifest, as JSON. */

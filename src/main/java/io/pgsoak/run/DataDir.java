@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -89,6 +90,24 @@ public final class DataDir {
         Files.writeString(reports.resolve(summary.id() + ".json"), Json.write(summary));
         Files.writeString(reports.resolve(summary.id() + ".manifest.json"), Json.write(Json.read(manifest)));
         return Files.writeString(reports.resolve(summary.id() + ".txt"), SummaryText.render(summary));
+    }
+
+    /** Deletes a run's files under {@code reports}. */
+    public void deleteReports(String runId) {
+        Path reports = path.resolve("reports");
+        if (!Files.isDirectory(reports)) {
+            return;
+        }
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(
+                reports, file -> file.getFileName().toString().startsWith(runId + "."))) {
+            for (Path file : files) {
+                Files.deleteIfExists(file);
+            }
+        } catch (IOException e) {
+            throw SoakException.unable(
+                    "Cannot delete the reports of run " + runId + " in " + reports + ": " + reason(e) + ".",
+                    "Do it as the user who owns the data directory.");
+        }
     }
 
     /** What a file operation ran into, without Java's class names. */

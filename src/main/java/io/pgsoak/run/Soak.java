@@ -75,7 +75,7 @@ public final class Soak {
 
     /** What a daemon is to do: go on with the unfinished run, or start the configured one unless that has been done. */
     public static Optional<Soak> due(Config config, Context context) {
-        for (Run run : context.store().runs(Integer.MAX_VALUE)) {
+        for (Run run : context.store().runsEverMade()) {
             JsonNode stored = Json.read(run.setup().configuration());
             if (run.state() == Run.State.RUNNING && config.hasTargetOf(stored)) {
                 if (!config.asksFor(stored)) {

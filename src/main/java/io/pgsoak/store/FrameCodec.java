@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A frame's values as bytes. Each series is its number, a shape and the shape's fields. Stored frames must stay
@@ -68,14 +69,15 @@ final class FrameCodec {
         return out.toByteArray();
     }
 
-    /** Decodes the series that {@code wanted} has, and skips the rest. */
+    /** Decodes the series that {@code wanted} has under their numbers, and skips the rest. */
     static Frame decode(
-            String source, Resolution resolution, Instant start, byte[] data, Map<Integer, SeriesKey> wanted) {
+            String source, Resolution resolution, Instant start, byte[] data, @Nullable SeriesKey[] wanted) {
         Map<SeriesKey, Bucket> values = new HashMap<>();
         Map<SeriesKey, Latency> latencies = new HashMap<>();
         ByteBuffer in = ByteBuffer.wrap(data);
         while (in.hasRemaining()) {
-            SeriesKey key = wanted.get((int) whole(in));
+            int number = (int) whole(in);
+            SeriesKey key = number < wanted.length ? wanted[number] : null;
             int shape = in.get();
             if (shape == HISTOGRAM) {
                 int length = (int) whole(in);
@@ -84,11 +86,10 @@ final class FrameCodec {
                 if (key != null) {
                     latencies.put(key, Latency.decode(Arrays.copyOfRange(data, from, from + length)));
                 }
+            } else if (key != null) {
+                values.put(key, bucket(shape, in));
             } else {
-                Bucket bucket = bucket(shape, in);
-                if (key != null) {
-                    values.put(key, bucket);
-                }
+                skip(shape, in);
             }
         }
         return new Frame(source, resolution, start, values, latencies);
@@ -101,6 +102,14 @@ final class FrameCodec {
             case BUCKET -> new Bucket(field(in), field(in), field(in), field(in), field(in), field(in), field(in));
             default -> throw new IllegalArgumentException("unknown shape " + shape);
         };
+    }
+
+    private static void skip(int shape, ByteBuffer in) {
+        for (int fields = shape == BUCKET ? 7 : shape == INCREASE ? 2 : 1; fields > 0; fields--) {
+            if (whole(in) == 1) {
+                in.position(in.position() + Double.BYTES);
+            }
+        }
     }
 
     private static void putFields(ByteArrayOutputStream out, int shape, double... fields) {

@@ -1,5 +1,6 @@
 package io.pgsoak.store;
 
+import io.pgsoak.history.Remains;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Run;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The tables {@code runs} and {@code checks}. */
+/** The tables {@code runs}, {@code checks} and {@code seals}. */
 final class RunRows {
     private RunRows() {}
 
@@ -55,13 +56,55 @@ final class RunRows {
     }
 
     static List<Run> newest(Handle handle, int limit) {
-        return handle.select("SELECT * FROM runs ORDER BY started_at DESC, id DESC LIMIT ?", limit)
+        return handle.select("SELECT * FROM runs WHERE NOT deleted ORDER BY started_at DESC, id DESC LIMIT ?", limit)
                 .map((row, context) -> run(handle, row))
                 .list();
     }
 
+    static List<Run> withDeleted(Handle handle) {
+        return handle.select(
+                        "SELECT * FROM runs WHERE NOT deleted OR state = 'finished' ORDER BY started_at DESC, id DESC")
+                .map((row, context) -> run(handle, row))
+                .list();
+    }
+
+    /** The deleted runs that may still have rows. */
+    static List<String> deleted(Handle handle) {
+        return handle.select("SELECT id FROM runs WHERE deleted AND manifest <> ''")
+                .mapTo(String.class)
+                .list();
+    }
+
+    /** Of a deleted run only the fact stays that its configuration was run to the end, and that only once. */
+    static void bury(Handle handle, String id) {
+        handle.execute("UPDATE runs SET manifest = '' WHERE id = ?", id);
+        handle.execute("""
+        DELETE FROM runs WHERE deleted AND manifest = '' AND (state <> 'finished' OR EXISTS (
+            SELECT 1 FROM runs later
+            WHERE later.state = 'finished' AND later.configuration = runs.configuration AND later.id > runs.id))
+        """);
+    }
+
+    static Remains remains(Handle handle, String id) {
+        return handle.select("SELECT seconds_from, minutes_from FROM runs WHERE id = ?", id)
+                .map((row, context) -> {
+                    Instant secondsFrom = Times.required(row, "seconds_from");
+                    return new Remains(
+                            secondsFrom,
+                            Times.required(row, "minutes_from"),
+                            KeptMinutes.load(handle, id, Instant.EPOCH, secondsFrom));
+                })
+                .one();
+    }
+
+    static Optional<Instant> sealedUntil(Handle handle, String id) {
+        return handle.select("SELECT recorded_until FROM seals WHERE run_id = ?", id)
+                .map((row, context) -> Times.required(row, "recorded_until"))
+                .findOne();
+    }
+
     static Optional<Run> find(Handle handle, String id) {
-        return handle.select("SELECT * FROM runs WHERE id = ?", id)
+        return handle.select("SELECT * FROM runs WHERE id = ? AND NOT deleted", id)
                 .map((row, context) -> run(handle, row))
                 .findOne();
     }

@@ -4,10 +4,9 @@ import io.pgsoak.engine.Output;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.alert.AlertChange;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -20,8 +19,8 @@ public final class RunWriter implements AutoCloseable {
     private final Path file;
     private final String runId;
     private final Outbox outbox;
-    private final Map<SeriesRows.Entry, Integer> numbers = new HashMap<>();
     private @Nullable Handle open;
+    private @Nullable FrameRows frames;
 
     RunWriter(Jdbi jdbi, Path file, String runId, Outbox outbox) {
         this.outbox = outbox;
@@ -30,12 +29,21 @@ public final class RunWriter implements AutoCloseable {
         this.runId = runId;
     }
 
+    /** Stores all of the outputs, or throws a {@link SoakException} and stores none. */
     public void append(List<Output> outputs) {
         write(handle -> {
+            FrameRows rows = frames != null ? frames : new FrameRows(handle, runId);
+            frames = rows;
             for (Output output : outputs) {
-                output.frames().forEach(frame -> insert(handle, frame));
-                output.alerts().forEach(change -> outbox.record(handle, runId, change));
-                output.events().forEach(event -> insert(handle, event));
+                for (Frame frame : output.frames()) {
+                    rows.add(frame);
+                    KeptMinutes.note(handle, runId, frame);
+                }
+                for (AlertChange change : output.alerts()) {
+                    outbox.record(handle, runId, change);
+                    KeptMinutes.note(handle, runId, change);
+                }
+                output.events().forEach(event -> EventRows.insert(handle, runId, event));
             }
         });
         outbox.written(
@@ -45,8 +53,9 @@ public final class RunWriter implements AutoCloseable {
     public void end(Run.Ending ending) {
         write(handle -> {
             RunRows.end(handle, runId, ending);
-            insert(
+            EventRows.insert(
                     handle,
+                    runId,
                     Event.of(
                             Event.Kind.RUN_ENDED,
                             ending.at(),
@@ -60,61 +69,25 @@ public final class RunWriter implements AutoCloseable {
     public void close() {
         Handle handle = open;
         open = null;
+        frames = null;
         if (handle != null) {
             handle.close();
         }
     }
 
+    /** The connection stays open after a failure: on a full disk, a new one could not create its shared memory. */
     private void write(Consumer<Handle> work) {
         try {
-            connection().useTransaction(work::accept);
+            Handle handle = open != null ? open : jdbi.open();
+            open = handle;
+            Sqlite.write(handle, () -> work.accept(handle));
         } catch (JdbiException e) {
             // Series that were numbered in the lost transaction must be numbered again.
-            try {
-                close();
-            } catch (JdbiException closing) {
-                e.addSuppressed(closing);
+            if (frames != null) {
+                frames.release();
             }
+            frames = null;
             throw Sqlite.unusable(file, e);
         }
-    }
-
-    private Handle connection() {
-        Handle handle = open;
-        if (handle == null) {
-            handle = Sqlite.openForWriting(jdbi);
-            open = handle;
-            numbers.clear();
-            SeriesRows.load(handle, runId).forEach((number, entry) -> numbers.put(entry, number));
-        }
-        return handle;
-    }
-
-    private void insert(Handle handle, Frame frame) {
-        byte[] data = FrameCodec.encode(
-                frame,
-                key -> numbers.computeIfAbsent(
-                        new SeriesRows.Entry(frame.source(), key), entry -> SeriesRows.insert(handle, runId, entry)));
-        if (data.length > 0) {
-            handle.execute(
-                    "INSERT INTO frames VALUES (?, ?, ?, ?, ?)",
-                    runId,
-                    frame.source(),
-                    frame.resolution().length().toSeconds(),
-                    frame.start().toEpochMilli(),
-                    data);
-        }
-    }
-
-    private void insert(Handle handle, Event event) {
-        handle.execute(
-                "INSERT INTO events (run_id, kind, start_at, end_at, subject, text, figures) VALUES (?, ?, ?, ?, ?, ?, ?)",
-                runId,
-                event.kind().label(),
-                event.at().toEpochMilli(),
-                Times.millis(event.until()),
-                event.subject(),
-                event.text(),
-                JsonColumns.write(event.figures()));
     }
 }

@@ -22,8 +22,8 @@ public final class Store {
 
     private final Outbox outbox;
 
-    private Store(Path file) {
-        this(file, Sqlite.open(file), List.of(), Clock.systemUTC());
+    private Store(Path file, Jdbi jdbi) {
+        this(file, jdbi, List.of(), Clock.systemUTC());
     }
 
     private Store(Path file, Jdbi jdbi, List<Outbox.Address> addresses, Clock clock) {
@@ -34,11 +34,12 @@ public final class Store {
 
     /** Opens a store, and creates it if need be. */
     public static Store open(Path file) {
-        return new Store(file);
+        return new Store(file, Sqlite.open(file));
     }
 
+    /** Opens a store only to read it. Of a large one, only the parts that every reader needs are checked beforehand. */
     public static Optional<Store> openIfPresent(Path file) {
-        return Files.notExists(file) ? Optional.empty() : Optional.of(new Store(file));
+        return Files.notExists(file) ? Optional.empty() : Optional.of(new Store(file, Sqlite.openToRead(file)));
     }
 
     /** The same store, with writers that queue the news of alerts for these receivers. The clock tells their age. */
@@ -57,6 +58,11 @@ public final class Store {
         return reading(handle -> RunRows.newest(handle, limit));
     }
 
+    /** Every run, newest first, and among them those that were deleted after they had finished. */
+    public List<Run> runsEverMade() {
+        return reading(RunRows::withDeleted);
+    }
+
     /** Reads one run in one transaction, so that what a writer adds meanwhile does not show. */
     public <T> Optional<T> read(String id, Function<Archive, T> reader) {
         return reading(handle -> {
@@ -69,6 +75,28 @@ public final class Store {
     public void create(Run run) {
         try {
             jdbi.useHandle(handle -> RunRows.insert(handle, run));
+        } catch (JdbiException e) {
+            throw Sqlite.unusable(file, e);
+        }
+    }
+
+    /** The run is gone at once. {@link Expiry#tidy} then removes its rows. */
+    public void delete(String runId) {
+        try {
+            jdbi.useHandle(handle -> handle.execute("UPDATE runs SET deleted = TRUE WHERE id = ?", runId));
+        } catch (JdbiException e) {
+            throw Sqlite.unusable(file, e);
+        }
+    }
+
+    /**
+     * Opens a connection for expiry.
+     *
+     * @param betweenSteps called after each transaction; it may wait, or throw to end the work
+     */
+    public Expiry expiry(Runnable betweenSteps) {
+        try {
+            return new Expiry(jdbi.open(), file, betweenSteps);
         } catch (JdbiException e) {
             throw Sqlite.unusable(file, e);
         }

@@ -1,39 +1,51 @@
 package io.pgsoak.store;
 
+import com.google.common.base.Suppliers;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Frame;
+import io.pgsoak.history.Remains;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.alert.Alert;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Collections;
-import java.util.EnumSet;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 
 /** One run's history, read within one transaction. */
 final class StoredArchive implements Archive {
     private static final List<Resolution> COARSE_TO_FINE = List.of(Resolution.HOUR, Resolution.MINUTE, Resolution.RAW);
 
+    // What reading takes, in microseconds. Only their proportions and the order of magnitude matter.
+    private static final double QUICK_MICROS = 400_000;
+    private static final double QUERY_MICROS = 150;
+    private static final double FRAME_MICROS = 3;
+    private static final double BYTE_MICROS = 0.003;
+    private static final double VALUE_MICROS = 0.25;
+    private static final double HISTOGRAM_MICROS = 30;
+
     private final Handle handle;
     private final Run run;
-    private final Map<Integer, SeriesRows.Entry> series;
+    private final Supplier<FrameRows> frames;
+    private final Supplier<Remains> remains;
+    private final Supplier<Instant> end;
 
     StoredArchive(Handle handle, Run run) {
         this.handle = handle;
         this.run = run;
-        this.series = SeriesRows.load(handle, run.id());
+        this.frames = Suppliers.memoize(() -> new FrameRows(handle, run.id()));
+        this.remains = Suppliers.memoize(() -> RunRows.remains(handle, run.id()));
+        this.end = Suppliers.memoize(this::findEnd);
     }
 
     @Override
@@ -43,45 +55,59 @@ final class StoredArchive implements Archive {
 
     @Override
     public Instant end() {
-        Instant end = run.startedAt();
-        for (String source : wantedBySource(EnumSet.allOf(Metric.class)).keySet()) {
-            long last = handle.select(
-                            "SELECT coalesce(max(start_at), 0) FROM frames WHERE run_id = ? AND source = ? AND resolution_seconds = 1",
-                            run.id(),
-                            source)
-                    .mapTo(long.class)
-                    .one();
-            end = Collections.max(List.of(
-                    end,
-                    Instant.ofEpochMilli(last).truncatedTo(ChronoUnit.SECONDS).plusSeconds(1)));
-        }
-        return end;
+        return end.get();
     }
 
     @Override
-    public void scan(Resolution coarsest, Instant from, Instant to, Set<Metric> wanted, Consumer<Frame> consumer) {
-        wantedBySource(wanted).forEach((source, keys) -> {
-            Instant covered = from;
-            for (Resolution resolution :
-                    COARSE_TO_FINE.subList(COARSE_TO_FINE.indexOf(coarsest), COARSE_TO_FINE.size())) {
-                covered = handle.select(
-                                """
-                                SELECT start_at, data FROM frames
-                                WHERE run_id = ? AND source = ? AND resolution_seconds = ? AND start_at >= ? AND start_at < ?
-                                ORDER BY start_at
-                                """,
-                                run.id(),
-                                source,
-                                resolution.length().toSeconds(),
-                                covered.toEpochMilli(),
-                                to.toEpochMilli())
-                        .reduceResultSet(covered, (unused, row, context) -> {
-                            Instant start = Times.required(row, "start_at");
-                            consumer.accept(FrameCodec.decode(source, resolution, start, row.getBytes("data"), keys));
-                            return start.plus(resolution.length());
-                        });
+    public Remains remains() {
+        return remains.get();
+    }
+
+    @Override
+    public Optional<String> sealedSummary() {
+        return handle.select("SELECT summary FROM seals WHERE run_id = ?", run.id())
+                .mapTo(String.class)
+                .findOne();
+    }
+
+    @Override
+    public void scan(Resolution resolution, Instant from, Instant to, Set<Metric> wanted, Consumer<Frame> consumer) {
+        List<Remains.Span> spans = remains().spans(resolution, from, to);
+        frames().series(wanted).forEach((source, keys) -> {
+            for (Remains.Span span : spans) {
+                Instant covered = span.from();
+                for (Resolution next :
+                        COARSE_TO_FINE.subList(COARSE_TO_FINE.indexOf(span.resolution()), COARSE_TO_FINE.size())) {
+                    covered = frames().read(source, next, covered, span.to(), keys, consumer);
+                }
             }
         });
+    }
+
+    @Override
+    public boolean isQuickToScan(Resolution resolution, Instant from, Instant to, Set<Metric> wanted) {
+        int spans = remains().spans(resolution, from, to).size();
+        Instant minutesUntil = resolution == Resolution.RAW
+                ? Collections.min(List.of(to, remains().secondsFrom()))
+                : to;
+        double micros = 0;
+        for (Map.Entry<String, Map<Integer, SeriesKey>> source :
+                frames().series(wanted).entrySet()) {
+            double each = FRAME_MICROS
+                    + source.getValue().values().stream()
+                            .mapToDouble(
+                                    key -> key.metric().kind() == Metric.Kind.LATENCY ? HISTOGRAM_MICROS : VALUE_MICROS)
+                            .sum();
+            micros += spans * QUERY_MICROS
+                    + micros(frames().extent(source.getKey(), Resolution.MINUTE, from, minutesUntil), each);
+            if (resolution == Resolution.RAW) {
+                micros += micros(frames().extent(source.getKey(), Resolution.RAW, from, to), each);
+            }
+            if (micros > QUICK_MICROS) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override
@@ -93,34 +119,21 @@ final class StoredArchive implements Archive {
 
     @Override
     public List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit) {
-        return handle.createQuery("""
-                        SELECT * FROM events
-                        WHERE run_id = :run AND kind IN (<kinds>) AND start_at < :to AND coalesce(end_at, start_at) >= :from
-                        ORDER BY start_at, id LIMIT :limit
-                        """)
-                .bind("run", run.id())
-                .bindList("kinds", kinds.stream().map(Event.Kind::label).toList())
-                .bind("from", from.toEpochMilli())
-                .bind("to", to.toEpochMilli())
-                .bind("limit", limit)
-                .map((row, context) -> new Event(
-                        Labelled.parse(Event.Kind.class, row.getString("kind")),
-                        Times.required(row, "start_at"),
-                        Times.optional(row, "end_at"),
-                        row.getString("subject"),
-                        row.getString("text"),
-                        JsonColumns.numbers(row.getString("figures"))))
-                .list();
+        return EventRows.read(handle, run.id(), kinds, from, to, limit);
     }
 
-    private SortedMap<String, Map<Integer, SeriesKey>> wantedBySource(Set<Metric> wanted) {
-        SortedMap<String, Map<Integer, SeriesKey>> bySource = new TreeMap<>();
-        series.forEach((number, entry) -> {
-            if (wanted.contains(entry.key().metric())) {
-                bySource.computeIfAbsent(entry.source(), source -> new HashMap<>())
-                        .put(number, entry.key());
-            }
-        });
-        return bySource;
+    FrameRows frames() {
+        return frames.get();
+    }
+
+    private static double micros(FrameRows.Extent extent, double each) {
+        return (double) extent.frames() * (each + extent.bytes() * BYTE_MICROS);
+    }
+
+    private Instant findEnd() {
+        return RunRows.sealedUntil(handle, run.id())
+                .orElseGet(() -> frames().sources().stream()
+                        .map(source -> frames().end(source, Resolution.RAW))
+                        .reduce(run.startedAt(), BinaryOperator.maxBy(Comparator.naturalOrder())));
     }
 }

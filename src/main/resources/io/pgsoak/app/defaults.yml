@@ -50,6 +50,11 @@ limits:
   minTps:
   maxVariation:
   maxGrowthPerDay:
+store:
+  keepSeconds: 6h
+  keepMinutes: 35d
+  keepHours: forever
+  keepRuns: forever
 server:
   type: simple
   applicationContextPath: /

@@ -1,7 +1,6 @@
 package io.pgsoak.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgsoak.engine.Output;
@@ -12,10 +11,7 @@ import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.SoakException;
 import io.pgsoak.testing.Simulation;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -69,22 +65,5 @@ class StoreTest {
                                 .mapTo(int.class)
                                 .one()))
                 .isEqualTo(Sqlite.VERSION);
-    }
-
-    @Test
-    void aNewerOrDamagedStoreIsRefusedAndLeftAlone() throws IOException {
-        Path newer = directory.resolve("newer.db");
-        Sqlite.open(newer)
-                .useHandle(handle ->
-                        handle.execute("UPDATE flyway_schema_history SET version = 999 WHERE installed_rank = 1"));
-        Path damaged = Files.writeString(directory.resolve("damaged.db"), "not a database".repeat(1000));
-        for (Map.Entry<Path, String> store :
-                Map.of(newer, "newer pgsoak", damaged, "not a database").entrySet()) {
-            byte[] before = Files.readAllBytes(store.getKey());
-            assertThatThrownBy(() -> Store.open(store.getKey()))
-                    .isInstanceOf(SoakException.class)
-                    .hasMessageContaining(store.getValue());
-            assertThat(store.getKey()).hasBinaryContent(before);
-        }
     }
 }

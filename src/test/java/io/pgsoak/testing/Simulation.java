@@ -19,6 +19,7 @@ import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.fact.Fact;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.store.Expiry;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
 import java.nio.file.Path;
@@ -144,6 +145,18 @@ public final class Simulation implements AutoCloseable {
     public Summary finish(Consistency consistency) {
         writer.end(new Run.Ending(Run.State.FINISHED, now(), consistency, null));
         return summary();
+    }
+
+    /** Expires history as the janitor would, some time after the last second. */
+    public Simulation expire(Duration later) {
+        try (Expiry expiry = store.expiry(() -> {})) {
+            expiry.expire(config.store(), now().plus(later));
+        }
+        return this;
+    }
+
+    public Store store() {
+        return store;
     }
 
     public Engine engine() {

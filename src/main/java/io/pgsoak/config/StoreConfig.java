@@ -1,0 +1,50 @@
+package io.pgsoak.config;
+
+import io.pgsoak.model.Words;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How long history is kept. Null is for ever.
+ *
+ * @param keepHours applies only to runs that have ended, since a run's totals are made of its hours
+ * @param keepRuns counts from the end of a run
+ */
+public record StoreConfig(
+        @Nullable Duration keepSeconds,
+        @Nullable Duration keepMinutes,
+        @Nullable Duration keepHours,
+        @Nullable Duration keepRuns) {
+    private static final Duration SHORTEST = Duration.ofMinutes(1);
+    private static final Duration LONGEST = Duration.ofDays(3650);
+
+    static StoreConfig read(Section store) {
+        Duration seconds = age(store, "keepSeconds");
+        Duration minutes = age(store, "keepMinutes");
+        Duration hours = age(store, "keepHours");
+        if (isShorter(minutes, seconds)) {
+            throw store.wrong("keepMinutes", "at least as long as store.keepSeconds");
+        }
+        if (isShorter(hours, minutes)) {
+            throw store.wrong("keepHours", "at least as long as store.keepMinutes");
+        }
+        return new StoreConfig(seconds, minutes, hours, age(store, "keepRuns"));
+    }
+
+    private static @Nullable Duration age(Section store, String key) {
+        String text = store.text(key).strip();
+        if (text.equalsIgnoreCase("forever")) {
+            return null;
+        }
+        return Durations.parse(text)
+                .filter(age -> age.compareTo(SHORTEST) >= 0 && age.compareTo(LONGEST) <= 0)
+                .orElseThrow(() -> store.wrong(
+                        key,
+                        "forever, or a duration with its unit (such as 6h or 35d) from " + Words.duration(SHORTEST)
+                                + " to " + Words.duration(LONGEST)));
+    }
+
+    private static boolean isShorter(@Nullable Duration one, @Nullable Duration other) {
+        return one != null && (other == null || one.compareTo(other) < 0);
+    }
+}

@@ -1,0 +1,109 @@
+package io.pgsoak.run;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.config.StoreConfig;
+import io.pgsoak.model.Run;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.store.Expiry;
+import io.pgsoak.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The thread that expires history and deletes old runs, for as long as pgsoak owns the data directory. */
+public final class Janitor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Janitor.class);
+
+    /** A run that is starting has better uses for the processor. */
+    private static final Duration FIRST_ROUND = Duration.ofSeconds(10);
+
+    private static final Duration BETWEEN_ROUNDS = Duration.ofMinutes(1);
+
+    /** Longer than a writer that met a step sleeps before it tries again. */
+    private static final Duration BETWEEN_STEPS = Duration.ofMillis(30);
+
+    private static final Duration LONGEST_STEP = Duration.ofSeconds(15);
+
+    private final StoreConfig config;
+    private final Store store;
+    private final DataDir dataDir;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(
+            new ThreadFactoryBuilder().setNameFormat("janitor").setDaemon(true).build());
+    private boolean failing;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A round throws nothing.
+    public Janitor(StoreConfig config, Store store, DataDir dataDir) {
+        this.config = config;
+        this.store = store;
+        this.dataDir = dataDir;
+        thread.scheduleWithFixedDelay(
+                this::round, FIRST_ROUND.toMillis(), BETWEEN_ROUNDS.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Does all that is due at a time. */
+    public static void sweep(StoreConfig config, Store store, DataDir dataDir, Instant now, Runnable betweenSteps) {
+        Duration keepRuns = config.keepRuns();
+        if (keepRuns != null) {
+            for (Run run : endedBefore(store, now.minus(keepRuns))) {
+                delete(run, store, dataDir);
+                LOG.info("Run {} is older than store.keepRuns, and has been deleted.", run.id());
+            }
+        }
+        try (Expiry expiry = store.expiry(betweenSteps)) {
+            expiry.expire(config, now);
+        }
+    }
+
+    public static List<Run> endedBefore(Store store, Instant time) {
+        return store.runs(Integer.MAX_VALUE).stream()
+                .filter(run -> run.ending() != null && run.ending().at().isBefore(time))
+                .toList();
+    }
+
+    /** Deletes a run and its reports. Its rows go with the next {@link Expiry#tidy}. */
+    public static void delete(Run run, Store store, DataDir dataDir) {
+        // The files first: while the run is listed, deleting it can be tried again.
+        dataDir.deleteReports(run.id());
+        store.delete(run.id());
+    }
+
+    /** Lets the run's writer in. */
+    public static void pause() {
+        LockSupport.parkNanos(BETWEEN_STEPS.toNanos());
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException();
+        }
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+        if (!Uninterruptibles.awaitTerminationUninterruptibly(thread, LONGEST_STEP)) {
+            LOG.debug("A step of expiry is still under way. It is a transaction, so it may be cut off.");
+        }
+    }
+
+    private void round() {
+        try {
+            sweep(config, store, dataDir, Instant.now(), Janitor::pause);
+            failing = false;
+        } catch (CancellationException e) {
+            LOG.debug("Expiry was cut short, and goes on next time.", e);
+        } catch (RuntimeException e) {
+            if (!failing) {
+                LOG.warn(
+                        "Old history cannot be removed just now. {}",
+                        e instanceof SoakException known ? known.problem() : e.toString());
+            }
+            failing = true;
+        }
+    }
+}
