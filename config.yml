@@ -37,6 +37,8 @@ workload:
   rate:
   # How long to run, or forever. Loading the data does not count.
   duration: 10m
+  # How long a client keeps its connection, such as 10m, or transaction for a new one each time. Unset, for ever.
+  connectionLifetime:
   # steady: old orders and history are purged as new ones arrive, so live data stays level and any growth is waste.
   # standard: TPC-C as specified, whose orders and history grow for ever.
   growth: steady
@@ -58,6 +60,8 @@ sampling:
   interval: 5s
   # How much of the tables may be read each second, on average, to measure bloat. 0 turns that off.
   bloatBudget: 1MB
+  # How often the consistency conditions are checked on a small slice of the data, or never.
+  sliceInterval: 30s
   # Your own gauges: queries that give one number each, such as
   #   queue_length: SELECT count(*) FROM jobs
   queries:
@@ -97,8 +101,17 @@ alerts:
     bloat: 64MB
     # Less WAL than this that a slot keeps is never a fault.
     retainedWal: 32MB
+    # Less growth of one backend's memory than this is never a fault.
+    memory: 32MB
     # A disk that will be full within this time, but not during the run, is a notice.
     diskHorizon: 7d
+
+# What keeps the load from filling the target's disk or pgsoak's own.
+guard:
+  # The room that must stay free. 0 turns the guard off.
+  minFree: 128MB
+  # How long to wait for room to come back before the run is ended. Meanwhile no load goes to a target that lacks it.
+  patience: 1m
 
 # Your own limits on the whole run. One that is broken makes it unsustainable, with exit status 1.
 limits:

@@ -50,9 +50,13 @@ public final class Falls {
         this.warmedUp = warmUp(course, window);
     }
 
-    /** What happens at the start says little of the rest: in half a window, and in the first twentieth of the run. */
+    /**
+     * What happens at the start says little of the rest: in half a window, and in the first twentieth of the run. A change
+     * of the rate is a new start.
+     */
     public static double warmUp(Course course, Duration window) {
-        return Math.max(Math.max(10, (double) window.toSeconds() / 2), course.seconds() / 20);
+        double start = course.rateSince();
+        return start + Math.max(Math.max(10, (double) window.toSeconds() / 2), (course.seconds() - start) / 20);
     }
 
     /** The fall that shows in the shortest blocks, of those that lose at least a share of the throughput. */

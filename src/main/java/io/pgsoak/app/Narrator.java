@@ -18,12 +18,23 @@ public final class Narrator implements Observer, Dataset.Progress {
     private static final Duration LOAD_LINE_EVERY = Duration.ofSeconds(5);
 
     /** The other events are routine, and are left to the timeline. */
-    private static final Set<Event.Kind> WARNED =
-            Set.of(Event.Kind.ALERT_FIRED, Event.Kind.ALERT_CHANGED, Event.Kind.GAP, Event.Kind.SERVER_RESTARTED);
+    private static final Set<Event.Kind> WARNED = Set.of(
+            Event.Kind.ALERT_FIRED,
+            Event.Kind.ALERT_CHANGED,
+            Event.Kind.GAP,
+            Event.Kind.SERVER_RESTARTED,
+            Event.Kind.SERVER_REVIVED,
+            Event.Kind.OUTAGE,
+            Event.Kind.CLOCK_STEPPED);
 
     private static final Set<Event.Kind> TOLD = Set.of(
             Event.Kind.RUN_STARTED,
             Event.Kind.RUN_RESUMED,
+            Event.Kind.PAUSED,
+            Event.Kind.UNPAUSED,
+            Event.Kind.RATE_CHANGED,
+            Event.Kind.STOP_ORDERED,
+            Event.Kind.NOTE,
             Event.Kind.ALERT_RESOLVED,
             Event.Kind.SETTING_CHANGED,
             Event.Kind.STATISTICS_RESET,

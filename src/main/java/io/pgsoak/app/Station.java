@@ -6,6 +6,7 @@ import io.pgsoak.notify.Notifier;
 import io.pgsoak.notify.Pace;
 import io.pgsoak.notify.Systemd;
 import io.pgsoak.render.Json;
+import io.pgsoak.run.Controls;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Janitor;
 import io.pgsoak.run.Soak;
@@ -47,7 +48,13 @@ public final class Station implements AutoCloseable {
             heartbeat.show(stage, done);
         };
         context = new Soak.Context(
-                dataDir, notifier.store(), stop, onStop, progress, List.of(meters, health, narrator, heartbeat));
+                dataDir,
+                notifier.store(),
+                stop,
+                onStop,
+                new Controls(),
+                progress,
+                List.of(meters, health, narrator, heartbeat));
     }
 
     /** Sets the line that systemd shows while no load is driven. */

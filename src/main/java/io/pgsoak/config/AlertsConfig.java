@@ -62,6 +62,7 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
             double deadShare,
             long bloatBytes,
             long retainedWalBytes,
+            long memoryBytes,
             Duration diskHorizon) {
         static Thresholds read(Section section) {
             return new Thresholds(
@@ -75,6 +76,7 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
                     section.ratio("deadShare", 0.01, 1000),
                     section.size("bloat", 1L << 50),
                     section.size("retainedWal", 1L << 50),
+                    section.size("memory", 1L << 50),
                     section.duration("diskHorizon", Duration.ofMinutes(1), Duration.ofDays(3650)));
         }
 

@@ -29,6 +29,7 @@ public final class Config {
     private final NotifyConfig notifications;
     private final Limits limits;
     private final StoreConfig store;
+    private final GuardConfig guard;
 
     public Config(ObjectNode merged, Map<String, String> environment) {
         this.given = merged.deepCopy();
@@ -47,6 +48,7 @@ public final class Config {
         notifications = NotifyConfig.read(root.section("alerts"));
         limits = Limits.read(root.section("limits"), load);
         store = StoreConfig.read(root.section("store"));
+        guard = GuardConfig.read(root.section("guard"));
 
         Section server = root.section("server");
         if (!server.text("type").equals("simple")) {
@@ -91,6 +93,10 @@ public final class Config {
 
     public StoreConfig store() {
         return store;
+    }
+
+    public GuardConfig guard() {
+        return guard;
     }
 
     public Limits limits() {

@@ -14,13 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param rate transactions a second; null for as fast as the server goes
  * @param duration whole seconds; null for no end
  * @param seed null to draw one for each run
+ * @param connectionLifetime zero for a connection for each transaction; null for no limit
  */
 public record LoadConfig(
         String type,
         int clients,
         @Nullable Double rate,
         @Nullable Duration duration,
-        @Nullable Long seed) {
+        @Nullable Long seed,
+        @Nullable Duration connectionLifetime) {
+    public static final double LEAST_RATE = 0.001;
+    public static final double MOST_RATE = 100_000_000;
     /** The type for watching load that comes from elsewhere. */
     public static final String NONE = "none";
 
@@ -40,9 +44,23 @@ public record LoadConfig(
         return new LoadConfig(
                 type,
                 (int) workload.whole("clients", 1, 10_000),
-                workload.has("rate") ? Double.valueOf(workload.number("rate", 0.001, 100_000_000)) : null,
+                workload.has("rate") ? Double.valueOf(workload.number("rate", LEAST_RATE, MOST_RATE)) : null,
                 duration,
-                workload.has("seed") ? Long.valueOf(workload.whole("seed", 0, Long.MAX_VALUE)) : null);
+                workload.has("seed") ? Long.valueOf(workload.whole("seed", 0, Long.MAX_VALUE)) : null,
+                lifetime(workload));
+    }
+
+    private static @Nullable Duration lifetime(Section workload) {
+        String key = "connectionLifetime";
+        if (!workload.has(key)) {
+            return null;
+        }
+        if (workload.text(key).strip().equalsIgnoreCase("transaction")) {
+            return Duration.ZERO;
+        }
+        return Durations.parse(workload.text(key))
+                .filter(time -> time.toSeconds() >= 1 && time.toDays() <= 3650)
+                .orElseThrow(() -> workload.wrong(key, "the word transaction, or a duration from 1s to 3650d"));
     }
 
     public boolean onlyWatches() {
@@ -50,9 +68,18 @@ public record LoadConfig(
     }
 
     public String describe() {
-        return Words.count(clients, "client") + ", "
-                + (rate == null
-                        ? "flat out"
-                        : BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString() + " tps");
+        return Words.count(clients, "client") + ", " + describe(rate)
+                + (connectionLifetime == null
+                        ? ""
+                        : ", reconnecting "
+                                + (connectionLifetime.isZero()
+                                        ? "for each transaction"
+                                        : "every " + Words.duration(connectionLifetime)));
+    }
+
+    public static String describe(@Nullable Double rate) {
+        return rate == null
+                ? "flat out"
+                : BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString() + " tps";
     }
 }

@@ -10,9 +10,11 @@ import java.util.Map;
  * What is sampled, and how often.
  *
  * @param bloatBytesPerSecond what measuring bloat may read; 0 turns it off
+ * @param sliceInterval how often a slice of the data is checked; zero for never
  * @param queries the user's own gauges, by name
  */
-public record SamplingConfig(Duration interval, long bloatBytesPerSecond, Map<String, String> queries) {
+public record SamplingConfig(
+        Duration interval, long bloatBytesPerSecond, Duration sliceInterval, Map<String, String> queries) {
     private static final int MOST_QUERIES = 50;
 
     public SamplingConfig {
@@ -40,6 +42,9 @@ public record SamplingConfig(Duration interval, long bloatBytesPerSecond, Map<St
         return new SamplingConfig(
                 sampling.duration("interval", Duration.ofSeconds(1), Duration.ofMinutes(10)),
                 sampling.size("bloatBudget", 1L << 30),
+                sampling.text("sliceInterval").strip().equalsIgnoreCase("never")
+                        ? Duration.ZERO
+                        : sampling.duration("sliceInterval", Duration.ofSeconds(1), Duration.ofMinutes(30)),
                 queries);
     }
 }

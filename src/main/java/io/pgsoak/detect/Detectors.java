@@ -4,7 +4,10 @@ import io.pgsoak.analysis.Fall;
 import io.pgsoak.detect.disk.CheckpointsForced;
 import io.pgsoak.detect.disk.DiskFilling;
 import io.pgsoak.detect.disk.WalRetained;
+import io.pgsoak.detect.service.CommitsLost;
+import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.detect.service.ErrorsRising;
+import io.pgsoak.detect.service.MemoryGrowing;
 import io.pgsoak.detect.service.TargetDown;
 import io.pgsoak.detect.throughput.CheckpointStall;
 import io.pgsoak.detect.throughput.RateNotMet;
@@ -26,7 +29,10 @@ final class Detectors {
     static List<Detector> all() {
         return List.of(
                 new TargetDown(),
+                new CommitsLost(),
+                new DataInconsistent(),
                 new ErrorsRising(),
+                new MemoryGrowing(),
                 new HorizonHeld(),
                 new VacuumBehind(),
                 new BloatGrowing(),

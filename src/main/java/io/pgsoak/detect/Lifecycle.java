@@ -73,6 +73,24 @@ final class Lifecycle {
         clearSince.keySet().retainAll(judged);
     }
 
+    /** Takes a fault that was found outside the detector's turns, and is beyond doubt. */
+    Optional<AlertChange> raise(String subject, Diagnosis fault, Instant now) {
+        Alert before = firing.get(subject);
+        if (before != null && fault.severity().compareTo(before.diagnosis().severity()) < 0) {
+            return Optional.empty();
+        }
+        Diagnosis merged = before == null || fault.cause() != Cause.UNKNOWN
+                ? fault
+                : new Diagnosis(
+                        fault.severity(),
+                        before.diagnosis().cause(),
+                        fault.evidence(),
+                        before.diagnosis().advice());
+        Alert alert = before == null ? Alert.fired(detector.name(), subject, fault, now) : before.with(merged);
+        replace(alert);
+        return Optional.of(AlertChange.between(before, alert, now));
+    }
+
     Collection<Alert> firing() {
         return firing.values();
     }

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -59,6 +60,11 @@ public final class Panel {
                 .filter(change -> change.kind() == AlertChange.Kind.RESOLVED)
                 .forEach(change -> resolvedAt.put(change.alert().name(), change.at()));
         return List.copyOf(changes.values());
+    }
+
+    /** Fires an alert at once, or renews the one that fires on that subject. */
+    public Optional<AlertChange> raise(AlertName name, Finding finding, Instant now) {
+        return requireNonNull(lifecycles.get(name)).raise(finding.subject(), requireNonNull(finding.fault()), now);
     }
 
     public List<Alert> firing() {

@@ -5,6 +5,7 @@ import io.pgsoak.config.Config;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.Recent;
 import io.pgsoak.history.Series;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Tick;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tick the last one
  * @param now its end
- * @param since when load began, or began again after a gap; nothing before it is judged
+ * @param since when load began, or began again after a gap or at another rate; nothing before it is judged
+ * @param rate what is asked for at present; null for flat out
  * @param left the load still to be done; null for a run without an end
  */
 public record Scene(
@@ -33,6 +35,7 @@ public record Scene(
         Instant now,
         Instant since,
         @Nullable Duration left,
+        @Nullable Double rate,
         Recent recent,
         Course course,
         Config config,
@@ -107,6 +110,15 @@ public record Scene(
     /** Whether nothing gets done at present, which is for the alerts on stalls and outages alone to say. */
     public boolean isInterrupted() {
         return alerts.isFiring(AlertName.THROUGHPUT_STALL) || alerts.isFiring(AlertName.TARGET_DOWN);
+    }
+
+    /** Whether the target was out for long enough to leave a mark on the throughput of the last stretch. */
+    public boolean hadOutage(Duration span) {
+        return recent.events(Event.Kind.OUTAGE, ago(span)).stream()
+                .anyMatch(outage -> Duration.between(outage.at(), outage.end())
+                                .multipliedBy(50)
+                                .compareTo(span)
+                        > 0);
     }
 
     /** Findings that all is well with every subject on which an alert of this name fires. */

@@ -10,6 +10,7 @@ import io.pgsoak.fault.Fault;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.alert.AlertChange;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.Controls;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
@@ -51,6 +52,7 @@ final class Trial {
                 Store.open(history.history()),
                 end,
                 Soak.OnStop.END,
+                new Controls(),
                 (stage, done) -> {},
                 List.of((output, status, stored) -> hear(output, status)));
         soak = new FutureTask<>(() -> Soak.fresh(venue.config(), context).execute(() -> {}));

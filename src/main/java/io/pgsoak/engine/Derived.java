@@ -33,10 +33,10 @@ final class Derived {
         List<Sample> samples = new ArrayList<>();
         Instant at = scene.tick().at();
         if (!at.isBefore(nextVariation)) {
-            nextVariation =
-                    at.plusSeconds(Math.max(FINEST_SECONDS, scene.window().toSeconds() / 20));
             double[] rates = scene.throughput(scene.window());
             if (rates.length > 1) {
+                nextVariation =
+                        at.plusSeconds(Math.max(FINEST_SECONDS, scene.window().toSeconds() / 20));
                 samples.add(new Sample(
                         "analysis",
                         at,

@@ -1,10 +1,13 @@
 package io.pgsoak.engine;
 
 import io.pgsoak.analysis.Freezes;
+import io.pgsoak.analysis.Outages;
 import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.config.Config;
+import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Panel;
 import io.pgsoak.detect.Scene;
+import io.pgsoak.detect.disk.Guard;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Counters;
@@ -17,10 +20,12 @@ import io.pgsoak.history.Rollup;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Regime;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertChange;
+import io.pgsoak.model.alert.AlertName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -32,6 +37,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +55,11 @@ public final class Engine {
     private final Panel panel;
     private final Freezes freezes;
     private final Derived derived;
+    private final Outages outages;
+    private final Guard guard;
     private final Deque<Frame> lastTicks = new ArrayDeque<>();
     private final Set<String> failures = new HashSet<>();
+    private Regime regime;
     private long seconds;
     private long errors;
     private @Nullable Instant unbrokenSince;
@@ -68,6 +77,9 @@ public final class Engine {
             rollup.add(frame);
             count(frame);
         });
+        regime = past.regime(config.load().rate());
+        past.events(Outages.KINDS, Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE)
+                .forEach(outages::recall);
     }
 
     private Engine(Config config, Course course, List<Alert> alerts) {
@@ -80,35 +92,60 @@ public final class Engine {
         panel = new Panel(window, alerts);
         freezes = new Freezes(window);
         derived = new Derived(config);
+        outages = new Outages(window);
+        guard = new Guard(config);
+        regime = Regime.initial(config.load().rate());
     }
 
     public Output advance(List<? extends Input> inputs) {
         List<Frame> frames = new ArrayList<>();
         List<AlertChange> alerts = new ArrayList<>();
         List<Event> events = new ArrayList<>();
+        Consumer<AlertChange> announce = change -> {
+            alerts.add(change);
+            change.event().ifPresent(events::add);
+        };
         for (Input input : inputs) {
             if (input instanceof Event event) {
-                recent.add(event);
-                events.add(event);
+                onEvent(event, events);
             } else if (input instanceof Sample sample) {
                 Frame frame = counters.toFrame(sample);
                 record(frame, frames);
                 sample.facts().forEach(fact -> recent.add(fact, sample.at()));
                 freezes.add(frame, course).ifPresent(events::add);
+                guard.advance(frame, recent, regime).ifPresent(order -> {
+                    onEvent(order, events);
+                    Guard.finding(order, recent, course)
+                            .flatMap(finding -> panel.raise(AlertName.DISK_FILLING, finding, order.at()))
+                            .ifPresent(announce);
+                });
             } else if (input instanceof Tick tick) {
                 Scene scene = onTick(tick, frames);
+                outages.advance(tick, recent, regime.rate()).forEach(outage -> onEvent(outage, events));
                 try {
                     derived.due(scene).forEach(sample -> record(counters.toFrame(sample), frames));
                 } catch (RuntimeException e) {
                     failed("A forecast", e, events);
                 }
-                for (AlertChange change : panel.advance(scene, (what, error) -> failed(what, error, events))) {
-                    alerts.add(change);
-                    change.event().ifPresent(events::add);
-                }
+                panel.advance(scene, (what, error) -> failed(what, error, events))
+                        .forEach(announce);
             }
         }
         return new Output(frames, alerts, events);
+    }
+
+    /** Closes what is still open, when no more ticks will come. */
+    public Output interrupt() {
+        return new Output(List.of(), List.of(), outages.cutShort().stream().toList());
+    }
+
+    /** Fires an alert for a fault that was found after the load. */
+    public Output raise(AlertName name, Finding finding, Instant at) {
+        return panel.raise(name, finding, at).map(Output::of).orElseGet(() -> advance(List.of()));
+    }
+
+    public Regime regime() {
+        return regime;
     }
 
     /** The load still to be done; null for a run without an end. */
@@ -132,7 +169,8 @@ public final class Engine {
                 recent.get(Metric.DATABASE_SIZE_BYTES.of()).last(),
                 bloat(),
                 errors,
-                panel.firing());
+                panel.firing(),
+                regime.isPaused());
     }
 
     /** Shown beside the size of the database, it would mislead unless most of that has been measured. */
@@ -143,6 +181,18 @@ public final class Engine {
         return measured > recent.get(Metric.DATABASE_SIZE_BYTES.of()).last().orElse(0) / 2
                 ? bloat
                 : OptionalDouble.empty();
+    }
+
+    private void onEvent(Event event, List<Event> events) {
+        recent.add(event);
+        events.add(event);
+        regime = regime.after(event);
+        if (event.kind() == Event.Kind.RATE_CHANGED) {
+            course.changeRate(event);
+            unbrokenSince = null;
+        } else if (event.kind() == Event.Kind.PAUSED) {
+            outages.cutShort().ifPresent(events::add);
+        }
     }
 
     private Scene onTick(Tick tick, List<Frame> frames) {
@@ -161,7 +211,7 @@ public final class Engine {
         if (lastTicks.size() > STATUS_SECONDS) {
             lastTicks.removeFirst();
         }
-        return new Scene(tick, nextTick, unbrokenSince, left(), recent, course, config, panel);
+        return new Scene(tick, nextTick, unbrokenSince, left(), regime.rate(), recent, course, config, panel);
     }
 
     /** A bug in one judgement must not end a week's run, nor pass unnoticed. */

@@ -21,4 +21,5 @@ public record Status(
         OptionalDouble databaseBytes,
         OptionalDouble bloatBytes,
         long errors,
-        List<Alert> firing) {}
+        List<Alert> firing,
+        boolean paused) {}

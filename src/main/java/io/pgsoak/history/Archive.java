@@ -2,6 +2,7 @@ package io.pgsoak.history;
 
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Regime;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.Alert;
 import java.time.Instant;
@@ -9,9 +10,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One run's stored history, as of one moment. */
 public interface Archive {
+    /** Later than anything in any archive. */
+    Instant FOR_EVER = Instant.parse("9999-01-01T00:00:00Z");
+
     Run run();
 
     /** The time just after the last frame. */
@@ -44,4 +49,13 @@ public interface Archive {
 
     /** The first events of the given kinds that touch a range, oldest first. */
     List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit);
+
+    /** What has been ordered for a run that began with a rate, or without. */
+    default Regime regime(@Nullable Double rate) {
+        Regime regime = Regime.initial(rate);
+        for (Event order : events(Regime.KINDS, Instant.EPOCH, FOR_EVER, 2 * Regime.MOST_ORDERS)) {
+            regime = regime.after(order);
+        }
+        return regime;
+    }
 }

@@ -3,7 +3,9 @@ package io.pgsoak.history;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Regime;
 import io.pgsoak.model.SeriesKey;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,7 +50,9 @@ public final class Course {
             Metric.HOST_CPU_SECONDS,
             Metric.DISK_LATENCY_SECONDS,
             Metric.DISK_BUSY_SECONDS,
-            Metric.DISK_FREE_BYTES);
+            Metric.DISK_FREE_BYTES,
+            Metric.BACKEND_MEMORY_BYTES,
+            Metric.LARGEST_BACKEND_MEMORY_BYTES);
 
     /** No stretch is longer than this share of its age. */
     private static final double COARSEST = 1.0 / 32;
@@ -65,6 +69,8 @@ public final class Course {
     private final Map<SeriesKey, Curve> curves = new HashMap<>();
     private Stretch open = new Stretch();
     private @Nullable Instant openedAt;
+    private @Nullable Event rateChange;
+    private double rateSince;
 
     public Course(Duration window) {
         finestSeconds = Math.max(1, window.toSeconds() / STRETCHES_A_WINDOW);
@@ -92,6 +98,9 @@ public final class Course {
         course.read(archive, Resolution.MINUTE, minutes, seconds);
         course.read(archive, Resolution.RAW, seconds, end);
         course.close();
+        archive.events(Set.of(Event.Kind.RATE_CHANGED), Instant.EPOCH, Archive.FOR_EVER, Regime.MOST_ORDERS).stream()
+                .reduce((earlier, later) -> later)
+                .ifPresent(change -> course.changeRate(change, course.secondAt(change.at())));
         return course;
     }
 
@@ -136,6 +145,26 @@ public final class Course {
                 closed.remove(i + 1);
             }
         }
+    }
+
+    /** Hears of a change of the rate that has just been made. */
+    public void changeRate(Event change) {
+        changeRate(change, seconds() + open.seconds());
+    }
+
+    private void changeRate(Event change, double second) {
+        rateChange = change;
+        rateSince = second;
+    }
+
+    /** When the rate was last changed, or 0. Throughput from before then cannot be compared with that after. */
+    public double rateSince() {
+        return rateSince;
+    }
+
+    /** Whether the load has a fixed rate at present, given whether it began with one. */
+    public boolean hasFixedRate(boolean atFirst) {
+        return rateChange == null ? atFirst : rateChange.figures().containsKey(Regime.RATE);
     }
 
     /** How much load it covers. The last few seconds are not in it yet. */

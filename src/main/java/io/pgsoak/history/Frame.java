@@ -59,7 +59,9 @@ public record Frame(
         values.put(
                 Metric.LONGEST_SILENCE_SECONDS.of(),
                 Bucket.ofLevel((double) tick.longestSilence().toNanos() / 1e9));
-        values.put(Metric.CLIENTS_CONNECTED.of(), Bucket.ofLevel(tick.clientsConnected()));
+        values.put(Metric.CLIENTS_CONNECTED.of(), Bucket.ofLevel(tick.clients().connected()));
+        values.put(Metric.CLIENTS_CUT_OFF.of(), Bucket.ofLevel(tick.clients().cutOff()));
+        values.put(Metric.TRANSACTIONS_UNKNOWN.of(), inOneSecond(tick.clients().unknownOutcomes()));
         Tick.Upkeep upkeep = tick.upkeep();
         if (upkeep != null) {
             values.put(

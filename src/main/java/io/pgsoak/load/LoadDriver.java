@@ -2,6 +2,8 @@ package io.pgsoak.load;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Regime;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
@@ -11,6 +13,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
@@ -23,32 +27,47 @@ public final class LoadDriver implements TickSource {
     private static final Logger LOG = LoggerFactory.getLogger(LoadDriver.class);
     private static final Duration DRAIN = Duration.ofSeconds(10);
     private static final Duration AFTER_ABORT = Duration.ofSeconds(1);
+    private static final Duration BEFORE_PAUSE = Duration.ofMillis(500);
+
+    /**
+     * A statement that has had no answer for long.
+     *
+     * @param abandon cuts its connection, unless the answer has come meanwhile
+     */
+    public record Unanswered(int backendPid, Runnable abandon) {}
 
     private final Mix mix;
     private final int clients;
     private final Scoreboard scoreboard;
     private final Scoreboard upkeep = new Scoreboard(List.of("upkeep"));
-    private final @Nullable Schedule schedule;
+    private final Pacer pacer;
+    private final Gate gate;
     private final List<Worker> workers = new ArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
-    private volatile long originNanos;
-    private volatile boolean running = true;
+    private @Nullable Double rate;
+    private long abandoned;
 
     public LoadDriver(Database database, Mix mix, LoadConfig config, long seed) {
         this.mix = mix;
         clients = config.clients();
-        Double rate = config.rate();
+        rate = config.rate();
         scoreboard = new Scoreboard(mix.types());
-        schedule = rate == null ? null : new Schedule(rate);
+        pacer = new Pacer(rate == null ? null : new Schedule(rate, 0));
         Complaints complaints = new Complaints();
-        Worker.Crew crew =
-                new Worker.Crew(database, "load", scoreboard, schedule, complaints, this::nanos, () -> running);
+        gate = new Gate(database, mix.ledger(), complaints);
+        Duration lifetime = config.connectionLifetime();
+        Worker.Crew crew = new Worker.Crew(gate, pacer, complaints, "load", scoreboard, true, lifetime);
         SplittableRandom random = new SplittableRandom(seed);
         for (int client = 0; client < clients; client++) {
             workers.add(new Worker(crew, mix.terminal(client, random.split())));
         }
-        Worker.Crew keepers = new Worker.Crew(database, "upkeep", upkeep, null, complaints, this::nanos, () -> running);
+        Worker.Crew keepers = new Worker.Crew(
+                gate, pacer, complaints, "upkeep", upkeep, false, Duration.ZERO.equals(lifetime) ? null : lifetime);
         mix.upkeep().forEach(terminal -> workers.add(new Worker(keepers, terminal)));
+    }
+
+    public Ledger ledger() {
+        return mix.ledger();
     }
 
     /** Opens every connection, so that the first second is a full one and a server with too few is noticed at once. */
@@ -56,7 +75,7 @@ public final class LoadDriver implements TickSource {
     public void connect() {
         for (int client = 0; client < workers.size(); client++) {
             try {
-                workers.get(client).connect();
+                workers.get(client).link().open();
             } catch (SQLException e) {
                 throw Failures.explain(
                         client < clients
@@ -69,7 +88,7 @@ public final class LoadDriver implements TickSource {
 
     @Override
     public void start(long atNanoTime) {
-        originNanos = atNanoTime;
+        pacer.beginAt(atNanoTime);
         List<Thread> created = new ArrayList<>();
         for (Worker worker : workers) {
             Thread thread = new Thread(worker, "client-" + (created.size() + 1));
@@ -80,40 +99,91 @@ public final class LoadDriver implements TickSource {
         created.forEach(Thread::start);
     }
 
+    /** What is still owed at the old rate is dropped. */
+    @Override
+    public synchronized void steer(Regime regime) {
+        Pacer.State state = regime.isPaused() ? Pacer.State.PAUSED : Pacer.State.RUNNING;
+        Pacer.Phase before = pacer.phase();
+        if (before.state() == Pacer.State.ENDED || (before.state() == state && Objects.equals(rate, regime.rate()))) {
+            return;
+        }
+        long now = threads.isEmpty() ? 0 : pacer.nanos();
+        abandoned += before.schedule() == null ? 0 : before.schedule().abandon(now);
+        rate = regime.rate();
+        enter(new Pacer.Phase(state, rate == null || regime.isPaused() ? null : new Schedule(rate, now)));
+        if (regime.isPaused()) {
+            // So that the transactions under way count in the last tick before the pause.
+            while (scoreboard.connected() > 0 && !threads.isEmpty() && pacer.nanos() - now < BEFORE_PAUSE.toNanos()) {
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
+            }
+        } else if (before.state() == Pacer.State.PAUSED) {
+            scoreboard.forgetSilence(now);
+        }
+    }
+
     @Override
     public Tick tick(Instant second) {
-        long now = nanos();
-        return scoreboard.take(
-                second, now, schedule == null ? 0 : schedule.trim(now), scoreboard.connected(), takeUpkeep());
+        long now = pacer.nanos();
+        Schedule schedule = pacer.phase().schedule();
+        return take(second, now, schedule == null ? 0 : schedule.trim(now), scoreboard.connected());
     }
 
     /** Stops the load. The transactions under way are waited for, and count in this last tick. */
     @Override
     public Tick lastTick(Instant second) {
-        long now = nanos();
+        long now = pacer.nanos();
         int connected = scoreboard.connected();
+        Schedule schedule = pacer.phase().schedule();
         close();
-        return scoreboard.take(second, now, schedule == null ? 0 : schedule.abandon(now), connected, takeUpkeep());
+        return take(second, now, schedule == null ? 0 : schedule.abandon(now), connected);
+    }
+
+    @Override
+    public List<Event> takeEvents(Instant at) {
+        return ledger().takeLoss().stream()
+                .map(loss -> new Event(
+                        Event.Kind.COMMITS_LOST,
+                        at,
+                        null,
+                        gate.isSynchronous() ? "synchronous" : "asynchronous",
+                        "The server has lost " + mix.describe(loss) + " that it had acknowledged.",
+                        Map.of("commits", (double) loss.commits())))
+                .toList();
+    }
+
+    @Override
+    public void beat() {
+        pacer.beat();
     }
 
     /** Forgets what fell due while this process was not running: the server is not to blame for it. */
     @Override
     public void forgiveBacklog() {
+        Schedule schedule = pacer.phase().schedule();
         if (schedule != null) {
-            schedule.skipTo(nanos());
+            schedule.skipTo(pacer.nanos());
         }
+        scoreboard.forgetSilence(pacer.nanos());
+    }
+
+    public List<Unanswered> unansweredFor(Duration time) {
+        long now = pacer.nanos();
+        return threads.isEmpty() || now - pacer.awakeSince(now) < time.toNanos()
+                ? List.of()
+                : workers.stream()
+                        .flatMap(worker -> worker.unanswered(now - time.toNanos()).stream())
+                        .toList();
     }
 
     @Override
     public synchronized void close() {
-        if (!running) {
+        if (pacer.phase().state() == Pacer.State.ENDED) {
             return;
         }
-        running = false;
+        enter(new Pacer.Phase(Pacer.State.ENDED, null));
         if (threads.isEmpty()) {
-            workers.forEach(Worker::disconnect);
+            workers.forEach(worker -> worker.link().close());
         }
-        threads.forEach(LockSupport::unpark);
         join(DRAIN);
         long stuck = threads.stream().filter(Thread::isAlive).count();
         if (stuck > 0) {
@@ -122,14 +192,22 @@ public final class LoadDriver implements TickSource {
                     Words.count(stuck, "client"),
                     Words.duration(DRAIN));
         }
-        workers.forEach(Worker::abort);
+        workers.forEach(worker -> worker.link().abort());
         join(AFTER_ABORT);
     }
 
-    private Tick.@Nullable Upkeep takeUpkeep() {
-        return workers.size() == clients
+    private void enter(Pacer.Phase phase) {
+        pacer.enter(phase);
+        threads.forEach(LockSupport::unpark);
+    }
+
+    private synchronized Tick take(Instant second, long now, long dropped, int connected) {
+        Tick.Upkeep kept = workers.size() == clients
                 ? null
                 : new Tick.Upkeep(upkeep.takeOperations().get(0), mix.takeUpkeepRows());
+        Tick tick = scoreboard.take(second, now, dropped + abandoned, connected, kept);
+        abandoned = 0;
+        return tick;
     }
 
     private void join(Duration patience) {
@@ -137,9 +215,5 @@ public final class LoadDriver implements TickSource {
         for (Thread thread : threads) {
             Uninterruptibles.joinUninterruptibly(thread, Duration.ofNanos(deadline - System.nanoTime()));
         }
-    }
-
-    private long nanos() {
-        return System.nanoTime() - originNanos;
     }
 }

@@ -17,4 +17,10 @@ public interface Mix {
 
     /** The rows that upkeep has deleted from each table since this was last asked. */
     Map<String, Long> takeUpkeepRows();
+
+    /** Where its terminals note what the server has acknowledged. */
+    Ledger ledger();
+
+    /** Such as "3 New-Orders in 2 districts". */
+    String describe(Ledger.Loss loss);
 }

@@ -11,17 +11,19 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Schedule {
     static final long LONGEST_BACKLOG_NANOS = Duration.ofMinutes(2).toNanos();
 
+    private final long fromNanos;
     private final double intervalNanos;
     private final AtomicLong next = new AtomicLong();
 
-    Schedule(double perSecond) {
+    Schedule(double perSecond, long fromNanos) {
+        this.fromNanos = fromNanos;
         intervalNanos = 1e9 / perSecond;
     }
 
     /** Takes the next transaction, and returns when it is due. */
     long claim() {
         // Half an interval in, so that no transaction is due on the edge between two ticks.
-        return (long) (((double) next.getAndIncrement() + 0.5) * intervalNanos);
+        return fromNanos + (long) (((double) next.getAndIncrement() + 0.5) * intervalNanos);
     }
 
     /** Gives up the transactions that have waited too long, and returns how many. */
@@ -36,7 +38,7 @@ final class Schedule {
 
     /** Gives up the unclaimed transactions that were due before a time, and returns how many. */
     long skipTo(long nanos) {
-        long first = (long) Math.ceil((double) nanos / intervalNanos - 0.5);
+        long first = (long) Math.ceil((double) (nanos - fromNanos) / intervalNanos - 0.5);
         return Math.max(0, first - next.getAndAccumulate(first, Math::max));
     }
 }

@@ -32,18 +32,22 @@ final class Scoreboard {
         }
     }
 
-    private record Column(String type, Timer committed, Timer rolledBack, Timer failed, AtomicLong retries) {}
+    private record Column(
+            String type, Timer committed, Timer rolledBack, Timer failed, Timer unknown, AtomicLong retries) {}
 
     private final List<Column> columns;
     private final Timer service = new Timer();
     private final AtomicLong lastFinishNanos = new AtomicLong();
     private final AtomicLong longestSilenceNanos = new AtomicLong();
     private final AtomicInteger connected = new AtomicInteger();
+    private final AtomicInteger cutOff = new AtomicInteger();
+    private final AtomicInteger mostCutOff = new AtomicInteger();
     private volatile String lastError = "";
+    private long unknownOutcomes;
 
     Scoreboard(List<String> types) {
         columns = types.stream()
-                .map(type -> new Column(type, new Timer(), new Timer(), new Timer(), new AtomicLong()))
+                .map(type -> new Column(type, new Timer(), new Timer(), new Timer(), new Timer(), new AtomicLong()))
                 .toList();
     }
 
@@ -58,9 +62,24 @@ final class Scoreboard {
     }
 
     /** Its time counts too: leaving out the transaction that hung until it was cut off would flatter the server. */
-    void failed(int type, String error, long dueNanos, long nowNanos) {
+    void failed(int type, boolean outcomeUnknown, String error, long dueNanos, long nowNanos) {
+        explain(error);
+        Column column = columns.get(type);
+        (outcomeUnknown ? column.unknown : column.failed).record(nowNanos - dueNanos);
+    }
+
+    void explain(String error) {
         lastError = error;
-        columns.get(type).failed.record(nowNanos - dueNanos);
+    }
+
+    /** For after a time in which no transaction was meant to finish. */
+    void forgetSilence(long nowNanos) {
+        lastFinishNanos.set(nowNanos);
+        longestSilenceNanos.set(0);
+    }
+
+    void cutOffChanged(int by) {
+        mostCutOff.accumulateAndGet(cutOff.addAndGet(by), Math::max);
     }
 
     void retried(int type) {
@@ -85,13 +104,14 @@ final class Scoreboard {
                 Latency.ofMicros(service.take()),
                 dropped,
                 Duration.ofNanos(silence),
-                clientsConnected,
+                new Tick.Clients(clientsConnected, mostCutOff.getAndSet(cutOff.get()), unknownOutcomes),
                 lastError,
                 upkeep);
     }
 
     List<Tick.Operation> takeOperations() {
         List<Tick.Operation> operations = new ArrayList<>();
+        unknownOutcomes = 0;
         for (Column column : columns) {
             Histogram response = column.committed.take();
             Histogram rolledBack = column.rolledBack.take();
@@ -99,6 +119,9 @@ final class Scoreboard {
             Histogram failed = column.failed.take();
             response.add(rolledBack);
             response.add(failed);
+            Histogram unknown = column.unknown.take();
+            unknownOutcomes += unknown.getTotalCount();
+            response.add(unknown);
             operations.add(new Tick.Operation(
                     column.type,
                     committed,

@@ -1,7 +1,10 @@
 package io.pgsoak.load;
 
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Regime;
 import io.pgsoak.model.Tick;
 import java.time.Instant;
+import java.util.List;
 
 /** Where a run's ticks come from: pgsoak's own load, or the server's count of someone else's. It is started once. */
 public interface TickSource extends AutoCloseable {
@@ -10,6 +13,17 @@ public interface TickSource extends AutoCloseable {
 
     /** Begins at a {@link System#nanoTime} that may lie ahead. */
     void start(long atNanoTime);
+
+    /** Follows the orders that stand. It may be called before the start. */
+    void steer(Regime regime);
+
+    /** Hears, many times a second, that this process is running. */
+    default void beat() {}
+
+    /** Takes what it has found out besides its figures. */
+    default List<Event> takeEvents(Instant at) {
+        return List.of();
+    }
 
     /** Takes all that finished since the last tick. */
     Tick tick(Instant second);

@@ -1,16 +1,12 @@
 package io.pgsoak.load;
 
-import io.pgsoak.model.Words;
 import io.pgsoak.pg.Backoff;
-import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** One client: a thread and a connection that run transactions until told to stop. No error ends it. */
@@ -19,161 +15,166 @@ final class Worker implements Runnable {
     private static final int MOST_ATTEMPTS = 100;
 
     private static final long IDLE_NANOS = Duration.ofMillis(20).toNanos();
+    private static final long NEVER = Long.MAX_VALUE / 2;
 
-    /** What workers of one kind share. */
+    /**
+     * What workers of one kind share.
+     *
+     * @param scheduled whether they keep to the rate
+     * @param lifetime of a connection; zero for one transaction, null for no limit
+     */
     record Crew(
-            Database database,
+            Gate gate,
+            Pacer pacer,
+            Complaints complaints,
             String purpose,
             Scoreboard scoreboard,
-            @Nullable Schedule schedule,
-            Complaints complaints,
-            LongSupplier nanos,
-            BooleanSupplier running) {}
+            boolean scheduled,
+            @Nullable Duration lifetime) {}
 
     private final Crew crew;
+    private final Pacer pacer;
     private final Terminal terminal;
+    private final Link link;
     private final Backoff backoff = new Backoff();
-    private volatile @Nullable Connection connection;
+    private long retireNanos;
+    private volatile long sentNanos = NEVER;
+    private volatile long abandonedNanos = -1;
 
     Worker(Crew crew, Terminal terminal) {
         this.crew = crew;
+        this.pacer = crew.pacer;
         this.terminal = terminal;
+        this.link = new Link(crew.gate, crew.purpose, terminal, crew.scoreboard, crew.complaints);
+        // The first lives are cut short by chance, so that the clients do not all reconnect at once.
+        retireNanos = retirement(0, ThreadLocalRandom.current().nextDouble());
     }
 
-    void connect() throws SQLException {
-        Connection opened = crew.database.connect(crew.purpose);
-        connection = opened;
-        crew.scoreboard.connectionsChanged(1);
-        try {
-            terminal.attach(opened);
-        } catch (SQLException e) {
-            disconnect();
-            throw e;
-        }
+    Link link() {
+        return link;
     }
 
     @Override
     public void run() {
-        Schedule schedule = crew.schedule;
-        while (reconnect()) {
-            long due = schedule == null ? 0 : schedule.claim();
-            if (!waitUntil(due)) {
-                break;
+        for (Pacer.Phase phase = pacer.phase(); phase.state() != Pacer.State.ENDED; phase = pacer.phase()) {
+            if (phase.state() == Pacer.State.PAUSED) {
+                link.rest();
+                pacer.waitUntil(NEVER, phase);
+            } else {
+                takeTurn(phase);
             }
-            transact(schedule == null ? crew.nanos.getAsLong() : due);
         }
-        disconnect();
+        link.close();
     }
 
-    /** Cuts the connection from another thread, under a statement that does not return. */
-    void abort() {
-        Connection open = connection;
-        try {
-            if (open != null) {
-                open.abort(Runnable::run);
-            }
-        } catch (SQLException e) {
-            crew.complaints.add("Cannot cut a client's connection", e);
-        }
+    /** Its statement, if that was sent before a time and is still unanswered. */
+    Optional<LoadDriver.Unanswered> unanswered(long beforeNanos) {
+        long sent = sentNanos;
+        return sent >= beforeNanos
+                ? Optional.empty()
+                : Optional.of(new LoadDriver.Unanswered(link.backendPid(), () -> {
+                    if (sentNanos == sent) {
+                        abandonedNanos = sent;
+                        link.abort();
+                    }
+                }));
     }
 
-    void disconnect() {
-        Connection open = connection;
-        if (open == null) {
+    private void takeTurn(Pacer.Phase phase) {
+        // A connection for one transaction is opened when that is due, and counts in its latency.
+        if (!Duration.ZERO.equals(crew.lifetime) && !connect(phase)) {
             return;
         }
-        connection = null;
-        crew.scoreboard.connectionsChanged(-1);
-        try {
-            open.close();
-        } catch (SQLException e) {
-            crew.complaints.add("Cannot close a client's connection", e);
+        Schedule schedule = crew.scheduled ? phase.schedule() : null;
+        long claimed = schedule == null ? 0 : schedule.claim();
+        if (!pacer.waitUntil(claimed, phase)) {
+            return;
+        }
+        long due = schedule == null ? pacer.nanos() : claimed;
+        if (connect(phase)) {
+            transact(due, phase);
+        }
+        if (crew.lifetime != null && pacer.nanos() >= retireNanos) {
+            link.close();
         }
     }
 
-    private void transact(long due) {
-        int type = 0;
-        try {
-            type = terminal.next();
-            long sent = crew.nanos.getAsLong();
-            if (type == Terminal.NOTHING) {
-                waitUntil(sent + IDLE_NANOS);
-                return;
-            }
-            Terminal.Outcome outcome = execute(type);
-            crew.scoreboard.finished(type, outcome, due, sent, crew.nanos.getAsLong());
-            backoff.reset();
-        } catch (SQLException | RuntimeException e) {
-            String state = SqlStates.of(e);
-            // A server that has turned read-only may have a successor among the URL's other hosts.
-            if (SqlStates.isConnectionLoss(e) || state.equals(SqlStates.READ_ONLY) || isClosed()) {
-                disconnect();
-            }
-            // A session that idled out ran nothing, so its transaction is owed, not failed.
-            if (state.equals(SqlStates.IDLE_SESSION_TIMEOUT) && reconnect()) {
-                transact(due);
-                return;
-            }
-            crew.scoreboard.failed(
-                    type,
-                    Words.quote(Failures.describe(e)) + (state.isEmpty() ? "" : " (SQLSTATE " + state + ")"),
-                    due,
-                    crew.nanos.getAsLong());
-            if (crew.running.getAsBoolean()) {
-                crew.complaints.add("A transaction failed", e);
-            }
-            // Without a pause, an error that is sure to come again would flood the server's log.
-            pause();
-        }
-    }
-
-    private Terminal.Outcome execute(int type) throws SQLException {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return terminal.execute();
-            } catch (SQLException e) {
-                if (attempt == MOST_ATTEMPTS || !SqlStates.isConflict(e)) {
-                    throw e;
-                }
-                crew.scoreboard.retried(type);
-            }
-        }
-    }
-
-    /** Returns once there is a connection, or false once the load is to stop. */
-    private boolean reconnect() {
-        while (connection == null && crew.running.getAsBoolean()) {
-            try {
-                connect();
-            } catch (SQLException | RuntimeException e) {
-                crew.complaints.add("A client cannot reconnect", e);
-                pause();
-            }
-        }
-        return crew.running.getAsBoolean();
-    }
-
-    private boolean isClosed() {
-        Connection open = connection;
-        try {
-            return open == null || open.isClosed();
-        } catch (SQLException e) {
+    private boolean connect(Pacer.Phase phase) {
+        if (link.isOpen()) {
             return true;
         }
+        boolean connected = link.openWhile(() -> pacer.isIn(phase));
+        retireNanos = retirement(pacer.nanos(), 1);
+        return connected;
     }
 
-    private void pause() {
-        waitUntil(crew.nanos.getAsLong() + backoff.next().toNanos());
+    private long retirement(long from, double share) {
+        Duration lifetime = crew.lifetime;
+        return lifetime == null ? NEVER : from + (long) (share * (double) lifetime.toNanos());
     }
 
-    private boolean waitUntil(long nanos) {
-        while (crew.running.getAsBoolean()) {
-            long wait = nanos - crew.nanos.getAsLong();
-            if (wait <= 0) {
-                return true;
+    private void transact(long due, Pacer.Phase phase) {
+        int type = 0;
+        long sent = NEVER;
+        try {
+            type = terminal.next();
+            if (type == Terminal.NOTHING) {
+                pacer.waitUntil(pacer.nanos() + IDLE_NANOS, phase);
+                return;
             }
-            LockSupport.parkNanos(wait);
+            sent = pacer.nanos();
+            Terminal.Outcome outcome = execute(type, sent);
+            long now = pacer.nanos();
+            long awake = pacer.awakeSince(now);
+            crew.scoreboard.finished(type, outcome, Math.max(due, awake), Math.max(sent, awake), now);
+            backoff.reset();
+        } catch (SQLException | RuntimeException e) {
+            // A session that idled out ran nothing, so its transaction is owed, not failed.
+            if (SqlStates.of(e).equals(SqlStates.IDLE_SESSION_TIMEOUT)) {
+                link.close();
+                if (connect(phase)) {
+                    transact(due, phase);
+                }
+            } else {
+                failed(type, due, sent, e, phase);
+            }
         }
-        return false;
+    }
+
+    private void failed(int type, long due, long sent, Exception error, Pacer.Phase phase) {
+        long now = pacer.nanos();
+        boolean broken = link.isBrokenBy(error);
+        Exception shown =
+                abandonedNanos == sent ? new SQLException("no answer came", SqlStates.CONNECTION_FAILURE) : error;
+        // If the connection went after the statement was sent, the server may have committed it.
+        crew.scoreboard.failed(
+                type, broken && sent != NEVER, Failures.quote(shown), Math.max(due, pacer.awakeSince(now)), now);
+        // A server that has turned read-only may have a successor among the URL's other hosts.
+        if (broken || SqlStates.of(error).equals(SqlStates.READ_ONLY)) {
+            link.lose(error);
+        }
+        if (pacer.isIn(phase)) {
+            crew.complaints.add(broken ? "A client lost its connection" : "A transaction failed", shown);
+        }
+        // Without a pause, an error that is sure to come again would flood the server's log.
+        pacer.waitUntil(now + backoff.next().toNanos(), phase);
+    }
+
+    private Terminal.Outcome execute(int type, long sent) throws SQLException {
+        sentNanos = sent;
+        try {
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    return terminal.execute();
+                } catch (SQLException e) {
+                    if (attempt == MOST_ATTEMPTS || !SqlStates.isConflict(e)) {
+                        throw e;
+                    }
+                    crew.scoreboard.retried(type);
+                }
+            }
+        } finally {
+            sentNanos = NEVER;
+        }
     }
 }

@@ -22,14 +22,31 @@ public record Event(
         RUN_STARTED,
         RUN_RESUMED,
         RUN_ENDED,
-        /** Time in which pgsoak itself was not running. It is neither counted nor judged. */
+        /** The subject of these five is who ordered them: the operator or the guard. */
+        PAUSED,
+        UNPAUSED,
+        RATE_CHANGED,
+        STOP_ORDERED,
+        NOTE,
+        /** Time in which pgsoak itself was not running, or its load was paused. It is neither counted nor judged. */
         GAP,
+        CLOCK_STEPPED,
+        HISTORY_UNWRITABLE,
+        OUTAGE_BEGAN,
+        /** The whole of an outage. It is recorded once throughput is back. */
+        OUTAGE,
+        /** The subject says whether commits were synchronous or asynchronous. */
+        COMMITS_LOST,
+        /** A slice of the data breaks the condition that is the subject. */
+        CONDITION_BROKEN,
         ALERT_FIRED,
         /** An alert that is firing has got another severity or cause. */
         ALERT_CHANGED,
         ALERT_RESOLVED,
         SETTING_CHANGED,
         SERVER_RESTARTED,
+        /** pgsoak has started its private server again. */
+        SERVER_REVIVED,
         STATISTICS_RESET,
         CHECKPOINT,
         /** A line of the server's log about a checkpoint. */
@@ -60,12 +77,16 @@ public record Event(
     }
 
     public static Event gap(Instant from, Instant to, String reason) {
+        return gap(from, to, reason, "pgsoak was not running");
+    }
+
+    public static Event gap(Instant from, Instant to, String reason, String what) {
         return new Event(
                 Kind.GAP,
                 from,
                 to,
                 reason,
-                "pgsoak was not running for " + Words.duration(Duration.between(from, to)) + ".",
+                what + " for " + Words.duration(Duration.between(from, to)) + ".",
                 Map.of());
     }
 }

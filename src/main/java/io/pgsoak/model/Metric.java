@@ -13,6 +13,8 @@ public enum Metric implements Labelled {
     THROUGHPUT_VARIATION_RATIO(Kind.GAUGE, "Coefficient of variation of the throughput over the alert window"),
     TRANSACTIONS(Kind.COUNTER, "Transactions that committed, or rolled back by design", "type", "outcome"),
     TRANSACTION_ERRORS(Kind.COUNTER, "Transactions that failed", "type"),
+    TRANSACTIONS_UNKNOWN(
+            Kind.COUNTER, "Transactions that were sent but never answered, and so may or may not have committed"),
     TRANSACTION_RETRIES(Kind.COUNTER, "Attempts repeated after a deadlock or a serialization failure", "type"),
     TRANSACTIONS_DROPPED(
             Kind.COUNTER, "Due transactions that were never started, because the server was too far behind"),
@@ -21,6 +23,8 @@ public enum Metric implements Labelled {
     ZERO_SECONDS(Kind.COUNTER, "Seconds in which no transaction finished"),
     LONGEST_SILENCE_SECONDS(Kind.GAUGE, "Longest time without a finished transaction, in or up to the last second"),
     CLIENTS_CONNECTED(Kind.GAUGE, "Load connections that are open"),
+    CLIENTS_CUT_OFF(Kind.GAUGE, "Clients that have lost their connection, or can get none"),
+    CONSISTENCY_SLICES(Kind.COUNTER, "Slices of the data that were checked during the run"),
     UPKEEP_TRANSACTIONS(Kind.COUNTER, "Transactions that hold the live data level, apart from the mix"),
     UPKEEP_ERRORS(Kind.COUNTER, "Upkeep transactions that failed"),
     UPKEEP_ROWS(Kind.COUNTER, "Rows that upkeep deleted", "table"),
@@ -122,7 +126,7 @@ public enum Metric implements Labelled {
     HOST_PRESSURE_SECONDS(Kind.COUNTER, "Time in which some task there waited for cpu, io or memory", "resource"),
     HOST_MEMORY_AVAILABLE_BYTES(Kind.GAUGE, "Its available memory"),
     BACKEND_MEMORY_BYTES(Kind.GAUGE, "Private memory of all the server's processes"),
-    LARGEST_BACKEND_MEMORY_BYTES(Kind.GAUGE, "Private memory of the largest of them"),
+    LARGEST_BACKEND_MEMORY_BYTES(Kind.GAUGE, "Private memory of the largest of them that is not vacuuming or indexing"),
     DISK_BYTES(Kind.COUNTER, "Bytes read or written on the device of the data directory", "direction"),
     DISK_OPERATIONS(Kind.COUNTER, "Reads or writes on that device", "direction"),
     DISK_LATENCY_SECONDS(Kind.GAUGE, "Mean time of a read or write since the last sample", "direction"),
@@ -133,6 +137,10 @@ public enum Metric implements Labelled {
 
     DRIVER_CPU_SECONDS(Kind.COUNTER, "CPU time of pgsoak itself, wherever the server is"),
     DRIVER_PAUSE_SECONDS(Kind.COUNTER, "Time in which pgsoak itself stood still, apart from gaps"),
+    DRIVER_HEAP_BYTES(Kind.GAUGE, "pgsoak's heap in use, garbage included; its minimum shows what is held"),
+    DRIVER_THREADS(Kind.GAUGE, "pgsoak's threads"),
+    DRIVER_OPEN_FILES(Kind.GAUGE, "pgsoak's open file descriptors"),
+    DRIVER_DISK_FREE_BYTES(Kind.GAUGE, "Free space for pgsoak's data directory"),
     FORECAST_SECONDS(
             Kind.GAUGE, "Time left until an event that is expected, with the bounds of its range", "event", "bound"),
     SAMPLING_SECONDS(Kind.COUNTER, "Time that each sampler took, waiting included", "sampler"),

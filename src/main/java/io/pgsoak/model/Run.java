@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Run(
         String id, Instant startedAt, Setup setup, @Nullable Ending ending) {
+    /** How the remark on a run that was ordered to stop begins. It is stored, so it may never change. */
+    public static final String ORDERED_TO_STOP = "The run was stopped";
+
     /** Where a run stands. */
     public enum State implements Labelled {
         RUNNING,
@@ -52,6 +55,12 @@ public record Run(
 
     public State state() {
         return ending == null ? State.RUNNING : ending.state();
+    }
+
+    /** Whether it has finished, or was ordered to stop. A daemon does not do such a run again of its own accord. */
+    public boolean isSettled() {
+        return state() == State.FINISHED
+                || (ending != null && ending.remark() != null && ending.remark().startsWith(ORDERED_TO_STOP));
     }
 
     public @Nullable Consistency consistency() {

@@ -9,7 +9,9 @@ public final class SoakException extends RuntimeException {
         /** The command, the configuration or an input file is wrong, and nothing was changed. */
         BAD_INPUT,
         /** The request is fine, but the work could not be done. */
-        UNABLE
+        UNABLE,
+        /** The same, but it may be possible later: the target is down, full or read-only. */
+        NOT_NOW
     }
 
     private final Kind kind;
@@ -27,6 +29,10 @@ public final class SoakException extends RuntimeException {
 
     public static SoakException unable(String problem, String hint) {
         return new SoakException(Kind.UNABLE, problem, hint);
+    }
+
+    public static SoakException notNow(String problem, String hint) {
+        return new SoakException(Kind.NOT_NOW, problem, hint);
     }
 
     public Kind kind() {

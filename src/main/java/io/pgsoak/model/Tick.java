@@ -40,7 +40,7 @@ public sealed interface Tick extends Input {
             Latency service,
             long dropped,
             Duration longestSilence,
-            int clientsConnected,
+            Clients clients,
             String lastError,
             @Nullable Upkeep upkeep)
             implements Tick {
@@ -75,6 +75,14 @@ public sealed interface Tick extends Input {
             checkArgument(seconds > 0 && transactions >= 0 && Double.isFinite(transactions), "not an interval");
         }
     }
+
+    /**
+     * The clients' connections in that second.
+     *
+     * @param cutOff the most that at one time had lost their connection, or could get none
+     * @param unknownOutcomes transactions that were sent but never answered, and so may or may not have committed
+     */
+    record Clients(int connected, int cutOff, long unknownOutcomes) {}
 
     /**
      * One type of transaction in that second.

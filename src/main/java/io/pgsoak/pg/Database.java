@@ -9,6 +9,7 @@ import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -30,6 +31,7 @@ public final class Database {
     private final ConnectionString address;
     private final String url;
     private final Properties properties = new Properties();
+    private final AtomicInteger failovers = new AtomicInteger();
 
     public Database(ConnectionString address) {
         this.address = address;
@@ -47,6 +49,11 @@ public final class Database {
             PGProperty.SOCKET_FACTORY.set(properties, "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg");
             PGProperty.SOCKET_FACTORY_ARG.set(properties, first.host() + "/.s.PGSQL." + first.port());
             PGProperty.SSL_MODE.set(properties, "disable");
+        }
+        if (address.addresses().size() > 1) {
+            // After a failover the first host may still answer, as a standby.
+            PGProperty.TARGET_SERVER_TYPE.set(properties, "preferPrimary");
+            PGProperty.HOST_RECHECK_SECONDS.set(properties, 1);
         }
         properties.putAll(address.properties());
         PGProperty.USER.set(properties, user);
@@ -98,6 +105,15 @@ public final class Database {
             connection.setNetworkTimeout(Runnable::run, 0);
         }
         return connection;
+    }
+
+    /** Hears that writes go to a server again after one was read-only, so that older connections may be to the wrong one. */
+    public void noteFailover() {
+        failovers.incrementAndGet();
+    }
+
+    public int failovers() {
+        return failovers.get();
     }
 
     public Jdbi jdbi(String purpose) {

@@ -7,6 +7,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.util.Set;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -16,7 +17,18 @@ public final class Failures {
 
     /** An error as a user should see it: what was being done, the cause, and what to try. */
     public static SoakException explain(String doing, Throwable error) {
-        return SoakException.unable(doing + ": " + describe(error) + ".", hint(error));
+        String problem = doing + ": " + describe(error) + ".";
+        String state = SqlStates.of(error);
+        boolean mayPass = (SqlStates.isConnectionLoss(error) && !state.equals(SqlStates.REJECTED))
+                || Set.of(SqlStates.READ_ONLY, SqlStates.DISK_FULL, SqlStates.LOCK_NOT_AVAILABLE, SqlStates.CANCELED)
+                        .contains(state);
+        return mayPass ? SoakException.notNow(problem, hint(error)) : SoakException.unable(problem, hint(error));
+    }
+
+    /** The message in quotation marks, with its SQLSTATE. */
+    public static String quote(Throwable error) {
+        String state = SqlStates.of(error);
+        return Words.quote(describe(error)) + (state.isEmpty() ? "" : " (SQLSTATE " + state + ")");
     }
 
     /** The server's own message, or the network's. It holds no statement and no password. */
@@ -47,10 +59,11 @@ public final class Failures {
     private static String hint(Throwable error) {
         return switch (SqlStates.of(error)) {
             case "28P01" -> "Check the user and the password, in the URL, PGPASSWORD or ~/.pgpass.";
-            case "08004" -> "Check the login and sslmode. A password goes in the URL, PGPASSWORD or ~/.pgpass.";
+            case SqlStates.REJECTED ->
+                "Check the login and sslmode. A password goes in the URL, PGPASSWORD or ~/.pgpass.";
             case "28000" -> "Check the user's name, and that pg_hba.conf lets it in from this host.";
             case "3D000" -> "Create the database, or name another in the URL.";
-            case "53100" -> "Free some disk space on the server, or use fewer warehouses.";
+            case SqlStates.DISK_FULL -> "Free some disk space on the server, or use fewer warehouses.";
             case "57P03" -> "Wait until the server accepts connections.";
             case SqlStates.NO_PRIVILEGE ->
                 "Grant the user CREATE on the database, or set target.schema to a schema that it owns.";

@@ -8,10 +8,13 @@ import java.util.Set;
 
 /** Sorts errors by SQLSTATE, which unlike a message does not depend on the server's version or language. */
 public final class SqlStates {
+    public static final String REJECTED = "08004";
+    public static final String CONNECTION_FAILURE = "08006";
     public static final String INVALID_PARAMETER = "22023";
     public static final String READ_ONLY = "25006";
     public static final String DEPENDENT_OBJECTS = "2BP01";
     public static final String NO_PRIVILEGE = "42501";
+    public static final String DISK_FULL = "53100";
     public static final String TOO_MANY_CONNECTIONS = "53300";
     public static final String LOCK_NOT_AVAILABLE = "55P03";
     public static final String CANCELED = "57014";

@@ -8,7 +8,6 @@ import io.pgsoak.model.Words;
 import io.pgsoak.report.ConsistencyView;
 import io.pgsoak.report.Percentiles;
 import io.pgsoak.report.Summary;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,15 +84,7 @@ public final class SummaryText {
         } else {
             driven();
         }
-        if (!summary.gaps().isEmpty()) {
-            long seconds = summary.gaps().stream()
-                    .mapToLong(gap -> Duration.between(gap.from(), gap.to()).toSeconds())
-                    .sum();
-            line(
-                    "Gaps",
-                    summary.gaps().size() + ", for " + Cells.seconds((double) seconds)
-                            + " in all, in which pgsoak was not running");
-        }
+        text.append(IncidentsText.render(summary));
     }
 
     private void driven() {
@@ -108,7 +99,10 @@ public final class SummaryText {
         line(
                 "Transactions",
                 Cells.number(summary.transactions()) + " done, " + Cells.number(summary.errors()) + " failed, "
-                        + Cells.number(summary.retries()) + " retried" + dropped);
+                        + Cells.number(summary.retries()) + " retried" + dropped
+                        + (requireNonNullElse(summary.unknownOutcomes(), 0L) == 0
+                                ? ""
+                                : ", " + Cells.number(summary.unknownOutcomes()) + " of unknown outcome"));
         Summary.Upkeep upkeep = summary.upkeep();
         if (upkeep != null) {
             long rows = upkeep.rowsDeleted().values().stream()
@@ -193,7 +187,7 @@ public final class SummaryText {
                             .collect(Collectors.joining(", ")));
         }
         ConsistencyView consistency = summary.consistency();
-        if (consistency == null && summary.remark() != null) {
+        if (consistency == null && summary.remark() != null && summary.errors() != null) {
             line("Data", "not checked");
         } else if (consistency != null) {
             line("Data", ConsistencyText.headline(consistency));

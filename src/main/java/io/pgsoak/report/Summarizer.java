@@ -1,6 +1,5 @@
 package io.pgsoak.report;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.analysis.forecast.Forecasts;
@@ -59,6 +58,7 @@ public final class Summarizer {
     private Summary summary() {
         Costs costs = new Costs(totals);
         SpaceReport space = new SpaceReport(totals);
+        Incidents incidents = new Incidents(archive);
         Run run = archive.run();
         Run.Ending ending = run.ending();
         Consistency consistency = run.consistency();
@@ -91,6 +91,8 @@ public final class Summarizer {
                 totals.total(Metric.TRANSACTIONS, NEW_ORDER),
                 totals.total(Metric.TRANSACTIONS, NEW_ORDER, Tick.COMMITTED),
                 totals.total(Metric.TRANSACTION_ERRORS),
+                totals.total(Metric.TRANSACTIONS_UNKNOWN),
+                totals.total(Metric.TRANSACTIONS_UNKNOWN) == null ? null : incidents.commitsLost(),
                 totals.total(Metric.TRANSACTION_RETRIES),
                 totals.total(Metric.TRANSACTIONS_DROPPED),
                 throughput(),
@@ -110,7 +112,9 @@ public final class Summarizer {
                 costs.sampling(),
                 unavailable(),
                 consistency == null ? null : ConsistencyView.of(consistency),
-                gaps(),
+                incidents.gaps(),
+                incidents.outages(),
+                incidents.orders(),
                 limits,
                 freezing,
                 Forecasts.of(
@@ -170,12 +174,6 @@ public final class Summarizer {
 
     private static @Nullable String lsn(@Nullable Long position) {
         return position == null ? null : String.format(Locale.ROOT, "%X/%X", position >>> 32, position & 0xFFFF_FFFFL);
-    }
-
-    private List<Summary.Gap> gaps() {
-        return archive.events(Set.of(Event.Kind.GAP), Instant.EPOCH, archive.end(), MOST_EVENTS).stream()
-                .map(gap -> new Summary.Gap(gap.at(), requireNonNull(gap.until()), gap.subject()))
-                .toList();
     }
 
     /** For what the driver counts itself, where no record means none. */

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param remark why the run ended early, or why its data was not checked
  * @param seconds of load, without loading and gaps
  * @param newOrders as TPC-C counts them, with those that roll back by design
+ * @param unknownOutcomes transactions that were sent but never answered; they are neither done nor errors
+ * @param commitsLost those of the acknowledged ones that are known to be gone
+ * @param orders what an operator or the guard did to the run
  * @param latencyMillis from when each transaction was due
  * @param serviceMillis from when each transaction was sent
  */
@@ -37,6 +40,8 @@ public record Summary(
         @Nullable Long newOrders,
         @Nullable Long committedNewOrders,
         @Nullable Long errors,
+        @Nullable Long unknownOutcomes,
+        @Nullable Long commitsLost,
         @Nullable Long retries,
         @Nullable Long dropped,
         Throughput throughput,
@@ -56,6 +61,8 @@ public record Summary(
         List<Unavailable> unavailable,
         @Nullable ConsistencyView consistency,
         List<Gap> gaps,
+        List<Outage> outages,
+        List<Order> orders,
         List<Limit> limits,
         Freezing freezing,
         Forecasts forecasts,
@@ -153,6 +160,22 @@ public record Summary(
     public record Checkpoints(
             @Nullable Long timed, @Nullable Long requested) {}
 
-    /** Time in which pgsoak was not running. */
+    /**
+     * Time in which the target did not serve the load.
+     *
+     * @param recoverySeconds from its beginning until throughput was back; null if that was not seen
+     */
+    public record Outage(
+            Instant from,
+            Instant to,
+            String kind,
+            long seconds,
+            @Nullable Long recoverySeconds,
+            String text) {}
+
+    /** A pause, its end, a change of the rate, a stop or a note. */
+    public record Order(Instant at, String kind, String by, String text) {}
+
+    /** Time in which pgsoak was not running, or its load was paused. */
     public record Gap(Instant from, Instant to, String reason) {}
 }

@@ -35,6 +35,10 @@ public final class DataDir {
         void close();
     }
 
+    public Path path() {
+        return path;
+    }
+
     public Path history() {
         return path.resolve("history.db");
     }

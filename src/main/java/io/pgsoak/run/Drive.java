@@ -1,19 +1,23 @@
 package io.pgsoak.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
-import io.pgsoak.load.TickSource;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
+import io.pgsoak.model.Regime;
+import io.pgsoak.model.Tick;
+import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.sample.Manifest;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.Samplers;
 import io.pgsoak.sample.Sampling;
+import io.pgsoak.sample.host.SelfSampler;
 import io.pgsoak.sample.space.Inventory;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,10 +26,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /**
- * One unbroken stretch of a run: it connects the driver and the samplers to the engine, and the engine to the store.
+ * One unbroken stretch of a run: it connects the driver, the samplers and the controls to the engine, and the engine to
+ * the store.
  */
 final class Drive implements AutoCloseable {
     /** Minutes of input. If the engine falls that far behind, the ticker waits, and the wait becomes a gap. */
@@ -35,26 +42,21 @@ final class Drive implements AutoCloseable {
 
     private final BlockingQueue<Input> inputs = new ArrayBlockingQueue<>(MOST_WAITING);
     private final Timeline timeline;
-    private final TickSource driver;
+    private final Load load;
     private final Sampling sampling;
-    private final List<Observer> observers;
+    private final Soak.Context context;
+    private volatile Regime regime;
     private volatile boolean closed;
 
     /** Takes how much the data has grown so far, for a run that is resumed. */
-    Drive(
-            Config config,
-            Database database,
-            Load load,
-            Inventory.Split grown,
-            Timeline timeline,
-            List<Observer> observers) {
+    Drive(Config config, Database database, Load load, Inventory.Split grown, Timeline timeline, Soak.Context context) {
         this.timeline = timeline;
-        this.observers = observers;
-        driver = load.ticks();
+        this.load = load;
+        this.context = context;
+        regime = Regime.initial(config.load().rate());
         List<Sampler> samplers = new ArrayList<>(Samplers.all(config, grown));
-        if (driver instanceof Sampler counting) {
-            samplers.add(counting);
-        }
+        samplers.add(new SelfSampler(context.dataDir().path()));
+        samplers.addAll(load.samplers());
         sampling = new Sampling(
                 database, load.watchedSchema(), samplers, config.sampling().interval(), timeline::now, this::accept);
     }
@@ -63,54 +65,93 @@ final class Drive implements AutoCloseable {
         return sampling.with(Manifest::read);
     }
 
+    Instant now() {
+        return timeline.now();
+    }
+
     /** Connects and takes the first samples, and returns the whole second at which load can begin. */
     Instant prepare() throws InterruptedException {
         sampling.sampleFirst();
-        driver.connect();
+        load.ticks().connect();
         return timeline.now().plus(HEAD_START).truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
     }
 
     /** Runs the load until its time is up or it is stopped. */
-    void run(Event first, Engine engine, Journal journal, Stop stop) throws InterruptedException {
+    void run(String runId, Event first, Engine engine, Journal journal) throws InterruptedException {
         accept(first);
-        driver.start(timeline.nanoTimeAt(first.at()));
+        regime = engine.regime();
         sampling.start();
-
-        Thread ticker = new Thread(
-                new Ticker(
-                        timeline, driver, first.at(), engine.left(), () -> closed || stop.isRequested(), this::accept),
-                "ticker");
-        ticker.setDaemon(true);
-        ticker.start();
-        while (ticker.isAlive()) {
+        BooleanSupplier stopping =
+                () -> closed || regime.stop() != null || context.stop().isRequested();
+        FutureTask<Boolean> ticker = new FutureTask<>(
+                new Ticker(timeline, load.ticks(), first.at(), engine.left(), () -> regime, stopping, this::accept),
+                true);
+        Thread thread = new Thread(ticker, "ticker");
+        thread.setDaemon(true);
+        thread.start();
+        context.controls().open(runId);
+        while (!ticker.isDone()) {
             Input next = inputs.poll(100, TimeUnit.MILLISECONDS);
             if (next != null) {
-                advance(new ArrayList<>(List.of(next)), engine, journal);
+                advance(List.of(next), engine, journal);
             }
+            context.controls().serve(command -> carryOut(command, engine, journal));
         }
+        context.controls().close();
+        Futures.getUnchecked(ticker);
         // The clients have disconnected, which makes their backends report their last counts.
         sampling.sampleLast();
         sampling.close();
-        advance(new ArrayList<>(), engine, journal);
+        advance(List.of(), engine, journal);
+        load.keepLedger(journal, true);
+        announce(engine.interrupt(), engine, journal);
+    }
+
+    /** Puts something on the timeline, from any thread. */
+    void accept(Input input) {
+        Uninterruptibles.putUninterruptibly(inputs, input);
     }
 
     @Override
     public void close() {
         closed = true;
+        context.controls().close();
         sampling.close();
-        driver.close();
-        observers.forEach(Observer::loadEnded);
+        load.ticks().close();
+        context.observers().forEach(Observer::loadEnded);
     }
 
-    private void advance(List<Input> batch, Engine engine, Journal journal) {
+    private Event carryOut(Command command, Engine engine, Journal journal) {
+        if (regime.stop() != null) {
+            throw new Controls.Refused("The run is ending.");
+        }
+        if (command instanceof Command.Rate && load.dataset().isEmpty()) {
+            throw new Controls.Refused("This run only watches load that comes from elsewhere.");
+        }
+        if (regime.orders() >= Regime.MOST_ORDERS && !(command instanceof Command.End)) {
+            throw new Controls.Refused("A run takes at most " + Words.number(Regime.MOST_ORDERS) + " commands.");
+        }
+        Event event = command.toEvent(regime, timeline.now().truncatedTo(ChronoUnit.MILLIS));
+        announce(engine.advance(List.of(event)), engine, journal);
+        return event;
+    }
+
+    private void advance(List<Input> first, Engine engine, Journal journal) {
+        List<Input> batch = new ArrayList<>(first);
         inputs.drainTo(batch);
-        Output output = engine.advance(batch);
+        boolean lost = batch.stream()
+                .anyMatch(input -> input instanceof Event event && event.kind() == Event.Kind.COMMITS_LOST);
+        if (batch.stream().anyMatch(Tick.class::isInstance)) {
+            load.keepLedger(journal, lost);
+        }
+        announce(engine.advance(batch), engine, journal);
+    }
+
+    private void announce(Output output, Engine engine, Journal journal) {
+        // First, so that a store which is slow to fail on a full disk does not delay the guard.
+        regime = engine.regime();
         journal.add(output);
         Status status = engine.status();
-        observers.forEach(observer -> observer.advanced(output, status, !journal.isFailing()));
-    }
-
-    private void accept(Input input) {
-        Uninterruptibles.putUninterruptibly(inputs, input);
+        context.observers().forEach(observer -> observer.advanced(output, status, !journal.isFailing()));
     }
 }

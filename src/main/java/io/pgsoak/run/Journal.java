@@ -1,66 +1,140 @@
 package io.pgsoak.run;
 
 import io.pgsoak.engine.Output;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
 import io.pgsoak.store.RunWriter;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes a run's output to the store, and holds it back for a while if that fails. */
+/**
+ * Writes a run's output to the store, and holds it back if that fails. When the buffer is full the oldest seconds go
+ * first, since the totals live on in the minutes and hours.
+ */
 final class Journal implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
+    private static final Duration RETRY = Duration.ofSeconds(2);
 
     /** About ten minutes of a run. */
-    private static final int MOST_HELD = 2000;
+    private static final int MOST_WHOLE = 5000;
+
+    /** Roll-ups, alerts and events of about six hours. */
+    private static final int MOST_THINNED = 10_000;
 
     private final RunWriter writer;
-    private final Deque<Output> held = new ArrayDeque<>();
-    private boolean failing;
+    private final Supplier<Instant> clock;
+    private final Deque<Output> whole = new ArrayDeque<>();
+    private final Deque<Output> thinned = new ArrayDeque<>();
+    private final Map<String, byte[]> state = new HashMap<>();
+    private @Nullable Instant failingSince;
+    private Instant nextAttempt = Instant.EPOCH;
+    private String loss = "";
 
-    Journal(RunWriter writer) {
+    Journal(RunWriter writer, Supplier<Instant> clock) {
         this.writer = writer;
+        this.clock = clock;
     }
 
     void add(Output output) {
-        if (held.size() == MOST_HELD) {
-            held.removeFirst();
+        if (whole.size() == MOST_WHOLE) {
+            thin(whole.removeFirst());
         }
-        held.addLast(output);
-        try {
-            flush();
-            if (failing) {
-                LOG.info("The history can be written again.");
-            }
-            failing = false;
-        } catch (SoakException e) {
-            if (!failing) {
-                LOG.warn("{} The run goes on, and its last minutes are kept in memory.", e.problem());
-            }
-            failing = true;
+        whole.addLast(output);
+        if (!clock.get().isBefore(nextAttempt)) {
+            tryFlush();
         }
+    }
+
+    /** Has a piece of state written after the next output, in place of the last of that name. */
+    void keep(String name, byte[] value) {
+        state.put(name, value);
     }
 
     boolean isFailing() {
-        return failing;
+        return failingSince != null;
     }
 
-    /** Writes what is held back, or throws. */
-    void flush() {
-        writer.append(List.copyOf(held));
-        held.clear();
+    /** Writes what is held back. If it cannot, it waits for room until it is stopped, and then throws. */
+    void flush(Stop stop) throws InterruptedException {
+        while (!stop.isRequested() && !tryFlush()) {
+            Thread.sleep(RETRY.toMillis());
+        }
+        write();
     }
 
-    void end(Run.Ending ending) {
-        flush();
+    void end(Run.Ending ending, Stop stop) throws InterruptedException {
+        flush(stop);
         writer.end(ending);
     }
 
     @Override
     public void close() {
         writer.close();
+    }
+
+    private boolean tryFlush() {
+        Instant now = clock.get();
+        try {
+            write();
+            return true;
+        } catch (SoakException e) {
+            if (failingSince == null) {
+                LOG.warn("{} The run goes on, and its history is kept in memory until there is room.", e.problem());
+                failingSince = now;
+            }
+            nextAttempt = now.plus(RETRY);
+            return false;
+        }
+    }
+
+    private void write() {
+        List<Output> outputs = new ArrayList<>(thinned);
+        outputs.addAll(whole);
+        Instant since = failingSince;
+        String spell = "";
+        if (since != null) {
+            Instant now = clock.get();
+            spell = "The history could not be written for " + Words.duration(Duration.between(since, now)) + ". "
+                    + (loss.isEmpty() ? "Nothing was lost." : loss);
+            outputs.add(Output.of(new Event(Event.Kind.HISTORY_UNWRITABLE, since, now, "history", spell, Map.of())));
+        }
+        writer.append(outputs, state);
+        if (since != null) {
+            LOG.info(spell);
+        }
+        thinned.clear();
+        whole.clear();
+        state.clear();
+        failingSince = null;
+        loss = "";
+    }
+
+    private void thin(Output output) {
+        List<Frame> rolledUp = output.frames().stream()
+                .filter(frame -> frame.resolution() != Resolution.RAW)
+                .toList();
+        loss = loss.isEmpty() ? "For part of that time, only the minutes were kept." : loss;
+        if (rolledUp.isEmpty() && output.events().isEmpty() && output.alerts().isEmpty()) {
+            return;
+        }
+        if (thinned.size() == MOST_THINNED) {
+            thinned.removeFirst();
+            loss = "The first part of that time is lost.";
+        }
+        thinned.addLast(new Output(rolledUp, output.alerts(), output.events()));
     }
 }

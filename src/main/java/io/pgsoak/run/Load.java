@@ -4,10 +4,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.LoadDriver;
 import io.pgsoak.load.TickSource;
+import io.pgsoak.model.Run;
 import io.pgsoak.pg.Database;
+import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.activity.ForeignLoad;
+import io.pgsoak.sample.activity.UnansweredSampler;
+import io.pgsoak.sample.server.SliceSampler;
+import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
 import io.pgsoak.workload.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
@@ -18,11 +27,18 @@ final class Load implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Load.class);
 
     /** A workload whose data is ready, and marked as in use. */
-    private record Own(Workload workload, Dataset dataset, long dataSeed, long seed, Handle inUse) {}
+    private record Own(
+            Workload workload, Dataset dataset, Dataset.Ready data, long seed, LoadDriver driver, Handle inUse) {}
+
+    private static final String LEDGER = "ledger";
+
+    /** A larger ledger is not written every second. */
+    private static final int LEDGER_BYTES_A_SECOND = 4096;
 
     private final Config config;
     private final TickSource ticks;
     private final Optional<Own> own;
+    private int ticksUntilLedger;
 
     private Load(Config config, TickSource ticks, Optional<Own> own) {
         this.config = config;
@@ -44,11 +60,42 @@ final class Load implements AutoCloseable {
         }
         LoadDriver driver =
                 new LoadDriver(database, workload.mix(data.seed(), config.load().clients()), config.load(), seed);
-        return new Load(config, driver, Optional.of(new Own(workload, dataset, data.seed(), seed, dataset.use())));
+        return new Load(config, driver, Optional.of(new Own(workload, dataset, data, seed, driver, dataset.use())));
     }
 
     TickSource ticks() {
         return ticks;
+    }
+
+    /** The samplers that belong to it. */
+    List<Sampler> samplers() {
+        List<Sampler> samplers = new ArrayList<>();
+        if (ticks instanceof Sampler counting) {
+            samplers.add(counting);
+        }
+        own.ifPresent(load -> {
+            samplers.add(new UnansweredSampler(load.driver));
+            Duration every = config.sampling().sliceInterval();
+            if (!every.isZero()) {
+                samplers.add(
+                        new SliceSampler(load.workload, every, Instant.now().getEpochSecond() / every.toSeconds()));
+            }
+        });
+        return samplers;
+    }
+
+    /** Takes up what the server had acknowledged before a run was resumed, so that a reboot of both hides no loss. */
+    void restoreLedger(Store store, Run run) {
+        own.ifPresent(load -> store.state(run.id(), LEDGER).ifPresent(load.driver.ledger()::restore));
+    }
+
+    /** To be called for each tick. */
+    void keepLedger(Journal journal, boolean atOnce) {
+        own.filter(unused -> --ticksUntilLedger < 0 || atOnce).ifPresent(load -> {
+            byte[] saved = load.driver.ledger().save();
+            journal.keep(LEDGER, saved);
+            ticksUntilLedger = saved.length / LEDGER_BYTES_A_SECOND;
+        });
     }
 
     Optional<Dataset> dataset() {
@@ -70,7 +117,7 @@ final class Load implements AutoCloseable {
         manifest.putObject("pgsoak")
                 .put("version", Load.class.getPackage().getImplementationVersion())
                 .put("seed", own.map(Own::seed).orElse(null))
-                .put("dataSeed", own.map(Own::dataSeed).orElse(null))
+                .put("dataSeed", own.map(load -> load.data.seed()).orElse(null))
                 .set("configuration", config.masked());
         return manifest;
     }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Comparators;
 import io.pgsoak.config.Config;
-import io.pgsoak.detect.service.DataInconsistent;
+import io.pgsoak.config.LoadConfig;
 import io.pgsoak.engine.Engine;
-import io.pgsoak.engine.Output;
 import io.pgsoak.history.Archive;
-import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Regime;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
@@ -21,15 +21,19 @@ import io.pgsoak.sample.space.Inventory;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +43,7 @@ public final class Soak {
     private static final Logger LOG = LoggerFactory.getLogger(Soak.class);
     private static final DateTimeFormatter ID =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final Duration RETRY = Duration.ofSeconds(2);
 
     /** What a request to stop does to the run. */
     public enum OnStop {
@@ -52,20 +57,24 @@ public final class Soak {
             Store store,
             Stop stop,
             OnStop onStop,
+            Controls controls,
             Dataset.Progress progress,
             List<Observer> observers) {}
 
     private final Config config;
     private final Context context;
     private final Store store;
-
     private final @Nullable Run resumed;
+
+    /** When a resumed run first found that its target was not there. */
+    private @Nullable Instant waitingSince;
+
+    private boolean begun;
 
     private Soak(Config config, Context context, @Nullable Run resumed) {
         this.config = config;
         this.context = context;
         this.store = context.store();
-
         this.resumed = resumed;
     }
 
@@ -73,9 +82,9 @@ public final class Soak {
         return new Soak(config, context, null);
     }
 
-    /** What a daemon is to do: go on with the unfinished run, or start the configured one unless that has been done. */
-    public static Optional<Soak> due(Config config, Context context) {
-        for (Run run : context.store().runsEverMade()) {
+    /** The run on this target that has not ended. */
+    public static Optional<Soak> unfinished(Config config, Context context) {
+        for (Run run : context.store().runs(1)) {
             JsonNode stored = Json.read(run.setup().configuration());
             if (run.state() == Run.State.RUNNING && config.hasTargetOf(stored)) {
                 if (!config.asksFor(stored)) {
@@ -83,27 +92,64 @@ public final class Soak {
                 }
                 return Optional.of(new Soak(config.resuming(stored), context, run));
             }
-            if (run.state() == Run.State.FINISHED && config.asksFor(stored)) {
-                LOG.info("Run {} has already done what is configured. To repeat it, use 'pgsoak run'.", run.id());
-                return Optional.empty();
-            }
         }
-        return Optional.of(fresh(config, context));
+        return Optional.empty();
     }
 
     /**
-     * Does the run, and returns its summary.
+     * What a daemon is to do: go on with the unfinished run, or start the configured one unless that has been done, or
+     * was stopped by an operator or the guard.
+     */
+    public static Optional<Soak> due(Config config, Context context) {
+        return unfinished(config, context).or(() -> {
+            for (Run run : context.store().runsEverMade()) {
+                if (run.isSettled() && config.asksFor(Json.read(run.setup().configuration()))) {
+                    LOG.info(
+                            "Run {} has already done what is configured, and is {}. To repeat it, use 'pgsoak start'.",
+                            run.id(),
+                            run.state().label());
+                    return Optional.empty();
+                }
+            }
+            return Optional.of(fresh(config, context));
+        });
+    }
+
+    /**
+     * Does the run, and returns its summary. One that is resumed waits for a target that is down.
      *
      * @param whenReached called once the target answers; if it throws, no run is recorded
      * @throws Stop.Stopped if it is stopped before load begins
      */
     public Summary execute(Runnable whenReached) throws InterruptedException {
+        if (resumed == null) {
+            return attempt(whenReached);
+        }
+        whenReached.run();
+        for (String said = ""; ; ) {
+            try {
+                return attempt(() -> {});
+            } catch (SoakException e) {
+                if (begun || e.kind() != SoakException.Kind.NOT_NOW) {
+                    throw e;
+                }
+                if (!e.problem().equals(said)) {
+                    LOG.warn("{} Run {} waits for the target.", e.problem(), resumed.id());
+                }
+                said = e.problem();
+                waitingSince = requireNonNullElse(waitingSince, Instant.now());
+                context.stop().sleep(RETRY);
+            }
+        }
+    }
+
+    private Summary attempt(Runnable whenReached) throws InterruptedException {
         Stop stop = context.stop();
         try (Target target = stop.unlessRequested(() -> Target.open(config, context.dataDir(), true))) {
             whenReached.run();
             try (Load load = stop.unlessRequested(
                     () -> target.explaining(() -> Load.prepare(config, target.database(), context.progress())))) {
-                return report(execute(target, load));
+                return Conclusion.report(context, execute(target, load));
             }
         }
     }
@@ -111,22 +157,54 @@ public final class Soak {
     private String execute(Target target, Load load) throws InterruptedException {
         Stop stop = context.stop();
         Instant recordedUntil = store.read(Store.LATEST, Archive::end).orElse(Instant.EPOCH);
-        Timeline timeline = new Timeline(recordedUntil);
-        try (Drive drive = new Drive(config, target.database(), load, grownSoFar(), timeline, context.observers())) {
+        Timeline timeline = new Timeline(InstantSource.system(), recordedUntil);
+        Engine engine = resumed == null
+                ? new Engine(config)
+                : store.read(resumed.id(), past -> new Engine(config, past)).orElseThrow();
+        if (resumed != null) {
+            load.restoreLedger(store, resumed);
+        }
+        try (Drive drive = new Drive(config, target.database(), load, grownSoFar(), timeline, context)) {
             ObjectNode manifest = load.complete(stop.unlessRequested(drive::readManifest));
             Instant start = stop.unlessRequested(drive::prepare);
+            begun = true;
+            target.keep(
+                    text -> drive.accept(Event.of(Event.Kind.SERVER_REVIVED, timeline.now(), "private server", text)));
             Run run = resumed != null ? resumed : create(start, target.setup(config, load.describe(), manifest));
-            try (Journal journal = new Journal(store.writer(run.id()))) {
-                Engine engine =
-                        store.read(run.id(), past -> new Engine(config, past)).orElseThrow();
+            try (Journal journal = new Journal(store.writer(run.id()), timeline::now)) {
                 if (resumed != null) {
-                    journal.add(Output.of(Event.gap(recordedUntil, start, "daemon_down")));
+                    absence(engine.regime(), recordedUntil, start).forEach(drive::accept);
                 }
-                drive(drive, opening(run, start, engine), engine, journal, timeline);
-                conclude(engine, journal, load.dataset(), timeline);
+                drive(drive, run, start, engine, journal);
+                new Conclusion(config, context, engine, journal)
+                        .draw(load.dataset(), timeline.now().truncatedTo(ChronoUnit.SECONDS));
             }
             return run.id();
         }
+    }
+
+    /** The gaps between what is recorded and the new start. */
+    private List<Event> absence(Regime regime, Instant from, Instant to) {
+        List<Event> gaps = new ArrayList<>();
+        Event pause = regime.pause();
+        if (pause != null) {
+            // A process that is killed during a pause has not recorded that gap.
+            Instant since = store
+                    .read(Store.LATEST, past -> past.events(Set.of(Event.Kind.GAP), pause.at(), to, Integer.MAX_VALUE))
+                    .stream()
+                    .flatMap(List::stream)
+                    .map(Event::end)
+                    .max(Comparator.naturalOrder())
+                    .orElse(pause.at().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1));
+            gaps.add(regime.pauseGap(since, from));
+        }
+        Instant back = waitingSince == null
+                ? to
+                : Comparators.min(to, Comparators.max(from, waitingSince.truncatedTo(ChronoUnit.SECONDS)));
+        gaps.add(Event.gap(from, back, "daemon_down"));
+        gaps.add(Event.gap(back, to, "target_down", "pgsoak waited for the target"));
+        gaps.removeIf(gap -> !gap.end().isAfter(gap.at()));
+        return gaps;
     }
 
     private Inventory.Split grownSoFar() {
@@ -158,72 +236,30 @@ public final class Soak {
 
     private Event opening(Run run, Instant start, Engine engine) {
         Duration left = engine.left();
+        Regime regime = engine.regime();
         String plan = run.setup().workload()
-                + (left == null ? ", until it is stopped." : ", for " + Words.duration(left) + ".");
+                + (Objects.equals(regime.rate(), config.load().rate())
+                        ? ""
+                        : ", since changed to " + LoadConfig.describe(regime.rate()))
+                + (left == null ? ", until it is stopped." : ", for " + Words.duration(left) + ".")
+                + (regime.isPaused() ? " It is still paused." : "");
         return resumed == null
                 ? Event.of(Event.Kind.RUN_STARTED, start, run.id(), "Run " + run.id() + " begins: " + plan)
                 : Event.of(Event.Kind.RUN_RESUMED, start, run.id(), "Run " + run.id() + " resumes: " + plan);
     }
 
-    private void drive(Drive drive, Event opening, Engine engine, Journal journal, Timeline timeline)
+    private void drive(Drive drive, Run run, Instant start, Engine engine, Journal journal)
             throws InterruptedException {
         try (drive) {
-            if (!Duration.ZERO.equals(engine.left())) {
-                drive.run(opening, engine, journal, context.stop());
+            if (!Duration.ZERO.equals(engine.left()) && engine.regime().stop() == null) {
+                drive.run(run.id(), opening(run, start, engine), engine, journal);
             }
         } catch (RuntimeException e) {
             if (context.onStop() == OnStop.END) {
-                journal.end(new Run.Ending(
-                        Run.State.FAILED,
-                        timeline.now(),
-                        null,
-                        "pgsoak itself failed: " + e.getClass().getName() + "."));
+                String remark = "pgsoak itself failed: " + e.getClass().getName() + ".";
+                journal.end(new Run.Ending(Run.State.FAILED, drive.now(), null, remark), context.stop());
             }
             throw e;
         }
-    }
-
-    private void conclude(Engine engine, Journal journal, Optional<Dataset> dataset, Timeline timeline)
-            throws InterruptedException {
-        Stop stop = context.stop();
-        boolean resumable = context.onStop() == OnStop.LEAVE_TO_RESUME;
-        Run.State state = Duration.ZERO.equals(engine.left()) ? Run.State.FINISHED : Run.State.STOPPED;
-        journal.flush();
-        if (state == Run.State.STOPPED && resumable) {
-            return;
-        }
-        Instant at = timeline.now().truncatedTo(ChronoUnit.SECONDS);
-        if (dataset.isEmpty()) {
-            journal.end(new Run.Ending(state, at, null, null));
-            return;
-        }
-        LOG.info("The load has {}. Checking the data.", state == Run.State.FINISHED ? "ended" : "been stopped");
-        try {
-            Consistency consistency = FinalCheck.run(dataset.get(), stop);
-            DataInconsistent.of(consistency, config.target().schema(), at)
-                    .ifPresent(change -> journal.add(Output.of(change)));
-            journal.end(new Run.Ending(state, at, consistency, null));
-        } catch (SoakException e) {
-            if (!(resumable && stop.isRequested())) {
-                journal.end(new Run.Ending(state, at, null, e.problem() + " Check it with 'pgsoak verify'."));
-            }
-        }
-    }
-
-    private Summary report(String id) {
-        Summary summary = store.read(id, Summarizer::summarize).orElseThrow();
-        if (summary.state() != Run.State.RUNNING) {
-            try {
-                LOG.info(
-                        "The report is in {}.",
-                        context.dataDir()
-                                .writeReport(
-                                        summary,
-                                        store.read(id, Summarizer::manifest).orElseThrow()));
-            } catch (IOException e) {
-                LOG.warn("Cannot write the report into {}: {}.", context.dataDir(), DataDir.reason(e));
-            }
-        }
-        return summary;
     }
 }

@@ -1,6 +1,8 @@
 package io.pgsoak.run;
 
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,13 @@ public final class Stop {
 
     public void await() throws InterruptedException {
         requested.await();
+    }
+
+    /** Waits, and throws {@link Stopped} if there is a request meanwhile. */
+    void sleep(Duration time) throws InterruptedException {
+        if (requested.await(time.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw new Stopped();
+        }
     }
 
     /** Does work that a request cuts short. Whatever it throws after a request is put down to that. */

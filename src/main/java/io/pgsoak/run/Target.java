@@ -7,8 +7,10 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.ServerVersion;
+import io.pgsoak.server.Keeper;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.server.Tuning;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +24,7 @@ public final class Target implements AutoCloseable {
     private final ServerVersion version;
     private final @Nullable PrivateServer server;
     private final boolean hurried;
+    private @Nullable Keeper keeper;
 
     private Target(ConnectionString address, @Nullable PrivateServer server, boolean hurried) {
         this.database = new Database(address);
@@ -87,6 +90,11 @@ public final class Target implements AutoCloseable {
         }
     }
 
+    /** Has a private server restarted whenever it dies, until this is closed. */
+    void keep(Consumer<String> restarted) {
+        keeper = server == null ? null : new Keeper(server, restarted);
+    }
+
     Run.Setup setup(Config config, String workload, JsonNode manifest) {
         return new Run.Setup(
                 server == null ? database.place() : "private server",
@@ -100,6 +108,9 @@ public final class Target implements AutoCloseable {
 
     @Override
     public void close() {
+        if (keeper != null) {
+            keeper.close();
+        }
         if (server != null) {
             server.close();
         }

@@ -41,13 +41,16 @@ public final class Probe implements AutoCloseable {
      */
     private record Session(Handle handle, ServerVersion version, Row facts, Map<String, Deque<String>> queries) {}
 
+    private final Database database;
     private final Jdbi jdbi;
     private final String schema;
     private final Footprint footprint;
     private @Nullable Session session;
+    private int failovers;
 
     /** Takes the schema whose tables are watched; an empty one stands for all. */
     Probe(Database database, String schema, Footprint footprint) {
+        this.database = database;
         this.jdbi = database.jdbi("sampler");
         this.schema = schema;
         this.footprint = footprint;
@@ -165,6 +168,10 @@ public final class Probe implements AutoCloseable {
     }
 
     private <T> T connected(Function<Session, T> work) {
+        if (failovers != database.failovers()) {
+            failovers = database.failovers();
+            close();
+        }
         boolean wasOpen = session != null;
         try {
             Session open = session == null ? connect() : session;

@@ -19,7 +19,12 @@ public interface Sampler {
         return false;
     }
 
-    /** Whether it is the one that tells if the server answers. It never backs off, and alone reports a lost connection. */
+    /** Whether it runs less often after a turn that was slow. */
+    default boolean backsOff() {
+        return !isPulse();
+    }
+
+    /** Whether it is the one that tells if the server answers. It alone reports a lost connection. */
     default boolean isPulse() {
         return false;
     }

@@ -57,7 +57,7 @@ final class SamplerJob {
         double before = busySeconds;
         Readings readings = turn(collected -> sampler.read(probe, collected));
         boolean slow = (busySeconds - before) * 1000 > interval.toMillis() / 2.0;
-        backoff = slow && !sampler.isPulse() ? Math.min(LONGEST_BACKOFF, 2 * backoff) : 1;
+        backoff = slow && sampler.backsOff() ? Math.min(LONGEST_BACKOFF, 2 * backoff) : 1;
         readings.add(Metric.SAMPLING_SECONDS.of(sampler.name()), busySeconds);
         sink.accept(readings.sample(sampler.name()));
         readings.events().forEach(sink);

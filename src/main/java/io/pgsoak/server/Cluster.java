@@ -120,6 +120,26 @@ record Cluster(Path home) {
         return postmaster(lockFile());
     }
 
+    /** A server removes its lock file when it exits in order. */
+    boolean hasStaleLock() throws IOException {
+        List<String> lines = lockFile();
+        return !lines.isEmpty() && postmaster(lines).isEmpty();
+    }
+
+    /**
+     * PostgreSQL would take a zombie, or another process that has got that id, for a running server. Backends that are
+     * left over still keep it from starting, through their shared memory.
+     */
+    void removeMisleadingLock() throws IOException {
+        List<String> lines = lockFile();
+        Path lock = data().resolve("postmaster.pid");
+        // A power cut can leave the file empty.
+        if (lines.isEmpty()
+                || (hasStaleLock() && Files.exists(Path.of("/proc", lines.get(0).strip())))) {
+            Files.deleteIfExists(lock);
+        }
+    }
+
     private Optional<ProcessHandle> postmaster(List<String> lockFile) {
         return lockFile.isEmpty()
                 ? Optional.empty()

@@ -6,8 +6,10 @@ import io.pgsoak.model.Words;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,6 +33,13 @@ public final class PrivateServer implements AutoCloseable {
 
     /** Two WAL files. */
     private static final long LEAST_FREE_BYTES = 32 << 20;
+
+    /** Whether it runs, and if not, how it ended. */
+    enum State {
+        RUNNING,
+        STOPPED,
+        CRASHED
+    }
 
     private final Cluster cluster;
     private final Installation installation;
@@ -162,7 +171,7 @@ public final class PrivateServer implements AutoCloseable {
     /** What is wrong with the server itself, if its disk is full or it has died. */
     public Optional<SoakException> trouble() {
         if (cluster.data().toFile().getUsableSpace() < LEAST_FREE_BYTES) {
-            return Optional.of(SoakException.unable(
+            return Optional.of(SoakException.notNow(
                     "The disk of the private server in " + cluster.home() + " is full.",
                     "Free some space, or delete that directory and use a --data-dir with more room."));
         }
@@ -170,7 +179,7 @@ public final class PrivateServer implements AutoCloseable {
     }
 
     private SoakException stopped() {
-        return SoakException.unable(
+        return SoakException.notNow(
                 "The private server has stopped.", "Its log in " + logDirectory() + " may say why.");
     }
 
@@ -216,8 +225,6 @@ public final class PrivateServer implements AutoCloseable {
             port = free.getLocalPort();
         }
         account.own(Places.writePrivate(cluster.settingsFile(), tuning.render(port)));
-        account.own(Places.writePrivate(cluster.startupLog(), ""));
-
         Program.Result check = account.run(
                 START, installation.program("postgres"), "-D", cluster.data().toString(), "-C", "port");
         if (!check.succeeded() && check.output().contains("contains errors")) {
@@ -226,6 +233,36 @@ public final class PrivateServer implements AutoCloseable {
                             + Program.gist(check.output()).replaceFirst(" in file .*", "") + ".",
                     "Correct it in target.managed.settings.");
         }
+        restart();
+        port = cluster.runningPort().orElse(port);
+    }
+
+    State state() throws IOException {
+        return cluster.postmaster().isPresent()
+                ? State.RUNNING
+                : cluster.hasStaleLock() ? State.CRASHED : State.STOPPED;
+    }
+
+    /** Sets aside the day's log if it has grown past a size, in place of what was set aside on that weekday before. */
+    void rotateLog(long largestBytes) throws IOException, InterruptedException {
+        if (!Files.isDirectory(logDirectory())) {
+            return;
+        }
+        try (DirectoryStream<Path> logs = Files.newDirectoryStream(logDirectory(), "postgresql-???.log")) {
+            for (Path log : logs) {
+                if (Files.size(log) > largestBytes) {
+                    Files.move(
+                            log, log.resolveSibling(log.getFileName() + ".old"), StandardCopyOption.REPLACE_EXISTING);
+                    control(IMMEDIATE_STOP, "logrotate", "--silent");
+                }
+            }
+        }
+    }
+
+    /** Starts it with the settings and the port that it last had. */
+    void restart() throws IOException, InterruptedException {
+        cluster.removeMisleadingLock();
+        account.own(Places.writePrivate(cluster.startupLog(), ""));
         // pg_ctl gives the server a session of its own, so that Ctrl-C reaches pgsoak alone and the run can end in
         // order.
         Program.Result started =
@@ -234,11 +271,10 @@ public final class PrivateServer implements AutoCloseable {
             throw trouble().orElseThrow();
         }
         if (!started.succeeded()) {
-            throw SoakException.unable(
+            throw SoakException.notNow(
                     "The private server does not start: " + Program.gist(startupMessages() + started.output()) + ".",
                     "Its logs are " + cluster.startupLog() + " and in " + logDirectory() + ".");
         }
-        port = cluster.runningPort().orElse(port);
     }
 
     /** A server that is shutting down or recovering is of no use as it is. */

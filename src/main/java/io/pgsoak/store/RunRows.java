@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables {@code runs}, {@code checks} and {@code seals}. */
 final class RunRows {
+    /** {@link Run#isSettled}, in SQL. */
+    private static final String SETTLED =
+            "(state = 'finished' OR coalesce(remark, '') LIKE '" + Run.ORDERED_TO_STOP + "%')";
+
     private RunRows() {}
 
     static void insert(Handle handle, Run run) {
@@ -63,7 +67,7 @@ final class RunRows {
 
     static List<Run> withDeleted(Handle handle) {
         return handle.select(
-                        "SELECT * FROM runs WHERE NOT deleted OR state = 'finished' ORDER BY started_at DESC, id DESC")
+                        "SELECT * FROM runs WHERE NOT deleted OR " + SETTLED + " ORDER BY started_at DESC, id DESC")
                 .map((row, context) -> run(handle, row))
                 .list();
     }
@@ -78,11 +82,10 @@ final class RunRows {
     /** Of a deleted run only the fact stays that its configuration was run to the end, and that only once. */
     static void bury(Handle handle, String id) {
         handle.execute("UPDATE runs SET manifest = '' WHERE id = ?", id);
-        handle.execute("""
-        DELETE FROM runs WHERE deleted AND manifest = '' AND (state <> 'finished' OR EXISTS (
-            SELECT 1 FROM runs later
-            WHERE later.state = 'finished' AND later.configuration = runs.configuration AND later.id > runs.id))
-        """);
+        handle.execute("DELETE FROM state WHERE run_id = ?", id);
+        handle.execute("DELETE FROM runs WHERE deleted AND manifest = '' AND (NOT " + SETTLED
+                + " OR EXISTS (SELECT 1 FROM runs later WHERE " + SETTLED
+                + " AND later.configuration = runs.configuration AND later.id > runs.id))");
     }
 
     static Remains remains(Handle handle, String id) {

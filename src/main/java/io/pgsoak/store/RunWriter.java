@@ -6,7 +6,9 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.AlertChange;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -15,10 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends to one run's history. Each call is one transaction, and one that fails may be made again. For one thread. */
 public final class RunWriter implements AutoCloseable {
+    /** A power cut loses what is not synced. Syncing each write would add to the load on a disk that may be under test. */
+    private static final Duration SYNC_EVERY = Duration.ofSeconds(3);
+
     private final Jdbi jdbi;
     private final Path file;
     private final String runId;
     private final Outbox outbox;
+    private long syncedNanoTime = System.nanoTime();
     private @Nullable Handle open;
     private @Nullable FrameRows frames;
 
@@ -31,7 +37,13 @@ public final class RunWriter implements AutoCloseable {
 
     /** Stores all of the outputs, or throws a {@link SoakException} and stores none. */
     public void append(List<Output> outputs) {
-        write(handle -> {
+        append(outputs, Map.of());
+    }
+
+    /** Also replaces some pieces of the run's state, by name. */
+    public void append(List<Output> outputs, Map<String, byte[]> state) {
+        write(System.nanoTime() - syncedNanoTime > SYNC_EVERY.toNanos(), handle -> {
+            state.forEach((name, data) -> StateRows.put(handle, runId, name, data));
             FrameRows rows = frames != null ? frames : new FrameRows(handle, runId);
             frames = rows;
             for (Output output : outputs) {
@@ -51,7 +63,7 @@ public final class RunWriter implements AutoCloseable {
     }
 
     public void end(Run.Ending ending) {
-        write(handle -> {
+        write(true, handle -> {
             RunRows.end(handle, runId, ending);
             EventRows.insert(
                     handle,
@@ -76,11 +88,16 @@ public final class RunWriter implements AutoCloseable {
     }
 
     /** The connection stays open after a failure: on a full disk, a new one could not create its shared memory. */
-    private void write(Consumer<Handle> work) {
+    private void write(boolean sync, Consumer<Handle> work) {
         try {
             Handle handle = open != null ? open : jdbi.open();
             open = handle;
-            Sqlite.write(handle, () -> work.accept(handle));
+            if (sync) {
+                Sqlite.writeAndSync(handle, () -> work.accept(handle));
+                syncedNanoTime = System.nanoTime();
+            } else {
+                Sqlite.write(handle, () -> work.accept(handle));
+            }
         } catch (JdbiException e) {
             // Series that were numbered in the lost transaction must be numbered again.
             if (frames != null) {

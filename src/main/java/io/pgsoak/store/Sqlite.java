@@ -25,7 +25,7 @@ import org.sqlite.SQLiteJDBCLoader;
 /** Opens the embedded database, and brings its tables up to date. */
 final class Sqlite {
     /** The number of the last migration. */
-    static final int VERSION = 3;
+    static final int VERSION = 4;
 
     private static final int BUSY_MILLIS = 10_000;
     private static final String LIBRARY_DIRECTORY = "org.sqlite.tmpdir";
@@ -81,6 +81,16 @@ final class Sqlite {
                 e.addSuppressed(alreadyRolledBack);
             }
             throw e;
+        }
+    }
+
+    /** Like {@link #write}, but it and all before it are on the disk when this returns. */
+    static void writeAndSync(Handle handle, Runnable work) {
+        handle.execute("PRAGMA synchronous = FULL");
+        try {
+            write(handle, work);
+        } finally {
+            handle.execute("PRAGMA synchronous = NORMAL");
         }
     }
 

@@ -72,6 +72,11 @@ public final class Store {
         });
     }
 
+    /** A piece of state that a run's writer has stored. */
+    public Optional<byte[]> state(String runId, String name) {
+        return reading(handle -> StateRows.find(handle, runId, name));
+    }
+
     public void create(Run run) {
         try {
             jdbi.useHandle(handle -> RunRows.insert(handle, run));

@@ -63,7 +63,7 @@ public final class Dataset {
             if (guard.select("SELECT current_setting('transaction_read_only')::boolean")
                     .mapTo(boolean.class)
                     .one()) {
-                throw SoakException.unable(
+                throw SoakException.notNow(
                         database.place() + " is a standby or is read-only.",
                         "Point the URL at a primary that accepts writes.");
             }
@@ -242,8 +242,7 @@ public final class Dataset {
     private Consistency.Check check(Handle handle, Workload.Condition condition) {
         String applies =
                 condition.untilPurge() ? "(SELECT NOT bool_or(purged) FROM " + Label.table(schema) + ")" : "true";
-        return handle.createQuery("SELECT " + applies + ", count(*), min(row_to_json(violation)::text) FROM ("
-                        + condition.violations() + "\n) violation WHERE " + applies)
+        return handle.createQuery(condition.count(applies))
                 .map((row, context) -> new Consistency.Check(
                         condition.name(),
                         condition.rule(),

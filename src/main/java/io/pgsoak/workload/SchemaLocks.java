@@ -31,7 +31,7 @@ record SchemaLocks(Database database, String schema) {
         } catch (JdbiException e) {
             guard.close();
             if (SqlStates.of(e).equals(SqlStates.LOCK_NOT_AVAILABLE)) {
-                throw SoakException.unable(
+                throw SoakException.notNow(
                         "Another pgsoak is loading " + where() + ".",
                         "Wait for it, or choose another schema with --set target.schema=NAME.");
             }

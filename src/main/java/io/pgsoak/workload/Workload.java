@@ -31,6 +31,9 @@ public interface Workload {
 
     List<Condition> conditions();
 
+    /** Conditions on a part of the data that is small whatever its size. In turn after turn the parts cover it all. */
+    List<Condition> slice(long turn);
+
     /** The transactions, for data that was loaded with the given seed. */
     Mix mix(long dataSeed, int clients);
 
@@ -53,5 +56,12 @@ public interface Workload {
      * @param violations a query for the rows that break it, with column names that a user will understand
      * @param untilPurge whether it adds up old rows, and so holds only until the first of them is purged
      */
-    record Condition(String name, String rule, String violations, boolean untilPurge) {}
+    record Condition(String name, String rule, String violations, boolean untilPurge) {
+        /** A query for whether it {@code applies}, and if so for its {@code violations} and an {@code example}. */
+        public String count(String applies) {
+            return "SELECT " + applies
+                    + " AS applies, count(*) AS violations, min(row_to_json(violation)::text) AS example FROM ("
+                    + violations + "\n) violation WHERE " + applies;
+        }
+    }
 }

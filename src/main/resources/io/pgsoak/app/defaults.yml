@@ -14,6 +14,7 @@ workload:
   clients: 4
   rate:
   duration: 10m
+  connectionLifetime:
   growth: steady
   homeWarehouse: auto
   weights:
@@ -26,6 +27,7 @@ workload:
 sampling:
   interval: 5s
   bloatBudget: 1MB
+  sliceInterval: 30s
   queries:
 alerts:
   window:
@@ -44,7 +46,11 @@ alerts:
     deadShare: 0.5
     bloat: 64MB
     retainedWal: 32MB
+    memory: 32MB
     diskHorizon: 7d
+guard:
+  minFree: 128MB
+  patience: 1m
 limits:
   maxP99:
   minTps:

@@ -62,6 +62,7 @@ class LifecycleTest {
                             now,
                             Instant.EPOCH,
                             null,
+                            null,
                             new Recent(Duration.ZERO),
                             new Course(Duration.ZERO),
                             Configs.of(),

@@ -111,7 +111,7 @@ class LoadDriverTest {
             assertThat(database.cut("load") + database.cut("upkeep")).isEqualTo(5);
             Await.until(
                     "all clients are back",
-                    () -> load.tick().clientsConnected() == 4 && load.total(Metric.TRANSACTION_ERRORS) == 4);
+                    () -> load.tick().clients().connected() == 4 && load.total(Metric.TRANSACTIONS_UNKNOWN) == 4);
 
             database.execute("ALTER TABLE pgsoak.history RENAME TO away");
             load.awaitMore(Metric.TRANSACTION_ERRORS, 10);

@@ -13,7 +13,7 @@ class ScheduleTest {
 
     @Test
     void everySecondHasExactlyItsShareEvenAfterAYear() {
-        Schedule schedule = new Schedule(200);
+        Schedule schedule = new Schedule(200, 0);
         long year = Duration.ofDays(365).toSeconds();
         assertThat(schedule.skipTo(year * SECOND)).isEqualTo(200 * year);
         Map<Long, Long> perSecond = LongStream.range(0, 2000)
@@ -26,7 +26,7 @@ class ScheduleTest {
 
     @Test
     void theBacklogIsKeptUpToItsBoundAndWhatIsDroppedIsCounted() {
-        Schedule schedule = new Schedule(100);
+        Schedule schedule = new Schedule(100, 0);
         assertThat(schedule.trim(Schedule.LONGEST_BACKLOG_NANOS)).isZero();
         assertThat(schedule.trim(Schedule.LONGEST_BACKLOG_NANOS + 3 * SECOND)).isEqualTo(300);
         assertThat(schedule.claim()).isBetween(3 * SECOND, 3 * SECOND + SECOND / 100);

@@ -101,7 +101,7 @@ final class Tape {
                 stalled ? Latency.NONE : times(frame, Metric.TRANSACTION_SERVICE_SECONDS.of()),
                 0,
                 Duration.ZERO,
-                4,
+                new Tick.Clients(4, 0, 0),
                 "",
                 new Tick.Upkeep(upkeep, purged)));
         return inputs;

@@ -142,7 +142,7 @@ public final class World {
                 Latency.NONE,
                 0,
                 Duration.ZERO,
-                4,
+                new Tick.Clients(4, 0, 0),
                 "",
                 null);
         Output output = engine.advance(

@@ -101,7 +101,7 @@ public final class Simulation implements AutoCloseable {
                 latency,
                 0,
                 Duration.ZERO,
-                4,
+                new Tick.Clients(4, 0, 0),
                 "",
                 null);
     }

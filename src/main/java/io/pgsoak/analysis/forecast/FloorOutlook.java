@@ -38,7 +38,7 @@ final class FloorOutlook {
         if (Stats.max(lately) < floor) {
             return Forecast.expected(0, 0, 0, what, "It stands at " + Words.number(Stats.median(lately)) + ".");
         }
-        if (terms.fixedRate()) {
+        if (course.hasFixedRate(terms.fixedRate())) {
             return Forecast.unknown("A fixed rate does not show how much the server has in reserve.");
         }
         Fall fall = new Falls(course, terms.window())

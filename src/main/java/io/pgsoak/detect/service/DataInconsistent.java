@@ -2,33 +2,60 @@ package io.pgsoak.detect.service;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgsoak.detect.Detector;
+import io.pgsoak.detect.Finding;
+import io.pgsoak.detect.Scene;
 import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Words;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertChange;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Diagnosis;
 import io.pgsoak.model.alert.Severity;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
-/** The workload's data breaks its own rules. This alert comes from a check of the data, and never resolves. */
-public final class DataInconsistent {
-    private DataInconsistent() {}
+/** The workload's data breaks its own rules, in a slice or in the check at the end. The alert never resolves. */
+public final class DataInconsistent implements Detector {
+    @Override
+    public AlertName name() {
+        return AlertName.DATA_INCONSISTENT;
+    }
 
-    public static Optional<AlertChange> of(Consistency consistency, String schema, Instant at) {
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.prompt(Duration.ZERO);
+    }
+
+    @Override
+    public List<Finding> judge(Scene scene) {
+        return scene.recent().events(Event.Kind.CONDITION_BROKEN, Instant.EPOCH).stream()
+                .limit(1)
+                .map(broken -> new Finding(scene.config().target().schema(), diagnosis(broken.text())))
+                .toList();
+    }
+
+    /** What the check of all the data comes to. */
+    public static Optional<Finding> of(Consistency consistency, String schema) {
         if (consistency.passed()) {
             return Optional.empty();
         }
         Consistency.Check first = consistency.failures().get(0);
-        Diagnosis diagnosis = new Diagnosis(
+        return Optional.of(new Finding(
+                schema,
+                diagnosis("The data breaks "
+                        + Words.count(consistency.failures().size(), "condition")
+                        + ". The first is broken " + Words.count(requireNonNullElse(first.violations(), 0L), "time")
+                        + ": " + first.rule())));
+    }
+
+    private static Diagnosis diagnosis(String evidence) {
+        return new Diagnosis(
                 Severity.PROBLEM,
                 Cause.UNKNOWN,
-                "The data breaks " + Words.count(consistency.failures().size(), "condition") + ". The first is broken "
-                        + Words.count(requireNonNullElse(first.violations(), 0L), "time") + ": " + first.rule(),
+                evidence,
                 "Keep the data, and run 'pgsoak verify' for examples. Unless someone else wrote to the tables, the server or its storage has lost or mixed up writes.");
-        return Optional.of(
-                AlertChange.between(null, Alert.fired(AlertName.DATA_INCONSISTENT, schema, diagnosis, at), at));
     }
 }

@@ -53,11 +53,13 @@ public final class ErrorsRising implements Detector {
                         Scene.WORKLOAD,
                         Severity.PROBLEM,
                         Words.count(early + late, "transaction") + " (" + Words.percent(share(scene, from, scene.now()))
-                                + ") failed in " + Words.duration(window) + ", of " + Words.list(types) + "."));
+                                + ") failed or went unanswered in " + Words.duration(window)
+                                + (types.isEmpty() ? "" : ", of " + Words.list(types)) + "."));
     }
 
     private static double failed(Scene scene, Instant from, Instant to) {
-        return scene.recent().sum(Metric.TRANSACTION_ERRORS, from, to);
+        return scene.recent().sum(Metric.TRANSACTION_ERRORS, from, to)
+                + scene.recent().sum(Metric.TRANSACTIONS_UNKNOWN, from, to);
     }
 
     private static double share(Scene scene, Instant from, Instant to) {

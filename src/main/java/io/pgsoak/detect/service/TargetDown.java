@@ -1,11 +1,14 @@
 package io.pgsoak.detect.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.detect.Detector;
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Scene;
 import io.pgsoak.history.Series;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
@@ -17,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The server answers neither the probe nor the load. */
+/** The server answers neither the probe nor the load, or it lets no client work. */
 public final class TargetDown implements Detector {
     private static final String SUBJECT = "target";
     private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -26,6 +29,7 @@ public final class TargetDown implements Detector {
 
     private @Nullable Instant downSince;
     private boolean silent;
+    private @Nullable Instant shutOutSince;
 
     @Override
     public AlertName name() {
@@ -44,6 +48,16 @@ public final class TargetDown implements Detector {
             return List.of();
         }
         Optional<Instant> failingSince = up.holdsSince(value -> value == 0);
+        shutOutSince = scene.tick() instanceof Tick.Driven tick
+                        && tick.transactions() == 0
+                        && tick.clients().connected() == 0
+                        && tick.clients().cutOff() > 0
+                ? requireNonNullElse(shutOutSince, tick.at())
+                : null;
+        if (failingSince.isEmpty() && shutOutSince != null && scene.tick() instanceof Tick.Driven tick) {
+            downSince = null;
+            return shutOut(Duration.between(shutOutSince, scene.now()), tick.lastError());
+        }
         // A server that carries load is up, even if it has no connection to spare for the probe.
         if (failingSince.isEmpty() || Arrays.stream(scene.throughput(PATIENCE)).sum() > 0) {
             downSince = null;
@@ -70,5 +84,17 @@ public final class TargetDown implements Detector {
                 SUBJECT,
                 Severity.PROBLEM,
                 "The server has failed every probe for " + Words.duration(down) + ", and no transaction finishes."));
+    }
+
+    private static List<Finding> shutOut(Duration time, String error) {
+        return time.compareTo(PATIENCE) <= 0
+                ? List.of()
+                : List.of(Explanation.unknown(
+                                "The last error was " + error + ".",
+                                "Make it writable, or free some connections. For a failover, name every host in the URL. pgsoak keeps reconnecting.")
+                        .of(
+                                SUBJECT,
+                                Severity.PROBLEM,
+                                "The server answers, but has let no client work for " + Words.duration(time) + "."));
     }
 }

@@ -34,9 +34,12 @@ public final class RateNotMet implements Detector {
 
     @Override
     public List<Finding> judge(Scene scene) {
-        Double rate = scene.config().load().rate();
+        Double rate = scene.rate();
         Duration window = scene.window();
-        if (rate == null || !scene.covers(window) || scene.isInterrupted()) {
+        if (rate == null) {
+            return scene.allClear(name());
+        }
+        if (!scene.covers(window) || scene.isInterrupted() || scene.hadOutage(window)) {
             return List.of();
         }
         Duration half = Duration.ofSeconds(window.toSeconds() / 2);

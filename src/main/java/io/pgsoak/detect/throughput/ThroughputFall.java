@@ -62,10 +62,17 @@ public final class ThroughputFall implements Detector {
     @Override
     public List<Finding> judge(Scene scene) {
         Course course = scene.course();
-        if (scene.config().load().rate() != null || scene.isInterrupted() || !scene.covers(scene.window())) {
+        Alert firing = scene.alerts().firing(name).stream().findFirst().orElse(null);
+        // A fall from before the rate was changed has nothing left to be compared with.
+        if (scene.rate() != null
+                || (firing != null
+                        && course.rateSince() > 0
+                        && course.secondAt(firing.firedAt()) <= course.rateSince())) {
+            return scene.allClear(name);
+        }
+        if (scene.isInterrupted() || !scene.covers(scene.window())) {
             return List.of();
         }
-        Alert firing = scene.alerts().firing(name).stream().findFirst().orElse(null);
         if (firing == null || held == null) {
             held = (firing == null ? find(scene) : Optional.of(recall(scene, firing)))
                     .map(fall -> new Held(fall, course.between(fall.from(), fall.began())))
@@ -137,7 +144,7 @@ public final class ThroughputFall implements Detector {
     private Fall recall(Scene scene, Alert firing) {
         Curve throughput = scene.course().curve(Metric.THROUGHPUT_TPS.of());
         double fired = scene.course().secondAt(firing.firedAt());
-        double from = Math.min(fired / 2, Falls.warmUp(scene.course(), scene.window()));
+        double from = Math.min((scene.course().rateSince() + fired) / 2, Falls.warmUp(scene.course(), scene.window()));
         double[] quarters = throughput.blocks(from, fired, 4);
         int best = Math.max(0, Doubles.indexOf(quarters, Stats.max(quarters)));
         double quarter = (fired - from) / 4;

@@ -133,7 +133,7 @@ public final class ThroughputStall implements Detector {
 
     /** Before anything has finished, a load that runs flat out is taken to manage at least two a second. */
     private double expected(Scene scene) {
-        Double rate = scene.config().load().rate();
+        Double rate = scene.rate();
         if (goodSeconds == 0) {
             return rate == null ? 2 : Math.min(rate, 2);
         }

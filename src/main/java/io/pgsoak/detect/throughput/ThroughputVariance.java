@@ -53,7 +53,10 @@ public final class ThroughputVariance implements Detector {
         Duration span = Duration.ofSeconds(Math.max(least, 2 * scene.window().toSeconds()));
         double[] rates =
                 scene.isWatched() ? Stats.smoothed(scene.throughput(span), LUMP_SECONDS) : scene.throughput(span);
-        if (!scene.covers(span.plus(WARM_UP)) || rates.length < PARTS * 2 || Stats.max(rates) == 0) {
+        if (!scene.covers(span.plus(WARM_UP))
+                || rates.length < PARTS * 2
+                || Stats.max(rates) == 0
+                || scene.hadOutage(span)) {
             return List.of();
         }
         if (scene.isWatched() && Stats.mean(rates) < ThroughputStall.LEAST_WATCHED_TPS) {

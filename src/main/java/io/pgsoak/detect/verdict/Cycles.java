@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** How long a run must be to see enough checkpoints and vacuums. */
 final class Cycles {
-    private static final Duration SHORTEST = Duration.ofMinutes(30);
+    static final Duration SHORTEST = Duration.ofMinutes(30);
     private static final Duration STOCK_CHECKPOINT_INTERVAL = Duration.ofMinutes(5);
     private static final int CHECKPOINTS = 4;
     private static final int VACUUMS = 3;

@@ -90,6 +90,13 @@ public record Verdict(
                     needed,
                     "settle it.");
         }
+        double atThisRate = (double) elapsed.toSeconds() - evidence.course().rateSince();
+        if (atThisRate < (double) Cycles.SHORTEST.toSeconds()) {
+            return tooShort(
+                    "No problem stands, but the last rate was held for only " + Words.seconds(atThisRate) + ".",
+                    Cycles.SHORTEST.plusSeconds((long) evidence.course().rateSince()),
+                    "settle it.");
+        }
         FrameSum totals = evidence.totals();
         return trend(evidence)
                 .map(trend -> tooShort(trend, elapsed.multipliedBy(2), "show whether it levels off."))
@@ -150,6 +157,7 @@ public record Verdict(
     private static Optional<String> doubt(Evidence evidence, double transactions) {
         FrameSum totals = evidence.totals();
         double unserved = (double) (requireNonNullElse(totals.total(Metric.TRANSACTION_ERRORS), 0L)
+                + requireNonNullElse(totals.total(Metric.TRANSACTIONS_UNKNOWN), 0L)
                 + requireNonNullElse(totals.total(Metric.TRANSACTIONS_DROPPED), 0L));
         if (unserved > transactions / 100) {
             return Optional.of("The load that was asked for was not carried: "
@@ -187,14 +195,15 @@ public record Verdict(
         if (Double.isNaN(size)) {
             return Optional.of("The size of the database is not known.");
         }
-        double last = waste(evidence, 2 * end / 3, end);
+        double third = (end - course.rateSince()) / 3;
+        double last = waste(evidence, end - third, end);
         boolean level = last <= Math.max(TRIFLING_BYTES, LEVEL_WASTE * size)
-                || (last <= LEVELLING_WASTE * size && last <= waste(evidence, end / 3, 2 * end / 3) / 2);
+                || (last <= LEVELLING_WASTE * size && last <= waste(evidence, end - 2 * third, end - third) / 2);
         boolean measured = !course.curve(Metric.BLOAT_GROWTH_BYTES.of()).isEmpty();
         return level
                 ? Optional.empty()
                 : Optional.of((measured ? "Bloat" : "The database, whose bloat was not measured,") + " still grew by "
-                        + Words.bytes(last) + " in the last " + Words.seconds(end / 3) + ".");
+                        + Words.bytes(last) + " in the last " + Words.seconds(third) + ".");
     }
 
     /** The growth in a range that is neither live data, nor the working room that so much more live data needs. */

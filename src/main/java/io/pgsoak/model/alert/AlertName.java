@@ -19,5 +19,7 @@ public enum AlertName implements Labelled {
     THROUGHPUT_DECAY,
     RATE_NOT_MET,
     ERRORS_RISING,
-    DATA_INCONSISTENT
+    DATA_INCONSISTENT,
+    COMMITS_LOST,
+    MEMORY_GROWING
 }

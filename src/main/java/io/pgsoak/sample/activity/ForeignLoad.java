@@ -1,6 +1,7 @@
 package io.pgsoak.sample.activity;
 
 import io.pgsoak.load.TickSource;
+import io.pgsoak.model.Regime;
 import io.pgsoak.model.Tick;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
@@ -29,6 +30,7 @@ public final class ForeignLoad implements Sampler, TickSource {
     private long rolledBack;
     private long startNanoTime;
     private boolean started;
+    private boolean paused;
 
     @Override
     public String name() {
@@ -100,6 +102,16 @@ public final class ForeignLoad implements Sampler, TickSource {
     @Override
     public Tick lastTick(Instant second) {
         return tick(second);
+    }
+
+    /** What others did during a pause belongs to no tick. */
+    @Override
+    public synchronized void steer(Regime regime) {
+        if (paused) {
+            committed = 0;
+            rolledBack = 0;
+        }
+        paused = regime.isPaused();
     }
 
     @Override

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
 
 /** The device under the data directory, and the free space for data and WAL. */
 public final class DiskSampler implements Sampler {
@@ -19,15 +21,29 @@ public final class DiskSampler implements Sampler {
     private static final int BUSY_MILLIS = 9;
 
     private double[] before = {};
+    private @Nullable Path known;
 
     @Override
     public String name() {
         return "disk";
     }
 
+    /** The guard goes by it. */
+    @Override
+    public boolean backsOff() {
+        return false;
+    }
+
     @Override
     public void read(Probe probe, Readings readings) {
-        Optional<LocalServer> server = LocalServer.required(probe, readings);
+        Optional<LocalServer> server;
+        try {
+            server = LocalServer.required(probe, readings);
+        } catch (JdbiException e) {
+            // A server that has died may well have done so for want of room.
+            Optional.ofNullable(known).ifPresent(data -> readFreeSpace(data, readings));
+            throw e;
+        }
         if (server.isEmpty()) {
             return;
         }
@@ -36,11 +52,8 @@ public final class DiskSampler implements Sampler {
             readings.needsMonitor(probe);
             return;
         }
-        Map.of("data", data, "wal", data.resolve("pg_wal")).forEach((name, path) -> {
-            if (Files.isDirectory(path)) {
-                readings.add(Metric.DISK_FREE_BYTES.of(name), path.toFile().getUsableSpace());
-            }
-        });
+        known = data;
+        readFreeSpace(data, readings);
         double[] now = Machine.device(data).stream()
                 .flatMap(device -> Proc.words(Proc.read(device + "/stat")).stream())
                 .mapToDouble(Double::parseDouble)
@@ -62,5 +75,13 @@ public final class DiskSampler implements Sampler {
         });
         readings.add(Metric.DISK_BUSY_SECONDS.of(), now[BUSY_MILLIS] / 1000);
         before = now;
+    }
+
+    private static void readFreeSpace(Path data, Readings readings) {
+        Map.of("data", data, "wal", data.resolve("pg_wal")).forEach((name, path) -> {
+            if (Files.isDirectory(path)) {
+                readings.add(Metric.DISK_FREE_BYTES.of(name), path.toFile().getUsableSpace());
+            }
+        });
     }
 }

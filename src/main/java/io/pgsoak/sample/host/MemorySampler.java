@@ -1,13 +1,22 @@
 package io.pgsoak.sample.host;
 
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.fact.LargestBackend;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
-import java.util.DoubleSummaryStatistics;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** The host's free memory, and what the server's processes hold besides shared buffers and mapped files. */
 public final class MemorySampler implements Sampler {
+    /** These fill {@code maintenance_work_mem} little by little, which would look like a leak. */
+    private static final Pattern MAINTENANCE =
+            Pattern.compile("autovacuum worker|parallel worker|VACUUM|INDEX|CLUSTER");
+
+    private record Backend(long pid, double bytes) {}
+
     @Override
     public String name() {
         return "memory";
@@ -16,13 +25,25 @@ public final class MemorySampler implements Sampler {
     @Override
     public void read(Probe probe, Readings readings) {
         LocalServer.required(probe, readings).ifPresent(server -> {
-            DoubleSummaryStatistics kilobytes = server.processes().stream()
-                    .flatMap(pid -> Proc.number(Proc.read("/proc/" + pid + "/status"), "RssAnon").stream())
-                    .mapToDouble(Double::doubleValue)
-                    .summaryStatistics();
-            if (kilobytes.getCount() > 0) {
-                readings.add(Metric.BACKEND_MEMORY_BYTES.of(), kilobytes.getSum() * 1024);
-                readings.add(Metric.LARGEST_BACKEND_MEMORY_BYTES.of(), kilobytes.getMax() * 1024);
+            List<Backend> backends = server.processes().stream()
+                    .flatMap(pid -> Proc.number(Proc.read("/proc/" + pid + "/status"), "RssAnon").stream()
+                            .map(kilobytes -> new Backend(pid, kilobytes * 1024)))
+                    .sorted(Comparator.comparingDouble(Backend::bytes).reversed())
+                    .toList();
+            if (!backends.isEmpty()) {
+                readings.add(
+                        Metric.BACKEND_MEMORY_BYTES.of(),
+                        backends.stream().mapToDouble(Backend::bytes).sum());
+            }
+            for (Backend backend : backends) {
+                String title = Proc.read("/proc/" + backend.pid + "/cmdline")
+                        .replace('\0', ' ')
+                        .strip();
+                if (!MAINTENANCE.matcher(title).find()) {
+                    readings.add(Metric.LARGEST_BACKEND_MEMORY_BYTES.of(), backend.bytes);
+                    readings.fact(new LargestBackend(backend.pid, title));
+                    break;
+                }
             }
             Proc.number(Proc.read("/proc/meminfo"), "MemAvailable")
                     .ifPresent(available -> readings.add(Metric.HOST_MEMORY_AVAILABLE_BYTES.of(), available * 1024));

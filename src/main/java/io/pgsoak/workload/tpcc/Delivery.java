@@ -19,7 +19,7 @@ final class Delivery implements Transaction {
     }
 
     @Override
-    public void committed(Arrears arrears, int warehouse) {
-        arrears.deliveryMade(warehouse);
+    public void committed(Books books, int warehouse) {
+        books.arrears().deliveryMade(warehouse);
     }
 }

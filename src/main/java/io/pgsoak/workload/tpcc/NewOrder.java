@@ -10,6 +10,8 @@ final class NewOrder implements Transaction {
     private static final int UNUSED_ITEM = Tpcc.ITEMS + 1;
 
     private int district;
+    private long highestWhenSent;
+    private long orderId;
 
     @Override
     public String call(String schema) {
@@ -40,12 +42,23 @@ final class NewOrder implements Transaction {
     }
 
     @Override
+    public void sending(Books books, int warehouse) {
+        highestWhenSent = books.ledger().highest(counter(warehouse));
+    }
+
+    @Override
     public Terminal.Outcome outcome(ResultSet screen) throws SQLException {
+        orderId = screen.getLong(2);
         return screen.getBoolean(1) ? Terminal.Outcome.COMMITTED : Terminal.Outcome.ROLLED_BACK;
     }
 
     @Override
-    public void committed(Arrears arrears, int warehouse) {
-        arrears.orderEntered(warehouse, district);
+    public void committed(Books books, int warehouse) {
+        books.arrears().orderEntered(warehouse, district);
+        books.ledger().acknowledge(counter(warehouse), highestWhenSent, orderId);
+    }
+
+    private int counter(int warehouse) {
+        return (warehouse - 1) * Tpcc.DISTRICTS + district - 1;
     }
 }

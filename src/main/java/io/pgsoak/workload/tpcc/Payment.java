@@ -23,7 +23,7 @@ final class Payment implements Transaction {
     }
 
     @Override
-    public void committed(Arrears arrears, int warehouse) {
-        arrears.paymentMade(warehouse);
+    public void committed(Books books, int warehouse) {
+        books.arrears().paymentMade(warehouse);
     }
 }

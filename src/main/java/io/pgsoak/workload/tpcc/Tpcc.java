@@ -66,6 +66,14 @@ public final class Tpcc implements Workload {
                 .toList();
     }
 
+    @Override
+    public List<Condition> slice(long turn) {
+        Slices slices = new Slices(Sql.identifier(schema), config.warehouses());
+        return conditions("conditions.sql", false)
+                .map(condition -> slices.narrow(condition, turn))
+                .toList();
+    }
+
     private Stream<Condition> conditions(String file, boolean untilPurge) {
         return Script.entries(Tpcc.class, file, schema).stream()
                 .map(entry -> new Condition(entry.name(), entry.description(), entry.sql(), untilPurge));

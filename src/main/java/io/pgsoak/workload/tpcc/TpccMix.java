@@ -1,7 +1,9 @@
 package io.pgsoak.workload.tpcc;
 
+import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Terminal;
+import io.pgsoak.model.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,7 @@ final class TpccMix implements Mix {
     private final Draws.Skew skew;
     private final int clients;
     private final Arrears arrears;
+    private final Ledger ledger;
 
     TpccMix(TpccConfig config, String schema, long dataSeed, int clients) {
         this.config = config;
@@ -25,6 +28,10 @@ final class TpccMix implements Mix {
         this.skew = Draws.Skew.forRun(dataSeed);
         this.clients = clients;
         this.arrears = new Arrears(config.warehouses());
+        this.ledger = new Ledger(
+                config.warehouses() * Tpcc.DISTRICTS,
+                "SELECT (d_w_id - 1) * " + Tpcc.DISTRICTS + " + d_id - 1, d_next_o_id - 1 FROM " + schema
+                        + ".district");
     }
 
     @Override
@@ -36,7 +43,13 @@ final class TpccMix implements Mix {
 
     @Override
     public Terminal terminal(int client, SplittableRandom random) {
-        return new TpccTerminal(config, schema, new Draws(random, skew, config.warehouses()), arrears, client, clients);
+        return new TpccTerminal(
+                config,
+                schema,
+                new Draws(random, skew, config.warehouses()),
+                new Transaction.Books(arrears, ledger),
+                client,
+                clients);
     }
 
     @Override
@@ -56,5 +69,15 @@ final class TpccMix implements Mix {
     @Override
     public Map<String, Long> takeUpkeepRows() {
         return arrears.takeDeleted();
+    }
+
+    @Override
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    @Override
+    public String describe(Ledger.Loss loss) {
+        return Words.count(loss.commits(), "New-Order") + " in " + Words.count(loss.counters(), "district");
     }
 }

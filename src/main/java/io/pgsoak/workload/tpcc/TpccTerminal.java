@@ -20,12 +20,12 @@ final class TpccTerminal implements Terminal {
     private final List<Transaction> transactions =
             Arrays.stream(TransactionType.values()).map(TransactionType::create).toList();
     private final List<PreparedStatement> calls = new ArrayList<>();
-    private final Arrears arrears;
+    private final Transaction.Books books;
     private int drawn;
     private int warehouse;
 
-    TpccTerminal(TpccConfig config, String schema, Draws draws, Arrears arrears, int client, int clients) {
-        this.arrears = arrears;
+    TpccTerminal(TpccConfig config, String schema, Draws draws, Transaction.Books books, int client, int clients) {
+        this.books = books;
         this.schema = schema;
         this.draws = draws;
         roams = config.roams(clients);
@@ -58,13 +58,14 @@ final class TpccTerminal implements Terminal {
 
     @Override
     public Outcome execute() throws SQLException {
+        transactions.get(drawn).sending(books, warehouse);
         try (ResultSet screen = calls.get(drawn).executeQuery()) {
             if (!screen.next()) {
                 throw new SQLException("the routine returned no row");
             }
             Outcome outcome = transactions.get(drawn).outcome(screen);
             if (outcome == Outcome.COMMITTED) {
-                transactions.get(drawn).committed(arrears, warehouse);
+                transactions.get(drawn).committed(books, warehouse);
             }
             return outcome;
         }

@@ -23,9 +23,7 @@ public record Contrast(Scene scene, Stretch usual, Stretch slow, Instant from) {
 
     /** The share of the throughput that is missing. */
     double fall() {
-        double wanted = hasUsual()
-                ? usual.tps()
-                : requireNonNullElse(scene.config().load().rate(), 0.0);
+        double wanted = hasUsual() ? usual.tps() : requireNonNullElse(scene.rate(), 0.0);
         return wanted == 0 ? 1 : Math.max(0, 1 - slow.tps() / wanted);
     }
 

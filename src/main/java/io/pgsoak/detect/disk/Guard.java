@@ -1,0 +1,185 @@
+package io.pgsoak.detect.disk;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Finding;
+import io.pgsoak.detect.Scene;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Course;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.Recent;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Regime;
+import io.pgsoak.model.Run;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the load from filling a disk. When the target's is nearly full it pauses the load at once, and ends the run
+ * unless room comes back. pgsoak fills its own so slowly that it only waits, and then ends the run.
+ */
+public final class Guard {
+    /** The figure of a stop for the target's disk: what was free on it. */
+    public static final String TARGET_FREE = "targetFreeBytes";
+
+    /** Besides two samples, the time that the server goes on writing after the order to pause. */
+    private static final Duration BRAKING = Duration.ofSeconds(5);
+
+    /** The free bytes at a time, and the pace at which they were taken since the time before. */
+    private record Room(Instant at, double bytes, double pace) {}
+
+    private final Config config;
+    private final double reserve;
+    private @Nullable Room room;
+    private double heldAtBytes;
+    private @Nullable Instant heldSince;
+    private @Nullable Instant ownLowSince;
+
+    public Guard(Config config) {
+        this.config = config;
+        this.reserve = (double) config.guard().minFreeBytes();
+    }
+
+    /** The order that a new frame calls for, if any. */
+    public Optional<Event> advance(Frame frame, Recent recent, Regime regime) {
+        if (reserve == 0 || regime.stop() != null) {
+            return Optional.empty();
+        }
+        Instant now = frame.start();
+        Bucket own = frame.values().get(Metric.DRIVER_DISK_FREE_BYTES.of());
+        if (own != null) {
+            // On a disk that is full already the end could not be recorded, so the run goes on in memory.
+            ownLowSince = own.last() < reserve && own.last() >= Math.min(reserve / 2, 1 << 20)
+                    ? requireNonNullElse(ownLowSince, now)
+                    : null;
+            if (hasWaited(ownLowSince, now) && !regime.isHeldByGuard()) {
+                return stop(now, "pgsoak's own disk has only " + Words.bytes(own.last()) + " free.", Map.of());
+            }
+        }
+        if (config.load().onlyWatches()) {
+            return Optional.empty();
+        }
+        boolean measured = frame.values().containsKey(Metric.DISK_FREE_BYTES.of("data"))
+                || (frame.values().containsKey(Metric.DATABASE_SIZE_BYTES.of())
+                        && recent.all(Metric.DISK_FREE_BYTES).isEmpty());
+        Room before = room;
+        if (measured) {
+            free(recent).ifPresent(bytes -> room = new Room(now, bytes, before == null ? 0 : pace(before, now, bytes)));
+        }
+        Room present = room;
+        if (present == null) {
+            return Optional.empty();
+        }
+        if (regime.isHeldByGuard()) {
+            return whileHeld(now, present.bytes);
+        }
+        // One large file that somebody has copied in is no pace, so it takes two falls in a row.
+        double pace = before == null ? 0 : Math.max(0, Math.min(before.pace, present.pace));
+        double seconds = (double)
+                config.sampling().interval().multipliedBy(2).plus(BRAKING).toSeconds();
+        if (!measured || regime.isPaused() || present.bytes - pace * seconds >= reserve) {
+            return Optional.empty();
+        }
+        heldAtBytes = present.bytes;
+        return Optional.of(Event.of(
+                Event.Kind.PAUSED,
+                now,
+                Regime.GUARD,
+                "The load is paused, because the target's disk has only " + Words.bytes(Math.max(0, present.bytes))
+                        + " free. The run ends unless there is more room within "
+                        + Words.duration(config.guard().patience()) + "."));
+    }
+
+    /** The alert for a run that was ended for the target's disk. It counts against a server that took the room itself. */
+    public static Optional<Finding> finding(Event stop, Recent recent, Course course) {
+        Double free = stop.figures().get(TARGET_FREE);
+        if (free == null) {
+            return Optional.empty();
+        }
+        ToDoubleFunction<SeriesKey> rise = key -> course.curve(key)
+                .over(0, course.seconds())
+                .map(whole -> recent.get(key).last().orElse(whole.last()) - whole.first())
+                .orElse(0.0);
+        double taken =
+                rise.applyAsDouble(Metric.DATABASE_SIZE_BYTES.of()) + rise.applyAsDouble(Metric.WAL_SIZE_BYTES.of());
+        // Where target.diskCapacity is what has run out, nothing else can have taken it.
+        double lost = recent.all(Metric.DISK_FREE_BYTES).entrySet().stream()
+                .filter(disk -> disk.getValue().last().orElse(0) <= free)
+                .mapToDouble(disk -> -rise.applyAsDouble(disk.getKey()))
+                .max()
+                .orElse(0);
+        boolean own = taken > 0 && taken >= lost / 2;
+        return Optional.of(Explanation.unknown(
+                        own
+                                ? "The database and its WAL grew by " + Words.bytes(taken) + " in the run."
+                                : "The room was not taken by this load.",
+                        "Give the server more disk, or lower max_wal_size or the load.")
+                .of(Scene.SERVER, own ? Severity.PROBLEM : Severity.NOTICE, stop.text()));
+    }
+
+    private Optional<Event> whileHeld(Instant now, double free) {
+        heldSince = requireNonNullElse(heldSince, now);
+        if (free >= Math.max(heldAtBytes, reserve) + reserve) {
+            heldSince = null;
+            return Optional.of(Event.of(
+                    Event.Kind.UNPAUSED,
+                    now,
+                    Regime.GUARD,
+                    "The load goes on, since the target's disk has " + Words.bytes(free) + " free again."));
+        }
+        return hasWaited(heldSince, now)
+                ? stop(
+                        now,
+                        "the target's disk has only " + Words.bytes(Math.max(0, free)) + " free.",
+                        Map.of(TARGET_FREE, free))
+                : Optional.empty();
+    }
+
+    /** The least of what was measured, and of what {@code target.diskCapacity} leaves. */
+    private OptionalDouble free(Recent recent) {
+        Long capacity = config.target().diskCapacity();
+        DoubleStream allowed = capacity == null
+                ? DoubleStream.empty()
+                : recent.get(Metric.DATABASE_SIZE_BYTES.of()).last().stream()
+                        .map(size -> capacity
+                                - size
+                                - recent.get(Metric.WAL_SIZE_BYTES.of()).last().orElse(0));
+        return DoubleStream.concat(
+                        allowed,
+                        recent.all(Metric.DISK_FREE_BYTES).values().stream()
+                                .flatMapToDouble(series -> series.last().stream()))
+                .min();
+    }
+
+    private static double pace(Room before, Instant now, double bytes) {
+        return (before.bytes - bytes)
+                * 1000
+                / (double) Math.max(1000, Duration.between(before.at, now).toMillis());
+    }
+
+    private boolean hasWaited(@Nullable Instant since, Instant now) {
+        return since != null && !since.plus(config.guard().patience()).isAfter(now);
+    }
+
+    private static Optional<Event> stop(Instant now, String because, Map<String, Double> figures) {
+        return Optional.of(new Event(
+                Event.Kind.STOP_ORDERED,
+                now,
+                null,
+                Regime.GUARD,
+                Run.ORDERED_TO_STOP + ", because " + because,
+                figures));
+    }
+}

@@ -1,0 +1,45 @@
+package io.pgsoak.detect.service;
+
+import io.pgsoak.detect.Detector;
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Finding;
+import io.pgsoak.detect.Scene;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** The server has lost commits that it had acknowledged. They stay lost, so the alert never resolves. */
+public final class CommitsLost implements Detector {
+    @Override
+    public AlertName name() {
+        return AlertName.COMMITS_LOST;
+    }
+
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.prompt(Duration.ZERO);
+    }
+
+    @Override
+    public List<Finding> judge(Scene scene) {
+        List<Event> losses = scene.recent().events(Event.Kind.COMMITS_LOST, Instant.EPOCH);
+        if (losses.isEmpty()) {
+            return List.of();
+        }
+        boolean allowed = losses.stream().allMatch(loss -> loss.subject().equals("asynchronous"));
+        Explanation explanation = allowed
+                ? Explanation.unknown(
+                        "synchronous_commit is off, which allows a crash to lose the last commits.",
+                        "Turn synchronous_commit on if the application cannot afford that.")
+                : Explanation.unknown(
+                        "synchronous_commit does not explain it.",
+                        "After a failover, the standby was behind: use synchronous replication. After a crash, check fsync, and whether the disks honour a flush.");
+        return List.of(explanation.of(
+                scene.config().target().schema(),
+                allowed ? Severity.NOTICE : Severity.PROBLEM,
+                losses.get(0).text() + (losses.size() == 1 ? "" : " It is not the first loss.")));
+    }
+}

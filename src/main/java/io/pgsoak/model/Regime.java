@@ -1,0 +1,63 @@
+package io.pgsoak.model;
+
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has been ordered for a run's load, by an operator or by the guard. It follows from the run's events alone, so it
+ * outlasts a restart.
+ *
+ * @param rate transactions a second; null for flat out
+ * @param pause the event that paused the load, while it is paused
+ * @param stop the event that ordered the run to end
+ * @param orders how many such events there have been, notes included
+ */
+public record Regime(
+        @Nullable Double rate,
+        @Nullable Event pause,
+        @Nullable Event stop,
+        int orders) {
+    public static final Set<Event.Kind> KINDS = Set.of(
+            Event.Kind.PAUSED, Event.Kind.UNPAUSED, Event.Kind.RATE_CHANGED, Event.Kind.STOP_ORDERED, Event.Kind.NOTE);
+
+    /** No run takes more orders than this. */
+    public static final int MOST_ORDERS = 100_000;
+
+    /** The subject of an operator's orders. */
+    public static final String OPERATOR = "operator";
+
+    /** The subject of the guard's. */
+    public static final String GUARD = "guard";
+
+    /** The figure of a change of rate. A change to flat out has none. */
+    public static final String RATE = "tps";
+
+    public static Regime initial(@Nullable Double rate) {
+        return new Regime(rate, null, null, 0);
+    }
+
+    public Regime after(Event event) {
+        return switch (event.kind()) {
+            case PAUSED -> new Regime(rate, event, stop, orders + 1);
+            case UNPAUSED -> new Regime(rate, null, stop, orders + 1);
+            case RATE_CHANGED -> new Regime(event.figures().get(RATE), pause, stop, orders + 1);
+            case STOP_ORDERED -> new Regime(rate, pause, event, orders + 1);
+            case NOTE -> new Regime(rate, pause, stop, orders + 1);
+            default -> this;
+        };
+    }
+
+    public boolean isPaused() {
+        return pause != null;
+    }
+
+    public boolean isHeldByGuard() {
+        return pause != null && pause.subject().equals(GUARD);
+    }
+
+    /** The gap that the present pause has left between two times. */
+    public Event pauseGap(Instant from, Instant to) {
+        return Event.gap(from, to, isHeldByGuard() ? "disk_full" : "paused", "The load was paused");
+    }
+}

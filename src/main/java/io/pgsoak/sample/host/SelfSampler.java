@@ -1,0 +1,42 @@
+package io.pgsoak.sample.host;
+
+import io.pgsoak.model.Metric;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Sampler;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** What pgsoak itself holds, and the room on its own disk. It needs no server. */
+public final class SelfSampler implements Sampler {
+    private final Path dataDir;
+
+    public SelfSampler(Path dataDir) {
+        this.dataDir = dataDir;
+    }
+
+    @Override
+    public String name() {
+        return "self";
+    }
+
+    @Override
+    public boolean runsAlone() {
+        return true;
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        Runtime runtime = Runtime.getRuntime();
+        readings.add(Metric.DRIVER_HEAP_BYTES.of(), runtime.totalMemory() - runtime.freeMemory());
+        readings.add(
+                Metric.DRIVER_THREADS.of(), ManagementFactory.getThreadMXBean().getThreadCount());
+        if (ManagementFactory.getOperatingSystemMXBean() instanceof com.sun.management.UnixOperatingSystemMXBean unix) {
+            readings.add(Metric.DRIVER_OPEN_FILES.of(), unix.getOpenFileDescriptorCount());
+        }
+        if (Files.isDirectory(dataDir)) {
+            readings.add(Metric.DRIVER_DISK_FREE_BYTES.of(), dataDir.toFile().getUsableSpace());
+        }
+    }
+}

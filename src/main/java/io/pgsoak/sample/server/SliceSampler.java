@@ -1,0 +1,60 @@
+package io.pgsoak.sample.server;
+
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import io.pgsoak.sample.Sampler;
+import io.pgsoak.workload.Workload;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Checks the workload's rules on one small part of its data after another, so that no check holds a snapshot for long. */
+public final class SliceSampler implements Sampler {
+    private final Workload workload;
+    private final Duration every;
+    private final Set<String> broken = new HashSet<>();
+    private long turn;
+    private long checked;
+
+    /** Takes the number of the first slice, so that a run which is often restarted does not always check the same. */
+    public SliceSampler(Workload workload, Duration every, long firstTurn) {
+        this.workload = workload;
+        this.every = every;
+        this.turn = firstTurn;
+    }
+
+    @Override
+    public String name() {
+        return "slices";
+    }
+
+    @Override
+    public Duration every(Duration interval) {
+        return every;
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        for (Workload.Condition condition : workload.slice(turn++)) {
+            Row result = probe.run(condition.count("true"), 1).get(0);
+            long violations = result.whole("violations");
+            if (violations > 0 && broken.add(condition.name())) {
+                readings.event(new Event(
+                        Event.Kind.CONDITION_BROKEN,
+                        readings.now(),
+                        null,
+                        condition.name(),
+                        "Condition " + condition.name() + " is broken " + Words.count(violations, "time")
+                                + " in one slice of the data: " + condition.rule() + " For example: "
+                                + Words.oneLine(result.text("example")),
+                        Map.of("violations", (double) violations)));
+            }
+        }
+        readings.add(Metric.CONSISTENCY_SLICES.of(), ++checked);
+    }
+}

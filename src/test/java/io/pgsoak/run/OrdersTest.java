@@ -1,0 +1,129 @@
+package io.pgsoak.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Run;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.report.Summary;
+import io.pgsoak.testing.Await;
+import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** What an operator and the guard do to a real run. */
+@Execution(ExecutionMode.CONCURRENT)
+class OrdersTest {
+    private static final String CLIENTS =
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgsoak load'";
+
+    @Test
+    void aPauseAndARateOutlastARestartAndAStopIsFinal(@TempDir Path directory) throws Exception {
+        TestDatabase database = TestServer.shared().loadedDatabase();
+        String url = "target.url=" + database.url();
+        Duration done;
+        try (LiveSoak soak = new LiveSoak(directory, url).awaitSeconds(1)) {
+            soak.order(new Command.Rate(7.0));
+            soak.order(new Command.Note("<b>swapped</b> the 'disk'"));
+            assertThatThrownBy(() -> soak.order(new Command.Resume())).hasMessage("The load is not paused.");
+            soak.order(new Command.Pause());
+            Await.until("the clients have gone", () -> database.number(CLIENTS) == 0);
+            Thread.sleep(2500);
+            done = soak.status().elapsed();
+        }
+        try (LiveSoak soak = new LiveSoak(directory, url).awaitSeconds(0)) {
+            Thread.sleep(2500);
+            assertThat(soak.status().paused()).isTrue();
+            assertThat(soak.status().elapsed()).isEqualTo(done);
+            long before = soak.summary().transactions();
+            soak.order(new Command.Resume());
+            Summary summary = soak.awaitSeconds(3).end();
+
+            assertThat((double) (summary.transactions() - before) / (summary.seconds() - (double) done.toSeconds()))
+                    .as("the rate is 7, not 50")
+                    .isBetween(1.0, 25.0);
+            assertThat(summary.gaps())
+                    .extracting(Summary.Gap::reason)
+                    .containsSubsequence("paused", "daemon_down", "paused");
+            assertThat(summary.orders())
+                    .extracting(Summary.Order::kind)
+                    .containsExactly("rate_changed", "note", "paused", "unpaused", "stop_ordered");
+            assertThat(summary.outages()).isEmpty();
+            assertThat(summary.state()).isEqualTo(Run.State.STOPPED);
+            assertThat(summary.consistency().consistent()).isTrue();
+            assertThat(soak.isDue()).isFalse();
+        }
+    }
+
+    @Test
+    void theGuardPausesForAFullTargetGoesOnWhenThereIsRoomAndElseEndsTheRun(@TempDir Path directory) throws Throwable {
+        try (TestServer server = new TestServer(null, Map.of())) {
+            TestDatabase database = server.emptyDatabase();
+            database.dataset("workload.warehouses=1").prepare(1, (stage, done) -> {});
+            long used = database.number(
+                    "SELECT pg_database_size(current_database()) + sum(size)::bigint FROM pg_ls_waldir()");
+            // Unlogged, so that dropping it gives all its room back.
+            Executable fill = () -> database.execute(
+                    "CREATE UNLOGGED TABLE pgsoak.ballast AS SELECT repeat('x', 1000) FROM generate_series(1, 90000)");
+            try (LiveSoak soak = new LiveSoak(
+                    directory,
+                    "target.url=" + database.url(),
+                    "target.diskCapacity=" + (used + (90 << 20)) + "B",
+                    "sampling.interval=1s",
+                    "guard.minFree=16MB",
+                    "guard.patience=6s")) {
+                assertThat(soak.awaitSeconds(3).events(Event.Kind.PAUSED)).isEmpty();
+                soak.after(fill, Event.Kind.PAUSED);
+                soak.after(() -> database.execute("DROP TABLE pgsoak.ballast"), Event.Kind.UNPAUSED);
+                soak.awaitSeconds(2).after(fill, Event.Kind.PAUSED);
+                assertThatThrownBy(() -> soak.order(new Command.Resume())).isInstanceOf(Controls.Refused.class);
+
+                Summary summary = soak.awaitEnd();
+                assertThat(summary.remark()).contains("the target's disk has only");
+                assertThat(summary.verdict()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
+                assertThat(summary.verdictReason()).contains("disk_filling");
+                assertThat(directory.resolve("reports/" + summary.id() + ".txt"))
+                        .exists();
+                assertThat(soak.isDue()).isFalse();
+            }
+        }
+    }
+
+    @Test
+    void theGuardEndsARunWhoseOwnDiskIsNearlyFull(@TempDir Path directory) throws Exception {
+        try (LiveSoak soak = new LiveSoak(
+                directory,
+                "target.url=" + TestServer.shared().emptyDatabase().url(),
+                "workload.type=none",
+                "sampling.interval=1s",
+                "guard.minFree=" + 2 * directory.toFile().getUsableSpace() + "B",
+                "guard.patience=2s")) {
+            assertThat(soak.awaitEnd().remark()).contains("pgsoak's own disk has only");
+        }
+    }
+
+    @Test
+    void aSliceFindsDamageDuringTheRun(@TempDir Path directory) throws Exception {
+        TestDatabase database = TestServer.shared().loadedDatabase();
+        try (LiveSoak soak = new LiveSoak(directory, "target.url=" + database.url(), "sampling.sliceInterval=1s")) {
+            assertThat(soak.awaitSeconds(4).events(Event.Kind.CONDITION_BROKEN)).isEmpty();
+            database.execute("DELETE FROM pgsoak.order_line WHERE ol_o_id % 400 = 0 AND ol_number = 1");
+            assertThat(soak.awaitFiring(AlertName.DATA_INCONSISTENT).diagnosis().evidence())
+                    .contains("in one slice");
+            assertThat(soak.end().alerts())
+                    .filteredOn(alert -> alert.name() == AlertName.DATA_INCONSISTENT)
+                    .as("the check at the end adds to the same alert")
+                    .hasSize(1);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package io.pgsoak.testing;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.config.Config;
+import io.pgsoak.engine.Status;
+import io.pgsoak.history.Archive;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.report.Summarizer;
+import io.pgsoak.report.Summary;
+import io.pgsoak.run.Command;
+import io.pgsoak.run.Controls;
+import io.pgsoak.run.DataDir;
+import io.pgsoak.run.Soak;
+import io.pgsoak.run.Stop;
+import io.pgsoak.store.Store;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.function.Executable;
+
+/** A real soak of one warehouse inside the test's own process, which spares it the start of a JVM and of HTTP. */
+public final class LiveSoak implements AutoCloseable {
+    private final Stop stop = new Stop();
+    private final Controls controls = new Controls();
+    private final List<Event> events = new CopyOnWriteArrayList<>();
+    private final Config config;
+    private final Soak.Context context;
+    private final FutureTask<Summary> run;
+    private volatile Status status;
+    private volatile boolean stored = true;
+
+    /** Does what a daemon would in that directory. Closing it leaves the run to be resumed. */
+    public LiveSoak(Path directory, String... assignments) {
+        List<String> all =
+                new ArrayList<>(List.of("workload.warehouses=1", "workload.clients=2", "workload.duration=forever"));
+        if (!List.of(assignments).contains("workload.type=none")) {
+            all.add("workload.rate=50");
+        }
+        all.addAll(List.of(assignments));
+        config = Configs.of(all.toArray(String[]::new));
+        DataDir dataDir = new DataDir(directory.toString());
+        context = new Soak.Context(
+                dataDir,
+                Store.open(dataDir.history()),
+                stop,
+                Soak.OnStop.LEAVE_TO_RESUME,
+                controls,
+                (stage, done) -> {},
+                List.of((output, now, written) -> {
+                    events.addAll(output.events());
+                    status = now;
+                    stored = written;
+                }));
+        run = new FutureTask<>(() -> Soak.due(config, context).orElseThrow().execute(() -> {}));
+        new Thread(run, "soak").start();
+    }
+
+    public Event order(Command command) {
+        return controls.apply(summary().id(), command);
+    }
+
+    /** Waits for some more seconds of load. */
+    public LiveSoak awaitSeconds(int more) throws Exception {
+        await("the load begins", () -> status != null);
+        Duration until = status.elapsed().plusSeconds(more);
+        await(more + " more seconds are done", () -> status.elapsed().compareTo(until) >= 0);
+        return this;
+    }
+
+    /** Causes something, and returns the next event of a kind. */
+    public Event after(Executable cause, Event.Kind kind) throws Throwable {
+        int before = events(kind).size();
+        cause.execute();
+        await("there is another " + kind + " event", () -> events(kind).size() > before);
+        return events(kind).get(before);
+    }
+
+    public Alert awaitFiring(AlertName name) throws Exception {
+        await(name + " fires", () -> firing(name).isPresent());
+        return firing(name).orElseThrow();
+    }
+
+    public Optional<Alert> firing(AlertName name) {
+        return Stream.ofNullable(status)
+                .flatMap(now -> now.firing().stream())
+                .filter(alert -> alert.name() == name)
+                .findFirst();
+    }
+
+    /** Those that this process has seen. */
+    public List<Event> events(Event.Kind kind) {
+        return events.stream().filter(event -> event.kind() == kind).toList();
+    }
+
+    public Status status() {
+        return status;
+    }
+
+    public boolean isStored() {
+        return stored;
+    }
+
+    public <T> T read(Function<Archive, T> reader) {
+        return context.store().read(Store.LATEST, reader).orElseThrow();
+    }
+
+    public Summary summary() {
+        return read(Summarizer::summarize);
+    }
+
+    public Summary awaitEnd() throws Exception {
+        return run.get(2, TimeUnit.MINUTES);
+    }
+
+    public Summary end() throws Exception {
+        order(new Command.End());
+        return awaitEnd();
+    }
+
+    /** Whether a daemon that started now would have a run to do. */
+    public boolean isDue() {
+        return Soak.due(config, context).isPresent();
+    }
+
+    @Override
+    public void close() throws ExecutionException, TimeoutException {
+        stop.request();
+        Uninterruptibles.getUninterruptibly(run, Duration.ofMinutes(2));
+    }
+
+    private void await(String what, Callable<Boolean> condition) throws Exception {
+        Await.until(what, () -> {
+            boolean over = run.isDone();
+            boolean holds = condition.call();
+            checkState(holds || !over, "The run ended before %s: %s", what, over && !holds ? run.get() : "");
+            return holds;
+        });
+    }
+}
