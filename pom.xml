@@ -71,6 +71,12 @@
       <type>pom</type>
     </dependency>
     <dependency>
+      <!-- Reads client keys in PEM. The version is that of the provider in Dropwizard's BOM. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>

@@ -56,6 +56,7 @@ public final class Database {
             PGProperty.HOST_RECHECK_SECONDS.set(properties, 1);
         }
         properties.putAll(address.properties());
+        PemTls.offer(properties);
         PGProperty.USER.set(properties, user);
         String host = first.isSocket() ? "localhost" : first.host();
         String password =

@@ -8,6 +8,7 @@ import io.pgsoak.model.Words;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.Set;
+import javax.net.ssl.SSLHandshakeException;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -57,6 +58,9 @@ public final class Failures {
     }
 
     private static String hint(Throwable error) {
+        if (Throwables.getCausalChain(error).stream().anyMatch(SSLHandshakeException.class::isInstance)) {
+            return "Check that sslrootcert has the authority of the server's certificate, and that the server trusts sslcert.";
+        }
         return switch (SqlStates.of(error)) {
             case "28P01" -> "Check the user and the password, in the URL, PGPASSWORD or ~/.pgpass.";
             case SqlStates.REJECTED ->
