@@ -1,7 +1,7 @@
 # pgsoak's settings, each at its default. Copy this file, keep what you change, and pass it: pgsoak run my.yml
 # --set KEY=VALUE overrides any key, and 'pgsoak check my.yml' shows the result.
 # Durations are written 90s, 10m, 1h30m or 7d, and sizes 512kB or 5GB.
-# ${NAME} and ${NAME:-default} read the environment.
+# ${NAME} and ${NAME:-default} read the environment, and ${file:PATH} a file that holds a secret.
 
 # History, reports and the private server. A relative path starts from the working directory.
 dataDir: var
@@ -135,6 +135,13 @@ store:
   # Whole runs with their reports, from when they ended.
   keepRuns: forever
 
+# Who may use HTTP. A change always needs the token from the file 'token' in dataDir. See docs/security.md.
+access:
+  # Whether reading needs it too: always, never, or auto, which is unless bindHost is loopback.
+  tokenForReading: auto
+  # Names that requests may be addressed to besides this machine's own, such as that of a proxy.
+  hosts:
+
 # HTTP. These keys are Dropwizard's.
 server:
   type: simple
@@ -144,7 +151,7 @@ server:
   maxThreads: 32
   connector:
     type: http
-    # There is no login, so think before you listen on more than loopback.
+    # 0.0.0.0 listens on every address. Use TLS then, or the token crosses the network in the clear.
     bindHost: 127.0.0.1
     # 0 takes any free port.
     port: 8080
@@ -168,3 +175,9 @@ logging:
     - type: console
       target: stderr
       logFormat: "%d{yyyy-MM-dd'T'HH:mm:ssX,UTC} %-5level %msg%n"
+    # A file that rotates, and never takes more than 110 MB:
+    # - type: file
+    #   currentLogFilename: var/log/pgsoak.log
+    #   archivedLogFilenamePattern: var/log/pgsoak-%i.log.gz
+    #   maxFileSize: 10MB
+    #   archivedFileCount: 10

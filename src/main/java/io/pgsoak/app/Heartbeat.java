@@ -39,8 +39,9 @@ final class Heartbeat implements Observer, Dataset.Progress, AutoCloseable {
 
     /** Reports that pgsoak is ready, and beats from then on. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    void start() {
-        if (systemd.isPresent()) {
+    synchronized void start() {
+        // A run can fail before HTTP is up.
+        if (systemd.isPresent() && !timer.isShutdown()) {
             systemd.ready();
             Duration every = Collections.min(List.of(
                     EVERY, systemd.watchdog().map(limit -> limit.dividedBy(4)).orElse(EVERY)));
@@ -85,7 +86,7 @@ final class Heartbeat implements Observer, Dataset.Progress, AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         timer.shutdown();
         systemd.stopping();
     }

@@ -14,6 +14,12 @@ import io.pgsoak.app.command.RunCommand;
 import io.pgsoak.app.command.RunsCommand;
 import io.pgsoak.app.command.ServerCommand;
 import io.pgsoak.app.command.VerifyCommand;
+import io.pgsoak.app.command.control.NoteCommand;
+import io.pgsoak.app.command.control.PauseCommand;
+import io.pgsoak.app.command.control.RateCommand;
+import io.pgsoak.app.command.control.ResumeCommand;
+import io.pgsoak.app.command.control.StartCommand;
+import io.pgsoak.app.command.control.StopCommand;
 import io.pgsoak.config.Secrets;
 import io.pgsoak.config.Spelling;
 import io.pgsoak.model.SoakException;
@@ -56,6 +62,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LoadCommand.class,
             VerifyCommand.class,
             DropCommand.class,
+            StartCommand.class,
+            StopCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            RateCommand.class,
+            NoteCommand.class,
             RunsCommand.class,
             ReportCommand.class,
             AnalyzeCommand.class,

@@ -94,6 +94,7 @@ public final class Narrator implements Observer, Dataset.Progress {
 
     @Override
     public void loadEnded() {
+        nextLineSecond = 0;
         console.status("");
     }
 }

@@ -1,6 +1,7 @@
 package io.pgsoak.app;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.notify.Notifier;
 import io.pgsoak.notify.Pace;
@@ -9,12 +10,16 @@ import io.pgsoak.render.Json;
 import io.pgsoak.run.Controls;
 import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Janitor;
+import io.pgsoak.run.Observer;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
 import io.pgsoak.store.Store;
 import io.pgsoak.web.Health;
 import io.pgsoak.web.Meters;
+import io.pgsoak.web.Routes;
+import io.pgsoak.web.Starter;
 import io.pgsoak.workload.Dataset;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What {@code run} and {@code server} both stand on: the claimed data directory, its store, HTTP, and alerts going out. */
@@ -26,7 +31,12 @@ public final class Station implements AutoCloseable {
     private final Janitor janitor;
     private final Soak.Context context;
 
-    public Station(Config config, Stop stop, Soak.OnStop onStop) {
+    /** For a single run. */
+    public Station(Config config, Stop stop) {
+        this(config, stop, Soak.OnStop.END, Station::refuseToStart, List.of());
+    }
+
+    Station(Config config, Stop stop, Soak.OnStop onStop, Starter starter, List<Observer> more) {
         Framework framework = new Framework(config).startLogging();
         DataDir dataDir = new DataDir(config.dataDir());
         // A second pgsoak in the same directory most likely wants the same port too, and the directory is the better
@@ -34,31 +44,31 @@ public final class Station implements AutoCloseable {
         if (dataDir.owner().isPresent()) {
             dataDir.claim().close();
         }
-        http = new Http(framework);
+        http = new Http(framework, dataDir);
         claim = dataDir.claim();
         Store store = Store.open(dataDir.history());
         Meters meters = new Meters();
         Health health = new Health();
         Narrator narrator = new Narrator();
-        http.start(store, meters, health, heartbeat::start);
+        Controls controls = new Controls();
+        http.start(config.access(), new Routes(store, meters, health, controls, starter), heartbeat::start);
         notifier = new Notifier(config.notifications(), store, Json.styled(new ObjectMapper()), Pace.USUAL);
         janitor = new Janitor(config.store(), store, dataDir);
         Dataset.Progress progress = (stage, done) -> {
             narrator.show(stage, done);
             heartbeat.show(stage, done);
         };
-        context = new Soak.Context(
-                dataDir,
-                notifier.store(),
-                stop,
-                onStop,
-                new Controls(),
-                progress,
-                List.of(meters, health, narrator, heartbeat));
+        List<Observer> observers = new ArrayList<>(List.of(meters, health, narrator, heartbeat));
+        observers.addAll(more);
+        context = new Soak.Context(dataDir, notifier.store(), stop, onStop, controls, progress, observers);
+    }
+
+    private static Config refuseToStart(ObjectNode figures) {
+        throw new Starter.Busy("This pgsoak does one run. Only 'pgsoak server' starts another.");
     }
 
     /** Sets the line that systemd shows while no load is driven. */
-    public void say(String line) {
+    void say(String line) {
         heartbeat.say(line);
     }
 

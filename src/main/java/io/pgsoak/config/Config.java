@@ -27,6 +27,7 @@ public final class Config {
     private final SamplingConfig sampling;
     private final AlertsConfig alerts;
     private final NotifyConfig notifications;
+    private final AccessConfig access;
     private final Limits limits;
     private final StoreConfig store;
     private final GuardConfig guard;
@@ -50,6 +51,7 @@ public final class Config {
         store = StoreConfig.read(root.section("store"));
         guard = GuardConfig.read(root.section("guard"));
 
+        access = AccessConfig.read(root.section("access"));
         Section server = root.section("server");
         if (!server.text("type").equals("simple")) {
             throw server.wrong("type", "simple, since pgsoak serves everything on one port");
@@ -84,6 +86,10 @@ public final class Config {
 
     public NotifyConfig notifications() {
         return notifications;
+    }
+
+    public AccessConfig access() {
+        return access;
     }
 
     public Terms terms() {
@@ -126,8 +132,13 @@ public final class Config {
 
     /** These settings for a run of another length, with the defaults that follow from that. */
     public Config lasting(Duration duration) {
+        return withLoad(given.objectNode().put("duration", duration.toSeconds() + "s"));
+    }
+
+    /** These settings with other values for some keys of {@code workload}, which are taken as they are. */
+    public Config withLoad(ObjectNode keys) {
         ObjectNode changed = given.deepCopy();
-        changed.withObjectProperty("workload").put("duration", duration.toSeconds() + "s");
+        changed.withObjectProperty("workload").setAll(keys);
         return new Config(changed, environment);
     }
 

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.text.StringSubstitutor;
@@ -23,6 +24,7 @@ import org.apache.commons.text.StringSubstitutor;
 public final class ConfigTree {
     public static final int LARGEST_FILE_BYTES = 1 << 20;
     private static final int LONGEST_VALUE = 8192;
+    private static final String FILE = "file:";
 
     /** Groups whose keys the user chooses. A key of theirs may hold dots. */
     private static final Set<String> FREE_NAMES =
@@ -36,11 +38,19 @@ public final class ConfigTree {
     private final StringSubstitutor substitutor;
 
     public ConfigTree(ObjectNode defaults, Map<String, String> environment) {
+        this(defaults, environment, path -> {
+            throw SoakException.badInput("${file:...} cannot be used here.", "Write the value out.");
+        });
+    }
+
+    /** Takes what gives the text for a {@code ${file:PATH}}. */
+    public ConfigTree(ObjectNode defaults, Map<String, String> environment, UnaryOperator<String> files) {
         root = defaults.deepCopy();
         // YAML cannot tell an empty group from an empty value.
         FREE_NAMES.forEach(group -> root.withObject("/" + group.replace('.', '/')));
         collectKeys("", root);
-        substitutor = new StringSubstitutor(environment)
+        substitutor = new StringSubstitutor(name ->
+                        name.startsWith(FILE) ? files.apply(name.substring(FILE.length())) : environment.get(name))
                 .setEnableUndefinedVariableException(true)
                 .setDisableSubstitutionInValues(true);
     }

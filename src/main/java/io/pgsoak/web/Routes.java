@@ -3,15 +3,17 @@ package io.pgsoak.web;
 import com.codahale.metrics.health.HealthCheck;
 import io.dropwizard.core.setup.Environment;
 import io.pgsoak.render.Json;
+import io.pgsoak.run.Controls;
 import io.pgsoak.store.Store;
+import io.pgsoak.web.access.Guard;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.EnumSet;
 import java.util.Map;
 
-/** Every route, put into a Dropwizard environment. */
-public final class Routes {
+/** Every route, and what they stand on. */
+public record Routes(Store store, Meters meters, Health health, Controls controls, Starter starter) {
     private static final String TEXT = "text/plain; charset=utf-8";
     private static final String INDEX = """
             pgsoak
@@ -21,11 +23,16 @@ public final class Routes {
             /api/v1/runs                the runs
             /api/v1/runs/latest         the newest run's summary
             /api/v1/runs/latest/series  its timeline; also /alerts, /events and /manifest
+            /api/v1/openapi.json        every route, those that control a run included
             """;
 
-    private Routes() {}
-
-    public static void install(Environment environment, Store store, Meters meters, Health health) {
+    public void install(Environment environment, Guard guard) {
+        environment
+                .servlets()
+                .addFilter("guard", guard)
+                .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
+        environment.jersey().register(new ControlResource(store, controls, starter));
+        environment.jersey().register(new OpenApiResource());
         environment.jersey().register(new RunsResource(store));
         environment.jersey().register(new SoakExceptionMapper());
         environment.healthChecks().register("run", health);

@@ -105,10 +105,11 @@ public final class RunsResource {
     }
 
     private <T> T read(String id, Function<Archive, T> reader) {
-        return store.read(id, reader)
-                .orElseThrow(() -> new NotFoundException(
-                        id.equals(Store.LATEST)
-                                ? "No run has begun yet."
-                                : "There is no run " + Words.quote(id) + "."));
+        return store.read(id, reader).orElseThrow(() -> notFound(id));
+    }
+
+    static NotFoundException notFound(String id) {
+        return new NotFoundException(
+                id.equals(Store.LATEST) ? "No run has begun yet." : "There is no run " + Words.quote(id) + ".");
     }
 }

@@ -61,6 +61,9 @@ store:
   keepMinutes: 35d
   keepHours: forever
   keepRuns: forever
+access:
+  tokenForReading: auto
+  hosts:
 server:
   type: simple
   applicationContextPath: /

@@ -1,5 +1,7 @@
 package io.pgsoak.app.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgsoak.app.Console;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of every command, and the configuration that they make. */
-final class CommonOptions {
+public final class CommonOptions {
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
@@ -41,8 +43,8 @@ final class CommonOptions {
     private boolean json;
 
     /** The defaults, then the file, then {@code --set}, then the flags. */
-    Config load(@Nullable String file, Map<String, String> flags) {
-        ConfigTree tree = new ConfigTree(Defaults.tree(), System.getenv());
+    public Config load(@Nullable String file, Map<String, String> flags) {
+        ConfigTree tree = new ConfigTree(Defaults.tree(), System.getenv(), CommonOptions::secret);
         if (file != null) {
             tree.addFile(Words.oneLine(file), read(file));
         }
@@ -57,8 +59,21 @@ final class CommonOptions {
     }
 
     /** Prints a result in the form that was asked for. */
-    void print(Object value, Supplier<String> text) {
+    public void print(Object value, Supplier<String> text) {
         Console.INSTANCE.result(json ? Json.write(value) : text.get());
+    }
+
+    /** Under systemd, a relative path names one of the unit's credentials. */
+    private static String secret(String name) {
+        Path file = Path.of(System.getenv().getOrDefault("CREDENTIALS_DIRECTORY", ""))
+                .resolve(name);
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(ConfigTree.LARGEST_FILE_BYTES), UTF_8).replaceFirst("\\r?\\n\\z", "");
+        } catch (IOException e) {
+            throw SoakException.badInput(
+                    "Cannot read " + file + ", which a ${file:...} names: " + DataDir.reason(e) + ".",
+                    "Check the path. Under systemd, name a credential that the unit loads.");
+        }
     }
 
     private static byte[] read(String file) {

@@ -3,10 +3,14 @@ package io.pgsoak.app.command;
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.Station;
 import io.pgsoak.config.Config;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.render.SummaryText;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.DataDir;
 import io.pgsoak.run.Soak;
+import java.nio.file.Files;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** {@code pgsoak run}. */
 @Command(
@@ -20,13 +24,31 @@ import picocli.CommandLine.Command;
             "  pgsoak run --url postgres://me@db1/test --warehouses 50 --clients 32 --rate 2000 --duration 3d"
         })
 public final class RunCommand extends SoakCommand {
+    @Option(
+            names = "--resume",
+            order = 10,
+            description = "Go on with the unfinished run on this target, with the load that it began with.")
+    private boolean resume;
+
     @Override
     int execute(Config config) throws InterruptedException {
+        if (resume && Files.notExists(new DataDir(config.dataDir()).history())) {
+            throw nothingToResume(config);
+        }
         Summary summary;
-        try (Station station = new Station(config, Exit.onSignal(), Soak.OnStop.END)) {
-            summary = Soak.fresh(config, station.context()).execute(station::awaitHttp);
+        try (Station station = new Station(config, Exit.onSignal())) {
+            Soak soak = resume
+                    ? Soak.unfinished(config, station.context()).orElseThrow(() -> nothingToResume(config))
+                    : Soak.fresh(config, station.context());
+            summary = soak.execute(station::awaitHttp);
         }
         print(summary, () -> "\n" + SummaryText.render(summary));
         return Exit.of(summary);
+    }
+
+    private static SoakException nothingToResume(Config config) {
+        return SoakException.badInput(
+                "There is no unfinished run on this target in " + new DataDir(config.dataDir()) + ".",
+                "Give the --data-dir and the --url that it had. 'pgsoak runs' lists the runs.");
     }
 }

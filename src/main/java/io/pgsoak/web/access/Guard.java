@@ -1,0 +1,89 @@
+package io.pgsoak.web.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.dropwizard.jersey.errors.ErrorMessage;
+import io.pgsoak.config.AccessConfig;
+import io.pgsoak.model.Words;
+import io.pgsoak.render.Json;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Set;
+
+/** Stands in front of every route. */
+public final class Guard extends HttpFilter {
+    private static final Set<String> READING = Set.of("GET", "HEAD");
+
+    private final transient Token token;
+    private final transient Hosts hosts;
+    private final boolean openToRead;
+
+    /** Takes the address that pgsoak listens on. */
+    public Guard(AccessConfig access, Token token, InetSocketAddress listening) {
+        this.token = token;
+        boolean loopback = listening.getAddress().isLoopbackAddress();
+        openToRead = switch (access.tokenForReading()) {
+            case AUTO -> loopback;
+            case ALWAYS -> false;
+            case NEVER -> true;
+        };
+        hosts = new Hosts(
+                access.hosts(), List.of("localhost", listening.getHostString(), loopback ? "localhost" : machine()));
+    }
+
+    @Override
+    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        // Users' text is in the answers, and no browser may take it for a page.
+        response.setHeader("X-Content-Type-Options", "nosniff");
+        // Only HTTP/1.0 may leave it out, and no browser speaks that.
+        String host = requireNonNullElse(request.getHeader("Host"), "localhost");
+        String origin = request.getHeader("Origin");
+        if (!hosts.allowsHost(host, request.getLocalAddr())) {
+            refuse(
+                    response,
+                    403,
+                    "The Host " + Words.quote(host) + " is foreign. If it is yours, add its name to access.hosts.");
+        } else if (origin != null && !hosts.allowsOrigin(origin, host)) {
+            refuse(
+                    response,
+                    403,
+                    "The Origin " + Words.quote(origin) + " is foreign. If it is yours, add its name to access.hosts.");
+        } else if ((openToRead && READING.contains(request.getMethod()))
+                || token.isIn(request.getHeader("Authorization"))) {
+            chain.doFilter(request, response);
+        } else {
+            response.setHeader("WWW-Authenticate", "Bearer realm=\"pgsoak\"");
+            refuse(
+                    response,
+                    401,
+                    "This needs the token from the file 'token' in the data directory, as 'Authorization: Bearer TOKEN'.");
+        }
+    }
+
+    private static void refuse(HttpServletResponse response, int status, String message) throws IOException {
+        response.setStatus(status);
+        response.setContentType("application/json");
+        // The request's body is left unread, so its connection is of no further use.
+        response.setHeader("Connection", "close");
+        response.getOutputStream()
+                .write(Json.write(new ErrorMessage(status, message)).getBytes(UTF_8));
+    }
+
+    private static String machine() {
+        try {
+            return InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            return "localhost";
+        }
+    }
+}

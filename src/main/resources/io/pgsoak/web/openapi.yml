@@ -1,0 +1,238 @@
+openapi: 3.1.0
+info:
+  title: pgsoak
+  version: "1"
+  description: >-
+    The history and the control of soaks of PostgreSQL. A change needs the token from the file `token` in the data
+    directory. So does reading, where pgsoak listens on more than loopback. A request with a foreign Host or Origin
+    header is answered with 403, and one with a body of more than 16 kB with 413.
+security: [{}, {token: []}]
+paths:
+  /:
+    get:
+      operationId: index
+      summary: A list of the routes
+      responses:
+        "200": {description: The list, content: {text/plain: {}}}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: The metrics
+      responses:
+        "200": {description: Prometheus text, content: {text/plain: {}}}
+  /health:
+    get:
+      operationId: health
+      summary: Whether pgsoak does its job, whatever the target's health
+      responses:
+        "200": {description: It does, content: {application/json: {}}}
+        "503": {description: The run does not advance or its history cannot be written, content: {application/json: {}}}
+  /api/v1/openapi.json:
+    get:
+      operationId: describe
+      summary: This description
+      responses:
+        "200": {description: An OpenAPI document, content: {application/json: {}}}
+  /api/v1/runs:
+    get:
+      operationId: listRuns
+      summary: The runs, newest first
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: The runs
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Run"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: startRun
+      summary: Start the configured run, in a server that is idle
+      security: [{token: []}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                duration: {type: string, examples: [90s, 7d, forever]}
+                rate: {$ref: "#/components/schemas/Rate"}
+                clients: {type: integer, minimum: 1, maximum: 10000}
+      responses:
+        "202":
+          description: The run is on its way. It is listed once its data is loaded
+          content:
+            application/json:
+              schema: {type: object, properties: {state: {const: starting}, text: {type: string}}}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: summary
+      summary: A run's summary
+      responses:
+        "200": {description: The same as `pgsoak report --json`, content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/manifest:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: manifest
+      summary: The server, its settings, the machines and the seeds
+      responses:
+        "200": {description: The manifest, content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/series:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: series
+      summary: The timeline, in at most 25,000 steps and 300,000 points
+      parameters:
+        - name: name
+          in: query
+          description: Metrics. By default, all that have no relation label
+          schema: {type: array, items: {type: string}}
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - {name: step, in: query, description: Whole seconds, schema: {type: string, examples: ["10", 5m]}}
+      responses:
+        "200": {description: The series, content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/alerts:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: alerts
+      summary: The alerts that were firing at some time in the range
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+      responses:
+        "200": {description: The alerts, content: {application/json: {schema: {type: array, items: {type: object}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/events:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: events
+      summary: The events in the range
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - {name: kind, in: query, description: By default all, schema: {type: array, items: {type: string}}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100000, default: 10000}}
+      responses:
+        "200":
+          description: The events
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Event"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/stop:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: stopRun
+      summary: End the run for good
+      security: [{token: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Recorded"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/pause:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: pauseRun
+      summary: Hold the load
+      security: [{token: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Recorded"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/resume:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: resumeRun
+      summary: Go on after a pause
+      security: [{token: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Recorded"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/rate:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: setRate
+      summary: Change the rate
+      security: [{token: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [rate]
+              properties: {rate: {$ref: "#/components/schemas/Rate"}}
+      responses:
+        "200": {$ref: "#/components/responses/Recorded"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}/notes:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: addNote
+      summary: Put a note on the timeline
+      security: [{token: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, required: [text], properties: {text: {type: string}}}
+      responses:
+        "200": {$ref: "#/components/responses/Recorded"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    id: {name: id, in: path, required: true, description: "A run's id, or latest", schema: {type: string}}
+    from: {name: from, in: query, description: "An ISO-8601 time, or seconds since 1970", schema: {type: string}}
+    to: {name: to, in: query, description: The same; it is not included, schema: {type: string}}
+  responses:
+    Recorded:
+      description: The event that was recorded
+      content: {application/json: {schema: {$ref: "#/components/schemas/Event"}}}
+    Conflict:
+      description: The request does not fit the state of the run
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Error:
+      description: A wrong request (400), no token (401), no such run (404), or work that cannot be done (503)
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+  schemas:
+    Rate:
+      description: Transactions a second, or null for as fast as the server goes
+      type: [number, "null"]
+      minimum: 0.001
+      maximum: 100000000
+    Run:
+      type: object
+      properties:
+        id: {type: string}
+        state: {enum: [running, finished, stopped, failed]}
+        verdict: {enum: [sustainable, unsustainable, inconclusive]}
+        startedAt: {type: string, format: date-time}
+        seconds: {type: number}
+        tps: {type: [number, "null"]}
+        target: {type: string}
+        workload: {type: string}
+    Event:
+      type: object
+      properties:
+        kind: {type: string}
+        at: {type: string, format: date-time}
+        until: {type: [string, "null"], format: date-time}
+        subject: {type: string}
+        text: {type: string}
+        figures: {type: object, additionalProperties: {type: number}}
+    Error:
+      type: object
+      properties:
+        code: {type: integer}
+        message: {type: string}

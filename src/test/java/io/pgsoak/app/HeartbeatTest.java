@@ -1,0 +1,77 @@
+package io.pgsoak.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.engine.Output;
+import io.pgsoak.engine.Status;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Latency;
+import io.pgsoak.notify.Systemd;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.newsclub.net.unix.AFUNIXDatagramChannel;
+import org.newsclub.net.unix.AFUNIXSocketAddress;
+
+/** What arrives at systemd's socket. */
+class HeartbeatTest {
+    private static final String FED = "WATCHDOG=1";
+
+    @TempDir
+    Path directory;
+
+    private static List<String> afterBeat(Heartbeat heartbeat, AFUNIXDatagramChannel manager) throws IOException {
+        heartbeat.beat();
+        List<String> messages = new ArrayList<>();
+        for (ByteBuffer buffer = ByteBuffer.allocate(1000); ; buffer.clear()) {
+            manager.receive(buffer);
+            if (buffer.position() == 0) {
+                return messages;
+            }
+            messages.add(UTF_8.decode(buffer.flip()).toString());
+        }
+    }
+
+    @Test
+    void underLoadTheWatchdogIsFedOnlyIfTheEngineHasAdvanced() throws IOException {
+        Path socket = directory.resolve("notify");
+        Status status = new Status(
+                Duration.ZERO,
+                null,
+                0,
+                Latency.NONE,
+                OptionalDouble.empty(),
+                OptionalDouble.empty(),
+                0,
+                List.of(),
+                false);
+        try (AFUNIXDatagramChannel manager = AFUNIXDatagramChannel.open();
+                Heartbeat heartbeat = new Heartbeat(new Systemd(Map.of("NOTIFY_SOCKET", socket.toString())))) {
+            manager.bind(AFUNIXSocketAddress.of(socket)).configureBlocking(false);
+            heartbeat.show("Loading", 0.5);
+            assertThat(afterBeat(heartbeat, manager)).containsExactly(FED, "STATUS=Loading: 50%");
+            assertThat(afterBeat(heartbeat, manager)).containsExactly(FED);
+
+            heartbeat.advanced(Output.of(Event.gap(Instant.EPOCH, Instant.EPOCH, "test")), status, false);
+            assertThat(afterBeat(heartbeat, manager))
+                    .contains(FED)
+                    .anyMatch(line -> line.endsWith("cannot be written"));
+            assertThat(afterBeat(heartbeat, manager))
+                    .as("the engine stands still")
+                    .isEmpty();
+
+            heartbeat.loadEnded();
+            heartbeat.say("Two\nlines");
+            assertThat(afterBeat(heartbeat, manager)).hasSize(2).contains(FED).noneMatch(line -> line.contains("\n"));
+        }
+    }
+}
