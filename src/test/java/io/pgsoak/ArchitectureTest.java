@@ -26,7 +26,7 @@ class ArchitectureTest {
             "workload",
             "sample",
             "server",
-            "fault",
+            "fault", "doctor",
             "notify",
             "exchange",
             "render",

@@ -1,5 +1,8 @@
 package io.pgsoak.app;
 
+import io.pgsoak.app.command.DeleteCommand;
+import io.pgsoak.app.command.DoctorCommand;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -59,6 +62,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             ServerCommand.class,
             CheckCommand.class,
+DoctorCommand.class,
             LoadCommand.class,
             VerifyCommand.class,
             DropCommand.class,
@@ -70,6 +74,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             NoteCommand.class,
             RunsCommand.class,
             ReportCommand.class,
+DeleteCommand.class,
             AnalyzeCommand.class,
             DrillCommand.class,
             CommandLine.HelpCommand.class

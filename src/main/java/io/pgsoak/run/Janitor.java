@@ -52,27 +52,13 @@ public final class Janitor implements AutoCloseable {
     public static void sweep(StoreConfig config, Store store, DataDir dataDir, Instant now, Runnable betweenSteps) {
         Duration keepRuns = config.keepRuns();
         if (keepRuns != null) {
-            for (Run run : endedBefore(store, now.minus(keepRuns))) {
-                delete(run, store, dataDir);
-                LOG.info("Run {} is older than store.keepRuns, and has been deleted.", run.id());
-            }
+            for (String id : new Deletion(store, dataDir).endedBefore(now.minus(keepRuns))) {
+ LOG.info("Run {} is older than store.keepRuns, and has been deleted.", id);
+}
         }
         try (Expiry expiry = store.expiry(betweenSteps)) {
             expiry.expire(config, now);
         }
-    }
-
-    public static List<Run> endedBefore(Store store, Instant time) {
-        return store.runs(Integer.MAX_VALUE).stream()
-                .filter(run -> run.ending() != null && run.ending().at().isBefore(time))
-                .toList();
-    }
-
-    /** Deletes a run and its reports. Its rows go with the next {@link Expiry#tidy}. */
-    public static void delete(Run run, Store store, DataDir dataDir) {
-        // The files first: while the run is listed, deleting it can be tried again.
-        dataDir.deleteReports(run.id());
-        store.delete(run.id());
     }
 
     /** Lets the run's writer in. */

@@ -1,5 +1,7 @@
 package io.pgsoak.sample.host;
 
+import org.jspecify.annotations.Nullable;
+
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
@@ -23,16 +25,20 @@ public record LocalServer(long postmaster, Optional<Path> dataDirectory) {
      */
     public static Optional<LocalServer> behind(Probe probe) {
         Row facts = probe.facts();
-        long pid = facts.whole("pid");
+        return behind(facts.whole("pid"), facts.number("client_port") == null ? null : Long.valueOf(facts.whole("client_port")), facts.text("data_directory"));
+}
+
+/** The same from what any connection says of itself. One over a socket has no port. */
+public static Optional<LocalServer> behind(long pid, @Nullable Long clientPort, String dataDirectory) {
         String title = Proc.read("/proc/" + pid + "/cmdline");
-        String client = facts.number("client_port") == null ? "[local]" : "(" + facts.whole("client_port") + ")";
+        String client = clientPort == null ? "[local]" : "(" + clientPort + ")";
         List<String> stat = Proc.stat(pid);
         if (!title.startsWith("postgres:") || !title.contains(client) || stat.size() < 2) {
             return Optional.empty();
         }
         return Optional.of(new LocalServer(
                 Long.parseLong(stat.get(1)),
-                Optional.of(facts.text("data_directory"))
+                Optional.of(dataDirectory)
                         .filter(path -> !path.isEmpty())
                         .map(Path::of)));
     }

@@ -1,0 +1,28 @@
+package io.pgsoak.doctor;
+
+import io.pgsoak.model.Words;
+
+/** Every Payment updates its warehouse's one row, so clients that share a warehouse queue for it. */
+final class FewWarehouses implements Check {
+    private static final int MOST_CLIENTS_EACH = 4;
+
+    @Override
+    public String name() {
+        return "warehouses";
+    }
+
+    @Override
+    public Opinion examine(Patient patient) {
+        Demand demand = patient.demand();
+        if (demand.onlyWatches()) {
+            return Opinion.ok("pgsoak drives no load.");
+        }
+        String text = Words.count(demand.clients(), "client") + " for " + Words.count(demand.warehouses(), "warehouse");
+        int enough = (demand.clients() - 1) / MOST_CLIENTS_EACH + 1;
+        return demand.warehouses() >= enough
+                ? Opinion.ok("With " + text + ", few will wait for a row.")
+                : Opinion.warning(
+                        "With " + text + ", the run will mostly measure waiting for the warehouses' rows.",
+                        "Use --warehouses " + enough + " or more, or at most " + MOST_CLIENTS_EACH * demand.warehouses() + " clients.");
+    }
+}

@@ -1,0 +1,30 @@
+package io.pgsoak.doctor;
+
+import io.pgsoak.model.Words;
+
+/** Whether the clients, the upkeep and the samplers can all connect. */
+final class FreeConnections implements Check {
+    @Override
+    public String name() {
+        return "connections";
+    }
+
+    @Override
+    public Opinion examine(Patient patient) {
+        Demand demand = patient.demand();
+        Patient.Answer limit = patient.ask("connections");
+        long theirs = limit.whole("theirs");
+        long taken = theirs + limit.whole("ours");
+        long most = limit.whole("most");
+        String parts = demand.onlyWatches()
+                ? ""
+                : " (" + Words.count(demand.clients(), "client") + ", " + demand.upkeep() + " for upkeep and " + demand.others() + " to watch)";
+        String text = "The run needs up to " + demand.connections() + " connections" + parts + ". By " + limit.text("name")
+                + " this role may have " + most + ", of which " + Math.max(0, most - taken) + " are free.";
+        String fix = (demand.onlyWatches() ? "End" : "Use fewer clients, end") + " other sessions, or " + limit.text("fix") + ".";
+        if (most - theirs < demand.fewestConnections()) {
+            return Opinion.blocker(text, fix);
+        }
+        return most - taken < demand.connections() ? Opinion.warning(text, fix) : Opinion.ok(text);
+    }
+}

@@ -1,0 +1,143 @@
+package io.pgsoak.doctor;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.model.Words;
+import io.pgsoak.pg.Database;
+import io.pgsoak.pg.Sql;
+import io.pgsoak.sample.host.LocalServer;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import static java.util.Objects.requireNonNull;
+import org.jdbi.v3.core.ConnectionException;
+
+/** What the checks look at: the settings, the host, and the target through one connection that cannot write. */
+final class Patient implements AutoCloseable {
+    private static final int NETWORK_MILLIS = 5000;
+
+    private final Config config;
+    private final Demand demand;
+    private final Database database;
+    private final Host host;
+    private @Nullable Handle handle;
+    private @Nullable JdbiException unreachable;
+    private boolean readOnly;
+    private Optional<LocalServer> local = Optional.empty();
+
+    Patient(Config config, Demand demand, Database database, Host host) {
+        this.config = config;
+        this.demand = demand;
+        this.database = database;
+        this.host = host;
+    }
+
+    Config config() {
+        return config;
+    }
+
+    Demand demand() {
+        return demand;
+    }
+
+    Host host() {
+        return host;
+    }
+
+    String place() {
+        return database.place();
+    }
+
+    Path dataDir() {
+        return Path.of(config.dataDir()).toAbsolutePath().normalize();
+    }
+
+    /** The one row of a query in {@code NAME.sql}. */
+    Answer ask(String name) {
+        return new Answer(session()
+                .createQuery(Sql.file(Patient.class, name + ".sql"))
+                .bind("schema", config.target().schema())
+                .mapToMap()
+                .one());
+    }
+
+    /** Whether a session of the run would be refused its writes. */
+    boolean isReadOnly() {
+        session();
+        return readOnly;
+    }
+
+    /** The server's process, if it runs on this host. */
+    Optional<LocalServer> local() {
+        session();
+        return local;
+    }
+
+    /** A row. */
+    record Answer(Map<String, Object> columns) {
+        boolean has(String column) {
+            return columns.get(column) != null;
+        }
+
+        boolean is(String column) {
+            return Boolean.TRUE.equals(columns.get(column));
+        }
+
+        long whole(String column) {
+            return Math.round(number(column));
+        }
+
+        double number(String column) {
+            return ((Number) requireNonNull(columns.get(column), column)).doubleValue();
+        }
+
+        String text(String column) {
+            return Words.oneLine(Objects.toString(columns.get(column), ""));
+        }
+    }
+
+    @Override
+    public void close() {
+        if (handle != null) {
+            try {
+                handle.close();
+            } catch (JdbiException e) {
+                LoggerFactory.getLogger(Patient.class).debug("The doctor's connection was already lost.", e);
+            }
+        }
+    }
+
+    /** Connecting is tried once, so that a server that does not answer costs one wait and not one for each check. */
+    private Handle session() {
+        if (unreachable != null) {
+            throw unreachable;
+        }
+        if (handle != null) {
+            return handle;
+        }
+        try {
+            Handle opened = database.jdbi("doctor").open();
+            handle = opened;
+            opened.getConnection().setNetworkTimeout(Runnable::run, NETWORK_MILLIS);
+            Answer session = ask("session");
+            readOnly = session.is("read_only");
+            local = LocalServer.behind(
+                    session.whole("pid"),
+                    session.has("client_port") ? Long.valueOf(session.whole("client_port")) : null,
+                    session.text("data_directory"));
+            opened.createQuery("SELECT set_config('default_transaction_read_only', 'on', false)").mapTo(String.class).one();
+            return opened;
+        } catch (SQLException e) {
+            unreachable = new ConnectionException(e);
+            throw unreachable;
+        } catch (JdbiException e) {
+            unreachable = e;
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.pgsoak.run;
+
+import io.pgsoak.config.Secrets;
+import io.pgsoak.history.Archive;
+import io.pgsoak.model.Run;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import io.pgsoak.store.Store;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Deleting runs, with their reports. It needs no claim on the data directory, so it works beside a daemon. */
+public final class Deletion {
+    private final Store store;
+    private final DataDir dataDir;
+
+    public Deletion(Store store, DataDir dataDir) {
+        this.store = store;
+        this.dataDir = dataDir;
+    }
+
+    /** Deletes the runs that ended before a time, and returns their ids. Their rows go with the next {@link Expiry#tidy}. */
+    public List<String> endedBefore(Instant time) {
+        return delete(store.runs(Integer.MAX_VALUE).stream()
+                .filter(run -> run.ending() != null && run.ending().at().isBefore(time))
+                .toList());
+    }
+
+    /** The same for runs by name: all of them or, if one is unknown or going on, none. */
+    public List<String> named(List<String> ids) {
+        List<Run> runs = ids.stream()
+                .map(id -> store.read(id, Archive::run).orElseThrow(() -> unknown(id, dataDir)))
+                .distinct()
+                .toList();
+        Optional<Run> unfinished = runs.stream().filter(run -> run.ending() == null).findFirst();
+        if (unfinished.isEmpty()) {
+            return delete(runs);
+        }
+        // Only the lock tells a run that goes on from one whose pgsoak was killed. Holding it keeps that one from resuming.
+        try (DataDir.Claim claim = claim(unfinished.get())) {
+            return delete(runs);
+        }
+    }
+
+    public static SoakException unknown(String id, DataDir dataDir) {
+        return SoakException.badInput(
+                "There is no run " + Words.quote(Secrets.mask(id)) + " in " + dataDir + ".",
+                "'pgsoak runs' lists them. Nothing was deleted.");
+    }
+
+    private DataDir.Claim claim(Run run) {
+        try {
+            return dataDir.claim();
+        } catch (SoakException e) {
+            throw SoakException.unable(
+                    "Run " + run.id() + " has not ended. " + e.problem(), "Stop the run first. Nothing was deleted.");
+        }
+    }
+
+    private List<String> delete(List<Run> runs) {
+        for (Run run : runs) {
+            // The files first: while the run is listed, deleting it can be tried again.
+            dataDir.deleteReports(run.id());
+            store.delete(run.id());
+        }
+        return runs.stream().map(Run::id).toList();
+    }
+}

@@ -1,0 +1,82 @@
+package io.pgsoak.run;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.model.Run;
+import io.pgsoak.store.RunWriter;
+import io.pgsoak.store.Store;
+import io.pgsoak.testing.Configs;
+import io.pgsoak.testing.Simulation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class DeletionTest {
+    private static final Instant NOW = Simulation.START.plus(Duration.ofDays(100));
+
+    private final Config config = Configs.of("store.keepRuns=30d");
+    private Path directory;
+    private DataDir dataDir;
+    private Store store;
+
+    @BeforeEach
+    void open(@TempDir Path temporary) {
+        directory = temporary;
+        dataDir = new DataDir(directory.toString());
+        store = Store.open(dataDir.history());
+    }
+
+    @Test
+    void byAgeOnlyOldEndedRunsGoAndTheDaemonDoesNotRepeatThem() throws IOException {
+        Config other = Configs.of("workload.clients=9", "target.schema=other");
+        add("unfinished", other, 90, false);
+        add("older", config, 50, true);
+        add("old", config, 40, true);
+        add("young", other, 20, true);
+
+        Janitor.sweep(Configs.of().store(), store, dataDir, NOW, () -> {});
+        assertThat(store.runs(10)).hasSize(4);
+        Janitor.sweep(config.store(), store, dataDir, NOW, () -> {});
+
+        assertThat(store.runs(10)).extracting(Run::id).containsExactly("young", "unfinished");
+        assertThat(directory.resolve("reports").toFile().list()).containsExactlyInAnyOrder("young.txt", "unfinished.txt");
+        assertThat(store.runsEverMade()).extracting(Run::id).containsExactly("young", "old", "unfinished");
+        Soak.Context context = new Soak.Context(dataDir, store, new Stop(), Soak.OnStop.LEAVE_TO_RESUME, (stage, done) -> {}, List.of());
+        assertThat(Soak.due(config, context)).isEmpty();
+        assertThat(Soak.due(Configs.of("workload.clients=5"), context)).isPresent();
+    }
+
+    @Test
+    void byNameAllGoOrNone() throws IOException {
+        add("one", config, 2, true);
+        add("orphan", config, 1, false);
+        Deletion deletion = new Deletion(store, dataDir);
+
+        assertThatThrownBy(() -> deletion.named(List.of("one", "two"))).hasMessageContaining("no run 'two'");
+        assertThat(store.runs(10)).hasSize(2);
+        assertThat(directory.resolve("reports/one.txt")).exists();
+
+        assertThat(deletion.named(List.of("one", "latest", "orphan"))).containsExactly("one", "orphan");
+        assertThat(store.runs(10)).isEmpty();
+        assertThat(directory.resolve("reports")).isEmptyDirectory();
+        assertThat(store.runsEverMade()).extracting(Run::id).containsExactly("one");
+    }
+
+    private void add(String id, Config settings, int daysAgo, boolean ended) throws IOException {
+        Instant start = NOW.minus(Duration.ofDays(daysAgo));
+        store.create(new Run(id, start, new Run.Setup("t", "18", "w", null, false, settings.masked().toString(), "{}"), null));
+        if (ended) {
+            try (RunWriter writer = store.writer(id)) {
+                writer.end(new Run.Ending(Run.State.FINISHED, start.plusSeconds(60), null, null));
+            }
+        }
+        Files.writeString(Files.createDirectories(directory.resolve("reports")).resolve(id + ".txt"), "report");
+    }
+}
