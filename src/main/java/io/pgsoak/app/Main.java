@@ -1,14 +1,13 @@
 package io.pgsoak.app;
 
-import io.pgsoak.app.command.DeleteCommand;
-import io.pgsoak.app.command.DoctorCommand;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import io.pgsoak.app.command.AnalyzeCommand;
 import io.pgsoak.app.command.CheckCommand;
+import io.pgsoak.app.command.DeleteCommand;
+import io.pgsoak.app.command.DoctorCommand;
 import io.pgsoak.app.command.DrillCommand;
 import io.pgsoak.app.command.DropCommand;
 import io.pgsoak.app.command.LoadCommand;
@@ -62,7 +61,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             ServerCommand.class,
             CheckCommand.class,
-DoctorCommand.class,
+            DoctorCommand.class,
             LoadCommand.class,
             VerifyCommand.class,
             DropCommand.class,
@@ -74,7 +73,7 @@ DoctorCommand.class,
             NoteCommand.class,
             RunsCommand.class,
             ReportCommand.class,
-DeleteCommand.class,
+            DeleteCommand.class,
             AnalyzeCommand.class,
             DrillCommand.class,
             CommandLine.HelpCommand.class

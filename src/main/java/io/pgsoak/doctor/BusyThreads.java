@@ -20,17 +20,21 @@ final class BusyThreads implements Check {
         // A client waits while its backend works, so the two make one busy thread.
         if (local && flatOut && clients > cores) {
             return Opinion.warning(
-                    clients + " clients run flat out on " + Words.count(cores, "core") + " that pgsoak shares with the server, so they will wait for each other.",
+                    clients + " clients run flat out on " + Words.count(cores, "core")
+                            + " that pgsoak shares with the server, so they will wait for each other.",
                     "Use --clients " + cores + " or set a --rate, or drive the server from another host.");
         }
         Optional<Double> load = patient.host().value("proc/loadavg", "").map(Double::valueOf);
         if (clients > 0 && load.isPresent() && load.get() > cores) {
             return Opinion.warning(
-                    "This host already has " + Words.number(load.get()) + " busy threads on " + Words.count(cores, "core") + ", which will show as variation.",
+                    "This host already has " + Words.number(load.get()) + " busy threads on "
+                            + Words.count(cores, "core") + ", which will show as variation.",
                     "Stop the other work, or use a quieter host.");
         }
         if (flatOut && !local) {
-            return Opinion.unknown("The server's cores cannot be counted from here.", "Check that it has about " + clients + ", or set a --rate.");
+            return Opinion.unknown(
+                    "The server's cores cannot be counted from here.",
+                    "Check that it has about " + clients + ", or set a --rate.");
         }
         return Opinion.ok(flatOut ? "Each client has a core." : "The run does not by itself keep every core busy.");
     }

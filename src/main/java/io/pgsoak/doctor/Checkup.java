@@ -10,10 +10,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Checkup(boolean fit, List<Line> checks) {
     /** One check. */
-    public record Line(String name, Opinion.Status status, String text, @Nullable String fix) {}
+    public record Line(
+            String name,
+            Opinion.Status status,
+            String text,
+            @Nullable String fix) {}
 
     static Checkup of(List<Line> checks) {
-        return new Checkup(checks.stream().noneMatch(line -> line.status == Opinion.Status.BLOCKER), List.copyOf(checks));
+        return new Checkup(
+                checks.stream().noneMatch(line -> line.status == Opinion.Status.BLOCKER), List.copyOf(checks));
     }
 
     public List<Line> with(Opinion.Status status) {

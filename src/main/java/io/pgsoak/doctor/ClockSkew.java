@@ -23,7 +23,8 @@ final class ClockSkew implements Check {
         return Math.abs(ahead) <= TOLERATED_MILLIS
                 ? Opinion.ok("The server's clock agrees with this host's.")
                 : Opinion.warning(
-                        "The server's clock is " + Words.seconds(Math.abs(ahead) / 1000) + (ahead > 0 ? " ahead of" : " behind")
+                        "The server's clock is " + Words.seconds(Math.abs(ahead) / 1000)
+                                + (ahead > 0 ? " ahead of" : " behind")
                                 + " this host's, so the times in its log will not match the timeline.",
                         "Synchronise both with NTP: timedatectl set-ntp true.");
     }

@@ -18,7 +18,9 @@ final class CpuGovernor implements Check {
         Set<String> governors = new TreeSet<>();
         for (String name : patient.host().names(CPUS)) {
             if (name.matches("cpu[0-9]+")) {
-                patient.host().value(CPUS + "/" + name + "/cpufreq/scaling_governor", "").ifPresent(governors::add);
+                patient.host()
+                        .value(CPUS + "/" + name + "/cpufreq/scaling_governor", "")
+                        .ifPresent(governors::add);
             }
         }
         if (governors.isEmpty()) {
@@ -28,7 +30,8 @@ final class CpuGovernor implements Check {
         return governors.isEmpty()
                 ? Opinion.ok("This host's CPU governor is performance.")
                 : Opinion.warning(
-                        "This host's CPU governor is " + String.join(" and ", governors) + ", so the speed of its cores will vary.",
+                        "This host's CPU governor is " + String.join(" and ", governors)
+                                + ", so the speed of its cores will vary.",
                         "Run cpupower frequency-set -g performance.");
     }
 }

@@ -73,7 +73,8 @@ public final class Doctor {
             return Opinion.unknown("The server did not say: " + Failures.describe(e) + ".", null);
         } catch (IOException | RuntimeException e) {
             LOG.debug("The check {} failed.", check.name(), e);
-            String reason = e instanceof AccessDeniedException ? "permission denied: " + e.getMessage() : e.getMessage();
+            String reason =
+                    e instanceof AccessDeniedException ? "permission denied: " + e.getMessage() : e.getMessage();
             return Opinion.unknown("It could not be read: " + Words.oneLine(String.valueOf(reason)) + ".", null);
         }
     }

@@ -23,6 +23,7 @@ final class FewWarehouses implements Check {
                 ? Opinion.ok("With " + text + ", few will wait for a row.")
                 : Opinion.warning(
                         "With " + text + ", the run will mostly measure waiting for the warehouses' rows.",
-                        "Use --warehouses " + enough + " or more, or at most " + MOST_CLIENTS_EACH * demand.warehouses() + " clients.");
+                        "Use --warehouses " + enough + " or more, or at most " + MOST_CLIENTS_EACH * demand.warehouses()
+                                + " clients.");
     }
 }

@@ -20,7 +20,9 @@ final class FitsInMemory implements Check {
         double shared = patient.ask("settings").number("shared_bytes");
         Optional<Double> memory = patient.local().isEmpty()
                 ? Optional.empty()
-                : patient.host().value("proc/meminfo", "MemTotal:").map(kilobytes -> 1024 * Double.parseDouble(kilobytes));
+                : patient.host()
+                        .value("proc/meminfo", "MemTotal:")
+                        .map(kilobytes -> 1024 * Double.parseDouble(kilobytes));
         double cache = Math.max(shared, memory.orElse(0.0));
         String data = "The data (about " + Words.bytes(demand.dataBytes()) + ")";
         String where = (cache > shared ? "the server's memory (" : "shared_buffers (") + Words.bytes(cache) + ")";

@@ -18,10 +18,13 @@ final class FreeConnections implements Check {
         long most = limit.whole("most");
         String parts = demand.onlyWatches()
                 ? ""
-                : " (" + Words.count(demand.clients(), "client") + ", " + demand.upkeep() + " for upkeep and " + demand.others() + " to watch)";
-        String text = "The run needs up to " + demand.connections() + " connections" + parts + ". By " + limit.text("name")
-                + " this role may have " + most + ", of which " + Math.max(0, most - taken) + " are free.";
-        String fix = (demand.onlyWatches() ? "End" : "Use fewer clients, end") + " other sessions, or " + limit.text("fix") + ".";
+                : " (" + Words.count(demand.clients(), "client") + ", " + demand.upkeep() + " for upkeep and "
+                        + demand.others() + " to watch)";
+        String text =
+                "The run needs up to " + demand.connections() + " connections" + parts + ". By " + limit.text("name")
+                        + " this role may have " + most + ", of which " + Math.max(0, most - taken) + " are free.";
+        String fix = (demand.onlyWatches() ? "End" : "Use fewer clients, end") + " other sessions, or "
+                + limit.text("fix") + ".";
         if (most - theirs < demand.fewestConnections()) {
             return Opinion.blocker(text, fix);
         }

@@ -1,5 +1,6 @@
 package io.pgsoak.doctor;
 
+import com.google.common.math.Quantiles;
 import io.pgsoak.model.Words;
 import io.pgsoak.sample.host.LocalServer;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import com.google.common.math.Quantiles;
 
 /**
  * How long a commit waits for the disk. Timing a commit would write to the target, so this times a file of pgsoak's own
@@ -49,7 +49,8 @@ final class FsyncLatency implements Check {
         Optional<Path> data = patient.local().flatMap(LocalServer::dataDirectory);
         if (data.isPresent() && Files.isDirectory(patient.dataDir()) && Files.isWritable(patient.dataDir())) {
             Path wal = data.get().resolve("pg_wal");
-            if (Files.getFileStore(Files.exists(wal) ? wal : data.get()).equals(Files.getFileStore(patient.dataDir()))) {
+            if (Files.getFileStore(Files.exists(wal) ? wal : data.get())
+                    .equals(Files.getFileStore(patient.dataDir()))) {
                 return judge(medianMillis(patient.dataDir()), "A sync of the server's disk takes ");
             }
         }
@@ -77,7 +78,8 @@ final class FsyncLatency implements Check {
     private static double medianMillis(Path directory) throws IOException {
         List<Double> millis = new ArrayList<>();
         Path file = Files.createTempFile(directory, "fsync", ".tmp");
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+        try (FileChannel channel =
+                FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
             // The first sync also allocates the page, which one of the WAL does not.
             sync(channel);
             long deadline = System.nanoTime() + LONGEST.toNanos();

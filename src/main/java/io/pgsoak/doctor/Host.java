@@ -1,7 +1,10 @@
 package io.pgsoak.doctor;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.base.Splitter;
 import java.io.IOException;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -9,8 +12,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.nio.file.FileStore;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /**
  * The machine that pgsoak runs on.
@@ -35,7 +36,8 @@ public record Host(Path root, int cores, Clock clock) {
     Optional<String> value(String path, String key) throws IOException {
         return lines(path).stream()
                 .filter(line -> line.startsWith(key))
-                .flatMap(line -> Splitter.onPattern("\\s+").omitEmptyStrings().splitToStream(line.substring(key.length())))
+                .flatMap(line ->
+                        Splitter.onPattern("\\s+").omitEmptyStrings().splitToStream(line.substring(key.length())))
                 .findFirst();
     }
 

@@ -1,11 +1,12 @@
 package io.pgsoak.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Words;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** The free space under the data directory, against the history that the run will leave. */
 final class OwnDisk implements Check {
@@ -36,9 +37,10 @@ final class OwnDisk implements Check {
                 + hours(length, config.store().keepMinutes()) * MINUTE_BYTES
                 + hours(length, null) * HOUR_BYTES;
         double free = (double) Host.diskOf(patient.dataDir()).getUsableSpace();
-        String text = "There is " + Words.bytes(free) + " free for " + patient.dataDir() + ", and " + Words.duration(length)
-                + " of history takes about " + Words.bytes(needed) + ".";
-        String fix = "Free some space ('pgsoak delete' removes old runs), shorten store.keepSeconds and store.keepMinutes, or use another --data-dir.";
+        String text = "There is " + Words.bytes(free) + " free for " + patient.dataDir() + ", and "
+                + Words.duration(length) + " of history takes about " + Words.bytes(needed) + ".";
+        String fix =
+                "Free some space ('pgsoak delete' removes old runs), shorten store.keepSeconds and store.keepMinutes, or use another --data-dir.";
         if (free < LEAST_BYTES) {
             return Opinion.blocker(text, fix);
         }
@@ -46,6 +48,8 @@ final class OwnDisk implements Check {
     }
 
     private static double hours(Duration length, @Nullable Duration kept) {
-        return (double) Math.min(length.toSeconds(), requireNonNullElse(kept, length).toSeconds()) / 3600;
+        return (double) Math.min(
+                        length.toSeconds(), requireNonNullElse(kept, length).toSeconds())
+                / 3600;
     }
 }

@@ -1,5 +1,7 @@
 package io.pgsoak.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
@@ -10,12 +12,11 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
-import org.jdbi.v3.core.ConnectionException;
 
 /** What the checks look at: the settings, the host, and the target through one connection that cannot write. */
 final class Patient implements AutoCloseable {
@@ -130,7 +131,9 @@ final class Patient implements AutoCloseable {
                     session.whole("pid"),
                     session.has("client_port") ? Long.valueOf(session.whole("client_port")) : null,
                     session.text("data_directory"));
-            opened.createQuery("SELECT set_config('default_transaction_read_only', 'on', false)").mapTo(String.class).one();
+            opened.createQuery("SELECT set_config('default_transaction_read_only', 'on', false)")
+                    .mapTo(String.class)
+                    .one();
             return opened;
         } catch (SQLException e) {
             unreachable = new ConnectionException(e);

@@ -22,7 +22,8 @@ final class Privileges implements Check {
                 return denied(role, "work in the schema " + schema, "USAGE, CREATE ON SCHEMA " + schema);
             }
             if (rights.has("closed")) {
-                return denied(role, "use " + schema + "." + rights.text("closed"), "ALL ON ALL TABLES IN SCHEMA " + schema);
+                return denied(
+                        role, "use " + schema + "." + rights.text("closed"), "ALL ON ALL TABLES IN SCHEMA " + schema);
             }
             if (!loaded && !rights.is("may_program")) {
                 return denied(role, "write procedures in plpgsql", "USAGE ON LANGUAGE plpgsql");
@@ -31,7 +32,8 @@ final class Privileges implements Check {
         return rights.is("monitor")
                 ? Opinion.ok("The role " + role + " has all that the run needs.")
                 : Opinion.warning(
-                        "The role " + role + " cannot see other sessions or the size of the WAL, so some causes cannot be named.",
+                        "The role " + role
+                                + " cannot see other sessions or the size of the WAL, so some causes cannot be named.",
                         "GRANT pg_monitor TO " + role + ".");
     }
 

@@ -22,7 +22,8 @@ final class RealUse implements Check {
             signs.add(Words.count(use.whole("sessions"), "other session") + " (such as " + use.text("a_session") + ")");
         }
         if (use.whole("tables") > 0) {
-            signs.add(Words.count(use.whole("tables"), "other table") + " with rows (such as " + use.text("a_table") + ")");
+            signs.add(Words.count(use.whole("tables"), "other table") + " with rows (such as " + use.text("a_table")
+                    + ")");
         }
         if (use.whole("standbys") > 0) {
             signs.add(Words.count(use.whole("standbys"), "replication connection"));

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 /** When an ordinary user logs out, logind removes that user's shared memory, and with it that of a running server. */
 final class RemoveIpc implements Check {
     /** From the one that yields to the one that wins. */
-    private static final List<String> DIRECTORIES = List.of("usr/lib/systemd", "usr/local/lib/systemd", "run/systemd", "etc/systemd");
+    private static final List<String> DIRECTORIES =
+            List.of("usr/lib/systemd", "usr/local/lib/systemd", "run/systemd", "etc/systemd");
 
     private static final Pattern SETTING = Pattern.compile("\\s*RemoveIPC\\s*=\\s*(\\w+)\\s*");
     private static final Set<String> OFF = Set.of("no", "n", "false", "f", "off", "0");
@@ -31,7 +32,9 @@ final class RemoveIpc implements Check {
     public Opinion examine(Patient patient) throws IOException {
         Host host = patient.host();
         if (patient.local().isEmpty()) {
-            return Opinion.unknown("The server's host cannot be seen from here.", "If an ordinary user runs it, set RemoveIPC=no in logind.conf there.");
+            return Opinion.unknown(
+                    "The server's host cannot be seen from here.",
+                    "If an ordinary user runs it, set RemoveIPC=no in logind.conf there.");
         }
         if (!Files.isDirectory(host.root().resolve("run/systemd/seats"))) {
             return Opinion.ok("logind does not run here.");
@@ -41,7 +44,8 @@ final class RemoveIpc implements Check {
         }
         Optional<String> uid = host.value("proc/" + patient.local().get().postmaster() + "/status", "Uid:");
         if (uid.isEmpty()) {
-            return Opinion.unknown("The server's user cannot be seen.", "If it is an ordinary one, set RemoveIPC=no in logind.conf.");
+            return Opinion.unknown(
+                    "The server's user cannot be seen.", "If it is an ordinary one, set RemoveIPC=no in logind.conf.");
         }
         long number = Long.parseLong(uid.get());
         if (number <= LAST_SYSTEM_USER || number == NOBODY) {
@@ -56,7 +60,8 @@ final class RemoveIpc implements Check {
         return host.names("var/lib/systemd/linger").contains(user)
                 ? Opinion.ok("The server's user " + user + " lingers, so logind leaves its memory alone.")
                 : Opinion.warning(
-                        "The server runs as " + user + ", and logind will remove its shared memory when that user logs out.",
+                        "The server runs as " + user
+                                + ", and logind will remove its shared memory when that user logs out.",
                         "Run loginctl enable-linger " + user + ", or set RemoveIPC=no in /etc/systemd/logind.conf.");
     }
 

@@ -1,5 +1,7 @@
 package io.pgsoak.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Words;
 import io.pgsoak.sample.host.LocalServer;
@@ -8,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import static java.util.Objects.requireNonNullElse;
 
 /** The server's free space, against the data, its working room, the WAL and the growth of the run. */
 final class TargetDisk implements Check {
@@ -55,19 +56,27 @@ final class TargetDisk implements Check {
         String fix = "Free some space, or use fewer warehouses";
         // The size of a warehouse is a round figure, so data that is mostly there counts as loaded.
         if (loaded < demand.dataBytes() / 2 && free < 0.8 * toLoad) {
-            return Opinion.blocker(has + ", and the data alone takes about " + Words.bytes(demand.dataBytes()) + ".", fix + ".");
+            return Opinion.blocker(
+                    has + ", and the data alone takes about " + Words.bytes(demand.dataBytes()) + ".", fix + ".");
         }
         LoadConfig load = patient.config().load();
         double tps = requireNonNullElse(load.rate(), TPS_A_CLIENT * demand.clients());
         Duration length = requireNonNullElse(load.duration(), HORIZON);
         double transactions = tps * (double) length.toSeconds();
         double data = Math.max(0, demand.dataBytes() * (1 + WORKING_ROOM) - loaded);
-        double moreWal = Math.max(0, Math.min(space.number("max_wal_bytes"), Math.max(0, toLoad) + transactions * WAL_BYTES) - wal);
+        double moreWal = Math.max(
+                0, Math.min(space.number("max_wal_bytes"), Math.max(0, toLoad) + transactions * WAL_BYTES) - wal);
         double growth = demand.grows() ? transactions * GROWTH_BYTES : 0;
-        String text = has + ". In " + Words.duration(length) + " at " + (load.rate() == null ? "a guessed " : "") + Words.number(tps)
-                + " tps the run adds about " + Words.bytes(data + growth) + " of data and " + Words.bytes(moreWal) + " of WAL.";
+        String text = has + ". In " + Words.duration(length) + " at " + (load.rate() == null ? "a guessed " : "")
+                + Words.number(tps) + " tps the run adds about " + Words.bytes(data + growth) + " of data and "
+                + Words.bytes(moreWal) + " of WAL.";
         return free >= data + moreWal + growth
                 ? Opinion.ok(text)
-                : Opinion.warning(text, fix + (demand.grows() ? ", a shorter run or workload.growth: steady." : " or a smaller max_wal_size."));
+                : Opinion.warning(
+                        text,
+                        fix
+                                + (demand.grows()
+                                        ? ", a shorter run or workload.growth: steady."
+                                        : " or a smaller max_wal_size."));
     }
 }

@@ -22,23 +22,28 @@ final class Ulimit implements Check {
         Optional<String> files = patient.host().value(LIMITS, "Max open files");
         Optional<String> threads = patient.host().value(LIMITS, "Max processes");
         if (files.isEmpty() || threads.isEmpty()) {
-            return Opinion.unknown("This system has no /" + LIMITS + ".", "Compare ulimit -n and -u with the number of clients.");
+            return Opinion.unknown(
+                    "This system has no /" + LIMITS + ".", "Compare ulimit -n and -u with the number of clients.");
         }
         int connections = patient.demand().connections();
         int wanted = connections + SPARE;
         if (number(files.get()) < wanted) {
             String text = "pgsoak may open " + files.get() + " files, and needs about " + wanted + ".";
             String fix = "Raise the limit with ulimit -n " + 2 * wanted + ", or with LimitNOFILE in the unit.";
-            return number(files.get()) < connections + FEWEST_OTHERS ? Opinion.blocker(text, fix) : Opinion.warning(text, fix);
+            return number(files.get()) < connections + FEWEST_OTHERS
+                    ? Opinion.blocker(text, fix)
+                    : Opinion.warning(text, fix);
         }
         // The private server's backends may count against the same limit. It does not bind root, so it never blocks.
         int tasks = patient.config().target().url() == null ? wanted + connections : wanted;
         if (number(threads.get()) < tasks) {
             return Opinion.warning(
-                    "This user may have " + threads.get() + " processes and threads, and the run needs about " + tasks + ".",
+                    "This user may have " + threads.get() + " processes and threads, and the run needs about " + tasks
+                            + ".",
                     "Raise the limit with ulimit -u " + 2 * tasks + ", or with LimitNPROC in the unit.");
         }
-        return Opinion.ok("The limits on open files (" + files.get() + ") and processes (" + threads.get() + ") are enough.");
+        return Opinion.ok(
+                "The limits on open files (" + files.get() + ") and processes (" + threads.get() + ") are enough.");
     }
 
     private static long number(String limit) {

@@ -55,7 +55,8 @@ final class Trial {
                 new Controls(),
                 (stage, done) -> {},
                 List.of((output, status, stored) -> hear(output, status)));
-        soak = new FutureTask<>(() -> Soak.fresh(venue.config(), context).execute(() -> {}));
+        soak = new FutureTask<>(
+                () -> Soak.fresh(venue.config(), context).withoutDoctor().execute(() -> {}));
     }
 
     /**

@@ -16,7 +16,8 @@ public final class CheckupText {
         for (Checkup.Line line : checkup.checks()) {
             String status = line.status().label();
             boolean finding = line.status().compareTo(Opinion.Status.WARNING) >= 0;
-            text.append(String.format(Locale.ROOT, LINE, finding ? status.toUpperCase(Locale.ROOT) : status, line.name(), line.text()));
+            text.append(String.format(
+                    Locale.ROOT, LINE, finding ? status.toUpperCase(Locale.ROOT) : status, line.name(), line.text()));
             if (line.fix() != null) {
                 text.append(String.format(Locale.ROOT, LINE, "", "", "Fix: " + line.fix()));
             }
@@ -24,7 +25,8 @@ public final class CheckupText {
         int warnings = checkup.with(Opinion.Status.WARNING).size();
         String ending = checkup.fit()
                 ? "The run can go ahead" + (warnings == 0 ? "" : ", with " + Words.count(warnings, "warning"))
-                : "The run cannot work: " + Words.count(checkup.with(Opinion.Status.BLOCKER).size(), "blocker");
+                : "The run cannot work: "
+                        + Words.count(checkup.with(Opinion.Status.BLOCKER).size(), "blocker");
         return text + "\n" + ending + ".\n";
     }
 }

@@ -33,11 +33,13 @@ public final class Deletion {
                 .map(id -> store.read(id, Archive::run).orElseThrow(() -> unknown(id, dataDir)))
                 .distinct()
                 .toList();
-        Optional<Run> unfinished = runs.stream().filter(run -> run.ending() == null).findFirst();
+        Optional<Run> unfinished =
+                runs.stream().filter(run -> run.ending() == null).findFirst();
         if (unfinished.isEmpty()) {
             return delete(runs);
         }
-        // Only the lock tells a run that goes on from one whose pgsoak was killed. Holding it keeps that one from resuming.
+        // Only the lock tells a run that goes on from one whose pgsoak was killed. Holding it keeps that one from
+        // resuming.
         try (DataDir.Claim claim = claim(unfinished.get())) {
             return delete(runs);
         }

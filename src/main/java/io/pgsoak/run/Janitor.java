@@ -3,13 +3,11 @@ package io.pgsoak.run;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.StoreConfig;
-import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.store.Expiry;
 import io.pgsoak.store.Store;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -53,8 +51,8 @@ public final class Janitor implements AutoCloseable {
         Duration keepRuns = config.keepRuns();
         if (keepRuns != null) {
             for (String id : new Deletion(store, dataDir).endedBefore(now.minus(keepRuns))) {
- LOG.info("Run {} is older than store.keepRuns, and has been deleted.", id);
-}
+                LOG.info("Run {} is older than store.keepRuns, and has been deleted.", id);
+            }
         }
         try (Expiry expiry = store.expiry(betweenSteps)) {
             expiry.expire(config, now);

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Comparators;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.doctor.Doctor;
+import io.pgsoak.doctor.Host;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
@@ -69,6 +71,7 @@ public final class Soak {
     /** When a resumed run first found that its target was not there. */
     private @Nullable Instant waitingSince;
 
+    private boolean examined;
     private boolean begun;
 
     private Soak(Config config, Context context, @Nullable Run resumed) {
@@ -80,6 +83,12 @@ public final class Soak {
 
     public static Soak fresh(Config config, Context context) {
         return new Soak(config, context, null);
+    }
+
+    /** For a drill, whose server is set up to be unfit. */
+    public Soak withoutDoctor() {
+        examined = true;
+        return this;
     }
 
     /** The run on this target that has not ended. */
@@ -147,6 +156,13 @@ public final class Soak {
         Stop stop = context.stop();
         try (Target target = stop.unlessRequested(() -> Target.open(config, context.dataDir(), true))) {
             whenReached.run();
+            if (!examined) {
+                examined = true;
+                Doctor.admit(
+                        stop.unlessRequested(
+                                () -> Doctor.examine(config, Workloads.of(config), target.database(), Host.here())),
+                        resumed != null);
+            }
             try (Load load = stop.unlessRequested(
                     () -> target.explaining(() -> Load.prepare(config, target.database(), context.progress())))) {
                 return Conclusion.report(context, execute(target, load));

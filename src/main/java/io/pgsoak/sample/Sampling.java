@@ -69,11 +69,12 @@ public final class Sampling implements AutoCloseable {
     }
 
     /** The most connections that sampling with these would hold. */
-public static int connections(List<Sampler> samplers) {
- return SHARED_THREADS + (int) samplers.stream().filter(Sampler::runsAlone).count();
-}
+    public static int connections(List<Sampler> samplers) {
+        return SHARED_THREADS
+                + (int) samplers.stream().filter(Sampler::runsAlone).count();
+    }
 
-/** Settles and then runs every sampler, and waits for them, for the values at the very start of a run. */
+    /** Settles and then runs every sampler, and waits for them, for the values at the very start of a run. */
     public void sampleFirst() throws InterruptedException {
         if (settle()) {
             sample(job -> true);

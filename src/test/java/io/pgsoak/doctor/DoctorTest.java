@@ -1,9 +1,22 @@
 package io.pgsoak.doctor;
 
+import static io.pgsoak.doctor.Opinion.Status.BLOCKER;
+import static io.pgsoak.doctor.Opinion.Status.OK;
+import static io.pgsoak.doctor.Opinion.Status.UNKNOWN;
+import static io.pgsoak.doctor.Opinion.Status.WARNING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.CheckupText;
+import io.pgsoak.run.Controls;
+import io.pgsoak.run.DataDir;
+import io.pgsoak.run.Soak;
+import io.pgsoak.run.Stop;
 import io.pgsoak.run.Workloads;
+import io.pgsoak.store.Store;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.TestDatabase;
@@ -15,6 +28,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -23,13 +37,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static io.pgsoak.doctor.Opinion.Status.BLOCKER;
-import static io.pgsoak.doctor.Opinion.Status.WARNING;
-import static io.pgsoak.doctor.Opinion.Status.UNKNOWN;
-import static io.pgsoak.doctor.Opinion.Status.OK;
 
 /** Each check meets its condition, and then its absence. The host's files are under a directory of the test's. */
 class DoctorTest {
@@ -56,24 +63,44 @@ class DoctorTest {
 
     @Test
     void aFitTargetPassesAndIsNotChanged() {
-        String before = empty.text("SELECT (SELECT count(*) FROM pg_class) || ' ' || (SELECT count(*) FROM pg_namespace)");
+        String before =
+                empty.text("SELECT (SELECT count(*) FROM pg_class) || ' ' || (SELECT count(*) FROM pg_namespace)");
         Checkup checkup = checkup(empty);
         assertThat(checkup.fit()).isTrue();
         assertThat(checkup.checks()).extracting(Checkup.Line::name).hasSize(14).doesNotHaveDuplicates();
-        assertThat(checkup.with(UNKNOWN)).extracting(Checkup.Line::name).containsExactly("ulimit", "memory", "governor");
+        assertThat(checkup.with(UNKNOWN))
+                .extracting(Checkup.Line::name)
+                .containsExactly("ulimit", "memory", "governor");
         assertThat(checkup.with(WARNING)).isNotEmpty().allMatch(line -> line.fix() != null);
-        assertThat(empty.text("SELECT (SELECT count(*) FROM pg_class) || ' ' || (SELECT count(*) FROM pg_namespace)")).isEqualTo(before);
+        assertThat(empty.text("SELECT (SELECT count(*) FROM pg_class) || ' ' || (SELECT count(*) FROM pg_namespace)"))
+                .isEqualTo(before);
         Doctor.admit(checkup, false);
     }
 
     @Test
     void aBlockerRefusesOnlyAFreshRun() {
         Checkup checkup = checkup(empty, "workload.clients=100");
-        assertThat(CheckupText.render(checkup)).contains("BLOCKER  connections", "Fix: Use fewer clients", "cannot work: 1 blocker.");
+        assertThat(CheckupText.render(checkup))
+                .contains("BLOCKER  connections", "Fix: Use fewer clients", "cannot work: 1 blocker.");
         assertThatThrownBy(() -> Doctor.admit(checkup, false))
-                .isInstanceOfSatisfying(SoakException.class, e -> assertThat(e.kind()).isEqualTo(SoakException.Kind.UNABLE))
+                .isInstanceOfSatisfying(
+                        SoakException.class, e -> assertThat(e.kind()).isEqualTo(SoakException.Kind.UNABLE))
                 .hasMessageContaining("max_connections");
         Doctor.admit(checkup, true);
+    }
+
+    @Test
+    void aSoakThatCannotWorkIsRefusedBeforeAnythingIsLoaded() {
+        DataDir dataDir = new DataDir(root.toString());
+        Store store = Store.open(dataDir.history());
+        Soak soak = Soak.fresh(
+                config("target.url=" + empty.url(), "workload.clients=100"),
+                new Soak.Context(
+                        dataDir, store, new Stop(), Soak.OnStop.END, new Controls(), (stage, done) -> {}, List.of()));
+        assertThatThrownBy(() -> soak.execute(() -> {})).hasMessageContaining("The run needs up to");
+        assertThat(empty.number("SELECT count(*) FROM pg_namespace WHERE nspname = 'pgsoak'"))
+                .isZero();
+        assertThat(store.runs(1)).isEmpty();
     }
 
     @Test
@@ -81,7 +108,9 @@ class DoctorTest {
         write("proc/self/limits", "Max open files many\nMax processes few\n");
         Checkup checkup = checkup(server.database("absent"));
         assertThat(checkup.fit()).isTrue();
-        assertThat(checkup.with(UNKNOWN)).extracting(Checkup.Line::name).contains("privileges", "connections", "ulimit");
+        assertThat(checkup.with(UNKNOWN))
+                .extracting(Checkup.Line::name)
+                .contains("privileges", "connections", "ulimit");
         assertThat(checkup.checks().get(0).text()).contains("does not exist");
     }
 
@@ -131,7 +160,12 @@ class DoctorTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1048576, unlimited, OK, enough", "128, 4096, WARNING, ulimit -n", "24, 4096, BLOCKER, ulimit -n", "1024, 100, WARNING, ulimit -u"})
+    @CsvSource({
+        "1048576, unlimited, OK, enough",
+        "128, 4096, WARNING, ulimit -n",
+        "24, 4096, BLOCKER, ulimit -n",
+        "1024, 100, WARNING, ulimit -u"
+    })
     void ulimit(String files, String processes, Opinion.Status status, String words) throws IOException {
         write("proc/self/limits", """
                 Limit                     Soft Limit           Hard Limit           Units
@@ -146,10 +180,24 @@ class DoctorTest {
     void targetDisk() {
         Check check = new TargetDisk();
         expect(check, empty, OK, "of WAL", "target.diskCapacity=100GB", "workload.duration=30d");
-        expect(check, empty, WARNING, "steady", "target.diskCapacity=100GB", "workload.duration=30d", "workload.growth=standard");
+        expect(
+                check,
+                empty,
+                WARNING,
+                "steady",
+                "target.diskCapacity=100GB",
+                "workload.duration=30d",
+                "workload.growth=standard");
         expect(check, empty, BLOCKER, "the data alone", "target.diskCapacity=100MB");
         expect(check, empty, OK, "free", "workload.warehouses=1", "workload.duration=1s");
-        expect(check, empty, WARNING, "free", "workload.rate=100000000", "workload.duration=3650d", "workload.growth=standard");
+        expect(
+                check,
+                empty,
+                WARNING,
+                "free",
+                "workload.rate=100000000",
+                "workload.duration=3650d",
+                "workload.growth=standard");
         expect(check, empty.asNewRole(""), UNKNOWN, "target.diskCapacity");
     }
 
@@ -157,7 +205,15 @@ class DoctorTest {
     void ownDisk() throws IOException {
         expect(new OwnDisk(), empty, OK, "10m of history");
         assumeTrue(Host.diskOf(root).getUsableSpace() < 2e12, "the disk holds ten years of seconds");
-        expect(new OwnDisk(), empty, WARNING, "store.keepSeconds", "workload.duration=3650d", "sampling.interval=1s", "store.keepSeconds=forever", "store.keepMinutes=forever");
+        expect(
+                new OwnDisk(),
+                empty,
+                WARNING,
+                "store.keepSeconds",
+                "workload.duration=3650d",
+                "sampling.interval=1s",
+                "store.keepSeconds=forever",
+                "store.keepMinutes=forever");
         // A file system with no room at all.
         expect(new OwnDisk(), empty, BLOCKER, "free", "dataDir=/proc/pgsoak");
     }
@@ -165,7 +221,8 @@ class DoctorTest {
     @Test
     void fsync() throws Exception {
         expect(new FsyncLatency(), empty, WARNING, "fsync off");
-        empty.execute("ALTER SYSTEM SET fsync = on", "ALTER SYSTEM SET track_wal_io_timing = on", "SELECT pg_reload_conf()");
+        empty.execute(
+                "ALTER SYSTEM SET fsync = on", "ALTER SYSTEM SET track_wal_io_timing = on", "SELECT pg_reload_conf()");
         try {
             Await.until("the reload", () -> empty.text("SHOW fsync").equals("on"));
             // No disk can be made slow, so the limit is moved to either side of what it takes.
@@ -174,7 +231,9 @@ class DoctorTest {
             assertThat(root).isEmptyDirectory();
             Await.until("a timed sync", () -> {
                 empty.execute("CREATE TABLE t ()", "DROP TABLE t");
-                return opinion(new FsyncLatency(0), empty, "dataDir=/proc").text().contains("the server's own timing");
+                return opinion(new FsyncLatency(0), empty, "dataDir=/proc")
+                        .text()
+                        .contains("the server's own timing");
             });
         } finally {
             empty.execute("ALTER SYSTEM RESET ALL", "SELECT pg_reload_conf()");
@@ -248,19 +307,25 @@ class DoctorTest {
     @Test
     void realUse() throws Exception {
         TestDatabase database = server.emptyDatabase();
-        database.execute("CREATE TABLE ours AS SELECT 1", "COMMENT ON TABLE ours IS 'Created by pgsoak'", "ANALYZE ours");
+        database.execute(
+                "CREATE TABLE ours AS SELECT 1", "COMMENT ON TABLE ours IS 'Created by pgsoak'", "ANALYZE ours");
         // A session of another test may still be ending.
         Await.until("no use", () -> opinion(new RealUse(), database).status() == OK);
         try (Connection shop = database.database().connect("test")) {
             shop.setClientInfo("ApplicationName", "shop");
-            expect(new RealUse(), database, WARNING, "shop in " + database.address().database());
+            expect(
+                    new RealUse(),
+                    database,
+                    WARNING,
+                    "shop in " + database.address().database());
         }
         database.execute("CREATE TABLE invoices AS SELECT 1", "ANALYZE invoices");
         expect(new RealUse(), database, WARNING, "public.invoices");
         expect(new RealUse(), database, OK, "Watching", "workload.type=none");
     }
 
-    private void expect(Check check, TestDatabase database, Opinion.Status status, String words, String... assignments) {
+    private void expect(
+            Check check, TestDatabase database, Opinion.Status status, String words, String... assignments) {
         Opinion opinion = opinion(check, database, assignments);
         assertThat(opinion.status()).as(opinion.toString()).isEqualTo(status);
         assertThat(opinion.text() + " " + opinion.fix()).contains(words);
@@ -268,7 +333,8 @@ class DoctorTest {
 
     private Opinion opinion(Check check, TestDatabase database, String... assignments) {
         Config config = config(assignments);
-        try (Patient patient = new Patient(config, Demand.of(config, Workloads.of(config)), database.database(), new Host(root, cores, clock))) {
+        try (Patient patient = new Patient(
+                config, Demand.of(config, Workloads.of(config)), database.database(), new Host(root, cores, clock))) {
             return Doctor.opinion(check, patient);
         }
     }
@@ -279,7 +345,8 @@ class DoctorTest {
     }
 
     private Config config(String... assignments) {
-        return Configs.of(Stream.concat(Stream.of("dataDir=" + root), Stream.of(assignments)).toArray(String[]::new));
+        return Configs.of(Stream.concat(Stream.of("dataDir=" + root), Stream.of(assignments))
+                .toArray(String[]::new));
     }
 
     private void write(String path, String text) throws IOException {

@@ -1,5 +1,8 @@
 package io.pgsoak.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Run;
 import io.pgsoak.store.RunWriter;
@@ -15,8 +18,6 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class DeletionTest {
     private static final Instant NOW = Simulation.START.plus(Duration.ofDays(100));
@@ -46,9 +47,17 @@ class DeletionTest {
         Janitor.sweep(config.store(), store, dataDir, NOW, () -> {});
 
         assertThat(store.runs(10)).extracting(Run::id).containsExactly("young", "unfinished");
-        assertThat(directory.resolve("reports").toFile().list()).containsExactlyInAnyOrder("young.txt", "unfinished.txt");
+        assertThat(directory.resolve("reports").toFile().list())
+                .containsExactlyInAnyOrder("young.txt", "unfinished.txt");
         assertThat(store.runsEverMade()).extracting(Run::id).containsExactly("young", "old", "unfinished");
-        Soak.Context context = new Soak.Context(dataDir, store, new Stop(), Soak.OnStop.LEAVE_TO_RESUME, (stage, done) -> {}, List.of());
+        Soak.Context context = new Soak.Context(
+                dataDir,
+                store,
+                new Stop(),
+                Soak.OnStop.LEAVE_TO_RESUME,
+                new Controls(),
+                (stage, done) -> {},
+                List.of());
         assertThat(Soak.due(config, context)).isEmpty();
         assertThat(Soak.due(Configs.of("workload.clients=5"), context)).isPresent();
     }
@@ -71,7 +80,11 @@ class DeletionTest {
 
     private void add(String id, Config settings, int daysAgo, boolean ended) throws IOException {
         Instant start = NOW.minus(Duration.ofDays(daysAgo));
-        store.create(new Run(id, start, new Run.Setup("t", "18", "w", null, false, settings.masked().toString(), "{}"), null));
+        store.create(new Run(
+                id,
+                start,
+                new Run.Setup("t", "18", "w", null, false, settings.masked().toString(), "{}"),
+                null));
         if (ended) {
             try (RunWriter writer = store.writer(id)) {
                 writer.end(new Run.Ending(Run.State.FINISHED, start.plusSeconds(60), null, null));

@@ -47,7 +47,8 @@ public final class DeleteCommand extends HistoryCommand {
                     ids.isEmpty() ? "No run is named." : "Both runs and --older-than are given.",
                     "Give either ids from 'pgsoak runs', or an age such as --older-than 30d.");
         }
-        Optional<Instant> before = Optional.ofNullable(olderThan).map(age -> Instant.now().minus(parse(age)));
+        Optional<Instant> before =
+                Optional.ofNullable(olderThan).map(age -> Instant.now().minus(parse(age)));
         if (readable.isEmpty() && !ids.isEmpty()) {
             throw Deletion.unknown(ids.get(0), dataDir);
         }
@@ -56,7 +57,9 @@ public final class DeleteCommand extends HistoryCommand {
                 new Result(deleted),
                 () -> deleted.isEmpty()
                         ? "No run in " + dataDir + " ended that long ago.\n"
-                        : deleted.stream().map(id -> "Deleted run " + id + ".\n").collect(Collectors.joining()));
+                        : deleted.stream()
+                                .map(id -> "Deleted run " + id + ".\n")
+                                .collect(Collectors.joining()));
         return Exit.DONE;
     }
 

@@ -1,7 +1,5 @@
 package io.pgsoak.sample.host;
 
-import org.jspecify.annotations.Nullable;
-
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
@@ -11,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A server that runs on this host.
@@ -25,11 +24,14 @@ public record LocalServer(long postmaster, Optional<Path> dataDirectory) {
      */
     public static Optional<LocalServer> behind(Probe probe) {
         Row facts = probe.facts();
-        return behind(facts.whole("pid"), facts.number("client_port") == null ? null : Long.valueOf(facts.whole("client_port")), facts.text("data_directory"));
-}
+        return behind(
+                facts.whole("pid"),
+                facts.number("client_port") == null ? null : Long.valueOf(facts.whole("client_port")),
+                facts.text("data_directory"));
+    }
 
-/** The same from what any connection says of itself. One over a socket has no port. */
-public static Optional<LocalServer> behind(long pid, @Nullable Long clientPort, String dataDirectory) {
+    /** The same from what any connection says of itself. One over a socket has no port. */
+    public static Optional<LocalServer> behind(long pid, @Nullable Long clientPort, String dataDirectory) {
         String title = Proc.read("/proc/" + pid + "/cmdline");
         String client = clientPort == null ? "[local]" : "(" + clientPort + ")";
         List<String> stat = Proc.stat(pid);
@@ -38,9 +40,7 @@ public static Optional<LocalServer> behind(long pid, @Nullable Long clientPort, 
         }
         return Optional.of(new LocalServer(
                 Long.parseLong(stat.get(1)),
-                Optional.of(dataDirectory)
-                        .filter(path -> !path.isEmpty())
-                        .map(Path::of)));
+                Optional.of(dataDirectory).filter(path -> !path.isEmpty()).map(Path::of)));
     }
 
     /** Like {@link #behind}, but it says so if the server is elsewhere. */
