@@ -175,9 +175,10 @@ logging:
     - type: console
       target: stderr
       logFormat: "%d{yyyy-MM-dd'T'HH:mm:ssX,UTC} %-5level %msg%n"
-    # A file that rotates, and never takes more than 110 MB:
+    # A file that rotates each day and at 10 MB. Old ones go after 30 days, or when together they pass 100 MB:
     # - type: file
     #   currentLogFilename: var/log/pgsoak.log
-    #   archivedLogFilenamePattern: var/log/pgsoak-%i.log.gz
+    #   archivedLogFilenamePattern: var/log/pgsoak-%d-%i.log.gz
     #   maxFileSize: 10MB
-    #   archivedFileCount: 10
+    #   archivedFileCount: 30
+    #   totalSizeCap: 100MB

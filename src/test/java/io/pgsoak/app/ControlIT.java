@@ -115,7 +115,8 @@ class ControlIT {
             assertThat(Json.read(resumed.out()).get("gaps").findValuesAsText("reason"))
                     .contains("daemon_down");
         }
-        try (Pgsoak daemon = Pgsoak.start(directory, command("server", database))) {
+        try (Pgsoak daemon =
+                Pgsoak.start(directory, command("server", database)).awaitLog("Serving ")) {
             assertThat(Pgsoak.run(directory, "start", "--duration=1s", "--rate=max")
                             .out())
                     .contains("flat out, for 1s");

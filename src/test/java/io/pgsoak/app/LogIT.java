@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgsoak.app.remote.Client;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.DataDir;
+import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -21,26 +25,29 @@ class LogIT {
     Path directory;
 
     @Test
-    void theExampleRotatesAndKeepsOnlySoManyFiles() throws Exception {
+    void theExampleRotatesAndDeletesWhatIsOld() throws Exception {
         String defaults = Files.readString(Path.of("config.yml"));
         String example =
                 defaults.substring(defaults.indexOf("    # - type: file")).replace("# ", "");
         Files.writeString(
                 directory.resolve("log.yml"),
                 "logging:\n  appenders:\n    - {type: console, target: stderr}\n"
-                        + example.replace("10MB", "1KB").replace("Count: 10", "Count: 2"));
+                        + example.replace("10MB", "1KB").replace("100MB", "1KB"));
         try (Pgsoak run = Pgsoak.soak(
                 directory, TestServer.shared().loadedDatabase(), "log.yml", "--rate=5", "--duration=forever")) {
             Client client = Client.of(new DataDir(directory.resolve("var").toString()));
-            for (int i = 0; i < 20; i++) {
+            Path log = directory.resolve("var/log");
+            Set<String> everSeen = new HashSet<>();
+            Await.until("archives have come, and some have gone again", () -> {
                 client.post("/runs/latest/notes", Json.read("{\"text\": \"" + "long ".repeat(200) + "\"}"));
-            }
+                List<String> archives = Stream.of(log.toFile().list())
+                        .filter(name -> name.endsWith(".log.gz"))
+                        .toList();
+                everSeen.addAll(archives);
+                return everSeen.size() > archives.size();
+            });
             run.signal("TERM").exitStatus();
+            assertThat(Files.size(log.resolve("pgsoak.log"))).isLessThan(5000);
         }
-        try (Stream<Path> files = Files.list(directory.resolve("var/log"))) {
-            assertThat(files.map(file -> file.getFileName().toString()))
-                    .containsExactlyInAnyOrder("pgsoak.log", "pgsoak-1.log.gz", "pgsoak-2.log.gz");
-        }
-        assertThat(Files.size(directory.resolve("var/log/pgsoak.log"))).isLessThan(5000);
     }
 }
