@@ -39,6 +39,9 @@ public interface Archive {
     /** Whether a scan of seconds or minutes would take well under a second. */
     boolean isQuickToScan(Resolution resolution, Instant from, Instant to, Set<Metric> wanted);
 
+    /** The sum of a scan of every metric over the whole run. */
+    FrameSum totals();
+
     Remains remains();
 
     /** The summary of an ended run, if it has been stored so that the frames behind it may expire. */

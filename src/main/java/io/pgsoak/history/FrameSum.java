@@ -31,6 +31,14 @@ public final class FrameSum {
                         latencies.computeIfAbsent(key, unused -> new Histogram(Latency.SIGNIFICANT_DIGITS))));
     }
 
+    public FrameSum copy() {
+        FrameSum copy = new FrameSum();
+        copy.values.putAll(values);
+        copy.newest.putAll(newest);
+        latencies.forEach((key, histogram) -> copy.latencies.put(key, histogram.copy()));
+        return copy;
+    }
+
     public Frame toFrame(String source, Resolution resolution, Instant start) {
         Map<SeriesKey, Latency> merged = new HashMap<>();
         latencies.forEach((key, histogram) -> merged.put(key, Latency.ofMicros(histogram)));

@@ -11,7 +11,6 @@ import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.FrameSum;
-import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
@@ -22,7 +21,6 @@ import io.pgsoak.model.alert.Alert;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,11 +35,11 @@ public final class Summarizer {
     private static final int MOST_EVENTS = 10_000;
 
     private final Archive archive;
-    private final FrameSum totals = new FrameSum();
+    private final FrameSum totals;
 
     private Summarizer(Archive archive) {
         this.archive = archive;
-        archive.scan(Resolution.HOUR, EnumSet.allOf(Metric.class), totals::add);
+        this.totals = archive.totals();
     }
 
     public static Summary summarize(Archive archive) {

@@ -83,7 +83,7 @@ public final class Expiry implements AutoCloseable {
     }
 
     private void expire(Run run, StoreConfig config, Instant now) {
-        StoredArchive archive = new StoredArchive(handle, run);
+        StoredArchive archive = new StoredArchive(handle, run, new HourSums());
         Instant end = archive.end();
         // An unfinished run ages by its own clock, so that neither an absence nor a step of the wall clock empties it.
         Instant present = run.ending() == null ? end : now;

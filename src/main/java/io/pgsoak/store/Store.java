@@ -21,12 +21,14 @@ public final class Store {
     private final Jdbi jdbi;
 
     private final Outbox outbox;
+    private final HourSums sums;
 
     private Store(Path file, Jdbi jdbi) {
-        this(file, jdbi, List.of(), Clock.systemUTC());
+        this(file, jdbi, new HourSums(), List.of(), Clock.systemUTC());
     }
 
-    private Store(Path file, Jdbi jdbi, List<Outbox.Address> addresses, Clock clock) {
+    private Store(Path file, Jdbi jdbi, HourSums sums, List<Outbox.Address> addresses, Clock clock) {
+        this.sums = sums;
         this.file = file;
         this.jdbi = jdbi;
         this.outbox = new Outbox(jdbi, file, addresses, clock);
@@ -44,7 +46,7 @@ public final class Store {
 
     /** The same store, with writers that queue the news of alerts for these receivers. The clock tells their age. */
     public Store sendingTo(List<Outbox.Address> addresses, Clock clock) {
-        Store sending = new Store(file, jdbi, addresses, clock);
+        Store sending = new Store(file, jdbi, sums, addresses, clock);
         sending.outbox.forgetStrangers();
         return sending;
     }
@@ -68,7 +70,7 @@ public final class Store {
         return reading(handle -> {
             Optional<Run> run =
                     id.equals(LATEST) ? RunRows.newest(handle, 1).stream().findFirst() : RunRows.find(handle, id);
-            return run.map(found -> reader.apply(new StoredArchive(handle, found)));
+            return run.map(found -> reader.apply(new StoredArchive(handle, found, sums)));
         });
     }
 

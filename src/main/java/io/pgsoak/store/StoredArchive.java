@@ -3,6 +3,7 @@ package io.pgsoak.store;
 import com.google.common.base.Suppliers;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Frame;
+import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Remains;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Event;
@@ -36,11 +37,13 @@ final class StoredArchive implements Archive {
 
     private final Handle handle;
     private final Run run;
+    private final HourSums sums;
     private final Supplier<FrameRows> frames;
     private final Supplier<Remains> remains;
     private final Supplier<Instant> end;
 
-    StoredArchive(Handle handle, Run run) {
+    StoredArchive(Handle handle, Run run, HourSums sums) {
+        this.sums = sums;
         this.handle = handle;
         this.run = run;
         this.frames = Suppliers.memoize(() -> new FrameRows(handle, run.id()));
@@ -56,6 +59,11 @@ final class StoredArchive implements Archive {
     @Override
     public Instant end() {
         return end.get();
+    }
+
+    @Override
+    public FrameSum totals() {
+        return sums.totals(run.id(), frames(), end());
     }
 
     @Override

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 public final class RunsResource {
     private static final int MOST_RUNS = 1000;
-    private static final int MOST_EVENTS = 100_000;
+    private static final int MOST_EVENTS = 20_000;
 
     private final Store store;
 

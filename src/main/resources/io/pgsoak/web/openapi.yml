@@ -118,7 +118,7 @@ paths:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
         - {name: kind, in: query, description: By default all, schema: {type: array, items: {type: string}}}
-        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100000, default: 10000}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 20000, default: 10000}}
       responses:
         "200":
           description: The events

@@ -38,8 +38,8 @@ class DeletionTest {
     void byAgeOnlyOldEndedRunsGoAndTheDaemonDoesNotRepeatThem() throws IOException {
         Config other = Configs.of("workload.clients=9", "target.schema=other");
         add("unfinished", other, 90, false);
-        add("older", config, 50, true);
-        add("old", config, 40, true);
+        add("old1", config, 50, true);
+        add("old2", config, 40, true);
         add("young", other, 20, true);
 
         Janitor.sweep(Configs.of().store(), store, dataDir, NOW, () -> {});
@@ -49,7 +49,7 @@ class DeletionTest {
         assertThat(store.runs(10)).extracting(Run::id).containsExactly("young", "unfinished");
         assertThat(directory.resolve("reports").toFile().list())
                 .containsExactlyInAnyOrder("young.txt", "unfinished.txt");
-        assertThat(store.runsEverMade()).extracting(Run::id).containsExactly("young", "old", "unfinished");
+        assertThat(store.runsEverMade()).extracting(Run::id).containsExactly("young", "old2", "unfinished");
         Soak.Context context = new Soak.Context(
                 dataDir,
                 store,

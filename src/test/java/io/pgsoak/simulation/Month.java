@@ -162,6 +162,11 @@ public final class Month {
         Instant end = store.read(Simulation.ID, Archive::end).orElseThrow();
         BiConsumer<String, Function<Archive, Object>> query = (name, reader) ->
                 report(time(name, () -> store.read(Simulation.ID, reader).orElseThrow()));
+        report(time(
+                "summary, the first of a process",
+                () -> Store.openIfPresent(file)
+                        .flatMap(fresh -> fresh.read(Simulation.ID, Summarizer::summarize))
+                        .orElseThrow()));
         query.accept("summary", Summarizer::summarize);
         query.accept("runs", archive -> RunListing.of(Summarizer.summarize(archive)));
         query.accept(
@@ -170,7 +175,7 @@ public final class Month {
         Set<Event.Kind> kinds = EnumSet.allOf(Event.Kind.class);
         query.accept("events, the last hour", archive -> archive.events(kinds, end.minusSeconds(3600), end, 10_000));
         query.accept("events, 10,000", archive -> archive.events(kinds, Instant.EPOCH, end, 10_000));
-        query.accept("events, 100,000", archive -> archive.events(kinds, Instant.EPOCH, end, 100_000));
+        query.accept("events, 20,000", archive -> archive.events(kinds, Instant.EPOCH, end, 20_000));
         series(store, end);
     }
 
