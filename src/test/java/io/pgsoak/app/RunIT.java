@@ -47,7 +47,11 @@ class RunIT {
                     .containsPattern("Latency +p50 [0-9]+(\\.[0-9]+)? ms");
             assertThat(run.err())
                     .contains("psql -h 127.0.0.1", "autovacuum_naptime = 5s", "s elapsed")
-                    .doesNotContain("\033", "jetty", "Flyway", "WARN");
+                    .doesNotContain("\033", "jetty", "Flyway");
+            // Only the doctor may warn, of what it finds on this host.
+            assertThat(run.err().lines().filter(line -> line.contains("WARN")))
+                    .anyMatch(line -> line.contains("fits in"))
+                    .allMatch(line -> line.matches(".*(fits in| cores?\\b|governor|logind|A sync of| free).*"));
             assertThat(directory.resolve("var/postgres/data/postmaster.pid")).doesNotExist();
             assertThat(Pgsoak.run(directory, "report").out())
                     .isEqualTo(run.out().stripLeading());
