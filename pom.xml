@@ -19,6 +19,9 @@
   <properties>
     <!-- Tests tagged long run with -Dgroups=long -DexcludedGroups=none. -->
     <excludedGroups>long</excludedGroups>
+    <!-- The tests share their processors with the servers that they start. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m -Dseed.directory="${project.build.directory}/seeds/${maven.build.timestamp}"</argLine>
+    <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
@@ -164,7 +167,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
       <plugin>

@@ -27,7 +27,7 @@ class FaultsIT {
 
     @Test
     void aFrozenServerStallsAndADeadOneIsDown() throws Exception {
-        try (TestServer server = new TestServer(null, Map.of());
+        try (TestServer server = TestServer.withData();
                 Pgsoak run = Pgsoak.soak(directory, server.loadedDatabase(), "--rate=200", "--duration=forever")) {
             run.awaitSeconds(5);
             assertThat(run.api("/runs/latest/alerts")).isEmpty();

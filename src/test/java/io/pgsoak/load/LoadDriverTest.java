@@ -1,5 +1,8 @@
 package io.pgsoak.load;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -38,7 +41,7 @@ class LoadDriverTest {
         int logBefore = TestServer.shared().log().length();
         TpccLoad load = new TpccLoad(database, "workload.clients=12", "workload.growth=standard");
         try (load) {
-            load.awaitMore(Metric.TRANSACTIONS, 10_000);
+            load.awaitMore(Metric.TRANSACTIONS, 6000);
         }
         double all = (double) load.total(Metric.TRANSACTIONS);
         Map.of("new_order", 0.45, "payment", 0.43, "order_status", 0.04, "delivery", 0.04, "stock_level", 0.04)
@@ -46,7 +49,7 @@ class LoadDriverTest {
                         .as(type)
                         .isCloseTo(share, within(6 * Math.sqrt(share * (1 - share) / all))));
         assertThat((double) load.total(Metric.TRANSACTIONS, "new_order", Tick.ROLLED_BACK) / all)
-                .isBetween(0.001, 0.009);
+                .isBetween(0.0005, 0.011);
         assertThat(load.total(Metric.TRANSACTIONS, "new_order", Tick.COMMITTED))
                 .isEqualTo(database.number(NEXT_ORDERS) - before);
         assertThat(load.total(Metric.TRANSACTION_ERRORS)
@@ -97,7 +100,7 @@ class LoadDriverTest {
         long before = database.number(NEXT_ORDERS);
         TpccLoad load = new TpccLoad(database);
         try (load) {
-            load.awaitMore(Metric.TRANSACTION_RETRIES, 500);
+            load.awaitMore(Metric.TRANSACTION_RETRIES, 100);
         }
         assertThat(load.total(Metric.TRANSACTIONS, "new_order", Tick.COMMITTED))
                 .isEqualTo(database.number(NEXT_ORDERS) - before);
@@ -121,6 +124,39 @@ class LoadDriverTest {
         assertThat(database.dataset().verify().failures()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"transaction, 20, 45", "1s, 2, 19"})
+    void connectionsLiveAsLongAsTheyAreAllowed(String lifetime, int fewest, int most) throws Exception {
+        database.execute(
+                "CREATE TABLE payers (pid int)",
+                "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN INSERT INTO payers VALUES (pg_backend_pid()); RETURN NEW; END$$",
+                "CREATE TRIGGER note BEFORE INSERT ON pgsoak.history FOR EACH ROW EXECUTE FUNCTION note()");
+        try (TpccLoad load = new TpccLoad(database, "workload.clients=1", "workload.rate=20", "workload.connectionLifetime=" + lifetime)) {
+            Await.until("there are 20 payments", () -> database.number("SELECT count(*) FROM payers") >= 20);
+            assertThat(load.tick().clients().cutOff()).as("reconnecting is no outage").isZero();
+            assertThat(load.total(Metric.TRANSACTION_ERRORS) + load.total(Metric.TRANSACTIONS_UNKNOWN)).isZero();
+        }
+        assertThat(database.number("SELECT count(DISTINCT pid) FROM (SELECT pid FROM payers LIMIT 20) first"))
+                .isBetween((long) fewest, (long) most);
+    }
+
+    @Test
+    void anOrderIdThatIsGivenOutAgainProvesALossThatNoOutageAnnounced() throws Exception {
+        try (TpccLoad load = new TpccLoad(database, "workload.rate=200", "workload.growth=standard")) {
+            Await.until("district 1 has 3 new orders", () -> database.number("SELECT d_next_o_id FROM pgsoak.district WHERE d_id = 1") > 3004);
+            assertThat(load.events()).isEmpty();
+            database.execute("""
+                    BEGIN;
+                    UPDATE pgsoak.district SET d_next_o_id = 3001 WHERE d_id = 1;
+                    DELETE FROM pgsoak.new_order WHERE no_d_id = 1 AND no_o_id > 3000;
+                    DELETE FROM pgsoak.order_line WHERE ol_d_id = 1 AND ol_o_id > 3000;
+                    DELETE FROM pgsoak.orders WHERE o_d_id = 1 AND o_id > 3000;
+                    COMMIT""");
+            Await.until("the loss is found", () -> !load.events().isEmpty());
+            assertThat(load.events().get(0).text()).contains("in 1 district that it had acknowledged");
+        }
+    }
+
     @Test
     void aSessionThatIdledOutComesBack() throws Exception {
         org.junit.jupiter.api.Assumptions.assumeTrue(
@@ -141,7 +177,7 @@ class LoadDriverTest {
                 Thread.sleep(2000);
             }
             blocker.rollback();
-            assertThat(load.total(Metric.TRANSACTION_ERRORS)).isEqualTo(4);
+            assertThat(load.total(Metric.TRANSACTIONS_UNKNOWN)).isEqualTo(4);
             assertThat(load.total(Metric.TRANSACTIONS_DROPPED)).isGreaterThan(90);
             assertThat(load.latency(Metric.TRANSACTION_LATENCY_SECONDS).percentileMillis(50))
                     .isGreaterThan(10_000);

@@ -67,18 +67,17 @@ class OrdersTest {
 
     @Test
     void theGuardPausesForAFullTargetGoesOnWhenThereIsRoomAndElseEndsTheRun(@TempDir Path directory) throws Throwable {
-        try (TestServer server = new TestServer(null, Map.of())) {
-            TestDatabase database = server.emptyDatabase();
-            database.dataset("workload.warehouses=1").prepare(1, (stage, done) -> {});
+        try (TestServer server = TestServer.withData()) {
+            TestDatabase database = server.loadedDatabase();
             long used = database.number(
                     "SELECT pg_database_size(current_database()) + sum(size)::bigint FROM pg_ls_waldir()");
             // Unlogged, so that dropping it gives all its room back.
             Executable fill = () -> database.execute(
-                    "CREATE UNLOGGED TABLE pgsoak.ballast AS SELECT repeat('x', 1000) FROM generate_series(1, 90000)");
+                    "CREATE UNLOGGED TABLE pgsoak.ballast AS SELECT repeat('x', 1000) FROM generate_series(1, 120000)");
             try (LiveSoak soak = new LiveSoak(
                     directory,
                     "target.url=" + database.url(),
-                    "target.diskCapacity=" + (used + (90 << 20)) + "B",
+                    "target.diskCapacity=" + (used + (120 << 20)) + "B",
                     "sampling.interval=1s",
                     "guard.minFree=16MB",
                     "guard.patience=6s")) {

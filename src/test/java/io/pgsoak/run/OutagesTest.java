@@ -93,7 +93,7 @@ class OutagesTest {
 
     @Test
     void promotingAStandbyThatLagsLosesCommits(@TempDir Path directory) throws Exception {
-        try (TestServer primary = new TestServer(null, Map.of())) {
+        try (TestServer primary = TestServer.withData()) {
             TestDatabase database = primary.loadedDatabase();
             try (TestServer standby = primary.standby(Map.of())) {
                 TestDatabase successor = standby.database(database.address().database());

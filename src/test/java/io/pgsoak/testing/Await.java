@@ -11,11 +11,11 @@ public final class Await {
 
     public static void until(String what, Callable<Boolean> condition) throws Exception {
         long deadline = System.nanoTime() + LIMIT.toNanos();
-        while (!condition.call()) {
+        for (long millis = 50; !condition.call(); millis = Math.min(400, millis + 25)) {
             if (System.nanoTime() - deadline > 0) {
                 throw new AssertionError("Gave up waiting until " + what);
             }
-            Thread.sleep(100);
+            Thread.sleep(millis);
         }
     }
 }

@@ -45,7 +45,7 @@ public final class Pgsoak implements AutoCloseable {
                         .flatMap(List::stream)
                         .toList());
         builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
-        builder.environment().put("JAVA_OPTS", "-Xmx256m");
+        builder.environment().put("JAVA_OPTS", "-Xmx256m -XX:+UseSerialGC");
         builder.environment().putAll(environment);
         process = builder.directory(directory.toFile())
                 .redirectOutput(out.toFile())
@@ -108,6 +108,8 @@ public final class Pgsoak implements AutoCloseable {
     /** Waits until the run has carried load for this many seconds more. */
     public void awaitSeconds(int more) throws Exception {
         double until = api("/runs/latest").get("seconds").asDouble() + more;
+        // It cannot be much sooner, and each summary costs the machine more than a second of this load.
+        Thread.sleep(Math.max(0, more - 1) * 1000L);
         Await.until(
                 "the run has reached second " + until,
                 () -> api("/runs/latest").get("seconds").asDouble() >= until);

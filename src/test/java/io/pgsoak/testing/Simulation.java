@@ -1,5 +1,7 @@
 package io.pgsoak.testing;
 
+import io.pgsoak.run.Command;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
@@ -131,6 +133,11 @@ public final class Simulation implements AutoCloseable {
                 outputs.clear();
             }
         }
+        return this;
+    }
+
+    public Simulation order(Command command) {
+        writer.append(List.of(engine.advance(List.of(command.toEvent(engine.regime(), now())))));
         return this;
     }
 

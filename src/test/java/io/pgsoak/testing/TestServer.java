@@ -1,5 +1,9 @@
 package io.pgsoak.testing;
 
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import static com.google.common.base.Preconditions.checkState;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
@@ -28,7 +32,7 @@ public final class TestServer implements AutoCloseable {
     private final Tuning tuning;
     private PrivateServer server;
     private final AtomicInteger databases = new AtomicInteger();
-    private boolean hasTemplate;
+    
 
     public TestServer(String binDir, Map<String, String> settings) throws IOException, InterruptedException {
         this(newDirectory(), binDir, settings);
@@ -49,6 +53,38 @@ public final class TestServer implements AutoCloseable {
         this.binDir = binDir;
         tuning = new Tuning(false, 10, all);
         server = PrivateServer.start(directory.resolve("postgres"), binDir, tuning);
+    }
+
+    /** A server for tests that call {@link #loadedDatabase}. Under Maven the data is loaded once, for all its forks. */
+    public static TestServer withData() throws IOException, InterruptedException {
+        Path directory = newDirectory();
+        String cache = System.getProperty("seed.directory");
+        if (cache != null) {
+            copy(seed(Path.of(cache)), directory.resolve("postgres"));
+        }
+        return new TestServer(directory, null, Map.of());
+    }
+
+    private static synchronized Path seed(Path seed) throws IOException, InterruptedException {
+        Path seeds = Files.createDirectories(seed.getParent());
+        try (FileChannel lock = FileChannel.open(seeds.resolveSibling("seeds.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            lock.lock();
+            if (Files.notExists(seed)) {
+                MoreFiles.deleteDirectoryContents(seeds, RecursiveDeleteOption.ALLOW_INSECURE);
+                // With so little room for WAL, the checkpoint at shutdown leaves little of it to be copied.
+                try (TestServer first = new TestServer(null, Map.of("max_wal_size", "32MB", "min_wal_size", "32MB"))) {
+                    first.loadTemplate();
+                    first.server.close();
+                    copy(first.directory.resolve("postgres").toRealPath(), seeds.resolve("unfinished"));
+                }
+                Files.move(seeds.resolve("unfinished"), seed);
+            }
+            return seed;
+        }
+    }
+
+    private static void copy(Path from, Path to) throws IOException, InterruptedException {
+        checkState(new ProcessBuilder("cp", "-pR", from.toString(), to.toString()).start().waitFor() == 0, "cannot copy %s", from);
     }
 
     private static Path newDirectory() throws IOException {
@@ -81,7 +117,7 @@ public final class TestServer implements AutoCloseable {
     public static synchronized TestServer shared() {
         if (shared == null) {
             try {
-                shared = new TestServer(null, Map.of());
+                shared = withData();
             } catch (IOException | InterruptedException e) {
                 throw new IllegalStateException(e);
             }
@@ -105,12 +141,15 @@ public final class TestServer implements AutoCloseable {
 
     /** A database with one freshly loaded warehouse in the schema {@code pgsoak}. */
     public synchronized TestDatabase loadedDatabase() throws InterruptedException {
-        if (!hasTemplate) {
-            database("postgres").execute("CREATE DATABASE loaded");
-            database("loaded").dataset("workload.warehouses=1").prepare(1, (stage, done) -> {});
-            hasTemplate = true;
+        if (database("postgres").number("SELECT count(*) FROM pg_database WHERE datname = 'loaded'") == 0) {
+            loadTemplate();
         }
         return create("loaded");
+    }
+
+    private void loadTemplate() throws InterruptedException {
+        database("postgres").execute("CREATE DATABASE loaded");
+        database("loaded").dataset("workload.warehouses=1").prepare(1, (stage, done) -> {});
     }
 
     public TestDatabase database(String name) {
@@ -162,7 +201,8 @@ public final class TestServer implements AutoCloseable {
 
     private TestDatabase create(String template) {
         String name = "test" + databases.incrementAndGet();
-        database("postgres").execute("CREATE DATABASE " + name + " TEMPLATE " + template);
+        database("postgres").execute("CREATE DATABASE " + name + " TEMPLATE " + template
+                + (server.installation().major() >= 15 ? " STRATEGY FILE_COPY" : ""));
         return database(name);
     }
 }

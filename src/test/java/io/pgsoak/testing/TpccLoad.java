@@ -1,5 +1,9 @@
 package io.pgsoak.testing;
 
+import io.pgsoak.model.Event;
+import java.util.ArrayList;
+import java.util.List;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.Config;
@@ -17,6 +21,7 @@ import java.util.stream.Stream;
 /** The driver with TPC-C on one warehouse of a real server, and the sum of its ticks. */
 public final class TpccLoad implements AutoCloseable {
     private final FrameSum totals = new FrameSum();
+    private final List<Event> events = new ArrayList<>();
     private final LoadDriver driver;
 
     public TpccLoad(TestDatabase database, String... assignments) {
@@ -35,6 +40,12 @@ public final class TpccLoad implements AutoCloseable {
         Tick tick = driver.tick(Instant.EPOCH);
         totals.add(Frame.of(tick));
         return (Tick.Driven) tick;
+    }
+
+    /** All so far. */
+    public List<Event> events() {
+        events.addAll(driver.takeEvents(Instant.EPOCH));
+        return events;
     }
 
     public long total(Metric metric, String... labels) {

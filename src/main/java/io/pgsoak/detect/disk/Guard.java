@@ -1,5 +1,7 @@
 package io.pgsoak.detect.disk;
 
+import io.pgsoak.history.Archive;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.Config;
@@ -108,10 +110,11 @@ public final class Guard {
         if (free == null) {
             return Optional.empty();
         }
-        ToDoubleFunction<SeriesKey> rise = key -> course.curve(key)
-                .over(0, course.seconds())
-                .map(whole -> recent.get(key).last().orElse(whole.last()) - whole.first())
-                .orElse(0.0);
+        ToDoubleFunction<SeriesKey> rise = key -> {
+            double[] lately = recent.get(key).between(Instant.EPOCH, Archive.FOR_EVER);
+            Optional<Bucket> whole = course.curve(key).over(0, course.seconds());
+            return lately.length == 0 ? 0 : lately[lately.length - 1] - whole.map(Bucket::first).orElse(lately[0]);
+        };
         double taken =
                 rise.applyAsDouble(Metric.DATABASE_SIZE_BYTES.of()) + rise.applyAsDouble(Metric.WAL_SIZE_BYTES.of());
         // Where target.diskCapacity is what has run out, nothing else can have taken it.

@@ -1,5 +1,7 @@
 package io.pgsoak.sample.space;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -71,7 +73,18 @@ class BloatTest {
     }
 
     @Test
-    void tpccFreshHealthyAndUnderAndAfterAHeldSnapshot() throws Exception {
+    void tpccBriefly() throws Exception {
+        tpcc(3000, 4000);
+    }
+
+    @Test
+    @Tag("long")
+    void tpccAtLength() throws Exception {
+        tpcc(20_000, 12_000);
+    }
+
+    /** Fresh, after some healthy transactions, and under and after a snapshot that is held for some more. */
+    private static void tpcc(int healthy, int whileHeld) throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         TestDatabase reader = database.asNewRole("");
         database.execute(
@@ -79,16 +92,16 @@ class BloatTest {
         assertWithin(3, errors(database, Map.of("fresh", measure(reader))), 5);
 
         database.execute("ALTER TABLE pgsoak.customer SET (fillfactor = 80)", "VACUUM FULL pgsoak.customer");
-        load(database, 20_000);
+        load(database, healthy);
         assertWithin(3, errors(database, Map.of("healthy", measure(reader))), 5);
 
         FrameSum held;
         try (Handle holder = database.jdbi().open()) {
             holder.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
-            load(database, 12_000);
+            load(database, whileHeld);
             held = measure(reader);
         }
-        assertThat(held.last(Metric.BLOAT_BYTES.of())).isGreaterThan(20 << 20);
+        assertThat(held.last(Metric.BLOAT_BYTES.of())).isGreaterThan(1700L * whileHeld);
         database.execute("VACUUM");
         assertWithin(3, errors(database, Map.of("held", held, "after", measure(reader))), 10);
     }
