@@ -82,7 +82,12 @@ public sealed interface Tick extends Input {
      * @param cutOff the most that at one time had lost their connection, or could get none
      * @param unknownOutcomes transactions that were sent but never answered, and so may or may not have committed
      */
-    record Clients(int connected, int cutOff, long unknownOutcomes) {}
+    record Clients(int connected, int cutOff, long unknownOutcomes) {
+        /** Whether none can work, though they want to. */
+        public boolean isShutOut() {
+            return connected == 0 && cutOff > 0;
+        }
+    }
 
     /**
      * One type of transaction in that second.

@@ -189,7 +189,9 @@ public final class Soak {
             Run run = resumed != null ? resumed : create(start, target.setup(config, load.describe(), manifest));
             try (Journal journal = new Journal(store.writer(run.id()), timeline::now)) {
                 if (resumed != null) {
-                    absence(engine.regime(), recordedUntil, start).forEach(drive::accept);
+                    store.read(run.id(), past -> Absence.gaps(past, engine.regime(), waitingSince, start))
+                            .orElseThrow()
+                            .forEach(drive::accept);
                 }
                 drive(drive, run, start, engine, journal);
                 new Conclusion(config, context, engine, journal)
@@ -197,30 +199,6 @@ public final class Soak {
             }
             return run.id();
         }
-    }
-
-    /** The gaps between what is recorded and the new start. */
-    private List<Event> absence(Regime regime, Instant from, Instant to) {
-        List<Event> gaps = new ArrayList<>();
-        Event pause = regime.pause();
-        if (pause != null) {
-            // A process that is killed during a pause has not recorded that gap.
-            Instant since = store
-                    .read(Store.LATEST, past -> past.events(Set.of(Event.Kind.GAP), pause.at(), to, Integer.MAX_VALUE))
-                    .stream()
-                    .flatMap(List::stream)
-                    .map(Event::end)
-                    .max(Comparator.naturalOrder())
-                    .orElse(pause.at().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1));
-            gaps.add(regime.pauseGap(since, from));
-        }
-        Instant back = waitingSince == null
-                ? to
-                : Comparators.min(to, Comparators.max(from, waitingSince.truncatedTo(ChronoUnit.SECONDS)));
-        gaps.add(Event.gap(from, back, "daemon_down"));
-        gaps.add(Event.gap(back, to, "target_down", "pgsoak waited for the target"));
-        gaps.removeIf(gap -> !gap.end().isAfter(gap.at()));
-        return gaps;
     }
 
     private Inventory.Split grownSoFar() {

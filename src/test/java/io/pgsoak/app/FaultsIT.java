@@ -1,4 +1,5 @@
 package io.pgsoak.app;
+import io.pgsoak.server.Signals;
 
 import static io.pgsoak.testing.Alerts.awaitFiring;
 import static io.pgsoak.testing.Alerts.awaitResolved;
@@ -9,7 +10,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
-import io.pgsoak.testing.Signals;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;

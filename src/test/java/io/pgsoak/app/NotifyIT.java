@@ -1,4 +1,5 @@
 package io.pgsoak.app;
+import io.pgsoak.server.Signals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.notify.Receiver;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
-import io.pgsoak.testing.Signals;
 import io.pgsoak.testing.TestServer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

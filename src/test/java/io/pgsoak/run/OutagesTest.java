@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.analysis.Outages;
 import io.pgsoak.detect.verdict.Verdict;
-import io.pgsoak.fault.Relay;
+import io.pgsoak.testing.Relay;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
@@ -41,7 +41,7 @@ class OutagesTest {
         TestDatabase database = admin.asNewRole("IN ROLE pgsoak");
         String role = "ALTER ROLE " + database.address().user();
         long ordersBefore = admin.number(NEXT_ORDERS);
-        try (Relay network = new Relay(database::port);
+        try (Relay network = new Relay(database.port());
                 LiveSoak soak = new LiveSoak(
                         directory,
                         "target.url=" + database.url().replace(":" + database.port(), ":" + network.port()),

@@ -1,4 +1,5 @@
 package io.pgsoak.testing;
+import io.pgsoak.server.Signals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -122,6 +123,16 @@ public final class Pgsoak implements AutoCloseable {
         return HTTP.send(
                 HttpRequest.newBuilder(URI.create(serving.group(1) + path)).build(),
                 HttpResponse.BodyHandlers.ofString());
+    }
+
+    /** Gives an order for the latest run, with the token of the default data directory. */
+    public void order(Path directory, String order) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(get("/health").uri().resolve("/api/v1/runs/latest/" + order))
+                .header("Authorization", "Bearer " + Files.readString(directory.resolve("var/token")).strip())
+                .POST(HttpRequest.BodyPublishers.noBody())
+                .build();
+        HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+        assertThat(response.statusCode()).as(response.body()).isBetween(200, 204);
     }
 
     public JsonNode api(String path) throws Exception {

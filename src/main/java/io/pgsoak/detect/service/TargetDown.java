@@ -50,8 +50,7 @@ public final class TargetDown implements Detector {
         Optional<Instant> failingSince = up.holdsSince(value -> value == 0);
         shutOutSince = scene.tick() instanceof Tick.Driven tick
                         && tick.transactions() == 0
-                        && tick.clients().connected() == 0
-                        && tick.clients().cutOff() > 0
+                        && tick.clients().isShutOut()
                 ? requireNonNullElse(shutOutSince, tick.at())
                 : null;
         if (failingSince.isEmpty() && shutOutSince != null && scene.tick() instanceof Tick.Driven tick) {

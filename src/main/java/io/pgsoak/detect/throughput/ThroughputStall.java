@@ -80,7 +80,10 @@ public final class ThroughputStall implements Detector {
         }
         stalledSeconds += tick.seconds();
         stalledTransactions += tick.transactions();
-        if (scene.series(Metric.TARGET_UP.of()).last().orElse(1) == 0) {
+        if (scene.series(Metric.TARGET_UP.of()).last().orElse(1) == 0
+                || (tick instanceof Tick.Driven driven && driven.clients().isShutOut())) {
+            // That is an outage. Only what stays stalled after it is a stall.
+            endStall();
             return List.of();
         }
         if (!isStall(scene, expected)) {

@@ -1,4 +1,5 @@
 package io.pgsoak.sample.space;
+import io.pgsoak.server.Signals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +8,6 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.testing.Await;
-import io.pgsoak.testing.Signals;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.Watcher;

@@ -1,4 +1,4 @@
-package io.pgsoak.fault;
+package io.pgsoak.testing;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,13 +18,12 @@ public final class Relay implements AutoCloseable {
     private static final int BUFFER_BYTES = 16 << 10;
 
     private final ServerSocket listener;
-    private final IntSupplier targetPort;
+    private final int targetPort;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
-    private volatile boolean dropping;
+    
 
-    /** Takes the server's port, which is asked for anew for each connection. */
-    public Relay(IntSupplier targetPort) throws IOException {
+    public Relay(int targetPort) throws IOException {
         this.targetPort = targetPort;
         listener = new ServerSocket(0, 200, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         start(this::accept);
@@ -37,17 +36,6 @@ public final class Relay implements AutoCloseable {
     /** Silences the open connections for ever, as a firewall that has lost its state does. New ones work. */
     public void forget() {
         silenced.addAll(sockets);
-    }
-
-    /** Silences every connection, open or new, until {@link #mend}. */
-    public void drop() {
-        dropping = true;
-        forget();
-    }
-
-    /** Lets new connections through again. The silenced ones stay so. */
-    public void mend() {
-        dropping = false;
     }
 
     @Override
@@ -70,13 +58,11 @@ public final class Relay implements AutoCloseable {
 
     private void connect(Socket client) {
         try {
-            Socket server = new Socket(listener.getInetAddress(), targetPort.getAsInt());
+            Socket server = new Socket(listener.getInetAddress(), targetPort);
             sockets.add(server);
             client.setTcpNoDelay(true);
             server.setTcpNoDelay(true);
-            if (dropping) {
-                silenced.addAll(List.of(client, server));
-            }
+            
             start(() -> pump(server, client, false));
             pump(client, server, true);
         } catch (IOException e) {

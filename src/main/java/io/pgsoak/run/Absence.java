@@ -1,0 +1,38 @@
+package io.pgsoak.run;
+
+/** The time between what a resumed run has recorded and its new start, as gaps. */
+final class Absence {
+    /** The last samples of a run may come this long after its last tick. */
+    private static final Duration LONGEST_WIND_DOWN = Duration.ofMinutes(2);
+
+    private Absence() {}
+
+    /** Takes when pgsoak, running again, first found that the target was not there, if it did. */
+    static List<Event> gaps(Archive past, Regime regime, @Nullable Instant waitingSince, Instant start) {
+        List<Event> gaps = new ArrayList<>();
+        Event pause = regime.pause();
+        Instant down = accountedUntil(past, (pause == null ? past.end() : pause.at()).minus(LONGEST_WIND_DOWN));
+        if (pause != null) {
+            // A process that is killed during a pause has not recorded that gap.
+            gaps.add(regime.pauseGap(down, past.end()));
+            down = Comparators.max(down, past.end());
+        }
+        Instant back = waitingSince == null
+                ? start
+                : Comparators.min(start, Comparators.max(down, waitingSince.truncatedTo(ChronoUnit.SECONDS)));
+        gaps.add(Event.gap(down, back, "daemon_down"));
+        gaps.add(Event.gap(back, start, "target_down", "pgsoak waited for the target"));
+        gaps.removeIf(gap -> !gap.end().isAfter(gap.at()));
+        return gaps;
+    }
+
+    /** The end of the last tick or gap, looking back no further than a time. */
+    private static Instant accountedUntil(Archive past, Instant from) {
+        List<Instant> ends = new ArrayList<>(List.of(Comparators.max(from, past.run().startedAt())));
+        past.scan(Resolution.RAW, from, past.end(), Set.of(Metric.THROUGHPUT_TPS), frame -> Optional.ofNullable(
+                        frame.values().get(Metric.THROUGHPUT_TPS.of()))
+                .ifPresent(load -> ends.add(frame.start().plusSeconds(Math.round(load.weight())))));
+        past.events(Set.of(Event.Kind.GAP), from, Archive.FOR_EVER, Integer.MAX_VALUE).forEach(gap -> ends.add(gap.end()));
+        return Collections.max(ends);
+    }
+}

@@ -1,0 +1,73 @@
+package io.pgsoak.chaos;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/** One real run through a seeded series of faults. The arguments are a directory, their number, and the seed. */
+public final class Chaos {
+    /**
+     * A fault as it was caused.
+     *
+     * @param killedAt when pgsoak was killed, by it or on top of it; null if it was not
+     */
+    record Blow(Mishap mishap, Instant from, Instant to, Instant killedAt) {}
+
+    private static final int SHORTEST_SECONDS = 6;
+
+    /** Longer than every time limit that pgsoak has for its connections. */
+    private static final int LONGEST_SECONDS = 25;
+
+    private Chaos() {}
+
+    public static void main(String[] arguments) throws Exception {
+        int faults = Integer.parseInt(arguments[1]);
+        Random random = new Random(Long.parseLong(arguments[2]));
+        // The short form has each fault once, for the shortest time.
+        boolean brief = faults <= Mishap.values().length;
+        List<Blow> blows = new ArrayList<>();
+        List<Mishap> deck = new ArrayList<>();
+        try (Rig rig = new Rig(Path.of(arguments[0]))) {
+            rig.awaitWell();
+            while (blows.size() < faults) {
+                if (deck.isEmpty()) {
+                    deck.addAll(List.of(Mishap.values()));
+                    Collections.shuffle(deck, random);
+                }
+                Mishap mishap = deck.remove(0);
+                int seconds = !mishap.lasts() ? 0 : brief ? SHORTEST_SECONDS : random.nextInt(SHORTEST_SECONDS, LONGEST_SECONDS + 1);
+                boolean alsoKill = !brief && mishap.mayCoincide() && random.nextInt(4) == 0;
+                System.out.printf(
+                        "%2d %s %s%s%s%n",
+                        blows.size() + 1,
+                        Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                        mishap,
+                        seconds == 0 ? "" : " for " + seconds + " s",
+                        alsoKill ? ", and pgsoak is killed meanwhile" : "");
+                blows.add(strike(rig, mishap, seconds, alsoKill, random));
+                rig.awaitWell();
+            }
+            Audit.conduct(rig, blows);
+        }
+    }
+
+    private static Blow strike(Rig rig, Mishap mishap, int seconds, boolean alsoKill, Random random) throws Exception {
+        Thread.sleep(random.nextInt(1000));
+        Instant from = Instant.now();
+        Mishap.Undo undo = mishap.strike(rig, random);
+        Instant killedAt = mishap == Mishap.KILL_PGSOAK ? from : null;
+        Thread.sleep(seconds * 500L);
+        if (alsoKill) {
+            killedAt = Instant.now();
+            rig.kill();
+            rig.revive();
+        }
+        Thread.sleep(seconds * 500L);
+        undo.run();
+        return new Blow(mishap, from, Instant.now(), killedAt);
+    }
+}
