@@ -1,5 +1,21 @@
 package io.pgsoak.run;
 
+import com.google.common.collect.Comparators;
+import io.pgsoak.history.Archive;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Regime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** The time between what a resumed run has recorded and its new start, as gaps. */
 final class Absence {
     /** The last samples of a run may come this long after its last tick. */
@@ -28,11 +44,17 @@ final class Absence {
 
     /** The end of the last tick or gap, looking back no further than a time. */
     private static Instant accountedUntil(Archive past, Instant from) {
-        List<Instant> ends = new ArrayList<>(List.of(Comparators.max(from, past.run().startedAt())));
-        past.scan(Resolution.RAW, from, past.end(), Set.of(Metric.THROUGHPUT_TPS), frame -> Optional.ofNullable(
-                        frame.values().get(Metric.THROUGHPUT_TPS.of()))
-                .ifPresent(load -> ends.add(frame.start().plusSeconds(Math.round(load.weight())))));
-        past.events(Set.of(Event.Kind.GAP), from, Archive.FOR_EVER, Integer.MAX_VALUE).forEach(gap -> ends.add(gap.end()));
+        List<Instant> ends =
+                new ArrayList<>(List.of(Comparators.max(from, past.run().startedAt())));
+        past.scan(
+                Resolution.RAW,
+                from,
+                past.end(),
+                Set.of(Metric.THROUGHPUT_TPS),
+                frame -> Optional.ofNullable(frame.values().get(Metric.THROUGHPUT_TPS.of()))
+                        .ifPresent(load -> ends.add(frame.start().plusSeconds(Math.round(load.weight())))));
+        past.events(Set.of(Event.Kind.GAP), from, Archive.FOR_EVER, Integer.MAX_VALUE)
+                .forEach(gap -> ends.add(gap.end()));
         return Collections.max(ends);
     }
 }

@@ -1,5 +1,4 @@
 package io.pgsoak.app;
-import io.pgsoak.server.Signals;
 
 import static io.pgsoak.testing.Alerts.awaitFiring;
 import static io.pgsoak.testing.Alerts.awaitResolved;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.server.Signals;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
@@ -15,7 +15,6 @@ import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

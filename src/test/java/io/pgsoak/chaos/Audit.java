@@ -1,5 +1,7 @@
 package io.pgsoak.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
@@ -16,7 +18,6 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import org.jdbi.v3.core.Jdbi;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Ends a run of chaos, and holds its history against what was done to it. */
 final class Audit {
@@ -31,26 +32,44 @@ final class Audit {
 
     static void conduct(Rig rig, List<Chaos.Blow> blows) throws Exception {
         rig.order("pause");
-        Await.until("the clients have gone", () -> rig.database().number("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'pgsoak load'") == 0);
+        Await.until(
+                "the clients have gone",
+                () -> rig.database()
+                                .number("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'pgsoak load'")
+                        == 0);
         long entered = rig.database().number("SELECT sum(d_next_o_id) FROM pgsoak.district") - LOADED_ORDERS;
         rig.order("stop");
-        assertThat(rig.daemon().awaitLog("is served until").signal("TERM").exitStatus()).isZero();
+        assertThat(rig.daemon().awaitLog("is served until").signal("TERM").exitStatus())
+                .isZero();
 
         Path file = rig.ownDisk().resolve("history.db");
         List<String> integrity = Jdbi.create("jdbc:sqlite:" + file)
-                .withHandle(handle -> handle.createQuery("PRAGMA integrity_check").mapTo(String.class).list());
+                .withHandle(handle -> handle.createQuery("PRAGMA integrity_check")
+                        .mapTo(String.class)
+                        .list());
         Store store = Store.open(file);
         Summary summary = store.read(Store.LATEST, Summarizer::summarize).orElseThrow();
-        List<Event> events = store.read(Store.LATEST, past -> past.events(EnumSet.allOf(Event.Kind.class), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE))
+        List<Event> events = store.read(
+                        Store.LATEST,
+                        past -> past.events(
+                                EnumSet.allOf(Event.Kind.class), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE))
                 .orElseThrow();
-        List<Chaos.Blow> unmarked = blows.stream().filter(blow -> !isMarked(blow, events)).toList();
-        long mostLostMillis = blows.stream().filter(blow -> blow.killedAt() != null).mapToLong(blow -> lostMillis(blow, summary)).max().orElse(0);
+        List<Chaos.Blow> unmarked =
+                blows.stream().filter(blow -> !isMarked(blow, events)).toList();
+        long mostLostMillis = blows.stream()
+                .filter(blow -> blow.killedAt() != null)
+                .mapToLong(blow -> lostMillis(blow, summary))
+                .max()
+                .orElse(0);
         long unexplained = summary.outages().stream()
                 .filter(outage -> blows.stream().noneMatch(blow -> touches(blow, outage.from(), outage.to())))
                 .count();
-        long gapSeconds = summary.gaps().stream().mapToLong(gap -> Duration.between(gap.from(), gap.to()).toSeconds()).sum();
+        long gapSeconds = summary.gaps().stream()
+                .mapToLong(gap -> Duration.between(gap.from(), gap.to()).toSeconds())
+                .sum();
         Instant last = summary.gaps().get(summary.gaps().size() - 1).to();
-        long unaccounted = Duration.between(summary.startedAt(), last).toSeconds() - gapSeconds - (long) summary.seconds();
+        long unaccounted =
+                Duration.between(summary.startedAt(), last).toSeconds() - gapSeconds - (long) summary.seconds();
 
         System.out.println(SummaryText.render(summary));
         System.out.printf(
@@ -74,7 +93,9 @@ final class Audit {
         assertThat(integrity).containsExactly("ok");
         assertThat(summary.consistency().consistent()).isTrue();
         assertThat(summary.commitsLost()).isZero();
-        assertThat(summary.alerts()).extracting(AlertView::name).doesNotContain(AlertName.COMMITS_LOST, AlertName.DATA_INCONSISTENT);
+        assertThat(summary.alerts())
+                .extracting(AlertView::name)
+                .doesNotContain(AlertName.COMMITS_LOST, AlertName.DATA_INCONSISTENT);
         assertThat(summary.committedNewOrders()).isPositive().isLessThanOrEqualTo(entered);
         assertThat(unmarked).as("faults that are not on the timeline").isEmpty();
         assertThat(mostLostMillis).isLessThanOrEqualTo(MOST_LOST.toMillis());
@@ -89,8 +110,11 @@ final class Audit {
     private static boolean isMarked(Chaos.Blow blow, List<Event> events) {
         return events.stream()
                 .filter(event -> touches(blow, event.at(), event.end()))
-                .anyMatch(event -> (event.kind() == Event.Kind.OUTAGE ? Mishap.OUTAGE : event.subject()).equals(blow.mishap().mark)
-                        || (!blow.mishap().lasts() && blow.killedAt() != null && event.subject().equals("daemon_down")));
+                .anyMatch(event ->
+                        (event.kind() == Event.Kind.OUTAGE ? Mishap.OUTAGE : event.subject()).equals(blow.mishap().mark)
+                                || (!blow.mishap().lasts()
+                                        && blow.killedAt() != null
+                                        && event.subject().equals("daemon_down")));
     }
 
     private static boolean touches(Chaos.Blow blow, Instant from, Instant to) {
@@ -101,7 +125,8 @@ final class Audit {
         return summary.gaps().stream()
                 .filter(gap -> gap.reason().equals("daemon_down") && gap.to().isAfter(blow.killedAt()))
                 .findFirst()
-                .map(gap -> Math.max(0, Duration.between(gap.from(), blow.killedAt()).toMillis()))
+                .map(gap -> Math.max(
+                        0, Duration.between(gap.from(), blow.killedAt()).toMillis()))
                 .orElse(Long.MAX_VALUE);
     }
 }

@@ -39,7 +39,9 @@ public final class Chaos {
                     Collections.shuffle(deck, random);
                 }
                 Mishap mishap = deck.remove(0);
-                int seconds = !mishap.lasts() ? 0 : brief ? SHORTEST_SECONDS : random.nextInt(SHORTEST_SECONDS, LONGEST_SECONDS + 1);
+                int seconds = !mishap.lasts()
+                        ? 0
+                        : brief ? SHORTEST_SECONDS : random.nextInt(SHORTEST_SECONDS, LONGEST_SECONDS + 1);
                 boolean alsoKill = !brief && mishap.mayCoincide() && random.nextInt(4) == 0;
                 System.out.printf(
                         "%2d %s %s%s%s%n",

@@ -1,5 +1,8 @@
 package io.pgsoak.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.pgsoak.testing.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,8 +12,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** {@link Chaos}, in namespaces where its packets, mounts and processes touch nothing else. */
 class ChaosIT {
@@ -20,7 +21,9 @@ class ChaosIT {
     @Test
     void oneRunOutlivesEveryFault(@TempDir Path directory) throws Exception {
         assumeTrue(
-                Shell.run(directory, "sh", "-c", String.join(" ", APART) + " tc qdisc add dev lo root pfifo limit 0").status() == 0,
+                Shell.run(directory, "sh", "-c", String.join(" ", APART) + " tc qdisc add dev lo root pfifo limit 0")
+                                .status()
+                        == 0,
                 "This needs tc, and root with the right to make namespaces");
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
         List<String> command = new ArrayList<>(APART);
@@ -41,7 +44,9 @@ class ChaosIT {
         int status = chaos.waitFor();
         if (status != 0) {
             try (Stream<Path> files = Files.list(directory)) {
-                for (Path log : files.filter(file -> file.getFileName().toString().startsWith("stderr")).toList()) {
+                for (Path log : files.filter(
+                                file -> file.getFileName().toString().startsWith("stderr"))
+                        .toList()) {
                     System.out.println(Files.readString(log));
                 }
             }

@@ -1,5 +1,6 @@
 package io.pgsoak.chaos;
 
+import io.pgsoak.server.Signals;
 import io.pgsoak.testing.Await;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,7 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import io.pgsoak.server.Signals;
 
 /** A fault, and the mark that it must leave on the timeline. */
 enum Mishap {
@@ -29,8 +29,9 @@ enum Mishap {
         @Override
         Undo strike(Rig rig, Random random) throws Exception {
             long pid = rig.database()
-                    .number("SELECT pid FROM pg_stat_activity WHERE application_name = 'pgsoak load' ORDER BY pid LIMIT 1 OFFSET "
-                            + random.nextInt(4));
+                    .number(
+                            "SELECT pid FROM pg_stat_activity WHERE application_name = 'pgsoak load' ORDER BY pid LIMIT 1 OFFSET "
+                                    + random.nextInt(4));
             ProcessHandle.of(pid).orElseThrow().destroyForcibly();
             return () -> {};
         }
@@ -47,7 +48,8 @@ enum Mishap {
         Undo strike(Rig rig, Random random) throws Exception {
             ProcessHandle postmaster = rig.postmaster();
             Signals.send("STOP", List.of(postmaster));
-            List<ProcessHandle> all = Stream.concat(Stream.of(postmaster), postmaster.children()).toList();
+            List<ProcessHandle> all =
+                    Stream.concat(Stream.of(postmaster), postmaster.children()).toList();
             Signals.send("STOP", all);
             return () -> Signals.send("CONT", all);
         }
@@ -76,7 +78,8 @@ enum Mishap {
             Await.until("pgsoak says so", () -> rig.daemon().get("/health").statusCode() != 200);
             return () -> {
                 Files.delete(ballast);
-                Await.until("it is written again", () -> rig.daemon().get("/health").statusCode() == 200);
+                Await.until(
+                        "it is written again", () -> rig.daemon().get("/health").statusCode() == 200);
             };
         }
     };

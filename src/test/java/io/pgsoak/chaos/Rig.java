@@ -1,5 +1,7 @@
 package io.pgsoak.chaos;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
@@ -8,12 +10,11 @@ import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static com.google.common.base.Preconditions.checkState;
-import java.net.NetworkInterface;
 
 /** A daemon with its private server, each on a small disk of its own. It must have a network and mounts to itself. */
 final class Rig implements AutoCloseable {
@@ -42,8 +43,22 @@ final class Rig implements AutoCloseable {
                 "This is no new network namespace: its loopback is up.");
         this.directory = directory;
         shell("ip", "link", "set", "lo", "up");
-        shell("mount", "-t", "tmpfs", "-o", "size=400m,mode=755", "own", Files.createDirectory(ownDisk()).toString());
-        shell("mount", "-t", "tmpfs", "-o", "size=1g,mode=755", "target", Files.createDirectory(targetDisk()).toString());
+        shell(
+                "mount",
+                "-t",
+                "tmpfs",
+                "-o",
+                "size=400m,mode=755",
+                "own",
+                Files.createDirectory(ownDisk()).toString());
+        shell(
+                "mount",
+                "-t",
+                "tmpfs",
+                "-o",
+                "size=1g,mode=755",
+                "target",
+                Files.createDirectory(targetDisk()).toString());
         daemon = Pgsoak.start(directory, SERVER).awaitLog(" begins: ");
     }
 
@@ -79,13 +94,17 @@ final class Rig implements AutoCloseable {
     /** Waits until the load is carried again. */
     void awaitWell() throws Exception {
         daemon.awaitLog("Run ");
-        Await.until("the load is back", () -> daemon.err().contains(" begins: ") || daemon.err().contains(" resumes: "));
+        Await.until(
+                "the load is back",
+                () -> daemon.err().contains(" begins: ") || daemon.err().contains(" resumes: "));
         for (int wellSeconds = 0; wellSeconds < 3; wellSeconds++) {
             Thread.sleep(1000);
             Await.until("the load is carried", () -> {
                 String metrics = daemon.get("/metrics").body();
                 Matcher tps = TRANSACTIONS.matcher(metrics);
-                return tps.find() && Double.parseDouble(tps.group(1)) > 0 && metrics.contains("\npgsoak_clients_connected 4.0");
+                return tps.find()
+                        && Double.parseDouble(tps.group(1)) > 0
+                        && metrics.contains("\npgsoak_clients_connected 4.0");
             });
         }
     }

@@ -1,5 +1,7 @@
 package io.pgsoak.detect;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.engine.Engine;
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Sample;
@@ -18,7 +20,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A real backend's memory, read by the real samplers, on a clock that runs faster. */
 class MemoryGrowingTest {
@@ -28,15 +29,25 @@ class MemoryGrowingTest {
     @ValueSource(booleans = {true, false})
     void aBackendThatKeepsTakingMemoryIsNamedAndOneThatTookItOnceIsNot(boolean leaks) throws InterruptedException {
         TestDatabase database = TestServer.shared().emptyDatabase();
-        Engine engine = new Engine(Configs.of("workload.duration=forever", "alerts.window=20s", "alerts.thresholds.memory=8MB"));
+        Engine engine = new Engine(
+                Configs.of("workload.duration=forever", "alerts.window=20s", "alerts.thresholds.memory=8MB"));
         Queue<Input> read = new ConcurrentLinkedQueue<>();
-        try (Sampling sampling = new Sampling(database.database(), "", List.of(new MemorySampler()), Duration.ofSeconds(1), Instant::now, read::add);
+        try (Sampling sampling = new Sampling(
+                        database.database(),
+                        "",
+                        List.of(new MemorySampler()),
+                        Duration.ofSeconds(1),
+                        Instant::now,
+                        read::add);
                 Handle session = database.jdbi().open()) {
             int pid = session.select("SELECT pg_backend_pid()").mapTo(int.class).one();
             for (int second = 0; second < 120; second++) {
                 Instant now = Simulation.START.plusSeconds(second);
                 if (second % SECONDS_A_SAMPLE == 0) {
-                    session.select("SELECT length(set_config(?, repeat('x', ?), false))", "leak.n" + second, second == 0 ? 80_000_000 : leaks ? 2_000_000 : 1)
+                    session.select(
+                                    "SELECT length(set_config(?, repeat('x', ?), false))",
+                                    "leak.n" + second,
+                                    second == 0 ? 80_000_000 : leaks ? 2_000_000 : 1)
                             .mapTo(int.class)
                             .one();
                     sampling.sampleFirst();

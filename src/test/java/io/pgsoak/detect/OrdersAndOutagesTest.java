@@ -1,4 +1,6 @@
 package io.pgsoak.detect;
+
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.pgsoak.model.Metric;
@@ -12,7 +14,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What an operator orders, and what an outage leaves behind, are no faults of throughput. */
 class OrdersAndOutagesTest {
@@ -22,8 +23,13 @@ class OrdersAndOutagesTest {
     @Test
     void aLowerRateIsNoFallAndBeginsTheVerdictAnew() {
         try (Simulation run = new Simulation(directory, "workload.duration=forever", "alerts.window=1m")) {
-            run.run(1800, second -> 1000, second -> List.of(new Reading(Metric.CHECKPOINTS.of("timed"), second / 300))).order(new Command.Rate(300.0)).run(200, second -> 300);
-            run.restartAfter(5).run(200, second -> 300).order(new Command.Rate(null)).run(300, second -> 600);
+            run.run(1800, second -> 1000, second -> List.of(new Reading(Metric.CHECKPOINTS.of("timed"), second / 300)))
+                    .order(new Command.Rate(300.0))
+                    .run(200, second -> 300);
+            run.restartAfter(5)
+                    .run(200, second -> 300)
+                    .order(new Command.Rate(null))
+                    .run(300, second -> 600);
 
             assertThat(run.alerts()).isEmpty();
             assertThat(run.summary().verdictReason()).contains("the last rate was held for only");
@@ -36,19 +42,34 @@ class OrdersAndOutagesTest {
 
     @Test
     void aRateThatIsNotMetIsJudgedByTheNewOne() {
-        try (Simulation run = new Simulation(directory, "workload.duration=forever", "workload.rate=100", "alerts.window=1m")) {
+        try (Simulation run =
+                new Simulation(directory, "workload.duration=forever", "workload.rate=100", "alerts.window=1m")) {
             run.run(120, second -> 100).order(new Command.Rate(500.0)).run(120, second -> 300);
-            assertThat(run.alerts()).singleElement().extracting(alert -> alert.diagnosis().evidence()).asString().contains("300 of 500");
-            assertThat(run.order(new Command.Rate(250.0)).run(120, second -> 250).alerts()).noneMatch(Alert::isFiring);
+            assertThat(run.alerts())
+                    .singleElement()
+                    .extracting(alert -> alert.diagnosis().evidence())
+                    .asString()
+                    .contains("300 of 500");
+            assertThat(run.order(new Command.Rate(250.0))
+                            .run(120, second -> 250)
+                            .alerts())
+                    .noneMatch(Alert::isFiring);
         }
     }
 
     @Test
     void aLongOutageIsOneProblemWithItsLengthAndItsRecovery() {
         try (Simulation run = new Simulation(
-                directory, "workload.duration=forever", "workload.rate=100", "alerts.window=2m", "sampling.interval=1s")) {
+                directory,
+                "workload.duration=forever",
+                "workload.rate=100",
+                "alerts.window=2m",
+                "sampling.interval=1s")) {
             Simulation.Server down = second -> List.of(new Reading(Metric.TARGET_UP.of(), 0));
-            run.run(300, second -> 100).run(200, second -> 0, down).run(20, second -> 40).run(400, second -> 100);
+            run.run(300, second -> 100)
+                    .run(200, second -> 0, down)
+                    .run(20, second -> 40)
+                    .run(400, second -> 100);
 
             assertThat(run.alerts()).extracting(Alert::name).containsExactly(AlertName.TARGET_DOWN);
             assertThat(run.summary().outages())

@@ -1,8 +1,5 @@
 package io.pgsoak.load;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -23,6 +20,8 @@ import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The driver with TPC-C on a real server. */
 class LoadDriverTest {
@@ -131,10 +130,14 @@ class LoadDriverTest {
                 "CREATE TABLE payers (pid int)",
                 "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN INSERT INTO payers VALUES (pg_backend_pid()); RETURN NEW; END$$",
                 "CREATE TRIGGER note BEFORE INSERT ON pgsoak.history FOR EACH ROW EXECUTE FUNCTION note()");
-        try (TpccLoad load = new TpccLoad(database, "workload.clients=1", "workload.rate=20", "workload.connectionLifetime=" + lifetime)) {
+        try (TpccLoad load = new TpccLoad(
+                database, "workload.clients=1", "workload.rate=20", "workload.connectionLifetime=" + lifetime)) {
             Await.until("there are 20 payments", () -> database.number("SELECT count(*) FROM payers") >= 20);
-            assertThat(load.tick().clients().cutOff()).as("reconnecting is no outage").isZero();
-            assertThat(load.total(Metric.TRANSACTION_ERRORS) + load.total(Metric.TRANSACTIONS_UNKNOWN)).isZero();
+            assertThat(load.tick().clients().cutOff())
+                    .as("reconnecting is no outage")
+                    .isZero();
+            assertThat(load.total(Metric.TRANSACTION_ERRORS) + load.total(Metric.TRANSACTIONS_UNKNOWN))
+                    .isZero();
         }
         assertThat(database.number("SELECT count(DISTINCT pid) FROM (SELECT pid FROM payers LIMIT 20) first"))
                 .isBetween((long) fewest, (long) most);
@@ -143,7 +146,9 @@ class LoadDriverTest {
     @Test
     void anOrderIdThatIsGivenOutAgainProvesALossThatNoOutageAnnounced() throws Exception {
         try (TpccLoad load = new TpccLoad(database, "workload.rate=200", "workload.growth=standard")) {
-            Await.until("district 1 has 3 new orders", () -> database.number("SELECT d_next_o_id FROM pgsoak.district WHERE d_id = 1") > 3004);
+            Await.until(
+                    "district 1 has 3 new orders",
+                    () -> database.number("SELECT d_next_o_id FROM pgsoak.district WHERE d_id = 1") > 3004);
             assertThat(load.events()).isEmpty();
             database.execute("""
                     BEGIN;

@@ -1,5 +1,7 @@
 package io.pgsoak.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.engine.Engine;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
@@ -13,7 +15,6 @@ import java.util.Set;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class JournalTest {
     private Instant now = Simulation.START;
@@ -22,9 +23,11 @@ class JournalTest {
     void aStoreThatCannotBeWrittenForHoursLosesOldSecondsButNoTotal(@TempDir Path directory) {
         int seconds = 5400;
         try (Simulation run = new Simulation(directory);
-                Journal journal = new Journal(Store.open(directory.resolve("history.db")).writer(Simulation.ID), () -> now)) {
+                Journal journal =
+                        new Journal(Store.open(directory.resolve("history.db")).writer(Simulation.ID), () -> now)) {
             Jdbi file = Jdbi.create("jdbc:sqlite:" + directory.resolve("history.db"));
-            file.useHandle(handle -> handle.execute("CREATE TRIGGER broken BEFORE INSERT ON seconds BEGIN SELECT RAISE(FAIL, 'broken'); END"));
+            file.useHandle(handle -> handle.execute(
+                    "CREATE TRIGGER broken BEFORE INSERT ON seconds BEGIN SELECT RAISE(FAIL, 'broken'); END"));
             Engine engine = new Engine(Configs.of("workload.duration=forever"));
             for (int second = 0; second < seconds; second++) {
                 journal.add(engine.advance(List.of(Simulation.tick(Simulation.START.plusSeconds(second), 100, 1000))));
@@ -36,8 +39,13 @@ class JournalTest {
             journal.add(engine.advance(List.of()));
             assertThat(journal.isFailing()).isFalse();
             assertThat(run.summary().transactions()).isEqualTo(100L * seconds);
-            List<Event> spells = run.read(past -> past.events(Set.of(Event.Kind.HISTORY_UNWRITABLE), Instant.EPOCH, Archive.FOR_EVER, 9));
-            assertThat(spells).singleElement().extracting(Event::text).asString().contains("for 1h30m", "only the minutes were kept");
+            List<Event> spells = run.read(
+                    past -> past.events(Set.of(Event.Kind.HISTORY_UNWRITABLE), Instant.EPOCH, Archive.FOR_EVER, 9));
+            assertThat(spells)
+                    .singleElement()
+                    .extracting(Event::text)
+                    .asString()
+                    .contains("for 1h30m", "only the minutes were kept");
         }
     }
 }

@@ -14,7 +14,6 @@ import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;

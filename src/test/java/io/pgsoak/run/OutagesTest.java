@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.analysis.Outages;
 import io.pgsoak.detect.verdict.Verdict;
-import io.pgsoak.testing.Relay;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
@@ -13,6 +12,7 @@ import io.pgsoak.report.Summary;
 import io.pgsoak.server.Signals;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.Relay;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.io.IOException;

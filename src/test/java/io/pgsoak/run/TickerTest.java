@@ -1,5 +1,8 @@
 package io.pgsoak.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Regime;
@@ -12,8 +15,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 class TickerTest {
     private final List<Input> inputs = new CopyOnWriteArrayList<>();
@@ -25,16 +26,33 @@ class TickerTest {
         Timeline timeline = new Timeline(() -> Instant.now().plus(wallAhead), Instant.EPOCH);
         Instant start = timeline.now().truncatedTo(ChronoUnit.SECONDS);
         wallAhead = step;
-        new Ticker(timeline, new ForeignLoad(), start, Duration.ofSeconds(3), () -> Regime.initial(null), () -> false, inputs::add).run();
+        new Ticker(
+                        timeline,
+                        new ForeignLoad(),
+                        start,
+                        Duration.ofSeconds(3),
+                        () -> Regime.initial(null),
+                        () -> false,
+                        inputs::add)
+                .run();
 
-        List<Event> events = inputs.stream().filter(Event.class::isInstance).map(Event.class::cast).toList();
-        assertThat(events).filteredOn(event -> event.kind() == Event.Kind.CLOCK_STEPPED).extracting(Event::subject).containsExactly(subject);
+        List<Event> events = inputs.stream()
+                .filter(Event.class::isInstance)
+                .map(Event.class::cast)
+                .toList();
+        assertThat(events)
+                .filteredOn(event -> event.kind() == Event.Kind.CLOCK_STEPPED)
+                .extracting(Event::subject)
+                .containsExactly(subject);
         assertThat(events.stream()
                         .filter(event -> event.subject().equals("clock_stepped"))
                         .mapToLong(gap -> Duration.between(gap.at(), gap.end()).toSeconds())
                         .sum())
                 .isEqualTo(skipped);
-        assertThat(inputs.stream().filter(Tick.class::isInstance).map(Input::at)).hasSize(3).isSorted().doesNotHaveDuplicates();
+        assertThat(inputs.stream().filter(Tick.class::isInstance).map(Input::at))
+                .hasSize(3)
+                .isSorted()
+                .doesNotHaveDuplicates();
         assertThat(timeline.now()).isCloseTo(Instant.now().plusSeconds(skipped), within(1, ChronoUnit.MINUTES));
     }
 }

@@ -1,11 +1,11 @@
 package io.pgsoak.testing;
-import io.pgsoak.server.Signals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pgsoak.render.Json;
+import io.pgsoak.server.Signals;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -128,7 +128,11 @@ public final class Pgsoak implements AutoCloseable {
     /** Gives an order for the latest run, with the token of the default data directory. */
     public void order(Path directory, String order) throws Exception {
         HttpRequest request = HttpRequest.newBuilder(get("/health").uri().resolve("/api/v1/runs/latest/" + order))
-                .header("Authorization", "Bearer " + Files.readString(directory.resolve("var/token")).strip())
+                .header(
+                        "Authorization",
+                        "Bearer "
+                                + Files.readString(directory.resolve("var/token"))
+                                        .strip())
                 .POST(HttpRequest.BodyPublishers.noBody())
                 .build();
         HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());

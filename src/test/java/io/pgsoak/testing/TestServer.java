@@ -1,9 +1,6 @@
 package io.pgsoak.testing;
 
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
 import static com.google.common.base.Preconditions.checkState;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
@@ -14,8 +11,10 @@ import io.pgsoak.server.ServerFiles;
 import io.pgsoak.server.Tuning;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.HashMap;
@@ -32,7 +31,6 @@ public final class TestServer implements AutoCloseable {
     private final Tuning tuning;
     private PrivateServer server;
     private final AtomicInteger databases = new AtomicInteger();
-    
 
     public TestServer(String binDir, Map<String, String> settings) throws IOException, InterruptedException {
         this(newDirectory(), binDir, settings);
@@ -67,7 +65,8 @@ public final class TestServer implements AutoCloseable {
 
     private static synchronized Path seed(Path seed) throws IOException, InterruptedException {
         Path seeds = Files.createDirectories(seed.getParent());
-        try (FileChannel lock = FileChannel.open(seeds.resolveSibling("seeds.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        try (FileChannel lock = FileChannel.open(
+                seeds.resolveSibling("seeds.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             lock.lock();
             if (Files.notExists(seed)) {
                 MoreFiles.deleteDirectoryContents(seeds, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -84,7 +83,13 @@ public final class TestServer implements AutoCloseable {
     }
 
     private static void copy(Path from, Path to) throws IOException, InterruptedException {
-        checkState(new ProcessBuilder("cp", "-pR", from.toString(), to.toString()).start().waitFor() == 0, "cannot copy %s", from);
+        checkState(
+                new ProcessBuilder("cp", "-pR", from.toString(), to.toString())
+                                .start()
+                                .waitFor()
+                        == 0,
+                "cannot copy %s",
+                from);
     }
 
     private static Path newDirectory() throws IOException {
@@ -201,8 +206,9 @@ public final class TestServer implements AutoCloseable {
 
     private TestDatabase create(String template) {
         String name = "test" + databases.incrementAndGet();
-        database("postgres").execute("CREATE DATABASE " + name + " TEMPLATE " + template
-                + (server.installation().major() >= 15 ? " STRATEGY FILE_COPY" : ""));
+        database("postgres")
+                .execute("CREATE DATABASE " + name + " TEMPLATE " + template
+                        + (server.installation().major() >= 15 ? " STRATEGY FILE_COPY" : ""));
         return database(name);
     }
 }

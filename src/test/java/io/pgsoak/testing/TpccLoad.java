@@ -1,21 +1,20 @@
 package io.pgsoak.testing;
 
-import io.pgsoak.model.Event;
-import java.util.ArrayList;
-import java.util.List;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.load.LoadDriver;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Tick;
 import io.pgsoak.run.Workloads;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The driver with TPC-C on one warehouse of a real server, and the sum of its ticks. */

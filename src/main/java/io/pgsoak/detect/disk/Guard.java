@@ -1,13 +1,12 @@
 package io.pgsoak.detect.disk;
 
-import io.pgsoak.history.Archive;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Scene;
+import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.Frame;
@@ -113,7 +112,9 @@ public final class Guard {
         ToDoubleFunction<SeriesKey> rise = key -> {
             double[] lately = recent.get(key).between(Instant.EPOCH, Archive.FOR_EVER);
             Optional<Bucket> whole = course.curve(key).over(0, course.seconds());
-            return lately.length == 0 ? 0 : lately[lately.length - 1] - whole.map(Bucket::first).orElse(lately[0]);
+            return lately.length == 0
+                    ? 0
+                    : lately[lately.length - 1] - whole.map(Bucket::first).orElse(lately[0]);
         };
         double taken =
                 rise.applyAsDouble(Metric.DATABASE_SIZE_BYTES.of()) + rise.applyAsDouble(Metric.WAL_SIZE_BYTES.of());

@@ -1,5 +1,4 @@
 package io.pgsoak.sample.space;
-import io.pgsoak.server.Signals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.server.Signals;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
