@@ -23,7 +23,10 @@ class OrdersAndOutagesTest {
     @Test
     void aLowerRateIsNoFallAndBeginsTheVerdictAnew() {
         try (Simulation run = new Simulation(directory, "workload.duration=forever", "alerts.window=1m")) {
-            run.run(1800, second -> 1000, second -> List.of(new Reading(Metric.CHECKPOINTS.of("timed"), second / 300)))
+            run.run(
+                            1800,
+                            second -> 1000,
+                            second -> List.of(new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, 300))))
                     .order(new Command.Rate(300.0))
                     .run(200, second -> 300);
             run.restartAfter(5)
