@@ -31,6 +31,7 @@ final class Heartbeat implements Observer, Dataset.Progress, AutoCloseable {
     private final AtomicBoolean advanced = new AtomicBoolean();
     private volatile boolean underLoad;
     private volatile Supplier<String> status = () -> "Starting";
+    private Duration elapsed = Duration.ZERO;
     private String shown = "";
 
     Heartbeat(Systemd systemd) {
@@ -61,7 +62,11 @@ final class Heartbeat implements Observer, Dataset.Progress, AutoCloseable {
 
     @Override
     public void advanced(Output output, Status now, boolean stored) {
-        advanced.set(true);
+        // Samples alone are no sign of life, unless the load is paused.
+        if (!underLoad || now.paused() || !now.elapsed().equals(elapsed)) {
+            advanced.set(true);
+        }
+        elapsed = now.elapsed();
         underLoad = true;
         // A restart would not mend a full disk, and would lose what is buffered.
         status = () -> ProgressText.of(now) + (stored ? "" : " | the history cannot be written");

@@ -1,5 +1,9 @@
 package io.pgsoak.render;
 
+import java.util.HashMap;
+import java.util.Map;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,7 +25,7 @@ public final class Json {
 
     public static ObjectMapper styled(ObjectMapper mapper) {
         SimpleModule module = new SimpleModule()
-                .addSerializer(Instant.class, ToStringSerializer.instance)
+                .addSerializer(Instant.class, new TimeSerializer())
                 .addSerializer(Labelled.class, new JsonSerializer<>() {
                     @Override
                     public void serialize(Labelled value, JsonGenerator out, SerializerProvider provider)
@@ -29,7 +33,27 @@ public final class Json {
                         out.writeString(value.label());
                     }
                 });
-        return mapper.registerModule(module).enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
+        return mapper.registerModule(module)
+                .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
+                .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER.mappedFeature());
+    }
+
+    /** All series of an answer have the same times, and putting a time into words costs more than the rest of a point. */
+    private static final class TimeSerializer extends JsonSerializer<Instant> {
+        private static final int MOST_REMEMBERED = 30_000;
+
+        @Override
+        public void serialize(Instant time, JsonGenerator out, SerializerProvider provider) throws IOException {
+            Written written = provider.getAttribute(Written.class) instanceof Written known ? known : null;
+            if (written == null || written.texts.size() > MOST_REMEMBERED) {
+                written = new Written(new HashMap<>());
+                provider.setAttribute(Written.class, written);
+            }
+            out.writeString(written.texts.computeIfAbsent(time, Instant::toString));
+        }
+
+        /** Lasts for one document. */
+        private record Written(Map<Instant, String> texts) {}
     }
 
     public static String write(Object value) {

@@ -20,8 +20,8 @@ public final class ProgressText {
                 .collect(Collectors.joining(", "));
         return Words.duration(status.elapsed()) + " elapsed"
                 + (left == null ? "" : ", " + Words.duration(left) + " left")
-                + " | " + Words.number(status.tps()) + " tps"
-                + (status.latency().count() == 0
+                + " | " + (status.paused() ? "paused" : Words.number(status.tps()) + " tps")
+                + (status.paused() || status.latency().count() == 0
                         ? ""
                         : " | p99 "
                                 + Cells.millis(Percentiles.of(status.latency()).p99()))

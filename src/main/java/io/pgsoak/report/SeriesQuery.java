@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads series in steps of a chosen length. A step in which nothing was measured has no point. */
 public final class SeriesQuery {
     public static final int MOST_STEPS = 25_000;
-    public static final int MOST_POINTS = 300_000;
+    public static final int MOST_POINTS = 150_000;
     private static final int DEFAULT_STEPS = 900;
     private static final List<Integer> ROUND_STEP_SECONDS = List.of(1, 5, 10, 60, 300, 600, 3600, 21_600, 86_400);
 
@@ -56,7 +56,10 @@ public final class SeriesQuery {
     private final Duration step;
     private final SortedMap<SeriesKey, List<Point>> points = new TreeMap<>();
     private int pointCount;
-    private FrameSum open = new FrameSum();
+    /** The open step's first frame. Mostly the step is the resolution, and nothing needs adding up. */
+    private @Nullable Frame only;
+
+    private @Nullable FrameSum several;
     private String openSource = "";
     private Instant openStart = Instant.EPOCH;
 
@@ -121,12 +124,24 @@ public final class SeriesQuery {
             openStart = start;
             openSource = frame.source();
         }
-        open.add(frame);
+        if (only == null) {
+            only = frame;
+            return;
+        }
+        if (several == null) {
+            several = new FrameSum();
+            several.add(only);
+        }
+        several.add(frame);
     }
 
     private void closeStep() {
-        Frame frame = open.toFrame(openSource, Resolution.RAW, openStart);
-        open = new FrameSum();
+        if (only == null) {
+            return;
+        }
+        Frame frame = several == null ? only : several.toFrame(openSource, Resolution.RAW, openStart);
+        only = null;
+        several = null;
         frame.values()
                 .forEach((key, bucket) -> put(
                         key,

@@ -1,5 +1,7 @@
 package io.pgsoak.web;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
@@ -76,7 +78,10 @@ public final class Meters implements Observer {
                         new UptimeMetrics())
                 .forEach(binder -> binder.bindTo(registry));
         Gauge.builder(PREFIX + "run_active", () -> status == null ? 0 : 1)
-                .description("1 while load is being driven, else 0")
+                .description("1 while a run is going on, paused or not, else 0")
+                .register(registry);
+        Gauge.builder(PREFIX + "run_paused", () -> Optional.ofNullable(status).filter(Status::paused).isPresent() ? 1 : 0)
+                .description("1 while its load is paused, else 0")
                 .register(registry);
         for (AlertName name : AlertName.values()) {
             for (Severity severity : Severity.values()) {
@@ -99,6 +104,9 @@ public final class Meters implements Observer {
         output.frames().stream()
                 .filter(frame -> frame.resolution() == Resolution.RAW)
                 .forEach(this::mirror);
+        if (now.paused()) {
+            remove(bySource.getOrDefault(Frame.LOAD, new HashMap<>()), bound -> bound.meter instanceof Gauge);
+        }
     }
 
     /** Totals stay as they ended. Levels go, since nothing measures them any more. */

@@ -86,7 +86,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
       operationId: series
-      summary: The timeline, in at most 25,000 steps and 300,000 points
+      summary: The timeline, in at most 25,000 steps and 150,000 points
       parameters:
         - name: name
           in: query

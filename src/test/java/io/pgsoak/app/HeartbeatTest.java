@@ -65,8 +65,9 @@ class HeartbeatTest {
             assertThat(afterBeat(heartbeat, manager))
                     .contains(FED)
                     .anyMatch(line -> line.endsWith("cannot be written"));
+            heartbeat.advanced(Output.of(Event.gap(Instant.EPOCH, Instant.EPOCH, "test")), status, false);
             assertThat(afterBeat(heartbeat, manager))
-                    .as("the engine stands still")
+                    .as("no tick has come")
                     .isEmpty();
 
             heartbeat.loadEnded();
