@@ -1,5 +1,7 @@
 package io.pgsoak.analysis;
 
+import java.util.stream.IntStream;
+
 import java.util.Arrays;
 import org.hipparchus.stat.StatUtils;
 
@@ -35,6 +37,11 @@ public final class Stats {
         double meanDeviation =
                 Arrays.stream(values).map(value -> Math.abs(value - median)).sum() / values.length;
         return Math.max(medianDeviation(values), 1.2533 * meanDeviation);
+    }
+
+    /** Whether any value is below a share of the one before it. */
+    public static boolean hasFallen(double[] values, double toShare) {
+        return IntStream.range(1, values.length).anyMatch(i -> values[i] < toShare * values[i - 1]);
     }
 
     public static double min(double[] values) {

@@ -1,5 +1,7 @@
 package io.pgsoak.app;
 
+import io.pgsoak.model.Run;
+
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.Stop;
@@ -18,7 +20,7 @@ public final class Exit {
     private Exit() {}
 
     public static int of(Summary summary) {
-        return summary.verdict() == Verdict.Answer.UNSUSTAINABLE ? BAD_ANSWER : DONE;
+        return summary.verdict() == Verdict.Answer.UNSUSTAINABLE ? BAD_ANSWER : summary.state() == Run.State.FAILED ? UNABLE : DONE;
     }
 
     /**

@@ -18,7 +18,7 @@ import io.pgsoak.config.Spelling;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

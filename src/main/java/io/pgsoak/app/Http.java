@@ -13,7 +13,7 @@ import io.pgsoak.config.AccessConfig;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.web.Routes;
 import io.pgsoak.web.access.Guard;
 import io.pgsoak.web.access.Token;

@@ -14,7 +14,7 @@ import io.pgsoak.drill.site.UserSite;
 import io.pgsoak.drill.site.Venue;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Stop;
 import java.time.Duration;
 import java.util.Comparator;

@@ -7,7 +7,7 @@ import io.pgsoak.config.Config;
 import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Panel;
 import io.pgsoak.detect.Scene;
-import io.pgsoak.detect.disk.Guard;
+import io.pgsoak.detect.disk.DiskGuard;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Counters;
@@ -56,7 +56,7 @@ public final class Engine {
     private final Freezes freezes;
     private final Derived derived;
     private final Outages outages;
-    private final Guard guard;
+    private final DiskGuard guard;
     private final Deque<Frame> lastTicks = new ArrayDeque<>();
     private final Set<String> failures = new HashSet<>();
     private Regime regime;
@@ -93,7 +93,7 @@ public final class Engine {
         freezes = new Freezes(window);
         derived = new Derived(config);
         outages = new Outages(window);
-        guard = new Guard(config);
+        guard = new DiskGuard(config);
         regime = Regime.initial(config.load().rate());
     }
 
@@ -115,7 +115,7 @@ public final class Engine {
                 freezes.add(frame, course).ifPresent(events::add);
                 guard.advance(frame, recent, regime).ifPresent(order -> {
                     onEvent(order, events);
-                    Guard.finding(order, recent, course)
+                    DiskGuard.finding(order, recent, course)
                             .flatMap(finding -> panel.raise(AlertName.DISK_FILLING, finding, order.at()))
                             .ifPresent(announce);
                 });

@@ -45,6 +45,11 @@ public record Frame(
         return new Frame(LOAD, Resolution.RAW, tick.at(), values, latencies);
     }
 
+    /** Whether it holds more than what sampling cost, which is all that a sampler that has failed reports. */
+    public boolean hasReadings() {
+        return values.size() > 1 || values.keySet().stream().anyMatch(key -> key.metric() != Metric.SAMPLING_SECONDS);
+    }
+
     private static void putDriven(Tick.Driven tick, Map<SeriesKey, Bucket> values, Map<SeriesKey, Latency> latencies) {
         for (Tick.Operation operation : tick.operations()) {
             String type = operation.type();

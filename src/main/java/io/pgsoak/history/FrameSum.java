@@ -21,8 +21,7 @@ public final class FrameSum {
     private final Map<String, Frame> newest = new HashMap<>();
 
     public void add(Frame frame) {
-        // A sampler that has failed still reports what that cost, and nothing else.
-        if (frame.values().size() > 1) {
+        if (frame.hasReadings()) {
             newest.put(frame.source(), frame);
         }
         frame.values().forEach((key, bucket) -> values.merge(key, bucket, Bucket::plus));

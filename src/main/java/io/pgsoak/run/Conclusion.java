@@ -1,4 +1,5 @@
 package io.pgsoak.run;
+import io.pgsoak.run.home.DataDir;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.detect.service.DataInconsistent;

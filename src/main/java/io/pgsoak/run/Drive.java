@@ -1,4 +1,6 @@
 package io.pgsoak.run;
+import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.Controls;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Futures;

@@ -1,5 +1,9 @@
 package io.pgsoak.run;
 
+import io.pgsoak.render.Json;
+import io.pgsoak.sample.activity.InUseSampler;
+import io.pgsoak.workload.InUse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.LoadDriver;
@@ -28,7 +32,7 @@ final class Load implements AutoCloseable {
 
     /** A workload whose data is ready, and marked as in use. */
     private record Own(
-            Workload workload, Dataset dataset, Dataset.Ready data, long seed, LoadDriver driver, Handle inUse) {}
+            Workload workload, Dataset dataset, Dataset.Ready data, long seed, LoadDriver driver, InUse inUse) {}
 
     private static final String LEDGER = "ledger";
 
@@ -75,6 +79,7 @@ final class Load implements AutoCloseable {
         }
         own.ifPresent(load -> {
             samplers.add(new UnansweredSampler(load.driver));
+            samplers.add(new InUseSampler(load.inUse));
             Duration every = config.sampling().sliceInterval();
             if (!every.isZero()) {
                 samplers.add(
@@ -82,6 +87,12 @@ final class Load implements AutoCloseable {
             }
         });
         return samplers;
+    }
+
+    /** Whether the data is what a run began with, and has not been dropped and loaded again since. */
+    boolean hasDataOf(Run run) {
+        long seed = Json.read(run.setup().manifest()).at("/pgsoak/dataSeed").asLong();
+        return own.map(load -> !load.data.loadedNow() && load.data.seed() == seed).orElse(true);
     }
 
     /** Takes up what the server had acknowledged before a run was resumed, so that a reboot of both hides no loss. */

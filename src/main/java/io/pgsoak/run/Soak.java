@@ -1,4 +1,6 @@
 package io.pgsoak.run;
+import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.control.Controls;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -168,6 +170,10 @@ public final class Soak {
 
     private String execute(Target target, Load load) throws InterruptedException {
         Stop stop = context.stop();
+        if (resumed != null && !load.hasDataOf(resumed)) {
+            abandon(resumed, Run.State.FAILED, "Its data was gone when it was to be resumed.");
+            return resumed.id();
+        }
         Instant recordedUntil = store.read(Store.LATEST, Archive::end).orElse(Instant.EPOCH);
         Timeline timeline = new Timeline(InstantSource.system(), recordedUntil);
         Engine engine = resumed == null
@@ -210,18 +216,19 @@ public final class Soak {
     private Run create(Instant start, Run.Setup setup) {
         for (Run earlier : store.runs(Integer.MAX_VALUE)) {
             if (earlier.state() == Run.State.RUNNING) {
-                try (RunWriter writer = store.writer(earlier.id())) {
-                    writer.end(new Run.Ending(
-                            Run.State.STOPPED,
-                            store.read(earlier.id(), Archive::end).orElseThrow(),
-                            null,
-                            "pgsoak was ended during this run, and then began another."));
-                }
+                abandon(earlier, Run.State.STOPPED, "pgsoak was ended during this run, and then began another.");
             }
         }
         Run run = new Run(ID.format(start), start, setup, null);
         store.create(run);
         return run;
+    }
+
+    /** Ends an unfinished run where its history ends. */
+    private void abandon(Run run, Run.State state, String why) {
+        try (RunWriter writer = store.writer(run.id())) {
+            writer.end(new Run.Ending(state, store.read(run.id(), Archive::end).orElseThrow(), null, why));
+        }
     }
 
     private Event opening(Run run, Instant start, Engine engine) {

@@ -1,4 +1,5 @@
 package io.pgsoak.run;
+import io.pgsoak.run.home.DataDir;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.Config;
@@ -48,10 +49,10 @@ public final class Target implements AutoCloseable {
         if (url != null) {
             return at(url);
         }
+        int clients = config.load().clients();
         Tuning tuning = new Tuning(
                 forRun && Tuning.isShort(config.load().duration()),
-                // Upkeep takes one connection for every eight clients.
-                config.load().clients() * 9 / 8,
+                clients + Workloads.of(config).map(workload -> workload.mix(0, clients).upkeep().size()).orElse(0),
                 config.target().settings());
         PrivateServer server =
                 PrivateServer.start(dataDir.privateServer(), config.target().binDir(), tuning);

@@ -118,8 +118,8 @@ public final class Meters implements Observer {
 
     private void mirror(Frame frame) {
         Map<SeriesKey, Bound> series = bySource.computeIfAbsent(frame.source(), source -> new HashMap<>());
-        // A sampler that has failed reports only what that cost. Its levels are then unknown, but its totals stand.
-        boolean failed = frame.values().size() <= 1;
+        // The levels of a sampler that has failed are unknown, but its totals stand.
+        boolean failed = !frame.hasReadings();
         series.values().forEach(bound -> bound.misses += bound.meter instanceof Gauge ? MOST_MISSES : failed ? 0 : 1);
         frame.values().forEach((key, bucket) -> {
             Bound bound = series.computeIfAbsent(key, this::bind);

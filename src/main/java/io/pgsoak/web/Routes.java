@@ -3,7 +3,7 @@ package io.pgsoak.web;
 import com.codahale.metrics.health.HealthCheck;
 import io.dropwizard.core.setup.Environment;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.Controls;
+import io.pgsoak.run.control.Controls;
 import io.pgsoak.store.Store;
 import io.pgsoak.web.access.Guard;
 import jakarta.servlet.DispatcherType;

@@ -84,11 +84,9 @@ public final class Dataset {
         }
     }
 
-    /**
-     * Marks the data as in use, so that no pgsoak drops it, for as long as the handle is open and its connection lasts.
-     */
-    public Handle use() {
-        return locks.forUse();
+    /** Marks the data as in use, so that no pgsoak drops it. */
+    public InUse use() {
+        return new InUse(locks);
     }
 
     /** Whether a load has been completed, of whatever size. */

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.app.remote.Client;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;

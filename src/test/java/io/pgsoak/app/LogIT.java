@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.app.remote.Client;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestServer;

@@ -163,6 +163,9 @@ class RunIT {
                 "bgwriter_buffers_total",
                 "wal_bytes_total",
                 "checkpoints_total",
+                
+                "driver_threads",
+                "driver_open_files",
                 "alerts_firing")) {
             assertThat(metrics).containsPattern("(?m)^pgsoak_" + name + "[{ ]");
         }

@@ -8,7 +8,7 @@ import io.pgsoak.model.Reading;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.Command;
+import io.pgsoak.run.control.Command;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,4 +1,8 @@
 package io.pgsoak.run;
+import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.home.Deletion;
+import io.pgsoak.run.home.Janitor;
+import io.pgsoak.run.control.Controls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,6 @@
 package io.pgsoak.run;
+import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.Controls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

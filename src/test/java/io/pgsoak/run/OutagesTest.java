@@ -33,6 +33,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** Real outages under a real run. These mostly wait, so they do it side by side. */
 @Execution(ExecutionMode.CONCURRENT)
 class OutagesTest {
+    private static final String MARKS =
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgsoak guard'";
     private static final String NEXT_ORDERS = "SELECT sum(d_next_o_id) FROM pgsoak.district";
 
     @Test
@@ -49,6 +51,7 @@ class OutagesTest {
             soak.awaitSeconds(3);
             assertThat(soak.events(Event.Kind.OUTAGE_BEGAN)).isEmpty();
 
+            assertThat(admin.cut("guard")).isOne();
             Event cut = soak.after(() -> admin.cut("load"), Event.Kind.OUTAGE);
             assertThat(cut.subject()).isEqualTo("connections_lost");
             assertThat(cut.figures()).containsKeys("seconds", Outages.RECOVERY);
@@ -67,6 +70,8 @@ class OutagesTest {
 
             network.forget();
             assertThat(awaitOutageOf(soak, "no answer came").subject()).isEqualTo("unresponsive");
+
+            Await.until("the data is marked as in use again", () -> admin.number(MARKS) > 0);
 
             Summary summary = soak.end();
             assertThat(summary.outages().size()).isGreaterThanOrEqualTo(4);

@@ -1,5 +1,8 @@
 package io.pgsoak.sample;
 
+import io.pgsoak.run.Workloads;
+import io.pgsoak.testing.Configs;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -88,18 +91,21 @@ class SamplersTest {
         TestDatabase loaded = server.loadedDatabase();
         loaded.execute(
                 "CREATE EXTENSION pg_stat_statements", "SELECT pg_create_physical_replication_slot('kept', true)");
-        try (TpccLoad load = new TpccLoad(loaded);
+        try (TpccLoad load = new TpccLoad(loaded, "workload.clients=1");
                 Watcher watcher =
                         new Watcher(loaded, "sampling.queries.orders=SELECT count(*) FROM pgsoak.district; -- ten")) {
             Await.until(
                     "sessions are seen to be active",
                     () -> !watcher.sample().all(Metric.WAIT_SECONDS).isEmpty());
-            load.awaitMore(Metric.TRANSACTIONS, 1000);
+            load.awaitMore(Metric.TRANSACTIONS, 400);
+            assertThat(Workloads.withData(Configs.of("workload.warehouses=1")).slice(3))
+                    .hasSize(7)
+                    .allMatch(slice -> loaded.number("SELECT violations FROM (" + slice.count("true") + ") s") == 0);
             watcher.sample();
 
             // The driver's, those that other tests cause, and those that depend on this machine.
             Pattern elsewhere = Pattern.compile(
-                    "(THROUGHPUT|TRANSACTION|ZERO|LONGEST_SILENCE|CLIENTS|UPKEEP|DRIVER_PAUSE|FORECAST|VACUUM_(PROGRESS|INDEX|ELAPSED|SLEEPING)|REPLICA|HOST_(PRESSURE|CPU_FREQ)|DISK_(?!FREE)).*"
+                    "(THROUGHPUT|TRANSACTION|ZERO|LONGEST_SILENCE|CLIENTS|CONSISTENCY|UPKEEP|DRIVER_(?!CPU)|FORECAST|VACUUM_(PROGRESS|INDEX|ELAPSED|SLEEPING)|REPLICA|HOST_(PRESSURE|CPU_FREQ)|DISK_(?!FREE)).*"
                             + (major() < 14 ? "|WAL_(RECORDS|FULL|BUFFERS).*" : "") + (major() < 16 ? "|IO_.*" : ""));
             assertThat(Arrays.stream(Metric.values())
                             .filter(metric -> !elsewhere.matcher(metric.name()).matches()

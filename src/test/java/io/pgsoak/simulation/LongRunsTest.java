@@ -1,5 +1,7 @@
 package io.pgsoak.simulation;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -54,6 +56,7 @@ class LongRunsTest {
     }
 
     @Test
+    @Tag("long")
     void aSmallDecayIsANoticeWithAForecastOfTheFloor() {
         World world = new World(1, Noise.QUIET, "limits.minTps=1600");
         world.pace = falling(0, 10 * World.DAY, 0.2);

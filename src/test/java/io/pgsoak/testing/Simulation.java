@@ -19,7 +19,7 @@ import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.fact.Fact;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.Command;
+import io.pgsoak.run.control.Command;
 import io.pgsoak.store.Expiry;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;

@@ -84,7 +84,7 @@ class DatasetTest {
         assertThat(database.text("SELECT pgsoak.tpcc_stock_level(1, 1, 0)")).isEqualTo("0");
 
         database.execute("DROP VIEW public.mine");
-        try (Handle run = database.dataset().use()) {
+        try (InUse run = database.dataset().use()) {
             assertThatThrownBy(() -> database.dataset().drop()).hasMessageContaining("A pgsoak is running");
         }
         // The lock goes when the backend has exited, a moment after the connection is closed.

@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
         footer = {"%nExample:", "  pgsoak check config.yml --set workload.clients=16"})
 public final class CheckCommand extends SoakCommand {
     @Override
-    int execute(Config config) {
+    protected int execute(Config config) {
         // The framework takes seconds to start, and its keys need no checking while they are the built-in ones.
         if (!config.dropwizard()
                 .toString()

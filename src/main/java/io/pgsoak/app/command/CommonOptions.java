@@ -10,7 +10,7 @@ import io.pgsoak.config.Secrets;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Workloads;
 import java.io.IOException;
 import java.io.InputStream;

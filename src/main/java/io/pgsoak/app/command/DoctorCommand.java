@@ -8,7 +8,7 @@ import io.pgsoak.doctor.Checkup;
 import io.pgsoak.doctor.Doctor;
 import io.pgsoak.doctor.Host;
 import io.pgsoak.render.CheckupText;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Target;
 import io.pgsoak.run.Workloads;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Command;
         footer = {"%nExample:", "  pgsoak doctor --url postgres://me@db1/test --clients 64 --duration 7d"})
 public final class DoctorCommand extends SoakCommand {
     @Override
-    int execute(Config config) {
+    protected int execute(Config config) {
         Stop stop = Exit.onSignal();
         new Framework(config).startLogging();
         Checkup checkup = stop.unlessRequested(() -> reach(config));

@@ -21,7 +21,7 @@ import io.pgsoak.drill.site.Traffic;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Workloads;
 import java.io.IOException;

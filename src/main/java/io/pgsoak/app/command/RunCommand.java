@@ -6,7 +6,7 @@ import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.SummaryText;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Soak;
 import java.nio.file.Files;
 import picocli.CommandLine.Command;
@@ -31,7 +31,7 @@ public final class RunCommand extends SoakCommand {
     private boolean resume;
 
     @Override
-    int execute(Config config) throws InterruptedException {
+    protected int execute(Config config) throws InterruptedException {
         if (resume && Files.notExists(new DataDir(config.dataDir()).history())) {
             throw nothingToResume(config);
         }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
         footer = {"%nExample:", "  pgsoak server config.yml --duration 7d"})
 public final class ServerCommand extends SoakCommand {
     @Override
-    int execute(Config config) throws InterruptedException {
+    protected int execute(Config config) throws InterruptedException {
         new Daemon(config, Exit.onSignal(), summary -> print(summary, () -> SummaryText.render(summary))).serve();
         return Exit.DONE;
     }

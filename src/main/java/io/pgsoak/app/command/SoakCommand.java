@@ -6,21 +6,21 @@ import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 
 /** A command that takes CONFIG and its flags. */
-abstract class SoakCommand implements Callable<Integer> {
+public abstract class SoakCommand implements Callable<Integer> {
     @Mixin
     private SoakOptions options = new SoakOptions();
 
     @Mixin
     private CommonOptions common = new CommonOptions();
 
-    abstract int execute(Config config) throws InterruptedException;
+    protected abstract int execute(Config config) throws InterruptedException;
 
     @Override
     public final Integer call() throws InterruptedException {
         return execute(options.load(common));
     }
 
-    final void print(Object value, Supplier<String> text) {
+    protected final void print(Object value, Supplier<String> text) {
         common.print(value, text);
     }
 }

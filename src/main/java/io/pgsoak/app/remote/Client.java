@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.web.access.Token;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

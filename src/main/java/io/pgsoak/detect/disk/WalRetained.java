@@ -57,7 +57,7 @@ public final class WalRetained implements Detector {
         double many = (double) scene.thresholds().retainedWalBytes();
         Duration span = span(scene);
         double[] behind = unconfirmed.between(scene.ago(span), scene.now());
-        if (bytes < many || behind.length == 0 || hasFallen(behind)) {
+        if (bytes < many || behind.length == 0 || Stats.hasFallen(behind, 1)) {
             boolean losing = bytes >= many && isRising(scene, retained);
             return Optional.of(
                     losing
@@ -117,7 +117,7 @@ public final class WalRetained implements Detector {
         boolean hangs = files.length > 1 && Stats.min(files) > 0 && queue > files[0] && archived == 0;
         if (!fails && !hangs && !(queue >= MANY_FILES && isRising(scene, waiting))) {
             boolean well = failures.length == 0
-                    || (failing.last().orElse(0) == 0 && (!(queue >= MANY_FILES) || hasFallen(files)));
+                    || (failing.last().orElse(0) == 0 && (!(queue >= MANY_FILES) || Stats.hasFallen(files, 1)));
             return well ? Optional.of(Finding.clear(ARCHIVER)) : Optional.empty();
         }
         String how = fails
@@ -162,9 +162,7 @@ public final class WalRetained implements Detector {
         return series.between(Instant.EPOCH, scene.ago(span).plus(scene.interval())).length > 0;
     }
 
-    private static boolean hasFallen(double[] levels) {
-        return IntStream.range(1, levels.length).anyMatch(i -> levels[i] < levels[i - 1]);
-    }
+    
 
     /** Whether the foot of each third of a long span lies above the top of the third before last. */
     private static boolean isRising(Scene scene, Series levels) {

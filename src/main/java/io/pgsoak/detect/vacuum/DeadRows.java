@@ -92,7 +92,7 @@ final class DeadRows {
             return false;
         }
         boolean cameDown = vacuums(scene, table, span) > 0
-                && IntStream.range(1, dead.length).anyMatch(i -> dead[i] < 0.9 * dead[i - 1]);
+                && Stats.hasFallen(dead, 0.9);
         return last < many || cameDown || (last <= trigger && last < wasteful());
     }
 
@@ -120,7 +120,7 @@ final class DeadRows {
 
     private boolean wasInterrupted() {
         double[] ages = scene.series(Metric.VACUUM_ELAPSED_SECONDS.of(table)).between(scene.ago(span), scene.now());
-        return IntStream.range(1, ages.length).anyMatch(i -> ages[i] < ages[i - 1]);
+        return Stats.hasFallen(ages, 1);
     }
 
     /** Under a held horizon there is no need to wait and see. */

@@ -57,7 +57,7 @@ public final class WraparoundRisk implements Detector {
                 return List.of();
             }
             double age = ages[ages.length - 1];
-            boolean advanced = IntStream.range(1, ages.length).anyMatch(i -> ages[i] < ages[i - 1]);
+            boolean advanced = Stats.hasFallen(ages, 1);
             boolean stuck = !advanced && ages[0] > limit && age > ages[0] && age >= OVERSHOOT * limit;
             if (stuck || age >= DANGEROUS_AGE || isLosing(scene, clock, limit)) {
                 return List.of(fault(scene, clock, limit, ages));

@@ -6,7 +6,7 @@ import io.pgsoak.fault.Stage;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.server.ServerFiles;
 import java.io.IOException;
 import java.nio.file.Files;

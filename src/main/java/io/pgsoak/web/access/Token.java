@@ -3,7 +3,7 @@ package io.pgsoak.web.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.model.SoakException;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package io.pgsoak.sample.space;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.history.FrameSum;
@@ -149,29 +151,39 @@ class DisturbancesTest {
     }
 
     @Test
-    void ofTenThousandTablesTheWorstAreNamedAndTheRestSummed() throws Exception {
+    void ofManyTablesTheWorstAreNamedAndTheRestSummed() throws Exception {
+        manyTables(700);
+    }
+
+    @Test
+    @Tag("long")
+    void alsoOfTenThousand() throws Exception {
+        manyTables(10_000);
+    }
+
+    private static void manyTables(int tables) throws Exception {
         try (TestServer server = new TestServer(null, Map.of("autovacuum", "off"))) {
             TestDatabase database = server.emptyDatabase();
             database.execute(
-                    "DO $$ BEGIN FOR i IN 1..10000 LOOP EXECUTE format('CREATE TABLE t%s AS SELECT 1 AS i', i); COMMIT; END LOOP; END $$");
+                    "DO $$ BEGIN FOR i IN 1.." + tables + " LOOP EXECUTE format('CREATE TABLE t%s AS SELECT 1 AS i', i); COMMIT; END LOOP; END $$");
             Await.until(
                     "the rows are counted",
-                    () -> database.number("SELECT sum(n_live_tup) FROM pg_stat_user_tables") == 10_000);
+                    () -> database.number("SELECT sum(n_live_tup) FROM pg_stat_user_tables") == tables);
             try (Watcher watcher = new Watcher(database, "sampling.bloatBudget=10kB")) {
-                database.execute("INSERT INTO t9876 SELECT generate_series(1, 50000)", "DELETE FROM t9876");
+                database.execute("INSERT INTO t654 SELECT generate_series(1, 50000)", "DELETE FROM t654");
                 Await.until(
                         "the worst table is named",
-                        () -> Objects.equals(watcher.sample().last(Metric.DEAD_ROWS.of("public.t9876")), 50_001L));
+                        () -> Objects.equals(watcher.sample().last(Metric.DEAD_ROWS.of("public.t654")), 50_001L));
 
                 FrameSum sample = watcher.sample();
-                assertThat(watcher.level(Metric.TABLES_WATCHED.of())).isEqualTo(10_000);
+                assertThat(watcher.level(Metric.TABLES_WATCHED.of())).isEqualTo(tables);
                 assertThat(sample.latest(Metric.LIVE_ROWS))
                         .hasSize(Spotlight.PLACES + 1)
                         .containsKey(Metric.LIVE_ROWS.of(Metric.OTHERS));
                 assertThat(sample.latest(Metric.LIVE_ROWS).values().stream()
                                 .mapToDouble(Double::doubleValue)
                                 .sum())
-                        .isEqualTo(9999);
+                        .isEqualTo(tables - 1);
                 assertThat(watcher.totals().total(Metric.ROWS_DELETED)).isEqualTo(50_001);
                 assertThat(watcher.totals().all(Metric.DEAD_ROWS))
                         .as("series last")

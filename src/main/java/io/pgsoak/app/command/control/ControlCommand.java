@@ -8,7 +8,7 @@ import io.pgsoak.app.command.CommonOptions;
 import io.pgsoak.app.remote.Client;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
-package io.pgsoak.app.command;
+package io.pgsoak.app.command.data;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.ConsistencyText;
 import io.pgsoak.report.ConsistencyView;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.workload.Dataset;
 import java.util.Optional;
 import picocli.CommandLine.Command;

@@ -1,4 +1,4 @@
-package io.pgsoak.run;
+package io.pgsoak.run.control;
 
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Event;

@@ -1,4 +1,4 @@
-package io.pgsoak.run;
+package io.pgsoak.run.home;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;

@@ -1,9 +1,9 @@
-package io.pgsoak.app.command;
+package io.pgsoak.app.command.data;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.Narrator;
 import io.pgsoak.config.Config;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Workloads;
 import io.pgsoak.workload.Dataset;
 import io.pgsoak.workload.Workload;

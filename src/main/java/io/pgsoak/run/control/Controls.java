@@ -1,4 +1,4 @@
-package io.pgsoak.run;
+package io.pgsoak.run.control;
 
 import static java.util.Objects.requireNonNull;
 
@@ -47,18 +47,18 @@ public final class Controls {
     }
 
     /** Takes commands for a run from now on. */
-    synchronized void open(String id) {
+    public synchronized void open(String id) {
         runId = id;
     }
 
-    synchronized void close() {
+    public synchronized void close() {
         runId = null;
         waiting.forEach(request -> request.answer.completeExceptionally(new Refused("The load has ended.")));
         waiting.clear();
     }
 
     /** Has the commands that wait carried out. */
-    void serve(Function<Command, Event> run) {
+    public void serve(Function<Command, Event> run) {
         for (Request request = next(); request != null; request = next()) {
             try {
                 if (!request.answer.isDone()) {

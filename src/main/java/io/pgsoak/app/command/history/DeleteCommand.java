@@ -1,12 +1,12 @@
-package io.pgsoak.app.command;
+package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Durations;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
-import io.pgsoak.run.DataDir;
-import io.pgsoak.run.Deletion;
-import io.pgsoak.run.Janitor;
+import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.home.Deletion;
+import io.pgsoak.run.home.Janitor;
 import io.pgsoak.store.Expiry;
 import io.pgsoak.store.Store;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package io.pgsoak.app.command;
+package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Console;
 import io.pgsoak.app.Exit;
@@ -10,7 +10,7 @@ import io.pgsoak.render.Json;
 import io.pgsoak.render.SummaryText;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
 import java.util.Optional;
 import java.util.function.Function;

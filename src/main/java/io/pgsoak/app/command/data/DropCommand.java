@@ -1,9 +1,9 @@
-package io.pgsoak.app.command;
+package io.pgsoak.app.command.data;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Words;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.workload.Dataset;
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.pgsoak.run;
+package io.pgsoak.run.home;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 

@@ -1,10 +1,11 @@
-package io.pgsoak.app.command;
+package io.pgsoak.app.command.data;
+import io.pgsoak.app.command.SoakCommand;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.Framework;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Target;
 import io.pgsoak.run.Workloads;
@@ -28,7 +29,7 @@ abstract class DataCommand extends SoakCommand {
     }
 
     @Override
-    final int execute(Config config) {
+    protected final int execute(Config config) {
         Workloads.withData(config);
         Stop stop = Exit.onSignal();
         new Framework(config).startLogging();

@@ -1,8 +1,9 @@
-package io.pgsoak.app.command;
+package io.pgsoak.app.command.history;
+import io.pgsoak.app.command.CommonOptions;
 
 import io.pgsoak.app.Console;
 import io.pgsoak.model.Run;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
 import java.util.Map;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.pgsoak.run;
+package io.pgsoak.run.home;
 
 import io.pgsoak.config.Secrets;
 import io.pgsoak.history.Archive;

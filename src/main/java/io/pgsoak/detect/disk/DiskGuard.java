@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the load from filling a disk. When the target's is nearly full it pauses the load at once, and ends the run
  * unless room comes back. pgsoak fills its own so slowly that it only waits, and then ends the run.
  */
-public final class Guard {
+public final class DiskGuard {
     /** The figure of a stop for the target's disk: what was free on it. */
     public static final String TARGET_FREE = "targetFreeBytes";
 
@@ -48,7 +48,7 @@ public final class Guard {
     private @Nullable Instant heldSince;
     private @Nullable Instant ownLowSince;
 
-    public Guard(Config config) {
+    public DiskGuard(Config config) {
         this.config = config;
         this.reserve = (double) config.guard().minFreeBytes();
     }

@@ -1,10 +1,10 @@
-package io.pgsoak.app.command;
+package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.render.RunsText;
 import io.pgsoak.report.RunListing;
 import io.pgsoak.report.Summarizer;
-import io.pgsoak.run.DataDir;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
 import java.util.List;
 import java.util.Optional;

@@ -1,0 +1,7 @@
+/**
+ * The commands that list, show and delete runs.
+ */
+@NullMarked
+package io.pgsoak.app.command.history;
+
+import org.jspecify.annotations.NullMarked;

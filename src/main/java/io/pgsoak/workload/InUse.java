@@ -1,0 +1,40 @@
+package io.pgsoak.workload;
+
+import io.pgsoak.model.SoakException;
+import java.sql.SQLException;
+import org.jdbi.v3.core.Handle;
+import org.slf4j.LoggerFactory;
+
+/** The mark that keeps other pgsoaks from dropping the data under a run. It lasts only as long as its connection. */
+public final class InUse implements AutoCloseable {
+    private static final int PATIENCE_SECONDS = 5;
+
+    private final SchemaLocks locks;
+    private volatile Handle handle;
+
+    InUse(SchemaLocks locks) {
+        this.locks = locks;
+        handle = locks.forUse();
+    }
+
+    /** Sets the mark again if an outage has removed it. */
+    public void renew() {
+        try {
+            if (!handle.getConnection().isValid(PATIENCE_SECONDS)) {
+                close();
+                handle = locks.forUse();
+            }
+        } catch (SQLException | SoakException e) {
+            LoggerFactory.getLogger(InUse.class).debug("The data cannot be marked as in use just now.", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            handle.getConnection().close();
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(InUse.class).debug("The mark's connection was already lost.", e);
+        }
+    }
+}

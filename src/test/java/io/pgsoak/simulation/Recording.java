@@ -1,0 +1,160 @@
+package io.pgsoak.simulation;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Input;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
+import io.pgsoak.model.Sample;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Tick;
+import io.pgsoak.store.Store;
+import io.pgsoak.testing.Simulation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.tukaani.xz.XZInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.ToLongFunction;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZOutputStream;
+import java.math.MathContext;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+
+/**
+ * What the detectors judge of a real run, small enough to be kept with the tests. It is xz-compressed text, in blocks of
+ * one source: a line with its name and the seconds between its frames, and then one for each series with its labels and
+ * values, all separated by tabs.
+ */
+public final class Recording {
+    private static final Pattern JUDGED = Pattern.compile(
+            "(throughput_tps|target_up|clients_.*|transactions_(unknown|dropped)|database_size|.*(live|bloat)(_growth)?_bytes|(dead|live)_rows"
+                    + "|rows_(updated|hot_updated|deleted)|.*vacuum.*|.*_age_xids|xids_assigned|horizon_.*|(max_)?wal(_size|_retained)?_bytes"
+                    + "|checkpoints|checkpointer_seconds|checkpoint_timeout|.*memory.*|disk_free).*");
+
+    /** Sizes need more digits than rates, since their growth is what counts. */
+    private static final MathContext LEVEL_DIGITS = new MathContext(4);
+
+    private static final MathContext RATE_DIGITS = new MathContext(2);
+
+    private final List<Input> inputs = new ArrayList<>();
+
+    /** Takes a data directory, and the file to write its latest run to. */
+    public static void main(String[] arguments) throws IOException {
+        Set<Metric> judged = Sets.filter(EnumSet.allOf(Metric.class), metric -> JUDGED.matcher(metric.label()).matches());
+        Map<String, List<Frame>> bySource = new TreeMap<>();
+        Instant start = Store.openIfPresent(Path.of(arguments[0], "history.db"))
+                .flatMap(store -> store.read(Store.LATEST, archive -> {
+                    archive.scan(Resolution.RAW, judged, frame -> bySource.computeIfAbsent(frame.source(), unused -> new ArrayList<>()).add(frame));
+                    return archive.run().startedAt();
+                }))
+                .orElseThrow();
+        try (Writer out = new OutputStreamWriter(new XZOutputStream(Files.newOutputStream(Path.of(arguments[1])), new LZMA2Options(6)), UTF_8)) {
+            for (List<Frame> frames : bySource.values()) {
+                out.write(block(frames, start));
+            }
+        }
+    }
+
+    /** Reads one, and passes each value through a function that is also given its series and its second. */
+    Recording(InputStream compressed, Doctoring doctoring) throws IOException {
+        for (String block : Splitter.on("\n\n").omitEmptyStrings().split(new String(new XZInputStream(compressed).readAllBytes(), UTF_8))) {
+            List<List<String>> lines = block.lines().map(Splitter.on('\t')::splitToList).toList();
+            String source = lines.get(0).get(0);
+            List<SeriesKey> keys = lines.stream().skip(1).map(line -> key(line.get(0))).toList();
+            long second = 0;
+            for (int column = 1; column < lines.get(0).size(); column++) {
+                long since = Long.parseLong(lines.get(0).get(column));
+                second += since;
+                Map<SeriesKey, Double> values = new HashMap<>();
+                for (int row = 0; row < keys.size(); row++) {
+                    String value = lines.get(row + 1).get(column);
+                    if (!value.isEmpty()) {
+                        values.put(keys.get(row), doctoring.apply(keys.get(row), second, Double.parseDouble(value)));
+                    }
+                }
+                Instant at = Simulation.START.plusSeconds(second);
+                inputs.add(source.equals(Frame.LOAD) ? tick(at, values) : sample(source, at, values, Math.max(1, since)));
+            }
+        }
+        inputs.sort(Comparator.comparing(Input::at).thenComparing(Tick.class::isInstance));
+    }
+
+    /** Changes a recorded value. */
+    interface Doctoring {
+        double apply(SeriesKey key, long second, double value);
+    }
+
+    List<Input> inputs() {
+        return inputs;
+    }
+
+    private static String block(List<Frame> frames, Instant start) {
+        StringBuilder text = new StringBuilder(frames.get(0).source());
+        long before = start.getEpochSecond();
+        for (Frame frame : frames) {
+            text.append('\t').append(frame.start().getEpochSecond() - before);
+            before = frame.start().getEpochSecond();
+        }
+        for (SeriesKey key : frames.stream().flatMap(frame -> frame.values().keySet().stream()).distinct().sorted().toList()) {
+            text.append('\n').append(String.join(",", Lists.asList(key.metric().label(), key.labels().toArray(String[]::new))));
+            MathContext digits = key.metric().kind() == Metric.Kind.GAUGE ? LEVEL_DIGITS : RATE_DIGITS;
+            for (Frame frame : frames) {
+                Bucket bucket = frame.values().get(key);
+                text.append('\t').append(bucket == null ? "" : new BigDecimal(bucket.sum(), digits).stripTrailingZeros().toPlainString());
+            }
+        }
+        return text + "\n\n";
+    }
+
+    private static SeriesKey key(String text) {
+        List<String> parts = Splitter.on(',').splitToList(text);
+        return new SeriesKey(Labelled.parse(Metric.class, parts.get(0)), parts.subList(1, parts.size()));
+    }
+
+    private static Input tick(Instant at, Map<SeriesKey, Double> values) {
+        ToLongFunction<Metric> count = metric -> Math.round(values.get(metric.of()));
+        return new Tick.Driven(
+                at,
+                List.of(new Tick.Operation("all", count.applyAsLong(Metric.THROUGHPUT_TPS), 0, 0, 0, Latency.NONE)),
+                Latency.NONE,
+                count.applyAsLong(Metric.TRANSACTIONS_DROPPED),
+                Duration.ZERO,
+                new Tick.Clients(
+                        (int) count.applyAsLong(Metric.CLIENTS_CONNECTED),
+                        (int) count.applyAsLong(Metric.CLIENTS_CUT_OFF),
+                        count.applyAsLong(Metric.TRANSACTIONS_UNKNOWN)),
+                "",
+                null);
+    }
+
+    private static Input sample(String source, Instant at, Map<SeriesKey, Double> values, long seconds) {
+        return new Sample(
+                source,
+                at,
+                values.entrySet().stream()
+                        .map(value -> new Reading(
+                                value.getKey(), value.getValue(), 0, value.getKey().metric().kind() == Metric.Kind.GAUGE ? 0 : (double) seconds))
+                        .toList());
+    }
+}
