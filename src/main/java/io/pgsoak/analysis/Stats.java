@@ -1,8 +1,7 @@
 package io.pgsoak.analysis;
 
-import java.util.stream.IntStream;
-
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 
 /** Descriptive statistics of values that are not empty. */

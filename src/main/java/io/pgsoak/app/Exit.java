@@ -1,8 +1,9 @@
 package io.pgsoak.app;
 
-import io.pgsoak.model.Run;
-
 import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Regime;
+import io.pgsoak.model.Run;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.Stop;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +21,14 @@ public final class Exit {
     private Exit() {}
 
     public static int of(Summary summary) {
-        return summary.verdict() == Verdict.Answer.UNSUSTAINABLE ? BAD_ANSWER : summary.state() == Run.State.FAILED ? UNABLE : DONE;
+        if (summary.verdict() == Verdict.Answer.UNSUSTAINABLE) {
+            return BAD_ANSWER;
+        }
+        boolean noSpace = summary.state() == Run.State.STOPPED
+                && summary.orders().stream()
+                        .anyMatch(order -> order.by().equals(Regime.GUARD)
+                                && order.kind().equals(Event.Kind.STOP_ORDERED.label()));
+        return noSpace || summary.state() == Run.State.FAILED ? UNABLE : DONE;
     }
 
     /**

@@ -69,7 +69,7 @@ public final class Narrator implements Observer, Dataset.Progress {
         for (Event event : output.events()) {
             if (TOLD.contains(event.kind()) || WARNED.contains(event.kind())) {
                 LOG.atLevel(WARNED.contains(event.kind()) ? org.slf4j.event.Level.WARN : org.slf4j.event.Level.INFO)
-                        .log(Words.oneLine(event.text()));
+                        .log((event.kind() == Event.Kind.NOTE ? "Note: " : "") + Words.oneLine(event.text()));
             }
         }
         output.alerts().stream()

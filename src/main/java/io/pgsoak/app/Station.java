@@ -7,12 +7,12 @@ import io.pgsoak.notify.Notifier;
 import io.pgsoak.notify.Pace;
 import io.pgsoak.notify.Systemd;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.control.Controls;
-import io.pgsoak.run.home.DataDir;
-import io.pgsoak.run.home.Janitor;
 import io.pgsoak.run.Observer;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
+import io.pgsoak.run.control.Controls;
+import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.home.Janitor;
 import io.pgsoak.store.Store;
 import io.pgsoak.web.Health;
 import io.pgsoak.web.Meters;
@@ -54,9 +54,17 @@ public final class Station implements AutoCloseable {
         http.start(config.access(), new Routes(store, meters, health, controls, starter), heartbeat::start);
         notifier = new Notifier(config.notifications(), store, Json.styled(new ObjectMapper()), Pace.USUAL);
         janitor = new Janitor(config.store(), store, dataDir);
-        Dataset.Progress progress = (stage, done) -> {
-            narrator.show(stage, done);
-            heartbeat.show(stage, done);
+        Dataset.Progress progress = new Dataset.Progress() {
+            @Override
+            public void show(String stage, double done) {
+                narrator.show(stage, done);
+                heartbeat.show(stage, done);
+            }
+
+            @Override
+            public void waiting(String why) {
+                heartbeat.say("Waiting for the target. " + why);
+            }
         };
         List<Observer> observers = new ArrayList<>(List.of(meters, health, narrator, heartbeat));
         observers.addAll(more);

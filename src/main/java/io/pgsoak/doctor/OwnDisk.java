@@ -41,10 +41,16 @@ final class OwnDisk implements Check {
                 + Words.duration(length) + " of history takes about " + Words.bytes(needed) + ".";
         String fix =
                 "Free some space ('pgsoak delete' removes old runs), shorten store.keepSeconds and store.keepMinutes, or use another --data-dir.";
+        double reserve = (double) config.guard().minFreeBytes();
         if (free < LEAST_BYTES) {
             return Opinion.blocker(text, fix);
         }
-        return free < needed ? Opinion.warning(text, fix) : Opinion.ok(text);
+        if (free < reserve && length.compareTo(config.guard().patience()) > 0) {
+            return Opinion.blocker(
+                    text + " The guard would end the run, since guard.minFree is " + Words.bytes(reserve) + ".",
+                    "Free some space, use another --data-dir, or lower guard.minFree.");
+        }
+        return free - reserve < needed ? Opinion.warning(text, fix) : Opinion.ok(text);
     }
 
     private static double hours(Duration length, @Nullable Duration kept) {

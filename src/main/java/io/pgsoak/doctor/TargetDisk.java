@@ -59,6 +59,12 @@ final class TargetDisk implements Check {
             return Opinion.blocker(
                     has + ", and the data alone takes about " + Words.bytes(demand.dataBytes()) + ".", fix + ".");
         }
+        double reserve = (double) patient.config().guard().minFreeBytes();
+        if (free < reserve) {
+            return Opinion.blocker(
+                    has + ", so the guard would let no load through: guard.minFree is " + Words.bytes(reserve) + ".",
+                    "Free some space, or lower guard.minFree.");
+        }
         LoadConfig load = patient.config().load();
         double tps = requireNonNullElse(load.rate(), TPS_A_CLIENT * demand.clients());
         Duration length = requireNonNullElse(load.duration(), HORIZON);
@@ -70,7 +76,7 @@ final class TargetDisk implements Check {
         String text = has + ". In " + Words.duration(length) + " at " + (load.rate() == null ? "a guessed " : "")
                 + Words.number(tps) + " tps the run adds about " + Words.bytes(data + growth) + " of data and "
                 + Words.bytes(moreWal) + " of WAL.";
-        return free >= data + moreWal + growth
+        return free - reserve >= data + moreWal + growth
                 ? Opinion.ok(text)
                 : Opinion.warning(
                         text,

@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,27 +28,27 @@ final class Gate {
     private final Database database;
     private final Ledger ledger;
     private final Complaints complaints;
+    private final boolean lasting;
     private final Semaphore turns = new Semaphore(MOST_AT_ONCE);
     private final Object scout = new Object();
     private final Backoff backoff = new Backoff();
     private final AtomicLong doubts = new AtomicLong(1);
-    private final AtomicBoolean sawReadOnly = new AtomicBoolean();
+
     private volatile long cleared;
     private volatile boolean refusing;
     private volatile boolean synchronous = true;
 
-    Gate(Database database, Ledger ledger, Complaints complaints) {
+    /** Takes whether connections serve more than one transaction, and so are worth setting up. */
+    Gate(Database database, Ledger ledger, Complaints complaints, boolean lasting) {
+        this.lasting = lasting;
         this.database = database;
         this.ledger = ledger;
         this.complaints = complaints;
     }
 
     /** Hears that the server may have been away, so that the next connection is checked. */
-    void doubt(@Nullable Exception error) {
+    void doubt() {
         doubts.incrementAndGet();
-        if (error != null && SqlStates.of(error).equals(SqlStates.READ_ONLY)) {
-            sawReadOnly.set(true);
-        }
     }
 
     /** Whether the clients' commits wait for the WAL to be flushed, as last seen. */
@@ -79,38 +78,43 @@ final class Gate {
         long doubted = doubts.get();
         try {
             Connection connection = database.connect(purpose);
-            if (cutOff || cleared < doubted) {
-                admit(connection, doubted);
+            boolean checked = cutOff || cleared < doubted;
+            if (checked || lasting) {
+                admit(connection, checked, doubted);
             }
             refusing = false;
             return connection;
         } catch (SQLException e) {
             refusing = true;
-            doubt(e);
+            doubt();
             throw e;
         }
     }
 
-    private void admit(Connection connection, long doubted) throws SQLException {
+    private void admit(Connection connection, boolean checked, long doubted) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             int usualMillis = connection.getNetworkTimeout();
             connection.setNetworkTimeout(Runnable::run, (CHECK_SECONDS + 2) * 1000);
             statement.setQueryTimeout(CHECK_SECONDS);
-            try (ResultSet row = statement.executeQuery(
-                    "SELECT current_setting('transaction_read_only')::boolean, current_setting('synchronous_commit') != 'off'")) {
-                if (!row.next() || row.getBoolean(1)) {
-                    throw new SQLException("the server is a standby or is read-only", SqlStates.READ_ONLY);
-                }
-                synchronous = row.getBoolean(2);
+            statement.execute(Database.KEEP_ALIVE);
+            if (checked) {
+                requireWritable(statement);
+                compare(statement, doubted);
             }
-            compare(statement, doubted);
             connection.setNetworkTimeout(Runnable::run, usualMillis);
         } catch (SQLException e) {
             connection.close();
             throw e;
         }
-        if (sawReadOnly.getAndSet(false)) {
-            database.noteFailover();
+    }
+
+    private void requireWritable(Statement statement) throws SQLException {
+        try (ResultSet row = statement.executeQuery(
+                "SELECT current_setting('transaction_read_only')::boolean, current_setting('synchronous_commit') != 'off'")) {
+            if (!row.next() || row.getBoolean(1)) {
+                throw new SQLException("the server is a standby or is read-only", SqlStates.READ_ONLY);
+            }
+            synchronous = row.getBoolean(2);
         }
     }
 

@@ -66,15 +66,15 @@ final class Link {
     }
 
     /** Gives up a connection that has failed. */
-    void lose(Exception error) {
-        gate.doubt(error);
+    void lose() {
+        gate.doubt();
         setCutOff(true);
         close();
     }
 
     /** Gives up the connection for a while, in which anything may happen to the server. */
     void rest() {
-        gate.doubt(null);
+        gate.doubt();
         setCutOff(false);
         close();
     }

@@ -54,8 +54,8 @@ public final class LoadDriver implements TickSource {
         scoreboard = new Scoreboard(mix.types());
         pacer = new Pacer(rate == null ? null : new Schedule(rate, 0));
         Complaints complaints = new Complaints();
-        gate = new Gate(database, mix.ledger(), complaints);
         Duration lifetime = config.connectionLifetime();
+        gate = new Gate(database, mix.ledger(), complaints, !Duration.ZERO.equals(lifetime));
         Worker.Crew crew = new Worker.Crew(gate, pacer, complaints, "load", scoreboard, true, lifetime);
         SplittableRandom random = new SplittableRandom(seed);
         for (int client = 0; client < clients; client++) {
@@ -118,6 +118,7 @@ public final class LoadDriver implements TickSource {
             }
         } else if (before.state() == Pacer.State.PAUSED) {
             scoreboard.forgetSilence(now);
+            scoreboard.forgetCutOff();
         }
     }
 

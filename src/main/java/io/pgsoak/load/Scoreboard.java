@@ -78,6 +78,11 @@ final class Scoreboard {
         longestSilenceNanos.set(0);
     }
 
+    /** For after a pause, before which clients may have been cut off. */
+    void forgetCutOff() {
+        mostCutOff.set(cutOff.get());
+    }
+
     void cutOffChanged(int by) {
         mostCutOff.accumulateAndGet(cutOff.addAndGet(by), Math::max);
     }

@@ -151,7 +151,7 @@ final class Worker implements Runnable {
                 type, broken && sent != NEVER, Failures.quote(shown), Math.max(due, pacer.awakeSince(now)), now);
         // A server that has turned read-only may have a successor among the URL's other hosts.
         if (broken || SqlStates.of(error).equals(SqlStates.READ_ONLY)) {
-            link.lose(error);
+            link.lose();
         }
         if (pacer.isIn(phase)) {
             crew.complaints.add(broken ? "A client lost its connection" : "A transaction failed", shown);

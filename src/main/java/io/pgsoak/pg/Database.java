@@ -8,9 +8,10 @@ import io.pgsoak.model.SoakException;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -20,18 +21,25 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 import org.postgresql.jdbcurlresolver.PgPassParser;
+import org.slf4j.LoggerFactory;
 
 /** The database under test. Each call opens a new connection, in autocommit. */
 public final class Database {
+    /**
+     * Has the server drop a session within a minute if the network has lost it. Otherwise it would keep its connection slot
+     * and its locks for hours.
+     */
+    public static final String KEEP_ALIVE =
+            "SELECT set_config('tcp_keepalives_idle', '30', false), set_config('tcp_keepalives_interval', '5', false), set_config('tcp_keepalives_count', '6', false)";
+
     private static final Driver DRIVER = new Driver();
 
     /** How long a server may take to accept a connection, and then to answer each step of the login. */
     private static final String CONNECT_SECONDS = "10";
 
     private final ConnectionString address;
-    private final String url;
+    private final HostChoice hosts;
     private final Properties properties = new Properties();
-    private final AtomicInteger failovers = new AtomicInteger();
 
     public Database(ConnectionString address) {
         this.address = address;
@@ -50,11 +58,7 @@ public final class Database {
             PGProperty.SOCKET_FACTORY_ARG.set(properties, first.host() + "/.s.PGSQL." + first.port());
             PGProperty.SSL_MODE.set(properties, "disable");
         }
-        if (address.addresses().size() > 1) {
-            // After a failover the first host may still answer, as a standby.
-            PGProperty.TARGET_SERVER_TYPE.set(properties, "preferPrimary");
-            PGProperty.HOST_RECHECK_SECONDS.set(properties, 1);
-        }
+
         properties.putAll(address.properties());
         PemTls.offer(properties);
         PGProperty.USER.set(properties, user);
@@ -64,10 +68,19 @@ public final class Database {
         if (password != null) {
             PGProperty.PASSWORD.set(properties, password);
         }
-        String hosts = first.isSocket()
-                ? host + ":" + first.port()
-                : address.addresses().stream().map(Object::toString).collect(Collectors.joining(","));
-        url = "jdbc:postgresql://" + hosts + "/" + URLEncoder.encode(name, UTF_8);
+        List<String> places = first.isSocket()
+                ? List.of(host + ":" + first.port())
+                : address.addresses().stream().map(Object::toString).toList();
+        // Whoever says which kind of host is wanted leaves the choice to the driver.
+        hosts = new HostChoice((PGProperty.TARGET_SERVER_TYPE.isPresent(properties)
+                                && !"primary".equals(PGProperty.TARGET_SERVER_TYPE.getOrNull(properties))
+                        ? Stream.of(String.join(",", places))
+                        : places.stream())
+                .map(place -> "jdbc:postgresql://" + place + "/" + URLEncoder.encode(name, UTF_8))
+                .toList());
+        if (hosts.hasChoice()) {
+            properties.remove(PGProperty.TARGET_SERVER_TYPE.getName());
+        }
     }
 
     /** The driver reads libpq's password file, but looks for it under the JVM's idea of home, not under $HOME. */
@@ -97,24 +110,31 @@ public final class Database {
         if (!purpose.equals("load") || !PGProperty.APPLICATION_NAME.isPresent(login)) {
             PGProperty.APPLICATION_NAME.set(login, "pgsoak " + purpose);
         }
-        Connection connection = DRIVER.connect(url, login);
-        if (connection == null) {
-            throw new SQLException(
-                    "The JDBC driver does not accept these connection settings", SqlStates.INVALID_PARAMETER);
-        }
+        Connection connection = hosts.connect(url -> Optional.ofNullable(DRIVER.connect(url, login))
+                .orElseThrow(() -> new SQLException(
+                        "The JDBC driver does not accept these connection settings", SqlStates.INVALID_PARAMETER)));
         if (!address.properties().containsKey(PGProperty.SOCKET_TIMEOUT.getName())) {
             connection.setNetworkTimeout(Runnable::run, 0);
         }
         return connection;
     }
 
-    /** Hears that writes go to a server again after one was read-only, so that older connections may be to the wrong one. */
-    public void noteFailover() {
-        failovers.incrementAndGet();
+    /** Changes whenever another host is found to accept writes, so that older connections are to the wrong one. */
+    public int failovers() {
+        return hosts.changes();
     }
 
-    public int failovers() {
-        return failovers.get();
+    public boolean hasSeveralHosts() {
+        return hosts.hasChoice();
+    }
+
+    /** Finds out which host accepts writes now. */
+    public void lookForFailover() {
+        try {
+            connect("sampler").close();
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(Database.class).debug("No host accepts writes just now.", e);
+        }
     }
 
     public Jdbi jdbi(String purpose) {

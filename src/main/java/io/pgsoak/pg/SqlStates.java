@@ -8,6 +8,7 @@ import java.util.Set;
 
 /** Sorts errors by SQLSTATE, which unlike a message does not depend on the server's version or language. */
 public final class SqlStates {
+    public static final String CANNOT_CONNECT = "08001";
     public static final String REJECTED = "08004";
     public static final String CONNECTION_FAILURE = "08006";
     public static final String INVALID_PARAMETER = "22023";

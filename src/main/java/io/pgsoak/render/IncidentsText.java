@@ -16,7 +16,15 @@ final class IncidentsText {
     private IncidentsText() {}
 
     static String render(Summary summary) {
-        return gaps(summary.gaps()) + outages(summary.outages()) + orders(summary.orders());
+        return gaps(summary.gaps())
+                + outages(summary.outages())
+                + (summary.serverRestarts() == 0
+                        ? ""
+                        : Labels.line(
+                                "Restarts",
+                                "The server restarted, crashed or failed over "
+                                        + Words.count(summary.serverRestarts(), "time")))
+                + orders(summary.orders());
     }
 
     private static String gaps(List<Summary.Gap> gaps) {

@@ -1,21 +1,19 @@
 package io.pgsoak.render;
 
-import java.util.HashMap;
-import java.util.Map;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.pgsoak.model.Labelled;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The one JSON style of commands and routes: times in ISO-8601 UTC, enums in lower case, nulls written out. */
 public final class Json {

@@ -41,6 +41,10 @@ record Incidents(Archive archive) {
                 .toList();
     }
 
+    long serverRestarts() {
+        return events(Set.of(Event.Kind.SERVER_RESTARTED)).count();
+    }
+
     Long commitsLost() {
         return events(Set.of(Event.Kind.COMMITS_LOST))
                 .mapToLong(loss -> loss.figures().getOrDefault("commits", 0.0).longValue())

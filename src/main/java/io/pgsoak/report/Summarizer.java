@@ -112,6 +112,7 @@ public final class Summarizer {
                 consistency == null ? null : ConsistencyView.of(consistency),
                 incidents.gaps(),
                 incidents.outages(),
+                incidents.serverRestarts(),
                 incidents.orders(),
                 limits,
                 freezing,

@@ -62,6 +62,7 @@ public record Summary(
         @Nullable ConsistencyView consistency,
         List<Gap> gaps,
         List<Outage> outages,
+        long serverRestarts,
         List<Order> orders,
         List<Limit> limits,
         Freezing freezing,

@@ -1,6 +1,4 @@
 package io.pgsoak.run;
-import io.pgsoak.run.control.Command;
-import io.pgsoak.run.control.Controls;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Futures;
@@ -15,6 +13,9 @@ import io.pgsoak.model.Regime;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
+import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.Controls;
+import io.pgsoak.sample.Chore;
 import io.pgsoak.sample.Manifest;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.Samplers;
@@ -59,6 +60,9 @@ final class Drive implements AutoCloseable {
         List<Sampler> samplers = new ArrayList<>(Samplers.all(config, grown));
         samplers.add(new SelfSampler(context.dataDir().path()));
         samplers.addAll(load.samplers());
+        if (database.hasSeveralHosts()) {
+            samplers.add(new Chore("failover", database::lookForFailover));
+        }
         sampling = new Sampling(
                 database, load.watchedSchema(), samplers, config.sampling().interval(), timeline::now, this::accept);
     }

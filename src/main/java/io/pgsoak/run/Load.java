@@ -1,28 +1,26 @@
 package io.pgsoak.run;
 
-import io.pgsoak.render.Json;
-import io.pgsoak.sample.activity.InUseSampler;
-import io.pgsoak.workload.InUse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.LoadDriver;
 import io.pgsoak.load.TickSource;
 import io.pgsoak.model.Run;
 import io.pgsoak.pg.Database;
+import io.pgsoak.render.Json;
+import io.pgsoak.sample.Chore;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.activity.ForeignLoad;
 import io.pgsoak.sample.activity.UnansweredSampler;
 import io.pgsoak.sample.server.SliceSampler;
 import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
+import io.pgsoak.workload.InUse;
 import io.pgsoak.workload.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,7 +77,7 @@ final class Load implements AutoCloseable {
         }
         own.ifPresent(load -> {
             samplers.add(new UnansweredSampler(load.driver));
-            samplers.add(new InUseSampler(load.inUse));
+            samplers.add(new Chore("in_use", load.inUse::renew));
             Duration every = config.sampling().sliceInterval();
             if (!every.isZero()) {
                 samplers.add(
@@ -92,7 +90,8 @@ final class Load implements AutoCloseable {
     /** Whether the data is what a run began with, and has not been dropped and loaded again since. */
     boolean hasDataOf(Run run) {
         long seed = Json.read(run.setup().manifest()).at("/pgsoak/dataSeed").asLong();
-        return own.map(load -> !load.data.loadedNow() && load.data.seed() == seed).orElse(true);
+        return own.map(load -> !load.data.loadedNow() && load.data.seed() == seed)
+                .orElse(true);
     }
 
     /** Takes up what the server had acknowledged before a run was resumed, so that a reboot of both hides no loss. */

@@ -1,6 +1,4 @@
 package io.pgsoak.run;
-import io.pgsoak.run.home.DataDir;
-import io.pgsoak.run.control.Controls;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,6 +18,8 @@ import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.control.Controls;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.sample.space.Inventory;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
@@ -43,7 +43,6 @@ public final class Soak {
     private static final Logger LOG = LoggerFactory.getLogger(Soak.class);
     private static final DateTimeFormatter ID =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
-    private static final Duration RETRY = Duration.ofSeconds(2);
 
     /** What a request to stop does to the run. */
     public enum OnStop {
@@ -112,8 +111,9 @@ public final class Soak {
             for (Run run : context.store().runsEverMade()) {
                 if (run.isSettled() && config.asksFor(Json.read(run.setup().configuration()))) {
                     LOG.info(
-                            "Run {} has already done what is configured, and is {}. To repeat it, use 'pgsoak start'.",
+                            "Run {}{} has already done what is configured, and is {}. To repeat it, use 'pgsoak start'.",
                             run.id(),
+                            context.store().read(run.id(), Archive::run).isEmpty() ? ", since deleted," : "",
                             run.state().label());
                     return Optional.empty();
                 }
@@ -125,7 +125,7 @@ public final class Soak {
     /**
      * Does the run, and returns its summary. One that is resumed waits for a target that is down.
      *
-     * @param whenReached called once the target answers; if it throws, no run is recorded
+     * @param whenReached called once the target answers and is fit for the run; if it throws, no run is recorded
      * @throws Stop.Stopped if it is stopped before load begins
      */
     public Summary execute(Runnable whenReached) throws InterruptedException {
@@ -133,27 +133,34 @@ public final class Soak {
             return attempt(whenReached);
         }
         whenReached.run();
-        for (String said = ""; ; ) {
-            try {
-                return attempt(() -> {});
-            } catch (SoakException e) {
-                if (begun || e.kind() != SoakException.Kind.NOT_NOW) {
-                    throw e;
+        Vigil vigil = new Vigil(context, resumed);
+        try {
+            while (true) {
+                try {
+                    return attempt(() -> {});
+                } catch (SoakException e) {
+                    if (begun || e.kind() != SoakException.Kind.NOT_NOW) {
+                        throw e;
+                    }
+                    Optional<Event> stop = vigil.after(e);
+                    if (stop.isPresent()) {
+                        abandon(
+                                resumed,
+                                Run.State.STOPPED,
+                                stop.get().text() + " Its target was not there, so its data was not checked.");
+                        return Conclusion.report(context, resumed.id());
+                    }
+                    waitingSince = vigil.since();
                 }
-                if (!e.problem().equals(said)) {
-                    LOG.warn("{} Run {} waits for the target.", e.problem(), resumed.id());
-                }
-                said = e.problem();
-                waitingSince = requireNonNullElse(waitingSince, Instant.now());
-                context.stop().sleep(RETRY);
             }
+        } finally {
+            context.controls().close();
         }
     }
 
     private Summary attempt(Runnable whenReached) throws InterruptedException {
         Stop stop = context.stop();
         try (Target target = stop.unlessRequested(() -> Target.open(config, context.dataDir(), true))) {
-            whenReached.run();
             if (!examined) {
                 examined = true;
                 Doctor.admit(
@@ -161,6 +168,7 @@ public final class Soak {
                                 () -> Doctor.examine(config, Workloads.of(config), target.database(), Host.here())),
                         resumed != null);
             }
+            whenReached.run();
             try (Load load = stop.unlessRequested(
                     () -> target.explaining(() -> Load.prepare(config, target.database(), context.progress())))) {
                 return Conclusion.report(context, execute(target, load));

@@ -1,5 +1,4 @@
 package io.pgsoak.run;
-import io.pgsoak.run.home.DataDir;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.Config;
@@ -8,6 +7,7 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.ServerVersion;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.server.Keeper;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.server.Tuning;
@@ -52,7 +52,11 @@ public final class Target implements AutoCloseable {
         int clients = config.load().clients();
         Tuning tuning = new Tuning(
                 forRun && Tuning.isShort(config.load().duration()),
-                clients + Workloads.of(config).map(workload -> workload.mix(0, clients).upkeep().size()).orElse(0),
+                clients
+                        + Workloads.of(config)
+                                .map(workload ->
+                                        workload.mix(0, clients).upkeep().size())
+                                .orElse(0),
                 config.target().settings());
         PrivateServer server =
                 PrivateServer.start(dataDir.privateServer(), config.target().binDir(), tuning);

@@ -1,7 +1,5 @@
 package io.pgsoak.web;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
@@ -30,6 +28,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleConsumer;
@@ -80,7 +79,9 @@ public final class Meters implements Observer {
         Gauge.builder(PREFIX + "run_active", () -> status == null ? 0 : 1)
                 .description("1 while a run is going on, paused or not, else 0")
                 .register(registry);
-        Gauge.builder(PREFIX + "run_paused", () -> Optional.ofNullable(status).filter(Status::paused).isPresent() ? 1 : 0)
+        Gauge.builder(
+                        PREFIX + "run_paused",
+                        () -> Optional.ofNullable(status).filter(Status::paused).isPresent() ? 1 : 0)
                 .description("1 while its load is paused, else 0")
                 .register(registry);
         for (AlertName name : AlertName.values()) {

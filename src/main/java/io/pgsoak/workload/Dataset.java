@@ -25,10 +25,13 @@ import org.slf4j.LoggerFactory;
 public final class Dataset {
     private static final Logger LOG = LoggerFactory.getLogger(Dataset.class);
 
-    /** Hears how far a load has come. */
+    /** Hears how far the set-up of a run has come. */
     @FunctionalInterface
     public interface Progress {
         void show(String stage, double done);
+
+        /** Hears why it cannot go on just now. */
+        default void waiting(String why) {}
     }
 
     /**

@@ -11,16 +11,20 @@ public final class InUse implements AutoCloseable {
 
     private final SchemaLocks locks;
     private volatile Handle handle;
+    private int failovers;
 
     InUse(SchemaLocks locks) {
         this.locks = locks;
+        failovers = locks.database().failovers();
         handle = locks.forUse();
     }
 
-    /** Sets the mark again if an outage has removed it. */
+    /** Sets the mark again if an outage or a failover has removed it. */
     public void renew() {
         try {
-            if (!handle.getConnection().isValid(PATIENCE_SECONDS)) {
+            if (failovers != locks.database().failovers()
+                    || !handle.getConnection().isValid(PATIENCE_SECONDS)) {
+                failovers = locks.database().failovers();
                 close();
                 handle = locks.forUse();
             }

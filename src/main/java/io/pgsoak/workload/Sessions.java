@@ -58,6 +58,7 @@ final class Sessions implements AutoCloseable {
                             WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout',
                                            'idle_session_timeout', 'idle_in_transaction_session_timeout')
                             """).mapTo(String.class).list();
+            handle.select(Database.KEEP_ALIVE).mapTo(String.class).one();
             return handle;
         } catch (JdbiException e) {
             handle.close();

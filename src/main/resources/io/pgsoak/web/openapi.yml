@@ -72,7 +72,7 @@ paths:
       operationId: summary
       summary: A run's summary
       responses:
-        "200": {description: The same as `pgsoak report --json`, content: {application/json: {schema: {type: object}}}}
+        "200": {description: The same as `pgsoak report --json`, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/manifest:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -96,7 +96,7 @@ paths:
         - $ref: "#/components/parameters/to"
         - {name: step, in: query, description: Whole seconds, schema: {type: string, examples: ["10", 5m]}}
       responses:
-        "200": {description: The series, content: {application/json: {schema: {type: object}}}}
+        "200": {description: The series, content: {application/json: {schema: {$ref: "#/components/schemas/Series"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/alerts:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -107,7 +107,7 @@ paths:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
       responses:
-        "200": {description: The alerts, content: {application/json: {schema: {type: array, items: {type: object}}}}}
+        "200": {description: The alerts, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Alert"}}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}/events:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -222,6 +222,94 @@ components:
         tps: {type: [number, "null"]}
         target: {type: string}
         workload: {type: string}
+    Summary:
+      description: What is not known is null, never 0. docs/commands.md explains the fields.
+      type: object
+      properties:
+        id: {type: string}
+        state: {enum: [running, finished, stopped, failed]}
+        verdict: {enum: [sustainable, unsustainable, inconclusive]}
+        verdictReason: {type: string}
+        secondsNeeded: {type: [integer, "null"]}
+        remark: {type: [string, "null"]}
+        startedAt: {type: string, format: date-time}
+        endedAt: {type: [string, "null"], format: date-time}
+        target: {type: string}
+        serverVersion: {type: string}
+        workload: {type: string}
+        seconds: {type: number}
+        plannedSeconds: {type: [integer, "null"]}
+        transactions: {type: integer}
+        newOrders: {type: [integer, "null"]}
+        committedNewOrders: {type: [integer, "null"]}
+        errors: {type: [integer, "null"]}
+        unknownOutcomes: {type: [integer, "null"]}
+        commitsLost: {type: [integer, "null"]}
+        retries: {type: [integer, "null"]}
+        dropped: {type: [integer, "null"]}
+        throughput: {type: object}
+        latencyMillis: {$ref: "#/components/schemas/Percentiles"}
+        serviceMillis: {$ref: "#/components/schemas/Percentiles"}
+        transactionTypes: {type: array}
+        upkeep: {type: [object, "null"]}
+        space: {type: object}
+        relations: {type: array}
+        perTransaction: {type: object}
+        wal: {type: object}
+        checkpoints: {type: object}
+        autovacuums: {type: [integer, "null"]}
+        cancelledAutovacuums: {type: [integer, "null"]}
+        waits: {type: array}
+        sampling: {type: object}
+        unavailable: {type: array}
+        consistency: {type: [object, "null"]}
+        gaps: {type: array}
+        outages: {type: array}
+        serverRestarts: {type: integer}
+        orders: {type: array}
+        limits: {type: array}
+        freezing: {type: object}
+        forecasts: {type: object}
+        alerts: {type: array, items: {$ref: "#/components/schemas/Alert"}}
+    Percentiles:
+      description: Milliseconds
+      type: object
+      properties:
+        p50: {type: [number, "null"]}
+        p95: {type: [number, "null"]}
+        p99: {type: [number, "null"]}
+        p999: {type: [number, "null"]}
+        p9999: {type: [number, "null"]}
+        max: {type: [number, "null"]}
+    Series:
+      type: object
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        stepSeconds: {type: integer, description: Longer than was asked for if that would have taken too long}
+        coarser: {type: array, description: "The ranges whose finer frames have expired: from, to and resolutionSeconds"}
+        series: {type: array, items: {$ref: "#/components/schemas/Line"}}
+    Line:
+      type: object
+      properties:
+        name: {type: string}
+        kind: {enum: [gauge, counter, latency]}
+        labels: {type: object, additionalProperties: {type: string}}
+        points:
+          description: Each has a time. A gauge's has mean, min and max; a counter's also increase; a latency's count and millis
+          type: array
+    Alert:
+      type: object
+      properties:
+        name: {type: string}
+        subject: {type: string}
+        cause: {type: string}
+        severity: {enum: [problem, notice]}
+        firedAt: {type: string, format: date-time}
+        resolvedAt: {type: [string, "null"], format: date-time}
+        evidence: {type: string}
+        advice: {type: string}
+        root: {type: [object, "null"], description: "The alert that it follows from: name, subject and firedAt"}
     Event:
       type: object
       properties:

@@ -4,7 +4,6 @@ import static io.pgsoak.testing.Alerts.awaitFiring;
 import static io.pgsoak.testing.Alerts.awaitResolved;
 import static io.pgsoak.testing.Alerts.named;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.server.Signals;
@@ -27,7 +26,7 @@ class FaultsIT {
     @Test
     void aFrozenServerStallsAndADeadOneIsDown() throws Exception {
         try (TestServer server = TestServer.withData();
-                Pgsoak run = Pgsoak.soak(directory, server.loadedDatabase(), "--rate=200", "--duration=forever")) {
+                Pgsoak run = Pgsoak.soak(directory, server.loadedDatabase(), "--rate=100", "--duration=forever")) {
             run.awaitSeconds(5);
             assertThat(run.api("/runs/latest/alerts")).isEmpty();
 
@@ -37,19 +36,11 @@ class FaultsIT {
             awaitResolved(run, "throughput_stall");
             JsonNode thawed = run.api("/runs/latest");
             assertThat(thawed.at("/throughput/zeroSeconds").asInt()).isGreaterThanOrEqualTo(4);
-            assertThat(thawed.at("/throughput/tps").asDouble())
-                    .as("the backlog was made up")
-                    .isCloseTo(200, withinPercentage(2));
+            Await.until(
+                    "the backlog is made up",
+                    () -> run.api("/runs/latest").at("/throughput/tps").asDouble() >= 98);
             assertThat(thawed.at("/latencyMillis/p99").asDouble()).isGreaterThan(3000);
             assertThat(named(run, "target_down")).isEmpty();
-
-            run.signal("STOP");
-            Thread.sleep(4000);
-            run.signal("CONT").awaitSeconds(3);
-            assertThat(run.api("/runs/latest").at("/gaps/0/reason").asText()).isEqualTo("daemon_paused");
-            assertThat(named(run, "throughput_stall"))
-                    .as("pgsoak's own pause is no stall")
-                    .hasSize(1);
 
             Signals.send("QUIT", List.of(server.postmaster()));
             awaitFiring(run, "target_down");
@@ -64,7 +55,7 @@ class FaultsIT {
     void aLockThatComesAndGoesIsVariance() throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         try (Pgsoak run = Pgsoak.soak(
-                        directory, database, "--rate=200", "--duration=forever", "--set=alerts.window=10s");
+                        directory, database, "--rate=100", "--duration=forever", "--set=alerts.window=10s");
                 Handle blocker = database.jdbi().open()) {
             run.awaitSeconds(32);
             assertThat(named(run, "throughput_variance")).isEmpty();

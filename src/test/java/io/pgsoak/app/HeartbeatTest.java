@@ -66,9 +66,7 @@ class HeartbeatTest {
                     .contains(FED)
                     .anyMatch(line -> line.endsWith("cannot be written"));
             heartbeat.advanced(Output.of(Event.gap(Instant.EPOCH, Instant.EPOCH, "test")), status, false);
-            assertThat(afterBeat(heartbeat, manager))
-                    .as("no tick has come")
-                    .isEmpty();
+            assertThat(afterBeat(heartbeat, manager)).as("no tick has come").isEmpty();
 
             heartbeat.loadEnded();
             heartbeat.say("Two\nlines");

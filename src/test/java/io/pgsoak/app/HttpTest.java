@@ -9,7 +9,13 @@ import io.dropwizard.core.setup.Environment;
 import io.pgsoak.app.remote.Client;
 import io.pgsoak.app.remote.Contact;
 import io.pgsoak.config.Config;
+import io.pgsoak.model.Event;
 import io.pgsoak.render.Json;
+import io.pgsoak.report.AlertView;
+import io.pgsoak.report.Percentiles;
+import io.pgsoak.report.RunListing;
+import io.pgsoak.report.SeriesQuery;
+import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
@@ -22,6 +28,7 @@ import io.pgsoak.web.access.Guard;
 import io.pgsoak.web.access.Token;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -30,6 +37,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -125,6 +133,33 @@ class HttpTest {
     private static JsonNode description() throws IOException {
         String answer = site.send("GET /api/v1/openapi.json", new byte[0]);
         return Json.read(answer.substring(answer.indexOf("\r\n\r\n")));
+    }
+
+    @Test
+    void theDescribedFieldsAreThoseThatAreServed() throws IOException {
+        JsonNode schemas = description().at("/components/schemas");
+        Map.of(
+                        "Summary",
+                        Summary.class,
+                        "Percentiles",
+                        Percentiles.class,
+                        "Series",
+                        SeriesQuery.Result.class,
+                        "Line",
+                        SeriesQuery.Line.class,
+                        "Alert",
+                        AlertView.class,
+                        "Event",
+                        Event.class,
+                        "Run",
+                        RunListing.class)
+                .forEach((name, type) -> assertThat(
+                                schemas.get(name).get("properties").fieldNames())
+                        .toIterable()
+                        .as(name)
+                        .containsExactlyInAnyOrderElementsOf(Arrays.stream(type.getRecordComponents())
+                                .map(RecordComponent::getName)
+                                .toList()));
     }
 
     @Test

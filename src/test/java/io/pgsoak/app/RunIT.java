@@ -163,7 +163,6 @@ class RunIT {
                 "bgwriter_buffers_total",
                 "wal_bytes_total",
                 "checkpoints_total",
-                
                 "driver_threads",
                 "driver_open_files",
                 "alerts_firing")) {

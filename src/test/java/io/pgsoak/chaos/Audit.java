@@ -32,6 +32,7 @@ final class Audit {
 
     static void conduct(Rig rig, List<Chaos.Blow> blows) throws Exception {
         rig.order("pause");
+        // That includes the backends whose connections were cut while packets were dropped.
         Await.until(
                 "the clients have gone",
                 () -> rig.database()

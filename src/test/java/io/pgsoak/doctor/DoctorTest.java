@@ -11,11 +11,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.CheckupText;
-import io.pgsoak.run.control.Controls;
-import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Workloads;
+import io.pgsoak.run.control.Controls;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Configs;
@@ -216,6 +216,7 @@ class DoctorTest {
                 "store.keepMinutes=forever");
         // A file system with no room at all.
         expect(new OwnDisk(), empty, BLOCKER, "free", "dataDir=/proc/pgsoak");
+        expect(new OwnDisk(), empty, BLOCKER, "guard.minFree", "guard.minFree=900TB");
     }
 
     @Test

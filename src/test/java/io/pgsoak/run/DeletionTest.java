@@ -1,14 +1,14 @@
 package io.pgsoak.run;
-import io.pgsoak.run.home.DataDir;
-import io.pgsoak.run.home.Deletion;
-import io.pgsoak.run.home.Janitor;
-import io.pgsoak.run.control.Controls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Run;
+import io.pgsoak.run.control.Controls;
+import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.home.Deletion;
+import io.pgsoak.run.home.Janitor;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Configs;

@@ -1,21 +1,25 @@
 package io.pgsoak.run;
-import io.pgsoak.run.control.Command;
-import io.pgsoak.run.control.Controls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.pgsoak.app.Exit;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.Controls;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,14 +105,45 @@ class OrdersTest {
 
     @Test
     void theGuardEndsARunWhoseOwnDiskIsNearlyFull(@TempDir Path directory) throws Exception {
-        try (LiveSoak soak = new LiveSoak(
-                directory,
+        List<String> settings = List.of(
                 "target.url=" + TestServer.shared().emptyDatabase().url(),
                 "workload.type=none",
                 "sampling.interval=1s",
-                "guard.minFree=" + 2 * directory.toFile().getUsableSpace() + "B",
-                "guard.patience=2s")) {
-            assertThat(soak.awaitEnd().remark()).contains("pgsoak's own disk has only");
+                "guard.patience=2s");
+        new LiveSoak(directory, settings.toArray(String[]::new)).awaitSeconds(3).close();
+        // The doctor would not let it begin.
+        String more = "guard.minFree=" + 2 * directory.toFile().getUsableSpace() + "B";
+        try (LiveSoak soak = new LiveSoak(
+                directory, Stream.concat(settings.stream(), Stream.of(more)).toArray(String[]::new))) {
+            Summary summary = soak.awaitEnd();
+            assertThat(summary.remark()).contains("pgsoak's own disk has only");
+            assertThat(Exit.of(summary)).isEqualTo(Exit.UNABLE);
+        }
+    }
+
+    @Test
+    void aResumedRunCanBeStoppedWhileItWaitsAndFailsWithoutItsData(@TempDir Path directory) throws Exception {
+        TestDatabase database = TestServer.shared().loadedDatabase();
+        TestDatabase user = database.asNewRole("SUPERUSER");
+        String url = "target.url=" + user.url();
+        new LiveSoak(directory, url).awaitSeconds(1).close();
+        database.execute("UPDATE pgsoak.pgsoak_dataset SET seed = seed + 1");
+        try (LiveSoak soak = new LiveSoak(directory, url)) {
+            assertThat(soak.awaitEnd())
+                    .extracting(Summary::state, Summary::commitsLost)
+                    .containsExactly(Run.State.FAILED, 0L);
+        }
+
+        new LiveSoak(directory, url).awaitSeconds(1).close();
+        database.execute("ALTER ROLE " + user.address().user() + " SET default_transaction_read_only = on");
+        try (LiveSoak soak = new LiveSoak(directory, url)) {
+            Await.until(
+                    "it waits",
+                    () -> catchThrowable(() -> soak.order(new Command.Pause()))
+                            .getMessage()
+                            .contains("waits for its target"));
+            assertThat(soak.end().remark()).contains("by an operator", "not checked");
+            assertThat(soak.isDue()).isFalse();
         }
     }
 

@@ -1,13 +1,16 @@
 package io.pgsoak.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.analysis.Outages;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Severity;
+import io.pgsoak.pg.Database;
 import io.pgsoak.report.Summary;
 import io.pgsoak.server.Signals;
 import io.pgsoak.testing.Await;
@@ -102,11 +105,7 @@ class OutagesTest {
             TestDatabase database = primary.loadedDatabase();
             try (TestServer standby = primary.standby(Map.of())) {
                 TestDatabase successor = standby.database(database.address().database());
-                String both = "target.url="
-                        + database.url()
-                                .replace(
-                                        ":" + database.port(),
-                                        ":" + database.port() + ",127.0.0.1:" + successor.port());
+                String both = "target.url=" + bothHosts(database, successor);
                 long acknowledged;
                 try (LiveSoak soak = new LiveSoak(directory, both)) {
                     soak.awaitSeconds(2);
@@ -138,6 +137,42 @@ class OutagesTest {
                 }
             }
         }
+    }
+
+    @Test
+    void whatIsWatchedFollowsASwitchoverAndAWrongPasswordIsNamed(@TempDir Path directory) throws Throwable {
+        try (TestServer first = new TestServer(null, Map.of());
+                TestServer second = first.standby(Map.of())) {
+            TestDatabase old = first.database("postgres");
+            TestDatabase successor = second.database("postgres");
+            String both = bothHosts(old, successor);
+            assertThatThrownBy(() -> new Database(ConnectionString.parse(
+                                    both.replace(old.address().password(), "wrong"), Map.of()))
+                            .greet())
+                    .hasMessageContaining("password authentication failed");
+
+            try (LiveSoak soak =
+                    new LiveSoak(directory, "target.url=" + both, "workload.type=none", "sampling.interval=1s")) {
+                soak.awaitSeconds(1)
+                        .after(
+                                () -> {
+                                    old.execute(
+                                            "ALTER SYSTEM SET default_transaction_read_only = on",
+                                            "SELECT pg_reload_conf()");
+                                    successor.execute("SELECT pg_promote()");
+                                },
+                                Event.Kind.SERVER_RESTARTED);
+                Await.until(
+                        "no sampler is left behind",
+                        () -> old.number(
+                                        "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'pgsoak sampler'")
+                                == 0);
+            }
+        }
+    }
+
+    private static String bothHosts(TestDatabase first, TestDatabase second) {
+        return first.url().replace(":" + first.port(), ":" + first.port() + ",127.0.0.1:" + second.port());
     }
 
     @Test

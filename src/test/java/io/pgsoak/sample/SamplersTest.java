@@ -1,8 +1,5 @@
 package io.pgsoak.sample;
 
-import io.pgsoak.run.Workloads;
-import io.pgsoak.testing.Configs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -10,8 +7,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.run.Workloads;
 import io.pgsoak.server.Downloads;
 import io.pgsoak.testing.Await;
+import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.TpccLoad;

@@ -1,5 +1,7 @@
 package io.pgsoak.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
@@ -14,11 +16,15 @@ import io.pgsoak.model.Reading;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Tick;
+import io.pgsoak.model.fact.Tables;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Simulation;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,15 +37,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
-import org.tukaani.xz.XZInputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
-import java.math.MathContext;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 
 /**
  * What the detectors judge of a real run, small enough to be kept with the tests. It is xz-compressed text, in blocks of
@@ -61,15 +64,22 @@ public final class Recording {
 
     /** Takes a data directory, and the file to write its latest run to. */
     public static void main(String[] arguments) throws IOException {
-        Set<Metric> judged = Sets.filter(EnumSet.allOf(Metric.class), metric -> JUDGED.matcher(metric.label()).matches());
+        Set<Metric> judged = Sets.filter(
+                EnumSet.allOf(Metric.class),
+                metric -> JUDGED.matcher(metric.label()).matches());
         Map<String, List<Frame>> bySource = new TreeMap<>();
         Instant start = Store.openIfPresent(Path.of(arguments[0], "history.db"))
                 .flatMap(store -> store.read(Store.LATEST, archive -> {
-                    archive.scan(Resolution.RAW, judged, frame -> bySource.computeIfAbsent(frame.source(), unused -> new ArrayList<>()).add(frame));
+                    archive.scan(
+                            Resolution.RAW,
+                            judged,
+                            frame -> bySource.computeIfAbsent(frame.source(), unused -> new ArrayList<>())
+                                    .add(frame));
                     return archive.run().startedAt();
                 }))
                 .orElseThrow();
-        try (Writer out = new OutputStreamWriter(new XZOutputStream(Files.newOutputStream(Path.of(arguments[1])), new LZMA2Options(6)), UTF_8)) {
+        try (Writer out = new OutputStreamWriter(
+                new XZOutputStream(Files.newOutputStream(Path.of(arguments[1])), new LZMA2Options(6)), UTF_8)) {
             for (List<Frame> frames : bySource.values()) {
                 out.write(block(frames, start));
             }
@@ -78,10 +88,14 @@ public final class Recording {
 
     /** Reads one, and passes each value through a function that is also given its series and its second. */
     Recording(InputStream compressed, Doctoring doctoring) throws IOException {
-        for (String block : Splitter.on("\n\n").omitEmptyStrings().split(new String(new XZInputStream(compressed).readAllBytes(), UTF_8))) {
-            List<List<String>> lines = block.lines().map(Splitter.on('\t')::splitToList).toList();
+        for (String block : Splitter.on("\n\n")
+                .omitEmptyStrings()
+                .split(new String(new XZInputStream(compressed).readAllBytes(), UTF_8))) {
+            List<List<String>> lines =
+                    block.lines().map(Splitter.on('\t')::splitToList).toList();
             String source = lines.get(0).get(0);
-            List<SeriesKey> keys = lines.stream().skip(1).map(line -> key(line.get(0))).toList();
+            List<SeriesKey> keys =
+                    lines.stream().skip(1).map(line -> key(line.get(0))).toList();
             long second = 0;
             for (int column = 1; column < lines.get(0).size(); column++) {
                 long since = Long.parseLong(lines.get(0).get(column));
@@ -94,7 +108,8 @@ public final class Recording {
                     }
                 }
                 Instant at = Simulation.START.plusSeconds(second);
-                inputs.add(source.equals(Frame.LOAD) ? tick(at, values) : sample(source, at, values, Math.max(1, since)));
+                inputs.add(
+                        source.equals(Frame.LOAD) ? tick(at, values) : sample(source, at, values, Math.max(1, since)));
             }
         }
         inputs.sort(Comparator.comparing(Input::at).thenComparing(Tick.class::isInstance));
@@ -116,12 +131,24 @@ public final class Recording {
             text.append('\t').append(frame.start().getEpochSecond() - before);
             before = frame.start().getEpochSecond();
         }
-        for (SeriesKey key : frames.stream().flatMap(frame -> frame.values().keySet().stream()).distinct().sorted().toList()) {
-            text.append('\n').append(String.join(",", Lists.asList(key.metric().label(), key.labels().toArray(String[]::new))));
+        for (SeriesKey key : frames.stream()
+                .flatMap(frame -> frame.values().keySet().stream())
+                .distinct()
+                .sorted()
+                .toList()) {
+            text.append('\n')
+                    .append(String.join(
+                            ",", Lists.asList(key.metric().label(), key.labels().toArray(String[]::new))));
             MathContext digits = key.metric().kind() == Metric.Kind.GAUGE ? LEVEL_DIGITS : RATE_DIGITS;
             for (Frame frame : frames) {
                 Bucket bucket = frame.values().get(key);
-                text.append('\t').append(bucket == null ? "" : new BigDecimal(bucket.sum(), digits).stripTrailingZeros().toPlainString());
+                text.append('\t')
+                        .append(
+                                bucket == null
+                                        ? ""
+                                        : new BigDecimal(bucket.sum(), digits)
+                                                .stripTrailingZeros()
+                                                .toPlainString());
             }
         }
         return text + "\n\n";
@@ -149,12 +176,19 @@ public final class Recording {
     }
 
     private static Input sample(String source, Instant at, Map<SeriesKey, Double> values, long seconds) {
+        Map<String, Tables.Table> tables = values.keySet().stream()
+                .filter(key -> key.metric() == Metric.DEAD_ROWS)
+                .collect(Collectors.toMap(SeriesKey::subject, unused -> Tables.Table.PLAIN));
         return new Sample(
                 source,
                 at,
                 values.entrySet().stream()
                         .map(value -> new Reading(
-                                value.getKey(), value.getValue(), 0, value.getKey().metric().kind() == Metric.Kind.GAUGE ? 0 : (double) seconds))
-                        .toList());
+                                value.getKey(),
+                                value.getValue(),
+                                0,
+                                value.getKey().metric().kind() == Metric.Kind.GAUGE ? 0 : (double) seconds))
+                        .toList(),
+                tables.isEmpty() ? List.of() : List.of(new Tables(tables)));
     }
 }

@@ -1,5 +1,7 @@
 package io.pgsoak.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.engine.Engine;
@@ -22,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A real, healthy soak of two hours at 200 tps, with a restart of the server and a {@code kill -9} of pgsoak. */
 class ReplayTest {
@@ -37,17 +38,24 @@ class ReplayTest {
         try (InputStream file = ReplayTest.class.getResourceAsStream("healthy-soak.tsv.xz")) {
             for (Input input : new Recording(file, doctoring).inputs()) {
                 Output output = engine.advance(List.of(input));
-                output.frames().stream().filter(frame -> frame.resolution() == Resolution.RAW).forEach(frame -> {
-                    totals.add(frame);
-                    course.add(frame);
-                });
+                output.frames().stream()
+                        .filter(frame -> frame.resolution() == Resolution.RAW)
+                        .forEach(frame -> {
+                            totals.add(frame);
+                            course.add(frame);
+                        });
                 output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
                 events.addAll(output.events());
             }
         }
         assertThat(events).noneMatch(event -> event.kind() == Event.Kind.UNAVAILABLE);
-        Run run = new Run(Simulation.ID, Simulation.START, new Run.Setup("", "", "", config.load().duration(), false, "{}", "{}"), null);
-        return Verdict.of(new Verdict.Evidence(run, config.terms(), totals, course, List.copyOf(alerts.values()), List.of(), 0));
+        Run run = new Run(
+                Simulation.ID,
+                Simulation.START,
+                new Run.Setup("", "", "", config.load().duration(), false, "{}", "{}"),
+                null);
+        return Verdict.of(
+                new Verdict.Evidence(run, config.terms(), totals, course, List.copyOf(alerts.values()), List.of(), 0));
     }
 
     @Test
@@ -58,7 +66,9 @@ class ReplayTest {
         assertThat(alerts.values())
                 .filteredOn(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
                 .allMatch(alert -> alert.name() == AlertName.TARGET_DOWN);
-        assertThat(events).filteredOn(event -> event.kind() == Event.Kind.OUTAGE).hasSize(1);
+        assertThat(events)
+                .filteredOn(event -> event.kind() == Event.Kind.OUTAGE)
+                .hasSize(1);
     }
 
     @Test
@@ -72,6 +82,8 @@ class ReplayTest {
         });
 
         assertThat(verdict.answer()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
-        assertThat(alerts.values()).extracting(Alert::name).contains(AlertName.RATE_NOT_MET, AlertName.VACUUM_BEHIND, AlertName.MEMORY_GROWING);
+        assertThat(alerts.values())
+                .extracting(Alert::name)
+                .contains(AlertName.RATE_NOT_MET, AlertName.VACUUM_BEHIND, AlertName.MEMORY_GROWING);
     }
 }

@@ -10,7 +10,6 @@ import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -66,7 +66,7 @@ public final class DiskGuard {
                     ? requireNonNullElse(ownLowSince, now)
                     : null;
             if (hasWaited(ownLowSince, now) && !regime.isHeldByGuard()) {
-                return stop(now, "pgsoak's own disk has only " + Words.bytes(own.last()) + " free.", Map.of());
+                return stop(now, "pgsoak's own disk" + hasOnly(own.last()), Map.of());
             }
         }
         if (config.load().onlyWatches()) {
@@ -98,8 +98,8 @@ public final class DiskGuard {
                 Event.Kind.PAUSED,
                 now,
                 Regime.GUARD,
-                "The load is paused, because the target's disk has only " + Words.bytes(Math.max(0, present.bytes))
-                        + " free. The run ends unless there is more room within "
+                "The load is paused, because the target's disk" + hasOnly(present.bytes)
+                        + " The run ends unless there is more room within "
                         + Words.duration(config.guard().patience()) + "."));
     }
 
@@ -144,10 +144,7 @@ public final class DiskGuard {
                     "The load goes on, since the target's disk has " + Words.bytes(free) + " free again."));
         }
         return hasWaited(heldSince, now)
-                ? stop(
-                        now,
-                        "the target's disk has only " + Words.bytes(Math.max(0, free)) + " free.",
-                        Map.of(TARGET_FREE, free))
+                ? stop(now, "the target's disk" + hasOnly(free), Map.of(TARGET_FREE, free))
                 : Optional.empty();
     }
 
@@ -171,6 +168,11 @@ public final class DiskGuard {
         return (before.bytes - bytes)
                 * 1000
                 / (double) Math.max(1000, Duration.between(before.at, now).toMillis());
+    }
+
+    private String hasOnly(double free) {
+        return " has only " + Words.bytes(Math.max(0, free)) + " free" + (free < reserve ? "" : " and is filling fast")
+                + ", and guard.minFree is " + Words.bytes(reserve) + ".";
     }
 
     private boolean hasWaited(@Nullable Instant since, Instant now) {

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** WAL piles up for a slot that is not read, or for an archiver that does not get it away. */
 public final class WalRetained implements Detector {
@@ -161,8 +160,6 @@ public final class WalRetained implements Detector {
     private static boolean hasPointsBefore(Scene scene, Series series, Duration span) {
         return series.between(Instant.EPOCH, scene.ago(span).plus(scene.interval())).length > 0;
     }
-
-    
 
     /** Whether the foot of each third of a long span lies above the top of the third before last. */
     private static boolean isRising(Scene scene, Series levels) {

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /** One table's dead rows of late, and what they say of its vacuums. A sawtooth is healthy, however high it sits. */
 final class DeadRows {
@@ -91,8 +90,7 @@ final class DeadRows {
         if (slow && Stats.max(dead) >= many && busy(scene, table) >= BUSY) {
             return false;
         }
-        boolean cameDown = vacuums(scene, table, span) > 0
-                && Stats.hasFallen(dead, 0.9);
+        boolean cameDown = vacuums(scene, table, span) > 0 && Stats.hasFallen(dead, 0.9);
         return last < many || cameDown || (last <= trigger && last < wasteful());
     }
 

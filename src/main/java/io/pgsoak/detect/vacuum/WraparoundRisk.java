@@ -22,7 +22,6 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Reaching the age for freezing is healthy. This is for a server that does not get back under it. */
 public final class WraparoundRisk implements Detector {

@@ -1,7 +1,5 @@
 package io.pgsoak.sample.space;
 
-import org.junit.jupiter.api.Tag;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.history.FrameSum;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What can happen to tables while they are watched. */
@@ -164,8 +163,8 @@ class DisturbancesTest {
     private static void manyTables(int tables) throws Exception {
         try (TestServer server = new TestServer(null, Map.of("autovacuum", "off"))) {
             TestDatabase database = server.emptyDatabase();
-            database.execute(
-                    "DO $$ BEGIN FOR i IN 1.." + tables + " LOOP EXECUTE format('CREATE TABLE t%s AS SELECT 1 AS i', i); COMMIT; END LOOP; END $$");
+            database.execute("DO $$ BEGIN FOR i IN 1.." + tables
+                    + " LOOP EXECUTE format('CREATE TABLE t%s AS SELECT 1 AS i', i); COMMIT; END LOOP; END $$");
             Await.until(
                     "the rows are counted",
                     () -> database.number("SELECT sum(n_live_tup) FROM pg_stat_user_tables") == tables);

@@ -1,14 +1,14 @@
 package io.pgsoak.app.command.data;
-import io.pgsoak.app.command.SoakCommand;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.Framework;
+import io.pgsoak.app.command.SoakCommand;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Target;
 import io.pgsoak.run.Workloads;
+import io.pgsoak.run.home.DataDir;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.workload.Dataset;
 import java.util.Optional;

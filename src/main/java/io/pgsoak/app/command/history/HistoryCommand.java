@@ -1,7 +1,7 @@
 package io.pgsoak.app.command.history;
-import io.pgsoak.app.command.CommonOptions;
 
 import io.pgsoak.app.Console;
+import io.pgsoak.app.command.CommonOptions;
 import io.pgsoak.model.Run;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;

@@ -1,0 +1,74 @@
+package io.pgsoak.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.engine.Output;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Regime;
+import io.pgsoak.model.Run;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.Controls;
+import io.pgsoak.store.RunWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A resumed run's wait for its target, in which an operator can still end it or add a note. */
+final class Vigil {
+    private static final Logger LOG = LoggerFactory.getLogger(Vigil.class);
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final int POLLS_BETWEEN_ATTEMPTS = 20;
+
+    private final Soak.Context context;
+    private final Run run;
+    private @Nullable Instant since;
+    private @Nullable Event stop;
+    private String said = "";
+
+    Vigil(Soak.Context context, Run run) {
+        this.context = context;
+        this.run = run;
+    }
+
+    /** When the target was first found not to be there. */
+    @Nullable
+    Instant since() {
+        return since;
+    }
+
+    /** Waits until it is time for the next attempt, and returns the order to end the run if one has come. */
+    Optional<Event> after(SoakException failure) throws InterruptedException {
+        if (!failure.problem().equals(said)) {
+            LOG.warn("{} Run {} waits for the target.", failure.problem(), run.id());
+        }
+        said = failure.problem();
+        since = requireNonNullElse(since, Instant.now());
+        context.progress().waiting(said);
+        context.controls().open(run.id());
+        for (int poll = 0; poll < POLLS_BETWEEN_ATTEMPTS && stop == null; poll++) {
+            context.controls().serve(this::carryOut);
+            context.stop().sleep(POLL);
+        }
+        return Optional.ofNullable(stop);
+    }
+
+    private Event carryOut(Command command) {
+        if (stop != null || !(command instanceof Command.End || command instanceof Command.Note)) {
+            throw new Controls.Refused("The run waits for its target, and can only be stopped. " + said);
+        }
+        Event event = command.toEvent(Regime.initial(null), Instant.now().truncatedTo(ChronoUnit.MILLIS));
+        try (RunWriter writer = context.store().writer(run.id())) {
+            writer.append(List.of(Output.of(event)));
+        } catch (SoakException e) {
+            throw new Controls.Refused(e.problem());
+        }
+        stop = command instanceof Command.End ? event : null;
+        return event;
+    }
+}
