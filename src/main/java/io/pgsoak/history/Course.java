@@ -28,6 +28,7 @@ public final class Course {
             Metric.THROUGHPUT_TPS,
             Metric.TARGET_UP,
             Metric.DATABASE_SIZE_BYTES,
+            Metric.OTHER_DATABASES_BYTES,
             Metric.LIVE_GROWTH_BYTES,
             Metric.BLOAT_GROWTH_BYTES,
             Metric.RELATION_BLOAT_BYTES,

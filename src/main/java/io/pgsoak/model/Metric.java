@@ -32,6 +32,7 @@ public enum Metric implements Labelled {
 
     TARGET_UP(Kind.GAUGE, "1 while the target answers, else 0"),
     DATABASE_SIZE_BYTES(Kind.GAUGE, "Size of the target database"),
+    OTHER_DATABASES_BYTES(Kind.GAUGE, "Size of the server's other databases, where target.diskCapacity is set"),
     TABLES_WATCHED(Kind.GAUGE, "Tables that are watched, by name or among the others"),
     LIVE_BYTES(Kind.GAUGE, "Size that the measured tables and indexes would have if they were rebuilt"),
     BLOAT_BYTES(Kind.GAUGE, "What rebuilding the measured tables and indexes would give back"),

@@ -1,5 +1,7 @@
 package io.pgsoak.sample;
 
+import io.pgsoak.sample.server.OtherDatabasesSampler;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.sample.activity.AutovacuumSampler;
 import io.pgsoak.sample.activity.BlockingSampler;
@@ -62,6 +64,9 @@ public final class Samplers {
                 new CpuSampler(),
                 new MemorySampler(),
                 new DiskSampler()));
+        if (config.target().diskCapacity() != null) {
+            samplers.add(new OtherDatabasesSampler());
+        }
         if (!config.sampling().queries().isEmpty()) {
             samplers.add(new UserGaugeSampler(config.sampling().queries()));
         }

@@ -1,5 +1,10 @@
 package io.pgsoak.app;
 
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.report.AlertView;
+import io.pgsoak.report.Summary;
+import io.pgsoak.testing.LiveSoak;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.testing.Pgsoak;
@@ -72,7 +77,7 @@ class BadInputIT {
                 "--port=0",
                 "--data-dir",
                 Files.createFile(directory.resolve("file")).resolve("var").toString());
-        try (Pgsoak first = Pgsoak.soak(directory, TestServer.shared().loadedDatabase(), "--rate=1")) {
+        try (Pgsoak first = Pgsoak.soak(directory, TestServer.shared().emptyDatabase(), "--workload=none")) {
             assertRefused(3, "is in use by another pgsoak (process ", "run", "--port=0");
         }
     }
@@ -86,9 +91,10 @@ class BadInputIT {
                         .get("consistent")
                         .asBoolean())
                 .isFalse();
-        try (Pgsoak run = Pgsoak.soak(directory, database, "--duration=1s")) {
-            assertThat(run.json(1).get("verdictReason").asText()).contains("inconsistent");
-            assertThat(run.json(1).get("alerts").findValuesAsText("name")).contains("data_inconsistent");
+        try (LiveSoak run = new LiveSoak(directory, "target.url=" + database.url(), "workload.duration=1s", "sampling.sliceInterval=never")) {
+            Summary summary = run.awaitEnd();
+            assertThat(summary.verdictReason()).contains("inconsistent");
+            assertThat(summary.alerts()).extracting(AlertView::name).contains(AlertName.DATA_INCONSISTENT);
         }
     }
 }

@@ -60,7 +60,7 @@ class FaultsOverTimeIT {
 
     @Test
     void failingAndSlowTransactionsAndADiskThatFills() throws Exception {
-        TestDatabase database = TestServer.shared().emptyDatabase();
+        TestDatabase database = TestServer.shared().loadedDatabase();
         try (Pgsoak run = Pgsoak.soak(
                 directory,
                 database,

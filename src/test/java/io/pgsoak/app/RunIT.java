@@ -68,7 +68,7 @@ class RunIT {
         TestDatabase database = TestServer.shared().loadedDatabase();
         long ordersBefore = database.number(NEXT_ORDERS);
         long walBefore = database.number(WAL_POSITION);
-        try (Pgsoak run = Pgsoak.soak(directory, database, "--duration=forever")) {
+        try (Pgsoak run = Pgsoak.soak(directory, database, "--duration=forever", "--rate=200")) {
             run.awaitSeconds(3);
             database.execute("CHECKPOINT");
             assertThat(database.cut("sampler")).isPositive();

@@ -1,5 +1,7 @@
 package io.pgsoak.app;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class ServerIT {
     private static final String[] SERVER = {"server", "--port=0", "--warehouses=1", "--rate=100", "--duration=22s"};
 

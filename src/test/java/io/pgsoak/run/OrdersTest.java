@@ -75,7 +75,7 @@ class OrdersTest {
         try (TestServer server = TestServer.withData()) {
             TestDatabase database = server.loadedDatabase();
             long used = database.number(
-                    "SELECT pg_database_size(current_database()) + sum(size)::bigint FROM pg_ls_waldir()");
+                    "SELECT (SELECT sum(pg_database_size(oid)) FROM pg_database) + sum(size) FROM pg_ls_waldir()");
             // Unlogged, so that dropping it gives all its room back.
             Executable fill = () -> database.execute(
                     "CREATE UNLOGGED TABLE pgsoak.ballast AS SELECT repeat('x', 1000) FROM generate_series(1, 120000)");

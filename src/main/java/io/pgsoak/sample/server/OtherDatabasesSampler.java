@@ -1,0 +1,29 @@
+package io.pgsoak.sample.server;
+
+import io.pgsoak.model.Metric;
+import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.Readings;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import io.pgsoak.sample.Sampler;
+
+/** What the server's other databases take of {@code target.diskCapacity}. That lists all their files, so it is seldom asked. */
+public final class OtherDatabasesSampler implements Sampler {
+    private static final Duration LEAST_INTERVAL = Duration.ofMinutes(1);
+
+    @Override
+    public String name() {
+        return "other_databases";
+    }
+
+    @Override
+    public Duration every(Duration interval) {
+        return Collections.max(List.of(interval, LEAST_INTERVAL));
+    }
+
+    @Override
+    public void read(Probe probe, Readings readings) {
+        readings.add(Metric.OTHER_DATABASES_BYTES.of(), probe.row("other_databases").number("bytes"));
+    }
+}
