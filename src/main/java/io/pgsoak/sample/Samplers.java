@@ -1,7 +1,5 @@
 package io.pgsoak.sample;
 
-import io.pgsoak.sample.server.OtherDatabasesSampler;
-
 import io.pgsoak.config.Config;
 import io.pgsoak.sample.activity.AutovacuumSampler;
 import io.pgsoak.sample.activity.BlockingSampler;
@@ -17,6 +15,7 @@ import io.pgsoak.sample.server.BackgroundWriterSampler;
 import io.pgsoak.sample.server.CheckpointSampler;
 import io.pgsoak.sample.server.DatabaseSampler;
 import io.pgsoak.sample.server.IoSampler;
+import io.pgsoak.sample.server.OtherDatabasesSampler;
 import io.pgsoak.sample.server.PulseSampler;
 import io.pgsoak.sample.server.ReplicationSampler;
 import io.pgsoak.sample.server.RestartSampler;

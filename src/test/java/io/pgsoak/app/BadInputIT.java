@@ -1,12 +1,11 @@
 package io.pgsoak.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.LiveSoak;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -91,7 +90,8 @@ class BadInputIT {
                         .get("consistent")
                         .asBoolean())
                 .isFalse();
-        try (LiveSoak run = new LiveSoak(directory, "target.url=" + database.url(), "workload.duration=1s", "sampling.sliceInterval=never")) {
+        try (LiveSoak run = new LiveSoak(
+                directory, "target.url=" + database.url(), "workload.duration=1s", "sampling.sliceInterval=never")) {
             Summary summary = run.awaitEnd();
             assertThat(summary.verdictReason()).contains("inconsistent");
             assertThat(summary.alerts()).extracting(AlertView::name).contains(AlertName.DATA_INCONSISTENT);

@@ -91,8 +91,10 @@ class SamplersTest {
         loaded.execute(
                 "CREATE EXTENSION pg_stat_statements", "SELECT pg_create_physical_replication_slot('kept', true)");
         try (TpccLoad load = new TpccLoad(loaded, "workload.clients=1");
-                Watcher watcher =
-                        new Watcher(loaded, "target.diskCapacity=1TB", "sampling.queries.orders=SELECT count(*) FROM pgsoak.district; -- ten")) {
+                Watcher watcher = new Watcher(
+                        loaded,
+                        "target.diskCapacity=1TB",
+                        "sampling.queries.orders=SELECT count(*) FROM pgsoak.district; -- ten")) {
             Await.until(
                     "sessions are seen to be active",
                     () -> !watcher.sample().all(Metric.WAIT_SECONDS).isEmpty());

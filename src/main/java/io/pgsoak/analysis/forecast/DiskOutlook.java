@@ -55,7 +55,12 @@ public final class DiskOutlook {
         double dataFree = last(Metric.DISK_FREE_BYTES.of("data"), Double.NaN);
         double walFree = last(Metric.DISK_FREE_BYTES.of("wal"), dataFree);
         Long capacity = terms.diskCapacity();
-        double allowed = capacity == null ? Double.NaN : capacity - last(Metric.DATABASE_SIZE_BYTES.of(), 0) - last(Metric.OTHER_DATABASES_BYTES.of(), 0) - walBytes;
+        double allowed = capacity == null
+                ? Double.NaN
+                : capacity
+                        - last(Metric.DATABASE_SIZE_BYTES.of(), 0)
+                        - last(Metric.OTHER_DATABASES_BYTES.of(), 0)
+                        - walBytes;
         boolean measured = Double.isNaN(allowed) || dataFree < allowed;
         dataRoom = measured ? dataFree : allowed;
         walRoom = measured && Math.abs(walFree - dataFree) > SAME_DISK * dataFree ? walFree : Double.NaN;

@@ -154,7 +154,12 @@ public final class DiskGuard {
         DoubleStream allowed = capacity == null
                 ? DoubleStream.empty()
                 : recent.get(Metric.DATABASE_SIZE_BYTES.of()).last().stream()
-                        .map(size -> capacity - size - recent.get(Metric.WAL_SIZE_BYTES.of()).last().orElse(0) - recent.get(Metric.OTHER_DATABASES_BYTES.of()).last().orElse(0));
+                        .map(size -> capacity
+                                - size
+                                - recent.get(Metric.WAL_SIZE_BYTES.of()).last().orElse(0)
+                                - recent.get(Metric.OTHER_DATABASES_BYTES.of())
+                                        .last()
+                                        .orElse(0));
         return DoubleStream.concat(
                         allowed,
                         recent.all(Metric.DISK_FREE_BYTES).values().stream()

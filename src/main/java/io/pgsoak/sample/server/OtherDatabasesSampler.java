@@ -3,10 +3,10 @@ package io.pgsoak.sample.server;
 import io.pgsoak.model.Metric;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Sampler;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import io.pgsoak.sample.Sampler;
 
 /** What the server's other databases take of {@code target.diskCapacity}. That lists all their files, so it is seldom asked. */
 public final class OtherDatabasesSampler implements Sampler {
@@ -24,6 +24,7 @@ public final class OtherDatabasesSampler implements Sampler {
 
     @Override
     public void read(Probe probe, Readings readings) {
-        readings.add(Metric.OTHER_DATABASES_BYTES.of(), probe.row("other_databases").number("bytes"));
+        readings.add(
+                Metric.OTHER_DATABASES_BYTES.of(), probe.row("other_databases").number("bytes"));
     }
 }
