@@ -10,6 +10,7 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.Agenda;
 import io.pgsoak.run.Observer;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
@@ -58,7 +59,7 @@ public final class Daemon implements Starter, Observer {
     /** Returns when it is stopped. */
     public void serve() throws InterruptedException {
         try (Station station = new Station(config, stop, Soak.OnStop.LEAVE_TO_RESUME, this, List.of(this))) {
-            Optional<Soak> due = Soak.due(config, station.context());
+            Optional<Soak> due = Agenda.due(config, station.context());
             windingDown = due.isEmpty();
             if (due.isPresent()) {
                 ended(station, due.get().execute(station::awaitHttp));

@@ -47,20 +47,10 @@ public record LoadConfig(
                 workload.has("rate") ? Double.valueOf(workload.number("rate", LEAST_RATE, MOST_RATE)) : null,
                 duration,
                 workload.has("seed") ? Long.valueOf(workload.whole("seed", 0, Long.MAX_VALUE)) : null,
-                lifetime(workload));
-    }
-
-    private static @Nullable Duration lifetime(Section workload) {
-        String key = "connectionLifetime";
-        if (!workload.has(key)) {
-            return null;
-        }
-        if (workload.text(key).strip().equalsIgnoreCase("transaction")) {
-            return Duration.ZERO;
-        }
-        return Durations.parse(workload.text(key))
-                .filter(time -> time.toSeconds() >= 1 && time.toDays() <= 3650)
-                .orElseThrow(() -> workload.wrong(key, "the word transaction, or a duration from 1s to 3650d"));
+                workload.has("connectionLifetime")
+                        ? workload.durationOr(
+                                "transaction", "connectionLifetime", Duration.ofSeconds(1), Duration.ofDays(3650))
+                        : null);
     }
 
     public boolean onlyWatches() {

@@ -42,9 +42,7 @@ public record SamplingConfig(
         return new SamplingConfig(
                 sampling.duration("interval", Duration.ofSeconds(1), Duration.ofMinutes(10)),
                 sampling.size("bloatBudget", 1L << 30),
-                sampling.text("sliceInterval").strip().equalsIgnoreCase("never")
-                        ? Duration.ZERO
-                        : sampling.duration("sliceInterval", Duration.ofSeconds(1), Duration.ofMinutes(30)),
+                sampling.durationOr("never", "sliceInterval", Duration.ofSeconds(1), Duration.ofMinutes(30)),
                 queries);
     }
 }

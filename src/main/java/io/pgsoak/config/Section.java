@@ -122,6 +122,15 @@ public final class Section {
                                 + Words.duration(most)));
     }
 
+    /** A duration, or a word that stands for none at all. */
+    public Duration durationOr(String word, String key, Duration least, Duration most) {
+        try {
+            return text(key).strip().equalsIgnoreCase(word) ? Duration.ZERO : duration(key, least, most);
+        } catch (SoakException e) {
+            throw wrong(key, word + ", or a duration from " + Words.duration(least) + " to " + Words.duration(most));
+        }
+    }
+
     /** A size in PostgreSQL's units, which are powers of 1024. Only 0 may go without one. */
     public long size(String key, long most) {
         Matcher size = SIZE.matcher(text(key).strip().toLowerCase(Locale.ROOT));

@@ -8,6 +8,8 @@ import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Panel;
 import io.pgsoak.detect.Scene;
 import io.pgsoak.detect.disk.DiskGuard;
+import io.pgsoak.detect.service.CommitsLost;
+import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Counters;
@@ -37,8 +39,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a run's inputs into history and alerts. Each tick moves its time on, and is the moment at which it judges. */
@@ -78,6 +82,12 @@ public final class Engine {
             count(frame);
         });
         regime = past.regime(config.load().rate());
+        past.events(
+                        Set.of(Event.Kind.COMMITS_LOST, Event.Kind.CONDITION_BROKEN),
+                        Instant.EPOCH,
+                        Archive.FOR_EVER,
+                        Integer.MAX_VALUE)
+                .forEach(recent::add);
         past.events(Outages.KINDS, Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE)
                 .forEach(outages::recall);
     }
@@ -134,9 +144,20 @@ public final class Engine {
         return new Output(frames, alerts, events);
     }
 
-    /** Closes what is still open, when no more ticks will come. */
-    public Output interrupt() {
-        return new Output(List.of(), List.of(), outages.cutShort().stream().toList());
+    /** Closes what is still open when no more ticks will come, and raises the damage that was found during a pause. */
+    public Output interrupt(Instant at) {
+        String schema = config.target().schema();
+        List<AlertChange> alerts = new ArrayList<>();
+        BiConsumer<AlertName, List<Finding>> raise = (name, findings) -> findings.stream()
+                .filter(unused -> !panel.isFiring(name) && !config.alerts().isSilenced(name, schema))
+                .forEach(finding -> panel.raise(name, finding, at).ifPresent(alerts::add));
+        raise.accept(AlertName.COMMITS_LOST, CommitsLost.in(recent, schema));
+        raise.accept(AlertName.DATA_INCONSISTENT, DataInconsistent.in(recent, schema));
+        return new Output(
+                List.of(),
+                alerts,
+                Stream.concat(outages.cutShort().stream(), alerts.stream().flatMap(change -> change.event().stream()))
+                        .toList());
     }
 
     /** Fires an alert for a fault that was found after the load. */

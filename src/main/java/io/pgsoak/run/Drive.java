@@ -110,7 +110,7 @@ final class Drive implements AutoCloseable {
         sampling.close();
         advance(List.of(), engine, journal);
         load.keepLedger(journal, true);
-        announce(engine.interrupt(), engine, journal);
+        announce(engine.interrupt(timeline.now().truncatedTo(ChronoUnit.SECONDS)), engine, journal);
     }
 
     /** Puts something on the timeline, from any thread. */

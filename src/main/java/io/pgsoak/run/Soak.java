@@ -2,7 +2,6 @@ package io.pgsoak.run;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
@@ -15,7 +14,6 @@ import io.pgsoak.model.Regime;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
-import io.pgsoak.render.Json;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Controls;
@@ -35,12 +33,9 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One run from start to end: the target, the data, the load, and the check of the data afterwards. */
 public final class Soak {
-    private static final Logger LOG = LoggerFactory.getLogger(Soak.class);
     private static final DateTimeFormatter ID =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
@@ -82,44 +77,15 @@ public final class Soak {
         return new Soak(config, context, null);
     }
 
+    /** Takes the configuration that the run is to go on with. */
+    static Soak resuming(Run run, Config config, Context context) {
+        return new Soak(config, context, run);
+    }
+
     /** For a drill, whose server is set up to be unfit. */
     public Soak withoutDoctor() {
         examined = true;
         return this;
-    }
-
-    /** The run on this target that has not ended. */
-    public static Optional<Soak> unfinished(Config config, Context context) {
-        for (Run run : context.store().runs(1)) {
-            JsonNode stored = Json.read(run.setup().configuration());
-            if (run.state() == Run.State.RUNNING && config.hasTargetOf(stored)) {
-                if (!config.asksFor(stored)) {
-                    LOG.info("Run {} is unfinished, and goes on with the load that it began with.", run.id());
-                }
-                return Optional.of(new Soak(config.resuming(stored), context, run));
-            }
-        }
-        return Optional.empty();
-    }
-
-    /**
-     * What a daemon is to do: go on with the unfinished run, or start the configured one unless that has been done, or
-     * was stopped by an operator or the guard.
-     */
-    public static Optional<Soak> due(Config config, Context context) {
-        return unfinished(config, context).or(() -> {
-            for (Run run : context.store().runsEverMade()) {
-                if (run.isSettled() && config.asksFor(Json.read(run.setup().configuration()))) {
-                    LOG.info(
-                            "Run {}{} has already done what is configured, and is {}. To repeat it, use 'pgsoak start'.",
-                            run.id(),
-                            context.store().read(run.id(), Archive::run).isEmpty() ? ", since deleted," : "",
-                            run.state().label());
-                    return Optional.empty();
-                }
-            }
-            return Optional.of(fresh(config, context));
-        });
     }
 
     /**

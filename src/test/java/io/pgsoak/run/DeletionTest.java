@@ -62,8 +62,8 @@ class DeletionTest {
                 new Controls(),
                 (stage, done) -> {},
                 List.of());
-        assertThat(Soak.due(config, context)).isEmpty();
-        assertThat(Soak.due(Configs.of("workload.clients=5"), context)).isPresent();
+        assertThat(Agenda.due(config, context)).isEmpty();
+        assertThat(Agenda.due(Configs.of("workload.clients=5"), context)).isPresent();
     }
 
     @Test

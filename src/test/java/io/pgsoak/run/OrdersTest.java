@@ -9,6 +9,7 @@ import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Command;
 import io.pgsoak.run.control.Controls;
@@ -74,6 +75,8 @@ class OrdersTest {
     void theGuardPausesForAFullTargetGoesOnWhenThereIsRoomAndElseEndsTheRun(@TempDir Path directory) throws Throwable {
         try (TestServer server = TestServer.withData()) {
             TestDatabase database = server.loadedDatabase();
+            // WAL grows in lumps, and at first quickly.
+            database.execute("ALTER SYSTEM SET full_page_writes = off", "SELECT pg_reload_conf()");
             long used = database.number(
                     "SELECT (SELECT sum(pg_database_size(oid)) FROM pg_database) + sum(size) FROM pg_ls_waldir()");
             // Unlogged, so that dropping it gives all its room back.
@@ -85,9 +88,13 @@ class OrdersTest {
                     "target.diskCapacity=" + (used + (120 << 20)) + "B",
                     "sampling.interval=1s",
                     "guard.minFree=16MB",
-                    "guard.patience=6s")) {
+                    "guard.patience=8s")) {
                 assertThat(soak.awaitSeconds(3).events(Event.Kind.PAUSED)).isEmpty();
                 soak.after(fill, Event.Kind.PAUSED);
+                Await.until(
+                        "it stays paused",
+                        () -> soak.status().paused()
+                                && soak.status().databaseBytes().orElse(0) > 220 << 20);
                 soak.after(() -> database.execute("DROP TABLE pgsoak.ballast"), Event.Kind.UNPAUSED);
                 soak.awaitSeconds(2).after(fill, Event.Kind.PAUSED);
                 assertThatThrownBy(() -> soak.order(new Command.Resume())).isInstanceOf(Controls.Refused.class);
@@ -144,6 +151,23 @@ class OrdersTest {
                             .contains("waits for its target"));
             assertThat(soak.end().remark()).contains("by an operator", "not checked");
             assertThat(soak.isDue()).isFalse();
+        }
+    }
+
+    @Test
+    void commitsThatWereLostUnderAPausedRunAreFoundWithoutAnyLoad(@TempDir Path directory) throws Exception {
+        TestDatabase database = TestServer.shared().loadedDatabase();
+        String url = "target.url=" + database.url();
+        try (LiveSoak soak = new LiveSoak(directory, url)) {
+            Await.until(
+                    "an order is entered", () -> soak.awaitSeconds(1).summary().committedNewOrders() > 0);
+            soak.order(new Command.Pause());
+        }
+        database.execute("UPDATE pgsoak.district SET d_next_o_id = 3001");
+        try (LiveSoak soak = new LiveSoak(directory, url).awaitSeconds(0)) {
+            Summary summary = soak.end();
+            assertThat(summary.commitsLost()).isGreaterThanOrEqualTo(summary.committedNewOrders());
+            assertThat(summary.alerts()).extracting(AlertView::name).contains(AlertName.COMMITS_LOST);
         }
     }
 

@@ -11,6 +11,7 @@ import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.Agenda;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.control.Command;
@@ -65,7 +66,7 @@ public final class LiveSoak implements AutoCloseable {
                     status = now;
                     stored = written;
                 }));
-        run = new FutureTask<>(() -> Soak.due(config, context).orElseThrow().execute(() -> {}));
+        run = new FutureTask<>(() -> Agenda.due(config, context).orElseThrow().execute(() -> {}));
         new Thread(run, "soak").start();
     }
 
@@ -133,7 +134,7 @@ public final class LiveSoak implements AutoCloseable {
 
     /** Whether a daemon that started now would have a run to do. */
     public boolean isDue() {
-        return Soak.due(config, context).isPresent();
+        return Agenda.due(config, context).isPresent();
     }
 
     @Override

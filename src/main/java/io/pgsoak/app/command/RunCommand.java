@@ -6,6 +6,7 @@ import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.SummaryText;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.Agenda;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.home.DataDir;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ public final class RunCommand extends SoakCommand {
         Summary summary;
         try (Station station = new Station(config, Exit.onSignal())) {
             Soak soak = resume
-                    ? Soak.unfinished(config, station.context()).orElseThrow(() -> nothingToResume(config))
+                    ? Agenda.unfinished(config, station.context()).orElseThrow(() -> nothingToResume(config))
                     : Soak.fresh(config, station.context());
             summary = soak.execute(station::awaitHttp);
         }

@@ -38,13 +38,18 @@ public final class DiskGuard {
     /** Besides two samples, the time that the server goes on writing after the order to pause. */
     private static final Duration BRAKING = Duration.ofSeconds(5);
 
+    /** For this long after a pause, one fall at the pace that caused it is enough for the next. */
+    private static final Duration WARY = Duration.ofMinutes(2);
+
     /** The free bytes at a time, and the pace at which they were taken since the time before. */
     private record Room(Instant at, double bytes, double pace) {}
 
     private final Config config;
     private final double reserve;
     private @Nullable Room room;
-    private double heldAtBytes;
+    /** The room at the last pause, and the pace that was feared. */
+    private Room held = new Room(Instant.EPOCH, 0, 0);
+
     private @Nullable Instant heldSince;
     private @Nullable Instant ownLowSince;
 
@@ -84,16 +89,18 @@ public final class DiskGuard {
             return Optional.empty();
         }
         if (regime.isHeldByGuard()) {
-            return whileHeld(now, present.bytes);
+            return whileHeld(now, present);
         }
         // One large file that somebody has copied in is no pace, so it takes two falls in a row.
-        double pace = before == null ? 0 : Math.max(0, Math.min(before.pace, present.pace));
+        double earlier =
+                Math.max(before == null ? 0 : before.pace, held.at.plus(WARY).isAfter(now) ? held.pace : 0);
+        double pace = Math.max(0, Math.min(earlier, present.pace));
         double seconds = (double)
                 config.sampling().interval().multipliedBy(2).plus(BRAKING).toSeconds();
         if (!measured || regime.isPaused() || present.bytes - pace * seconds >= reserve) {
             return Optional.empty();
         }
-        heldAtBytes = present.bytes;
+        held = new Room(now, present.bytes, pace);
         return Optional.of(Event.of(
                 Event.Kind.PAUSED,
                 now,
@@ -133,15 +140,21 @@ public final class DiskGuard {
                 .of(Scene.SERVER, own ? Severity.PROBLEM : Severity.NOTICE, stop.text()));
     }
 
-    private Optional<Event> whileHeld(Instant now, double free) {
+    private Optional<Event> whileHeld(Instant now, Room present) {
         heldSince = requireNonNullElse(heldSince, now);
-        if (free >= Math.max(heldAtBytes, reserve) + reserve) {
+        double free = present.bytes;
+        // A burst that is over must not end a run whose disk could take another sample's worth of it.
+        double another = held.pace
+                * (double)
+                        config.sampling().interval().plus(BRAKING.dividedBy(2)).toSeconds();
+        boolean burst = present.at.isAfter(held.at) && present.pace < held.pace / 10 && free - another >= 2 * reserve;
+        if (burst || free >= Math.max(held.bytes, reserve) + reserve) {
             heldSince = null;
             return Optional.of(Event.of(
                     Event.Kind.UNPAUSED,
                     now,
                     Regime.GUARD,
-                    "The load goes on, since the target's disk has " + Words.bytes(free) + " free again."));
+                    "The load goes on, since the target's disk has " + Words.bytes(free) + " free."));
         }
         return hasWaited(heldSince, now)
                 ? stop(now, "the target's disk" + hasOnly(free), Map.of(TARGET_FREE, free))

@@ -4,6 +4,7 @@ import io.pgsoak.detect.Detector;
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Scene;
+import io.pgsoak.history.Recent;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Severity;
@@ -25,7 +26,12 @@ public final class CommitsLost implements Detector {
 
     @Override
     public List<Finding> judge(Scene scene) {
-        List<Event> losses = scene.recent().events(Event.Kind.COMMITS_LOST, Instant.EPOCH);
+        return in(scene.recent(), scene.config().target().schema());
+    }
+
+    /** It needs no tick. */
+    public static List<Finding> in(Recent recent, String schema) {
+        List<Event> losses = recent.events(Event.Kind.COMMITS_LOST, Instant.EPOCH);
         if (losses.isEmpty()) {
             return List.of();
         }
@@ -38,7 +44,7 @@ public final class CommitsLost implements Detector {
                         "synchronous_commit does not explain it.",
                         "After a failover, the standby was behind: use synchronous replication. After a crash, check fsync, and whether the disks honour a flush.");
         return List.of(explanation.of(
-                scene.config().target().schema(),
+                schema,
                 allowed ? Severity.NOTICE : Severity.PROBLEM,
                 losses.get(0).text() + (losses.size() == 1 ? "" : " It is not the first loss.")));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgsoak.detect.Detector;
 import io.pgsoak.detect.Finding;
 import io.pgsoak.detect.Scene;
+import io.pgsoak.history.Recent;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Words;
@@ -31,9 +32,14 @@ public final class DataInconsistent implements Detector {
 
     @Override
     public List<Finding> judge(Scene scene) {
-        return scene.recent().events(Event.Kind.CONDITION_BROKEN, Instant.EPOCH).stream()
+        return in(scene.recent(), scene.config().target().schema());
+    }
+
+    /** It needs no tick. */
+    public static List<Finding> in(Recent recent, String schema) {
+        return recent.events(Event.Kind.CONDITION_BROKEN, Instant.EPOCH).stream()
                 .limit(1)
-                .map(broken -> new Finding(scene.config().target().schema(), diagnosis(broken.text())))
+                .map(broken -> new Finding(schema, diagnosis(broken.text())))
                 .toList();
     }
 
