@@ -79,7 +79,8 @@ final class Inspection {
             throw Sqlite.damaged(file, "it ends in the middle of a page");
         }
         if (toWrite || size <= SMALL_BYTES || format < Sqlite.VERSION) {
-            // After a reboot nothing is cached, and the kernel reads ahead in a mapped file, but not around single pages.
+            // After a reboot nothing is cached, and the kernel reads ahead in a mapped file, but not around single
+            // pages.
             Sqlite.pragma(handle, "mmap_size = " + (size <= SMALL_BYTES ? 0 : size));
             quickCheck(handle, "1");
         } else {
