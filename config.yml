@@ -19,6 +19,8 @@ target:
   diskCapacity:
   # The server's log file or directory. Unset, pgsoak asks the server where it is.
   logFile:
+  # What the server costs, in dollars an hour, such as 1.25. 'pgsoak compare' then gives throughput for each dollar.
+  pricePerHour:
   # The private server.
   managed:
     # The directory with postgres, initdb and pg_ctl. Unset, pgsoak looks for one, or else fetches one.

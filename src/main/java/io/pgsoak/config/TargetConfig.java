@@ -49,6 +49,10 @@ public record TargetConfig(
             throw target.wrong(
                     "schema", "a name of 1 to " + LONGEST_NAME_BYTES + " bytes that does not begin with pg_");
         }
+        // Only comparisons use the price, and they read it from the settings that are stored with each run.
+        if (target.has("pricePerHour")) {
+            target.number("pricePerHour", 0.0001, 1_000_000);
+        }
         Section managed = target.section("managed");
         TargetConfig config = new TargetConfig(
                 url == null ? null : ConnectionString.parse(url, environment),

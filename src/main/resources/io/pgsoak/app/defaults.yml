@@ -5,6 +5,7 @@ target:
   schema: pgsoak
   diskCapacity:
   logFile:
+  pricePerHour:
   managed:
     binDir:
     settings:

@@ -72,6 +72,8 @@ class ConfigTest {
             workload=3                               | It must be a group of keys
             workload.clients.more=3                  | cannot be a group of keys
             target.schema=pg_x                       | does not begin with pg_
+            target.pricePerHour=0                    | a number from 0.0001 to 1000000
+            target.pricePerHour=$2                   | target.pricePerHour cannot be '$2'
             target.managed.settings.port=1           | cannot be set
             target.url=${NOT_SET}                    | the environment variable NOT_SET
             sampling.bloatBudget=5                   | a size with its unit
