@@ -1,0 +1,79 @@
+package io.pgsoak.report.compare;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Puts a comparison together. */
+public final class Comparer {
+    private Comparer() {}
+
+    /** Takes the sides that a {@link Lineup} gives. */
+    public static Comparison compare(List<Side> sides, Options options) {
+        checkArgument(sides.size() > 1, "a comparison needs two sides");
+        if (!options.prices().isEmpty() && options.prices().size() != sides.size()) {
+            throw SoakException.badInput(
+                    "There are " + sides.size() + " sides, but "
+                            + Words.count(options.prices().size(), "price") + ".",
+                    "Give one price for each side, in their order.");
+        }
+        List<Pairing> all = IntStream.range(0, sides.size())
+                .mapToObj(index -> new Pairing(sides, index, options))
+                .toList();
+        List<Pairing> challengers = all.subList(1, all.size());
+        List<Comparison.Row> rows = Arrays.stream(Measure.values())
+                .map(measure -> new Comparison.Row(
+                        measure,
+                        measure.title(),
+                        measure.unit(),
+                        measure.better(),
+                        all.stream().map(pairing -> pairing.get(measure)).toList()))
+                .filter(row -> row.name() != Measure.PER_DOLLAR
+                        || row.values().stream().anyMatch(value -> value.value() != null))
+                .toList();
+        return new Comparison(
+                Conclusion.of(challengers),
+                rows.stream().flatMap(row -> row.values().stream()).anyMatch(Comparison.Value::regression),
+                Warnings.of(sides, challengers),
+                sides.stream().map(Comparer::view).toList(),
+                rows,
+                Differences.between(sides),
+                IntStream.range(0, sides.size())
+                        .boxed()
+                        .flatMap(index -> sides.get(index).runs().stream().map(run -> curve(index, run)))
+                        .toList());
+    }
+
+    private static Comparison.SideView view(Side side) {
+        return new Comparison.SideView(
+                side.label(),
+                side.runs().stream()
+                        .map(run -> new Comparison.RunView(
+                                run.id(),
+                                run.workload(),
+                                run.target(),
+                                run.serverVersion(),
+                                run.verdict(),
+                                run.seconds(),
+                                run.transactions()))
+                        .toList());
+    }
+
+    private static Comparison.Curve curve(int side, Contender run) {
+        Trace trace = run.curve();
+        return new Comparison.Curve(
+                side,
+                run.id(),
+                trace.seconds(),
+                trace.transactions(),
+                trace.tps(),
+                trace.p99Millis(),
+                trace.sizeBytes(),
+                trace.bloatBytes(),
+                trace.walBytesPerSecond());
+    }
+}

@@ -1,0 +1,98 @@
+package io.pgsoak.report.compare;
+
+import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Words;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs side by side, relative to the first side. What is not known is null.
+ *
+ * @param regression whether a side has lost more than a limit allows; never without a limit
+ */
+public record Comparison(
+        String conclusion,
+        boolean regression,
+        List<String> warnings,
+        List<SideView> sides,
+        List<Row> measures,
+        List<Difference> differences,
+        List<Curve> curves) {
+
+    /** A side, and its runs. */
+    public record SideView(String label, List<RunView> runs) {}
+
+    /** Which run this is. */
+    public record RunView(
+            String id,
+            String workload,
+            String target,
+            String serverVersion,
+            Verdict.Answer verdict,
+            double seconds,
+            long transactions) {}
+
+    /** One measure, with a value for each side. */
+    public record Row(Measure name, String title, Measure.Unit unit, Measure.Better better, List<Value> values) {}
+
+    /**
+     * One side's value, with its 95% interval.
+     *
+     * @param change a fraction of the first side's value
+     * @param confidence that of the change's interval, such as 0.95
+     * @param regression whether this is a loss past its limit
+     */
+    public record Value(
+            @Nullable Double value,
+            @Nullable Double low,
+            @Nullable Double high,
+            @Nullable Double change,
+            @Nullable Double changeLow,
+            @Nullable Double changeHigh,
+            @Nullable Double confidence,
+            Finding finding,
+            boolean regression) {
+
+        /** A change as people read it, with its sign; from ten times as much it is a factor. */
+        public static String words(double change) {
+            if (change >= 9) {
+                return change >= 999 ? "over 1,000x" : Words.number(change + 1) + "x";
+            }
+            return (change <= -0.0005 ? "-" : "+") + Words.percent(Math.abs(change));
+        }
+
+        /** The change's interval as people read it; empty if it is not known. */
+        public String range() {
+            return changeLow == null || changeHigh == null ? "" : words(changeLow) + " to " + words(changeHigh);
+        }
+
+        boolean differs() {
+            return finding == Finding.BETTER || finding == Finding.WORSE;
+        }
+    }
+
+    /** How a side stands to the first in one measure. */
+    public enum Finding implements Labelled {
+        BASE,
+        BETTER,
+        WORSE,
+        NO_DETECTABLE_DIFFERENCE,
+        UNKNOWN
+    }
+
+    /** A setting, a version or a piece of hardware that is not the same for all runs. */
+    public record Difference(String what, List<@Nullable String> values) {}
+
+    /** One run's {@link Trace}, and the index of its side. */
+    public record Curve(
+            int side,
+            String run,
+            List<Double> seconds,
+            List<Long> transactions,
+            List<Double> tps,
+            List<@Nullable Double> p99Millis,
+            List<@Nullable Double> sizeBytes,
+            List<@Nullable Double> bloatBytes,
+            List<@Nullable Double> walBytesPerSecond) {}
+}

@@ -1,0 +1,13 @@
+package io.pgsoak.report.compare;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.List;
+
+/** One configuration in a comparison: a run, or a group of repeats. */
+public record Side(String label, List<Contender> runs) {
+    public Side {
+        checkArgument(!runs.isEmpty(), "a side needs a run");
+        runs = List.copyOf(runs);
+    }
+}
