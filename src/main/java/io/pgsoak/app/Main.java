@@ -19,7 +19,9 @@ import io.pgsoak.app.command.control.StopCommand;
 import io.pgsoak.app.command.data.DropCommand;
 import io.pgsoak.app.command.data.LoadCommand;
 import io.pgsoak.app.command.data.VerifyCommand;
+import io.pgsoak.app.command.history.CompareCommand;
 import io.pgsoak.app.command.history.DeleteCommand;
+import io.pgsoak.app.command.history.ExportCommand;
 import io.pgsoak.app.command.history.ReportCommand;
 import io.pgsoak.app.command.history.RunsCommand;
 import io.pgsoak.config.Secrets;
@@ -53,7 +55,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Done; the verdict, if any, is sustainable or inconclusive",
-            "1:Done, and the answer is bad: unsustainable, inconsistent data, or a drill that was missed",
+            "1:Done, and the answer is bad: unsustainable, inconsistent data, a regression or a missed drill",
             "2:Wrong usage, configuration or input file; nothing was changed",
             "3:The work could not be done"
         },
@@ -73,6 +75,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             NoteCommand.class,
             RunsCommand.class,
             ReportCommand.class,
+            CompareCommand.class,
+            ExportCommand.class,
             DeleteCommand.class,
             AnalyzeCommand.class,
             DrillCommand.class,

@@ -9,22 +9,22 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Rows of text in aligned columns. */
-final class Table {
+public final class Table {
     private final String alignment;
     private final List<List<String>> rows = new ArrayList<>();
 
     /** Takes a letter for each column: {@code l} to align it left, {@code r} right. */
-    Table(String alignment, String... headings) {
+    public Table(String alignment, String... headings) {
         this.alignment = alignment;
         row(headings);
     }
 
-    void row(String... cells) {
+    public void row(String... cells) {
         checkArgument(cells.length == alignment.length(), "expected %s cells", alignment.length());
         rows.add(Arrays.stream(cells).map(Words::oneLine).toList());
     }
 
-    String render(String indent) {
+    public String render(String indent) {
         int[] widths = IntStream.range(0, alignment.length())
                 .map(column -> rows.stream()
                         .mapToInt(row -> row.get(column).length())

@@ -2,7 +2,10 @@ package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Console;
 import io.pgsoak.app.command.CommonOptions;
+import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
 import java.util.Map;
@@ -39,6 +42,16 @@ abstract class HistoryCommand implements Callable<Integer> {
             Console.INSTANCE.error(
                     "Run " + id + " is unfinished, but no pgsoak is driving it.", "'pgsoak server' resumes it.");
         }
+    }
+
+    static SoakException noSuchRun(String id, DataDir dataDir) {
+        return id.equals(Store.LATEST)
+                ? SoakException.badInput(
+                        "There are no runs in " + dataDir + ".",
+                        "Start one with 'pgsoak run', or give the --data-dir that was used.")
+                : SoakException.badInput(
+                        "There is no run " + Words.quote(Secrets.mask(id)) + " in " + dataDir + ".",
+                        "'pgsoak runs' lists them.");
     }
 
     final void print(Object value, Supplier<String> text) {

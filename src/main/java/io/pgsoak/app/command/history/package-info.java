@@ -1,5 +1,5 @@
 /**
- * The commands that list, show and delete runs.
+ * The commands that list, show, compare, export and delete runs.
  */
 @NullMarked
 package io.pgsoak.app.command.history;

@@ -1,0 +1,104 @@
+package io.pgsoak.app.command.history;
+
+import io.pgsoak.app.Exit;
+import io.pgsoak.config.Secrets;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import io.pgsoak.render.compare.Axis;
+import io.pgsoak.render.compare.ComparisonText;
+import io.pgsoak.render.export.ExportReader;
+import io.pgsoak.report.compare.Comparer;
+import io.pgsoak.report.compare.Comparison;
+import io.pgsoak.report.compare.Contender;
+import io.pgsoak.report.compare.Lineup;
+import io.pgsoak.report.compare.Options;
+import io.pgsoak.report.compare.Side;
+import io.pgsoak.run.home.DataDir;
+import io.pgsoak.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pgsoak compare}. */
+@Command(
+        name = "compare",
+        header = "Put runs side by side, relative to the first.",
+        description = "One run a side cannot show the noise between runs. Make three of each, in turns.",
+        footer = {
+            "%nExamples:",
+            "  pgsoak compare 20260131-093000 latest",
+            "  pgsoak compare before=A,B,C after=D,E,F --max-regression 5%%",
+            "  pgsoak compare here=latest there=./exported --price 0.34 --price 0.68"
+        })
+public final class CompareCommand extends HistoryCommand {
+    @Parameters(
+            arity = "0..*",
+            paramLabel = "RUN",
+            description = "2 to 8 sides. A side is an id, 'latest' or an exported directory, or several repeats with"
+                    + " commas between them. LABEL= before it names it.")
+    private List<String> arguments = new ArrayList<>();
+
+    @Option(
+            names = "--max-regression",
+            paramLabel = "LIMIT",
+            order = 1,
+            description = "Exit with 1 on a detectable loss of more than this, such as 5%%: in throughput and, at a"
+                    + " fixed rate, in p99. One such as wal=10%% is for that measure. Repeatable.")
+    private List<String> limits = new ArrayList<>();
+
+    @Option(
+            names = "--price",
+            paramLabel = "DOLLARS",
+            order = 2,
+            description = "What an hour costs; once for each side. Default: the runs' target.pricePerHour.")
+    private List<String> prices = new ArrayList<>();
+
+    @Option(
+            names = "--axis",
+            paramLabel = "AXIS",
+            order = 3,
+            description = "Overlay the runs on time or on transactions. Default: time.")
+    private String axisName = Axis.TIME.label();
+
+    private final ExportReader exports = new ExportReader();
+
+    @Override
+    int execute(DataDir dataDir, Optional<Store> store) {
+        Axis axis = Labelled.find(Axis.class, axisName)
+                .orElseThrow(() -> SoakException.badInput(
+                        "--axis cannot be " + Words.quote(axisName) + ".", "It must be time or transactions."));
+        Options options = Options.parse(limits, prices);
+        List<Side> sides = Lineup.sides(
+                arguments,
+                name -> store.flatMap(opened -> opened.read(name, Contender::of))
+                        .or(() -> Optional.of(exported(name, dataDir))));
+        Comparison comparison = Comparer.compare(sides, options);
+        print(comparison, () -> ComparisonText.render(comparison, axis));
+        return comparison.regression() ? Exit.BAD_ANSWER : Exit.DONE;
+    }
+
+    private Contender exported(String name, DataDir dataDir) {
+        Path path = Path.of(name);
+        if (Files.notExists(path)) {
+            throw name.contains("/")
+                    ? SoakException.badInput(
+                            "There is no directory " + Words.quote(Secrets.mask(name)) + ".",
+                            "Name one that 'pgsoak export' wrote, by a path without a comma.")
+                    : noSuchRun(name, dataDir);
+        }
+        try {
+            return exports.read(path);
+        } catch (IOException e) {
+            throw SoakException.badInput(
+                    "Cannot read the export " + Words.quote(Secrets.mask(name)) + ": " + DataDir.reason(e) + ".",
+                    "Check the path, and who may read it.");
+        }
+    }
+}
