@@ -94,6 +94,10 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-otlp</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.swagger.core.v3</groupId>
       <artifactId>swagger-jaxrs2-jakarta</artifactId>
       <version>2.2.55</version>
@@ -158,6 +162,19 @@
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- Decodes what is pushed over OTLP. -->
+      <groupId>io.opentelemetry.proto</groupId>
+      <artifactId>opentelemetry-proto</artifactId>
+      <version>1.11.0-alpha</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -480,7 +497,7 @@
                     <data>
                       <type>directory</type>
                       <src>${project.basedir}</src>
-                      <includes>README.md,config.yml,docs/**</includes>
+                      <includes>README.md,config.yml,docs/**,grafana/**</includes>
                       <mapper>
                         <type>perm</type>
                         <prefix>/usr/share/doc/pgsoak</prefix>

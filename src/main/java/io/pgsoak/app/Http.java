@@ -17,6 +17,7 @@ import io.pgsoak.run.home.DataDir;
 import io.pgsoak.web.Routes;
 import io.pgsoak.web.access.Guard;
 import io.pgsoak.web.access.Token;
+import io.pgsoak.web.errors.Errors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -71,6 +72,11 @@ final class Http implements AutoCloseable {
         }
     }
 
+    /** As configured, so 0 for any that is free. */
+    int port() {
+        return address.getPort();
+    }
+
     /** The data directory must be claimed by now. */
     void start(AccessConfig access, Routes routes, Runnable whenListening) {
         Guard guard = new Guard(access, Token.provide(dataDir), address);
@@ -113,7 +119,9 @@ final class Http implements AutoCloseable {
     private Server serve(Routes routes, Guard guard) {
         Environment environment = framework.environment();
         routes.install(environment, guard);
+        Errors.install(environment);
         Server server = framework.configuration().getServerFactory().build(environment);
+        Errors.install(server);
         // It must go on serving while a signal ends the run, and then stop at once.
         server.setStopAtShutdown(false);
         server.setStopTimeout(0);

@@ -11,8 +11,11 @@ import io.pgsoak.model.Words;
 import jakarta.ws.rs.ClientErrorException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipException;
 
 /** Reads a request's body: a small JSON object, whatever its stated type, with no key but those expected. */
 final class Body {
@@ -27,9 +30,22 @@ final class Body {
 
     private Body() {}
 
-    /** An empty body is an empty object. */
-    static ObjectNode read(InputStream in, String... keys) {
-        String hint = keys.length == 0 ? "This route takes no body." : "It takes " + String.join(", ", keys) + ".";
+    /** For a route that takes no body, which is the same as an empty object. */
+    static void readNone(InputStream in) {
+        read(in, List.of());
+    }
+
+    /** Takes the record that has the keys, and describes the body in the API's description. */
+    static ObjectNode read(InputStream in, Class<? extends Record> shape) {
+        return read(
+                in,
+                Arrays.stream(shape.getRecordComponents())
+                        .map(RecordComponent::getName)
+                        .toList());
+    }
+
+    private static ObjectNode read(InputStream in, List<String> keys) {
+        String hint = keys.isEmpty() ? "This route takes no body." : "It takes " + String.join(", ", keys) + ".";
         JsonNode body;
         try {
             byte[] bytes = in.readNBytes(LARGEST_BYTES + 1);
@@ -39,6 +55,11 @@ final class Body {
             body = STRICT.readTree(bytes);
         } catch (IOException | NumberFormatException e) {
             throw SoakException.badInput("The body is not valid JSON.", hint);
+        } catch (RuntimeException e) {
+            if (e.getCause() instanceof ZipException) {
+                throw SoakException.badInput("The body is not valid gzip.", "Send it without Content-Encoding.");
+            }
+            throw e;
         }
         if (body.isMissingNode()) {
             return STRICT.createObjectNode();
@@ -47,7 +68,7 @@ final class Body {
             throw SoakException.badInput("The body is not a JSON object.", hint);
         }
         for (Map.Entry<String, JsonNode> field : object.properties()) {
-            if (!List.of(keys).contains(field.getKey())) {
+            if (!keys.contains(field.getKey())) {
                 throw SoakException.badInput("The body cannot have the key " + Words.quote(field.getKey()) + ".", hint);
             }
         }

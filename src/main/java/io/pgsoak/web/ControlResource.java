@@ -1,5 +1,9 @@
 package io.pgsoak.web;
 
+import static io.swagger.v3.oas.annotations.media.Schema.AdditionalPropertiesValue.FALSE;
+import static io.swagger.v3.oas.annotations.media.Schema.RequiredMode.NOT_REQUIRED;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -10,22 +14,53 @@ import io.pgsoak.model.Words;
 import io.pgsoak.run.control.Command;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.store.Store;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.ws.rs.ClientErrorException;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a run and steers it. Nothing here takes a target, a file, SQL or a command. */
 @Path("/runs")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 public final class ControlResource {
     /** A run that is on its way. It gets its id when its load begins. */
     public record Starting(String state, String text) {}
+
+    @Schema(description = "What is to differ from the configured run", additionalProperties = FALSE)
+    record Load(
+            @Schema(description = "Such as 90s, 7d or forever", requiredMode = NOT_REQUIRED)
+            String duration,
+
+            @Schema(description = RATE, minimum = LEAST_RATE, maximum = MOST_RATE, requiredMode = NOT_REQUIRED)
+            @Nullable
+            Double rate,
+
+            @Schema(minimum = "1", maximum = "10000", requiredMode = NOT_REQUIRED)
+            int clients) {}
+
+    @Schema(additionalProperties = FALSE)
+    record Rate(
+            @Schema(description = RATE, minimum = LEAST_RATE, maximum = MOST_RATE) @Nullable
+            Double rate) {}
+
+    @Schema(additionalProperties = FALSE)
+    record Note(
+            @Schema(description = "Up to 2,000 characters") String text) {}
+
+    private static final String RATE = "Transactions a second, or null for as fast as the server goes";
+    private static final String LEAST_RATE = "0.001";
+    private static final String MOST_RATE = "100000000";
 
     private final Store store;
     private final Controls controls;
@@ -38,8 +73,14 @@ public final class ControlResource {
     }
 
     @POST
-    public Response start(InputStream body) throws InterruptedException {
-        ObjectNode figures = Body.read(body, "duration", "rate", "clients");
+    @Operation(operationId = "startRun", summary = "Start the configured run, in a server that is idle")
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = Load.class)))
+    @ApiResponse(
+            responseCode = "202",
+            description = "The run is on its way. It is listed once its data is loaded",
+            content = @Content(schema = @Schema(implementation = Starting.class)))
+    public Response start(@Parameter(hidden = true) InputStream body) throws InterruptedException {
+        ObjectNode figures = Body.read(body, Load.class);
         // As text, like the flags. A number such as 1e999999999 is then refused, where it would be written out in full.
         figures.properties().stream()
                 .filter(field -> field.getValue().isNumber())
@@ -58,29 +99,36 @@ public final class ControlResource {
 
     @POST
     @Path("/{id}/stop")
-    public Event stop(@PathParam("id") String id, InputStream body) {
-        Body.read(body);
+    @Operation(operationId = "stopRun", summary = "End the run for good")
+    public Event stop(@PathParam("id") String id, @Parameter(hidden = true) InputStream body) {
+        Body.readNone(body);
         return apply(id, new Command.End());
     }
 
     @POST
     @Path("/{id}/pause")
-    public Event pause(@PathParam("id") String id, InputStream body) {
-        Body.read(body);
+    @Operation(operationId = "pauseRun", summary = "Hold the load")
+    public Event pause(@PathParam("id") String id, @Parameter(hidden = true) InputStream body) {
+        Body.readNone(body);
         return apply(id, new Command.Pause());
     }
 
     @POST
     @Path("/{id}/resume")
-    public Event resume(@PathParam("id") String id, InputStream body) {
-        Body.read(body);
+    @Operation(operationId = "resumeRun", summary = "Go on after a pause")
+    public Event resume(@PathParam("id") String id, @Parameter(hidden = true) InputStream body) {
+        Body.readNone(body);
         return apply(id, new Command.Resume());
     }
 
     @POST
     @Path("/{id}/rate")
-    public Event rate(@PathParam("id") String id, InputStream body) {
-        JsonNode rate = Body.read(body, "rate").path("rate");
+    @Operation(operationId = "setRate", summary = "Change the rate")
+    @RequestBody(
+            required = true,
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = Rate.class)))
+    public Event rate(@PathParam("id") String id, @Parameter(hidden = true) InputStream body) {
+        JsonNode rate = Body.read(body, Rate.class).path("rate");
         if (!rate.isNumber() && !rate.isNull()) {
             throw SoakException.badInput(
                     "The body needs a rate.",
@@ -91,8 +139,12 @@ public final class ControlResource {
 
     @POST
     @Path("/{id}/notes")
-    public Event note(@PathParam("id") String id, InputStream body) {
-        JsonNode text = Body.read(body, "text").path("text");
+    @Operation(operationId = "addNote", summary = "Put a note on the timeline")
+    @RequestBody(
+            required = true,
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = Note.class)))
+    public Event note(@PathParam("id") String id, @Parameter(hidden = true) InputStream body) {
+        JsonNode text = Body.read(body, Note.class).path("text");
         if (!text.isTextual()) {
             throw SoakException.badInput("The body needs a text.", "Send {\"text\": \"Raised max_wal_size\"}.");
         }

@@ -14,6 +14,10 @@ import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.store.Store;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
+import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.NotFoundException;
@@ -43,7 +47,12 @@ public final class RunsResource {
     }
 
     @GET
-    public List<RunListing> runs(@QueryParam("limit") @DefaultValue("100") String limit) {
+    @Operation(operationId = "listRuns", summary = "The runs, newest first")
+    public List<RunListing> runs(
+            @Parameter(schema = @Schema(implementation = Integer.class, minimum = "1", maximum = "" + MOST_RUNS))
+                    @QueryParam("limit")
+                    @DefaultValue("100")
+                    String limit) {
         return store.runs(QueryParams.limit(limit, MOST_RUNS)).stream()
                 .map(run -> RunListing.of(summary(run.id())))
                 .toList();
@@ -51,33 +60,41 @@ public final class RunsResource {
 
     @GET
     @Path("/{id}")
+    @Operation(summary = "A run's summary, the same as `pgsoak report --json`")
     public Summary summary(@PathParam("id") String id) {
         return read(id, Summarizer::summarize);
     }
 
     @GET
     @Path("/{id}/manifest")
+    @Operation(summary = "The server, its settings, the machines and the seeds")
     public JsonNode manifest(@PathParam("id") String id) {
         return Json.read(read(id, Summarizer::manifest));
     }
 
     @GET
     @Path("/{id}/series")
+    @Operation(summary = "The timeline, in at most 25,000 steps and 150,000 points")
     public SeriesQuery.Result series(
             @PathParam("id") String id,
-            @QueryParam("name") List<String> names,
+            @Parameter(
+                            description = "By default, all that have no relation label",
+                            array = @ArraySchema(schema = @Schema(implementation = Metric.class)))
+                    @QueryParam("name")
+                    List<String> names,
             @QueryParam("from") @Nullable String from,
             @QueryParam("to") @Nullable String to,
-            @QueryParam("step") @Nullable String step) {
+            @Parameter(description = "Whole seconds, such as 10, 10s or 5m") @QueryParam("step") @Nullable
+                    String step) {
         QueryParams.Range range = QueryParams.range(from, to);
         Set<Metric> metrics = QueryParams.metrics(names);
         Duration length = QueryParams.step(step);
         return read(id, archive -> SeriesQuery.run(archive, metrics, range.from(), range.to(), length));
     }
 
-    /** The alerts that were firing at some time in the range. */
     @GET
     @Path("/{id}/alerts")
+    @Operation(summary = "The alerts that were firing at some time in the range")
     public List<AlertView> alerts(
             @PathParam("id") String id,
             @QueryParam("from") @Nullable String from,
@@ -92,12 +109,20 @@ public final class RunsResource {
 
     @GET
     @Path("/{id}/events")
+    @Operation(summary = "The events in the range")
     public List<Event> events(
             @PathParam("id") String id,
             @QueryParam("from") @Nullable String from,
             @QueryParam("to") @Nullable String to,
-            @QueryParam("kind") List<String> kinds,
-            @QueryParam("limit") @DefaultValue("10000") String limit) {
+            @Parameter(
+                            description = "By default, all",
+                            array = @ArraySchema(schema = @Schema(implementation = Event.Kind.class)))
+                    @QueryParam("kind")
+                    List<String> kinds,
+            @Parameter(schema = @Schema(implementation = Integer.class, minimum = "1", maximum = "" + MOST_EVENTS))
+                    @QueryParam("limit")
+                    @DefaultValue("10000")
+                    String limit) {
         Set<Event.Kind> wanted = QueryParams.kinds(kinds);
         QueryParams.Range range = QueryParams.range(from, to);
         int most = QueryParams.limit(limit, MOST_EVENTS);

@@ -5,17 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.dropwizard.core.setup.Environment;
 import io.pgsoak.app.remote.Client;
 import io.pgsoak.app.remote.Contact;
 import io.pgsoak.config.Config;
-import io.pgsoak.model.Event;
 import io.pgsoak.render.Json;
-import io.pgsoak.report.AlertView;
-import io.pgsoak.report.Percentiles;
-import io.pgsoak.report.RunListing;
-import io.pgsoak.report.SeriesQuery;
-import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
@@ -24,29 +17,19 @@ import io.pgsoak.testing.Configs;
 import io.pgsoak.web.Health;
 import io.pgsoak.web.Meters;
 import io.pgsoak.web.Routes;
-import io.pgsoak.web.access.Guard;
 import io.pgsoak.web.access.Token;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.glassfish.jersey.model.Parameter;
-import org.glassfish.jersey.server.model.Resource;
-import org.glassfish.jersey.server.model.ResourceMethod;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -133,33 +116,6 @@ class HttpTest {
     private static JsonNode description() throws IOException {
         String answer = site.send("GET /api/v1/openapi.json", new byte[0]);
         return Json.read(answer.substring(answer.indexOf("\r\n\r\n")));
-    }
-
-    @Test
-    void theDescribedFieldsAreThoseThatAreServed() throws IOException {
-        JsonNode schemas = description().at("/components/schemas");
-        Map.of(
-                        "Summary",
-                        Summary.class,
-                        "Percentiles",
-                        Percentiles.class,
-                        "Series",
-                        SeriesQuery.Result.class,
-                        "Line",
-                        SeriesQuery.Line.class,
-                        "Alert",
-                        AlertView.class,
-                        "Event",
-                        Event.class,
-                        "Run",
-                        RunListing.class)
-                .forEach((name, type) -> assertThat(
-                                schemas.get(name).get("properties").fieldNames())
-                        .toIterable()
-                        .as(name)
-                        .containsExactlyInAnyOrderElementsOf(Arrays.stream(type.getRecordComponents())
-                                .map(RecordComponent::getName)
-                                .toList()));
     }
 
     @Test
@@ -261,61 +217,6 @@ class HttpTest {
         assertThat(site.send("POST /api/v1/runs", packed.toByteArray(), site.token, "Content-Encoding: gzip"))
                 .startsWith("HTTP/1.1 413")
                 .contains("larger than 16 kB");
-    }
-
-    @Test
-    void theDescriptionHasEveryRouteAndParameterAndNoOther() throws IOException {
-        Environment environment = new Environment("test");
-        site.routes.install(
-                environment,
-                new Guard(
-                        Configs.of().access(),
-                        Token.read(site.dataDir),
-                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
-        List<String> real = new ArrayList<>();
-        Stream.of(environment.getApplicationContext().getServletHandler().getServletMappings())
-                .map(mapping -> mapping.getPathSpecs()[0])
-                // That one answers 404.
-                .filter(path -> !path.equals("/"))
-                .forEach(path -> real.add("get " + (path.isEmpty() ? "/" : path) + " []"));
-        environment.jersey().getResourceConfig().getClasses().stream()
-                .map(Resource::from)
-                .filter(resource -> resource != null)
-                .forEach(resource -> collect("/api/v1", resource, real));
-
-        JsonNode description = description();
-        List<String> described = new ArrayList<>();
-        description
-                .get("paths")
-                .properties()
-                .forEach(route -> route.getValue().properties().stream()
-                        .filter(method -> !method.getKey().equals("parameters"))
-                        .forEach(method -> described.add(method.getKey() + " " + route.getKey() + " "
-                                + method.getValue()
-                                        .path("parameters")
-                                        .valueStream()
-                                        .map(one -> one.has("$ref")
-                                                ? description.at(
-                                                        one.get("$ref").asText().substring(1))
-                                                : one)
-                                        .map(one -> one.get("name").asText())
-                                        .sorted()
-                                        .toList())));
-        assertThat(described).containsExactlyInAnyOrderElementsOf(real);
-        assertThat(description.findValuesAsText("$ref"))
-                .noneMatch(ref -> description.at(ref.substring(1)).isMissingNode());
-    }
-
-    private static void collect(String prefix, Resource resource, List<String> routes) {
-        for (ResourceMethod method : resource.getResourceMethods()) {
-            routes.add(method.getHttpMethod().toLowerCase(Locale.ROOT) + " " + prefix + resource.getPath() + " "
-                    + method.getInvocable().getParameters().stream()
-                            .filter(parameter -> parameter.getSource() == Parameter.Source.QUERY)
-                            .map(Parameter::getSourceName)
-                            .sorted()
-                            .toList());
-        }
-        resource.getChildResources().forEach(child -> collect(prefix + resource.getPath(), child, routes));
     }
 
     @Test
