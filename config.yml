@@ -108,6 +108,16 @@ alerts:
     # A disk that will be full within this time, but not during the run, is a notice.
     diskHorizon: 7d
 
+# Pushes the metrics over OTLP, besides serving them at /metrics. See docs/metrics.md.
+otlp:
+  # An OTLP/HTTP receiver, such as http://localhost:4318. It is a secret, so consider ${NAME}. Unset, nothing is pushed.
+  url:
+  # Up to 20 headers for it, whose values are secrets too, such as
+  #   Authorization: Bearer ${OTLP_TOKEN}
+  headers:
+  # How often.
+  interval: 15s
+
 # What keeps the load from filling the target's disk or pgsoak's own.
 guard:
   # The room that must stay free. 0 turns the guard off.

@@ -3,10 +3,12 @@ package io.pgsoak.app;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
+import io.pgsoak.config.outbound.PushConfig;
 import io.pgsoak.notify.Notifier;
 import io.pgsoak.notify.Pace;
 import io.pgsoak.notify.Systemd;
 import io.pgsoak.render.Json;
+import io.pgsoak.report.Summarizer;
 import io.pgsoak.run.Observer;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
@@ -18,15 +20,23 @@ import io.pgsoak.web.Health;
 import io.pgsoak.web.Meters;
 import io.pgsoak.web.Routes;
 import io.pgsoak.web.Starter;
+import io.pgsoak.web.metrics.OtlpPush;
 import io.pgsoak.workload.Dataset;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** What {@code run} and {@code server} both stand on: the claimed data directory, its store, HTTP, and alerts going out. */
+/** What {@code run} and {@code server} both stand on: the claimed data directory, its store, HTTP, and alerts and metrics going out. */
 public final class Station implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Station.class);
+
     private final Http http;
     private final DataDir.Claim claim;
     private final Notifier notifier;
+    private final @Nullable OtlpPush push;
     private final Heartbeat heartbeat = new Heartbeat(new Systemd(System.getenv()));
     private final Janitor janitor;
     private final Soak.Context context;
@@ -47,7 +57,8 @@ public final class Station implements AutoCloseable {
         http = new Http(framework, dataDir);
         claim = dataDir.claim();
         Store store = Store.open(dataDir.history());
-        Meters meters = new Meters();
+        push = startPushing(config.push(), http.port());
+        Meters meters = new Meters(id -> store.read(id, Summarizer::summarize), push == null ? null : push.registry());
         Health health = new Health();
         Narrator narrator = new Narrator();
         Controls controls = new Controls();
@@ -69,6 +80,14 @@ public final class Station implements AutoCloseable {
         List<Observer> observers = new ArrayList<>(List.of(meters, health, narrator, heartbeat));
         observers.addAll(more);
         context = new Soak.Context(dataDir, notifier.store(), stop, onStop, controls, progress, observers);
+    }
+
+    private static @Nullable OtlpPush startPushing(PushConfig config, int port) {
+        if (config.masked()) {
+            LOG.warn("otlp holds a mask in place of its URL or a header, so no metrics are pushed.");
+        }
+        URI url = config.url();
+        return url == null ? null : new OtlpPush(url, config, port);
     }
 
     private static Config refuseToStart(ObjectNode figures) {
@@ -93,6 +112,9 @@ public final class Station implements AutoCloseable {
         heartbeat.close();
         janitor.close();
         notifier.close();
+        if (push != null) {
+            push.close();
+        }
         http.close();
         claim.close();
     }

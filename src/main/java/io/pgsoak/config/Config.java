@@ -3,6 +3,7 @@ package io.pgsoak.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.config.outbound.PushConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,7 @@ public final class Config {
     private final SamplingConfig sampling;
     private final AlertsConfig alerts;
     private final NotifyConfig notifications;
+    private final PushConfig push;
     private final AccessConfig access;
     private final Limits limits;
     private final StoreConfig store;
@@ -47,6 +49,7 @@ public final class Config {
 
         alerts = AlertsConfig.read(root.section("alerts"), load.duration());
         notifications = NotifyConfig.read(root.section("alerts"));
+        push = PushConfig.read(root.section("otlp"));
         limits = Limits.read(root.section("limits"), load);
         store = StoreConfig.read(root.section("store"));
         guard = GuardConfig.read(root.section("guard"));
@@ -88,6 +91,10 @@ public final class Config {
         return notifications;
     }
 
+    public PushConfig push() {
+        return push;
+    }
+
     public AccessConfig access() {
         return access;
     }
@@ -123,6 +130,7 @@ public final class Config {
     public ObjectNode masked() {
         ObjectNode masked = (ObjectNode) Secrets.mask(tree);
         NotifyConfig.mask(masked.withObjectProperty("alerts"));
+        PushConfig.mask(masked.withObjectProperty("otlp"));
         ConnectionString url = target.url();
         if (url != null) {
             masked.withObjectProperty("target").put("url", url.toString());

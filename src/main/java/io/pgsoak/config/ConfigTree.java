@@ -28,7 +28,7 @@ public final class ConfigTree {
 
     /** Groups whose keys the user chooses. A key of theirs may hold dots. */
     private static final Set<String> FREE_NAMES =
-            Set.of("target.managed.settings", "sampling.queries", "logging.loggers");
+            Set.of("target.managed.settings", "sampling.queries", "otlp.headers", "logging.loggers");
 
     /** Groups whose keys Dropwizard checks. */
     private static final Set<String> DROPWIZARD = Set.of("server", "logging");

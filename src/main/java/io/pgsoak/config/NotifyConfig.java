@@ -3,10 +3,9 @@ package io.pgsoak.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.outbound.SecretUrl;
 import io.pgsoak.model.Labelled;
-import io.pgsoak.model.SoakException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -57,7 +56,7 @@ public record NotifyConfig(List<Receiver> receivers, List<String> masked) {
                 if (url.equals(Secrets.MASK)) {
                     masked.add(name);
                 } else if (!url.isEmpty() && seen.add(url)) {
-                    receivers.add(new Receiver(kind, name, url(name, url)));
+                    receivers.add(new Receiver(kind, name, SecretUrl.parse(name, url)));
                 }
             }
         }
@@ -75,27 +74,5 @@ public record NotifyConfig(List<Receiver> receivers, List<String> masked) {
                 alerts.put(kind.label(), Secrets.MASK);
             }
         }
-    }
-
-    private static URI url(String name, String text) {
-        URI url;
-        try {
-            url = new URI(text);
-        } catch (URISyntaxException e) {
-            throw wrong(name, "has a fault at character " + (e.getIndex() + 1));
-        }
-        if (!"http".equalsIgnoreCase(url.getScheme()) && !"https".equalsIgnoreCase(url.getScheme())) {
-            throw wrong(name, "does not begin with http:// or https://");
-        }
-        if (url.getHost() == null || url.getPort() == 0 || url.getPort() > 65535) {
-            throw wrong(name, "has no valid host and port");
-        }
-        return url;
-    }
-
-    private static SoakException wrong(String name, String fault) {
-        return SoakException.badInput(
-                "The URL in " + name + " " + fault + ". It is not shown, since it may be a secret.",
-                "A host has letters, digits, dots and hyphens. In a password or a path, write a space as %20, @ as %40 and % as %25.");
     }
 }

@@ -22,11 +22,12 @@ import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import javax.net.ssl.SSLException;
 
 /** Posts to one URL, and keeps it secret: neither an exception's text nor the receiver's answer is passed on. */
-final class Endpoint {
+public final class Endpoint {
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
     /** Request Timeout, Too Early and Too Many Requests say nothing against the message. */
     private static final Set<Integer> PASSING = Set.of(408, 425, 429);
@@ -35,7 +36,7 @@ final class Endpoint {
     private final HttpRequest.Builder request;
 
     /** The path is added to the URL's own, unless that ends with it. */
-    Endpoint(HttpClient client, URI url, String path, Duration timeout) {
+    public Endpoint(HttpClient client, URI url, String path, Duration timeout) {
         this.client = client;
         String own = path.isEmpty() ? url.getRawPath() : url.getRawPath().replaceFirst("/+$", "");
         request = HttpRequest.newBuilder(URI.create(url.getScheme() + "://" + url.getHost()
@@ -43,7 +44,6 @@ final class Endpoint {
                         + (own.endsWith(path) ? own : own + path)
                         + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery())))
                 .timeout(timeout)
-                .header("Content-Type", "application/json")
                 .header("User-Agent", "pgsoak");
         String user = url.getRawUserInfo();
         if (user != null) {
@@ -52,13 +52,24 @@ final class Endpoint {
         }
     }
 
+    /** One that follows no redirect, which would take the secrets elsewhere. */
+    public static HttpClient client(Duration timeout) {
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .connectTimeout(timeout)
+                .build();
+    }
+
     Outcome post(JsonNode body) throws InterruptedException {
+        return post(body.toString().getBytes(UTF_8), Map.of("Content-Type", "application/json"));
+    }
+
+    public Outcome post(byte[] body, Map<String, String> headers) throws InterruptedException {
         try {
-            HttpResponse<InputStream> response = client.send(
-                    request.copy()
-                            .POST(HttpRequest.BodyPublishers.ofString(body.toString()))
-                            .build(),
-                    HttpResponse.BodyHandlers.ofInputStream());
+            HttpRequest.Builder post = request.copy().POST(HttpRequest.BodyPublishers.ofByteArray(body));
+            headers.forEach(post::setHeader);
+            HttpResponse<InputStream> response = client.send(post.build(), HttpResponse.BodyHandlers.ofInputStream());
             // The status says all, and a body may never end.
             response.body().close();
             int status = response.statusCode();

@@ -43,11 +43,7 @@ public final class Notifier implements AutoCloseable {
                         .toList(),
                 Clock.systemUTC());
         config.masked().forEach(name -> LOG.warn("{} holds a mask in place of its URL, and gets no alerts.", name));
-        Supplier<HttpClient> client = Suppliers.memoize(() -> HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .followRedirects(HttpClient.Redirect.NEVER)
-                .connectTimeout(pace.timeout())
-                .build());
+        Supplier<HttpClient> client = Suppliers.memoize(() -> Endpoint.client(pace.timeout()));
         for (NotifyConfig.Receiver receiver : config.receivers()) {
             Form form = form(receiver, json);
             Endpoint endpoint = new Endpoint(client.get(), receiver.url(), form.path(), pace.timeout());

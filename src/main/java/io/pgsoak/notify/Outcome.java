@@ -8,8 +8,9 @@ import java.time.Duration;
  * @param reason in words that hold nothing of the URL
  * @param retryAfter how long the receiver asked to be left alone
  */
-record Outcome(Kind kind, String reason, Duration retryAfter) {
-    enum Kind {
+public record Outcome(Kind kind, String reason, Duration retryAfter) {
+    /** Whether it arrived. */
+    public enum Kind {
         DELIVERED,
         /** It may well work later. */
         FAILED,

@@ -2,9 +2,13 @@ package io.pgsoak.run;
 
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
+import io.pgsoak.model.Run;
 
 /** Follows a run. It is called on the run's own thread, and must not block. */
 public interface Observer {
+    /** Hears that the load of a run, new or resumed, is about to begin. */
+    default void loadBegins(Run run) {}
+
     /**
      * Hears what the engine has just produced.
      *

@@ -223,6 +223,7 @@ public final class Soak {
             throws InterruptedException {
         try (drive) {
             if (!Duration.ZERO.equals(engine.left()) && engine.regime().stop() == null) {
+                context.observers().forEach(observer -> observer.loadBegins(run));
                 drive.run(run.id(), opening(run, start, engine), engine, journal);
             }
         } catch (RuntimeException e) {

@@ -1,10 +1,13 @@
 package io.pgsoak.web;
 
+import static io.pgsoak.web.metrics.RunMeters.PREFIX;
 import static java.util.Objects.requireNonNull;
 
+import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -12,6 +15,7 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.pgsoak.engine.Output;
@@ -19,10 +23,11 @@ import io.pgsoak.engine.Status;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Severity;
+import io.pgsoak.report.Summary;
 import io.pgsoak.run.Observer;
+import io.pgsoak.web.metrics.RunMeters;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -32,14 +37,13 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Mirrors a run's frames and alerts into Micrometer. Every {@link Metric} shows up here by itself. */
 public final class Meters implements Observer {
-    private static final String PREFIX = "pgsoak.";
-
     /** From 100 µs to 100 s, in steps of 1, 2.5 and 5. */
     private static final Duration[] LATENCY_BUCKETS = LongStream.iterate(
                     100, micros -> micros <= 100_000_000, micros -> micros * 10)
@@ -63,12 +67,25 @@ public final class Meters implements Observer {
         }
     }
 
-    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final PrometheusMeterRegistry prometheus = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final MeterRegistry registry;
+    private final RunMeters run;
     private final Map<String, Map<SeriesKey, Bound>> bySource = new HashMap<>();
     private final Map<SeriesKey, Timer> timers = new HashMap<>();
-    private volatile @Nullable Status status;
 
+    /** For Prometheus alone, and with no history from which to draw a verdict. */
     public Meters() {
+        this(id -> Optional.empty(), null);
+    }
+
+    /**
+     * Takes what summarizes the run with an id.
+     *
+     * @param pushed a registry that gets the same meters as Prometheus
+     */
+    public Meters(Function<String, Optional<Summary>> summaries, @Nullable MeterRegistry pushed) {
+        registry = pushed == null ? prometheus : new CompositeMeterRegistry(Clock.SYSTEM, List.of(prometheus, pushed));
+        run = new RunMeters(registry, summaries);
         List.of(
                         new JvmMemoryMetrics(),
                         new JvmGcMetrics(),
@@ -76,32 +93,21 @@ public final class Meters implements Observer {
                         new FileDescriptorMetrics(),
                         new UptimeMetrics())
                 .forEach(binder -> binder.bindTo(registry));
-        Gauge.builder(PREFIX + "run_active", () -> status == null ? 0 : 1)
-                .description("1 while a run is going on, paused or not, else 0")
-                .register(registry);
-        Gauge.builder(
-                        PREFIX + "run_paused",
-                        () -> Optional.ofNullable(status).filter(Status::paused).isPresent() ? 1 : 0)
-                .description("1 while its load is paused, else 0")
-                .register(registry);
-        for (AlertName name : AlertName.values()) {
-            for (Severity severity : Severity.values()) {
-                Gauge.builder(PREFIX + "alerts_firing", () -> firing(name, severity))
-                        .description("Alerts that are firing")
-                        .tags("alert", name.label(), "severity", severity.label())
-                        .register(registry);
-            }
-        }
     }
 
     /** The Prometheus text format. */
-    String scrape() {
-        return registry.scrape();
+    public String scrape() {
+        return prometheus.scrape();
+    }
+
+    @Override
+    public void loadBegins(Run begun) {
+        run.loadBegins(begun);
     }
 
     @Override
     public void advanced(Output output, Status now, boolean stored) {
-        status = now;
+        run.advanced(output, now, stored);
         output.frames().stream()
                 .filter(frame -> frame.resolution() == Resolution.RAW)
                 .forEach(this::mirror);
@@ -113,7 +119,7 @@ public final class Meters implements Observer {
     /** Totals stay as they ended. Levels go, since nothing measures them any more. */
     @Override
     public void loadEnded() {
-        status = null;
+        run.loadEnded();
         bySource.values().forEach(series -> remove(series, bound -> bound.meter instanceof Gauge));
     }
 
@@ -171,15 +177,5 @@ public final class Meters implements Observer {
             tags = tags.and(label.getKey(), label.getValue());
         }
         return tags;
-    }
-
-    private long firing(AlertName name, Severity severity) {
-        Status now = status;
-        return now == null
-                ? 0
-                : now.firing().stream()
-                        .filter(alert ->
-                                alert.name() == name && alert.diagnosis().severity() == severity)
-                        .count();
     }
 }

@@ -49,6 +49,10 @@ alerts:
     retainedWal: 32MB
     memory: 32MB
     diskHorizon: 7d
+otlp:
+  url:
+  headers:
+  interval: 15s
 guard:
   minFree: 128MB
   patience: 1m

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.Json;
@@ -44,6 +45,17 @@ class ConfigTest {
         assertThat(config.sampling().interval()).hasSeconds(5);
         assertThat(config.target().url()).isNull();
         assertThat(Workloads.withData(config).size()).isEqualTo("2 warehouses");
+    }
+
+    @Test
+    void aRunThatWasStoredBeforeAKeyExistedIsResumedAndJudged() {
+        Config config = Configs.of("target.pricePerHour=1.25", "otlp.url=http://localhost:4318");
+        ObjectNode stored = Configs.of().masked().without("otlp");
+        stored.withObjectProperty("target").remove("pricePerHour");
+        assertThat(config.asksFor(stored)).isTrue();
+        assertThat(config.resuming(stored).masked().at("/target/pricePerHour").doubleValue())
+                .isEqualTo(1.25);
+        assertThat(Terms.stored(stored.toString())).isEqualTo(config.terms());
     }
 
     @ParameterizedTest
