@@ -27,6 +27,7 @@
         <include>README.md</include>
         <include>config.yml</include>
         <include>docs/**</include>
+        <include>grafana/**</include>
         <include>systemd/**</include>
       </includes>
       <fileMode>0644</fileMode>
