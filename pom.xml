@@ -101,6 +101,13 @@
       <groupId>io.swagger.core.v3</groupId>
       <artifactId>swagger-jaxrs2-jakarta</artifactId>
       <version>2.2.55</version>
+      <exclusions>
+        <exclusion>
+          <!-- Scans the class path for resources. Jersey says which there are. -->
+          <groupId>io.github.classgraph</groupId>
+          <artifactId>classgraph</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>

@@ -30,7 +30,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The metrics of real runs, as a real Prometheus scrapes them and as they are pushed. */
 @Tag("long")
 class MetricsIT {
-    private static final String ODD_TABLE = "a.*(\"|'\\}${x}";
+    private static final String ODD_TABLE = "pgsoak.\"a.*(\"\"|'\\}${x}\"";
+    private static final String ODDER_TABLE = "pgsoak.\"back`tick\"";
 
     @TempDir
     Path directory;
@@ -85,8 +86,8 @@ class MetricsIT {
     /** A stall, a checkpoint, a restart and a second run. */
     private void giveEveryQuerySomethingToShow(
             TestServer server, TestDatabase database, Pgsoak pgsoak, Prometheus prometheus) throws Exception {
-        for (String name : List.of(ODD_TABLE, "back`tick")) {
-            database.execute("CREATE TABLE pgsoak.\"" + name.replace("\"", "\"\"") + "\" AS SELECT 1");
+        for (String name : List.of(ODD_TABLE, ODDER_TABLE)) {
+            database.execute("CREATE TABLE " + name + " AS SELECT 1");
         }
         prometheus.await("pgsoak_forecast_seconds and on () count_over_time(up[10m]) > 3");
         database.execute("CHECKPOINT");
@@ -128,12 +129,12 @@ class MetricsIT {
     private static void eachRelationCanBePicked(Prometheus prometheus, String instance) throws Exception {
         JsonNode dashboard = dashboard("pgsoak-vacuum");
         List<String> relations = choices(prometheus, dashboard, "relation", instance);
-        assertThat(relations).contains("pgsoak." + ODD_TABLE).noneMatch(name -> name.contains("`"));
+        assertThat(relations).contains(ODD_TABLE).noneMatch(name -> name.contains("`"));
         String sizes = expression(dashboard, "\"Tables and indexes\" A");
         Map<String, String> values = Shipped.defaults(dashboard, instance);
         assertThat(prometheus.now(Shipped.interpolate(sizes, values)).findValuesAsText("relation"))
                 .containsAll(relations)
-                .contains("pgsoak.back`tick");
+                .contains(ODDER_TABLE);
         for (String relation : relations) {
             // What Grafana's format "regex" does.
             values.put("relation", relation.replaceAll("[\\\\^$*+?.()|\\[\\]{}/]", "\\\\$0"));
