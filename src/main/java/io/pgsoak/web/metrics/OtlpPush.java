@@ -3,6 +3,7 @@ package io.pgsoak.web.metrics;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.registry.otlp.AggregationTemporality;
+import io.micrometer.registry.otlp.CompressionMode;
 import io.micrometer.registry.otlp.HistogramFlavor;
 import io.micrometer.registry.otlp.OtlpConfig;
 import io.micrometer.registry.otlp.OtlpMeterRegistry;
@@ -90,6 +91,11 @@ public final class OtlpPush implements AutoCloseable {
         @Override
         public HistogramFlavor histogramFlavor() {
             return HistogramFlavor.EXPLICIT_BUCKET_HISTOGRAM;
+        }
+
+        @Override
+        public CompressionMode compressionMode() {
+            return CompressionMode.NONE;
         }
 
         @Override
