@@ -13,7 +13,7 @@ public final class BatchMeans {
     private static final int FEWEST = 5;
 
     /** What a run is worth that does nothing but drift. */
-    private static final double LEAST_EFFECTIVE = 2;
+    private static final double LEAST_EFFECTIVE = 3;
 
     private BatchMeans() {}
 
@@ -32,7 +32,7 @@ public final class BatchMeans {
         double effective = effectiveCount(residuals);
         // Values that are alike also scatter less around their own mean than around the true one.
         double variance = StatUtils.sumSq(residuals) / batches / (effective - 1);
-        return new Estimate.Noise(Math.sqrt(variance), Math.max(2, effective - 1));
+        return new Estimate.Noise(Math.sqrt(variance), effective);
     }
 
     /** The noise of one reading of a level, from how the level moves. */

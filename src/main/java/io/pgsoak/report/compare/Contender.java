@@ -111,7 +111,10 @@ public record Contender(
 
     /** An id is only a time, which a run on another machine may share. */
     boolean isSameRunAs(Contender other) {
-        return id.equals(other.id) && startedAt.equals(other.startedAt) && manifest.equals(other.manifest);
+        return id.equals(other.id)
+                && startedAt.equals(other.startedAt)
+                && manifest.at("/pgsoak/seed").asDouble() == other.manifest.at("/pgsoak/seed").asDouble()
+                && (transactions == other.transactions || state == Run.State.RUNNING || other.state == Run.State.RUNNING);
     }
 
     private static long count(Archive archive, Event.Kind kind) {

@@ -80,6 +80,13 @@ final class Differences {
         return between(List.of(side)).stream().map(Difference::what).toList();
     }
 
+    /** A key such as {@code workload.weights}, in a form that is equal for runs that agree in it. */
+    static Map<String, String> workload(Contender run, String key) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        add(facts, key, run.setting(key.replace('.', '/')), path -> true);
+        return facts;
+    }
+
     private static List<@Nullable String> values(String name, List<List<Map<String, String>>> facts) {
         List<@Nullable String> values = new ArrayList<>();
         // The manifest has only those settings that were changed.
@@ -133,10 +140,16 @@ final class Differences {
                 flatten(cut((path.isEmpty() ? "" : path + ".") + field.getKey()), field.getValue(), wanted, leaves);
             }
         } else if (!node.isNull() && !node.isMissingNode() && wanted.test(path) && leaves.size() < MOST_OF_A_PART) {
-            // Rounded, as the memory that Linux reports moves by a few pages from boot to boot.
-            boolean size = node.isNumber() && path.endsWith("Bytes");
-            leaves.put(path, size ? Words.bytes(node.doubleValue()) : node.isArray() ? node.toString() : node.asText());
+            leaves.put(path, text(path, node));
         }
+    }
+
+    private static String text(String path, JsonNode value) {
+        if (!value.isNumber()) {
+            return value.isArray() ? value.toString() : value.asText();
+        }
+        // Sizes are rounded, as the memory that Linux reports moves by a few pages from boot to boot.
+        return path.endsWith("Bytes") ? Words.bytes(value.doubleValue()) : value.asText().replaceFirst("\\.0$", "");
     }
 
     private static String cut(String text) {

@@ -1,11 +1,9 @@
 package io.pgsoak.report.compare;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.Words;
 import io.pgsoak.report.compare.Comparison.Finding;
 import io.pgsoak.report.compare.Comparison.Value;
-import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,16 +49,10 @@ final class Warnings {
     }
 
     private void work() {
-        List<String> other = new ArrayList<>();
-        for (String key : WORK) {
-            List<JsonNode> values = runs.stream()
-                    .map(run -> run.setting("workload/" + key))
-                    .filter(value -> !value.isMissingNode())
-                    .toList();
-            if (values.stream().distinct().count() > 1) {
-                other.add("workload." + key);
-            }
-        }
+        List<String> other = WORK.stream()
+                .map(key -> "workload." + key)
+                .filter(key -> runs.stream().map(run -> Differences.workload(run, key)).distinct().count() > 1)
+                .toList();
         if (!other.isEmpty()) {
             warnings.add("The runs are not comparable as a test of the server: they differ in "
                     + String.join(", ", other) + ".");

@@ -192,7 +192,7 @@ class CompareTest {
         Contender large = copy(Map.of(), manifest -> {
             machine(manifest, 8, 5002);
             manifest.withObject("/server/settings").put("work_mem", "1GB\033[2J");
-            workload(manifest).put("clients", 16);
+            workload(manifest).put("clients", 16).put("warehouses", 2.0);
         });
         Comparison comparison = compare(List.of(small), List.of(large));
 
