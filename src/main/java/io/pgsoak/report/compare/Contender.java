@@ -113,8 +113,11 @@ public record Contender(
     boolean isSameRunAs(Contender other) {
         return id.equals(other.id)
                 && startedAt.equals(other.startedAt)
-                && manifest.at("/pgsoak/seed").asDouble() == other.manifest.at("/pgsoak/seed").asDouble()
-                && (transactions == other.transactions || state == Run.State.RUNNING || other.state == Run.State.RUNNING);
+                && manifest.at("/pgsoak/seed").asDouble()
+                        == other.manifest.at("/pgsoak/seed").asDouble()
+                && (transactions == other.transactions
+                        || state == Run.State.RUNNING
+                        || other.state == Run.State.RUNNING);
     }
 
     private static long count(Archive archive, Event.Kind kind) {

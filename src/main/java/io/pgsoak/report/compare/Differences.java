@@ -149,7 +149,9 @@ final class Differences {
             return value.isArray() ? value.toString() : value.asText();
         }
         // Sizes are rounded, as the memory that Linux reports moves by a few pages from boot to boot.
-        return path.endsWith("Bytes") ? Words.bytes(value.doubleValue()) : value.asText().replaceFirst("\\.0$", "");
+        return path.endsWith("Bytes")
+                ? Words.bytes(value.doubleValue())
+                : value.asText().replaceFirst("\\.0$", "");
     }
 
     private static String cut(String text) {

@@ -51,7 +51,11 @@ final class Warnings {
     private void work() {
         List<String> other = WORK.stream()
                 .map(key -> "workload." + key)
-                .filter(key -> runs.stream().map(run -> Differences.workload(run, key)).distinct().count() > 1)
+                .filter(key -> runs.stream()
+                                .map(run -> Differences.workload(run, key))
+                                .distinct()
+                                .count()
+                        > 1)
                 .toList();
         if (!other.isEmpty()) {
             warnings.add("The runs are not comparable as a test of the server: they differ in "

@@ -236,10 +236,7 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ``                        | format       | "other"   | is not an export of pgsoak
             ``                        | version      | 2         | is from a newer pgsoak
             ``                        | version      | null      | it has no version

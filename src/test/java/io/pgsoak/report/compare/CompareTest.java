@@ -100,7 +100,8 @@ class CompareTest {
                 assertThat(curve.transactions()).endsWith(25_000L);
                 assertThat(curve.tps()).allMatch(tps -> tps >= 10 && tps <= 30);
             }
-            assertThat(expired.curve().seconds()).hasSizeLessThan(whole.curve().seconds().size());
+            assertThat(expired.curve().seconds())
+                    .hasSizeLessThan(whole.curve().seconds().size());
             assertThat(compare(List.of(fast), List.of(whole)).warnings())
                     .anyMatch(text -> text.contains("did not end yet"))
                     .anyMatch(text -> text.contains("a pause or a gap"))
@@ -132,7 +133,13 @@ class CompareTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"19%, true", "25%, false", "wal=40%, true", "wal=60%, false", "cpu=0%, false", "1% throughput=30%, false"
+    @CsvSource({
+        "19%, true",
+        "25%, false",
+        "wal=40%, true",
+        "wal=60%, false",
+        "cpu=0%, false",
+        "1% throughput=30%, false"
     })
     void aLimitCoversThroughputOrTheMeasureThatItNames(String limits, boolean regression) {
         assertThat(compare(List.of(fast), List.of(slow), limits.split(" ")).regression())
@@ -156,8 +163,10 @@ class CompareTest {
     void zerosAndUnknownsAreNoNumbers() {
         Estimate.Noise none = new Estimate.Noise(0, 9);
         Comparison comparison = compare(
-                List.of(copy(Map.of("wal", new Estimate(0, none), "throughput", new Estimate(9, null)), none())),
-                List.of(copy(Map.of("wal", new Estimate(5, none), "throughput", new Estimate(0, none)), none())),
+                List.of(copy(
+                        Map.of("wal", new Estimate(0, none), "throughput", new Estimate(9, null)), manifest -> {})),
+                List.of(copy(
+                        Map.of("wal", new Estimate(5, none), "throughput", new Estimate(0, none)), manifest -> {})),
                 "5%");
 
         assertThat(value(comparison, Measure.WAL))
@@ -202,7 +211,9 @@ class CompareTest {
                         new Difference("setting work_mem", List.of("default", "1GB\033[2J")),
                         new Difference("server host cores", List.of("2", "8")));
         assertThat(comparison.warnings()).anyMatch(text -> text.matches(".*not comparable.*workload.clients\\."));
-        assertThat(ComparisonText.render(comparison, Axis.TIME)).contains("1GB?[2J").doesNotContain("\033");
+        assertThat(ComparisonText.render(comparison, Axis.TIME))
+                .contains("1GB?[2J")
+                .doesNotContain("\033");
         assertThat(compare(List.of(small, large), List.of(small)).warnings())
                 .anyMatch(text -> text.startsWith("The runs of a are not repeats"))
                 .anyMatch(text -> text.contains("on more than one side"));
@@ -229,9 +240,7 @@ class CompareTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             fast                    | 2 to 8 sides, not 1
             a b c d e f g h i       | 2 to 8 sides, not 9
             fast, slow              | A run is missing in 'fast,'
@@ -246,9 +255,7 @@ class CompareTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             5       | 1    | cannot be '5'
             -5%     | 1    | cannot be '-5%'
             tps=5%  | 1    | No measure is called 'tps'
@@ -273,17 +280,18 @@ class CompareTest {
     }
 
     private static Value value(Comparison comparison, Measure measure) {
-        return comparison.measures().get(measure.ordinal()).values().get(1);
+        return comparison.measures().stream()
+                .filter(row -> row.name() == measure)
+                .findFirst()
+                .orElseThrow()
+                .values()
+                .get(1);
     }
 
     private static List<Contender> group(double... tps) {
         return Arrays.stream(tps)
-                .mapToObj(value -> copy(Map.of("throughput", new Estimate(value, null)), none()))
+                .mapToObj(value -> copy(Map.of("throughput", new Estimate(value, null)), manifest -> {}))
                 .toList();
-    }
-
-    private static Consumer<ObjectNode> none() {
-        return manifest -> {};
     }
 
     private static ObjectNode workload(ObjectNode manifest) {
@@ -343,7 +351,7 @@ class CompareTest {
                             new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), (double) done[0] / 2000),
                             new Reading(Metric.BLOAT_BYTES.of(), 1e7 + 1e6 * random.nextDouble())));
             run.finish(new Consistency(List.of()));
-            return copy(run.read(Contender::of), Map.of(), none());
+            return copy(run.read(Contender::of), Map.of(), manifest -> {});
         }
     }
 }
