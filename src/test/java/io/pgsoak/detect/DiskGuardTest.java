@@ -54,6 +54,19 @@ class DiskGuardTest {
     }
 
     @Test
+    void sizesThatComeInOneByOneAreNoPace() {
+        Engine capped = new Engine(
+                Configs.of("target.url=postgres://localhost/test", "target.diskCapacity=3GB", "sampling.interval=1s"));
+        List<Reading> known = new ArrayList<>();
+        for (Metric part : List.of(Metric.DATABASE_SIZE_BYTES, Metric.WAL_SIZE_BYTES, Metric.OTHER_DATABASES_BYTES)) {
+            known.add(new Reading(part.of(), 0.8e9));
+            capped.advance(
+                    List.of(new Sample("server", Simulation.START.plusSeconds(known.size()), List.copyOf(known))));
+        }
+        assertThat(capped.regime().isPaused()).isFalse();
+    }
+
+    @Test
     void oneLargeFileIsNoPace() {
         run(second -> second == 100 ? 9e9 : 1e3);
         assertThat(orders).isEmpty();

@@ -20,6 +20,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -41,14 +42,18 @@ public final class DiskGuard {
     /** For this long after a pause, one fall at the pace that caused it is enough for the next. */
     private static final Duration WARY = Duration.ofMinutes(2);
 
-    /** The free bytes at a time, and the pace at which they were taken since the time before. */
-    private record Room(Instant at, double bytes, double pace) {}
+    /** What the room is worked out from. Each has a sampler of its own, so they come in one by one. */
+    private static final List<Metric> PARTS = List.of(
+            Metric.DISK_FREE_BYTES, Metric.DATABASE_SIZE_BYTES, Metric.WAL_SIZE_BYTES, Metric.OTHER_DATABASES_BYTES);
+
+    /** The free bytes at a time, the pace at which they were taken since the time before, and how many parts were known. */
+    private record Room(Instant at, double bytes, double pace, long parts) {}
 
     private final Config config;
     private final double reserve;
     private @Nullable Room room;
     /** The room at the last pause, and the pace that was feared. */
-    private Room held = new Room(Instant.EPOCH, 0, 0);
+    private Room held = new Room(Instant.EPOCH, 0, 0, 0);
 
     private @Nullable Instant heldSince;
     private @Nullable Instant ownLowSince;
@@ -82,7 +87,11 @@ public final class DiskGuard {
                         && recent.all(Metric.DISK_FREE_BYTES).isEmpty());
         Room before = room;
         if (measured) {
-            free(recent).ifPresent(bytes -> room = new Room(now, bytes, before == null ? 0 : pace(before, now, bytes)));
+            long parts =
+                    PARTS.stream().filter(part -> !recent.all(part).isEmpty()).count();
+            free(recent)
+                    .ifPresent(bytes -> room = new Room(
+                            now, bytes, before == null || before.parts != parts ? 0 : pace(before, now, bytes), parts));
         }
         Room present = room;
         if (present == null) {
@@ -100,7 +109,7 @@ public final class DiskGuard {
         if (!measured || regime.isPaused() || present.bytes - pace * seconds >= reserve) {
             return Optional.empty();
         }
-        held = new Room(now, present.bytes, pace);
+        held = new Room(now, present.bytes, pace, present.parts);
         return Optional.of(Event.of(
                 Event.Kind.PAUSED,
                 now,
