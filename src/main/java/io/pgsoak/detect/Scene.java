@@ -11,7 +11,6 @@ import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.fact.Fact;
-import io.pgsoak.model.fact.Settings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -39,7 +38,8 @@ public record Scene(
         Recent recent,
         Course course,
         Config config,
-        Panel alerts) {
+        Panel alerts)
+        implements Surroundings {
     /** The subject of alerts about the load as a whole. */
     public static final String WORKLOAD = "workload";
     /** The subject of alerts about the server as a whole. */
@@ -48,6 +48,7 @@ public record Scene(
     private static final double LONGEST_NAP_SECONDS = 60;
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(10);
 
+    @Override
     public Duration window() {
         return config.alerts().window();
     }
@@ -56,26 +57,19 @@ public record Scene(
         return config.alerts().thresholds();
     }
 
+    @Override
     public Duration interval() {
         return config.sampling().interval();
     }
 
-    public Instant ago(Duration time) {
-        return now.minus(time);
-    }
-
-    /** Whether the load comes from elsewhere, and so may change or stop of its own accord. */
-    public boolean isWatched() {
-        return tick instanceof Tick.Watched;
+    @Override
+    public boolean isFiring(AlertName name) {
+        return alerts.isFiring(name);
     }
 
     /** Whether there has been unbroken load for this long. */
     public boolean covers(Duration span) {
         return !ago(span).isBefore(since);
-    }
-
-    public Series series(SeriesKey key) {
-        return recent.get(key);
     }
 
     /** A gauge's level, unless its sampler has missed several turns. */
@@ -87,11 +81,6 @@ public record Scene(
     /** The latest fact of a kind, unless its sampler has missed several turns. */
     public <F extends Fact> Optional<F> fact(Class<F> type) {
         return recent.fact(type).filter(seen -> isFresh(seen.at())).map(Recent.Seen::fact);
-    }
-
-    /** The settings as they were last seen. */
-    public Settings settings() {
-        return recent.fact(Settings.class).map(Recent.Seen::fact).orElse(Settings.UNKNOWN);
     }
 
     /** Transactions a second in each tick of the last stretch, without any that lie before a gap. */

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** Throughput falls to almost nothing for seconds on end. */
 public final class ThroughputStall implements Detector {
     /** A second is stalled when it has less than this share of the usual throughput. */
-    static final double STALLED_SHARE = 0.1;
+    public static final double STALLED_SHARE = 0.1;
     /** Below this, the server's count of load from elsewhere is mostly autovacuum's own, and comes in lumps. */
     static final double LEAST_WATCHED_TPS = 20;
 
     /** At a low rate empty seconds are normal. Chance leaves out this many transactions once in 500 million times. */
-    private static final double FEWEST_MISSED = 20;
+    public static final double FEWEST_MISSED = 20;
     /** The usual throughput is an average over about this many seconds that were not stalled. */
     private static final int USUAL_SECONDS = 60;
 

@@ -23,8 +23,8 @@ final class Bloat {
         Stretch usual = contrast.usual();
         Stretch slow = contrast.slow();
         double grown = slow.mean(bloat) - usual.mean(bloat);
-        boolean behind = Stream.of(AlertName.HORIZON_HELD, AlertName.VACUUM_BEHIND)
-                .anyMatch(contrast.scene().alerts()::isFiring);
+        boolean behind =
+                Stream.of(AlertName.HORIZON_HELD, AlertName.VACUUM_BEHIND).anyMatch(contrast.scene()::isFiring);
         boolean wasteGrew = grown
                 > Math.max(
                         slow.mean(live) - usual.mean(live),

@@ -1,7 +1,7 @@
 package io.pgsoak.detect.throughput.cause;
 
 import io.pgsoak.detect.Explanation;
-import io.pgsoak.detect.Scene;
+import io.pgsoak.detect.Surroundings;
 import io.pgsoak.history.Stretch;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
@@ -28,7 +28,7 @@ public final class Checkpoint {
         if (onStorage && difference(contrast, "sync") >= LEAST_DIFFERENCE) {
             return explanation(contrast, "syncing its files", "sync");
         }
-        Scene scene = contrast.scene();
+        Surroundings scene = contrast.scene();
         // Whatever happens during one checkpoint may be chance. What happens during each is not.
         boolean repeats =
                 scene.recent().events(Event.Kind.CHECKPOINT, contrast.from()).size() >= 2;

@@ -2,7 +2,7 @@ package io.pgsoak.detect.throughput.cause;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.detect.Scene;
+import io.pgsoak.detect.Surroundings;
 import io.pgsoak.history.Stretch;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
@@ -17,7 +17,7 @@ import java.util.function.ToDoubleFunction;
  * @param usual of no time at all, where throughput has never been what it should be
  * @param from when the first slow second was
  */
-public record Contrast(Scene scene, Stretch usual, Stretch slow, Instant from) {
+public record Contrast(Surroundings scene, Stretch usual, Stretch slow, Instant from) {
     /** Less than this many sessions in a wait, on average, explain nothing. */
     static final double FEWEST_SESSIONS = 0.5;
 

@@ -1,7 +1,7 @@
 package io.pgsoak.detect.throughput.cause;
 
 import io.pgsoak.detect.Explanation;
-import io.pgsoak.detect.Scene;
+import io.pgsoak.detect.Surroundings;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
@@ -18,7 +18,7 @@ final class DriverPause {
     static Optional<Explanation> explain(Contrast contrast) {
         // A pause thins out the seconds on both sides of it, so those of the whole time count, and not just the slow
         // ones.
-        Scene scene = contrast.scene();
+        Surroundings scene = contrast.scene();
         Instant from = Collections.max(
                 List.of(contrast.from(), scene.ago(scene.window().multipliedBy(2))));
         double seconds = (double) Duration.between(from, scene.now()).toSeconds();

@@ -1,7 +1,7 @@
 package io.pgsoak.detect.throughput.cause;
 
 import io.pgsoak.detect.Explanation;
-import io.pgsoak.detect.Scene;
+import io.pgsoak.detect.Surroundings;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.alert.Cause;
 import java.util.Optional;
@@ -11,7 +11,7 @@ final class LockWait {
     private LockWait() {}
 
     static Optional<Explanation> explain(Contrast contrast) {
-        Scene scene = contrast.scene();
+        Surroundings scene = contrast.scene();
         double rows = contrast.extra(Wait.ROW_LOCK);
         double tables = contrast.extra(Wait.LOCK);
         double storage = contrast.extra(Wait.WAL, Wait.READ, Wait.WRITE);

@@ -1,7 +1,7 @@
 package io.pgsoak.detect.throughput.cause;
 
 import io.pgsoak.detect.Explanation;
-import io.pgsoak.detect.Scene;
+import io.pgsoak.detect.Surroundings;
 import io.pgsoak.history.Stretch;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Tick;
@@ -36,7 +36,7 @@ public final class ThroughputCauses {
     }
 
     private static Explanation unknown(Contrast contrast) {
-        Scene scene = contrast.scene();
+        Surroundings scene = contrast.scene();
         if (scene.tick() instanceof Tick.Counted) {
             return Explanation.unknown(
                     "",

@@ -1,0 +1,207 @@
+package io.pgsoak.report.timeline;
+
+import static io.pgsoak.report.timeline.Timeline.Role.AREA;
+import static io.pgsoak.report.timeline.Timeline.Role.HIGH;
+import static io.pgsoak.report.timeline.Timeline.Role.LIMIT;
+import static io.pgsoak.report.timeline.Timeline.Role.LINE;
+import static io.pgsoak.report.timeline.Timeline.Role.LOW;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.pgsoak.history.Archive;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.FrameSum;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.report.timeline.Timeline.Unit;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+
+/** Every chart, and the series that it is made of. The page draws whatever is listed here. */
+record Charts(Archive archive, Instant from, Instant to, Grain grain) {
+    private static final int MOST_TABLES = 3;
+    private static final int MOST_WAITS = 6;
+    private static final Map<String, Double> PERCENTILES =
+            ImmutableMap.of("p50", 50.0, "p95", 95.0, "p99", 99.0, "max", 100.0);
+    private static final List<String> CPU_USES = List.of("postgres", "pgsoak", "other", "iowait", "steal");
+
+    /** Those of the whole server. Each load frame that is read is also passed on. */
+    List<Timeline.Chart> ofRun(Consumer<Frame> load) {
+        return present(Stream.of(
+                chart("throughput", "Throughput", Unit.TPS, grain.throughput(), canvas -> throughput(canvas, load)),
+                chart("latency", "Latency", Unit.MS, grain.latency(), Charts::latency),
+                chart("size", "Size", Unit.BYTES, Charts::size),
+                chart("dead_rows", "Dead rows", Unit.ROWS, canvas -> deadRows(canvas, deadliest())),
+                chart("wal", "WAL", Unit.BYTES_PER_SECOND, canvas -> sole(canvas, "written", Metric.WAL_BYTES)),
+                chart(
+                        "full_page_images",
+                        "Full-page images",
+                        Unit.PER_SECOND,
+                        canvas -> sole(canvas, "written", Metric.WAL_FULL_PAGE_IMAGES)),
+                chart("waits", "Waits", Unit.SESSIONS, Charts::waits),
+                chart("cpu", "Host CPU", Unit.CORES, Charts::cpu),
+                chart("disk", "Disk", Unit.BYTES_PER_SECOND, canvas -> each(canvas, Metric.DISK_BYTES)),
+                chart("disk_free", "Free disk", Unit.BYTES, canvas -> each(canvas, Metric.DISK_FREE_BYTES)),
+                chart("activity", "Checkpoints and vacuums", Unit.COUNT, Charts::activity)));
+    }
+
+    /** Those of one table or index. */
+    List<Timeline.Chart> ofRelation(String name) {
+        return present(Stream.of(
+                chart("size", "Size", Unit.BYTES, canvas -> size(canvas, name)),
+                chart("dead_rows", "Dead rows", Unit.ROWS, canvas -> deadRows(canvas, List.of(name))),
+                chart("changes", "Rows changed", Unit.PER_SECOND, canvas -> changes(canvas, name))));
+    }
+
+    private Optional<Timeline.Chart> chart(String name, String title, Unit unit, Consumer<Canvas> painter) {
+        return chart(name, title, unit, grain.rest(), painter);
+    }
+
+    private Optional<Timeline.Chart> chart(
+            String name, String title, Unit unit, Grain.Bound bound, Consumer<Canvas> painter) {
+        Canvas canvas = new Canvas(archive, from, to, bound);
+        painter.accept(canvas);
+        return canvas.chart(name, title, unit);
+    }
+
+    private static List<Timeline.Chart> present(Stream<Optional<Timeline.Chart>> charts) {
+        return charts.flatMap(Optional::stream).toList();
+    }
+
+    private static void throughput(Canvas canvas, Consumer<Frame> load) {
+        SeriesKey tps = Metric.THROUGHPUT_TPS.of();
+        Tracks tracks = new Tracks();
+        canvas.scan(Dips.METRICS, load.andThen(frame -> tracks.add(canvas.stepOf(frame), frame, tps::equals)));
+        canvas.draw("mean", LINE, tracks.means(tps));
+        canvas.draw("slowest second", LOW, tracks.total(List.of(tps), Bucket::min));
+        canvas.draw("fastest second", HIGH, tracks.total(List.of(tps), Bucket::max));
+    }
+
+    private static void latency(Canvas canvas) {
+        Map<String, Map<Long, Double>> columns = Maps.toMap(PERCENTILES.keySet(), label -> new HashMap<>());
+        // Only one step is open at a time, since a histogram is large.
+        Map<Long, Histogram> open = new HashMap<>();
+        Runnable close = () -> {
+            open.forEach((step, micros) -> PERCENTILES.forEach((label, percentile) ->
+                    requireNonNull(columns.get(label)).put(step, micros.getValueAtPercentile(percentile) / 1000.0)));
+            open.clear();
+        };
+        canvas.scan(Set.of(Metric.TRANSACTION_LATENCY_SECONDS), frame -> {
+            long step = canvas.stepOf(frame);
+            if (!open.containsKey(step)) {
+                close.run();
+            }
+            frame.latencies()
+                    .values()
+                    .forEach(times -> times.addTo(
+                            open.computeIfAbsent(step, unused -> new Histogram(Latency.SIGNIFICANT_DIGITS))));
+        });
+        close.run();
+        columns.forEach((label, values) -> canvas.draw(label, LINE, values));
+    }
+
+    private static void size(Canvas canvas) {
+        Tracks tracks = canvas.read(Metric.LIVE_BYTES, Metric.BLOAT_BYTES, Metric.DATABASE_SIZE_BYTES);
+        canvas.draw("live", AREA, tracks.means(Metric.LIVE_BYTES.of()));
+        canvas.draw("bloat", AREA, tracks.means(Metric.BLOAT_BYTES.of()));
+        canvas.draw("database", LIMIT, tracks.means(Metric.DATABASE_SIZE_BYTES.of()));
+    }
+
+    private static void size(Canvas canvas, String relation) {
+        Tracks tracks = canvas.read(
+                Set.of(Metric.RELATION_LIVE_BYTES, Metric.RELATION_BLOAT_BYTES, Metric.RELATION_SIZE_BYTES),
+                key -> key.subject().equals(relation));
+        canvas.draw("live", AREA, tracks.total(tracks.ranked(Metric.RELATION_LIVE_BYTES), Bucket::mean));
+        canvas.draw("bloat", AREA, tracks.total(tracks.ranked(Metric.RELATION_BLOAT_BYTES), Bucket::mean));
+        canvas.draw("in all", LIMIT, tracks.total(tracks.ranked(Metric.RELATION_SIZE_BYTES), Bucket::mean));
+    }
+
+    /** Over the whole run, so that a table keeps its colour in any range. */
+    private List<String> deadliest() {
+        FrameSum all = new FrameSum();
+        archive.scan(Resolution.HOUR, Set.of(Metric.DEAD_ROWS), all::add);
+        return all.all(Metric.DEAD_ROWS).entrySet().stream()
+                .sorted(Comparator.comparingDouble(table -> -table.getValue().max()))
+                .map(table -> table.getKey().subject())
+                .filter(table -> !table.equals(Metric.OTHERS))
+                .limit(MOST_TABLES)
+                .toList();
+    }
+
+    private static void deadRows(Canvas canvas, List<String> tables) {
+        Tracks tracks = canvas.read(
+                Set.of(Metric.DEAD_ROWS, Metric.VACUUM_TRIGGER_ROWS), key -> tables.contains(key.subject()));
+        for (String table : tables) {
+            // The peak is what is held against the trigger.
+            canvas.draw(table, LINE, tracks.total(List.of(Metric.DEAD_ROWS.of(table)), Bucket::max));
+            canvas.draw("trigger", LIMIT, tracks.means(Metric.VACUUM_TRIGGER_ROWS.of(table)));
+        }
+    }
+
+    private static void changes(Canvas canvas, String table) {
+        Map<String, Metric> kinds = ImmutableMap.of(
+                "inserted",
+                Metric.ROWS_INSERTED,
+                "updated",
+                Metric.ROWS_UPDATED,
+                "heap-only",
+                Metric.ROWS_HOT_UPDATED,
+                "deleted",
+                Metric.ROWS_DELETED);
+        Tracks tracks =
+                canvas.read(Set.copyOf(kinds.values()), key -> key.subject().equals(table));
+        kinds.forEach((label, metric) -> canvas.draw(label, LINE, tracks.means(metric.of(table))));
+    }
+
+    private static void waits(Canvas canvas) {
+        Tracks tracks = canvas.read(Metric.WAIT_SECONDS);
+        List<SeriesKey> waits = tracks.ranked(Metric.WAIT_SECONDS);
+        Map<Long, Double> seconds = tracks.seconds();
+        // A wait has no series while it does not occur, which is not the same as being unknown.
+        Function<List<SeriesKey>, Map<Long, Double>> sessions = keys -> {
+            Map<Long, Double> waited = tracks.total(keys, Bucket::sum);
+            seconds.forEach((step, length) -> waited.put(step, waited.getOrDefault(step, 0.0) / length));
+            return waited;
+        };
+        waits.stream()
+                .limit(MOST_WAITS)
+                .sorted()
+                .forEach(wait -> canvas.draw(wait.subject(), AREA, sessions.apply(List.of(wait))));
+        if (waits.size() > MOST_WAITS) {
+            canvas.draw("others", AREA, sessions.apply(waits.subList(MOST_WAITS, waits.size())));
+        }
+    }
+
+    private static void cpu(Canvas canvas) {
+        Tracks tracks = canvas.read(Metric.HOST_CPU_SECONDS);
+        CPU_USES.forEach(use -> canvas.draw(use, AREA, tracks.means(Metric.HOST_CPU_SECONDS.of(use))));
+    }
+
+    private static void activity(Canvas canvas) {
+        Tracks tracks = canvas.read(Metric.CHECKPOINTS, Metric.AUTOVACUUMS);
+        canvas.draw("checkpoints", LINE, tracks.total(tracks.ranked(Metric.CHECKPOINTS), Bucket::sum));
+        canvas.draw("vacuums", LINE, tracks.total(tracks.ranked(Metric.AUTOVACUUMS), Bucket::sum));
+    }
+
+    private static void sole(Canvas canvas, String label, Metric metric) {
+        canvas.draw(label, AREA, canvas.read(metric).means(metric.of()));
+    }
+
+    private static void each(Canvas canvas, Metric metric) {
+        Tracks tracks = canvas.read(metric);
+        tracks.ranked(metric).stream().sorted().forEach(key -> canvas.draw(key.subject(), LINE, tracks.means(key)));
+    }
+}

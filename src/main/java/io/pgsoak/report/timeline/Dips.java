@@ -1,0 +1,105 @@
+package io.pgsoak.report.timeline;
+
+import io.pgsoak.detect.throughput.ThroughputStall;
+import io.pgsoak.history.Archive;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+
+/** Finds the stalls in load frames of any resolution, down to those of one second, which raise no alert. */
+final class Dips implements Consumer<Frame> {
+    static final Set<Metric> METRICS =
+            Set.of(Metric.THROUGHPUT_TPS, Metric.ZERO_SECONDS, Metric.LONGEST_SILENCE_SECONDS);
+
+    private static final double USUAL_SECONDS = 60;
+    private static final int MOST_EVENTS = 10_000;
+
+    private final NavigableSet<Instant> rateChanges = new TreeSet<>();
+    private final List<Event> outages = new ArrayList<>();
+    private final List<Dip> dips = new ArrayList<>();
+    private double usual;
+    private double secondsSeen;
+
+    Dips(Archive archive, Instant from, Instant to) {
+        for (Event event : archive.events(Set.of(Event.Kind.RATE_CHANGED, Event.Kind.OUTAGE), from, to, MOST_EVENTS)) {
+            if (event.kind() == Event.Kind.OUTAGE) {
+                outages.add(event);
+            } else {
+                rateChanges.add(event.at());
+            }
+        }
+    }
+
+    /** Those of a range, as finely as a resolution and expiry allow. */
+    static List<Dip> in(Archive archive, Resolution resolution, Instant from, Instant to) {
+        Instant start = Resolution.floor(from.minusSeconds((long) USUAL_SECONDS), resolution.length());
+        Dips dips = new Dips(archive, start, to);
+        archive.scan(resolution, start, to, METRICS, dips);
+        return dips.found().stream().filter(dip -> dip.overlaps(from, to)).toList();
+    }
+
+    @Override
+    public void accept(Frame frame) {
+        Bucket tps = frame.values().get(Metric.THROUGHPUT_TPS.of());
+        if (tps == null) {
+            return;
+        }
+        Instant end = frame.start().plus(frame.resolution().length());
+        boolean steered =
+                !rateChanges.subSet(frame.start().minusSeconds(1), end).isEmpty();
+        double expected = frame.resolution() == Resolution.RAW ? usual : Math.max(usual, tps.mean());
+        double silence = figure(frame, Metric.LONGEST_SILENCE_SECONDS, Bucket::max);
+        if (!steered && (silence >= 1 || tps.min() < ThroughputStall.STALLED_SHARE * expected)) {
+            boolean second = frame.resolution() == Resolution.RAW;
+            // A silence that ended in this second began in the one before.
+            Instant start =
+                    second && silence >= 1 && tps.sum() > 0 ? frame.start().minusSeconds(1) : frame.start();
+            double empty = figure(frame, Metric.ZERO_SECONDS, Bucket::sum);
+            add(new Dip(start, end, Math.max(1, Math.max(silence, empty)), tps.min(), expected), second);
+        }
+        if (steered) {
+            usual = 0;
+            secondsSeen = 0;
+        } else if (tps.sum() > 0) {
+            secondsSeen = Math.min(USUAL_SECONDS, secondsSeen + tps.weight());
+            usual += (tps.mean() - usual) * Math.min(1, tps.weight() / secondsSeen);
+        }
+    }
+
+    /** Without those that chance explains at a low rate, and those that are an outage. */
+    List<Dip> found() {
+        return dips.stream()
+                .filter(dip -> dip.seconds() * dip.usualTps() >= ThroughputStall.FEWEST_MISSED)
+                .filter(dip -> outages.stream().noneMatch(outage -> dip.overlaps(outage.at(), outage.end())))
+                .toList();
+    }
+
+    /** Seconds that touch are one stall. Minutes that touch may well hold two. */
+    private void add(Dip dip, boolean second) {
+        Dip last = dips.isEmpty() ? null : dips.get(dips.size() - 1);
+        if (!second || last == null || dip.from().isAfter(last.to())) {
+            dips.add(dip);
+            return;
+        }
+        // A second in which a silence ended is no whole second more.
+        double seconds = Math.max(dip.seconds(), last.seconds() + (dip.from().equals(last.to()) ? 1 : 0));
+        dips.set(
+                dips.size() - 1,
+                new Dip(last.from(), dip.to(), seconds, Math.min(last.lowestTps(), dip.lowestTps()), last.usualTps()));
+    }
+
+    private static double figure(Frame frame, Metric metric, ToDoubleFunction<Bucket> figure) {
+        Bucket bucket = frame.values().get(metric.of());
+        return bucket == null ? 0 : figure.applyAsDouble(bucket);
+    }
+}

@@ -1,0 +1,7 @@
+package io.pgsoak.report.timeline;
+
+import io.pgsoak.model.alert.Cause;
+import java.time.Instant;
+
+/** A dip with its explanation. */
+public record Stall(Instant from, Instant to, double seconds, Cause cause, String evidence, String advice) {}
