@@ -62,6 +62,10 @@ public final class Json {
         }
     }
 
+    public static JsonNode tree(Object value) {
+        return MAPPER.valueToTree(value);
+    }
+
     public static JsonNode read(String json) {
         try {
             return MAPPER.readTree(json);

@@ -41,6 +41,16 @@ public final class SummaryText {
         return page.text.toString();
     }
 
+    /** Without the verdict and the alerts. */
+    public static String figures(Summary summary) {
+        SummaryText page = new SummaryText(summary);
+        page.load();
+        page.server();
+        page.text.append('\n').append(OutlookText.render(summary));
+        page.tables();
+        return page.text.toString();
+    }
+
     private void heading() {
         Long planned = summary.plannedSeconds();
         String of = planned == null || summary.state() == Run.State.FINISHED

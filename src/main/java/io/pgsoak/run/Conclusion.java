@@ -10,10 +10,8 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -62,10 +60,12 @@ record Conclusion(Config config, Soak.Context context, Engine engine, Journal jo
         Summary summary = store.read(id, Summarizer::summarize).orElseThrow();
         if (summary.state() != Run.State.RUNNING) {
             try {
-                String manifest = store.read(id, Summarizer::manifest).orElseThrow();
-                LOG.info("The report is in {}.", context.dataDir().writeReport(summary, manifest));
-            } catch (IOException e) {
-                LOG.warn("Cannot write the report into {}: {}.", context.dataDir(), DataDir.reason(e));
+                LOG.info(
+                        "The report is in {}.",
+                        store.read(id, archive -> context.dataDir().writeReports(summary, archive))
+                                .orElseThrow());
+            } catch (SoakException e) {
+                LOG.warn("{} {}", e.problem(), e.hint());
             }
         }
         return summary;

@@ -86,7 +86,14 @@ final class QueryParams {
         return lists.stream().flatMap(Splitter.on(',').omitEmptyStrings()::splitToStream);
     }
 
-    private static <E extends Enum<E> & Labelled> E named(Class<E> type, String noun, String name) {
+    static boolean flag(String name, String text) {
+        if (!text.equals("true") && !text.equals("false")) {
+            throw wrong(name, text, "true or false");
+        }
+        return text.equals("true");
+    }
+
+    static <E extends Enum<E> & Labelled> E named(Class<E> type, String noun, String name) {
         return Labelled.find(type, name)
                 .orElseThrow(() -> SoakException.badInput(
                         "There is no " + noun + " " + Words.quote(name) + ".",

@@ -2,29 +2,21 @@ package io.pgsoak.web;
 
 import com.codahale.metrics.health.HealthCheck;
 import io.dropwizard.core.setup.Environment;
+import io.dropwizard.jersey.errors.ErrorMessage;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.store.Store;
 import io.pgsoak.web.access.Guard;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.EnumSet;
 import java.util.Map;
 
 /** Every route, and what they stand on. */
 public record Routes(Store store, Meters meters, Health health, Controls controls, Starter starter) {
-    private static final String TEXT = "text/plain; charset=utf-8";
-    private static final String INDEX = """
-            pgsoak
-
-            /metrics                    Prometheus metrics
-            /health                     whether pgsoak does its job
-            /api/v1/runs                the runs
-            /api/v1/runs/latest         the newest run's summary
-            /api/v1/runs/latest/series  its timeline; also /alerts, /events and /manifest
-            /api/v1/openapi.json        every route, those that control a run included
-            """;
+    private static final String JSON = "application/json";
 
     public void install(Environment environment, Guard guard) {
         environment
@@ -34,23 +26,28 @@ public record Routes(Store store, Meters meters, Health health, Controls control
         environment.jersey().register(new ControlResource(store, controls, starter));
         environment.jersey().register(new OpenApiResource());
         environment.jersey().register(new RunsResource(store));
+        environment.jersey().register(new PicturesResource(store));
+        environment.jersey().register(new CompareResource(store));
         environment.jersey().register(new SoakExceptionMapper());
         environment.healthChecks().register("run", health);
 
-        serve(environment, "", new TextServlet(TEXT, () -> new TextServlet.Answer(200, INDEX)));
+        serve(environment, "", new PageServlet());
         serve(
                 environment,
                 "/metrics",
                 new TextServlet(
                         "text/plain; version=0.0.4; charset=utf-8",
                         () -> new TextServlet.Answer(200, meters.scrape())));
-        serve(environment, "/health", new TextServlet("application/json", () -> answer(health.execute())));
+        serve(environment, "/health", new TextServlet(JSON, () -> answer(health.execute())));
         serve(
                 environment,
                 "/",
                 new TextServlet(
-                        TEXT,
-                        () -> new TextServlet.Answer(404, "There is no such route. The routes are listed at /.\n")));
+                        JSON,
+                        () -> new TextServlet.Answer(
+                                404,
+                                Json.write(new ErrorMessage(
+                                        404, "There is no such route. /api/v1/openapi.json lists them.")))));
 
         // Dropwizard's admin routes share the port, and would hand out thread dumps and run tasks for anyone.
         Filter closed = (request, response, chain) -> ((HttpServletResponse) response).setStatus(404);
@@ -66,7 +63,7 @@ public record Routes(Store store, Meters meters, Health health, Controls control
                 : new TextServlet.Answer(503, Json.write(Map.of("healthy", false, "message", result.getMessage())));
     }
 
-    private static void serve(Environment environment, String path, TextServlet servlet) {
+    private static void serve(Environment environment, String path, HttpServlet servlet) {
         environment.servlets().addServlet("route:" + path, servlet).addMapping(path);
     }
 }

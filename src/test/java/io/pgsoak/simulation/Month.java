@@ -51,6 +51,7 @@ public final class Month {
     private static final int SECONDS_A_ROUND = 3600;
     private static final int STALL_EVERY = 6 * 3600;
     private static final int STALL_SECONDS = 40;
+    private static final int BRIEF_STALL = 2 * DAY + 777;
     private static final ObjectMapper JSON = Json.styled(new ObjectMapper());
 
     private final Config config = Configs.of("workload.duration=forever");
@@ -97,9 +98,12 @@ public final class Month {
             for (int second = 1; second <= days * DAY; second++) {
                 Instant now = Simulation.START.plusSeconds(second);
                 int sinceStall = second % STALL_EVERY - STALL_EVERY / 2;
-                Output output = engine.advance(tape.play(now, sinceStall >= 0 && sinceStall < STALL_SECONDS));
+                Output output = engine.advance(
+                        tape.play(now, second == BRIEF_STALL || (sinceStall >= 0 && sinceStall < STALL_SECONDS)));
                 // Writing seconds only to expire them would take three times as long, and leave the same rows.
-                boolean stored = Math.abs(sinceStall) <= 600 || second > days * DAY - 2 * STALL_EVERY;
+                boolean stored = Math.abs(sinceStall) <= 600
+                        || Math.abs(second - BRIEF_STALL) <= 600
+                        || second > days * DAY - 2 * STALL_EVERY;
                 outputs.add(
                         stored
                                 ? output

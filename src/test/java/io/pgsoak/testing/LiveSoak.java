@@ -107,6 +107,10 @@ public final class LiveSoak implements AutoCloseable {
         return events.stream().filter(event -> event.kind() == kind).toList();
     }
 
+    public Soak.Context context() {
+        return context;
+    }
+
     public Status status() {
         return status;
     }

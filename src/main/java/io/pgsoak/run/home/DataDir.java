@@ -2,9 +2,12 @@ package io.pgsoak.run.home;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.pgsoak.history.Archive;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.Json;
 import io.pgsoak.render.SummaryText;
+import io.pgsoak.render.page.Report;
+import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -88,12 +91,22 @@ public final class DataDir {
         }
     }
 
-    /** Writes a run's summary as text and as JSON, and its manifest, and returns the text's path. */
-    public Path writeReport(Summary summary, String manifest) throws IOException {
-        Path reports = Files.createDirectories(path.resolve("reports"));
-        Files.writeString(reports.resolve(summary.id() + ".json"), Json.write(summary));
-        Files.writeString(reports.resolve(summary.id() + ".manifest.json"), Json.write(Json.read(manifest)));
-        return Files.writeString(reports.resolve(summary.id() + ".txt"), SummaryText.render(summary));
+    /** Writes a run's summary as text and as JSON, its manifest and its reports, and returns the path of the HTML one. */
+    public Path writeReports(Summary summary, Archive archive) {
+        try {
+            Path reports = Files.createDirectories(path.resolve("reports"));
+            Files.writeString(reports.resolve(summary.id() + ".json"), Json.write(summary));
+            Files.writeString(
+                    reports.resolve(summary.id() + ".manifest.json"),
+                    Json.write(Json.read(Summarizer.manifest(archive))));
+            Files.writeString(reports.resolve(summary.id() + ".txt"), SummaryText.render(summary));
+            Files.writeString(reports.resolve(summary.id() + ".md"), Report.MARKDOWN.of(archive, false));
+            return Files.writeString(reports.resolve(summary.id() + ".html"), Report.HTML.of(archive, false));
+        } catch (IOException e) {
+            throw SoakException.unable(
+                    "Cannot write the report into " + this + ": " + reason(e) + ".",
+                    "'pgsoak report --html FILE' writes it elsewhere.");
+        }
     }
 
     /** Deletes a run's files under {@code reports}. */

@@ -23,6 +23,8 @@ import java.util.Set;
 public final class Guard extends HttpFilter {
     private static final Set<String> READING = Set.of("GET", "HEAD");
 
+    private static final String CHALLENGE = "Bearer realm=\"pgsoak\"";
+
     private final transient Token token;
     private final transient Hosts hosts;
     private final boolean openToRead;
@@ -61,8 +63,14 @@ public final class Guard extends HttpFilter {
         } else if ((openToRead && READING.contains(request.getMethod()))
                 || token.isIn(request.getHeader("Authorization"))) {
             chain.doFilter(request, response);
+        } else if (READING.contains(request.getMethod())
+                && request.getRequestURI().equals("/")) {
+            // A browser cannot send the token by itself. The page holds no data, and asks for it.
+            response.setHeader("WWW-Authenticate", CHALLENGE);
+            response.setStatus(401);
+            chain.doFilter(request, response);
         } else {
-            response.setHeader("WWW-Authenticate", "Bearer realm=\"pgsoak\"");
+            response.setHeader("WWW-Authenticate", CHALLENGE);
             refuse(
                     response,
                     401,

@@ -2,18 +2,18 @@ package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Console;
 import io.pgsoak.app.Exit;
-import io.pgsoak.config.Secrets;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
 import io.pgsoak.render.SummaryText;
+import io.pgsoak.render.page.Report;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,9 +21,9 @@ import picocli.CommandLine.Parameters;
 /** {@code pgsoak report}. */
 @Command(
         name = "report",
-        header = "Print a run's summary.",
+        header = "Print a run's summary, or write its report.",
         description = "It works from another terminal while the run goes on.",
-        footer = {"%nExample:", "  pgsoak report --json"})
+        footer = {"%nExamples:", "  pgsoak report --json", "  pgsoak report --html soak.html --anonymize"})
 public final class ReportCommand extends HistoryCommand {
     @Parameters(arity = "0..1", paramLabel = "RUN", description = "An id from 'pgsoak runs'. Default: the latest.")
     private String id = Store.LATEST;
@@ -35,26 +35,53 @@ public final class ReportCommand extends HistoryCommand {
                     "Print the run's manifest instead, as JSON: the server, its settings, the machines and the seeds.")
     private boolean manifest;
 
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            order = 2,
+            description = "Also write the report with its charts, as one file that needs no network.")
+    private @Nullable String html;
+
+    @Option(
+            names = "--markdown",
+            order = 3,
+            description = "Print the report as Markdown instead, for a mailing list or a pull request.")
+    private boolean markdown;
+
+    @Option(
+            names = "--anonymize",
+            order = 4,
+            description = "Hide host names, addresses and query texts in the HTML and the Markdown.")
+    private boolean anonymize;
+
     @Override
     int execute(DataDir dataDir, Optional<Store> store) {
+        if (anonymize && html == null && !markdown) {
+            throw SoakException.badInput(
+                    "--anonymize applies to a report, and none is asked for.", "Add --html FILE or --markdown.");
+        }
+        if (manifest && markdown) {
+            throw SoakException.badInput(
+                    "--manifest and --markdown both take standard output.", "Ask for one at a time.");
+        }
+        if (html != null) {
+            HtmlFile.write(html, read(dataDir, store, archive -> Report.HTML.of(archive, anonymize)));
+        }
         if (manifest) {
             Console.INSTANCE.result(Json.write(Json.read(read(dataDir, store, Summarizer::manifest))));
             return Exit.DONE;
         }
         Summary summary = read(dataDir, store, Summarizer::summarize);
-        print(summary, () -> SummaryText.render(summary));
+        print(
+                summary,
+                () -> markdown
+                        ? read(dataDir, store, archive -> Report.MARKDOWN.of(archive, anonymize))
+                        : SummaryText.render(summary));
         warnIfOrphaned(summary.id(), summary.state(), dataDir);
         return Exit.of(summary);
     }
 
     private <T> T read(DataDir dataDir, Optional<Store> store, Function<Archive, T> reader) {
-        return store.flatMap(opened -> opened.read(id, reader))
-                .orElseThrow(() -> id.equals(Store.LATEST)
-                        ? SoakException.badInput(
-                                "There are no runs in " + dataDir + ".",
-                                "Start one with 'pgsoak run', or give the --data-dir that was used.")
-                        : SoakException.badInput(
-                                "There is no run " + Words.quote(Secrets.mask(id)) + " in " + dataDir + ".",
-                                "'pgsoak runs' lists them."));
+        return store.flatMap(opened -> opened.read(id, reader)).orElseThrow(() -> noSuchRun(id, dataDir));
     }
 }

@@ -1,0 +1,66 @@
+package io.pgsoak.render.page;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.net.InetAddresses;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Hides the names and addresses of a run's hosts, and its users' SQL, wherever they occur. */
+final class Anonymizer {
+    private static final String HIDDEN = "(hidden)";
+    private static final Pattern URL = Pattern.compile("(?i)\\b([a-z][a-z0-9+]{1,20}://)[^\\s'\"]+");
+    private static final Pattern ADDRESS = Pattern.compile(
+            "(?<![\\w.])(?:\\d{1,3}(?:\\.\\d{1,3}){3}|(?:\\p{XDigit}{0,4}:){2,7}\\p{XDigit}{1,4})(?!\\w)");
+
+    /** Keys of the manifest whose whole value may be either. */
+    private static final Pattern TELLING = Pattern.compile(
+            "url|hosts|bindHost|queries|device|options|cluster_name|listen_addresses|synchronous_standby_names|.*conninfo|.*[._]host(name)?");
+
+    private final Pattern names;
+
+    /** Takes the target as a summary names it: hosts with their ports, and then a database. */
+    Anonymizer(String target) {
+        List<String> hosts = Pattern.compile("([\\w.-]+):\\d+")
+                .matcher(target)
+                .results()
+                .map(found -> found.group(1))
+                .filter(host -> host.chars().anyMatch(Character::isLetter))
+                .flatMap(host -> Stream.of(host, host.replaceFirst("\\..*", "")))
+                .filter(host -> !host.isEmpty())
+                .map(Pattern::quote)
+                .toList();
+        names = Pattern.compile(
+                hosts.isEmpty() ? "(?!)" : "(?i)(?<![\\w.-])(?:" + String.join("|", hosts) + ")(?![\\w-]|\\.\\w)");
+    }
+
+    String text(String text) {
+        String named =
+                names.matcher(URL.matcher(text).replaceAll("$1" + HIDDEN)).replaceAll(HIDDEN);
+        return ADDRESS.matcher(named)
+                .replaceAll(found -> InetAddresses.isInetAddress(found.group()) ? HIDDEN : found.group());
+    }
+
+    /** Changes a tree in place. Charts have only the names of series, which a host may share by chance. */
+    JsonNode tree(JsonNode node) {
+        if (node instanceof ObjectNode object) {
+            for (Map.Entry<String, JsonNode> field : object.properties()) {
+                JsonNode value = field.getValue();
+                if (TELLING.matcher(field.getKey()).matches() && (value.isTextual() || !value.isEmpty())) {
+                    field.setValue(TextNode.valueOf(HIDDEN));
+                } else if (!field.getKey().equals("charts")) {
+                    field.setValue(tree(value));
+                }
+            }
+        } else if (node instanceof ArrayNode array) {
+            for (int i = 0; i < array.size(); i++) {
+                array.set(i, tree(array.get(i)));
+            }
+        }
+        return node.isTextual() ? TextNode.valueOf(text(node.asText())) : node;
+    }
+}

@@ -1,0 +1,114 @@
+package io.pgsoak.web;
+
+import io.pgsoak.history.Archive;
+import io.pgsoak.render.page.Report;
+import io.pgsoak.report.timeline.Grain;
+import io.pgsoak.report.timeline.Hindsight;
+import io.pgsoak.report.timeline.Stall;
+import io.pgsoak.report.timeline.Timeline;
+import io.pgsoak.report.timeline.Timelines;
+import io.pgsoak.store.Store;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A run as it is drawn: its timeline, its stalls and its report. */
+@Path("/runs")
+@Produces(MediaType.APPLICATION_JSON)
+public final class PicturesResource {
+    private static final int MOST_STALLS = 20;
+
+    private final Store store;
+
+    /** A report of a long run takes seconds and tens of megabytes, beside the driver. */
+    private final Object oneReportAtATime = new Object();
+
+    PicturesResource(Store store) {
+        this.store = store;
+    }
+
+    @GET
+    @Path("/{id}/timeline")
+    @Operation(summary = "The charts of a range, with its events and stalls, as finely as a screen shows them")
+    public Timeline timeline(
+            @PathParam("id") String id,
+            @QueryParam("from") @Nullable String from,
+            @QueryParam("to") @Nullable String to,
+            @Parameter(description = "A table or an index, for its charts alone") @QueryParam("relation") @Nullable
+                    String relation) {
+        QueryParams.Range range = QueryParams.range(from, to);
+        return read(
+                id,
+                archive -> relation == null
+                        ? Timelines.ofRun(archive, range.from(), range.to(), Grain.SCREEN)
+                        : Timelines.ofRelation(archive, relation, range.from(), range.to(), Grain.SCREEN));
+    }
+
+    @GET
+    @Path("/{id}/stalls")
+    @Operation(summary = "The longest stalls of a range, each with its explanation")
+    public List<Stall> stalls(
+            @PathParam("id") String id,
+            @QueryParam("from") @Nullable String from,
+            @QueryParam("to") @Nullable String to,
+            @Parameter(schema = @Schema(implementation = Integer.class, minimum = "1", maximum = "" + MOST_STALLS))
+                    @QueryParam("limit")
+                    @DefaultValue("10")
+                    String limit) {
+        QueryParams.Range range = QueryParams.range(from, to);
+        int most = QueryParams.limit(limit, MOST_STALLS);
+        return read(id, archive -> Hindsight.stalls(archive, range.from(), range.to(), most));
+    }
+
+    @GET
+    @Path("/{id}/report")
+    @Operation(summary = "The report, as a file to save")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The report",
+            content = {@Content(mediaType = "text/html"), @Content(mediaType = "text/markdown")})
+    @Produces(MediaType.WILDCARD)
+    public Response report(
+            @PathParam("id") String id,
+            @Parameter(schema = @Schema(implementation = Report.class)) @QueryParam("format") @DefaultValue("html")
+                    String format,
+            @Parameter(
+                            description = "Hide host names and query texts",
+                            schema = @Schema(implementation = Boolean.class))
+                    @QueryParam("anonymize")
+                    @DefaultValue("false")
+                    String anonymize) {
+        Report report = QueryParams.named(Report.class, "format", format);
+        boolean hidden = QueryParams.flag("anonymize", anonymize);
+        boolean html = report == Report.HTML;
+        synchronized (oneReportAtATime) {
+            return read(
+                    id,
+                    archive -> Response.ok(
+                                    report.of(archive, hidden),
+                                    html ? "text/html; charset=utf-8" : "text/markdown; charset=utf-8")
+                            .header(
+                                    "Content-Disposition",
+                                    "attachment; filename=\"pgsoak-"
+                                            + archive.run().id() + (html ? ".html" : ".md") + "\"")
+                            .build());
+        }
+    }
+
+    private <T> T read(String id, Function<Archive, T> reader) {
+        return store.read(id, reader).orElseThrow(() -> RunsResource.notFound(id));
+    }
+}

@@ -1,0 +1,99 @@
+// The buttons that steer a run, and the one that saves its report.
+import { link } from "./address.js";
+import { Refusal } from "./daemon.js";
+import { ask, toast } from "./dialog.js";
+import { button, el } from "./dom.js";
+import { isPaused } from "./overview.js";
+
+const RATE = { name: "rate", label: "Transactions a second", type: "number", min: 0, step: "any" };
+
+/** Takes what to do once the daemon has taken an order. */
+export function controls(daemon, summary, changed) {
+  const order = (verb, question, body) => () =>
+    attempt(async () => {
+      const answers = question ? await ask(question) : {};
+      const event = answers && (await daemon.order(summary.id, verb, body?.(answers)));
+      if (!event) return;
+      toast(event.kind === "note" ? "The note is on the timeline." : event.text);
+      changed();
+    });
+  const rate = {
+    title: "Change the rate",
+    text: "Leave it empty for as fast as the server goes. Throughput is judged afresh from here.",
+    fields: [RATE],
+    action: "Change it",
+  };
+  const note = {
+    title: "Add a note",
+    fields: [{ name: "text", label: "What happened", required: true, maxlength: 2000 }],
+    action: "Add it",
+  };
+  const stop = {
+    title: `Stop run ${summary.id}?`,
+    text: "Its data is checked and its report written. It cannot be resumed.",
+    action: "Stop it",
+  };
+  return [
+    summary.state === "running" && [
+      isPaused(summary) ? button("Resume", order("resume")) : button("Pause", order("pause")),
+      button(
+        "Rate…",
+        order("rate", rate, (answers) => ({ rate: answers.rate === "" ? null : Number(answers.rate) })),
+      ),
+      button(
+        "Note…",
+        order("notes", note, (answers) => answers),
+      ),
+      button("Stop…", order("stop", stop)),
+    ],
+    button("Report…", () => attempt(() => saveReport(daemon, summary.id))),
+  ];
+}
+
+export function startButton(daemon) {
+  const question = {
+    title: "Start a run",
+    text: "It has the configured target and workload. What you leave empty stays as configured.",
+    fields: [
+      { name: "duration", label: "Duration", placeholder: "2h" },
+      RATE,
+      { name: "clients", label: "Clients", type: "number", min: 1 },
+    ],
+    action: "Start it",
+  };
+  return button("Start a run…", () =>
+    attempt(async () => {
+      const answers = await ask(question);
+      const given = Object.entries(answers ?? {}).filter(([, value]) => value !== "");
+      const starting = answers && (await daemon.order(null, null, Object.fromEntries(given)));
+      if (!starting) return;
+      toast(`${starting.text} It shows here once its data is loaded.`);
+      location.hash = link({});
+    }),
+  );
+}
+
+async function saveReport(daemon, id) {
+  const answers = await ask({
+    title: "Save the report",
+    fields: [
+      { name: "format", label: "Form", options: { html: "HTML, with the charts", markdown: "Markdown" } },
+      { name: "anonymize", label: "Hide host names and query texts", type: "checkbox" },
+    ],
+    action: "Save it",
+  });
+  if (!answers) return;
+  toast("Writing the report…");
+  const href = URL.createObjectURL(await daemon.report(id, answers.format, "anonymize" in answers));
+  el("a", { href, download: `pgsoak-${id}.${answers.format === "html" ? "html" : "md"}` }).click();
+  URL.revokeObjectURL(href);
+  toast("The report is saved.");
+}
+
+async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    toast(error instanceof Refusal ? error.message : "pgsoak did not answer.", true);
+  }
+}

@@ -1,0 +1,106 @@
+// The data of the live page, from the daemon that served it.
+import { merged } from "./address.js";
+import { ask } from "./dialog.js";
+
+const PATIENCE_MILLIS = { short: 3000, usual: 15000, long: 120000 };
+
+/** The daemon has answered, and said no. Any other error means that it is out of reach. */
+export class Refusal extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export class Daemon {
+  isLive = true;
+
+  runs(limit) {
+    return this.#json("runs", { limit });
+  }
+
+  summary(id) {
+    return this.#json(runPath(id));
+  }
+
+  manifest(id) {
+    return this.#json(`${runPath(id)}/manifest`);
+  }
+
+  timeline(id, range, relation) {
+    return this.#json(`${runPath(id)}/timeline`, { ...range, relation });
+  }
+
+  async stall(id, range) {
+    return (await this.#json(`${runPath(id)}/stalls`, { ...range, limit: 1 }))[0];
+  }
+
+  comparison(sides) {
+    return this.#json("compare", { side: sides }, PATIENCE_MILLIS.long);
+  }
+
+  async report(id, format, anonymize) {
+    return (await send(url(`${runPath(id)}/report`, { format, anonymize }), {}, PATIENCE_MILLIS.long)).blob();
+  }
+
+  /** Throws if the daemon does not do its job. */
+  async checkHealth() {
+    await send("health", {}, PATIENCE_MILLIS.usual);
+  }
+
+  /** Whether it can be reached at all. */
+  answers() {
+    return send("health", {}, PATIENCE_MILLIS.short).then(
+      () => true,
+      (error) => error instanceof Refusal,
+    );
+  }
+
+  /** Starts a run if there is no id. Resolves to null if the reader gives no token. */
+  async order(id, verb, body) {
+    if (!sessionStorage.getItem("token") && !(await this.askForToken())) return null;
+    const path = url(id ? `${runPath(id)}/${verb}` : "runs");
+    return (await send(path, { method: "POST", body: JSON.stringify(body ?? {}) }, PATIENCE_MILLIS.long)).json();
+  }
+
+  async askForToken() {
+    const answer = await ask({
+      title: "Enter the token",
+      text: "It is in the file “token” in pgsoak’s data directory. This tab keeps it until it is closed.",
+      fields: [{ name: "token", label: "Token", type: "password", required: true, pattern: " *[!-~]+ *" }],
+      action: "Use it",
+    });
+    if (answer) sessionStorage.setItem("token", answer.token.trim());
+    return answer != null;
+  }
+
+  async #json(path, query, patience = PATIENCE_MILLIS.usual) {
+    return (await send(url(path, query), {}, patience)).json();
+  }
+}
+
+function runPath(id) {
+  return `runs/${encodeURIComponent(id)}`;
+}
+
+/** It is relative, so that a proxy may put the page under any path. */
+function url(path, query = {}) {
+  return `api/v1/${path}?${merged(new URLSearchParams(), query)}`;
+}
+
+async function send(target, request, patience) {
+  const token = sessionStorage.getItem("token");
+  const response = await fetch(target, {
+    ...request,
+    cache: "no-store",
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
+    signal: AbortSignal.timeout(patience),
+  });
+  if (response.ok) return response;
+  if (response.status === 401) {
+    sessionStorage.removeItem("token");
+    throw new Refusal(401, token ? "That is not this pgsoak’s token." : "This pgsoak shows nothing without its token.");
+  }
+  // An answer that is no JSON comes from a proxy, which has lost the daemon.
+  throw new Refusal(response.status, (await response.json()).message);
+}

@@ -1,0 +1,45 @@
+// The data of a report, from the file itself. It answers as the daemon would, as finely as it has been given.
+import { epoch } from "./words.js";
+
+const MOST_POINTS = { throughput: 4000, other: 1200 };
+
+export class Dossier {
+  isLive = false;
+
+  constructor(data) {
+    this.data = data;
+    this.report = data.report;
+  }
+
+  async summary() {
+    return this.report.summary;
+  }
+
+  async manifest() {
+    return this.data.manifest;
+  }
+
+  async comparison() {
+    return this.data.comparison;
+  }
+
+  async timeline(_id, range, relation) {
+    const { whole, fine, closeUps, relations } = this.report;
+    if (relation != null) return Object.hasOwn(relations, relation) ? relations[relation] : { ...whole, charts: [] };
+    if (range.from == null) return { ...whole, dips: fine.dips };
+    const from = Math.max(range.from, epoch(whole.from));
+    const to = Math.min(range.to ?? Number.POSITIVE_INFINITY, epoch(whole.to));
+    const closeUp = closeUps.find((timeline) => epoch(timeline.from) <= from && epoch(timeline.to) >= to);
+    if (closeUp) return closeUp;
+    const charts = whole.charts.map((coarse) => {
+      const finer = fine.charts.find((chart) => chart.name === coarse.name);
+      const most = MOST_POINTS[coarse.name] ?? MOST_POINTS.other;
+      return finer && (to - from) / finer.stepSeconds <= most ? finer : coarse;
+    });
+    return { ...whole, charts, dips: fine.dips };
+  }
+
+  async stall(_id, range) {
+    return this.report.stalls.find((stall) => epoch(stall.from) < range.to && epoch(stall.to) > range.from);
+  }
+}

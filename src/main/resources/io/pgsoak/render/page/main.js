@@ -1,0 +1,112 @@
+// The frame around the views, and the loop that keeps the present one up to date.
+import { link, param, params } from "./address.js";
+import { ComparisonView } from "./comparison.js";
+import { Daemon, Refusal } from "./daemon.js";
+import { button, el, update } from "./dom.js";
+import { Dossier } from "./dossier.js";
+import { RunView } from "./run.js";
+import { RunsView } from "./runs.js";
+import { startTheme, toggleTheme } from "./theme.js";
+import { clock } from "./words.js";
+
+const VIEWS = new Map([
+  ["runs", RunsView],
+  ["compare", ComparisonView],
+]);
+const LEAST_WAIT_MILLIS = 2000;
+const MOST_WAIT_MILLIS = 20000;
+
+/** The daemon is also the driver. It gets this many times as long to itself as the last update took. */
+const RESTRAINT = 20;
+
+const data = JSON.parse(document.querySelector("#data").textContent);
+const source = data ? new Dossier(data) : new Daemon();
+const navigation = el("nav", { "aria-label": "Views" });
+const banner = el(".banner", { role: "alert" });
+const main = el("main");
+let view = null;
+let viewKey = null;
+let turn = 0;
+let timer = null;
+let lastSeen = null;
+let tookBefore = 0;
+
+function present() {
+  const name = data ? (data.comparison ? "compare" : "run") : param("view");
+  const key = JSON.stringify([name, param("run"), params().getAll("side")]);
+  if (key === viewKey) return;
+  viewKey = key;
+  view?.destroy?.();
+  view = new (VIEWS.get(name) ?? RunView)(source, refresh);
+  main.replaceChildren(view.node);
+  scrollTo(0, 0);
+  const tab = (label, values, current) => el("a", { href: link(values), "aria-current": current && "page" }, label);
+  update(
+    navigation,
+    source.isLive && [
+      tab("Latest run", {}, !name && !param("run")),
+      tab("All runs", { view: "runs" }, name === "runs"),
+    ],
+  );
+}
+
+async function refresh() {
+  const mine = ++turn;
+  const isCurrent = () => mine === turn;
+  const began = performance.now();
+  clearTimeout(timer);
+  present();
+  let wait = LEAST_WAIT_MILLIS;
+  let trouble = null;
+  try {
+    await view.refresh(isCurrent);
+    await source.checkHealth?.();
+    lastSeen = Date.now() / 1000;
+    const took = performance.now() - began;
+    // One slow update may be a cold start.
+    wait = Math.min(MOST_WAIT_MILLIS, Math.max(wait, RESTRAINT * Math.min(took, tookBefore)));
+    tookBefore = took;
+  } catch (error) {
+    trouble = error;
+  }
+  if (!isCurrent()) return;
+  await tell(trouble);
+  if (performance.getEntriesByName("drawn").length === 0) performance.mark("drawn");
+  // Asking again cures neither a wrong address nor a missing token.
+  const isFinal = trouble instanceof Refusal && trouble.status < 500;
+  if (source.isLive && !isFinal && isCurrent()) timer = setTimeout(() => document.hidden || refresh(), wait);
+}
+
+async function tell(trouble) {
+  const refused = trouble instanceof Refusal;
+  const lost = trouble != null && !refused && source.isLive && !(await source.answers());
+  const enter = async () => (await source.askForToken()) && refresh();
+  const since = lastSeen ? ` This is how things stood at ${clock(lastSeen)} UTC.` : "";
+  main.classList.toggle("stale", lost);
+  if (lost) {
+    update(banner, el("b", "pgsoak does not answer."), `${since} The page keeps trying.`);
+  } else if (refused) {
+    update(banner, trouble.message, trouble.status === 401 && button("Enter the token", enter));
+  } else if (trouble) {
+    update(banner, `The page could not be updated: ${trouble.message}`);
+    console.error(trouble);
+  } else {
+    update(banner);
+  }
+}
+
+startTheme();
+document.body.append(
+  el(
+    "header.bar",
+    el("span.brand", "pgsoak"),
+    navigation,
+    button("◐", toggleTheme, { title: "Light or dark", "aria-label": "Switch between light and dark" }),
+  ),
+  banner,
+  main,
+  el("div", { id: "toasts", role: "status" }),
+);
+addEventListener("hashchange", refresh);
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+refresh();

@@ -1,0 +1,87 @@
+// What happened at a time or for a time, in one form, and how it is drawn across the charts.
+import { colour } from "./theme.js";
+import { epoch, phrase } from "./words.js";
+
+/** The lane and the colour of each kind of event. Any other kind is drawn as a note. */
+const KINDS = {
+  checkpoint: ["checkpoints", "checkpoint"],
+  autovacuum: ["vacuums", "vacuum"],
+  autovacuum_cancelled: ["vacuums", "notice"],
+  freeze: ["vacuums", "series5"],
+  gap: ["stalls", "quiet"],
+  outage: ["stalls", "problem"],
+  outage_began: ["stalls", "problem"],
+  blocking: ["stalls", "notice"],
+};
+
+/** With more in view, their lines would hide the data, and their lane has to do. */
+const MOST_LINES = 60;
+
+/** Each is {kind, lane, colour, from, to, title, text}. */
+export function marksOf(timeline, summary) {
+  const events = timeline.events.map((event) => {
+    const [lane, tint] = KINDS[event.kind] ?? ["notes", "note"];
+    const title = phrase(event.kind) + (lane === "vacuums" && event.kind !== "freeze" ? ` of ${event.subject}` : "");
+    return {
+      kind: event.kind,
+      lane,
+      colour: tint,
+      from: epoch(event.at),
+      to: epoch(event.until ?? event.at),
+      title,
+      text: event.text,
+    };
+  });
+  const dips = timeline.dips.map((dip) => ({
+    kind: "dip",
+    lane: "stalls",
+    colour: "problem",
+    from: epoch(dip.from),
+    to: epoch(dip.to),
+    dip,
+  }));
+  const alerts = summary.alerts.map((alert) => ({
+    kind: "alert",
+    lane: "alerts",
+    colour: alert.severity,
+    from: epoch(alert.firedAt),
+    to: alert.resolvedAt ? epoch(alert.resolvedAt) : Math.max(epoch(alert.firedAt), epoch(timeline.to)),
+    alert,
+  }));
+  // Problems are painted last, and so on top.
+  return [...events, ...dips, ...alerts].sort(
+    (one, other) => (one.colour === "problem") - (other.colour === "problem"),
+  );
+}
+
+export function within(marks, from, to) {
+  return marks.filter((mark) => mark.to >= from && mark.from <= to);
+}
+
+/** Fills the columns of a time, and at least some pixels. */
+export function fillSpan(u, mark, style, least, top = u.bbox.top, height = u.bbox.height) {
+  const left = u.valToPos(mark.from, "x", true);
+  const width = u.valToPos(mark.to, "x", true) - left;
+  const drawn = Math.max(width, least * devicePixelRatio);
+  u.ctx.fillStyle = style;
+  u.ctx.fillRect(Math.round(left + (width - drawn) / 2), top, drawn, height);
+}
+
+export function paintBelow(u, marks) {
+  for (const mark of marks) {
+    if (mark.kind === "gap") fillSpan(u, mark, colour("quiet", 0.2), 1);
+    if (mark.kind === "outage" || mark.kind === "dip") fillSpan(u, mark, colour("problem", 0.16), 1);
+  }
+}
+
+export function paintAbove(u, marks, picked) {
+  const lines = (wanted, opacity) => {
+    const chosen = within(marks.filter(wanted), u.scales.x.min, u.scales.x.max);
+    if (chosen.length > MOST_LINES) return;
+    for (const { from, colour: tint } of chosen) fillSpan(u, { from, to: from }, colour(tint, opacity), 1);
+  };
+  lines((mark) => mark.kind === "checkpoint", 0.4);
+  lines((mark) => mark.lane === "notes", 0.7);
+  lines((mark) => mark.alert?.severity === "problem" && !mark.alert.root, 0.6);
+  if (picked != null) fillSpan(u, { from: picked, to: picked }, colour("text", 0.75), 1.5);
+}

@@ -1,0 +1,55 @@
+// The charts of one timeline, kept in step with it.
+import { Chart } from "./chart.js";
+import { el } from "./dom.js";
+import { epoch } from "./words.js";
+
+const HEIGHTS = { throughput: 210, latency: 150, size: 140, dead_rows: 150, waits: 150 };
+const USUAL_HEIGHT = 110;
+
+export class Panel {
+  node = el(".charts");
+  #charts = new Map();
+
+  constructor(stack) {
+    this.stack = stack;
+  }
+
+  show(timeline, marks) {
+    const wanted = timeline.charts.filter(({ name }) => name !== "activity");
+    if (wanted.map(({ name }) => name).join() !== [...this.#charts.keys()].join()) {
+      this.clear();
+      for (const { name } of wanted) this.#charts.set(name, new Chart(this.stack, HEIGHTS[name] ?? USUAL_HEIGHT));
+      this.node.append(...[...this.#charts.values()].map((chart) => chart.node));
+    }
+    for (const chart of wanted) {
+      // During an outage, the load's zeros are a measurement, and nothing else is measured.
+      const holes = marks.filter(({ kind }) => kind === "gap" || (kind === "outage" && chart.name !== "throughput"));
+      this.#charts.get(chart.name).show(placed(chart, timeline, holes));
+    }
+  }
+
+  clear() {
+    for (const chart of this.#charts.values()) chart.destroy();
+    this.#charts.clear();
+  }
+}
+
+/** Puts each value in the middle of its step, and breaks the lines where steps are missing for a reason. */
+function placed(chart, timeline, holes) {
+  const [first, last] = [epoch(timeline.from), epoch(timeline.to)];
+  const x = [];
+  const columns = chart.columns.map((column) => ({ ...column, values: [] }));
+  const add = (time, value) => {
+    x.push(time);
+    for (const [index, column] of columns.entries()) column.values.push(value(chart.columns[index]));
+  };
+  let end = null;
+  chart.seconds.forEach((offset, row) => {
+    const start = first + offset;
+    if (end != null && start > end && holes.some((hole) => hole.from < start && hole.to > end))
+      add((end + start) / 2, () => null);
+    end = start + chart.stepSeconds;
+    add((Math.max(start, first) + Math.min(end, last)) / 2, (column) => column.values[row] ?? undefined);
+  });
+  return { ...chart, x, columns };
+}

@@ -1,0 +1,93 @@
+// The view of one run.
+import { param } from "./address.js";
+import { controls, startButton } from "./controls.js";
+import { el, update } from "./dom.js";
+import { findings } from "./findings.js";
+import { figures, forecasts, verdict } from "./overview.js";
+import { manifest, transactions } from "./particulars.js";
+import { Relations } from "./relations.js";
+import { Timeline } from "./timeline.js";
+import { epoch, phrase } from "./words.js";
+
+const LEAST_MARGIN_SECONDS = 60;
+
+export class RunView {
+  node = el("div");
+
+  /** Takes what to call when the view should be read again at once. */
+  constructor(source, changed) {
+    this.source = source;
+    this.changed = changed;
+  }
+
+  async refresh(isCurrent) {
+    const { source } = this;
+    const id = param("run") ?? "latest";
+    if (source.isLive && id === "latest" && !this.id && (await source.runs(1)).length === 0) {
+      update(
+        this.node,
+        el(
+          "section.card.empty",
+          el("h1", "No run has begun yet"),
+          el("p.quiet", "A run shows here as soon as its data is loaded."),
+          startButton(source),
+        ),
+      );
+      return;
+    }
+    const summary = await source.summary(id);
+    if (!isCurrent()) return;
+    if (summary.id !== this.id) this.#build(summary.id);
+    this.#draw(summary);
+    await this.timeline.refresh(summary, isCurrent);
+    if (isCurrent()) await this.relations.refresh(summary, isCurrent);
+    const { parts } = this;
+    if (!parts.manifest.hasChildNodes()) update(parts.manifest, manifest(await source.manifest(summary.id)));
+  }
+
+  destroy() {
+    this.timeline?.stack.clear();
+  }
+
+  #build(id) {
+    this.destroy();
+    this.id = id;
+    this.timeline = new Timeline(this.source);
+    this.relations = new Relations(this.source, this.timeline);
+    const card = (name) => el("section.card", { id: name });
+    const parts = {
+      verdict: el("div"),
+      controls: el(".controls"),
+      figures: el("dl.figures"),
+      findings: card("findings"),
+      forecasts: card("forecasts"),
+      transactions: card("transactions"),
+      manifest: card("manifest"),
+    };
+    this.parts = parts;
+    this.node.replaceChildren(
+      el("section.card.verdict", { id: "verdict" }, el(".top", parts.verdict, parts.controls), parts.figures),
+      el(".pair", parts.findings, parts.forecasts),
+      this.timeline.node,
+      this.relations.node,
+      el(".pair", parts.transactions, parts.manifest),
+    );
+  }
+
+  #draw(summary) {
+    const { parts, source } = this;
+    const reveal = (alert) => {
+      const lasted = alert.resolvedAt ? epoch(alert.resolvedAt) - epoch(alert.firedAt) : summary.seconds / 10;
+      const isStall = alert.name === "throughput_stall";
+      this.timeline.reveal(epoch(alert.firedAt) - (isStall ? 1 : 0), Math.max(LEAST_MARGIN_SECONDS, 1.5 * lasted));
+    };
+    document.title = `${phrase(summary.verdict)} · ${summary.id} · pgsoak`;
+    parts.verdict.closest("section").dataset.verdict = summary.verdict;
+    update(parts.verdict, verdict(summary));
+    update(parts.controls, source.isLive && controls(source, summary, this.changed));
+    update(parts.figures, figures(summary));
+    update(parts.findings, findings(summary, reveal));
+    update(parts.forecasts, forecasts(summary));
+    update(parts.transactions, transactions(summary));
+  }
+}

@@ -1,0 +1,191 @@
+// The timeline: its toolbar, lanes and charts, and how it is steered by pointer and keyboard.
+import { go, seconds } from "./address.js";
+import { TIME } from "./axes.js";
+import { button, el, update } from "./dom.js";
+import { Lanes } from "./lanes.js";
+import { marksOf, paintAbove, paintBelow, within } from "./marks.js";
+import { Moment } from "./moment.js";
+import { Panel } from "./panel.js";
+import { Stack } from "./stack.js";
+import { clock, day, duration, epoch, instant } from "./words.js";
+import { Zoom } from "./zoom.js";
+
+const PRESETS = [300, 1800, 21600, 86400];
+const HELP =
+  "Drag to zoom, click for what happened. Keys: ← → move the cursor, and with Shift the view; + − 0 zoom; N and P go to the next and the previous stall; Enter explains.";
+
+/** A click this near to a stall is meant for it. */
+const SNAP_PIXELS = 8;
+
+export class Timeline {
+  zoom = new Zoom();
+  marks = [];
+  #toolbar = el(".tools");
+  #readout = el("output.readout", { "aria-live": "off" });
+  #empty = el("p.empty", { hidden: true }, "Nothing has been measured yet.");
+
+  constructor(source) {
+    this.source = source;
+    this.stack = new Stack({
+      axis: TIME,
+      onZoom: (from, to) => this.zoom.show(from, to),
+      onPick: (at, secondsAPixel) => this.#pick(at, SNAP_PIXELS * secondsAPixel),
+      paintBelow: (u) => paintBelow(u, this.marks),
+      paintAbove: (u) => paintAbove(u, this.marks, seconds("at")),
+    });
+    this.stack.onPoint = () => this.#tell();
+    this.lanes = new Lanes(this.stack);
+    this.panel = new Panel(this.stack);
+    this.moment = new Moment(source, this.zoom);
+    this.area = el(
+      ".area",
+      {
+        tabindex: 0,
+        role: "group",
+        "aria-label": "Charts",
+        "aria-describedby": "keys",
+        onkeydown: (event) => this.#press(event),
+      },
+      this.lanes.node,
+      this.panel.node,
+    );
+    this.node = el(
+      "section.card.timeline",
+      { id: "timeline" },
+      el("header.toolbar", el("h2", "Timeline"), this.#readout, this.#toolbar),
+      this.#empty,
+      this.area,
+      el("p.help", { id: "keys" }, HELP),
+      this.moment.node,
+    );
+  }
+
+  /** Reads what is in view, unless it has that already and it cannot have changed. */
+  async refresh(summary, isCurrent) {
+    const { zoom } = this;
+    const gaps = summary.gaps.reduce((sum, gap) => sum + epoch(gap.to) - epoch(gap.from), 0);
+    zoom.first = Math.floor(epoch(summary.startedAt));
+    zoom.last = Math.max(zoom.last, zoom.first + summary.seconds + gaps);
+    const query = zoom.query();
+    const key = JSON.stringify([query, query.to ?? [summary.seconds, summary.state, summary.orders.length]]);
+    if (key !== this.key) {
+      const timeline = await this.source.timeline(summary.id, query);
+      if (!isCurrent()) return;
+      Object.assign(this, { key, timeline });
+      if (query.to == null) zoom.last = Math.max(zoom.last, epoch(timeline.to));
+    }
+    this.#draw(summary);
+    await this.moment.show(summary.id, seconds("at"), Math.max(2, this.#length() / 200), this.marks);
+  }
+
+  /** Brings a time into view, and explains it. */
+  reveal(at, margin) {
+    this.zoom.show(at - margin, at + margin, { at: Math.round(at) });
+    this.node.scrollIntoView();
+    this.area.focus({ preventScroll: true });
+  }
+
+  #draw(summary) {
+    this.marks = marksOf(this.timeline, summary);
+    this.#empty.hidden = summary.seconds > 0;
+    this.area.hidden = summary.seconds === 0;
+    if (this.area.hidden) return;
+    this.stack.setRange(...this.zoom.range());
+    this.lanes.show(this.timeline, this.marks);
+    this.panel.show(this.timeline, this.marks);
+    this.#drawTools();
+    this.#tell();
+  }
+
+  #drawTools() {
+    const { zoom } = this;
+    const { from, to } = zoom.query();
+    const all = from == null && to == null;
+    const tool = (label, title, onclick, disabled) =>
+      button(label, onclick, { title, "aria-label": title, "aria-disabled": disabled && "true" });
+    const preset = (label, length, pressed) =>
+      button(label, () => zoom.showLast(length), { "aria-pressed": String(pressed) });
+    update(
+      this.#toolbar,
+      el(
+        ".group",
+        PRESETS.filter((length) => length < zoom.last - zoom.first).map((length) =>
+          preset(duration(length), length, seconds("last") === length),
+        ),
+        preset("All", null, all),
+      ),
+      el(
+        ".group",
+        tool("‹", "Earlier", () => zoom.pan(-0.5), from == null),
+        tool("−", "Zoom out", () => zoom.scale(2), all),
+        tool("+", "Zoom in", () => zoom.scale(0.5, seconds("at")), false),
+        tool("›", "Later", () => zoom.pan(0.5), to == null),
+      ),
+      this.#stalls().length > 0 &&
+        el(
+          ".group",
+          button("Next stall", () => this.#jump(1)),
+        ),
+    );
+  }
+
+  #tell() {
+    const [from, to] = this.stack.range;
+    const range = `${instant(from)} to ${day(from) === day(to) ? clock(to) : instant(to)}`;
+    this.#readout.textContent = `${this.stack.cursor == null ? range : instant(this.stack.cursor)} UTC`;
+  }
+
+  #length() {
+    return this.stack.range[1] - this.stack.range[0];
+  }
+
+  #stalls() {
+    const stalls = this.marks.filter(({ kind }) => kind === "dip" || kind === "outage");
+    return within(stalls, ...this.stack.range).sort((one, other) => one.from - other.from);
+  }
+
+  #pick(at, reach) {
+    const distance = (mark) => Math.max(mark.from - at, at - mark.to);
+    const [stall] = within(this.#stalls(), at - reach, at + reach).sort(
+      (one, other) => distance(one) - distance(other),
+    );
+    go({ at: stall ? middle(stall) : Math.round(at) });
+  }
+
+  /** Goes round the stalls that are in view. */
+  #jump(direction) {
+    const times = this.#stalls().map(middle);
+    if (direction < 0) times.reverse();
+    const now = seconds("at");
+    if (times.length > 0) go({ at: times.find((time) => now != null && (time - now) * direction > 0) ?? times[0] });
+  }
+
+  #press(event) {
+    const { stack, zoom } = this;
+    const [from, to] = stack.range;
+    const move = (direction) => {
+      const at = stack.cursor == null ? (from + to) / 2 : stack.cursor + direction * Math.max(1, this.#length() / 100);
+      if (event.shiftKey) zoom.pan(direction / 4);
+      else stack.point(Math.min(to, Math.max(from, at)));
+    };
+    const action = {
+      arrowleft: () => move(-1),
+      arrowright: () => move(1),
+      "+": () => zoom.scale(0.5, stack.cursor),
+      "=": () => zoom.scale(0.5, stack.cursor),
+      "-": () => zoom.scale(2, stack.cursor),
+      0: () => zoom.showLast(null),
+      n: () => this.#jump(1),
+      p: () => this.#jump(-1),
+      enter: () => this.#pick(stack.cursor ?? (from + to) / 2, this.#length() / 100),
+      escape: () => go({ at: null }),
+    }[event.key.toLowerCase()];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
+}
+
+function middle(mark) {
+  return Math.round((mark.from + mark.to) / 2);
+}

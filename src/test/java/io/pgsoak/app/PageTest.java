@@ -1,0 +1,141 @@
+package io.pgsoak.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.render.page.Report;
+import io.pgsoak.testing.Patients;
+import io.pgsoak.testing.Simulation;
+import java.net.URI;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+
+/** The page and the report, on simulated runs. */
+class PageTest extends BrowserCase {
+    private static final long START = Simulation.START.getEpochSecond();
+
+    @Test
+    void anEmptyPageFillsByItselfAndSaysWhenItsDaemonIsGone() throws Exception {
+        site = new Site(directory);
+        browser.open(site.url()).awaitText("main", "No run has begun yet").photograph("empty");
+        try (Simulation run = new Simulation(directory, "workload.duration=1h")) {
+            browser.awaitText("#timeline", "Nothing has been measured yet");
+            run.run(90, second -> 120);
+            browser.awaitText("#verdict", "Running for 1m30s of 1h, 58m30s left")
+                    .awaitText("[data-chart=throughput]", "120");
+        }
+        assertThat(browser.errors()).isEmpty();
+
+        site.close();
+        browser.awaitText(".banner", "pgsoak does not answer");
+        assertThat(browser.text("#verdict")).contains("1m30s");
+        site = new Site(
+                directory, "server.connector.port=" + URI.create(site.url()).getPort());
+        browser.await("!document.querySelector('.banner').textContent");
+        assertThat(browser.errors())
+                .isNotEmpty()
+                .allMatch(error -> error.contains("net::ERR_") || error.contains("503"));
+    }
+
+    @Test
+    void aSickRunIsExplainedOnTheFirstScreenAndCanBeExploredByPointerAndKeyboard() throws Exception {
+        Patients.withoutVacuum(directory).close();
+        site = new Site(directory);
+        browser.open(site.url()).photograph("sick");
+        assertThat(browser.text("#verdict")).contains("does not keep up");
+        assertThat(browser.text("#findings"))
+                .contains("Vacuum behind on pgsoak.stock", "Autovacuum disabled", "Advice");
+        assertThat(
+                        browser.script(
+                                "return document.querySelector('#findings dd:last-child').getBoundingClientRect().bottom < innerHeight"))
+                .isEqualTo(true);
+        assertThat(isPainted("throughput", 0.3, 0.06)).isTrue();
+        assertThat(isPainted("throughput", 0.55, 0.06)).as("the gap").isFalse();
+
+        browser.pointAt("throughput", 0.25).perform();
+        assertThat(browser.text("[data-chart=dead_rows] .legend"))
+                .as("one cursor for all")
+                .containsPattern("stock\\s*(59|60)\\d,000");
+        browser.pointAt("size", 0.25)
+                .clickAndHold()
+                .moveByOffset(230, 0)
+                .release()
+                .perform();
+        browser.awaitText("[data-chart=throughput] h3", "second").await("location.hash.includes('from=')");
+        browser.pointAt("size", 0.5).moveByOffset(0, -400).perform();
+        String zoomed = (String) browser.script("return location.href");
+        browser.open(zoomed);
+        assertThat(browser.text(".readout")).matches("Jan 1, 00:0(4:5|5:0)\\d to 00:0[89]:\\d\\d UTC");
+
+        browser.find(".area").sendKeys("0");
+        browser.awaitText(".readout", "00:00:00 to 00:20:00").type(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ENTER);
+        browser.awaitText(".moment", "pgsoak was not running for 2m")
+                .type(Keys.ESCAPE)
+                .await("document.querySelector('.moment').hidden");
+
+        assertThat(browser.text("#relations tbody tr"))
+                .as("the worst, not the largest")
+                .contains(Patients.TABLE);
+        browser.press(Patients.TABLE).awaitText(".history [data-chart=size]", "bloat");
+    }
+
+    @Test
+    void itFitsAPhoneAndFollowsTheDark() throws Exception {
+        Patients.withoutVacuum(directory).close();
+        site = new Site(directory);
+        browser.screen(360, 740, "dark").open(site.url()).photograph("phone");
+        assertThat(browser.script("return [innerWidth, document.documentElement.scrollWidth].join()"))
+                .isEqualTo("360,360");
+        String background = "return getComputedStyle(document.body).backgroundColor";
+        assertThat(browser.script(background)).isEqualTo("rgb(15, 19, 26)");
+        assertThat(browser.press("Switch between light and dark").script(background))
+                .isEqualTo("rgb(243, 245, 248)");
+    }
+
+    @Test
+    void oneSecondOfStallShowsAmongHours() throws Exception {
+        assertStallShows(4 * 3600);
+    }
+
+    @Test
+    @Tag("long")
+    void oneSecondOfStallShowsInAWeek() throws Exception {
+        assertStallShows(7 * 86_400);
+    }
+
+    private void assertStallShows(int seconds) throws Exception {
+        int stall = seconds / 4 + 17;
+        try (Simulation run = Patients.withBriefStall(directory, seconds, stall).expire(Duration.ZERO)) {
+            assertThat(run.alerts()).isEmpty();
+            site = new Site(directory);
+            browser.open(site.url());
+            assertStallIsExplained(stall);
+            openFile(run.read(archive -> Report.HTML.of(archive, false)));
+            assertStallIsExplained(stall);
+        }
+    }
+
+    private static void assertStallIsExplained(int stall) throws Exception {
+        assertThat(isPainted("throughput", 0.25, 0.8)).isTrue();
+        assertThat(isPainted("throughput", 0.35, 0.8)).isFalse();
+        browser.pointAt("throughput", 0.254).click().perform();
+        browser.awaitText(".moment", "Lock wait").awaitText(".moment", "Next to nothing finished for 1 s");
+        browser.press("Zoom to it").await("location.hash.includes('from=" + (START + stall - 60) + "')");
+        browser.await("!document.querySelector('[data-chart=throughput] h3').innerText.includes('by ')");
+    }
+
+    @Test
+    void whereReadingNeedsTheTokenThePageAsksForIt() throws Exception {
+        Patients.withoutVacuum(directory).close();
+        site = new Site(directory, "access.tokenForReading=always");
+        browser.open(site.url())
+                .press("Enter the token")
+                .type("wrong", Keys.ENTER)
+                .awaitText(".banner", "not this pgsoak’s token");
+        assertThat(browser.text("main")).isEmpty();
+        browser.press("Enter the token").type(site.token(), Keys.ENTER).awaitText("#verdict", "does not keep up");
+        assertThat(browser.errors()).isNotEmpty().allMatch(error -> error.contains("status of 401"));
+        assertThat((String) browser.script("return location.href")).doesNotContain(site.token());
+    }
+}
