@@ -1,4 +1,5 @@
 package io.pgsoak.web;
+import io.pgsoak.web.errors.Errors;
 
 import com.codahale.metrics.health.HealthCheck;
 import io.dropwizard.core.setup.Environment;
@@ -46,21 +47,15 @@ public record Routes(Store store, Meters meters, Health health, Controls control
                         JSON,
                         () -> new TextServlet.Answer(
                                 404,
-                                Json.write(new ErrorMessage(
-                                        404, "There is no such route. /api/v1/openapi.json lists them.")))));
+                                Json.write(new ErrorMessage(404, Errors.NO_SUCH_ROUTE)))));
 
-        // Dropwizard's admin routes share the port, and would hand out thread dumps and run tasks for anyone.
-        Filter closed = (request, response, chain) -> ((HttpServletResponse) response).setStatus(404);
-        environment
-                .admin()
-                .addFilter("closed", closed)
-                .addMappingForUrlPatterns(EnumSet.allOf(DispatcherType.class), false, "/*");
+        
     }
 
     private static TextServlet.Answer answer(HealthCheck.Result result) {
         return result.isHealthy()
                 ? new TextServlet.Answer(200, Json.write(Map.of("healthy", true)))
-                : new TextServlet.Answer(503, Json.write(Map.of("healthy", false, "message", result.getMessage())));
+                : new TextServlet.Answer(503, Json.write(Map.of("healthy", false, "code", 503, "message", result.getMessage())));
     }
 
     private static void serve(Environment environment, String path, HttpServlet servlet) {

@@ -122,14 +122,21 @@ function measures({ measures, sides }) {
     const format = UNITS[measure.unit]?.value ?? number;
     const interval = (from, to, write) =>
       from != null && to != null && el("span.quiet", ` ${write(from)} to ${write(to)}`);
-    const relative = (ratio) => signed(percent, ratio);
+    const relative = (ratio) => (ratio >= 9 ? `${number(ratio + 1)}×` : signed(percent, ratio));
     return [
       el("div", el("b", format(value)), interval(low, high, format)),
-      change != null && index > 0 && el("div", relative(change), interval(changeLow, changeHigh, relative)),
-      finding in FINDINGS && el("div", badge(...FINDINGS[finding])),
+      change != null &&
+        index > 0 &&
+        el(
+          "div",
+          relative(change),
+          interval(changeLow, changeHigh, relative),
+          " ",
+          finding in FINDINGS && badge(...FINDINGS[finding]),
+        ),
     ];
   };
-  const columns = sides.map((side, index) => ({ title: sideName(side, index), numeric: true, cell: cell(index) }));
+  const columns = sides.map((side, index) => ({ title: sideName(side, index), cell: cell(index) }));
   return el(
     "section.card",
     { id: "measures" },

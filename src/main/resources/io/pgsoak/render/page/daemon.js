@@ -102,5 +102,5 @@ async function send(target, request, patience) {
     throw new Refusal(401, token ? "That is not this pgsoak’s token." : "This pgsoak shows nothing without its token.");
   }
   // An answer that is no JSON comes from a proxy, which has lost the daemon.
-  throw new Refusal(response.status, (await response.json()).message);
+  throw new Refusal(response.status, (await response.json()).message ?? response.statusText);
 }

@@ -14,8 +14,8 @@ const KINDS = {
   blocking: ["stalls", "notice"],
 };
 
-/** With more in view, their lines would hide the data, and their lane has to do. */
-const MOST_LINES = 60;
+/** Lines that stand closer than this, on average, would hide the data. Then their lane has to do. */
+const LEAST_PIXELS_A_LINE = 30;
 
 /** Each is {kind, lane, colour, from, to, title, text}. */
 export function marksOf(timeline, summary) {
@@ -77,11 +77,11 @@ export function paintBelow(u, marks) {
 export function paintAbove(u, marks, picked) {
   const lines = (wanted, opacity) => {
     const chosen = within(marks.filter(wanted), u.scales.x.min, u.scales.x.max);
-    if (chosen.length > MOST_LINES) return;
+    if (chosen.length * LEAST_PIXELS_A_LINE > u.width) return;
     for (const { from, colour: tint } of chosen) fillSpan(u, { from, to: from }, colour(tint, opacity), 1);
   };
   lines((mark) => mark.kind === "checkpoint", 0.4);
   lines((mark) => mark.lane === "notes", 0.7);
-  lines((mark) => mark.alert?.severity === "problem" && !mark.alert.root, 0.6);
+  lines(({ alert }) => alert?.severity === "problem" && !alert.root && alert.name !== "throughput_stall", 0.6);
   if (picked != null) fillSpan(u, { from: picked, to: picked }, colour("text", 0.75), 1.5);
 }

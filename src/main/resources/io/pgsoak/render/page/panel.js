@@ -46,6 +46,8 @@ function placed(chart, timeline, holes) {
   let end = null;
   chart.seconds.forEach((offset, row) => {
     const start = first + offset;
+    // A step that has only just begun is no fair sample. Throughput's may hold a stall.
+    if (row > 2 && last - start < chart.stepSeconds / 10 && chart.name !== "throughput") return;
     if (end != null && start > end && holes.some((hole) => hole.from < start && hole.to > end))
       add((end + start) / 2, () => null);
     end = start + chart.stepSeconds;

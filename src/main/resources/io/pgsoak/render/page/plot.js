@@ -18,14 +18,16 @@ export class Plot {
     const options = {
       width: host.clientWidth,
       height,
-      padding: [padding ?? 8, 14, 0, 0],
+      padding: [padding ?? 8, 24, 0, 0],
       legend: { show: false },
       series: [{}, ...series],
       bands,
       cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 4 }, bind: { dblclick: () => null } },
       scales: {
         x: { time: false, range: () => stack.range },
-        y: logarithmic ? { distr: 3 } : { range: (_u, _min, max) => [0, max > 0 ? max * 1.06 : 1] },
+        y: logarithmic
+          ? { distr: 3, range: logarithmicRange }
+          : { range: (_u, _min, max) => [0, max > 0 ? max * 1.06 : 1] },
       },
       axes: [
         { ...axis, grid, size: 20, space: 72, ...stack.axis },
@@ -89,6 +91,13 @@ export class Plot {
     u.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
     if (width > 0) this.stack.onZoom?.(u.posToVal(left, "x"), u.posToVal(left + width, "x"));
   }
+}
+
+/** It takes in at least one power of ten, to have a label. */
+function logarithmicRange(_u, min, max) {
+  if (min == null) return [1, 10];
+  const top = max * 1.3;
+  return [Math.min(min / 1.5, 10 ** Math.floor(Math.log10(top)) / 1.2), top];
 }
 
 function decades(_u, _axis, min, max) {
