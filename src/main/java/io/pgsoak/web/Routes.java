@@ -1,5 +1,4 @@
 package io.pgsoak.web;
-import io.pgsoak.web.errors.Errors;
 
 import com.codahale.metrics.health.HealthCheck;
 import io.dropwizard.core.setup.Environment;
@@ -8,10 +7,9 @@ import io.pgsoak.render.Json;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.store.Store;
 import io.pgsoak.web.access.Guard;
+import io.pgsoak.web.errors.Errors;
 import jakarta.servlet.DispatcherType;
-import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServlet;
-import jakarta.servlet.http.HttpServletResponse;
 import java.util.EnumSet;
 import java.util.Map;
 
@@ -45,17 +43,14 @@ public record Routes(Store store, Meters meters, Health health, Controls control
                 "/",
                 new TextServlet(
                         JSON,
-                        () -> new TextServlet.Answer(
-                                404,
-                                Json.write(new ErrorMessage(404, Errors.NO_SUCH_ROUTE)))));
-
-        
+                        () -> new TextServlet.Answer(404, Json.write(new ErrorMessage(404, Errors.NO_SUCH_ROUTE)))));
     }
 
     private static TextServlet.Answer answer(HealthCheck.Result result) {
         return result.isHealthy()
                 ? new TextServlet.Answer(200, Json.write(Map.of("healthy", true)))
-                : new TextServlet.Answer(503, Json.write(Map.of("healthy", false, "code", 503, "message", result.getMessage())));
+                : new TextServlet.Answer(
+                        503, Json.write(Map.of("healthy", false, "code", 503, "message", result.getMessage())));
     }
 
     private static void serve(Environment environment, String path, HttpServlet servlet) {

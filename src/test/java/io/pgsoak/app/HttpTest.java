@@ -123,7 +123,9 @@ class HttpTest {
         for (Map.Entry<String, JsonNode> route : description().get("paths").properties()) {
             String path = route.getKey().replace("{id}", "latest");
             if (route.getValue().has("get")) {
-                assertThat(site.status("GET " + path)).as(path).isEqualTo(path.contains("latest") ? 404 : path.endsWith("compare") ? 400 : 200);
+                assertThat(site.status("GET " + path))
+                        .as(path)
+                        .isEqualTo(path.contains("latest") ? 404 : path.endsWith("compare") ? 400 : 200);
             }
             assertThat(site.status("POST " + path)).as(path).isEqualTo(401);
         }

@@ -14,7 +14,10 @@ import jakarta.ws.rs.core.MediaType;
 interface OutsideRoutes {
     @Schema(name = "Health")
     record Health(
-            boolean healthy, @JsonInclude(JsonInclude.Include.NON_NULL) @Schema(description = "503, as in any error") Integer code,
+            boolean healthy,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Schema(description = "503, as in any error")
+            Integer code,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Schema(description = "Why it is not")
             String message) {}

@@ -8,6 +8,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.render.compare.Axis;
 import io.pgsoak.render.compare.ComparisonText;
 import io.pgsoak.render.export.ExportReader;
+import io.pgsoak.render.page.Html;
 import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.Contender;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -67,6 +69,13 @@ public final class CompareCommand extends HistoryCommand {
             description = "Overlay the runs on time or on transactions. Default: time.")
     private String axisName = Axis.TIME.label();
 
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            order = 4,
+            description = "Also write the comparison with its charts, as one file that needs no network.")
+    private @Nullable String html;
+
     private final ExportReader exports = new ExportReader();
 
     @Override
@@ -80,6 +89,9 @@ public final class CompareCommand extends HistoryCommand {
                 name -> store.flatMap(opened -> opened.read(name, Contender::of))
                         .or(() -> Optional.of(exported(name, dataDir))));
         Comparison comparison = Comparer.compare(sides, options);
+        if (html != null) {
+            HtmlFile.write(html, Html.of(comparison));
+        }
         print(comparison, () -> ComparisonText.render(comparison, axis));
         return comparison.regression() ? Exit.BAD_ANSWER : Exit.DONE;
     }
