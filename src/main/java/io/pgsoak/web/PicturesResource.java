@@ -48,13 +48,20 @@ public final class PicturesResource {
             @QueryParam("from") @Nullable String from,
             @QueryParam("to") @Nullable String to,
             @Parameter(description = "A table or an index, for its charts alone") @QueryParam("relation") @Nullable
-                    String relation) {
+                    String relation,
+            @Parameter(
+                            description = "Answer sooner, with throughput in longer steps",
+                            schema = @Schema(implementation = Boolean.class))
+                    @QueryParam("quick")
+                    @DefaultValue("false")
+                    String quick) {
+        Grain grain = QueryParams.flag("quick", quick) ? Grain.QUICK : Grain.SCREEN;
         QueryParams.Range range = QueryParams.range(from, to);
         return read(
                 id,
                 archive -> relation == null
-                        ? Timelines.ofRun(archive, range.from(), range.to(), Grain.SCREEN)
-                        : Timelines.ofRelation(archive, relation, range.from(), range.to(), Grain.SCREEN));
+                        ? Timelines.ofRun(archive, range.from(), range.to(), grain)
+                        : Timelines.ofRelation(archive, relation, range.from(), range.to(), grain));
     }
 
     @GET

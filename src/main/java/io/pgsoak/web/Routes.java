@@ -25,6 +25,7 @@ public record Routes(Store store, Meters meters, Health health, Controls control
         environment.jersey().register(new ControlResource(store, controls, starter));
         environment.jersey().register(new OpenApiResource());
         environment.jersey().register(new RunsResource(store));
+        environment.jersey().register(new RunIdsResource(store));
         environment.jersey().register(new PicturesResource(store));
         environment.jersey().register(new CompareResource(store));
         environment.jersey().register(new SoakExceptionMapper());

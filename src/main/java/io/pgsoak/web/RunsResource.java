@@ -1,11 +1,15 @@
 package io.pgsoak.web;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Run;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
 import io.pgsoak.report.AlertView;
@@ -37,10 +41,14 @@ import org.jspecify.annotations.Nullable;
 @Path("/runs")
 @Produces(MediaType.APPLICATION_JSON)
 public final class RunsResource {
-    private static final int MOST_RUNS = 1000;
+    static final int MOST_RUNS = 1000;
     private static final int MOST_EVENTS = 20_000;
 
     private final Store store;
+
+    /** A run that has ended stays as it is, and its summary is work. */
+    private final Cache<String, RunListing> ended =
+            CacheBuilder.newBuilder().maximumSize(MOST_RUNS).build();
 
     RunsResource(Store store) {
         this.store = store;
@@ -54,7 +62,7 @@ public final class RunsResource {
                     @DefaultValue("100")
                     String limit) {
         return store.runs(QueryParams.limit(limit, MOST_RUNS)).stream()
-                .map(run -> RunListing.of(summary(run.id())))
+                .map(this::listing)
                 .toList();
     }
 
@@ -127,6 +135,15 @@ public final class RunsResource {
         QueryParams.Range range = QueryParams.range(from, to);
         int most = QueryParams.limit(limit, MOST_EVENTS);
         return read(id, archive -> archive.events(wanted, range.from(), range.to(), most));
+    }
+
+    private RunListing listing(Run run) {
+        RunListing listing =
+                requireNonNullElseGet(ended.getIfPresent(run.id()), () -> RunListing.of(summary(run.id())));
+        if (listing.state() != Run.State.RUNNING) {
+            ended.put(run.id(), listing);
+        }
+        return listing;
     }
 
     private <T> T read(String id, Function<Archive, T> reader) {

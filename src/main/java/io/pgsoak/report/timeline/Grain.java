@@ -15,6 +15,9 @@ public record Grain(Bound throughput, Bound latency, Bound rest) {
     /** As fine as a screen shows, and quick whatever the range. */
     public static final Grain SCREEN = new Grain(new Bound(1500, 12_000), new Bound(600, 1500), new Bound(600, 3000));
 
+    /** The same with throughput at its coarser step sooner, for a first picture. */
+    public static final Grain QUICK = new Grain(new Bound(1500, 4000), SCREEN.latency, SCREEN.rest);
+
     /** For zooming where there is no daemon to ask: the seconds of three hours, or the minutes of a week. */
     static final Grain FINE = new Grain(new Bound(11_000, 60_000), new Bound(11_000, 12_000), new Bound(2200, 12_000));
 

@@ -19,6 +19,10 @@ export class Daemon {
     return this.#json("runs", { limit });
   }
 
+  async newestId() {
+    return (await this.#json("run-ids", { limit: 1 }))[0];
+  }
+
   summary(id) {
     return this.#json(runPath(id));
   }

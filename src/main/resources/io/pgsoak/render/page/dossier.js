@@ -11,6 +11,10 @@ export class Dossier {
     this.report = data.report;
   }
 
+  async newestId() {
+    return this.report.summary.id;
+  }
+
   async summary() {
     return this.report.summary;
   }

@@ -10,6 +10,7 @@ import { Timeline } from "./timeline.js";
 import { epoch, phrase } from "./words.js";
 
 const LEAST_MARGIN_SECONDS = 60;
+const REFINE_MILLIS = 300;
 
 export class RunView {
   node = el("div");
@@ -22,8 +23,11 @@ export class RunView {
 
   async refresh(isCurrent) {
     const { source } = this;
-    const id = param("run") ?? "latest";
-    if (source.isLive && id === "latest" && !this.id && (await source.runs(1)).length === 0) {
+    const id = param("run") ?? (await source.newestId());
+    if (id == null) {
+      this.destroy();
+      this.id = null;
+      this.node.replaceChildren(...this.node.querySelectorAll("section.empty"));
       update(
         this.node,
         el(
@@ -35,13 +39,16 @@ export class RunView {
       );
       return;
     }
-    const summary = await source.summary(id);
+    // Each takes a while for a long run, and all of the run can be asked for without knowing its length.
+    const whole = id !== this.id && !param("from") && !param("last") ? source.timeline(id, { quick: true }) : null;
+    const [summary] = await Promise.all([source.summary(id), whole]);
     if (!isCurrent()) return;
-    if (summary.id !== this.id) this.#build(summary.id);
+    if (id !== this.id) this.#build(id);
     this.#draw(summary);
-    await this.timeline.refresh(summary, isCurrent);
+    await this.timeline.refresh(summary, isCurrent, whole);
     if (isCurrent()) await this.relations.refresh(summary, isCurrent);
     const { parts } = this;
+    if (whole && source.isLive) setTimeout(this.changed, REFINE_MILLIS);
     if (!parts.manifest.hasChildNodes()) update(parts.manifest, manifest(await source.manifest(summary.id)));
   }
 

@@ -60,8 +60,8 @@ export class Timeline {
     );
   }
 
-  /** Reads what is in view, unless it has that already and it cannot have changed. */
-  async refresh(summary, isCurrent) {
+  /** Reads what is in view, unless it is given a first picture, or has it already and it cannot have changed. */
+  async refresh(summary, isCurrent, given) {
     const { zoom } = this;
     const gaps = summary.gaps.reduce((sum, gap) => sum + epoch(gap.to) - epoch(gap.from), 0);
     zoom.first = Math.floor(epoch(summary.startedAt));
@@ -69,9 +69,9 @@ export class Timeline {
     const query = zoom.query();
     const key = JSON.stringify([query, query.to ?? [summary.seconds, summary.state, summary.orders.length]]);
     if (key !== this.key) {
-      const timeline = await this.source.timeline(summary.id, query);
+      const timeline = await (given ?? this.source.timeline(summary.id, query));
       if (!isCurrent()) return;
-      Object.assign(this, { key, timeline });
+      Object.assign(this, { key: given ? null : key, timeline });
       if (query.to == null) zoom.last = Math.max(zoom.last, epoch(timeline.to));
     }
     this.#draw(summary);
