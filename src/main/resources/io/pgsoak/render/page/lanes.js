@@ -5,7 +5,7 @@ import { Plot } from "./plot.js";
 import { colour } from "./theme.js";
 import { epoch } from "./words.js";
 
-const LANES = { alerts: "Alerts", stalls: "Stalls", notes: "Notes", checkpoints: "Checkpts", vacuums: "Vacuums" };
+const LANES = { alerts: "Alerts", stalls: "Stalls", notes: "Events", checkpoints: "Checkpts", vacuums: "Vacuums" };
 const LANE_HEIGHT = 16;
 
 /** Where the events of a lane are too many to be listed or are not logged, the server's counters are drawn. */

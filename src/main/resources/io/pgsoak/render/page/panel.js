@@ -38,10 +38,12 @@ export class Panel {
 function placed(chart, timeline, holes) {
   const [first, last] = [epoch(timeline.from), epoch(timeline.to)];
   const x = [];
-  const columns = chart.columns.map((column) => ({ ...column, values: [] }));
+  // One second has no slowest and no fastest.
+  const drawn = chart.columns.filter(({ role }) => chart.stepSeconds > 1 || (role !== "low" && role !== "high"));
+  const columns = drawn.map((column) => ({ ...column, values: [] }));
   const add = (time, value) => {
     x.push(time);
-    for (const [index, column] of columns.entries()) column.values.push(value(chart.columns[index]));
+    for (const [index, column] of columns.entries()) column.values.push(value(drawn[index]));
   };
   let end = null;
   chart.seconds.forEach((offset, row) => {
