@@ -3,14 +3,22 @@ package io.pgsoak.detect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.pgsoak.engine.Engine;
+import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
+import io.pgsoak.model.Sample;
+import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Command;
+import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +49,30 @@ class OrdersAndOutagesTest {
                     .extracting(Alert::name)
                     .containsExactly(AlertName.THROUGHPUT_SHIFT);
         }
+    }
+
+    @Test
+    void aServerThatWasDownIsNotSaidToHaveAnsweredWhileItsClientsComeBack() {
+        Engine engine = new Engine(Configs.of("workload.duration=forever"));
+        List<String> said = new ArrayList<>();
+        for (int second = 0; second < 60; second++) {
+            Instant now = Simulation.START.plusSeconds(second);
+            Tick cutOff = new Tick.Driven(
+                    now,
+                    List.of(),
+                    Latency.NONE,
+                    0,
+                    Duration.ZERO,
+                    new Tick.Clients(0, 4, 0),
+                    "'Connection refused'",
+                    null);
+            Sample probe = new Sample(
+                    "pulse", now, List.of(new Reading(Metric.TARGET_UP.of(), second >= 20 && second < 30 ? 0 : 1)));
+            engine.advance(List.of(probe, second >= 20 && second < 34 ? cutOff : Simulation.tick(now, 100, 1000)))
+                    .alerts()
+                    .forEach(change -> said.add(change.alert().diagnosis().evidence()));
+        }
+        assertThat(said).isNotEmpty().allMatch(evidence -> evidence.contains("has failed every probe"));
     }
 
     @Test

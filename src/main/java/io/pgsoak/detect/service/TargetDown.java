@@ -27,6 +27,9 @@ public final class TargetDown implements Detector {
     /** A refusal comes at once. A probe that took this long to fail was never answered. */
     private static final Duration SILENCE = Duration.ofSeconds(5);
 
+    /** Clients pace their attempts, and so come back later than the probe. */
+    private static final Duration RECONNECTING = Duration.ofSeconds(15);
+
     private @Nullable Instant downSince;
     private boolean silent;
     private @Nullable Instant shutOutSince;
@@ -55,6 +58,12 @@ public final class TargetDown implements Detector {
                 : null;
         if (failingSince.isEmpty() && shutOutSince != null && scene.tick() instanceof Tick.Driven tick) {
             downSince = null;
+            if (up.lastAt(value -> value == 0)
+                            .filter(scene.ago(RECONNECTING)::isBefore)
+                            .isPresent()
+                    && scene.isFiring(name())) {
+                return List.of();
+            }
             return shutOut(Duration.between(shutOutSince, scene.now()), tick.lastError());
         }
         // A server that carries load is up, even if it has no connection to spare for the probe.

@@ -18,6 +18,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,8 +108,19 @@ public record Verdict(
                                 + Words.count(requireNonNullElse(totals.total(Metric.CHECKPOINTS), 0L), "checkpoint")
                                 + " and "
                                 + Words.count(requireNonNullElse(totals.total(Metric.AUTOVACUUMS), 0L), "autovacuum")
-                                + ".",
+                                + "." + overcome(evidence.alerts()),
                         null));
+    }
+
+    private static String overcome(List<Alert> alerts) {
+        List<String> names = alerts.stream()
+                .filter(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
+                .map(alert -> alert.name().label())
+                .toList();
+        return names.isEmpty()
+                ? ""
+                : " On the way it got over " + Words.count(names.size(), "problem") + ": "
+                        + Words.list(names.stream().distinct().toList()) + ".";
     }
 
     /** Whether the run saw a freeze, which is the one cycle that a verdict does not wait for. */
