@@ -1,6 +1,7 @@
 package io.pgsoak.web;
 
 import io.pgsoak.history.Archive;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.render.page.Report;
 import io.pgsoak.report.timeline.Grain;
 import io.pgsoak.report.timeline.Hindsight;
@@ -19,9 +20,12 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +101,13 @@ public final class PicturesResource {
                             schema = @Schema(implementation = Boolean.class))
                     @QueryParam("anonymize")
                     @DefaultValue("false")
-                    String anonymize) {
+                    String anonymize,
+            @Context UriInfo uri) {
+        // A slip in the name of anonymize must not pass for a report that is safe to publish.
+        if (!Set.of("format", "anonymize").containsAll(uri.getQueryParameters().keySet())) {
+            throw SoakException.badInput(
+                    "A report takes no parameter but format and anonymize.", "Check the spelling.");
+        }
         Report report = QueryParams.named(Report.class, "format", format);
         boolean hidden = QueryParams.flag("anonymize", anonymize);
         boolean html = report == Report.HTML;

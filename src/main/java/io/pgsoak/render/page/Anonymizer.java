@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,15 @@ final class Anonymizer {
 
     /** Changes a tree in place. Charts have only the names of series, which a host may share by chance. */
     JsonNode tree(JsonNode node) {
-        if (node instanceof ObjectNode object) {
+        if (node.get("values") instanceof ArrayNode values
+                && Splitter.onPattern("[ .]")
+                        .splitToStream(node.path("what").asText())
+                        .anyMatch(TELLING.asMatchPredicate())) {
+            // A row of what differs in a comparison.
+            for (int i = 0; i < values.size(); i++) {
+                values.set(i, HIDDEN);
+            }
+        } else if (node instanceof ObjectNode object) {
             for (Map.Entry<String, JsonNode> field : object.properties()) {
                 JsonNode value = field.getValue();
                 if (TELLING.matcher(field.getKey()).matches() && (value.isTextual() || !value.isEmpty())) {

@@ -27,8 +27,13 @@ public final class Html {
                 "pgsoak", "This page needs JavaScript. The same figures are at /api/v1/runs/latest.", "'self'", "null");
     }
 
-    public static String of(Comparison comparison) {
-        return standalone("pgsoak comparison", comparison.conclusion(), Json.tree(Map.of("comparison", comparison)));
+    /** Takes whether to hide host names and query texts. */
+    public static String of(Comparison comparison, boolean anonymize) {
+        JsonNode data = Json.tree(Map.of("comparison", comparison));
+        if (anonymize) {
+            new Anonymizer(String.join(",", data.findValuesAsText("target"))).tree(data);
+        }
+        return standalone("pgsoak comparison", data.at("/comparison/conclusion").asText(), data);
     }
 
     /**

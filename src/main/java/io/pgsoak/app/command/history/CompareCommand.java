@@ -76,6 +76,9 @@ public final class CompareCommand extends HistoryCommand {
             description = "Also write the comparison with its charts, as one file that needs no network.")
     private @Nullable String html;
 
+    @Option(names = "--anonymize", order = 5, description = "Hide host names, addresses and query texts in the HTML.")
+    private boolean anonymize;
+
     private final ExportReader exports = new ExportReader();
 
     @Override
@@ -83,6 +86,9 @@ public final class CompareCommand extends HistoryCommand {
         Axis axis = Labelled.find(Axis.class, axisName)
                 .orElseThrow(() -> SoakException.badInput(
                         "--axis cannot be " + Words.quote(axisName) + ".", "It must be time or transactions."));
+        if (anonymize && html == null) {
+            throw SoakException.badInput("--anonymize applies to the HTML, and none is asked for.", "Add --html FILE.");
+        }
         Options options = Options.parse(limits, prices);
         List<Side> sides = Lineup.sides(
                 arguments,
@@ -90,7 +96,7 @@ public final class CompareCommand extends HistoryCommand {
                         .or(() -> Optional.of(exported(name, dataDir))));
         Comparison comparison = Comparer.compare(sides, options);
         if (html != null) {
-            HtmlFile.write(html, Html.of(comparison));
+            HtmlFile.write(html, Html.of(comparison, anonymize), dataDir);
         }
         print(comparison, () -> ComparisonText.render(comparison, axis));
         return comparison.regression() ? Exit.BAD_ANSWER : Exit.DONE;

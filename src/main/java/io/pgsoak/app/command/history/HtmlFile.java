@@ -1,9 +1,12 @@
 package io.pgsoak.app.command.history;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -14,9 +17,15 @@ final class HtmlFile {
     private HtmlFile() {}
 
     /** An earlier file of that name stays whole until the new one is. */
-    static void write(String name, String html) {
-        Path file = Path.of(name).toAbsolutePath();
+    static void write(String name, String html, DataDir dataDir) {
+        Path file = Path.of(name).toAbsolutePath().normalize();
         try {
+            if (isSomethingElse(file)
+                    || (dataDir.path().equals(file.getParent()) && !name.matches("(?is).*\\.html?"))) {
+                throw SoakException.badInput(
+                        Words.quote(name) + " is not an HTML file, and is left as it is.",
+                        "Give --html another name, such as report.html.");
+            }
             if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)
                     && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
                 // A link, a pipe or a device is not to be replaced.
@@ -33,6 +42,15 @@ final class HtmlFile {
             throw SoakException.unable(
                     "Cannot write " + Words.quote(name) + ": " + DataDir.reason(e) + ".",
                     "Give --html a file in a directory that this user may write to.");
+        }
+    }
+
+    private static boolean isSomethingElse(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return !new String(in.readNBytes(256), UTF_8).matches("(?is)\\W*(|<(!doctype )?html.*)");
         }
     }
 }

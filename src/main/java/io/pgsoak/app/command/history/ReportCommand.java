@@ -65,7 +65,7 @@ public final class ReportCommand extends HistoryCommand {
                     "--manifest and --markdown both take standard output.", "Ask for one at a time.");
         }
         if (html != null) {
-            HtmlFile.write(html, read(dataDir, store, archive -> Report.HTML.of(archive, anonymize)));
+            HtmlFile.write(html, read(dataDir, store, archive -> Report.HTML.of(archive, anonymize)), dataDir);
         }
         if (manifest) {
             Console.INSTANCE.result(Json.write(Json.read(read(dataDir, store, Summarizer::manifest))));
