@@ -77,7 +77,7 @@ class LivePageTest extends BrowserCase {
     private void steer(LiveSoak soak, TestDatabase database) throws Throwable {
         browser.press("Note…")
                 .type(SCRIPT + IMAGE, Keys.ENTER)
-                .awaitText("dialog", "Enter the token")
+                .awaitText("dialog + dialog", "Enter the token")
                 .type(site.token(), Keys.ENTER);
         browser.awaitText("#toasts", "The note is on the timeline");
         try (Handle blocker = database.jdbi().open()) {
@@ -85,7 +85,9 @@ class LivePageTest extends BrowserCase {
             soak.after(() -> blocker.begin().execute("LOCK pgsoak.warehouse"), Event.Kind.BLOCKING);
             blocker.rollback();
         }
-        browser.press("Rate…").type("40", Keys.ENTER).awaitText("#toasts", "40");
+        browser.press("Rate…").type("0", Keys.ENTER).awaitText("dialog [role=alert]", "rate");
+        assertThat(browser.errors()).singleElement().asString().contains("status of 400");
+        browser.type(Keys.BACK_SPACE, "40", Keys.ENTER).awaitText("#toasts", "40");
         soak.awaitSeconds(1);
         browser.press("Pause").awaitText("#verdict", "Paused").press("Resume").awaitText("#verdict", "Running");
         soak.awaitSeconds(1);
@@ -101,6 +103,7 @@ class LivePageTest extends BrowserCase {
     private void assertNamesAreText() throws Exception {
         browser.script("[...document.querySelectorAll('button.more')].forEach(more => more.click())");
         browser.press("pgsoak.\"" + IMAGE + "\"").awaitText(".history h3", IMAGE);
+        assertThat(browser.text("#orders")).contains(SCRIPT + IMAGE);
         browser.script("location.hash = 'at=" + moments.get(0) + "'");
         browser.awaitText(".moment", SCRIPT + IMAGE).script("location.hash = 'at=" + moments.get(1) + "'");
         browser.awaitText(".moment", "(" + SCRIPT);
@@ -121,7 +124,8 @@ class LivePageTest extends BrowserCase {
         assertThat(browser.text("[data-chart=tps] .legend")).contains("A", "B");
 
         List<Side> sides = Lineup.sides(List.of("<img src>=" + first, second), id -> store.read(id, Contender::of));
-        openFile(Html.of(Comparer.compare(sides, Options.NONE)));
+        openFile(Html.of(Comparer.compare(sides, Options.NONE), true));
+        assertThat(browser.text("#conclusion")).contains("(hidden)").doesNotContain("127.0.0.1");
         assertThat(browser.text("#measures")).contains("<img src>", "Throughput");
         assertThat(browser.count("img")).isZero();
     }

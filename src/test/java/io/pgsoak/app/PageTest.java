@@ -65,6 +65,7 @@ class PageTest extends BrowserCase {
         browser.awaitText("[data-chart=throughput] h3", "second").await("location.hash.includes('from=')");
         browser.pointAt("size", 0.5).moveByOffset(0, -400).perform();
         String zoomed = (String) browser.script("return location.href");
+        assertThat(zoomed).as("a link to a time names its run").contains("run=" + Simulation.ID);
         browser.open(zoomed);
         assertThat(browser.text(".readout")).matches("Jan 1, 00:0(4:5|5:0)\\d to 00:0[89]:\\d\\d UTC");
 

@@ -54,10 +54,13 @@ public record Comparison(
             Finding finding,
             boolean regression) {
 
-        /** A change as people read it, with its sign; from ten times as much it is a factor. */
+        /** A change as people read it, with its sign; from ten times as much, or a tenth, it is a factor. */
         public static String words(double change) {
             if (change >= 9) {
                 return change >= 999 ? "over 1,000x" : Words.number(change + 1) + "x";
+            }
+            if (change <= -0.9 && change > -1) {
+                return change <= -0.999 ? "under 1/1,000" : "1/" + Words.number(1 / (1 + change));
             }
             return (change <= -0.0005 ? "-" : "+") + Words.percent(Math.abs(change));
         }

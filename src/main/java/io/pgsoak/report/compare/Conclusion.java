@@ -77,7 +77,7 @@ final class Conclusion {
         if (change == null) {
             return "a higher";
         }
-        return change >= 9
+        return change >= 9 || (change <= -0.9 && change > -1)
                 ? Value.words(change) + " the"
                 : Words.percent(Math.abs(change)) + (change < 0 ? " lower" : " higher");
     }

@@ -7,6 +7,7 @@ import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.alert.AlertName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,10 @@ final class Dips implements Consumer<Frame> {
     private final NavigableSet<Instant> rateChanges = new TreeSet<>();
     private final List<Event> outages = new ArrayList<>();
     private final List<Dip> dips = new ArrayList<>();
+    /** Times at which sessions are known to have been kept waiting. */
+    private final NavigableSet<Instant> waits = new TreeSet<>();
+
+    private boolean watched;
     private double usual;
     private double secondsSeen;
 
@@ -38,6 +43,10 @@ final class Dips implements Consumer<Frame> {
                 rateChanges.add(event.at());
             }
         }
+        archive.events(Set.of(Event.Kind.BLOCKING), from, to, MOST_EVENTS).forEach(event -> waits.add(event.at()));
+        archive.alerts().stream()
+                .filter(alert -> alert.name() == AlertName.THROUGHPUT_STALL)
+                .forEach(alert -> waits.add(alert.firedAt()));
     }
 
     /** Those of a range, as finely as a resolution and expiry allow. */
@@ -54,6 +63,7 @@ final class Dips implements Consumer<Frame> {
         if (tps == null) {
             return;
         }
+        watched = !frame.values().containsKey(Metric.LONGEST_SILENCE_SECONDS.of());
         Instant end = frame.start().plus(frame.resolution().length());
         boolean steered =
                 !rateChanges.subSet(frame.start().minusSeconds(1), end).isEmpty();
@@ -76,9 +86,11 @@ final class Dips implements Consumer<Frame> {
         }
     }
 
-    /** Without those that chance explains at a low rate, and those that are an outage. */
+    /** Without those that chance explains at a low rate, or that are an outage. Load from elsewhere may also simply stop. */
     List<Dip> found() {
         return dips.stream()
+                .filter(dip -> !watched
+                        || !waits.subSet(dip.from(), true, dip.to(), true).isEmpty())
                 .filter(dip -> dip.seconds() * dip.usualTps() >= ThroughputStall.FEWEST_MISSED)
                 .filter(dip -> outages.stream().noneMatch(outage -> dip.overlaps(outage.at(), outage.end())))
                 .toList();

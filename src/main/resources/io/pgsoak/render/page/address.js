@@ -18,9 +18,17 @@ export function link(values) {
   return `#${merged(new URLSearchParams(), values)}`;
 }
 
-/** Changes some keys of the present view; null removes one. */
+let shownRun = null;
+
+/** Hears which run is in view, or that none is. */
+export function showing(id) {
+  shownRun = id;
+}
+
+/** Changes some keys of the present view; null removes one. A time belongs to one run, and not to the latest. */
 export function go(values) {
-  location.hash = merged(params(), values).toString();
+  const pin = values.from != null || values.at != null ? { run: shownRun } : {};
+  location.hash = merged(params(), { ...pin, ...values }).toString();
 }
 
 export function merged(search, values) {

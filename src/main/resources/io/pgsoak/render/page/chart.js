@@ -58,7 +58,9 @@ export class Chart {
       height: this.height,
       unit: UNITS[unit],
       logarithmic: unit === "ms",
-      series: this.order.map((index) => styleOf(layered ? "layer" : columns[index].role, this.colours[index])),
+      series: this.order.map((index) =>
+        styleOf(layered ? "layer" : columns[index].role, this.colours[index], columns[index].repeat),
+      ),
       bands: place("low") ? [{ series: [place("high"), place("low")], fill: () => colour("series0", 0.2) }] : [],
       onCursor: (at) => this.#describe(at),
     });
@@ -78,10 +80,12 @@ export class Chart {
       el("h3", title, el("span.quiet", notes.join(", "))),
       el(
         "ul.legend",
-        columns.map(({ label, role, values }, index) =>
+        columns.map(({ label, role, repeat, values }, index) =>
           el(
             "li",
-            el(`i.swatch.${role}`, { style: { "--colour": `var(--${this.colours[index]})` } }),
+            el(`i.swatch.${role}${repeat > 0 ? ".again" : ""}`, {
+              style: { "--colour": `var(--${this.colours[index]})` },
+            }),
             label,
             el("b", UNITS[unit].value(nearest(x, values, wanted, reach))),
           ),
@@ -106,12 +110,18 @@ function coloursOf(columns) {
   });
 }
 
-function styleOf(role, name) {
+/** Repeats of one side share its colour, and differ in their dashes. */
+function styleOf(role, name, repeat) {
   const stroke = (opacity) => () => colour(name, opacity);
   // A lone point has no line to show it.
   const points = (show) => ({ show: (u) => show && u.data[0].length < 3, size: 5, fill: stroke(1) });
   const styles = {
-    line: { stroke: stroke(1), width: 1.4, points: points(true) },
+    line: {
+      stroke: stroke(1),
+      width: 1.4,
+      dash: repeat > 0 ? [(12 / repeat) * devicePixelRatio, 3 * devicePixelRatio] : [],
+      points: points(true),
+    },
     low: { stroke: stroke(0.45), width: 0.8, points: points(false) },
     high: { stroke: stroke(0.2), width: 0.8, points: points(false) },
     area: { stroke: stroke(1), fill: () => colour(`${name}-fill`), width: 1, points: points(true) },

@@ -82,10 +82,12 @@ export class ComparisonView {
       const columns = curves.map((curve) => {
         const byX = new Map(curve[axis].map((at, index) => [at, curve[name][index]]));
         const { label, runs } = sides[curve.side];
+        const repeat = runs.findIndex((run) => run.id === curve.run);
         return {
-          label: runs.length > 1 ? `${label} ${runs.findIndex((run) => run.id === curve.run) + 1}` : label,
+          label: runs.length > 1 ? `${label}, ${curve.run}` : label,
           role: "line",
           colour: curve.side,
+          repeat,
           values: x.map((at) => byX.get(at) ?? undefined),
         };
       });
@@ -94,6 +96,11 @@ export class ComparisonView {
       chart.show({ name, title, unit, x, columns });
     }
   }
+}
+
+function relative(change) {
+  if (change >= 9) return `${number(change + 1)}×`;
+  return change <= -0.9 && change > -1 ? `1/${number(1 / (1 + change))}` : signed(percent, change);
 }
 
 function sideName(side, index) {
@@ -122,9 +129,14 @@ function measures({ measures, sides }) {
     const format = UNITS[measure.unit]?.value ?? number;
     const interval = (from, to, write) =>
       from != null && to != null && el("span.quiet", ` ${write(from)} to ${write(to)}`);
-    const relative = (ratio) => (ratio >= 9 ? `${number(ratio + 1)}×` : signed(percent, ratio));
+
     return [
-      el("div", el("b", format(value)), interval(low, high, format)),
+      el(
+        "div",
+        el("span.side", sideName(sides[index], index)),
+        el("b", format(value), measure.unit === "tps" && value != null && " tps"),
+        interval(low, high, format),
+      ),
       change != null &&
         index > 0 &&
         el(

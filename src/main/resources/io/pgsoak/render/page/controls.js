@@ -11,8 +11,8 @@ const RATE = { name: "rate", label: "Transactions a second", type: "number", min
 export function controls(daemon, summary, changed) {
   const order = (verb, question, body) => () =>
     attempt(async () => {
-      const answers = question ? await ask(question) : {};
-      const event = answers && (await daemon.order(summary.id, verb, body?.(answers)));
+      const give = (answers) => daemon.order(summary.id, verb, body?.(answers));
+      const event = await (question ? ask(question, give) : give());
       if (!event) return;
       toast(event.kind === "note" ? "The note is on the timeline." : event.text);
       changed();
@@ -36,10 +36,12 @@ export function controls(daemon, summary, changed) {
   return [
     summary.state === "running" && [
       isPaused(summary) ? button("Resume", order("resume")) : button("Pause", order("pause")),
-      button(
-        "Rate…",
-        order("rate", rate, (answers) => ({ rate: answers.rate === "" ? null : Number(answers.rate) })),
-      ),
+      // Load from elsewhere, whose errors are not known, has no rate to set.
+      summary.errors != null &&
+        button(
+          "Rate…",
+          order("rate", rate, (answers) => ({ rate: answers.rate === "" ? null : Number(answers.rate) })),
+        ),
       button(
         "Note…",
         order("notes", note, (answers) => answers),
@@ -63,9 +65,8 @@ export function startButton(daemon) {
   };
   return button("Start a run…", () =>
     attempt(async () => {
-      const answers = await ask(question);
-      const given = Object.entries(answers ?? {}).filter(([, value]) => value !== "");
-      const starting = answers && (await daemon.order(null, null, Object.fromEntries(given)));
+      const given = (answers) => Object.fromEntries(Object.entries(answers).filter(([, value]) => value !== ""));
+      const starting = await ask(question, (answers) => daemon.order(null, null, given(answers)));
       if (!starting) return;
       toast(`${starting.text} It shows here once its data is loaded.`);
       location.hash = link({});

@@ -3,31 +3,44 @@ import { button, el } from "./dom.js";
 
 const TOAST_MILLIS = 8000;
 
-/** Resolves to the fields' values by name, or to null if it is cancelled. A field with options is a choice. */
-export function ask({ title, text, fields = [], action }) {
+/**
+ * Gives the fields' values by name to `take`. While that throws or gives nothing, the dialog stays open, with the error.
+ * Resolves to what it gives, or to null if the reader cancels. A field with options is a choice.
+ */
+export function ask({ title, text, fields = [], action }, take = (answers) => answers) {
+  const complaint = el("p.complaint", { role: "alert" });
+  const confirm = el("button.primary", action);
+  let result = null;
+  const submit = async (event) => {
+    event.preventDefault();
+    confirm.disabled = true;
+    try {
+      result = await take(Object.fromEntries(new FormData(form)));
+      if (result) dialog.close();
+    } catch (error) {
+      complaint.textContent = error.status ? error.message : "pgsoak did not answer.";
+    }
+    confirm.disabled = false;
+  };
   const form = el(
     "form",
-    {
-      onsubmit: (event) => {
-        event.preventDefault();
-        dialog.close("yes");
-      },
-    },
-    el("h2", { id: "question" }, title),
+    { onsubmit: submit },
+    el("h2", title),
     text && el("p.quiet", text),
     fields.map(field),
+    complaint,
     el(
       ".actions",
       button("Cancel", () => dialog.close()),
-      el("button.primary", action),
+      confirm,
     ),
   );
-  const dialog = el("dialog", { "aria-labelledby": "question" }, form);
+  const dialog = el("dialog", { "aria-label": title }, form);
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
-      resolve(dialog.returnValue ? Object.fromEntries(new FormData(form)) : null);
+      resolve(result);
       dialog.remove();
     };
   });

@@ -9,6 +9,7 @@ export class Dossier {
   constructor(data) {
     this.data = data;
     this.report = data.report;
+    this.dips = data.report && placed(data.report.fine.dips, data.report.stalls);
   }
 
   async newestId() {
@@ -30,7 +31,7 @@ export class Dossier {
   async timeline(_id, range, relation) {
     const { whole, fine, closeUps, relations } = this.report;
     if (relation != null) return Object.hasOwn(relations, relation) ? relations[relation] : { ...whole, charts: [] };
-    if (range.from == null) return { ...whole, dips: fine.dips };
+    if (range.from == null) return { ...whole, dips: this.dips };
     const from = Math.max(range.from, epoch(whole.from));
     const to = Math.min(range.to ?? Number.POSITIVE_INFINITY, epoch(whole.to));
     const closeUp = closeUps.find((timeline) => epoch(timeline.from) <= from && epoch(timeline.to) >= to);
@@ -40,10 +41,18 @@ export class Dossier {
       const most = MOST_POINTS[coarse.name] ?? MOST_POINTS.other;
       return finer && (to - from) / finer.stepSeconds <= most ? finer : coarse;
     });
-    return { ...whole, charts, dips: fine.dips };
+    return { ...whole, charts, dips: this.dips };
   }
 
   async stall(_id, range) {
     return this.report.stalls.find((stall) => epoch(stall.from) < range.to && epoch(stall.to) > range.from);
   }
+}
+
+/** A dip may be known only to its minute, but one that has been explained is known to the second. */
+function placed(dips, stalls) {
+  const exact = dips.map(
+    (dip) => stalls.find((stall) => epoch(stall.from) < epoch(dip.to) && epoch(stall.to) > epoch(dip.from)) ?? dip,
+  );
+  return [...new Set(exact)];
 }

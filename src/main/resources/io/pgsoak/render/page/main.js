@@ -33,13 +33,14 @@ let tookBefore = 0;
 
 function present() {
   const name = data ? (data.comparison ? "compare" : "run") : param("view");
-  const key = JSON.stringify([name, param("run"), params().getAll("side")]);
-  if (key === viewKey) return;
-  viewKey = key;
-  view?.destroy?.();
-  view = new (VIEWS.get(name) ?? RunView)(source, refresh);
-  main.replaceChildren(view.node);
-  scrollTo(0, 0);
+  const key = JSON.stringify([name, params().getAll("side")]);
+  if (key !== viewKey) {
+    viewKey = key;
+    view?.destroy?.();
+    view = new (VIEWS.get(name) ?? RunView)(source, refresh);
+    main.replaceChildren(view.node);
+    scrollTo(0, 0);
+  }
   const tab = (label, values, current) => el("a", { href: link(values), "aria-current": current && "page" }, label);
   update(
     navigation,

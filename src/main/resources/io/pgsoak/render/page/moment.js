@@ -12,7 +12,9 @@ export class Moment {
   node = el("aside.moment", { hidden: true, "aria-label": "What happened then", "aria-live": "polite" });
   #asked = { key: null };
 
-  constructor(source, zoom) {
+  /** Takes what goes to the next stall, or with -1 to the previous one. */
+  constructor(source, zoom, jump) {
+    this.jump = jump;
     this.source = source;
     this.zoom = zoom;
   }
@@ -37,6 +39,12 @@ export class Moment {
       el(
         "header",
         el("h3", `${instant(centre)} UTC`),
+        dip &&
+          el(
+            ".group",
+            button("‹", () => this.jump(-1), { "aria-label": "Previous stall" }),
+            button("›", () => this.jump(1), { "aria-label": "Following stall" }),
+          ),
         button("Zoom to it", () =>
           this.zoom.show(centre - CLOSE_UP_SECONDS, centre + CLOSE_UP_SECONDS, { at: Math.ceil(centre) }),
         ),
@@ -53,6 +61,8 @@ export class Moment {
       events.length > MOST_LISTED && el("p.quiet", `Zoom in for ${count(events.length - MOST_LISTED, "more event")}.`),
       near.length === 0 && el("p.quiet", "No stall, alert or event is listed at this time."),
     );
+    const [from, to] = this.zoom.range();
+    this.node.classList.toggle("left", at > from + 0.55 * (to - from));
     this.node.hidden = false;
   }
 

@@ -16,11 +16,11 @@ export function isPaused(summary) {
   );
 }
 
-export function verdict(summary) {
+export function verdict(summary, isLive) {
   const running = summary.state === "running";
   const planned = summary.plannedSeconds;
-  const state = isPaused(summary) ? "Paused" : phrase(summary.state);
-  const left = running && planned ? `, ${duration(planned - summary.seconds)} left` : "";
+  const state = running && !isLive ? "Unfinished, as reported" : isPaused(summary) ? "Paused" : phrase(summary.state);
+  const left = running && isLive && planned ? `, ${duration(planned - summary.seconds)} left` : "";
   const of = planned && summary.state !== "finished" ? ` of ${duration(planned)}` : "";
   return [
     el(

@@ -22,8 +22,9 @@ export class Panel {
       this.node.append(...[...this.#charts.values()].map((chart) => chart.node));
     }
     for (const chart of wanted) {
-      // During an outage, the load's zeros are a measurement, and nothing else is measured.
-      const holes = marks.filter(({ kind }) => kind === "gap" || (kind === "outage" && chart.name !== "throughput"));
+      // During an outage, the load's zeros are a measurement, and nothing else is measured. In a stall, nothing has a latency.
+      const silent = { throughput: ["gap"], latency: ["gap", "outage", "dip"] }[chart.name] ?? ["gap", "outage"];
+      const holes = marks.filter(({ kind }) => silent.includes(kind));
       this.#charts.get(chart.name).show(placed(chart, timeline, holes));
     }
   }
@@ -50,8 +51,10 @@ function placed(chart, timeline, holes) {
     const start = first + offset;
     // A step that has only just begun is no fair sample. Throughput's may hold a stall.
     if (row > 2 && last - start < chart.stepSeconds / 10 && chart.name !== "throughput") return;
-    if (end != null && start > end && holes.some((hole) => hole.from < start && hole.to > end))
-      add((end + start) / 2, () => null);
+    if (end != null && start > end && holes.some((hole) => hole.from < start && hole.to > end)) {
+      add(end, () => null);
+      add(start, () => null);
+    }
     end = start + chart.stepSeconds;
     add((Math.max(start, first) + Math.min(end, last)) / 2, (column) => column.values[row] ?? undefined);
   });

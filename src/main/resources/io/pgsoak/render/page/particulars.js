@@ -1,6 +1,30 @@
-// What is looked up rather than watched: the transactions, the state of the data, and the manifest.
-import { el, table } from "./dom.js";
-import { bytes, count, duration, millis, number, phrase } from "./words.js";
+// What is looked up rather than watched: orders, the transactions, the state of the data, and the manifest.
+import { button, el, table } from "./dom.js";
+import { bytes, count, duration, epoch, instant, millis, number, phrase } from "./words.js";
+
+const MOST_OPEN_ORDERS = 8;
+
+/** The newest first. Takes what to do when the reader wants to see one on the timeline. */
+export function orders(summary, reveal) {
+  const all = summary.orders.toReversed();
+  const list = (some) =>
+    el(
+      "dl.facts",
+      some.map(({ at, kind, text }) => [
+        el(
+          "dt",
+          button(instant(epoch(at)), () => reveal(epoch(at)), { class: "link", title: "Show on the timeline" }),
+        ),
+        el("dd", kind === "note" && el("b", "Note: "), text),
+      ]),
+    );
+  const older = all.slice(MOST_OPEN_ORDERS);
+  return [
+    el("h2", "Notes and orders"),
+    list(all.slice(0, MOST_OPEN_ORDERS)),
+    older.length > 0 && el("details", el("summary", `${older.length} older`), list(older)),
+  ];
+}
 
 export function transactions(summary) {
   const latency = (title, key) => ({ title, numeric: true, cell: (row) => millis(row.latencyMillis[key]) });

@@ -30,7 +30,7 @@ export class Plot {
           : { range: (_u, _min, max) => [0, max > 0 ? max * 1.06 : 1] },
       },
       axes: [
-        { ...axis, grid, size: 20, space: 72, ...stack.axis },
+        { ...axis, grid, size: 20, space: host.clientWidth < 500 ? 52 : 72, ...stack.axis },
         {
           ...axis,
           grid: unit ? grid : { show: false },
@@ -101,11 +101,14 @@ function logarithmicRange(_u, min, max) {
 }
 
 function decades(_u, _axis, min, max) {
-  const first = Math.ceil(Math.log10(min));
+  const first = Math.floor(Math.log10(min));
   const length = Math.floor(Math.log10(max)) - first + 1;
-  return Array.from({ length }, (_, index) => 10 ** (first + index)).filter(
-    (_, index) => length < 6 || index % 2 === 0,
-  );
+  const powers = Array.from({ length }, (_, index) => 10 ** (first + index));
+  const between = max / min < 10 ? [1, 2, 5] : max / min < 100 ? [1, 3] : [1];
+  return powers
+    .filter((_, index) => length < 7 || index % 2 === 0)
+    .flatMap((power) => between.map((factor) => factor * power))
+    .filter((split) => split >= min && split <= max);
 }
 
 function clipped(u, paint) {

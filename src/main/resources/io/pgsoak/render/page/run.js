@@ -1,10 +1,10 @@
 // The view of one run.
-import { param } from "./address.js";
+import { param, showing } from "./address.js";
 import { controls, startButton } from "./controls.js";
 import { el, update } from "./dom.js";
 import { findings } from "./findings.js";
 import { figures, forecasts, verdict } from "./overview.js";
-import { manifest, transactions } from "./particulars.js";
+import { manifest, orders, transactions } from "./particulars.js";
 import { Relations } from "./relations.js";
 import { Timeline } from "./timeline.js";
 import { epoch, phrase } from "./words.js";
@@ -33,7 +33,7 @@ export class RunView {
         el(
           "section.card.empty",
           el("h1", "No run has begun yet"),
-          el("p.quiet", "A run shows here as soon as its data is loaded."),
+          el("p.quiet", "If pgsoak is loading the data for one, it shows here as soon as that is done."),
           startButton(source),
         ),
       );
@@ -59,6 +59,7 @@ export class RunView {
   #build(id) {
     this.destroy();
     this.id = id;
+    showing(id);
     this.timeline = new Timeline(this.source);
     this.relations = new Relations(this.source, this.timeline);
     const card = (name) => el("section.card", { id: name });
@@ -68,6 +69,7 @@ export class RunView {
       figures: el("dl.figures"),
       findings: card("findings"),
       forecasts: card("forecasts"),
+      orders: card("orders"),
       transactions: card("transactions"),
       manifest: card("manifest"),
     };
@@ -76,6 +78,7 @@ export class RunView {
       el("section.card.verdict", { id: "verdict" }, el(".top", parts.verdict, parts.controls), parts.figures),
       el(".pair", parts.findings, parts.forecasts),
       this.timeline.node,
+      parts.orders,
       this.relations.node,
       el(".pair", parts.transactions, parts.manifest),
     );
@@ -90,7 +93,12 @@ export class RunView {
     };
     document.title = `${phrase(summary.verdict)} · ${summary.id} · pgsoak`;
     parts.verdict.closest("section").dataset.verdict = summary.verdict;
-    update(parts.verdict, verdict(summary));
+    update(parts.verdict, verdict(summary, source.isLive));
+    parts.orders.hidden = summary.orders.length === 0;
+    update(
+      parts.orders,
+      orders(summary, (at) => this.timeline.reveal(at, Math.max(LEAST_MARGIN_SECONDS, summary.seconds / 20))),
+    );
     update(parts.controls, source.isLive && controls(source, summary, this.changed));
     update(parts.figures, figures(summary));
     update(parts.findings, findings(summary, reveal));

@@ -36,7 +36,7 @@ export class Timeline {
     this.stack.onPoint = () => this.#tell();
     this.lanes = new Lanes(this.stack);
     this.panel = new Panel(this.stack);
-    this.moment = new Moment(source, this.zoom);
+    this.moment = new Moment(source, this.zoom, (direction) => this.#jump(direction));
     this.area = el(
       ".area",
       {
@@ -150,6 +150,12 @@ export class Timeline {
       (one, other) => distance(one) - distance(other),
     );
     go({ at: stall ? middle(stall) : Math.round(at) });
+    this.#makeRoom();
+  }
+
+  /** Charts at the foot of the window would lie under the explanation. */
+  #makeRoom() {
+    if (this.node.getBoundingClientRect().top > innerHeight / 8) this.node.scrollIntoView();
   }
 
   /** Goes round the stalls that are in view. */
@@ -157,6 +163,7 @@ export class Timeline {
     const times = this.#stalls().map(middle);
     if (direction < 0) times.reverse();
     const now = seconds("at");
+    this.#makeRoom();
     if (times.length > 0) go({ at: times.find((time) => now != null && (time - now) * direction > 0) ?? times[0] });
   }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgsoak.config.Durations;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.run.control.Command;
@@ -86,6 +88,16 @@ class TimelinesTest {
                 .run(100, second -> 1000)
                 .order(new Command.Rate(2.0))
                 .run(300, second -> second % 3 == 0 ? 6 : 0)) {
+            assertThat(whole(run).dips()).isEmpty();
+        }
+    }
+
+    @Test
+    void watchedLoadThatEndsIsNoStall() {
+        Simulation.Server idle = second -> List.of(
+                new Reading(Metric.TARGET_UP.of(), 1), new Reading(Metric.SESSIONS_ACTIVE.of(), second < 100 ? 2 : 0));
+        try (Simulation run = new Simulation(directory, "workload.type=none", "sampling.interval=1s")
+                .run(200, second -> second < 100 ? 500 : 0, idle)) {
             assertThat(whole(run).dips()).isEmpty();
         }
     }
