@@ -93,7 +93,7 @@ final class Http implements AutoCloseable {
         try {
             ServerConnector connector = connector(requireNonNull(started).join());
             if (!announced.getAndSet(true)) {
-                LOG.info("Serving /metrics and /api/v1/runs at {}", url(connector, host));
+                LOG.info("Serving the page, /metrics and /api/v1/runs at {}", url(connector, host));
                 if (!address.getAddress().isLoopbackAddress() && !isSecure(connector)) {
                     LOG.warn("HTTP is open beyond loopback without TLS, so the network can read the token.");
                 }
