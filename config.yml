@@ -29,16 +29,28 @@ target:
     settings:
 
 workload:
-  # tpcc, or none to watch load that comes from elsewhere.
+  # tpcc, pgbench, or none to watch load that comes from elsewhere.
   type: tpcc
-  # About 100 MB each.
+  # For tpcc: about 100 MB each.
   warehouses: 2
+  # For pgbench: the size of its tables, at about 15 MB each.
+  scale: 10
+  # For pgbench: tpcb-like, simple-update, select-only or the path of a script. A list mixes them, each with an optional @weight.
+  script: tpcb-like
+  # For pgbench: prepared, extended or simple, as its -M.
+  protocol: prepared
+  # For pgbench: NAME: VALUE for each variable that scripts begin with, as its -D.
+  variables:
+  # For pgbench: the path of a file of SQL that makes your own tables.
+  setup:
   # Connections that carry load.
   clients: 4
   # Transactions a second, of all kinds together. Unset, the load runs as fast as the server goes.
   rate:
   # How long to run, or forever. Loading the data does not count.
   duration: 10m
+  # Ends the run after this many in all, in place of a duration that is given before it.
+  transactions:
   # How long a client keeps its connection, such as 10m, or transaction for a new one each time. Unset, for ever.
   connectionLifetime:
   # steady: old orders and history are purged as new ones arrive, so live data stays level and any growth is waste.
@@ -47,6 +59,14 @@ workload:
   # fixed: each client keeps to one warehouse. roaming: it draws one for each transaction.
   # auto: fixed, unless there are fewer clients than warehouses.
   homeWarehouse: auto
+  # For tpcc: read_committed, repeatable_read or serializable. Unset, the server's default.
+  isolation:
+  # For tpcc: whether the tables have the specification's foreign keys.
+  foreignKeys: false
+  # For tpcc: into how many partitions, by a hash of the warehouse, each of the six large tables is cut. Unset, none.
+  partitions:
+  # For tpcc: storage parameters, as NAME: VALUE for all tables or TABLE.NAME: VALUE for one, such as stock.fillfactor: 80.
+  tableOptions:
   # The mix. The weights need not add up to 100.
   weights:
     newOrder: 45

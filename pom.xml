@@ -373,7 +373,8 @@
             <configuration>
               <!-- They mostly wait for seconds to pass. -->
               <forkCount>3</forkCount>
-              <runOrder>alphabetical</runOrder>
+              <!-- That starts the longest, ChaosIT, first. -->
+              <runOrder>reversealphabetical</runOrder>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             </configuration>
             <executions>
@@ -504,7 +505,7 @@
                     <data>
                       <type>directory</type>
                       <src>${project.basedir}</src>
-                      <includes>README.md,config.yml,docs/**,grafana/**</includes>
+                      <includes>README.md,config.yml,docs/**,examples/**,grafana/**</includes>
                       <mapper>
                         <type>perm</type>
                         <prefix>/usr/share/doc/pgsoak</prefix>

@@ -27,6 +27,7 @@
         <include>README.md</include>
         <include>config.yml</include>
         <include>docs/**</include>
+        <include>examples/**</include>
         <include>grafana/**</include>
         <include>systemd/**</include>
       </includes>

@@ -20,6 +20,7 @@ class ArchitectureTest {
             List.of("model", "config", "history", "analysis", "detect", "report", "engine");
 
     private static final List<String> IO = List.of(
+            "files",
             "pg",
             "store",
             "load",

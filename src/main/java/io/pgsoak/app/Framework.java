@@ -15,10 +15,10 @@ import io.dropwizard.core.setup.Environment;
 import io.dropwizard.logging.common.LoggingFactory;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.Spelling;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
-import io.pgsoak.run.home.DataDir;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -80,7 +80,7 @@ public final class Framework extends Application<Configuration> {
                 Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             } catch (IOException e) {
                 throw SoakException.unable(
-                        "Cannot write the log " + file + ": " + DataDir.reason(e) + ".",
+                        "Cannot write the log " + file + ": " + FileErrors.reason(e) + ".",
                         "Name another file in logging.appenders.");
             }
         }

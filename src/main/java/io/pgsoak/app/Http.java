@@ -11,6 +11,7 @@ import io.dropwizard.jetty.HttpsConnectorFactory;
 import io.pgsoak.app.remote.Contact;
 import io.pgsoak.config.AccessConfig;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;
@@ -173,7 +174,7 @@ final class Http implements AutoCloseable {
             KeyStore.getInstance(tls.getKeyStoreType())
                     .load(in, requireNonNullElse(tls.getKeyStorePassword(), "").toCharArray());
         } catch (IOException | GeneralSecurityException e) {
-            String reason = e instanceof IOException io ? DataDir.reason(io) : e.getMessage();
+            String reason = e instanceof IOException io ? FileErrors.reason(io) : e.getMessage();
             throw SoakException.badInput("Cannot open the key store " + path + ": " + reason + ".", hint);
         }
     }

@@ -146,7 +146,10 @@ public final class Config {
     /** These settings with other values for some keys of {@code workload}, which are taken as they are. */
     public Config withLoad(ObjectNode keys) {
         ObjectNode changed = given.deepCopy();
-        changed.withObjectProperty("workload").setAll(keys);
+        ObjectNode workload = changed.withObjectProperty("workload").setAll(keys);
+        if (keys.has("duration")) {
+            workload.putNull("transactions");
+        }
         return new Config(changed, environment);
     }
 
@@ -176,7 +179,7 @@ public final class Config {
     private static boolean agrees(JsonNode present, JsonNode stored) {
         return stored.isObject()
                 ? stored.properties().stream().allMatch(field -> agrees(present.path(field.getKey()), field.getValue()))
-                : present.asText().equals(stored.asText());
+                : stored.isArray() ? present.equals(stored) : present.asText().equals(stored.asText());
     }
 
     /**
@@ -185,6 +188,8 @@ public final class Config {
      */
     public Config resuming(JsonNode stored) {
         ObjectNode resumed = tree.deepCopy();
+        // A run from before there was this key had no such end.
+        resumed.withObjectProperty("workload").putNull("transactions");
         for (String group : List.of("workload", "limits")) {
             stored.path(group)
                     .properties()

@@ -27,8 +27,13 @@ public final class ConfigTree {
     private static final String FILE = "file:";
 
     /** Groups whose keys the user chooses. A key of theirs may hold dots. */
-    private static final Set<String> FREE_NAMES =
-            Set.of("target.managed.settings", "sampling.queries", "otlp.headers", "logging.loggers");
+    private static final Set<String> FREE_NAMES = Set.of(
+            "target.managed.settings",
+            "workload.variables",
+            "workload.tableOptions",
+            "sampling.queries",
+            "otlp.headers",
+            "logging.loggers");
 
     /** Groups whose keys Dropwizard checks. */
     private static final Set<String> DROPWIZARD = Set.of("server", "logging");
@@ -126,6 +131,10 @@ public final class ConfigTree {
         } else if (!(present instanceof ObjectNode && value.isNull())) {
             // A list replaces the default one. A group whose keys are all commented out changes nothing.
             node.set(key, substitute(path, value));
+            if (path.equals("workload.duration")) {
+                // Of the two ways for a run to end, the one that is given later counts.
+                node.putNull("transactions");
+            }
         }
     }
 

@@ -4,7 +4,9 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param type the kind of workload
  * @param rate transactions a second; null for as fast as the server goes
  * @param duration whole seconds; null for no end
+ * @param transactions after how many it ends, in place of a duration
  * @param seed null to draw one for each run
  * @param connectionLifetime zero for a connection for each transaction; null for no limit
  */
@@ -21,14 +24,23 @@ public record LoadConfig(
         int clients,
         @Nullable Double rate,
         @Nullable Duration duration,
+        @Nullable Long transactions,
         @Nullable Long seed,
         @Nullable Duration connectionLifetime) {
     public static final double LEAST_RATE = 0.001;
     public static final double MOST_RATE = 100_000_000;
+    private static final long MOST_TRANSACTIONS = 1_000_000_000_000_000L;
+
     /** The type for watching load that comes from elsewhere. */
     public static final String NONE = "none";
 
     static LoadConfig read(Section workload) {
+        Long transactions = workload.has("transactions")
+                ? Long.valueOf(workload.whole("transactions", 1, MOST_TRANSACTIONS))
+                : null;
+        if (transactions != null) {
+            workload.derive("duration", "forever");
+        }
         Duration duration = null;
         if (!workload.text("duration").strip().equalsIgnoreCase("forever")) {
             duration = workload.duration("duration", Duration.ofSeconds(1), Duration.ofDays(3650));
@@ -37,15 +49,19 @@ public record LoadConfig(
             }
         }
         String type = workload.text("type").strip().toLowerCase(Locale.ROOT);
-        if (type.equals(NONE) && workload.has("rate")) {
-            throw SoakException.badInput(
-                    "workload.rate is set, but workload.type none drives no load.", "Remove one of the two.");
+        for (String key : List.of("rate", "transactions")) {
+            if (type.equals(NONE) && workload.has(key)) {
+                throw SoakException.badInput(
+                        "workload." + key + " is set, but workload.type none drives no load.",
+                        "Remove one of the two.");
+            }
         }
         return new LoadConfig(
                 type,
                 (int) workload.whole("clients", 1, 10_000),
                 workload.has("rate") ? Double.valueOf(workload.number("rate", LEAST_RATE, MOST_RATE)) : null,
                 duration,
+                transactions,
                 workload.has("seed") ? Long.valueOf(workload.whole("seed", 0, Long.MAX_VALUE)) : null,
                 workload.has("connectionLifetime")
                         ? workload.durationOr(
@@ -65,6 +81,17 @@ public record LoadConfig(
                                 + (connectionLifetime.isZero()
                                         ? "for each transaction"
                                         : "every " + Words.duration(connectionLifetime)));
+    }
+
+    public String describeEnd() {
+        return describeEnd(duration, transactions == null ? OptionalLong.empty() : OptionalLong.of(transactions));
+    }
+
+    public static String describeEnd(@Nullable Duration duration, OptionalLong transactions) {
+        if (transactions.isPresent()) {
+            return "for " + Words.count(transactions.getAsLong(), "transaction");
+        }
+        return duration == null ? "until it is stopped" : "for " + Words.duration(duration);
     }
 
     public static String describe(@Nullable Double rate) {

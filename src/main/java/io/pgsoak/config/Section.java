@@ -86,6 +86,16 @@ public final class Section {
         return value.doubleValue();
     }
 
+    public boolean flag(String key) {
+        String word = text(key).strip().toLowerCase(Locale.ROOT);
+        boolean set = List.of("true", "yes", "on").contains(word);
+        if (!set && !List.of("false", "no", "off").contains(word)) {
+            throw wrong(key, "true or false");
+        }
+        node.put(key, set);
+        return set;
+    }
+
     /** A share, written as {@code 0.25} or as {@code 25%}. */
     public double ratio(String key, double least, double most) {
         String text = has(key) ? text(key).strip() : "";

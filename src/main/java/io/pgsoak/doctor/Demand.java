@@ -5,26 +5,27 @@ import io.pgsoak.sample.Samplers;
 import io.pgsoak.sample.Sampling;
 import io.pgsoak.sample.space.Inventory;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.tpcc.Tpcc;
 import java.util.Optional;
 
 /**
  * What a run will ask of the server.
  *
- * @param clients 0, like the upkeep and the warehouses, for a run that only watches
+ * @param clients 0, like the upkeep and the bulk, for a run that only watches
  * @param others the connections of the samplers, and the one that marks the data as in use
  */
-record Demand(int clients, int upkeep, int others, int warehouses, boolean grows) {
-    private static final double WAREHOUSE_BYTES = 100e6;
+record Demand(int clients, int upkeep, int others, Workload.Bulk bulk, boolean isTpcc, boolean grows) {
 
     static Demand of(Config config, Optional<Workload> workload) {
         int samplers = Sampling.connections(Samplers.all(config, Inventory.Split.NONE));
         if (workload.isEmpty()) {
-            return new Demand(0, 0, samplers, 0, false);
+            return new Demand(0, 0, samplers, new Workload.Bulk(0, 0, ""), false, false);
         }
         int clients = config.load().clients();
         int upkeep = workload.get().mix(0, clients).upkeep().size();
-        int warehouses = (int) config.workload().whole("warehouses", 1, Integer.MAX_VALUE);
-        return new Demand(clients, upkeep, samplers + 1, warehouses, upkeep == 0);
+        boolean isTpcc = workload.get() instanceof Tpcc;
+        // How fast a script makes its tables grow cannot be known beforehand.
+        return new Demand(clients, upkeep, samplers + 1, workload.get().bulk(), isTpcc, isTpcc && upkeep == 0);
     }
 
     boolean onlyWatches() {
@@ -41,6 +42,6 @@ record Demand(int clients, int upkeep, int others, int warehouses, boolean grows
     }
 
     double dataBytes() {
-        return warehouses * WAREHOUSE_BYTES;
+        return bulk.units() * bulk.bytesEach();
     }
 }

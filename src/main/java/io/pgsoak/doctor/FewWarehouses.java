@@ -17,13 +17,17 @@ final class FewWarehouses implements Check {
         if (demand.onlyWatches()) {
             return Opinion.ok("pgsoak drives no load.");
         }
-        String text = Words.count(demand.clients(), "client") + " for " + Words.count(demand.warehouses(), "warehouse");
+        if (!demand.isTpcc()) {
+            return Opinion.ok("The workload has no warehouses.");
+        }
+        int warehouses = demand.bulk().units();
+        String text = Words.count(demand.clients(), "client") + " for " + Words.count(warehouses, "warehouse");
         int enough = (demand.clients() - 1) / MOST_CLIENTS_EACH + 1;
-        return demand.warehouses() >= enough
+        return warehouses >= enough
                 ? Opinion.ok("With " + text + ", few will wait for a row.")
                 : Opinion.warning(
                         "With " + text + ", the run will mostly measure waiting for the warehouses' rows.",
-                        "Use --warehouses " + enough + " or more, or at most " + MOST_CLIENTS_EACH * demand.warehouses()
+                        "Use --warehouses " + enough + " or more, or at most " + MOST_CLIENTS_EACH * warehouses
                                 + " clients.");
     }
 }

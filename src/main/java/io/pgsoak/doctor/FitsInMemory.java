@@ -14,7 +14,7 @@ final class FitsInMemory implements Check {
     @Override
     public Opinion examine(Patient patient) throws IOException {
         Demand demand = patient.demand();
-        if (demand.onlyWatches()) {
+        if (demand.dataBytes() == 0) {
             return Opinion.ok("The data is not pgsoak's to size.");
         }
         double shared = patient.ask("settings").number("shared_bytes");
@@ -27,10 +27,10 @@ final class FitsInMemory implements Check {
         String data = "The data (about " + Words.bytes(demand.dataBytes()) + ")";
         String where = (cache > shared ? "the server's memory (" : "shared_buffers (") + Words.bytes(cache) + ")";
         if (demand.dataBytes() < cache) {
-            long enough = (long) Math.ceil(2 * cache / demand.dataBytes() * demand.warehouses());
+            long enough = (long) Math.ceil(2 * cache / demand.bulk().bytesEach());
             return Opinion.warning(
                     data + " fits in " + where + ", so hardly a read will reach the disk.",
-                    "To test reads too, use --warehouses " + enough + " or more.");
+                    "To test reads too, use " + demand.bulk().option() + enough + " or more.");
         }
         return memory.isPresent()
                 ? Opinion.ok(data + " is larger than " + where + ".")

@@ -53,7 +53,7 @@ final class TargetDisk implements Check {
         Patient.Answer space = patient.ask("space");
         double loaded = space.number("loaded_bytes");
         double toLoad = demand.dataBytes() - loaded;
-        String fix = "Free some space, or use fewer warehouses";
+        String fix = "Free some space, or use " + (demand.isTpcc() ? "fewer warehouses" : "less data");
         // The size of a warehouse is a round figure, so data that is mostly there counts as loaded.
         if (loaded < demand.dataBytes() / 2 && free < 0.8 * toLoad) {
             return Opinion.blocker(

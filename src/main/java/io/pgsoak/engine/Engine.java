@@ -38,6 +38,7 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -65,6 +66,7 @@ public final class Engine {
     private final Set<String> failures = new HashSet<>();
     private Regime regime;
     private long seconds;
+    private long transactions;
     private long errors;
     private @Nullable Instant unbrokenSince;
     private Instant nextTick = Instant.EPOCH;
@@ -169,10 +171,28 @@ public final class Engine {
         return regime;
     }
 
-    /** The load still to be done; null for a run without an end. */
+    /** Empty unless the run ends after some number of them. */
+    public OptionalLong transactionsLeft() {
+        Long planned = config.load().transactions();
+        return planned == null ? OptionalLong.empty() : OptionalLong.of(Math.max(0, planned - transactions));
+    }
+
+    /** The load still to be done; null while no time is set for its end. */
     public @Nullable Duration left() {
+        if (transactionsLeft().orElse(1) == 0) {
+            return Duration.ZERO;
+        }
         Duration planned = config.load().duration();
         return planned == null ? null : Duration.ofSeconds(Math.max(0, planned.toSeconds() - seconds));
+    }
+
+    /** Like {@link #left}, but a number of transactions is turned into time, at the pace so far. */
+    private @Nullable Duration expectedLeft() {
+        OptionalLong left = transactionsLeft();
+        return left.isEmpty() || transactions == 0
+                ? left()
+                : Duration.ofSeconds(
+                        (long) Math.min(1e10, (double) left.getAsLong() * (double) seconds / (double) transactions));
     }
 
     public Forecasts forecasts() {
@@ -184,7 +204,7 @@ public final class Engine {
         lastTicks.forEach(last::add);
         return new Status(
                 Duration.ofSeconds(seconds),
-                left(),
+                expectedLeft(),
                 last.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::mean).orElse(0.0),
                 last.latency(Metric.TRANSACTION_LATENCY_SECONDS),
                 recent.get(Metric.DATABASE_SIZE_BYTES.of()).last(),
@@ -232,7 +252,7 @@ public final class Engine {
         if (lastTicks.size() > STATUS_SECONDS) {
             lastTicks.removeFirst();
         }
-        return new Scene(tick, nextTick, unbrokenSince, left(), regime.rate(), recent, course, config, panel);
+        return new Scene(tick, nextTick, unbrokenSince, expectedLeft(), regime.rate(), recent, course, config, panel);
     }
 
     /** A bug in one judgement must not end a week's run, nor pass unnoticed. */
@@ -263,6 +283,7 @@ public final class Engine {
         frame.values().forEach((key, bucket) -> {
             if (key.metric() == Metric.THROUGHPUT_TPS) {
                 seconds += Math.round(bucket.weight());
+                transactions += Math.round(bucket.sum());
             } else if (key.metric() == Metric.TRANSACTION_ERRORS) {
                 errors += Math.round(bucket.sum());
             }

@@ -40,6 +40,7 @@ public final class LoadDriver implements TickSource {
     private final int clients;
     private final Scoreboard scoreboard;
     private final Scoreboard upkeep = new Scoreboard(List.of("upkeep"));
+    private final Quota quota = new Quota();
     private final Pacer pacer;
     private final Gate gate;
     private final List<Worker> workers = new ArrayList<>();
@@ -56,13 +57,20 @@ public final class LoadDriver implements TickSource {
         Complaints complaints = new Complaints();
         Duration lifetime = config.connectionLifetime();
         gate = new Gate(database, mix.ledger(), complaints, !Duration.ZERO.equals(lifetime));
-        Worker.Crew crew = new Worker.Crew(gate, pacer, complaints, "load", scoreboard, true, lifetime);
+        Worker.Crew crew = new Worker.Crew(gate, pacer, complaints, "load", scoreboard, true, quota, lifetime);
         SplittableRandom random = new SplittableRandom(seed);
         for (int client = 0; client < clients; client++) {
             workers.add(new Worker(crew, mix.terminal(client, random.split())));
         }
         Worker.Crew keepers = new Worker.Crew(
-                gate, pacer, complaints, "upkeep", upkeep, false, Duration.ZERO.equals(lifetime) ? null : lifetime);
+                gate,
+                pacer,
+                complaints,
+                "upkeep",
+                upkeep,
+                false,
+                new Quota(),
+                Duration.ZERO.equals(lifetime) ? null : lifetime);
         mix.upkeep().forEach(terminal -> workers.add(new Worker(keepers, terminal)));
     }
 
@@ -84,6 +92,16 @@ public final class LoadDriver implements TickSource {
                         e);
             }
         }
+    }
+
+    @Override
+    public void limitTo(long transactions) {
+        quota.limitTo(transactions);
+    }
+
+    @Override
+    public boolean isDone() {
+        return quota.isMet();
     }
 
     @Override
@@ -136,7 +154,7 @@ public final class LoadDriver implements TickSource {
         int connected = scoreboard.connected();
         Schedule schedule = pacer.phase().schedule();
         close();
-        return take(second, now, schedule == null ? 0 : schedule.abandon(now), connected);
+        return take(second, now, schedule == null || isDone() ? 0 : schedule.abandon(now), connected);
     }
 
     @Override
@@ -172,7 +190,7 @@ public final class LoadDriver implements TickSource {
         return threads.isEmpty() || now - pacer.awakeSince(now) < time.toNanos()
                 ? List.of()
                 : workers.stream()
-                        .flatMap(worker -> worker.unanswered(now - time.toNanos()).stream())
+                        .flatMap(worker -> worker.unanswered(time).stream())
                         .toList();
     }
 

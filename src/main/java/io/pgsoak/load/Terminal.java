@@ -2,6 +2,7 @@ package io.pgsoak.load;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 
 /** One client's transactions. It is used by one thread, and outlives its connections. */
 public interface Terminal {
@@ -23,4 +24,9 @@ public interface Terminal {
 
     /** Runs the transaction that was drawn. After a conflict it is called again, for the same input. */
     Outcome execute() throws SQLException;
+
+    /** For other threads to ask of a transaction that has taken this long: whether one statement has had no answer all that time. */
+    default boolean hasWaitedFor(Duration time) {
+        return true;
+    }
 }

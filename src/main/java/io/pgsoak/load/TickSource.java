@@ -11,6 +11,14 @@ public interface TickSource extends AutoCloseable {
     /** Gets ready, so that the first second is a full one. */
     default void connect() {}
 
+    /** Before the start: drives no more once so many have finished. */
+    default void limitTo(long transactions) {}
+
+    /** Whether they have. */
+    default boolean isDone() {
+        return false;
+    }
+
     /** Begins at a {@link System#nanoTime} that may lie ahead. */
     void start(long atNanoTime);
 

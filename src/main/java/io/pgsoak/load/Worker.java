@@ -30,6 +30,7 @@ final class Worker implements Runnable {
             String purpose,
             Scoreboard scoreboard,
             boolean scheduled,
+            Quota quota,
             @Nullable Duration lifetime) {}
 
     private final Crew crew;
@@ -38,6 +39,7 @@ final class Worker implements Runnable {
     private final Link link;
     private final Backoff backoff = new Backoff();
     private long retireNanos;
+    private boolean finished;
     private volatile long sentNanos = NEVER;
     private volatile long abandonedNanos = -1;
 
@@ -60,20 +62,24 @@ final class Worker implements Runnable {
             if (phase.state() == Pacer.State.PAUSED) {
                 link.rest();
                 pacer.waitUntil(NEVER, phase);
-            } else {
+            } else if (crew.quota.claim()) {
+                finished = false;
                 takeTurn(phase);
+                crew.quota.settle(finished);
+            } else {
+                pacer.waitUntil(pacer.nanos() + IDLE_NANOS, phase);
             }
         }
         link.close();
     }
 
-    /** Its statement, if that was sent before a time and is still unanswered. */
-    Optional<LoadDriver.Unanswered> unanswered(long beforeNanos) {
+    /** Its statement, if that has been unanswered for a time. */
+    Optional<LoadDriver.Unanswered> unanswered(Duration time) {
         long sent = sentNanos;
-        return sent >= beforeNanos
+        return sent >= pacer.nanos() - time.toNanos() || !terminal.hasWaitedFor(time)
                 ? Optional.empty()
                 : Optional.of(new LoadDriver.Unanswered(link.backendPid(), () -> {
-                    if (sentNanos == sent) {
+                    if (sentNanos == sent && terminal.hasWaitedFor(time)) {
                         abandonedNanos = sent;
                         link.abort();
                     }
@@ -127,6 +133,7 @@ final class Worker implements Runnable {
             long now = pacer.nanos();
             long awake = pacer.awakeSince(now);
             crew.scoreboard.finished(type, outcome, Math.max(due, awake), Math.max(sent, awake), now);
+            finished = true;
             backoff.reset();
         } catch (SQLException | RuntimeException e) {
             // A session that idled out ran nothing, so its transaction is owed, not failed.

@@ -27,6 +27,9 @@ public final class ConsistencyText {
     }
 
     static String headline(ConsistencyView consistency) {
+        if (consistency.checks().isEmpty()) {
+            return "not checked, since the workload has no conditions";
+        }
         long broken =
                 consistency.checks().stream().filter(Consistency.Check::failed).count();
         long checked = consistency.checks().stream()

@@ -86,6 +86,7 @@ final class Drive implements AutoCloseable {
     void run(String runId, Event first, Engine engine, Journal journal) throws InterruptedException {
         accept(first);
         regime = engine.regime();
+        engine.transactionsLeft().ifPresent(load.ticks()::limitTo);
         sampling.start();
         BooleanSupplier stopping =
                 () -> closed || regime.stop() != null || context.stop().isRequested();

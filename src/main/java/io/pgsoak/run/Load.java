@@ -79,7 +79,7 @@ final class Load implements AutoCloseable {
             samplers.add(new UnansweredSampler(load.driver));
             samplers.add(new Chore("in_use", load.inUse::renew));
             Duration every = config.sampling().sliceInterval();
-            if (!every.isZero()) {
+            if (!every.isZero() && !load.workload.slice(0).isEmpty()) {
                 samplers.add(
                         new SliceSampler(load.workload, every, Instant.now().getEpochSecond() / every.toSeconds()));
             }
@@ -114,7 +114,9 @@ final class Load implements AutoCloseable {
 
     /** The schema whose tables are watched; an empty one stands for all. */
     String watchedSchema() {
-        return own.isPresent() ? config.target().schema() : "";
+        return own.filter(load -> load.workload.keepsToItsSchema()).isPresent()
+                ? config.target().schema()
+                : "";
     }
 
     String describe() {

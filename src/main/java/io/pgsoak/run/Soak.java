@@ -13,7 +13,6 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Regime;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Controls;
@@ -212,7 +211,7 @@ public final class Soak {
                 + (Objects.equals(regime.rate(), config.load().rate())
                         ? ""
                         : ", since changed to " + LoadConfig.describe(regime.rate()))
-                + (left == null ? ", until it is stopped." : ", for " + Words.duration(left) + ".")
+                + ", " + LoadConfig.describeEnd(left, engine.transactionsLeft()) + "."
                 + (regime.isPaused() ? " It is still paused." : "");
         return resumed == null
                 ? Event.of(Event.Kind.RUN_STARTED, start, run.id(), "Run " + run.id() + " begins: " + plan)

@@ -70,7 +70,7 @@ final class Ticker implements Runnable {
             }
             Instant end = second.plusSeconds(1);
             Duration paused = sleepUntil(end);
-            if (done >= ticks || stopping.getAsBoolean()) {
+            if (done >= ticks || driver.isDone() || stopping.getAsBoolean()) {
                 pass(driver.lastTick(second));
                 return;
             }

@@ -7,6 +7,7 @@ import io.pgsoak.config.LoadConfig;
 import io.pgsoak.config.Section;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.pgbench.PgbenchWorkload;
 import io.pgsoak.workload.tpcc.Tpcc;
 import java.security.SecureRandom;
 import java.util.Map;
@@ -16,7 +17,8 @@ import java.util.function.BiFunction;
 
 /** Every kind of workload, by its {@code workload.type}. */
 public final class Workloads {
-    private static final Map<String, BiFunction<Section, String, Workload>> BY_TYPE = Map.of(Tpcc.TYPE, Tpcc::new);
+    private static final Map<String, BiFunction<Section, String, Workload>> BY_TYPE =
+            Map.of(Tpcc.TYPE, Tpcc::new, PgbenchWorkload.TYPE, PgbenchWorkload::new);
 
     private Workloads() {}
 

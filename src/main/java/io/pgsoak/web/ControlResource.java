@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import io.pgsoak.run.control.Command;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.store.Store;
@@ -27,7 +26,6 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a run and steers it. Nothing here takes a target, a file, SQL or a command. */
@@ -88,9 +86,9 @@ public final class ControlResource {
                         field.setValue(TextNode.valueOf(field.getValue().asText())));
         try {
             LoadConfig load = starter.start(figures).load();
-            Duration duration = load.duration();
-            String text = "A run is starting: " + (load.onlyWatches() ? "watching only" : load.describe())
-                    + (duration == null ? ", until it is stopped." : ", for " + Words.duration(duration) + ".");
+
+            String text = "A run is starting: " + (load.onlyWatches() ? "watching only" : load.describe()) + ", "
+                    + load.describeEnd() + ".";
             return Response.accepted(new Starting("starting", text)).build();
         } catch (Starter.Busy e) {
             throw conflict(e);

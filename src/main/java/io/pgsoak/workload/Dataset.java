@@ -80,7 +80,10 @@ public final class Dataset {
             }
             guard.useTransaction(transaction -> create(transaction, seed));
             new Loader(sessions, schema, progress).load(workload, seed);
-            sessions.one(handle -> handle.inTransaction(transaction -> complete(transaction, seed)));
+            for (String table :
+                    sessions.one(handle -> handle.inTransaction(transaction -> complete(transaction, seed)))) {
+                sessions.one(handle -> handle.execute("VACUUM (FREEZE, ANALYZE) " + table));
+            }
             return new Ready(seed, true);
         } catch (JdbiException e) {
             throw Failures.explain("Cannot load the data into " + locks.where(), e);
@@ -92,10 +95,12 @@ public final class Dataset {
         return new InUse(locks);
     }
 
-    /** Whether a load has been completed, of whatever size. */
+    /** Whether a load of this workload has been completed, of whatever size. */
     private boolean isLoaded() {
         try (Handle handle = database.jdbi("set-up").open()) {
-            return label(handle).filter(Label::complete).isPresent();
+            return label(handle)
+                    .filter(label -> label.complete() && label.workload().equals(workload.type()))
+                    .isPresent();
         } catch (JdbiException e) {
             throw Failures.explain("Cannot read " + locks.where(), e);
         }
@@ -105,8 +110,8 @@ public final class Dataset {
     public Consistency verify() throws InterruptedException {
         if (!isLoaded()) {
             throw SoakException.unable(
-                    "There is no completely loaded data in " + locks.where() + ".",
-                    "Run 'pgsoak load' first, or check the URL and target.schema.");
+                    "There is no completely loaded data of " + workload.type() + " in " + locks.where() + ".",
+                    "Run 'pgsoak load' first, or check the URL, --workload and target.schema.");
         }
         try (Sessions sessions = new Sessions(database)) {
             List<Function<Handle, Consistency.Check>> checks = new ArrayList<>();
@@ -206,7 +211,9 @@ public final class Dataset {
         return ownership.drop(transaction, item -> true);
     }
 
-    private boolean complete(Handle transaction, long seed) {
+    /** Returns the tables that the user's set-up has made. */
+    private List<String> complete(Handle transaction, long seed) {
+        List<Ownership.Item> added = List.of();
         if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
             int done = transaction
                     .select("SELECT count(*) FROM " + Sql.identifier(schema) + "." + Loader.STEPS_TABLE)
@@ -217,9 +224,16 @@ public final class Dataset {
                         "The server lost part of the data while it was being loaded, as it does in a crash.",
                         "Run the command again; the load starts afresh.");
             }
+            added = workload.setUp()
+                    .map(work -> ownership.adopt(transaction, work))
+                    .orElse(added);
             ownership.drop(transaction, item -> item.name().equals(Loader.STEPS_TABLE));
         }
-        return transaction.execute("UPDATE " + Label.table(schema) + " SET complete = true") == 1;
+        transaction.execute("UPDATE " + Label.table(schema) + " SET complete = true");
+        return added.stream()
+                .filter(item -> item.kind().equals("TABLE"))
+                .map(Ownership.Item::reference)
+                .toList();
     }
 
     private void requireFreeNames(Handle handle) {

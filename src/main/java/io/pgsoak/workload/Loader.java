@@ -2,7 +2,6 @@ package io.pgsoak.workload;
 
 import io.pgsoak.pg.Sql;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +44,9 @@ final class Loader {
 
     private void stage(String title, List<Workload.Step> steps, BiConsumer<Handle, Workload.Step> how)
             throws InterruptedException {
+        if (steps.isEmpty()) {
+            return;
+        }
         double total = steps.stream().mapToLong(Workload.Step::weight).sum();
         AtomicLong done = new AtomicLong();
         progress.show(title, 0);
@@ -91,11 +93,7 @@ final class Loader {
 
     private static List<Workload.Step> statements(Map<String, String> byName) {
         return byName.entrySet().stream()
-                .map(named -> new Workload.Step(named.getKey(), 1, connection -> {
-                    try (Statement statement = connection.createStatement()) {
-                        statement.execute(named.getValue());
-                    }
-                }))
+                .map(named -> new Workload.Step(named.getKey(), 1, Workload.Work.of(named.getValue())))
                 .toList();
     }
 }

@@ -1,5 +1,8 @@
 package io.pgsoak.workload;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Failures;
@@ -7,11 +10,13 @@ import io.pgsoak.pg.Sql;
 import io.pgsoak.pg.SqlStates;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -29,8 +34,9 @@ final class Ownership {
      *
      * @param kind the word for it in {@code DROP}
      * @param reference its qualified name, with the argument types of a routine
+     * @param part whether it belongs to another object, and is dropped with that
      */
-    record Item(String kind, String name, String reference, boolean ours) {
+    record Item(String kind, String name, String reference, boolean part, boolean ours) {
         boolean isRoutine() {
             return kind.equals("ROUTINE");
         }
@@ -49,7 +55,11 @@ final class Ownership {
                     String name = row.getString("name");
                     String reference = Sql.identifier(schema) + "." + Sql.identifier(name) + row.getString("arguments");
                     return new Item(
-                            row.getString("kind"), name, reference, (MARK + name).equals(row.getString("comment")));
+                            row.getString("kind"),
+                            name,
+                            reference,
+                            row.getBoolean("part"),
+                            (MARK + name).equals(row.getString("comment")));
                 })
                 .list();
     }
@@ -87,15 +97,60 @@ final class Ownership {
         }
     }
 
-    /** Drops those of our objects that pass a test, and returns them. Nothing cascades. */
+    /** Runs a workload's set-up, and marks and returns what that has added to the schema. */
+    List<Item> adopt(Handle handle, Workload.Work work) {
+        Set<Item> before = Set.copyOf(list(handle));
+        try (Statement plain = handle.getConnection().createStatement()) {
+            work.run(handle.getConnection());
+            List<Item> added = list(handle).stream()
+                    .filter(item -> !item.part() && !before.contains(item))
+                    .toList();
+            for (Item item : added) {
+                plain.execute("COMMENT ON " + item.kind() + " " + item.reference() + " IS "
+                        + handle.select("SELECT quote_literal(?)", MARK + item.name())
+                                .mapTo(String.class)
+                                .one());
+            }
+            return added;
+        } catch (SQLException e) {
+            throw Failures.explain("The set-up of the data failed", e);
+        }
+    }
+
+    /** Drops those of our objects that pass a test, in a transaction, and returns them. Nothing cascades. */
     List<Item> drop(Handle handle, Predicate<Item> which) {
-        List<Item> doomed =
-                list(handle).stream().filter(Item::ours).filter(which).toList();
-        doomed.stream()
-                .collect(Collectors.groupingBy(
-                        Item::kind, TreeMap::new, Collectors.mapping(Item::reference, Collectors.joining(", "))))
-                .forEach((kind, references) -> handle.execute("DROP " + kind + " " + references));
+        Supplier<List<Item>> remaining =
+                () -> list(handle).stream().filter(Item::ours).filter(which).toList();
+        List<Item> doomed = remaining.get();
+        for (List<Item> left = doomed; !left.isEmpty(); left = remaining.get()) {
+            dropSome(handle, left);
+        }
         return doomed;
+    }
+
+    /** A user's objects may depend on each other in any order, so each kind is tried together, and then each alone. */
+    private static void dropSome(Handle handle, List<Item> items) {
+        List<List<Item>> attempts = new ArrayList<>(items.stream()
+                .collect(Collectors.groupingBy(Item::kind, TreeMap::new, Collectors.toList()))
+                .values());
+        items.forEach(item -> attempts.add(List.of(item)));
+        JdbiException first = null;
+        for (List<Item> attempt : attempts) {
+            handle.savepoint("attempt");
+            try {
+                handle.execute("DROP " + attempt.get(0).kind() + " "
+                        + attempt.stream().map(Item::reference).collect(Collectors.joining(", ")));
+                handle.releaseSavepoint("attempt");
+                return;
+            } catch (JdbiException e) {
+                if (!SqlStates.of(e).equals(SqlStates.DEPENDENT_OBJECTS)) {
+                    throw e;
+                }
+                handle.rollbackToSavepoint("attempt");
+                first = requireNonNullElse(first, e);
+            }
+        }
+        throw requireNonNull(first);
     }
 
     /** Drops the schema if we created it and nothing is left in it. Must not be called in a transaction. */

@@ -3,8 +3,10 @@ package io.pgsoak.workload;
 import io.pgsoak.load.Mix;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A schema, the data to fill it, the transactions to run on it, and the conditions that it must keep. */
 public interface Workload {
@@ -13,6 +15,8 @@ public interface Workload {
 
     /** How much data there is, such as {@code 2 warehouses}. It is stored, and data of another size is not used. */
     String size();
+
+    Bulk bulk();
 
     /** For people to read. */
     String describe();
@@ -29,6 +33,16 @@ public interface Workload {
     /** The functions' and procedures' names, with the statements that create them. */
     Map<String, String> routines();
 
+    /** What is done last, in one transaction, such as a user's own SQL. What it creates in the schema becomes part of the data. */
+    default Optional<Work> setUp() {
+        return Optional.empty();
+    }
+
+    /** If not, the tables of the whole database are watched. */
+    default boolean keepsToItsSchema() {
+        return true;
+    }
+
     List<Condition> conditions();
 
     /** Conditions on a part of the data that is small whatever its size. In turn after turn the parts cover it all. */
@@ -37,10 +51,28 @@ public interface Workload {
     /** The transactions, for data that was loaded with the given seed. */
     Mix mix(long dataSeed, int clients);
 
+    /**
+     * About how large the data is once it is loaded.
+     *
+     * @param units such as warehouses; 0 if the size is not known
+     * @param option what sets their number, up to that number
+     */
+    record Bulk(int units, double bytesEach, String option) {}
+
     /** Work on a connection. */
     @FunctionalInterface
     interface Work {
         void run(Connection connection) throws SQLException;
+
+        /** One statement or several, sent as they are. */
+        static Work of(String sql) {
+            return connection -> {
+                try (Statement statement = connection.createStatement()) {
+                    statement.setEscapeProcessing(false);
+                    statement.execute(sql);
+                }
+            };
+        }
     }
 
     /**

@@ -12,12 +12,22 @@ target:
 workload:
   type: tpcc
   warehouses: 2
+  scale: 10
+  script: tpcb-like
+  protocol: prepared
+  variables:
+  setup:
   clients: 4
   rate:
   duration: 10m
+  transactions:
   connectionLifetime:
   growth: steady
   homeWarehouse: auto
+  isolation:
+  foreignKeys: false
+  partitions:
+  tableOptions:
   weights:
     newOrder: 45
     payment: 43

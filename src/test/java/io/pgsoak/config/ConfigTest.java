@@ -41,7 +41,7 @@ class ConfigTest {
     @Test
     void theDefaultRun() {
         Config config = Configs.of();
-        assertThat(config.load()).isEqualTo(new LoadConfig("tpcc", 4, null, Duration.ofMinutes(10), null, null));
+        assertThat(config.load()).isEqualTo(new LoadConfig("tpcc", 4, null, Duration.ofMinutes(10), null, null, null));
         assertThat(config.sampling().interval()).hasSeconds(5);
         assertThat(config.target().url()).isNull();
         assertThat(Workloads.withData(config).size()).isEqualTo("2 warehouses");
@@ -78,7 +78,7 @@ class ConfigTest {
             workload.duration=10                     | a duration with its unit
             workload.duration=1.5s                   | a whole number of seconds
             workload.duration=99999999d              | workload.duration cannot be
-            workload.type=tpch                       | It must be tpcc
+            workload.type=tpch                       | It must be pgbench, tpcc or none
             workload.homeWarehouse=x                 | auto or fixed or roaming
             workload.weights.payment=-1              | workload.weights.payment cannot be '-1'
             workload=3                               | It must be a group of keys

@@ -163,6 +163,11 @@ public final class TestServer implements AutoCloseable {
                 new ConnectionString(admin.addresses(), name, admin.user(), admin.password(), Map.of()));
     }
 
+    /** One of the programs that came with it. Not every build has them all. */
+    public Path program(String name) {
+        return server.installation().binDir().resolve(name);
+    }
+
     public String log() throws IOException {
         StringBuilder text = new StringBuilder();
         try (Stream<Path> files = Files.list(server.dataDirectory().resolve("log"))) {

@@ -7,10 +7,10 @@ import io.pgsoak.config.Secrets;
 import io.pgsoak.exchange.Analysis;
 import io.pgsoak.exchange.Analyzer;
 import io.pgsoak.exchange.Recorder;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.AnalysisText;
-import io.pgsoak.run.home.DataDir;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -89,7 +89,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
             }
             recorder.read(name, in);
         } catch (IOException e) {
-            throw SoakException.badInput("Cannot read " + name + ": " + DataDir.reason(e) + ".", "Check the path.");
+            throw SoakException.badInput("Cannot read " + name + ": " + FileErrors.reason(e) + ".", "Check the path.");
         }
     }
 }

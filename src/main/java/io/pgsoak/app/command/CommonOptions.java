@@ -7,11 +7,11 @@ import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.Secrets;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.Workloads;
-import io.pgsoak.run.home.DataDir;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -71,7 +71,7 @@ public final class CommonOptions {
             return new String(in.readNBytes(ConfigTree.LARGEST_FILE_BYTES), UTF_8).replaceFirst("\\r?\\n\\z", "");
         } catch (IOException e) {
             throw SoakException.badInput(
-                    "Cannot read " + file + ", which a ${file:...} names: " + DataDir.reason(e) + ".",
+                    "Cannot read " + file + ", which a ${file:...} names: " + FileErrors.reason(e) + ".",
                     "Check the path. Under systemd, name a credential that the unit loads.");
         }
     }
@@ -82,7 +82,7 @@ public final class CommonOptions {
         } catch (IOException e) {
             boolean url = file.contains("://") || file.contains("=");
             throw SoakException.badInput(
-                    "Cannot read the configuration " + Words.oneLine(Secrets.mask(file)) + ": " + DataDir.reason(e)
+                    "Cannot read the configuration " + Words.oneLine(Secrets.mask(file)) + ": " + FileErrors.reason(e)
                             + ".",
                     url
                             ? "A connection string goes after --url, and a setting after --set."

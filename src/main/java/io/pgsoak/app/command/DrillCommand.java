@@ -18,12 +18,12 @@ import io.pgsoak.drill.score.Scorecard;
 import io.pgsoak.drill.score.ScorecardText;
 import io.pgsoak.drill.site.Setup;
 import io.pgsoak.drill.site.Traffic;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Workloads;
-import io.pgsoak.run.home.DataDir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -235,7 +235,7 @@ public final class DrillCommand implements Callable<Integer> {
                 Files.writeString(markdown, ScorecardText.markdown(card));
             } catch (IOException e) {
                 throw SoakException.unable(
-                        "Cannot write the scorecard to " + markdown + ": " + DataDir.reason(e) + ".",
+                        "Cannot write the scorecard to " + markdown + ": " + FileErrors.reason(e) + ".",
                         "Check the free space.");
             }
         }

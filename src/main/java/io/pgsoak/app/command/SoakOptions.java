@@ -31,7 +31,7 @@ final class SoakOptions {
             names = "--workload",
             paramLabel = "TYPE",
             order = 2,
-            description = "tpcc (the default), or none to watch load that comes from elsewhere.")
+            description = "tpcc (the default), pgbench, or none to watch load that comes from elsewhere.")
     void workload(String value) {
         flag("workload.type", value);
     }

@@ -3,6 +3,7 @@ package io.pgsoak.app.remote;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.home.DataDir;
@@ -46,7 +47,7 @@ public record Contact(long pid, String url, List<String> certificates) {
             throw SoakException.unable(file(dataDir) + " is damaged.", "Restart pgsoak, which writes it anew.");
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot read " + file(dataDir) + ": " + DataDir.reason(e) + ".",
+                    "Cannot read " + file(dataDir) + ": " + FileErrors.reason(e) + ".",
                     "Run this as the user that owns the data directory, or with sudo.");
         }
     }

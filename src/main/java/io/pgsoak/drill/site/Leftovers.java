@@ -3,10 +3,10 @@ package io.pgsoak.drill.site;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Stage;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
-import io.pgsoak.run.home.DataDir;
 import io.pgsoak.server.ServerFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,7 +121,7 @@ public final class Leftovers {
 
     private static SoakException unusable(Path path, IOException error) {
         return SoakException.unable(
-                "Cannot use " + path + ": " + DataDir.reason(error) + ".",
+                "Cannot use " + path + ": " + FileErrors.reason(error) + ".",
                 "Check its owner and the free space, or use another --data-dir.");
     }
 }

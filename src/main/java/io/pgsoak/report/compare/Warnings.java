@@ -19,11 +19,14 @@ final class Warnings {
             "warehouses",
             "scale",
             "script",
+            "protocol",
+            "variables",
             "clients",
             "rate",
             "growth",
             "weights",
             "homeWarehouse",
+            "isolation",
             "connectionLifetime");
 
     private static final double LENGTH_TOLERANCE = 1.1;

@@ -7,6 +7,7 @@ import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.AlertName;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,11 +32,18 @@ final class Dips implements Consumer<Frame> {
     /** Times at which sessions are known to have been kept waiting. */
     private final NavigableSet<Instant> waits = new TreeSet<>();
 
+    /** A run that ends after some number of transactions uses only a part of its last second. */
+    private final Instant lastSecond;
+
     private boolean watched;
     private double usual;
     private double secondsSeen;
 
     Dips(Archive archive, Instant from, Instant to) {
+        Run run = archive.run();
+        lastSecond = run.state() == Run.State.FINISHED && run.setup().duration() == null
+                ? archive.end().minusSeconds(2)
+                : Instant.MAX;
         for (Event event : archive.events(Set.of(Event.Kind.RATE_CHANGED, Event.Kind.OUTAGE), from, to, MOST_EVENTS)) {
             if (event.kind() == Event.Kind.OUTAGE) {
                 outages.add(event);
@@ -89,6 +97,7 @@ final class Dips implements Consumer<Frame> {
     /** Without those that chance explains at a low rate, or that are an outage. Load from elsewhere may also simply stop. */
     List<Dip> found() {
         return dips.stream()
+                .filter(dip -> dip.seconds() > 1 || dip.to().isBefore(lastSecond))
                 .filter(dip -> !watched
                         || !waits.subSet(dip.from(), true, dip.to(), true).isEmpty())
                 .filter(dip -> dip.seconds() * dip.usualTps() >= ThroughputStall.FEWEST_MISSED)

@@ -2,6 +2,7 @@ package io.pgsoak.run.home;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.render.Json;
@@ -12,15 +13,10 @@ import io.pgsoak.report.Summary;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Locale;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
@@ -72,7 +68,7 @@ public final class DataDir {
             };
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot write to the data directory " + this + ": " + reason(e) + ".",
+                    "Cannot write to the data directory " + this + ": " + FileErrors.reason(e) + ".",
                     "Give --data-dir a directory that this user may write to.");
         }
     }
@@ -104,7 +100,7 @@ public final class DataDir {
             return Files.writeString(reports.resolve(summary.id() + ".html"), Report.HTML.of(archive, false));
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot write the report into " + this + ": " + reason(e) + ".",
+                    "Cannot write the report into " + this + ": " + FileErrors.reason(e) + ".",
                     "'pgsoak report --html FILE' writes it elsewhere.");
         }
     }
@@ -122,24 +118,9 @@ public final class DataDir {
             }
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot delete the reports of run " + runId + " in " + reports + ": " + reason(e) + ".",
+                    "Cannot delete the reports of run " + runId + " in " + reports + ": " + FileErrors.reason(e) + ".",
                     "Do it as the user who owns the data directory.");
         }
-    }
-
-    /** What a file operation ran into, without Java's class names. */
-    public static String reason(IOException error) {
-        if (error instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        if (error instanceof NoSuchFileException) {
-            return "no such file or directory";
-        }
-        if (error instanceof FileAlreadyExistsException) {
-            return "it is not a directory";
-        }
-        String reason = error instanceof FileSystemException system ? system.getReason() : error.getMessage();
-        return String.valueOf(reason).toLowerCase(Locale.ROOT);
     }
 
     @Override

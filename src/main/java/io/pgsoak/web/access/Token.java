@@ -2,6 +2,7 @@ package io.pgsoak.web.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.run.home.DataDir;
 import java.io.IOException;
@@ -46,7 +47,7 @@ public final class Token {
             }
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot write the token " + file + ": " + DataDir.reason(e) + ".",
+                    "Cannot write the token " + file + ": " + FileErrors.reason(e) + ".",
                     "Give the file to this user, or delete it to have a new one made.");
         }
         return read(dataDir);
@@ -64,7 +65,7 @@ public final class Token {
             return new Token(secret);
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot read the token " + file + ": " + DataDir.reason(e) + ".",
+                    "Cannot read the token " + file + ": " + FileErrors.reason(e) + ".",
                     "Run this as the user that owns the data directory, or with sudo.");
         }
     }

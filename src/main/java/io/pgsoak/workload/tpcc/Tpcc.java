@@ -7,6 +7,7 @@ import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** TPC-C as a workload. */
@@ -16,6 +17,8 @@ public final class Tpcc implements Workload {
     static final int DISTRICTS = 10;
     static final int CUSTOMERS = 3000;
     static final int ITEMS = 100_000;
+
+    private static final double WAREHOUSE_BYTES = 100e6;
 
     private final TpccConfig config;
     private final String schema;
@@ -32,17 +35,28 @@ public final class Tpcc implements Workload {
 
     @Override
     public String size() {
-        return config.warehouses() + (config.warehouses() == 1 ? " warehouse" : " warehouses");
+        return config.warehouses()
+                + (config.warehouses() == 1 ? " warehouse" : " warehouses")
+                + config.layout().describe();
+    }
+
+    @Override
+    public Bulk bulk() {
+        return new Bulk(config.warehouses(), WAREHOUSE_BYTES, "--warehouses ");
     }
 
     @Override
     public String describe() {
-        return "TPC-C, " + size() + ", " + config.growth().label() + " growth";
+        TpccConfig.Isolation isolation = config.isolation();
+        return "TPC-C, " + size() + ", " + config.growth().label() + " growth"
+                + (isolation == null ? "" : ", " + isolation.label().replace('_', ' '));
     }
 
     @Override
     public Map<String, String> tables() {
-        return Script.statements(Tpcc.class, "tables.sql", schema);
+        Map<String, String> tables = Script.statements(Tpcc.class, "tables.sql", schema);
+        tables.replaceAll((table, create) -> config.layout().apply(Sql.identifier(schema), table, create));
+        return tables;
     }
 
     @Override
@@ -58,6 +72,16 @@ public final class Tpcc implements Workload {
     @Override
     public Map<String, String> routines() {
         return Script.statements(Tpcc.class, "routines.sql", schema);
+    }
+
+    @Override
+    public Optional<Work> setUp() {
+        return !config.layout().foreignKeys()
+                ? Optional.empty()
+                : Optional.of(Work.of(String.join(
+                        "; ",
+                        Script.statements(Tpcc.class, "foreign-keys.sql", schema)
+                                .values())));
     }
 
     @Override

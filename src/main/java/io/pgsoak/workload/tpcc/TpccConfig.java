@@ -3,15 +3,36 @@ package io.pgsoak.workload.tpcc;
 import io.pgsoak.config.Section;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
+import java.sql.Connection;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * TPC-C's own keys under {@code workload}.
  *
  * @param weights in the order of {@link TransactionType}
+ * @param isolation null for the server's default
  */
-record TpccConfig(int warehouses, Growth growth, Home home, List<Double> weights) {
+record TpccConfig(
+        int warehouses,
+        Growth growth,
+        Home home,
+        List<Double> weights,
+        @Nullable Isolation isolation,
+        Layout layout) {
+    /** The isolation level of the five transactions. */
+    enum Isolation implements Labelled {
+        READ_COMMITTED(Connection.TRANSACTION_READ_COMMITTED),
+        REPEATABLE_READ(Connection.TRANSACTION_REPEATABLE_READ),
+        SERIALIZABLE(Connection.TRANSACTION_SERIALIZABLE);
+
+        final int level;
+
+        Isolation(int level) {
+            this.level = level;
+        }
+    }
     /** What becomes of old rows. */
     enum Growth implements Labelled {
         /** They are purged as new ones arrive, so that live data stays level. */
@@ -40,7 +61,9 @@ record TpccConfig(int warehouses, Growth growth, Home home, List<Double> weights
                 (int) workload.whole("warehouses", 1, 100_000),
                 workload.choice("growth", Growth.class),
                 workload.choice("homeWarehouse", Home.class),
-                weights);
+                weights,
+                workload.has("isolation") ? workload.choice("isolation", Isolation.class) : null,
+                Layout.read(workload));
     }
 
     boolean roams(int clients) {

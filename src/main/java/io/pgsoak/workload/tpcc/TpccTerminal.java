@@ -8,11 +8,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One client: it picks transactions by weight, and runs each as one prepared call. */
 final class TpccTerminal implements Terminal {
     private final String schema;
     private final Draws draws;
+    private final TpccConfig.@Nullable Isolation isolation;
     private final boolean roams;
     private final int homeWarehouse;
     private final int homeDistrict;
@@ -28,6 +30,7 @@ final class TpccTerminal implements Terminal {
         this.books = books;
         this.schema = schema;
         this.draws = draws;
+        isolation = config.isolation();
         roams = config.roams(clients);
         homeWarehouse = client % config.warehouses() + 1;
         homeDistrict = client / config.warehouses() % Tpcc.DISTRICTS + 1;
@@ -38,6 +41,9 @@ final class TpccTerminal implements Terminal {
 
     @Override
     public void attach(Connection connection) throws SQLException {
+        if (isolation != null) {
+            connection.setTransactionIsolation(isolation.level);
+        }
         calls.clear();
         for (Transaction transaction : transactions) {
             calls.add(connection.prepareStatement(transaction.call(schema)));

@@ -257,17 +257,19 @@ BEGIN
               ORDER BY o_id LIMIT in_purge[district_id]) oldest
         WHERE o_carrier_id IS NOT NULL;
 
-        DELETE FROM :"schema".orders WHERE o_w_id = in_w_id AND o_d_id = district_id AND o_id BETWEEN first_id AND last_id;
-        GET DIAGNOSTICS deleted = ROW_COUNT;
-        from_orders := from_orders + deleted;
-
         DELETE FROM :"schema".order_line WHERE ol_w_id = in_w_id AND ol_d_id = district_id AND ol_o_id BETWEEN first_id AND last_id;
         GET DIAGNOSTICS deleted = ROW_COUNT;
         from_order_line := from_order_line + deleted;
+
+        DELETE FROM :"schema".orders WHERE o_w_id = in_w_id AND o_d_id = district_id AND o_id BETWEEN first_id AND last_id;
+        GET DIAGNOSTICS deleted = ROW_COUNT;
+        from_orders := from_orders + deleted;
     END LOOP;
 
+    -- A ctid is unique only within one partition. The warehouse is tested so that no index can serve for it.
     DELETE FROM :"schema".history
-    WHERE ctid = ANY (ARRAY(SELECT ctid FROM :"schema".history WHERE h_w_id = in_w_id ORDER BY h_date LIMIT in_history));
+    WHERE ctid = ANY (ARRAY(SELECT ctid FROM :"schema".history WHERE h_w_id = in_w_id ORDER BY h_date LIMIT in_history))
+        AND h_w_id + 0 = in_w_id;
     GET DIAGNOSTICS from_history = ROW_COUNT;
 
     UPDATE :"schema".pgsoak_dataset SET purged = true WHERE NOT purged;

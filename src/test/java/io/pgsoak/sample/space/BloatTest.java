@@ -106,6 +106,7 @@ class BloatTest {
     }
 
     @Test
+    @Tag("long")
     void otherShapes() throws InterruptedException {
         TestDatabase database = TestServer.shared().emptyDatabase();
         String noise = "(SELECT string_agg(md5(i || '-' || j), '') FROM generate_series(1, %s) j)";

@@ -2,6 +2,7 @@ package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Secrets;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
@@ -115,7 +116,7 @@ public final class CompareCommand extends HistoryCommand {
             return exports.read(path);
         } catch (IOException e) {
             throw SoakException.badInput(
-                    "Cannot read the export " + Words.quote(Secrets.mask(name)) + ": " + DataDir.reason(e) + ".",
+                    "Cannot read the export " + Words.quote(Secrets.mask(name)) + ": " + FileErrors.reason(e) + ".",
                     "Check the path, and who may read it.");
         }
     }

@@ -1,6 +1,7 @@
 package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Exit;
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Run;
@@ -88,7 +89,7 @@ public final class ExportCommand extends HistoryCommand {
             return exporter.write(archive, directory);
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot write the export to " + directory + ": " + DataDir.reason(e) + ".",
+                    "Cannot write the export to " + directory + ": " + FileErrors.reason(e) + ".",
                     "Give --out a place with room that this user may write to. --step and --format make it smaller.");
         }
     }

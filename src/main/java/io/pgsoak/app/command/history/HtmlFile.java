@@ -2,6 +2,7 @@ package io.pgsoak.app.command.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;
@@ -40,7 +41,7 @@ final class HtmlFile {
             }
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot write " + Words.quote(name) + ": " + DataDir.reason(e) + ".",
+                    "Cannot write " + Words.quote(name) + ": " + FileErrors.reason(e) + ".",
                     "Give --html a file in a directory that this user may write to.");
         }
     }

@@ -1,0 +1,1 @@
+INSERT INTO jobs (payload) VALUES (repeat('x', :payload_bytes));

@@ -1,0 +1,187 @@
+package io.pgsoak.workload.pgbench;
+
+import com.google.common.collect.Sets;
+import com.google.common.io.CharStreams;
+import io.pgsoak.config.Section;
+import io.pgsoak.files.FileErrors;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.pgbench.expression.Scope;
+import io.pgsoak.workload.pgbench.script.PgbenchScript;
+import io.pgsoak.workload.pgbench.script.Step;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * pgbench's own keys under {@code workload}, with the files that they name.
+ *
+ * @param setUp SQL that makes the user's own tables
+ */
+record PgbenchConfig(
+        int scale,
+        Protocol protocol,
+        List<Part> parts,
+        Map<String, String> variables,
+        @Nullable String setUp) {
+    static final List<String> BUILT_IN = List.of("tpcb-like", "simple-update", "select-only");
+
+    /** The variables that every client begins with. */
+    private static final Set<String> GIVEN = Set.of("scale", "client_id", "default_seed", "random_seed");
+
+    private static final int MOST_SCRIPTS = 128;
+    private static final int LARGEST_SCRIPT_BYTES = 1 << 20;
+    private static final int LARGEST_SET_UP_BYTES = 16 << 20;
+    private static final Pattern WEIGHTED = Pattern.compile("(?s)(.*)@([0-9]{1,9})");
+
+    /** How statements reach the server. */
+    enum Protocol implements Labelled {
+        SIMPLE,
+        EXTENDED,
+        PREPARED
+    }
+
+    /** A script in the mix, under the name of its type of transaction. */
+    record Part(String type, int weight, PgbenchScript script, boolean isBuiltIn, boolean namesTables) {}
+
+    static PgbenchConfig read(Section workload) {
+        Map<String, String> variables = new TreeMap<>();
+        Section defined = workload.section("variables");
+        for (String name : defined.keys()) {
+            if (!Scope.NAME.matcher(name).matches()) {
+                throw SoakException.badInput(
+                        "workload.variables cannot have " + Words.quote(name) + ".",
+                        "A name has letters, digits and underscores, and no digit first.");
+            }
+            variables.put(name, defined.text(name));
+        }
+        List<Part> parts = new ArrayList<>();
+        for (String entry : workload.texts("script", MOST_SCRIPTS)) {
+            parts.add(part(entry.strip(), parts));
+        }
+        if (parts.stream().mapToLong(Part::weight).sum() == 0) {
+            throw SoakException.badInput(
+                    "workload.script has no script with a weight above 0.",
+                    "Name a file, or one of " + String.join(", ", BUILT_IN) + ".");
+        }
+        String setUp = workload.optionalText("setup");
+        PgbenchConfig config = new PgbenchConfig(
+                (int) workload.whole("scale", 1, 1_000_000),
+                workload.choice("protocol", Protocol.class),
+                parts.stream().filter(part -> part.weight > 0).toList(),
+                variables,
+                setUp == null ? null : text(setUp, LARGEST_SET_UP_BYTES, "workload.setup"));
+        config.check();
+        return config;
+    }
+
+    /** Whether the four tables of pgbench are needed, and are not the set-up's to make. */
+    boolean needsTables() {
+        return parts.stream().anyMatch(Part::namesTables)
+                && (setUp == null
+                        || !Pattern.compile("(?i)create\\s[^;(]*table\\s[^;(]*pgbench_")
+                                .matcher(setUp)
+                                .find());
+    }
+
+    boolean isAllBuiltIn() {
+        return setUp == null && parts.stream().allMatch(Part::isBuiltIn);
+    }
+
+    /** Finds now what would otherwise fail in every transaction. */
+    private void check() {
+        List<Step> steps =
+                parts.stream().flatMap(part -> part.script.steps().stream()).toList();
+        boolean captures =
+                steps.stream().anyMatch(step -> step instanceof Step.Send send && send.capture() != Step.Capture.NONE);
+        Set<String> known = new HashSet<>(Sets.union(GIVEN, variables.keySet()));
+        steps.stream()
+                .filter(Step.Assign.class::isInstance)
+                .forEach(step -> known.add(((Step.Assign) step).variable()));
+        for (Part part : parts) {
+            PgbenchScript script = part.script;
+            script.reads().forEach((name, line) -> {
+                if (!captures && !known.contains(name)) {
+                    throw script.wrong(
+                            line,
+                            "the variable " + Words.quote(name) + " is not defined",
+                            "Define it with \\set, or with --set workload.variables.NAME=VALUE.");
+                }
+            });
+            for (Step step : script.steps()) {
+                if (step instanceof Step.Pipeline && protocol == Protocol.SIMPLE) {
+                    throw script.wrong(
+                            step.line(),
+                            "the simple protocol has no pipelines",
+                            "Set workload.protocol to extended or prepared.");
+                }
+            }
+        }
+    }
+
+    private static Part part(String entry, List<Part> earlier) {
+        Matcher weighted = WEIGHTED.matcher(entry);
+        String name = weighted.matches() ? weighted.group(1) : entry;
+        boolean isBuiltIn = BUILT_IN.contains(name);
+        String text = isBuiltIn
+                ? Sql.file(PgbenchConfig.class, name + ".sql")
+                : text(name, LARGEST_SCRIPT_BYTES, "workload.script");
+        String stem = name.replaceFirst("(?s).*/", "").replaceFirst("(?<=.)\\.[^.]*$", "");
+        Set<String> taken = earlier.stream().map(Part::type).collect(Collectors.toSet());
+        String type = stem;
+        for (int nth = 2; taken.contains(type); nth++) {
+            type = stem + "-" + nth;
+        }
+        return new Part(
+                type,
+                weighted.matches() ? Integer.parseInt(weighted.group(2)) : 1,
+                PgbenchScript.parse(name, text),
+                isBuiltIn,
+                Pattern.compile("(?i)\\bpgbench_(accounts|branches|tellers|history)\\b")
+                        .matcher(text)
+                        .find());
+    }
+
+    /** In UTF-8 or, after a byte-order mark, UTF-16. */
+    private static String text(String file, int largestBytes, String key) {
+        String hint = "Check the path"
+                + (key.endsWith("script") ? ". The built-in scripts are " + String.join(", ", BUILT_IN) : "") + ".";
+        try (InputStream in = Files.newInputStream(Path.of(file))) {
+            byte[] bytes = in.readNBytes(largestBytes + 1);
+            if (bytes.length > largestBytes) {
+                throw SoakException.badInput(
+                        Words.quote(file) + " is larger than " + Words.bytes(largestBytes) + ", the most for " + key
+                                + ".",
+                        hint);
+            }
+            String text = CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes)));
+            if (text.indexOf('\0') >= 0) {
+                throw new java.nio.charset.CharacterCodingException();
+            }
+            return text;
+        } catch (java.nio.charset.CharacterCodingException e) {
+            throw SoakException.badInput(Words.quote(file) + " is not text in UTF-8.", "Save it in UTF-8.");
+        } catch (IOException | InvalidPathException e) {
+            throw SoakException.badInput(
+                    "Cannot read " + Words.quote(file) + ", which " + key + " names: "
+                            + (e instanceof IOException io ? FileErrors.reason(io) : "it is no path") + ".",
+                    hint);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.pgsoak.workload.pgbench;
+
+import io.pgsoak.load.Ledger;
+import io.pgsoak.load.Mix;
+import io.pgsoak.load.Terminal;
+import io.pgsoak.model.Words;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/** The scripts of a run. Nothing is purged, and no commit can be told to be lost. */
+final class ScriptMix implements Mix {
+    private final PgbenchConfig config;
+    private final String schema;
+    private final long seed;
+    private final Ledger ledger = new Ledger(0, "SELECT 0, 0 WHERE false");
+
+    ScriptMix(PgbenchConfig config, String schema, long seed) {
+        this.config = config;
+        this.schema = schema;
+        this.seed = seed;
+    }
+
+    @Override
+    public List<String> types() {
+        return config.parts().stream().map(PgbenchConfig.Part::type).toList();
+    }
+
+    /** The seeds are the data's, so that a run which is resumed keeps its hot rows. */
+    @Override
+    public Terminal terminal(int client, SplittableRandom random) {
+        Map<String, Object> variables = new HashMap<>(Map.of(
+                "scale", (long) config.scale(), "client_id", (long) client, "default_seed", seed, "random_seed", seed));
+        variables.putAll(config.variables());
+        return new ScriptTerminal(config, schema, variables, random);
+    }
+
+    @Override
+    public List<Terminal> upkeep() {
+        return List.of();
+    }
+
+    @Override
+    public Map<String, Long> takeUpkeepRows() {
+        return Map.of();
+    }
+
+    @Override
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    @Override
+    public String describe(Ledger.Loss loss) {
+        return Words.count(loss.commits(), "commit");
+    }
+}

@@ -1,0 +1,126 @@
+package io.pgsoak.workload.pgbench;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.load.Terminal;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.SqlStates;
+import io.pgsoak.workload.pgbench.expression.Mistake;
+import io.pgsoak.workload.pgbench.expression.Scope;
+import io.pgsoak.workload.pgbench.expression.Values;
+import io.pgsoak.workload.pgbench.script.PgbenchScript;
+import io.pgsoak.workload.pgbench.script.Step;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One client, which draws a script for each transaction. Its variables last from one to the next. */
+final class ScriptTerminal implements Terminal {
+    /** The SQLSTATE of a script's own mistakes: an invalid value. */
+    private static final String MISTAKE = "22000";
+
+    private static final long NOT_WAITING = Long.MIN_VALUE;
+
+    private final PgbenchConfig config;
+    private final String schema;
+    private final SplittableRandom random;
+    private final long totalWeight;
+    private Map<String, Object> variables;
+    private @Nullable Wire wire;
+    private int drawn;
+    private long seed;
+    private volatile long sentNanoTime = NOT_WAITING;
+
+    ScriptTerminal(PgbenchConfig config, String schema, Map<String, Object> variables, SplittableRandom random) {
+        this.config = config;
+        this.schema = schema;
+        this.variables = variables;
+        this.random = random;
+        totalWeight =
+                config.parts().stream().mapToLong(PgbenchConfig.Part::weight).sum();
+    }
+
+    @Override
+    public void attach(Connection connection) throws SQLException {
+        wire = new Wire(connection, config.protocol(), schema);
+    }
+
+    @Override
+    public int next() {
+        drawn = 0;
+        for (long left = random.nextLong(totalWeight);
+                left >= config.parts().get(drawn).weight();
+                drawn++) {
+            left -= config.parts().get(drawn).weight();
+        }
+        seed = random.nextLong();
+        return drawn;
+    }
+
+    /** An attempt that fails leaves the variables as they were, and the next draws the same numbers. */
+    @Override
+    public Outcome execute() throws SQLException {
+        Wire open = requireNonNull(wire);
+        PgbenchScript script = config.parts().get(drawn).script();
+        List<Step> steps = script.steps();
+        Scope scope = new Scope(new HashMap<>(variables), new SplittableRandom(seed));
+        int at = 0;
+        try {
+            while (at < steps.size()) {
+                at = perform(steps.get(at), at + 1, scope, open);
+            }
+            open.requireFinished();
+        } catch (SQLException | Mistake e) {
+            if (SqlStates.isConnectionLoss(e)) {
+                throw e;
+            }
+            open.recover();
+            String place = script.file().replaceFirst("(?s).*/", "") + ":"
+                    + steps.get(Math.min(at, steps.size() - 1)).line();
+            throw new SQLException(
+                    place + ": " + Failures.describe(e), e instanceof Mistake ? MISTAKE : SqlStates.of(e));
+        }
+        variables = scope.variables();
+        return Outcome.COMMITTED;
+    }
+
+    @Override
+    public boolean hasWaitedFor(Duration time) {
+        long sent = sentNanoTime;
+        return sent != NOT_WAITING && System.nanoTime() - sent >= time.toNanos();
+    }
+
+    /** Returns the index of the step that follows. */
+    private int perform(Step step, int next, Scope scope, Wire open) throws SQLException {
+        sentNanoTime = step instanceof Step.Send || step instanceof Step.Pipeline ? System.nanoTime() : NOT_WAITING;
+        if (step instanceof Step.Send send) {
+            open.send(send, scope);
+        } else if (step instanceof Step.Assign assign) {
+            scope.variables().put(assign.variable(), assign.value().evaluate(scope));
+        } else if (step instanceof Step.Branch branch) {
+            return Values.isTrue(branch.condition().evaluate(scope)) ? next : branch.otherwise();
+        } else if (step instanceof Step.Jump jump) {
+            return jump.target();
+        } else if (step instanceof Step.Pipeline pipeline) {
+            open.pipeline(pipeline.open());
+        } else if (step instanceof Step.Sleep sleep) {
+            sleep(com.google.common.math.LongMath.saturatedMultiply(
+                    Values.whole(sleep.amount().evaluate(scope)), sleep.nanosEach()));
+        }
+        return next;
+    }
+
+    /** {@code Thread.sleep} would round to whole milliseconds. */
+    private static void sleep(long nanos) {
+        long began = System.nanoTime();
+        for (long left = nanos; left > 0; left = nanos - (System.nanoTime() - began)) {
+            LockSupport.parkNanos(left);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package io.pgsoak.workload.pgbench;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.model.Words;
+import io.pgsoak.workload.pgbench.expression.Mistake;
+import io.pgsoak.workload.pgbench.expression.Scope;
+import io.pgsoak.workload.pgbench.script.Step;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.QueryExecutor;
+import org.postgresql.core.TransactionState;
+import org.postgresql.jdbc.PreferQueryMode;
+
+/** Sends a client's statements on one connection, as pgbench's protocol of the same name would. */
+final class Wire {
+    /** A pipeline with conditions in it is another statement for each way through them. */
+    private static final int MOST_PREPARED = 20_000;
+
+    private final Connection connection;
+    private final QueryExecutor executor;
+    private final PgbenchConfig.Protocol protocol;
+    private final Statement plain;
+    private final Map<String, PreparedStatement> prepared = new HashMap<>();
+    private final List<String> gathered = new ArrayList<>();
+    private final List<@Nullable String> values = new ArrayList<>();
+    private boolean gathering;
+
+    /** Takes the schema that goes before the session's search path. */
+    Wire(Connection connection, PgbenchConfig.Protocol protocol, String schema) throws SQLException {
+        this.connection = connection;
+        this.protocol = protocol;
+        executor = connection.unwrap(BaseConnection.class).getQueryExecutor();
+        plain = connection.createStatement();
+        plain.setEscapeProcessing(false);
+        searchFirst(connection, schema);
+        if (protocol == PgbenchConfig.Protocol.SIMPLE) {
+            executor.setPreferQueryMode(PreferQueryMode.SIMPLE);
+        }
+    }
+
+    static void searchFirst(Connection connection, String schema) throws SQLException {
+        try (PreparedStatement path = connection.prepareStatement(
+                "SELECT set_config('search_path', concat_ws(', ', quote_ident(?), nullif(current_setting('search_path'), '')), false)")) {
+            path.setString(1, schema);
+            path.execute();
+        }
+    }
+
+    void send(Step.Send step, Scope scope) throws SQLException {
+        if (protocol == PgbenchConfig.Protocol.SIMPLE) {
+            capture(plain, plain.execute(step.sql().filled(scope)), step, scope);
+            return;
+        }
+        if (gathering && step.capture() != Step.Capture.NONE) {
+            throw new Mistake("a pipeline has no results to make variables of");
+        }
+        step.sql().parameters().forEach(name -> values.add(scope.text(name)));
+        if (gathering) {
+            gathered.add(step.sql().parameterized());
+        } else {
+            PreparedStatement statement = bound(step.sql().parameterized());
+            capture(statement, statement.execute(), step, scope);
+        }
+    }
+
+    /** The driver sends the statements of one text without waiting between them, and with one Sync at the end. */
+    void pipeline(boolean open) throws SQLException {
+        if (!open && !gathering) {
+            throw new Mistake("there is no pipeline to end");
+        }
+        gathering = open;
+        if (!gathered.isEmpty()) {
+            String sql = String.join(";", gathered);
+            gathered.clear();
+            bound(sql).execute();
+        }
+    }
+
+    void requireFinished() {
+        if (gathering) {
+            throw new Mistake("the script ends within a pipeline");
+        }
+        if (executor.getTransactionState() != TransactionState.IDLE) {
+            throw new Mistake("the script ends within a transaction");
+        }
+    }
+
+    /** Makes the connection fit for the next script after one has failed. */
+    void recover() throws SQLException {
+        gathering = false;
+        gathered.clear();
+        values.clear();
+        if (executor.getTransactionState() != TransactionState.IDLE) {
+            plain.execute("ROLLBACK");
+        }
+    }
+
+    private PreparedStatement bound(String sql) throws SQLException {
+        PreparedStatement statement = prepared.get(sql);
+        if (statement == null) {
+            if (prepared.size() == MOST_PREPARED) {
+                for (PreparedStatement old : prepared.values()) {
+                    old.close();
+                }
+                prepared.clear();
+            }
+            statement = connection.prepareStatement(sql);
+            if (protocol == PgbenchConfig.Protocol.EXTENDED) {
+                statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+            }
+            prepared.put(sql, statement);
+        }
+        // As text of no stated type, which the server then infers.
+        for (int i = 0; i < values.size(); i++) {
+            statement.setObject(i + 1, values.get(i), Types.OTHER);
+        }
+        values.clear();
+        return statement;
+    }
+
+    private static void capture(Statement statement, boolean firstHasRows, Step.Send step, Scope scope)
+            throws SQLException {
+        if (step.capture() == Step.Capture.NONE) {
+            return;
+        }
+        Map<String, String> row = new HashMap<>();
+        int rows = 0;
+        for (boolean hasRows = firstHasRows;
+                hasRows || statement.getUpdateCount() != -1;
+                hasRows = statement.getMoreResults()) {
+            if (step.capture() == Step.Capture.ONE_ROW) {
+                row.clear();
+            }
+            rows = hasRows ? readLast(statement.getResultSet(), step.prefix(), row) : 0;
+        }
+        if (step.capture() == Step.Capture.ONE_ROW && rows != 1) {
+            throw new Mistake("\\gset needs one row, and got " + rows);
+        }
+        for (String name : row.keySet()) {
+            if (!Scope.NAME.matcher(name).matches()) {
+                throw new Mistake("the column " + Words.quote(name) + " needs a name");
+            }
+        }
+        scope.variables().putAll(row);
+    }
+
+    /** Returns how many rows there were. */
+    private static int readLast(ResultSet result, String prefix, Map<String, String> row) throws SQLException {
+        ResultSetMetaData columns = result.getMetaData();
+        int rows = 0;
+        for (; result.next(); rows++) {
+            for (int column = 1; column <= columns.getColumnCount(); column++) {
+                row.put(prefix + columns.getColumnLabel(column), requireNonNullElse(result.getString(column), ""));
+            }
+        }
+        return rows;
+    }
+}

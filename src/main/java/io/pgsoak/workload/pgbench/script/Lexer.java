@@ -1,0 +1,151 @@
+package io.pgsoak.workload.pgbench.script;
+
+import io.pgsoak.model.Words;
+import io.pgsoak.workload.pgbench.expression.Mistake;
+import io.pgsoak.workload.pgbench.expression.Scope;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Cuts a script into statements and backslash commands, where psql would. */
+final class Lexer {
+    private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:" + Scope.NAME + ")?\\$");
+
+    /** A statement without its comments and its semicolon, or a command without its backslash. */
+    record Piece(int line, boolean isCommand, String text) {}
+
+    private final String text;
+    private int at;
+    private int line = 1;
+    private int counted;
+
+    Lexer(String text) {
+        this.text = text;
+    }
+
+    /** The line on which the last piece begins, even if it could not be read. */
+    int line() {
+        return line;
+    }
+
+    Optional<Piece> next() {
+        while (at < text.length()
+                && (Character.isWhitespace(text.charAt(at)) || text.charAt(at) == ';' || isComment(at))) {
+            countLines();
+            at = isComment(at) ? endOfQuoted(text, at) : at + 1;
+        }
+        countLines();
+        if (at == text.length()) {
+            return Optional.empty();
+        }
+        return Optional.of(text.charAt(at) == '\\' && !text.startsWith("\\;", at) ? command() : statement());
+    }
+
+    /** The end of the string, quoted name or comment that begins at a place; that place if none does. */
+    static int endOfQuoted(String sql, int from) {
+        char first = sql.charAt(from);
+        if (sql.startsWith("--", from)) {
+            int end = sql.indexOf('\n', from);
+            return end < 0 ? sql.length() : end;
+        }
+        if (sql.startsWith("/*", from)) {
+            return endOfComment(sql, from);
+        }
+        if (first == '\'' || first == '"') {
+            boolean escapes = first == '\''
+                    && from > 0
+                    && Character.toLowerCase(sql.charAt(from - 1)) == 'e'
+                    && !isInWord(sql, from - 2);
+            return endOfString(sql, from, escapes);
+        }
+        if (first != '$' || isInWord(sql, from - 1)) {
+            return from;
+        }
+        Matcher tag = DOLLAR_TAG.matcher(sql).region(from, sql.length());
+        if (!tag.lookingAt()) {
+            return from;
+        }
+        int closing = sql.indexOf(tag.group(), tag.end());
+        if (closing < 0) {
+            throw new Mistake("the quote " + Words.quote(tag.group()) + " is not closed");
+        }
+        return closing + tag.group().length();
+    }
+
+    private Piece command() {
+        StringBuilder command = new StringBuilder();
+        for (at++; at < text.length() && text.charAt(at) != '\n'; at++) {
+            boolean continued = text.startsWith("\\\n", at);
+            command.append(continued ? ' ' : text.charAt(at));
+            at += continued ? 1 : 0;
+        }
+        return new Piece(line, true, command.toString().strip());
+    }
+
+    private Piece statement() {
+        StringBuilder sql = new StringBuilder();
+        for (int depth = 0; at < text.length(); ) {
+            char next = text.charAt(at);
+            int end = endOfQuoted(text, at);
+            if (end > at) {
+                // A block comment may be a hint for the planner.
+                sql.append(text, at, text.startsWith("--", at) ? at : end);
+                at = end;
+            } else if (text.startsWith("\\;", at) || text.startsWith("\\:", at)) {
+                sql.append(text.charAt(at + 1));
+                at += 2;
+            } else if (next == '\\' || (next == ';' && depth <= 0)) {
+                break;
+            } else {
+                depth += next == '(' ? 1 : next == ')' ? -1 : 0;
+                sql.append(next);
+                at++;
+            }
+        }
+        return new Piece(line, false, sql.toString().strip());
+    }
+
+    /** A comment that is all that there is before a command, or the end, is no statement. */
+    private boolean isComment(int place) {
+        return text.startsWith("--", place) || (text.startsWith("/*", place) && !text.startsWith("/*+", place));
+    }
+
+    private void countLines() {
+        for (; counted < at; counted++) {
+            line += text.charAt(counted) == '\n' ? 1 : 0;
+        }
+    }
+
+    private static int endOfString(String sql, int from, boolean escapes) {
+        char quote = sql.charAt(from);
+        for (int i = from + 1; i < sql.length(); i++) {
+            boolean doubled = sql.charAt(i) == quote && i + 1 < sql.length() && sql.charAt(i + 1) == quote;
+            if (doubled || (escapes && sql.charAt(i) == '\\')) {
+                i++;
+            } else if (sql.charAt(i) == quote) {
+                return i + 1;
+            }
+        }
+        throw new Mistake("the quote " + quote + " is not closed");
+    }
+
+    private static int endOfComment(String sql, int from) {
+        int depth = 0;
+        for (int i = from; i < sql.length(); ) {
+            int step = sql.startsWith("/*", i) ? 1 : sql.startsWith("*/", i) ? -1 : 0;
+            depth += step;
+            i += step == 0 ? 1 : 2;
+            if (depth == 0) {
+                return i;
+            }
+        }
+        throw new Mistake("a comment is not closed");
+    }
+
+    private static boolean isInWord(String sql, int place) {
+        return place >= 0
+                && (Character.isLetterOrDigit(sql.charAt(place))
+                        || sql.charAt(place) == '_'
+                        || sql.charAt(place) == '$');
+    }
+}

@@ -1,0 +1,27 @@
+package io.pgsoak.workload.pgbench.script;
+
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A script that has been read.
+ *
+ * @param file what an error calls it
+ * @param reads the variables that its expressions read, each with the first line that does
+ */
+public record PgbenchScript(String file, List<Step> steps, Map<String, Integer> reads) {
+    /** Throws an error that names the file and the line. */
+    public static PgbenchScript parse(String file, String text) {
+        return new Compiler(file, text.replace("\r\n", "\n")).compile();
+    }
+
+    public SoakException wrong(int line, String what, String hint) {
+        return wrong(file, line, what, hint);
+    }
+
+    static SoakException wrong(String file, int line, String what, String hint) {
+        return SoakException.badInput(Words.oneLine(file) + ", line " + line + ": " + what + ".", hint);
+    }
+}

@@ -1,0 +1,87 @@
+package io.pgsoak.workload.pgbench.script;
+
+import io.pgsoak.workload.pgbench.expression.Scope;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** SQL with variables in it. */
+public final class Template {
+    private static final Pattern VARIABLE = Pattern.compile("(?<!:):(" + Scope.NAME + ")");
+
+    /** Texts and names by turns, with a text at either end. */
+    private final List<String> pieces;
+
+    private final List<String> parameters = new ArrayList<>();
+    private final String parameterized;
+
+    Template(String sql) {
+        pieces = pieces(sql);
+        parameterized = mark(sql);
+    }
+
+    /** For SQL that is used once. */
+    public static String fill(String sql, Scope scope) {
+        return fill(pieces(sql), scope);
+    }
+
+    /** With the values written into it, also within quotes. What is no variable stays as it is. */
+    public String filled(Scope scope) {
+        return fill(pieces, scope);
+    }
+
+    /** In JDBC's form, with a question mark for each of the {@link #parameters}. */
+    public String parameterized() {
+        return parameterized;
+    }
+
+    public List<String> parameters() {
+        return Collections.unmodifiableList(parameters);
+    }
+
+    private static List<String> pieces(String sql) {
+        List<String> pieces = new ArrayList<>();
+        Matcher variable = VARIABLE.matcher(sql);
+        int at = 0;
+        for (; variable.find(); at = variable.end()) {
+            pieces.add(sql.substring(at, variable.start()));
+            pieces.add(variable.group(1));
+        }
+        pieces.add(sql.substring(at));
+        return pieces;
+    }
+
+    private static String fill(List<String> pieces, Scope scope) {
+        StringBuilder sql = new StringBuilder(pieces.get(0));
+        for (int i = 1; i < pieces.size(); i += 2) {
+            String value = scope.text(pieces.get(i));
+            sql.append(value == null ? ":" + pieces.get(i) : value).append(pieces.get(i + 1));
+        }
+        return sql.toString();
+    }
+
+    /** Notes the parameters on its way. */
+    private String mark(String sql) {
+        StringBuilder marked = new StringBuilder();
+        Matcher variable = VARIABLE.matcher(sql).useTransparentBounds(true);
+        for (int at = 0; at < sql.length(); ) {
+            int end = Lexer.endOfQuoted(sql, at);
+            if (end > at) {
+                marked.append(sql, at, end);
+            } else if (sql.charAt(at) == ':'
+                    && variable.region(at, sql.length()).lookingAt()) {
+                parameters.add(variable.group(1));
+                // After an operator that ends in a question mark, it would be read as part of that.
+                marked.append(at > 0 && sql.charAt(at - 1) == '?' ? " ?" : "?");
+                end = variable.end();
+            } else {
+                marked.append(sql.charAt(at) == '?' ? "??" : sql.substring(at, at + 1));
+                end = at + 1;
+            }
+            at = end;
+        }
+        return marked.toString();
+    }
+}

@@ -1,0 +1,56 @@
+package io.pgsoak.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.config.LoadConfig;
+import io.pgsoak.model.Run;
+import io.pgsoak.report.Summary;
+import io.pgsoak.testing.Configs;
+import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TransactionLimitTest {
+    @Test
+    void aRunEndsAfterExactlySoManyAcrossARestartAndFailuresDoNotCount(@TempDir Path directory) throws Exception {
+        TestDatabase database = TestServer.shared().emptyDatabase();
+        database.execute("CREATE TABLE log (n bigint CHECK (n % 100 != 0))", "CREATE SEQUENCE turn");
+        Path script = Files.writeString(directory.resolve("log.sql"), "INSERT INTO log VALUES (nextval('turn'));");
+        String[] keys = {
+            "target.url=" + database.url(),
+            "workload.type=pgbench",
+            "workload.script=" + script,
+            "workload.rate=100",
+            "workload.transactions=777"
+        };
+        try (LiveSoak first = new LiveSoak(directory, keys).awaitSeconds(1)) {
+            assertThat(first.status().left()).isNotNull();
+        }
+        try (LiveSoak second = new LiveSoak(directory, keys)) {
+            Summary summary = second.awaitEnd();
+            assertThat(summary.state()).isEqualTo(Run.State.FINISHED);
+            assertThat(summary.transactions()).isEqualTo(777).isEqualTo(database.number("SELECT count(*) FROM log"));
+            assertThat(summary.errors()).isEqualTo(7);
+            assertThat(second.isDue()).isFalse();
+        }
+    }
+
+    @Test
+    void ofADurationAndANumberTheLaterCounts() {
+        LoadConfig counted =
+                Configs.of("workload.duration=1h", "workload.transactions=5").load();
+        LoadConfig timed =
+                Configs.of("workload.transactions=5", "workload.duration=1h").load();
+        LoadConfig asked = Configs.of("workload.transactions=5")
+                .lasting(Duration.ofHours(1))
+                .load();
+        assertThat(Stream.of(counted, timed, asked).map(load -> load.duration() + " " + load.transactions()))
+                .containsExactly("null 5", "PT1H null", "PT1H null");
+    }
+}

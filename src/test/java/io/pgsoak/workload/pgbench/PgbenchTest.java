@@ -1,0 +1,251 @@
+package io.pgsoak.workload.pgbench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.config.Yaml;
+import io.pgsoak.load.Mix;
+import io.pgsoak.load.Terminal;
+import io.pgsoak.model.Consistency;
+import io.pgsoak.report.Summary;
+import io.pgsoak.run.Workloads;
+import io.pgsoak.testing.Configs;
+import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.RealPgbench;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import io.pgsoak.workload.Dataset;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Scripts on a real server, beside the real pgbench. */
+class PgbenchTest {
+    private static final String LOGGING = """
+            -- A comment; with a semicolon, and a \\backslash
+            \\set n :n + 1
+            \\set half :n / 2.0 \\
+                + 0.25
+            BEGIN;
+            SELECT :n::int * 10 AS ten, 'a;b' AS text, :n::int > 2 AS late \\gset p_
+            SELECT :n::int AS found WHERE :n::int % 2 = 0 \\aset
+            \\if :p_late
+              \\if :n = 3
+                INSERT INTO log VALUES (:n, 'three' || $x$;'$x$);
+              \\elif :n = 4
+                INSERT INTO log VALUES (:n, ('{"k": 1}'::jsonb ? 'k')::text /* why not; */);
+              \\else
+                INSERT INTO log VALUES (:n, E'it\\'s ' || :client_id::int);
+              \\endif
+            \\else
+              \\sleep 10 us
+            \\endif
+            INSERT INTO log VALUES (:p_ten, :half::float8 || ' ' || :found::int);
+            END;
+            """;
+
+    private static final String PIPELINE = """
+            \\set n :n + 1
+            \\startpipeline
+            INSERT INTO log VALUES (:n, 'first');
+            \\if :n % 2 = 0
+            \\set n :n + 10
+            INSERT INTO log VALUES (:n, 'even');
+            \\endif
+            INSERT INTO log SELECT count(DISTINCT xmin::text), 'transactions' FROM log;
+            \\endpipeline
+            """;
+
+    @TempDir
+    Path directory;
+
+    private final TestDatabase database = TestServer.shared().emptyDatabase();
+
+    private String file(String name, String text) throws IOException {
+        return Files.writeString(directory.resolve(name), text).toString();
+    }
+
+    private static String[] pgbench(String... assignments) {
+        return Stream.concat(Stream.of("workload.type=pgbench", "workload.scale=1"), Stream.of(assignments))
+                .toArray(String[]::new);
+    }
+
+    /** Runs one client, and returns the type of each transaction, or its error. */
+    private List<String> run(int transactions, String... assignments) throws SQLException {
+        Mix mix = Workloads.withData(Configs.of(pgbench(assignments))).mix(1, 1);
+        Terminal terminal = mix.terminal(0, new SplittableRandom(1));
+        List<String> outcomes = new ArrayList<>();
+        try (Connection connection = database.database().connect("test")) {
+            terminal.attach(connection);
+            while (outcomes.size() < transactions) {
+                String type = mix.types().get(terminal.next());
+                try {
+                    terminal.execute();
+                    outcomes.add(type);
+                } catch (SQLException e) {
+                    outcomes.add(e.getSQLState() + " " + e.getMessage());
+                }
+            }
+        }
+        return outcomes;
+    }
+
+    private String takeLog() {
+        return database.text(
+                "WITH gone AS (DELETE FROM log RETURNING *) SELECT string_agg(n || ' ' || what, ', ' ORDER BY n, what) FROM gone");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"simple", "extended", "prepared"})
+    void aScriptLeavesWhatItLeavesUnderPgbench(String protocol) throws Exception {
+        database.execute("CREATE TABLE log (n bigint, what text)");
+        String together =
+                "\\set n :n + 1\nSELECT 1 AS a \\; SELECT 2 AS b \\aset\nINSERT INTO log VALUES (:a + :b, ':n :none');";
+        for (String script : List.of(LOGGING, protocol.equals("simple") ? together : PIPELINE)) {
+            String output =
+                    new RealPgbench(database, directory).run(script, "-t5", "-M" + protocol, "-Dn=0", "-Dfound=-1");
+            assertThat(output).contains("processed: 5/5");
+            String theirs = takeLog();
+            assertThat(run(
+                            5,
+                            "workload.script=" + file("mine.sql", script),
+                            "workload.protocol=" + protocol,
+                            "workload.variables.n=0",
+                            "workload.variables.found=-1"))
+                    .containsOnly("mine");
+            assertThat(takeLog()).isEqualTo(theirs);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"simple, VALUES (7, 0", "extended, VALUES ($1, 0", "prepared, VALUES ($1, 1"})
+    void theProtocolIsTheOneThatWasAskedFor(String protocol, String seen, int named) throws Exception {
+        database.execute("CREATE TABLE log (n bigint, what text, named bigint)");
+        String script =
+                "\\set n 7\nINSERT INTO log VALUES (:n, current_query(), (SELECT count(*) FROM pg_prepared_statements WHERE statement LIKE 'INSERT%'));";
+        run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=" + protocol);
+        assertThat(database.text("SELECT DISTINCT what FROM log")).contains(seen);
+        assertThat(database.number("SELECT max(named) FROM log")).isEqualTo(named);
+    }
+
+    @Test
+    void aFailureNamesItsLineIsRolledBackAndLeavesTheClientFit() throws Exception {
+        database.execute("CREATE TABLE log (n bigint, what text)", "CREATE SEQUENCE turn");
+        String script = file("mine.sql", """
+                BEGIN;
+                INSERT INTO log VALUES (nextval('turn'), '') RETURNING n \\gset
+                SELECT 1 / (:n::int - 1);
+                \\set x 1 / (:n - 2)
+                SELECT 1 AS one WHERE :n::int != 3 \\gset
+                \\if :n != 4
+                COMMIT;
+                \\endif
+                """);
+        assertThat(run(5, "workload.script=" + script))
+                .containsExactly(
+                        "22012 mine.sql:3: division by zero",
+                        "22000 mine.sql:4: division by zero",
+                        "22000 mine.sql:5: \\gset needs one row, and got 0",
+                        "22000 mine.sql:7: the script ends within a transaction",
+                        "mine");
+        assertThat(takeLog()).isEqualTo("5 ");
+    }
+
+    @Test
+    void theBuiltInScriptsKeepTheirConditionsOnTablesLikePgbenchs() throws Exception {
+        Dataset dataset = database.dataset(pgbench());
+        dataset.prepare(1, (stage, done) -> {});
+        List<String> types = run(600, "workload.script=[tpcb-like@3, simple-update, select-only@2]");
+        assertThat(Collections.frequency(types, "tpcb-like")).isBetween(260, 340);
+        assertThat(database.number("SELECT count(*) FROM pgsoak.pgbench_history"))
+                .isEqualTo(600 - Collections.frequency(types, "select-only"));
+        assertThat(
+                        database.text(
+                                "SELECT concat_ws(' ', count(*), min(aid), max(aid), max(bid), max(octet_length(filler))) FROM pgsoak.pgbench_accounts"))
+                .isEqualTo("100000 1 100000 1 84");
+        assertThat(dataset.verify().checks()).hasSize(2).noneMatch(Consistency.Check::failed);
+        database.execute("DELETE FROM pgsoak.pgbench_history WHERE delta > 0");
+        assertThat(dataset.verify().checks()).anyMatch(Consistency.Check::failed);
+    }
+
+    @Test
+    void whatASetUpMakesIsDroppedAndAFailedOneLeavesNothing() throws Exception {
+        String script = "workload.script=" + file("mine.sql", "SELECT * FROM \"it's\";");
+        String good = """
+                CREATE TYPE mood AS ENUM ('sad');
+                CREATE TABLE "it's" (id serial PRIMARY KEY, m mood) PARTITION BY HASH (id);
+                CREATE TABLE half PARTITION OF "it's" FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+                CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NEW; END $$;
+                CREATE TRIGGER touch AFTER INSERT ON "it's" FOR EACH ROW EXECUTE FUNCTION touch();
+                CREATE FUNCTION everything() RETURNS SETOF "it's" LANGUAGE sql AS 'SELECT * FROM "it''s"';
+                CREATE VIEW seen AS SELECT * FROM everything();
+                INSERT INTO "it's" (m) SELECT 'sad' FROM generate_series(1, 3 * :scale);
+                """;
+        assertThatThrownBy(() -> database.dataset(
+                                pgbench(script, "workload.setup=" + file("bad.sql", good + "SELECT nonsense;")))
+                        .prepare(1, (stage, done) -> {}))
+                .hasMessageContaining("set-up of the data failed")
+                .hasMessageContaining("nonsense");
+        Dataset dataset = database.dataset(pgbench(script, "workload.setup=" + file("good.sql", good)));
+        assertThat(dataset.prepare(1, (stage, done) -> {}).loadedNow()).isTrue();
+        assertThat(dataset.prepare(1, (stage, done) -> {}).loadedNow()).isFalse();
+        assertThat(database.number("SELECT count(*) FROM pgsoak.seen")).isEqualTo(3);
+        assertThat(dataset.drop().schema()).isTrue();
+    }
+
+    @Test
+    void whatWouldAlwaysFailIsRefusedBeforehand() throws Exception {
+        Map.of(
+                        "\n\\set a :b",
+                        "line 2: the variable 'b' is not defined",
+                        PIPELINE,
+                        "line 2: the simple protocol has no pipelines",
+                        "SELECT\0",
+                        "is not text",
+                        " ".repeat(2 << 20),
+                        "is larger than 1 MB")
+                .forEach((script, cause) -> assertThatThrownBy(
+                                () -> run(1, "workload.protocol=simple", "workload.script=" + file("mine.sql", script)))
+                        .hasMessageContaining(cause));
+        assertThatThrownBy(() -> run(1, "workload.script=tpcb")).hasMessageContaining("Cannot read 'tpcb'");
+    }
+
+    @Test
+    void theJobQueueSoaks() throws Exception {
+        JsonNode example = Yaml.parse("config.yml", Files.readAllBytes(Path.of("examples/job-queue/config.yml")));
+        Stream<String> keys = example.get("workload").properties().stream()
+                .map(key -> "workload." + key.getKey() + "="
+                        + (key.getValue().isTextual() ? key.getValue().asText() : key.getValue()));
+        try (LiveSoak soak = new LiveSoak(
+                directory,
+                Stream.concat(
+                                keys,
+                                Stream.of("target.url=" + database.url(), "workload.rate=100", "workload.duration=3s"))
+                        .toArray(String[]::new))) {
+            Summary summary = soak.awaitEnd();
+            assertThat(summary.errors()).isZero();
+            assertThat(summary.transactionTypes())
+                    .extracting(Summary.TransactionType::type)
+                    .containsExactlyInAnyOrder("enqueue", "work");
+            assertThat(summary.relations())
+                    .extracting(Summary.Relation::name)
+                    .contains("pgsoak.jobs", "pgsoak.jobs_waiting");
+            assertThat(database.number("SELECT count(*) FROM pgsoak.jobs"))
+                    .isLessThan(database.number("SELECT last_value FROM pgsoak.jobs_id_seq"));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.pgsoak.workload.pgbench.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgsoak.model.SoakException;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CompilerTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            SELECT 1;~~\\set a 1 +             | 3 | ends too soon
+            -- note~\\set a randon(1, 2)       | 2 | did you mean random
+            \\set a 1 \\~ + 2~\\shell rm x     | 3 | no shell command
+            /* two~lines */ \\setshell a ls    | 2 | no shell command
+            SELECT 1;~SELECT 'open;~SELECT 2;  | 2 | is not closed
+            \\if true~\\if true~\\endif        | 1 | has no \\endif
+            \\if 1~\\else~\\elif 2~\\endif     | 3 | comes after \\else
+            \\set a 1~\\gset                   | 2 | must follow a statement
+            \\sleep 1.5 s                      | 1 | whole number
+            \\set 1a 1                         | 1 | cannot be the name
+            \\setrandom a 1 10                 | 1 | no command '\\setrandom'
+            -- nothing                         | 1 | has no command
+            """)
+    void anErrorNamesFileAndLine(String script, int line, String cause) {
+        assertThatThrownBy(() -> PgbenchScript.parse("my.sql", script.replace("~", "\r\n")))
+                .isInstanceOf(SoakException.class)
+                .hasMessageContaining("my.sql, line " + line + ": ")
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void sizeAndNestingAreLimited() {
+        assertThatThrownBy(() -> PgbenchScript.parse("f", "SELECT;".repeat(Compiler.MOST_STEPS + 1)))
+                .hasMessageContaining("more than 10000 commands");
+        assertThatThrownBy(() -> PgbenchScript.parse("f", "\\if 1\n".repeat(Compiler.DEEPEST + 1)))
+                .hasMessageContaining("nested more than");
+    }
+
+    @Test
+    void anyJumbleIsReadOrRefusedAndJumpsOnlyForward() {
+        List<String> bits = List.of(
+                "\\if ",
+                "\\elif ",
+                "\\else\n",
+                "\\endif\n",
+                "\\if 1\n",
+                "\\set a ",
+                "\\gset",
+                "\\;",
+                "\\",
+                "\n",
+                "\n",
+                " ",
+                "1",
+                ":a",
+                "::",
+                ":",
+                ";",
+                "(",
+                ")",
+                "'",
+                "\"",
+                "E'\\",
+                "$$",
+                "$a$",
+                "--",
+                "/*",
+                "*/",
+                "/*+",
+                "?",
+                "-",
+                "é",
+                "case ",
+                "SELECT ");
+        SplittableRandom random = new SplittableRandom(1);
+        int read = 0;
+        for (int i = 0; i < 20_000; i++) {
+            String script = random.ints(random.nextInt(1, 12), 0, bits.size())
+                    .mapToObj(bits::get)
+                    .collect(Collectors.joining());
+            try {
+                List<Step> steps = PgbenchScript.parse("f", script).steps();
+                read++;
+                for (int at = 0; at < steps.size(); at++) {
+                    int target = steps.get(at) instanceof Step.Jump jump
+                            ? jump.target()
+                            : steps.get(at) instanceof Step.Branch branch ? branch.otherwise() : at + 1;
+                    assertThat(target).as(script).isBetween(at + 1, steps.size());
+                }
+            } catch (SoakException e) {
+                assertThat(e.problem()).as(script).matches("f, line \\d+: .*");
+            }
+        }
+        assertThat(read).isGreaterThan(2000);
+    }
+}
