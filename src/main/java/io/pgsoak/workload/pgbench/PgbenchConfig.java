@@ -14,6 +14,7 @@ import io.pgsoak.workload.pgbench.script.Step;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -172,10 +173,10 @@ record PgbenchConfig(
             }
             String text = CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes)));
             if (text.indexOf('\0') >= 0) {
-                throw new java.nio.charset.CharacterCodingException();
+                throw new CharacterCodingException();
             }
             return text;
-        } catch (java.nio.charset.CharacterCodingException e) {
+        } catch (CharacterCodingException e) {
             throw SoakException.badInput(Words.quote(file) + " is not text in UTF-8.", "Save it in UTF-8.");
         } catch (IOException | InvalidPathException e) {
             throw SoakException.badInput(

@@ -2,6 +2,7 @@ package io.pgsoak.workload.pgbench;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import io.pgsoak.load.Terminal;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
@@ -110,8 +111,7 @@ final class ScriptTerminal implements Terminal {
         } else if (step instanceof Step.Pipeline pipeline) {
             open.pipeline(pipeline.open());
         } else if (step instanceof Step.Sleep sleep) {
-            sleep(com.google.common.math.LongMath.saturatedMultiply(
-                    Values.whole(sleep.amount().evaluate(scope)), sleep.nanosEach()));
+            sleep(LongMath.saturatedMultiply(Values.whole(sleep.amount().evaluate(scope)), sleep.nanosEach()));
         }
         return next;
     }

@@ -14,7 +14,7 @@ import java.util.Map;
 public record PgbenchScript(String file, List<Step> steps, Map<String, Integer> reads) {
     /** Throws an error that names the file and the line. */
     public static PgbenchScript parse(String file, String text) {
-        return new Compiler(file, text.replace("\r\n", "\n")).compile();
+        return new Compiler(file, text.replace(text.contains("\n") ? "\r\n" : "\r", "\n")).compile();
     }
 
     public SoakException wrong(int line, String what, String hint) {

@@ -28,10 +28,12 @@ class CompilerTest {
             -- nothing                         | 1 | has no command
             """)
     void anErrorNamesFileAndLine(String script, int line, String cause) {
-        assertThatThrownBy(() -> PgbenchScript.parse("my.sql", script.replace("~", "\r\n")))
-                .isInstanceOf(SoakException.class)
-                .hasMessageContaining("my.sql, line " + line + ": ")
-                .hasMessageContaining(cause);
+        for (String lineEnd : List.of("\n", "\r\n", "\r")) {
+            assertThatThrownBy(() -> PgbenchScript.parse("my.sql", script.replace("~", lineEnd)))
+                    .isInstanceOf(SoakException.class)
+                    .hasMessageContaining("my.sql, line " + line + ": ")
+                    .hasMessageContaining(cause);
+        }
     }
 
     @Test
