@@ -27,11 +27,12 @@ export class Moment {
       return;
     }
     const near = within(marks, at - reach, at + reach);
-    const dip = within(near, at - 1, at + 1).find(({ kind }) => kind === "dip");
+    const distance = (mark) => Math.max(0, mark.from - at, at - mark.to) + (mark.lane === "vacuums" ? reach : 0);
+    // The time may have been picked when the stall was known only to its hour.
+    const [dip] = near.filter(({ kind }) => kind === "dip").sort((one, other) => distance(one) - distance(other));
     const stall = dip && (await this.#explain(runId, dip));
     if (this.at !== at) return;
     const alerts = near.filter(({ alert }) => alert && !(stall && alert.name === "throughput_stall"));
-    const distance = (mark) => Math.max(0, mark.from - at, at - mark.to) + (mark.lane === "vacuums" ? reach : 0);
     const events = near.filter(({ text }) => text != null).sort((one, other) => distance(one) - distance(other));
     const centre = stall ? epoch(stall.from) : at;
     update(
