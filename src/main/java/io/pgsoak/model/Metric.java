@@ -138,7 +138,7 @@ public enum Metric implements Labelled {
 
     DRIVER_CPU_SECONDS(Kind.COUNTER, "CPU time of pgsoak itself, wherever the server is"),
     DRIVER_PAUSE_SECONDS(Kind.COUNTER, "Time in which pgsoak itself stood still, apart from gaps"),
-    DRIVER_HEAP_BYTES(Kind.GAUGE, "pgsoak's heap in use, garbage included; its minimum shows what is held"),
+    DRIVER_HEAP_BYTES(Kind.GAUGE, "pgsoak's heap in use, garbage included"),
     DRIVER_THREADS(Kind.GAUGE, "pgsoak's threads"),
     DRIVER_OPEN_FILES(Kind.GAUGE, "pgsoak's open file descriptors"),
     DRIVER_DISK_FREE_BYTES(Kind.GAUGE, "Free space for pgsoak's data directory"),
