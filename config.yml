@@ -51,8 +51,22 @@ workload:
   duration: 10m
   # Ends the run after this many in all, in place of a duration that is given before it.
   transactions:
+  # The time over which the clients or terminals start, one after another, such as 5m. It comes on top of the duration.
+  rampUp:
+  # How long load runs before the duration begins, the ramp-up included. Unset, as long as the ramp-up.
+  warmUp:
   # How long a client keeps its connection, such as 10m, or transaction for a new one each time. Unset, for ever.
   connectionLifetime:
+  # For tpcc: users who share the clients' connections. They set the pace, and a rate is then only a ceiling.
+  # Unset, ten for each warehouse if they key in or think, and otherwise each client is its own.
+  terminals:
+  # For tpcc: how long a terminal waits before and after each transaction, as multiples of the specification's times.
+  keyingTime: 0
+  thinkTime: 0
+  # For tpcc: true runs each transaction as one call of a routine, and false statement by statement, with no routines.
+  storedProcedures: true
+  # For tpcc: the connections that load the data. Unset, it follows from this machine's processors.
+  loadWorkers:
   # steady: old orders and history are purged as new ones arrive, so live data stays level and any growth is waste.
   # standard: TPC-C as specified, whose orders and history grow for ever.
   growth: steady

@@ -4,6 +4,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -14,10 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type the kind of workload
  * @param rate transactions a second; null for as fast as the server goes
- * @param duration whole seconds; null for no end
+ * @param duration whole seconds, the warm-up included; null for no end
  * @param transactions after how many it ends, in place of a duration
  * @param seed null to draw one for each run
  * @param connectionLifetime zero for a connection for each transaction; null for no limit
+ * @param rampUp over which the clients or terminals start one after another
+ * @param warmUp the load before the configured duration begins; at least the ramp-up
+ * @param terminals null unless the load comes from terminals that share the clients' connections
  */
 public record LoadConfig(
         String type,
@@ -26,7 +30,10 @@ public record LoadConfig(
         @Nullable Duration duration,
         @Nullable Long transactions,
         @Nullable Long seed,
-        @Nullable Duration connectionLifetime) {
+        @Nullable Duration connectionLifetime,
+        Duration rampUp,
+        Duration warmUp,
+        @Nullable Terminals terminals) {
     public static final double LEAST_RATE = 0.001;
     public static final double MOST_RATE = 100_000_000;
     private static final long MOST_TRANSACTIONS = 1_000_000_000_000_000L;
@@ -34,7 +41,34 @@ public record LoadConfig(
     /** The type for watching load that comes from elsewhere. */
     public static final String NONE = "none";
 
+    /**
+     * TPC-C's users, who key in and think between transactions. They set the pace, and a rate is only a ceiling.
+     *
+     * @param count null for the specification's ten to a warehouse
+     * @param keyingTime as a multiple of the specification's
+     * @param thinkTime likewise
+     */
+    public record Terminals(@Nullable Integer count, double keyingTime, double thinkTime) {
+        public static final int MOST = 2_000_000;
+
+        /** Null where each client is its own terminal, and never waits. */
+        public static @Nullable Terminals read(Section workload) {
+            Terminals read = new Terminals(
+                    workload.has("terminals") ? Integer.valueOf((int) workload.whole("terminals", 1, MOST)) : null,
+                    workload.number("keyingTime", 0, 1000),
+                    workload.number("thinkTime", 0, 1000));
+            return read.count == null && !read.think() ? null : read;
+        }
+
+        /** Whether they wait at all, so that throughput follows from their number, and varies by chance. */
+        public boolean think() {
+            return keyingTime > 0 || thinkTime > 0;
+        }
+    }
+
     static LoadConfig read(Section workload) {
+        Duration rampUp = lead(workload, "rampUp");
+        Duration warmUp = Collections.max(List.of(rampUp, lead(workload, "warmUp")));
         Long transactions = workload.has("transactions")
                 ? Long.valueOf(workload.whole("transactions", 1, MOST_TRANSACTIONS))
                 : null;
@@ -47,6 +81,7 @@ public record LoadConfig(
             if (duration.toMillisPart() != 0) {
                 throw workload.wrong("duration", "a whole number of seconds, or forever");
             }
+            duration = duration.plus(warmUp);
         }
         String type = workload.text("type").strip().toLowerCase(Locale.ROOT);
         for (String key : List.of("rate", "transactions")) {
@@ -66,7 +101,18 @@ public record LoadConfig(
                 workload.has("connectionLifetime")
                         ? workload.durationOr(
                                 "transaction", "connectionLifetime", Duration.ofSeconds(1), Duration.ofDays(3650))
-                        : null);
+                        : null,
+                rampUp,
+                warmUp,
+                type.equals("tpcc") ? Terminals.read(workload) : null);
+    }
+
+    private static Duration lead(Section workload, String key) {
+        Duration lead = workload.has(key) ? workload.duration(key, Duration.ZERO, Duration.ofDays(1)) : Duration.ZERO;
+        if (lead.toMillisPart() != 0) {
+            throw workload.wrong(key, "a whole number of seconds");
+        }
+        return lead;
     }
 
     public boolean onlyWatches() {
@@ -74,13 +120,25 @@ public record LoadConfig(
     }
 
     public String describe() {
-        return Words.count(clients, "client") + ", " + describe(rate)
+        return Words.count(clients, "client") + ", " + describePace()
+                + (rampUp.isZero() ? "" : ", ramping up for " + Words.duration(rampUp))
+                + (warmUp.equals(rampUp) ? "" : ", warming up for " + Words.duration(warmUp))
                 + (connectionLifetime == null
                         ? ""
                         : ", reconnecting "
                                 + (connectionLifetime.isZero()
                                         ? "for each transaction"
                                         : "every " + Words.duration(connectionLifetime)));
+    }
+
+    private String describePace() {
+        if (terminals == null) {
+            return describe(rate);
+        }
+        if (rate != null) {
+            return "at most " + describe(rate);
+        }
+        return terminals.think() ? "at the terminals' pace" : describe(rate);
     }
 
     public String describeEnd() {

@@ -43,6 +43,7 @@ public final class LoadDriver implements TickSource {
     private final Quota quota = new Quota();
     private final Pacer pacer;
     private final Gate gate;
+    private final boolean rateIsCeiling;
     private final List<Worker> workers = new ArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private @Nullable Double rate;
@@ -60,8 +61,10 @@ public final class LoadDriver implements TickSource {
         Worker.Crew crew = new Worker.Crew(gate, pacer, complaints, "load", scoreboard, true, quota, lifetime);
         SplittableRandom random = new SplittableRandom(seed);
         for (int client = 0; client < clients; client++) {
-            workers.add(new Worker(crew, mix.terminal(client, random.split())));
+            workers.add(new Worker(
+                    crew, mix.terminal(client, random.split()), config.rampUp().toNanos() / clients * client));
         }
+        rateIsCeiling = workers.stream().anyMatch(Worker::hasTimetable);
         Worker.Crew keepers = new Worker.Crew(
                 gate,
                 pacer,
@@ -71,7 +74,7 @@ public final class LoadDriver implements TickSource {
                 false,
                 new Quota(),
                 Duration.ZERO.equals(lifetime) ? null : lifetime);
-        mix.upkeep().forEach(terminal -> workers.add(new Worker(keepers, terminal)));
+        mix.upkeep().forEach(terminal -> workers.add(new Worker(keepers, terminal, 0)));
     }
 
     public Ledger ledger() {
@@ -128,6 +131,9 @@ public final class LoadDriver implements TickSource {
         long now = threads.isEmpty() ? 0 : pacer.nanos();
         abandoned += before.schedule() == null ? 0 : before.schedule().abandon(now);
         rate = regime.rate();
+        if (before.state() == Pacer.State.PAUSED) {
+            pacer.resumeAt(now);
+        }
         enter(new Pacer.Phase(state, rate == null || regime.isPaused() ? null : new Schedule(rate, now)));
         if (regime.isPaused()) {
             // So that the transactions under way count in the last tick before the pause.
@@ -182,6 +188,7 @@ public final class LoadDriver implements TickSource {
         if (schedule != null) {
             schedule.skipTo(pacer.nanos());
         }
+        pacer.resumeAt(pacer.nanos());
         scoreboard.forgetSilence(pacer.nanos());
     }
 
@@ -224,7 +231,7 @@ public final class LoadDriver implements TickSource {
         Tick.Upkeep kept = workers.size() == clients
                 ? null
                 : new Tick.Upkeep(upkeep.takeOperations().get(0), mix.takeUpkeepRows());
-        Tick tick = scoreboard.take(second, now, dropped + abandoned, connected, kept);
+        Tick tick = scoreboard.take(second, now, rateIsCeiling ? 0 : dropped + abandoned, connected, kept);
         abandoned = 0;
         return tick;
     }

@@ -30,6 +30,7 @@ final class Pacer {
     private volatile long originNanos;
     private volatile long beatNanos = Long.MAX_VALUE / 2;
     private volatile long wokeNanos;
+    private volatile long resumedNanos;
 
     Pacer(@Nullable Schedule schedule) {
         phase = new AtomicReference<>(new Phase(State.RUNNING, schedule));
@@ -67,6 +68,16 @@ final class Pacer {
             LockSupport.parkNanos(wait);
         }
         return false;
+    }
+
+    /** Hears that what fell due until now is not owed. */
+    void resumeAt(long now) {
+        resumedNanos = now;
+    }
+
+    /** When the load last began again, after a pause or a gap. */
+    long runningSince(long now) {
+        return Math.max(resumedNanos, awakeSince(now));
     }
 
     /** Hears that this process is running. */

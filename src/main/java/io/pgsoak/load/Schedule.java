@@ -26,6 +26,12 @@ final class Schedule {
         return fromNanos + (long) (((double) next.getAndIncrement() + 0.5) * intervalNanos);
     }
 
+    /** Takes the next transaction that is not due before a time, and returns when it is due. */
+    long claimFrom(long nanos) {
+        skipTo(nanos);
+        return claim();
+    }
+
     /** Gives up the transactions that have waited too long, and returns how many. */
     long trim(long nowNanos) {
         return skipTo(nowNanos - LONGEST_BACKLOG_NANOS);

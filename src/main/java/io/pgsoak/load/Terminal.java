@@ -3,6 +3,7 @@ package io.pgsoak.load;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 
 /** One client's transactions. It is used by one thread, and outlives its connections. */
 public interface Terminal {
@@ -18,6 +19,11 @@ public interface Terminal {
 
     /** Prepares its statements on a new connection. */
     void attach(Connection connection) throws SQLException;
+
+    /** Its own due times, if it keeps any. It is asked once. */
+    default Optional<Timetable> timetable() {
+        return Optional.empty();
+    }
 
     /** Draws the next transaction and its input, and returns its type. */
     int next() throws SQLException;

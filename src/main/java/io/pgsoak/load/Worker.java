@@ -36,6 +36,8 @@ final class Worker implements Runnable {
     private final Crew crew;
     private final Pacer pacer;
     private final Terminal terminal;
+    private final @Nullable Timetable timetable;
+    private final long startNanos;
     private final Link link;
     private final Backoff backoff = new Backoff();
     private long retireNanos;
@@ -43,10 +45,13 @@ final class Worker implements Runnable {
     private volatile long sentNanos = NEVER;
     private volatile long abandonedNanos = -1;
 
-    Worker(Crew crew, Terminal terminal) {
+    /** Takes its turn in the ramp-up, which a terminal with a timetable sees to itself. */
+    Worker(Crew crew, Terminal terminal, long startNanos) {
         this.crew = crew;
         this.pacer = crew.pacer;
         this.terminal = terminal;
+        this.timetable = terminal.timetable().orElse(null);
+        this.startNanos = timetable == null ? startNanos : 0;
         this.link = new Link(crew.gate, crew.purpose, terminal, crew.scoreboard, crew.complaints);
         // The first lives are cut short by chance, so that the clients do not all reconnect at once.
         retireNanos = retirement(0, ThreadLocalRandom.current().nextDouble());
@@ -56,12 +61,18 @@ final class Worker implements Runnable {
         return link;
     }
 
+    boolean hasTimetable() {
+        return timetable != null;
+    }
+
     @Override
     public void run() {
         for (Pacer.Phase phase = pacer.phase(); phase.state() != Pacer.State.ENDED; phase = pacer.phase()) {
             if (phase.state() == Pacer.State.PAUSED) {
                 link.rest();
                 pacer.waitUntil(NEVER, phase);
+            } else if (startNanos > 0 && pacer.nanos() < startNanos) {
+                pacer.waitUntil(startNanos, phase);
             } else if (crew.quota.claim()) {
                 finished = false;
                 takeTurn(phase);
@@ -92,17 +103,40 @@ final class Worker implements Runnable {
             return;
         }
         Schedule schedule = crew.scheduled ? phase.schedule() : null;
-        long claimed = schedule == null ? 0 : schedule.claim();
-        if (!pacer.waitUntil(claimed, phase)) {
-            return;
-        }
-        long due = schedule == null ? pacer.nanos() : claimed;
-        if (connect(phase)) {
-            transact(due, phase);
+        if (timetable != null) {
+            follow(timetable, schedule, phase);
+        } else {
+            runAt(schedule == null ? Math.max(0, pacer.nanos()) : schedule.claim(), phase);
         }
         if (crew.lifetime != null && pacer.nanos() >= retireNanos) {
             link.close();
         }
+    }
+
+    private void follow(Timetable times, @Nullable Schedule ceiling, Pacer.Phase phase) {
+        long now = Math.max(0, pacer.nanos());
+        long due = times.claim(now, pacer.runningSince(now));
+        if (due == Timetable.NOTHING) {
+            pacer.waitUntil(now + IDLE_NANOS, phase);
+            return;
+        }
+        boolean tried = false;
+        try {
+            // A place under the ceiling is taken only once the transaction is due, so that none overtakes an earlier
+            // one.
+            tried = pacer.waitUntil(due, phase) && runAt(ceiling == null ? due : ceiling.claimFrom(due), phase);
+        } finally {
+            times.release(pacer.nanos(), tried);
+        }
+    }
+
+    /** Returns false if the phase ended first. */
+    private boolean runAt(long due, Pacer.Phase phase) {
+        boolean ready = pacer.waitUntil(due, phase) && connect(phase);
+        if (ready) {
+            transact(due, phase);
+        }
+        return ready;
     }
 
     private boolean connect(Pacer.Phase phase) {

@@ -21,7 +21,14 @@ workload:
   rate:
   duration: 10m
   transactions:
+  rampUp:
+  warmUp:
   connectionLifetime:
+  terminals:
+  keyingTime: 0
+  thinkTime: 0
+  storedProcedures: true
+  loadWorkers:
   growth: steady
   homeWarehouse: auto
   isolation:

@@ -41,7 +41,9 @@ class ConfigTest {
     @Test
     void theDefaultRun() {
         Config config = Configs.of();
-        assertThat(config.load()).isEqualTo(new LoadConfig("tpcc", 4, null, Duration.ofMinutes(10), null, null, null));
+        assertThat(config.load())
+                .isEqualTo(new LoadConfig(
+                        "tpcc", 4, null, Duration.ofMinutes(10), null, null, null, Duration.ZERO, Duration.ZERO, null));
         assertThat(config.sampling().interval()).hasSeconds(5);
         assertThat(config.target().url()).isNull();
         assertThat(Workloads.withData(config).size()).isEqualTo("2 warehouses");
