@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -59,7 +60,7 @@ public final class Secrets {
             boolean comment = found.startsWith("--") || found.equals("/*");
             plain.append(sql, at, token.start())
                     .append(comment ? " " : found.startsWith("\"") ? found : "'" + MASK + "'");
-            at = found.equals("/*") ? endOfComment(sql, token.end()) : token.end();
+            at = found.equals("/*") ? endOfComment(sql, token.start()).orElse(sql.length()) : token.end();
         }
         String text = plain.append(sql, at, sql.length())
                 .toString()
@@ -68,15 +69,18 @@ public final class Secrets {
         return QUERY.matcher(text).lookingAt() ? text : text.replaceFirst("^(\\w+ \\w+) .*", "$1 ...");
     }
 
-    /** Comments nest. */
-    private static int endOfComment(String sql, int from) {
-        int at = from;
-        for (int depth = 1; depth > 0 && at < sql.length(); ) {
+    /** The place after the SQL comment that opens at a place; none if it is not closed. Comments nest. */
+    public static OptionalInt endOfComment(String sql, int from) {
+        int depth = 0;
+        for (int at = from; at < sql.length(); ) {
             int step = sql.startsWith("/*", at) ? 1 : sql.startsWith("*/", at) ? -1 : 0;
             depth += step;
             at += step == 0 ? 1 : 2;
+            if (depth == 0) {
+                return OptionalInt.of(at);
+            }
         }
-        return at;
+        return OptionalInt.empty();
     }
 
     /** A masked copy of a tree of settings. */

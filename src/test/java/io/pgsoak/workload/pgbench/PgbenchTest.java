@@ -2,6 +2,7 @@ package io.pgsoak.workload.pgbench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.Yaml;
@@ -70,6 +71,68 @@ class PgbenchTest {
             \\endpipeline
             """;
 
+    /**
+     * The examples of pgbench's manual. Each logs its variables. Where a random number would keep the two from being
+     * compared, its range is logged, and a counter takes its place.
+     */
+    private static final List<String> MANUAL = List.of("""
+            \\set aid :n
+            \\set delta :n * 7
+            UPDATE pgbench_accounts
+              SET abalance = abalance + :delta
+              WHERE aid = :aid
+              RETURNING abalance \\gset
+            INSERT INTO log VALUES (:aid, :abalance);
+            """, """
+            \\set x :n % 3
+            \\set y 100
+            \\set ntellers 10 * :scale
+            \\set aid (1021 * random(1, 100000 * :scale)) % \\
+                       (100000 * :scale) + 1
+            \\set divx CASE WHEN :x <> 0 THEN :y/:x ELSE NULL END
+            \\set known CASE WHEN :divx IS NULL THEN -1 ELSE :divx END
+            \\sleep 1 ms
+            INSERT INTO log VALUES (:known, :ntellers::int || ' ' || (:aid::int BETWEEN 1 AND 100000));
+            """, """
+            \\set size 1000000
+            \\set r random_zipfian(1, :size, 1.07)
+            \\set drawn 1 + permute(:r, :size)
+            \\set r :n
+            \\set k 1 + permute(:r, :size)
+            \\set k1 1 + permute(:r, :size, :default_seed + 123)
+            \\set k2 1 + permute(:r, :size, :default_seed + 321)
+            INSERT INTO log VALUES (:k, :k1::int || ' ' || :k2::int || ' ' || (:drawn::int BETWEEN 1 AND 1000000));
+            """, """
+            \\set size 1000000
+            \\set r random_zipfian(1, 100 * :size, 1.07)
+            \\set drawn 1 + abs(hash(:r)) % :size
+            \\set k 1 + abs(hash(:n)) % :size
+            INSERT INTO log VALUES (:k, :drawn::int BETWEEN 1 AND 1000000);
+            """, """
+            \\set aid :n
+            \\set bid random(1, 1 * :scale)
+            \\set tid :n % 10 + 1
+            \\set delta hash(:n) % 5000
+            BEGIN;
+            UPDATE pgbench_accounts SET abalance = abalance + :delta WHERE aid = :aid;
+            SELECT abalance FROM pgbench_accounts WHERE aid = :aid;
+            UPDATE pgbench_tellers SET tbalance = tbalance + :delta WHERE tid = :tid;
+            UPDATE pgbench_branches SET bbalance = bbalance + :delta WHERE bid = :bid;
+            INSERT INTO pgbench_history (tid, bid, aid, delta, mtime) VALUES (:tid, :bid, :aid, :delta, CURRENT_TIMESTAMP);
+            END;
+            INSERT INTO log SELECT bbalance, concat_ws(' ', tid, aid, delta, tbalance, abalance)
+            FROM pgbench_history JOIN pgbench_branches USING (bid) JOIN pgbench_tellers USING (tid) JOIN pgbench_accounts USING (aid);
+            """);
+
+    /** Only the simple protocol takes several statements in one command. */
+    private static final String MANUAL_COMPOUND = """
+            -- compound of two queries
+            SELECT 1 \\;
+            SELECT 2 AS two, 3 AS three \\gset p_
+            SELECT 4 AS four \\; SELECT 5 AS five \\aset
+            INSERT INTO log VALUES (:n, ':p_two :p_three :four :five');
+            """;
+
     @TempDir
     Path directory;
 
@@ -128,6 +191,39 @@ class PgbenchTest {
                             "workload.variables.found=-1"))
                     .containsOnly("mine");
             assertThat(takeLog()).isEqualTo(theirs);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"simple", "extended", "prepared"})
+    void theManualsScriptsLeaveWhatTheyLeaveUnderPgbench(String protocol) throws Exception {
+        assumeTrue(database.number("SHOW server_version_num") >= 150_000, "Before 15, permute is another or none.");
+        String fresh = """
+                DROP TABLE IF EXISTS log, pgbench_accounts, pgbench_tellers, pgbench_branches, pgbench_history;
+                CREATE TABLE log (n bigint, what text);
+                CREATE TABLE pgbench_accounts AS SELECT aid, aid * 100 AS abalance FROM generate_series(1, 10) aid;
+                CREATE TABLE pgbench_tellers AS SELECT tid, 0 AS tbalance FROM generate_series(1, 10) tid;
+                CREATE TABLE pgbench_branches AS SELECT 1 AS bid, 0 AS bbalance;
+                CREATE TABLE pgbench_history (tid int, bid int, aid int, delta int, mtime timestamp)
+                """;
+        for (String example : Stream.concat(
+                        MANUAL.stream(), Stream.of(MANUAL_COMPOUND).filter(unused -> protocol.equals("simple")))
+                .toList()) {
+            String script = "\\set n :n + 1\n" + example;
+            database.execute(fresh);
+            assertThat(new RealPgbench(database, directory)
+                            .run(script, "-t6", "-M" + protocol, "-Dn=0", "-Ddefault_seed=42"))
+                    .contains("processed: 6/6");
+            String theirs = takeLog();
+            database.execute(fresh);
+            assertThat(run(
+                            6,
+                            "workload.script=" + file("mine.sql", script),
+                            "workload.protocol=" + protocol,
+                            "workload.variables.n=0",
+                            "workload.variables.default_seed=42"))
+                    .containsOnly("mine");
+            assertThat(takeLog()).as(example).isNotEmpty().isEqualTo(theirs);
         }
     }
 

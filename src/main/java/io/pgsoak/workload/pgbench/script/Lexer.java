@@ -1,5 +1,6 @@
 package io.pgsoak.workload.pgbench.script;
 
+import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Words;
 import io.pgsoak.workload.pgbench.expression.Mistake;
 import io.pgsoak.workload.pgbench.expression.Scope;
@@ -49,7 +50,7 @@ final class Lexer {
             return end < 0 ? sql.length() : end;
         }
         if (sql.startsWith("/*", from)) {
-            return endOfComment(sql, from);
+            return Secrets.endOfComment(sql, from).orElseThrow(() -> new Mistake("a comment is not closed"));
         }
         if (first == '\'' || first == '"') {
             boolean escapes = first == '\''
@@ -127,19 +128,6 @@ final class Lexer {
             }
         }
         throw new Mistake("the quote " + quote + " is not closed");
-    }
-
-    private static int endOfComment(String sql, int from) {
-        int depth = 0;
-        for (int i = from; i < sql.length(); ) {
-            int step = sql.startsWith("/*", i) ? 1 : sql.startsWith("*/", i) ? -1 : 0;
-            depth += step;
-            i += step == 0 ? 1 : 2;
-            if (depth == 0) {
-                return i;
-            }
-        }
-        throw new Mistake("a comment is not closed");
     }
 
     private static boolean isInWord(String sql, int place) {
