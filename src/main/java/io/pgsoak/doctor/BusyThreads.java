@@ -16,7 +16,9 @@ final class BusyThreads implements Check {
         int cores = patient.host().cores();
         int clients = patient.demand().clients();
         boolean local = patient.local().isPresent();
-        boolean flatOut = clients > 0 && patient.config().load().rate() == null;
+        boolean flatOut = clients > 0
+                && patient.config().load().rate() == null
+                && !patient.demand().thinks();
         // A client waits while its backend works, so the two make one busy thread.
         if (local && flatOut && clients > cores) {
             return Opinion.warning(

@@ -1,6 +1,7 @@
 package io.pgsoak.doctor;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.config.LoadConfig;
 import io.pgsoak.sample.Samplers;
 import io.pgsoak.sample.Sampling;
 import io.pgsoak.sample.space.Inventory;
@@ -13,19 +14,28 @@ import java.util.Optional;
  *
  * @param clients 0, like the upkeep and the bulk, for a run that only watches
  * @param others the connections of the samplers, and the one that marks the data as in use
+ * @param thinks whether the clients mostly wait for terminals that key in and think
  */
-record Demand(int clients, int upkeep, int others, Workload.Bulk bulk, boolean isTpcc, boolean grows) {
+record Demand(int clients, int upkeep, int others, Workload.Bulk bulk, boolean isTpcc, boolean grows, boolean thinks) {
 
     static Demand of(Config config, Optional<Workload> workload) {
         int samplers = Sampling.connections(Samplers.all(config, Inventory.Split.NONE));
         if (workload.isEmpty()) {
-            return new Demand(0, 0, samplers, new Workload.Bulk(0, 0, ""), false, false);
+            return new Demand(0, 0, samplers, new Workload.Bulk(0, 0, ""), false, false, false);
         }
         int clients = config.load().clients();
         int upkeep = workload.get().mix(0, clients).upkeep().size();
         boolean isTpcc = workload.get() instanceof Tpcc;
+        LoadConfig.Terminals terminals = config.load().terminals();
         // How fast a script makes its tables grow cannot be known beforehand.
-        return new Demand(clients, upkeep, samplers + 1, workload.get().bulk(), isTpcc, isTpcc && upkeep == 0);
+        return new Demand(
+                clients,
+                upkeep,
+                samplers + 1,
+                workload.get().bulk(),
+                isTpcc,
+                isTpcc && upkeep == 0,
+                terminals != null && terminals.think());
     }
 
     boolean onlyWatches() {

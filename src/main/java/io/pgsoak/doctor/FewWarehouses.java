@@ -20,6 +20,10 @@ final class FewWarehouses implements Check {
         if (!demand.isTpcc()) {
             return Opinion.ok("The workload has no warehouses.");
         }
+        if (demand.thinks()) {
+            return Opinion.ok(
+                    "The terminals key in and think, so the number of clients says little about waits for a row.");
+        }
         int warehouses = demand.bulk().units();
         String text = Words.count(demand.clients(), "client") + " for " + Words.count(warehouses, "warehouse");
         int enough = (demand.clients() - 1) / MOST_CLIENTS_EACH + 1;

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -62,7 +63,7 @@ public final class Dataset {
     /** Loads the data unless it is there and complete. */
     public Ready prepare(long seed, Progress progress) throws InterruptedException {
         try (Handle guard = locks.forChange();
-                Sessions sessions = new Sessions(database)) {
+                Sessions sessions = new Sessions(database, workload.loadWorkers())) {
             if (guard.select("SELECT current_setting('transaction_read_only')::boolean")
                     .mapTo(boolean.class)
                     .one()) {
@@ -113,7 +114,7 @@ public final class Dataset {
                     "There is no completely loaded data of " + workload.type() + " in " + locks.where() + ".",
                     "Run 'pgsoak load' first, or check the URL, --workload and target.schema.");
         }
-        try (Sessions sessions = new Sessions(database)) {
+        try (Sessions sessions = new Sessions(database, OptionalInt.empty())) {
             List<Function<Handle, Consistency.Check>> checks = new ArrayList<>();
             workload.conditions().forEach(condition -> checks.add(handle -> check(handle, condition)));
             return new Consistency(sessions.all(checks, done -> {}));
@@ -174,8 +175,10 @@ public final class Dataset {
                         "Remove the rest with 'pgsoak drop'; the next run loads the data again.");
             }
         }
-        if (!label.routines().equals(routinesDigest())
-                || !ours.containsAll(workload.routines().keySet())) {
+        // A run that needs no routines leaves them to one that does, which may be under way.
+        if (!workload.routines().isEmpty()
+                && (!label.routines().equals(routinesDigest())
+                        || !ours.containsAll(workload.routines().keySet()))) {
             handle.useTransaction(transaction -> {
                 ownership.drop(transaction, Ownership.Item::isRoutine);
                 createRoutines(transaction);

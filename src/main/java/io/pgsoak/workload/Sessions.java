@@ -3,6 +3,7 @@ package io.pgsoak.workload;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.pgsoak.pg.Backoff;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
@@ -11,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -38,15 +40,18 @@ final class Sessions implements AutoCloseable {
 
     private final Jdbi jdbi;
     private final Set<Connection> open = ConcurrentHashMap.newKeySet();
-    private final ExecutorService threads = Executors.newFixedThreadPool(
-            Math.max(2, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())),
-            new com.google.common.util.concurrent.ThreadFactoryBuilder()
-                    .setNameFormat("set-up-%d")
-                    .setDaemon(true)
-                    .build());
+    private final ExecutorService threads;
 
-    Sessions(Database database) {
+    /** Takes how many may work side by side. By default that follows from this machine's processors. */
+    Sessions(Database database, OptionalInt workers) {
         jdbi = database.jdbi("set-up");
+        threads = Executors.newFixedThreadPool(
+                workers.orElse(
+                        Math.max(2, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()))),
+                new ThreadFactoryBuilder()
+                        .setNameFormat("set-up-%d")
+                        .setDaemon(true)
+                        .build());
     }
 
     /** A connection without the time limits that the role or the server may set. */

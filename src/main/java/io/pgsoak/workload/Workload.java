@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** A schema, the data to fill it, the transactions to run on it, and the conditions that it must keep. */
 public interface Workload {
@@ -26,6 +27,11 @@ public interface Workload {
 
     /** The steps that fill the tables. They may run in any order, side by side. */
     List<Step> rows(long seed);
+
+    /** How many connections run them, if the user has said so. */
+    default OptionalInt loadWorkers() {
+        return OptionalInt.empty();
+    }
 
     /** The indexes' names, with the statements that create them once the rows are there; the largest first. */
     Map<String, String> indexes();

@@ -46,13 +46,11 @@ public final class LiveSoak implements AutoCloseable {
 
     /** Does what a daemon would in that directory. Closing it leaves the run to be resumed. */
     public LiveSoak(Path directory, String... assignments) {
-        List<String> all =
-                new ArrayList<>(List.of("workload.warehouses=1", "workload.clients=2", "workload.duration=forever"));
-        if (!List.of(assignments).contains("workload.type=none")) {
-            all.add("workload.rate=50");
-        }
-        all.addAll(List.of(assignments));
-        config = Configs.of(all.toArray(String[]::new));
+        this(directory, small(assignments));
+    }
+
+    public LiveSoak(Path directory, Config config) {
+        this.config = config;
         DataDir dataDir = new DataDir(directory.toString());
         context = new Soak.Context(
                 dataDir,
@@ -68,6 +66,16 @@ public final class LiveSoak implements AutoCloseable {
                 }));
         run = new FutureTask<>(() -> Agenda.due(config, context).orElseThrow().execute(() -> {}));
         new Thread(run, "soak").start();
+    }
+
+    private static Config small(String... assignments) {
+        List<String> all =
+                new ArrayList<>(List.of("workload.warehouses=1", "workload.clients=2", "workload.duration=forever"));
+        if (!List.of(assignments).contains("workload.type=none")) {
+            all.add("workload.rate=50");
+        }
+        all.addAll(List.of(assignments));
+        return Configs.of(all.toArray(String[]::new));
     }
 
     public Event order(Command command) {

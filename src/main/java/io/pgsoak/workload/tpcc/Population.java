@@ -2,6 +2,8 @@ package io.pgsoak.workload.tpcc;
 
 import io.pgsoak.pg.BinaryCopy;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.tpcc.transaction.Draws;
+import io.pgsoak.workload.tpcc.transaction.Scale;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -55,7 +57,7 @@ final class Population {
 
     private void items(Connection connection, Draws draws) throws SQLException {
         BinaryCopy copy = copy(connection, "item", 5);
-        for (int item = 1; item <= Tpcc.ITEMS; item++) {
+        for (int item = 1; item <= Scale.ITEMS; item++) {
             copy.row()
                     .int4(item)
                     .int4(draws.between(1, 10_000))
@@ -74,8 +76,8 @@ final class Population {
         copy.finish();
 
         copy = copy(connection, "district", 11);
-        for (int district = 1; district <= Tpcc.DISTRICTS; district++) {
-            copy.row().int4(district).int4(warehouse).int8(Tpcc.CUSTOMERS + 1).text(draws.alphanumeric(6, 10));
+        for (int district = 1; district <= Scale.DISTRICTS; district++) {
+            copy.row().int4(district).int4(warehouse).int8(Scale.CUSTOMERS + 1).text(draws.alphanumeric(6, 10));
             address(copy, draws).decimal(draws.between(0, 2000), 4).decimal(30_000, 0);
         }
         copy.finish();
@@ -83,9 +85,9 @@ final class Population {
 
     private void stock(Connection connection, Draws draws, int warehouse) throws SQLException {
         BinaryCopy copy = copy(connection, "stock", 17);
-        for (int item = 1; item <= Tpcc.ITEMS; item++) {
+        for (int item = 1; item <= Scale.ITEMS; item++) {
             copy.row().int4(item).int4(warehouse).int8(0).int8(0).int8(0).int4(draws.between(10, 100));
-            for (int district = 1; district <= Tpcc.DISTRICTS; district++) {
+            for (int district = 1; district <= Scale.DISTRICTS; district++) {
                 copy.text(draws.alphanumeric(24, 24));
             }
             copy.text(draws.productData());
@@ -95,8 +97,8 @@ final class Population {
 
     private void customers(Connection connection, Draws draws, int warehouse) throws SQLException {
         BinaryCopy copy = copy(connection, "customer", 21);
-        for (int district = 1; district <= Tpcc.DISTRICTS; district++) {
-            for (int customer = 1; customer <= Tpcc.CUSTOMERS; customer++) {
+        for (int district = 1; district <= Scale.DISTRICTS; district++) {
+            for (int customer = 1; customer <= Scale.CUSTOMERS; customer++) {
                 copy.row()
                         .timestamp(now)
                         .int8(1)
@@ -120,11 +122,11 @@ final class Population {
 
     private void history(Connection connection, Draws draws, int warehouse) throws SQLException {
         BinaryCopy copy = copy(connection, "history", 8);
-        for (int district = 1; district <= Tpcc.DISTRICTS; district++) {
-            for (int customer = 1; customer <= Tpcc.CUSTOMERS; customer++) {
+        for (int district = 1; district <= Scale.DISTRICTS; district++) {
+            for (int customer = 1; customer <= Scale.CUSTOMERS; customer++) {
                 // No two at one time: their index would merge them, and then grow as they are replaced by real ones.
                 copy.row()
-                        .timestamp(now.plusNanos(1000L * (district * Tpcc.CUSTOMERS + customer)))
+                        .timestamp(now.plusNanos(1000L * (district * Scale.CUSTOMERS + customer)))
                         .int4(customer)
                         .int4(district)
                         .int4(warehouse)
@@ -138,11 +140,11 @@ final class Population {
     }
 
     private void orders(Connection connection, Draws draws, int warehouse) throws SQLException {
-        int[][] lineCounts = new int[Tpcc.DISTRICTS + 1][Tpcc.CUSTOMERS + 1];
+        int[][] lineCounts = new int[Scale.DISTRICTS + 1][Scale.CUSTOMERS + 1];
         BinaryCopy copy = copy(connection, "orders", 8);
-        for (int district = 1; district <= Tpcc.DISTRICTS; district++) {
-            int[] customers = draws.permutation(Tpcc.CUSTOMERS);
-            for (int order = 1; order <= Tpcc.CUSTOMERS; order++) {
+        for (int district = 1; district <= Scale.DISTRICTS; district++) {
+            int[] customers = draws.permutation(Scale.CUSTOMERS);
+            for (int order = 1; order <= Scale.CUSTOMERS; order++) {
                 lineCounts[district][order] = draws.between(5, 15);
                 copy.row()
                         .int8(order)
@@ -158,8 +160,8 @@ final class Population {
         copy.finish();
 
         copy = copy(connection, "order_line", 10);
-        for (int district = 1; district <= Tpcc.DISTRICTS; district++) {
-            for (int order = 1; order <= Tpcc.CUSTOMERS; order++) {
+        for (int district = 1; district <= Scale.DISTRICTS; district++) {
+            for (int order = 1; order <= Scale.CUSTOMERS; order++) {
                 boolean delivered = order < FIRST_UNDELIVERED;
                 for (int line = 1; line <= lineCounts[district][order]; line++) {
                     copy.row().int8(order);
@@ -167,7 +169,7 @@ final class Population {
                             .int4(district)
                             .int4(warehouse)
                             .int4(line);
-                    copy.int4(draws.between(1, Tpcc.ITEMS))
+                    copy.int4(draws.between(1, Scale.ITEMS))
                             .int4(warehouse)
                             .int4(5)
                             .decimal(delivered ? 0 : draws.between(1, 999_999), 2)
@@ -178,8 +180,8 @@ final class Population {
         copy.finish();
 
         copy = copy(connection, "new_order", 3);
-        for (int district = 1; district <= Tpcc.DISTRICTS; district++) {
-            for (int order = FIRST_UNDELIVERED; order <= Tpcc.CUSTOMERS; order++) {
+        for (int district = 1; district <= Scale.DISTRICTS; district++) {
+            for (int order = FIRST_UNDELIVERED; order <= Scale.CUSTOMERS; order++) {
                 copy.row().int8(order).int4(district).int4(warehouse);
             }
         }

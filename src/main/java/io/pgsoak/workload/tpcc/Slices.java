@@ -1,6 +1,7 @@
 package io.pgsoak.workload.tpcc;
 
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.tpcc.transaction.Scale;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -27,8 +28,8 @@ final class Slices {
     /** A condition, on one warehouse or on a range of one district's orders. The districts take turns. */
     Workload.Condition narrow(Workload.Condition condition, long turn) {
         int warehouse = Math.floorMod(turn, warehouses) + 1;
-        int district = Math.floorMod(turn / warehouses, Tpcc.DISTRICTS) + 1;
-        double along = (double) Math.floorMod(turn / warehouses / Tpcc.DISTRICTS, 1_000_000) * GOLDEN % 1;
+        int district = Math.floorMod(turn / warehouses, Scale.DISTRICTS) + 1;
+        double along = (double) Math.floorMod(turn / warehouses / Scale.DISTRICTS, 1_000_000) * GOLDEN % 1;
         String sql = condition.violations();
         if (OF_WAREHOUSE.contains(condition.name())) {
             sql = only(sql, "warehouse", "w_id = " + warehouse);

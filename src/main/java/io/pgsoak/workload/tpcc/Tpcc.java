@@ -1,22 +1,26 @@
 package io.pgsoak.workload.tpcc;
 
+import io.pgsoak.config.LoadConfig;
 import io.pgsoak.config.Section;
 import io.pgsoak.load.Mix;
+import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.pgbench.script.Step;
+import io.pgsoak.workload.tpcc.access.Routines;
+import io.pgsoak.workload.tpcc.access.Statements;
+import io.pgsoak.workload.tpcc.transaction.Access;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** TPC-C as a workload. */
 public final class Tpcc implements Workload {
     public static final String TYPE = "tpcc";
-
-    static final int DISTRICTS = 10;
-    static final int CUSTOMERS = 3000;
-    static final int ITEMS = 100_000;
 
     private static final double WAREHOUSE_BYTES = 100e6;
 
@@ -49,7 +53,21 @@ public final class Tpcc implements Workload {
     public String describe() {
         TpccConfig.Isolation isolation = config.isolation();
         return "TPC-C, " + size() + ", " + config.growth().label() + " growth"
-                + (isolation == null ? "" : ", " + isolation.label().replace('_', ' '));
+                + (isolation == null ? "" : ", " + isolation.label().replace('_', ' '))
+                + (config.storedProcedures() ? "" : ", statement by statement")
+                + describeTerminals();
+    }
+
+    private String describeTerminals() {
+        LoadConfig.Terminals terminals = config.terminals();
+        return terminals == null
+                ? ""
+                : ", " + Words.count(config.terminalCount(0), terminals.think() ? "thinking terminal" : "terminal");
+    }
+
+    @Override
+    public OptionalInt loadWorkers() {
+        return config.loadWorkers();
     }
 
     @Override
@@ -71,7 +89,7 @@ public final class Tpcc implements Workload {
 
     @Override
     public Map<String, String> routines() {
-        return Script.statements(Tpcc.class, "routines.sql", schema);
+        return config.storedProcedures() ? Script.statements(Tpcc.class, "routines.sql", schema) : Map.of();
     }
 
     @Override
@@ -105,6 +123,15 @@ public final class Tpcc implements Workload {
 
     @Override
     public Mix mix(long dataSeed, int clients) {
-        return new TpccMix(config, Sql.identifier(schema), dataSeed, clients);
+        return new TpccMix(config, Sql.identifier(schema), access(), dataSeed, clients);
+    }
+
+    /** Gives each connection its own. */
+    Supplier<Access> access() {
+        if (config.storedProcedures()) {
+            return () -> new Routines(Sql.identifier(schema));
+        }
+        Map<String, String> statements = Script.statements(Tpcc.class, "statements.sql", schema);
+        return () -> new Statements(statements);
     }
 }

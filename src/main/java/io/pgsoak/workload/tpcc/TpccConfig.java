@@ -1,26 +1,35 @@
 package io.pgsoak.workload.tpcc;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.config.LoadConfig;
 import io.pgsoak.config.Section;
 import io.pgsoak.model.Labelled;
-import io.pgsoak.model.SoakException;
+import io.pgsoak.workload.tpcc.transaction.Scale;
 import java.sql.Connection;
-import java.util.Arrays;
-import java.util.List;
+import java.time.Duration;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
  * TPC-C's own keys under {@code workload}.
  *
- * @param weights in the order of {@link TransactionType}
  * @param isolation null for the server's default
+ * @param terminals null where each client is its own
  */
 record TpccConfig(
         int warehouses,
         Growth growth,
         Home home,
-        List<Double> weights,
+        Weights weights,
         @Nullable Isolation isolation,
-        Layout layout) {
+        Layout layout,
+        boolean storedProcedures,
+        OptionalInt loadWorkers,
+        LoadConfig.@Nullable Terminals terminals,
+        Duration rampUp) {
+    private static final int MOST_LOAD_WORKERS = 1000;
+
     /** The isolation level of the five transactions. */
     enum Isolation implements Labelled {
         READ_COMMITTED(Connection.TRANSACTION_READ_COMMITTED),
@@ -41,32 +50,38 @@ record TpccConfig(
         STANDARD
     }
 
-    /** Which warehouse a client works for. */
+    /** Which warehouse a terminal works for. */
     enum Home implements Labelled {
-        /** Fixed, unless there are too few clients to give every warehouse one. */
+        /** Fixed, unless there are too few terminals to give every warehouse one. */
         AUTO,
         FIXED,
         ROAMING
     }
 
     static TpccConfig read(Section workload) {
-        Section section = workload.section("weights");
-        List<Double> weights = Arrays.stream(TransactionType.values())
-                .map(type -> section.number(type.key(), 0, 1_000_000))
-                .toList();
-        if (weights.stream().allMatch(weight -> weight == 0)) {
-            throw SoakException.badInput("All of workload.weights are 0.", "Give at least one transaction a weight.");
-        }
         return new TpccConfig(
                 (int) workload.whole("warehouses", 1, 100_000),
                 workload.choice("growth", Growth.class),
                 workload.choice("homeWarehouse", Home.class),
-                weights,
+                new Weights(workload.section("weights")),
                 workload.has("isolation") ? workload.choice("isolation", Isolation.class) : null,
-                Layout.read(workload));
+                Layout.read(workload),
+                workload.flag("storedProcedures"),
+                workload.has("loadWorkers")
+                        ? OptionalInt.of((int) workload.whole("loadWorkers", 1, MOST_LOAD_WORKERS))
+                        : OptionalInt.empty(),
+                LoadConfig.Terminals.read(workload),
+                workload.has("rampUp")
+                        ? workload.duration("rampUp", Duration.ZERO, Duration.ofDays(1))
+                        : Duration.ZERO);
+    }
+
+    /** How many terminals there are, with so many clients. */
+    int terminalCount(int clients) {
+        return terminals == null ? clients : requireNonNullElse(terminals.count(), warehouses * Scale.DISTRICTS);
     }
 
     boolean roams(int clients) {
-        return home == Home.ROAMING || (home == Home.AUTO && clients < warehouses);
+        return home == Home.ROAMING || (home == Home.AUTO && terminalCount(clients) < warehouses);
     }
 }

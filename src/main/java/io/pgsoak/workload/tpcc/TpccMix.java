@@ -1,14 +1,23 @@
 package io.pgsoak.workload.tpcc;
 
+import io.pgsoak.config.LoadConfig;
 import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Terminal;
 import io.pgsoak.model.Words;
+import io.pgsoak.workload.tpcc.transaction.Access;
+import io.pgsoak.workload.tpcc.transaction.Arrears;
+import io.pgsoak.workload.tpcc.transaction.Draws;
+import io.pgsoak.workload.tpcc.transaction.Scale;
+import io.pgsoak.workload.tpcc.transaction.Transaction;
+import io.pgsoak.workload.tpcc.transaction.TransactionType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One run's terminals and, where the data is to stay level, the upkeep that follows them. */
 final class TpccMix implements Mix {
@@ -16,21 +25,22 @@ final class TpccMix implements Mix {
     private static final int CLIENTS_PER_UPKEEP = 8;
 
     private final TpccConfig config;
-    private final String schema;
+    private final Supplier<Access> access;
     private final Draws.Skew skew;
     private final int clients;
     private final Arrears arrears;
     private final Ledger ledger;
+    private @Nullable Crowd crowd;
 
-    TpccMix(TpccConfig config, String schema, long dataSeed, int clients) {
+    TpccMix(TpccConfig config, String schema, Supplier<Access> access, long dataSeed, int clients) {
         this.config = config;
-        this.schema = schema;
+        this.access = access;
         this.skew = Draws.Skew.forRun(dataSeed);
         this.clients = clients;
         this.arrears = new Arrears(config.warehouses());
         this.ledger = new Ledger(
-                config.warehouses() * Tpcc.DISTRICTS,
-                "SELECT (d_w_id - 1) * " + Tpcc.DISTRICTS + " + d_id - 1, d_next_o_id - 1 FROM " + schema
+                config.warehouses() * Scale.DISTRICTS,
+                "SELECT (d_w_id - 1) * " + Scale.DISTRICTS + " + d_id - 1, d_next_o_id - 1 FROM " + schema
                         + ".district");
     }
 
@@ -43,13 +53,20 @@ final class TpccMix implements Mix {
 
     @Override
     public Terminal terminal(int client, SplittableRandom random) {
+        Draws draws = new Draws(random, skew, config.warehouses());
+        LoadConfig.Terminals waits = config.terminals();
+        if (waits != null && crowd == null) {
+            // Only now is there a random stream that follows from the run's seed.
+            crowd = new Crowd(config.terminalCount(clients), waits, config.weights(), config.rampUp(), draws);
+        }
         return new TpccTerminal(
                 config,
-                schema,
-                new Draws(random, skew, config.warehouses()),
+                access.get(),
+                draws,
                 new Transaction.Books(arrears, ledger),
+                config.roams(clients),
                 client,
-                clients);
+                crowd);
     }
 
     @Override
@@ -59,7 +76,7 @@ final class TpccMix implements Mix {
                 : 0;
         return IntStream.range(0, connections)
                 .<Terminal>mapToObj(share -> new UpkeepTerminal(
-                        schema,
+                        access.get(),
                         arrears,
                         IntStream.iterate(share + 1, w -> w <= config.warehouses(), w -> w + connections)
                                 .toArray()))

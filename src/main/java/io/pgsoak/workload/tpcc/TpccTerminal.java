@@ -1,79 +1,83 @@
 package io.pgsoak.workload.tpcc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.Timetable;
+import io.pgsoak.workload.tpcc.transaction.Access;
+import io.pgsoak.workload.tpcc.transaction.Draws;
+import io.pgsoak.workload.tpcc.transaction.Scale;
+import io.pgsoak.workload.tpcc.transaction.Transaction;
+import io.pgsoak.workload.tpcc.transaction.TransactionType;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One client: it picks transactions by weight, and runs each as one prepared call. */
+/** One client. It is a terminal itself, or runs the transactions of whichever of a crowd is due. */
 final class TpccTerminal implements Terminal {
-    private final String schema;
+    private final TpccConfig config;
+    private final Access access;
     private final Draws draws;
-    private final TpccConfig.@Nullable Isolation isolation;
-    private final boolean roams;
-    private final int homeWarehouse;
-    private final int homeDistrict;
-    private final double[] cumulativeWeights;
-    private final List<Transaction> transactions =
-            Arrays.stream(TransactionType.values()).map(TransactionType::create).toList();
-    private final List<PreparedStatement> calls = new ArrayList<>();
     private final Transaction.Books books;
-    private int drawn;
-    private int warehouse;
+    private final boolean roams;
+    private final int client;
+    private final Crowd.@Nullable Desk desk;
+    private @Nullable Transaction drawn;
 
-    TpccTerminal(TpccConfig config, String schema, Draws draws, Transaction.Books books, int client, int clients) {
-        this.books = books;
-        this.schema = schema;
+    TpccTerminal(
+            TpccConfig config,
+            Access access,
+            Draws draws,
+            Transaction.Books books,
+            boolean roams,
+            int client,
+            @Nullable Crowd crowd) {
+        this.config = config;
+        this.access = access;
         this.draws = draws;
-        isolation = config.isolation();
-        roams = config.roams(clients);
-        homeWarehouse = client % config.warehouses() + 1;
-        homeDistrict = client / config.warehouses() % Tpcc.DISTRICTS + 1;
-        cumulativeWeights =
-                config.weights().stream().mapToDouble(Double::doubleValue).toArray();
-        Arrays.parallelPrefix(cumulativeWeights, Double::sum);
+        this.books = books;
+        this.roams = roams;
+        this.client = client;
+        desk = crowd == null ? null : crowd.desk(draws);
     }
 
     @Override
     public void attach(Connection connection) throws SQLException {
+        TpccConfig.Isolation isolation = config.isolation();
         if (isolation != null) {
             connection.setTransactionIsolation(isolation.level);
         }
-        calls.clear();
-        for (Transaction transaction : transactions) {
-            calls.add(connection.prepareStatement(transaction.call(schema)));
-        }
+        access.attach(connection);
     }
 
     @Override
-    public int next() throws SQLException {
-        double point = draws.fraction() * cumulativeWeights[cumulativeWeights.length - 1];
-        drawn = 0;
-        while (drawn < cumulativeWeights.length - 1 && point >= cumulativeWeights[drawn]) {
-            drawn++;
-        }
-        warehouse = roams ? draws.warehouse() : homeWarehouse;
-        transactions.get(drawn).bind(calls.get(drawn), draws, warehouse, roams ? draws.district() : homeDistrict);
-        return drawn;
+    public Optional<Timetable> timetable() {
+        return Optional.ofNullable(desk);
+    }
+
+    @Override
+    @SuppressWarnings("EnumOrdinal") // The mix lists the types in their order.
+    public int next() {
+        TransactionType type = desk == null ? config.weights().draw(draws) : desk.type();
+        int terminal = desk == null ? client : desk.terminal();
+        drawn = roams
+                ? type.draw(draws, draws.warehouse(), draws.district())
+                : type.draw(
+                        draws,
+                        terminal % config.warehouses() + 1,
+                        terminal / config.warehouses() % Scale.DISTRICTS + 1);
+        return type.ordinal();
     }
 
     @Override
     public Outcome execute() throws SQLException {
-        transactions.get(drawn).sending(books, warehouse);
-        try (ResultSet screen = calls.get(drawn).executeQuery()) {
-            if (!screen.next()) {
-                throw new SQLException("the routine returned no row");
-            }
-            Outcome outcome = transactions.get(drawn).outcome(screen);
-            if (outcome == Outcome.COMMITTED) {
-                transactions.get(drawn).committed(books, warehouse);
-            }
-            return outcome;
-        }
+        return requireNonNull(drawn).run(access, books);
+    }
+
+    @Override
+    public boolean hasWaitedFor(Duration time) {
+        return access.hasWaitedFor(time);
     }
 }

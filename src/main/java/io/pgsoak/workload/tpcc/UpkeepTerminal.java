@@ -1,34 +1,30 @@
 package io.pgsoak.workload.tpcc;
 
-import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
-
 import io.pgsoak.load.Terminal;
+import io.pgsoak.workload.tpcc.transaction.Access;
+import io.pgsoak.workload.tpcc.transaction.Arrears;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Takes its warehouses in turn, and purges and delivers as much as has arrived in each. */
 final class UpkeepTerminal implements Terminal {
-    private final String schema;
+    private final Access access;
     private final Arrears arrears;
     private final int[] warehouses;
     private int turn;
-    private @Nullable PreparedStatement call;
     private Optional<Arrears.Batch> batch = Optional.empty();
 
-    UpkeepTerminal(String schema, Arrears arrears, int[] warehouses) {
-        this.schema = schema;
+    UpkeepTerminal(Access access, Arrears arrears, int[] warehouses) {
+        this.access = access;
         this.arrears = arrears;
         this.warehouses = warehouses;
     }
 
     @Override
     public void attach(Connection connection) throws SQLException {
-        call = connection.prepareStatement("SELECT * FROM " + schema + ".tpcc_upkeep(?, ?, ?, ?)");
+        access.attach(connection);
     }
 
     @Override
@@ -46,15 +42,12 @@ final class UpkeepTerminal implements Terminal {
     @Override
     public Outcome execute() throws SQLException {
         Arrears.Batch work = batch.orElseThrow();
-        PreparedStatement statement = requireNonNull(call);
-        statement.setInt(1, work.warehouse());
-        statement.setObject(2, work.purge());
-        statement.setObject(3, work.deliver());
-        statement.setInt(4, work.history());
-        try (ResultSet rows = statement.executeQuery()) {
-            checkState(rows.next());
-            arrears.settle(work, rows);
-        }
+        arrears.settle(work, access.upkeep(work));
         return Outcome.COMMITTED;
+    }
+
+    @Override
+    public boolean hasWaitedFor(Duration time) {
+        return access.hasWaitedFor(time);
     }
 }

@@ -1,5 +1,5 @@
 /**
- * The workload derived from TPC-C: its population, its five transactions and its consistency conditions.
+ * The workload derived from TPC-C: its population, its terminals and its consistency conditions.
  * Clause numbers are those of revision 5.11 of the specification. The SQL is in the resources of this package.
  */
 @NullMarked

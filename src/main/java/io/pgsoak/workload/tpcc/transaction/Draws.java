@@ -1,4 +1,4 @@
-package io.pgsoak.workload.tpcc;
+package io.pgsoak.workload.tpcc.transaction;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -8,7 +8,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** The specification's random values (clauses 2.1.4 to 2.1.6 and 4.3.2). For one thread. */
-final class Draws {
+public final class Draws {
     private static final List<String> SYLLABLES =
             List.of("BAR", "OUGHT", "ABLE", "PRI", "PRES", "ESE", "ANTI", "CALLY", "ATION", "EING");
     private static final List<String> LAST_NAMES = IntStream.range(0, 1000)
@@ -19,14 +19,14 @@ final class Draws {
     private static final byte[] ORIGINAL = "ORIGINAL".getBytes(US_ASCII);
 
     /** NURand's constants C. They follow from the data's seed, so that every run on it has the same hot rows. */
-    record Skew(int lastName, int customer, int item) {
-        static Skew forLoad(long dataSeed) {
+    public record Skew(int lastName, int customer, int item) {
+        public static Skew forLoad(long dataSeed) {
             SplittableRandom random = new SplittableRandom(dataSeed);
             return new Skew(random.nextInt(256), random.nextInt(1024), random.nextInt(8192));
         }
 
         /** Clause 2.1.6.1: the run's constant for names lies 65 to 119 from the load's, but not 96 or 112. */
-        static Skew forRun(long dataSeed) {
+        public static Skew forRun(long dataSeed) {
             Skew load = forLoad(dataSeed);
             int[] distances = IntStream.rangeClosed(65, 119)
                     .filter(distance -> distance != 96 && distance != 112)
@@ -43,31 +43,31 @@ final class Draws {
     private final Skew skew;
     private final int warehouses;
 
-    Draws(SplittableRandom random, Skew skew, int warehouses) {
+    public Draws(SplittableRandom random, Skew skew, int warehouses) {
         this.random = random;
         this.skew = skew;
         this.warehouses = warehouses;
     }
 
     /** Uniform, with both ends included. */
-    int between(int least, int most) {
+    public int between(int least, int most) {
         return random.nextInt(least, most + 1);
     }
 
-    double fraction() {
+    public double fraction() {
         return random.nextDouble();
     }
 
-    boolean percent(int chance) {
+    public boolean percent(int chance) {
         return random.nextInt(100) < chance;
     }
 
-    int warehouse() {
+    public int warehouse() {
         return between(1, warehouses);
     }
 
     /** With the given chance another warehouse, if there is one. */
-    int remoteOr(int home, int percent) {
+    public int remoteOr(int home, int percent) {
         if (warehouses == 1 || !percent(percent)) {
             return home;
         }
@@ -75,46 +75,46 @@ final class Draws {
         return other < home ? other : other + 1;
     }
 
-    int district() {
-        return between(1, Tpcc.DISTRICTS);
+    public int district() {
+        return between(1, Scale.DISTRICTS);
     }
 
-    int customer() {
-        return nonUniform(1023, skew.customer, 1, Tpcc.CUSTOMERS);
+    public int customer() {
+        return nonUniform(1023, skew.customer, 1, Scale.CUSTOMERS);
     }
 
-    int item() {
-        return nonUniform(8191, skew.item, 1, Tpcc.ITEMS);
+    public int item() {
+        return nonUniform(8191, skew.item, 1, Scale.ITEMS);
     }
 
-    String lastName() {
+    public String lastName() {
         return lastName(nonUniform(255, skew.lastName, 0, 999));
     }
 
-    static String lastName(int number) {
+    public static String lastName(int number) {
         return LAST_NAMES.get(number);
     }
 
-    byte[] alphanumeric(int shortest, int longest) {
+    public byte[] alphanumeric(int shortest, int longest) {
         return characters(between(shortest, longest), 0, ALPHANUMERIC.length);
     }
 
-    byte[] letters(int length) {
+    public byte[] letters(int length) {
         return characters(length, 10, 26);
     }
 
-    byte[] digits(int length) {
+    public byte[] digits(int length) {
         return characters(length, 0, 10);
     }
 
-    byte[] zip() {
+    public byte[] zip() {
         byte[] zip = digits(9);
         Arrays.fill(zip, 4, 9, (byte) '1');
         return zip;
     }
 
     /** The text of an item or its stock, a tenth of which is marked as a brand. */
-    byte[] productData() {
+    public byte[] productData() {
         byte[] data = alphanumeric(26, 50);
         if (percent(10)) {
             System.arraycopy(ORIGINAL, 0, data, between(0, data.length - ORIGINAL.length), ORIGINAL.length);
@@ -123,7 +123,7 @@ final class Draws {
     }
 
     /** The numbers from 1 to {@code size} in a random order. */
-    int[] permutation(int size) {
+    public int[] permutation(int size) {
         int[] numbers = new int[size];
         for (int i = 0; i < size; i++) {
             int other = between(0, i);

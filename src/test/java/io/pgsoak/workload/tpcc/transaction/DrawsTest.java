@@ -1,4 +1,4 @@
-package io.pgsoak.workload.tpcc;
+package io.pgsoak.workload.tpcc.transaction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -30,14 +30,14 @@ class DrawsTest {
     @Test
     void customersAreDrawnAsNuRandHasIt() {
         int constant = Draws.Skew.forRun(1).customer();
-        double[] expected = new double[Tpcc.CUSTOMERS];
-        int samples = 1024 * Tpcc.CUSTOMERS;
+        double[] expected = new double[Scale.CUSTOMERS];
+        int samples = 1024 * Scale.CUSTOMERS;
         for (int a = 0; a <= 1023; a++) {
-            for (int b = 1; b <= Tpcc.CUSTOMERS; b++) {
-                expected[((a | b) + constant) % Tpcc.CUSTOMERS]++;
+            for (int b = 1; b <= Scale.CUSTOMERS; b++) {
+                expected[((a | b) + constant) % Scale.CUSTOMERS]++;
             }
         }
-        long[] seen = new long[Tpcc.CUSTOMERS];
+        long[] seen = new long[Scale.CUSTOMERS];
         for (int i = 0; i < samples; i++) {
             seen[draws.customer() - 1]++;
         }

@@ -1,0 +1,134 @@
+package io.pgsoak.workload.tpcc.access;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.workload.tpcc.transaction.Access;
+import io.pgsoak.workload.tpcc.transaction.Arrears;
+import io.pgsoak.workload.tpcc.transaction.Customer;
+import io.pgsoak.workload.tpcc.transaction.Delivery;
+import io.pgsoak.workload.tpcc.transaction.NewOrder;
+import io.pgsoak.workload.tpcc.transaction.OrderStatus;
+import io.pgsoak.workload.tpcc.transaction.Payment;
+import io.pgsoak.workload.tpcc.transaction.StockLevel;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Each transaction as one prepared call of its routine, in one round trip. */
+public final class Routines implements Access {
+    private record Calls(
+            PreparedStatement newOrder,
+            PreparedStatement payment,
+            PreparedStatement orderStatus,
+            PreparedStatement delivery,
+            PreparedStatement stockLevel,
+            PreparedStatement upkeep) {}
+
+    private final String schema;
+    private @Nullable Calls calls;
+
+    /** Takes a name that is already quoted. */
+    public Routines(String schema) {
+        this.schema = schema;
+    }
+
+    @Override
+    public void attach(Connection connection) throws SQLException {
+        String from = "SELECT * FROM " + schema;
+        calls = new Calls(
+                connection.prepareStatement("CALL " + schema + ".tpcc_new_order(?, ?, ?, ?, ?, ?)"),
+                connection.prepareStatement(from + ".tpcc_payment(?, ?, ?, ?, ?, ?, ?)"),
+                connection.prepareStatement(from + ".tpcc_order_status(?, ?, ?, ?)"),
+                connection.prepareStatement(from + ".tpcc_delivery(?, ?)"),
+                connection.prepareStatement(from + ".tpcc_stock_level(?, ?, ?)"),
+                connection.prepareStatement(from + ".tpcc_upkeep(?, ?, ?, ?)"));
+    }
+
+    @Override
+    public long newOrder(NewOrder order) throws SQLException {
+        PreparedStatement call = requireNonNull(calls).newOrder;
+        call.setInt(1, order.warehouse());
+        call.setInt(2, order.district());
+        call.setInt(3, order.customer());
+        call.setObject(4, order.items());
+        call.setObject(5, order.suppliers());
+        call.setObject(6, order.quantities());
+        try (ResultSet screen = send(call)) {
+            return screen.getBoolean(1) ? screen.getLong(2) : NO_ORDER;
+        }
+    }
+
+    @Override
+    public void payment(Payment payment) throws SQLException {
+        PreparedStatement call = requireNonNull(calls).payment;
+        call.setInt(1, payment.warehouse());
+        call.setInt(2, payment.district());
+        call.setInt(3, payment.customerWarehouse());
+        call.setInt(4, payment.customerDistrict());
+        bind(call, 5, payment.customer());
+        call.setInt(7, payment.cents());
+        send(call).close();
+    }
+
+    @Override
+    public void orderStatus(OrderStatus status) throws SQLException {
+        PreparedStatement call = requireNonNull(calls).orderStatus;
+        call.setInt(1, status.warehouse());
+        call.setInt(2, status.district());
+        bind(call, 3, status.customer());
+        send(call).close();
+    }
+
+    @Override
+    public void delivery(Delivery delivery) throws SQLException {
+        PreparedStatement call = requireNonNull(calls).delivery;
+        call.setInt(1, delivery.warehouse());
+        call.setInt(2, delivery.carrier());
+        send(call).close();
+    }
+
+    @Override
+    public int stockLevel(StockLevel level) throws SQLException {
+        PreparedStatement call = requireNonNull(calls).stockLevel;
+        call.setInt(1, level.warehouse());
+        call.setInt(2, level.district());
+        call.setInt(3, level.threshold());
+        try (ResultSet screen = send(call)) {
+            return screen.getInt(1);
+        }
+    }
+
+    @Override
+    public long[] upkeep(Arrears.Batch batch) throws SQLException {
+        PreparedStatement call = requireNonNull(calls).upkeep;
+        call.setInt(1, batch.warehouse());
+        call.setObject(2, batch.purge());
+        call.setObject(3, batch.deliver());
+        call.setInt(4, batch.history());
+        try (ResultSet rows = send(call)) {
+            return new long[] {rows.getLong(1), rows.getLong(2), rows.getLong(3), rows.getLong(4)};
+        }
+    }
+
+    /** An id and a last name, one of them null. */
+    private static void bind(PreparedStatement call, int firstIndex, Customer customer) throws SQLException {
+        if (customer.lastName() == null) {
+            call.setInt(firstIndex, customer.id());
+        } else {
+            call.setNull(firstIndex, Types.INTEGER);
+        }
+        call.setString(firstIndex + 1, customer.lastName());
+    }
+
+    private static ResultSet send(PreparedStatement call) throws SQLException {
+        ResultSet screen = call.executeQuery();
+        if (!screen.next()) {
+            screen.close();
+            throw new SQLException("the routine returned no row");
+        }
+        return screen;
+    }
+}

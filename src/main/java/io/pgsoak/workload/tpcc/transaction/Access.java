@@ -1,0 +1,34 @@
+package io.pgsoak.workload.tpcc.transaction;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** A way to have the server do the transactions. Each call is one whole transaction. For one thread. */
+public interface Access {
+    /** What {@link #newOrder} answers for an order that was rolled back. */
+    long NO_ORDER = -1;
+
+    /** Prepares for a new connection. */
+    void attach(Connection connection) throws SQLException;
+
+    /** Returns the order's id. */
+    long newOrder(NewOrder order) throws SQLException;
+
+    void payment(Payment payment) throws SQLException;
+
+    void orderStatus(OrderStatus status) throws SQLException;
+
+    void delivery(Delivery delivery) throws SQLException;
+
+    /** Returns how many items are low in stock. */
+    int stockLevel(StockLevel level) throws SQLException;
+
+    /** Returns the rows that it deleted from each of {@link Arrears#TABLES}. */
+    long[] upkeep(Arrears.Batch batch) throws SQLException;
+
+    /** As {@link Terminal#hasWaitedFor}, and for other threads too. */
+    default boolean hasWaitedFor(Duration time) {
+        return true;
+    }
+}
