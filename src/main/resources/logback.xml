@@ -7,6 +7,9 @@
       <pattern>%msg%n%nopex</pattern>
     </encoder>
   </appender>
+  <!-- What became of another tool's settings is known before the logging keys are. -->
+  <logger name="io.pgsoak.app.command.CommonOptions" level="INFO"/>
+  <logger name="io.pgsoak.app.command.CheckCommand" level="INFO"/>
   <root level="ERROR">
     <appender-ref ref="console"/>
   </root>

@@ -5,6 +5,10 @@ import io.pgsoak.app.Exit;
 import io.pgsoak.app.Framework;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.Yaml;
+import io.pgsoak.config.othertools.Translation;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 
 /** {@code pgsoak check}. */
@@ -12,9 +16,26 @@ import picocli.CommandLine.Command;
         name = "check",
         header = "Validate the configuration, and print the effective settings.",
         description =
-                "Shows what the file, --set, the flags and the environment come to, with secrets masked. It touches no database.",
-        footer = {"%nExample:", "  pgsoak check config.yml --set workload.clients=16"})
+                "Shows what the file, --set, the flags and the environment come to, with secrets masked. Of another tool's file it shows the translation, and the keys that have no effect. It touches no database.",
+        footer = {
+            "%nExamples:",
+            "  pgsoak check config.yml --set workload.clients=16",
+            "  pgsoak check examples/benchmarksql.props"
+        })
 public final class CheckCommand extends SoakCommand {
+    private static final Logger LOG = LoggerFactory.getLogger(CheckCommand.class);
+
+    private String comments = "";
+
+    /** As comments, so that what is printed stays YAML. JSON has none, so there it goes to the log. */
+    @Override
+    protected void translated(Translation translation) {
+        if (printsJson()) {
+            translation.lines().forEach(line -> LOG.info("{}", line));
+        }
+        comments = translation.lines().stream().map(line -> "# " + line + "\n").collect(Collectors.joining());
+    }
+
     @Override
     protected int execute(Config config) {
         // The framework takes seconds to start, and its keys need no checking while they are the built-in ones.
@@ -23,7 +44,7 @@ public final class CheckCommand extends SoakCommand {
                 .equals(Defaults.tree().retain("server", "logging").toString())) {
             Framework unused = new Framework(config);
         }
-        print(config.masked(), () -> Yaml.write(config.masked()));
+        print(config.masked(), () -> comments + Yaml.write(config.masked()));
         return Exit.DONE;
     }
 }

@@ -7,6 +7,8 @@ import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.Secrets;
+import io.pgsoak.config.othertools.ConfigFiles;
+import io.pgsoak.config.othertools.Translation;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
@@ -19,12 +21,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Option;
 
 /** The options of every command, and the configuration that they make. */
 public final class CommonOptions {
+    private static final Logger LOG = LoggerFactory.getLogger(CommonOptions.class);
+    private static final int MOST_NAMED = 20;
+
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
@@ -44,10 +53,14 @@ public final class CommonOptions {
 
     /** The defaults, then the file, then {@code --set}, then the flags. */
     public Config load(@Nullable String file, Map<String, String> flags) {
+        return load(file, flags, CommonOptions::mentionUnused);
+    }
+
+    /** Also takes who is told what became of another tool's file, once the result is known to be good. */
+    Config load(@Nullable String file, Map<String, String> flags, Consumer<Translation> translated) {
         ConfigTree tree = new ConfigTree(Defaults.tree(), System.getenv(), CommonOptions::secret);
-        if (file != null) {
-            tree.addFile(Words.oneLine(file), read(file));
-        }
+        Optional<Translation> translation =
+                file == null ? Optional.empty() : ConfigFiles.add(tree, Words.oneLine(file), read(file));
         assignments.forEach(tree::addAssignment);
         flags.forEach(tree::set);
         if (dataDir != null) {
@@ -55,7 +68,24 @@ public final class CommonOptions {
         }
         Config config = new Config(tree.merged(), System.getenv());
         Workloads.of(config);
+        translation.ifPresent(translated);
         return config;
+    }
+
+    /** One line of the log. */
+    static void mentionUnused(Translation translation) {
+        List<String> unused = translation.unused();
+        if (!unused.isEmpty()) {
+            LOG.info(
+                    "These settings of {} have no effect: {}{}. 'pgsoak check' shows what the others come to.",
+                    translation.tool(),
+                    String.join(", ", unused.subList(0, Math.min(MOST_NAMED, unused.size()))),
+                    unused.size() > MOST_NAMED ? " and " + (unused.size() - MOST_NAMED) + " more" : "");
+        }
+    }
+
+    boolean isJson() {
+        return json;
     }
 
     /** Prints a result in the form that was asked for. */

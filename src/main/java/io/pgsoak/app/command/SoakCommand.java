@@ -1,6 +1,7 @@
 package io.pgsoak.app.command;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.config.othertools.Translation;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
@@ -17,7 +18,16 @@ public abstract class SoakCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws InterruptedException {
-        return execute(options.load(common));
+        return execute(options.load(common, this::translated));
+    }
+
+    /** Hears, before it is executed, that CONFIG is another tool's file. */
+    protected void translated(Translation translation) {
+        CommonOptions.mentionUnused(translation);
+    }
+
+    protected final boolean printsJson() {
+        return common.isJson();
     }
 
     protected final void print(Object value, Supplier<String> text) {

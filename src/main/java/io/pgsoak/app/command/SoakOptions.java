@@ -1,8 +1,10 @@
 package io.pgsoak.app.command;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.config.othertools.Translation;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -12,7 +14,8 @@ final class SoakOptions {
     @Parameters(
             arity = "0..1",
             paramLabel = "CONFIG",
-            description = "A YAML file like config.yml. Without one the defaults apply.")
+            description =
+                    "A YAML file like config.yml, a BenchmarkSQL properties file or BenchBase's TPC-C XML. Without one the defaults apply.")
     private @Nullable String file;
 
     private final Map<String, String> flags = new LinkedHashMap<>();
@@ -31,7 +34,8 @@ final class SoakOptions {
             names = "--workload",
             paramLabel = "TYPE",
             order = 2,
-            description = "tpcc (the default), pgbench, or none to watch load that comes from elsewhere.")
+            description =
+                    "tpcc (the default), pgbench, insert, ingest, or none to watch load that comes from elsewhere.")
     void workload(String value) {
         flag("workload.type", value);
     }
@@ -77,8 +81,8 @@ final class SoakOptions {
         flag("server.connector.port", value);
     }
 
-    Config load(CommonOptions common) {
-        return common.load(file, flags);
+    Config load(CommonOptions common, Consumer<Translation> translated) {
+        return common.load(file, flags, translated);
     }
 
     private void flag(String key, String value) {

@@ -1,0 +1,56 @@
+package io.pgsoak.config.othertools;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgsoak.config.ConfigTree;
+import io.pgsoak.model.SoakException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Optional;
+
+/** CONFIG, of any kind: pgsoak's own YAML, BenchmarkSQL's properties or BenchBase's XML. */
+public final class ConfigFiles {
+    private ConfigFiles() {}
+
+    /**
+     * Lays a file over a tree. Its kind is told by its content.
+     *
+     * @param name for messages
+     * @return what was made of it, if it is another tool's
+     */
+    public static Optional<Translation> add(ConfigTree tree, String name, byte[] content) {
+        // One that is too large is refused as YAML.
+        String text = content.length > ConfigTree.LARGEST_FILE_BYTES ? "" : decode(content);
+        boolean xml = text.stripLeading().startsWith("<");
+        if (!xml && !PropertiesFile.isBenchmarkSql(text)) {
+            tree.addFile(name, content);
+            return Optional.empty();
+        }
+        try {
+            Translation translation =
+                    xml ? BenchBase.translate(XmlFile.read(text)) : BenchmarkSql.translate(PropertiesFile.read(text));
+            translation.applyTo(tree);
+            return Optional.of(translation);
+        } catch (SoakException e) {
+            throw SoakException.badInput(name + ": " + e.problem(), e.hint());
+        }
+    }
+
+    private static String decode(byte[] content) {
+        String latin = new String(content, ISO_8859_1);
+        if (latin.startsWith("\u00ff\u00fe") || latin.startsWith("\u00fe\u00ff")) {
+            return new String(content, UTF_16);
+        }
+        try {
+            return UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(content))
+                    .toString()
+                    .replaceFirst("^\ufeff", "");
+        } catch (CharacterCodingException e) {
+            // Java's own encoding for properties.
+            return latin;
+        }
+    }
+}
