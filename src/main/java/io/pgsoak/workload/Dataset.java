@@ -9,6 +9,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.Sql;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -89,6 +90,18 @@ public final class Dataset {
         } catch (JdbiException e) {
             throw Failures.explain("Cannot load the data into " + locks.where(), e);
         }
+    }
+
+    /** Does the workload's {@link Workload#reset}, if it has one. */
+    public void reset() {
+        workload.reset().ifPresent(work -> {
+            try (Handle guard = locks.forChange()) {
+                locks.requireUnused(guard);
+                guard.useTransaction(transaction -> work.run(transaction.getConnection()));
+            } catch (JdbiException | SQLException e) {
+                throw Failures.explain("Cannot empty the tables in " + locks.where(), e);
+            }
+        });
     }
 
     /** Marks the data as in use, so that no pgsoak drops it. */

@@ -44,6 +44,11 @@ public interface Workload {
         return Optional.empty();
     }
 
+    /** What puts the data back as it was loaded, before each new run. It is done in one transaction. */
+    default Optional<Work> reset() {
+        return Optional.empty();
+    }
+
     /** If not, the tables of the whole database are watched. */
     default boolean keepsToItsSchema() {
         return true;
