@@ -30,6 +30,7 @@ public final class Narrator implements Observer, Dataset.Progress {
     private static final Set<Event.Kind> TOLD = Set.of(
             Event.Kind.RUN_STARTED,
             Event.Kind.RUN_RESUMED,
+            Event.Kind.STEP_BEGAN,
             Event.Kind.PAUSED,
             Event.Kind.UNPAUSED,
             Event.Kind.RATE_CHANGED,

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tick the last one
  * @param now its end
- * @param since when load began, or began again after a gap or at another rate; nothing before it is judged
+ * @param since when load began, or began again after a gap, at another rate or in another step; nothing before it is judged
  * @param rate what is asked for at present; null for flat out
  * @param left the load still to be done; null for a run without an end
  */
@@ -65,6 +65,13 @@ public record Scene(
     @Override
     public boolean isFiring(AlertName name) {
         return alerts.isFiring(name);
+    }
+
+    /** Whether a step began with the last tick, or is one that has no throughput to judge. */
+    public boolean isBetweenLoads() {
+        return course.step()
+                .filter(step -> step.chore() || step.at().equals(tick.at()))
+                .isPresent();
     }
 
     /** Whether there has been unbroken load for this long. */

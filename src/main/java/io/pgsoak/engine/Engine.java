@@ -24,6 +24,7 @@ import io.pgsoak.model.Input;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Regime;
 import io.pgsoak.model.Sample;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertChange;
@@ -37,6 +38,7 @@ import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -171,6 +173,11 @@ public final class Engine {
         return regime;
     }
 
+    /** The present one, if the run has steps. */
+    public Optional<Step> step() {
+        return course.step();
+    }
+
     /** Empty unless the run ends after some number of them. */
     public OptionalLong transactionsLeft() {
         Long planned = config.load().transactions();
@@ -231,6 +238,9 @@ public final class Engine {
         if (event.kind() == Event.Kind.RATE_CHANGED) {
             course.changeRate(event);
             unbrokenSince = null;
+        } else if (event.kind() == Event.Kind.STEP_BEGAN) {
+            course.begin(Step.of(event));
+            unbrokenSince = null;
         } else if (event.kind() == Event.Kind.PAUSED) {
             outages.cutShort().ifPresent(events::add);
         }
@@ -241,7 +251,9 @@ public final class Engine {
         long tolerated = Math.max(
                 tick instanceof Tick.Counted ? 3L * tick.seconds() : 0,
                 config.alerts().window().toSeconds() / 50);
-        if (unbrokenSince == null || tick.at().isAfter(nextTick.plusSeconds(tolerated))) {
+        if (unbrokenSince == null
+                || course.step().filter(Step::chore).isPresent()
+                || tick.at().isAfter(nextTick.plusSeconds(tolerated))) {
             unbrokenSince = tick.at();
         }
         nextTick = tick.at().plusSeconds(tick.seconds());

@@ -4,6 +4,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Regime;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.alert.Alert;
 import java.time.Instant;
 import java.util.List;
@@ -52,6 +53,13 @@ public interface Archive {
 
     /** The first events of the given kinds that touch a range, oldest first. */
     List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit);
+
+    /** The steps that have begun; none for a run whose load is the same throughout. */
+    default List<Step> steps() {
+        return events(Set.of(Event.Kind.STEP_BEGAN), Instant.EPOCH, FOR_EVER, Step.MOST).stream()
+                .map(Step::of)
+                .toList();
+    }
 
     /** What has been ordered for a run that began with a rate, or without. */
     default Regime regime(@Nullable Double rate) {

@@ -35,6 +35,11 @@ public record Bucket(
                 later.last);
     }
 
+    /** A share of its time, at the same rates. */
+    Bucket times(double share) {
+        return new Bucket(weight * share, sum * share, sumOfSquares * share, min, max, first, last);
+    }
+
     public double mean() {
         return sum / weight;
     }

@@ -7,6 +7,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Regime;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoublePredicate;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +73,7 @@ public final class Course {
     private Stretch open = new Stretch();
     private @Nullable Instant openedAt;
     private @Nullable Event rateChange;
+    private @Nullable Step step;
     private double rateSince;
 
     public Course(Duration window) {
@@ -102,6 +105,7 @@ public final class Course {
         archive.events(Set.of(Event.Kind.RATE_CHANGED), Instant.EPOCH, Archive.FOR_EVER, Regime.MOST_ORDERS).stream()
                 .reduce((earlier, later) -> later)
                 .ifPresent(change -> course.changeRate(change, course.secondAt(change.at())));
+        archive.steps().forEach(course::begin);
         return course;
     }
 
@@ -158,7 +162,17 @@ public final class Course {
         rateSince = second;
     }
 
-    /** When the rate was last changed, or 0. Throughput from before then cannot be compared with that after. */
+    public void begin(Step next) {
+        step = next;
+        rateSince = Math.max(rateSince, (double) next.fromSecond());
+    }
+
+    /** The present one, if the run has steps. */
+    public Optional<Step> step() {
+        return Optional.ofNullable(step);
+    }
+
+    /** When the rate was last changed or a step began, or 0. Throughput from before then cannot be compared with that after. */
     public double rateSince() {
         return rateSince;
     }

@@ -59,6 +59,7 @@ public record Frame(
             values.put(Metric.TRANSACTION_RETRIES.of(type), inOneSecond(operation.retries()));
             latencies.put(Metric.TRANSACTION_LATENCY_SECONDS.of(type), operation.response());
         }
+        tick.rowsWritten().forEach((type, rows) -> values.put(Metric.ROWS_WRITTEN.of(type), inOneSecond(rows)));
         latencies.put(Metric.TRANSACTION_SERVICE_SECONDS.of(), tick.service());
         values.put(Metric.TRANSACTIONS_DROPPED.of(), inOneSecond(tick.dropped()));
         values.put(

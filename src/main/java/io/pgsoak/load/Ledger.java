@@ -28,6 +28,15 @@ public final class Ledger {
         this.query = query;
     }
 
+    /** For a workload of which no commit can be told to be lost. */
+    public static Ledger none() {
+        return new Ledger(0, "SELECT 0, 0 WHERE false");
+    }
+
+    public boolean isKept() {
+        return highest.length() > 0;
+    }
+
     /** To be read before a transaction is sent. */
     public long highest(int counter) {
         return highest.get(counter);

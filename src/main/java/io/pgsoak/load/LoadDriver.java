@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Regime;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,10 +45,16 @@ public final class LoadDriver implements TickSource {
     private final Quota quota = new Quota();
     private final Pacer pacer;
     private final Gate gate;
+
+    /** The companions' clock, since they have a rate of their own and rest in most stages. */
+    private final Pacer beside = new Pacer(null);
+
+    private final boolean hasUpkeep;
     private final boolean rateIsCeiling;
     private final List<Worker> workers = new ArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private @Nullable Double rate;
+    private @Nullable Stage stage;
     private long abandoned;
 
     public LoadDriver(Database database, Mix mix, LoadConfig config, long seed) {
@@ -74,7 +82,29 @@ public final class LoadDriver implements TickSource {
                 false,
                 new Quota(),
                 Duration.ZERO.equals(lifetime) ? null : lifetime);
-        mix.upkeep().forEach(terminal -> workers.add(new Worker(keepers, terminal, 0)));
+        List<Terminal> keeping = mix.upkeep();
+        hasUpkeep = !keeping.isEmpty();
+        keeping.forEach(terminal -> workers.add(new Worker(keepers, terminal, 0)));
+        Worker.Crew companions = new Worker.Crew(gate, beside, complaints, "load", scoreboard, true, quota, lifetime);
+        mix.companions(random).forEach(terminal -> workers.add(new Worker(companions, terminal, 0)));
+    }
+
+    public List<Stage> stages() {
+        return mix.stages();
+    }
+
+    /** Goes on to one of the stages. What is still owed in the last is dropped. It may be called before the start. */
+    public synchronized void enter(int index) {
+        stage = stages().get(index);
+        mix.enter(index);
+        long now = now();
+        enter(pacer.phase().state(), now);
+        scoreboard.forgetSilence(now);
+    }
+
+    /** Whether the present stage has done its work. */
+    public boolean isThrough() {
+        return mix.isThrough();
     }
 
     public Ledger ledger() {
@@ -91,7 +121,7 @@ public final class LoadDriver implements TickSource {
                 throw Failures.explain(
                         client < clients
                                 ? "Cannot connect client " + (client + 1) + " of " + clients
-                                : "Cannot connect for upkeep",
+                                : "Cannot connect for the work beside the clients",
                         e);
             }
         }
@@ -110,6 +140,7 @@ public final class LoadDriver implements TickSource {
     @Override
     public void start(long atNanoTime) {
         pacer.beginAt(atNanoTime);
+        beside.beginAt(atNanoTime);
         List<Thread> created = new ArrayList<>();
         for (Worker worker : workers) {
             Thread thread = new Thread(worker, "client-" + (created.size() + 1));
@@ -128,13 +159,13 @@ public final class LoadDriver implements TickSource {
         if (before.state() == Pacer.State.ENDED || (before.state() == state && Objects.equals(rate, regime.rate()))) {
             return;
         }
-        long now = threads.isEmpty() ? 0 : pacer.nanos();
-        abandoned += before.schedule() == null ? 0 : before.schedule().abandon(now);
+        long now = now();
+
         rate = regime.rate();
         if (before.state() == Pacer.State.PAUSED) {
             pacer.resumeAt(now);
         }
-        enter(new Pacer.Phase(state, rate == null || regime.isPaused() ? null : new Schedule(rate, now)));
+        enter(state, now);
         if (regime.isPaused()) {
             // So that the transactions under way count in the last tick before the pause.
             while (scoreboard.connected() > 0 && !threads.isEmpty() && pacer.nanos() - now < BEFORE_PAUSE.toNanos()) {
@@ -149,8 +180,11 @@ public final class LoadDriver implements TickSource {
     @Override
     public Tick tick(Instant second) {
         long now = pacer.nanos();
-        Schedule schedule = pacer.phase().schedule();
-        return take(second, now, schedule == null ? 0 : schedule.trim(now), scoreboard.connected());
+        return take(
+                second,
+                now,
+                schedules().mapToLong(schedule -> schedule.trim(now)).sum(),
+                scoreboard.connected());
     }
 
     /** Stops the load. The transactions under way are waited for, and count in this last tick. */
@@ -158,9 +192,17 @@ public final class LoadDriver implements TickSource {
     public Tick lastTick(Instant second) {
         long now = pacer.nanos();
         int connected = scoreboard.connected();
-        Schedule schedule = pacer.phase().schedule();
+        List<Schedule> owed = schedules().toList();
         close();
-        return take(second, now, schedule == null || isDone() ? 0 : schedule.abandon(now), connected);
+        return take(
+                second,
+                now,
+                isDone()
+                        ? 0
+                        : owed.stream()
+                                .mapToLong(schedule -> schedule.abandon(now))
+                                .sum(),
+                connected);
     }
 
     @Override
@@ -179,15 +221,13 @@ public final class LoadDriver implements TickSource {
     @Override
     public void beat() {
         pacer.beat();
+        beside.beat();
     }
 
     /** Forgets what fell due while this process was not running: the server is not to blame for it. */
     @Override
     public void forgiveBacklog() {
-        Schedule schedule = pacer.phase().schedule();
-        if (schedule != null) {
-            schedule.skipTo(pacer.nanos());
-        }
+        schedules().forEach(schedule -> schedule.skipTo(pacer.nanos()));
         pacer.resumeAt(pacer.nanos());
         scoreboard.forgetSilence(pacer.nanos());
     }
@@ -206,7 +246,8 @@ public final class LoadDriver implements TickSource {
         if (pacer.phase().state() == Pacer.State.ENDED) {
             return;
         }
-        enter(new Pacer.Phase(Pacer.State.ENDED, null));
+        Pacer.Phase ended = new Pacer.Phase(Pacer.State.ENDED, null);
+        enter(ended, ended);
         if (threads.isEmpty()) {
             workers.forEach(worker -> worker.link().close());
         }
@@ -222,16 +263,38 @@ public final class LoadDriver implements TickSource {
         join(AFTER_ABORT);
     }
 
-    private void enter(Pacer.Phase phase) {
+    private long now() {
+        return threads.isEmpty() ? 0 : pacer.nanos();
+    }
+
+    private Stream<Schedule> schedules() {
+        return Stream.of(pacer, beside)
+                .flatMap(clock -> Stream.ofNullable(clock.phase().schedule()));
+    }
+
+    /** Begins the schedules afresh. A chore has none. */
+    private void enter(Pacer.State state, long now) {
+        abandoned += schedules().mapToLong(schedule -> schedule.abandon(now)).sum();
+        boolean timed = state == Pacer.State.RUNNING && (stage == null || !stage.isChore());
+        Step.Pace pace = stage == null ? null : stage.pace();
+        enter(
+                new Pacer.Phase(state, timed && rate != null ? new Schedule(rate, now) : null),
+                timed && pace != null
+                        ? new Pacer.Phase(state, new Schedule(pace.transactionsPerSecond(), now))
+                        : new Pacer.Phase(state == Pacer.State.ENDED ? state : Pacer.State.PAUSED, null));
+    }
+
+    private void enter(Pacer.Phase phase, Pacer.Phase ofCompanions) {
         pacer.enter(phase);
+        beside.enter(ofCompanions);
         threads.forEach(LockSupport::unpark);
     }
 
     private synchronized Tick take(Instant second, long now, long dropped, int connected) {
-        Tick.Upkeep kept = workers.size() == clients
-                ? null
-                : new Tick.Upkeep(upkeep.takeOperations().get(0), mix.takeUpkeepRows());
-        Tick tick = scoreboard.take(second, now, rateIsCeiling ? 0 : dropped + abandoned, connected, kept);
+        Tick.Upkeep kept =
+                !hasUpkeep ? null : new Tick.Upkeep(upkeep.takeOperations().get(0), mix.takeUpkeepRows());
+        Tick tick = scoreboard.take(
+                second, now, rateIsCeiling ? 0 : dropped + abandoned, connected, kept, mix.takeRowsWritten());
         abandoned = 0;
         return tick;
     }

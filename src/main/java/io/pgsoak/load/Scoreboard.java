@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -100,7 +101,13 @@ final class Scoreboard {
     }
 
     /** Takes all that was recorded since the last tick. */
-    Tick take(Instant second, long nowNanos, long dropped, int clientsConnected, Tick.@Nullable Upkeep upkeep) {
+    Tick take(
+            Instant second,
+            long nowNanos,
+            long dropped,
+            int clientsConnected,
+            Tick.@Nullable Upkeep upkeep,
+            Map<String, Long> rowsWritten) {
         List<Tick.Operation> operations = takeOperations();
         long silence = Math.max(longestSilenceNanos.getAndSet(0), nowNanos - lastFinishNanos.get());
         return new Tick.Driven(
@@ -111,7 +118,8 @@ final class Scoreboard {
                 Duration.ofNanos(silence),
                 new Tick.Clients(clientsConnected, mostCutOff.getAndSet(cutOff.get()), unknownOutcomes),
                 lastError,
-                upkeep);
+                upkeep,
+                rowsWritten);
     }
 
     List<Tick.Operation> takeOperations() {

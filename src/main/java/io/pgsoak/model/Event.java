@@ -22,6 +22,8 @@ public record Event(
         RUN_STARTED,
         RUN_RESUMED,
         RUN_ENDED,
+        /** The subject is the name of the {@link Step}. */
+        STEP_BEGAN,
         /** The subject of these five is who ordered them: the operator or the guard. */
         PAUSED,
         UNPAUSED,

@@ -20,6 +20,7 @@ public enum Metric implements Labelled {
             Kind.COUNTER, "Due transactions that were never started, because the server was too far behind"),
     TRANSACTION_LATENCY_SECONDS(Kind.LATENCY, "Time from when a transaction was due until it finished", "type"),
     TRANSACTION_SERVICE_SECONDS(Kind.LATENCY, "Time from when a transaction was sent until it finished"),
+    ROWS_WRITTEN(Kind.COUNTER, "Rows that the load has committed, where the workload counts them", "type"),
     ZERO_SECONDS(Kind.COUNTER, "Seconds in which no transaction finished"),
     LONGEST_SILENCE_SECONDS(Kind.GAUGE, "Longest time without a finished transaction, in or up to the last second"),
     CLIENTS_CONNECTED(Kind.GAUGE, "Load connections that are open"),

@@ -33,6 +33,7 @@ public sealed interface Tick extends Input {
      * @param service service times of all types together
      * @param lastError why a transaction last failed, however long ago; empty if none has
      * @param upkeep null for a workload that has none
+     * @param rowsWritten by type of transaction; empty for a workload that does not count them
      */
     record Driven(
             Instant at,
@@ -42,10 +43,24 @@ public sealed interface Tick extends Input {
             Duration longestSilence,
             Clients clients,
             String lastError,
-            @Nullable Upkeep upkeep)
+            @Nullable Upkeep upkeep,
+            Map<String, Long> rowsWritten)
             implements Tick {
         public Driven {
             operations = List.copyOf(operations);
+            rowsWritten = Map.copyOf(rowsWritten);
+        }
+
+        public Driven(
+                Instant at,
+                List<Operation> operations,
+                Latency service,
+                long dropped,
+                Duration longestSilence,
+                Clients clients,
+                String lastError,
+                @Nullable Upkeep upkeep) {
+            this(at, operations, service, dropped, longestSilence, clients, lastError, upkeep, Map.of());
         }
 
         @Override

@@ -80,7 +80,11 @@ public final class SummaryText {
                         + (throughput.nopm() == null
                                 ? ""
                                 : ", " + Cells.number(throughput.nopm()) + " New-Orders a minute"));
-        if (throughput.cv() != null) {
+        Summary.Rows rows = summary.rows();
+        if (rows != null) {
+            line("Rows", Cells.number(rows.written()) + " written, " + Cells.number(rows.perSecond()) + " a second");
+        }
+        if (throughput.cv() != null && summary.steps().isEmpty()) {
             String empty = throughput.zeroSeconds() == 0
                     ? ""
                     : "; " + Words.count(throughput.zeroSeconds(), "second") + " without any";
@@ -220,7 +224,8 @@ public final class SummaryText {
                     Cells.millis(latency.p9999()),
                     Cells.millis(latency.max()));
         }
-        if (!summary.transactionTypes().isEmpty()) {
+        text.append(StepsText.render(summary.steps()));
+        if (!summary.transactionTypes().isEmpty() && summary.steps().isEmpty()) {
             text.append('\n').append(types.render(""));
         }
         Table relations =

@@ -7,6 +7,7 @@ import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Tick;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -15,12 +16,33 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a summary that say what the load, its upkeep and the watching cost. */
+/** The parts of a summary that say what the load did, and what it, its upkeep and the watching cost. */
 record Costs(FrameSum totals) {
     private static final int MOST_WAITS = 10;
 
     /** With fewer, the cost of each would be mostly what the server does when it is idle. */
     private static final int FEWEST_TRANSACTIONS = 100;
+
+    List<Summary.TransactionType> transactionTypes() {
+        return totals.all(Metric.TRANSACTION_ERRORS).keySet().stream()
+                .map(SeriesKey::subject)
+                .map(type -> new Summary.TransactionType(
+                        type,
+                        count(Metric.TRANSACTIONS, type),
+                        count(Metric.TRANSACTIONS, type, Tick.ROLLED_BACK),
+                        count(Metric.TRANSACTION_ERRORS, type),
+                        count(Metric.TRANSACTION_RETRIES, type),
+                        Percentiles.of(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS, type))))
+                .sorted(Comparator.comparingLong(Summary.TransactionType::transactions)
+                        .reversed())
+                .toList();
+    }
+
+    Summary.@Nullable Rows rows() {
+        Long written = totals.total(Metric.ROWS_WRITTEN);
+        Bucket load = totals.get(Metric.THROUGHPUT_TPS.of()).orElse(null);
+        return written == null || load == null ? null : new Summary.Rows(written, written / load.weight());
+    }
 
     Summary.@Nullable Upkeep upkeep() {
         Long transactions = totals.total(Metric.UPKEEP_TRANSACTIONS);
@@ -70,6 +92,10 @@ record Costs(FrameSum totals) {
                         ? null
                         : samplers.stream().mapToDouble(Bucket::mean).sum(),
                 totals.total(Metric.SAMPLING_READ_BYTES));
+    }
+
+    private long count(Metric counter, String... labels) {
+        return requireNonNullElse(totals.total(counter, labels), 0L);
     }
 
     private Optional<Double> sum(SeriesKey counter) {

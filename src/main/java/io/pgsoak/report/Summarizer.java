@@ -2,6 +2,7 @@ package io.pgsoak.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.analysis.forecast.FreezeOutlook;
 import io.pgsoak.config.Terms;
@@ -20,10 +21,10 @@ import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
@@ -66,7 +67,17 @@ public final class Summarizer {
                 totals.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::weight).orElse(0.0);
         Terms terms = Terms.stored(run.setup().configuration());
         Course course = Course.of(archive, terms.window());
-        List<Limit> limits = Limit.check(terms.limits(), totals, course);
+        List<StepReport> steps = StepReport.all(archive);
+        Summary.Throughput throughput = throughput();
+        // Steps differ by design, so the limit is held against the most restless of them.
+        Double variation = steps.isEmpty()
+                ? throughput.cv()
+                : steps.stream()
+                        .map(StepReport::cv)
+                        .filter(Objects::nonNull)
+                        .max(Double::compare)
+                        .orElse(null);
+        List<Limit> limits = Limit.check(terms.limits(), totals, course, variation);
         Freezing freezing = Freezing.of(archive, new FreezeOutlook(course, terms));
         Verdict verdict =
                 Verdict.of(new Verdict.Evidence(run, terms, totals, course, alerts, limits, freezing.count()));
@@ -90,13 +101,15 @@ public final class Summarizer {
                 totals.total(Metric.TRANSACTIONS, NEW_ORDER, Tick.COMMITTED),
                 totals.total(Metric.TRANSACTION_ERRORS),
                 totals.total(Metric.TRANSACTIONS_UNKNOWN),
-                totals.total(Metric.TRANSACTIONS_UNKNOWN) == null ? null : incidents.commitsLost(),
+                totals.total(Metric.TRANSACTIONS_UNKNOWN) == null || !keptLedger(run) ? null : incidents.commitsLost(),
                 totals.total(Metric.TRANSACTION_RETRIES),
                 totals.total(Metric.TRANSACTIONS_DROPPED),
-                throughput(),
+                throughput,
+                costs.rows(),
                 Percentiles.of(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS)),
                 Percentiles.of(totals.latency(Metric.TRANSACTION_SERVICE_SECONDS)),
-                transactionTypes(),
+                costs.transactionTypes(),
+                steps,
                 costs.upkeep(),
                 space.space(),
                 space.relations(),
@@ -121,6 +134,13 @@ public final class Summarizer {
                 alerts.stream().map(AlertView::of).toList());
     }
 
+    /** A manifest that does not say is from a release in which only TPC-C kept one. */
+    private static boolean keptLedger(Run run) {
+        JsonNode own = SummaryCodec.tree(run.setup().manifest()).path("pgsoak");
+        return own.path("ledger")
+                .asBoolean(own.at("/configuration/workload/type").asText("tpcc").equals("tpcc"));
+    }
+
     private Summary.Throughput throughput() {
         Bucket tps = totals.get(Metric.THROUGHPUT_TPS.of()).orElse(null);
         if (tps == null) {
@@ -135,21 +155,6 @@ public final class Summarizer {
                 count(Metric.ZERO_SECONDS),
                 tps.min(),
                 tps.max());
-    }
-
-    private List<Summary.TransactionType> transactionTypes() {
-        return totals.all(Metric.TRANSACTION_ERRORS).keySet().stream()
-                .map(SeriesKey::subject)
-                .map(type -> new Summary.TransactionType(
-                        type,
-                        count(Metric.TRANSACTIONS, type),
-                        count(Metric.TRANSACTIONS, type, Tick.ROLLED_BACK),
-                        count(Metric.TRANSACTION_ERRORS, type),
-                        count(Metric.TRANSACTION_RETRIES, type),
-                        Percentiles.of(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS, type))))
-                .sorted(Comparator.comparingLong(Summary.TransactionType::transactions)
-                        .reversed())
-                .toList();
     }
 
     /** Each thing once, though a resumed run says it again. */

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param seconds of load, without loading and gaps
  * @param newOrders as TPC-C counts them, with those that roll back by design
  * @param unknownOutcomes transactions that were sent but never answered; they are neither done nor errors
- * @param commitsLost those of the acknowledged ones that are known to be gone
+ * @param commitsLost those of the acknowledged ones that are known to be gone; null for a workload that cannot tell
+ * @param rows null unless the workload counts them
+ * @param steps empty for a run whose load is the same throughout
  * @param orders what an operator or the guard did to the run
  * @param latencyMillis from when each transaction was due
  * @param serviceMillis from when each transaction was sent
@@ -45,9 +47,11 @@ public record Summary(
         @Nullable Long retries,
         @Nullable Long dropped,
         Throughput throughput,
+        @Nullable Rows rows,
         Percentiles latencyMillis,
         Percentiles serviceMillis,
         List<TransactionType> transactionTypes,
+        List<StepReport> steps,
         @Nullable Upkeep upkeep,
         Space space,
         List<Relation> relations,
@@ -77,6 +81,9 @@ public record Summary(
             long zeroSeconds,
             @Nullable Double minTps,
             @Nullable Double maxTps) {}
+
+    /** The rows that the load has committed. */
+    public record Rows(long written, double perSecond) {}
 
     /** One type of transaction. */
     public record TransactionType(

@@ -7,6 +7,7 @@ import io.pgsoak.config.Config;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
+import io.pgsoak.load.LoadDriver;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Regime;
@@ -32,6 +33,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.ObjLongConsumer;
 
 /**
  * One unbroken stretch of a run: it connects the driver, the samplers and the controls to the engine, and the engine to
@@ -91,7 +93,15 @@ final class Drive implements AutoCloseable {
         BooleanSupplier stopping =
                 () -> closed || regime.stop() != null || context.stop().isRequested();
         FutureTask<Boolean> ticker = new FutureTask<>(
-                new Ticker(timeline, load.ticks(), first.at(), engine.left(), () -> regime, stopping, this::accept),
+                new Ticker(
+                        timeline,
+                        load.ticks(),
+                        first.at(),
+                        engine.left(),
+                        () -> regime,
+                        stopping,
+                        this::accept,
+                        itinerary(engine)),
                 true);
         Thread thread = new Thread(ticker, "ticker");
         thread.setDaemon(true);
@@ -126,6 +136,17 @@ final class Drive implements AutoCloseable {
         sampling.close();
         load.ticks().close();
         context.observers().forEach(Observer::loadEnded);
+    }
+
+    private ObjLongConsumer<Instant> itinerary(Engine engine) {
+        LoadDriver driver = load.driver().orElse(null);
+        if (driver == null) {
+            return (second, done) -> {};
+        }
+        return new Itinerary(driver, engine.step().orElse(null), engine.status().elapsed(), engine.left(), began -> {
+            accept(began);
+            sampling.sampleNow();
+        })::before;
     }
 
     private Event carryOut(Command command, Engine engine, Journal journal) {

@@ -49,7 +49,8 @@ final class Load implements AutoCloseable {
     }
 
     /** Loads the data if there is a workload and it is absent. Watching creates nothing. */
-    static Load prepare(Config config, Database database, Dataset.Progress progress) throws InterruptedException {
+    static Load prepare(Config config, Database database, boolean resuming, Dataset.Progress progress)
+            throws InterruptedException {
         Workload workload = Workloads.of(config).orElse(null);
         if (workload == null) {
             return new Load(config, new ForeignLoad(), Optional.empty());
@@ -59,6 +60,9 @@ final class Load implements AutoCloseable {
         Dataset.Ready data = dataset.prepare(seed, progress);
         if (!data.loadedNow()) {
             LOG.info("Using the data that is already loaded: {}.", workload.size());
+            if (!resuming) {
+                dataset.reset();
+            }
         }
         LoadDriver driver =
                 new LoadDriver(database, workload.mix(data.seed(), config.load().clients()), config.load(), seed);
@@ -108,6 +112,10 @@ final class Load implements AutoCloseable {
         });
     }
 
+    Optional<LoadDriver> driver() {
+        return own.map(Own::driver);
+    }
+
     Optional<Dataset> dataset() {
         return own.map(Own::dataset);
     }
@@ -130,6 +138,7 @@ final class Load implements AutoCloseable {
                 .put("version", Load.class.getPackage().getImplementationVersion())
                 .put("seed", own.map(Own::seed).orElse(null))
                 .put("dataSeed", own.map(load -> load.data.seed()).orElse(null))
+                .put("ledger", own.filter(load -> load.driver.ledger().isKept()).isPresent())
                 .set("configuration", config.masked());
         return manifest;
     }

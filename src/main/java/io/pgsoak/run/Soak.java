@@ -134,8 +134,8 @@ public final class Soak {
                         resumed != null);
             }
             whenReached.run();
-            try (Load load = stop.unlessRequested(
-                    () -> target.explaining(() -> Load.prepare(config, target.database(), context.progress())))) {
+            try (Load load = stop.unlessRequested(() -> target.explaining(
+                    () -> Load.prepare(config, target.database(), resumed != null, context.progress())))) {
                 return Conclusion.report(context, execute(target, load));
             }
         }

@@ -54,8 +54,7 @@ public final class Target implements AutoCloseable {
                 forRun && Tuning.isShort(config.load().duration()),
                 clients
                         + Workloads.of(config)
-                                .map(workload ->
-                                        workload.mix(0, clients).upkeep().size())
+                                .map(workload -> workload.mix(0, clients).moreConnections())
                                 .orElse(0),
                 config.target().settings());
         PrivateServer server =

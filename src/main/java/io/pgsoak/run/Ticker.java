@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +35,13 @@ final class Ticker implements Runnable {
     private final Supplier<Regime> regime;
     private final BooleanSupplier stopping;
     private final Consumer<Input> sink;
+    private final ObjLongConsumer<Instant> beforeSecond;
 
-    /** Runs for the given time, or for ever if that is null, unless it is stopped. */
+    /**
+     * Runs for the given time, or for ever if that is null, unless it is stopped.
+     *
+     * @param beforeSecond hears of each second that begins, and how many are done
+     */
     Ticker(
             Timeline timeline,
             TickSource driver,
@@ -43,7 +49,8 @@ final class Ticker implements Runnable {
             @Nullable Duration length,
             Supplier<Regime> regime,
             BooleanSupplier stopping,
-            Consumer<Input> sink) {
+            Consumer<Input> sink,
+            ObjLongConsumer<Instant> beforeSecond) {
         this.timeline = timeline;
         this.driver = driver;
         this.start = start;
@@ -51,6 +58,7 @@ final class Ticker implements Runnable {
         this.regime = regime;
         this.stopping = stopping;
         this.sink = sink;
+        this.beforeSecond = beforeSecond;
     }
 
     @Override
@@ -58,6 +66,7 @@ final class Ticker implements Runnable {
         Instant second = start;
         Regime ordered = regime.get();
         driver.steer(ordered);
+        beforeSecond.accept(start, 0);
         driver.start(timeline.nanoTimeAt(start));
         for (long done = 1; ; done++) {
             if (ordered.isPaused()) {
@@ -91,6 +100,7 @@ final class Ticker implements Runnable {
             driver.steer(ordered);
             pass(driver.tick(second));
             second = followClock(present);
+            beforeSecond.accept(second, done);
         }
     }
 

@@ -10,6 +10,7 @@ import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ public final class Sampling implements AutoCloseable {
     private final Supplier<Probe> newProbe;
     private final Map<Thread, Probe> probes = new ConcurrentHashMap<>();
     private final Map<SamplerJob, ScheduledExecutorService> jobs = new LinkedHashMap<>();
+    private final List<SamplerJob> regular = new ArrayList<>();
     private final ScheduledExecutorService shared;
     private volatile boolean timersRun = true;
 
@@ -64,6 +66,9 @@ public final class Sampling implements AutoCloseable {
                     sink.accept(input);
                 }
             });
+            if (!sampler.runsAlone() && sampler.every(interval).equals(interval)) {
+                regular.add(job);
+            }
             jobs.put(job, sampler.runsAlone() ? executor(1, "sampler-" + sampler.name()) : shared);
         }
     }
@@ -110,6 +115,11 @@ public final class Sampling implements AutoCloseable {
         } catch (ExecutionException e) {
             throw Failures.explain("Cannot read the server", e);
         }
+    }
+
+    /** Has the server's counters read out of turn, so that what follows can be told from what went before. It does not wait. */
+    public void sampleNow() {
+        regular.forEach(job -> shared.execute(() -> job.sample(probe())));
     }
 
     /** Starts the timers. */

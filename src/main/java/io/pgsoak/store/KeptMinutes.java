@@ -1,8 +1,10 @@
 package io.pgsoak.store;
 
 import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Excerpt;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
@@ -15,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The table {@code kept_minutes}: where the seconds around alerts and stalls do not expire. Each day has an allowance, so
+ * The table {@code kept_minutes}: where the seconds around alerts, stalls and the beginnings of steps do not expire. Each day has an allowance, so
  * that a server that stalls all the time cannot defeat expiry, nor one bad day use up that of the next.
  */
 final class KeptMinutes {
@@ -27,7 +29,8 @@ final class KeptMinutes {
 
     private enum Reason implements Labelled {
         ALERT(180, 60, 90),
-        STALL(30, 30, 30);
+        STALL(30, 30, 30),
+        STEP(0, (int) Excerpt.REACH.toSeconds(), 60);
 
         private final int secondsBefore;
         private final int secondsAfter;
@@ -45,6 +48,12 @@ final class KeptMinutes {
     static void note(Handle handle, String runId, AlertChange change) {
         if (change.isNews()) {
             keep(handle, runId, change.at(), Reason.ALERT);
+        }
+    }
+
+    static void note(Handle handle, String runId, Event event) {
+        if (event.kind() == Event.Kind.STEP_BEGAN) {
+            keep(handle, runId, event.at(), Reason.STEP);
         }
     }
 

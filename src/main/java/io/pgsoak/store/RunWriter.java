@@ -55,7 +55,10 @@ public final class RunWriter implements AutoCloseable {
                     outbox.record(handle, runId, change);
                     KeptMinutes.note(handle, runId, change);
                 }
-                output.events().forEach(event -> EventRows.insert(handle, runId, event));
+                for (Event event : output.events()) {
+                    EventRows.insert(handle, runId, event);
+                    KeptMinutes.note(handle, runId, event);
+                }
             }
         });
         outbox.written(

@@ -33,7 +33,8 @@ class TickerTest {
                         Duration.ofSeconds(3),
                         () -> Regime.initial(null),
                         () -> false,
-                        inputs::add)
+                        inputs::add,
+                        (second, done) -> {})
                 .run();
 
         List<Event> events = inputs.stream()

@@ -14,6 +14,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.Sample;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.fact.Fact;
@@ -137,6 +138,13 @@ public final class Simulation implements AutoCloseable {
 
     public Simulation order(Command command) {
         writer.append(List.of(engine.advance(List.of(command.toEvent(engine.regime(), now())))));
+        return this;
+    }
+
+    public Simulation begin(String name, boolean chore, Step.Pace pace) {
+        int number = engine.step().map(Step::number).orElse(0) + 1;
+        Step step = new Step(number, name, now(), engine.status().elapsed().toSeconds(), null, chore, pace);
+        writer.append(List.of(engine.advance(List.of(step.toEvent(name)))));
         return this;
     }
 

@@ -95,6 +95,11 @@ public final class CheckpointStall implements Detector {
     @Override
     public List<Finding> judge(Scene scene) {
         Tick tick = scene.tick();
+        if (scene.isBetweenLoads()) {
+            // A checkpoint cannot be held against a time with another load.
+            present = new Cycle();
+            return standing;
+        }
         boolean syncing = isIn(scene, "sync");
         boolean writing = isIn(scene, "write");
         boolean idle = isIn(scene, "idle");

@@ -11,6 +11,8 @@ import io.pgsoak.history.Course;
 import io.pgsoak.history.Series;
 import io.pgsoak.history.Stretch;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Step;
+import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
@@ -18,6 +20,7 @@ import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The server does not get through the fixed rate. A stall whose backlog it makes up is not that. */
@@ -34,6 +37,47 @@ public final class RateNotMet implements Detector {
 
     @Override
     public List<Finding> judge(Scene scene) {
+        return scene.course()
+                .step()
+                .map(Step::pace)
+                .flatMap(pace -> behind(scene, pace))
+                .orElseGet(() -> ofClients(scene));
+    }
+
+    /** The paced writers of a step have a rate of their own. Empty if they keep it. */
+    private Optional<List<Finding>> behind(Scene scene, Step.Pace pace) {
+        Duration window = scene.window();
+        if (!scene.covers(window) || scene.isInterrupted() || scene.hadOutage(window)) {
+            return Optional.of(List.of());
+        }
+        Duration half = Duration.ofSeconds(window.toSeconds() / 2);
+        Instant from = scene.ago(half.multipliedBy(2));
+        double due = pace.transactionsPerSecond() * (double) half.toSeconds();
+        Series done = scene.series(Metric.TRANSACTIONS.of(pace.type(), Tick.COMMITTED));
+        double early = due - done.sum(from, scene.ago(half));
+        double late = due - done.sum(scene.ago(half), scene.now());
+        if (late < allowed(scene, due) / 2) {
+            return Optional.empty();
+        }
+        if (Math.min(early, late) < allowed(scene, due)) {
+            return Optional.of(List.of());
+        }
+        return Optional.of(List.of(Explanation.unknown(
+                        "",
+                        "The server cannot write that fast beside this load. Lower the step's rate, or use fewer clients.")
+                .of(
+                        Scene.WORKLOAD,
+                        Severity.PROBLEM,
+                        Words.number(pace.rowsPerSecond() * (1 - (early + late) / (2 * due))) + " of "
+                                + Words.number(pace.rowsPerSecond()) + " rows a second were written by " + pace.type()
+                                + " over " + Words.duration(window) + ".")));
+    }
+
+    private static double allowed(Scene scene, double due) {
+        return Doubles.max(FEWEST_MISSED, 3 * Math.sqrt(due), scene.thresholds().shortfall() * due);
+    }
+
+    private List<Finding> ofClients(Scene scene) {
         Double rate = scene.rate();
         Duration window = scene.window();
         if (rate == null) {
@@ -51,8 +95,7 @@ public final class RateNotMet implements Detector {
         // What is still due when a run ends is dropped too, so only drops in both halves mean that the backlog is full.
         Series drops = scene.series(Metric.TRANSACTIONS_DROPPED.of());
         double dropped = Math.min(drops.sum(from, scene.ago(half)), drops.sum(scene.ago(half), scene.now()));
-        double allowed = Doubles.max(
-                FEWEST_MISSED, 3 * Math.sqrt(due), scene.thresholds().shortfall() * due);
+        double allowed = allowed(scene, due);
         // However small a shortfall is, it fills the backlog in the end, and then transactions are dropped.
         boolean dropping = dropped >= FEWEST_MISSED && late > 0 && early > 0;
         if (late < allowed / 2 && dropped == 0) {

@@ -50,6 +50,13 @@ public final class ThroughputStall implements Detector {
     @Override
     public List<Finding> judge(Scene scene) {
         Tick tick = scene.tick();
+        if (scene.isBetweenLoads()) {
+            // What was usual says nothing about the next step.
+            goodSeconds = 0;
+            usual = 0;
+            endStall();
+            return tick.transactions() > 0 ? scene.allClear(name()) : List.of();
+        }
         if (!tick.at().equals(next)
                 && !(tick instanceof Tick.Counted)
                 && !scene.alerts().isFiring(name())) {

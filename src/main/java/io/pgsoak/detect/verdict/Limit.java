@@ -11,7 +11,6 @@ import io.pgsoak.model.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +29,8 @@ public record Limit(
         String text) {
     private static final double SHORTEST_GROWTH_SECONDS = 20;
 
-    /** Those that are set. */
-    public static List<Limit> check(Limits limits, FrameSum totals, Course course) {
+    /** Those that are set. Takes the variation of throughput, if that is known. */
+    public static List<Limit> check(Limits limits, FrameSum totals, Course course, @Nullable Double variation) {
         List<Limit> checked = new ArrayList<>();
         Optional<Bucket> throughput = totals.get(Metric.THROUGHPUT_TPS.of());
         if (limits.maxP99() != null) {
@@ -52,11 +51,7 @@ public record Limit(
                     tps -> Words.number(tps) + " tps"));
         }
         if (limits.maxVariation() != null) {
-            Double variation = throughput
-                    .map(Bucket::variation)
-                    .filter(OptionalDouble::isPresent)
-                    .map(OptionalDouble::getAsDouble)
-                    .orElse(null);
+
             checked.add(of(
                     "maxVariation", "The variation of throughput", limits.maxVariation(), variation, Words::percent));
         }

@@ -94,7 +94,9 @@ public record Verdict(
         double atThisRate = (double) elapsed.toSeconds() - evidence.course().rateSince();
         if (atThisRate < (double) Cycles.SHORTEST.toSeconds()) {
             return tooShort(
-                    "No problem stands, but the last rate was held for only " + Words.seconds(atThisRate) + ".",
+                    "No problem stands, but the last "
+                            + (evidence.course().step().isPresent() ? "step" : "rate") + " was held for only "
+                            + Words.seconds(atThisRate) + ".",
                     Cycles.SHORTEST.plusSeconds((long) evidence.course().rateSince()),
                     "settle it.");
         }

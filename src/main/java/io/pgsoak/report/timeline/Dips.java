@@ -1,5 +1,8 @@
 package io.pgsoak.report.timeline;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import io.pgsoak.detect.throughput.ThroughputStall;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
@@ -8,6 +11,7 @@ import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.alert.AlertName;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,6 +31,7 @@ final class Dips implements Consumer<Frame> {
     private static final int MOST_EVENTS = 10_000;
 
     private final NavigableSet<Instant> rateChanges = new TreeSet<>();
+    private final RangeSet<Instant> chores = TreeRangeSet.create();
     private final List<Event> outages = new ArrayList<>();
     private final List<Dip> dips = new ArrayList<>();
     /** Times at which sessions are known to have been kept waiting. */
@@ -51,6 +56,13 @@ final class Dips implements Consumer<Frame> {
                 rateChanges.add(event.at());
             }
         }
+        for (Step step : archive.steps()) {
+            rateChanges.add(step.at());
+            chores.remove(Range.atLeast(step.at()));
+            if (step.chore()) {
+                chores.add(Range.atLeast(step.at()));
+            }
+        }
         archive.events(Set.of(Event.Kind.BLOCKING), from, to, MOST_EVENTS).forEach(event -> waits.add(event.at()));
         archive.alerts().stream()
                 .filter(alert -> alert.name() == AlertName.THROUGHPUT_STALL)
@@ -73,8 +85,8 @@ final class Dips implements Consumer<Frame> {
         }
         watched = !frame.values().containsKey(Metric.LONGEST_SILENCE_SECONDS.of());
         Instant end = frame.start().plus(frame.resolution().length());
-        boolean steered =
-                !rateChanges.subSet(frame.start().minusSeconds(1), end).isEmpty();
+        boolean steered = chores.contains(frame.start())
+                || !rateChanges.subSet(frame.start().minusSeconds(1), end).isEmpty();
         double expected = frame.resolution() == Resolution.RAW ? usual : Math.max(usual, tps.mean());
         double silence = figure(frame, Metric.LONGEST_SILENCE_SECONDS, Bucket::max);
         if (!steered && (silence >= 1 || tps.min() < ThroughputStall.STALLED_SHARE * expected)) {

@@ -66,11 +66,13 @@ export function figures(summary) {
         : `${number(throughput.nopm)} New-Orders a minute`,
       "tps",
     ),
-    tile(
-      "Variation",
-      percent(throughput.cv),
-      throughput.minTps != null && `${number(throughput.minTps)} to ${number(throughput.maxTps)} tps`,
-    ),
+    summary.steps.length > 0
+      ? tile("Variation", percent(Math.max(0, ...summary.steps.map((step) => step.cv))), "in the step that varied most")
+      : tile(
+          "Variation",
+          percent(throughput.cv),
+          throughput.minTps != null && `${number(throughput.minTps)} to ${number(throughput.maxTps)} tps`,
+        ),
     tile(
       "Latency, p99",
       millis(latencyMillis.p99),

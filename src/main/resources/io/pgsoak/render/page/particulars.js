@@ -26,6 +26,53 @@ export function orders(summary, reveal) {
   ];
 }
 
+/** Each step by itself: its load, the latency of each operation in it, and what it cost. */
+export function steps(summary) {
+  const step = { title: "Step", cell: (row) => row.name };
+  const figure = (title, cell) => ({ title, numeric: true, cell });
+  const load = [
+    step,
+    figure("Time", (row) => duration(row.seconds)),
+    figure("Operations a second", (row) => number(row.operationsPerSecond)),
+    figure("Rows a second", (row) => number(row.rows?.perSecond)),
+    figure("Paced", (row) => number(row.pace?.achievedRowsPerSecond)),
+    figure("Wanted", (row) => number(row.pace?.wantedRowsPerSecond)),
+    figure("Tables", (row) => bytes(row.sizes.tableBytes)),
+    figure("Indexes", (row) => bytes(row.sizes.indexBytes)),
+    figure("Database", (row) => bytes(row.sizes.databaseBytes)),
+    figure("WAL", (row) => bytes(row.cost.walBytes)),
+  ];
+  const latency = [
+    step,
+    { title: "Operation", cell: (row) => row.type },
+    figure("Done", (row) => number(row.transactions)),
+    figure("Failed", (row) => number(row.errors)),
+    ...["p50", "p99", "max"].map((key) => figure(key, (row) => millis(row.latencyMillis[key]))),
+  ];
+  const operations = summary.steps.flatMap(({ name, transactionTypes, upkeep }) =>
+    [...transactionTypes, ...(upkeep?.transactions > 0 ? [{ ...upkeep, type: "upkeep" }] : [])].map((operation) => ({
+      ...operation,
+      name,
+    })),
+  );
+  const cost = [
+    step,
+    figure("CPU each", ({ perOperation: { serverCpuMicros: cpu } }) => millis(cpu == null ? null : cpu / 1000)),
+    figure("WAL each", (row) => bytes(row.perOperation.walBytes)),
+    figure("Read each", (row) => bytes(row.perOperation.diskReadBytes)),
+    figure("Written each", (row) => bytes(row.perOperation.diskWriteBytes)),
+    ...["checkpointer", "bgwriter", "backend"].map((by) =>
+      figure(`Buffers by ${by}`, (row) => number(row.buffers.written[by])),
+    ),
+  ];
+  return [
+    el("h2", "Steps"),
+    table("Steps", load, summary.steps),
+    table("Latency in each step", latency, operations),
+    table("Cost of each step", cost, summary.steps),
+  ];
+}
+
 export function transactions(summary) {
   const latency = (title, key) => ({ title, numeric: true, cell: (row) => millis(row.latencyMillis[key]) });
   const amount = (title, key) => ({ title, numeric: true, cell: (row) => number(row[key]) });
@@ -49,6 +96,10 @@ export function transactions(summary) {
     el(
       "dl.facts",
       row("In all", number(summary.transactions)),
+      row(
+        "Rows",
+        summary.rows && `${number(summary.rows.written)} written, ${number(summary.rows.perSecond)} a second`,
+      ),
       row("Never started", summary.dropped > 0 && `${number(summary.dropped)}, because the server was too far behind`),
       row("Unknown outcome", summary.unknownOutcomes > 0 && number(summary.unknownOutcomes)),
       row("Commits lost", summary.commitsLost > 0 && number(summary.commitsLost)),

@@ -4,7 +4,7 @@ import { controls, startButton } from "./controls.js";
 import { el, update } from "./dom.js";
 import { findings } from "./findings.js";
 import { figures, forecasts, verdict } from "./overview.js";
-import { manifest, orders, transactions } from "./particulars.js";
+import { manifest, orders, steps, transactions } from "./particulars.js";
 import { Relations } from "./relations.js";
 import { Timeline } from "./timeline.js";
 import { epoch, phrase } from "./words.js";
@@ -69,6 +69,7 @@ export class RunView {
       figures: el("dl.figures"),
       findings: card("findings"),
       forecasts: card("forecasts"),
+      steps: card("steps"),
       orders: card("orders"),
       transactions: card("transactions"),
       manifest: card("manifest"),
@@ -78,6 +79,7 @@ export class RunView {
       el("section.card.verdict", { id: "verdict" }, el(".top", parts.verdict, parts.controls), parts.figures),
       el(".pair", parts.findings, parts.forecasts),
       this.timeline.node,
+      parts.steps,
       parts.orders,
       this.relations.node,
       el(".pair", parts.transactions, parts.manifest),
@@ -94,6 +96,8 @@ export class RunView {
     document.title = `${phrase(summary.verdict)} · ${summary.id} · pgsoak`;
     parts.verdict.closest("section").dataset.verdict = summary.verdict;
     update(parts.verdict, verdict(summary, source.isLive));
+    parts.steps.hidden = summary.steps.length === 0;
+    update(parts.steps, steps(summary));
     parts.orders.hidden = summary.orders.length === 0;
     update(
       parts.orders,
