@@ -29,7 +29,7 @@ target:
     settings:
 
 workload:
-  # tpcc, pgbench, or none to watch load that comes from elsewhere.
+  # tpcc, pgbench, insert, ingest, or none to watch load that comes from elsewhere.
   type: tpcc
   # For tpcc: about 100 MB each.
   warehouses: 2
@@ -88,6 +88,31 @@ workload:
     orderStatus: 4
     delivery: 4
     stockLevel: 4
+  # For type insert: see docs/insert.md.
+  insert:
+    tables: 1
+    # The load ends at this many rows in all, if its time is not up first.
+    rows: 10000000
+    # Rows in each transaction.
+    batchRows: 50
+    # A step of queries for each: the rows that are inserted beside them, a second for each client.
+    rates: [100, 500, 1000]
+    # Whether old rows are deleted as new ones arrive, once the indexes are built.
+    deletes: false
+    # The steps share the duration evenly, but only the index build and the last one take longer than this.
+    longestStep: 10m
+  # For type ingest: see docs/ingest.md.
+  ingest:
+    # How old rows go: drop their partition, or delete them.
+    method: drop
+    retention: 1m
+    # The time that a partition holds. Unset: a quarter of the retention.
+    partitionSpan:
+    # Rows in each COPY.
+    batchRows: 1000
+    devices: 10000
+    # The length of each row's text.
+    payloadBytes: 32
   # Gives the same rows and the same input for each client every time. Unset, each run draws its own.
   seed:
 

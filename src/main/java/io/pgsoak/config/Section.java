@@ -123,6 +123,26 @@ public final class Section {
         return list.valueStream().map(JsonNode::asText).toList();
     }
 
+    /** A list of whole numbers. A single one is a list of one. */
+    public List<Long> wholes(String key, int mostItems, long least, long most) {
+        if (!(node.get(key) instanceof ArrayNode list)) {
+            return has(key) ? List.of(whole(key, least, most)) : List.of();
+        }
+        List<Long> numbers = list.valueStream()
+                .map(item -> item.asText().strip())
+                .filter(item -> item.matches("[0-9]{1,18}"))
+                .map(Long::valueOf)
+                .filter(number -> number >= least && number <= most)
+                .toList();
+        if (numbers.size() < list.size() || list.size() > mostItems) {
+            throw SoakException.badInput(
+                    Words.oneLine(prefix + key) + " cannot be " + Words.quote(Secrets.mask(list.toString())) + ".",
+                    "It must be a list of up to " + mostItems + " whole numbers from " + least + " to " + most + ".");
+        }
+        numbers.forEach(node.putArray(key)::add);
+        return numbers;
+    }
+
     public Duration duration(String key, Duration least, Duration most) {
         return Durations.parse(text(key))
                 .filter(value -> value.compareTo(least) >= 0 && value.compareTo(most) <= 0)

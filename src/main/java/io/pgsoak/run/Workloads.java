@@ -7,6 +7,8 @@ import io.pgsoak.config.LoadConfig;
 import io.pgsoak.config.Section;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.ingest.Ingest;
+import io.pgsoak.workload.insert.Insert;
 import io.pgsoak.workload.pgbench.PgbenchWorkload;
 import io.pgsoak.workload.tpcc.Tpcc;
 import java.security.SecureRandom;
@@ -17,8 +19,15 @@ import java.util.function.BiFunction;
 
 /** Every kind of workload, by its {@code workload.type}. */
 public final class Workloads {
-    private static final Map<String, BiFunction<Section, String, Workload>> BY_TYPE =
-            Map.of(Tpcc.TYPE, Tpcc::new, PgbenchWorkload.TYPE, PgbenchWorkload::new);
+    private static final Map<String, BiFunction<Section, String, Workload>> BY_TYPE = Map.of(
+            Tpcc.TYPE,
+            Tpcc::new,
+            PgbenchWorkload.TYPE,
+            PgbenchWorkload::new,
+            Insert.TYPE,
+            Insert::new,
+            Ingest.TYPE,
+            Ingest::new);
 
     private Workloads() {}
 

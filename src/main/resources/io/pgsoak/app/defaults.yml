@@ -41,6 +41,20 @@ workload:
     orderStatus: 4
     delivery: 4
     stockLevel: 4
+  insert:
+    tables: 1
+    rows: 10000000
+    batchRows: 50
+    rates: [100, 500, 1000]
+    deletes: false
+    longestStep: 10m
+  ingest:
+    method: drop
+    retention: 1m
+    partitionSpan:
+    batchRows: 1000
+    devices: 10000
+    payloadBytes: 32
   seed:
 sampling:
   interval: 5s

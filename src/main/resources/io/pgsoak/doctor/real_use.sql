@@ -8,5 +8,6 @@ FROM (SELECT count(*) AS sessions, min(coalesce(nullif(application_name, ''), us
       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
       WHERE relkind = 'r' AND relpersistence <> 't' AND nspname NOT IN ('pg_catalog', 'information_schema')
           AND (reltuples > 0 OR pg_stat_get_live_tuples(c.oid) > 0)
-          AND NOT EXISTS (SELECT FROM pg_description d WHERE d.objoid = c.oid AND d.description LIKE 'Created by pgsoak%')
+          AND NOT EXISTS (SELECT FROM pg_description d WHERE d.objoid = coalesce(pg_partition_root(c.oid), c.oid)
+                          AND d.description LIKE 'Created by pgsoak%')
           AND NOT EXISTS (SELECT FROM pg_depend d WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND deptype = 'e')) tables

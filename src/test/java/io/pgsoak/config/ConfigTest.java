@@ -80,7 +80,7 @@ class ConfigTest {
             workload.duration=10                     | a duration with its unit
             workload.duration=1.5s                   | a whole number of seconds
             workload.duration=99999999d              | workload.duration cannot be
-            workload.type=tpch                       | It must be pgbench, tpcc or none
+            workload.type=tpch                       | It must be ingest, insert, pgbench, tpcc or none
             workload.homeWarehouse=x                 | auto or fixed or roaming
             workload.weights.payment=-1              | workload.weights.payment cannot be '-1'
             workload=3                               | It must be a group of keys

@@ -1,0 +1,63 @@
+package io.pgsoak.workload.ingest;
+
+import io.pgsoak.load.Ledger;
+import io.pgsoak.load.Mix;
+import io.pgsoak.load.Terminal;
+import io.pgsoak.model.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The writers of a run, and its one keeper of the retention period. */
+final class IngestMix implements Mix {
+    private static final String COPY = "copy";
+
+    private final IngestConfig config;
+    private final String schema;
+    private final Partitions partitions;
+    private final Ledger ledger = Ledger.none();
+    private final AtomicLong written = new AtomicLong();
+    private final AtomicLong expired = new AtomicLong();
+
+    IngestMix(IngestConfig config, String schema) {
+        this.config = config;
+        this.schema = schema;
+        this.partitions = new Partitions(config, schema);
+    }
+
+    @Override
+    public List<String> types() {
+        return List.of(COPY);
+    }
+
+    @Override
+    public Terminal terminal(int client, SplittableRandom random) {
+        return new CopyTerminal(config, schema + "." + Ingest.TABLE, partitions, random, written);
+    }
+
+    @Override
+    public List<Terminal> upkeep() {
+        return List.of(new RetentionTerminal(config, schema, partitions, expired));
+    }
+
+    @Override
+    public Map<String, Long> takeRowsWritten() {
+        return Map.of(COPY, written.getAndSet(0));
+    }
+
+    @Override
+    public Map<String, Long> takeUpkeepRows() {
+        return Map.of(Ingest.TABLE, expired.getAndSet(0));
+    }
+
+    @Override
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    @Override
+    public String describe(Ledger.Loss loss) {
+        return Words.count(loss.commits(), "commit");
+    }
+}

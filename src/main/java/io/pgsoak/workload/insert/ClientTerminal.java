@@ -1,0 +1,97 @@
+package io.pgsoak.workload.insert;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.load.Terminal;
+import io.pgsoak.workload.Workload;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A client, which does what the present step asks of it, or the paced writer beside one, which only inserts. */
+final class ClientTerminal implements Terminal {
+    private static final List<Index> INDEXES = List.of(Index.values());
+
+    private final List<Table> tables;
+    private final int clients;
+    private final boolean paced;
+    private final Batch batch;
+    private final Progress progress;
+    private final SplittableRandom random;
+    private @Nullable Connection connection;
+    private Operation operation = Operation.INSERT;
+    private int table;
+
+    /** Kept through failures, since no other client will take it. */
+    private @Nullable String build;
+
+    ClientTerminal(
+            List<Table> tables,
+            int client,
+            int clients,
+            boolean paced,
+            Batch batch,
+            Progress progress,
+            SplittableRandom random) {
+        this.tables = tables;
+        this.table = client;
+        this.clients = clients;
+        this.paced = paced;
+        this.batch = batch;
+        this.progress = progress;
+        this.random = random;
+    }
+
+    @Override
+    public void attach(Connection opened) {
+        connection = opened;
+    }
+
+    @Override
+    public int next() {
+        // With as many tables as clients each keeps to its own. With more, none is left out.
+        table = (table + clients) % tables.size();
+        operation = paced
+                ? Operation.PACED_INSERT
+                : switch (progress.step()) {
+                    case Progress.LOAD, Progress.INSERT -> Operation.INSERT;
+                    case Progress.INDEX -> Operation.CREATE_INDEX;
+                    default -> Operation.QUERY;
+                };
+        if (operation == Operation.CREATE_INDEX) {
+            build = build == null ? progress.takeBuild() : build;
+            if (build == null) {
+                return NOTHING;
+            }
+        } else if (operation != Operation.QUERY) {
+            batch.draw(random);
+        }
+        return Operation.ALL.indexOf(operation);
+    }
+
+    @Override
+    public Outcome execute() throws SQLException {
+        Connection open = requireNonNull(connection);
+        switch (operation) {
+            case INSERT, PACED_INSERT -> progress.inserted(operation, table, batch.insert(open, tables.get(table)));
+            case CREATE_INDEX -> {
+                Workload.Work.of(requireNonNull(build)).run(open);
+                build = null;
+                progress.built();
+            }
+            case QUERY -> query(open);
+        }
+        return Outcome.COMMITTED;
+    }
+
+    private void query(Connection open) throws SQLException {
+        Index index = INDEXES.get(random.nextInt(INDEXES.size()));
+        try (PreparedStatement query = open.prepareStatement(index.query(tables.get(table)))) {
+            query.setInt(1, random.nextInt(index.values));
+            query.execute();
+        }
+    }
+}

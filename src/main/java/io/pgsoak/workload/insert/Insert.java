@@ -1,0 +1,129 @@
+package io.pgsoak.workload.insert;
+
+import io.pgsoak.config.Section;
+import io.pgsoak.load.Mix;
+import io.pgsoak.model.Words;
+import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.Script;
+import io.pgsoak.workload.Workload;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A workload after Mark Callaghan's Insert Benchmark. Loading and indexing are steps of the run, so its data is empty tables. */
+public final class Insert implements Workload {
+    public static final String TYPE = "insert";
+
+    private static final String SEQUENCE = "purchases_batch";
+    private static final int SLICE_ROWS = 5000;
+
+    private final InsertConfig config;
+    private final String schema;
+    private final String sequence;
+    private final List<Table> tables;
+
+    public Insert(Section workload, String schema) {
+        this.config = InsertConfig.read(workload.section(TYPE));
+        this.schema = schema;
+        this.sequence = Sql.identifier(schema) + "." + SEQUENCE;
+        this.tables = IntStream.rangeClosed(1, config.tables())
+                .mapToObj(number -> Table.numbered(schema, number))
+                .toList();
+    }
+
+    @Override
+    public String type() {
+        return TYPE;
+    }
+
+    @Override
+    public String size() {
+        return Words.count(config.tables(), "table");
+    }
+
+    @Override
+    public Bulk bulk() {
+        return new Bulk(0, 0, "");
+    }
+
+    @Override
+    public String describe() {
+        return "Insert Benchmark, " + size() + ", batches of " + Words.count(config.batchRows(), "row")
+                + (config.deletes() ? ", with deletes" : "");
+    }
+
+    @Override
+    public Map<String, String> tables() {
+        Map<String, String> statements = new LinkedHashMap<>();
+        tables.forEach(table -> statements.put(table.name(), table.create()));
+        Table first = tables.get(0);
+        statements.merge(
+                first.name(),
+                "; CREATE SEQUENCE " + sequence + " OWNED BY " + first.reference() + ".transactionid",
+                String::concat);
+        return statements;
+    }
+
+    @Override
+    public List<Step> rows(long seed) {
+        return List.of();
+    }
+
+    @Override
+    public Map<String, String> indexes() {
+        return Map.of();
+    }
+
+    @Override
+    public Map<String, String> routines() {
+        return Map.of();
+    }
+
+    @Override
+    public Optional<Work> reset() {
+        List<String> statements = new ArrayList<>();
+        for (Table table : tables) {
+            for (Index index : Index.values()) {
+                statements.add("DROP INDEX IF EXISTS " + Sql.identifier(schema) + "." + index.name(table));
+            }
+            statements.add("TRUNCATE " + table.reference() + " RESTART IDENTITY");
+        }
+        return Optional.of(Work.of(String.join("; ", statements)));
+    }
+
+    @Override
+    public List<Condition> conditions() {
+        return conditions(tables.stream()
+                .map(table -> "TABLE " + table.reference())
+                .collect(Collectors.joining(" UNION ALL ", "(", ")")));
+    }
+
+    /** Whole batches of one table, from a place that moves through it by the golden ratio. */
+    @Override
+    public List<Condition> slice(long turn) {
+        String table = tables.get(Math.floorMod(turn, tables.size())).reference();
+        long permille = Math.floorMod(turn / tables.size() * 617, 1000);
+        String from = "(SELECT (min(transactionid) + (max(transactionid) - min(transactionid)) / 1000 * " + permille
+                + ") / " + InsertConfig.KEYS_A_BATCH + " * " + InsertConfig.KEYS_A_BATCH + " FROM " + table + ")";
+        long batches = (long) Math.max(1, SLICE_ROWS / config.batchRows()) * tables.size();
+        return conditions("(SELECT * FROM " + table + " WHERE transactionid >= " + from + " AND transactionid < " + from
+                + " + " + batches * InsertConfig.KEYS_A_BATCH + ")");
+    }
+
+    @Override
+    public Mix mix(long dataSeed, int clients) {
+        // The name is a parameter there, and regclass knows no Unicode escapes.
+        return new InsertMix(config, tables, '"' + schema.replace("\"", "\"\"") + "\"." + SEQUENCE, clients);
+    }
+
+    private List<Condition> conditions(String purchases) {
+        return Script.entries(Insert.class, "conditions.sql", schema).stream()
+                .map(entry -> new Condition(
+                        entry.name(), entry.description(), entry.sql().replace(":purchases", purchases), false))
+                .toList();
+    }
+}

@@ -1,0 +1,111 @@
+package io.pgsoak.workload.insert;
+
+import io.pgsoak.load.Ledger;
+import io.pgsoak.load.Mix;
+import io.pgsoak.load.Stage;
+import io.pgsoak.load.Terminal;
+import io.pgsoak.model.Step;
+import io.pgsoak.model.Words;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** The steps of a run, and who works in them: the clients, a paced writer beside each, and a deleter for each table. */
+final class InsertMix implements Mix {
+    private final InsertConfig config;
+    private final List<Table> tables;
+    private final String sequence;
+    private final int clients;
+    private final Progress progress;
+    private final Ledger ledger = Ledger.none();
+
+    InsertMix(InsertConfig config, List<Table> tables, String sequence, int clients) {
+        this.config = config;
+        this.tables = tables;
+        this.sequence = sequence;
+        this.clients = clients;
+        this.progress = new Progress(config, tables);
+    }
+
+    @Override
+    public List<String> types() {
+        return Operation.ALL.stream().map(Operation::label).toList();
+    }
+
+    @Override
+    public List<Stage> stages() {
+        List<Stage> stages = new ArrayList<>(List.of(
+                new Stage("load", "inserts in key order, with no secondary index", config.longestStep(), null),
+                new Stage("index", "three secondary indexes are built on each table", null, null),
+                new Stage("insert", "inserts with the indexes in place", config.longestStep(), null)));
+        for (long rate : config.rates()) {
+            stages.add(new Stage(
+                    "query_" + rate,
+                    "range queries beside " + Words.count(rate, "insert") + " a second for each client",
+                    config.longestStep(),
+                    new Step.Pace(Operation.PACED_INSERT.label(), (double) rate * clients, config.batchRows())));
+        }
+        return stages;
+    }
+
+    @Override
+    public void enter(int stage) {
+        progress.enter(stage);
+    }
+
+    @Override
+    public boolean isThrough() {
+        return progress.isThrough();
+    }
+
+    @Override
+    public Terminal terminal(int client, SplittableRandom random) {
+        return terminal(client, false, random);
+    }
+
+    @Override
+    public List<Terminal> companions(SplittableRandom random) {
+        return IntStream.range(0, config.rates().isEmpty() ? 0 : clients)
+                .mapToObj(client -> terminal(client, true, random.split()))
+                .toList();
+    }
+
+    @Override
+    public List<Terminal> upkeep() {
+        return IntStream.range(0, config.deletes() ? tables.size() : 0)
+                .<Terminal>mapToObj(place -> new DeleteTerminal(tables.get(place), place, progress))
+                .toList();
+    }
+
+    @Override
+    public Map<String, Long> takeRowsWritten() {
+        return progress.takeInserted();
+    }
+
+    @Override
+    public Map<String, Long> takeUpkeepRows() {
+        Map<String, Long> rows = new HashMap<>();
+        for (int place = 0; place < tables.size(); place++) {
+            rows.put(tables.get(place).name(), progress.takeDeleted(place));
+        }
+        return rows;
+    }
+
+    @Override
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    @Override
+    public String describe(Ledger.Loss loss) {
+        return Words.count(loss.commits(), "commit");
+    }
+
+    private Terminal terminal(int client, boolean paced, SplittableRandom random) {
+        return new ClientTerminal(
+                tables, client, clients, paced, new Batch(config.batchRows(), sequence), progress, random);
+    }
+}
