@@ -25,6 +25,10 @@ target:
   managed:
     # The directory with postgres, initdb and pg_ctl. Unset, pgsoak looks for one, or else fetches one.
     binDir:
+    # In place of binDir: a major version, such as 17, which is looked for or else fetched.
+    version:
+    # Extensions to create in it, such as [pgstattuple].
+    extensions:
     # Any of postgresql.conf's settings, such as max_wal_size: 8GB
     settings:
 
@@ -115,6 +119,11 @@ workload:
     payloadBytes: 32
   # Gives the same rows and the same input for each client every time. Unset, each run draws its own.
   seed:
+
+# Changes of the rate, and SQL, commands and drills, at set times of the load. See docs/schedule.md. For example:
+#   - {curve: [200, 900, 1500, 700], every: 1d}
+#   - {drill: held-snapshot, at: 2h, for: 1h}
+schedule:
 
 sampling:
   # How often the server's counters are read.

@@ -3,6 +3,7 @@ package io.pgsoak.app;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.Config;
 import io.pgsoak.config.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,8 +14,17 @@ public final class Defaults {
     private Defaults() {}
 
     public static ObjectNode tree() {
-        try (InputStream in = requireNonNull(Defaults.class.getResourceAsStream("defaults.yml"))) {
-            return (ObjectNode) Yaml.parse("defaults.yml", in.readAllBytes());
+        return read("defaults.yml");
+    }
+
+    /** The same, with the keys of an experiment. */
+    public static ObjectNode ofExperiment() {
+        return tree().set(Config.EXPERIMENT, read("experiment.yml"));
+    }
+
+    private static ObjectNode read(String name) {
+        try (InputStream in = requireNonNull(Defaults.class.getResourceAsStream(name))) {
+            return (ObjectNode) Yaml.parse(name, in.readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -36,6 +36,7 @@ public final class Narrator implements Observer, Dataset.Progress {
             Event.Kind.RATE_CHANGED,
             Event.Kind.STOP_ORDERED,
             Event.Kind.NOTE,
+            Event.Kind.SCHEDULED,
             Event.Kind.ALERT_RESOLVED,
             Event.Kind.SETTING_CHANGED,
             Event.Kind.STATISTICS_RESET,

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.outbound.PushConfig;
+import io.pgsoak.config.schedule.ScheduleConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +16,9 @@ import java.util.Map;
  */
 public final class Config {
 
+    /** The group that only an experiment's file has. */
+    public static final String EXPERIMENT = "experiment";
+
     private static final List<String> LOG_LEVELS = List.of("OFF", "ERROR", "WARN", "INFO", "DEBUG", "TRACE", "ALL");
 
     /** As given, without the defaults that follow from other keys. */
@@ -24,6 +28,7 @@ public final class Config {
     private final Map<String, String> environment;
     private final String dataDir;
     private final TargetConfig target;
+    private final ScheduleConfig schedule;
     private final LoadConfig load;
     private final SamplingConfig sampling;
     private final AlertsConfig alerts;
@@ -44,6 +49,10 @@ public final class Config {
             throw root.wrong("dataDir", "the path of a directory");
         }
         target = TargetConfig.read(root.section("target"), environment);
+        schedule = new ScheduleConfig(root);
+        if (schedule.setsRates() && !root.section("workload").has("rate")) {
+            root.section("workload").derive("rate", String.format(Locale.ROOT, "%.3f", schedule.openingRate()));
+        }
         load = LoadConfig.read(root.section("workload"));
         sampling = SamplingConfig.read(root.section("sampling"));
 
@@ -79,6 +88,10 @@ public final class Config {
         return load;
     }
 
+    public ScheduleConfig schedule() {
+        return schedule;
+    }
+
     public SamplingConfig sampling() {
         return sampling;
     }
@@ -101,7 +114,12 @@ public final class Config {
 
     public Terms terms() {
         return new Terms(
-                alerts.window(), load.rate() != null, alerts.thresholds().fall(), target.diskCapacity(), limits);
+                alerts.window(),
+                load.rate() != null,
+                schedule.setsRates(),
+                alerts.thresholds().fall(),
+                target.diskCapacity(),
+                limits);
     }
 
     public StoreConfig store() {
@@ -121,6 +139,16 @@ public final class Config {
         return new Section("", tree).section("workload");
     }
 
+    /** The {@code experiment} group, for the plan to read. */
+    public Section experiment() {
+        return new Section("", tree).section(EXPERIMENT);
+    }
+
+    /** These settings for one step of an experiment, with other values for some keys. */
+    public Config with(Map<String, JsonNode> keys) {
+        return new Config(ConfigTree.overlay(given.deepCopy().without(EXPERIMENT), keys), environment);
+    }
+
     /** The groups that Dropwizard reads. They may hold secrets. */
     public ObjectNode dropwizard() {
         return tree.deepCopy().retain("server", "logging");
@@ -131,6 +159,7 @@ public final class Config {
         ObjectNode masked = (ObjectNode) Secrets.mask(tree);
         NotifyConfig.mask(masked.withObjectProperty("alerts"));
         PushConfig.mask(masked.withObjectProperty("otlp"));
+        masked.findValues(ScheduleConfig.KEY).forEach(ScheduleConfig::mask);
         ConnectionString url = target.url();
         if (url != null) {
             masked.withObjectProperty("target").put("url", url.toString());
@@ -170,9 +199,18 @@ public final class Config {
     public boolean asksFor(JsonNode stored) {
         return hasTargetOf(stored)
                 && agrees(masked().get("workload"), stored.path("workload"))
+                && lines(masked()).equals(lines(stored))
                 && masked().at("/target/managed")
                         .toString()
                         .equals(stored.at("/target/managed").toString());
+    }
+
+    private static List<String> lines(JsonNode settings) {
+        return settings.path(ScheduleConfig.KEY)
+                .valueStream()
+                .map(JsonNode::toString)
+                .sorted()
+                .toList();
     }
 
     /** A key that the stored settings lack came with a later release, and makes no difference. */
@@ -196,6 +234,9 @@ public final class Config {
                     .forEach(field -> resumed.withObjectProperty(group).set(field.getKey(), field.getValue()));
         }
         resumed.withObjectProperty("alerts").set("window", stored.at("/alerts/window"));
+        resumed.set(
+                ScheduleConfig.KEY,
+                ScheduleConfig.resumed(stored.path(ScheduleConfig.KEY), tree.path(ScheduleConfig.KEY)));
         return new Config(resumed, environment);
     }
 }

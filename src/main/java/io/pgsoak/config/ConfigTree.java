@@ -28,6 +28,9 @@ public final class ConfigTree {
 
     /** Groups whose keys the user chooses. A key of theirs may hold dots. */
     private static final Set<String> FREE_NAMES = Set.of(
+            "experiment.sweep",
+            "experiment.matrix",
+            "experiment.cells",
             "target.managed.settings",
             "workload.variables",
             "workload.tableOptions",
@@ -35,12 +38,13 @@ public final class ConfigTree {
             "otlp.headers",
             "logging.loggers");
 
-    /** Groups whose keys Dropwizard checks. */
-    private static final Set<String> DROPWIZARD = Set.of("server", "logging");
+    /** Groups whose keys are checked later, by Dropwizard or as an experiment's steps are made. */
+    private static final Set<String> CHECKED_LATER =
+            Set.of("server", "logging", "experiment.sweep", "experiment.matrix", "experiment.cells");
 
     private final ObjectNode root;
     private final List<String> knownKeys = new ArrayList<>();
-    private final StringSubstitutor substitutor;
+    private final UnaryOperator<String> substitutor;
 
     public ConfigTree(ObjectNode defaults, Map<String, String> environment) {
         this(defaults, environment, path -> {
@@ -50,14 +54,30 @@ public final class ConfigTree {
 
     /** Takes what gives the text for a {@code ${file:PATH}}. */
     public ConfigTree(ObjectNode defaults, Map<String, String> environment, UnaryOperator<String> files) {
+        this(
+                defaults,
+                new StringSubstitutor(name -> name.startsWith(FILE)
+                                ? files.apply(name.substring(FILE.length()))
+                                : environment.get(name))
+                        .setEnableUndefinedVariableException(true)
+                        .setDisableSubstitutionInValues(true)::replace);
+    }
+
+    private ConfigTree(ObjectNode defaults, UnaryOperator<String> substitutor) {
+        this.substitutor = substitutor;
         root = defaults.deepCopy();
         // YAML cannot tell an empty group from an empty value.
-        FREE_NAMES.forEach(group -> root.withObject("/" + group.replace('.', '/')));
+        FREE_NAMES.stream()
+                .filter(group -> root.has(group.substring(0, group.indexOf('.'))))
+                .forEach(group -> root.withObject("/" + group.replace('.', '/')));
         collectKeys("", root);
-        substitutor = new StringSubstitutor(name ->
-                        name.startsWith(FILE) ? files.apply(name.substring(FILE.length())) : environment.get(name))
-                .setEnableUndefinedVariableException(true)
-                .setDisableSubstitutionInValues(true);
+    }
+
+    /** Lays keys over settings that are merged already. Their values are taken as they are. */
+    static ObjectNode overlay(ObjectNode merged, Map<String, JsonNode> keys) {
+        ConfigTree tree = new ConfigTree(merged, UnaryOperator.identity());
+        keys.forEach((key, value) -> tree.put("", tree.root, key, value.deepCopy()));
+        return tree.root;
     }
 
     public void addFile(String name, byte[] content) {
@@ -153,7 +173,7 @@ public final class ConfigTree {
 
     private String substitute(String path, String text) {
         try {
-            String result = text.length() > LONGEST_VALUE ? text : substitutor.replace(text);
+            String result = text.length() > LONGEST_VALUE ? text : substitutor.apply(text);
             if (result.length() > LONGEST_VALUE) {
                 throw SoakException.badInput(
                         Words.oneLine(path) + " is longer than " + LONGEST_VALUE + " characters.", "Shorten it.");
@@ -169,6 +189,10 @@ public final class ConfigTree {
     }
 
     private SoakException unknown(String path) {
+        if ((path + ".").startsWith(Config.EXPERIMENT + ".") && !root.has(Config.EXPERIMENT)) {
+            return SoakException.badInput(
+                    "The key 'experiment' is not for this command.", "Use 'pgsoak experiment FILE'.");
+        }
         String nearest = Collections.min(
                 knownKeys,
                 Comparator.comparingInt(known -> Math.min(
@@ -190,7 +214,8 @@ public final class ConfigTree {
     }
 
     private static boolean isOpen(String group) {
-        return FREE_NAMES.contains(group) || DROPWIZARD.stream().anyMatch(top -> (group + ".").startsWith(top + "."));
+        return FREE_NAMES.contains(group)
+                || CHECKED_LATER.stream().anyMatch(top -> (group + ".").startsWith(top + "."));
     }
 
     private static String join(String group, String key) {

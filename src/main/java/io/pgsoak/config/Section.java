@@ -9,12 +9,14 @@ import io.pgsoak.model.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,6 +143,57 @@ public final class Section {
         }
         numbers.forEach(node.putArray(key)::add);
         return numbers;
+    }
+
+    /** A list of numbers. */
+    public List<Double> numbers(String key, int fewest, int mostItems, double least, double most) {
+        JsonNode list = node.path(key);
+        List<Double> numbers = list.valueStream()
+                .map(item -> item.asText().strip())
+                .filter(item -> DECIMAL.matcher(item).matches())
+                .map(Double::valueOf)
+                .filter(number -> number >= least && number <= most)
+                .toList();
+        if (!list.isArray() || numbers.size() < Math.max(fewest, list.size()) || list.size() > mostItems) {
+            throw wrong(
+                    key,
+                    "a list of " + fewest + (mostItems > fewest ? " to " + mostItems : "") + " numbers, each from "
+                            + plain(least) + " to " + plain(most));
+        }
+        return numbers;
+    }
+
+    /** A list of groups, which are numbered from 1 in messages. */
+    public List<Section> sections(String key, int most) {
+        JsonNode list = node.path(key);
+        if (has(key)
+                && (!list.isArray() || list.size() > most || !list.valueStream().allMatch(JsonNode::isObject))) {
+            throw wrong(key, "a list of up to " + Words.number(most) + " groups of keys");
+        }
+        return IntStream.range(0, list.size())
+                .mapToObj(index -> new Section(prefix + key + "[" + (index + 1) + "].", (ObjectNode) list.get(index)))
+                .toList();
+    }
+
+    /** Every value and list below it, unchecked, by its key with the dots in it. */
+    public Map<String, JsonNode> leaves() {
+        Map<String, JsonNode> leaves = new LinkedHashMap<>();
+        for (String key : keys()) {
+            if (node.get(key).isObject()) {
+                section(key).leaves().forEach((below, value) -> leaves.put(key + "." + below, value));
+            } else {
+                leaves.put(key, node.get(key));
+            }
+        }
+        return leaves;
+    }
+
+    /** Whether it is other than empty or false. */
+    public boolean isUsed(String key) {
+        JsonNode value = node.path(key);
+        return value.isContainerNode()
+                ? !value.isEmpty()
+                : has(key) && !value.asText().equals("false");
     }
 
     public Duration duration(String key, Duration least, Duration most) {

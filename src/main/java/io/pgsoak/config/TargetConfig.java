@@ -6,6 +6,7 @@ import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param url null for a private server
  * @param diskCapacity in bytes; null to measure the disk, which needs a server on this machine
  * @param logFile the server's log; null to ask the server
- * @param binDir the private server's programs; null to look for them
+ * @param programs the private server's
+ * @param extensions those that are created in it
  * @param settings the private server's own settings
  */
 public record TargetConfig(
@@ -26,14 +28,20 @@ public record TargetConfig(
         String schema,
         @Nullable Long diskCapacity,
         @Nullable String logFile,
-        @Nullable String binDir,
+        Programs programs,
+        List<String> extensions,
         Map<String, String> settings) {
+    private static final int MOST_EXTENSIONS = 100;
     private static final int LONGEST_NAME_BYTES = 63;
     private static final Pattern SETTING_NAME = Pattern.compile("[a-z_][a-z0-9_.]{0,126}");
 
     /** Settings that decide where the private server listens and keeps its files. */
     private static final Set<String> RESERVED =
             Set.of("port", "listen_addresses", "data_directory", "config_file", "hba_file", "external_pid_file");
+
+    /** A directory or a major version. With neither, any will do. */
+    public record Programs(
+            @Nullable String binDir, @Nullable Integer version) {}
 
     public TargetConfig {
         settings = Map.copyOf(settings);
@@ -59,14 +67,25 @@ public record TargetConfig(
                 schema,
                 diskCapacity(target),
                 target.optionalText("logFile"),
-                managed.optionalText("binDir"),
+                programs(managed),
+                managed.texts("extensions", MOST_EXTENSIONS),
                 settings(managed.section("settings")));
-        if (url != null && !config.settings.isEmpty()) {
+        if (url != null && !(config.settings.isEmpty() && config.extensions.isEmpty())) {
             throw SoakException.badInput(
-                    "target.managed.settings are for the private server, but target.url names another.",
+                    "target.managed." + (config.settings.isEmpty() ? "extensions" : "settings")
+                            + " are for the private server, but target.url names another.",
                     "Remove one of the two. pgsoak changes no setting of a server that it does not own.");
         }
         return config;
+    }
+
+    private static Programs programs(Section managed) {
+        if (managed.has("binDir") && managed.has("version")) {
+            throw managed.wrong("version", "left out where target.managed.binDir names the programs");
+        }
+        return new Programs(
+                managed.optionalText("binDir"),
+                managed.has("version") ? Integer.valueOf((int) managed.whole("version", 13, 99)) : null);
     }
 
     static @Nullable Long diskCapacity(Section target) {

@@ -3,6 +3,7 @@ package io.pgsoak.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.schedule.ScheduleConfig;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Terms(
         Duration window,
         boolean fixedRate,
+        boolean scheduled,
         double fall,
         @Nullable Long diskCapacity,
         Limits limits) {
@@ -26,6 +28,7 @@ public record Terms(
         return new Terms(
                 AlertsConfig.window(alerts),
                 root.section("workload").has("rate"),
+                new ScheduleConfig(root).setsRates(),
                 AlertsConfig.Thresholds.fall(alerts.section("thresholds")),
                 TargetConfig.diskCapacity(root.section("target")),
                 Limits.read(root.section("limits")));

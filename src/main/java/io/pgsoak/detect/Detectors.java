@@ -10,6 +10,7 @@ import io.pgsoak.detect.service.ErrorsRising;
 import io.pgsoak.detect.service.MemoryGrowing;
 import io.pgsoak.detect.service.TargetDown;
 import io.pgsoak.detect.throughput.CheckpointStall;
+import io.pgsoak.detect.throughput.DriverSaturated;
 import io.pgsoak.detect.throughput.RateNotMet;
 import io.pgsoak.detect.throughput.ThroughputFall;
 import io.pgsoak.detect.throughput.ThroughputStall;
@@ -41,6 +42,7 @@ final class Detectors {
                 new CheckpointsForced(),
                 new DiskFilling(),
                 new ThroughputStall(),
+                new DriverSaturated(),
                 new CheckpointStall(),
                 new RateNotMet(),
                 new ThroughputFall(AlertName.THROUGHPUT_SHIFT, Fall.Shape.STEP),

@@ -1,5 +1,6 @@
 package io.pgsoak.detect;
 
+import io.pgsoak.analysis.Stats;
 import io.pgsoak.config.AlertsConfig;
 import io.pgsoak.config.Config;
 import io.pgsoak.history.Course;
@@ -13,6 +14,7 @@ import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.fact.Fact;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -93,6 +95,25 @@ public record Scene(
     /** Transactions a second in each tick of the last stretch, without any that lie before a gap. */
     public double[] throughput(Duration span) {
         return series(Metric.THROUGHPUT_TPS.of()).rates(covers(span) ? ago(span) : since, now);
+    }
+
+    /** Whether the rate follows a schedule at present. */
+    public boolean isScheduled() {
+        return series(Metric.RATE_SCHEDULED_TPS.of())
+                .lastAt()
+                .filter(tick.at()::equals)
+                .isPresent();
+    }
+
+    /** Like {@link #throughput}, but as it would have been if a schedule had asked for its mean rate all the time. */
+    public double[] evenedThroughput(Duration span) {
+        double[] rates = throughput(span);
+        double[] asked = series(Metric.RATE_SCHEDULED_TPS.of()).between(covers(span) ? ago(span) : since, now);
+        if (asked.length == rates.length && asked.length > 0) {
+            double mean = Stats.mean(asked);
+            Arrays.setAll(rates, second -> mean + rates[second] - asked[second]);
+        }
+        return rates;
     }
 
     /** How long autovacuum is given to act: a window, and at least three naps of up to a minute each. */

@@ -70,6 +70,7 @@ public final class Engine {
     private long seconds;
     private long transactions;
     private long errors;
+    private long ticksSeen;
     private @Nullable Instant unbrokenSince;
     private Instant nextTick = Instant.EPOCH;
 
@@ -135,7 +136,7 @@ public final class Engine {
                 });
             } else if (input instanceof Tick tick) {
                 Scene scene = onTick(tick, frames);
-                outages.advance(tick, recent, regime.rate()).forEach(outage -> onEvent(outage, events));
+                outages.advance(tick, recent, scene.rate()).forEach(outage -> onEvent(outage, events));
                 try {
                     derived.due(scene).forEach(sample -> record(counters.toFrame(sample), frames));
                 } catch (RuntimeException e) {
@@ -169,6 +170,11 @@ public final class Engine {
         return panel.raise(name, finding, at).map(Output::of).orElseGet(() -> advance(List.of()));
     }
 
+    /** The load that is done. */
+    public Duration elapsed() {
+        return Duration.ofSeconds(seconds);
+    }
+
     public Regime regime() {
         return regime;
     }
@@ -176,6 +182,16 @@ public final class Engine {
     /** The present one, if the run has steps. */
     public Optional<Step> step() {
         return course.step();
+    }
+
+    /** What is asked for in the next second; null for flat out. */
+    public @Nullable Double rate() {
+        Double usual = regime.rate();
+        return usual != null && isScheduled() ? Double.valueOf(config.schedule().rateAt(seconds, usual)) : usual;
+    }
+
+    private boolean isScheduled() {
+        return config.schedule().setsRates() && !regime.rateOrdered();
     }
 
     /** Empty unless the run ends after some number of them. */
@@ -251,20 +267,35 @@ public final class Engine {
         long tolerated = Math.max(
                 tick instanceof Tick.Counted ? 3L * tick.seconds() : 0,
                 config.alerts().window().toSeconds() / 50);
+        // Each start, and each restart, ramps up anew.
         if (unbrokenSince == null
+                || ticksSeen++ < config.load().rampUp().toSeconds()
                 || course.step().filter(Step::chore).isPresent()
                 || tick.at().isAfter(nextTick.plusSeconds(tolerated))) {
             unbrokenSince = tick.at();
         }
         nextTick = tick.at().plusSeconds(tick.seconds());
-        Frame frame = Frame.of(tick);
+        Double rate = rate();
+        Frame frame = rate != null && isScheduled()
+                ? Frame.of(tick).with(Metric.RATE_SCHEDULED_TPS.of(), rate)
+                : Frame.of(tick);
         record(frame, frames);
         count(frame);
         lastTicks.addLast(frame);
         if (lastTicks.size() > STATUS_SECONDS) {
             lastTicks.removeFirst();
         }
-        return new Scene(tick, nextTick, unbrokenSince, expectedLeft(), regime.rate(), recent, course, config, panel);
+        return new Scene(
+                tick,
+                nextTick,
+                unbrokenSince,
+                expectedLeft(),
+                // For terminals a rate is only a ceiling, and throughput is judged as if there were none.
+                config.load().terminals() == null || isScheduled() ? rate : null,
+                recent,
+                course,
+                config,
+                panel);
     }
 
     /** A bug in one judgement must not end a week's run, nor pass unnoticed. */

@@ -20,6 +20,9 @@ public final class Background {
 
     /** Leaves 2,000 dead rows a second, and returns their table. The column is indexed, so only vacuum removes them. */
     public static String churn(Stage stage) {
+        if (stage.hasOwnLoad()) {
+            return stage.busiestTable();
+        }
         String table = stage.table(CHURNED);
         stage.execute(
                 "CREATE TABLE " + table + " AS SELECT id, 0 AS total FROM generate_series(0, " + (ROWS - 1) + ") id",

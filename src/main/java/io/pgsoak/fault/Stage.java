@@ -3,6 +3,7 @@ package io.pgsoak.fault;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.pg.Database;
+import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.server.Tethered;
 import java.time.Duration;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /** The server that a fault works on. Closing it ends every session and process that the fault began. One thread uses it. */
@@ -23,6 +26,7 @@ public final class Stage implements AutoCloseable {
     private final @Nullable Sandbox sandbox;
     private final List<Repeater> repeaters = new ArrayList<>();
     private final Deque<Runnable> endings = new ArrayDeque<>();
+    private boolean ownLoad;
 
     /**
      * Sets the stage.
@@ -36,6 +40,18 @@ public final class Stage implements AutoCloseable {
         this.schema = schema;
         this.busiestTable = busiestTable;
         this.sandbox = sandbox;
+    }
+
+    /** For a fault in a soak, whose own load is to suffer it. */
+    public static Stage underOwnLoad(Database database, String schema, String table) {
+        Stage stage = new Stage(database, schema, table, null);
+        stage.ownLoad = true;
+        return stage;
+    }
+
+    /** Whether faults are to do without load of their own. */
+    boolean hasOwnLoad() {
+        return ownLoad;
     }
 
     /** The qualified name of a table. */
@@ -113,8 +129,21 @@ public final class Stage implements AutoCloseable {
 
     /** Changes a storage parameter of a table. */
     public Fault.Undo setOption(String table, String name, String value) {
-        execute("ALTER TABLE " + table + " SET (" + name + " = " + value + ")");
-        return () -> execute("ALTER TABLE " + table + " RESET (" + name + ")");
+        String alter = "ALTER TABLE " + table;
+        String before;
+        try (Handle handle = database.jdbi("client").open()) {
+            before = handle.select(
+                            "SELECT format('SET (%I = %L)', option_name, option_value) FROM pg_class, pg_options_to_table(reloptions)"
+                                    + " WHERE oid = to_regclass(?) AND option_name = ? AND option_value != ?",
+                            table, name, value)
+                    .mapTo(String.class)
+                    .findOne()
+                    .orElse("RESET (" + name + ")");
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read the options of " + table, e);
+        }
+        execute(alter + " SET (" + name + " = " + value + ")");
+        return () -> execute(alter + " " + before);
     }
 
     /** Ends the autovacuum workers, which would otherwise finish their tables with the settings that they began with. */

@@ -45,6 +45,13 @@ public record Frame(
         return new Frame(LOAD, Resolution.RAW, tick.at(), values, latencies);
     }
 
+    /** The same with one more gauge. */
+    public Frame with(SeriesKey gauge, double level) {
+        Map<SeriesKey, Bucket> more = new HashMap<>(values);
+        more.put(gauge, Bucket.ofLevel(level));
+        return new Frame(source, resolution, start, more, latencies);
+    }
+
     /** Whether it holds more than what sampling cost, which is all that a sampler that has failed reports. */
     public boolean hasReadings() {
         return values.size() > 1 || values.keySet().stream().anyMatch(key -> key.metric() != Metric.SAMPLING_SECONDS);

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,6 +56,8 @@ public final class LoadDriver implements TickSource {
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private @Nullable Double rate;
     private @Nullable Stage stage;
+    private @Nullable LongToDoubleFunction rates;
+    private long secondsDone;
     private long abandoned;
 
     public LoadDriver(Database database, Mix mix, LoadConfig config, long seed) {
@@ -107,6 +110,17 @@ public final class LoadDriver implements TickSource {
         return mix.isThrough();
     }
 
+    /** Before the start: has the rate go by the second of load, of which some may be done, until an operator sets it. */
+    public synchronized void follow(LongToDoubleFunction scheduled, long done) {
+        rates = scheduled;
+        secondsDone = done;
+        enter(pacer.phase().state(), 0);
+    }
+
+    public Punctuality punctuality() {
+        return pacer.punctuality();
+    }
+
     public Ledger ledger() {
         return mix.ledger();
     }
@@ -156,15 +170,15 @@ public final class LoadDriver implements TickSource {
     public synchronized void steer(Regime regime) {
         Pacer.State state = regime.isPaused() ? Pacer.State.PAUSED : Pacer.State.RUNNING;
         Pacer.Phase before = pacer.phase();
-        if (before.state() == Pacer.State.ENDED || (before.state() == state && Objects.equals(rate, regime.rate()))) {
+        boolean sameRate = Objects.equals(rate, regime.rate()) && (rates == null || !regime.rateOrdered());
+        if (before.state() == Pacer.State.ENDED || (before.state() == state && sameRate)) {
             return;
         }
+        rates = regime.rateOrdered() ? null : rates;
         long now = now();
 
         rate = regime.rate();
-        if (before.state() == Pacer.State.PAUSED) {
-            pacer.resumeAt(now);
-        }
+        pacer.resumeAt(now);
         enter(state, now);
         if (regime.isPaused()) {
             // So that the transactions under way count in the last tick before the pause.
@@ -226,8 +240,12 @@ public final class LoadDriver implements TickSource {
 
     /** Forgets what fell due while this process was not running: the server is not to blame for it. */
     @Override
-    public void forgiveBacklog() {
+    public synchronized void forgiveBacklog() {
         schedules().forEach(schedule -> schedule.skipTo(pacer.nanos()));
+        if (rates != null) {
+            // The seconds of load have stood still meanwhile, and the clock has not.
+            enter(pacer.phase().state(), now());
+        }
         pacer.resumeAt(pacer.nanos());
         scoreboard.forgetSilence(pacer.nanos());
     }
@@ -278,10 +296,18 @@ public final class LoadDriver implements TickSource {
         boolean timed = state == Pacer.State.RUNNING && (stage == null || !stage.isChore());
         Step.Pace pace = stage == null ? null : stage.pace();
         enter(
-                new Pacer.Phase(state, timed && rate != null ? new Schedule(rate, now) : null),
+                new Pacer.Phase(state, timed && rate != null ? schedule(rate, now) : null),
                 timed && pace != null
                         ? new Pacer.Phase(state, new Schedule(pace.transactionsPerSecond(), now))
                         : new Pacer.Phase(state == Pacer.State.ENDED ? state : Pacer.State.PAUSED, null));
+    }
+
+    private Schedule schedule(double usual, long now) {
+        LongToDoubleFunction scheduled = rates;
+        long from = secondsDone;
+        return scheduled == null
+                ? new Schedule(usual, now)
+                : new Schedule(new Tempo.Varying(second -> scheduled.applyAsDouble(from + second)), now);
     }
 
     private void enter(Pacer.Phase phase, Pacer.Phase ofCompanions) {
@@ -296,6 +322,7 @@ public final class LoadDriver implements TickSource {
         Tick tick = scoreboard.take(
                 second, now, rateIsCeiling ? 0 : dropped + abandoned, connected, kept, mix.takeRowsWritten());
         abandoned = 0;
+        secondsDone++;
         return tick;
     }
 

@@ -27,6 +27,7 @@ final class Pacer {
     record Phase(State state, @Nullable Schedule schedule) {}
 
     private final AtomicReference<Phase> phase;
+    private final Punctuality punctuality = new Punctuality();
     private volatile long originNanos;
     private volatile long beatNanos = Long.MAX_VALUE / 2;
     private volatile long wokeNanos;
@@ -68,6 +69,23 @@ final class Pacer {
             LockSupport.parkNanos(wait);
         }
         return false;
+    }
+
+    /** Like {@link #waitUntil}, for a transaction. If it has to wait, it notes how late it wakes. */
+    boolean waitUntilDue(long due, Phase during) {
+        if (due <= nanos()) {
+            return isIn(during);
+        }
+        boolean reached = waitUntil(due, during);
+        long now = nanos();
+        if (reached && awakeSince(now) <= due) {
+            punctuality.woke(now - due);
+        }
+        return reached;
+    }
+
+    Punctuality punctuality() {
+        return punctuality;
     }
 
     /** Hears that what fell due until now is not owed. */

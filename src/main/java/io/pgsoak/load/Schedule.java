@@ -12,18 +12,22 @@ final class Schedule {
     static final long LONGEST_BACKLOG_NANOS = Duration.ofMinutes(2).toNanos();
 
     private final long fromNanos;
-    private final double intervalNanos;
+    private final Tempo tempo;
     private final AtomicLong next = new AtomicLong();
 
     Schedule(double perSecond, long fromNanos) {
+        this(new Tempo.Even(perSecond), fromNanos);
+    }
+
+    Schedule(Tempo tempo, long fromNanos) {
+        this.tempo = tempo;
         this.fromNanos = fromNanos;
-        intervalNanos = 1e9 / perSecond;
     }
 
     /** Takes the next transaction, and returns when it is due. */
     long claim() {
         // Half an interval in, so that no transaction is due on the edge between two ticks.
-        return fromNanos + (long) (((double) next.getAndIncrement() + 0.5) * intervalNanos);
+        return fromNanos + (long) tempo.nanosOf((double) next.getAndIncrement() + 0.5);
     }
 
     /** Takes the next transaction that is not due before a time, and returns when it is due. */
@@ -44,7 +48,7 @@ final class Schedule {
 
     /** Gives up the unclaimed transactions that were due before a time, and returns how many. */
     long skipTo(long nanos) {
-        long first = (long) Math.ceil((double) (nanos - fromNanos) / intervalNanos - 0.5);
+        long first = (long) Math.ceil(tempo.transactionsBy((double) (nanos - fromNanos)) - 0.5);
         return Math.max(0, first - next.getAndAccumulate(first, Math::max));
     }
 }

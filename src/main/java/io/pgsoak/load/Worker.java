@@ -124,7 +124,7 @@ final class Worker implements Runnable {
         try {
             // A place under the ceiling is taken only once the transaction is due, so that none overtakes an earlier
             // one.
-            tried = pacer.waitUntil(due, phase) && runAt(ceiling == null ? due : ceiling.claimFrom(due), phase);
+            tried = pacer.waitUntilDue(due, phase) && runAt(ceiling == null ? due : ceiling.claimFrom(due), phase);
         } finally {
             times.release(pacer.nanos(), tried);
         }
@@ -132,7 +132,8 @@ final class Worker implements Runnable {
 
     /** Returns false if the phase ended first. */
     private boolean runAt(long due, Pacer.Phase phase) {
-        boolean ready = pacer.waitUntil(due, phase) && connect(phase);
+        boolean ready =
+                (crew.scheduled ? pacer.waitUntilDue(due, phase) : pacer.waitUntil(due, phase)) && connect(phase);
         if (ready) {
             transact(due, phase);
         }

@@ -32,6 +32,8 @@ public record Event(
         NOTE,
         /** Time in which pgsoak itself was not running, or its load was paused. It is neither counted nor judged. */
         GAP,
+        /** An action of the schedule has begun, ended or failed. */
+        SCHEDULED,
         CLOCK_STEPPED,
         HISTORY_UNWRITABLE,
         OUTAGE_BEGAN,

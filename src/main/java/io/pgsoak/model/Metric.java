@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ImmutableEnumChecker") // List.of and SeriesKey are immutable.
 public enum Metric implements Labelled {
     THROUGHPUT_TPS(Kind.GAUGE, "Transactions finished in the last second"),
+    RATE_SCHEDULED_TPS(Kind.GAUGE, "The rate that the schedule asked for in the last second"),
     THROUGHPUT_VARIATION_RATIO(Kind.GAUGE, "Coefficient of variation of the throughput over the alert window"),
     TRANSACTIONS(Kind.COUNTER, "Transactions that committed, or rolled back by design", "type", "outcome"),
     TRANSACTION_ERRORS(Kind.COUNTER, "Transactions that failed", "type"),
@@ -24,6 +25,8 @@ public enum Metric implements Labelled {
     ZERO_SECONDS(Kind.COUNTER, "Seconds in which no transaction finished"),
     LONGEST_SILENCE_SECONDS(Kind.GAUGE, "Longest time without a finished transaction, in or up to the last second"),
     CLIENTS_CONNECTED(Kind.GAUGE, "Load connections that are open"),
+    CLIENTS_CONNECT_SECONDS(
+            Kind.GAUGE, "How long it took to open the load connections, one after another, before the load"),
     CLIENTS_CUT_OFF(Kind.GAUGE, "Clients that have lost their connection, or can get none"),
     CONSISTENCY_SLICES(Kind.COUNTER, "Slices of the data that were checked during the run"),
     UPKEEP_TRANSACTIONS(Kind.COUNTER, "Transactions that hold the live data level, apart from the mix"),
@@ -139,6 +142,12 @@ public enum Metric implements Labelled {
 
     DRIVER_CPU_SECONDS(Kind.COUNTER, "CPU time of pgsoak itself, wherever the server is"),
     DRIVER_PAUSE_SECONDS(Kind.COUNTER, "Time in which pgsoak itself stood still, apart from gaps"),
+    DRIVER_CORES(Kind.GAUGE, "Processors that pgsoak may use"),
+    DRIVER_WAKE_UPS(
+            Kind.COUNTER,
+            "Transactions that a client had waited for, by whether it woke over a millisecond late",
+            "timing"),
+    DRIVER_LATENESS_SECONDS(Kind.COUNTER, "By how much the clients woke late, together"),
     DRIVER_HEAP_BYTES(Kind.GAUGE, "pgsoak's heap in use, garbage included"),
     DRIVER_THREADS(Kind.GAUGE, "pgsoak's threads"),
     DRIVER_OPEN_FILES(Kind.GAUGE, "pgsoak's open file descriptors"),

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  * outlasts a restart.
  *
  * @param rate transactions a second; null for flat out
+ * @param rateOrdered whether an operator has set it, which takes it out of a schedule's hands
  * @param pause the event that paused the load, while it is paused
  * @param stop the event that ordered the run to end
  * @param orders how many such events there have been, notes included
  */
 public record Regime(
         @Nullable Double rate,
+        boolean rateOrdered,
         @Nullable Event pause,
         @Nullable Event stop,
         int orders) {
@@ -34,18 +36,23 @@ public record Regime(
     public static final String RATE = "tps";
 
     public static Regime initial(@Nullable Double rate) {
-        return new Regime(rate, null, null, 0);
+        return new Regime(rate, false, null, null, 0);
     }
 
     public Regime after(Event event) {
         return switch (event.kind()) {
-            case PAUSED -> new Regime(rate, event, stop, orders + 1);
-            case UNPAUSED -> new Regime(rate, null, stop, orders + 1);
-            case RATE_CHANGED -> new Regime(event.figures().get(RATE), pause, stop, orders + 1);
-            case STOP_ORDERED -> new Regime(rate, pause, event, orders + 1);
-            case NOTE -> new Regime(rate, pause, stop, orders + 1);
+            case PAUSED -> new Regime(rate, rateOrdered, event, stop, orders + 1);
+            case UNPAUSED -> new Regime(rate, rateOrdered, null, stop, orders + 1);
+            case RATE_CHANGED -> new Regime(event.figures().get(RATE), true, pause, stop, orders + 1);
+            case STOP_ORDERED -> new Regime(rate, rateOrdered, pause, event, orders + 1);
+            case NOTE -> new Regime(rate, rateOrdered, pause, stop, orders + 1);
             default -> this;
         };
+    }
+
+    /** The same at the rate that a schedule has come to. */
+    public Regime at(@Nullable Double scheduled) {
+        return new Regime(scheduled, rateOrdered, pause, stop, orders);
     }
 
     public boolean isPaused() {

@@ -1,16 +1,21 @@
 package io.pgsoak.pg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -91,6 +96,27 @@ public final class Database {
             System.setProperty("org.postgresql.pgpassfile", file);
             return PgPassParser.getPassword(host, Integer.toString(port), name, user);
         }
+    }
+
+    /** The variables that make PostgreSQL's own clients connect here. They may hold the password. */
+    public Map<String, String> clientEnvironment() {
+        String user = requireNonNull(PGProperty.USER.getOrNull(properties));
+        Map<String, String> variables = new HashMap<>();
+        variables.put(
+                "PGHOST",
+                address.addresses().stream().map(ConnectionString.Address::host).collect(Collectors.joining(",")));
+        variables.put(
+                "PGPORT",
+                address.addresses().stream()
+                        .map(host -> Integer.toString(host.port()))
+                        .collect(Collectors.joining(",")));
+        variables.put("PGUSER", user);
+        variables.put("PGDATABASE", requireNonNullElse(address.database(), user));
+        for (String name : List.of("password", "sslmode", "sslcert", "sslkey", "sslrootcert")) {
+            Optional.ofNullable(properties.getProperty(name))
+                    .ifPresent(value -> variables.put("PG" + Ascii.toUpperCase(name), value));
+        }
+        return variables;
     }
 
     /** The hosts and the database, for messages. */

@@ -9,35 +9,35 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Values that may be unknown, as text. */
-final class Cells {
-    static final String UNKNOWN = "-";
+public final class Cells {
+    public static final String UNKNOWN = "-";
 
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private Cells() {}
 
-    static String number(@Nullable Number value) {
+    public static String number(@Nullable Number value) {
         return value == null ? UNKNOWN : Words.number(value.doubleValue());
     }
 
-    static String bytes(@Nullable Number value) {
+    public static String bytes(@Nullable Number value) {
         return value == null ? UNKNOWN : Words.bytes(value.doubleValue());
     }
 
-    static String change(long bytes) {
+    public static String change(long bytes) {
         return (bytes > 0 ? "+" : "") + Words.bytes((double) bytes);
     }
 
-    static String millis(@Nullable Double value) {
+    public static String millis(@Nullable Double value) {
         return value == null ? UNKNOWN : Words.millis(value);
     }
 
-    static String seconds(double seconds) {
+    public static String seconds(double seconds) {
         return Words.duration(Duration.ofSeconds(Math.round(seconds)));
     }
 
-    static String time(Instant time) {
+    public static String time(Instant time) {
         return TIME.format(time);
     }
 }

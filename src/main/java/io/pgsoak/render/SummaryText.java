@@ -98,6 +98,12 @@ public final class SummaryText {
         } else {
             driven();
         }
+        if (summary.driver().limited()) {
+            line(
+                    "Driver",
+                    "LIMITED THE LOAD, so the server may do more. "
+                            + summary.driver().reason());
+        }
         text.append(IncidentsText.render(summary));
     }
 

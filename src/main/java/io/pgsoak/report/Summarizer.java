@@ -37,10 +37,38 @@ public final class Summarizer {
 
     private final Archive archive;
     private final FrameSum totals;
+    private final List<StepReport> steps;
+    private final Freezing freezing;
+    private final Verdict.Evidence evidence;
 
     private Summarizer(Archive archive) {
         this.archive = archive;
-        this.totals = archive.totals();
+        totals = archive.totals();
+        steps = StepReport.all(archive);
+        Terms terms = Terms.stored(archive.run().setup().configuration());
+        Course course = Course.of(archive, terms.window());
+        freezing = Freezing.of(archive, new FreezeOutlook(course, terms));
+        // Steps differ by design, so the limit is held against the most restless of them.
+        Double variation = steps.isEmpty()
+                ? throughput(totals).cv()
+                : steps.stream()
+                        .map(StepReport::cv)
+                        .filter(Objects::nonNull)
+                        .max(Double::compare)
+                        .orElse(null);
+        evidence = new Verdict.Evidence(
+                archive.run(),
+                terms,
+                totals,
+                course,
+                archive.alerts(),
+                Limit.check(terms.limits(), totals, course, variation),
+                freezing.count());
+    }
+
+    /** What the run's verdict rests on. */
+    public static Verdict.Evidence evidence(Archive archive) {
+        return new Summarizer(archive).evidence;
     }
 
     public static Summary summarize(Archive archive) {
@@ -62,25 +90,10 @@ public final class Summarizer {
         Run.Ending ending = run.ending();
         Consistency consistency = run.consistency();
         Duration planned = run.setup().duration();
-        List<Alert> alerts = archive.alerts();
+        List<Alert> alerts = evidence.alerts();
         double seconds =
                 totals.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::weight).orElse(0.0);
-        Terms terms = Terms.stored(run.setup().configuration());
-        Course course = Course.of(archive, terms.window());
-        List<StepReport> steps = StepReport.all(archive);
-        Summary.Throughput throughput = throughput();
-        // Steps differ by design, so the limit is held against the most restless of them.
-        Double variation = steps.isEmpty()
-                ? throughput.cv()
-                : steps.stream()
-                        .map(StepReport::cv)
-                        .filter(Objects::nonNull)
-                        .max(Double::compare)
-                        .orElse(null);
-        List<Limit> limits = Limit.check(terms.limits(), totals, course, variation);
-        Freezing freezing = Freezing.of(archive, new FreezeOutlook(course, terms));
-        Verdict verdict =
-                Verdict.of(new Verdict.Evidence(run, terms, totals, course, alerts, limits, freezing.count()));
+        Verdict verdict = Verdict.of(evidence);
         Duration needed = verdict.needed();
         return new Summary(
                 run.id(),
@@ -104,7 +117,7 @@ public final class Summarizer {
                 totals.total(Metric.TRANSACTIONS_UNKNOWN) == null || !keptLedger(run) ? null : incidents.commitsLost(),
                 totals.total(Metric.TRANSACTION_RETRIES),
                 totals.total(Metric.TRANSACTIONS_DROPPED),
-                throughput,
+                throughput(totals),
                 costs.rows(),
                 Percentiles.of(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS)),
                 Percentiles.of(totals.latency(Metric.TRANSACTION_SERVICE_SECONDS)),
@@ -121,16 +134,19 @@ public final class Summarizer {
                 totals.total(Metric.AUTOVACUUMS_CANCELLED),
                 costs.waits(),
                 costs.sampling(),
+                DriverView.of(totals, alerts),
                 unavailable(),
                 consistency == null ? null : ConsistencyView.of(consistency),
                 incidents.gaps(),
                 incidents.outages(),
                 incidents.serverRestarts(),
                 incidents.orders(),
-                limits,
+                evidence.limits(),
                 freezing,
                 Forecasts.of(
-                        course, terms, alerts.stream().filter(Alert::isFiring).toList()),
+                        evidence.course(),
+                        evidence.terms(),
+                        alerts.stream().filter(Alert::isFiring).toList()),
                 alerts.stream().map(AlertView::of).toList());
     }
 
@@ -141,7 +157,7 @@ public final class Summarizer {
                 .asBoolean(own.at("/configuration/workload/type").asText("tpcc").equals("tpcc"));
     }
 
-    private Summary.Throughput throughput() {
+    private static Summary.Throughput throughput(FrameSum totals) {
         Bucket tps = totals.get(Metric.THROUGHPUT_TPS.of()).orElse(null);
         if (tps == null) {
             return new Summary.Throughput(null, null, null, 0, null, null);
@@ -152,7 +168,7 @@ public final class Summarizer {
                 tps.mean(),
                 newOrders == null ? null : newOrders * 60 / tps.weight(),
                 variation.isPresent() ? variation.getAsDouble() : null,
-                count(Metric.ZERO_SECONDS),
+                requireNonNullElse(totals.total(Metric.ZERO_SECONDS), 0L),
                 tps.min(),
                 tps.max());
     }

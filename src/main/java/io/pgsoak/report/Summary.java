@@ -62,6 +62,7 @@ public record Summary(
         @Nullable Long cancelledAutovacuums,
         List<Wait> waits,
         SamplingCost sampling,
+        DriverView driver,
         List<Unavailable> unavailable,
         @Nullable ConsistencyView consistency,
         List<Gap> gaps,

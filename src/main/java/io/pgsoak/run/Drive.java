@@ -4,18 +4,23 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
+import io.pgsoak.config.schedule.Action;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
 import io.pgsoak.load.LoadDriver;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
 import io.pgsoak.model.Regime;
+import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.run.control.Command;
 import io.pgsoak.run.control.Controls;
+import io.pgsoak.run.schedule.Scheduler;
 import io.pgsoak.sample.Chore;
 import io.pgsoak.sample.Manifest;
 import io.pgsoak.sample.Sampler;
@@ -50,6 +55,9 @@ final class Drive implements AutoCloseable {
     private final Load load;
     private final Sampling sampling;
     private final Soak.Context context;
+    private final Config config;
+    private final Scheduler scheduler;
+    private double connectSeconds;
     private volatile Regime regime;
     private volatile boolean closed;
 
@@ -58,6 +66,8 @@ final class Drive implements AutoCloseable {
         this.timeline = timeline;
         this.load = load;
         this.context = context;
+        this.config = config;
+        scheduler = new Scheduler(config, database, context.dataDir().scheduleLogs(), this::tell);
         regime = Regime.initial(config.load().rate());
         List<Sampler> samplers = new ArrayList<>(Samplers.all(config, grown));
         samplers.add(new SelfSampler(context.dataDir().path()));
@@ -80,7 +90,9 @@ final class Drive implements AutoCloseable {
     /** Connects and takes the first samples, and returns the whole second at which load can begin. */
     Instant prepare() throws InterruptedException {
         sampling.sampleFirst();
+        Instant connecting = timeline.now();
         load.ticks().connect();
+        connectSeconds = (double) Duration.between(connecting, timeline.now()).toNanos() / 1e9;
         return timeline.now().plus(HEAD_START).truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
     }
 
@@ -89,6 +101,7 @@ final class Drive implements AutoCloseable {
         accept(first);
         regime = engine.regime();
         engine.transactionsLeft().ifPresent(load.ticks()::limitTo);
+        load.driver().ifPresent(driver -> prime(driver, first.at(), engine));
         sampling.start();
         BooleanSupplier stopping =
                 () -> closed || regime.stop() != null || context.stop().isRequested();
@@ -112,9 +125,13 @@ final class Drive implements AutoCloseable {
             if (next != null) {
                 advance(List.of(next), engine, journal);
             }
+            if (!timeline.now().isBefore(first.at()) && !Duration.ZERO.equals(engine.left())) {
+                scheduler.advance(engine.elapsed().toSeconds());
+            }
             context.controls().serve(command -> carryOut(command, engine, journal));
         }
         context.controls().close();
+        scheduler.close();
         Futures.getUnchecked(ticker);
         // The clients have disconnected, which makes their backends report their last counts.
         sampling.sampleLast();
@@ -133,6 +150,7 @@ final class Drive implements AutoCloseable {
     public void close() {
         closed = true;
         context.controls().close();
+        scheduler.close();
         sampling.close();
         load.ticks().close();
         context.observers().forEach(Observer::loadEnded);
@@ -149,6 +167,22 @@ final class Drive implements AutoCloseable {
         })::before;
     }
 
+    private void prime(LoadDriver driver, Instant start, Engine engine) {
+        accept(new Sample(
+                "connecting", start, List.of(new Reading(Metric.CLIENTS_CONNECT_SECONDS.of(), connectSeconds))));
+        Double usual = config.load().rate();
+        if (usual != null && config.schedule().setsRates()) {
+            driver.follow(
+                    second -> config.schedule().rateAt(second, usual),
+                    engine.elapsed().toSeconds());
+        }
+    }
+
+    private void tell(Action action, String text) {
+        accept(Event.of(
+                Event.Kind.SCHEDULED, timeline.now().truncatedTo(ChronoUnit.MILLIS), "line " + action.number(), text));
+    }
+
     private Event carryOut(Command command, Engine engine, Journal journal) {
         if (regime.stop() != null) {
             throw new Controls.Refused("The run is ending.");
@@ -159,7 +193,7 @@ final class Drive implements AutoCloseable {
         if (regime.orders() >= Regime.MOST_ORDERS && !(command instanceof Command.End)) {
             throw new Controls.Refused("A run takes at most " + Words.number(Regime.MOST_ORDERS) + " commands.");
         }
-        Event event = command.toEvent(regime, timeline.now().truncatedTo(ChronoUnit.MILLIS));
+        Event event = command.toEvent(regime.at(engine.rate()), timeline.now().truncatedTo(ChronoUnit.MILLIS));
         announce(engine.advance(List.of(event)), engine, journal);
         return event;
     }

@@ -11,6 +11,7 @@ import io.pgsoak.sample.Chore;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.activity.ForeignLoad;
 import io.pgsoak.sample.activity.UnansweredSampler;
+import io.pgsoak.sample.host.DriverSampler;
 import io.pgsoak.sample.server.SliceSampler;
 import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
@@ -81,6 +82,7 @@ final class Load implements AutoCloseable {
         }
         own.ifPresent(load -> {
             samplers.add(new UnansweredSampler(load.driver));
+            samplers.add(new DriverSampler(load.driver.punctuality()));
             samplers.add(new Chore("in_use", load.inUse::renew));
             Duration every = config.sampling().sliceInterval();
             if (!every.isZero() && !load.workload.slice(0).isEmpty()) {
@@ -128,7 +130,8 @@ final class Load implements AutoCloseable {
     }
 
     String describe() {
-        return own.map(load -> load.workload.describe() + ", " + config.load().describe())
+        return own.map(load -> load.workload.describe() + ", " + config.load().describe()
+                        + (config.schedule().setsRates() ? " and as scheduled" : ""))
                 .orElse("watching load from elsewhere");
     }
 

@@ -5,12 +5,19 @@ import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
+import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.ServerVersion;
+import io.pgsoak.pg.Sql;
 import io.pgsoak.run.home.DataDir;
+import io.pgsoak.server.Installation;
 import io.pgsoak.server.Keeper;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.server.Tuning;
+import io.pgsoak.workload.Workload;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -57,12 +64,15 @@ public final class Target implements AutoCloseable {
                                 .map(workload -> workload.mix(0, clients).moreConnections())
                                 .orElse(0),
                 config.target().settings());
-        PrivateServer server =
-                PrivateServer.start(dataDir.privateServer(), config.target().binDir(), tuning);
+        PrivateServer server = PrivateServer.start(
+                dataDir.privateServer(),
+                Installation.binDirOf(config.target().programs(), dataDir.privateServer()),
+                tuning);
         try {
             Target target =
                     new Target(server.address(), server, !tuning.shortened().isEmpty());
             LOG.info("The private PostgreSQL {} is up. To connect: {}", target.version.text(), server.psqlCommand());
+            config.target().extensions().forEach(target::install);
             LOG.info("Its log is in {}.", server.logDirectory());
             if (target.hurried) {
                 LOG.info(
@@ -75,6 +85,15 @@ public final class Target implements AutoCloseable {
         } catch (RuntimeException e) {
             server.close();
             throw e;
+        }
+    }
+
+    private void install(String extension) {
+        try (Connection connection = database.connect("set-up")) {
+            Workload.Work.of("CREATE EXTENSION IF NOT EXISTS " + Sql.identifier(extension) + " CASCADE")
+                    .run(connection);
+        } catch (SQLException e) {
+            throw Failures.explain("Cannot create the extension " + Words.quote(extension), e);
         }
     }
 

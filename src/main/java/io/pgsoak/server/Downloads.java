@@ -54,9 +54,7 @@ public final class Downloads {
         return found.orElseThrow(
                 () -> SoakException.unable(
                         "No PostgreSQL "
-                                + (wanted == null
-                                        ? "server is installed"
-                                        : wanted + " is installed for the existing private server")
+                                + (wanted == null ? "server is installed" : wanted + " is installed")
                                 + ", and none that runs could be fetched.",
                         "Install one (apt install postgresql, dnf install postgresql-server, brew install postgresql@18), set target.managed.binDir, or pass --url."));
     }

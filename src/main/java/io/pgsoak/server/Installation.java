@@ -2,6 +2,7 @@ package io.pgsoak.server;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pgsoak.config.TargetConfig;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.ServerVersion;
@@ -62,6 +63,29 @@ public record Installation(Path binDir, int major) {
                     .max(Comparator.comparingInt(Installation::major));
         }
         return installed.isPresent() ? installed.get() : Downloads.any(major, account);
+    }
+
+    /** The directory that is named, or that of the version which is named, fetched if need be; null if any will do. */
+    public static @Nullable String binDirOf(TargetConfig.Programs wanted, Path directory) throws InterruptedException {
+        Integer version = wanted.version();
+        if (version == null) {
+            return wanted.binDir();
+        }
+        try {
+            Cluster cluster = new Cluster(directory);
+            Integer existing = cluster.major();
+            if (existing != null && !existing.equals(version)) {
+                throw SoakException.badInput(
+                        "target.managed.version is " + version + ", but the private server was created by version "
+                                + existing + ".",
+                        "Use another --data-dir for each version.");
+            }
+            return choose(null, version, Account.forCluster(cluster.data()))
+                    .binDir
+                    .toString();
+        } catch (IOException e) {
+            throw PrivateServer.unusable(directory, e);
+        }
     }
 
     /** The programs that a server would be created with in a directory. */

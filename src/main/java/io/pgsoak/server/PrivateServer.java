@@ -1,5 +1,8 @@
 package io.pgsoak.server;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.pgsoak.config.TargetConfig;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
@@ -78,6 +81,27 @@ public final class PrivateServer implements AutoCloseable {
                 throw e;
             }
             return server;
+        } catch (IOException e) {
+            throw unusable(directory, e);
+        }
+    }
+
+    /** Finds the programs that a server in a directory would have, and has them read its settings. It starts nothing. */
+    public static void check(Path directory, TargetConfig target) throws InterruptedException {
+        try {
+            Cluster cluster = new Cluster(directory);
+            Account account = Account.forCluster(cluster.data());
+            Installation installation =
+                    Installation.choose(Installation.binDirOf(target.programs(), directory), cluster.major(), account);
+            Path scratch = Files.createTempDirectory("pgsoak");
+            try {
+                account.own(Places.writePrivate(
+                        scratch.resolve("postgresql.conf"), new Tuning(false, 0, target.settings()).render(5432)));
+                account.own(scratch);
+                requireGoodSettings(installation, account, scratch);
+            } finally {
+                MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
         } catch (IOException e) {
             throw unusable(directory, e);
         }
@@ -225,16 +249,21 @@ public final class PrivateServer implements AutoCloseable {
             port = free.getLocalPort();
         }
         account.own(Places.writePrivate(cluster.settingsFile(), tuning.render(port)));
-        Program.Result check = account.run(
-                START, installation.program("postgres"), "-D", cluster.data().toString(), "-C", "port");
+        requireGoodSettings(installation, account, cluster.data());
+        restart();
+        port = cluster.runningPort().orElse(port);
+    }
+
+    private static void requireGoodSettings(Installation installation, Account account, Path configuration)
+            throws InterruptedException {
+        Program.Result check =
+                account.run(START, installation.program("postgres"), "-D", configuration.toString(), "-C", "port");
         if (!check.succeeded() && check.output().contains("contains errors")) {
             throw SoakException.badInput(
                     "PostgreSQL refuses a setting: "
                             + Program.gist(check.output()).replaceFirst(" in file .*", "") + ".",
                     "Correct it in target.managed.settings.");
         }
-        restart();
-        port = cluster.runningPort().orElse(port);
     }
 
     State state() throws IOException {

@@ -20,19 +20,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Runs another program to its end. */
-final class Program {
+public final class Program {
     private static final int MOST_OUTPUT_BYTES = 1 << 16;
 
     /** How a program ended, and the end of what it printed. */
-    record Result(int status, String output) {
-        boolean succeeded() {
+    public record Result(int status, String output) {
+        public boolean succeeded() {
             return status == 0;
         }
     }
 
     private Program() {}
 
-    static Optional<Path> onPath(String name) {
+    public static Optional<Path> onPath(String name) {
         return path().stream()
                 .map(directory -> directory.resolve(name))
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
@@ -48,7 +48,7 @@ final class Program {
     }
 
     /** A program that cannot be started, or outlasts its time, counts as failed. */
-    static Result run(List<String> command, Duration limit) throws InterruptedException {
+    public static Result run(List<String> command, Duration limit) throws InterruptedException {
         return run(command, Map.of(), limit);
     }
 
@@ -80,7 +80,7 @@ final class Program {
     }
 
     /** The lines of some output that say what went wrong, or else its last line. */
-    static String gist(String output) {
+    public static String gist(String output) {
         List<String> lines = output.lines().filter(line -> !line.isBlank()).toList();
         Pattern trouble = Pattern.compile(
                 "(?:FATAL|PANIC|ERROR|error):?]? +(.*)|LOG: +((?:unrecognized|invalid|syntax|could not|.* is outside the valid range).*)");

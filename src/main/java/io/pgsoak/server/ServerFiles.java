@@ -1,5 +1,7 @@
 package io.pgsoak.server;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.pgsoak.model.SoakException;
@@ -37,6 +39,42 @@ public final class ServerFiles {
             }
         } catch (IOException e) {
             throw PrivateServer.unusable(to, e);
+        }
+    }
+
+    /** Makes a directory for servers, which the account that runs them can enter. */
+    public static void createParent(Path server) throws IOException {
+        Places.createOpenDirectories(requireNonNull(server.getParent()));
+    }
+
+    /** Copies a server's logs into a directory, and returns whether it had any. */
+    public static boolean copyLogs(Path server, Path to) {
+        Cluster cluster = new Cluster(server);
+        if (Files.notExists(cluster.startupLog())) {
+            return false;
+        }
+        Path logs = cluster.data().resolve("log");
+        try (Stream<Path> files = Files.isDirectory(logs) ? Files.list(logs) : Stream.empty()) {
+            Files.createDirectories(to);
+            for (Path file :
+                    Stream.concat(Stream.of(cluster.startupLog()), files).toList()) {
+                Files.copy(
+                        file,
+                        to.resolve(file.getFileName()),
+                        StandardCopyOption.REPLACE_EXISTING,
+                        LinkOption.NOFOLLOW_LINKS);
+            }
+            return true;
+        } catch (IOException e) {
+            throw PrivateServer.unusable(server, e);
+        }
+    }
+
+    /** Deletes the logs of a stopped server, so that its copies begin without. */
+    public static void removeLogs(Path server) throws IOException {
+        Path logs = new Cluster(server).data().resolve("log");
+        if (Files.isDirectory(logs)) {
+            MoreFiles.deleteDirectoryContents(logs, RecursiveDeleteOption.ALLOW_INSECURE);
         }
     }
 

@@ -1,9 +1,13 @@
 package io.pgsoak.server;
 
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +18,7 @@ import java.util.stream.Stream;
 public final class Tethered implements AutoCloseable {
     /** The shell becomes the program. A child of it reads a pipe that only pgsoak holds, and acts when that closes. */
     private static final String TETHER =
-            "exec 3<&0; (trap '' INT TERM HUP; read -r line <&3; kill $$) & exec \"$@\" </dev/null 3<&-";
+            "exec 3<&0; (trap '' INT TERM HUP; read -r line <&3; kill -s TERM -- -$$ 2>&- || kill $$ 2>&-) & exec \"$@\" </dev/null 3<&-";
 
     private final Process process;
 
@@ -31,6 +35,28 @@ public final class Tethered implements AutoCloseable {
                         .toList(),
                 Map.of(),
                 Redirect.DISCARD);
+    }
+
+    /** Starts a user's command in the present directory. If it can have a group of processes of its own, all of that ends with it. */
+    public static Tethered startShell(String command, Map<String, String> environment, Path output) {
+        List<String> words = new ArrayList<>();
+        Program.onPath("setsid").ifPresent(setsid -> words.add(setsid.toString()));
+        words.addAll(List.of("sh", "-c", TETHER, "sh", "sh", "-c", command));
+        try {
+            Files.createDirectories(requireNonNull(output.getParent()));
+            return new Tethered(Program.builder(words, environment)
+                    .directory(null)
+                    .redirectInput(Redirect.PIPE)
+                    .redirectOutput(Places.writePrivate(output, "").toFile())
+                    .start());
+        } catch (IOException e) {
+            throw SoakException.unable("It cannot be started: " + FileErrors.reason(e) + ".", "");
+        }
+    }
+
+    /** Returns its exit status. */
+    public int await() throws InterruptedException {
+        return process.waitFor();
     }
 
     static Tethered start(List<String> command, Map<String, String> environment, Redirect output) {

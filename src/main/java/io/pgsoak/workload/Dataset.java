@@ -109,6 +109,30 @@ public final class Dataset {
         return new InUse(locks);
     }
 
+    /** Whether pgsoak has anything in the schema. */
+    public boolean exists() {
+        try (Handle handle = database.jdbi("set-up").open()) {
+            return !ourNames(handle).isEmpty();
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + locks.where(), e);
+        }
+    }
+
+    /** Rebuilds every table without its bloat. */
+    public void compact() throws InterruptedException {
+        try (Handle guard = locks.forChange();
+                Sessions sessions = new Sessions(database, OptionalInt.empty())) {
+            locks.requireUnused(guard);
+            for (Ownership.Item item : ownership.list(guard)) {
+                if (item.ours() && item.kind().equals("TABLE") && !item.part()) {
+                    sessions.one(handle -> handle.execute("VACUUM (FULL, ANALYZE) " + item.reference()));
+                }
+            }
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot compact the data in " + locks.where(), e);
+        }
+    }
+
     /** Whether a load of this workload has been completed, of whatever size. */
     private boolean isLoaded() {
         try (Handle handle = database.jdbi("set-up").open()) {

@@ -8,6 +8,8 @@ target:
   pricePerHour:
   managed:
     binDir:
+    version:
+    extensions:
     settings:
 workload:
   type: tpcc
@@ -56,6 +58,7 @@ workload:
     devices: 10000
     payloadBytes: 32
   seed:
+schedule:
 sampling:
   interval: 5s
   bloatBudget: 1MB

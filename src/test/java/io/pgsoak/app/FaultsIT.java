@@ -11,12 +11,17 @@ import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each alert, raised by its real fault after a healthy stretch of the same run in which it stayed quiet. */
 class FaultsIT {
@@ -48,6 +53,40 @@ class FaultsIT {
             JsonNode summary = run.signal("TERM").json(1);
             assertThat(summary.get("verdict").asText()).isEqualTo("unsustainable");
             assertThat(summary.get("consistency").isNull()).isTrue();
+        }
+    }
+
+    /** It needs a core to itself, which the other tests would not leave it. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @Tag("long")
+    void aScriptThatComputesSaturatesTheDriverAndOneThatLetsTheServerComputeDoesNot(boolean inDriver) throws Exception {
+        Path setUp = Files.writeString(directory.resolve("setup.sql"), "CREATE TABLE unused ()");
+        Path script = Files.writeString(
+                directory.resolve("work.sql"),
+                inDriver
+                        ? "\\set n random_zipfian(1, 1000000, 1.01)\n".repeat(3000) + "SELECT :n;"
+                        : "SELECT count(*) FROM generate_series(1, 20000);");
+        try (Pgsoak run = new Pgsoak(
+                directory,
+                Map.of(),
+                List.of("taskset", "--cpu-list", "0"),
+                "run",
+                "--json",
+                "--port=0",
+                "--url=" + TestServer.shared().emptyDatabase().url(),
+                "--workload=pgbench",
+                "--duration=30s",
+                "--clients=2",
+                "--set=workload.setup=" + setUp,
+                "--set=workload.script=" + script,
+                "--set=alerts.window=10s",
+                "--set=sampling.interval=1s")) {
+            JsonNode summary = run.json(0);
+
+            assertThat(summary.at("/driver/limited").asBoolean()).isEqualTo(inDriver);
+            assertThat(summary.get("alerts").findValuesAsText("name").contains("driver_saturated"))
+                    .isEqualTo(inDriver);
         }
     }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.hipparchus.random.RandomDataGenerator;
@@ -56,6 +57,53 @@ class ThroughputAlertsTest {
         try (Simulation run = simulation("workload.rate=" + rate)) {
             assertThat(run.run(3600, second -> arrivals.nextPoisson(rate)).alerts())
                     .isEmpty();
+        }
+    }
+
+    @Test
+    void aCurveThatIsFollowedIsQuietAndOneWhosePeakIsMissedIsNot() {
+        String curve = "schedule=[{curve: [100, 2000, 400], every: 30m}, {rate: 5000, at: 5m, for: 10s, every: 20m}]";
+        try (Simulation run = simulation(curve, "workload.duration=3h")) {
+            run.run(7200, second -> (int) Math.round(run.engine().rate()));
+            assertThat(run.alerts()).isEmpty();
+
+            run.run(600, second -> (int) Math.min(1200, run.engine().rate()));
+            assertThat(run.alerts())
+                    .filteredOn(alert -> alert.name() == AlertName.RATE_NOT_MET)
+                    .isNotEmpty();
+        }
+    }
+
+    @Test
+    void terminalsThatThinkOweNothingToTheirCeiling() {
+        RandomDataGenerator arrivals = new RandomDataGenerator(1);
+        try (Simulation run = simulation("workload.rate=5000", "workload.thinkTime=1", "workload.keyingTime=1")) {
+            assertThat(run.run(3600, second -> arrivals.nextPoisson(0.9)).alerts())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aDriverWithoutCpuToSpareIsTheLimitAndTheServerIsNotBlamed() {
+        IntFunction<List<Reading>> driver = second -> List.of(
+                new Reading(Metric.DRIVER_CORES.of(), 2),
+                new Reading(Metric.DRIVER_WAKE_UPS.of("on_time"), Math.min(second, 300) * 2000.0),
+                new Reading(Metric.DRIVER_WAKE_UPS.of("late"), 0),
+                new Reading(Metric.DRIVER_LATENESS_SECONDS.of(), 0),
+                new Reading(Metric.DRIVER_CPU_SECONDS.of(), 1.9 * second));
+        try (Simulation run = simulation("workload.rate=2000")) {
+            assertThat(run.run(300, second -> 2000, driver::apply).alerts())
+                    .as("busy, but on time")
+                    .isEmpty();
+            assertThat(run.summary().driver().limited()).isFalse();
+
+            run.run(300, second -> 1500, driver::apply);
+
+            assertThat(run.alerts())
+                    .extracting(Alert::name)
+                    .contains(AlertName.DRIVER_SATURATED, AlertName.RATE_NOT_MET);
+            assertThat(run.alerts()).noneMatch(Alert::isUnresolvedProblem);
+            assertThat(run.summary().driver().reason()).contains("95% of its 2 processors");
         }
     }
 

@@ -25,6 +25,19 @@ class ScheduleTest {
     }
 
     @Test
+    void aRateThatVariesGivesEachSecondItsOwnShareAndOwesWhatWasMissed() {
+        Schedule schedule = new Schedule(new Tempo.Varying(second -> 10 + 100 * (second % 3)), 0);
+
+        Map<Long, Long> perSecond = LongStream.range(0, 660)
+                .map(unused -> schedule.claim() / SECOND)
+                .boxed()
+                .collect(Collectors.groupingBy(second -> second, Collectors.counting()));
+
+        assertThat(perSecond).isEqualTo(Map.of(0L, 10L, 1L, 110L, 2L, 210L, 3L, 10L, 4L, 110L, 5L, 210L));
+        assertThat(schedule.skipTo(8 * SECOND)).isEqualTo(120);
+    }
+
+    @Test
     void theBacklogIsKeptUpToItsBoundAndWhatIsDroppedIsCounted() {
         Schedule schedule = new Schedule(100, 0);
         assertThat(schedule.trim(Schedule.LONGEST_BACKLOG_NANOS)).isZero();

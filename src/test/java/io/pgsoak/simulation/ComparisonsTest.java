@@ -127,7 +127,7 @@ class ComparisonsTest {
                 SECONDS,
                 Math.round(Stats.mean(tps) * SECONDS),
                 null,
-                new Contender.Upsets(0, 0, 0, 0, 0),
+                new Contender.Upsets(0, 0, 0, 0, 0, false),
                 estimates,
                 NO_CURVE,
                 JsonNodeFactory.instance.objectNode());

@@ -35,7 +35,9 @@ final class FloorOutlook {
                 terms.limits().minTps(), USUAL_FLOOR * Stats.median(Arrays.copyOf(means, BLOCKS / 4)));
         String what = "Throughput is under " + Words.number(floor) + " tps";
         double[] lately = Arrays.copyOfRange(means, BLOCKS - 3, BLOCKS);
-        if (Stats.max(lately) < floor) {
+        // Under a fixed rate, a fall to the usual floor may be what a schedule asks for.
+        boolean asked = course.hasFixedRate(terms.fixedRate()) && terms.scheduled();
+        if (Stats.max(lately) < floor && !asked) {
             return Forecast.expected(0, 0, 0, what, "It stands at " + Words.number(Stats.median(lately)) + ".");
         }
         if (course.hasFixedRate(terms.fixedRate())) {

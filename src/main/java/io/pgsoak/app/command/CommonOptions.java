@@ -1,7 +1,10 @@
 package io.pgsoak.app.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Console;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
@@ -14,11 +17,13 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.Workloads;
+import io.pgsoak.run.schedule.Scheduler;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,25 +56,44 @@ public final class CommonOptions {
     @Option(names = "--json", order = 22, description = "Print one JSON document on standard output.")
     private boolean json;
 
+    private final Map<String, byte[]> contents = new HashMap<>();
+
     /** The defaults, then the file, then {@code --set}, then the flags. */
     public Config load(@Nullable String file, Map<String, String> flags) {
-        return load(file, flags, CommonOptions::mentionUnused);
+        return load(Defaults.tree(), file, flags, CommonOptions::mentionUnused);
     }
 
     /** Also takes who is told what became of another tool's file, once the result is known to be good. */
-    Config load(@Nullable String file, Map<String, String> flags, Consumer<Translation> translated) {
-        ConfigTree tree = new ConfigTree(Defaults.tree(), System.getenv(), CommonOptions::secret);
-        Optional<Translation> translation =
-                file == null ? Optional.empty() : ConfigFiles.add(tree, Words.oneLine(file), read(file));
+    Config load(
+            ObjectNode defaults, @Nullable String file, Map<String, String> flags, Consumer<Translation> translated) {
+        ConfigTree tree = new ConfigTree(defaults, System.getenv(), CommonOptions::secret);
+        Optional<Translation> translation = add(tree, file);
         assignments.forEach(tree::addAssignment);
+        JsonNode base = tree.merged().path(Config.EXPERIMENT).path("config");
+        if (base.isTextual()) {
+            // It goes below all that has been read, and that had to be read to find it.
+            tree = new ConfigTree(defaults, System.getenv(), CommonOptions::secret);
+            translation = add(
+                    tree,
+                    Path.of(requireNonNullElse(file, ""))
+                            .resolveSibling(base.asText())
+                            .toString());
+            add(tree, file);
+            assignments.forEach(tree::addAssignment);
+        }
         flags.forEach(tree::set);
         if (dataDir != null) {
             tree.set("dataDir", dataDir);
         }
         Config config = new Config(tree.merged(), System.getenv());
         Workloads.of(config);
+        Scheduler.check(config);
         translation.ifPresent(translated);
         return config;
+    }
+
+    private Optional<Translation> add(ConfigTree tree, @Nullable String file) {
+        return file == null ? Optional.empty() : ConfigFiles.add(tree, Words.oneLine(file), read(file));
     }
 
     /** One line of the log. */
@@ -106,7 +130,12 @@ public final class CommonOptions {
         }
     }
 
-    private static byte[] read(String file) {
+    /** A pipe can be read only once, so what was read is kept. */
+    private byte[] read(String file) {
+        return contents.computeIfAbsent(file, CommonOptions::readOnce);
+    }
+
+    private static byte[] readOnce(String file) {
         try (InputStream in = Files.newInputStream(Path.of(file))) {
             return in.readNBytes(ConfigTree.LARGEST_FILE_BYTES + 1);
         } catch (IOException e) {

@@ -1,5 +1,7 @@
 package io.pgsoak.app.command;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.othertools.Translation;
 import java.util.concurrent.Callable;
@@ -18,7 +20,16 @@ public abstract class SoakCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws InterruptedException {
-        return execute(options.load(common, this::translated));
+        return execute(options.load(defaults(), common, this::translated));
+    }
+
+    /** They name every key that it takes. */
+    protected ObjectNode defaults() {
+        return Defaults.tree();
+    }
+
+    protected final String fileName() {
+        return options.fileName();
     }
 
     /** Hears, before it is executed, that CONFIG is another tool's file. */

@@ -1,5 +1,6 @@
 package io.pgsoak.app.command;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.othertools.Translation;
 import java.util.LinkedHashMap;
@@ -81,8 +82,13 @@ final class SoakOptions {
         flag("server.connector.port", value);
     }
 
-    Config load(CommonOptions common, Consumer<Translation> translated) {
-        return common.load(file, flags, translated);
+    Config load(ObjectNode defaults, CommonOptions common, Consumer<Translation> translated) {
+        return common.load(defaults, file, flags, translated);
+    }
+
+    /** Without its directories; empty if there is none. */
+    String fileName() {
+        return file == null ? "" : file.substring(file.lastIndexOf('/') + 1);
     }
 
     private void flag(String key, String value) {

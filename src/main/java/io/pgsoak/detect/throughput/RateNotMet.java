@@ -80,7 +80,7 @@ public final class RateNotMet implements Detector {
     private List<Finding> ofClients(Scene scene) {
         Double rate = scene.rate();
         Duration window = scene.window();
-        if (rate == null) {
+        if (rate == null || scene.config().load().terminals() != null) {
             return scene.allClear(name());
         }
         if (!scene.covers(window) || scene.isInterrupted() || scene.hadOutage(window)) {
@@ -88,9 +88,12 @@ public final class RateNotMet implements Detector {
         }
         Duration half = Duration.ofSeconds(window.toSeconds() / 2);
         Instant from = scene.ago(half.multipliedBy(2));
-        double due = rate * (double) half.toSeconds();
+        Series scheduled = scene.series(Metric.RATE_SCHEDULED_TPS.of());
+        double even = rate * (double) half.toSeconds();
+        double dueEarly = scene.isScheduled() ? scheduled.sum(from, scene.ago(half)) : even;
+        double due = scene.isScheduled() ? scheduled.sum(scene.ago(half), scene.now()) : even;
         Series done = scene.series(Metric.THROUGHPUT_TPS.of());
-        double early = due - done.sum(from, scene.ago(half));
+        double early = dueEarly - done.sum(from, scene.ago(half));
         double late = due - done.sum(scene.ago(half), scene.now());
         // What is still due when a run ends is dropped too, so only drops in both halves mean that the backlog is full.
         Series drops = scene.series(Metric.TRANSACTIONS_DROPPED.of());
@@ -112,7 +115,10 @@ public final class RateNotMet implements Detector {
                     lookedAt, tps -> Math.abs(tps - rate) <= scene.thresholds().shortfall() * rate);
         }
         Stretch slow = scene.recent().stretch(from, scene.now(), second -> true);
-        Explanation why = ThroughputCauses.explain(new Contrast(scene, usual, slow, from));
+        // The first half may lie before the trouble began.
+        Optional<Explanation> strain = Strain.over(scene, half).explain();
+        Contrast contrast = new Contrast(scene, usual, slow, from);
+        Explanation why = strain.orElseGet(() -> ThroughputCauses.explain(contrast));
         String advice = usual.seconds() > 0 || why.blame() == Explanation.Blame.ELSEWHERE
                 ? why.advice()
                 : "Lower workload.rate, or raise workload.clients (now "
@@ -121,8 +127,10 @@ public final class RateNotMet implements Detector {
         return List.of(new Explanation(why.cause(), why.blame(), why.evidence(), advice)
                 .of(
                         Scene.WORKLOAD,
-                        Severity.PROBLEM,
-                        Words.number(slow.tps()) + " of " + Words.number(rate)
+                        strain.isPresent() ? Severity.NOTICE : Severity.PROBLEM,
+                        Words.number(slow.tps()) + " of "
+                                + Words.number((dueEarly + due)
+                                        / (double) half.multipliedBy(2).toSeconds())
                                 + " transactions a second were done over " + Words.duration(window) + "."
                                 + (dropped == 0
                                         ? " The backlog grows."

@@ -1,6 +1,7 @@
 package io.pgsoak.detect.throughput;
 
 import io.pgsoak.analysis.Stats;
+import io.pgsoak.config.LoadConfig;
 import io.pgsoak.detect.Detector;
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Finding;
@@ -145,7 +146,9 @@ public final class ThroughputStall implements Detector {
     private double expected(Scene scene) {
         Double rate = scene.rate();
         if (goodSeconds == 0) {
-            return rate == null ? 2 : Math.min(rate, 2);
+            LoadConfig load = scene.config().load();
+            // Terminals may all be keying, or not have begun.
+            return load.terminals() != null ? 0 : rate == null ? 2 : Math.min(rate, 2);
         }
         return rate == null ? usual : Math.min(rate, usual);
     }

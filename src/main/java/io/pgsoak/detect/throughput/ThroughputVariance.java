@@ -52,7 +52,7 @@ public final class ThroughputVariance implements Detector {
         long least = Math.max(40, (long) PARTS * FEWEST_IN_A_PART * scene.tick().seconds());
         Duration span = Duration.ofSeconds(Math.max(least, 2 * scene.window().toSeconds()));
         double[] rates =
-                scene.isWatched() ? Stats.smoothed(scene.throughput(span), LUMP_SECONDS) : scene.throughput(span);
+                scene.isWatched() ? Stats.smoothed(scene.throughput(span), LUMP_SECONDS) : scene.evenedThroughput(span);
         if (!scene.covers(span.plus(WARM_UP))
                 || rates.length < PARTS * 2
                 || Stats.max(rates) == 0
@@ -75,7 +75,7 @@ public final class ThroughputVariance implements Detector {
         if (parts[1] >= threshold) {
             return isOneStall(scene, span, rates) ? List.of() : restless(scene, span, rates, parts[1] >= 2 * threshold);
         }
-        if (scene.course().seconds() > sawtoothCheckedAt) {
+        if (scene.course().seconds() > sawtoothCheckedAt && !scene.isScheduled()) {
             sawtoothCheckedAt = scene.course().seconds();
             sawtooth = sawtooth(scene);
         }

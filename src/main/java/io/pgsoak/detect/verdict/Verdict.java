@@ -101,7 +101,8 @@ public record Verdict(
                     "settle it.");
         }
         FrameSum totals = evidence.totals();
-        return trend(evidence)
+        return fall(evidence)
+                .or(() -> swelling(evidence))
                 .map(trend -> tooShort(trend, elapsed.multipliedBy(2), "show whether it levels off."))
                 .orElseGet(() -> new Verdict(
                         Answer.SUSTAINABLE,
@@ -168,7 +169,7 @@ public record Verdict(
     }
 
     /** What no longer run of the same kind would settle. */
-    private static Optional<String> doubt(Evidence evidence, double transactions) {
+    static Optional<String> doubt(Evidence evidence, double transactions) {
         FrameSum totals = evidence.totals();
         double unserved = (double) (requireNonNullElse(totals.total(Metric.TRANSACTION_ERRORS), 0L)
                 + requireNonNullElse(totals.total(Metric.TRANSACTIONS_UNKNOWN), 0L)
@@ -188,23 +189,29 @@ public record Verdict(
                 .findFirst();
     }
 
-    /** What is not level yet. */
-    private static Optional<String> trend(Evidence evidence) {
+    /** Throughput that is not level yet. */
+    static Optional<String> fall(Evidence evidence) {
         Course course = evidence.course();
+        boolean scheduled = course.rateSince() == 0
+                && evidence.totals().get(Metric.RATE_SCHEDULED_TPS.of()).isPresent();
         double end = course.seconds();
         double drift = Stats.drift(course.curve(Metric.THROUGHPUT_TPS.of())
                 .blocks(Falls.warmUp(course, evidence.terms().window()), end, BLOCKS));
-        if (drift <= -evidence.terms().fall()) {
+        if (drift <= -evidence.terms().fall() && !scheduled) {
             return Optional.of("Throughput fell by " + Words.percent(-drift) + ".");
         }
-        Optional<Alert> falling = evidence.alerts().stream()
+        return evidence.alerts().stream()
                 .filter(alert -> alert.isFiring()
                         && (alert.name() == AlertName.THROUGHPUT_DECAY || alert.name() == AlertName.THROUGHPUT_SHIFT))
-                .findFirst();
-        if (falling.isPresent()) {
-            return Optional.of(
-                    "Throughput is below what it was (" + falling.get().name().label() + ").");
-        }
+                .findFirst()
+                .map(falling ->
+                        "Throughput is below what it was (" + falling.name().label() + ").");
+    }
+
+    /** Waste that is not level yet. */
+    static Optional<String> swelling(Evidence evidence) {
+        Course course = evidence.course();
+        double end = course.seconds();
         double size = course.curve(Metric.DATABASE_SIZE_BYTES.of()).last();
         if (Double.isNaN(size)) {
             return Optional.of("The size of the database is not known.");

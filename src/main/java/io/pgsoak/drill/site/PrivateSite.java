@@ -37,13 +37,13 @@ public final class PrivateSite implements Site {
         this.setup = setup;
         this.target = setup.given().target();
         this.servers = Leftovers.servers(setup.directory());
-        this.binDir = target.binDir();
     }
 
     @Override
     public String prepare(Set<Traffic.Source> sources) throws InterruptedException {
         Leftovers.createDirectory(servers);
-        Installation installation = Installation.forNewServer(servers.resolve("new"), binDir);
+        Installation installation = Installation.forNewServer(
+                servers.resolve("new"), Installation.binDirOf(target.programs(), servers.resolve("new")));
         binDir = installation.binDir().toString();
         if (sources.contains(Traffic.Source.PGBENCH)) {
             Pgbench.in(installation);

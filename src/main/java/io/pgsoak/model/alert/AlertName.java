@@ -21,5 +21,6 @@ public enum AlertName implements Labelled {
     ERRORS_RISING,
     DATA_INCONSISTENT,
     COMMITS_LOST,
-    MEMORY_GROWING
+    MEMORY_GROWING,
+    DRIVER_SATURATED
 }

@@ -2,9 +2,9 @@ package io.pgsoak.render.compare;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import io.pgsoak.model.Words;
+import io.pgsoak.render.Paragraph;
 import io.pgsoak.render.Table;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.Comparison.Curve;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A comparison for a terminal. */
 public final class ComparisonText {
-    private static final int WIDTH = 110;
+
     private static final String INDENT = "  ";
     private static final String UNKNOWN = "-";
 
@@ -147,14 +147,6 @@ public final class ComparisonText {
     }
 
     private void paragraph(String lead, String sentences) {
-        StringBuilder line = new StringBuilder(lead);
-        for (String word : Splitter.on(' ').split(Words.oneLine(sentences))) {
-            if (line.length() > lead.length() && line.length() + word.length() > WIDTH) {
-                text.append(line.toString().stripTrailing()).append('\n');
-                line = new StringBuilder(" ".repeat(lead.length()));
-            }
-            line.append(word).append(' ');
-        }
-        text.append(line.toString().stripTrailing()).append('\n');
+        text.append(Paragraph.of(lead, sentences));
     }
 }

@@ -51,7 +51,8 @@ public record Contender(
     private static final int MOST_RELATIONS = 1000;
 
     /** What kept a run from being one even stretch of load. */
-    public record Upsets(long outages, long gaps, long rateChanges, long settingChanges, long errors) {}
+    public record Upsets(
+            long outages, long gaps, long rateChanges, long settingChanges, long errors, boolean driverLimited) {}
 
     public Contender {
         checkArgument(
@@ -87,7 +88,8 @@ public record Contender(
                         summary.gaps().size(),
                         count(archive, Event.Kind.RATE_CHANGED),
                         count(archive, Event.Kind.SETTING_CHANGED),
-                        errors == null ? 0 : errors),
+                        errors == null ? 0 : errors,
+                        summary.driver().limited()),
                 Estimates.of(summary, slices),
                 slices.trace(),
                 manifest(archive.run().setup()));

@@ -87,6 +87,7 @@ final class Warnings {
         about(run -> run.state() == Run.State.FAILED, "failed");
         about(run -> run.upsets().outages() > 0, "had an outage of the target, which counts in the figures");
         about(run -> run.upsets().gaps() > 0, "had a pause or a gap, in which the server could catch up");
+        about(run -> run.upsets().driverLimited(), "had pgsoak itself as the limit, which hides a faster server");
         about(run -> run.upsets().rateChanges() > 0, "had a change of rate on the way");
         about(run -> run.upsets().settingChanges() > 0, "saw a setting change, and the values listed are the first");
         about(

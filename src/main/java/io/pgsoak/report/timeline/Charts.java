@@ -83,11 +83,15 @@ record Charts(Archive archive, Instant from, Instant to, Grain grain) {
 
     private static void throughput(Canvas canvas, Consumer<Frame> load) {
         SeriesKey tps = Metric.THROUGHPUT_TPS.of();
+        SeriesKey asked = Metric.RATE_SCHEDULED_TPS.of();
         Tracks tracks = new Tracks();
-        canvas.scan(Dips.METRICS, load.andThen(frame -> tracks.add(canvas.stepOf(frame), frame, tps::equals)));
+        canvas.scan(
+                Dips.METRICS,
+                load.andThen(frame -> tracks.add(canvas.stepOf(frame), frame, Set.of(tps, asked)::contains)));
         canvas.draw("mean", LINE, tracks.means(tps));
         canvas.draw("slowest second", LOW, tracks.total(List.of(tps), Bucket::min));
         canvas.draw("fastest second", HIGH, tracks.total(List.of(tps), Bucket::max));
+        canvas.draw("scheduled", Timeline.Role.LIMIT, tracks.means(asked));
     }
 
     private static void latency(Canvas canvas) {

@@ -24,8 +24,8 @@ import java.util.function.ToDoubleFunction;
 
 /** Finds the stalls in load frames of any resolution, down to those of one second, which raise no alert. */
 final class Dips implements Consumer<Frame> {
-    static final Set<Metric> METRICS =
-            Set.of(Metric.THROUGHPUT_TPS, Metric.ZERO_SECONDS, Metric.LONGEST_SILENCE_SECONDS);
+    static final Set<Metric> METRICS = Set.of(
+            Metric.THROUGHPUT_TPS, Metric.RATE_SCHEDULED_TPS, Metric.ZERO_SECONDS, Metric.LONGEST_SILENCE_SECONDS);
 
     private static final double USUAL_SECONDS = 60;
     private static final int MOST_EVENTS = 10_000;
@@ -88,6 +88,8 @@ final class Dips implements Consumer<Frame> {
         boolean steered = chores.contains(frame.start())
                 || !rateChanges.subSet(frame.start().minusSeconds(1), end).isEmpty();
         double expected = frame.resolution() == Resolution.RAW ? usual : Math.max(usual, tps.mean());
+        Bucket asked = frame.values().get(Metric.RATE_SCHEDULED_TPS.of());
+        expected = asked == null ? expected : Math.min(expected, asked.min());
         double silence = figure(frame, Metric.LONGEST_SILENCE_SECONDS, Bucket::max);
         if (!steered && (silence >= 1 || tps.min() < ThroughputStall.STALLED_SHARE * expected)) {
             boolean second = frame.resolution() == Resolution.RAW;

@@ -24,8 +24,21 @@ import org.slf4j.LoggerFactory;
 public final class DataDir {
     private final Path path;
 
+    private final Path privateServer;
+
     public DataDir(String path) {
         this.path = Path.of(path).toAbsolutePath().normalize();
+        privateServer = this.path.resolve("postgres");
+    }
+
+    private DataDir(Path path, Path privateServer) {
+        this.path = path;
+        this.privateServer = privateServer;
+    }
+
+    /** The same directory for a run that has a private server of its own. */
+    public DataDir withPrivateServer(Path server) {
+        return new DataDir(path, server);
     }
 
     /** The right to change the directory. The operating system takes it back from a process that dies. */
@@ -43,7 +56,16 @@ public final class DataDir {
     }
 
     public Path privateServer() {
-        return path.resolve("postgres");
+        return privateServer;
+    }
+
+    public Path experiments() {
+        return path.resolve("experiments");
+    }
+
+    /** For what the commands of a schedule print. */
+    public Path scheduleLogs() {
+        return path.resolve("schedule");
     }
 
     /** Creates the directory if need be, and locks it. */

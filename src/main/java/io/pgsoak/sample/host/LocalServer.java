@@ -67,7 +67,7 @@ public record LocalServer(long postmaster, Optional<Path> dataDirectory) {
     }
 
     /** The postmaster, and then its children. */
-    List<Long> processes() {
+    public List<Long> processes() {
         String listed = Proc.read("/proc/" + postmaster + "/task/" + postmaster + "/children");
         Stream<Long> children = listed.isEmpty()
                 ? ProcessHandle.of(postmaster).stream()

@@ -1,0 +1,38 @@
+package io.pgsoak.run.schedule;
+
+import io.pgsoak.model.SoakException;
+import io.pgsoak.server.Tethered;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The user's shell command, with the variables that point PostgreSQL's clients at the target. It ends with pgsoak. */
+final class CommandDeed implements Deed {
+    private final String command;
+    private final Map<String, String> environment;
+    private final Path log;
+    private @Nullable Tethered process;
+
+    /** @param log what the command prints goes there, in place of what it printed the last time */
+    CommandDeed(String command, Map<String, String> environment, Path log) {
+        this.command = command;
+        this.environment = environment;
+        this.log = log;
+    }
+
+    @Override
+    public void begin() throws InterruptedException {
+        process = Tethered.startShell(command, environment, log);
+        int status = process.await();
+        if (status != 0) {
+            throw SoakException.unable("It exited with status " + status + ". Its output is in " + log, "");
+        }
+    }
+
+    @Override
+    public void end() {
+        if (process != null) {
+            process.close();
+        }
+    }
+}
