@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** A package may use only those before it. */
     private static final List<String> PURE =
-            List.of("model", "config", "history", "analysis", "detect", "report", "engine");
+            List.of("model", "config", "history", "analysis", "detect", "report", "plan", "engine");
 
     private static final List<String> IO = List.of(
             "files",
@@ -34,6 +34,7 @@ class ArchitectureTest {
             "render",
             "run",
             "drill",
+            "experiment",
             "web",
             "app");
     private static final List<String> ORDER =

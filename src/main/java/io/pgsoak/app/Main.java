@@ -8,6 +8,7 @@ import io.pgsoak.app.command.AnalyzeCommand;
 import io.pgsoak.app.command.CheckCommand;
 import io.pgsoak.app.command.DoctorCommand;
 import io.pgsoak.app.command.DrillCommand;
+import io.pgsoak.app.command.ExperimentCommand;
 import io.pgsoak.app.command.RunCommand;
 import io.pgsoak.app.command.ServerCommand;
 import io.pgsoak.app.command.control.NoteCommand;
@@ -80,6 +81,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DeleteCommand.class,
             AnalyzeCommand.class,
             DrillCommand.class,
+            ExperimentCommand.class,
             CommandLine.HelpCommand.class
         })
 public final class Main {

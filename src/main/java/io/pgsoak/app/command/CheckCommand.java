@@ -1,11 +1,15 @@
 package io.pgsoak.app.command;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.Framework;
 import io.pgsoak.config.Config;
+import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.Yaml;
 import io.pgsoak.config.othertools.Translation;
+import io.pgsoak.plan.Experiment;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,14 +41,28 @@ public final class CheckCommand extends SoakCommand {
     }
 
     @Override
-    protected int execute(Config config) {
+    protected ObjectNode defaults() {
+        return Defaults.ofExperiment();
+    }
+
+    @Override
+    protected int execute(Config config) throws InterruptedException {
+        ObjectNode shown = config.masked();
+        if (shown.get(Config.EXPERIMENT)
+                .equals(new ConfigTree(defaults(), Map.of()).merged().get(Config.EXPERIMENT))) {
+            shown.remove(Config.EXPERIMENT);
+        } else {
+            Experiment experiment = ExperimentCommand.read(config, fileName());
+            comments +=
+                    "# An experiment of " + experiment.describeLength() + ". 'pgsoak experiment --check' lists them.\n";
+        }
         // The framework takes seconds to start, and its keys need no checking while they are the built-in ones.
         if (!config.dropwizard()
                 .toString()
                 .equals(Defaults.tree().retain("server", "logging").toString())) {
             Framework unused = new Framework(config);
         }
-        print(config.masked(), () -> comments + Yaml.write(config.masked()));
+        print(shown, () -> comments + Yaml.write(shown));
         return Exit.DONE;
     }
 }

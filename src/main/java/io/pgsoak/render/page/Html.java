@@ -3,8 +3,11 @@ package io.pgsoak.render.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
+import io.pgsoak.plan.findings.Findings;
 import io.pgsoak.render.Json;
+import io.pgsoak.render.experiment.Sheets;
 import io.pgsoak.report.compare.Comparison;
 import java.util.Base64;
 import java.util.Map;
@@ -34,6 +37,14 @@ public final class Html {
             new Anonymizer(String.join(",", data.findValuesAsText("target"))).tree(data);
         }
         return standalone("pgsoak comparison", data.at("/comparison/conclusion").asText(), data);
+    }
+
+    public static String of(Findings findings) {
+        ObjectNode experiment = (ObjectNode) Json.tree(findings);
+        ObjectNode data = (ObjectNode) Json.tree(Map.of("sheets", Sheets.of(findings)));
+        data.set("comparison", experiment.remove("comparison"));
+        return standalone(
+                "pgsoak experiment " + findings.id(), findings.conclusion(), data.set("experiment", experiment));
     }
 
     /**

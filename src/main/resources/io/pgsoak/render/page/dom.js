@@ -2,8 +2,17 @@
 
 /** Takes "tag.class.class", then optional attributes, then children. Null and false are left out. */
 export function el(selector, ...rest) {
+  return build((tag) => document.createElement(tag || "div"), selector, rest);
+}
+
+/** The same for the elements of a drawing. */
+export function svg(selector, ...rest) {
+  return build((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), selector, rest);
+}
+
+function build(create, selector, rest) {
   const [tag, ...classes] = selector.split(".");
-  const node = document.createElement(tag || "div");
+  const node = create(tag);
   node.classList.add(...classes);
   node.handlers = {};
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};

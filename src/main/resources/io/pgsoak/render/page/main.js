@@ -4,6 +4,7 @@ import { ComparisonView } from "./comparison.js";
 import { Daemon, Refusal } from "./daemon.js";
 import { button, el, update } from "./dom.js";
 import { Dossier } from "./dossier.js";
+import { ExperimentView } from "./experiment.js";
 import { RunView } from "./run.js";
 import { RunsView } from "./runs.js";
 import { startTheme, toggleTheme } from "./theme.js";
@@ -33,11 +34,12 @@ let tookBefore = 0;
 
 function present() {
   const name = data ? (data.comparison ? "compare" : "run") : param("view");
+  const View = data?.experiment ? ExperimentView : (VIEWS.get(name) ?? RunView);
   const key = JSON.stringify([name, params().getAll("side")]);
   if (key !== viewKey) {
     viewKey = key;
     view?.destroy?.();
-    view = new (VIEWS.get(name) ?? RunView)(source, refresh);
+    view = new View(source, refresh);
     main.replaceChildren(view.node);
     scrollTo(0, 0);
   }

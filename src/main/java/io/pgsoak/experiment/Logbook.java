@@ -1,0 +1,193 @@
+package io.pgsoak.experiment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.files.FileErrors;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.plan.Step;
+import io.pgsoak.plan.findings.Findings;
+import io.pgsoak.render.Json;
+import io.pgsoak.run.home.DataDir;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** An experiment's directory, and the note in it of which run each step became. The runs themselves are in the history. */
+final class Logbook {
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("-uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final Pattern STAMPED = Pattern.compile("(.+)-[0-9]{8}-[0-9]{6}");
+    private static final String FILE = "logbook.json";
+    private static final int FORMAT = 1;
+    private static final int LARGEST_BYTES = 16 << 20;
+
+    private final Path directory;
+    private final ObjectNode notes;
+
+    private Logbook(Path directory, ObjectNode notes) {
+        this.directory = directory;
+        this.notes = notes;
+    }
+
+    /** The newest experiment of a name, if it has steps left to do or to try again. */
+    static Optional<Logbook> unfinished(DataDir dataDir, String name) {
+        return directories(dataDir, name).stream()
+                .max(Comparator.naturalOrder())
+                .map(Logbook::read)
+                .filter(logbook -> !logbook.is(Findings.State.FINISHED));
+    }
+
+    /** Those of all experiments of a name. */
+    static List<Path> directories(DataDir dataDir, String name) {
+        if (!Files.isDirectory(dataDir.experiments())) {
+            return List.of();
+        }
+        try (Stream<Path> all = Files.list(dataDir.experiments())) {
+            return all.filter(path -> {
+                        Matcher stamped = STAMPED.matcher(path.getFileName().toString());
+                        return stamped.matches() && stamped.group(1).equals(name) && Files.exists(path.resolve(FILE));
+                    })
+                    .toList();
+        } catch (IOException e) {
+            throw unusable(dataDir.experiments(), e);
+        }
+    }
+
+    /** Nothing is written until there is something to note. */
+    static Logbook blank(DataDir dataDir, String name, long seed) {
+        return new Logbook(
+                dataDir.experiments().resolve(name + STAMP.format(Instant.now())),
+                JsonNodeFactory.instance.objectNode().put("format", FORMAT).put("seed", seed));
+    }
+
+    String id() {
+        return directory.getFileName().toString();
+    }
+
+    Path directory() {
+        return directory;
+    }
+
+    /** What all fresh data is made from. */
+    long seed() {
+        return notes.path("seed").asLong();
+    }
+
+    /** Steps that failed are tried again only once all others have had their turn, or they would displace the one that was interrupted. */
+    void open() {
+        if (is(Findings.State.FAILED)) {
+            notes.remove("errors");
+        }
+        close(Findings.State.STOPPED);
+    }
+
+    void close(Findings.State state) {
+        notes.put("state", state.label());
+        write();
+    }
+
+    Optional<String> run(Step step) {
+        return Optional.ofNullable(notes.path("runs").path(step.fingerprint()).textValue());
+    }
+
+    Optional<String> error(Step step) {
+        return Optional.ofNullable(notes.path("errors").path(step.fingerprint()).textValue());
+    }
+
+    void began(Step step, String runId) {
+        notes.withObjectProperty("runs").put(step.fingerprint(), runId);
+        write();
+    }
+
+    void failed(Step step, String error) {
+        notes.withObjectProperty("runs").remove(step.fingerprint());
+        notes.withObjectProperty("errors").put(step.fingerprint(), error);
+        write();
+    }
+
+    /** Whether the data in a schema of a user's server is this experiment's to drop. */
+    boolean owns(String place) {
+        return notes.path("schemas").has(place);
+    }
+
+    void own(String place) {
+        notes.withObjectProperty("schemas").put(place, true);
+        write();
+    }
+
+    void disown(String place) {
+        notes.withObjectProperty("schemas").remove(place);
+        write();
+    }
+
+    /** Replaces a file in the directory, whole or not at all. */
+    Path put(String name, String content) {
+        Path file = directory.resolve(name);
+        try {
+            Files.createDirectories(requireNonNull(file.getParent()));
+            Path part = Files.writeString(
+                    file.resolveSibling(file.getFileName() + ".part"),
+                    content,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.SYNC);
+            return Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw unusable(file, e);
+        }
+    }
+
+    static SoakException unusable(Path path, IOException error) {
+        return SoakException.unable(
+                "Cannot use " + path + ": " + FileErrors.reason(error) + ".",
+                "Check its owner and the free space, and run the command again.");
+    }
+
+    private boolean is(Findings.State state) {
+        return notes.path("state").asText().equals(state.label());
+    }
+
+    private void write() {
+        put(FILE, Json.write(notes));
+    }
+
+    private static Logbook read(Path directory) {
+        Path file = directory.resolve(FILE);
+        JsonNode notes;
+        try (InputStream in = Files.newInputStream(file)) {
+            notes = Json.read(new String(in.readNBytes(LARGEST_BYTES), UTF_8));
+        } catch (UncheckedIOException e) {
+            notes = NullNode.instance;
+        } catch (IOException e) {
+            throw unusable(file, e);
+        }
+        JsonNode read = notes;
+        boolean whole = Stream.of("runs", "errors", "schemas")
+                .allMatch(key -> !read.has(key) || read.path(key).isObject());
+        if (!whole || notes.path("format").asInt() != FORMAT) {
+            throw SoakException.unable(
+                    file + " is damaged, or was written by a newer pgsoak.",
+                    "Pass --fresh to begin anew. The runs stay in the history.");
+        }
+        return new Logbook(directory, (ObjectNode) notes);
+    }
+}

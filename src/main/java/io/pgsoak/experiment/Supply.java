@@ -1,0 +1,217 @@
+package io.pgsoak.experiment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.hash.Hashing;
+import io.pgsoak.config.Config;
+import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import io.pgsoak.pg.Database;
+import io.pgsoak.plan.Step;
+import io.pgsoak.run.Target;
+import io.pgsoak.run.Workloads;
+import io.pgsoak.run.home.DataDir;
+import io.pgsoak.server.ServerFiles;
+import io.pgsoak.workload.Dataset;
+import io.pgsoak.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gives each step the data that it is to begin with. Fresh data on the private server is a copy of a server that was loaded
+ * once; on a user's server it is dropped and loaded again, from the same seed.
+ */
+final class Supply {
+    private static final Logger LOG = LoggerFactory.getLogger(Supply.class);
+
+    private static final String SERVERS = "servers";
+
+    /** A template is thrown away if its load is cut short, and the less WAL it has, the less there is to copy. */
+    private static final Map<String, JsonNode> FOR_LOADING = Map.of(
+            "target.managed.settings.fsync", TextNode.valueOf("off"),
+            "target.managed.settings.max_wal_size", TextNode.valueOf("128MB"),
+            "target.managed.settings.min_wal_size", TextNode.valueOf("32MB"));
+
+    private final DataDir dataDir;
+    private final Logbook logbook;
+    private final Dataset.Progress progress;
+    private final Path servers;
+
+    Supply(DataDir dataDir, Logbook logbook, Dataset.Progress progress) {
+        this.dataDir = dataDir;
+        this.logbook = logbook;
+        this.progress = progress;
+        this.servers = logbook.directory().resolve(SERVERS);
+    }
+
+    /** The data directory as a step sees it, which may have a private server of its own. */
+    DataDir home(Step step) {
+        return isCopy(step) ? dataDir.withPrivateServer(servers.resolve("step")) : dataDir;
+    }
+
+    /** Where a step's private server is yet to be made, or is to be found. */
+    Path destination(Step step) {
+        return isCopy(step) ? servers.resolve("new") : dataDir.privateServer();
+    }
+
+    /** Refuses to go on if fresh data would take the place of some that the user has loaded. */
+    void requireRoom(Step step, Database database) {
+        Config config = step.config();
+        if (step.start() == Step.Start.FRESH
+                && !logbook.owns(place(config))
+                && dataset(config, database).exists()) {
+            throw SoakException.badInput(
+                    "Each step is to begin with fresh data, which would replace what is loaded in " + place(config)
+                            + ".",
+                    "Remove that with 'pgsoak drop', choose another target.schema, or use it as it is with --set experiment.data=same.");
+        }
+    }
+
+    void provide(Step step) throws InterruptedException {
+        Config config = step.config();
+        if (isCopy(step)) {
+            Path copy = home(step).privateServer();
+            Path template = template(config);
+            ServerFiles.remove(copy);
+            ServerFiles.copy(template, copy);
+            ServerFiles.flush(copy);
+        } else if (step.start() != Step.Start.SAME) {
+            try (Target target = Target.open(config, dataDir, false)) {
+                target.explaining(() -> {
+                    renew(step, target.database());
+                    return step;
+                });
+            }
+        }
+    }
+
+    /** Keeps the logs of a step's own server, removes the server, and returns a message with the logs' new place in it. */
+    String clear(Step step, int number, String message) throws InterruptedException {
+        if (!isCopy(step)) {
+            return message;
+        }
+        Path logs = logbook.directory().resolve("logs").resolve(Integer.toString(number));
+        Path copy = home(step).privateServer();
+        boolean kept = ServerFiles.copyLogs(copy, logs);
+        ServerFiles.remove(copy);
+        return kept
+                ? message.replaceFirst(
+                        "Its logs? (are|in) .*", Matcher.quoteReplacement("Its logs are in " + logs + "."))
+                : message;
+    }
+
+    /** Removes all that was made for the steps. */
+    void clearAll(List<Step> steps) throws InterruptedException {
+        for (Step step : steps) {
+            ConnectionString url = step.config().target().url();
+            if (url != null && logbook.owns(place(step.config()))) {
+                try {
+                    dataset(step.config(), new Database(url)).drop();
+                    logbook.disown(place(step.config()));
+                } catch (SoakException e) {
+                    LOG.warn("{} 'pgsoak drop' removes the data later.", e.problem());
+                    break;
+                }
+            }
+        }
+        removeServers(logbook.directory());
+    }
+
+    /** Takes an experiment's directory. */
+    static void removeServers(Path experiment) throws InterruptedException {
+        Path servers = experiment.resolve(SERVERS);
+        if (!Files.isDirectory(servers)) {
+            return;
+        }
+        try (Stream<Path> all = Files.list(servers)) {
+            for (Path server : all.toList()) {
+                ServerFiles.remove(server);
+            }
+            Files.delete(servers);
+        } catch (IOException e) {
+            throw Logbook.unusable(servers, e);
+        }
+    }
+
+    private void renew(Step step, Database database) throws InterruptedException {
+        Dataset dataset = dataset(step.config(), database);
+        if (step.start() == Step.Start.FRESH) {
+            requireRoom(step, database);
+            logbook.own(place(step.config()));
+            dataset.drop();
+        }
+        dataset.prepare(logbook.seed(), progress);
+        if (step.start() == Step.Start.COMPACTED) {
+            LOG.info("Rebuilding the tables with VACUUM FULL.");
+            dataset.compact();
+        }
+    }
+
+    private Path template(Config config) throws InterruptedException {
+        String name = "data-"
+                + Hashing.sha256()
+                        .hashString(identity(config), UTF_8)
+                        .toString()
+                        .substring(0, 12);
+        Path template = servers.resolve(name);
+        Path mark = servers.resolve(name + ".loaded");
+        if (Files.exists(mark)) {
+            return template;
+        }
+        try {
+            ServerFiles.remove(template);
+            ServerFiles.createParent(template);
+            try (Target target = Target.open(config.with(FOR_LOADING), dataDir.withPrivateServer(template), false)) {
+                target.explaining(() -> dataset(config, target.database()).prepare(logbook.seed(), progress));
+            }
+            ServerFiles.removeLogs(template);
+            ServerFiles.flush(template);
+            Files.createFile(mark);
+            return template;
+        } catch (IOException e) {
+            throw Logbook.unusable(template, e);
+        }
+    }
+
+    /** What makes one loaded server differ from another. Of the settings, only the defaults for new tables do. */
+    private static String identity(Config config) {
+        Workload workload = Workloads.withData(config);
+        ObjectNode all = config.masked();
+        ObjectNode managed = all.withObject("/target/managed");
+        managed.withObjectProperty("settings")
+                .properties()
+                .removeIf(setting -> !setting.getKey().startsWith("default_t"));
+        return String.join(
+                "\n",
+                workload.type(),
+                workload.size(),
+                config.target().schema(),
+                managed.toString(),
+                all.at("/workload/setup").toString());
+    }
+
+    private static boolean isCopy(Step step) {
+        return step.start() == Step.Start.FRESH && step.config().target().url() == null;
+    }
+
+    private static Dataset dataset(Config config, Database database) {
+        return new Dataset(database, config.target().schema(), Workloads.withData(config));
+    }
+
+    private static String place(Config config) {
+        return "the schema " + Words.oneLine(config.target().schema()) + " of "
+                + requireNonNull(config.target().url()).place();
+    }
+}

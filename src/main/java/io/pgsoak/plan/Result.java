@@ -1,0 +1,66 @@
+package io.pgsoak.plan;
+
+import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.detect.verdict.Weakness;
+import io.pgsoak.history.Archive;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.model.Metric;
+import io.pgsoak.report.Summarizer;
+import io.pgsoak.report.Summary;
+import io.pgsoak.report.compare.Contender;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of a step.
+ *
+ * @param measured null if it failed
+ * @param error why it failed
+ */
+public record Result(
+        Step step, @Nullable Measured measured, @Nullable String error) {
+    /**
+     * What a step's run says.
+     *
+     * @param connectSeconds how long its clients took to connect
+     * @param weakness what would keep a longer run from being sustainable
+     */
+    public record Measured(
+            Summary summary,
+            Contender contender,
+            @Nullable Double connectSeconds,
+            @Nullable Weakness weakness) {}
+
+    public static Result of(Step step, Archive archive) {
+        Contender contender = Contender.of(archive);
+        Summary summary = Summarizer.summarize(archive);
+        if (summary.transactions() == 0) {
+            return failed(
+                    step,
+                    "No transaction finished in run " + summary.id() + ". 'pgsoak report " + summary.id()
+                            + "' says more.");
+        }
+        Verdict.Evidence evidence = Summarizer.evidence(archive);
+        Double connect = evidence.totals()
+                .get(Metric.CLIENTS_CONNECT_SECONDS.of())
+                .map(Bucket::first)
+                .orElse(null);
+        return new Result(
+                step,
+                new Measured(summary, contender, connect, Weakness.of(evidence).orElse(null)),
+                null);
+    }
+
+    public static Result failed(Step step, String error) {
+        return new Result(step, null, error);
+    }
+
+    /** The measurements of one variant's repeats. */
+    public static List<Measured> ofVariant(Variant variant, List<Result> results) {
+        return results.stream()
+                .filter(result -> result.step.variant().label().equals(variant.label()))
+                .flatMap(result -> Stream.ofNullable(result.measured))
+                .toList();
+    }
+}

@@ -1,0 +1,32 @@
+package io.pgsoak.plan;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Every variant once, and that a number of times. Each round goes the other way than the one before, so that a machine
+ * which slowly changes its speed favours none.
+ */
+public record Rounds(List<Variant> variants, int repeats, Step.Start first, Step.Start later) implements Plan {
+    @Override
+    public Optional<Step> next(List<Result> results) {
+        return results.size() < variants.size() * repeats ? Optional.of(step(results.size())) : Optional.empty();
+    }
+
+    @Override
+    public List<Step> outline() {
+        return IntStream.range(0, variants.size() * repeats)
+                .mapToObj(this::step)
+                .toList();
+    }
+
+    private Step step(int index) {
+        int round = index / variants.size();
+        int place = index % variants.size();
+        return new Step(
+                variants.get(round % 2 == 0 ? place : variants.size() - 1 - place),
+                round + 1,
+                index == 0 ? first : later);
+    }
+}

@@ -1,0 +1,58 @@
+package io.pgsoak.plan.findings;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.model.Words;
+import io.pgsoak.plan.Result;
+import io.pgsoak.plan.Step;
+import io.pgsoak.report.Summary;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What runs one after the other did to the size and the speed, in a sentence or two. */
+final class Succession {
+    private Succession() {}
+
+    static String conclusion(List<Result> results) {
+        List<Summary> runs = results.stream()
+                .flatMap(result -> Stream.ofNullable(result.measured()))
+                .map(Result.Measured::summary)
+                .toList();
+        if (runs.isEmpty()) {
+            return "No run has a result.";
+        }
+        Summary first = runs.get(0);
+        Summary last = runs.get(runs.size() - 1);
+        if (runs.size() == 1) {
+            return "The run is " + first.verdict().label() + ". " + first.verdictReason();
+        }
+        double change = requireNonNull(last.throughput().tps())
+                        / requireNonNull(first.throughput().tps())
+                - 1;
+        String speed = "The last run was " + Words.percent(Math.abs(change)) + (change < 0 ? " slower" : " faster")
+                + " than the first.";
+        Long from = first.space().startBytes();
+        Long to = last.space().endBytes();
+        if (from == null || to == null || results.get(results.size() - 1).step().start() == Step.Start.FRESH) {
+            return speed;
+        }
+        boolean measured = runs.stream().allMatch(run -> run.space().bloatGrowthBytes() != null);
+        return Words.count(runs.size(), "run") + " took the database from " + Words.bytes(from.doubleValue()) + " to "
+                + Words.bytes(to.doubleValue())
+                + (measured
+                        ? ": live data " + change(runs, Summary.Space::liveGrowthBytes) + " and bloat "
+                                + change(runs, Summary.Space::bloatGrowthBytes)
+                        : "")
+                + ". " + speed;
+    }
+
+    private static String change(List<Summary> runs, Function<Summary.Space, @Nullable Long> growth) {
+        double bytes = runs.stream()
+                .mapToLong(run -> requireNonNullElse(growth.apply(run.space()), 0L))
+                .sum();
+        return (bytes < 0 ? "shrank by " : "grew by ") + Words.bytes(Math.abs(bytes));
+    }
+}

@@ -1,0 +1,180 @@
+package io.pgsoak.plan.findings;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Doubles;
+import io.pgsoak.analysis.Estimate;
+import io.pgsoak.analysis.Repeats;
+import io.pgsoak.analysis.Scalability;
+import io.pgsoak.model.Words;
+import io.pgsoak.plan.Result;
+import io.pgsoak.plan.Variant;
+import io.pgsoak.report.Summary;
+import io.pgsoak.report.compare.Measure;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Throughput and latency over the values of one key.
+ *
+ * @param points in the order of their values, if those are numbers
+ * @param reconnecting the same with a new connection for each transaction, if that was asked for
+ * @param knee the first value that reaches nine tenths of the best throughput; null if throughput is still rising at the last
+ * @param scalability of a sweep over four or more numbers of clients, flat out
+ */
+public record Sweep(
+        String key,
+        List<Point> points,
+        List<Point> reconnecting,
+        @Nullable String knee,
+        @Nullable Scalability scalability) {
+    private static final double KNEE_SHARE = 0.9;
+    private static final double POOR_FIT = 0.8;
+    private static final int MOST_WAITS = 3;
+    private static final double RISK = 0.05;
+
+    /**
+     * One value, with the geometric means of its repeats.
+     *
+     * @param number the value, if it is one
+     * @param tpsLow with {@code tpsHigh}, the 95% interval
+     * @param tps once the clients are connected
+     * @param tpsWithConnecting with the time that they took to connect
+     */
+    public record Point(
+            String value,
+            @Nullable Double number,
+            int runs,
+            double tps,
+            @Nullable Double tpsLow,
+            @Nullable Double tpsHigh,
+            @Nullable Double connectSeconds,
+            @Nullable Double tpsWithConnecting,
+            @Nullable Double p50Millis,
+            @Nullable Double p99Millis,
+            List<Summary.Wait> waits,
+            boolean driverLimited) {}
+
+    static Sweep of(List<Variant> variants, List<Result> results) {
+        String key = variants.get(0).keys().keySet().iterator().next();
+        List<Point> points = points(
+                key,
+                variants.stream().filter(variant -> variant.keys().size() == 1).toList(),
+                results);
+        boolean numeric = points.stream().allMatch(point -> point.number != null);
+        double best = points.stream().mapToDouble(Point::tps).max().orElse(0);
+        Point knee = points.stream()
+                .limit(Math.max(0, points.size() - 1))
+                .filter(point -> point.tps >= KNEE_SHARE * best)
+                .findFirst()
+                .orElse(null);
+        boolean closedLoop = key.equals("workload.clients")
+                && variants.get(0).config().load().rate() == null;
+        return new Sweep(
+                key,
+                points,
+                points(
+                        key,
+                        variants.stream()
+                                .filter(variant -> variant.keys().size() > 1)
+                                .toList(),
+                        results),
+                numeric && knee != null && points.size() > 2 ? knee.value : null,
+                !closedLoop || !numeric
+                        ? null
+                        : Scalability.fit(
+                                        points.stream()
+                                                .mapToDouble(point -> requireNonNull(point.number))
+                                                .toArray(),
+                                        points.stream().mapToDouble(Point::tps).toArray())
+                                .orElse(null));
+    }
+
+    String conclusion() {
+        Point best = points.stream().max(Comparator.comparingDouble(Point::tps)).orElse(null);
+        if (best == null) {
+            return "No point has a result.";
+        }
+        String text =
+                "Throughput is highest where " + key + " is " + best.value + ", at " + Words.number(best.tps) + " tps.";
+        if (knee != null) {
+            text += " The knee is at " + knee + ", which reaches " + Words.percent(KNEE_SHARE) + " of that.";
+        } else if (points.size() > 2 && best.number != null) {
+            text += " It is still rising there, so the knee lies further on.";
+        }
+        if (scalability == null) {
+            return text;
+        }
+        Double peak = scalability.peakClients();
+        return text + " The Universal Scalability Law gives " + Words.number(scalability.singleTps())
+                + " tps for one client, contention "
+                + Words.number(scalability.contention()) + " and coherence " + Words.number(scalability.coherence())
+                + (peak == null ? ", with no peak" : ", with a peak at " + Words.count(Math.round(peak), "client"))
+                + ". It explains " + (scalability.fit() < POOR_FIT ? "only " : "") + Words.percent(scalability.fit())
+                + " of the variance.";
+    }
+
+    private static List<Point> points(String key, List<Variant> variants, List<Result> results) {
+        List<Point> points = new ArrayList<>();
+        for (Variant variant : variants) {
+            List<Result.Measured> runs = Result.ofVariant(variant, results);
+            if (!runs.isEmpty()) {
+                points.add(point(requireNonNull(variant.keys().get(key)), runs));
+            }
+        }
+        if (points.stream().allMatch(point -> point.number != null)) {
+            points.sort(Comparator.comparingDouble(point -> requireNonNull(point.number)));
+        }
+        return points;
+    }
+
+    private static Point point(String value, List<Result.Measured> runs) {
+        Repeats tps = repeats(runs, Measure.THROUGHPUT).orElseThrow();
+        Repeats.Interval interval = tps.interval(RISK);
+        OptionalDouble connect = runs.stream()
+                .flatMap(run -> Stream.ofNullable(run.connectSeconds()))
+                .mapToDouble(Double::doubleValue)
+                .average();
+        double seconds = runs.stream()
+                .mapToDouble(run -> run.summary().seconds())
+                .average()
+                .orElseThrow();
+        Map<String, Double> waits = new TreeMap<>();
+        runs.forEach(run -> run.summary()
+                .waits()
+                .forEach(wait -> waits.merge(wait.name(), wait.share() / runs.size(), Double::sum)));
+        return new Point(
+                value,
+                Optional.ofNullable(Doubles.tryParse(value))
+                        .filter(number -> value.matches("[-+0-9.eE]+") && Double.isFinite(number))
+                        .orElse(null),
+                runs.size(),
+                tps.value(),
+                interval == null ? null : interval.low(),
+                interval == null ? null : interval.high(),
+                connect.isEmpty() ? null : connect.getAsDouble(),
+                connect.isEmpty() ? null : tps.value() * seconds / (seconds + connect.getAsDouble()),
+                repeats(runs, Measure.P50).map(Repeats::value).orElse(null),
+                repeats(runs, Measure.P99).map(Repeats::value).orElse(null),
+                waits.entrySet().stream()
+                        .map(wait -> new Summary.Wait(wait.getKey(), wait.getValue()))
+                        .sorted(Comparator.comparingDouble(Summary.Wait::share).reversed())
+                        .limit(MOST_WAITS)
+                        .toList(),
+                runs.stream().anyMatch(run -> run.summary().driver().limited()));
+    }
+
+    private static Optional<Repeats> repeats(List<Result.Measured> runs, Measure measure) {
+        List<Estimate> known = runs.stream()
+                .flatMap(run -> Stream.ofNullable(run.contender().estimates().get(measure.label())))
+                .toList();
+        return known.isEmpty() ? Optional.empty() : Optional.of(new Repeats(known));
+    }
+}

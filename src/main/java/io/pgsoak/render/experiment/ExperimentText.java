@@ -1,0 +1,70 @@
+package io.pgsoak.render.experiment;
+
+import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.model.Words;
+import io.pgsoak.plan.Experiment;
+import io.pgsoak.plan.Step;
+import io.pgsoak.plan.findings.Findings;
+import io.pgsoak.plan.findings.StepView;
+import io.pgsoak.render.Paragraph;
+import io.pgsoak.render.Table;
+import io.pgsoak.render.compare.Axis;
+import io.pgsoak.render.compare.ComparisonText;
+import io.pgsoak.report.compare.Comparison;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An experiment for the terminal. */
+public final class ExperimentText {
+    private ExperimentText() {}
+
+    /** What it would do. */
+    public static String plan(Experiment experiment) {
+        Table table = new Table("rlrrll", "Step", "What", "Repeat", "Load", "Data", "Server");
+        List<Step> steps = experiment.plan().outline();
+        for (int index = 0; index < steps.size(); index++) {
+            Step step = steps.get(index);
+            ConnectionString url = step.config().target().url();
+            table.row(
+                    Integer.toString(index + 1),
+                    step.variant().label(),
+                    Integer.toString(step.repeat()),
+                    step.length()
+                            .map(Words::duration)
+                            .orElse(step.config().load().describeEnd()),
+                    step.start().label(),
+                    url == null ? "private" : url.place());
+        }
+        return "Experiment " + experiment.name() + " (" + experiment.kind().label() + ") has "
+                + experiment.describeLength() + ".\n\n" + table.render("  ");
+    }
+
+    public static String render(Findings findings) {
+        StringBuilder text = new StringBuilder("Experiment " + findings.id() + " ("
+                + findings.kind().label() + "): " + findings.state().label() + "\n\n");
+        Comparison comparison = findings.comparison();
+        text.append(
+                comparison == null
+                        ? Paragraph.of("", findings.conclusion())
+                        : ComparisonText.render(comparison, Axis.TIME));
+        findings.warnings().forEach(warning -> text.append(Paragraph.of("Warning: ", warning)));
+        for (Sheets.Sheet sheet : Sheets.of(findings)) {
+            Table table = new Table(sheet.alignment(), sheet.headings().toArray(String[]::new));
+            sheet.rows().forEach(row -> table.row(row.toArray(String[]::new)));
+            text.append('\n').append(sheet.title()).append('\n').append(table.render("  "));
+        }
+        for (StepView step : findings.steps()) {
+            if (step.error() != null) {
+                text.append('\n').append(Paragraph.of("Step " + step.number() + " failed: ", step.error()));
+            }
+        }
+        Findings.Profiles profiles = findings.profiles();
+        if (profiles != null) {
+            text.append("\nFlame graphs\n");
+            Stream.concat(profiles.steps().stream(), profiles.differences().stream())
+                    .forEach(flame -> text.append("  " + flame.file() + "  " + Words.oneLine(flame.title()) + "\n"));
+            profiles.unavailable().forEach(why -> text.append(Paragraph.of("  Missing: ", why)));
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,126 @@
+package io.pgsoak.render.experiment;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.model.Words;
+import io.pgsoak.plan.Kind;
+import io.pgsoak.plan.findings.Findings;
+import io.pgsoak.plan.findings.StepView;
+import io.pgsoak.plan.findings.SustainableRate;
+import io.pgsoak.plan.findings.Sweep;
+import io.pgsoak.render.Cells;
+import io.pgsoak.report.Summary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of an experiment's report, in words, for the terminal and the page alike. */
+public final class Sheets {
+    /**
+     * One table.
+     *
+     * @param alignment a letter for each column, as {@link Table} takes them
+     */
+    public record Sheet(String title, String alignment, List<String> headings, List<List<String>> rows) {}
+
+    /** The heading of a column of runs' ids, which the page makes links of. */
+    private static final String RUN = "Run";
+
+    private Sheets() {}
+
+    public static List<Sheet> of(Findings findings) {
+        List<Sheet> sheets = new ArrayList<>();
+        Sweep sweep = findings.sweep();
+        SustainableRate search = findings.search();
+        if (sweep != null) {
+            sheets.add(points("Points", sweep.key(), sweep.points()));
+            sheets.add(points("With a new connection for each transaction", sweep.key(), sweep.reconnecting()));
+        }
+        if (search != null) {
+            sheets.add(trials(search));
+        }
+        sheets.add(steps(findings));
+        sheets.removeIf(sheet -> sheet.rows.isEmpty());
+        return sheets;
+    }
+
+    private static Sheet points(String title, String key, List<Sweep.Point> points) {
+        return new Sheet(
+                title,
+                "rrrrrrrl",
+                List.of(key, "tps", "95% interval", "Connecting", "tps with it", "p50", "p99", "Top waits"),
+                points.stream()
+                        .map(point -> List.of(
+                                point.value(),
+                                Cells.number(point.tps()),
+                                point.tpsLow() == null
+                                        ? Cells.UNKNOWN
+                                        : Cells.number(point.tpsLow()) + " to " + Cells.number(point.tpsHigh()),
+                                Cells.millis(point.connectSeconds() == null ? null : point.connectSeconds() * 1000),
+                                Cells.number(point.tpsWithConnecting()),
+                                Cells.millis(point.p50Millis()),
+                                Cells.millis(point.p99Millis()),
+                                point.waits().stream()
+                                                .map(wait -> wait.name() + " " + Words.percent(wait.share()))
+                                                .collect(Collectors.joining(", "))
+                                        + (point.driverLimited() ? "; limited by the driver" : "")))
+                        .toList());
+    }
+
+    private static Sheet trials(SustainableRate search) {
+        return new Sheet(
+                "Trials",
+                "rlrrl",
+                List.of("tps", RUN, "p99", "Bloat", "Outcome"),
+                search.trials().stream()
+                        .sorted(Comparator.comparingDouble(SustainableRate.Attempt::rateTps))
+                        .map(trial -> List.of(
+                                Cells.number(trial.rateTps()),
+                                trial.run(),
+                                Cells.millis(trial.p99Millis()),
+                                change(trial.bloatGrowthBytes()),
+                                trial.gaveWay() == null
+                                        ? "held"
+                                        : trial.gaveWay().part().phrase()))
+                        .toList());
+    }
+
+    private static Sheet steps(Findings findings) {
+        boolean labelled = findings.kind() != Kind.REPEATS && findings.kind() != Kind.SCHEDULE;
+        List<List<String>> rows = new ArrayList<>();
+        for (StepView step : findings.steps()) {
+            Optional<Summary.Space> space = Optional.ofNullable(step.space());
+            Optional<Summary.Throughput> throughput = Optional.ofNullable(step.throughput());
+            Verdict.Answer verdict = step.verdict();
+            rows.add(List.of(
+                    step.number() + (labelled ? ". " + step.label() : ""),
+                    requireNonNullElse(step.run(), Cells.UNKNOWN),
+                    Cells.bytes(space.map(Summary.Space::startBytes).orElse(null)),
+                    Cells.bytes(space.map(Summary.Space::endBytes).orElse(null)),
+                    change(space.map(Summary.Space::liveGrowthBytes).orElse(null)),
+                    change(space.map(Summary.Space::bloatGrowthBytes).orElse(null)),
+                    Cells.number(throughput.map(Summary.Throughput::tps).orElse(null)),
+                    Cells.number(throughput.map(Summary.Throughput::nopm).orElse(null)),
+                    Cells.millis(
+                            step.latencyMillis() == null
+                                    ? null
+                                    : step.latencyMillis().p99()),
+                    verdict == null
+                            ? "failed"
+                            : verdict.label() + (step.problems().isEmpty() ? "" : ": " + Words.list(step.problems()))));
+        }
+        return new Sheet(
+                "Steps",
+                "llrrrrrrrl",
+                List.of("Step", RUN, "Start size", "End size", "Live data", "Bloat", "tps", "NOPM", "p99", "Verdict"),
+                rows);
+    }
+
+    private static String change(@Nullable Long bytes) {
+        return bytes == null ? Cells.UNKNOWN : Cells.change(bytes);
+    }
+}

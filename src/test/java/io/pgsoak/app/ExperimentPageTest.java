@@ -1,0 +1,54 @@
+package io.pgsoak.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.pgsoak.analysis.Scalability;
+import io.pgsoak.plan.Step;
+import io.pgsoak.plan.findings.Findings;
+import io.pgsoak.render.page.Html;
+import io.pgsoak.testing.Experiments;
+import java.util.Random;
+import java.util.function.ToDoubleFunction;
+import org.junit.jupiter.api.Test;
+
+/** The reports of simulated experiments. */
+class ExperimentPageTest extends BrowserCase {
+    @Test
+    void aSweepHasItsCurvesItsKneeAndItsLaw() throws Exception {
+        Scalability truth = new Scalability(1000, 0.1, 0.001, 1, null);
+        Findings findings = simulate(
+                "{kind: sweep, sweep: {workload.clients: [1, 4, 16, 32, 200]}}",
+                step -> truth.tpsAt(step.config().load().clients()));
+
+        openFile(Html.of(findings));
+
+        browser.awaitText("#charts", "Scalability law").photograph("experiment-sweep");
+        assertThat(findings.sweep().knee()).isEqualTo("16");
+        assertThat(findings.sweep().scalability().peakClients()).isCloseTo(30, within(1.0));
+        assertThat(browser.text("#experiment")).contains(findings.conclusion());
+        assertThat(browser.count("#charts svg[role=img]")).isEqualTo(2);
+    }
+
+    @Test
+    void aMatrixShowsItsCellsAgainstTheBaseAndTheirNamesAsText() throws Exception {
+        Findings findings = simulate(
+                "{kind: matrix, repeats: 2, cells: {stock: {}, '<img src=x>': {workload.clients: 8}}}",
+                step -> 500.0 * step.config().load().clients() + 20 * step.repeat());
+
+        openFile(Html.of(findings));
+
+        browser.awaitText("#charts", "against the base").photograph("experiment-matrix");
+        assertThat(browser.text("main")).contains("<img src=x>");
+        assertThat(browser.count("img")).isZero();
+    }
+
+    private Findings simulate(String group, ToDoubleFunction<Step> tps) {
+        Random noise = new Random(1);
+        return Experiments.simulate(
+                directory,
+                Experiments.of("{workload: {duration: 60s}, experiment: " + group + "}"),
+                (step, run) ->
+                        run.run(60, second -> (int) (tps.applyAsDouble(step) * (1 + 0.01 * noise.nextGaussian()))));
+    }
+}

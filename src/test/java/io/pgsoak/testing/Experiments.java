@@ -1,0 +1,56 @@
+package io.pgsoak.testing;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pgsoak.app.Defaults;
+import io.pgsoak.config.Config;
+import io.pgsoak.config.ConfigTree;
+import io.pgsoak.config.LoadConfig;
+import io.pgsoak.model.Consistency;
+import io.pgsoak.plan.Experiment;
+import io.pgsoak.plan.Result;
+import io.pgsoak.plan.Step;
+import io.pgsoak.plan.findings.Findings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** Experiments as the command reads them. */
+public final class Experiments {
+    private Experiments() {}
+
+    public static Experiment of(String yaml, String... assignments) {
+        ConfigTree tree = new ConfigTree(Defaults.ofExperiment(), Map.of("SECRET", "hunter2"));
+        tree.addFile("trial.yml", yaml.getBytes(UTF_8));
+        Arrays.stream(assignments).forEach(tree::addAssignment);
+        return Experiment.read(new Config(tree.merged(), Map.of()), "trial.yml");
+    }
+
+    /** Takes an experiment to its end with simulated runs, whose seconds the caller provides. */
+    public static Findings simulate(Path directory, Experiment experiment, BiConsumer<Step, Simulation> load) {
+        List<Result> results = new ArrayList<>();
+        for (Optional<Step> next = experiment.plan().next(results);
+                next.isPresent();
+                next = experiment.plan().next(results)) {
+            Step step = next.get();
+            LoadConfig asked = step.config().load();
+            Path home = directory.resolve("step" + results.size());
+            checkState(home.toFile().mkdirs());
+            try (Simulation run = new Simulation(
+                    home,
+                    "workload.duration=" + asked.duration().toSeconds() + "s",
+                    "workload.rate=" + asked.rate(),
+                    "workload.clients=" + asked.clients())) {
+                load.accept(step, run);
+                run.finish(new Consistency(List.of()));
+                results.add(run.read(archive -> Result.of(step, archive)));
+            }
+        }
+        return Findings.of(experiment.name(), experiment, results, null);
+    }
+}
