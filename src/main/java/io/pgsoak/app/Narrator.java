@@ -86,8 +86,9 @@ public final class Narrator implements Observer, Dataset.Progress {
         if (second == 0) {
             return;
         }
-        console.status(ProgressText.of(status));
-        if (!console.isTerminal() && second >= nextLineSecond) {
+        if (console.isTerminal()) {
+            console.status(ProgressText.of(status));
+        } else if (second >= nextLineSecond) {
             LOG.info(ProgressText.of(status));
             long every = second < 600 ? 10 : 60;
             nextLineSecond = (second / every + 1) * every;

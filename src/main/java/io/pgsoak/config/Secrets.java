@@ -5,10 +5,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Ascii;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Hides passwords in text and in settings, before they are shown or stored. */
 public final class Secrets {
@@ -27,6 +31,8 @@ public final class Secrets {
             "(?s)--[^\\n]*+|/\\*|\"[^\"]*+\"|\\b[eE]'(?:\\\\.|''|[^'\\\\])*+'?|'[^']*+'?|(\\$(?:[\\p{L}_][\\p{L}\\w]*)?\\$).*?(?:\\1|\\z)");
     private static final Pattern QUERY =
             Pattern.compile("(?i)[ (]*(select|insert|update|delete|merge|with|call|values|table)\\b");
+
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]++");
 
     private Secrets() {}
 
@@ -67,6 +73,20 @@ public final class Secrets {
                 .replaceAll("\\s+", " ")
                 .strip();
         return QUERY.matcher(text).lookingAt() ? text : text.replaceFirst("^(\\w+ \\w+) .*", "$1 ...");
+    }
+
+    /** A server's complaint about some SQL, without the words that it repeats from the strings in that. */
+    public static String maskEchoes(String message, String sql) {
+        Set<String> hidden = SQL_TOKEN
+                .matcher(sql)
+                .results()
+                .map(MatchResult::group)
+                .filter(token -> !token.startsWith("\"") && !token.startsWith("--"))
+                .flatMap(token ->
+                        WORD.matcher(Ascii.toLowerCase(token)).results().map(MatchResult::group))
+                .collect(Collectors.toSet());
+        return WORD.matcher(message)
+                .replaceAll(word -> hidden.contains(Ascii.toLowerCase(word.group())) ? MASK : word.group());
     }
 
     /** The place after the SQL comment that opens at a place; none if it is not closed. Comments nest. */

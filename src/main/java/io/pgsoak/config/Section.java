@@ -137,9 +137,7 @@ public final class Section {
                 .filter(number -> number >= least && number <= most)
                 .toList();
         if (numbers.size() < list.size() || list.size() > mostItems) {
-            throw SoakException.badInput(
-                    Words.oneLine(prefix + key) + " cannot be " + Words.quote(Secrets.mask(list.toString())) + ".",
-                    "It must be a list of up to " + mostItems + " whole numbers from " + least + " to " + most + ".");
+            throw wrongNumbers(key, "a list of up to " + mostItems + " whole numbers from " + least + " to " + most);
         }
         numbers.forEach(node.putArray(key)::add);
         return numbers;
@@ -155,7 +153,7 @@ public final class Section {
                 .filter(number -> number >= least && number <= most)
                 .toList();
         if (!list.isArray() || numbers.size() < Math.max(fewest, list.size()) || list.size() > mostItems) {
-            throw wrong(
+            throw wrongNumbers(
                     key,
                     "a list of " + fewest + (mostItems > fewest ? " to " + mostItems : "") + " numbers, each from "
                             + plain(least) + " to " + plain(most));
@@ -254,6 +252,15 @@ public final class Section {
         }
         return SoakException.badInput(
                 Words.oneLine(prefix + key) + " cannot be " + found + ".", "It must be " + expected + ".");
+    }
+
+    /** It shows the list, which may be wrong in one item alone. */
+    private SoakException wrongNumbers(String key, String expected) {
+        return node.get(key) instanceof ArrayNode list
+                ? SoakException.badInput(
+                        Words.oneLine(prefix + key) + " cannot be " + Words.quote(Secrets.mask(list.toString())) + ".",
+                        "It must be " + expected + ".")
+                : wrong(key, expected);
     }
 
     private @Nullable BigDecimal decimal(String key) {

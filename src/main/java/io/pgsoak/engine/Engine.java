@@ -11,11 +11,9 @@ import io.pgsoak.detect.disk.DiskGuard;
 import io.pgsoak.detect.service.CommitsLost;
 import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.history.Archive;
-import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Counters;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.Frame;
-import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Recent;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.history.Rollup;
@@ -223,13 +221,11 @@ public final class Engine {
     }
 
     public Status status() {
-        FrameSum last = new FrameSum();
-        lastTicks.forEach(last::add);
+
         return new Status(
                 Duration.ofSeconds(seconds),
                 expectedLeft(),
-                last.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::mean).orElse(0.0),
-                last.latency(Metric.TRANSACTION_LATENCY_SECONDS),
+                List.copyOf(lastTicks),
                 recent.get(Metric.DATABASE_SIZE_BYTES.of()).last(),
                 bloat(),
                 errors,

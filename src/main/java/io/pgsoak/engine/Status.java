@@ -1,6 +1,7 @@
 package io.pgsoak.engine;
 
-import io.pgsoak.model.Latency;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.alert.Alert;
 import java.time.Duration;
 import java.util.List;
@@ -11,15 +12,20 @@ import org.jspecify.annotations.Nullable;
  * A run at a glance, for the progress line and the metrics.
  *
  * @param left null for a run without an end
- * @param tps over the last few seconds, like the latency
+ * @param lastSeconds the frames of the last few ticks, which are added up only if someone asks
  */
 public record Status(
         Duration elapsed,
         @Nullable Duration left,
-        double tps,
-        Latency latency,
+        List<Frame> lastSeconds,
         OptionalDouble databaseBytes,
         OptionalDouble bloatBytes,
         long errors,
         List<Alert> firing,
-        boolean paused) {}
+        boolean paused) {
+    public FrameSum lately() {
+        FrameSum sum = new FrameSum();
+        lastSeconds.forEach(sum::add);
+        return sum;
+    }
+}

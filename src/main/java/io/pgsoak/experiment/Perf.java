@@ -31,6 +31,8 @@ final class Perf {
     /** Each takes a file for each processor. Those that the server starts later are followed all the same. */
     private static final int MOST_PROCESSES = 400;
 
+    private static final int MOST_ATTEMPTS = 10;
+
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final String HINT =
             "Profiles need perf on PATH, and root or the server's own user with kernel.perf_event_paranoid at 2 or less.";
@@ -96,7 +98,19 @@ final class Perf {
         if (Program.onPath("perf").isEmpty()) {
             throw SoakException.unable("perf is not installed.", HINT);
         }
-        List<Long> processes = server(database).processes();
+        LocalServer server = server(database);
+        for (int attempt = 1; ; attempt++) {
+            // perf refuses to begin if one of them has ended since it was listed.
+            Program.Result result = attach(server.processes(), callGraph, length, data);
+            if (result.succeeded()
+                    || attempt == MOST_ATTEMPTS
+                    || !result.output().contains("No such process")) {
+                return result;
+            }
+        }
+    }
+
+    private static Program.Result attach(List<Long> processes, String callGraph, Duration length, Path data) {
         long busy = Math.min(processes.size(), Runtime.getRuntime().availableProcessors());
         long hertz = Math.max(1, Math.min(MOST_HERTZ, MOST_SAMPLES / (busy * Math.max(1, length.toSeconds()))));
         try {

@@ -1,8 +1,10 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.config.Config;
 import io.pgsoak.config.TargetConfig;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
 import io.pgsoak.plan.Experiment;
 import io.pgsoak.plan.Step;
 import io.pgsoak.plan.Variant;
@@ -10,8 +12,12 @@ import io.pgsoak.run.Target;
 import io.pgsoak.run.Workloads;
 import io.pgsoak.run.schedule.Scheduler;
 import io.pgsoak.server.PrivateServer;
+import io.pgsoak.workload.Workload;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Finds, before the first step, what would make a later one fail. */
@@ -20,10 +26,45 @@ public final class Preflight {
 
     /** Has each workload check its keys and read its files. It touches no server. */
     public static void checkWorkloads(Experiment experiment) throws InterruptedException {
+        Map<String, String> kept = new HashMap<>();
         each(experiment.plan().outline(), step -> {
-            Workloads.of(step.config());
-            Scheduler.check(step.config());
+            Config config = step.config();
+            Optional<Workload> workload = Workloads.of(config);
+            Scheduler.check(config);
+            step.variant()
+                    .keys()
+                    .keySet()
+                    .forEach(key -> requireEffect(key, config.load().type()));
+            if (step.start() != Step.Start.FRESH) {
+                ConnectionString url = config.target().url();
+                String server = url == null ? "the private server" : url.place();
+                Optional.ofNullable(config.target().programs().version())
+                        .filter(version -> url == null)
+                        .ifPresent(version -> requireSame(kept, server, "PostgreSQL " + version));
+                workload.ifPresent(data -> requireSame(
+                        kept,
+                        "the schema " + Words.oneLine(config.target().schema()) + " of " + server,
+                        data.type() + ", " + data.size()));
+            }
         });
+    }
+
+    private static void requireEffect(String key, String type) {
+        Workloads.ownerOf(key).filter(owner -> !owner.equals(type)).ifPresent(owner -> {
+            throw SoakException.badInput(
+                    Words.oneLine(key) + " is for the workload " + owner + ", and changes nothing in " + type + ".",
+                    "Vary another key, or set workload.type.");
+        });
+    }
+
+    private static void requireSame(Map<String, String> kept, String place, String wanted) {
+        String earlier = kept.computeIfAbsent(place, unused -> wanted);
+        if (!earlier.equals(wanted)) {
+            throw SoakException.badInput(
+                    "The steps are to share their data, but " + place + " cannot be both " + Words.quote(earlier)
+                            + " and " + Words.quote(wanted) + ".",
+                    "Set experiment.data to fresh.");
+        }
     }
 
     /** Finds each private server's programs and has them read its settings, and reaches each other target. */

@@ -107,6 +107,7 @@ final class Profiling {
                 logbook.put(folded(step), perf.stacks().folded());
             } catch (SoakException e) {
                 String why = Words.oneLine(e.problem() + " " + e.hint());
+                logbook.put(excuse(step), why);
                 if (unavailable.add(why)) {
                     LOG.warn("There is no profile. {}", why);
                 }
@@ -161,15 +162,26 @@ final class Profiling {
 
     private @Nullable Stacks read(Step step) {
         Path file = logbook.directory().resolve(folded(step));
-        if (Files.notExists(file)) {
-            return null;
-        }
-        try (Stream<String> lines = Files.lines(file)) {
-            return Stacks.ofFolded(lines);
+        Path excuse = logbook.directory().resolve(excuse(step));
+        try {
+            if (Files.notExists(file)) {
+                if (Files.exists(excuse)) {
+                    unavailable.add(Words.oneLine(Files.readString(excuse)));
+                }
+                return null;
+            }
+            try (Stream<String> lines = Files.lines(file)) {
+                return Stacks.ofFolded(lines);
+            }
         } catch (IOException | UncheckedIOException e) {
             unavailable.add(file + " cannot be read.");
             return null;
         }
+    }
+
+    /** The file that says why a step has no profile. */
+    private String excuse(Step step) {
+        return folded(step) + ".missing";
     }
 
     private String folded(Step step) {

@@ -2,6 +2,7 @@ package io.pgsoak.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +50,8 @@ final class Supply {
     private final Logbook logbook;
     private final Dataset.Progress progress;
     private final Path servers;
+    /** The template whose load was begun and has not succeeded. */
+    private @Nullable Path halfLoaded;
 
     Supply(DataDir dataDir, Logbook logbook, Dataset.Progress progress) {
         this.dataDir = dataDir;
@@ -104,7 +108,8 @@ final class Supply {
         }
         Path logs = logbook.directory().resolve("logs").resolve(Integer.toString(number));
         Path copy = home(step).privateServer();
-        boolean kept = ServerFiles.copyLogs(copy, logs);
+        boolean kept = ServerFiles.copyLogs(requireNonNullElse(halfLoaded, copy), logs);
+        halfLoaded = null;
         ServerFiles.remove(copy);
         return kept
                 ? message.replaceFirst(
@@ -171,6 +176,7 @@ final class Supply {
             return template;
         }
         try {
+            halfLoaded = template;
             ServerFiles.remove(template);
             ServerFiles.createParent(template);
             try (Target target = Target.open(config.with(FOR_LOADING), dataDir.withPrivateServer(template), false)) {
@@ -179,6 +185,7 @@ final class Supply {
             ServerFiles.removeLogs(template);
             ServerFiles.flush(template);
             Files.createFile(mark);
+            halfLoaded = null;
             return template;
         } catch (IOException e) {
             throw Logbook.unusable(template, e);

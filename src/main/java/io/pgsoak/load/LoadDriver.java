@@ -2,6 +2,11 @@ package io.pgsoak.load;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.load.pace.Pacer;
+import io.pgsoak.load.pace.Punctuality;
+import io.pgsoak.load.pace.Quota;
+import io.pgsoak.load.pace.Schedule;
+import io.pgsoak.load.pace.Tempo;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Regime;
 import io.pgsoak.model.Step;
@@ -50,6 +55,7 @@ public final class LoadDriver implements TickSource {
     /** The companions' clock, since they have a rate of their own and rest in most stages. */
     private final Pacer beside = new Pacer(null);
 
+    private final boolean overSocket;
     private final boolean hasUpkeep;
     private final boolean rateIsCeiling;
     private final List<Worker> workers = new ArrayList<>();
@@ -63,6 +69,7 @@ public final class LoadDriver implements TickSource {
     public LoadDriver(Database database, Mix mix, LoadConfig config, long seed) {
         this.mix = mix;
         clients = config.clients();
+        overSocket = database.isOverSocket();
         rate = config.rate();
         scoreboard = new Scoreboard(mix.types());
         pacer = new Pacer(rate == null ? null : new Schedule(rate, 0));
@@ -153,16 +160,11 @@ public final class LoadDriver implements TickSource {
 
     @Override
     public void start(long atNanoTime) {
-        pacer.beginAt(atNanoTime);
-        beside.beginAt(atNanoTime);
-        List<Thread> created = new ArrayList<>();
-        for (Worker worker : workers) {
-            Thread thread = new Thread(worker, "client-" + (created.size() + 1));
-            thread.setDaemon(true);
-            created.add(thread);
-        }
-        threads.addAll(created);
-        created.forEach(Thread::start);
+        // The first clients must not keep the CPU from the starting of the last.
+        beginAt(System.nanoTime() + Duration.ofDays(1).toNanos());
+        threads.addAll(ClientThreads.start(workers, overSocket));
+        beginAt(atNanoTime);
+        threads.forEach(LockSupport::unpark);
     }
 
     /** What is still owed at the old rate is dropped. */
@@ -252,7 +254,10 @@ public final class LoadDriver implements TickSource {
 
     public List<Unanswered> unansweredFor(Duration time) {
         long now = pacer.nanos();
-        return threads.isEmpty() || now - pacer.awakeSince(now) < time.toNanos()
+        // Others may be waiting for a lock that the starved one holds.
+        return threads.isEmpty()
+                        || now - pacer.awakeSince(now) < time.toNanos()
+                        || workers.stream().anyMatch(worker -> worker.isStarved(time))
                 ? List.of()
                 : workers.stream()
                         .flatMap(worker -> worker.unanswered(time).stream())
@@ -279,6 +284,11 @@ public final class LoadDriver implements TickSource {
         }
         workers.forEach(worker -> worker.link().abort());
         join(AFTER_ABORT);
+    }
+
+    private void beginAt(long nanoTime) {
+        pacer.beginAt(nanoTime);
+        beside.beginAt(nanoTime);
     }
 
     private long now() {

@@ -1,5 +1,6 @@
 package io.pgsoak.load;
 
+import io.pgsoak.model.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -50,5 +51,7 @@ public interface Mix {
     Ledger ledger();
 
     /** Such as "3 New-Orders in 2 districts". */
-    String describe(Ledger.Loss loss);
+    default String describe(Ledger.Loss loss) {
+        return Words.count(loss.commits(), "commit");
+    }
 }

@@ -1,5 +1,8 @@
 package io.pgsoak.load;
 
+import io.pgsoak.load.pace.Pacer;
+import io.pgsoak.load.pace.Quota;
+import io.pgsoak.load.pace.Schedule;
 import io.pgsoak.pg.Backoff;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
@@ -7,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One client: a thread and a connection that run transactions until told to stop. No error ends it. */
@@ -15,6 +19,7 @@ final class Worker implements Runnable {
     private static final int MOST_ATTEMPTS = 100;
 
     private static final long IDLE_NANOS = Duration.ofMillis(20).toNanos();
+    private static final long HOLD_NANOS = Duration.ofMillis(100).toNanos();
     private static final long NEVER = Long.MAX_VALUE / 2;
 
     /**
@@ -44,6 +49,7 @@ final class Worker implements Runnable {
     private boolean finished;
     private volatile long sentNanos = NEVER;
     private volatile long abandonedNanos = -1;
+    private volatile BooleanSupplier wantsCpu = () -> false;
 
     /** Takes its turn in the ramp-up, which a terminal with a timetable sees to itself. */
     Worker(Crew crew, Terminal terminal, long startNanos) {
@@ -67,12 +73,16 @@ final class Worker implements Runnable {
 
     @Override
     public void run() {
+        wantsCpu = ClientThreads.wantsCpu();
         for (Pacer.Phase phase = pacer.phase(); phase.state() != Pacer.State.ENDED; phase = pacer.phase()) {
             if (phase.state() == Pacer.State.PAUSED) {
                 link.rest();
                 pacer.waitUntil(NEVER, phase);
             } else if (startNanos > 0 && pacer.nanos() < startNanos) {
                 pacer.waitUntil(startNanos, phase);
+            } else if (pacer.isUnwatched()) {
+                // Which also leaves the CPU to a ticker that was starved of it.
+                pacer.waitUntil(pacer.nanos() + HOLD_NANOS, phase);
             } else if (crew.quota.claim()) {
                 finished = false;
                 takeTurn(phase);
@@ -95,6 +105,11 @@ final class Worker implements Runnable {
                         link.abort();
                     }
                 }));
+    }
+
+    /** Whether it has been at one transaction for a time, and is waiting for the CPU and not for the server. */
+    boolean isStarved(Duration time) {
+        return sentNanos < pacer.nanos() - time.toNanos() && wantsCpu.getAsBoolean();
     }
 
     private void takeTurn(Pacer.Phase phase) {

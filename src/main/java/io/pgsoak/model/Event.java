@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public record Event(
         Kind kind, Instant at, @Nullable Instant until, String subject, String text, Map<String, Double> figures)
         implements Input {
+    /** The figure that marks a scheduled action's failure. */
+    public static final String FAILED = "failed";
+
     /** The labels of these are stored, so they may never change. */
     public enum Kind implements Labelled {
         RUN_STARTED,

@@ -2,7 +2,6 @@ package io.pgsoak.model;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.function.LongConsumer;
 import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
 
@@ -56,13 +55,16 @@ public final class Latency {
         sumMicros.add(micros);
     }
 
-    /** Passes on each recorded time, in microseconds. */
-    public void replay(LongConsumer consumer) {
+    /** Hears how many times were recorded at one value. */
+    @FunctionalInterface
+    public interface Tally {
+        void add(long micros, long count);
+    }
+
+    /** Passes on the recorded times, from the shortest up. */
+    public void replay(Tally tally) {
         for (var step : micros.recordedValues()) {
-            long value = micros.medianEquivalentValue(step.getValueIteratedTo());
-            for (long i = 0; i < step.getCountAtValueIteratedTo(); i++) {
-                consumer.accept(value);
-            }
+            tally.add(micros.medianEquivalentValue(step.getValueIteratedTo()), step.getCountAtValueIteratedTo());
         }
     }
 }

@@ -150,6 +150,11 @@ public final class Database {
         return hosts.changes();
     }
 
+    /** Whether it is reached through a Unix socket. */
+    public boolean isOverSocket() {
+        return address.addresses().get(0).isSocket();
+    }
+
     public boolean hasSeveralHosts() {
         return hosts.hasChoice();
     }

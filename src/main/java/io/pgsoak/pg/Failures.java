@@ -8,6 +8,7 @@ import io.pgsoak.model.Words;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLHandshakeException;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -28,8 +29,13 @@ public final class Failures {
 
     /** The message in quotation marks, with its SQLSTATE. */
     public static String quote(Throwable error) {
+        return quote(error, UnaryOperator.identity());
+    }
+
+    /** The same, with the message masked before it is cut to length. */
+    public static String quote(Throwable error, UnaryOperator<String> mask) {
         String state = SqlStates.of(error);
-        return Words.quote(describe(error)) + (state.isEmpty() ? "" : " (SQLSTATE " + state + ")");
+        return Words.quote(mask.apply(describe(error))) + (state.isEmpty() ? "" : " (SQLSTATE " + state + ")");
     }
 
     /** The server's own message, or the network's. It holds no statement and no password. */

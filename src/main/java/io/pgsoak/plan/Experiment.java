@@ -64,6 +64,13 @@ public record Experiment(
                         "Remove it, or change the kind.");
             }
         });
+        if (kind == Kind.SCHEDULE
+                && !config.schedule().setsRates()
+                && config.schedule().actions().isEmpty()) {
+            throw SoakException.badInput(
+                    "experiment.kind is schedule, but there is no schedule.",
+                    "List its lines under the key 'schedule', beside 'experiment'.");
+        }
         String name = requireNonNullElse(keys.optionalText("name"), fileName.replaceFirst("\\.\\w+$", ""))
                 .replaceAll("[^A-Za-z0-9_-]+", "-")
                 .replaceAll("^-+|-+$", "");

@@ -4,11 +4,14 @@ import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.detect.verdict.Weakness;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.compare.Contender;
+import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,17 +23,22 @@ import org.jspecify.annotations.Nullable;
  */
 public record Result(
         Step step, @Nullable Measured measured, @Nullable String error) {
+    private static final int MOST_EVENTS = 100_000;
+    private static final int MOST_MISHAPS = 20;
+
     /**
      * What a step's run says.
      *
      * @param connectSeconds how long its clients took to connect
      * @param weakness what would keep a longer run from being sustainable
+     * @param mishaps the failures of its schedule's actions
      */
     public record Measured(
             Summary summary,
             Contender contender,
             @Nullable Double connectSeconds,
-            @Nullable Weakness weakness) {}
+            @Nullable Weakness weakness,
+            List<String> mishaps) {}
 
     public static Result of(Step step, Archive archive) {
         Contender contender = Contender.of(archive);
@@ -46,9 +54,16 @@ public record Result(
                 .get(Metric.CLIENTS_CONNECT_SECONDS.of())
                 .map(Bucket::first)
                 .orElse(null);
+        List<String> mishaps =
+                archive.events(Set.of(Event.Kind.SCHEDULED), Instant.EPOCH, Archive.FOR_EVER, MOST_EVENTS).stream()
+                        .filter(event -> event.figures().containsKey(Event.FAILED))
+                        .map(Event::text)
+                        .distinct()
+                        .limit(MOST_MISHAPS)
+                        .toList();
         return new Result(
                 step,
-                new Measured(summary, contender, connect, Weakness.of(evidence).orElse(null)),
+                new Measured(summary, contender, connect, Weakness.of(evidence).orElse(null), mishaps),
                 null);
     }
 

@@ -53,6 +53,12 @@ public final class Search implements Plan {
                     "A search needs trials of a set length, each at one rate.",
                     "Set workload.duration to the length of a trial, and take any rates out of the schedule.");
         }
+        LoadConfig.Terminals terminals = base.config().load().terminals();
+        if (terminals != null && terminals.think()) {
+            throw SoakException.badInput(
+                    "A search sets the rate, but terminals that key in or think set their own.",
+                    "Set workload.keyingTime and workload.thinkTime to 0, or sweep workload.terminals.");
+        }
         this.base = base.unlessSet(UNHURRIED);
         this.start = start;
         peakLength = keys.duration("peakDuration", Duration.ofSeconds(1), Duration.ofDays(1));

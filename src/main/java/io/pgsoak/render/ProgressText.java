@@ -1,6 +1,10 @@
 package io.pgsoak.render;
 
 import io.pgsoak.engine.Status;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.FrameSum;
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.report.Percentiles;
 import java.time.Duration;
@@ -14,17 +18,19 @@ public final class ProgressText {
 
     public static String of(Status status) {
         Duration left = status.left();
+        FrameSum lately = status.lately();
+        double tps = lately.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::mean).orElse(0.0);
+        Latency latency = lately.latency(Metric.TRANSACTION_LATENCY_SECONDS);
         String alerts = status.firing().stream()
                 .map(alert -> alert.name().label())
                 .distinct()
                 .collect(Collectors.joining(", "));
         return Words.duration(status.elapsed()) + " elapsed"
                 + (left == null ? "" : ", " + Words.duration(left) + " left")
-                + " | " + (status.paused() ? "paused" : Words.number(status.tps()) + " tps")
-                + (status.paused() || status.latency().count() == 0
+                + " | " + (status.paused() ? "paused" : Words.number(tps) + " tps")
+                + (status.paused() || latency.count() == 0
                         ? ""
-                        : " | p99 "
-                                + Cells.millis(Percentiles.of(status.latency()).p99()))
+                        : " | p99 " + Cells.millis(Percentiles.of(latency).p99()))
                 + " | "
                 + (status.databaseBytes().isPresent()
                         ? Words.bytes(status.databaseBytes().getAsDouble())

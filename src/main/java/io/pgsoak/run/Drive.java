@@ -33,6 +33,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
@@ -49,6 +50,7 @@ final class Drive implements AutoCloseable {
     private static final int MOST_WAITING = 5000;
 
     private static final Duration HEAD_START = Duration.ofMillis(200);
+    private static final Duration TO_START_A_CLIENT = Duration.ofNanos(300_000);
 
     private final BlockingQueue<Input> inputs = new ArrayBlockingQueue<>(MOST_WAITING);
     private final Timeline timeline;
@@ -93,7 +95,11 @@ final class Drive implements AutoCloseable {
         Instant connecting = timeline.now();
         load.ticks().connect();
         connectSeconds = (double) Duration.between(connecting, timeline.now()).toNanos() / 1e9;
-        return timeline.now().plus(HEAD_START).truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
+        return timeline.now()
+                .plus(HEAD_START)
+                .plus(TO_START_A_CLIENT.multipliedBy(config.load().clients()))
+                .truncatedTo(ChronoUnit.SECONDS)
+                .plusSeconds(1);
     }
 
     /** Runs the load until its time is up or it is stopped. */
@@ -178,9 +184,14 @@ final class Drive implements AutoCloseable {
         }
     }
 
-    private void tell(Action action, String text) {
-        accept(Event.of(
-                Event.Kind.SCHEDULED, timeline.now().truncatedTo(ChronoUnit.MILLIS), "line " + action.number(), text));
+    private void tell(Action action, String text, boolean failed) {
+        accept(new Event(
+                Event.Kind.SCHEDULED,
+                timeline.now().truncatedTo(ChronoUnit.MILLIS),
+                null,
+                "line " + action.number(),
+                text,
+                failed ? Map.of(Event.FAILED, 1.0) : Map.of()));
     }
 
     private Event carryOut(Command command, Engine engine, Journal journal) {

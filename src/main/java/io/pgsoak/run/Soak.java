@@ -17,6 +17,7 @@ import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.schedule.Scheduler;
 import io.pgsoak.sample.space.Inventory;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
@@ -32,6 +33,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One run from start to end: the target, the data, the load, and the check of the data afterwards. */
 public final class Soak {
@@ -202,6 +204,13 @@ public final class Soak {
         try (RunWriter writer = store.writer(run.id())) {
             writer.end(new Run.Ending(state, store.read(run.id(), Archive::end).orElseThrow(), null, why));
         }
+        store.read(run.id(), Scheduler::leftInForce)
+                .orElseThrow()
+                .forEach(action -> LoggerFactory.getLogger(Soak.class)
+                        .warn(
+                                "Run {} will not be resumed, so pgsoak does not undo this. Check what it left: {}",
+                                run.id(),
+                                action));
     }
 
     private Event opening(Run run, Instant start, Engine engine) {

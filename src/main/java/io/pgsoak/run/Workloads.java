@@ -12,6 +12,7 @@ import io.pgsoak.workload.insert.Insert;
 import io.pgsoak.workload.pgbench.PgbenchWorkload;
 import io.pgsoak.workload.tpcc.Tpcc;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -29,7 +30,37 @@ public final class Workloads {
             Ingest.TYPE,
             Ingest::new);
 
+    /** The keys under {@code workload} that one type alone reads. */
+    private static final Map<String, List<String>> OWN_KEYS = Map.of(
+            Tpcc.TYPE,
+                    List.of(
+                            "warehouses",
+                            "terminals",
+                            "keyingTime",
+                            "thinkTime",
+                            "storedProcedures",
+                            "loadWorkers",
+                            "growth",
+                            "homeWarehouse",
+                            "isolation",
+                            "foreignKeys",
+                            "partitions",
+                            "tableOptions",
+                            "weights"),
+            PgbenchWorkload.TYPE, List.of("scale", "script", "protocol", "variables", "setup"),
+            Insert.TYPE, List.of("insert"),
+            Ingest.TYPE, List.of("ingest"));
+
     private Workloads() {}
+
+    /** The type that a whole key is for; empty if it is for all. */
+    public static Optional<String> ownerOf(String key) {
+        return OWN_KEYS.entrySet().stream()
+                .filter(type ->
+                        type.getValue().stream().anyMatch(own -> (key + ".").startsWith("workload." + own + ".")))
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
 
     /** The configured workload, which checks its own keys; none if pgsoak only watches. */
     public static Optional<Workload> of(Config config) {

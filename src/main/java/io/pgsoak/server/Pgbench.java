@@ -1,6 +1,7 @@
 package io.pgsoak.server;
 
 import io.pgsoak.model.SoakException;
+import io.pgsoak.pg.Database;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ public final class Pgbench implements AutoCloseable {
     public static void initialize(PrivateServer server) throws InterruptedException {
         Program.Result result = Program.run(
                 List.of(in(server.installation()), "--initialize", "--quiet"),
-                server.clientEnvironment(),
+                new Database(server.address()).clientEnvironment(),
                 Duration.ofMinutes(5));
         if (!result.succeeded()) {
             throw failure("cannot create its tables", result.output());
@@ -56,7 +57,9 @@ public final class Pgbench implements AutoCloseable {
             command.add("--rate=" + rate);
         }
         Path log = server.dataDirectory().resolveSibling("pgbench.log");
-        return new Pgbench(Tethered.start(command, server.clientEnvironment(), Redirect.to(log.toFile())), log);
+        return new Pgbench(
+                Tethered.start(command, new Database(server.address()).clientEnvironment(), Redirect.to(log.toFile())),
+                log);
     }
 
     /** Throws if it has ended, since what is then watched is no longer the load that was meant. */

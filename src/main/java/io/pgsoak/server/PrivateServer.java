@@ -165,21 +165,6 @@ public final class PrivateServer implements AutoCloseable {
         Signals.sendToServer("CONT", postmaster());
     }
 
-    /** What makes PostgreSQL's own clients connect to this server. */
-    Map<String, String> clientEnvironment() {
-        return Map.of(
-                "PGHOST",
-                "127.0.0.1",
-                "PGPORT",
-                Integer.toString(port),
-                "PGUSER",
-                Cluster.USER,
-                "PGDATABASE",
-                Cluster.DATABASE,
-                "PGPASSFILE",
-                cluster.passwordFile().toString());
-    }
-
     public Installation installation() {
         return installation;
     }

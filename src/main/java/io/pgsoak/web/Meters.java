@@ -8,8 +8,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -27,30 +25,20 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.Observer;
+import io.pgsoak.web.metrics.Latencies;
 import io.pgsoak.web.metrics.RunMeters;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Mirrors a run's frames and alerts into Micrometer. Every {@link Metric} shows up here by itself. */
 public final class Meters implements Observer {
-    /** From 100 µs to 100 s, in steps of 1, 2.5 and 5. */
-    private static final Duration[] LATENCY_BUCKETS = LongStream.iterate(
-                    100, micros -> micros <= 100_000_000, micros -> micros * 10)
-            .flatMap(micros -> LongStream.of(micros, micros * 5 / 2, micros * 5))
-            .filter(micros -> micros <= 100_000_000)
-            .mapToObj(micros -> Duration.of(micros, ChronoUnit.MICROS))
-            .toArray(Duration[]::new);
 
     /** A counter that its sampler has left out this many times in a row is gone, as is one of a dropped table. */
     private static final int MOST_MISSES = 3;
@@ -71,7 +59,7 @@ public final class Meters implements Observer {
     private final MeterRegistry registry;
     private final RunMeters run;
     private final Map<String, Map<SeriesKey, Bound>> bySource = new HashMap<>();
-    private final Map<SeriesKey, Timer> timers = new HashMap<>();
+    private final Latencies latencies;
 
     /** For Prometheus alone, and with no history from which to draw a verdict. */
     public Meters() {
@@ -86,6 +74,8 @@ public final class Meters implements Observer {
     public Meters(Function<String, Optional<Summary>> summaries, @Nullable MeterRegistry pushed) {
         registry = pushed == null ? prometheus : new CompositeMeterRegistry(Clock.SYSTEM, List.of(prometheus, pushed));
         run = new RunMeters(registry, summaries);
+        latencies = new Latencies(pushed);
+        prometheus.getPrometheusRegistry().register(latencies);
         List.of(
                         new JvmMemoryMetrics(),
                         new JvmGcMetrics(),
@@ -134,10 +124,7 @@ public final class Meters implements Observer {
             bound.update.accept(bucket.sum());
         });
         remove(series, bound -> bound.misses >= MOST_MISSES);
-        frame.latencies().forEach((key, latency) -> {
-            Timer timer = timers.computeIfAbsent(key, this::timer);
-            latency.replay(micros -> timer.record(micros, TimeUnit.MICROSECONDS));
-        });
+        frame.latencies().forEach(latencies::add);
     }
 
     private void remove(Map<SeriesKey, Bound> series, Predicate<Bound> gone) {
@@ -150,7 +137,7 @@ public final class Meters implements Observer {
         if (metric.kind() == Metric.Kind.COUNTER) {
             Counter counter = Counter.builder(PREFIX + metric.label())
                     .description(metric.description())
-                    .tags(tags(key))
+                    .tags(RunMeters.tags(key))
                     .register(registry);
             return new Bound(counter, counter::increment);
         }
@@ -158,24 +145,8 @@ public final class Meters implements Observer {
         return new Bound(
                 Gauge.builder(PREFIX + metric.label(), () -> requireNonNull(level.get()))
                         .description(metric.description())
-                        .tags(tags(key))
+                        .tags(RunMeters.tags(key))
                         .register(registry),
                 level::set);
-    }
-
-    private Timer timer(SeriesKey key) {
-        return Timer.builder(PREFIX + key.metric().label())
-                .description(key.metric().description())
-                .tags(tags(key))
-                .serviceLevelObjectives(LATENCY_BUCKETS)
-                .register(registry);
-    }
-
-    private static Tags tags(SeriesKey key) {
-        Tags tags = Tags.empty();
-        for (Map.Entry<String, String> label : key.namedLabels().entrySet()) {
-            tags = tags.and(label.getKey(), label.getValue());
-        }
-        return tags;
     }
 }

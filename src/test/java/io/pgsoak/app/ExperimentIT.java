@@ -57,7 +57,8 @@ class ExperimentIT {
                         .content()
                         .contains("PostgresMain");
             } else {
-                assertThat(report.at("/profiles/unavailable/0").asText()).contains("perf");
+                assertThat(report.at("/profiles/unavailable/0").asText())
+                        .containsPattern("(?i)not installed|access|permi|paranoid setting");
             }
         }
     }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Latency;
 import io.pgsoak.notify.Systemd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -45,15 +44,7 @@ class HeartbeatTest {
     void underLoadTheWatchdogIsFedOnlyIfTheEngineHasAdvanced() throws IOException {
         Path socket = directory.resolve("notify");
         Status status = new Status(
-                Duration.ZERO,
-                null,
-                0,
-                Latency.NONE,
-                OptionalDouble.empty(),
-                OptionalDouble.empty(),
-                0,
-                List.of(),
-                false);
+                Duration.ZERO, null, List.of(), OptionalDouble.empty(), OptionalDouble.empty(), 0, List.of(), false);
         try (AFUNIXDatagramChannel manager = AFUNIXDatagramChannel.open();
                 Heartbeat heartbeat = new Heartbeat(new Systemd(Map.of("NOTIFY_SOCKET", socket.toString())))) {
             manager.bind(AFUNIXSocketAddress.of(socket)).configureBlocking(false);

@@ -63,7 +63,7 @@ class PageTest extends BrowserCase {
                 .release()
                 .perform();
         browser.awaitText("[data-chart=throughput] h3", "second").await("location.hash.includes('from=')");
-        browser.pointAt("size", 0.5).moveByOffset(0, -400).perform();
+        browser.pointAt("size", 0.5).moveToLocation(1, 1).perform();
         String zoomed = (String) browser.script("return location.href");
         assertThat(zoomed).as("a link to a time names its run").contains("run=" + Simulation.ID);
         browser.open(zoomed);

@@ -26,6 +26,17 @@ class ScheduleTest {
     }
 
     @Test
+    void aRampMayBeginAndEndAtNothing() {
+        ScheduleConfig schedule = Configs.of(
+                        "schedule=[{ramp: [0, 100], for: 10s}, {ramp: [100, 0], at: 1m, for: 10s}]")
+                .schedule();
+
+        assertThat(schedule.rateAt(0, -1)).isCloseTo(5, within(0.01));
+        assertThat(schedule.rateAt(70, -1)).isEqualTo(LoadConfig.LEAST_RATE);
+        assertThat(schedule.lastStart()).hasMinutes(1);
+    }
+
+    @Test
     void aCurveComesBackToItsFirstPoint() {
         Config config = Configs.of("schedule=[{curve: [100, 500], every: 1d}]");
         assertThat(LongStream.of(0, 21_600, 43_200, 64_800, 86_400 * 7)
@@ -53,8 +64,8 @@ class ScheduleTest {
             [{rate: 5, until: 1h}]                    | cannot have the key 'until'
             [{rate: 5, at: 1h}]                       | only a part of the run
             [{ramp: [1, 2]}]                          | schedule[1].for cannot be empty
-            [{ramp: [1, 2, 3], for: 1m}]              | schedule[1].ramp cannot be a list
-            [{curve: [1, 0], every: 1m}]              | schedule[1].curve cannot be a list
+            [{ramp: [1, 2, 3], for: 1m}]              | schedule[1].ramp cannot be '[1,2,3]'
+            [{curve: [1, -1], every: 1m}]             | schedule[1].curve cannot be '[1,-1]'
             [{rate: 5, for: 2m, every: 1m}]           | schedule[1].for cannot be '2m'
             [{sql: x, undo: y}]                       | schedule[1].for cannot be empty
             [{drill: held-snapshot, at: 1500ms}]      | schedule[1].at cannot be '1500ms'

@@ -92,6 +92,19 @@ class ConductorTest {
     }
 
     @Test
+    void anActionThatFailsIsAWarning() throws Exception {
+        Experiment experiment = Experiments.of(
+                script + "experiment: {kind: schedule}\nschedule: [{sql: SELECT 1 / 0}, {sql: SELECT 1}]",
+                "target.url=" + TestServer.shared().emptyDatabase().url());
+
+        assertThat(conduct(experiment, (runs, seconds) -> false).warnings())
+                .filteredOn(warning -> warning.startsWith("The schedule was not kept."))
+                .singleElement()
+                .asString()
+                .contains("division by zero");
+    }
+
+    @Test
     void dataThatTheUserLoadedIsNotReplaced() throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         Experiment experiment = Experiments.of(

@@ -4,16 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.pgsoak.config.Config;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Tick;
+import io.pgsoak.run.Workloads;
 import io.pgsoak.testing.Await;
+import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.TpccLoad;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -90,6 +95,25 @@ class LoadDriverTest {
         assertThat(database.dataset().verify().checks())
                 .extracting(Consistency.Check::violations)
                 .containsExactly(0L, 0L, 0L, 0L, 0L, 0L, 0L, null, null, null, null);
+    }
+
+    @Test
+    void theClientsHoldStillWhileNobodyTakesTheirTicks() throws Exception {
+        Config config = Configs.of("target.url=" + database.url(), "workload.warehouses=1", "workload.clients=2");
+        try (LoadDriver driver =
+                new LoadDriver(database.database(), Workloads.withData(config).mix(1, 2), config.load(), 1)) {
+            driver.start(System.nanoTime());
+            Callable<Boolean> working = () -> {
+                driver.beat();
+                return driver.tick(Instant.EPOCH).transactions() > 0;
+            };
+            Await.until("they work", working);
+            Await.until("a second passes without a transaction", () -> {
+                Thread.sleep(1000);
+                return driver.tick(Instant.EPOCH).transactions() == 0;
+            });
+            Await.until("they go on", working);
+        }
     }
 
     @Test
@@ -201,7 +225,7 @@ class LoadDriverTest {
             // Only the two that were sent waited for the lock; hundreds more were due meanwhile.
             Latency response = load.latency(Metric.TRANSACTION_LATENCY_SECONDS);
             AtomicLong late = new AtomicLong();
-            response.replay(micros -> late.addAndGet(micros > 1_000_000 ? 1 : 0));
+            response.replay((micros, count) -> late.addAndGet(micros > 1_000_000 ? (int) count : 0));
             assertThat(late.get()).isGreaterThan(150);
             assertThat(load.latency(Metric.TRANSACTION_SERVICE_SECONDS).percentileMillis(90))
                     .isLessThan(response.percentileMillis(90));

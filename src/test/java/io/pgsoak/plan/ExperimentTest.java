@@ -3,6 +3,7 @@ package io.pgsoak.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pgsoak.experiment.Preflight;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.testing.Experiments;
 import java.time.Duration;
@@ -109,6 +110,7 @@ class ExperimentTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             {}                                                                 | does not say what kind
+            {kind: schedule}                                                   | there is no schedule
             {kind: sweep}                                                      | must have one key, not 0
             {kind: sweep, sweep: {workload.clients: 4}}                        | must have a list
             {kind: sweep, sweep: {workload.clients: [4, 4]}}                   | has a value twice
@@ -122,9 +124,13 @@ class ExperimentTest {
             {kind: matrix, cells: {a: {}, b: {}}, vacuumFull: true}            | experiment.vacuumFull cannot be
             {kind: repeats, sweep: {workload.clients: [1, 2]}}                 | is for a sweep
             {kind: search, search: {precision: 0}}                             | experiment.search.precision cannot be
+            {kind: search}⏎workload: {thinkTime: 1}                            | set their own
+            {kind: sweep, sweep: {workload.scale: [1, 2]}}                     | changes nothing in tpcc
+            {kind: sweep, data: same, sweep: {workload.warehouses: [1, 2]}}    | are to share their data
+            {kind: sweep, data: same, sweep: {target.managed.version: [13, 18]}} | are to share their data
             """)
     void aMistakeIsNamed(String group, String problem) {
-        assertThatThrownBy(() -> Experiments.of("experiment: " + group))
+        assertThatThrownBy(() -> Preflight.checkWorkloads(Experiments.of("experiment: " + group.replace('⏎', '\n'))))
                 .isInstanceOf(SoakException.class)
                 .hasMessageContaining(problem);
     }

@@ -40,6 +40,7 @@ class ScheduledRunTest {
                   {drill: held-snapshot, at: 1s, for: 1h},
                   {drill: high-threshold, table: stock, for: 1h},
                   {command: 'echo "$PGDATABASE" > %s; exit 3', name: Probe},
+                  {sql: "SELECT 'hunter2'::int", name: Cast},
                   {sql: SELECT pg_sleep(3600), for: 1s},
                   {command: sleep 3600, for: 1s}]
                 """.formatted(seen))) {
@@ -55,7 +56,17 @@ class ScheduledRunTest {
                                     .filter(text -> text.endsWith("was cut short."))
                                     .count()
                             == 2);
-            assertThat(told(soak)).anyMatch(text -> text.startsWith("Probe has failed: It exited with status 3"));
+            assertThat(soak.events(Event.Kind.SCHEDULED))
+                    .filteredOn(event -> event.figures().containsKey(Event.FAILED))
+                    .extracting(Event::text)
+                    .satisfiesExactlyInAnyOrder(
+                            text -> assertThat(text).startsWith("Probe has failed: It exited with status 3"),
+                            text -> assertThat(text)
+                                    .contains("Cast has failed", "for type integer")
+                                    .doesNotContain("hunter2"));
+            assertThat(soak.read(Scheduler::leftInForce))
+                    .anyMatch(text -> text.contains("held-snapshot"))
+                    .noneMatch(text -> text.contains("Probe"));
             assertThat(seen)
                     .content()
                     .isEqualToIgnoringNewLines(database.address().database());
@@ -88,7 +99,7 @@ class ScheduledRunTest {
                 config,
                 new Database(config.target().url()),
                 directory,
-                (action, text) -> told.add(action.number() + text))) {
+                (action, text, failed) -> told.add(action.number() + text))) {
             scheduler.advance(12);
             Await.until(
                     "the lasting one is begun",

@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 
 /** A real PostgreSQL for tests, got the way pgsoak gets its private one. */
 public final class TestServer implements AutoCloseable {
+    /** The directory of every test server's Unix socket. */
+    public static final String SOCKETS = "/tmp";
+
     private static TestServer shared;
 
     private final Path directory;
@@ -46,7 +49,7 @@ public final class TestServer implements AutoCloseable {
                 "autovacuum_naptime",
                 "1s",
                 "unix_socket_directories",
-                "/tmp"));
+                SOCKETS));
         all.putAll(settings);
         this.binDir = binDir;
         tuning = new Tuning(false, 10, all);
@@ -141,7 +144,7 @@ public final class TestServer implements AutoCloseable {
     }
 
     public TestDatabase emptyDatabase() {
-        return create("template0");
+        return copyOf("template0");
     }
 
     /** A database with one freshly loaded warehouse in the schema {@code pgsoak}. */
@@ -149,7 +152,7 @@ public final class TestServer implements AutoCloseable {
         if (database("postgres").number("SELECT count(*) FROM pg_database WHERE datname = 'loaded'") == 0) {
             loadTemplate();
         }
-        return create("loaded");
+        return copyOf("loaded");
     }
 
     private void loadTemplate() throws InterruptedException {
@@ -209,7 +212,7 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
-    private TestDatabase create(String template) {
+    public TestDatabase copyOf(String template) {
         String name = "test" + databases.incrementAndGet();
         database("postgres")
                 .execute("CREATE DATABASE " + name + " TEMPLATE " + template

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -88,6 +89,13 @@ public final class CommonOptions {
         Config config = new Config(tree.merged(), System.getenv());
         Workloads.of(config);
         Scheduler.check(config);
+        Duration duration = config.load().duration();
+        if (duration != null && config.schedule().lastStart().compareTo(duration) >= 0) {
+            LOG.warn(
+                    "A line of the schedule begins at {}, and the load ends at {}.",
+                    Words.duration(config.schedule().lastStart()),
+                    Words.duration(duration));
+        }
         translation.ifPresent(translated);
         return config;
     }

@@ -9,6 +9,7 @@ import io.pgsoak.app.Station;
 import io.pgsoak.config.Config;
 import io.pgsoak.experiment.Conductor;
 import io.pgsoak.experiment.Preflight;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.plan.Experiment;
 import io.pgsoak.plan.Kind;
 import io.pgsoak.plan.Step;
@@ -61,6 +62,14 @@ public final class ExperimentCommand extends SoakCommand {
     @Override
     protected int execute(Config config) throws InterruptedException {
         Experiment experiment = read(config, fileName());
+        for (String key : flagged()) {
+            if (experiment.plan().outline().stream()
+                    .allMatch(step -> step.variant().keys().containsKey(key))) {
+                throw SoakException.badInput(
+                        "A flag sets " + key + ", but every step of the experiment has its own.",
+                        "Leave the flag out, or change the experiment's values.");
+            }
+        }
         if (check) {
             print(outline(experiment), () -> ExperimentText.plan(experiment));
             return Exit.DONE;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.othertools.Translation;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
@@ -26,6 +27,11 @@ public abstract class SoakCommand implements Callable<Integer> {
     /** They name every key that it takes. */
     protected ObjectNode defaults() {
         return Defaults.tree();
+    }
+
+    /** The keys that flags have set. */
+    protected final Set<String> flagged() {
+        return options.flagged();
     }
 
     protected final String fileName() {

@@ -5,6 +5,7 @@ import io.pgsoak.config.Config;
 import io.pgsoak.config.othertools.Translation;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -89,6 +90,11 @@ final class SoakOptions {
     /** Without its directories; empty if there is none. */
     String fileName() {
         return file == null ? "" : file.substring(file.lastIndexOf('/') + 1);
+    }
+
+    /** The keys that its flags have set. */
+    Set<String> flagged() {
+        return flags.keySet();
     }
 
     private void flag(String key, String value) {

@@ -23,12 +23,12 @@ record RateLine(Shape shape, Times times, List<Double> rates) {
         Times times = Times.read(line);
         List<Double> rates = shape == Shape.RATE
                 ? List.of(line.number("rate", LoadConfig.LEAST_RATE, LoadConfig.MOST_RATE))
-                : line.numbers(
-                        shape.label(),
-                        2,
-                        shape == Shape.RAMP ? 2 : MOST_POINTS,
-                        LoadConfig.LEAST_RATE,
-                        LoadConfig.MOST_RATE);
+                : line
+                        .numbers(shape.label(), 2, shape == Shape.RAMP ? 2 : MOST_POINTS, 0, LoadConfig.MOST_RATE)
+                        .stream()
+                        // At no rate at all, the next transaction would never be due.
+                        .map(rate -> Math.max(rate, LoadConfig.LEAST_RATE))
+                        .toList();
         if (shape == Shape.CURVE && times.every() == 0) {
             throw line.wrong("every", "the length of the curve, such as 1d");
         }

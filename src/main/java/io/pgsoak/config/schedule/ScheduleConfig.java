@@ -12,6 +12,7 @@ import io.pgsoak.config.Section;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -44,12 +45,14 @@ public final class ScheduleConfig {
 
     private final List<RateLine> rates = new ArrayList<>();
     private final List<Action> actions = new ArrayList<>();
+    private long lastStart;
 
     /** Takes the top of the configuration. */
     public ScheduleConfig(Section root) {
         for (Section line : root.sections(KEY, MOST_LINES)) {
             int number = rates.size() + actions.size() + 1;
             String verb = verb(line, number);
+            lastStart = Math.max(lastStart, Times.read(line).at());
             Labelled.find(RateLine.Shape.class, verb)
                     .ifPresentOrElse(
                             shape -> rates.add(RateLine.read(line, shape)),
@@ -91,6 +94,11 @@ public final class ScheduleConfig {
                     "Set workload.rate for the rest. A run is flat out throughout, or not at all.");
         }
         return rateAt(0, Double.NaN);
+    }
+
+    /** When the last of its lines first begins. */
+    public Duration lastStart() {
+        return Duration.ofSeconds(lastStart);
     }
 
     public List<Action> actions() {

@@ -49,9 +49,9 @@ public final class Strain {
                 scene.series(Metric.DRIVER_PAUSE_SECONDS.of()).sum(from, scene.now()) / (double) span.toSeconds());
     }
 
-    /** Why it was the limit, if it was. Under load from elsewhere it never is. */
+    /** Why it was the limit, if it was. It never is under load from elsewhere, nor while nothing succeeds. */
     public Optional<Explanation> explain() {
-        if (Double.isNaN(wakeUps())) {
+        if (Double.isNaN(wakeUps()) || of(Metric.THROUGHPUT_TPS) == 0) {
             return Optional.empty();
         }
         // A busy driver that keeps to its rate has held nothing back.
@@ -74,7 +74,7 @@ public final class Strain {
                 ? elsewhere(
                         Cause.DRIVER_PAUSE,
                         "pgsoak stood still for " + Words.percent(pausedShare) + " of the time.",
-                        "Give it more memory (-Xmx in JAVA_OPTS) or CPU.")
+                        "Give pgsoak more memory (-Xmx in JAVA_OPTS) or CPU.")
                 : Optional.empty();
     }
 
@@ -86,7 +86,7 @@ public final class Strain {
                         Cause.HOST_CPU,
                         "pgsoak used " + Words.percent(used) + " of its " + Words.count(Math.rint(cores), "processor")
                                 + "." + backends(),
-                        "Give it more processors.")
+                        "Give pgsoak more processors.")
                 : Optional.empty();
     }
 
@@ -99,7 +99,7 @@ public final class Strain {
                         Cause.HOST_CPU,
                         "The host had no processor to spare, and pgsoak took " + Words.number(own)
                                 + " of them beside the server's " + Words.number(server) + "." + backends(),
-                        "Run it on a machine of its own.")
+                        "Run pgsoak on a machine of its own.")
                 : Optional.empty();
     }
 
@@ -109,7 +109,7 @@ public final class Strain {
                         Cause.HOST_CPU,
                         "pgsoak sent transactions " + Words.millis(latenessSeconds() * 1000)
                                 + " late on average, and that counts in their latency.",
-                        "Run it on a machine that has a processor free for it.")
+                        "Run pgsoak on a machine that has a processor free for it.")
                 : Optional.empty();
     }
 

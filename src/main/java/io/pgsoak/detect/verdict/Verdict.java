@@ -77,7 +77,10 @@ public record Verdict(
         }
         Bucket load = evidence.totals().get(Metric.THROUGHPUT_TPS.of()).orElse(null);
         Optional<String> doubt = load == null || load.sum() == 0
-                ? Optional.of("No transaction has finished.")
+                ? Optional.of("No transaction has finished."
+                        + (requireNonNullElse(evidence.totals().total(Metric.TRANSACTION_ERRORS), 0L) > 0
+                                ? " Those that were tried have failed, and the log says why."
+                                : ""))
                 : doubt(evidence, load.sum());
         if (load == null || doubt.isPresent()) {
             return new Verdict(Answer.INCONCLUSIVE, doubt.orElseThrow(), null);

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +86,11 @@ public record Findings(
         } else {
             conclusion = Succession.conclusion(results);
         }
+        results.stream()
+                .flatMap(result -> Stream.ofNullable(result.measured()))
+                .flatMap(measured -> measured.mishaps().stream())
+                .distinct()
+                .forEach(mishap -> warnings.add("The schedule was not kept. " + mishap));
         List<String> limited = steps.stream()
                 .filter(StepView::driverLimited)
                 .map(StepView::label)

@@ -36,6 +36,7 @@ public record Sweep(
         @Nullable String knee,
         @Nullable Scalability scalability) {
     private static final double KNEE_SHARE = 0.9;
+    private static final double MET_SHARE = 0.95;
     private static final double POOR_FIT = 0.8;
     private static final int MOST_WAITS = 3;
     private static final double RISK = 0.05;
@@ -104,10 +105,26 @@ public record Sweep(
         }
         String text =
                 "Throughput is highest where " + key + " is " + best.value + ", at " + Words.number(best.tps) + " tps.";
-        if (knee != null) {
+        List<String> unmet = points.stream()
+                .filter(point ->
+                        key.equals("workload.rate") && point.number != null && point.tps < MET_SHARE * point.number)
+                .map(Point::value)
+                .toList();
+        if (!unmet.isEmpty()) {
+            text += " The rate was not met at " + Words.list(unmet) + ".";
+        } else if (best.value.equals(knee)) {
+            text += " That is also the knee.";
+        } else if (knee != null) {
             text += " The knee is at " + knee + ", which reaches " + Words.percent(KNEE_SHARE) + " of that.";
         } else if (points.size() > 2 && best.number != null) {
             text += " It is still rising there, so the knee lies further on.";
+        }
+        Double bestLow = best.tpsLow;
+        if (points.size() > 1
+                && points.stream()
+                        .allMatch(point -> bestLow == null || point.tpsHigh == null || point.tpsHigh >= bestLow)) {
+            text +=
+                    " But no point is clearly below the highest, so this may be chance. Make the steps longer, or repeat them.";
         }
         if (scalability == null) {
             return text;

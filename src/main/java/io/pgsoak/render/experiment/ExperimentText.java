@@ -36,7 +36,8 @@ public final class ExperimentText {
                     url == null ? "private" : url.place());
         }
         return "Experiment " + experiment.name() + " (" + experiment.kind().label() + ") has "
-                + experiment.describeLength() + ".\n\n" + table.render("  ");
+                + experiment.describeLength() + ".\n\n" + table.render("  ")
+                + "\nThe servers, their programs and their settings are checked when it starts, before the first step.\n";
     }
 
     public static String render(Findings findings) {

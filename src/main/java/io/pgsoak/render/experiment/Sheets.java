@@ -52,7 +52,7 @@ public final class Sheets {
         return new Sheet(
                 title,
                 "rrrrrrrl",
-                List.of(key, "tps", "95% interval", "Connecting", "tps with it", "p50", "p99", "Top waits"),
+                List.of(key, "tps", "95% interval", "Connecting", "tps with connecting", "p50", "p99", "Top waits"),
                 points.stream()
                         .map(point -> List.of(
                                 point.value(),
@@ -91,11 +91,13 @@ public final class Sheets {
 
     private static Sheet steps(Findings findings) {
         boolean labelled = findings.kind() != Kind.REPEATS && findings.kind() != Kind.SCHEDULE;
+        boolean countsRows = findings.steps().stream().anyMatch(step -> step.rows() != null);
         List<List<String>> rows = new ArrayList<>();
         for (StepView step : findings.steps()) {
             Optional<Summary.Space> space = Optional.ofNullable(step.space());
             Optional<Summary.Throughput> throughput = Optional.ofNullable(step.throughput());
             Verdict.Answer verdict = step.verdict();
+            long errors = requireNonNullElse(step.errors(), 0L);
             rows.add(List.of(
                     step.number() + (labelled ? ". " + step.label() : ""),
                     requireNonNullElse(step.run(), Cells.UNKNOWN),
@@ -104,19 +106,34 @@ public final class Sheets {
                     change(space.map(Summary.Space::liveGrowthBytes).orElse(null)),
                     change(space.map(Summary.Space::bloatGrowthBytes).orElse(null)),
                     Cells.number(throughput.map(Summary.Throughput::tps).orElse(null)),
-                    Cells.number(throughput.map(Summary.Throughput::nopm).orElse(null)),
+                    Cells.number((countsRows
+                                    ? Optional.ofNullable(step.rows()).map(Summary.Rows::perSecond)
+                                    : throughput.map(Summary.Throughput::nopm))
+                            .orElse(null)),
                     Cells.millis(
                             step.latencyMillis() == null
                                     ? null
                                     : step.latencyMillis().p99()),
                     verdict == null
                             ? "failed"
-                            : verdict.label() + (step.problems().isEmpty() ? "" : ": " + Words.list(step.problems()))));
+                            : verdict.label()
+                                    + (step.problems().isEmpty() ? "" : ": " + Words.list(step.problems()))
+                                    + (errors == 0 ? "" : "; " + Words.count(errors, "transaction") + " failed")));
         }
         return new Sheet(
                 "Steps",
                 "llrrrrrrrl",
-                List.of("Step", RUN, "Start size", "End size", "Live data", "Bloat", "tps", "NOPM", "p99", "Verdict"),
+                List.of(
+                        "Step",
+                        RUN,
+                        "Start size",
+                        "End size",
+                        "Live data",
+                        "Bloat",
+                        "tps",
+                        countsRows ? "Rows a second" : "NOPM",
+                        "p99",
+                        "Verdict"),
                 rows);
     }
 

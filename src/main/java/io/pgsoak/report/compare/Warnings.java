@@ -77,7 +77,7 @@ final class Warnings {
                 .summaryStatistics();
         if (bytes.getMax() > SIZE_TOLERANCE * bytes.getMin()) {
             warnings.add("The runs began on databases of different sizes, from " + Words.bytes(bytes.getMin()) + " to "
-                    + Words.bytes(bytes.getMax()) + ". 'pgsoak drop' before each gives them the same start.");
+                    + Words.bytes(bytes.getMax()) + ". Fresh data for each gives them the same start.");
         }
     }
 
@@ -124,8 +124,9 @@ final class Warnings {
         int fewest =
                 Math.min(pairing.base().runs().size(), pairing.side().runs().size());
         if (pairing.base().runs().size() + pairing.side().runs().size() == 2) {
-            warnings.add("One run a side cannot show the noise between runs: the intervals allow only for the noise"
-                    + " within each. Make three of each, in turns, and compare a,b,c with d,e,f.");
+            warnings.add(
+                    "One run a side cannot show the noise between runs: the intervals allow only for the noise"
+                            + " within each. Make three of each, in turns: compare a,b,c with d,e,f, or set experiment.repeats.");
         } else if (fewest == 1) {
             Side single = pairing.base().runs().size() == 1 ? pairing.base() : pairing.side();
             warnings.add("One run cannot show the noise between runs, so " + single.label()

@@ -1,5 +1,8 @@
 package io.pgsoak.run.schedule;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.config.Secrets;
 import io.pgsoak.config.schedule.Action;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Database;
@@ -37,7 +40,7 @@ final class SqlDeed implements Deed {
             connection = open();
             execute(connection, action.text(), 0);
         } catch (SQLException e) {
-            throw refused(e);
+            throw refused(e, action.text());
         }
     }
 
@@ -67,7 +70,7 @@ final class SqlDeed implements Deed {
                 }
             }
         } catch (SQLException e) {
-            throw refused(e);
+            throw refused(e, requireNonNullElse(undo, ""));
         }
     }
 
@@ -100,7 +103,7 @@ final class SqlDeed implements Deed {
         }
     }
 
-    private static SoakException refused(SQLException error) {
-        return SoakException.unable(Failures.quote(error), "");
+    private static SoakException refused(SQLException error, String sql) {
+        return SoakException.unable(Failures.quote(error, message -> Secrets.maskEchoes(message, sql)), "");
     }
 }

@@ -9,19 +9,19 @@ import io.pgsoak.model.Words;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Consumer;
 
 /** An action from its beginning to its end, on a thread of its own, so that neither the load nor the engine waits for it. */
 final class Turn {
+    static final String BEGINS = "begins";
+
     private final Action action;
     private final Deed deed;
-    private final Consumer<String> teller;
+    private final Scheduler.Teller teller;
     private final CountDownLatch over = new CountDownLatch(1);
     private final Thread thread = new Thread(this::run, "schedule");
     private boolean beginning = true;
 
-    /** @param teller puts a sentence on the timeline */
-    Turn(Action action, Deed deed, Consumer<String> teller) {
+    Turn(Action action, Deed deed, Scheduler.Teller teller) {
         this.action = action;
         this.deed = deed;
         this.teller = teller;
@@ -52,21 +52,24 @@ final class Turn {
     }
 
     private void run() {
-        teller.accept(action.describe() + " begins.");
+        tell(BEGINS, false);
         Optional<String> failure = attempt(deed::begin);
         boolean cutShort = leaveBeginning();
-        failure.filter(unused -> !cutShort)
-                .ifPresent(why -> teller.accept(action.describe() + " has failed: " + why + "."));
+        failure.filter(unused -> !cutShort).ifPresent(why -> tell("has failed: " + why, true));
         // What has failed half-way is undone in its time all the same.
         if (action.times().length() > 0 && action.kind() != Action.Kind.COMMAND) {
             Uninterruptibles.awaitUninterruptibly(over);
         }
         Optional<String> stuck = attempt(deed::end);
         if (stuck.isPresent()) {
-            teller.accept(action.describe() + " could not be undone: " + stuck.get() + ".");
+            tell("could not be undone: " + stuck.get(), true);
         } else if (failure.isEmpty() || cutShort) {
-            teller.accept(action.describe() + (failure.isEmpty() ? " has ended." : " was cut short."));
+            tell(failure.isEmpty() ? "has ended" : "was cut short", false);
         }
+    }
+
+    private void tell(String news, boolean failed) {
+        teller.tell(action, action.describe() + " " + news + ".", failed);
     }
 
     /** Returns whether its time was up before that. */

@@ -1,6 +1,6 @@
 package io.pgsoak.sample.host;
 
-import io.pgsoak.load.Punctuality;
+import io.pgsoak.load.pace.Punctuality;
 import io.pgsoak.model.Metric;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;

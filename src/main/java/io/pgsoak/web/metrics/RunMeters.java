@@ -4,11 +4,14 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.core.instrument.Tags;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.alert.AlertChange;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Severity;
@@ -154,5 +157,12 @@ public final class RunMeters implements Observer {
         return (double) now.firing().stream()
                 .filter(alert -> alert.name() == name && alert.diagnosis().severity() == severity)
                 .count();
+    }
+
+    /** A series' labels. */
+    public static Tags tags(SeriesKey key) {
+        return Tags.of(key.namedLabels().entrySet().stream()
+                .map(label -> Tag.of(label.getKey(), label.getValue()))
+                .toList());
     }
 }

@@ -3,7 +3,6 @@ package io.pgsoak.workload.ingest;
 import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Terminal;
-import io.pgsoak.model.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -54,10 +53,5 @@ final class IngestMix implements Mix {
     @Override
     public Ledger ledger() {
         return ledger;
-    }
-
-    @Override
-    public String describe(Ledger.Loss loss) {
-        return Words.count(loss.commits(), "commit");
     }
 }

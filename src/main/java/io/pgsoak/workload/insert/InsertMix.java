@@ -99,11 +99,6 @@ final class InsertMix implements Mix {
         return ledger;
     }
 
-    @Override
-    public String describe(Ledger.Loss loss) {
-        return Words.count(loss.commits(), "commit");
-    }
-
     private Terminal terminal(int client, boolean paced, SplittableRandom random) {
         return new ClientTerminal(
                 tables, client, clients, paced, new Batch(config.batchRows(), sequence), progress, random);

@@ -3,7 +3,6 @@ package io.pgsoak.workload.pgbench;
 import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Terminal;
-import io.pgsoak.model.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,10 +48,5 @@ final class ScriptMix implements Mix {
     @Override
     public Ledger ledger() {
         return ledger;
-    }
-
-    @Override
-    public String describe(Ledger.Loss loss) {
-        return Words.count(loss.commits(), "commit");
     }
 }

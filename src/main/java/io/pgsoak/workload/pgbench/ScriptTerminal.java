@@ -14,7 +14,6 @@ import io.pgsoak.workload.pgbench.script.Step;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -32,7 +31,7 @@ final class ScriptTerminal implements Terminal {
     private final String schema;
     private final SplittableRandom random;
     private final long totalWeight;
-    private Map<String, Object> variables;
+    private final Scope scope;
     private @Nullable Wire wire;
     private int drawn;
     private long seed;
@@ -41,7 +40,7 @@ final class ScriptTerminal implements Terminal {
     ScriptTerminal(PgbenchConfig config, String schema, Map<String, Object> variables, SplittableRandom random) {
         this.config = config;
         this.schema = schema;
-        this.variables = variables;
+        scope = new Scope(variables, random);
         this.random = random;
         totalWeight =
                 config.parts().stream().mapToLong(PgbenchConfig.Part::weight).sum();
@@ -70,11 +69,11 @@ final class ScriptTerminal implements Terminal {
         Wire open = requireNonNull(wire);
         PgbenchScript script = config.parts().get(drawn).script();
         List<Step> steps = script.steps();
-        Scope scope = new Scope(new HashMap<>(variables), new SplittableRandom(seed));
+        scope.begin(new SplittableRandom(seed));
         int at = 0;
         try {
             while (at < steps.size()) {
-                at = perform(steps.get(at), at + 1, scope, open);
+                at = perform(steps.get(at), at + 1, open);
             }
             open.requireFinished();
         } catch (SQLException | Mistake e) {
@@ -87,7 +86,7 @@ final class ScriptTerminal implements Terminal {
             throw new SQLException(
                     place + ": " + Failures.describe(e), e instanceof Mistake ? MISTAKE : SqlStates.of(e));
         }
-        variables = scope.variables();
+        scope.keep();
         return Outcome.COMMITTED;
     }
 
@@ -98,12 +97,12 @@ final class ScriptTerminal implements Terminal {
     }
 
     /** Returns the index of the step that follows. */
-    private int perform(Step step, int next, Scope scope, Wire open) throws SQLException {
+    private int perform(Step step, int next, Wire open) throws SQLException {
         sentNanoTime = step instanceof Step.Send || step instanceof Step.Pipeline ? System.nanoTime() : NOT_WAITING;
         if (step instanceof Step.Send send) {
             open.send(send, scope);
         } else if (step instanceof Step.Assign assign) {
-            scope.variables().put(assign.variable(), assign.value().evaluate(scope));
+            scope.set(assign.variable(), assign.value().evaluate(scope));
         } else if (step instanceof Step.Branch branch) {
             return Values.isTrue(branch.condition().evaluate(scope)) ? next : branch.otherwise();
         } else if (step instanceof Step.Jump jump) {

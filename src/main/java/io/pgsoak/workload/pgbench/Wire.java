@@ -67,7 +67,7 @@ final class Wire {
         if (gathering && step.capture() != Step.Capture.NONE) {
             throw new Mistake("a pipeline has no results to make variables of");
         }
-        step.sql().parameters().forEach(name -> values.add(scope.text(name)));
+        step.sql().addParameters(scope, values);
         if (gathering) {
             gathered.add(step.sql().parameterized());
         } else {
@@ -154,7 +154,7 @@ final class Wire {
                 throw new Mistake("the column " + Words.quote(name) + " needs a name");
             }
         }
-        scope.variables().putAll(row);
+        row.forEach(scope::set);
     }
 
     /** Returns how many rows there were. */

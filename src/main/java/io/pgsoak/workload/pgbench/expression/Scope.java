@@ -1,15 +1,57 @@
 package io.pgsoak.workload.pgbench.expression;
 
 import io.pgsoak.model.Words;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A client's variables, and its source of chance. A variable that came from outside is text until it is computed with. */
-public record Scope(Map<String, Object> variables, SplittableRandom random) {
+public final class Scope {
     /** Letters, digits and underscores, and whatever is not ASCII. */
     public static final Pattern NAME = Pattern.compile("[A-Za-z_\\P{ASCII}][\\w\\P{ASCII}]*+");
+
+    private final Map<String, Object> variables;
+
+    /** The variables that have been set since the last {@link #keep}, and what they held before. */
+    private final List<String> changed = new ArrayList<>();
+
+    private final List<@Nullable Object> former = new ArrayList<>();
+
+    private SplittableRandom random;
+
+    public Scope(Map<String, Object> variables, SplittableRandom random) {
+        this.variables = new HashMap<>(variables);
+        this.random = random;
+    }
+
+    /** Begins an attempt, and takes back what one that failed has set. */
+    public void begin(SplittableRandom chance) {
+        random = chance;
+        for (int i = changed.size() - 1; i >= 0; i--) {
+            Object value = former.get(i);
+            variables.compute(changed.get(i), (name, failed) -> value);
+        }
+        keep();
+    }
+
+    /** Ends an attempt that has succeeded. */
+    public void keep() {
+        changed.clear();
+        former.clear();
+    }
+
+    public void set(String name, Object value) {
+        changed.add(name);
+        former.add(variables.put(name, value));
+    }
+
+    SplittableRandom random() {
+        return random;
+    }
 
     public Object value(String name) {
         Object value = variables.get(name);

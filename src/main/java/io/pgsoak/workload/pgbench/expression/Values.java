@@ -49,6 +49,10 @@ public final class Values {
 
     /** Reads a variable that was defined outside the script, or came from the server. */
     static Optional<Object> parse(String text) {
+        Long plain = Longs.tryParse(text);
+        if (plain != null) {
+            return Optional.of(plain);
+        }
         String word = text.strip().toLowerCase(Locale.ROOT);
         if (word.isEmpty()) {
             return Optional.empty();

@@ -2,10 +2,10 @@ package io.pgsoak.workload.pgbench.script;
 
 import io.pgsoak.workload.pgbench.expression.Scope;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** SQL with variables in it. */
 public final class Template {
@@ -32,13 +32,16 @@ public final class Template {
         return fill(pieces, scope);
     }
 
-    /** In JDBC's form, with a question mark for each of the {@link #parameters}. */
+    /** In JDBC's form, with a question mark for each parameter. */
     public String parameterized() {
         return parameterized;
     }
 
-    public List<String> parameters() {
-        return Collections.unmodifiableList(parameters);
+    /** Adds the values of the parameters to a list. One that is not defined is null. */
+    public void addParameters(Scope scope, List<@Nullable String> values) {
+        for (int i = 0; i < parameters.size(); i++) {
+            values.add(scope.text(parameters.get(i)));
+        }
     }
 
     private static List<String> pieces(String sql) {

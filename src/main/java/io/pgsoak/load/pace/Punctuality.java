@@ -1,4 +1,4 @@
-package io.pgsoak.load;
+package io.pgsoak.load.pace;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;

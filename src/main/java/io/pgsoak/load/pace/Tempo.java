@@ -1,9 +1,9 @@
-package io.pgsoak.load;
+package io.pgsoak.load.pace;
 
 import java.util.function.LongToDoubleFunction;
 
 /** How many transactions are due by what time, and the reverse. Times are nanoseconds since it began. */
-sealed interface Tempo {
+public sealed interface Tempo {
     double nanosOf(double transactions);
 
     double transactionsBy(double nanos);
@@ -33,7 +33,7 @@ sealed interface Tempo {
         private volatile Place counted;
 
         /** Takes the rate, above 0, by the second. */
-        Varying(LongToDoubleFunction rates) {
+        public Varying(LongToDoubleFunction rates) {
             this.rates = rates;
             claimed = new Place(0, 0, rates.applyAsDouble(0));
             counted = claimed;

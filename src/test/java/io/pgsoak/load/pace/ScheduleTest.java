@@ -1,4 +1,4 @@
-package io.pgsoak.load;
+package io.pgsoak.load.pace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

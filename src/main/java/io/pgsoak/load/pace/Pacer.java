@@ -1,4 +1,4 @@
-package io.pgsoak.load;
+package io.pgsoak.load.pace;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,12 +8,14 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The load's clock, and what the workers are to do at present. Times are nanoseconds since the load began. */
-final class Pacer {
+public final class Pacer {
     /** A silence of the ticker this long is always a gap. */
     private static final long GAP_NANOS = Duration.ofSeconds(2).toNanos();
 
+    private static final long UNWATCHED_NANOS = Duration.ofMillis(500).toNanos();
+
     /** Whether the workers work. */
-    enum State {
+    public enum State {
         RUNNING,
         PAUSED,
         ENDED
@@ -24,7 +26,7 @@ final class Pacer {
      *
      * @param schedule null for flat out
      */
-    record Phase(State state, @Nullable Schedule schedule) {}
+    public record Phase(State state, @Nullable Schedule schedule) {}
 
     private final AtomicReference<Phase> phase;
     private final Punctuality punctuality = new Punctuality();
@@ -33,34 +35,34 @@ final class Pacer {
     private volatile long wokeNanos;
     private volatile long resumedNanos;
 
-    Pacer(@Nullable Schedule schedule) {
+    public Pacer(@Nullable Schedule schedule) {
         phase = new AtomicReference<>(new Phase(State.RUNNING, schedule));
     }
 
-    void beginAt(long nanoTime) {
+    public void beginAt(long nanoTime) {
         originNanos = nanoTime;
     }
 
-    long nanos() {
+    public long nanos() {
         return System.nanoTime() - originNanos;
     }
 
-    Phase phase() {
+    public Phase phase() {
         return requireNonNull(phase.get());
     }
 
     /** The caller must unpark the workers. */
-    void enter(Phase next) {
+    public void enter(Phase next) {
         phase.set(next);
     }
 
     @SuppressWarnings("ReferenceEquality") // Two phases may be alike.
-    boolean isIn(Phase expected) {
+    public boolean isIn(Phase expected) {
         return phase.get() == expected;
     }
 
     /** Returns true at that time, or false as soon as the phase is over. */
-    boolean waitUntil(long nanos, Phase during) {
+    public boolean waitUntil(long nanos, Phase during) {
         while (isIn(during)) {
             long wait = nanos - nanos();
             if (wait <= 0) {
@@ -72,41 +74,47 @@ final class Pacer {
     }
 
     /** Like {@link #waitUntil}, for a transaction. If it has to wait, it notes how late it wakes. */
-    boolean waitUntilDue(long due, Phase during) {
+    public boolean waitUntilDue(long due, Phase during) {
         if (due <= nanos()) {
             return isIn(during);
         }
         boolean reached = waitUntil(due, during);
         long now = nanos();
-        if (reached && awakeSince(now) <= due) {
+        // Clients that run flat out wait only for the start.
+        if (reached && due > 0 && awakeSince(now) <= due) {
             punctuality.woke(now - due);
         }
         return reached;
     }
 
-    Punctuality punctuality() {
+    public Punctuality punctuality() {
         return punctuality;
     }
 
     /** Hears that what fell due until now is not owed. */
-    void resumeAt(long now) {
+    public void resumeAt(long now) {
         resumedNanos = now;
     }
 
     /** When the load last began again, after a pause or a gap. */
-    long runningSince(long now) {
+    public long runningSince(long now) {
         return Math.max(resumedNanos, awakeSince(now));
     }
 
     /** Hears that this process is running. */
-    void beat() {
+    public void beat() {
         long now = nanos();
         wokeNanos = awakeSince(now);
         beatNanos = now;
     }
 
+    /** Whether the ticker has fallen silent, so that more load would be counted in the wrong second. */
+    public boolean isUnwatched() {
+        return nanos() - beatNanos > UNWATCHED_NANOS;
+    }
+
     /** When the last gap ended. A transaction that spans one is timed from there, since the server was not to blame. */
-    long awakeSince(long now) {
+    public long awakeSince(long now) {
         return now - beatNanos > GAP_NANOS ? now : wokeNanos;
     }
 }
