@@ -166,8 +166,8 @@ class TpccTest {
             handle.execute("UPDATE stock SET s_ytd = 3e15, s_order_cnt = 3e14, s_remote_cnt = 3e14 WHERE s_i_id = 2");
             handle.execute(
                     "UPDATE customer SET c_balance = -1e17, c_ytd_payment = 1e17, c_payment_cnt = 3e13, c_delivery_cnt = 3e13 WHERE c_id = 2");
-            assertThat(handle.createQuery("SELECT order_id FROM tpcc_enter_order(1, 1, 2, '{2}', '{2}', '{10}')")
-                            .mapTo(long.class)
+            assertThat(handle.createQuery("CALL tpcc_new_order(1, 1, 2, '{2}', '{2}', '{10}')")
+                            .map((screen, context) -> screen.getLong("order_id"))
                             .one())
                     .isEqualTo(30_000_000_000_000L);
             assertThat(handle.createQuery("SELECT balance FROM tpcc_payment(1, 1, 1, 1, 2, NULL, 500000)")

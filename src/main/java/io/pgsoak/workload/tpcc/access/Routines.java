@@ -16,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /** Each transaction as one prepared call of its routine, in one round trip. */
 public final class Routines implements Access {
@@ -37,6 +38,12 @@ public final class Routines implements Access {
 
     @Override
     public void attach(Connection connection) throws SQLException {
+        // Behind a pooler the process is another than the login named, and the session is not this client's to change.
+        try (PreparedStatement pin =
+                connection.prepareStatement("SELECT " + schema + ".tpcc_pin_plans(false) WHERE pg_backend_pid() = ?")) {
+            pin.setInt(1, connection.unwrap(PGConnection.class).getBackendPID());
+            pin.execute();
+        }
         String from = "SELECT * FROM " + schema;
         calls = new Calls(
                 connection.prepareStatement("CALL " + schema + ".tpcc_new_order(?, ?, ?, ?, ?, ?)"),
