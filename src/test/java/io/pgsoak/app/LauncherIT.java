@@ -1,0 +1,41 @@
+package io.pgsoak.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.testing.Shell;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An installed copy of the launcher. */
+class LauncherIT {
+    @TempDir
+    Path directory;
+
+    @Test
+    void aDamagedArchiveOfClassesIsMadeAgain() throws Exception {
+        Path launcher = Files.copy(Path.of("pgsoak"), directory.resolve("pgsoak"), StandardCopyOption.COPY_ATTRIBUTES);
+        Files.copy(Path.of("target", "pgsoak.jar"), directory.resolve("pgsoak.jar"));
+        String[] check = {
+            "env", "XDG_CACHE_HOME=" + directory.resolve("a cache"), launcher.toString(), "check", "--json"
+        };
+        String settings = Shell.run(directory, check).succeeded();
+        Path archive;
+        try (Stream<Path> files = Files.list(directory.resolve("a cache/pgsoak"))) {
+            archive = files.filter(file -> file.toString().endsWith(".jsa"))
+                    .findFirst()
+                    .orElseThrow();
+        }
+        byte[] half = Arrays.copyOf(Files.readAllBytes(archive), (int) Files.size(archive) / 2);
+        assertThat(half).isNotEmpty();
+        Files.delete(archive);
+        Files.write(archive, half);
+
+        assertThat(Shell.run(directory, check).succeeded()).isEqualTo(settings).startsWith("{");
+        assertThat(Files.size(archive)).isGreaterThan(half.length);
+    }
+}
