@@ -6,6 +6,9 @@
 # History, reports and the private server. A relative path starts from the working directory.
 dataDir: var
 
+# How many 'pgsoak driver' processes share the load. With 0, this process drives it. See docs/scaling.md.
+drivers: 0
+
 target:
   # The server to test. Unset, pgsoak starts a private one. Any of:
   #   postgres://user:password@host:5432/database?sslmode=require
@@ -21,6 +24,11 @@ target:
   logFile:
   # What the server costs, in dollars an hour, such as 1.25. 'pgsoak compare' then gives throughput for each dollar.
   pricePerHour:
+  # The URLs that the clients are spread over, such as those of PgBouncers. Sampling always goes to url.
+  # Unset, the clients go there too, or to the query routers of a Citus cluster.
+  entryPoints:
+  # The URLs of standbys to watch, or discover to ask the server for them.
+  standbys:
   # The private server.
   managed:
     # The directory with postgres, initdb and pg_ctl. Unset, pgsoak looks for one, or else fetches one.
@@ -61,6 +69,8 @@ workload:
   warmUp:
   # How long a client keeps its connection, such as 10m, or transaction for a new one each time. Unset, for ever.
   connectionLifetime:
+  # Whether read-only transactions go to target.standbys: Order-Status, Stock-Level and select-only.
+  readsOnStandbys: false
   # For tpcc: users who share the clients' connections. They set the pace, and a rate is then only a ceiling.
   # Unset, ten for each warehouse if they key in or think, and otherwise each client is its own.
   terminals:
@@ -204,8 +214,12 @@ limits:
   # Growth of the database, such as 10GB.
   maxGrowthPerDay:
 
-# How long history is kept: each a duration or forever. See docs/history.md.
+# Where history is kept, and for how long: each a duration or forever. See docs/history.md.
 store:
+  # A PostgreSQL database, in place of the file in dataDir. It should not be on the server under test.
+  url:
+  # The schema that holds history there. It is created if it does not exist.
+  schema: pgsoak_history
   # Single seconds and samples. Those around alerts and stalls stay longer.
   keepSeconds: 6h
   # Minutes, and routine events such as autovacuums and checkpoints.

@@ -29,6 +29,7 @@ class ArchitectureTest {
             "server",
             "fault",
             "doctor",
+            "fleet",
             "notify",
             "exchange",
             "render",

@@ -3,6 +3,7 @@ package io.pgsoak.app;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
+import io.pgsoak.model.Metric;
 import io.pgsoak.notify.Systemd;
 import io.pgsoak.render.ProgressText;
 import io.pgsoak.run.Observer;
@@ -62,8 +63,12 @@ final class Heartbeat implements Observer, Dataset.Progress, AutoCloseable {
 
     @Override
     public void advanced(Output output, Status now, boolean stored) {
-        // Samples alone are no sign of life, unless the load is paused.
-        if (!underLoad || now.paused() || !now.elapsed().equals(elapsed)) {
+        // Samples alone are no sign of life, unless the load is paused or the merge is waiting for the drivers.
+        if (!underLoad
+                || now.paused()
+                || !now.elapsed().equals(elapsed)
+                || output.frames().stream()
+                        .anyMatch(frame -> frame.values().containsKey(Metric.DRIVERS_MERGE_LAG_SECONDS.of()))) {
             advanced.set(true);
         }
         elapsed = now.elapsed();

@@ -8,6 +8,7 @@ import io.pgsoak.app.command.AnalyzeCommand;
 import io.pgsoak.app.command.CheckCommand;
 import io.pgsoak.app.command.DoctorCommand;
 import io.pgsoak.app.command.DrillCommand;
+import io.pgsoak.app.command.DriverCommand;
 import io.pgsoak.app.command.ExperimentCommand;
 import io.pgsoak.app.command.RunCommand;
 import io.pgsoak.app.command.ServerCommand;
@@ -23,6 +24,7 @@ import io.pgsoak.app.command.data.VerifyCommand;
 import io.pgsoak.app.command.history.CompareCommand;
 import io.pgsoak.app.command.history.DeleteCommand;
 import io.pgsoak.app.command.history.ExportCommand;
+import io.pgsoak.app.command.history.MoveCommand;
 import io.pgsoak.app.command.history.ReportCommand;
 import io.pgsoak.app.command.history.RunsCommand;
 import io.pgsoak.config.Secrets;
@@ -63,6 +65,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             RunCommand.class,
             ServerCommand.class,
+            DriverCommand.class,
             CheckCommand.class,
             DoctorCommand.class,
             LoadCommand.class,
@@ -79,6 +82,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CompareCommand.class,
             ExportCommand.class,
             DeleteCommand.class,
+            MoveCommand.class,
             AnalyzeCommand.class,
             DrillCommand.class,
             ExperimentCommand.class,

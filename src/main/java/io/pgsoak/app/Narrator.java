@@ -31,6 +31,7 @@ public final class Narrator implements Observer, Dataset.Progress {
             Event.Kind.RUN_STARTED,
             Event.Kind.RUN_RESUMED,
             Event.Kind.STEP_BEGAN,
+            Event.Kind.SHARE_TAKEN,
             Event.Kind.PAUSED,
             Event.Kind.UNPAUSED,
             Event.Kind.RATE_CHANGED,

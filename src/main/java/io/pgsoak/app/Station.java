@@ -29,12 +29,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What {@code run} and {@code server} both stand on: the claimed data directory, its store, HTTP, and alerts and metrics going out. */
+/**
+ * What {@code run} and {@code server} both stand on: the claimed data directory, its store, HTTP, and alerts and metrics
+ * going out.
+ */
 public final class Station implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Station.class);
 
     private final Http http;
     private final DataDir.Claim claim;
+    private final Store.Claim storeClaim;
     private final Notifier notifier;
     private final @Nullable OtlpPush push;
     private final Heartbeat heartbeat = new Heartbeat(new Systemd(System.getenv()));
@@ -56,7 +60,8 @@ public final class Station implements AutoCloseable {
         }
         http = new Http(framework, dataDir);
         claim = dataDir.claim();
-        Store store = Store.open(dataDir.history());
+        Store store = Store.open(config.store(), dataDir.history());
+        storeClaim = store.claim();
         push = startPushing(config.push(), http.port());
         Meters meters = new Meters(id -> store.read(id, Summarizer::summarize), push == null ? null : push.registry());
         Health health = new Health();
@@ -74,7 +79,7 @@ public final class Station implements AutoCloseable {
 
             @Override
             public void waiting(String why) {
-                heartbeat.say("Waiting for the target. " + why);
+                heartbeat.say(why);
             }
         };
         List<Observer> observers = new ArrayList<>(List.of(meters, health, narrator, heartbeat));
@@ -116,6 +121,7 @@ public final class Station implements AutoCloseable {
             push.close();
         }
         http.close();
+        storeClaim.close();
         claim.close();
     }
 }

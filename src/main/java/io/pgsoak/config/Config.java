@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The effective settings, checked. A workload checks its own keys, and Dropwizard its {@code server} and
@@ -38,6 +39,7 @@ public final class Config {
     private final Limits limits;
     private final StoreConfig store;
     private final GuardConfig guard;
+    private final ScaleConfig scale;
 
     public Config(ObjectNode merged, Map<String, String> environment) {
         this.given = merged.deepCopy();
@@ -60,7 +62,8 @@ public final class Config {
         notifications = NotifyConfig.read(root.section("alerts"));
         push = PushConfig.read(root.section("otlp"));
         limits = Limits.read(root.section("limits"), load);
-        store = StoreConfig.read(root.section("store"));
+        store = StoreConfig.read(root.section("store"), environment);
+        scale = ScaleConfig.read(root, load, store, environment);
         guard = GuardConfig.read(root.section("guard"));
 
         access = AccessConfig.read(root.section("access"));
@@ -126,6 +129,10 @@ public final class Config {
         return store;
     }
 
+    public ScaleConfig scale() {
+        return scale;
+    }
+
     public GuardConfig guard() {
         return guard;
     }
@@ -164,6 +171,9 @@ public final class Config {
         if (url != null) {
             masked.withObjectProperty("target").put("url", url.toString());
         }
+        scale.mask(masked.withObjectProperty("target"));
+        Optional.ofNullable(store.url())
+                .ifPresent(history -> masked.withObjectProperty("store").put("url", history.toString()));
         return masked;
     }
 
@@ -232,6 +242,10 @@ public final class Config {
             stored.path(group)
                     .properties()
                     .forEach(field -> resumed.withObjectProperty(group).set(field.getKey(), field.getValue()));
+        }
+        // Its leases are for these shares. A run that was moved to a file goes on without drivers.
+        if (store.url() != null) {
+            resumed.put(ScaleConfig.DRIVERS, stored.path(ScaleConfig.DRIVERS).asInt());
         }
         resumed.withObjectProperty("alerts").set("window", stored.at("/alerts/window"));
         resumed.set(

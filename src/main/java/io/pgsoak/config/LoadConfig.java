@@ -115,6 +115,21 @@ public record LoadConfig(
         return lead;
     }
 
+    /** For clients that take the place of others. */
+    public LoadConfig withoutRampUp() {
+        return new LoadConfig(
+                type,
+                clients,
+                rate,
+                duration,
+                transactions,
+                seed,
+                connectionLifetime,
+                Duration.ZERO,
+                warmUp,
+                terminals);
+    }
+
     public boolean onlyWatches() {
         return type.equals(NONE);
     }

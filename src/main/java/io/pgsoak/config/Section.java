@@ -3,6 +3,7 @@ package io.pgsoak.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
@@ -234,6 +235,15 @@ public final class Section {
                         Arrays.stream(type.getEnumConstants())
                                 .map(constant -> constant.label())
                                 .collect(Collectors.joining(" or "))));
+    }
+
+    /** A connection string that a key holds. */
+    ConnectionString address(String key, String url, Map<String, String> environment) {
+        try {
+            return ConnectionString.parse(url, environment);
+        } catch (SoakException e) {
+            throw SoakException.badInput(e.problem().replace("target.url", prefix + key), e.hint());
+        }
     }
 
     /** Fills in a default that follows from other keys. */

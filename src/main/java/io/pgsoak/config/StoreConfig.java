@@ -1,16 +1,21 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Words;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long history is kept. Null is for ever.
+ * Where history is, and how long it is kept. A time of null is for ever.
  *
+ * @param url null for the file in the data directory
  * @param keepHours applies only to runs that have ended, since a run's totals are made of its hours
  * @param keepRuns counts from the end of a run
  */
 public record StoreConfig(
+        @Nullable ConnectionString url,
+        String schema,
         @Nullable Duration keepSeconds,
         @Nullable Duration keepMinutes,
         @Nullable Duration keepHours,
@@ -18,7 +23,7 @@ public record StoreConfig(
     private static final Duration SHORTEST = Duration.ofMinutes(1);
     private static final Duration LONGEST = Duration.ofDays(3650);
 
-    static StoreConfig read(Section store) {
+    static StoreConfig read(Section store, Map<String, String> environment) {
         Duration seconds = age(store, "keepSeconds");
         Duration minutes = age(store, "keepMinutes");
         Duration hours = age(store, "keepHours");
@@ -28,7 +33,17 @@ public record StoreConfig(
         if (isShorter(hours, minutes)) {
             throw store.wrong("keepHours", "at least as long as store.keepMinutes");
         }
-        return new StoreConfig(seconds, minutes, hours, age(store, "keepRuns"));
+        if (!store.text("schema").matches("(?!pg_)[a-z_][a-z0-9_]{0,62}")) {
+            throw store.wrong(
+                    "schema", "a name of up to 63 small letters, digits and underscores that does not begin with pg_");
+        }
+        return new StoreConfig(
+                store.has("url") ? store.address("url", store.text("url"), environment) : null,
+                store.text("schema"),
+                seconds,
+                minutes,
+                hours,
+                age(store, "keepRuns"));
     }
 
     private static @Nullable Duration age(Section store, String key) {

@@ -1,5 +1,6 @@
 package io.pgsoak.detect;
 
+import com.google.common.collect.Sets;
 import io.pgsoak.analysis.Fall;
 import io.pgsoak.detect.disk.CheckpointsForced;
 import io.pgsoak.detect.disk.DiskFilling;
@@ -8,8 +9,10 @@ import io.pgsoak.detect.service.CommitsLost;
 import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.detect.service.ErrorsRising;
 import io.pgsoak.detect.service.MemoryGrowing;
+import io.pgsoak.detect.service.NodeDown;
 import io.pgsoak.detect.service.TargetDown;
 import io.pgsoak.detect.throughput.CheckpointStall;
+import io.pgsoak.detect.throughput.DriverLost;
 import io.pgsoak.detect.throughput.DriverSaturated;
 import io.pgsoak.detect.throughput.RateNotMet;
 import io.pgsoak.detect.throughput.ThroughputFall;
@@ -21,9 +24,20 @@ import io.pgsoak.detect.vacuum.VacuumBehind;
 import io.pgsoak.detect.vacuum.WraparoundRisk;
 import io.pgsoak.model.alert.AlertName;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Every detector. */
 final class Detectors {
+    /** In a cluster these are asked about each node, and not about the whole. */
+    static final Set<AlertName> OF_A_SERVER = Sets.immutableEnumSet(
+            AlertName.HORIZON_HELD,
+            AlertName.VACUUM_BEHIND,
+            AlertName.BLOAT_GROWING,
+            AlertName.WRAPAROUND_RISK,
+            AlertName.WAL_RETAINED,
+            AlertName.CHECKPOINTS_FORCED);
+
     private Detectors() {}
 
     /** A new one of each. One may rest on the alerts of those before it. */
@@ -41,6 +55,7 @@ final class Detectors {
                 new WalRetained(),
                 new CheckpointsForced(),
                 new DiskFilling(),
+                new DriverLost(),
                 new ThroughputStall(),
                 new DriverSaturated(),
                 new CheckpointStall(),
@@ -48,5 +63,12 @@ final class Detectors {
                 new ThroughputFall(AlertName.THROUGHPUT_SHIFT, Fall.Shape.STEP),
                 new ThroughputFall(AlertName.THROUGHPUT_DECAY, Fall.Shape.SLOPE),
                 new ThroughputVariance());
+    }
+
+    static List<Detector> ofNode() {
+        return Stream.concat(
+                        Stream.of(new NodeDown()),
+                        all().stream().filter(detector -> OF_A_SERVER.contains(detector.name())))
+                .toList();
     }
 }

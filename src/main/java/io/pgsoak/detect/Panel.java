@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The alerts of a run: it gives every detector its turn, and keeps each alert under its root. */
 public final class Panel {
@@ -31,20 +32,44 @@ public final class Panel {
     private final Map<Alert.Id, Instant> orphanedAt = new HashMap<>();
     private final Map<AlertName, Instant> resolvedAt = new EnumMap<>(AlertName.class);
 
+    private final Map<Alert.Id, Alert> ofNodes = new LinkedHashMap<>();
+
     /** Goes on with those of the earlier alerts that still fire. */
     public Panel(Duration window, List<Alert> earlier) {
+        this(window, Detectors.all(), earlier);
+    }
+
+    private Panel(Duration window, List<Detector> detectors, List<Alert> earlier) {
         this.window = window;
-        Detectors.all().forEach(detector -> lifecycles.put(detector.name(), new Lifecycle(detector, window, earlier)));
+        List<Alert> own =
+                earlier.stream().filter(alert -> alert.node().isEmpty()).toList();
+        detectors.forEach(detector -> lifecycles.put(detector.name(), new Lifecycle(detector, window, own)));
+        earlier.stream()
+                .filter(alert -> alert.isFiring() && !alert.node().isEmpty())
+                .forEach(alert -> ofNodes.put(alert.id(), alert));
+    }
+
+    /** For one node of a cluster. */
+    public static Panel ofNode(Duration window, List<Alert> earlier) {
+        return new Panel(window, Detectors.ofNode(), earlier);
+    }
+
+    /** From now on, what is wrong with a server is for the panels of its nodes to say. */
+    public void leaveServersToNodes() {
+        lifecycles.keySet().removeAll(Detectors.OF_A_SERVER);
     }
 
     /**
      * Returns one change for each alert that has changed.
      *
+     * @param changedOnNodes the alerts of nodes that the same tick has changed
      * @param failures hears of a detector that throws, which stops no other
      */
-    public List<AlertChange> advance(Scene scene, BiConsumer<String, RuntimeException> failures) {
+    public List<AlertChange> advance(
+            Scene scene, List<Alert> changedOnNodes, BiConsumer<String, RuntimeException> failures) {
         Map<Alert.Id, AlertChange> changes = new LinkedHashMap<>();
         Consumer<AlertChange> collect = change -> changes.put(change.alert().id(), change);
+        changedOnNodes.forEach(alert -> mirror(alert, scene.now()).ifPresent(collect));
         lifecycles.forEach((name, lifecycle) -> {
             try {
                 lifecycle.advance(scene, collect);
@@ -68,14 +93,19 @@ public final class Panel {
     }
 
     public List<Alert> firing() {
-        return lifecycles.values().stream()
-                .flatMap(lifecycle -> lifecycle.firing().stream())
+        return Stream.concat(
+                        lifecycles.values().stream().flatMap(lifecycle -> lifecycle.firing().stream()),
+                        ofNodes.values().stream())
                 .toList();
     }
 
     public Collection<Alert> firing(AlertName name) {
         Lifecycle lifecycle = lifecycles.get(name);
-        return lifecycle == null ? List.of() : Collections.unmodifiableCollection(lifecycle.firing());
+        Collection<Alert> own = lifecycle == null ? List.of() : Collections.unmodifiableCollection(lifecycle.firing());
+        return ofNodes.isEmpty()
+                ? own
+                : Stream.concat(own.stream(), ofNodes.values().stream().filter(alert -> alert.name() == name))
+                        .toList();
     }
 
     public boolean isFiring(AlertName name) {
@@ -85,6 +115,15 @@ public final class Panel {
     /** Whether an alert of that name fires, or has done since a time. */
     public boolean hasFiredSince(AlertName name, Instant time) {
         return isFiring(name) || resolvedAt.getOrDefault(name, Instant.MIN).isAfter(time);
+    }
+
+    private Optional<AlertChange> mirror(Alert alert, Instant now) {
+        Alert before = ofNodes.remove(alert.id());
+        Alert after = alert.under(before == null ? null : before.root());
+        if (after.isFiring()) {
+            ofNodes.put(after.id(), after);
+        }
+        return after.equals(before) ? Optional.empty() : Optional.of(AlertChange.between(before, after, now));
     }
 
     private void regroup(Instant now, Map<Alert.Id, AlertChange> changes) {
@@ -107,7 +146,9 @@ public final class Panel {
                 continue;
             }
             Alert moved = alert.under(root);
-            requireNonNull(lifecycles.get(alert.name())).replace(moved);
+            if (ofNodes.replace(moved.id(), moved) == null) {
+                requireNonNull(lifecycles.get(alert.name())).replace(moved);
+            }
             AlertChange change = changes.get(alert.id());
             AlertChange.Kind kind = change != null && change.isNews()
                     ? change.kind()

@@ -11,7 +11,10 @@ import java.util.Set;
 
 /** Which alerts follow from which, so that one fault is one finding. */
 final class Roots {
-    /** An alert can follow only from one before it in this list, or from an older one of its own name. Among those on throughput, though, a notice comes after every problem. */
+    /**
+     * An alert can follow only from one before it in this list, or from an older one of its own name. Among those on
+     * throughput, though, a notice comes after every problem.
+     */
     private static final List<AlertName> CAUSE_TO_EFFECT = List.of(
             AlertName.TARGET_DOWN,
             AlertName.ERRORS_RISING,
@@ -60,6 +63,11 @@ final class Roots {
     }
 
     private static boolean leadsTo(Alert earlier, Alert alert) {
+        if (!earlier.node().isEmpty()
+                && !alert.node().isEmpty()
+                && !earlier.node().equals(alert.node())) {
+            return false;
+        }
         AlertName name = earlier.name();
         Cause cause = alert.diagnosis().cause();
         if (name == AlertName.TARGET_DOWN) {

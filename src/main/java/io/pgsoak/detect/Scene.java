@@ -76,6 +76,15 @@ public record Scene(
                 .isPresent();
     }
 
+    /** Whether some share of the load had no driver in the last tick, which then says nothing about the server. */
+    public boolean lacksShares() {
+        return lacksShares(recent);
+    }
+
+    public static boolean lacksShares(Recent recent) {
+        return recent.get(Metric.DRIVERS_SHARES_RATIO.of()).last().orElse(1) < 1;
+    }
+
     /** Whether there has been unbroken load for this long. */
     public boolean covers(Duration span) {
         return !ago(span).isBefore(since);

@@ -20,7 +20,7 @@ final class BusyThreads implements Check {
                 && patient.config().load().rate() == null
                 && !patient.demand().thinks();
         // A client waits while its backend works, so the two make one busy thread.
-        if (local && flatOut && clients > cores) {
+        if (local && flatOut && patient.config().scale().drivers() == 0 && clients > cores) {
             return Opinion.warning(
                     clients + " clients run flat out on " + Words.count(cores, "core")
                             + " that pgsoak shares with the server, so they will wait for each other.",
@@ -33,7 +33,7 @@ final class BusyThreads implements Check {
                             + Words.count(cores, "core") + ", which will show as variation.",
                     "Stop the other work, or use a quieter host.");
         }
-        if (flatOut && !local) {
+        if (flatOut && (!local || clients > cores)) {
             return Opinion.unknown(
                     "The server's cores cannot be counted from here.",
                     "Check that it has about " + clients + ", or set a --rate.");

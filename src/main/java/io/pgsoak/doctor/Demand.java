@@ -24,7 +24,7 @@ record Demand(int clients, int upkeep, int others, Workload.Bulk bulk, boolean i
             return new Demand(0, 0, samplers, new Workload.Bulk(0, 0, ""), false, false, false);
         }
         int clients = config.load().clients();
-        int upkeep = workload.get().mix(0, clients).moreConnections();
+        int upkeep = workload.get().moreConnections(clients, config.scale().shares());
         boolean isTpcc = workload.get() instanceof Tpcc;
         LoadConfig.Terminals terminals = config.load().terminals();
         // How fast a script makes its tables grow cannot be known beforehand.

@@ -13,6 +13,12 @@ final class FreeConnections implements Check {
     public Opinion examine(Patient patient) {
         Demand demand = patient.demand();
         Patient.Answer limit = patient.ask("connections");
+        if (!demand.onlyWatches() && patient.hasOtherEntrances()) {
+            return Opinion.unknown(
+                    "The clients connect to other entry points than the target.",
+                    "Check that those have room for " + Words.count(demand.clients() + demand.upkeep(), "connection")
+                            + ".");
+        }
         long theirs = limit.whole("theirs");
         long taken = theirs + limit.whole("ours");
         long most = limit.whole("most");

@@ -3,12 +3,15 @@ package io.pgsoak.doctor;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.model.Node;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Sql;
+import io.pgsoak.pg.Topology;
 import io.pgsoak.sample.host.LocalServer;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -65,6 +68,18 @@ final class Patient implements AutoCloseable {
                 .bind("schema", config.target().schema())
                 .mapToMap()
                 .one());
+    }
+
+    /** Whether the load goes through poolers or routers. */
+    boolean hasOtherEntrances() {
+        return !config.scale().entryPoints().isEmpty()
+                || nodes().stream().anyMatch(node -> node.role() == Node.Role.ROUTER);
+    }
+
+    /** None unless the target is a cluster. */
+    List<Node> nodes() {
+        session();
+        return Topology.nodes(database).stream().map(Topology.Member::node).toList();
     }
 
     /** Whether a session of the run would be refused its writes. */

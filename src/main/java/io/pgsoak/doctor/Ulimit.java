@@ -25,7 +25,9 @@ final class Ulimit implements Check {
             return Opinion.unknown(
                     "This system has no /" + LIMITS + ".", "Compare ulimit -n and -u with the number of clients.");
         }
-        int connections = patient.demand().connections();
+        int connections = patient.config().scale().drivers() > 0
+                ? patient.demand().others()
+                : patient.demand().connections();
         int wanted = connections + SPARE;
         if (number(files.get()) < wanted) {
             String text = "pgsoak may open " + files.get() + " files, and needs about " + wanted + ".";

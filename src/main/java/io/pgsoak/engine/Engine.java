@@ -10,6 +10,8 @@ import io.pgsoak.detect.Scene;
 import io.pgsoak.detect.disk.DiskGuard;
 import io.pgsoak.detect.service.CommitsLost;
 import io.pgsoak.detect.service.DataInconsistent;
+import io.pgsoak.detect.throughput.DriverLost;
+import io.pgsoak.engine.cluster.Nodes;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Counters;
 import io.pgsoak.history.Course;
@@ -18,8 +20,10 @@ import io.pgsoak.history.Recent;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.history.Rollup;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.FromNode;
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Node;
 import io.pgsoak.model.Regime;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.Step;
@@ -41,16 +45,12 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a run's inputs into history and alerts. Each tick moves its time on, and is the moment at which it judges. */
 public final class Engine {
     private static final int STATUS_SECONDS = 5;
-    /** Detectors look back over at most three spans, and a vacuum's span may be three naps of a minute. */
-    private static final Duration LEAST_MEMORY = Duration.ofMinutes(10);
 
     private final Config config;
     private final Counters counters = new Counters();
@@ -58,6 +58,7 @@ public final class Engine {
     private final Recent recent;
     private final Course course;
     private final Panel panel;
+    private final Nodes nodes;
     private final Freezes freezes;
     private final Derived derived;
     private final Outages outages;
@@ -99,9 +100,9 @@ public final class Engine {
         Duration window = config.alerts().window();
         this.config = config;
         this.course = course;
-        recent = new Recent(window.multipliedBy(3)
-                .plus(config.sampling().interval().multipliedBy(10))
-                .plus(LEAST_MEMORY));
+        Duration memory = memory(config);
+        recent = new Recent(memory);
+        nodes = new Nodes(window, memory, alerts);
         panel = new Panel(window, alerts);
         freezes = new Freezes(window);
         derived = new Derived(config);
@@ -110,57 +111,99 @@ public final class Engine {
         regime = Regime.initial(config.load().rate());
     }
 
+    /**
+     * How long each series is kept in memory. Detectors look back over at most three spans, and a vacuum's may be three naps
+     * of a minute.
+     */
+    public static Duration memory(Config config) {
+        return config.alerts()
+                .window()
+                .multipliedBy(3)
+                .plus(config.sampling().interval().multipliedBy(10))
+                .plusMinutes(10);
+    }
+
     public Output advance(List<? extends Input> inputs) {
-        List<Frame> frames = new ArrayList<>();
-        List<AlertChange> alerts = new ArrayList<>();
-        List<Event> events = new ArrayList<>();
-        Consumer<AlertChange> announce = change -> {
-            alerts.add(change);
-            change.event().ifPresent(events::add);
-        };
+        Harvest out = new Harvest();
         for (Input input : inputs) {
             if (input instanceof Event event) {
-                onEvent(event, events);
+                onEvent(event, out);
             } else if (input instanceof Sample sample) {
-                Frame frame = counters.toFrame(sample);
-                record(frame, frames);
                 sample.facts().forEach(fact -> recent.add(fact, sample.at()));
-                freezes.add(frame, course).ifPresent(events::add);
-                guard.advance(frame, recent, regime).ifPresent(order -> {
-                    onEvent(order, events);
-                    DiskGuard.finding(order, recent, course)
-                            .flatMap(finding -> panel.raise(AlertName.DISK_FILLING, finding, order.at()))
-                            .ifPresent(announce);
-                });
+                onFrame(counters.toFrame(sample), out);
+            } else if (input instanceof FromNode from) {
+                onNode(from, out);
             } else if (input instanceof Tick tick) {
-                Scene scene = onTick(tick, frames);
-                outages.advance(tick, recent, scene.rate()).forEach(outage -> onEvent(outage, events));
-                try {
-                    derived.due(scene).forEach(sample -> record(counters.toFrame(sample), frames));
-                } catch (RuntimeException e) {
-                    failed("A forecast", e, events);
-                }
-                panel.advance(scene, (what, error) -> failed(what, error, events))
-                        .forEach(announce);
+                judge(onTick(tick, out.frames), out);
             }
         }
-        return new Output(frames, alerts, events);
+        return out.toOutput();
+    }
+
+    /** What one step has produced so far. */
+    private static final class Harvest {
+        final List<Frame> frames = new ArrayList<>();
+        final List<AlertChange> alerts = new ArrayList<>();
+        final List<Event> events = new ArrayList<>();
+
+        void announce(AlertChange change) {
+            alerts.add(change);
+            change.event().ifPresent(events::add);
+        }
+
+        Output toOutput() {
+            return new Output(frames, alerts, events);
+        }
+    }
+
+    private void onFrame(Frame frame, Harvest out) {
+        record(frame, out.frames);
+        freezes.add(frame, course).ifPresent(out.events::add);
+        guard.advance(frame, recent, regime).ifPresent(order -> {
+            onEvent(order, out);
+            DiskGuard.finding(order, recent, course)
+                    .flatMap(finding -> panel.raise(AlertName.DISK_FILLING, finding, order.at()))
+                    .ifPresent(out::announce);
+        });
+    }
+
+    private void onNode(FromNode from, Harvest out) {
+        if (nodes.isEmpty()) {
+            panel.leaveServersToNodes();
+        }
+        if (from.input() instanceof Event event) {
+            nodes.take(from.node(), event).ifPresent(shown -> onEvent(shown, out));
+        } else if (from.input() instanceof Sample sample) {
+            if (from.node().role() == Node.Role.COORDINATOR) {
+                sample.facts().forEach(fact -> recent.add(fact, sample.at()));
+            }
+            nodes.take(from.node(), sample).forEach(frame -> onFrame(frame, out));
+        }
+    }
+
+    private void judge(Scene scene, Harvest out) {
+        BiConsumer<String, RuntimeException> failures = (what, error) -> failed(what, error, out.events);
+        outages.advance(scene.tick(), recent, scene.rate()).forEach(outage -> onEvent(outage, out));
+        try {
+            derived.due(scene).forEach(sample -> record(counters.toFrame(sample), out.frames));
+        } catch (RuntimeException e) {
+            failures.accept("A forecast", e);
+        }
+        panel.advance(scene, nodes.judge(scene, failures), failures).forEach(out::announce);
     }
 
     /** Closes what is still open when no more ticks will come, and raises the damage that was found during a pause. */
     public Output interrupt(Instant at) {
         String schema = config.target().schema();
-        List<AlertChange> alerts = new ArrayList<>();
+        Harvest out = new Harvest();
+        nodes.flush().forEach(frame -> record(frame, out.frames));
+        outages.cutShort().ifPresent(out.events::add);
         BiConsumer<AlertName, List<Finding>> raise = (name, findings) -> findings.stream()
                 .filter(unused -> !panel.isFiring(name) && !config.alerts().isSilenced(name, schema))
-                .forEach(finding -> panel.raise(name, finding, at).ifPresent(alerts::add));
+                .forEach(finding -> panel.raise(name, finding, at).ifPresent(out::announce));
         raise.accept(AlertName.COMMITS_LOST, CommitsLost.in(recent, schema));
         raise.accept(AlertName.DATA_INCONSISTENT, DataInconsistent.in(recent, schema));
-        return new Output(
-                List.of(),
-                alerts,
-                Stream.concat(outages.cutShort().stream(), alerts.stream().flatMap(change -> change.event().stream()))
-                        .toList());
+        return out.toOutput();
     }
 
     /** Fires an alert for a fault that was found after the load. */
@@ -243,9 +286,9 @@ public final class Engine {
                 : OptionalDouble.empty();
     }
 
-    private void onEvent(Event event, List<Event> events) {
+    private void onEvent(Event event, Harvest out) {
         recent.add(event);
-        events.add(event);
+        out.events.add(event);
         regime = regime.after(event);
         if (event.kind() == Event.Kind.RATE_CHANGED) {
             course.changeRate(event);
@@ -254,7 +297,12 @@ public final class Engine {
             course.begin(Step.of(event));
             unbrokenSince = null;
         } else if (event.kind() == Event.Kind.PAUSED) {
-            outages.cutShort().ifPresent(events::add);
+            outages.cutShort().ifPresent(out.events::add);
+        } else if (event.kind() == Event.Kind.RUN_STARTED || event.kind() == Event.Kind.RUN_RESUMED) {
+            nodes.flush().forEach(frame -> onFrame(frame, out));
+        } else if (event.kind() == Event.Kind.DRIVER_LOST
+                && !config.alerts().isSilenced(AlertName.DRIVER_LOST, event.subject())) {
+            panel.raise(AlertName.DRIVER_LOST, DriverLost.of(event), event.at()).ifPresent(out::announce);
         }
     }
 
@@ -267,6 +315,7 @@ public final class Engine {
         if (unbrokenSince == null
                 || ticksSeen++ < config.load().rampUp().toSeconds()
                 || course.step().filter(Step::chore).isPresent()
+                || Scene.lacksShares(recent)
                 || tick.at().isAfter(nextTick.plusSeconds(tolerated))) {
             unbrokenSince = tick.at();
         }

@@ -50,6 +50,8 @@ public final class Course {
             Metric.BUFFER_READS,
             Metric.SESSIONS_ACTIVE,
             Metric.WAIT_SECONDS,
+            Metric.POOL_WAITING_CLIENTS,
+            Metric.DRIVERS_SHARES_RATIO,
             Metric.HOST_CPU_SECONDS,
             Metric.DISK_LATENCY_SECONDS,
             Metric.DISK_BUSY_SECONDS,

@@ -25,7 +25,10 @@ final class Gate {
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
     private static final int CHECK_SECONDS = 10;
 
-    private final Database database;
+    /** Where the target cannot be asked whether a client's backend is at work, a client waits this long for an answer. */
+    private static final Duration LONGEST_BLIND_WAIT = Duration.ofMinutes(3);
+
+    private final Entrance entrance;
     private final Ledger ledger;
     private final Complaints complaints;
     private final boolean lasting;
@@ -39,11 +42,15 @@ final class Gate {
     private volatile boolean synchronous = true;
 
     /** Takes whether connections serve more than one transaction, and so are worth setting up. */
-    Gate(Database database, Ledger ledger, Complaints complaints, boolean lasting) {
+    Gate(Entrance entrance, Ledger ledger, Complaints complaints, boolean lasting) {
         this.lasting = lasting;
-        this.database = database;
+        this.entrance = entrance;
         this.ledger = ledger;
         this.complaints = complaints;
+    }
+
+    Entrance entrance() {
+        return entrance;
     }
 
     /** Hears that the server may have been away, so that the next connection is checked. */
@@ -77,8 +84,11 @@ final class Gate {
     Connection open(String purpose, boolean cutOff) throws SQLException {
         long doubted = doubts.get();
         try {
-            Connection connection = database.connect(purpose);
-            boolean checked = cutOff || cleared < doubted;
+            Connection connection = entrance.database().connect(purpose);
+            if (entrance.kind() != Entrance.Kind.TARGET && connection.getNetworkTimeout() == 0) {
+                connection.setNetworkTimeout(Runnable::run, (int) LONGEST_BLIND_WAIT.toMillis());
+            }
+            boolean checked = entrance.kind() != Entrance.Kind.STANDBY && (cutOff || cleared < doubted);
             if (checked || lasting) {
                 admit(connection, checked, doubted);
             }
@@ -96,7 +106,9 @@ final class Gate {
             int usualMillis = connection.getNetworkTimeout();
             connection.setNetworkTimeout(Runnable::run, (CHECK_SECONDS + 2) * 1000);
             statement.setQueryTimeout(CHECK_SECONDS);
-            statement.execute(Database.KEEP_ALIVE);
+            if (!entrance.isShared()) {
+                statement.execute(Database.KEEP_ALIVE);
+            }
             if (checked) {
                 requireWritable(statement);
                 compare(statement, doubted);

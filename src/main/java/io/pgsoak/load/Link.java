@@ -4,6 +4,7 @@ import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -12,17 +13,17 @@ import org.postgresql.PGConnection;
 final class Link {
     private final Gate gate;
     private final String purpose;
-    private final Terminal terminal;
+    private final Runner runner;
     private final Scoreboard scoreboard;
     private final Complaints complaints;
     private volatile @Nullable Connection connection;
     private volatile int backendPid;
     private boolean cutOff;
 
-    Link(Gate gate, String purpose, Terminal terminal, Scoreboard scoreboard, Complaints complaints) {
+    Link(Gate gate, String purpose, Runner runner, Scoreboard scoreboard, Complaints complaints) {
         this.gate = gate;
         this.purpose = purpose;
-        this.terminal = terminal;
+        this.runner = runner;
         this.scoreboard = scoreboard;
         this.complaints = complaints;
     }
@@ -31,8 +32,13 @@ final class Link {
         return connection != null;
     }
 
-    int backendPid() {
-        return backendPid;
+    /** Empty unless it is the id of a process on the target. */
+    OptionalInt backendPid() {
+        return gate.entrance().kind() == Entrance.Kind.TARGET ? OptionalInt.of(backendPid) : OptionalInt.empty();
+    }
+
+    Terminal.Outcome execute() throws SQLException {
+        return runner.execute();
     }
 
     void open() throws SQLException {
@@ -110,7 +116,11 @@ final class Link {
         scoreboard.connectionsChanged(1);
         try {
             backendPid = opened.unwrap(PGConnection.class).getBackendPID();
-            terminal.attach(opened);
+            if (gate.entrance().isShared()) {
+                runner.attachShared(opened);
+            } else {
+                runner.attach(opened);
+            }
         } catch (SQLException e) {
             close();
             throw e;

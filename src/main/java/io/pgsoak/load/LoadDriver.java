@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,11 @@ public final class LoadDriver implements TickSource {
     private final Scoreboard upkeep = new Scoreboard(List.of("upkeep"));
     private final Quota quota = new Quota();
     private final Pacer pacer;
-    private final Gate gate;
+    private final List<Gate> gates;
+    private final Share share;
+
+    /** How much of the rate is this driver's. */
+    private final double fraction;
 
     /** The companions' clock, since they have a rate of their own and rest in most stages. */
     private final Pacer beside = new Pacer(null);
@@ -66,25 +71,40 @@ public final class LoadDriver implements TickSource {
     private long secondsDone;
     private long abandoned;
 
+    /** Drives all of a load straight at the target. */
     public LoadDriver(Database database, Mix mix, LoadConfig config, long seed) {
+        this(Entrances.direct(database), mix, config, seed, Share.WHOLE);
+    }
+
+    /** Takes the mix of that share, and the settings and rates of the whole load. */
+    public LoadDriver(Entrances entrances, Mix mix, LoadConfig config, long seed, Share share) {
         this.mix = mix;
-        clients = config.clients();
-        overSocket = database.isOverSocket();
+        this.share = share;
+        clients = share.part(config.clients());
+        fraction = (double) clients / config.clients();
+        overSocket = entrances.all().anyMatch(entrance -> entrance.database().isOverSocket());
         rate = config.rate();
         scoreboard = new Scoreboard(mix.types());
-        pacer = new Pacer(rate == null ? null : new Schedule(rate, 0));
+        pacer = new Pacer(rate == null ? null : schedule(rate, 0));
         Complaints complaints = new Complaints();
         Duration lifetime = config.connectionLifetime();
-        gate = new Gate(database, mix.ledger(), complaints, !Duration.ZERO.equals(lifetime));
-        Worker.Crew crew = new Worker.Crew(gate, pacer, complaints, "load", scoreboard, true, quota, lifetime);
+        Function<Entrance, Gate> gateAt =
+                entrance -> new Gate(entrance, mix.ledger(), complaints, !Duration.ZERO.equals(lifetime));
+        gates = entrances.writers().stream().map(gateAt).toList();
+        List<Gate> readers = entrances.readers().stream().map(gateAt).toList();
+        Worker.Crew crew = new Worker.Crew(pacer, complaints, "load", scoreboard, true, quota, lifetime);
         SplittableRandom random = new SplittableRandom(seed);
         for (int client = 0; client < clients; client++) {
+            int place = share.before(config.clients()) + client;
             workers.add(new Worker(
-                    crew, mix.terminal(client, random.split()), config.rampUp().toNanos() / clients * client));
+                    crew,
+                    gates.get(place % gates.size()),
+                    readers.isEmpty() ? null : readers.get(place % readers.size()),
+                    mix.terminal(client, random.split()),
+                    config.rampUp().toNanos() / clients * client));
         }
         rateIsCeiling = workers.stream().anyMatch(Worker::hasTimetable);
         Worker.Crew keepers = new Worker.Crew(
-                gate,
                 pacer,
                 complaints,
                 "upkeep",
@@ -94,9 +114,13 @@ public final class LoadDriver implements TickSource {
                 Duration.ZERO.equals(lifetime) ? null : lifetime);
         List<Terminal> keeping = mix.upkeep();
         hasUpkeep = !keeping.isEmpty();
-        keeping.forEach(terminal -> workers.add(new Worker(keepers, terminal, 0)));
-        Worker.Crew companions = new Worker.Crew(gate, beside, complaints, "load", scoreboard, true, quota, lifetime);
-        mix.companions(random).forEach(terminal -> workers.add(new Worker(companions, terminal, 0)));
+        keeping.forEach(terminal -> workers.add(new Worker(keepers, nextGate(), null, terminal, 0)));
+        Worker.Crew companions = new Worker.Crew(beside, complaints, "load", scoreboard, true, quota, lifetime);
+        mix.companions(random).forEach(terminal -> workers.add(new Worker(companions, nextGate(), null, terminal, 0)));
+    }
+
+    private Gate nextGate() {
+        return gates.get((share.number() + workers.size()) % gates.size());
     }
 
     public List<Stage> stages() {
@@ -137,7 +161,9 @@ public final class LoadDriver implements TickSource {
     public void connect() {
         for (int client = 0; client < workers.size(); client++) {
             try {
-                workers.get(client).link().open();
+                for (Link link : workers.get(client).links()) {
+                    link.open();
+                }
             } catch (SQLException e) {
                 throw Failures.explain(
                         client < clients
@@ -194,7 +220,7 @@ public final class LoadDriver implements TickSource {
     }
 
     @Override
-    public Tick tick(Instant second) {
+    public Tick.Driven tick(Instant second) {
         long now = pacer.nanos();
         return take(
                 second,
@@ -205,7 +231,7 @@ public final class LoadDriver implements TickSource {
 
     /** Stops the load. The transactions under way are waited for, and count in this last tick. */
     @Override
-    public Tick lastTick(Instant second) {
+    public Tick.Driven lastTick(Instant second) {
         long now = pacer.nanos();
         int connected = scoreboard.connected();
         List<Schedule> owed = schedules().toList();
@@ -228,7 +254,7 @@ public final class LoadDriver implements TickSource {
                         Event.Kind.COMMITS_LOST,
                         at,
                         null,
-                        gate.isSynchronous() ? "synchronous" : "asynchronous",
+                        gates.stream().allMatch(Gate::isSynchronous) ? "synchronous" : "asynchronous",
                         "The server has lost " + mix.describe(loss) + " that it had acknowledged.",
                         Map.of("commits", (double) loss.commits())))
                 .toList();
@@ -272,7 +298,7 @@ public final class LoadDriver implements TickSource {
         Pacer.Phase ended = new Pacer.Phase(Pacer.State.ENDED, null);
         enter(ended, ended);
         if (threads.isEmpty()) {
-            workers.forEach(worker -> worker.link().close());
+            workers.forEach(worker -> worker.links().forEach(Link::close));
         }
         join(DRAIN);
         long stuck = threads.stream().filter(Thread::isAlive).count();
@@ -282,7 +308,7 @@ public final class LoadDriver implements TickSource {
                     Words.count(stuck, "client"),
                     Words.duration(DRAIN));
         }
-        workers.forEach(worker -> worker.link().abort());
+        workers.forEach(worker -> worker.links().forEach(Link::abort));
         join(AFTER_ABORT);
     }
 
@@ -315,9 +341,11 @@ public final class LoadDriver implements TickSource {
     private Schedule schedule(double usual, long now) {
         LongToDoubleFunction scheduled = rates;
         long from = secondsDone;
+        // The shares take turns, or their transactions would all fall due at the same moments.
+        long stagger = (long) (((share.number() + 0.5) / share.of() - 0.5) * 1e9 / (usual * fraction));
         return scheduled == null
-                ? new Schedule(usual, now)
-                : new Schedule(new Tempo.Varying(second -> scheduled.applyAsDouble(from + second)), now);
+                ? new Schedule(usual * fraction, now + stagger)
+                : new Schedule(new Tempo.Varying(second -> fraction * scheduled.applyAsDouble(from + second)), now);
     }
 
     private void enter(Pacer.Phase phase, Pacer.Phase ofCompanions) {
@@ -326,10 +354,10 @@ public final class LoadDriver implements TickSource {
         threads.forEach(LockSupport::unpark);
     }
 
-    private synchronized Tick take(Instant second, long now, long dropped, int connected) {
+    private synchronized Tick.Driven take(Instant second, long now, long dropped, int connected) {
         Tick.Upkeep kept =
                 !hasUpkeep ? null : new Tick.Upkeep(upkeep.takeOperations().get(0), mix.takeUpkeepRows());
-        Tick tick = scoreboard.take(
+        Tick.Driven tick = scoreboard.take(
                 second, now, rateIsCeiling ? 0 : dropped + abandoned, connected, kept, mix.takeRowsWritten());
         abandoned = 0;
         secondsDone++;

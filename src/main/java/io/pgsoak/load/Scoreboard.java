@@ -101,7 +101,7 @@ final class Scoreboard {
     }
 
     /** Takes all that was recorded since the last tick. */
-    Tick take(
+    Tick.Driven take(
             Instant second,
             long nowNanos,
             long dropped,

@@ -1,12 +1,11 @@
 package io.pgsoak.load;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 
 /** One client's transactions. It is used by one thread, and outlives its connections. */
-public interface Terminal {
+public interface Terminal extends Runner {
     /** What {@link #next} answers when there is nothing to do for now. */
     int NOTHING = -1;
 
@@ -17,8 +16,15 @@ public interface Terminal {
         ROLLED_BACK
     }
 
-    /** Prepares its statements on a new connection. */
-    void attach(Connection connection) throws SQLException;
+    /** What runs its transactions that only read on a connection of their own, if it has any such. It is asked once. */
+    default Optional<Runner> reader() {
+        return Optional.empty();
+    }
+
+    /** Whether the transaction that was drawn is one of those. */
+    default boolean onlyReads() {
+        return false;
+    }
 
     /** Its own due times, if it keeps any. It is asked once. */
     default Optional<Timetable> timetable() {
@@ -27,9 +33,6 @@ public interface Terminal {
 
     /** Draws the next transaction and its input, and returns its type. */
     int next() throws SQLException;
-
-    /** Runs the transaction that was drawn. After a conflict it is called again, for the same input. */
-    Outcome execute() throws SQLException;
 
     /** For other threads to ask of a transaction that has taken this long: whether one statement has had no answer all that time. */
     default boolean hasWaitedFor(Duration time) {

@@ -8,7 +8,9 @@ import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,6 @@ final class Worker implements Runnable {
      * @param lifetime of a connection; zero for one transaction, null for no limit
      */
     record Crew(
-            Gate gate,
             Pacer pacer,
             Complaints complaints,
             String purpose,
@@ -44,6 +45,7 @@ final class Worker implements Runnable {
     private final @Nullable Timetable timetable;
     private final long startNanos;
     private final Link link;
+    private final @Nullable Link standby;
     private final Backoff backoff = new Backoff();
     private long retireNanos;
     private boolean finished;
@@ -51,20 +53,31 @@ final class Worker implements Runnable {
     private volatile long abandonedNanos = -1;
     private volatile BooleanSupplier wantsCpu = () -> false;
 
-    /** Takes its turn in the ramp-up, which a terminal with a timetable sees to itself. */
-    Worker(Crew crew, Terminal terminal, long startNanos) {
+    /**
+     * Takes its turn in the ramp-up, which a terminal with a timetable sees to itself.
+     *
+     * @param toRead where the transactions that only read go, if not with the rest
+     */
+    Worker(Crew crew, Gate gate, @Nullable Gate toRead, Terminal terminal, long startNanos) {
         this.crew = crew;
         this.pacer = crew.pacer;
         this.terminal = terminal;
         this.timetable = terminal.timetable().orElse(null);
         this.startNanos = timetable == null ? startNanos : 0;
-        this.link = new Link(crew.gate, crew.purpose, terminal, crew.scoreboard, crew.complaints);
+        this.link = new Link(gate, crew.purpose, terminal, crew.scoreboard, crew.complaints);
+        // A standby that is away is no outage of the target, so this link is counted apart.
+        this.standby = toRead == null
+                ? null
+                : terminal.reader()
+                        .map(reader ->
+                                new Link(toRead, crew.purpose, reader, new Scoreboard(List.of()), crew.complaints))
+                        .orElse(null);
         // The first lives are cut short by chance, so that the clients do not all reconnect at once.
         retireNanos = retirement(0, ThreadLocalRandom.current().nextDouble());
     }
 
-    Link link() {
-        return link;
+    List<Link> links() {
+        return standby == null ? List.of(link) : List.of(link, standby);
     }
 
     boolean hasTimetable() {
@@ -76,7 +89,7 @@ final class Worker implements Runnable {
         wantsCpu = ClientThreads.wantsCpu();
         for (Pacer.Phase phase = pacer.phase(); phase.state() != Pacer.State.ENDED; phase = pacer.phase()) {
             if (phase.state() == Pacer.State.PAUSED) {
-                link.rest();
+                links().forEach(Link::rest);
                 pacer.waitUntil(NEVER, phase);
             } else if (startNanos > 0 && pacer.nanos() < startNanos) {
                 pacer.waitUntil(startNanos, phase);
@@ -91,15 +104,16 @@ final class Worker implements Runnable {
                 pacer.waitUntil(pacer.nanos() + IDLE_NANOS, phase);
             }
         }
-        link.close();
+        links().forEach(Link::close);
     }
 
     /** Its statement, if that has been unanswered for a time. */
     Optional<LoadDriver.Unanswered> unanswered(Duration time) {
         long sent = sentNanos;
-        return sent >= pacer.nanos() - time.toNanos() || !terminal.hasWaitedFor(time)
+        OptionalInt pid = link.backendPid();
+        return pid.isEmpty() || sent >= pacer.nanos() - time.toNanos() || !terminal.hasWaitedFor(time)
                 ? Optional.empty()
-                : Optional.of(new LoadDriver.Unanswered(link.backendPid(), () -> {
+                : Optional.of(new LoadDriver.Unanswered(pid.getAsInt(), () -> {
                     if (sentNanos == sent && terminal.hasWaitedFor(time)) {
                         abandonedNanos = sent;
                         link.abort();
@@ -124,7 +138,7 @@ final class Worker implements Runnable {
             runAt(schedule == null ? Math.max(0, pacer.nanos()) : schedule.claim(), phase);
         }
         if (crew.lifetime != null && pacer.nanos() >= retireNanos) {
-            link.close();
+            links().forEach(Link::close);
         }
     }
 
@@ -172,14 +186,21 @@ final class Worker implements Runnable {
     private void transact(long due, Pacer.Phase phase) {
         int type = 0;
         long sent = NEVER;
+        Link used = link;
         try {
             type = terminal.next();
             if (type == Terminal.NOTHING) {
                 pacer.waitUntil(pacer.nanos() + IDLE_NANOS, phase);
                 return;
             }
+            if (standby != null && terminal.onlyReads()) {
+                used = standby;
+                if (!used.isOpen()) {
+                    used.open();
+                }
+            }
             sent = pacer.nanos();
-            Terminal.Outcome outcome = execute(type, sent);
+            Terminal.Outcome outcome = execute(used, type, sent);
             long now = pacer.nanos();
             long awake = pacer.awakeSince(now);
             crew.scoreboard.finished(type, outcome, Math.max(due, awake), Math.max(sent, awake), now);
@@ -188,27 +209,31 @@ final class Worker implements Runnable {
         } catch (SQLException | RuntimeException e) {
             // A session that idled out ran nothing, so its transaction is owed, not failed.
             if (SqlStates.of(e).equals(SqlStates.IDLE_SESSION_TIMEOUT)) {
-                link.close();
+                used.close();
                 if (connect(phase)) {
                     transact(due, phase);
                 }
             } else {
-                failed(type, due, sent, e, phase);
+                failed(used, type, due, sent, e, phase);
             }
         }
     }
 
-    private void failed(int type, long due, long sent, Exception error, Pacer.Phase phase) {
+    private void failed(Link used, int type, long due, long sent, Exception error, Pacer.Phase phase) {
         long now = pacer.nanos();
-        boolean broken = link.isBrokenBy(error);
+        boolean broken = used.isBrokenBy(error);
         Exception shown =
                 abandonedNanos == sent ? new SQLException("no answer came", SqlStates.CONNECTION_FAILURE) : error;
         // If the connection went after the statement was sent, the server may have committed it.
         crew.scoreboard.failed(
-                type, broken && sent != NEVER, Failures.quote(shown), Math.max(due, pacer.awakeSince(now)), now);
+                type,
+                broken && sent != NEVER && used.equals(link),
+                Failures.quote(shown),
+                Math.max(due, pacer.awakeSince(now)),
+                now);
         // A server that has turned read-only may have a successor among the URL's other hosts.
         if (broken || SqlStates.of(error).equals(SqlStates.READ_ONLY)) {
-            link.lose();
+            used.lose();
         }
         if (pacer.isIn(phase)) {
             crew.complaints.add(broken ? "A client lost its connection" : "A transaction failed", shown);
@@ -217,12 +242,12 @@ final class Worker implements Runnable {
         pacer.waitUntil(now + backoff.next().toNanos(), phase);
     }
 
-    private Terminal.Outcome execute(int type, long sent) throws SQLException {
-        sentNanos = sent;
+    private Terminal.Outcome execute(Link used, int type, long sent) throws SQLException {
+        sentNanos = used.equals(link) ? sent : NEVER;
         try {
             for (int attempt = 1; ; attempt++) {
                 try {
-                    return terminal.execute();
+                    return used.execute();
                 } catch (SQLException e) {
                     if (attempt == MOST_ATTEMPTS || !SqlStates.isConflict(e)) {
                         throw e;

@@ -39,6 +39,9 @@ public record Event(
         SCHEDULED,
         CLOCK_STEPPED,
         HISTORY_UNWRITABLE,
+        /** The subject of these two is a driver's name. */
+        DRIVER_LOST,
+        SHARE_TAKEN,
         OUTAGE_BEGAN,
         /** The whole of an outage. It is recorded once throughput is back. */
         OUTAGE,

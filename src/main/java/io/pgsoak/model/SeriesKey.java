@@ -2,6 +2,7 @@ package io.pgsoak.model;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,13 @@ public final class SeriesKey implements Comparable<SeriesKey> {
     /** The first label, which says what the series is about: a relation, a transaction type. */
     public String subject() {
         return labels.get(0);
+    }
+
+    /** The same series about something else. */
+    public SeriesKey about(String subject) {
+        List<String> others = new ArrayList<>(labels);
+        others.set(0, subject);
+        return new SeriesKey(metric, others);
     }
 
     public Map<String, String> namedLabels() {

@@ -28,7 +28,7 @@ import org.postgresql.PGProperty;
 import org.postgresql.jdbcurlresolver.PgPassParser;
 import org.slf4j.LoggerFactory;
 
-/** The database under test. Each call opens a new connection, in autocommit. */
+/** A database. Each call opens a new connection, in autocommit. */
 public final class Database {
     /**
      * Has the server drop a session within a minute if the network has lost it. Otherwise it would keep its connection slot
@@ -46,7 +46,14 @@ public final class Database {
     private final HostChoice hosts;
     private final Properties properties = new Properties();
 
+    private final String tag;
+
     public Database(ConnectionString address) {
+        this(address, "");
+    }
+
+    private Database(ConnectionString address, String tag) {
+        this.tag = tag;
         this.address = address;
         String user = requireNonNullElse(address.user(), System.getProperty("user.name"));
         String name = requireNonNullElse(address.database(), user);
@@ -119,6 +126,20 @@ public final class Database {
         return variables;
     }
 
+    public ConnectionString address() {
+        return address;
+    }
+
+    /** The same, with connections that prepare no statement beyond one execution. */
+    public Database unprepared() {
+        return new Database(address.with(PGProperty.PREPARE_THRESHOLD.getName(), "0"), tag);
+    }
+
+    /** The same, with some text after the {@code application_name} of each connection. */
+    public Database tagged(String text) {
+        return new Database(address, text);
+    }
+
     /** The hosts and the database, for messages. */
     public String place() {
         return address.place();
@@ -136,6 +157,7 @@ public final class Database {
         if (!purpose.equals("load") || !PGProperty.APPLICATION_NAME.isPresent(login)) {
             PGProperty.APPLICATION_NAME.set(login, "pgsoak " + purpose);
         }
+        PGProperty.APPLICATION_NAME.set(login, PGProperty.APPLICATION_NAME.getOrNull(login) + tag);
         Connection connection = hosts.connect(url -> Optional.ofNullable(DRIVER.connect(url, login))
                 .orElseThrow(() -> new SQLException(
                         "The JDBC driver does not accept these connection settings", SqlStates.INVALID_PARAMETER)));
@@ -180,8 +202,13 @@ public final class Database {
     public ServerVersion greet() {
         ServerVersion version;
         try (Handle handle = jdbi("set-up").open()) {
+            if (Pooling.behind(this) != Pooling.NONE) {
+                throw SoakException.badInput(
+                        place() + " is a pooler that shares its sessions, and sampling needs sessions of its own.",
+                        "Give the server itself as --url, and the pooler with --set target.entryPoints=URL.");
+            }
             version = ServerVersion.of(handle);
-        } catch (JdbiException e) {
+        } catch (JdbiException | SQLException e) {
             throw Failures.explain("Cannot connect to " + place(), e);
         }
         if (version.major() < ServerVersion.OLDEST) {

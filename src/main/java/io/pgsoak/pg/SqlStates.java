@@ -15,8 +15,10 @@ public final class SqlStates {
     public static final String READ_ONLY = "25006";
     public static final String DEPENDENT_OBJECTS = "2BP01";
     public static final String NO_PRIVILEGE = "42501";
+    public static final String DUPLICATE_STATEMENT = "42P05";
     public static final String DISK_FULL = "53100";
     public static final String TOO_MANY_CONNECTIONS = "53300";
+    public static final String IN_USE = "55006";
     public static final String LOCK_NOT_AVAILABLE = "55P03";
     public static final String CANCELED = "57014";
     public static final String IDLE_SESSION_TIMEOUT = "57P05";

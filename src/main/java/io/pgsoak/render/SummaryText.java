@@ -248,6 +248,7 @@ public final class SummaryText {
         if (!summary.relations().isEmpty()) {
             text.append('\n').append(relations.render(""));
         }
+        Optional.ofNullable(summary.cluster()).map(ClusterText::render).ifPresent(text::append);
     }
 
     private void line(String label, String value) {

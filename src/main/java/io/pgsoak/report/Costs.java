@@ -68,7 +68,7 @@ record Costs(FrameSum totals) {
                 each(sum(Metric.DISK_BYTES.of("read"))),
                 each(sum(Metric.DISK_BYTES.of("write"))),
                 each(sum(Metric.HOST_CPU_SECONDS.of("postgres")).map(seconds -> seconds * 1e6)),
-                each(sum(Metric.DRIVER_CPU_SECONDS.of()).map(seconds -> seconds * 1e6)));
+                each(sum(Metric.DRIVER_CPU_SECONDS.of()).map(seconds -> seconds * 1e6), 1));
     }
 
     /** The longest first. */
@@ -102,10 +102,20 @@ record Costs(FrameSum totals) {
         return totals.get(counter).map(Bucket::sum);
     }
 
+    /** Drivers go on while the daemon is down, and nobody reads the server's counters then. */
     private @Nullable Double each(Optional<Double> amount) {
-        long transactions = requireNonNullElse(totals.total(Metric.TRANSACTIONS), 0L);
+        return each(
+                amount,
+                totals.get(Metric.DRIVERS_REPORTING.of())
+                        .flatMap(load -> totals.get(Metric.WAL_BYTES.of())
+                                .map(sampled -> Math.min(1, sampled.weight() / load.weight())))
+                        .orElse(1.0));
+    }
+
+    private @Nullable Double each(Optional<Double> amount, double shareSeen) {
+        double transactions = shareSeen * (double) count(Metric.TRANSACTIONS);
         return transactions < FEWEST_TRANSACTIONS
                 ? null
-                : amount.map(all -> all / (double) transactions).orElse(null);
+                : amount.map(all -> all / transactions).orElse(null);
     }
 }

@@ -126,6 +126,7 @@ public final class Summarizer {
                 costs.upkeep(),
                 space.space(),
                 space.relations(),
+                ClusterView.of(totals),
                 costs.perTransaction(),
                 wal(),
                 new Summary.Checkpoints(

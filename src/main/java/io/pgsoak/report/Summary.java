@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param commitsLost those of the acknowledged ones that are known to be gone; null for a workload that cannot tell
  * @param rows null unless the workload counts them
  * @param steps empty for a run whose load is the same throughout
+ * @param cluster null for a run on one server
  * @param orders what an operator or the guard did to the run
  * @param latencyMillis from when each transaction was due
  * @param serviceMillis from when each transaction was sent
@@ -55,6 +56,7 @@ public record Summary(
         @Nullable Upkeep upkeep,
         Space space,
         List<Relation> relations,
+        @Nullable ClusterView cluster,
         PerTransaction perTransaction,
         Wal wal,
         Checkpoints checkpoints,

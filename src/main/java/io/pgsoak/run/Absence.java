@@ -27,7 +27,7 @@ final class Absence {
     static List<Event> gaps(Archive past, Regime regime, @Nullable Instant waitingSince, Instant start) {
         List<Event> gaps = new ArrayList<>();
         Event pause = regime.pause();
-        Instant down = accountedUntil(past, (pause == null ? past.end() : pause.at()).minus(LONGEST_WIND_DOWN));
+        Instant down = accountedUntil(past, regime, LONGEST_WIND_DOWN);
         if (pause != null) {
             // A process that is killed during a pause has not recorded that gap.
             gaps.add(regime.pauseGap(down, past.end()));
@@ -42,8 +42,10 @@ final class Absence {
         return gaps;
     }
 
-    /** The end of the last tick or gap, looking back no further than a time. */
-    private static Instant accountedUntil(Archive past, Instant from) {
+    /** The end of the last tick or gap, looking back for some time from the end of the history or the beginning of a pause. */
+    static Instant accountedUntil(Archive past, Regime regime, Duration lookBack) {
+        Event pause = regime.pause();
+        Instant from = (pause == null ? past.end() : pause.at()).minus(lookBack);
         List<Instant> ends =
                 new ArrayList<>(List.of(Comparators.max(from, past.run().startedAt())));
         past.scan(

@@ -8,13 +8,10 @@ import io.pgsoak.config.schedule.Action;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
-import io.pgsoak.load.LoadDriver;
+import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
-import io.pgsoak.model.Metric;
-import io.pgsoak.model.Reading;
 import io.pgsoak.model.Regime;
-import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
@@ -22,10 +19,7 @@ import io.pgsoak.run.control.Command;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.schedule.Scheduler;
 import io.pgsoak.sample.Chore;
-import io.pgsoak.sample.Manifest;
 import io.pgsoak.sample.Sampler;
-import io.pgsoak.sample.Samplers;
-import io.pgsoak.sample.Sampling;
 import io.pgsoak.sample.host.SelfSampler;
 import io.pgsoak.sample.space.Inventory;
 import java.time.Duration;
@@ -34,12 +28,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One unbroken stretch of a run: it connects the driver, the samplers and the controls to the engine, and the engine to
@@ -49,40 +43,50 @@ final class Drive implements AutoCloseable {
     /** Minutes of input. If the engine falls that far behind, the ticker waits, and the wait becomes a gap. */
     private static final int MOST_WAITING = 5000;
 
-    private static final Duration HEAD_START = Duration.ofMillis(200);
-    private static final Duration TO_START_A_CLIENT = Duration.ofNanos(300_000);
-
     private final BlockingQueue<Input> inputs = new ArrayBlockingQueue<>(MOST_WAITING);
     private final Timeline timeline;
     private final Load load;
-    private final Sampling sampling;
+    private final Watch watch;
+    private final Ticking ticking;
     private final Soak.Context context;
-    private final Config config;
-    private final Scheduler scheduler;
-    private double connectSeconds;
-    private volatile Regime regime;
-    private volatile boolean closed;
 
-    /** Takes how much the data has grown so far, for a run that is resumed. */
-    Drive(Config config, Database database, Load load, Inventory.Split grown, Timeline timeline, Soak.Context context) {
+    private final Scheduler scheduler;
+    private Instant lastTick = Instant.EPOCH;
+    private volatile Regime regime;
+
+    /** Takes how much the data has grown so far, which only a run that is resumed has. */
+    Drive(
+            Config config,
+            Database database,
+            Load load,
+            Optional<Inventory.Split> grown,
+            Timeline timeline,
+            Soak.Context context) {
         this.timeline = timeline;
         this.load = load;
         this.context = context;
-        this.config = config;
+
         scheduler = new Scheduler(config, database, context.dataDir().scheduleLogs(), this::tell);
         regime = Regime.initial(config.load().rate());
-        List<Sampler> samplers = new ArrayList<>(Samplers.all(config, grown));
+        List<Sampler> samplers = new ArrayList<>();
         samplers.add(new SelfSampler(context.dataDir().path()));
         samplers.addAll(load.samplers());
         if (database.hasSeveralHosts()) {
             samplers.add(new Chore("failover", database::lookForFailover));
         }
-        sampling = new Sampling(
-                database, load.watchedSchema(), samplers, config.sampling().interval(), timeline::now, this::accept);
+        watch = new Watch(
+                config,
+                database,
+                load.watchedSchema(),
+                samplers,
+                grown.orElse(Inventory.Split.NONE),
+                timeline::now,
+                this::accept);
+        ticking = load.ticking(timeline, grown.isPresent(), context, this::acceptFromLoad);
     }
 
     ObjectNode readManifest() throws InterruptedException {
-        return sampling.with(Manifest::read);
+        return watch.readManifest();
     }
 
     Instant now() {
@@ -91,37 +95,22 @@ final class Drive implements AutoCloseable {
 
     /** Connects and takes the first samples, and returns the whole second at which load can begin. */
     Instant prepare() throws InterruptedException {
-        sampling.sampleFirst();
-        Instant connecting = timeline.now();
-        load.ticks().connect();
-        connectSeconds = (double) Duration.between(connecting, timeline.now()).toNanos() / 1e9;
-        return timeline.now()
-                .plus(HEAD_START)
-                .plus(TO_START_A_CLIENT.multipliedBy(config.load().clients()))
-                .truncatedTo(ChronoUnit.SECONDS)
-                .plusSeconds(1);
+        ticking.gather();
+        watch.sampleFirst();
+        return ticking.prepare();
+    }
+
+    /** Accounts for the time in which a resumed run was not running. */
+    List<Event> takeUp(Archive past, Regime standing, @Nullable Instant waitingSince, Instant start) {
+        return ticking.takeUp(past, standing, waitingSince, start);
     }
 
     /** Runs the load until its time is up or it is stopped. */
     void run(String runId, Event first, Engine engine, Journal journal) throws InterruptedException {
         accept(first);
         regime = engine.regime();
-        engine.transactionsLeft().ifPresent(load.ticks()::limitTo);
-        load.driver().ifPresent(driver -> prime(driver, first.at(), engine));
-        sampling.start();
-        BooleanSupplier stopping =
-                () -> closed || regime.stop() != null || context.stop().isRequested();
-        FutureTask<Boolean> ticker = new FutureTask<>(
-                new Ticker(
-                        timeline,
-                        load.ticks(),
-                        first.at(),
-                        engine.left(),
-                        () -> regime,
-                        stopping,
-                        this::accept,
-                        itinerary(engine)),
-                true);
+        FutureTask<Boolean> ticker = new FutureTask<>(ticking.begin(first.at(), engine, () -> regime), true);
+        watch.start();
         Thread thread = new Thread(ticker, "ticker");
         thread.setDaemon(true);
         thread.start();
@@ -140,8 +129,8 @@ final class Drive implements AutoCloseable {
         scheduler.close();
         Futures.getUnchecked(ticker);
         // The clients have disconnected, which makes their backends report their last counts.
-        sampling.sampleLast();
-        sampling.close();
+        watch.sampleLast();
+        watch.close();
         advance(List.of(), engine, journal);
         load.keepLedger(journal, true);
         announce(engine.interrupt(timeline.now().truncatedTo(ChronoUnit.SECONDS)), engine, journal);
@@ -154,33 +143,18 @@ final class Drive implements AutoCloseable {
 
     @Override
     public void close() {
-        closed = true;
+
         context.controls().close();
         scheduler.close();
-        sampling.close();
-        load.ticks().close();
+        watch.close();
+        ticking.close();
         context.observers().forEach(Observer::loadEnded);
     }
 
-    private ObjLongConsumer<Instant> itinerary(Engine engine) {
-        LoadDriver driver = load.driver().orElse(null);
-        if (driver == null) {
-            return (second, done) -> {};
-        }
-        return new Itinerary(driver, engine.step().orElse(null), engine.status().elapsed(), engine.left(), began -> {
-            accept(began);
-            sampling.sampleNow();
-        })::before;
-    }
-
-    private void prime(LoadDriver driver, Instant start, Engine engine) {
-        accept(new Sample(
-                "connecting", start, List.of(new Reading(Metric.CLIENTS_CONNECT_SECONDS.of(), connectSeconds))));
-        Double usual = config.load().rate();
-        if (usual != null && config.schedule().setsRates()) {
-            driver.follow(
-                    second -> config.schedule().rateAt(second, usual),
-                    engine.elapsed().toSeconds());
+    private void acceptFromLoad(Input input) {
+        accept(input);
+        if (input instanceof Event event && event.kind() == Event.Kind.STEP_BEGAN) {
+            watch.sampleNow();
         }
     }
 
@@ -218,6 +192,13 @@ final class Drive implements AutoCloseable {
             load.keepLedger(journal, lost);
         }
         announce(engine.advance(batch), engine, journal);
+        lastTick = batch.stream()
+                .filter(Tick.class::isInstance)
+                .map(Input::at)
+                .reduce(lastTick, (earlier, later) -> later);
+        if (!journal.isFailing()) {
+            ticking.stored(lastTick);
+        }
     }
 
     private void announce(Output output, Engine engine, Journal journal) {

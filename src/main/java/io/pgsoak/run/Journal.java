@@ -93,7 +93,7 @@ final class Journal implements AutoCloseable {
             return true;
         } catch (SoakException e) {
             if (failingSince == null) {
-                LOG.warn("{} The run goes on, and its history is kept in memory until there is room.", e.problem());
+                LOG.warn("{} The run goes on, and its history is kept in memory until it can be written.", e.problem());
                 failingSince = now;
             }
             nextAttempt = now.plus(RETRY);

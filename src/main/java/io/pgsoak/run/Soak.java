@@ -136,8 +136,8 @@ public final class Soak {
                         resumed != null);
             }
             whenReached.run();
-            try (Load load = stop.unlessRequested(() -> target.explaining(
-                    () -> Load.prepare(config, target.database(), resumed != null, context.progress())))) {
+            try (Load load = stop.unlessRequested(
+                    () -> target.explaining(() -> Load.prepare(config, target.database(), resumed, context)))) {
                 return Conclusion.report(context, execute(target, load));
             }
         }
@@ -166,7 +166,7 @@ public final class Soak {
             Run run = resumed != null ? resumed : create(start, target.setup(config, load.describe(), manifest));
             try (Journal journal = new Journal(store.writer(run.id()), timeline::now)) {
                 if (resumed != null) {
-                    store.read(run.id(), past -> Absence.gaps(past, engine.regime(), waitingSince, start))
+                    store.read(run.id(), past -> drive.takeUp(past, engine.regime(), waitingSince, start))
                             .orElseThrow()
                             .forEach(drive::accept);
                 }
@@ -178,14 +178,14 @@ public final class Soak {
         }
     }
 
-    private Inventory.Split grownSoFar() {
+    private Optional<Inventory.Split> grownSoFar() {
         return Optional.ofNullable(resumed)
                 .flatMap(run -> store.read(run.id(), Summarizer::summarize))
-                .map(Summary::space)
-                .map(space -> new Inventory.Split(
-                        requireNonNullElse(space.liveGrowthBytes(), 0L),
-                        requireNonNullElse(space.bloatGrowthBytes(), 0L)))
-                .orElse(Inventory.Split.NONE);
+                .map(summary -> Optional.ofNullable(summary.space())
+                        .map(space -> new Inventory.Split(
+                                requireNonNullElse(space.liveGrowthBytes(), 0L),
+                                requireNonNullElse(space.bloatGrowthBytes(), 0L)))
+                        .orElse(Inventory.Split.NONE));
     }
 
     private Run create(Instant start, Run.Setup setup) {

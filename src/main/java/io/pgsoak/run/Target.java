@@ -61,7 +61,8 @@ public final class Target implements AutoCloseable {
                 forRun && Tuning.isShort(config.load().duration()),
                 clients
                         + Workloads.of(config)
-                                .map(workload -> workload.mix(0, clients).moreConnections())
+                                .map(workload -> workload.moreConnections(
+                                        clients, config.scale().shares()))
                                 .orElse(0),
                 config.target().settings());
         PrivateServer server = PrivateServer.start(

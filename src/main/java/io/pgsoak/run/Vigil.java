@@ -49,7 +49,7 @@ final class Vigil {
         }
         said = failure.problem();
         since = requireNonNullElse(since, Instant.now());
-        context.progress().waiting(said);
+        context.progress().waiting("Waiting for the target. " + said);
         context.controls().open(run.id());
         for (int poll = 0; poll < POLLS_BETWEEN_ATTEMPTS && stop == null; poll++) {
             context.controls().serve(this::carryOut);

@@ -39,4 +39,7 @@ public interface Sampler {
      * settle one after the other, in the order of their list.
      */
     default void settle(Probe probe, Readings readings) {}
+
+    /** Lets go of what it holds besides the probe. Any thread may call it. */
+    default void close() {}
 }

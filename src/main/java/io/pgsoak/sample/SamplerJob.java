@@ -31,12 +31,12 @@ final class SamplerJob {
     private double busySeconds;
     private String lastComplaint = "";
 
-    SamplerJob(Sampler sampler, Duration interval, Supplier<Instant> clock, Consumer<Input> sink) {
+    SamplerJob(Sampler sampler, Duration interval, int shiftSeconds, Supplier<Instant> clock, Consumer<Input> sink) {
         this.sampler = sampler;
         this.interval = interval;
         this.clock = clock;
         this.sink = sink;
-        phaseMillis = 250L + Math.floorMod(sampler.name().hashCode(), 500);
+        phaseMillis = 1000L * shiftSeconds + 250L + Math.floorMod(sampler.name().hashCode(), 500);
     }
 
     boolean settles() {

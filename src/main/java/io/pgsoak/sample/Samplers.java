@@ -1,6 +1,7 @@
 package io.pgsoak.sample;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.model.Node;
 import io.pgsoak.sample.activity.AutovacuumSampler;
 import io.pgsoak.sample.activity.BlockingSampler;
 import io.pgsoak.sample.activity.HorizonSampler;
@@ -28,6 +29,7 @@ import io.pgsoak.sample.space.Inventory;
 import io.pgsoak.sample.space.RelationSampler;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Every sampler. */
 public final class Samplers {
@@ -39,15 +41,26 @@ public final class Samplers {
      * @param grown how live data and bloat grew before this run was resumed
      */
     public static List<Sampler> all(Config config, Inventory.Split grown) {
+        return Stream.concat(ofTarget(config).stream(), ofServer(config, grown, false).stream())
+                .toList();
+    }
+
+    /** Those of one node of a cluster. The target's own pulse stands for the coordinator's. */
+    public static List<Sampler> ofNode(Config config, Node node, Inventory.Split grown) {
+        List<Sampler> samplers = new ArrayList<>(ofServer(config, grown, true));
+        if (node.role() != Node.Role.COORDINATOR) {
+            samplers.add(new PulseSampler("node_pulse"));
+        }
+        return samplers;
+    }
+
+    private static List<Sampler> ofServer(Config config, Inventory.Split grown, boolean shards) {
         Inventory inventory = new Inventory(grown);
-        List<Sampler> samplers = new ArrayList<>(List.of(
-                new PulseSampler(),
+        return List.of(
                 new WalSampler(),
                 new WalRetentionSampler(),
                 new ReplicationSampler(),
                 new CheckpointSampler(),
-                new BackgroundWriterSampler(),
-                new IoSampler(),
                 new DatabaseSampler(),
                 new SettingsSampler(),
                 new RestartSampler(),
@@ -55,14 +68,22 @@ public final class Samplers {
                 new VacuumProgressSampler(),
                 new HorizonSampler(),
                 new WaitSampler(),
+                new RelationSampler(inventory, shards),
+                new BloatSampler(inventory, config.sampling().bloatBytesPerSecond()),
+                new DiskSampler());
+    }
+
+    /** Those that a cluster has only on its coordinator. */
+    public static List<Sampler> ofTarget(Config config) {
+        List<Sampler> samplers = new ArrayList<>(List.of(
+                new PulseSampler("pulse"),
+                new BackgroundWriterSampler(),
+                new IoSampler(),
                 new BlockingSampler(),
                 new StatementSampler(),
-                new RelationSampler(inventory),
-                new BloatSampler(inventory, config.sampling().bloatBytesPerSecond()),
                 new LogSampler(config.target().logFile()),
-                new CpuSampler(),
-                new MemorySampler(),
-                new DiskSampler()));
+                new CpuSampler(config.scale().drivers() == 0),
+                new MemorySampler()));
         if (config.target().diskCapacity() != null) {
             samplers.add(new OtherDatabasesSampler());
         }

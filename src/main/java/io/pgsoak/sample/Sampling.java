@@ -40,6 +40,7 @@ public final class Sampling implements AutoCloseable {
     private static final int SHARED_THREADS = 3;
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
+    private final List<Sampler> samplers;
     private final Supplier<Probe> newProbe;
     private final Map<Thread, Probe> probes = new ConcurrentHashMap<>();
     private final Map<SamplerJob, ScheduledExecutorService> jobs = new LinkedHashMap<>();
@@ -55,12 +56,40 @@ public final class Sampling implements AutoCloseable {
             Duration interval,
             Supplier<Instant> clock,
             Consumer<Input> sink) {
+        this(database, schema, samplers, interval, clock, sink, SHARED_THREADS, 0);
+    }
+
+    /**
+     * For one of many servers, which takes its turns some seconds after the target. A slow sampler then delays the others,
+     * but for those that run alone.
+     */
+    public static Sampling onOneThread(
+            Database database,
+            String schema,
+            List<Sampler> samplers,
+            Duration interval,
+            int shiftSeconds,
+            Supplier<Instant> clock,
+            Consumer<Input> sink) {
+        return new Sampling(database, schema, samplers, interval, clock, sink, 1, shiftSeconds);
+    }
+
+    private Sampling(
+            Database database,
+            String schema,
+            List<Sampler> samplers,
+            Duration interval,
+            Supplier<Instant> clock,
+            Consumer<Input> sink,
+            int threads,
+            int shiftSeconds) {
+        this.samplers = List.copyOf(samplers);
         Footprint footprint = new Footprint();
         newProbe = () -> new Probe(database, schema, footprint);
-        shared = executor(SHARED_THREADS, "sampler-%d");
+        shared = executor(threads, "sampler-%d");
         Set<String> saidUnavailable = ConcurrentHashMap.newKeySet();
         for (Sampler sampler : samplers) {
-            SamplerJob job = new SamplerJob(sampler, sampler.every(interval), clock, input -> {
+            SamplerJob job = new SamplerJob(sampler, sampler.every(interval), shiftSeconds, clock, input -> {
                 if (!(input instanceof Event event && event.kind() == Event.Kind.UNAVAILABLE)
                         || saidUnavailable.add(event.subject())) {
                     sink.accept(input);
@@ -69,7 +98,11 @@ public final class Sampling implements AutoCloseable {
             if (!sampler.runsAlone() && sampler.every(interval).equals(interval)) {
                 regular.add(job);
             }
-            jobs.put(job, sampler.runsAlone() ? executor(1, "sampler-" + sampler.name()) : shared);
+            jobs.put(
+                    job,
+                    sampler.runsAlone()
+                            ? executor(1, "sampler-" + sampler.name().replace("%", "%%"))
+                            : shared);
         }
     }
 
@@ -130,6 +163,7 @@ public final class Sampling implements AutoCloseable {
     @Override
     public void close() {
         jobs.values().forEach(ExecutorService::shutdownNow);
+        samplers.forEach(Sampler::close);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A job deals with its own errors.

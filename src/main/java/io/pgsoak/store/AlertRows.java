@@ -32,7 +32,7 @@ final class AlertRows {
                 SET resolved_at = excluded.resolved_at, severity = excluded.severity, cause = excluded.cause,
                     evidence = excluded.evidence, advice = excluded.advice, root_name = excluded.root_name,
                     root_subject = excluded.root_subject, root_fired_at = excluded.root_fired_at,
-                    was_finding = was_finding OR excluded.was_finding
+                    was_finding = alerts.was_finding OR excluded.was_finding
                 """,
                 runId,
                 alert.name().label(),

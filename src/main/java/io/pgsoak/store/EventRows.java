@@ -50,11 +50,11 @@ final class EventRows {
         return handle.createQuery("""
                         SELECT kind, start_at, end_at, subject, text, figures FROM events WHERE id IN (
                             SELECT id FROM (
-                                SELECT id FROM events INDEXED BY events_by_start
+                                SELECT id FROM events <eventsByStart>
                                 WHERE run_id = :run AND kind IN (<kinds>) AND start_at >= :from AND start_at < :to
-                                ORDER BY start_at, id LIMIT :limit)
+                                ORDER BY start_at, id LIMIT :limit) begun
                             UNION ALL
-                            SELECT id FROM events INDEXED BY events_by_end
+                            SELECT id FROM events <eventsByEnd>
                             WHERE run_id = :run AND kind IN (<kinds>) AND end_at >= :from AND start_at < :from)
                         ORDER BY start_at, id LIMIT :limit
                         """)
@@ -77,7 +77,7 @@ final class EventRows {
     static List<Long> expired(Handle handle, String runId, Instant routineFrom, int limit) {
         // The summary tells what the vacuums of its last freezes did.
         long listedFrom = handle.select(
-                        "SELECT min(start_at) FROM (SELECT start_at FROM events WHERE run_id = ? AND kind = ? ORDER BY start_at DESC LIMIT ?)",
+                        "SELECT min(start_at) FROM (SELECT start_at FROM events WHERE run_id = ? AND kind = ? ORDER BY start_at DESC LIMIT ?) listed",
                         runId,
                         Event.Kind.FREEZE.label(),
                         Freezing.MOST_LISTED)
@@ -94,7 +94,7 @@ final class EventRows {
             List<Long> ids = handle.select(
                             """
                             SELECT id FROM events WHERE run_id = ? AND kind = ? AND start_at > ? AND start_at < ?
-                            AND NOT (start_at >= ? AND coalesce(figures ->> 'toPreventWraparound', 0) > 0) LIMIT ?
+                            AND NOT (start_at >= ? AND figures LIKE '%"toPreventWraparound":1%') LIMIT ?
                             """,
                             runId,
                             kind.label(),
@@ -115,7 +115,9 @@ final class EventRows {
     }
 
     static void delete(Handle handle, List<Long> ids) {
-        handle.execute("DELETE FROM events WHERE id IN (SELECT value FROM json_each(?))", JsonColumns.write(ids));
+        handle.createUpdate("DELETE FROM events WHERE id IN (<ids>)")
+                .bindList("ids", ids)
+                .execute();
     }
 
     private static Optional<Long> nth(Handle handle, String runId, Event.Kind kind, String order, int place) {

@@ -7,7 +7,6 @@ import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.SummaryCodec;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -33,22 +32,17 @@ public final class Expiry implements AutoCloseable {
 
     private static final int MOST_ALERTS = 10_000;
 
-    /** Fewer free pages than this are soon used again. */
-    private static final int SPARE_PAGES = 2048;
-
-    private static final int PAGES_A_STEP = 256;
-
     /** Children before their parents, so that no cascade has much to do. */
     private static final List<String> TABLES_OF_A_RUN =
             List.of("seconds", "minutes", "hours", "events", "alerts", "outbox", "series", "checks", "seals");
 
     private final Handle handle;
-    private final Path file;
+    private final Backend backend;
     private final Runnable betweenSteps;
 
-    Expiry(Handle handle, Path file, Runnable betweenSteps) {
-        this.handle = handle;
-        this.file = file;
+    Expiry(Backend backend, Runnable betweenSteps) {
+        this.handle = backend.jdbi().open();
+        this.backend = backend;
         this.betweenSteps = betweenSteps;
     }
 
@@ -66,14 +60,7 @@ public final class Expiry implements AutoCloseable {
     public void tidy() {
         explaining(() -> {
             RunRows.deleted(handle).forEach(this::purge);
-            // A number of steps that is fixed beforehand, since a store that cannot shrink never gets there.
-            for (int free = Sqlite.pragma(handle, "freelist_count"); free > SPARE_PAGES; free -= PAGES_A_STEP) {
-                if (Sqlite.pragma(handle, "auto_vacuum") == 0) {
-                    break;
-                }
-                step(() -> Sqlite.giveBack(handle, PAGES_A_STEP));
-            }
-            Sqlite.shortenLog(handle, file);
+            backend.shrink(handle, this::step);
         });
     }
 
@@ -190,7 +177,7 @@ public final class Expiry implements AutoCloseable {
         }
         deleteAll(
                 "alerts",
-                "SELECT rowid FROM alerts WHERE run_id = ? AND resolved_at IS NOT NULL ORDER BY fired_at DESC LIMIT "
+                "SELECT <rowid> FROM alerts WHERE run_id = ? AND resolved_at IS NOT NULL ORDER BY fired_at DESC LIMIT "
                         + ROWS_A_STEP + " OFFSET " + MOST_ALERTS,
                 id);
     }
@@ -210,20 +197,19 @@ public final class Expiry implements AutoCloseable {
     }
 
     private void empty(String table, String id) {
-        deleteAll(table, "SELECT rowid FROM " + table + " WHERE run_id = ? LIMIT " + ROWS_A_STEP, id);
+        deleteAll(table, "SELECT <rowid> FROM " + table + " WHERE run_id = ? LIMIT " + ROWS_A_STEP, id);
     }
 
     /** Deletes what a query finds, until it finds nothing. */
     private void deleteAll(String table, String rowIds, String id) {
-        while (handle.select(rowIds, id).mapTo(long.class).findFirst().isPresent()) {
-            step(() -> handle.execute("DELETE FROM " + table + " WHERE rowid IN (" + rowIds + ")", id));
+        while (handle.select(rowIds, id).mapTo(String.class).findFirst().isPresent()) {
+            step(() -> handle.execute("DELETE FROM " + table + " WHERE <rowid> IN (" + rowIds + ")", id));
         }
     }
 
     private void step(Runnable work) {
-        Sqlite.write(handle, work);
-        // Otherwise the writer's next commit would have to copy these pages from the log, and sync them.
-        Sqlite.checkpoint(handle);
+        backend.write(handle, false, work);
+        backend.afterStep(handle);
         betweenSteps.run();
     }
 
@@ -231,7 +217,7 @@ public final class Expiry implements AutoCloseable {
         try {
             work.run();
         } catch (JdbiException e) {
-            throw Sqlite.unusable(file, e);
+            throw backend.unusable(e);
         }
     }
 

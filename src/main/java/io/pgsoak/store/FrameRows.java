@@ -153,8 +153,12 @@ final class FrameRows {
 
     Extent extent(String source, Resolution resolution, Instant from, Instant to) {
         return handle.select(
-                        "SELECT n, (SELECT length(data) FROM " + table(resolution) + " WHERE rowid = last)"
-                                + " FROM (SELECT count(*) n, max(rowid) last FROM " + table(resolution) + RANGE + ")",
+                        "SELECT (SELECT count(*) FROM " + table(resolution) + RANGE + "), (SELECT length(data) FROM "
+                                + table(resolution) + RANGE + " ORDER BY start_at DESC LIMIT 1)",
+                        runId,
+                        source,
+                        from.toEpochMilli(),
+                        to.toEpochMilli(),
                         runId,
                         source,
                         from.toEpochMilli(),

@@ -103,7 +103,7 @@ final class KeptMinutes {
                 minute = minute.plus(MINUTE)) {
             // A minute whose seconds are already gone must not pass for one that has them.
             handle.execute(
-                    "INSERT OR IGNORE INTO kept_minutes SELECT id, ?, ? FROM runs WHERE id = ? AND seconds_from <= ?",
+                    "INSERT INTO kept_minutes SELECT id, ?, ? FROM runs WHERE id = ? AND seconds_from <= ? ON CONFLICT DO NOTHING",
                     minute.toEpochMilli(),
                     reason.label(),
                     runId,

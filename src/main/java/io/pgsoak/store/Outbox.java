@@ -3,7 +3,6 @@ package io.pgsoak.store;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertChange;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -12,7 +11,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +35,15 @@ public final class Outbox {
     /** The alerts that fire now in the run that is going on. */
     public record Firing(String runId, String target, List<Alert> alerts) {}
 
-    private final Jdbi jdbi;
-    private final Path file;
+    private final Backend backend;
     private final List<Address> addresses;
     private final Clock clock;
     private final Object changed = new Object();
     private long version;
     private volatile @Nullable String liveRun;
 
-    Outbox(Jdbi jdbi, Path file, List<Address> addresses, Clock clock) {
-        this.jdbi = jdbi;
-        this.file = file;
+    Outbox(Backend backend, List<Address> addresses, Clock clock) {
+        this.backend = backend;
         this.addresses = List.copyOf(addresses);
         this.clock = clock;
     }
@@ -193,9 +189,9 @@ public final class Outbox {
 
     private <T> T with(Function<Handle, T> work) {
         try {
-            return jdbi.withHandle(work::apply);
+            return backend.jdbi().withHandle(work::apply);
         } catch (JdbiException e) {
-            throw Sqlite.unusable(file, e);
+            throw backend.unusable(e);
         }
     }
 }

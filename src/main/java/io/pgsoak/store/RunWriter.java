@@ -5,33 +5,31 @@ import io.pgsoak.history.Frame;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.AlertChange;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Appends to one run's history. Each call is one transaction, and one that fails may be made again. For one thread. */
 public final class RunWriter implements AutoCloseable {
     /** A power cut loses what is not synced. Syncing each write would add to the load on a disk that may be under test. */
     private static final Duration SYNC_EVERY = Duration.ofSeconds(3);
 
-    private final Jdbi jdbi;
-    private final Path file;
+    private final Backend backend;
+    private final Receipts receipts = new Receipts();
     private final String runId;
     private final Outbox outbox;
     private long syncedNanoTime = System.nanoTime();
     private @Nullable Handle open;
     private @Nullable FrameRows frames;
 
-    RunWriter(Jdbi jdbi, Path file, String runId, Outbox outbox) {
+    RunWriter(Backend backend, String runId, Outbox outbox) {
         this.outbox = outbox;
-        this.jdbi = jdbi;
-        this.file = file;
+        this.backend = backend;
         this.runId = runId;
     }
 
@@ -46,7 +44,7 @@ public final class RunWriter implements AutoCloseable {
             state.forEach((name, data) -> StateRows.put(handle, runId, name, data));
             FrameRows rows = frames != null ? frames : new FrameRows(handle, runId);
             frames = rows;
-            for (Output output : outputs) {
+            for (Output output : backend.isRemote() ? receipts.unstored(handle, runId, outputs) : outputs) {
                 for (Frame frame : output.frames()) {
                     rows.add(frame);
                     KeptMinutes.note(handle, runId, frame);
@@ -61,6 +59,7 @@ public final class RunWriter implements AutoCloseable {
                 }
             }
         });
+        receipts.committed();
         outbox.written(
                 runId, outputs.stream().anyMatch(output -> !output.alerts().isEmpty()));
     }
@@ -85,29 +84,32 @@ public final class RunWriter implements AutoCloseable {
         Handle handle = open;
         open = null;
         frames = null;
-        if (handle != null) {
-            handle.close();
+        try {
+            if (handle != null) {
+                handle.close();
+            }
+        } catch (JdbiException e) {
+            LoggerFactory.getLogger(RunWriter.class).debug("The writer's connection was already lost.", e);
         }
     }
 
-    /** The connection stays open after a failure: on a full disk, a new one could not create its shared memory. */
+    /** A file stays open after a failure: on a full disk, a new connection could not create its shared memory. */
     private void write(boolean sync, Consumer<Handle> work) {
         try {
-            Handle handle = open != null ? open : jdbi.open();
+            Handle handle = open != null ? open : backend.jdbi().open();
             open = handle;
-            if (sync) {
-                Sqlite.writeAndSync(handle, () -> work.accept(handle));
-                syncedNanoTime = System.nanoTime();
-            } else {
-                Sqlite.write(handle, () -> work.accept(handle));
-            }
+            backend.write(handle, sync, () -> work.accept(handle));
+            syncedNanoTime = sync ? System.nanoTime() : syncedNanoTime;
         } catch (JdbiException e) {
             // Series that were numbered in the lost transaction must be numbered again.
             if (frames != null) {
                 frames.release();
             }
             frames = null;
-            throw Sqlite.unusable(file, e);
+            if (backend.isRemote()) {
+                close();
+            }
+            throw backend.unusable(e);
         }
     }
 }

@@ -1,52 +1,105 @@
 package io.pgsoak.store;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import io.pgsoak.config.StoreConfig;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Run;
+import io.pgsoak.model.SoakException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 
-/** The runs of one data directory. */
+/** The runs of one data directory, or of one schema in PostgreSQL. */
 public final class Store {
     /** Stands for the id of the newest run. */
     public static final String LATEST = "latest";
 
-    private final Path file;
-    private final Jdbi jdbi;
+    /** The right to do runs in a store. */
+    public interface Claim extends AutoCloseable {
+        @Override
+        void close();
+    }
 
+    private final Backend backend;
     private final Outbox outbox;
     private final HourSums sums;
 
-    private Store(Path file, Jdbi jdbi) {
-        this(file, jdbi, new HourSums(), List.of(), Clock.systemUTC());
+    private Store(Backend backend) {
+        this(backend, new HourSums(), List.of(), Clock.systemUTC());
     }
 
-    private Store(Path file, Jdbi jdbi, HourSums sums, List<Outbox.Address> addresses, Clock clock) {
+    private Store(Backend backend, HourSums sums, List<Outbox.Address> addresses, Clock clock) {
         this.sums = sums;
-        this.file = file;
-        this.jdbi = jdbi;
-        this.outbox = new Outbox(jdbi, file, addresses, clock);
+        this.backend = backend;
+        this.outbox = new Outbox(backend, addresses, clock);
     }
 
-    /** Opens a store, and creates it if need be. */
+    /** Opens a file, and creates it if need be. */
     public static Store open(Path file) {
-        return new Store(file, Sqlite.open(file));
+        return new Store(new SqliteBackend(file, Sqlite.open(file)));
     }
 
-    /** Opens a store only to read it. Of a large one, only the parts that every reader needs are checked beforehand. */
+    /** The same for the configured store, which is that file unless {@code store.url} is set. */
+    public static Store open(StoreConfig config, Path file) {
+        ConnectionString url = config.url();
+        return url == null
+                ? open(file)
+                : new Store(PostgresBackend.open(url, config.schema(), true).orElseThrow());
+    }
+
+    /** Opens a file only to read it. Of a large one, only the parts that every reader needs are checked beforehand. */
     public static Optional<Store> openIfPresent(Path file) {
-        return Files.notExists(file) ? Optional.empty() : Optional.of(new Store(file, Sqlite.openToRead(file)));
+        return Files.notExists(file)
+                ? Optional.empty()
+                : Optional.of(new Store(new SqliteBackend(file, Sqlite.openToRead(file))));
+    }
+
+    public static Optional<Store> openIfPresent(StoreConfig config, Path file) {
+        ConnectionString url = config.url();
+        return url == null
+                ? openIfPresent(file)
+                : PostgresBackend.open(url, config.schema(), false).map(Store::new);
+    }
+
+    /** Where the configured store is, for messages. */
+    public static String place(StoreConfig config, Object dataDir) {
+        ConnectionString url = config.url();
+        return url == null ? dataDir.toString() : PostgresBackend.place(url, config.schema());
+    }
+
+    public String place() {
+        return backend.place();
+    }
+
+    /** Keeps other pgsoaks from doing runs here, whatever their data directories. Drivers and readers need none. */
+    public Claim claim() {
+        return backend.claim();
+    }
+
+    /** Whether some pgsoak has claimed it. Of a file, only its data directory can tell. */
+    public boolean isClaimed() {
+        return explaining(backend::isClaimed);
+    }
+
+    /** For the tables through which drivers work together, which only a store in PostgreSQL has. */
+    public Jdbi shared() {
+        checkState(backend.isRemote(), "a file cannot be shared");
+        return backend.jdbi();
     }
 
     /** The same store, with writers that queue the news of alerts for these receivers. The clock tells their age. */
     public Store sendingTo(List<Outbox.Address> addresses, Clock clock) {
-        Store sending = new Store(file, jdbi, sums, addresses, clock);
+        Store sending = new Store(backend, sums, addresses, clock);
         sending.outbox.forgetStrangers();
         return sending;
     }
@@ -80,20 +133,20 @@ public final class Store {
     }
 
     public void create(Run run) {
-        try {
-            jdbi.useHandle(handle -> RunRows.insert(handle, run));
-        } catch (JdbiException e) {
-            throw Sqlite.unusable(file, e);
-        }
+        write(handle -> RunRows.insert(handle, run));
     }
 
     /** The run is gone at once. {@link Expiry#tidy} then removes its rows. */
     public void delete(String runId) {
-        try {
-            jdbi.useHandle(handle -> handle.execute("UPDATE runs SET deleted = TRUE WHERE id = ?", runId));
-        } catch (JdbiException e) {
-            throw Sqlite.unusable(file, e);
-        }
+        write(handle -> handle.execute("UPDATE runs SET deleted = TRUE WHERE id = ?", runId));
+    }
+
+    /** Takes in a copy of another store's run, all of it or none. */
+    public void copy(String runId, Store source) {
+        write(to -> source.backend.read(from -> {
+            Mover.copy(runId, from, to);
+            return runId;
+        }));
     }
 
     /**
@@ -102,22 +155,35 @@ public final class Store {
      * @param betweenSteps called after each transaction; it may wait, or throw to end the work
      */
     public Expiry expiry(Runnable betweenSteps) {
-        try {
-            return new Expiry(jdbi.open(), file, betweenSteps);
-        } catch (JdbiException e) {
-            throw Sqlite.unusable(file, e);
-        }
+        return explaining(() -> new Expiry(backend, betweenSteps));
     }
 
     public RunWriter writer(String runId) {
-        return new RunWriter(jdbi, file, runId, outbox);
+        return new RunWriter(backend, runId, outbox);
+    }
+
+    /** An error of its database, in words. */
+    public SoakException unusable(JdbiException error) {
+        return backend.unusable(error);
+    }
+
+    private void write(Consumer<Handle> work) {
+        try (Handle handle = backend.jdbi().open()) {
+            backend.write(handle, true, () -> work.accept(handle));
+        } catch (JdbiException e) {
+            throw unusable(e);
+        }
     }
 
     private <T> T reading(Function<Handle, T> reader) {
+        return explaining(() -> backend.read(reader));
+    }
+
+    private <T> T explaining(Supplier<T> work) {
         try {
-            return jdbi.inTransaction(reader::apply);
+            return work.get();
         } catch (JdbiException e) {
-            throw Sqlite.unusable(file, e);
+            throw unusable(e);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.pgsoak.workload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.SoakException;
@@ -9,14 +10,19 @@ import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.Sql;
+import io.pgsoak.pg.SqlStates;
+import io.pgsoak.pg.Topology;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -49,22 +55,53 @@ public final class Dataset {
 
     private final Database database;
     private final String schema;
-    private final Workload workload;
+    private final Supplier<Workload> workload;
     private final Ownership ownership;
     private final SchemaLocks locks;
 
     public Dataset(Database database, String schema, Workload workload) {
         this.database = database;
         this.schema = schema;
-        this.workload = workload;
+        this.workload = Suppliers.memoize(() -> Topology.nodes(database).isEmpty() ? workload : workload.distributed());
         this.ownership = new Ownership(schema);
         this.locks = new SchemaLocks(database, schema);
+    }
+
+    /** The workload in the form that suits this target, which may be a cluster. */
+    public Workload workload() {
+        return workload.get();
+    }
+
+    /** Does steps of the load with that seed that another pgsoak has under way, and returns how many; empty if there is none. */
+    public OptionalLong help(long seed) throws InterruptedException {
+        Predicate<Handle> underWay = handle -> Label.read(handle, schema)
+                .filter(label -> !label.complete()
+                        && label.seed() == seed
+                        && label.size().equals(workload().size()))
+                .isPresent();
+        try (Sessions sessions = new Sessions(database, workload().loadWorkers())) {
+            return sessions.one(underWay::test)
+                    ? OptionalLong.of(
+                            new Loader(sessions, schema, (stage, done) -> {}).help(workload(), seed, underWay))
+                    : OptionalLong.empty();
+        } catch (JdbiException e) {
+            // The tables of a load are not there before it begins, and that of its steps is gone when it ends.
+            if (SqlStates.isUndefined(e)) {
+                return OptionalLong.empty();
+            }
+            throw Failures.explain("Cannot load data into " + locks.where(), e);
+        }
+    }
+
+    /** Whether the data is complete, and was generated from that seed. */
+    public boolean isLoadedFrom(long seed) {
+        return loaded().filter(label -> label.seed() == seed).isPresent();
     }
 
     /** Loads the data unless it is there and complete. */
     public Ready prepare(long seed, Progress progress) throws InterruptedException {
         try (Handle guard = locks.forChange();
-                Sessions sessions = new Sessions(database, workload.loadWorkers())) {
+                Sessions sessions = new Sessions(database, workload().loadWorkers())) {
             if (guard.select("SELECT current_setting('transaction_read_only')::boolean")
                     .mapTo(boolean.class)
                     .one()) {
@@ -81,7 +118,7 @@ public final class Dataset {
                 LOG.info("An earlier load was interrupted; starting it again.");
             }
             guard.useTransaction(transaction -> create(transaction, seed));
-            new Loader(sessions, schema, progress).load(workload, seed);
+            new Loader(sessions, schema, progress).load(workload(), seed);
             for (String table :
                     sessions.one(handle -> handle.inTransaction(transaction -> complete(transaction, seed)))) {
                 sessions.one(handle -> handle.execute("VACUUM (FREEZE, ANALYZE) " + table));
@@ -94,7 +131,7 @@ public final class Dataset {
 
     /** Does the workload's {@link Workload#reset}, if it has one. */
     public void reset() {
-        workload.reset().ifPresent(work -> {
+        workload().reset().ifPresent(work -> {
             try (Handle guard = locks.forChange()) {
                 locks.requireUnused(guard);
                 guard.useTransaction(transaction -> work.run(transaction.getConnection()));
@@ -133,12 +170,12 @@ public final class Dataset {
         }
     }
 
-    /** Whether a load of this workload has been completed, of whatever size. */
-    private boolean isLoaded() {
+    /** Empty unless a load of this workload has been completed, of whatever size. */
+    private Optional<Label> loaded() {
         try (Handle handle = database.jdbi("set-up").open()) {
             return label(handle)
-                    .filter(label -> label.complete() && label.workload().equals(workload.type()))
-                    .isPresent();
+                    .filter(label -> label.complete()
+                            && label.workload().equals(workload().type()));
         } catch (JdbiException e) {
             throw Failures.explain("Cannot read " + locks.where(), e);
         }
@@ -146,14 +183,14 @@ public final class Dataset {
 
     /** Checks every condition. Each is one statement with one snapshot, so load may go on meanwhile. */
     public Consistency verify() throws InterruptedException {
-        if (!isLoaded()) {
+        if (loaded().isEmpty()) {
             throw SoakException.unable(
-                    "There is no completely loaded data of " + workload.type() + " in " + locks.where() + ".",
+                    "There is no completely loaded data of " + workload().type() + " in " + locks.where() + ".",
                     "Run 'pgsoak load' first, or check the URL, --workload and target.schema.");
         }
         try (Sessions sessions = new Sessions(database, OptionalInt.empty())) {
             List<Function<Handle, Consistency.Check>> checks = new ArrayList<>();
-            workload.conditions().forEach(condition -> checks.add(handle -> check(handle, condition)));
+            workload().conditions().forEach(condition -> checks.add(handle -> check(handle, condition)));
             return new Consistency(sessions.all(checks, done -> {}));
         } catch (JdbiException e) {
             throw Failures.explain("Cannot check the data in " + locks.where(), e);
@@ -197,15 +234,17 @@ public final class Dataset {
                     "The data in " + locks.where() + " was loaded by a newer pgsoak.",
                     "Upgrade pgsoak, or choose another schema with --set target.schema=NAME.");
         }
-        if (!label.workload().equals(workload.type()) || !label.size().equals(workload.size())) {
+        if (!label.workload().equals(workload().type())
+                || !label.size().equals(workload().size())) {
             throw SoakException.badInput(
                     "The data in " + locks.where() + " is " + Words.oneLine(label.workload() + " with " + label.size())
-                            + ", not " + workload.type() + " with " + workload.size() + ".",
+                            + ", not " + workload().type() + " with "
+                            + workload().size() + ".",
                     "Ask for the size that is there, remove the data with 'pgsoak drop', or choose another schema with --set target.schema=NAME.");
         }
         requireFreeNames(handle);
         Set<String> ours = ourNames(handle);
-        for (String table : workload.tables().keySet()) {
+        for (String table : workload().tables().keySet()) {
             if (!ours.contains(table)) {
                 throw SoakException.unable(
                         "The table " + table + " is missing from " + locks.where() + ".",
@@ -213,9 +252,9 @@ public final class Dataset {
             }
         }
         // A run that needs no routines leaves them to one that does, which may be under way.
-        if (!workload.routines().isEmpty()
+        if (!workload().routines().isEmpty()
                 && (!label.routines().equals(routinesDigest())
-                        || !ours.containsAll(workload.routines().keySet()))) {
+                        || !ours.containsAll(workload().routines().keySet()))) {
             handle.useTransaction(transaction -> {
                 ownership.drop(transaction, Ownership.Item::isRoutine);
                 createRoutines(transaction);
@@ -236,9 +275,10 @@ public final class Dataset {
         dropAll(transaction);
         ownership.create(transaction, "TABLE", Label.TABLE, Label.createTable(schema));
         ownership.create(transaction, "TABLE", Loader.STEPS_TABLE, Loader.createStepsTable(schema));
-        workload.tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
+        workload().tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
+        workload().distribution().spreadTables(transaction, schema);
         createRoutines(transaction);
-        new Label(Label.FORMAT, workload.type(), workload.size(), seed, routinesDigest(), false)
+        new Label(Label.FORMAT, workload().type(), workload().size(), seed, routinesDigest(), false)
                 .insert(transaction, schema);
     }
 
@@ -259,12 +299,13 @@ public final class Dataset {
                     .select("SELECT count(*) FROM " + Sql.identifier(schema) + "." + Loader.STEPS_TABLE)
                     .mapTo(int.class)
                     .one();
-            if (done != workload.rows(seed).size() + workload.indexes().size()) {
+            if (done != workload().rows(seed).size() + workload().indexes().size()) {
                 throw SoakException.unable(
                         "The server lost part of the data while it was being loaded, as it does in a crash.",
                         "Run the command again; the load starts afresh.");
             }
-            added = workload.setUp()
+            added = workload()
+                    .setUp()
                     .map(work -> ownership.adopt(transaction, work))
                     .orElse(added);
             ownership.drop(transaction, item -> item.name().equals(Loader.STEPS_TABLE));
@@ -278,18 +319,19 @@ public final class Dataset {
 
     private void requireFreeNames(Handle handle) {
         Set<String> names = new HashSet<>(List.of(Label.TABLE, Loader.STEPS_TABLE));
-        names.addAll(workload.tables().keySet());
-        names.addAll(workload.routines().keySet());
-        ownership.requireFree(handle, names, workload.indexes().keySet());
+        names.addAll(workload().tables().keySet());
+        names.addAll(workload().routines().keySet());
+        ownership.requireFree(handle, names, workload().indexes().keySet());
     }
 
     private void createRoutines(Handle transaction) {
-        workload.routines().forEach((name, statement) -> ownership.create(transaction, "ROUTINE", name, statement));
+        workload().routines().forEach((name, statement) -> ownership.create(transaction, "ROUTINE", name, statement));
+        workload().distribution().delegateRoutines(transaction, schema);
     }
 
     private String routinesDigest() {
         return Hashing.sha256()
-                .hashString(String.join("\n", workload.routines().values()), UTF_8)
+                .hashString(String.join("\n", workload().routines().values()), UTF_8)
                 .toString();
     }
 
@@ -297,6 +339,10 @@ public final class Dataset {
     private Consistency.Check check(Handle handle, Workload.Condition condition) {
         String applies =
                 condition.untilPurge() ? "(SELECT NOT bool_or(purged) FROM " + Label.table(schema) + ")" : "true";
+        // Citus would gather the rows from its nodes before it found that they are not wanted.
+        if (!handle.select("SELECT " + applies).mapTo(boolean.class).one()) {
+            return new Consistency.Check(condition.name(), condition.rule(), null, null);
+        }
         return handle.createQuery(condition.count(applies))
                 .map((row, context) -> new Consistency.Check(
                         condition.name(),

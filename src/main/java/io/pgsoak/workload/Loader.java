@@ -1,5 +1,7 @@
 package io.pgsoak.workload;
 
+import com.google.common.collect.Lists;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 
@@ -42,6 +45,34 @@ final class Loader {
         stage("Vacuuming", statements(vacuums), Loader::perform);
     }
 
+    /**
+     * Fills the tables beside the pgsoak that loads them, from the other end, and returns how many steps it did.
+     *
+     * @param ours whether the load that is under way is still the one with that seed
+     */
+    long help(Workload workload, long seed, Predicate<Handle> ours) throws InterruptedException {
+        List<Function<Handle, Boolean>> work = new ArrayList<>();
+        for (Workload.Step step : Lists.reverse(workload.rows(seed))) {
+            work.add(handle -> handle.inTransaction(transaction -> {
+                boolean mine = transaction
+                                .select(
+                                        "SELECT pg_try_advisory_xact_lock(hashtext('pgsoak step'), hashtext(?))",
+                                        schema + step.name())
+                                .mapTo(boolean.class)
+                                .one()
+                        && claim(transaction, step);
+                if (mine && !ours.test(transaction)) {
+                    throw SoakException.unable("Another load has taken the place of this one.", "");
+                }
+                if (mine) {
+                    perform(transaction, step);
+                }
+                return mine;
+            }));
+        }
+        return sessions.all(work, done -> {}).stream().filter(done -> done).count();
+    }
+
     private void stage(String title, List<Workload.Step> steps, BiConsumer<Handle, Workload.Step> how)
             throws InterruptedException {
         if (steps.isEmpty()) {
@@ -66,15 +97,19 @@ final class Loader {
      */
     private void once(Handle handle, Workload.Step step) {
         handle.useTransaction(transaction -> {
-            // A crash loses nothing that matters: the commit that ends the load flushes all before it.
-            transaction.execute("SET LOCAL synchronous_commit = off");
-            if (transaction.execute(
-                            "INSERT INTO " + schema + "." + STEPS_TABLE + " VALUES (?) ON CONFLICT DO NOTHING",
-                            step.name())
-                    == 1) {
+            if (claim(transaction, step)) {
                 perform(transaction, step);
             }
         });
+    }
+
+    /** Whether the step is still to do. It waits for whoever is at it. */
+    private boolean claim(Handle transaction, Workload.Step step) {
+        // A crash loses nothing that matters: the commit that ends the load flushes all before it.
+        transaction.execute("SET LOCAL synchronous_commit = off");
+        return transaction.execute(
+                        "INSERT INTO " + schema + "." + STEPS_TABLE + " VALUES (?) ON CONFLICT DO NOTHING", step.name())
+                == 1;
     }
 
     private static void perform(Handle handle, Workload.Step step) {

@@ -24,6 +24,8 @@ record SchemaLocks(Database database, String schema) {
         Handle guard = Sessions.open(database.jdbi("set-up"));
         try {
             guard.execute("SET lock_timeout = '5s'");
+            // Citus can change tables and functions in one transaction only in this mode. Other servers ignore it.
+            guard.execute("SET citus.multi_shard_modify_mode = sequential");
             guard.select("SELECT pg_advisory_lock(" + CHANGE + ")::text", schema)
                     .mapTo(String.class)
                     .one();

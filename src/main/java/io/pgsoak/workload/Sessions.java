@@ -54,14 +54,14 @@ final class Sessions implements AutoCloseable {
                         .build());
     }
 
-    /** A connection without the time limits that the role or the server may set. */
+    /** A connection without the limits that the role or the server may set. */
     static Handle open(Jdbi jdbi) {
         Handle handle = jdbi.open();
         try {
             handle.createQuery("""
-                            SELECT set_config(name, '0', false) FROM pg_settings
+                            SELECT set_config(name, min_val, false) FROM pg_settings
                             WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout',
-                                           'idle_session_timeout', 'idle_in_transaction_session_timeout')
+                                           'idle_session_timeout', 'idle_in_transaction_session_timeout', 'citus.max_intermediate_result_size')
                             """).mapTo(String.class).list();
             handle.select(Database.KEEP_ALIVE).mapTo(String.class).one();
             return handle;

@@ -1,6 +1,7 @@
 package io.pgsoak.workload;
 
 import io.pgsoak.load.Mix;
+import io.pgsoak.load.Share;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -59,8 +60,31 @@ public interface Workload {
     /** Conditions on a part of the data that is small whatever its size. In turn after turn the parts cover it all. */
     List<Condition> slice(long turn);
 
-    /** The transactions, for data that was loaded with the given seed. */
-    Mix mix(long dataSeed, int clients);
+    /**
+     * The transactions of one share, for data that was loaded with the given seed.
+     *
+     * @param clients those of all shares
+     */
+    Mix mix(long dataSeed, int clients, Share share);
+
+    default Mix mix(long dataSeed, int clients) {
+        return mix(dataSeed, clients, Share.WHOLE);
+    }
+
+    /** The connections that it needs besides the clients', when cut into so many shares; 0 stands for none. */
+    default int moreConnections(int clients, int shares) {
+        int parts = Math.max(1, shares);
+        return parts * mix(0, clients, new Share(0, parts)).moreConnections();
+    }
+
+    /** The same workload for a Citus cluster. One that cannot be distributed stays on the coordinator. */
+    default Workload distributed() {
+        return this;
+    }
+
+    default Distribution distribution() {
+        return Distribution.NONE;
+    }
 
     /**
      * About how large the data is once it is loaded.
@@ -102,9 +126,10 @@ public interface Workload {
     record Condition(String name, String rule, String violations, boolean untilPurge) {
         /** A query for whether it {@code applies}, and if so for its {@code violations} and an {@code example}. */
         public String count(String applies) {
-            return "SELECT " + applies
-                    + " AS applies, count(*) AS violations, min(row_to_json(violation)::text) AS example FROM ("
-                    + violations + "\n) violation WHERE " + applies;
+            // Citus cannot have a subquery beside an aggregate.
+            return "SELECT * FROM (SELECT " + applies
+                    + " AS applies) a, (SELECT count(*) AS violations, min(row_to_json(violation)::text) AS example FROM ("
+                    + violations + "\n) violation WHERE " + applies + ") v";
         }
     }
 }

@@ -1,11 +1,14 @@
 # Every key, with its default. config.yml explains them.
 dataDir: var
+drivers: 0
 target:
   url:
   schema: pgsoak
   diskCapacity:
   logFile:
   pricePerHour:
+  entryPoints:
+  standbys:
   managed:
     binDir:
     version:
@@ -26,6 +29,7 @@ workload:
   rampUp:
   warmUp:
   connectionLifetime:
+  readsOnStandbys: false
   terminals:
   keyingTime: 0
   thinkTime: 0
@@ -96,6 +100,8 @@ limits:
   maxVariation:
   maxGrowthPerDay:
 store:
+  url:
+  schema: pgsoak_history
   keepSeconds: 6h
   keepMinutes: 35d
   keepHours: forever

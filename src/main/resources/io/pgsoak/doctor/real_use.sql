@@ -3,7 +3,7 @@ SELECT sessions.*, tables.*, (SELECT count(*) FROM pg_stat_replication) AS stand
 FROM (SELECT count(*) AS sessions, min(coalesce(nullif(application_name, ''), usename) || ' in ' || datname) AS a_session
       FROM pg_stat_activity
       WHERE datid IS NOT NULL AND usesysid IS NOT NULL AND coalesce(backend_type, 'client backend') = 'client backend'
-          AND application_name NOT LIKE 'pgsoak %') sessions,
+          AND application_name NOT LIKE 'pgsoak %' AND application_name NOT LIKE 'citus\_internal %') sessions,
      (SELECT count(*) AS tables, min(c.oid::regclass::text) AS a_table
       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
       WHERE relkind = 'r' AND relpersistence <> 't' AND nspname NOT IN ('pg_catalog', 'information_schema')

@@ -46,6 +46,9 @@ LEFT JOIN LATERAL (
     FROM pg_options_to_table(c.reloptions) WHERE c.reloptions IS NOT NULL
 ) o ON true
 WHERE c.relkind IN ('r', 'm') AND c.relpersistence != 't' AND :schema IN ('', n.nspname)
-    AND n.nspname NOT IN ('pg_catalog', 'information_schema') AND (:schema = '' OR c.relname != 'pgsoak_dataset')
+    AND n.nspname NOT IN ('pg_catalog', 'information_schema') AND (:schema = '' OR c.relname NOT LIKE 'pgsoak\_dataset%')
+    -- What Citus has distributed is empty here, and reading it would read every node. Its shards are tables of their own.
+    AND NOT (c.relhastriggers AND EXISTS (
+        SELECT FROM pg_trigger WHERE tgrelid = c.oid AND tgfoid = (SELECT to_regproc('pg_catalog.citus_truncate_trigger'))))
 ORDER BY c.relpages DESC, c.oid
 LIMIT 50000

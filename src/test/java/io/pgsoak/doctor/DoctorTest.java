@@ -67,7 +67,7 @@ class DoctorTest {
                 empty.text("SELECT (SELECT count(*) FROM pg_class) || ' ' || (SELECT count(*) FROM pg_namespace)");
         Checkup checkup = checkup(empty);
         assertThat(checkup.fit()).isTrue();
-        assertThat(checkup.checks()).extracting(Checkup.Line::name).hasSize(14).doesNotHaveDuplicates();
+        assertThat(checkup.checks()).extracting(Checkup.Line::name).hasSize(16).doesNotHaveDuplicates();
         assertThat(checkup.with(UNKNOWN))
                 .extracting(Checkup.Line::name)
                 .containsExactly("ulimit", "memory", "governor");

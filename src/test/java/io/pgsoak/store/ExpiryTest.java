@@ -21,6 +21,7 @@ import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
+import io.pgsoak.testing.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,12 @@ import java.util.function.IntUnaryOperator;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(Storage.class)
 class ExpiryTest {
     private static final int HOUR = 3600;
     private static final Instant START = Simulation.START;
@@ -43,10 +49,20 @@ class ExpiryTest {
     @TempDir
     Path directory;
 
+    @Parameter
+    Storage storage;
+
+    private Store store;
+
+    private Simulation simulate(String... assignments) {
+        Simulation run = new Simulation(directory, storage.with(assignments));
+        store = run.store();
+        return run;
+    }
+
     @Test
     void aLongRunLevelsOffAndKeepsItsSummaryAndItsStall() {
-        try (Simulation run = new Simulation(
-                directory,
+        try (Simulation run = simulate(
                 "workload.type=none",
                 "workload.duration=forever",
                 "sampling.interval=1m",
@@ -62,10 +78,14 @@ class ExpiryTest {
                 if (before != null) {
                     assertThat(run.summary()).isEqualTo(before);
                 }
-                sizes.add(List.of(count("seconds"), count("minutes"), count("dbstat")));
+                sizes.add(List.of(count("seconds"), count("minutes"), storage == Storage.SQLITE ? count("dbstat") : 0));
             }
             assertThat(sizes.get(16).subList(0, 2)).isEqualTo(sizes.get(15).subList(0, 2));
-            assertThat(sizes.get(16).get(2) - sizes.get(15).get(2)).as("pages").isLessThan(4);
+            if (storage == Storage.SQLITE) {
+                assertThat(sizes.get(16).get(2) - sizes.get(15).get(2))
+                        .as("pages")
+                        .isLessThan(4);
+            }
 
             SeriesQuery.Result stall = series(run, 2 * HOUR + 590, 2 * HOUR + 650, 1);
             assertThat(stall.coarser()).isEmpty();
@@ -93,7 +113,7 @@ class ExpiryTest {
 
     @Test
     void anEndedRunKeepsItsSummaryThroughEveryStage() {
-        try (Simulation run = new Simulation(directory, "store.keepHours=100d", "limits.minTps=10")) {
+        try (Simulation run = simulate("store.keepHours=100d", "limits.minTps=10")) {
             run.run(200, second -> second > 100 && second < 140 ? 0 : 900).restartAfter(900);
             Summary summary = run.run(400, second -> 900 + second % 50).finish(SOUND);
             Instant end = run.read(Archive::end);
@@ -117,8 +137,8 @@ class ExpiryTest {
 
     @Test
     void aServerThatAlwaysStallsCannotDefeatExpiry() {
-        try (Simulation run = new Simulation(
-                directory, "workload.type=none", "alerts.window=10m", "alerts.silence=throughput_variance")) {
+        try (Simulation run =
+                simulate("workload.type=none", "alerts.window=10m", "alerts.silence=throughput_variance")) {
             run.run(2 * HOUR, second -> second % 60 == 0 ? 0 : 1000);
             assertThat(count("kept_minutes WHERE reason = 'stall'")).isBetween(30L, 32L);
         }
@@ -126,7 +146,7 @@ class ExpiryTest {
 
     @Test
     void routineEventsExpireWithTheMinutesAndOthersAreCapped() {
-        try (Simulation run = new Simulation(directory);
+        try (Simulation run = simulate();
                 RunWriter writer = run.store().writer(Simulation.ID)) {
             List<Event> events = new ArrayList<>(List.of(
                     Event.of(Event.Kind.AUTOVACUUM, START.plusSeconds(1), "routine", ""),
@@ -141,7 +161,7 @@ class ExpiryTest {
             writer.append(List.of(new Output(List.of(), List.of(), events)));
             sql().useHandle(handle -> handle.execute("""
                     WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 25000)
-                    INSERT INTO events SELECT NULL, ?, 'server_restarted', ? + i, NULL, '', '', '{}' FROM n
+                    INSERT INTO events (run_id, kind, start_at, end_at, subject, text, figures) SELECT ?, 'server_restarted', ? + i, NULL, '', '', '{}' FROM n
                     """, Simulation.ID, START.toEpochMilli()));
             run.run(30, second -> 10).finish(SOUND);
 
@@ -159,7 +179,7 @@ class ExpiryTest {
     @Test
     void nothingWrapsAfterSixtyDays() {
         Config config = Configs.of("workload.duration=100d");
-        try (Simulation run = new Simulation(directory, "workload.duration=100d");
+        try (Simulation run = simulate("workload.duration=100d");
                 RunWriter writer = run.store().writer(Simulation.ID)) {
             List<Frame> hours = new ArrayList<>();
             for (int hour = 0; hour < 60 * 24; hour++) {
@@ -183,22 +203,26 @@ class ExpiryTest {
 
     @Test
     void aDeletedRunGivesItsSpaceBackAndIsStillKnownToHaveFinished() throws IOException {
-        try (Simulation run = new Simulation(directory)) {
+        try (Simulation run = simulate()) {
             run.run(30, second -> 10).finish(SOUND);
             sql().useHandle(handle -> handle.execute("""
                     WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
-                    INSERT INTO minutes SELECT ?, 'x', i, NULL, zeroblob(8000) FROM n
-                    """, Simulation.ID));
+                    INSERT INTO minutes SELECT ?, 'x', i, NULL, ? FROM n
+                    """, Simulation.ID, new byte[8000]));
             Path file = directory.resolve("history.db");
-            assertThat(Sqlite.logBytes(file)).isGreaterThan(40_000_000);
+            if (storage == Storage.SQLITE) {
+                assertThat(Sqlite.logBytes(file)).isGreaterThan(40_000_000);
+            }
 
             run.store().delete(Simulation.ID);
             assertThat(run.store().runs(10)).isEmpty();
             assertThat(run.store().read(Store.LATEST, Archive::run)).isEmpty();
             run.expire(Duration.ZERO);
 
-            assertThat(Files.size(file)).isLessThan(10_000_000);
-            assertThat(Sqlite.logBytes(file)).isLessThanOrEqualTo(Sqlite.LOG_BYTES);
+            if (storage == Storage.SQLITE) {
+                assertThat(Files.size(file)).isLessThan(10_000_000);
+                assertThat(Sqlite.logBytes(file)).isLessThanOrEqualTo(Sqlite.LOG_BYTES);
+            }
             assertThat(count("events") + count("series") + count("seconds")).isZero();
             assertThat(run.store().runsEverMade()).extracting(Run::state).containsExactly(Run.State.FINISHED);
         }
@@ -234,6 +258,8 @@ class ExpiryTest {
     }
 
     private Jdbi sql() {
-        return Sqlite.connect(directory.resolve("history.db"), Sqlite.Access.WRITE);
+        return storage == Storage.POSTGRES
+                ? store.shared()
+                : Sqlite.connect(directory.resolve("history.db"), Sqlite.Access.WRITE);
     }
 }

@@ -61,7 +61,7 @@ class FullStoreTest {
                 return handle;
             }
         });
-        writer = new RunWriter(jdbi, file, "r", store.outbox());
+        writer = new RunWriter(new SqliteBackend(file, jdbi), "r", store.outbox());
     }
 
     @AfterEach

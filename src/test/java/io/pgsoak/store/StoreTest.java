@@ -11,7 +11,10 @@ import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
+import io.pgsoak.testing.Storage;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -20,13 +23,16 @@ import java.util.Map;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class StoreTest {
     @TempDir
     Path directory;
 
-    @Test
-    void aFrameComesBackAsItWasWritten() {
+    @ParameterizedTest
+    @EnumSource
+    void aFrameComesBackAsItWasWritten(Storage storage) {
         Frame tick = Frame.of(Simulation.tick(Simulation.START, 1234, 5678));
         Map<SeriesKey, Bucket> values = Map.of(
                 Metric.DEAD_ROWS.of("\"we,ird\".\"ünï\\\""), Bucket.ofLevel(-0.25),
@@ -34,7 +40,7 @@ class StoreTest {
                 Metric.WAL_BYTES.of(), Bucket.ofIncrease(7, 4.999),
                 Metric.THROUGHPUT_TPS.of(),
                         Bucket.ofLevel(3).plus(Bucket.ofLevel(0)).plus(Bucket.ofLevel(1e-9)));
-        Store store = Store.open(directory.resolve("a ?#%.db"));
+        Store store = Store.open(Configs.of(storage.with()).store(), directory.resolve("a ?#%.db"));
         store.create(new Run("r", Simulation.START, new Run.Setup("t", "18", "w", null, true, "{}", "{}"), null));
         try (RunWriter writer = store.writer("r")) {
             writer.append(List.of(new Output(
@@ -54,7 +60,7 @@ class StoreTest {
             assertThat(latency.count()).isEqualTo(1234);
             assertThat(latency.percentileMillis(100)).isCloseTo(5.678, withinPercentage(1));
         });
-        assertThat(directory.resolve("a ?#%.db")).exists();
+        assertThat(Files.exists(directory.resolve("a ?#%.db"))).isEqualTo(storage == Storage.SQLITE);
     }
 
     @Test

@@ -54,7 +54,7 @@ public final class LiveSoak implements AutoCloseable {
         DataDir dataDir = new DataDir(directory.toString());
         context = new Soak.Context(
                 dataDir,
-                Store.open(dataDir.history()),
+                Store.open(config.store(), dataDir.history()),
                 stop,
                 Soak.OnStop.LEAVE_TO_RESUME,
                 controls,

@@ -48,7 +48,7 @@ public final class Simulation implements AutoCloseable {
 
     public Simulation(Path directory, String... assignments) {
         config = Configs.of(assignments);
-        store = Store.open(directory.resolve("history.db"));
+        store = Store.open(config.store(), directory.resolve("history.db"));
         store.create(new Run(
                 ID,
                 START,

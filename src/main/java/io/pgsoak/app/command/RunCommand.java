@@ -9,6 +9,7 @@ import io.pgsoak.report.Summary;
 import io.pgsoak.run.Agenda;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.home.DataDir;
+import io.pgsoak.store.Store;
 import java.nio.file.Files;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,7 +34,7 @@ public final class RunCommand extends SoakCommand {
 
     @Override
     protected int execute(Config config) throws InterruptedException {
-        if (resume && Files.notExists(new DataDir(config.dataDir()).history())) {
+        if (resume && config.store().url() == null && Files.notExists(new DataDir(config.dataDir()).history())) {
             throw nothingToResume(config);
         }
         Summary summary;
@@ -49,7 +50,8 @@ public final class RunCommand extends SoakCommand {
 
     private static SoakException nothingToResume(Config config) {
         return SoakException.badInput(
-                "There is no unfinished run on this target in " + new DataDir(config.dataDir()) + ".",
+                "There is no unfinished run on this target in "
+                        + Store.place(config.store(), new DataDir(config.dataDir())) + ".",
                 "Give the --data-dir and the --url that it had. 'pgsoak runs' lists the runs.");
     }
 }

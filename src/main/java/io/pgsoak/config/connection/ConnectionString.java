@@ -8,6 +8,7 @@ import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Words;
 import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -99,10 +100,26 @@ public record ConnectionString(
         return port;
     }
 
+    /** The same login and database on another host. */
+    public ConnectionString at(Address other) {
+        return new ConnectionString(List.of(other), database, user, password, properties);
+    }
+
+    /** The same with one more of the driver's settings. */
+    public ConnectionString with(String property, String value) {
+        Map<String, String> more = new HashMap<>(properties);
+        more.put(property, value);
+        return new ConnectionString(addresses, database, user, password, more);
+    }
+
+    /** The hosts alone, as a series or an alert names them. */
+    public String hosts() {
+        return addresses.stream().map(Address::toString).collect(Collectors.joining(","));
+    }
+
     /** The hosts and the database, for messages. */
     public String place() {
-        return addresses.stream().map(Address::toString).collect(Collectors.joining(","))
-                + (database == null ? "" : "/" + Words.oneLine(database));
+        return hosts() + (database == null ? "" : "/" + Words.oneLine(database));
     }
 
     /** A URL with its secrets masked. */

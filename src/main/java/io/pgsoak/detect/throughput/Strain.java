@@ -81,6 +81,13 @@ public final class Strain {
     private Optional<Explanation> busy() {
         double cores = of(Metric.DRIVER_CORES);
         double used = of(Metric.DRIVER_CPU_SECONDS) / cores;
+        if (of(Metric.DRIVERS_BUSIEST_RATIO) >= FULL) {
+            return elsewhere(
+                    Cause.HOST_CPU,
+                    "The busiest driver used " + Words.percent(of(Metric.DRIVERS_BUSIEST_RATIO)) + " of its processors."
+                            + backends(),
+                    "Add drivers, or give them more processors.");
+        }
         return used >= (waiting() >= MOSTLY_WAITING ? NEARLY_FULL : FULL)
                 ? elsewhere(
                         Cause.HOST_CPU,

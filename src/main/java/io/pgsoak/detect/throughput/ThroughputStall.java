@@ -58,6 +58,10 @@ public final class ThroughputStall implements Detector {
             endStall();
             return tick.transactions() > 0 ? scene.allClear(name()) : List.of();
         }
+        if (scene.lacksShares()) {
+            endStall();
+            return List.of();
+        }
         if (!tick.at().equals(next)
                 && !(tick instanceof Tick.Counted)
                 && !scene.alerts().isFiring(name())) {

@@ -1,6 +1,7 @@
 package io.pgsoak.drill.site;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.config.ScaleConfig;
 import io.pgsoak.drill.score.Referee;
 import io.pgsoak.pg.Database;
 import io.pgsoak.run.Workloads;
@@ -45,6 +46,7 @@ public record Setup(Function<Map<String, String>, Config> configure, Duration wi
         keys.put("workload.duration", duration().toSeconds() + "s");
         keys.put("alerts.window", window.toSeconds() + "s");
         keys.put("target.schema", schema);
+        keys.put(ScaleConfig.DRIVERS, "0");
         return configure.apply(keys);
     }
 

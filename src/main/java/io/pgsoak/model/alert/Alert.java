@@ -1,5 +1,6 @@
 package io.pgsoak.model.alert;
 
+import io.pgsoak.model.Node;
 import io.pgsoak.model.Words;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,11 @@ public record Alert(
 
     public Id id() {
         return new Id(name, subject, firedAt);
+    }
+
+    /** The name of the cluster's node that it is about; empty if it is about none. */
+    public String node() {
+        return Node.nameIn(subject);
     }
 
     public boolean isFiring() {

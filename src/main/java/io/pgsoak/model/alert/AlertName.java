@@ -22,5 +22,6 @@ public enum AlertName implements Labelled {
     DATA_INCONSISTENT,
     COMMITS_LOST,
     MEMORY_GROWING,
-    DRIVER_SATURATED
+    DRIVER_SATURATED,
+    DRIVER_LOST
 }

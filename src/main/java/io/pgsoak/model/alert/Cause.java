@@ -28,6 +28,7 @@ public enum Cause implements Labelled {
     MAX_WAL_SIZE,
     ARCHIVER_FAILING,
     LIVE_GROWTH,
+    POOL_WAIT,
     /** The evidence does not single one out. */
     UNKNOWN
 }

@@ -20,7 +20,14 @@ final class Anonymizer {
 
     /** Keys of the manifest whose whole value may be either. */
     private static final Pattern TELLING = Pattern.compile(
-            "url|hosts|bindHost|queries|device|options|cluster_name|listen_addresses|synchronous_standby_names|.*conninfo|.*[._]host(name)?");
+            "url|entryPoints|standbys|hosts|bindHost|queries|device|options|cluster_name|listen_addresses|synchronous_standby_names|.*conninfo|.*[._]host(name)?");
+
+    /** How nodes, poolers, standbys and drivers are named. */
+    private static final Pattern HOST_AND_NUMBER =
+            Pattern.compile("(?<![\\w.:-])[A-Za-z][\\w.-]{0,252}(?<!\\.sql)(?=:\\d{1,7}(?!:?\\w))");
+
+    /** The charts whose lines are named so. */
+    private static final Pattern BY_HOST = Pattern.compile("(node|pool|standby)_.*");
 
     private final Pattern names;
 
@@ -42,7 +49,7 @@ final class Anonymizer {
     String text(String text) {
         String named =
                 names.matcher(URL.matcher(text).replaceAll("$1" + HIDDEN)).replaceAll(HIDDEN);
-        return ADDRESS.matcher(named)
+        return ADDRESS.matcher(HOST_AND_NUMBER.matcher(named).replaceAll(HIDDEN))
                 .replaceAll(found -> InetAddresses.isInetAddress(found.group()) ? HIDDEN : found.group());
     }
 
@@ -61,7 +68,12 @@ final class Anonymizer {
                 JsonNode value = field.getValue();
                 if (TELLING.matcher(field.getKey()).matches() && (value.isTextual() || !value.isEmpty())) {
                     field.setValue(TextNode.valueOf(HIDDEN));
-                } else if (!field.getKey().equals("charts")) {
+                } else if (field.getKey().equals("charts")) {
+                    value.valueStream()
+                            .filter(chart ->
+                                    BY_HOST.matcher(chart.path("name").asText()).matches())
+                            .forEach(Anonymizer::numberLines);
+                } else {
                     field.setValue(tree(value));
                 }
             }
@@ -71,5 +83,12 @@ final class Anonymizer {
             }
         }
         return node.isTextual() ? TextNode.valueOf(text(node.asText())) : node;
+    }
+
+    private static void numberLines(JsonNode chart) {
+        int number = 0;
+        for (JsonNode line : chart.findParents("label")) {
+            ((ObjectNode) line).put("label", HIDDEN + " " + ++number);
+        }
     }
 }

@@ -40,22 +40,29 @@ record Charts(Archive archive, Instant from, Instant to, Grain grain) {
 
     /** Those of the whole server. Each load frame that is read is also passed on. */
     List<Timeline.Chart> ofRun(Consumer<Frame> load) {
-        return present(Stream.of(
-                chart("throughput", "Throughput", Unit.TPS, grain.throughput(), canvas -> throughput(canvas, load)),
-                chart("latency", "Latency", Unit.MS, grain.latency(), Charts::latency),
-                chart("size", "Size", Unit.BYTES, Charts::size),
-                chart("dead_rows", "Dead rows", Unit.ROWS, canvas -> deadRows(canvas, deadliest())),
-                chart("wal", "WAL", Unit.BYTES_PER_SECOND, canvas -> sole(canvas, "written", Metric.WAL_BYTES)),
-                chart(
-                        "full_page_images",
-                        "Full-page images",
-                        Unit.PER_SECOND,
-                        canvas -> sole(canvas, "written", Metric.WAL_FULL_PAGE_IMAGES)),
-                chart("waits", "Waits", Unit.SESSIONS, Charts::waits),
-                chart("cpu", "Host CPU", Unit.CORES, Charts::cpu),
-                chart("disk", "Disk", Unit.BYTES_PER_SECOND, canvas -> each(canvas, Metric.DISK_BYTES)),
-                chart("disk_free", "Free disk", Unit.BYTES, canvas -> each(canvas, Metric.DISK_FREE_BYTES)),
-                chart("activity", "Checkpoints and vacuums", Unit.COUNT, Charts::activity)));
+        return present(Stream.concat(
+                Stream.of(
+                        chart(
+                                "throughput",
+                                "Throughput",
+                                Unit.TPS,
+                                grain.throughput(),
+                                canvas -> throughput(canvas, load)),
+                        chart("latency", "Latency", Unit.MS, grain.latency(), Charts::latency),
+                        chart("size", "Size", Unit.BYTES, Charts::size),
+                        chart("dead_rows", "Dead rows", Unit.ROWS, canvas -> deadRows(canvas, deadliest())),
+                        chart("wal", "WAL", Unit.BYTES_PER_SECOND, canvas -> sole(canvas, "written", Metric.WAL_BYTES)),
+                        chart(
+                                "full_page_images",
+                                "Full-page images",
+                                Unit.PER_SECOND,
+                                canvas -> sole(canvas, "written", Metric.WAL_FULL_PAGE_IMAGES)),
+                        chart("waits", "Waits", Unit.SESSIONS, Charts::waits),
+                        chart("cpu", "Host CPU", Unit.CORES, Charts::cpu),
+                        chart("disk", "Disk", Unit.BYTES_PER_SECOND, canvas -> each(canvas, Metric.DISK_BYTES)),
+                        chart("disk_free", "Free disk", Unit.BYTES, canvas -> each(canvas, Metric.DISK_FREE_BYTES)),
+                        chart("activity", "Checkpoints and vacuums", Unit.COUNT, Charts::activity)),
+                new ScaleCharts(archive, from, to, grain).all()));
     }
 
     /** Those of one table or index. */

@@ -25,13 +25,18 @@ import java.util.function.ToDoubleFunction;
 /** Finds the stalls in load frames of any resolution, down to those of one second, which raise no alert. */
 final class Dips implements Consumer<Frame> {
     static final Set<Metric> METRICS = Set.of(
-            Metric.THROUGHPUT_TPS, Metric.RATE_SCHEDULED_TPS, Metric.ZERO_SECONDS, Metric.LONGEST_SILENCE_SECONDS);
+            Metric.THROUGHPUT_TPS,
+            Metric.RATE_SCHEDULED_TPS,
+            Metric.ZERO_SECONDS,
+            Metric.LONGEST_SILENCE_SECONDS,
+            Metric.DRIVERS_SHARES_RATIO);
 
     private static final double USUAL_SECONDS = 60;
     private static final int MOST_EVENTS = 10_000;
 
     private final NavigableSet<Instant> rateChanges = new TreeSet<>();
     private final RangeSet<Instant> chores = TreeRangeSet.create();
+    private final RangeSet<Instant> shortOfDrivers = TreeRangeSet.create();
     private final List<Event> outages = new ArrayList<>();
     private final List<Dip> dips = new ArrayList<>();
     /** Times at which sessions are known to have been kept waiting. */
@@ -79,6 +84,11 @@ final class Dips implements Consumer<Frame> {
 
     @Override
     public void accept(Frame frame) {
+        Bucket shares = frame.values().get(Metric.DRIVERS_SHARES_RATIO.of());
+        if (shares != null && shares.min() < 1) {
+            shortOfDrivers.add(Range.closedOpen(
+                    frame.start(), frame.start().plus(frame.resolution().length())));
+        }
         Bucket tps = frame.values().get(Metric.THROUGHPUT_TPS.of());
         if (tps == null) {
             return;
@@ -108,13 +118,17 @@ final class Dips implements Consumer<Frame> {
         }
     }
 
-    /** Without those that chance explains at a low rate, or that are an outage. Load from elsewhere may also simply stop. */
+    /**
+     * Without those that chance explains at a low rate, that lacked a driver, or that are an outage. Load from elsewhere may
+     * also simply stop.
+     */
     List<Dip> found() {
         return dips.stream()
                 .filter(dip -> dip.seconds() > 1 || dip.to().isBefore(lastSecond))
                 .filter(dip -> !watched
                         || !waits.subSet(dip.from(), true, dip.to(), true).isEmpty())
                 .filter(dip -> dip.seconds() * dip.usualTps() >= ThroughputStall.FEWEST_MISSED)
+                .filter(dip -> !shortOfDrivers.encloses(Range.closedOpen(dip.from(), dip.to())))
                 .filter(dip -> outages.stream().noneMatch(outage -> dip.overlaps(outage.at(), outage.end())))
                 .toList();
     }

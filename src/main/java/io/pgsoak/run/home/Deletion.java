@@ -9,6 +9,7 @@ import io.pgsoak.store.Store;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Deleting runs, with their reports. It needs no claim on the data directory, so it works beside a daemon. */
 public final class Deletion {
@@ -30,7 +31,7 @@ public final class Deletion {
     /** The same for runs by name: all of them or, if one is unknown or going on, none. */
     public List<String> named(List<String> ids) {
         List<Run> runs = ids.stream()
-                .map(id -> store.read(id, Archive::run).orElseThrow(() -> unknown(id, dataDir)))
+                .map(id -> store.read(id, Archive::run).orElseThrow(() -> unknown(id, store.place())))
                 .distinct()
                 .toList();
         Optional<Run> unfinished =
@@ -40,20 +41,21 @@ public final class Deletion {
         }
         // Only the lock tells a run that goes on from one whose pgsoak was killed. Holding it keeps that one from
         // resuming.
-        try (DataDir.Claim claim = claim(unfinished.get())) {
+        try (DataDir.Claim claim = claim(unfinished.get(), dataDir::claim);
+                Store.Claim shared = claim(unfinished.get(), store::claim)) {
             return delete(runs);
         }
     }
 
-    public static SoakException unknown(String id, DataDir dataDir) {
+    public static SoakException unknown(String id, String place) {
         return SoakException.badInput(
-                "There is no run " + Words.quote(Secrets.mask(id)) + " in " + dataDir + ".",
+                "There is no run " + Words.quote(Secrets.mask(id)) + " in " + place + ".",
                 "'pgsoak runs' lists them. Nothing was deleted.");
     }
 
-    private DataDir.Claim claim(Run run) {
+    private static <T> T claim(Run run, Supplier<T> claim) {
         try {
-            return dataDir.claim();
+            return claim.get();
         } catch (SoakException e) {
             throw SoakException.unable(
                     "Run " + run.id() + " has not ended. " + e.problem(), "Stop the run first. Nothing was deleted.");

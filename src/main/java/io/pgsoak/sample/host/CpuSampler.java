@@ -27,6 +27,12 @@ public final class CpuSampler implements Sampler {
     private long postmaster;
     private double postgresSeconds;
     private double otherSeconds;
+    private final boolean drives;
+
+    /** Takes whether this process is the driver. */
+    public CpuSampler(boolean drives) {
+        this.drives = drives;
+    }
 
     @Override
     public String name() {
@@ -41,7 +47,9 @@ public final class CpuSampler implements Sampler {
                         .orElse(Duration.ZERO)
                         .toMillis()
                 / 1000;
-        readings.add(Metric.DRIVER_CPU_SECONDS.of(), own);
+        if (drives) {
+            readings.add(Metric.DRIVER_CPU_SECONDS.of(), own);
+        }
         LocalServer.required(probe, readings).ifPresent(server -> {
             readShares(server, own, readings);
             readSamplingCost(probe.footprint().backends(), readings);

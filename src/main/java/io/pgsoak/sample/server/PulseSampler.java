@@ -7,11 +7,7 @@ import io.pgsoak.sample.Sampler;
 import java.time.Duration;
 
 /** Whether the server answers. */
-public final class PulseSampler implements Sampler {
-    @Override
-    public String name() {
-        return "pulse";
-    }
+public record PulseSampler(String name) implements Sampler {
 
     @Override
     public Duration every(Duration interval) {

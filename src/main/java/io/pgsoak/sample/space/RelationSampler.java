@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Shards;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.fact.Tables;
 import io.pgsoak.pg.SqlStates;
@@ -16,9 +17,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
@@ -49,14 +52,21 @@ public final class RelationSampler implements Sampler {
             Metric.RELATION_AGE_MULTIXACTS);
 
     private final Inventory inventory;
-    private final Spotlight spotlight = new Spotlight();
+    private final Spotlight spotlight;
+    private final boolean shards;
+
+    /** The labels under which a node's other shards are summed, by what they belong to. */
+    private final Set<String> rests = new HashSet<>();
 
     /** Rises that have been read and not yet passed on, since settling reads too. */
     private final Map<SeriesKey, Double> rises = new HashMap<>();
 
     private @Nullable Instant reportedAt;
 
-    public RelationSampler(Inventory inventory) {
+    /** Takes whether it watches a node of a cluster. */
+    public RelationSampler(Inventory inventory, boolean shards) {
+        this.shards = shards;
+        this.spotlight = new Spotlight(shards ? Spotlight.PLACES_ON_A_NODE : Spotlight.PLACES);
         this.inventory = inventory;
     }
 
@@ -213,6 +223,10 @@ public final class RelationSampler implements Sampler {
     }
 
     private String label(Relation relation) {
-        return spotlight.has(relation) ? relation.name() : Metric.OTHERS;
+        if (spotlight.has(relation) || !shards) {
+            return spotlight.has(relation) ? relation.name() : Metric.OTHERS;
+        }
+        String rest = Shards.restOf(relation.name());
+        return rests.contains(rest) || (rests.size() < 2 * Spotlight.PLACES && rests.add(rest)) ? rest : Metric.OTHERS;
     }
 }

@@ -16,7 +16,15 @@ final class Spotlight {
 
     private static final double INCUMBENCY = 2;
 
+    /** The same on each node of a cluster, which may have hundreds. */
+    static final int PLACES_ON_A_NODE = 8;
+
+    private final int places;
     private Set<Relation> named = Set.of();
+
+    Spotlight(int places) {
+        this.places = places;
+    }
 
     void choose(Collection<Relation> relations) {
         record Ranked(Relation relation, double badness) {}
@@ -27,7 +35,7 @@ final class Spotlight {
                                 relation,
                                 named.contains(relation) ? INCUMBENCY * relation.badness() + 1 : relation.badness()))
                         .collect(com.google.common.collect.Comparators.greatest(
-                                PLACES, Comparator.comparingDouble(Ranked::badness)))
+                                places, Comparator.comparingDouble(Ranked::badness)))
                         .stream())
                 .map(Ranked::relation)
                 .collect(Collectors.toSet());

@@ -2,8 +2,10 @@ package io.pgsoak.workload.ingest;
 
 import io.pgsoak.config.Section;
 import io.pgsoak.load.Mix;
+import io.pgsoak.load.Share;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.Distribution;
 import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
 import java.util.List;
@@ -22,8 +24,15 @@ public final class Ingest implements Workload {
     private final String schema;
     private final String table;
 
+    private final Distribution distribution;
+
     public Ingest(Section workload, String schema) {
-        this.config = IngestConfig.read(workload.section(TYPE));
+        this(IngestConfig.read(workload.section(TYPE)), schema, Distribution.NONE);
+    }
+
+    private Ingest(IngestConfig config, String schema, Distribution distribution) {
+        this.config = config;
+        this.distribution = distribution;
         this.schema = schema;
         this.table = Sql.identifier(schema) + "." + TABLE;
     }
@@ -35,7 +44,7 @@ public final class Ingest implements Workload {
 
     @Override
     public String size() {
-        return "method " + config.method().label();
+        return "method " + config.method().label() + distribution.describe();
     }
 
     @Override
@@ -97,8 +106,22 @@ public final class Ingest implements Workload {
     }
 
     @Override
-    public Mix mix(long dataSeed, int clients) {
-        return new IngestMix(config, Sql.identifier(schema));
+    public Mix mix(long dataSeed, int clients, Share share) {
+        return new IngestMix(config, Sql.identifier(schema), share.number() == 0);
+    }
+
+    /** By batch, so that each is one node's transaction. */
+    @Override
+    public Workload distributed() {
+        return new Ingest(
+                config,
+                schema,
+                new Distribution(Map.of(TABLE, "batch"), List.of(), List.of(), !config.isPartitioned()));
+    }
+
+    @Override
+    public Distribution distribution() {
+        return distribution;
     }
 
     private Stream<Condition> conditions(String file, String readings) {

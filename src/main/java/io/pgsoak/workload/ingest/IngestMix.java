@@ -19,7 +19,10 @@ final class IngestMix implements Mix {
     private final AtomicLong written = new AtomicLong();
     private final AtomicLong expired = new AtomicLong();
 
-    IngestMix(IngestConfig config, String schema) {
+    private final boolean keepsRetention;
+
+    IngestMix(IngestConfig config, String schema, boolean keepsRetention) {
+        this.keepsRetention = keepsRetention;
         this.config = config;
         this.schema = schema;
         this.partitions = new Partitions(config, schema);
@@ -37,7 +40,7 @@ final class IngestMix implements Mix {
 
     @Override
     public List<Terminal> upkeep() {
-        return List.of(new RetentionTerminal(config, schema, partitions, expired));
+        return keepsRetention ? List.of(new RetentionTerminal(config, schema, partitions, expired)) : List.of();
     }
 
     @Override

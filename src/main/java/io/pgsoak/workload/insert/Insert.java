@@ -2,6 +2,7 @@ package io.pgsoak.workload.insert;
 
 import io.pgsoak.config.Section;
 import io.pgsoak.load.Mix;
+import io.pgsoak.load.Share;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.workload.Script;
@@ -115,7 +116,7 @@ public final class Insert implements Workload {
     }
 
     @Override
-    public Mix mix(long dataSeed, int clients) {
+    public Mix mix(long dataSeed, int clients, Share share) {
         // The name is a parameter there, and regclass knows no Unicode escapes.
         return new InsertMix(config, tables, '"' + schema.replace("\"", "\"\"") + "\"." + SEQUENCE, clients);
     }

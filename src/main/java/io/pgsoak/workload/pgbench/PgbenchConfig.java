@@ -59,7 +59,17 @@ record PgbenchConfig(
     }
 
     /** A script in the mix, under the name of its type of transaction. */
-    record Part(String type, int weight, PgbenchScript script, boolean isBuiltIn, boolean namesTables) {}
+    record Part(
+            String type, int weight, PgbenchScript script, boolean isBuiltIn, boolean namesTables, boolean onlyReads) {
+        /** A built-in script that finds its tables without a search path. Any other stays as it is. */
+        PgbenchScript qualified(String schema) {
+            return !isBuiltIn
+                    ? script
+                    : PgbenchScript.parse(
+                            script.file(),
+                            builtIn(script.file()).replace("pgbench_", Sql.identifier(schema) + ".pgbench_"));
+        }
+    }
 
     static PgbenchConfig read(Section workload) {
         Map<String, String> variables = new TreeMap<>();
@@ -140,9 +150,7 @@ record PgbenchConfig(
         Matcher weighted = WEIGHTED.matcher(entry);
         String name = weighted.matches() ? weighted.group(1) : entry;
         boolean isBuiltIn = BUILT_IN.contains(name);
-        String text = isBuiltIn
-                ? Sql.file(PgbenchConfig.class, name + ".sql")
-                : text(name, LARGEST_SCRIPT_BYTES, "workload.script");
+        String text = isBuiltIn ? builtIn(name) : text(name, LARGEST_SCRIPT_BYTES, "workload.script");
         String stem = name.replaceFirst("(?s).*/", "").replaceFirst("(?<=.)\\.[^.]*$", "");
         Set<String> taken = earlier.stream().map(Part::type).collect(Collectors.toSet());
         String type = stem;
@@ -156,7 +164,21 @@ record PgbenchConfig(
                 isBuiltIn,
                 Pattern.compile("(?i)\\bpgbench_(accounts|branches|tellers|history)\\b")
                         .matcher(text)
-                        .find());
+                        .find(),
+                name.equals("select-only") || beginsReadOnly(text));
+    }
+
+    private static String builtIn(String name) {
+        return Sql.file(PgbenchConfig.class, name + ".sql");
+    }
+
+    private static boolean beginsReadOnly(String script) {
+        return script.lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && !line.startsWith("--") && !line.startsWith("\\"))
+                .limit(1)
+                .anyMatch(Pattern.compile("(?i)^(begin|start)\\b[^;]{0,100}\\bread only\\b")
+                        .asPredicate());
     }
 
     /** In UTF-8 or, after a byte-order mark, UTF-16. */

@@ -7,8 +7,10 @@ import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import io.pgsoak.config.Section;
 import io.pgsoak.load.Mix;
+import io.pgsoak.load.Share;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.Distribution;
 import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
 import io.pgsoak.workload.pgbench.expression.Scope;
@@ -35,8 +37,15 @@ public final class PgbenchWorkload implements Workload {
     private final PgbenchConfig config;
     private final String schema;
 
+    private final Distribution distribution;
+
     public PgbenchWorkload(Section workload, String schema) {
-        this.config = PgbenchConfig.read(workload);
+        this(PgbenchConfig.read(workload), schema, Distribution.NONE);
+    }
+
+    private PgbenchWorkload(PgbenchConfig config, String schema, Distribution distribution) {
+        this.config = config;
+        this.distribution = distribution;
         this.schema = schema;
     }
 
@@ -57,7 +66,8 @@ public final class PgbenchWorkload implements Workload {
                                 + Hashing.sha256()
                                         .hashString(setUp.replace("\r\n", "\n") + config.variables(), UTF_8)
                                         .toString()
-                                        .substring(0, 8));
+                                        .substring(0, 8))
+                + distribution.describe();
     }
 
     @Override
@@ -143,8 +153,31 @@ public final class PgbenchWorkload implements Workload {
     }
 
     @Override
-    public Mix mix(long dataSeed, int clients) {
-        return new ScriptMix(config, schema, dataSeed);
+    public Mix mix(long dataSeed, int clients, Share share) {
+        return new ScriptMix(config, schema, dataSeed, share.before(clients));
+    }
+
+    /** Tables of the user's own are the set-up's to distribute. */
+    @Override
+    public Workload distributed() {
+        Map<String, String> columns = Map.of(
+                "pgbench_accounts",
+                "aid",
+                "pgbench_history",
+                "aid",
+                "pgbench_tellers",
+                "tid",
+                "pgbench_branches",
+                "bid");
+        return !config.needsTables()
+                ? this
+                : new PgbenchWorkload(
+                        config, schema, new Distribution(columns, List.of(), List.of(), config.setUp() == null));
+    }
+
+    @Override
+    public Distribution distribution() {
+        return distribution;
     }
 
     private Map<String, String> statements(String file) {

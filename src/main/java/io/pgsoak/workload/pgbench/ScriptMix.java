@@ -13,9 +13,11 @@ final class ScriptMix implements Mix {
     private final PgbenchConfig config;
     private final String schema;
     private final long seed;
-    private final Ledger ledger = new Ledger(0, "SELECT 0, 0 WHERE false");
+    private final Ledger ledger = Ledger.none();
+    private final int clientsBefore;
 
-    ScriptMix(PgbenchConfig config, String schema, long seed) {
+    ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefore) {
+        this.clientsBefore = clientsBefore;
         this.config = config;
         this.schema = schema;
         this.seed = seed;
@@ -30,7 +32,14 @@ final class ScriptMix implements Mix {
     @Override
     public Terminal terminal(int client, SplittableRandom random) {
         Map<String, Object> variables = new HashMap<>(Map.of(
-                "scale", (long) config.scale(), "client_id", (long) client, "default_seed", seed, "random_seed", seed));
+                "scale",
+                (long) config.scale(),
+                "client_id",
+                (long) clientsBefore + client,
+                "default_seed",
+                seed,
+                "random_seed",
+                seed));
         variables.putAll(config.variables());
         return new ScriptTerminal(config, schema, variables, random);
     }

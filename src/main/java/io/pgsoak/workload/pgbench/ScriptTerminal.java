@@ -2,7 +2,9 @@ package io.pgsoak.workload.pgbench;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
+import io.pgsoak.load.Runner;
 import io.pgsoak.load.Terminal;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
@@ -16,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +35,7 @@ final class ScriptTerminal implements Terminal {
     private final SplittableRandom random;
     private final long totalWeight;
     private final Scope scope;
-    private @Nullable Wire wire;
+    private final Line primary = new Line();
     private int drawn;
     private long seed;
     private volatile long sentNanoTime = NOT_WAITING;
@@ -48,7 +51,24 @@ final class ScriptTerminal implements Terminal {
 
     @Override
     public void attach(Connection connection) throws SQLException {
-        wire = new Wire(connection, config.protocol(), schema);
+        primary.attach(connection);
+    }
+
+    @Override
+    public void attachShared(Connection connection) throws SQLException {
+        primary.attachShared(connection);
+    }
+
+    @Override
+    public Optional<Runner> reader() {
+        return config.parts().stream().anyMatch(PgbenchConfig.Part::onlyReads)
+                ? Optional.of(new Line())
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean onlyReads() {
+        return config.parts().get(drawn).onlyReads();
     }
 
     @Override
@@ -63,11 +83,44 @@ final class ScriptTerminal implements Terminal {
         return drawn;
     }
 
-    /** An attempt that fails leaves the variables as they were, and the next draws the same numbers. */
     @Override
     public Outcome execute() throws SQLException {
-        Wire open = requireNonNull(wire);
-        PgbenchScript script = config.parts().get(drawn).script();
+        return primary.execute();
+    }
+
+    /** One of its connections, with the scripts as they are run there. */
+    private final class Line implements Runner {
+        private @Nullable Wire wire;
+        private List<PgbenchScript> scripts = List.of();
+
+        @Override
+        public void attach(Connection connection) throws SQLException {
+            Wire.searchFirst(connection, schema);
+            wire = new Wire(connection, config.protocol());
+            scripts = Lists.transform(config.parts(), PgbenchConfig.Part::script);
+        }
+
+        @Override
+        public void attachShared(Connection connection) throws SQLException {
+            if (!config.isAllBuiltIn() && (config.needsTables() || config.setUp() != null)) {
+                Wire.requireOnPath(connection, schema);
+            }
+            wire = new Wire(connection, config.protocol());
+            if (scripts.isEmpty()) {
+                scripts = config.parts().stream()
+                        .map(part -> part.qualified(schema))
+                        .toList();
+            }
+        }
+
+        @Override
+        public Outcome execute() throws SQLException {
+            return run(scripts.get(drawn), requireNonNull(wire));
+        }
+    }
+
+    /** An attempt that fails leaves the variables as they were, and the next draws the same numbers. */
+    private Outcome run(PgbenchScript script, Wire open) throws SQLException {
         List<Step> steps = script.steps();
         scope.begin(new SplittableRandom(seed));
         int at = 0;

@@ -38,14 +38,12 @@ final class Wire {
     private final List<@Nullable String> values = new ArrayList<>();
     private boolean gathering;
 
-    /** Takes the schema that goes before the session's search path. */
-    Wire(Connection connection, PgbenchConfig.Protocol protocol, String schema) throws SQLException {
+    Wire(Connection connection, PgbenchConfig.Protocol protocol) throws SQLException {
         this.connection = connection;
         this.protocol = protocol;
         executor = connection.unwrap(BaseConnection.class).getQueryExecutor();
         plain = connection.createStatement();
         plain.setEscapeProcessing(false);
-        searchFirst(connection, schema);
         if (protocol == PgbenchConfig.Protocol.SIMPLE) {
             executor.setPreferQueryMode(PreferQueryMode.SIMPLE);
         }
@@ -56,6 +54,20 @@ final class Wire {
                 "SELECT set_config('search_path', concat_ws(', ', quote_ident(?), nullif(current_setting('search_path'), '')), false)")) {
             path.setString(1, schema);
             path.execute();
+        }
+    }
+
+    /** For a session whose search path is not this client's to set. */
+    static void requireOnPath(Connection connection, String schema) throws SQLException {
+        try (PreparedStatement path =
+                connection.prepareStatement("SELECT WHERE CAST(? AS name) = ANY (current_schemas(false))")) {
+            path.setString(1, schema);
+            try (ResultSet found = path.executeQuery()) {
+                if (!found.next()) {
+                    throw new SQLException("behind a pooler, the role's own search_path must have the schema "
+                            + Words.quote(schema) + "; set it with ALTER ROLE, and have the pooler reconnect");
+                }
+            }
         }
     }
 

@@ -34,7 +34,7 @@ final class Crowd {
     Crowd(int size, LoadConfig.Terminals waits, Weights weights, Duration rampUp, Draws draws) {
         this.waits = waits;
         this.weights = weights;
-        queue = new PriorityQueue<>(size, Comparator.comparingLong(Turn::dueNanos));
+        queue = new PriorityQueue<>(size + 1, Comparator.comparingLong(Turn::dueNanos));
         for (int terminal = 0; terminal < size; terminal++) {
             queue.add(first(terminal, rampUp.toNanos() / size * terminal, draws));
         }

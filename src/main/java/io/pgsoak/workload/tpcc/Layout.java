@@ -23,7 +23,7 @@ record Layout(boolean foreignKeys, int partitions, SortedMap<String, String> opt
     private static final int MOST_PARTITIONS = 1024;
     private static final Pattern OPTION = Pattern.compile("(?:([a-z_]+)\\.)?([a-z_]{1,63})");
     private static final List<String> WHOLE = List.of("warehouse", "district", "item");
-    private static final Map<String, String> PARTITION_KEYS = Map.of(
+    static final Map<String, String> PARTITION_KEYS = Map.of(
             "order_line",
             "ol_w_id",
             "stock",

@@ -3,14 +3,18 @@ package io.pgsoak.workload.tpcc;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.config.Section;
 import io.pgsoak.load.Mix;
+import io.pgsoak.load.Share;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.Distribution;
 import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
 import io.pgsoak.workload.pgbench.script.Step;
 import io.pgsoak.workload.tpcc.access.Routines;
 import io.pgsoak.workload.tpcc.access.Statements;
 import io.pgsoak.workload.tpcc.transaction.Access;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,8 +31,15 @@ public final class Tpcc implements Workload {
     private final TpccConfig config;
     private final String schema;
 
+    private final boolean distributed;
+
     public Tpcc(Section workload, String schema) {
-        this.config = TpccConfig.read(workload);
+        this(TpccConfig.read(workload), schema, false);
+    }
+
+    private Tpcc(TpccConfig config, String schema, boolean distributed) {
+        this.config = config;
+        this.distributed = distributed;
         this.schema = schema;
     }
 
@@ -41,7 +52,8 @@ public final class Tpcc implements Workload {
     public String size() {
         return config.warehouses()
                 + (config.warehouses() == 1 ? " warehouse" : " warehouses")
-                + config.layout().describe();
+                + config.layout().describe()
+                + distribution().describe();
     }
 
     @Override
@@ -89,7 +101,9 @@ public final class Tpcc implements Workload {
 
     @Override
     public Map<String, String> routines() {
-        return config.storedProcedures() ? Script.statements(Tpcc.class, "routines.sql", schema) : Map.of();
+        return config.storedProcedures()
+                ? Script.statements(Tpcc.class, distributed ? "routines-citus.sql" : "routines.sql", schema)
+                : Map.of();
     }
 
     @Override
@@ -122,14 +136,44 @@ public final class Tpcc implements Workload {
     }
 
     @Override
-    public Mix mix(long dataSeed, int clients) {
-        return new TpccMix(config, Sql.identifier(schema), access(), dataSeed, clients);
+    public Mix mix(long dataSeed, int clients, Share share) {
+        return new TpccMix(config, Sql.identifier(schema), access(), dataSeed, clients, share);
+    }
+
+    @Override
+    public Workload distributed() {
+        if (config.layout().foreignKeys() || !config.storedProcedures()) {
+            throw SoakException.badInput(
+                    "On Citus, TPC-C needs its routines and can have no foreign keys.",
+                    "Leave workload.storedProcedures and workload.foreignKeys at their defaults.");
+        }
+        return new Tpcc(config, schema, true);
+    }
+
+    @Override
+    public Distribution distribution() {
+        if (!distributed) {
+            return Distribution.NONE;
+        }
+        Map<String, String> columns = new HashMap<>(Layout.PARTITION_KEYS);
+        columns.putAll(Map.of("warehouse", "w_id", "district", "d_w_id"));
+        return new Distribution(
+                columns,
+                List.of("item"),
+                List.of(
+                        "tpcc_new_order",
+                        "tpcc_payment",
+                        "tpcc_order_status",
+                        "tpcc_delivery",
+                        "tpcc_stock_level",
+                        "tpcc_upkeep"),
+                true);
     }
 
     /** Gives each connection its own. */
     Supplier<Access> access() {
         if (config.storedProcedures()) {
-            return () -> new Routines(Sql.identifier(schema));
+            return () -> new Routines(Sql.identifier(schema), distributed);
         }
         Map<String, String> statements = Script.statements(Tpcc.class, "statements.sql", schema);
         return () -> new Statements(statements);

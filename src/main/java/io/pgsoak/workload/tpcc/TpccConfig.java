@@ -81,7 +81,7 @@ record TpccConfig(
         return terminals == null ? clients : requireNonNullElse(terminals.count(), warehouses * Scale.DISTRICTS);
     }
 
-    boolean roams(int clients) {
-        return home == Home.ROAMING || (home == Home.AUTO && terminalCount(clients) < warehouses);
+    boolean roams(Territory territory) {
+        return home == Home.ROAMING || (home == Home.AUTO && territory.terminals() < territory.warehouses());
     }
 }

@@ -3,6 +3,7 @@ package io.pgsoak.workload.tpcc;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
+import io.pgsoak.load.Share;
 import io.pgsoak.load.Terminal;
 import io.pgsoak.model.Words;
 import io.pgsoak.workload.tpcc.transaction.Access;
@@ -28,15 +29,17 @@ final class TpccMix implements Mix {
     private final Supplier<Access> access;
     private final Draws.Skew skew;
     private final int clients;
+    private final Territory territory;
     private final Arrears arrears;
     private final Ledger ledger;
     private @Nullable Crowd crowd;
 
-    TpccMix(TpccConfig config, String schema, Supplier<Access> access, long dataSeed, int clients) {
+    TpccMix(TpccConfig config, String schema, Supplier<Access> access, long dataSeed, int clients, Share share) {
         this.config = config;
         this.access = access;
         this.skew = Draws.Skew.forRun(dataSeed);
-        this.clients = clients;
+        this.clients = share.part(clients);
+        this.territory = Territory.of(config.warehouses(), config.terminalCount(clients), share);
         this.arrears = new Arrears(config.warehouses());
         this.ledger = new Ledger(
                 config.warehouses() * Scale.DISTRICTS,
@@ -57,28 +60,23 @@ final class TpccMix implements Mix {
         LoadConfig.Terminals waits = config.terminals();
         if (waits != null && crowd == null) {
             // Only now is there a random stream that follows from the run's seed.
-            crowd = new Crowd(config.terminalCount(clients), waits, config.weights(), config.rampUp(), draws);
+            crowd = new Crowd(territory.terminals(), waits, config.weights(), config.rampUp(), draws);
         }
         return new TpccTerminal(
-                config,
-                access.get(),
-                draws,
-                new Transaction.Books(arrears, ledger),
-                config.roams(clients),
-                client,
-                crowd);
+                config, access, draws, new Transaction.Books(arrears, ledger), territory, client, crowd);
     }
 
     @Override
     public List<Terminal> upkeep() {
         int connections = config.growth() == TpccConfig.Growth.STEADY
-                ? Math.min(config.warehouses(), (clients - 1) / CLIENTS_PER_UPKEEP + 1)
+                ? Math.min(territory.warehouses(), (clients - 1) / CLIENTS_PER_UPKEEP + 1)
                 : 0;
         return IntStream.range(0, connections)
-                .<Terminal>mapToObj(share -> new UpkeepTerminal(
+                .<Terminal>mapToObj(first -> new UpkeepTerminal(
                         access.get(),
                         arrears,
-                        IntStream.iterate(share + 1, w -> w <= config.warehouses(), w -> w + connections)
+                        IntStream.iterate(first, w -> w < territory.warehouses(), w -> w + connections)
+                                .map(w -> territory.before() + w + 1)
                                 .toArray()))
                 .toList();
     }

@@ -241,6 +241,8 @@ BEGIN
     IF current_setting('pgsoak.plans', true) IS DISTINCT FROM 'pinned' THEN
         PERFORM :"schema".tpcc_pin_plans(true);
     END IF;
+    -- Two drivers must not pick the same old rows.
+    PERFORM pg_advisory_xact_lock(hashtext('pgsoak upkeep'), in_w_id);
     from_orders := 0;
     from_order_line := 0;
     from_new_order := 0;

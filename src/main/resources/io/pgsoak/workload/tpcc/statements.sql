@@ -111,9 +111,10 @@ WHERE s_w_id = ? AND s_quantity < ? AND s_i_id IN (
     SELECT ol_i_id FROM :"schema".district, :"schema".order_line
     WHERE d_w_id = ? AND d_id = ? AND ol_w_id = d_w_id AND ol_d_id = d_id AND ol_o_id BETWEEN d_next_o_id - 20 AND d_next_o_id - 1);
 
--- name: pin_plans
--- Upkeep is pgsoak's own work, and must not turn into scans of whole tables.
-SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true), set_config('jit', 'off', true);
+-- name: begin_upkeep
+-- Upkeep is pgsoak's own work, and must not turn into scans of whole tables. Two drivers must not pick the same old rows.
+SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true), set_config('jit', 'off', true),
+    pg_advisory_xact_lock(hashtext('pgsoak upkeep'), ?);
 
 -- name: oldest_delivered
 SELECT o_id FROM (SELECT o_id, o_carrier_id FROM :"schema".orders WHERE o_w_id = ? AND o_d_id = ? ORDER BY o_id LIMIT ?) oldest

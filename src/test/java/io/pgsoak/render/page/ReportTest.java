@@ -49,6 +49,8 @@ class ReportTest {
         String harmless =
                 "pgsoak.stock and stock_level at 2026-01-01T12:00:03Z, 12:00:03, on 15.18; Lock:tuple, n::text, db10";
         assertThat(anonymizer.text(harmless)).isEqualTo(harmless);
+        assertThat(anonymizer.text("on load7:7488: a notice; stock_102008 at node worker2:5432."))
+                .isEqualTo("on (hidden):7488: a notice; stock_102008 at node (hidden):5432.");
         assertThat(anonymizer.tree(Json.read("""
                         {"settings": {"primary_conninfo": "host=other", "work_mem": "4MB"}, "queries": {"mine": "SELECT 1"}, "url": null}"""))).isEqualTo(Json.read("""
                         {"settings": {"primary_conninfo": "(hidden)", "work_mem": "4MB"}, "queries": "(hidden)", "url": null}"""));

@@ -8,6 +8,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "rate",
         header = "Change the rate of the run that is going on.",
+        description = "It holds for the rest of the run, also after a restart.",
         footer = {"%nExample:", "  pgsoak rate 1500 --data-dir /var/lib/pgsoak"})
 public final class RateCommand extends ControlCommand {
     @Parameters(paramLabel = "TPS", description = "Transactions a second, or max for as fast as the server goes.")

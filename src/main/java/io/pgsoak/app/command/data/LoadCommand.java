@@ -3,6 +3,7 @@ package io.pgsoak.app.command.data;
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.Narrator;
 import io.pgsoak.config.Config;
+import io.pgsoak.plan.Result;
 import io.pgsoak.run.Workloads;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.workload.Dataset;
@@ -23,7 +24,7 @@ public final class LoadCommand extends DataCommand {
 
     @Override
     Result work(Config config, Dataset dataset) throws InterruptedException {
-        Workload workload = Workloads.withData(config);
+        Workload workload = dataset.workload();
         boolean now = dataset.prepare(Workloads.seed(config), new Narrator()).loadedNow();
         String schema = config.target().schema();
         return new Result(

@@ -3,6 +3,7 @@ package io.pgsoak.app.command.data;
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.plan.Result;
 import io.pgsoak.render.ConsistencyText;
 import io.pgsoak.report.ConsistencyView;
 import io.pgsoak.run.home.DataDir;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Command;
         name = "verify",
         header = "Check that the workload's data is consistent.",
         description =
-                "Checks TPC-C's consistency conditions, and shows a row that breaks each one that fails. It changes nothing, and may run beside a soak.",
+                "Checks TPC-C's consistency conditions, and shows a row that breaks each one that fails. It changes nothing, and may run beside a soak, except on Citus.",
         footer = {"%nExample:", "  pgsoak verify --url postgres://me@db1/test"})
 public final class VerifyCommand extends DataCommand {
     @Override

@@ -50,13 +50,13 @@ public final class DeleteCommand extends HistoryCommand {
         Optional<Instant> before =
                 Optional.ofNullable(olderThan).map(age -> Instant.now().minus(parse(age)));
         if (readable.isEmpty() && !ids.isEmpty()) {
-            throw Deletion.unknown(ids.get(0), dataDir);
+            throw Deletion.unknown(ids.get(0), place(dataDir));
         }
         List<String> deleted = readable.isEmpty() ? List.of() : delete(dataDir, before);
         print(
                 new Result(deleted),
                 () -> deleted.isEmpty()
-                        ? "No run in " + dataDir + " ended that long ago.\n"
+                        ? "No run in " + place(dataDir) + " ended that long ago.\n"
                         : deleted.stream()
                                 .map(id -> "Deleted run " + id + ".\n")
                                 .collect(Collectors.joining()));
@@ -64,7 +64,7 @@ public final class DeleteCommand extends HistoryCommand {
     }
 
     private List<String> delete(DataDir dataDir, Optional<Instant> before) {
-        Store store = Store.open(dataDir.history());
+        Store store = Store.open(storeConfig(), dataDir.history());
         Deletion deletion = new Deletion(store, dataDir);
         List<String> deleted = before.map(deletion::endedBefore).orElseGet(() -> deletion.named(ids));
         try (Expiry expiry = store.expiry(dataDir.owner().isPresent() ? Janitor::pause : () -> {})) {

@@ -69,7 +69,7 @@ public final class ExportCommand extends HistoryCommand {
                         + Words.oneLine(result.directory()) + ": "
                         + Words.count(result.files().size(), "file") + ", " + Words.bytes((double) result.bytes())
                         + ".\n");
-        warnIfOrphaned(result.run(), result.state(), dataDir);
+        warnIfOrphaned(result.run(), result.state(), dataDir, store);
         return Exit.DONE;
     }
 

@@ -77,7 +77,7 @@ public final class ReportCommand extends HistoryCommand {
                 () -> markdown
                         ? read(dataDir, store, archive -> Report.MARKDOWN.of(archive, anonymize))
                         : SummaryText.render(summary));
-        warnIfOrphaned(summary.id(), summary.state(), dataDir);
+        warnIfOrphaned(summary.id(), summary.state(), dataDir, store);
         return Exit.of(summary);
     }
 

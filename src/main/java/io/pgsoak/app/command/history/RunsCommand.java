@@ -14,7 +14,8 @@ import picocli.CommandLine.Command;
 @Command(
         name = "runs",
         header = "List the runs, newest first.",
-        description = "Each with its state, verdict, length and throughput. 'pgsoak report RUN' shows one in full.")
+        description =
+                "Each with its state, verdict, length and throughput. 'pgsoak report RUN' shows one in full. For history in PostgreSQL, give --config or --set store.url=URL.")
 public final class RunsCommand extends HistoryCommand {
     @Override
     int execute(DataDir dataDir, Optional<Store> store) {
@@ -23,8 +24,8 @@ public final class RunsCommand extends HistoryCommand {
                         .flatMap(run -> opened.read(run.id(), Summarizer::summarize).stream()))
                 .map(RunListing::of)
                 .toList();
-        print(runs, () -> runs.isEmpty() ? "There are no runs in " + dataDir + ".\n" : RunsText.render(runs));
-        runs.forEach(run -> warnIfOrphaned(run.id(), run.state(), dataDir));
+        print(runs, () -> runs.isEmpty() ? "There are no runs in " + place(dataDir) + ".\n" : RunsText.render(runs));
+        runs.forEach(run -> warnIfOrphaned(run.id(), run.state(), dataDir, store));
         return Exit.DONE;
     }
 }

@@ -3,6 +3,7 @@ package io.pgsoak.detect.throughput.cause;
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Surroundings;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
 import java.time.Duration;
@@ -16,6 +17,16 @@ final class DriverPause {
     private DriverPause() {}
 
     static Optional<Explanation> explain(Contrast contrast) {
+        SeriesKey driven = Metric.DRIVERS_SHARES_RATIO.of();
+        double missing =
+                contrast.slow().weight(driven) == 0 ? 0 : 1 - contrast.slow().mean(driven);
+        if (missing > contrast.fall() / 5) {
+            return Optional.of(new Explanation(
+                    Cause.DRIVER_PAUSE,
+                    Explanation.Blame.ELSEWHERE,
+                    Words.percent(missing) + " of the load had no driver in that time.",
+                    "This says nothing about the server. Look at the drivers' machines and logs."));
+        }
         // A pause thins out the seconds on both sides of it, so those of the whole time count, and not just the slow
         // ones.
         Surroundings scene = contrast.scene();

@@ -16,6 +16,7 @@ public final class ThroughputCauses {
     private static final List<Function<Contrast, Optional<Explanation>>> ALL = List.of(
             DriverPause::explain,
             ServerUnresponsive::explain,
+            PoolWait::explainStarved,
             SyncReplication::explain,
             LockWait::explain,
             Bloat::explain,
@@ -24,7 +25,8 @@ public final class ThroughputCauses {
             CacheOutgrown::explain,
             WalFlush::explain,
             DiskIo::explain,
-            HostCpu::explainExhausted);
+            HostCpu::explainExhausted,
+            PoolWait::explainFull);
 
     private ThroughputCauses() {}
 

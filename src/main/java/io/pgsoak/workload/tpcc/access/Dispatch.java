@@ -29,7 +29,7 @@ final class Dispatch {
         long orders = 0;
         long lines = 0;
         long delivered = 0;
-        server.show("pin_plans");
+        server.show("begin_upkeep", warehouse);
         for (int district = 1; district <= Scale.DISTRICTS; district++) {
             int owed = batch.purge()[district - 1];
             List<Long> ids = owed == 0

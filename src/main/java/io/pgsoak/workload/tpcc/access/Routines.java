@@ -31,22 +31,23 @@ public final class Routines implements Access {
     private final String schema;
     private @Nullable Calls calls;
 
-    /** Takes a name that is already quoted. */
-    public Routines(String schema) {
+    private final boolean distributed;
+
+    /** Takes a name that is already quoted, and whether the routines are those for Citus. */
+    public Routines(String schema, boolean distributed) {
+        this.distributed = distributed;
         this.schema = schema;
     }
 
     @Override
     public void attach(Connection connection) throws SQLException {
-        // Behind a pooler the process is another than the login named, and the session is not this client's to change.
-        try (PreparedStatement pin =
-                connection.prepareStatement("SELECT " + schema + ".tpcc_pin_plans(false) WHERE pg_backend_pid() = ?")) {
-            pin.setInt(1, connection.unwrap(PGConnection.class).getBackendPID());
-            pin.execute();
+        if (!distributed) {
+            pinPlans(connection);
         }
         String from = "SELECT * FROM " + schema;
         calls = new Calls(
-                connection.prepareStatement("CALL " + schema + ".tpcc_new_order(?, ?, ?, ?, ?, ?)"),
+                connection.prepareStatement(
+                        (distributed ? from : "CALL " + schema) + ".tpcc_new_order(?, ?, ?, ?, ?, ?)"),
                 connection.prepareStatement(from + ".tpcc_payment(?, ?, ?, ?, ?, ?, ?)"),
                 connection.prepareStatement(from + ".tpcc_order_status(?, ?, ?, ?)"),
                 connection.prepareStatement(from + ".tpcc_delivery(?, ?)"),
@@ -117,6 +118,15 @@ public final class Routines implements Access {
         call.setInt(4, batch.history());
         try (ResultSet rows = send(call)) {
             return new long[] {rows.getLong(1), rows.getLong(2), rows.getLong(3), rows.getLong(4)};
+        }
+    }
+
+    /** Behind a pooler the process is another than the login named, and the session is not this client's to change. */
+    private void pinPlans(Connection connection) throws SQLException {
+        try (PreparedStatement pin =
+                connection.prepareStatement("SELECT " + schema + ".tpcc_pin_plans(false) WHERE pg_backend_pid() = ?")) {
+            pin.setInt(1, connection.unwrap(PGConnection.class).getBackendPID());
+            pin.execute();
         }
     }
 
