@@ -29,6 +29,7 @@
         <include>docs/**</include>
         <include>examples/**</include>
         <include>grafana/**</include>
+        <include>packaging/kubernetes/**</include>
         <include>systemd/**</include>
       </includes>
       <fileMode>0644</fileMode>

@@ -22,7 +22,7 @@ class UnitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"pgsoak.service", "pgsoak@.service"})
+    @ValueSource(strings = {"pgsoak.service", "pgsoak@.service", "pgsoak-driver.service"})
     void aUnitIsCleanAndConfined(String name) throws Exception {
         assumeTrue(Shell.has("systemd-analyze"), "systemd-analyze is not installed");
         // verify wants the program to exist, and pgsoak need not be installed here.
