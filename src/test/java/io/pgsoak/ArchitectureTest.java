@@ -88,6 +88,17 @@ class ArchitectureTest {
                 .check(CLASSES);
     }
 
+    @Test
+    void theStoresTablesAndDatabasesAreItsOwn() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.pgsoak.store..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.pgsoak.store.rows", "io.pgsoak.store.backend")
+                .check(CLASSES);
+    }
+
     private static String[] patterns(List<String> names) {
         return names.stream().map(name -> "io.pgsoak." + name + "..").toArray(String[]::new);
     }

@@ -3,7 +3,7 @@ package io.pgsoak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.app.Defaults;
-import io.pgsoak.config.Yaml;
+import io.pgsoak.config.tree.Yaml;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.alert.AlertName;
 import java.io.IOException;

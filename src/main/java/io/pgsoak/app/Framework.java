@@ -14,7 +14,7 @@ import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.logging.common.LoggingFactory;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.Spelling;
+import io.pgsoak.config.tree.Spelling;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;

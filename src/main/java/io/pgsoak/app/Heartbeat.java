@@ -5,7 +5,7 @@ import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
 import io.pgsoak.model.Metric;
 import io.pgsoak.notify.Systemd;
-import io.pgsoak.render.ProgressText;
+import io.pgsoak.render.text.ProgressText;
 import io.pgsoak.run.Observer;
 import io.pgsoak.workload.Dataset;
 import java.time.Duration;

@@ -28,7 +28,7 @@ import io.pgsoak.app.command.history.MoveCommand;
 import io.pgsoak.app.command.history.ReportCommand;
 import io.pgsoak.app.command.history.RunsCommand;
 import io.pgsoak.config.Secrets;
-import io.pgsoak.config.Spelling;
+import io.pgsoak.config.tree.Spelling;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.Stop;

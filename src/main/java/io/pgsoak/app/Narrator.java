@@ -4,7 +4,7 @@ import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Words;
-import io.pgsoak.render.ProgressText;
+import io.pgsoak.render.text.ProgressText;
 import io.pgsoak.run.Observer;
 import io.pgsoak.workload.Dataset;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,8 @@
 package io.pgsoak.config;
 
 import com.google.common.base.Splitter;
+import io.pgsoak.config.tree.Section;
+import io.pgsoak.config.tree.Spelling;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;

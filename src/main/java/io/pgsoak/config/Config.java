@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.outbound.PushConfig;
 import io.pgsoak.config.schedule.ScheduleConfig;
+import io.pgsoak.config.tree.ConfigTree;
+import io.pgsoak.config.tree.Section;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

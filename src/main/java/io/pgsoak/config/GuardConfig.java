@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.tree.Section;
 import java.time.Duration;
 
 /**

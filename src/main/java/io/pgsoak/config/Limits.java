@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

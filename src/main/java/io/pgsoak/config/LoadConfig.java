@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.math.BigDecimal;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.outbound.SecretUrl;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
 import java.net.URI;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.pgsoak.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.util.List;

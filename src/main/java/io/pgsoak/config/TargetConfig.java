@@ -3,6 +3,7 @@ package io.pgsoak.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.util.HashMap;

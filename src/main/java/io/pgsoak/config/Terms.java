@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.schedule.ScheduleConfig;
+import io.pgsoak.config.tree.Section;
+import io.pgsoak.config.tree.Yaml;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package io.pgsoak.doctor;
 import java.io.IOException;
 
 /** One question about the target or the host. An exception means that it could not be answered, and fails nothing. */
-interface Check {
+public interface Check {
     /** Users' scripts see it, so it may never change. */
     String name();
 

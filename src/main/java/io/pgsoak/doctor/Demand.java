@@ -16,7 +16,8 @@ import java.util.Optional;
  * @param others the connections of the samplers, and the one that marks the data as in use
  * @param thinks whether the clients mostly wait for terminals that key in and think
  */
-record Demand(int clients, int upkeep, int others, Workload.Bulk bulk, boolean isTpcc, boolean grows, boolean thinks) {
+public record Demand(
+        int clients, int upkeep, int others, Workload.Bulk bulk, boolean isTpcc, boolean grows, boolean thinks) {
 
     static Demand of(Config config, Optional<Workload> workload) {
         int samplers = Sampling.connections(Samplers.all(config, Inventory.Split.NONE));
@@ -38,20 +39,20 @@ record Demand(int clients, int upkeep, int others, Workload.Bulk bulk, boolean i
                 terminals != null && terminals.think());
     }
 
-    boolean onlyWatches() {
+    public boolean onlyWatches() {
         return clients == 0;
     }
 
-    int connections() {
+    public int connections() {
         return clients + upkeep + others;
     }
 
     /** With fewer, some of the load could never run, or nothing could be measured. */
-    int fewestConnections() {
+    public int fewestConnections() {
         return onlyWatches() ? 1 : clients + upkeep + 2;
     }
 
-    double dataBytes() {
+    public double dataBytes() {
         return bulk.units() * bulk.bytesEach();
     }
 }

@@ -1,6 +1,22 @@
 package io.pgsoak.doctor;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.doctor.host.BusyThreads;
+import io.pgsoak.doctor.host.CpuGovernor;
+import io.pgsoak.doctor.host.FsyncLatency;
+import io.pgsoak.doctor.host.Heap;
+import io.pgsoak.doctor.host.OwnDisk;
+import io.pgsoak.doctor.host.RemoveIpc;
+import io.pgsoak.doctor.host.Ulimit;
+import io.pgsoak.doctor.target.ClockSkew;
+import io.pgsoak.doctor.target.FewWarehouses;
+import io.pgsoak.doctor.target.FitsInMemory;
+import io.pgsoak.doctor.target.FreeConnections;
+import io.pgsoak.doctor.target.Privileges;
+import io.pgsoak.doctor.target.RealUse;
+import io.pgsoak.doctor.target.SeparateStore;
+import io.pgsoak.doctor.target.TargetDisk;
+import io.pgsoak.doctor.target.Writable;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;

@@ -24,7 +24,7 @@ public record Host(Path root, int cores, Clock clock) {
     }
 
     /** The lines of a file; none if it is missing. */
-    List<String> lines(String path) throws IOException {
+    public List<String> lines(String path) throws IOException {
         try {
             return Files.readAllLines(root.resolve(path), ISO_8859_1);
         } catch (NoSuchFileException e) {
@@ -33,7 +33,7 @@ public record Host(Path root, int cores, Clock clock) {
     }
 
     /** The first word after a key at the start of a line. */
-    Optional<String> value(String path, String key) throws IOException {
+    public Optional<String> value(String path, String key) throws IOException {
         return lines(path).stream()
                 .filter(line -> line.startsWith(key))
                 .flatMap(line ->
@@ -42,7 +42,7 @@ public record Host(Path root, int cores, Clock clock) {
     }
 
     /** The names in a directory, in order; none if it is missing. */
-    List<String> names(String path) throws IOException {
+    public List<String> names(String path) throws IOException {
         if (!Files.isDirectory(root.resolve(path))) {
             return List.of();
         }
@@ -52,7 +52,7 @@ public record Host(Path root, int cores, Clock clock) {
     }
 
     /** The disk that a directory is on, or will be on once it is made. */
-    static FileStore diskOf(Path directory) throws IOException {
+    public static FileStore diskOf(Path directory) throws IOException {
         Path path = directory.toAbsolutePath();
         while (Files.notExists(path) && path.getParent() != null) {
             path = path.getParent();

@@ -19,19 +19,19 @@ public record Opinion(Status status, String text, @Nullable String fix) {
         BLOCKER
     }
 
-    static Opinion ok(String text) {
+    public static Opinion ok(String text) {
         return new Opinion(Status.OK, text, null);
     }
 
-    static Opinion unknown(String text, @Nullable String fix) {
+    public static Opinion unknown(String text, @Nullable String fix) {
         return new Opinion(Status.UNKNOWN, text, fix);
     }
 
-    static Opinion warning(String text, String fix) {
+    public static Opinion warning(String text, String fix) {
         return new Opinion(Status.WARNING, text, fix);
     }
 
-    static Opinion blocker(String text, String fix) {
+    public static Opinion blocker(String text, String fix) {
         return new Opinion(Status.BLOCKER, text, fix);
     }
 }

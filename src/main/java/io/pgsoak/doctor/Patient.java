@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** What the checks look at: the settings, the host, and the target through one connection that cannot write. */
-final class Patient implements AutoCloseable {
+public final class Patient implements AutoCloseable {
     private static final int NETWORK_MILLIS = 5000;
 
     private final Config config;
@@ -41,28 +41,28 @@ final class Patient implements AutoCloseable {
         this.host = host;
     }
 
-    Config config() {
+    public Config config() {
         return config;
     }
 
-    Demand demand() {
+    public Demand demand() {
         return demand;
     }
 
-    Host host() {
+    public Host host() {
         return host;
     }
 
-    String place() {
+    public String place() {
         return database.place();
     }
 
-    Path dataDir() {
+    public Path dataDir() {
         return Path.of(config.dataDir()).toAbsolutePath().normalize();
     }
 
     /** The one row of a query in {@code NAME.sql}. */
-    Answer ask(String name) {
+    public Answer ask(String name) {
         return new Answer(session()
                 .createQuery(Sql.file(Patient.class, name + ".sql"))
                 .bind("schema", config.target().schema())
@@ -71,48 +71,48 @@ final class Patient implements AutoCloseable {
     }
 
     /** Whether the load goes through poolers or routers. */
-    boolean hasOtherEntrances() {
+    public boolean hasOtherEntrances() {
         return !config.scale().entryPoints().isEmpty()
                 || nodes().stream().anyMatch(node -> node.role() == Node.Role.ROUTER);
     }
 
     /** None unless the target is a cluster. */
-    List<Node> nodes() {
+    public List<Node> nodes() {
         session();
         return Topology.nodes(database).stream().map(Topology.Member::node).toList();
     }
 
     /** Whether a session of the run would be refused its writes. */
-    boolean isReadOnly() {
+    public boolean isReadOnly() {
         session();
         return readOnly;
     }
 
     /** The server's process, if it runs on this host. */
-    Optional<LocalServer> local() {
+    public Optional<LocalServer> local() {
         session();
         return local;
     }
 
     /** A row. */
-    record Answer(Map<String, Object> columns) {
-        boolean has(String column) {
+    public record Answer(Map<String, Object> columns) {
+        public boolean has(String column) {
             return columns.get(column) != null;
         }
 
-        boolean is(String column) {
+        public boolean is(String column) {
             return Boolean.TRUE.equals(columns.get(column));
         }
 
-        long whole(String column) {
+        public long whole(String column) {
             return Math.round(number(column));
         }
 
-        double number(String column) {
+        public double number(String column) {
             return ((Number) requireNonNull(columns.get(column), column)).doubleValue();
         }
 
-        String text(String column) {
+        public String text(String column) {
             return Words.oneLine(Objects.toString(columns.get(column), ""));
         }
     }

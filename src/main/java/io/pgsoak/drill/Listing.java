@@ -1,7 +1,7 @@
 package io.pgsoak.drill;
 
 import io.pgsoak.drill.score.Expectation;
-import io.pgsoak.render.DrillTable;
+import io.pgsoak.render.text.DrillTable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.pgsoak.drill;
 
 import io.pgsoak.config.Secrets;
-import io.pgsoak.config.Spelling;
+import io.pgsoak.config.tree.Spelling;
 import io.pgsoak.drill.site.Traffic;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;

@@ -10,9 +10,9 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.plan.Experiment;
 import io.pgsoak.plan.Kind;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.Result;
 import io.pgsoak.plan.Search;
-import io.pgsoak.plan.Step;
 import io.pgsoak.plan.findings.Findings;
 import io.pgsoak.render.Json;
 import io.pgsoak.render.experiment.ExperimentText;
@@ -22,8 +22,8 @@ import io.pgsoak.run.Agenda;
 import io.pgsoak.run.Observer;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
-import io.pgsoak.run.Workloads;
 import io.pgsoak.run.home.DataDir;
+import io.pgsoak.workload.Workloads;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ public final class Conductor {
 
     /** Calls back once nothing is known to stand in the way. */
     public Findings execute(Runnable whenChecked) throws InterruptedException {
-        List<Step> outline = experiment.plan().outline();
+        List<PlannedRun> outline = experiment.plan().outline();
         context.stop().unlessRequested(() -> {
             Preflight.checkServers(
                     outline.stream().filter(step -> logbook.run(step).isEmpty()).toList(), supply);
@@ -82,7 +82,7 @@ public final class Conductor {
         }
         logbook.open();
         try {
-            for (Optional<Step> step = experiment.plan().next(results);
+            for (Optional<PlannedRun> step = experiment.plan().next(results);
                     step.isPresent();
                     step = experiment.plan().next(results)) {
                 results.add(take(step.get(), outline.size()));
@@ -103,7 +103,7 @@ public final class Conductor {
         return findings;
     }
 
-    private Result take(Step step, int most) throws InterruptedException {
+    private Result take(PlannedRun step, int most) throws InterruptedException {
         int number = results.size() + 1;
         Optional<String> error = logbook.error(step);
         if (error.isPresent()) {
@@ -137,7 +137,7 @@ public final class Conductor {
     }
 
     /** @param begun whether the newest run is this step's, and so may be resumed */
-    private Summary soak(Step step, boolean begun) throws InterruptedException {
+    private Summary soak(PlannedRun step, boolean begun) throws InterruptedException {
         try (Profiling.Watch watch = profiling.watch(step, supply.home(step))) {
             Observer noting = new Observer() {
                 @Override
@@ -168,7 +168,7 @@ public final class Conductor {
         }
     }
 
-    private Result settle(Step step, String runId) {
+    private Result settle(PlannedRun step, String runId) {
         Result result =
                 context.store().read(runId, archive -> Result.of(step, archive)).orElseThrow();
         if (result.error() != null) {
@@ -180,7 +180,7 @@ public final class Conductor {
         return result;
     }
 
-    private Result fail(Step step, String why) {
+    private Result fail(PlannedRun step, String why) {
         LOG.error("Step {} has failed. {}", results.size() + 1, why);
         logbook.failed(step, why);
         return Result.failed(step, why);

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.plan.Step;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.findings.Findings;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.home.DataDir;
@@ -105,20 +105,20 @@ final class Logbook {
         write();
     }
 
-    Optional<String> run(Step step) {
+    Optional<String> run(PlannedRun step) {
         return Optional.ofNullable(notes.path("runs").path(step.fingerprint()).textValue());
     }
 
-    Optional<String> error(Step step) {
+    Optional<String> error(PlannedRun step) {
         return Optional.ofNullable(notes.path("errors").path(step.fingerprint()).textValue());
     }
 
-    void began(Step step, String runId) {
+    void began(PlannedRun step, String runId) {
         notes.withObjectProperty("runs").put(step.fingerprint(), runId);
         write();
     }
 
-    void failed(Step step, String error) {
+    void failed(PlannedRun step, String error) {
         notes.withObjectProperty("runs").remove(step.fingerprint());
         notes.withObjectProperty("errors").put(step.fingerprint(), error);
         write();

@@ -6,13 +6,13 @@ import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.plan.Experiment;
-import io.pgsoak.plan.Step;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.Variant;
 import io.pgsoak.run.Target;
-import io.pgsoak.run.Workloads;
 import io.pgsoak.run.schedule.Scheduler;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.Workloads;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class Preflight {
                     .keys()
                     .keySet()
                     .forEach(key -> requireEffect(key, config.load().type()));
-            if (step.start() != Step.Start.FRESH) {
+            if (step.start() != PlannedRun.Start.FRESH) {
                 ConnectionString url = config.target().url();
                 String server = url == null ? "the private server" : url.place();
                 Optional.ofNullable(config.target().programs().version())
@@ -68,7 +68,7 @@ public final class Preflight {
     }
 
     /** Finds each private server's programs and has them read its settings, and reaches each other target. */
-    static void checkServers(List<Step> steps, Supply supply) throws InterruptedException {
+    static void checkServers(List<PlannedRun> steps, Supply supply) throws InterruptedException {
         Set<TargetConfig> seen = new HashSet<>();
         each(steps, step -> {
             TargetConfig target = step.config().target();
@@ -86,12 +86,12 @@ public final class Preflight {
 
     @FunctionalInterface
     private interface Test {
-        void of(Step step) throws InterruptedException;
+        void of(PlannedRun step) throws InterruptedException;
     }
 
-    private static void each(List<Step> steps, Test test) throws InterruptedException {
+    private static void each(List<PlannedRun> steps, Test test) throws InterruptedException {
         Set<String> labels = new HashSet<>();
-        for (Step step : steps) {
+        for (PlannedRun step : steps) {
             try {
                 if (labels.add(step.variant().label())) {
                     test.of(step);

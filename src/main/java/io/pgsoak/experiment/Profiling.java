@@ -9,8 +9,8 @@ import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.plan.Experiment;
 import io.pgsoak.plan.Kind;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.Result;
-import io.pgsoak.plan.Step;
 import io.pgsoak.plan.findings.Findings;
 import io.pgsoak.render.experiment.FlameGraph;
 import io.pgsoak.run.Observer;
@@ -51,20 +51,20 @@ final class Profiling {
         this.logbook = logbook;
     }
 
-    Watch watch(Step step, DataDir home) {
+    Watch watch(PlannedRun step, DataDir home) {
         return new Watch(step, home);
     }
 
     /** Records the middle of one step. The stacks are worked out when it is closed, since that takes much CPU. */
     final class Watch implements Observer, AutoCloseable {
-        private final Step step;
+        private final PlannedRun step;
         private final DataDir home;
         private final Duration length;
         private final Duration from;
         private @Nullable Perf perf;
         private boolean tried;
 
-        private Watch(Step step, DataDir home) {
+        private Watch(PlannedRun step, DataDir home) {
             this.step = step;
             this.home = home;
             length = step.length()
@@ -123,7 +123,7 @@ final class Profiling {
         List<Findings.Flame> steps = new ArrayList<>();
         Map<String, Stacks> byVariant = new LinkedHashMap<>();
         for (int index = 0; index < results.size(); index++) {
-            Step step = results.get(index).step();
+            PlannedRun step = results.get(index).step();
             Stacks stacks = results.get(index).measured() == null ? null : read(step);
             if (stacks != null) {
                 String title = "Step " + (index + 1) + ": " + step.variant().label();
@@ -160,7 +160,7 @@ final class Profiling {
         return new Findings.Flame(title, file, stacks.samples());
     }
 
-    private @Nullable Stacks read(Step step) {
+    private @Nullable Stacks read(PlannedRun step) {
         Path file = logbook.directory().resolve(folded(step));
         Path excuse = logbook.directory().resolve(excuse(step));
         try {
@@ -180,11 +180,11 @@ final class Profiling {
     }
 
     /** The file that says why a step has no profile. */
-    private String excuse(Step step) {
+    private String excuse(PlannedRun step) {
         return folded(step) + ".missing";
     }
 
-    private String folded(Step step) {
+    private String folded(PlannedRun step) {
         return "profiles/" + logbook.run(step).orElseThrow() + ".folded";
     }
 }

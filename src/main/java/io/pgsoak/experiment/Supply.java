@@ -13,13 +13,13 @@ import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
-import io.pgsoak.plan.Step;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.run.Target;
-import io.pgsoak.run.Workloads;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.server.ServerFiles;
 import io.pgsoak.workload.Dataset;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.Workloads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,19 +61,19 @@ final class Supply {
     }
 
     /** The data directory as a step sees it, which may have a private server of its own. */
-    DataDir home(Step step) {
+    DataDir home(PlannedRun step) {
         return isCopy(step) ? dataDir.withPrivateServer(servers.resolve("step")) : dataDir;
     }
 
     /** Where a step's private server is yet to be made, or is to be found. */
-    Path destination(Step step) {
+    Path destination(PlannedRun step) {
         return isCopy(step) ? servers.resolve("new") : dataDir.privateServer();
     }
 
     /** Refuses to go on if fresh data would take the place of some that the user has loaded. */
-    void requireRoom(Step step, Database database) {
+    void requireRoom(PlannedRun step, Database database) {
         Config config = step.config();
-        if (step.start() == Step.Start.FRESH
+        if (step.start() == PlannedRun.Start.FRESH
                 && !logbook.owns(place(config))
                 && dataset(config, database).exists()) {
             throw SoakException.badInput(
@@ -83,7 +83,7 @@ final class Supply {
         }
     }
 
-    void provide(Step step) throws InterruptedException {
+    void provide(PlannedRun step) throws InterruptedException {
         Config config = step.config();
         if (isCopy(step)) {
             Path copy = home(step).privateServer();
@@ -91,7 +91,7 @@ final class Supply {
             ServerFiles.remove(copy);
             ServerFiles.copy(template, copy);
             ServerFiles.flush(copy);
-        } else if (step.start() != Step.Start.SAME) {
+        } else if (step.start() != PlannedRun.Start.SAME) {
             try (Target target = Target.open(config, dataDir, false)) {
                 target.explaining(() -> {
                     renew(step, target.database());
@@ -102,7 +102,7 @@ final class Supply {
     }
 
     /** Keeps the logs of a step's own server, removes the server, and returns a message with the logs' new place in it. */
-    String clear(Step step, int number, String message) throws InterruptedException {
+    String clear(PlannedRun step, int number, String message) throws InterruptedException {
         if (!isCopy(step)) {
             return message;
         }
@@ -118,8 +118,8 @@ final class Supply {
     }
 
     /** Removes all that was made for the steps. */
-    void clearAll(List<Step> steps) throws InterruptedException {
-        for (Step step : steps) {
+    void clearAll(List<PlannedRun> steps) throws InterruptedException {
+        for (PlannedRun step : steps) {
             ConnectionString url = step.config().target().url();
             if (url != null && logbook.owns(place(step.config()))) {
                 try {
@@ -150,15 +150,15 @@ final class Supply {
         }
     }
 
-    private void renew(Step step, Database database) throws InterruptedException {
+    private void renew(PlannedRun step, Database database) throws InterruptedException {
         Dataset dataset = dataset(step.config(), database);
-        if (step.start() == Step.Start.FRESH) {
+        if (step.start() == PlannedRun.Start.FRESH) {
             requireRoom(step, database);
             logbook.own(place(step.config()));
             dataset.drop();
         }
         dataset.prepare(logbook.seed(), progress);
-        if (step.start() == Step.Start.COMPACTED) {
+        if (step.start() == PlannedRun.Start.COMPACTED) {
             LOG.info("Rebuilding the tables with VACUUM FULL.");
             dataset.compact();
         }
@@ -209,8 +209,8 @@ final class Supply {
                 all.at("/workload/setup").toString());
     }
 
-    private static boolean isCopy(Step step) {
-        return step.start() == Step.Start.FRESH && step.config().target().url() == null;
+    private static boolean isCopy(PlannedRun step) {
+        return step.start() == PlannedRun.Start.FRESH && step.config().target().url() == null;
     }
 
     private static Dataset dataset(Config config, Database database) {

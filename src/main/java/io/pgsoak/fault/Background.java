@@ -19,7 +19,7 @@ public final class Background {
     private Background() {}
 
     /** Leaves 2,000 dead rows a second, and returns their table. The column is indexed, so only vacuum removes them. */
-    public static String churn(Stage stage) {
+    public static String churn(Victim stage) {
         if (stage.hasOwnLoad()) {
             return stage.busiestTable();
         }
@@ -38,13 +38,13 @@ public final class Background {
     }
 
     /** Writes 3 MB of WAL a second. */
-    public static void writeWal(Stage stage) {
+    public static void writeWal(Victim stage) {
         stage.repeat(
                 TURN, turn -> "SELECT pg_logical_emit_message(false, 'app', repeat('x', " + WAL_BYTES_A_TURN + "))");
     }
 
     /** Uses 4,000 transaction ids a second. They go to subtransactions, which do not count as throughput. */
-    public static void useTransactionIds(Stage stage) {
+    public static void useTransactionIds(Victim stage) {
         stage.repeat(
                 TURN,
                 turn -> "DO $$ BEGIN FOR i IN 1.." + IDS_A_TURN

@@ -55,7 +55,7 @@ public final class Ledger {
     }
 
     /** Compares with a server that accepts writes. A standby may just be behind. */
-    void compare(Statement statement) throws SQLException {
+    public void compare(Statement statement) throws SQLException {
         // Read first: what is acknowledged later need not be in the query's snapshot.
         long[] before = new long[highest.length()];
         Arrays.setAll(before, highest::get);

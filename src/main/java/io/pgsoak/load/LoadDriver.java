@@ -2,6 +2,12 @@ package io.pgsoak.load;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.load.client.ClientThreads;
+import io.pgsoak.load.client.Complaints;
+import io.pgsoak.load.client.Gate;
+import io.pgsoak.load.client.Link;
+import io.pgsoak.load.client.Scoreboard;
+import io.pgsoak.load.client.Worker;
 import io.pgsoak.load.pace.Pacer;
 import io.pgsoak.load.pace.Punctuality;
 import io.pgsoak.load.pace.Quota;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Ascii;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
@@ -87,7 +87,7 @@ public record Experiment(
 
     /** Such as "6 steps, with 30m of load". */
     public String describeLength() {
-        List<Step> steps = plan.outline();
+        List<PlannedRun> steps = plan.outline();
         Duration known = steps.stream().flatMap(step -> step.length().stream()).reduce(Duration.ZERO, Duration::plus);
         long open = steps.stream().filter(step -> step.length().isEmpty()).count();
         String load = open == 0
@@ -107,7 +107,7 @@ public record Experiment(
         if (compact && (!same || kind == Kind.SEARCH)) {
             throw keys.wrong("vacuumFull", "false in a search, and where each step begins with fresh data");
         }
-        Step.Start later = same ? Step.Start.SAME : Step.Start.FRESH;
+        PlannedRun.Start later = same ? PlannedRun.Start.SAME : PlannedRun.Start.FRESH;
         int repeats = keys.has("repeats")
                 ? (int) keys.whole("repeats", 1, MOST_STEPS)
                 : kind == Kind.REPEATS || kind == Kind.MATRIX ? 3 : 1;
@@ -126,18 +126,18 @@ public record Experiment(
                             + Words.number(variants.size() * repeats) + ".",
                     "Lower experiment.repeats, or list fewer values.");
         }
-        return new Rounds(variants, repeats, compact ? Step.Start.COMPACTED : later, later);
+        return new Rounds(variants, repeats, compact ? PlannedRun.Start.COMPACTED : later, later);
     }
 
-    private static void requireEnds(Kind kind, List<Step> steps) {
-        for (Step step : steps) {
+    private static void requireEnds(Kind kind, List<PlannedRun> steps) {
+        for (PlannedRun step : steps) {
             LoadConfig load = step.config().load();
             if (steps.size() > 1 && load.duration() == null && load.transactions() == null) {
                 throw SoakException.badInput(
                         "A step that lasts forever leaves no time for the others.",
                         "Set workload.duration or workload.transactions.");
             }
-            if (load.onlyWatches() && (kind != Kind.SCHEDULE || step.start() != Step.Start.SAME)) {
+            if (load.onlyWatches() && (kind != Kind.SCHEDULE || step.start() != PlannedRun.Start.SAME)) {
                 throw SoakException.badInput(
                         "workload.type none only watches, and this experiment needs load and data of its own.",
                         "Choose another workload.type.");

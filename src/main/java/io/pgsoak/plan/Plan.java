@@ -6,8 +6,8 @@ import java.util.Optional;
 /** The steps of an experiment. Which one is next follows from the results alone, so a restart finds its place again. */
 public sealed interface Plan permits Rounds, Search {
     /** Empty at the end. */
-    Optional<Step> next(List<Result> results);
+    Optional<PlannedRun> next(List<Result> results);
 
     /** As many steps as there can be, as far as they are known beforehand. */
-    List<Step> outline();
+    List<PlannedRun> outline();
 }

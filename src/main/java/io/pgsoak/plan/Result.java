@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param error why it failed
  */
 public record Result(
-        Step step, @Nullable Measured measured, @Nullable String error) {
+        PlannedRun step,
+        @Nullable Measured measured,
+        @Nullable String error) {
     private static final int MOST_EVENTS = 100_000;
     private static final int MOST_MISHAPS = 20;
 
@@ -40,7 +42,7 @@ public record Result(
             @Nullable Weakness weakness,
             List<String> mishaps) {}
 
-    public static Result of(Step step, Archive archive) {
+    public static Result of(PlannedRun step, Archive archive) {
         Contender contender = Contender.of(archive);
         Summary summary = Summarizer.summarize(archive);
         if (summary.transactions() == 0) {
@@ -67,7 +69,7 @@ public record Result(
                 null);
     }
 
-    public static Result failed(Step step, String error) {
+    public static Result failed(PlannedRun step, String error) {
         return new Result(step, null, error);
     }
 

@@ -8,23 +8,24 @@ import java.util.stream.IntStream;
  * Every variant once, and that a number of times. Each round goes the other way than the one before, so that a machine
  * which slowly changes its speed favours none.
  */
-public record Rounds(List<Variant> variants, int repeats, Step.Start first, Step.Start later) implements Plan {
+public record Rounds(List<Variant> variants, int repeats, PlannedRun.Start first, PlannedRun.Start later)
+        implements Plan {
     @Override
-    public Optional<Step> next(List<Result> results) {
+    public Optional<PlannedRun> next(List<Result> results) {
         return results.size() < variants.size() * repeats ? Optional.of(step(results.size())) : Optional.empty();
     }
 
     @Override
-    public List<Step> outline() {
+    public List<PlannedRun> outline() {
         return IntStream.range(0, variants.size() * repeats)
                 .mapToObj(this::step)
                 .toList();
     }
 
-    private Step step(int index) {
+    private PlannedRun step(int index) {
         int round = index / variants.size();
         int place = index % variants.size();
-        return new Step(
+        return new PlannedRun(
                 variants.get(round % 2 == 0 ? place : variants.size() - 1 - place),
                 round + 1,
                 index == 0 ? first : later);

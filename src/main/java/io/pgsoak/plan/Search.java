@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
@@ -29,7 +29,7 @@ public final class Search implements Plan {
             Map.of("autovacuum_naptime", "1min", "checkpoint_timeout", "5min");
 
     private final Variant base;
-    private final Step.Start start;
+    private final PlannedRun.Start start;
     private final Duration peakLength;
     private final double precision;
     private final int trials;
@@ -47,7 +47,7 @@ public final class Search implements Plan {
             @Nullable Result held,
             @Nullable Result broke) {}
 
-    Search(Variant base, Step.Start start, Section keys) {
+    Search(Variant base, PlannedRun.Start start, Section keys) {
         if (base.config().load().duration() == null || base.config().schedule().setsRates()) {
             throw SoakException.badInput(
                     "A search needs trials of a set length, each at one rate.",
@@ -70,7 +70,7 @@ public final class Search implements Plan {
     }
 
     @Override
-    public Optional<Step> next(List<Result> results) {
+    public Optional<PlannedRun> next(List<Result> results) {
         if (results.isEmpty()) {
             return Optional.of(peak());
         }
@@ -92,8 +92,8 @@ public final class Search implements Plan {
     }
 
     @Override
-    public List<Step> outline() {
-        Step unknown = new Step(new Variant("trial", Map.of(), base.config()), 1, start);
+    public List<PlannedRun> outline() {
+        PlannedRun unknown = new PlannedRun(new Variant("trial", Map.of(), base.config()), 1, start);
         return Stream.concat(Stream.of(peak()), Collections.nCopies(trials, unknown).stream())
                 .toList();
     }
@@ -132,8 +132,8 @@ public final class Search implements Plan {
         return requireNonNull(trial.step().config().load().rate());
     }
 
-    private Step peak() {
-        return new Step(
+    private PlannedRun peak() {
+        return new PlannedRun(
                 base.with(
                         "peak",
                         Map.of(
@@ -145,12 +145,12 @@ public final class Search implements Plan {
                 start);
     }
 
-    private Step trial(double rate, int number) {
+    private PlannedRun trial(double rate, int number) {
         String rounded = BigDecimal.valueOf(rate)
                 .round(new MathContext(3))
                 .stripTrailingZeros()
                 .toPlainString();
-        return new Step(
+        return new PlannedRun(
                 base.with(
                         "trial " + number + " at " + rounded + " tps",
                         Map.of("workload.rate", TextNode.valueOf(rounded))),

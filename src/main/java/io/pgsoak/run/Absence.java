@@ -17,14 +17,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The time between what a resumed run has recorded and its new start, as gaps. */
-final class Absence {
+public final class Absence {
     /** The last samples of a run may come this long after its last tick. */
     private static final Duration LONGEST_WIND_DOWN = Duration.ofMinutes(2);
 
     private Absence() {}
 
     /** Takes when pgsoak, running again, first found that the target was not there, if it did. */
-    static List<Event> gaps(Archive past, Regime regime, @Nullable Instant waitingSince, Instant start) {
+    public static List<Event> gaps(Archive past, Regime regime, @Nullable Instant waitingSince, Instant start) {
         List<Event> gaps = new ArrayList<>();
         Event pause = regime.pause();
         Instant down = accountedUntil(past, regime, LONGEST_WIND_DOWN);
@@ -43,7 +43,7 @@ final class Absence {
     }
 
     /** The end of the last tick or gap, looking back for some time from the end of the history or the beginning of a pause. */
-    static Instant accountedUntil(Archive past, Regime regime, Duration lookBack) {
+    public static Instant accountedUntil(Archive past, Regime regime, Duration lookBack) {
         Event pause = regime.pause();
         Instant from = (pause == null ? past.end() : pause.at()).minus(lookBack);
         List<Instant> ends =

@@ -18,6 +18,8 @@ import io.pgsoak.pg.Database;
 import io.pgsoak.run.control.Command;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.schedule.Scheduler;
+import io.pgsoak.run.tick.RunClock;
+import io.pgsoak.run.tick.Ticking;
 import io.pgsoak.sample.Chore;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.host.SelfSampler;
@@ -44,7 +46,7 @@ final class Drive implements AutoCloseable {
     private static final int MOST_WAITING = 5000;
 
     private final BlockingQueue<Input> inputs = new ArrayBlockingQueue<>(MOST_WAITING);
-    private final Timeline timeline;
+    private final RunClock timeline;
     private final Load load;
     private final Watch watch;
     private final Ticking ticking;
@@ -60,7 +62,7 @@ final class Drive implements AutoCloseable {
             Database database,
             Load load,
             Optional<Inventory.Split> grown,
-            Timeline timeline,
+            RunClock timeline,
             Soak.Context context) {
         this.timeline = timeline;
         this.load = load;

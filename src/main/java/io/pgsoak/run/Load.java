@@ -14,6 +14,10 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.render.Json;
+import io.pgsoak.run.tick.FleetTicking;
+import io.pgsoak.run.tick.OwnTicking;
+import io.pgsoak.run.tick.RunClock;
+import io.pgsoak.run.tick.Ticking;
 import io.pgsoak.sample.Chore;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.activity.ForeignLoad;
@@ -25,6 +29,7 @@ import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
 import io.pgsoak.workload.InUse;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.Workloads;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -127,7 +132,7 @@ final class Load implements AutoCloseable {
                 dataset.use());
     }
 
-    Ticking ticking(Timeline timeline, boolean resumed, Soak.Context context, Consumer<Input> sink) {
+    Ticking ticking(RunClock timeline, boolean resumed, Soak.Context context, Consumer<Input> sink) {
         if (foreman.isEmpty()) {
             return new OwnTicking(config, ticks.orElseThrow(), timeline, context.stop(), sink);
         }

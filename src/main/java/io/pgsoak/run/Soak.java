@@ -18,10 +18,12 @@ import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.schedule.Scheduler;
+import io.pgsoak.run.tick.RunClock;
 import io.pgsoak.sample.space.Inventory;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
+import io.pgsoak.workload.Workloads;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -115,7 +117,7 @@ public final class Soak {
                                 resumed,
                                 Run.State.STOPPED,
                                 stop.get().text() + " Its target was not there, so its data was not checked.");
-                        return Conclusion.report(context, resumed.id());
+                        return Finish.report(context, resumed.id());
                     }
                     waitingSince = vigil.since();
                 }
@@ -138,7 +140,7 @@ public final class Soak {
             whenReached.run();
             try (Load load = stop.unlessRequested(
                     () -> target.explaining(() -> Load.prepare(config, target.database(), resumed, context)))) {
-                return Conclusion.report(context, execute(target, load));
+                return Finish.report(context, execute(target, load));
             }
         }
     }
@@ -150,7 +152,7 @@ public final class Soak {
             return resumed.id();
         }
         Instant recordedUntil = store.read(Store.LATEST, Archive::end).orElse(Instant.EPOCH);
-        Timeline timeline = new Timeline(InstantSource.system(), recordedUntil);
+        RunClock timeline = new RunClock(InstantSource.system(), recordedUntil);
         Engine engine = resumed == null
                 ? new Engine(config)
                 : store.read(resumed.id(), past -> new Engine(config, past)).orElseThrow();
@@ -171,7 +173,7 @@ public final class Soak {
                             .forEach(drive::accept);
                 }
                 drive(drive, run, start, engine, journal);
-                new Conclusion(config, context, engine, journal)
+                new Finish(config, context, engine, journal)
                         .draw(load.dataset(), timeline.now().truncatedTo(ChronoUnit.SECONDS));
             }
             return run.id();

@@ -16,6 +16,7 @@ import io.pgsoak.server.Keeper;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.server.Tuning;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.Workloads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Consumer;

@@ -3,6 +3,10 @@ package io.pgsoak.store;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertChange;
+import io.pgsoak.store.backend.Backend;
+import io.pgsoak.store.rows.AlertRows;
+import io.pgsoak.store.rows.Millis;
+import io.pgsoak.store.rows.RunRows;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -59,7 +63,7 @@ public final class Outbox {
                         row.getString("target"),
                         new AlertChange(
                                 Labelled.parse(AlertChange.Kind.class, row.getString("kind")),
-                                Times.required(row, "changed_at"),
+                                Millis.required(row, "changed_at"),
                                 AlertRows.read(row)),
                         row.getString("was_severity") == null ? null : AlertRows.grade(row, "was_")))
                 .findOne());

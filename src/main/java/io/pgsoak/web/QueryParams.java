@@ -1,8 +1,8 @@
 package io.pgsoak.web;
 
 import com.google.common.base.Splitter;
-import io.pgsoak.config.Durations;
-import io.pgsoak.config.Spelling;
+import io.pgsoak.config.tree.Durations;
+import io.pgsoak.config.tree.Spelling;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /** A route outside the API, whose answer depends on nothing in the request. */
 final class TextServlet extends HttpServlet {
-    record Answer(int status, String body) {}
+    public record Answer(int status, String body) {}
 
     private final String contentType;
     private final transient Supplier<Answer> answer;

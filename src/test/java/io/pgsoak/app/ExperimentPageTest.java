@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.pgsoak.analysis.Scalability;
-import io.pgsoak.plan.Step;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.findings.Findings;
 import io.pgsoak.render.page.Html;
 import io.pgsoak.testing.Experiments;
@@ -43,7 +43,7 @@ class ExperimentPageTest extends BrowserCase {
         assertThat(browser.count("img")).isZero();
     }
 
-    private Findings simulate(String group, ToDoubleFunction<Step> tps) {
+    private Findings simulate(String group, ToDoubleFunction<PlannedRun> tps) {
         Random noise = new Random(1);
         return Experiments.simulate(
                 directory,

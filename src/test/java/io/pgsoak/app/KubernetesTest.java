@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConfigTree;
+import io.pgsoak.config.tree.ConfigTree;
 import io.pgsoak.model.Words;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Ports;

@@ -6,7 +6,7 @@ import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.render.SummaryText;
+import io.pgsoak.render.text.SummaryText;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;

@@ -82,8 +82,8 @@ class FaultsTest {
         return new Sandbox(directory.resolve("template"), directory.resolve("server"), binDir, settings);
     }
 
-    private static Stage stage(Sandbox sandbox) {
-        return new Stage(new Database(sandbox.server().address()), "public", "busiest", sandbox);
+    private static Victim stage(Sandbox sandbox) {
+        return new Victim(new Database(sandbox.server().address()), "public", "busiest", sandbox);
     }
 
     static Stream<Arguments> faults() {
@@ -131,7 +131,7 @@ class FaultsTest {
     @MethodSource("faults")
     void showsAndIsUndone(Fault fault, String signs) throws Exception {
         try (Sandbox sandbox = sandbox(fault);
-                Stage stage = stage(sandbox)) {
+                Victim stage = stage(sandbox)) {
             Fault.Injection injection = fault.prepare(stage);
             Await.until("all is well", () -> stage.number(signs) == 0);
 
@@ -155,7 +155,7 @@ class FaultsTest {
     @MethodSource("stalls")
     void holdsUpCommitsUntilItIsUndone(Fault fault) throws Exception {
         try (Sandbox sandbox = sandbox(fault);
-                Stage stage = stage(sandbox);
+                Victim stage = stage(sandbox);
                 Session client = new Session(new Database(sandbox.server().address()))) {
             Fault.Undo undo = fault.prepare(stage).inject();
             CompletableFuture<Void> commit =
@@ -172,7 +172,7 @@ class FaultsTest {
     void hogsRunUntilTheyAreUndone() throws Exception {
         Fault fault = new CpuHog();
         try (Sandbox sandbox = sandbox(fault);
-                Stage stage = stage(sandbox)) {
+                Victim stage = stage(sandbox)) {
             Set<ProcessHandle> before = ProcessHandle.current().children().collect(Collectors.toSet());
             Fault.Undo undo = fault.prepare(stage).inject();
             List<ProcessHandle> hogs = ProcessHandle.current()
@@ -194,7 +194,7 @@ class FaultsTest {
     @Test
     void backgroundLoadThatFailsIsReported() throws Exception {
         try (Sandbox sandbox = sandbox(new Nothing());
-                Stage stage = stage(sandbox)) {
+                Victim stage = stage(sandbox)) {
             stage.execute("DROP TABLE " + Background.churn(stage));
             Await.until("the failure is known", () -> catchThrowable(stage::requireRunning) != null);
             assertThatThrownBy(stage::requireRunning)

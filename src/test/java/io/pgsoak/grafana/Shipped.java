@@ -1,7 +1,7 @@
 package io.pgsoak.grafana;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.config.Yaml;
+import io.pgsoak.config.tree.Yaml;
 import io.pgsoak.render.Json;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package io.pgsoak.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.config.Durations;
+import io.pgsoak.config.tree.Durations;
 import io.pgsoak.model.alert.Severity;
 import java.util.List;
 import java.util.Locale;

@@ -28,7 +28,7 @@ class ExperimentTest {
                     workload.clients: [1, 8]
                 workload: {duration: 90s}
                 """);
-        List<Step> steps = experiment.plan().outline();
+        List<PlannedRun> steps = experiment.plan().outline();
         assertThat(steps)
                 .extracting(step -> step.variant().label() + " #" + step.repeat())
                 .containsExactly(
@@ -43,8 +43,8 @@ class ExperimentTest {
         assertThat(steps.get(3).config().target().settings()).isEqualTo(Map.of("auto_explain.log_analyze", "on"));
         assertThat(steps.get(3).config().load().clients()).isEqualTo(8);
         assertThat(steps)
-                .allMatch(step -> step.start() == Step.Start.FRESH)
-                .extracting(Step::fingerprint)
+                .allMatch(step -> step.start() == PlannedRun.Start.FRESH)
+                .extracting(PlannedRun::fingerprint)
                 .doesNotHaveDuplicates();
         assertThat(experiment.describeLength()).isEqualTo("8 steps, with 12m of load");
     }
@@ -54,8 +54,8 @@ class ExperimentTest {
         Experiment experiment =
                 Experiments.of("experiment: {kind: repeats, vacuumFull: true}", "workload.transactions=6000");
         assertThat(experiment.plan().outline())
-                .extracting(Step::start)
-                .containsExactly(Step.Start.COMPACTED, Step.Start.SAME, Step.Start.SAME);
+                .extracting(PlannedRun::start)
+                .containsExactly(PlannedRun.Start.COMPACTED, PlannedRun.Start.SAME, PlannedRun.Start.SAME);
         assertThat(experiment.describeLength()).isEqualTo("3 steps, which will last as long as the server makes them");
         assertThat(Experiments.of("experiment: {kind: repeats}", "workload.transactions=6000", "workload.rate=100")
                         .describeLength())
@@ -64,7 +64,7 @@ class ExperimentTest {
 
     @Test
     void everyPointOfASweepHasTheSameServer() {
-        List<Step> steps = Experiments.of(
+        List<PlannedRun> steps = Experiments.of(
                         "experiment: {kind: sweep, reconnect: true}", "experiment.sweep.workload.clients=[1, 5000]")
                 .plan()
                 .outline();
@@ -79,8 +79,8 @@ class ExperimentTest {
     @Test
     void anEditKeepsTheStepsThatItDoesNotTouch() {
         String yaml = "experiment: {kind: sweep, sweep: {workload.rate: [10, %d]}}";
-        List<Step> before = Experiments.of(yaml.formatted(20)).plan().outline();
-        List<Step> after = Experiments.of(yaml.formatted(30)).plan().outline();
+        List<PlannedRun> before = Experiments.of(yaml.formatted(20)).plan().outline();
+        List<PlannedRun> after = Experiments.of(yaml.formatted(30)).plan().outline();
         assertThat(after.get(0).fingerprint()).isEqualTo(before.get(0).fingerprint());
         assertThat(after.get(1).fingerprint()).isNotEqualTo(before.get(1).fingerprint());
         assertThat(Experiments.of(yaml.formatted(20), "workload.duration=1h")
@@ -93,7 +93,7 @@ class ExperimentTest {
 
     @Test
     void aPasswordReachesItsStepAndNoLabel() {
-        List<Step> steps = Experiments.of("""
+        List<PlannedRun> steps = Experiments.of("""
                 experiment:
                   kind: matrix
                   matrix:

@@ -19,6 +19,8 @@ import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Tick;
 import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summary;
+import io.pgsoak.store.backend.Sqlite;
+import io.pgsoak.store.rows.EventRows;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.Storage;

@@ -16,6 +16,8 @@ import io.pgsoak.model.Tick;
 import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.store.backend.Sqlite;
+import io.pgsoak.store.backend.SqliteBackend;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;

@@ -16,6 +16,8 @@ import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Command;
 import io.pgsoak.run.home.Relocation;
+import io.pgsoak.store.backend.PostgresBackend;
+import io.pgsoak.store.rows.Receipts;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.TestDatabase;

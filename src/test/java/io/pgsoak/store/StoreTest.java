@@ -11,6 +11,7 @@ import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.store.backend.Sqlite;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.Storage;

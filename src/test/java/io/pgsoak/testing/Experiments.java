@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.config.tree.ConfigTree;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.plan.Experiment;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.Result;
-import io.pgsoak.plan.Step;
 import io.pgsoak.plan.findings.Findings;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,12 +32,12 @@ public final class Experiments {
     }
 
     /** Takes an experiment to its end with simulated runs, whose seconds the caller provides. */
-    public static Findings simulate(Path directory, Experiment experiment, BiConsumer<Step, Simulation> load) {
+    public static Findings simulate(Path directory, Experiment experiment, BiConsumer<PlannedRun, Simulation> load) {
         List<Result> results = new ArrayList<>();
-        for (Optional<Step> next = experiment.plan().next(results);
+        for (Optional<PlannedRun> next = experiment.plan().next(results);
                 next.isPresent();
                 next = experiment.plan().next(results)) {
-            Step step = next.get();
+            PlannedRun step = next.get();
             LoadConfig asked = step.config().load();
             Path home = directory.resolve("step" + results.size());
             checkState(home.toFile().mkdirs());

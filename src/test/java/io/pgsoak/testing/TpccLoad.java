@@ -10,7 +10,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Tick;
-import io.pgsoak.run.Workloads;
+import io.pgsoak.workload.Workloads;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -10,7 +10,7 @@ import io.pgsoak.exchange.Recorder;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
-import io.pgsoak.render.AnalysisText;
+import io.pgsoak.render.text.AnalysisText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -7,12 +7,12 @@ import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.doctor.Checkup;
 import io.pgsoak.doctor.Doctor;
 import io.pgsoak.doctor.Host;
-import io.pgsoak.render.CheckupText;
+import io.pgsoak.render.text.CheckupText;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Target;
-import io.pgsoak.run.Workloads;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.server.PrivateServer;
+import io.pgsoak.workload.Workloads;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 

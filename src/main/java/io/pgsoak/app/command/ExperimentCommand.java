@@ -12,7 +12,7 @@ import io.pgsoak.experiment.Preflight;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.plan.Experiment;
 import io.pgsoak.plan.Kind;
-import io.pgsoak.plan.Step;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.findings.Findings;
 import io.pgsoak.render.experiment.ExperimentText;
 import java.time.Duration;
@@ -49,7 +49,7 @@ public final class ExperimentCommand extends SoakCommand {
         record Line(
                 String label,
                 int repeat,
-                Step.Start data,
+                PlannedRun.Start data,
                 @Nullable Long seconds,
                 Map<String, String> settings) {}
     }

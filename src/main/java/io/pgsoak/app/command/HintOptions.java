@@ -1,6 +1,6 @@
 package io.pgsoak.app.command;
 
-import io.pgsoak.config.Durations;
+import io.pgsoak.config.tree.Durations;
 import io.pgsoak.exchange.format.Hints;
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.TimeColumn;

@@ -4,7 +4,7 @@ import io.pgsoak.app.Exit;
 import io.pgsoak.app.Station;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.render.SummaryText;
+import io.pgsoak.render.text.SummaryText;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.Agenda;
 import io.pgsoak.run.Soak;

@@ -3,7 +3,7 @@ package io.pgsoak.app.command;
 import io.pgsoak.app.Daemon;
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
-import io.pgsoak.render.SummaryText;
+import io.pgsoak.render.text.SummaryText;
 import picocli.CommandLine.Command;
 
 /** {@code pgsoak server}. */

@@ -1,6 +1,6 @@
 package io.pgsoak.config.connection;
 
-import io.pgsoak.config.Spelling;
+import io.pgsoak.config.tree.Spelling;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.util.Arrays;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pgsoak.config.ConfigTree;
+import io.pgsoak.config.tree.ConfigTree;
 import io.pgsoak.model.SoakException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -29,8 +29,9 @@ public final class ConfigFiles {
             return Optional.empty();
         }
         try {
-            Translation translation =
-                    xml ? BenchBase.translate(XmlFile.read(text)) : BenchmarkSql.translate(PropertiesFile.read(text));
+            Translation translation = xml
+                    ? BenchBaseSettings.translate(XmlFile.read(text))
+                    : BenchmarkSql.translate(PropertiesFile.read(text));
             translation.applyTo(tree);
             return Optional.of(translation);
         } catch (SoakException e) {

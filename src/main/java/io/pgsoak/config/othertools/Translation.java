@@ -1,6 +1,6 @@
 package io.pgsoak.config.othertools;
 
-import io.pgsoak.config.ConfigTree;
+import io.pgsoak.config.tree.ConfigTree;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.pgsoak.config.outbound;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Secrets;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
 import java.net.URI;
 import java.time.Duration;

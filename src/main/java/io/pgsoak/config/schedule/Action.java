@@ -1,7 +1,7 @@
 package io.pgsoak.config.schedule;
 
 import io.pgsoak.config.Secrets;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;

@@ -1,7 +1,7 @@
 package io.pgsoak.config.schedule;
 
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.pgsoak.config.schedule;
 
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import java.time.Duration;
 
 /**

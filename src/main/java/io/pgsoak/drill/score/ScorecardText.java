@@ -1,7 +1,7 @@
 package io.pgsoak.drill.score;
 
 import io.pgsoak.model.Words;
-import io.pgsoak.render.DrillTable;
+import io.pgsoak.render.text.DrillTable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package io.pgsoak.drill.site;
 
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.fault.Background;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
@@ -79,7 +79,7 @@ public final class Leftovers {
 
     /** The faults that may run there end with their sessions, or with the table that they changed. */
     static void dropSchema(Setup setup, Database database, String schema) {
-        try (Stage stage = new Stage(database, schema, Background.CHURNED, null)) {
+        try (Victim stage = new Victim(database, schema, Background.CHURNED, null)) {
             stage.execute("DROP TABLE IF EXISTS " + stage.table(Background.CHURNED));
             setup.dataset(database, schema).drop();
             Files.delete(schemas(setup.directory()).resolve(schema));

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.TargetConfig;
 import io.pgsoak.fault.Sandbox;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.pg.Database;
 import io.pgsoak.server.Installation;
 import io.pgsoak.server.Pgbench;
@@ -83,7 +83,7 @@ public final class PrivateSite implements Site {
             boolean watched = traffic.source() == Traffic.Source.PGBENCH;
             return new Venue(
                     pointedAt(server, setup.config(traffic, seed, target.schema())),
-                    new Stage(
+                    new Victim(
                             new Database(server.address()),
                             watched ? "public" : target.schema(),
                             traffic.busiestTable(),

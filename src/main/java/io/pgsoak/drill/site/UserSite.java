@@ -3,7 +3,7 @@ package io.pgsoak.drill.site;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.pg.Database;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +32,7 @@ public final class UserSite implements Site {
             setup.load(database, schema);
             return new Venue(
                     setup.config(traffic, seed, schema),
-                    new Stage(database, schema, traffic.busiestTable(), null),
+                    new Victim(database, schema, traffic.busiestTable(), null),
                     null,
                     removal);
         } catch (InterruptedException | RuntimeException e) {

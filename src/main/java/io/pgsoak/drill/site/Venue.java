@@ -1,18 +1,18 @@
 package io.pgsoak.drill.site;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.server.Pgbench;
 import org.jspecify.annotations.Nullable;
 
 /** The server of one drill. Closing it leaves nothing of the drill there. */
 public final class Venue implements AutoCloseable {
     private final Config config;
-    private final Stage stage;
+    private final Victim stage;
     private final @Nullable Pgbench pgbench;
     private final Runnable removal;
 
-    Venue(Config config, Stage stage, @Nullable Pgbench pgbench, Runnable removal) {
+    Venue(Config config, Victim stage, @Nullable Pgbench pgbench, Runnable removal) {
         this.config = config;
         this.stage = stage;
         this.pgbench = pgbench;
@@ -24,7 +24,7 @@ public final class Venue implements AutoCloseable {
         return config;
     }
 
-    public Stage stage() {
+    public Victim stage() {
         return stage;
     }
 

@@ -2,7 +2,7 @@ package io.pgsoak.exchange.format;
 
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.Lines;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.text.TimeColumn;
 import io.pgsoak.exchange.track.Measure;
 import io.pgsoak.exchange.track.Reports;
@@ -38,20 +38,20 @@ final class BenchBase implements Format {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return Table.find(head, "throughput", TIME, THROUGHPUT)
+        return TextTable.find(head, "throughput", TIME, THROUGHPUT)
                 .map(table -> (lines, tracks) -> read(table, lines, tracks));
     }
 
-    private void read(Table table, Lines lines, Tracks tracks) {
+    private void read(TextTable table, Lines lines, Tracks tracks) {
         int column = table.column(THROUGHPUT);
         List<List<String>> sample = table.sample();
         // It writes three decimals, so a comma before three digits is not in doubt here.
         Decimal decimal = Optional.ofNullable(hints.decimal())
-                .or(() -> Decimal.shownBy(sample.stream().map(cells -> Table.cell(cells, column))))
+                .or(() -> Decimal.shownBy(sample.stream().map(cells -> TextTable.cell(cells, column))))
                 .orElse(
                         sample.stream()
                                         .anyMatch(cells ->
-                                                Table.cell(cells, column).matches("\\d+,\\d{3}"))
+                                                TextTable.cell(cells, column).matches("\\d+,\\d{3}"))
                                 ? Decimal.COMMA
                                 : Decimal.POINT);
         RateRows rows = new RateRows(

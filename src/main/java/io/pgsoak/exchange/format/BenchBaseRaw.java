@@ -1,8 +1,9 @@
 package io.pgsoak.exchange.format;
 
+import io.pgsoak.exchange.format.pgbench.NumberRow;
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.Lines;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.track.Tally;
 import java.io.Reader;
 import java.util.List;
@@ -27,14 +28,14 @@ final class BenchBaseRaw implements Format {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return Table.find(head, "start time", START, "latency microseconds").map(table -> (lines, tracks) -> {
+        return TextTable.find(head, "start time", START, "latency microseconds").map(table -> (lines, tracks) -> {
             Transactions rows = new Transactions(table, lines, new Tally(tracks));
             table.read(lines, rows);
             rows.header();
         });
     }
 
-    private static final class Transactions implements Table.Rows {
+    private static final class Transactions implements TextTable.Rows {
         private final Lines lines;
         private final Tally tally;
         private final int width;
@@ -42,7 +43,7 @@ final class BenchBaseRaw implements Format {
         private double origin = Double.NaN;
         private boolean inSeconds;
 
-        Transactions(Table table, Lines lines, Tally tally) {
+        Transactions(TextTable table, Lines lines, Tally tally) {
             this.lines = lines;
             this.tally = tally;
             width = table.names().size();
@@ -51,7 +52,7 @@ final class BenchBaseRaw implements Format {
 
         @Override
         public void row(List<String> cells) {
-            String cell = Table.cell(cells, start);
+            String cell = TextTable.cell(cells, start);
             // Where the locale has decimal commas, the fraction of the second becomes a cell of its own.
             boolean split = cells.size() == width + 1 && cells.get(start + 1).matches("\\d{6}");
             double number = split

@@ -2,7 +2,7 @@ package io.pgsoak.exchange.format;
 
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.Lines;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.track.Tally;
 import java.io.Reader;
 import java.util.List;
@@ -27,14 +27,14 @@ final class BenchmarkSql5 implements Format {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return Table.find(head, "ttype", "elapsed", "ttype").map(table -> (lines, tracks) -> {
+        return TextTable.find(head, "ttype", "elapsed", "ttype").map(table -> (lines, tracks) -> {
             Transactions rows = new Transactions(table, lines, new Tally(tracks));
             table.read(lines, rows);
             rows.header();
         });
     }
 
-    private static final class Transactions implements Table.Rows {
+    private static final class Transactions implements TextTable.Rows {
         private final Lines lines;
         private final Tally tally;
         private final int width;
@@ -45,7 +45,7 @@ final class BenchmarkSql5 implements Format {
         private double currentRun = Double.NaN;
         private double latest;
 
-        Transactions(Table table, Lines lines, Tally tally) {
+        Transactions(TextTable table, Lines lines, Tally tally) {
             this.lines = lines;
             this.tally = tally;
             width = table.names().size();
@@ -57,8 +57,8 @@ final class BenchmarkSql5 implements Format {
 
         @Override
         public void row(List<String> cells) {
-            double millis = Decimal.WHOLE.parse(Table.cell(cells, elapsed));
-            String kind = Table.cell(cells, type);
+            double millis = Decimal.WHOLE.parse(TextTable.cell(cells, elapsed));
+            String kind = TextTable.cell(cells, type);
             if (!(millis >= 0)
                     || kind.isEmpty()
                     || cells.size() > width
@@ -68,7 +68,7 @@ final class BenchmarkSql5 implements Format {
                 }
                 return;
             }
-            double id = run < 0 ? 0 : Decimal.WHOLE.parse(Table.cell(cells, run));
+            double id = run < 0 ? 0 : Decimal.WHOLE.parse(TextTable.cell(cells, run));
             boolean startsAgain =
                     millis < latest / 2 && millis < DISORDER_MILLIS * 5 && latest - millis > DISORDER_MILLIS;
             if (Math.abs(id - currentRun) > 0 || startsAgain) {
@@ -77,7 +77,7 @@ final class BenchmarkSql5 implements Format {
             currentRun = Double.isNaN(id) ? currentRun : id;
             if (!kind.equalsIgnoreCase(BACKGROUND)) {
                 latest = Math.max(latest, millis);
-                boolean failed = error >= 0 && Decimal.WHOLE.parse(Table.cell(cells, error)) > 0;
+                boolean failed = error >= 0 && Decimal.WHOLE.parse(TextTable.cell(cells, error)) > 0;
                 tally.add((long) (millis / 1000), failed ? 0 : 1);
             }
         }

@@ -3,7 +3,7 @@ package io.pgsoak.exchange.format;
 import com.google.common.math.LongMath;
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.Lines;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.track.Tally;
 import java.io.Reader;
 import java.util.List;
@@ -26,14 +26,14 @@ final class BenchmarkSql6 implements Format {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return Table.find(head, "numtrans", "ttype", "second", "numtrans").map(table -> (lines, tracks) -> {
+        return TextTable.find(head, "numtrans", "ttype", "second", "numtrans").map(table -> (lines, tracks) -> {
             Counts rows = new Counts(table, lines, new Tally(tracks));
             table.read(lines, rows);
             rows.header();
         });
     }
 
-    private static final class Counts implements Table.Rows {
+    private static final class Counts implements TextTable.Rows {
         private final Lines lines;
         private final Tally tally;
         private final int width;
@@ -44,7 +44,7 @@ final class BenchmarkSql6 implements Format {
         private long latest;
         private long step;
 
-        Counts(Table table, Lines lines, Tally tally) {
+        Counts(TextTable table, Lines lines, Tally tally) {
             this.lines = lines;
             this.tally = tally;
             width = table.names().size();
@@ -55,11 +55,11 @@ final class BenchmarkSql6 implements Format {
 
         @Override
         public void row(List<String> cells) {
-            double time = Decimal.WHOLE.parse(Table.cell(cells, second));
-            double transactions = Decimal.WHOLE.parse(Table.cell(cells, count));
+            double time = Decimal.WHOLE.parse(TextTable.cell(cells, second));
+            double transactions = Decimal.WHOLE.parse(TextTable.cell(cells, count));
             boolean cut = lines.mayBeCut() && cells.size() == count + 1 && cells.size() < width;
             if (!(time >= 0 && time < Integer.MAX_VALUE && transactions >= 0)
-                    || Table.cell(cells, type).isEmpty()
+                    || TextTable.cell(cells, type).isEmpty()
                     || cells.size() > width
                     || cut) {
                 if (cells.stream().filter(Decimal::isNumber).count() > 1 || lines.mayBeCut()) {
@@ -74,7 +74,9 @@ final class BenchmarkSql6 implements Format {
             first = first < 0 ? at : first;
             latest = Math.max(latest, at);
             step = LongMath.gcd(step, at);
-            tally.add(at, Table.cell(cells, type).equalsIgnoreCase(BenchmarkSql5.BACKGROUND) ? 0 : (int) transactions);
+            tally.add(
+                    at,
+                    TextTable.cell(cells, type).equalsIgnoreCase(BenchmarkSql5.BACKGROUND) ? 0 : (int) transactions);
         }
 
         @Override

@@ -2,7 +2,7 @@ package io.pgsoak.exchange.format;
 
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.Lines;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.text.TimeColumn;
 import io.pgsoak.exchange.track.Measure;
 import io.pgsoak.exchange.track.Reports;
@@ -47,24 +47,24 @@ final class CsvColumns {
             TimeColumn.Unit.H, words("h|hrs?|hours?"));
     private static final int FEWEST_TO_SHOW_A_TOTAL = 8;
 
-    private final Table table;
+    private final TextTable table;
     private final Hints hints;
     private final List<List<String>> rows;
     private final int width;
     private final int time;
 
-    private CsvColumns(Table table, Hints hints, List<List<String>> sample, int time) {
+    private CsvColumns(TextTable table, Hints hints, List<List<String>> sample, int time) {
         this.table = table;
         this.hints = hints;
         this.time = time;
         rows = sample.stream()
-                .filter(cells -> TimeColumn.isTime(Table.cell(cells, time)))
+                .filter(cells -> TimeColumn.isTime(TextTable.cell(cells, time)))
                 .toList();
         width = table.names().isEmpty() ? rows.get(0).size() : table.names().size();
     }
 
     /** Empty if the table has no column of times. */
-    static Optional<CsvColumns> of(Table table, Hints hints) {
+    static Optional<CsvColumns> of(TextTable table, Hints hints) {
         List<List<String>> sample = table.sample().stream()
                 .filter(cells -> cells.size() <= table.names().size() || RateCsv.isRow(table.layout(), cells))
                 .filter(cells -> cells.stream().anyMatch(TimeColumn::isTime))
@@ -214,13 +214,13 @@ final class CsvColumns {
     }
 
     private String name(int column) {
-        return Table.cell(table.names(), column);
+        return TextTable.cell(table.names(), column);
     }
 
-    private static int find(Table table, String chosen) {
+    private static int find(TextTable table, String chosen) {
         return chosen.matches("\\d{1,5}")
                 ? Integer.parseInt(chosen) - 1
-                : table.names().indexOf(Table.names(List.of(chosen)).get(0));
+                : table.names().indexOf(TextTable.names(List.of(chosen)).get(0));
     }
 
     private static boolean rises(List<List<String>> rows, int column) {
@@ -233,7 +233,7 @@ final class CsvColumns {
     }
 
     private static Stream<String> cells(List<List<String>> rows, int column) {
-        return rows.stream().map(cells -> Table.cell(cells, column));
+        return rows.stream().map(cells -> TextTable.cell(cells, column));
     }
 
     private static Pattern words(String choices) {

@@ -1,7 +1,7 @@
 package io.pgsoak.exchange.format;
 
 import io.pgsoak.exchange.text.Decimal;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.text.TimeColumn;
 import io.pgsoak.exchange.track.Measure;
 import io.pgsoak.exchange.track.Reports;
@@ -22,7 +22,7 @@ final class DbBench implements Format {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return Table.find(head, "qps", TIME, COUNT)
+        return TextTable.find(head, "qps", TIME, COUNT)
                 .map(table -> (lines, tracks) -> new RateRows(
                                 lines,
                                 new Reports(tracks, Stamp.END, Measure.COUNT),

@@ -1,5 +1,8 @@
 package io.pgsoak.exchange.format;
 
+import io.pgsoak.exchange.format.pgbench.PgbenchAggregate;
+import io.pgsoak.exchange.format.pgbench.PgbenchLog;
+import io.pgsoak.exchange.format.pgbench.PgbenchProgress;
 import io.pgsoak.exchange.text.Lines;
 import io.pgsoak.exchange.track.Tracks;
 import java.util.List;

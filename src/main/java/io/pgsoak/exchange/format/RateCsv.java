@@ -1,7 +1,7 @@
 package io.pgsoak.exchange.format;
 
 import io.pgsoak.exchange.text.Layout;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.text.TimeColumn;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class RateCsv implements Format {
     public Optional<Reader> recognise(List<String> head) {
         CsvColumns unnamed = null;
         for (Layout layout : Layout.ALL) {
-            for (Table table : tables(layout, head).toList()) {
+            for (TextTable table : tables(layout, head).toList()) {
                 Optional<CsvColumns> columns = CsvColumns.of(table, hints);
                 if (columns.isPresent() && isVouchedFor(table)) {
                     return Optional.of(columns.get()::read);
@@ -53,12 +53,12 @@ final class RateCsv implements Format {
         return Optional.ofNullable(unnamed).map(columns -> columns::read);
     }
 
-    private static boolean isVouchedFor(Table table) {
+    private static boolean isVouchedFor(TextTable table) {
         return table.names().stream().anyMatch(CsvColumns::namesRate);
     }
 
     /** Details above a table may look like rows, so several places are tried at which rows of a new width begin. */
-    private static Stream<Table> tables(Layout layout, List<String> head) {
+    private static Stream<TextTable> tables(Layout layout, List<String> head) {
         List<List<String>> lines = head.stream().map(layout::cells).toList();
         Map<Integer, List<Integer>> rowsByWidth = IntStream.range(0, lines.size())
                 .filter(line -> isRow(layout, lines.get(line)))
@@ -69,7 +69,7 @@ final class RateCsv implements Format {
                 .sorted(Comparator.comparingInt(rows -> -rows.size()))
                 .limit(MOST_STARTS_TRIED)
                 .flatMap(rows -> {
-                    Table table = table(layout, head, lines, rows.get(0));
+                    TextTable table = table(layout, head, lines, rows.get(0));
                     return isVouchedFor(table) || (rows.size() > 1 && (long) rows.size() * SPARSEST >= written)
                             ? Stream.of(table)
                             : Stream.empty();
@@ -83,7 +83,7 @@ final class RateCsv implements Format {
     }
 
     /** The header is the line above the rows that names a rate, or else the nearest that is as wide as they are. */
-    private static Table table(Layout layout, List<String> head, List<List<String>> lines, int firstRow) {
+    private static TextTable table(Layout layout, List<String> head, List<List<String>> lines, int firstRow) {
         int width = lines.get(firstRow).size();
         int start = firstRow;
         List<Integer> above = new ArrayList<>();
@@ -97,23 +97,23 @@ final class RateCsv implements Format {
             }
         }
         Optional<Integer> header = above.stream()
-                .filter(line -> Table.names(lines.get(line)).stream().anyMatch(CsvColumns::namesRate))
+                .filter(line -> TextTable.names(lines.get(line)).stream().anyMatch(CsvColumns::namesRate))
                 .min(Comparator.comparingInt(line -> Math.abs(lines.get(line).size() - width) * lines.size() + line))
                 .or(() -> above.stream()
                         .filter(line -> lines.get(line).size() >= width)
                         .findFirst());
         if (header.isEmpty()) {
-            return new Table(layout, List.of(), start, head);
+            return new TextTable(layout, List.of(), start, head);
         }
-        List<String> names = new ArrayList<>(Table.names(lines.get(header.get())));
+        List<String> names = new ArrayList<>(TextTable.names(lines.get(header.get())));
         if (layout.separator() == ' ' && names.get(0).isEmpty()) {
             // The mark of a comment, as gnuplot's tables have it.
             names.remove(0);
         }
         if (layout.separator() == ' ' && names.size() != width) {
-            return new Table(layout, List.of(), start, head);
+            return new TextTable(layout, List.of(), start, head);
         }
-        List<String> units = Table.names(lines.get(above.get(0)));
+        List<String> units = TextTable.names(lines.get(above.get(0)));
         if (!above.get(0).equals(header.get())
                 && units.size() <= names.size()
                 && units.stream().allMatch(unit -> unit.length() <= LONGEST_UNIT)) {
@@ -121,6 +121,6 @@ final class RateCsv implements Format {
                 names.set(column, (names.get(column) + " " + units.get(column)).strip());
             }
         }
-        return new Table(layout, List.copyOf(names), header.get() + 1, head);
+        return new TextTable(layout, List.copyOf(names), header.get() + 1, head);
     }
 }

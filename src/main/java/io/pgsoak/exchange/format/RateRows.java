@@ -3,7 +3,7 @@ package io.pgsoak.exchange.format;
 import com.google.common.base.CharMatcher;
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.Lines;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.text.TimeColumn;
 import io.pgsoak.exchange.track.Reports;
 import io.pgsoak.model.SoakException;
@@ -36,8 +36,8 @@ final class RateRows {
     }
 
     /** Each row first passes through {@code mend}. */
-    void read(Table table, UnaryOperator<List<String>> mend) {
-        table.read(lines, new Table.Rows() {
+    void read(TextTable table, UnaryOperator<List<String>> mend) {
+        table.read(lines, new TextTable.Rows() {
             @Override
             public void row(List<String> cells) {
                 add(mend.apply(cells));
@@ -52,8 +52,8 @@ final class RateRows {
     }
 
     private void add(List<String> cells) {
-        String timeCell = Table.cell(cells, columns.time());
-        String valueCell = Table.cell(cells, columns.value());
+        String timeCell = TextTable.cell(cells, columns.time());
+        String valueCell = TextTable.cell(cells, columns.value());
         double time = times.parse(timeCell);
         double value = decimal.parse(valueCell);
         if (Double.isNaN(time)) {

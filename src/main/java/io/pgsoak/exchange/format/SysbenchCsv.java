@@ -3,7 +3,7 @@ package io.pgsoak.exchange.format;
 import com.google.common.base.CharMatcher;
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.Layout;
-import io.pgsoak.exchange.text.Table;
+import io.pgsoak.exchange.text.TextTable;
 import io.pgsoak.exchange.text.TimeColumn;
 import io.pgsoak.exchange.track.Measure;
 import io.pgsoak.exchange.track.Reports;
@@ -36,7 +36,7 @@ final class SysbenchCsv implements Format {
                 .boxed()
                 .flatMap(line -> Layout.ALL.stream()
                         .filter(layout -> isRow(layout.cells(head.get(line))))
-                        .map(layout -> new Table(layout, List.of(), line, head)))
+                        .map(layout -> new TextTable(layout, List.of(), line, head)))
                 .findFirst()
                 .map(table -> (lines, tracks) -> new RateRows(
                                 lines,

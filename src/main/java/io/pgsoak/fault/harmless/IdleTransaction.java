@@ -2,7 +2,7 @@ package io.pgsoak.fault.harmless;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Optional;
 
 /** A session is idle in a transaction that has neither a snapshot nor an id. */
@@ -13,7 +13,7 @@ public final class IdleTransaction implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.churn(stage);
         return () -> stage.hold("BEGIN");
     }

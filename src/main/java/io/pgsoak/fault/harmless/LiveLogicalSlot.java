@@ -3,7 +3,7 @@ package io.pgsoak.fault.harmless;
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
 import io.pgsoak.fault.Repeater;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +21,7 @@ public final class LiveLogicalSlot implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.churn(stage);
         return () -> {
             stage.execute("SELECT pg_create_logical_replication_slot('slot1', 'pgoutput')");

@@ -2,7 +2,7 @@ package io.pgsoak.fault.harmless;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Optional;
 
 /** Nothing happens. The table that shows the faults of vacuum is updated all the same. */
@@ -13,7 +13,7 @@ public final class Nothing implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.churn(stage);
         return Injection.NOTHING;
     }

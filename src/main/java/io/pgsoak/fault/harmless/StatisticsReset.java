@@ -2,7 +2,7 @@ package io.pgsoak.fault.harmless;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Optional;
 
 /** The counters of the database and of the server go back to zero. There is nothing to undo. */
@@ -13,7 +13,7 @@ public final class StatisticsReset implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.churn(stage);
         return () -> {
             stage.execute("SELECT pg_stat_reset()", """

@@ -1,7 +1,7 @@
 package io.pgsoak.fault.harmless;
 
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.fault.vacuum.SlowFreezing;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +21,7 @@ public final class TimelyFreezing implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) throws InterruptedException {
+    public Injection prepare(Victim stage) throws InterruptedException {
         twin.prepare(stage);
         return Injection.NOTHING;
     }

@@ -2,7 +2,7 @@ package io.pgsoak.fault.horizon;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.server.PrivateServer;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +15,7 @@ public final class AbandonedStandby implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) throws InterruptedException {
+    public Injection prepare(Victim stage) throws InterruptedException {
         stage.execute("SELECT pg_create_physical_replication_slot('slot1', true)");
         PrivateServer standby =
                 stage.sandbox().standby(Map.of("primary_slot_name", "slot1", "hot_standby_feedback", "on"));

@@ -2,7 +2,7 @@ package io.pgsoak.fault.horizon;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Map;
 import java.util.Optional;
 
@@ -19,7 +19,7 @@ public final class PreparedTransaction implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.churn(stage);
         return () -> {
             stage.execute("BEGIN", "SELECT pg_current_xact_id()", "PREPARE TRANSACTION 'tx1'");

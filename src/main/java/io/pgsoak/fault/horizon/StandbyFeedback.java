@@ -2,7 +2,7 @@ package io.pgsoak.fault.horizon;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.pg.Database;
 import io.pgsoak.server.PrivateServer;
 import java.util.Map;
@@ -16,7 +16,7 @@ public final class StandbyFeedback implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) throws InterruptedException {
+    public Injection prepare(Victim stage) throws InterruptedException {
         PrivateServer standby =
                 stage.sandbox().standby(Map.of("hot_standby_feedback", "on", "max_standby_streaming_delay", "-1"));
         Background.churn(stage);

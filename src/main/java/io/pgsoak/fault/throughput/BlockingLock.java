@@ -1,7 +1,7 @@
 package io.pgsoak.fault.throughput;
 
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Optional;
 
 /** A session locks the table that the load needs most, as a careless migration does. */
@@ -12,7 +12,7 @@ public final class BlockingLock implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         return () -> stage.hold("BEGIN", "LOCK " + stage.busiestTable() + " IN ACCESS EXCLUSIVE MODE");
     }
 }

@@ -1,7 +1,7 @@
 package io.pgsoak.fault.throughput;
 
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.server.Tethered;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ public final class CpuHog implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         return () -> {
             List<Tethered> hogs = Stream.generate(() -> stage.launchApart("sh", "-c", "while :; do :; done"))
                     .limit((long) HOGS_A_PROCESSOR * Runtime.getRuntime().availableProcessors())

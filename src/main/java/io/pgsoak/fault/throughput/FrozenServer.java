@@ -1,7 +1,7 @@
 package io.pgsoak.fault.throughput;
 
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.server.PrivateServer;
 import java.util.Optional;
 
@@ -13,7 +13,7 @@ public final class FrozenServer implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         PrivateServer server = stage.sandbox().server();
         return () -> {
             server.freeze();

@@ -1,7 +1,7 @@
 package io.pgsoak.fault.throughput;
 
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.server.PrivateServer;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +14,7 @@ public final class StalledStandby implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) throws InterruptedException {
+    public Injection prepare(Victim stage) throws InterruptedException {
         PrivateServer standby = stage.sandbox().standby(Map.of());
         stage.set(Map.of("synchronous_standby_names", "*"));
         stage.await("the standby is synchronous", "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'");

@@ -2,7 +2,7 @@ package io.pgsoak.fault.vacuum;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Map;
 import java.util.Optional;
 
@@ -19,7 +19,7 @@ public final class BusyWorkers implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.churn(stage);
         // Many pages, so that its vacuum takes minutes, but too few rows for it to count as behind itself.
         String decoy = stage.table("documents");

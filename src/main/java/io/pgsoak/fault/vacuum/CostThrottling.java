@@ -2,7 +2,7 @@ package io.pgsoak.fault.vacuum;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,12 +14,12 @@ public final class CostThrottling implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.churn(stage);
         return () -> throttle(stage);
     }
 
-    static Undo throttle(Stage stage) throws InterruptedException {
+    static Undo throttle(Victim stage) throws InterruptedException {
         Undo settings =
                 stage.set(Map.of("autovacuum_vacuum_cost_limit", "10", "autovacuum_vacuum_cost_delay", "100ms"));
         return () -> {

@@ -2,7 +2,7 @@ package io.pgsoak.fault.vacuum;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Optional;
 
 /** A busy table is not due for vacuum until it has fifty dead rows for each live one. */
@@ -13,7 +13,7 @@ public final class HighThreshold implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         String table = Background.churn(stage);
         return () -> stage.setOption(table, "autovacuum_vacuum_scale_factor", "50");
     }

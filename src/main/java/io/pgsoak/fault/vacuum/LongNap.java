@@ -2,7 +2,7 @@ package io.pgsoak.fault.vacuum;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,7 +14,7 @@ public final class LongNap implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.churn(stage);
         return () -> stage.set(Map.of("autovacuum_naptime", "1h"));
     }

@@ -1,7 +1,7 @@
 package io.pgsoak.fault.vacuum;
 
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,7 @@ public final class SmallMemory implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         String table = stage.table("entries");
         stage.execute(
                 "CREATE UNLOGGED TABLE " + table + " AS SELECT id, CASE WHEN id > " + SETTLED_ROWS

@@ -2,7 +2,7 @@ package io.pgsoak.fault.wal;
 
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import java.util.Optional;
 
 /** A replication slot that reserves WAL, and that nobody reads. */
@@ -13,7 +13,7 @@ public final class UnreadSlot implements Fault {
     }
 
     @Override
-    public Injection prepare(Stage stage) {
+    public Injection prepare(Victim stage) {
         Background.writeWal(stage);
         return () -> {
             stage.execute("SELECT pg_create_physical_replication_slot('slot1', true)");

@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 
 /** The daemon's timeline as a driver sees it, by way of the store's clock. The driver's own wall clock plays no part. */
-final class RunClock {
+public final class RunClock {
     /** The median of these rides out a slow answer, and a step of the store's clock that the daemon has yet to allow for. */
     private static final int READINGS = 5;
 
@@ -22,7 +22,7 @@ final class RunClock {
         leadNanos = leads.stream().sorted().toList().get(leads.size() / 2);
     }
 
-    Instant now() {
+    public Instant now() {
         return Instant.EPOCH.plusNanos(System.nanoTime() + leadNanos);
     }
 

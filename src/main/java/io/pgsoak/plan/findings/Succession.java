@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Words;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.Result;
-import io.pgsoak.plan.Step;
 import io.pgsoak.report.Summary;
 import java.util.List;
 import java.util.function.Function;
@@ -36,7 +36,7 @@ final class Succession {
                 + " than the first.";
         Long from = first.space().startBytes();
         Long to = last.space().endBytes();
-        if (from == null || to == null || results.get(results.size() - 1).step().start() == Step.Start.FRESH) {
+        if (from == null || to == null || results.get(results.size() - 1).step().start() == PlannedRun.Start.FRESH) {
             return speed;
         }
         boolean measured = runs.stream().allMatch(run -> run.space().bloatGrowthBytes() != null);

@@ -3,7 +3,7 @@ package io.pgsoak.render.experiment;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Words;
 import io.pgsoak.plan.Experiment;
-import io.pgsoak.plan.Step;
+import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.findings.Findings;
 import io.pgsoak.plan.findings.StepView;
 import io.pgsoak.render.Paragraph;
@@ -21,9 +21,9 @@ public final class ExperimentText {
     /** What it would do. */
     public static String plan(Experiment experiment) {
         Table table = new Table("rlrrll", "Step", "What", "Repeat", "Load", "Data", "Server");
-        List<Step> steps = experiment.plan().outline();
+        List<PlannedRun> steps = experiment.plan().outline();
         for (int index = 0; index < steps.size(); index++) {
-            Step step = steps.get(index);
+            PlannedRun step = steps.get(index);
             ConnectionString url = step.config().target().url();
             table.row(
                     Integer.toString(index + 1),

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Book {
     private final Folder folder;
     private final String runId;
-    private final Set<Format> formats;
+    private final Set<TableFormat> formats;
     private final Runnable checkpoint;
     private final List<Sheet> sheets = new ArrayList<>();
 
@@ -24,7 +24,7 @@ final class Book {
         }
     }
 
-    Book(Folder folder, String runId, Set<Format> formats, Runnable checkpoint) {
+    Book(Folder folder, String runId, Set<TableFormat> formats, Runnable checkpoint) {
         this.folder = folder;
         this.runId = runId;
         this.formats = formats;

@@ -21,7 +21,7 @@ import org.HdrHistogram.Histogram;
  *
  * @param checkpoint called before each row; it may throw to end the export, which then leaves nothing behind
  */
-public record Exporter(Step step, Set<Format> formats, Runnable checkpoint) {
+public record Exporter(RowLength step, Set<TableFormat> formats, Runnable checkpoint) {
     /** What was written. */
     public record Result(String run, Run.State state, String directory, List<String> files, long bytes) {}
 

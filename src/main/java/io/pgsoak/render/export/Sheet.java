@@ -33,14 +33,14 @@ final class Sheet {
     private final Folder folder;
     private final String name;
     private final List<String> columns;
-    private final Set<Format> formats;
+    private final Set<TableFormat> formats;
     private final int mostRows;
-    private final Map<Format, JsonGenerator> open = new EnumMap<>(Format.class);
+    private final Map<TableFormat, JsonGenerator> open = new EnumMap<>(TableFormat.class);
     private long rows;
     private Instant lastTime = Instant.MIN;
     private String lastTimeText = "";
 
-    Sheet(Folder folder, String name, List<String> columns, Set<Format> formats, int mostRows) {
+    Sheet(Folder folder, String name, List<String> columns, Set<TableFormat> formats, int mostRows) {
         this.folder = folder;
         this.name = name;
         this.columns = columns;
@@ -62,7 +62,7 @@ final class Sheet {
                 beginPart();
             }
             rows++;
-            for (Map.Entry<Format, JsonGenerator> file : open.entrySet()) {
+            for (Map.Entry<TableFormat, JsonGenerator> file : open.entrySet()) {
                 JsonGenerator out = file.getValue();
                 out.writeStartObject();
                 for (int i = 0; i < cells.size(); i++) {
@@ -86,7 +86,7 @@ final class Sheet {
 
     private void beginPart() throws IOException {
         String part = rows == 0 ? name : String.format(Locale.ROOT, "%s.part%03d", name, rows / mostRows + 1);
-        for (Format format : formats) {
+        for (TableFormat format : formats) {
             JsonGenerator out =
                     format.begin(new OutputStreamWriter(folder.create(part + "." + format.label()), UTF_8), columns);
             out.writeStartArray();
@@ -94,7 +94,7 @@ final class Sheet {
         }
     }
 
-    private void write(@Nullable Object cell, Format format, JsonGenerator out) throws IOException {
+    private void write(@Nullable Object cell, TableFormat format, JsonGenerator out) throws IOException {
         if (cell instanceof Double number) {
             if (!Double.isFinite(number)) {
                 out.writeNull();

@@ -10,7 +10,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
-import io.pgsoak.render.SummaryText;
+import io.pgsoak.render.text.SummaryText;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.timeline.Timeline;

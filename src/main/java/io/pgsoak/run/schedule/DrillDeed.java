@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.schedule.Action;
 import io.pgsoak.fault.Fault;
-import io.pgsoak.fault.Stage;
+import io.pgsoak.fault.Victim;
 import io.pgsoak.fault.harmless.IdleTransaction;
 import io.pgsoak.fault.horizon.HeldSnapshot;
 import io.pgsoak.fault.throughput.BlockingLock;
@@ -38,7 +38,7 @@ final class DrillDeed implements Deed {
     private final Database database;
     private final String schema;
     private final Action action;
-    private @Nullable Stage stage;
+    private @Nullable Victim stage;
     private Fault.Undo undo = () -> {};
 
     DrillDeed(Database database, String schema, Action action) {
@@ -50,7 +50,7 @@ final class DrillDeed implements Deed {
     @Override
     public void begin() throws InterruptedException {
         String table = action.table();
-        stage = Stage.underOwnLoad(database, schema, table != null ? table : busiest());
+        stage = Victim.underOwnLoad(database, schema, table != null ? table : busiest());
         undo = requireNonNull(FAULTS.get(action.text())).prepare(stage).inject();
     }
 

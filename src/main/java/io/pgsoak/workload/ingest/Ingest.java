@@ -1,6 +1,6 @@
 package io.pgsoak.workload.ingest;
 
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
 import io.pgsoak.model.Words;

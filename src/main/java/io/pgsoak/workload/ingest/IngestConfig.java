@@ -1,6 +1,6 @@
 package io.pgsoak.workload.ingest;
 
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Words;
 import java.time.Duration;

@@ -49,7 +49,7 @@ final class Batch {
     }
 
     /** Returns the number that the batch was given. */
-    long insert(Connection connection, Table table) throws SQLException {
+    long insert(Connection connection, PurchaseTable table) throws SQLException {
         // The driver keeps what it has prepared, by its text.
         try (PreparedStatement insert = connection.prepareStatement(table.insert())) {
             insert.setString(1, sequence);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class ClientTerminal implements Terminal {
     private static final List<Index> INDEXES = List.of(Index.values());
 
-    private final List<Table> tables;
+    private final List<PurchaseTable> tables;
     private final int clients;
     private final boolean paced;
     private final Batch batch;
@@ -29,7 +29,7 @@ final class ClientTerminal implements Terminal {
     private @Nullable String build;
 
     ClientTerminal(
-            List<Table> tables,
+            List<PurchaseTable> tables,
             int client,
             int clients,
             boolean paced,

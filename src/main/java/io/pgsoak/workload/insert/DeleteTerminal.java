@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Deletes a table's oldest batch for each that is inserted once the indexes are there. */
 final class DeleteTerminal implements Terminal {
-    private final Table table;
+    private final PurchaseTable table;
     private final int place;
     private final Progress progress;
     private @Nullable Connection connection;
@@ -20,7 +20,7 @@ final class DeleteTerminal implements Terminal {
     /** Going on from here spares each delete a walk over all that vacuum has yet to remove. */
     private long lastKey;
 
-    DeleteTerminal(Table table, int place, Progress progress) {
+    DeleteTerminal(PurchaseTable table, int place, Progress progress) {
         this.table = table;
         this.place = place;
         this.progress = progress;

@@ -22,16 +22,16 @@ enum Index {
         this.columns = first + ", " + others;
     }
 
-    String name(Table table) {
+    String name(PurchaseTable table) {
         return table.name() + "_by_" + name().toLowerCase(Locale.ROOT);
     }
 
     /** A resumed run may find it built. */
-    String create(Table table) {
+    String create(PurchaseTable table) {
         return "CREATE INDEX IF NOT EXISTS " + name(table) + " ON " + table.reference() + " (" + columns + ")";
     }
 
-    String query(Table table) {
+    String query(PurchaseTable table) {
         return "SELECT " + columns + " FROM " + table.reference() + " WHERE " + first + " >= ? ORDER BY " + columns
                 + " LIMIT " + ROWS_A_QUERY;
     }

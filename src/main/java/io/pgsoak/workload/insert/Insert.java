@@ -1,6 +1,6 @@
 package io.pgsoak.workload.insert;
 
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
 import io.pgsoak.model.Words;
@@ -25,14 +25,14 @@ public final class Insert implements Workload {
     private final InsertConfig config;
     private final String schema;
     private final String sequence;
-    private final List<Table> tables;
+    private final List<PurchaseTable> tables;
 
     public Insert(Section workload, String schema) {
         this.config = InsertConfig.read(workload.section(TYPE));
         this.schema = schema;
         this.sequence = Sql.identifier(schema) + "." + SEQUENCE;
         this.tables = IntStream.rangeClosed(1, config.tables())
-                .mapToObj(number -> Table.numbered(schema, number))
+                .mapToObj(number -> PurchaseTable.numbered(schema, number))
                 .toList();
     }
 
@@ -61,7 +61,7 @@ public final class Insert implements Workload {
     public Map<String, String> tables() {
         Map<String, String> statements = new LinkedHashMap<>();
         tables.forEach(table -> statements.put(table.name(), table.create()));
-        Table first = tables.get(0);
+        PurchaseTable first = tables.get(0);
         statements.merge(
                 first.name(),
                 "; CREATE SEQUENCE " + sequence + " OWNED BY " + first.reference() + ".transactionid",
@@ -87,7 +87,7 @@ public final class Insert implements Workload {
     @Override
     public Optional<Work> reset() {
         List<String> statements = new ArrayList<>();
-        for (Table table : tables) {
+        for (PurchaseTable table : tables) {
             for (Index index : Index.values()) {
                 statements.add("DROP INDEX IF EXISTS " + Sql.identifier(schema) + "." + index.name(table));
             }

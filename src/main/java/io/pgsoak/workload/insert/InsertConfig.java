@@ -1,6 +1,6 @@
 package io.pgsoak.workload.insert;
 
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import java.time.Duration;
 import java.util.List;
 

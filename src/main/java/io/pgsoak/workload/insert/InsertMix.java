@@ -16,13 +16,13 @@ import java.util.stream.IntStream;
 /** The steps of a run, and who works in them: the clients, a paced writer beside each, and a deleter for each table. */
 final class InsertMix implements Mix {
     private final InsertConfig config;
-    private final List<Table> tables;
+    private final List<PurchaseTable> tables;
     private final String sequence;
     private final int clients;
     private final Progress progress;
     private final Ledger ledger = Ledger.none();
 
-    InsertMix(InsertConfig config, List<Table> tables, String sequence, int clients) {
+    InsertMix(InsertConfig config, List<PurchaseTable> tables, String sequence, int clients) {
         this.config = config;
         this.tables = tables;
         this.sequence = sequence;

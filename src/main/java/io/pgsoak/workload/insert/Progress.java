@@ -25,7 +25,7 @@ final class Progress {
     private final AtomicLongArray deleted;
     private volatile int step;
 
-    Progress(InsertConfig config, List<Table> tables) {
+    Progress(InsertConfig config, List<PurchaseTable> tables) {
         this.config = config;
         owedBatches = new AtomicLongArray(tables.size());
         deleted = new AtomicLongArray(tables.size());

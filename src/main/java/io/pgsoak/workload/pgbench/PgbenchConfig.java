@@ -2,7 +2,7 @@ package io.pgsoak.workload.pgbench;
 
 import com.google.common.collect.Sets;
 import com.google.common.io.CharStreams;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
@@ -10,7 +10,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.workload.pgbench.expression.Scope;
 import io.pgsoak.workload.pgbench.script.PgbenchScript;
-import io.pgsoak.workload.pgbench.script.Step;
+import io.pgsoak.workload.pgbench.script.ScriptCommand;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -117,14 +117,15 @@ record PgbenchConfig(
 
     /** Finds now what would otherwise fail in every transaction. */
     private void check() {
-        List<Step> steps =
+        List<ScriptCommand> steps =
                 parts.stream().flatMap(part -> part.script.steps().stream()).toList();
-        boolean captures =
-                steps.stream().anyMatch(step -> step instanceof Step.Send send && send.capture() != Step.Capture.NONE);
+        boolean captures = steps.stream()
+                .anyMatch(step ->
+                        step instanceof ScriptCommand.Send send && send.capture() != ScriptCommand.Capture.NONE);
         Set<String> known = new HashSet<>(Sets.union(GIVEN, variables.keySet()));
         steps.stream()
-                .filter(Step.Assign.class::isInstance)
-                .forEach(step -> known.add(((Step.Assign) step).variable()));
+                .filter(ScriptCommand.Assign.class::isInstance)
+                .forEach(step -> known.add(((ScriptCommand.Assign) step).variable()));
         for (Part part : parts) {
             PgbenchScript script = part.script;
             script.reads().forEach((name, line) -> {
@@ -135,8 +136,8 @@ record PgbenchConfig(
                             "Define it with \\set, or with --set workload.variables.NAME=VALUE.");
                 }
             });
-            for (Step step : script.steps()) {
-                if (step instanceof Step.Pipeline && protocol == Protocol.SIMPLE) {
+            for (ScriptCommand step : script.steps()) {
+                if (step instanceof ScriptCommand.Pipeline && protocol == Protocol.SIMPLE) {
                     throw script.wrong(
                             step.line(),
                             "the simple protocol has no pipelines",

@@ -12,7 +12,7 @@ import io.pgsoak.workload.pgbench.expression.Mistake;
 import io.pgsoak.workload.pgbench.expression.Scope;
 import io.pgsoak.workload.pgbench.expression.Values;
 import io.pgsoak.workload.pgbench.script.PgbenchScript;
-import io.pgsoak.workload.pgbench.script.Step;
+import io.pgsoak.workload.pgbench.script.ScriptCommand;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -121,7 +121,7 @@ final class ScriptTerminal implements Terminal {
 
     /** An attempt that fails leaves the variables as they were, and the next draws the same numbers. */
     private Outcome run(PgbenchScript script, Wire open) throws SQLException {
-        List<Step> steps = script.steps();
+        List<ScriptCommand> steps = script.steps();
         scope.begin(new SplittableRandom(seed));
         int at = 0;
         try {
@@ -150,19 +150,21 @@ final class ScriptTerminal implements Terminal {
     }
 
     /** Returns the index of the step that follows. */
-    private int perform(Step step, int next, Wire open) throws SQLException {
-        sentNanoTime = step instanceof Step.Send || step instanceof Step.Pipeline ? System.nanoTime() : NOT_WAITING;
-        if (step instanceof Step.Send send) {
+    private int perform(ScriptCommand step, int next, Wire open) throws SQLException {
+        sentNanoTime = step instanceof ScriptCommand.Send || step instanceof ScriptCommand.Pipeline
+                ? System.nanoTime()
+                : NOT_WAITING;
+        if (step instanceof ScriptCommand.Send send) {
             open.send(send, scope);
-        } else if (step instanceof Step.Assign assign) {
+        } else if (step instanceof ScriptCommand.Assign assign) {
             scope.set(assign.variable(), assign.value().evaluate(scope));
-        } else if (step instanceof Step.Branch branch) {
+        } else if (step instanceof ScriptCommand.Branch branch) {
             return Values.isTrue(branch.condition().evaluate(scope)) ? next : branch.otherwise();
-        } else if (step instanceof Step.Jump jump) {
+        } else if (step instanceof ScriptCommand.Jump jump) {
             return jump.target();
-        } else if (step instanceof Step.Pipeline pipeline) {
+        } else if (step instanceof ScriptCommand.Pipeline pipeline) {
             open.pipeline(pipeline.open());
-        } else if (step instanceof Step.Sleep sleep) {
+        } else if (step instanceof ScriptCommand.Sleep sleep) {
             sleep(LongMath.saturatedMultiply(Values.whole(sleep.amount().evaluate(scope)), sleep.nanosEach()));
         }
         return next;

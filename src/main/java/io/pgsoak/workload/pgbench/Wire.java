@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgsoak.model.Words;
 import io.pgsoak.workload.pgbench.expression.Mistake;
 import io.pgsoak.workload.pgbench.expression.Scope;
-import io.pgsoak.workload.pgbench.script.Step;
+import io.pgsoak.workload.pgbench.script.ScriptCommand;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -71,12 +71,12 @@ final class Wire {
         }
     }
 
-    void send(Step.Send step, Scope scope) throws SQLException {
+    void send(ScriptCommand.Send step, Scope scope) throws SQLException {
         if (protocol == PgbenchConfig.Protocol.SIMPLE) {
             capture(plain, plain.execute(step.sql().filled(scope)), step, scope);
             return;
         }
-        if (gathering && step.capture() != Step.Capture.NONE) {
+        if (gathering && step.capture() != ScriptCommand.Capture.NONE) {
             throw new Mistake("a pipeline has no results to make variables of");
         }
         step.sql().addParameters(scope, values);
@@ -143,9 +143,9 @@ final class Wire {
         return statement;
     }
 
-    private static void capture(Statement statement, boolean firstHasRows, Step.Send step, Scope scope)
+    private static void capture(Statement statement, boolean firstHasRows, ScriptCommand.Send step, Scope scope)
             throws SQLException {
-        if (step.capture() == Step.Capture.NONE) {
+        if (step.capture() == ScriptCommand.Capture.NONE) {
             return;
         }
         Map<String, String> row = new HashMap<>();
@@ -153,12 +153,12 @@ final class Wire {
         for (boolean hasRows = firstHasRows;
                 hasRows || statement.getUpdateCount() != -1;
                 hasRows = statement.getMoreResults()) {
-            if (step.capture() == Step.Capture.ONE_ROW) {
+            if (step.capture() == ScriptCommand.Capture.ONE_ROW) {
                 row.clear();
             }
             rows = hasRows ? readLast(statement.getResultSet(), step.prefix(), row) : 0;
         }
-        if (step.capture() == Step.Capture.ONE_ROW && rows != 1) {
+        if (step.capture() == ScriptCommand.Capture.ONE_ROW && rows != 1) {
             throw new Mistake("\\gset needs one row, and got " + rows);
         }
         for (String name : row.keySet()) {

@@ -1,7 +1,7 @@
 package io.pgsoak.workload.tpcc;
 
 import com.google.common.collect.Maps;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.pgsoak.workload.tpcc;
 
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
 import io.pgsoak.model.SoakException;
@@ -10,7 +10,6 @@ import io.pgsoak.pg.Sql;
 import io.pgsoak.workload.Distribution;
 import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
-import io.pgsoak.workload.pgbench.script.Step;
 import io.pgsoak.workload.tpcc.access.Routines;
 import io.pgsoak.workload.tpcc.access.Statements;
 import io.pgsoak.workload.tpcc.transaction.Access;

@@ -3,7 +3,7 @@ package io.pgsoak.workload.tpcc;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.workload.tpcc.transaction.Scale;
 import java.sql.Connection;

@@ -1,6 +1,6 @@
 package io.pgsoak.workload.tpcc;
 
-import io.pgsoak.config.Section;
+import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.workload.tpcc.transaction.Draws;
 import io.pgsoak.workload.tpcc.transaction.TransactionType;

@@ -7,14 +7,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.config.tree.ConfigTree;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.Workloads;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
+import io.pgsoak.workload.Workloads;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

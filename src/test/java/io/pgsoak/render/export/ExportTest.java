@@ -48,7 +48,7 @@ class ExportTest {
     private static final String RELATION = "=cmd|' /C calc'!A0";
     private static final List<String> FORMULAS = List.of("=1+1", "+1", "-1", "@SUM(A1)", "\tx", "\rx", " =1", "'x");
     private static final List<String> PLAIN = List.of("a,\"b\"\r\nc", "x;=1", "größe 表", "</script>");
-    private static final Set<Format> BOTH = EnumSet.allOf(Format.class);
+    private static final Set<TableFormat> BOTH = EnumSet.allOf(TableFormat.class);
     private static final int TRANSACTIONS = 140 * 100;
 
     @TempDir
@@ -85,7 +85,7 @@ class ExportTest {
                     .toList());
         }
         run.finish(new Consistency(List.of()));
-        export = export(run, home.resolve("new/export"), Step.FINEST, () -> {});
+        export = export(run, home.resolve("new/export"), RowLength.FINEST, () -> {});
     }
 
     @AfterAll
@@ -154,7 +154,7 @@ class ExportTest {
 
     @Test
     void aStepKeepsTheTotalsAndTheStall() throws IOException {
-        export(run, scratch, Step.parse("30s"), () -> {});
+        export(run, scratch, RowLength.parse("30s"), () -> {});
 
         assertThat(column(scratch, "series/throughput_tps", "min")).containsExactly("100", "100", "100", "0", "100");
         assertThat(sum(scratch, "series/transactions", "value")).isEqualTo(TRANSACTIONS);
@@ -167,7 +167,7 @@ class ExportTest {
     void whereSecondsHaveExpiredMinutesStandIn() throws IOException {
         try (Simulation old = new Simulation(scratch, "store.keepSeconds=2m", "alerts.window=10m")) {
             old.run(400, second -> 10).finish(new Consistency(List.of()));
-            Path out = export(old.expire(Duration.ZERO), scratch.resolve("out"), Step.parse("10s"), () -> {});
+            Path out = export(old.expire(Duration.ZERO), scratch.resolve("out"), RowLength.parse("10s"), () -> {});
 
             assertThat(column(out, "series/throughput_tps", "step_seconds"))
                     .startsWith("60")
@@ -179,7 +179,7 @@ class ExportTest {
     @ParameterizedTest
     @ValueSource(strings = {"7s", "90s", "0s", "1500ms", "8d", "60", "soon"})
     void aStepMustFitTheHistory(String step) {
-        assertThatThrownBy(() -> Step.parse(step)).hasMessage("--step cannot be '" + step + "'.");
+        assertThatThrownBy(() -> RowLength.parse(step)).hasMessage("--step cannot be '" + step + "'.");
     }
 
     @Test
@@ -222,9 +222,10 @@ class ExportTest {
             }
         };
 
-        assertThatThrownBy(() -> export(run, scratch, Step.FINEST, () -> {})).hasMessageContaining("is not empty");
-        assertThatThrownBy(() -> export(run, mine, Step.FINEST, () -> {})).hasMessageContaining("not a directory");
-        assertThatThrownBy(() -> export(run, scratch.resolve("out"), Step.FINEST, failing))
+        assertThatThrownBy(() -> export(run, scratch, RowLength.FINEST, () -> {}))
+                .hasMessageContaining("is not empty");
+        assertThatThrownBy(() -> export(run, mine, RowLength.FINEST, () -> {})).hasMessageContaining("not a directory");
+        assertThatThrownBy(() -> export(run, scratch.resolve("out"), RowLength.FINEST, failing))
                 .hasMessage("Stopped.");
         assertThat(scratch.toFile().list()).containsExactly("summary.json");
         assertThat(mine).hasContent("mine");
@@ -278,7 +279,7 @@ class ExportTest {
                         SoakException.class, e -> assertThat(e.kind()).isEqualTo(SoakException.Kind.BAD_INPUT));
     }
 
-    private static Path export(Simulation simulation, Path out, Step step, Runnable checkpoint) {
+    private static Path export(Simulation simulation, Path out, RowLength step, Runnable checkpoint) {
         return simulation.read(archive -> {
             try {
                 return Path.of(

@@ -2,7 +2,7 @@ package io.pgsoak.report.timeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.config.Durations;
+import io.pgsoak.config.tree.Durations;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;

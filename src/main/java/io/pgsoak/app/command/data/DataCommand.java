@@ -7,10 +7,10 @@ import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.Target;
-import io.pgsoak.run.Workloads;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.workload.Dataset;
+import io.pgsoak.workload.Workloads;
 import java.util.Optional;
 
 /** A command that works on the workload's data. It starts the private server for as long as it takes. */

@@ -4,10 +4,10 @@ import io.pgsoak.app.Exit;
 import io.pgsoak.app.Narrator;
 import io.pgsoak.config.Config;
 import io.pgsoak.plan.Result;
-import io.pgsoak.run.Workloads;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.workload.Dataset;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.Workloads;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 

@@ -4,7 +4,7 @@ import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.plan.Result;
-import io.pgsoak.render.ConsistencyText;
+import io.pgsoak.render.text.ConsistencyText;
 import io.pgsoak.report.ConsistencyView;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.workload.Dataset;

@@ -1,7 +1,7 @@
 package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Exit;
-import io.pgsoak.config.Durations;
+import io.pgsoak.config.tree.Durations;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;

@@ -8,8 +8,8 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.export.Exporter;
-import io.pgsoak.render.export.Format;
-import io.pgsoak.render.export.Step;
+import io.pgsoak.render.export.RowLength;
+import io.pgsoak.render.export.TableFormat;
 import io.pgsoak.run.Stop;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.store.Store;
@@ -56,7 +56,7 @@ public final class ExportCommand extends HistoryCommand {
             throw SoakException.badInput("--out is empty.", "Give it a new or an empty directory.");
         }
         Stop stop = Exit.onSignal();
-        Exporter exporter = new Exporter(step == null ? Step.FINEST : Step.parse(step), formats(), () -> {
+        Exporter exporter = new Exporter(step == null ? RowLength.FINEST : RowLength.parse(step), formats(), () -> {
             if (stop.isRequested()) {
                 throw SoakException.unable("Stopped before the export was done.", "Nothing of it is left.");
             }
@@ -73,12 +73,12 @@ public final class ExportCommand extends HistoryCommand {
         return Exit.DONE;
     }
 
-    private Set<Format> formats() {
+    private Set<TableFormat> formats() {
         String name = format;
         if (name == null) {
-            return EnumSet.allOf(Format.class);
+            return EnumSet.allOf(TableFormat.class);
         }
-        return EnumSet.of(Labelled.find(Format.class, name)
+        return EnumSet.of(Labelled.find(TableFormat.class, name)
                 .orElseThrow(() -> SoakException.badInput(
                         "--format cannot be " + Words.quote(name) + ".", "It must be csv or json.")));
     }

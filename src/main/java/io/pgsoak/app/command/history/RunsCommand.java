@@ -1,7 +1,7 @@
 package io.pgsoak.app.command.history;
 
 import io.pgsoak.app.Exit;
-import io.pgsoak.render.RunsText;
+import io.pgsoak.render.text.RunsText;
 import io.pgsoak.report.RunListing;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.run.home.DataDir;

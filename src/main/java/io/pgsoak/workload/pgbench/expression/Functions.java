@@ -4,7 +4,7 @@ import static io.pgsoak.workload.pgbench.expression.Values.real;
 import static io.pgsoak.workload.pgbench.expression.Values.whole;
 
 import com.google.common.collect.ImmutableMap;
-import io.pgsoak.config.Spelling;
+import io.pgsoak.config.tree.Spelling;
 import io.pgsoak.model.Words;
 import java.util.ArrayList;
 import java.util.List;

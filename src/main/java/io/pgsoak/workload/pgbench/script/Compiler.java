@@ -49,7 +49,7 @@ final class Compiler {
 
     private final String file;
     private final Lexer lexer;
-    private final List<Step> steps = new ArrayList<>();
+    private final List<ScriptCommand> steps = new ArrayList<>();
     private final Map<String, Integer> reads = new LinkedHashMap<>();
     private final Deque<Conditional> open = new ArrayDeque<>();
     private boolean afterStatement;
@@ -79,7 +79,7 @@ final class Compiler {
     private void add(Lexer.Piece piece) {
         int line = piece.line();
         if (!piece.isCommand()) {
-            steps.add(new Step.Send(line, new Template(piece.text()), Step.Capture.NONE, ""));
+            steps.add(new ScriptCommand.Send(line, new Template(piece.text()), ScriptCommand.Capture.NONE, ""));
             return;
         }
         List<String> words = split(piece.text());
@@ -91,8 +91,8 @@ final class Compiler {
         switch (command) {
             case "set" -> assign(line, split(rest));
             case "sleep" -> sleep(line, rest);
-            case "gset" -> capture(Step.Capture.ONE_ROW, rest);
-            case "aset" -> capture(Step.Capture.LAST_ROWS, rest);
+            case "gset" -> capture(ScriptCommand.Capture.ONE_ROW, rest);
+            case "aset" -> capture(ScriptCommand.Capture.LAST_ROWS, rest);
             case "if" -> {
                 require(open.size() < DEEPEST, "conditions are nested more than " + DEEPEST + " deep");
                 open.push(new Conditional(line));
@@ -104,8 +104,8 @@ final class Compiler {
             }
             case "else" -> leaveBranch(line, command);
             case "endif" -> endConditional();
-            case "startpipeline", "syncpipeline" -> steps.add(new Step.Pipeline(line, true));
-            case "endpipeline" -> steps.add(new Step.Pipeline(line, false));
+            case "startpipeline", "syncpipeline" -> steps.add(new ScriptCommand.Pipeline(line, true));
+            case "endpipeline" -> steps.add(new ScriptCommand.Pipeline(line, false));
             case "shell", "setshell" -> throw new Mistake("pgsoak runs no shell command, and so no \\" + command);
             default -> throw new Mistake("there is no command " + Words.quote("\\" + words.get(0)));
         }
@@ -115,30 +115,30 @@ final class Compiler {
         require(
                 Scope.NAME.matcher(words.get(0)).matches(),
                 Words.quote(words.get(0)) + " cannot be the name of a variable");
-        steps.add(new Step.Assign(line, words.get(0), expression(line, words.get(1))));
+        steps.add(new ScriptCommand.Assign(line, words.get(0), expression(line, words.get(1))));
     }
 
     private void sleep(int line, String text) {
         Matcher sleep = SLEEP.matcher(text);
         require(sleep.matches(), "\\sleep takes a whole number or a variable, and then us, ms or s");
-        steps.add(new Step.Sleep(
+        steps.add(new ScriptCommand.Sleep(
                 line,
                 expression(line, sleep.group(1)),
                 requireNonNull(NANOS.get(sleep.group(2).toLowerCase(Locale.ROOT)))));
     }
 
-    private void capture(Step.Capture capture, String prefix) {
+    private void capture(ScriptCommand.Capture capture, String prefix) {
         require(afterStatement, "\\gset and \\aset must follow a statement");
         require(
                 prefix.isEmpty() || Scope.NAME.matcher(prefix).matches(),
                 Words.quote(prefix) + " cannot begin the name of a variable");
-        Step.Send last = (Step.Send) steps.remove(steps.size() - 1);
-        steps.add(new Step.Send(last.line(), last.sql(), capture, prefix));
+        ScriptCommand.Send last = (ScriptCommand.Send) steps.remove(steps.size() - 1);
+        steps.add(new ScriptCommand.Send(last.line(), last.sql(), capture, prefix));
     }
 
     private void branch(int line, String condition) {
         open.element().branch = steps.size();
-        steps.add(new Step.Branch(line, expression(line, condition), -1));
+        steps.add(new ScriptCommand.Branch(line, expression(line, condition), -1));
     }
 
     private void leaveBranch(int line, String command) {
@@ -146,7 +146,7 @@ final class Compiler {
         Conditional conditional = open.element();
         require(conditional.branch != null, "\\" + command + " comes after \\else");
         conditional.exits.add(steps.size());
-        steps.add(new Step.Jump(line, -1));
+        steps.add(new ScriptCommand.Jump(line, -1));
         landHere(conditional);
     }
 
@@ -155,14 +155,14 @@ final class Compiler {
         Conditional conditional = open.pop();
         landHere(conditional);
         conditional.exits.forEach(
-                exit -> steps.set(exit, new Step.Jump(steps.get(exit).line(), steps.size())));
+                exit -> steps.set(exit, new ScriptCommand.Jump(steps.get(exit).line(), steps.size())));
     }
 
     /** The next step is where the script goes on if the last condition fails. */
     private void landHere(Conditional conditional) {
         Integer index = conditional.branch;
-        if (index != null && steps.get(index) instanceof Step.Branch branch) {
-            steps.set(index, new Step.Branch(branch.line(), branch.condition(), steps.size()));
+        if (index != null && steps.get(index) instanceof ScriptCommand.Branch branch) {
+            steps.set(index, new ScriptCommand.Branch(branch.line(), branch.condition(), steps.size()));
         }
         conditional.branch = null;
     }

@@ -11,7 +11,7 @@ import java.util.Map;
  * @param file what an error calls it
  * @param reads the variables that its expressions read, each with the first line that does
  */
-public record PgbenchScript(String file, List<Step> steps, Map<String, Integer> reads) {
+public record PgbenchScript(String file, List<ScriptCommand> steps, Map<String, Integer> reads) {
     /** Throws an error that names the file and the line. */
     public static PgbenchScript parse(String file, String text) {
         return new Compiler(file, text.replace(text.contains("\n") ? "\r\n" : "\r", "\n")).compile();

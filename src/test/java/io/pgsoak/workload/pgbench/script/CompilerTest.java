@@ -87,12 +87,12 @@ class CompilerTest {
                     .mapToObj(bits::get)
                     .collect(Collectors.joining());
             try {
-                List<Step> steps = PgbenchScript.parse("f", script).steps();
+                List<ScriptCommand> steps = PgbenchScript.parse("f", script).steps();
                 read++;
                 for (int at = 0; at < steps.size(); at++) {
-                    int target = steps.get(at) instanceof Step.Jump jump
+                    int target = steps.get(at) instanceof ScriptCommand.Jump jump
                             ? jump.target()
-                            : steps.get(at) instanceof Step.Branch branch ? branch.otherwise() : at + 1;
+                            : steps.get(at) instanceof ScriptCommand.Branch branch ? branch.otherwise() : at + 1;
                     assertThat(target).as(script).isBetween(at + 1, steps.size());
                 }
             } catch (SoakException e) {

@@ -1,0 +1,162 @@
+package io.pgsoak.config.othertools;
+
+import com.google.common.base.Splitter;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Words;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** BenchBase's configuration for TPC-C. Of several phases, the first is run. */
+final class BenchBaseSettings {
+    private static final String WORK = "works/work[1]/";
+
+    /** A transaction's name there, its key here, and the specification's keying and mean think time in milliseconds. */
+    private record Type(String name, String key, int keyingMillis, int thinkMillis) {}
+
+    private static final List<Type> TYPES = List.of(
+            new Type("NewOrder", "newOrder", 18_000, 12_000),
+            new Type("Payment", "payment", 3_000, 12_000),
+            new Type("OrderStatus", "orderStatus", 2_000, 10_000),
+            new Type("Delivery", "delivery", 2_000, 5_000),
+            new Type("StockLevel", "stockLevel", 2_000, 5_000));
+
+    private final Keys keys;
+    private final Translation translation;
+
+    private BenchBaseSettings(Keys keys) {
+        this.keys = keys;
+        translation = new Translation("BenchBase", keys);
+    }
+
+    static Translation translate(Keys keys) {
+        BenchBaseSettings file = new BenchBaseSettings(keys);
+        // Its forerunner, OLTP-Bench, had other names for these two.
+        new Login(keys.has("dbtype") ? "dbtype" : "type", keys.has("DBUrl") ? "DBUrl" : "url", "username")
+                .translate(keys, file.translation);
+        List<Type> types = file.types();
+        file.data();
+        file.clients();
+        file.phase();
+        file.mix(types);
+        return file.translation;
+    }
+
+    /** In the order of the weights. Nothing but their names says which benchmark a file is for. */
+    private List<Type> types() {
+        List<Type> types = new ArrayList<>();
+        while (keys.has(typeKey(types.size(), "name"))) {
+            String name = keys.text(typeKey(types.size(), "name")).orElse("");
+            types.add(TYPES.stream()
+                    .filter(type -> type.name.equalsIgnoreCase(name))
+                    .findFirst()
+                    .orElseThrow(() -> SoakException.badInput(
+                            "It is for another benchmark: TPC-C has no transaction " + Words.quote(name) + ".",
+                            "Of BenchBase's benchmarks, pgsoak runs TPC-C only.")));
+        }
+        return types.isEmpty() ? TYPES : types;
+    }
+
+    private void data() {
+        translation.setStandardTpcc();
+        long warehouses = keys.number("scalefactor").map(BigDecimal::longValue).orElse(1L);
+        translation.set("workload.warehouses", Math.max(1, warehouses), keys.source("scalefactor"));
+        translation.copy("loaderThreads", "workload.loadWorkers");
+        keys.whole("randomSeed", -1)
+                .filter(seed -> seed >= 0)
+                .ifPresent(seed -> translation.set("workload.seed", seed, "randomSeed"));
+    }
+
+    private void clients() {
+        translation.copy(terminalsKey(), "workload.clients");
+        translation.set("workload.homeWarehouse", "fixed", "as always there");
+        translation.set("workload.storedProcedures", false, "as always there");
+        String isolation = switch (keys.text("isolation").orElse("TRANSACTION_SERIALIZABLE")) {
+            case "TRANSACTION_SERIALIZABLE" -> "serializable";
+            case "TRANSACTION_REPEATABLE_READ" -> "repeatable_read";
+            case "TRANSACTION_READ_COMMITTED", "TRANSACTION_READ_UNCOMMITTED" -> "read_committed";
+            default ->
+                throw keys.wrong(
+                        "isolation",
+                        "TRANSACTION_READ_COMMITTED, TRANSACTION_REPEATABLE_READ or TRANSACTION_SERIALIZABLE");
+        };
+        translation.set("workload.isolation", isolation, keys.source("isolation"));
+        if (keys.isTrue("newConnectionPerTxn")) {
+            translation.set("workload.connectionLifetime", "transaction", "newConnectionPerTxn");
+        }
+    }
+
+    private void phase() {
+        if (keys.isTrue(WORK + "serial")) {
+            throw keys.wrong(WORK + "serial", "false, since pgsoak draws each transaction by its weight");
+        }
+        keys.whole(WORK + "time", 1).ifPresent(seconds -> translation.set("workload.duration", seconds + "s", "time"));
+        keys.whole(WORK + "warmup", 0)
+                .filter(seconds -> seconds > 0)
+                .ifPresent(
+                        seconds -> translation.set("workload.warmUp", seconds + "s", "warmup, on top of the duration"));
+        String rate = keys.text(WORK + "rate").orElse("unlimited");
+        if (rate.equals("disabled")) {
+            throw keys.wrong(WORK + "rate", "a number or unlimited");
+        }
+        if (!rate.equals("unlimited")) {
+            translation.set("workload.rate", keys.number(WORK + "rate", rate), "rate");
+        }
+    }
+
+    private void mix(List<Type> types) {
+        String key = WORK + "weights";
+        List<BigDecimal> weights = Splitter.on(',')
+                .trimResults()
+                .splitToStream(keys.text(key).orElse(""))
+                .filter(weight -> !weight.isEmpty())
+                .map(weight -> keys.number(key, weight))
+                .toList();
+        if (weights.size() != types.size()) {
+            throw keys.wrong(
+                    key, "a weight for each of the " + types.size() + " transaction types, with commas between them");
+        }
+        for (Type type : TYPES) {
+            BigDecimal weight = IntStream.range(0, types.size())
+                    .filter(i -> types.get(i).equals(type))
+                    .mapToObj(weights::get)
+                    .reduce(BigDecimal.ZERO, BigDecimal::add);
+            translation.set("workload.weights." + type.key, weight, "weights");
+        }
+        boolean keying = waits("preExecutionWait", "workload.keyingTime", types, weights, Type::keyingMillis);
+        boolean thinking = waits("postExecutionWait", "workload.thinkTime", types, weights, Type::thinkMillis);
+        if (keying || thinking) {
+            translation.copy(terminalsKey(), "workload.terminals");
+        }
+    }
+
+    /** Sets the one multiple of the specification's times that gives the same mean wait, and so the same throughput. */
+    private boolean waits(
+            String element, String ours, List<Type> types, List<BigDecimal> weights, ToIntFunction<Type> specified) {
+        double asked = 0;
+        double usual = 0;
+        for (int i = 0; i < types.size(); i++) {
+            asked += weights.get(i).doubleValue()
+                    * keys.whole(typeKey(i, element), 0).orElse(0L).doubleValue();
+            usual += weights.get(i).doubleValue() * specified.applyAsInt(types.get(i));
+        }
+        if (asked > 0) {
+            translation.set(
+                    ours,
+                    BigDecimal.valueOf(asked / usual).round(new MathContext(6)),
+                    "the mean " + element + " over the specification's");
+        }
+        return asked > 0;
+    }
+
+    private String terminalsKey() {
+        return keys.has(WORK + "active_terminals") ? WORK + "active_terminals" : "terminals";
+    }
+
+    private static String typeKey(int index, String element) {
+        return "transactiontypes/transactiontype[" + (index + 1) + "]/" + element;
+    }
+}

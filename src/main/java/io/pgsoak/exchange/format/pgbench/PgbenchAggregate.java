@@ -1,0 +1,84 @@
+package io.pgsoak.exchange.format.pgbench;
+
+import io.pgsoak.exchange.format.Format;
+import io.pgsoak.exchange.text.Lines;
+import io.pgsoak.exchange.track.Measure;
+import io.pgsoak.exchange.track.Reports;
+import io.pgsoak.exchange.track.Stamp;
+import io.pgsoak.exchange.track.Tracks;
+import io.pgsoak.model.Words;
+import java.io.Reader;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The log of {@code pgbench --aggregate-interval}: the start of the interval, its count, and the sum, sum of squares,
+ * least and greatest of its latencies. Up to nine more fields follow, by version and options.
+ */
+public final class PgbenchAggregate implements Format {
+    /** Before version 15, with a rate and a latency limit. The last field counts the skipped, and so does the count. */
+    private static final int FIELDS_WITH_SKIPPED = 11;
+    /** pgbench writes empty intervals too, so more missing rows than this mean that it was not running. */
+    private static final int MOST_LOST_ROWS = 2;
+
+    @Override
+    public String name() {
+        return "pgbench-aggregate";
+    }
+
+    @Override
+    public boolean hasPartialEnds() {
+        return true;
+    }
+
+    @Override
+    public boolean isPerThread() {
+        return true;
+    }
+
+    @Override
+    public Optional<Reader> recognise(List<String> head) {
+        return NumberRow.recognise(head, row -> isRow(row) && addsUp(row))
+                .map(row -> (lines, tracks) -> read(lines, tracks, row));
+    }
+
+    private static boolean isRow(NumberRow row) {
+        return row.size() >= 6 && row.size() <= 16 && NumberRow.isEpoch(row.get(0)) && count(row) >= 0;
+    }
+
+    private static boolean addsUp(NumberRow row) {
+        return row.get(4) <= row.get(5)
+                && row.get(5) <= row.get(2)
+                && row.get(2) <= row.get(3)
+                && row.get(2) <= row.get(1) * (row.get(5) + 1);
+    }
+
+    private static double count(NumberRow row) {
+        return row.size() == FIELDS_WITH_SKIPPED ? row.get(1) - row.get(FIELDS_WITH_SKIPPED - 1) : row.get(1);
+    }
+
+    private static void read(Lines lines, Tracks tracks, NumberRow row) {
+        Reports reports = new Reports(tracks, Stamp.START, Measure.COUNT);
+        double last = Double.NaN;
+        double step = 0;
+        int fields = 0;
+        for (String line = lines.next(); line != null; line = lines.next()) {
+            row.parse(line);
+            if (isRow(row) && !(lines.mayBeCut() && row.size() < fields)) {
+                double gap = row.get(0) - last;
+                if (gap < 0 || (step > 0 && (gap % step != 0 || gap > (MOST_LOST_ROWS + 1) * step))) {
+                    reports.endRun();
+                    step = 0;
+                } else if (step == 0 && gap > 0) {
+                    step = gap;
+                }
+                last = row.get(0);
+                fields = row.size();
+                reports.add(last, count(row));
+            } else if (row.looksLikeRow() || (lines.mayBeCut() && row.size() > 0)) {
+                lines.damaged(Words.quote(line) + " is not a row of pgbench's aggregate log");
+            }
+        }
+        reports.endRun();
+    }
+}

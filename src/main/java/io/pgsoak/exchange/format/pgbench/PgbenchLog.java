@@ -1,0 +1,75 @@
+package io.pgsoak.exchange.format.pgbench;
+
+import io.pgsoak.exchange.format.Format;
+import io.pgsoak.exchange.text.Lines;
+import io.pgsoak.exchange.track.Tally;
+import io.pgsoak.exchange.track.Tracks;
+import io.pgsoak.model.Words;
+import java.io.Reader;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The log of {@code pgbench --log}, with a row for each transaction: client, its count of transactions, latency,
+ * script, and the second and microsecond of the end. Schedule lag and retries may follow.
+ */
+public final class PgbenchLog implements Format {
+    private static final int MOST_CLIENTS = 1 << 17;
+    private static final int MOST_SCRIPTS = 128;
+
+    @Override
+    public String name() {
+        return "pgbench-log";
+    }
+
+    @Override
+    public boolean hasPartialEnds() {
+        return true;
+    }
+
+    @Override
+    public boolean isPerThread() {
+        return true;
+    }
+
+    @Override
+    public Optional<Reader> recognise(List<String> head) {
+        return NumberRow.recognise(head, PgbenchLog::isRow).map(row -> (lines, tracks) -> read(lines, tracks, row));
+    }
+
+    private static boolean isRow(NumberRow row) {
+        return row.size() >= 6
+                && row.size() <= 8
+                && row.get(0) >= 0
+                && row.get(0) < MOST_CLIENTS
+                && row.get(3) < MOST_SCRIPTS
+                && NumberRow.isEpoch(row.get(4))
+                && row.get(5) < 1e6;
+    }
+
+    private static void read(Lines lines, Tracks tracks, NumberRow row) {
+        Tally tally = new Tally(tracks);
+        double[] counts = new double[MOST_CLIENTS];
+        double[] times = new double[MOST_CLIENTS];
+        for (String line = lines.next(); line != null; line = lines.next()) {
+            row.parse(line);
+            if (isRow(row)) {
+                int client = (int) row.get(0);
+                double time = row.get(4) + row.get(5) / 1e6;
+                // Only a client's count tells a new run from the end of a stall. In a sorted log it falls with the
+                // time.
+                if (row.get(1) < counts[client] && Math.abs(time - times[client]) > 0.001) {
+                    tally.endRun();
+                    Arrays.fill(counts, 0);
+                }
+                counts[client] = row.get(1);
+                times[client] = time;
+                tally.add((long) row.get(4), row.get(2) == NumberRow.NOT_DONE ? 0 : 1);
+            } else if (row.looksLikeRow() || (lines.mayBeCut() && row.size() > 0)) {
+                lines.damaged(Words.quote(line) + " is not a row of pgbench's log of transactions");
+            }
+        }
+        tally.endRun();
+    }
+}

@@ -1,0 +1,72 @@
+package io.pgsoak.exchange.format.pgbench;
+
+import io.pgsoak.exchange.format.Format;
+import io.pgsoak.exchange.text.Decimal;
+import io.pgsoak.exchange.text.Lines;
+import io.pgsoak.exchange.text.TimeColumn;
+import io.pgsoak.exchange.track.Measure;
+import io.pgsoak.exchange.track.Reports;
+import io.pgsoak.exchange.track.Stamp;
+import io.pgsoak.exchange.track.Tracks;
+import java.io.Reader;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What {@code pgbench -P} prints, with elapsed times or those of {@code --progress-timestamp}. */
+public final class PgbenchProgress implements Format {
+    private static final String MARK = "progress:";
+    private static final Pattern REPORT = Pattern.compile(
+            "progress:\\s++(\\d{1,12}+(?:[.,]\\d{1,9}+)?)\\s*+s\\b(?:[\\s,;\"]++(\\d{1,15}+(?:[.,]\\d{1,9}+)?|-?nan|inf)\\s++tps)?");
+    /** Dated reports so far apart, in seconds and in steps, are of two runs. */
+    private static final int PAUSE_SECONDS = 60;
+
+    private static final int PAUSE_STEPS = 10;
+
+    @Override
+    public String name() {
+        return "pgbench-progress";
+    }
+
+    @Override
+    public Optional<Reader> recognise(List<String> head) {
+        return head.stream().map(REPORT::matcher).anyMatch(report -> report.find() && report.group(2) != null)
+                ? Optional.of(PgbenchProgress::read)
+                : Optional.empty();
+    }
+
+    private static void read(Lines lines, Tracks tracks) {
+        Reports reports = new Reports(tracks, Stamp.REPORT, Measure.SECOND);
+        Matcher report = REPORT.matcher("");
+        double last = 0;
+        double lastRate = 0;
+        double step = Double.POSITIVE_INFINITY;
+        for (String line = lines.next(); line != null; line = lines.next()) {
+            int mark = line.indexOf(MARK);
+            boolean dated = last >= TimeColumn.EARLIEST_EPOCH;
+            if (mark >= 0 && report.reset(line).find(mark)) {
+                if (report.group(2) == null) {
+                    lines.damaged("this progress report has no rate");
+                    continue;
+                }
+                double time = Decimal.POINT.parse(report.group(1).replace(',', '.'));
+                double rate = Decimal.POINT.parse(report.group(2).replace(',', '.'));
+                double gap = time - last;
+                if (dated && gap > Math.max(PAUSE_SECONDS, PAUSE_STEPS * step) && rate * gap > 2 * lastRate * step) {
+                    reports.endRun();
+                }
+                reports.add(time, rate);
+                step = dated && gap > 0 ? gap : Double.POSITIVE_INFINITY;
+                last = time;
+                lastRate = rate;
+            } else if (mark >= 0 && lines.mayBeCut()) {
+                lines.damaged("this progress report has no time");
+            } else if (dated && line.contains("transaction type:")) {
+                reports.endRun();
+                last = 0;
+            }
+        }
+        reports.endRun();
+    }
+}

@@ -1,0 +1,178 @@
+package io.pgsoak.fault;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.pg.Database;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.Sql;
+import io.pgsoak.server.Tethered;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongFunction;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/** The server that a fault works on. Closing it ends every session and process that the fault began. One thread uses it. */
+public final class Victim implements AutoCloseable {
+    private final Database database;
+    private final String schema;
+    private final String busiestTable;
+    private final @Nullable Sandbox sandbox;
+    private final List<Repeater> repeaters = new ArrayList<>();
+    private final Deque<Runnable> endings = new ArrayDeque<>();
+    private boolean ownLoad;
+
+    /**
+     * Sets the stage.
+     *
+     * @param schema the workload's, in which faults create their tables too
+     * @param busiestTable a table there without which the workload cannot go on
+     * @param sandbox null on a server that is not pgsoak's
+     */
+    public Victim(Database database, String schema, String busiestTable, @Nullable Sandbox sandbox) {
+        this.database = database;
+        this.schema = schema;
+        this.busiestTable = busiestTable;
+        this.sandbox = sandbox;
+    }
+
+    /** For a fault in a soak, whose own load is to suffer it. */
+    public static Victim underOwnLoad(Database database, String schema, String table) {
+        Victim stage = new Victim(database, schema, table, null);
+        stage.ownLoad = true;
+        return stage;
+    }
+
+    /** Whether faults are to do without load of their own. */
+    boolean hasOwnLoad() {
+        return ownLoad;
+    }
+
+    /** The qualified name of a table. */
+    public String table(String name) {
+        return Sql.identifier(schema) + "." + Sql.identifier(name);
+    }
+
+    public String busiestTable() {
+        return table(busiestTable);
+    }
+
+    /** The server's processes and files, for a fault that has owned up to an intrusion. */
+    public Sandbox sandbox() {
+        return requireNonNull(sandbox, "the server is not pgsoak's own");
+    }
+
+    /** Runs statements in a session of their own, which reports its counts as it ends. */
+    public void execute(String... statements) {
+        try (Session session = new Session(database)) {
+            session.execute(statements);
+        }
+    }
+
+    public long number(String query) {
+        try (Session session = new Session(database)) {
+            return session.number(query);
+        }
+    }
+
+    public void await(String what, String query) throws InterruptedException {
+        try (Session session = new Session(database)) {
+            session.await(what, query);
+        }
+    }
+
+    /** Runs statements that begin a transaction, and leaves it open. */
+    public Fault.Undo hold(String... statements) {
+        return hold(database, statements);
+    }
+
+    /** The same on another server, such as a standby. */
+    public Fault.Undo hold(Database where, String... statements) {
+        Session session = new Session(where);
+        endings.push(session::close);
+        session.execute("SET idle_in_transaction_session_timeout = 0");
+        session.execute(statements);
+        return session::close;
+    }
+
+    /** Runs a statement again and again. It may differ by the turn, counted from 0. */
+    public Repeater repeat(Duration every, LongFunction<String> statement) {
+        Repeater repeater = new Repeater(database, every, statement);
+        repeaters.add(repeater);
+        endings.push(repeater::close);
+        return repeater;
+    }
+
+    /** Starts a program that is scheduled apart from pgsoak. */
+    public Tethered launchApart(String... command) {
+        Tethered process = Tethered.startApart(List.of(command));
+        endings.push(process::close);
+        return process;
+    }
+
+    /** Changes settings of the whole server, and waits until they apply. Names and values are the fault's own constants. */
+    public Fault.Undo set(Map<String, String> settings) throws InterruptedException {
+        sandbox();
+        settings.forEach((name, value) -> execute("ALTER SYSTEM SET " + name + " = '" + value + "'"));
+        reload(settings.keySet(), true);
+        return () -> {
+            settings.keySet().forEach(name -> execute("ALTER SYSTEM RESET " + name));
+            reload(settings.keySet(), false);
+        };
+    }
+
+    /** Changes a storage parameter of a table. */
+    public Fault.Undo setOption(String table, String name, String value) {
+        String alter = "ALTER TABLE " + table;
+        String before;
+        try (Handle handle = database.jdbi("client").open()) {
+            before = handle.select(
+                            "SELECT format('SET (%I = %L)', option_name, option_value) FROM pg_class, pg_options_to_table(reloptions)"
+                                    + " WHERE oid = to_regclass(?) AND option_name = ? AND option_value != ?",
+                            table, name, value)
+                    .mapTo(String.class)
+                    .findOne()
+                    .orElse("RESET (" + name + ")");
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read the options of " + table, e);
+        }
+        execute(alter + " SET (" + name + " = " + value + ")");
+        return () -> execute(alter + " " + before);
+    }
+
+    /** Ends the autovacuum workers, which would otherwise finish their tables with the settings that they began with. */
+    public void restartVacuums() {
+        sandbox();
+        execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'autovacuum worker'");
+    }
+
+    /** Throws if something that was to go on all the time has failed. */
+    public void requireRunning() throws InterruptedException {
+        for (Repeater repeater : repeaters) {
+            repeater.requireRunning();
+        }
+    }
+
+    @Override
+    public void close() {
+        while (!endings.isEmpty()) {
+            endings.pop().run();
+        }
+    }
+
+    private void reload(Set<String> names, boolean altered) throws InterruptedException {
+        execute("SELECT pg_reload_conf()");
+        for (String name : names) {
+            await(
+                    name + " has changed",
+                    "SELECT FROM pg_settings WHERE name = '" + name
+                            + "' AND (coalesce(sourcefile, '') LIKE '%postgresql.auto.conf') = " + altered);
+        }
+    }
+}

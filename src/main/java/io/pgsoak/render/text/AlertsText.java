@@ -1,0 +1,104 @@
+package io.pgsoak.render.text;
+
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Severity;
+import io.pgsoak.render.Cells;
+import io.pgsoak.report.AlertView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Alerts for the terminal: each finding with its evidence and advice, and under it the alerts that follow from it. */
+public final class AlertsText {
+    private static final int MOST_FINDINGS = 12;
+    private static final int MOST_FOLLOWERS = 4;
+
+    private record Group(AlertView root, List<AlertView> followers) {
+        boolean isProblem() {
+            return root.severity() == Severity.PROBLEM;
+        }
+
+        boolean isOver() {
+            return root.resolvedAt() != null && followers.stream().allMatch(alert -> alert.resolvedAt() != null);
+        }
+    }
+
+    private AlertsText() {}
+
+    public static String render(List<AlertView> alerts) {
+        return render(alerts, time -> Cells.time(time) + " UTC");
+    }
+
+    /** Takes how a moment is written. */
+    public static String render(List<AlertView> alerts, Function<Instant, String> clock) {
+        List<Group> groups = group(alerts);
+        if (groups.isEmpty()) {
+            return Labels.line("Alerts", "none");
+        }
+        long problems = groups.stream().filter(Group::isProblem).count();
+        StringBuilder text = new StringBuilder(Labels.line(
+                "Alerts", Words.count(problems, "problem") + ", " + Words.count(groups.size() - problems, "notice")));
+        groups.stream()
+                .sorted(Comparator.comparing((Group group) -> !group.isProblem())
+                        .thenComparing(Group::isOver))
+                .limit(MOST_FINDINGS)
+                .forEach(group -> text.append('\n').append(render(group, clock)));
+        if (groups.size() > MOST_FINDINGS) {
+            text.append('\n')
+                    .append(Labels.line("", (groups.size() - MOST_FINDINGS) + " more are listed with --json."));
+        }
+        return text.toString();
+    }
+
+    private static List<Group> group(List<AlertView> alerts) {
+        Map<Alert.Id, AlertView> byId = new HashMap<>();
+        alerts.forEach(alert -> byId.put(new Alert.Id(alert.name(), alert.subject(), alert.firedAt()), alert));
+        Map<AlertView, Group> groups = new LinkedHashMap<>();
+        for (AlertView alert : alerts) {
+            // An alert that has resolved keeps its root, which may since have got a root of its own.
+            AlertView root = alert;
+            for (int depth = 0; depth < AlertName.values().length; depth++) {
+                root = byId.getOrDefault(root.root(), root);
+            }
+            Group group = groups.computeIfAbsent(root, first -> new Group(first, new ArrayList<>()));
+            if (!root.equals(alert)) {
+                group.followers.add(alert);
+            }
+        }
+        return List.copyOf(groups.values());
+    }
+
+    private static String render(Group group, Function<Instant, String> clock) {
+        StringBuilder text = new StringBuilder()
+                .append(Labels.line("  " + group.root.severity().label(), headline(group.root, clock)))
+                .append(Labels.line("", group.root.evidence()))
+                .append(Labels.line("    advice", group.root.advice()));
+        group.followers.stream()
+                .limit(MOST_FOLLOWERS)
+                .forEach(alert ->
+                        text.append(Labels.line("    with it", headline(alert, clock) + ". " + alert.evidence())));
+        if (group.followers.size() > MOST_FOLLOWERS) {
+            text.append(Labels.line("    with it", Words.count(group.followers.size() - MOST_FOLLOWERS, "more alert")));
+        }
+        return text.toString();
+    }
+
+    private static String headline(AlertView alert, Function<Instant, String> clock) {
+        Instant resolved = alert.resolvedAt();
+        return alert.name().label() + " on " + alert.subject()
+                + (alert.cause() == Cause.UNKNOWN ? "" : " (" + alert.cause().label() + ")")
+                + ", at " + clock.apply(alert.firedAt()) + ", "
+                + (resolved == null
+                        ? "unresolved"
+                        : "resolved " + Words.duration(Duration.between(alert.firedAt(), resolved)) + " later");
+    }
+}

@@ -1,0 +1,69 @@
+package io.pgsoak.render.text;
+
+import io.pgsoak.exchange.Analysis;
+import io.pgsoak.model.Words;
+import io.pgsoak.render.Cells;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** What {@code analyze} found, for a terminal. */
+public final class AnalysisText {
+
+    private AnalysisText() {}
+
+    public static String render(Analysis analysis) {
+        StringBuilder text = new StringBuilder(Labels.line("Format", analysis.format()));
+        if (analysis.runs().isEmpty()) {
+            return text.append(figures(analysis)).append(findings(analysis)).toString();
+        }
+        text.append(Labels.line("Runs", Words.number(analysis.runs().size()))).append(figures(analysis));
+        for (int i = 0; i < analysis.runs().size(); i++) {
+            Analysis run = analysis.runs().get(i);
+            text.append("\nRun ")
+                    .append(i + 1)
+                    .append('\n')
+                    .append(figures(run))
+                    .append(findings(run));
+        }
+        return text.toString();
+    }
+
+    private static String figures(Analysis run) {
+        Analysis.Throughput throughput = run.throughput();
+        Instant start = run.startedAt();
+        Double cv = throughput.cv();
+        return (start == null ? "" : Labels.line("Started", Cells.time(start) + " UTC"))
+                + Labels.line(
+                        "Length",
+                        Cells.seconds((double) run.seconds()) + " in " + Words.count(run.intervals(), "interval")
+                                + " of "
+                                + Cells.seconds(run.intervalSeconds())
+                                + (run.unknownSeconds() == 0
+                                        ? ""
+                                        : ", and " + Cells.seconds((double) run.unknownSeconds()) + " unknown"))
+                + Labels.line(
+                        "Throughput",
+                        Words.number(throughput.tps()) + " tps, variation "
+                                + (cv == null ? Cells.UNKNOWN : Words.percent(cv)) + ", "
+                                + Words.count(throughput.zeroSeconds(), "second") + " without a transaction");
+    }
+
+    private static String findings(Analysis run) {
+        String limits = run.brokenLimits().stream()
+                .map(limit -> Labels.line("Limit", limit))
+                .collect(Collectors.joining());
+        return limits
+                + (run.startedAt() == null
+                        ? AlertsText.render(run.alerts(), AnalysisText::elapsed)
+                        : AlertsText.render(run.alerts()));
+    }
+
+    /** A run without dates is judged as if it began at the epoch. */
+    private static String elapsed(Instant time) {
+        Duration since = Duration.between(Instant.EPOCH, time);
+        return String.format(
+                Locale.ROOT, "%d:%02d:%02d", since.toHours(), since.toMinutesPart(), since.toSecondsPart());
+    }
+}

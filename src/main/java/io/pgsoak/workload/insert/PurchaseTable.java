@@ -1,0 +1,22 @@
+package io.pgsoak.workload.insert;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.Script;
+import java.util.Map;
+
+/** One of the tables, with its statements. */
+record PurchaseTable(String name, String reference, String create, String insert, String delete) {
+    static PurchaseTable numbered(String schema, int number) {
+        String name = "purchases_" + number;
+        Map<String, String> statements = Script.statements(PurchaseTable.class, "table.sql", schema);
+        statements.replaceAll((key, sql) -> sql.replace(":table", name));
+        return new PurchaseTable(
+                name,
+                Sql.identifier(schema) + "." + name,
+                requireNonNull(statements.get("table")),
+                requireNonNull(statements.get("insert")),
+                requireNonNull(statements.get("delete")));
+    }
+}

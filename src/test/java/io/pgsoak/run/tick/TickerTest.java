@@ -1,0 +1,59 @@
+package io.pgsoak.run.tick;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Input;
+import io.pgsoak.model.Regime;
+import io.pgsoak.model.Tick;
+import io.pgsoak.sample.activity.ForeignLoad;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TickerTest {
+    private final List<Input> inputs = new CopyOnWriteArrayList<>();
+    private volatile Duration wallAhead = Duration.ZERO;
+
+    @ParameterizedTest
+    @CsvSource({"PT8H, ahead, 28800", "PT-1H, back, 0", "P400D, ahead, 0"})
+    void aStepOfTheWallClockIsAnEventAndCostsNoSecondOfLoad(Duration step, String subject, long skipped) {
+        RunClock timeline = new RunClock(() -> Instant.now().plus(wallAhead), Instant.EPOCH);
+        Instant start = timeline.now().truncatedTo(ChronoUnit.SECONDS);
+        wallAhead = step;
+        new Ticker(
+                        timeline,
+                        new ForeignLoad(),
+                        start,
+                        Duration.ofSeconds(3),
+                        () -> Regime.initial(null),
+                        () -> false,
+                        inputs::add,
+                        (second, done) -> {})
+                .run();
+
+        List<Event> events = inputs.stream()
+                .filter(Event.class::isInstance)
+                .map(Event.class::cast)
+                .toList();
+        assertThat(events)
+                .filteredOn(event -> event.kind() == Event.Kind.CLOCK_STEPPED)
+                .extracting(Event::subject)
+                .containsExactly(subject);
+        assertThat(events.stream()
+                        .filter(event -> event.subject().equals("clock_stepped"))
+                        .mapToLong(gap -> Duration.between(gap.at(), gap.end()).toSeconds())
+                        .sum())
+                .isEqualTo(skipped);
+        assertThat(inputs.stream().filter(Tick.class::isInstance).map(Input::at))
+                .hasSize(3)
+                .isSorted()
+                .doesNotHaveDuplicates();
+        assertThat(timeline.now()).isCloseTo(Instant.now().plusSeconds(skipped), within(1, ChronoUnit.MINUTES));
+    }
+}
