@@ -15,9 +15,12 @@ workload:
   duration: 2h
 target:
   schema: job_queue
+  # As if the server had a disk of this size to itself, so that there is something to forecast.
+  diskCapacity: 2GB
   managed:
     settings:
       autovacuum_vacuum_cost_limit: 10
       autovacuum_vacuum_cost_delay: 50ms
       autovacuum_naptime: 5s
       checkpoint_timeout: 30s
+      max_wal_size: 256MB

@@ -1,0 +1,92 @@
+package io.pgsoak.doctor.server;
+import io.pgsoak.doctor.Check;
+import io.pgsoak.doctor.Demand;
+import io.pgsoak.doctor.Opinion;
+import io.pgsoak.doctor.Patient;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.config.LoadConfig;
+import io.pgsoak.model.Words;
+import io.pgsoak.sample.host.LocalServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The server's free space, against the data, its working room, the WAL and the growth of the run. */
+public final class TargetDisk implements Check {
+    /** Dead rows and half-empty pages, as a share of the data, once a healthy run has levelled off. */
+    private static final double WORKING_ROOM = 0.5;
+
+    /** For each transaction of the standard mix. */
+    private static final double GROWTH_BYTES = 770;
+
+    private static final double WAL_BYTES = 6000;
+
+    /** A guess, for a run that is flat out. */
+    private static final double TPS_A_CLIENT = 500;
+
+    private static final Duration HORIZON = Duration.ofDays(7);
+
+    @Override
+    public String name() {
+        return "target_disk";
+    }
+
+    @Override
+    public Opinion examine(Patient patient) throws IOException {
+        Long capacity = patient.config().target().diskCapacity();
+        Optional<Path> directory = patient.local().flatMap(LocalServer::dataDirectory);
+        if (capacity == null && directory.isEmpty()) {
+            return Opinion.unknown(
+                    "The server's disk cannot be seen from here.",
+                    "Set target.diskCapacity to its size, which also lets the run forecast and guard it.");
+        }
+        double wal = patient.ask("settings").is("monitor") ? patient.ask("wal").number("bytes") : 0;
+        double free = capacity == null
+                ? (double) Files.getFileStore(directory.orElseThrow()).getUsableSpace()
+                : Math.max(0, capacity.doubleValue() - patient.ask("databases").number("bytes") - wal);
+        String has = "The server has " + Words.bytes(free) + " free";
+        Demand demand = patient.demand();
+        if (demand.onlyWatches()) {
+            return Opinion.ok(has + ", and watching adds nothing.");
+        }
+
+        Patient.Answer space = patient.ask("space");
+        double loaded = space.number("loaded_bytes");
+        double toLoad = demand.dataBytes() - loaded;
+        String fix = "Free some space, or use " + (demand.isTpcc() ? "fewer warehouses" : "less data");
+        // The size of a warehouse is a round figure, so data that is mostly there counts as loaded.
+        if (loaded < demand.dataBytes() / 2 && free < 0.8 * toLoad) {
+            return Opinion.blocker(
+                    has + ", and the data alone takes about " + Words.bytes(demand.dataBytes()) + ".", fix + ".");
+        }
+        double reserve = (double) patient.config().guard().minFreeBytes();
+        if (free < reserve) {
+            return Opinion.blocker(
+                    has + ", so the guard would let no load through: guard.minFree is " + Words.bytes(reserve) + ".",
+                    "Free some space, or lower guard.minFree.");
+        }
+        LoadConfig load = patient.config().load();
+        double tps = requireNonNullElse(load.rate(), TPS_A_CLIENT * demand.clients());
+        Duration length = requireNonNullElse(load.duration(), HORIZON);
+        double transactions = tps * (double) length.toSeconds();
+        double data = Math.max(0, demand.dataBytes() * (1 + WORKING_ROOM) - loaded);
+        double moreWal = Math.max(
+                0, Math.min(space.number("max_wal_bytes"), Math.max(0, toLoad) + transactions * WAL_BYTES) - wal);
+        double growth = demand.grows() ? transactions * GROWTH_BYTES : 0;
+        String text = has + ". In " + Words.duration(length) + " at " + (load.rate() == null ? "a guessed " : "")
+                + Words.number(tps) + " tps the run adds about " + Words.bytes(data + growth) + " of data and "
+                + Words.bytes(moreWal) + " of WAL.";
+        return free - reserve >= data + moreWal + growth
+                ? Opinion.ok(text)
+                : Opinion.warning(
+                        text,
+                        fix
+                                + (demand.grows()
+                                        ? ", a shorter run or workload.growth: steady."
+                                        : " or a smaller max_wal_size."));
+    }
+}
