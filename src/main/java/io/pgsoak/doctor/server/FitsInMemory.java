@@ -1,9 +1,9 @@
 package io.pgsoak.doctor.server;
+
 import io.pgsoak.doctor.Check;
 import io.pgsoak.doctor.Demand;
 import io.pgsoak.doctor.Opinion;
 import io.pgsoak.doctor.Patient;
-
 import io.pgsoak.model.Words;
 import java.io.IOException;
 import java.util.Optional;

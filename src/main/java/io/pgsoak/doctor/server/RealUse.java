@@ -1,8 +1,8 @@
 package io.pgsoak.doctor.server;
+
 import io.pgsoak.doctor.Check;
 import io.pgsoak.doctor.Opinion;
 import io.pgsoak.doctor.Patient;
-
 import io.pgsoak.model.Words;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.pgsoak.doctor.server;
+
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.doctor.Check;
 import io.pgsoak.doctor.Opinion;
 import io.pgsoak.doctor.Patient;
-
-import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Sql;
 

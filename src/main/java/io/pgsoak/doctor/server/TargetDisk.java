@@ -1,12 +1,12 @@
 package io.pgsoak.doctor.server;
-import io.pgsoak.doctor.Check;
-import io.pgsoak.doctor.Demand;
-import io.pgsoak.doctor.Opinion;
-import io.pgsoak.doctor.Patient;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.doctor.Check;
+import io.pgsoak.doctor.Demand;
+import io.pgsoak.doctor.Opinion;
+import io.pgsoak.doctor.Patient;
 import io.pgsoak.model.Words;
 import io.pgsoak.sample.host.LocalServer;
 import java.io.IOException;

@@ -1,4 +1,5 @@
 package io.pgsoak.doctor.server;
+
 import io.pgsoak.doctor.Check;
 import io.pgsoak.doctor.Opinion;
 import io.pgsoak.doctor.Patient;
