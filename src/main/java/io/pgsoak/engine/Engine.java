@@ -63,12 +63,10 @@ public final class Engine {
     private final Derived derived;
     private final Outages outages;
     private final DiskGuard guard;
+    private final Headway headway;
     private final Deque<Frame> lastTicks = new ArrayDeque<>();
     private final Set<String> failures = new HashSet<>();
     private Regime regime;
-    private long seconds;
-    private long transactions;
-    private long errors;
     private long ticksSeen;
     private @Nullable Instant unbrokenSince;
     private Instant nextTick = Instant.EPOCH;
@@ -83,7 +81,7 @@ public final class Engine {
         this(config, Course.of(past, config.alerts().window()), past.alerts());
         past.scan(Resolution.HOUR, EnumSet.allOf(Metric.class), frame -> {
             rollup.add(frame);
-            count(frame);
+            headway.count(frame);
         });
         regime = past.regime(config.load().rate());
         past.events(
@@ -108,6 +106,7 @@ public final class Engine {
         derived = new Derived(config);
         outages = new Outages(window);
         guard = new DiskGuard(config);
+        headway = new Headway(config.load());
         regime = Regime.initial(config.load().rate());
     }
 
@@ -213,7 +212,7 @@ public final class Engine {
 
     /** The load that is done. */
     public Duration elapsed() {
-        return Duration.ofSeconds(seconds);
+        return headway.elapsed();
     }
 
     public Regime regime() {
@@ -228,7 +227,9 @@ public final class Engine {
     /** What is asked for in the next second; null for flat out. */
     public @Nullable Double rate() {
         Double usual = regime.rate();
-        return usual != null && isScheduled() ? Double.valueOf(config.schedule().rateAt(seconds, usual)) : usual;
+        return usual != null && isScheduled()
+                ? Double.valueOf(config.schedule().rateAt(elapsed().toSeconds(), usual))
+                : usual;
     }
 
     private boolean isScheduled() {
@@ -237,26 +238,12 @@ public final class Engine {
 
     /** Empty unless the run ends after some number of them. */
     public OptionalLong transactionsLeft() {
-        Long planned = config.load().transactions();
-        return planned == null ? OptionalLong.empty() : OptionalLong.of(Math.max(0, planned - transactions));
+        return headway.transactionsLeft();
     }
 
     /** The load still to be done; null while no time is set for its end. */
     public @Nullable Duration left() {
-        if (transactionsLeft().orElse(1) == 0) {
-            return Duration.ZERO;
-        }
-        Duration planned = config.load().duration();
-        return planned == null ? null : Duration.ofSeconds(Math.max(0, planned.toSeconds() - seconds));
-    }
-
-    /** Like {@link #left}, but a number of transactions is turned into time, at the pace so far. */
-    private @Nullable Duration expectedLeft() {
-        OptionalLong left = transactionsLeft();
-        return left.isEmpty() || transactions == 0
-                ? left()
-                : Duration.ofSeconds(
-                        (long) Math.min(1e10, (double) left.getAsLong() * (double) seconds / (double) transactions));
+        return headway.left();
     }
 
     public Forecasts forecasts() {
@@ -266,12 +253,12 @@ public final class Engine {
     public Status status() {
 
         return new Status(
-                Duration.ofSeconds(seconds),
-                expectedLeft(),
+                headway.elapsed(),
+                headway.expectedLeft(),
                 List.copyOf(lastTicks),
                 recent.get(Metric.DATABASE_SIZE_BYTES.of()).last(),
                 bloat(),
-                errors,
+                headway.errors(),
                 panel.firing(),
                 regime.isPaused());
     }
@@ -325,7 +312,7 @@ public final class Engine {
                 ? Frame.of(tick).with(Metric.RATE_SCHEDULED_TPS.of(), rate)
                 : Frame.of(tick);
         record(frame, frames);
-        count(frame);
+        headway.count(frame);
         lastTicks.addLast(frame);
         if (lastTicks.size() > STATUS_SECONDS) {
             lastTicks.removeFirst();
@@ -334,7 +321,7 @@ public final class Engine {
                 tick,
                 nextTick,
                 unbrokenSince,
-                expectedLeft(),
+                headway.expectedLeft(),
                 // For terminals a rate is only a ceiling, and throughput is judged as if there were none.
                 config.load().terminals() == null || isScheduled() ? rate : null,
                 recent,
@@ -365,16 +352,5 @@ public final class Engine {
         course.add(frame);
         frames.addAll(rollup.add(frame));
         frames.add(frame);
-    }
-
-    private void count(Frame frame) {
-        frame.values().forEach((key, bucket) -> {
-            if (key.metric() == Metric.THROUGHPUT_TPS) {
-                seconds += Math.round(bucket.weight());
-                transactions += Math.round(bucket.sum());
-            } else if (key.metric() == Metric.TRANSACTION_ERRORS) {
-                errors += Math.round(bucket.sum());
-            }
-        });
     }
 }

@@ -5,10 +5,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.alert.AlertChange;
 import java.util.List;
 
-/**
- * What a step of the engine wants stored and announced.
- *
- */
+/** What a step of the engine wants stored and announced. */
 public record Output(List<Frame> frames, List<AlertChange> alerts, List<Event> events) {
     public Output {
         frames = List.copyOf(frames);

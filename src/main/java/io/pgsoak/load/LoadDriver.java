@@ -12,10 +12,8 @@ import io.pgsoak.load.pace.Pacer;
 import io.pgsoak.load.pace.Punctuality;
 import io.pgsoak.load.pace.Quota;
 import io.pgsoak.load.pace.Schedule;
-import io.pgsoak.load.pace.Tempo;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Regime;
-import io.pgsoak.model.Step;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
@@ -26,14 +24,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,22 +55,13 @@ public final class LoadDriver implements TickSource {
     private final List<Gate> gates;
     private final Share share;
 
-    /** How much of the rate is this driver's. */
-    private final double fraction;
-
-    /** The companions' clock, since they have a rate of their own and rest in most stages. */
-    private final Pacer beside = new Pacer(null);
+    private final Pacing pacing;
 
     private final boolean overSocket;
     private final boolean hasUpkeep;
     private final boolean rateIsCeiling;
     private final List<Worker> workers = new ArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
-    private @Nullable Double rate;
-    private @Nullable Stage stage;
-    private @Nullable LongToDoubleFunction rates;
-    private long secondsDone;
-    private long abandoned;
 
     /** Drives all of a load straight at the target. */
     public LoadDriver(Database database, Mix mix, LoadConfig config, long seed) {
@@ -87,11 +73,13 @@ public final class LoadDriver implements TickSource {
         this.mix = mix;
         this.share = share;
         clients = share.part(config.clients());
-        fraction = (double) clients / config.clients();
+
         overSocket = entrances.all().anyMatch(entrance -> entrance.database().isOverSocket());
-        rate = config.rate();
+
         scoreboard = new Scoreboard(mix.types());
-        pacer = new Pacer(rate == null ? null : schedule(rate, 0));
+        pacing = new Pacing(
+                config.rate(), share, (double) clients / config.clients(), () -> threads.forEach(LockSupport::unpark));
+        pacer = pacing.clients();
         Complaints complaints = new Complaints();
         Duration lifetime = config.connectionLifetime();
         Function<Entrance, Gate> gateAt =
@@ -121,7 +109,8 @@ public final class LoadDriver implements TickSource {
         List<Terminal> keeping = mix.upkeep();
         hasUpkeep = !keeping.isEmpty();
         keeping.forEach(terminal -> workers.add(new Worker(keepers, nextGate(), null, terminal, 0)));
-        Worker.Crew companions = new Worker.Crew(beside, complaints, "load", scoreboard, true, quota, lifetime);
+        Worker.Crew companions =
+                new Worker.Crew(pacing.companions(), complaints, "load", scoreboard, true, quota, lifetime);
         mix.companions(random).forEach(terminal -> workers.add(new Worker(companions, nextGate(), null, terminal, 0)));
     }
 
@@ -135,10 +124,10 @@ public final class LoadDriver implements TickSource {
 
     /** Goes on to one of the stages. What is still owed in the last is dropped. It may be called before the start. */
     public synchronized void enter(int index) {
-        stage = stages().get(index);
+
         mix.enter(index);
         long now = now();
-        enter(pacer.phase().state(), now);
+        pacing.enter(stages().get(index), now);
         scoreboard.forgetSilence(now);
     }
 
@@ -149,9 +138,7 @@ public final class LoadDriver implements TickSource {
 
     /** Before the start: has the rate go by the second of load, of which some may be done, until an operator sets it. */
     public synchronized void follow(LongToDoubleFunction scheduled, long done) {
-        rates = scheduled;
-        secondsDone = done;
-        enter(pacer.phase().state(), 0);
+        pacing.follow(scheduled, done);
     }
 
     public Punctuality punctuality() {
@@ -193,33 +180,26 @@ public final class LoadDriver implements TickSource {
     @Override
     public void start(long atNanoTime) {
         // The first clients must not keep the CPU from the starting of the last.
-        beginAt(System.nanoTime() + Duration.ofDays(1).toNanos());
+        pacing.beginAt(System.nanoTime() + Duration.ofDays(1).toNanos());
         threads.addAll(ClientThreads.start(workers, overSocket));
-        beginAt(atNanoTime);
+        pacing.beginAt(atNanoTime);
         threads.forEach(LockSupport::unpark);
     }
 
     /** What is still owed at the old rate is dropped. */
     @Override
     public synchronized void steer(Regime regime) {
-        Pacer.State state = regime.isPaused() ? Pacer.State.PAUSED : Pacer.State.RUNNING;
-        Pacer.Phase before = pacer.phase();
-        boolean sameRate = Objects.equals(rate, regime.rate()) && (rates == null || !regime.rateOrdered());
-        if (before.state() == Pacer.State.ENDED || (before.state() == state && sameRate)) {
+        Pacer.State before = pacing.state();
+        long now = now();
+        if (!pacing.steer(regime, now)) {
             return;
         }
-        rates = regime.rateOrdered() ? null : rates;
-        long now = now();
-
-        rate = regime.rate();
-        pacer.resumeAt(now);
-        enter(state, now);
         if (regime.isPaused()) {
             // So that the transactions under way count in the last tick before the pause.
             while (scoreboard.connected() > 0 && !threads.isEmpty() && pacer.nanos() - now < BEFORE_PAUSE.toNanos()) {
                 Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
             }
-        } else if (before.state() == Pacer.State.PAUSED) {
+        } else if (before == Pacer.State.PAUSED) {
             scoreboard.forgetSilence(now);
             scoreboard.forgetCutOff();
         }
@@ -231,7 +211,7 @@ public final class LoadDriver implements TickSource {
         return take(
                 second,
                 now,
-                schedules().mapToLong(schedule -> schedule.trim(now)).sum(),
+                pacing.schedules().mapToLong(schedule -> schedule.trim(now)).sum(),
                 scoreboard.connected());
     }
 
@@ -240,7 +220,7 @@ public final class LoadDriver implements TickSource {
     public Tick.Driven lastTick(Instant second) {
         long now = pacer.nanos();
         int connected = scoreboard.connected();
-        List<Schedule> owed = schedules().toList();
+        List<Schedule> owed = pacing.schedules().toList();
         close();
         return take(
                 second,
@@ -268,19 +248,13 @@ public final class LoadDriver implements TickSource {
 
     @Override
     public void beat() {
-        pacer.beat();
-        beside.beat();
+        pacing.beat();
     }
 
     /** Forgets what fell due while this process was not running: the server is not to blame for it. */
     @Override
     public synchronized void forgiveBacklog() {
-        schedules().forEach(schedule -> schedule.skipTo(pacer.nanos()));
-        if (rates != null) {
-            // The seconds of load have stood still meanwhile, and the clock has not.
-            enter(pacer.phase().state(), now());
-        }
-        pacer.resumeAt(pacer.nanos());
+        pacing.forgiveBacklog(now());
         scoreboard.forgetSilence(pacer.nanos());
     }
 
@@ -298,11 +272,10 @@ public final class LoadDriver implements TickSource {
 
     @Override
     public synchronized void close() {
-        if (pacer.phase().state() == Pacer.State.ENDED) {
+        if (pacing.state() == Pacer.State.ENDED) {
             return;
         }
-        Pacer.Phase ended = new Pacer.Phase(Pacer.State.ENDED, null);
-        enter(ended, ended);
+        pacing.end();
         if (threads.isEmpty()) {
             workers.forEach(worker -> worker.links().forEach(Link::close));
         }
@@ -318,56 +291,16 @@ public final class LoadDriver implements TickSource {
         join(AFTER_ABORT);
     }
 
-    private void beginAt(long nanoTime) {
-        pacer.beginAt(nanoTime);
-        beside.beginAt(nanoTime);
-    }
-
     private long now() {
         return threads.isEmpty() ? 0 : pacer.nanos();
-    }
-
-    private Stream<Schedule> schedules() {
-        return Stream.of(pacer, beside)
-                .flatMap(clock -> Stream.ofNullable(clock.phase().schedule()));
-    }
-
-    /** Begins the schedules afresh. A chore has none. */
-    private void enter(Pacer.State state, long now) {
-        abandoned += schedules().mapToLong(schedule -> schedule.abandon(now)).sum();
-        boolean timed = state == Pacer.State.RUNNING && (stage == null || !stage.isChore());
-        Step.Pace pace = stage == null ? null : stage.pace();
-        enter(
-                new Pacer.Phase(state, timed && rate != null ? schedule(rate, now) : null),
-                timed && pace != null
-                        ? new Pacer.Phase(state, new Schedule(pace.transactionsPerSecond(), now))
-                        : new Pacer.Phase(state == Pacer.State.ENDED ? state : Pacer.State.PAUSED, null));
-    }
-
-    private Schedule schedule(double usual, long now) {
-        LongToDoubleFunction scheduled = rates;
-        long from = secondsDone;
-        // The shares take turns, or their transactions would all fall due at the same moments.
-        long stagger = (long) (((share.number() + 0.5) / share.of() - 0.5) * 1e9 / (usual * fraction));
-        return scheduled == null
-                ? new Schedule(usual * fraction, now + stagger)
-                : new Schedule(new Tempo.Varying(second -> fraction * scheduled.applyAsDouble(from + second)), now);
-    }
-
-    private void enter(Pacer.Phase phase, Pacer.Phase ofCompanions) {
-        pacer.enter(phase);
-        beside.enter(ofCompanions);
-        threads.forEach(LockSupport::unpark);
     }
 
     private synchronized Tick.Driven take(Instant second, long now, long dropped, int connected) {
         Tick.Upkeep kept =
                 !hasUpkeep ? null : new Tick.Upkeep(upkeep.takeOperations().get(0), mix.takeUpkeepRows());
-        Tick.Driven tick = scoreboard.take(
+        long abandoned = pacing.endSecond();
+        return scoreboard.take(
                 second, now, rateIsCeiling ? 0 : dropped + abandoned, connected, kept, mix.takeRowsWritten());
-        abandoned = 0;
-        secondsDone++;
-        return tick;
     }
 
     private void join(Duration patience) {

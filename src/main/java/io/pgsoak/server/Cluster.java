@@ -37,6 +37,10 @@ record Cluster(Path home) {
         return home.resolve("pgsoak.conf");
     }
 
+    Path logDirectory() {
+        return data().resolve("log");
+    }
+
     Path startupLog() {
         return home.resolve("startup.log");
     }

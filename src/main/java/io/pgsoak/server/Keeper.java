@@ -52,12 +52,12 @@ public final class Keeper implements AutoCloseable {
                     stoppedPolls = state == PrivateServer.State.RUNNING ? 0 : stoppedPolls + 1;
                     if (state == PrivateServer.State.CRASHED || stoppedPolls > POLLS_OF_GRACE) {
                         stoppedPolls = POLLS_OF_GRACE;
-                        server.restart();
+                        server.control().start();
                         restarted.accept("The private server had "
                                 + (state == PrivateServer.State.CRASHED ? "died" : "stopped")
                                 + ", and pgsoak has started it again.");
                     } else if (state == PrivateServer.State.RUNNING && poll % POLLS_A_ROTATION == 0) {
-                        server.rotateLog(LARGEST_LOG_BYTES);
+                        server.control().rotateLog(LARGEST_LOG_BYTES);
                     }
                     pause = POLL;
                     lastTrouble = "";

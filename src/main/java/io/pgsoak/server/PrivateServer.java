@@ -9,17 +9,12 @@ import io.pgsoak.model.Words;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,15 +22,6 @@ import org.slf4j.LoggerFactory;
 /** A real PostgreSQL that lives in the data directory, listens on loopback, and stops when this is closed. */
 public final class PrivateServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PrivateServer.class);
-
-    /** Long enough for crash recovery of a full WAL. */
-    private static final Duration START = Duration.ofMinutes(30);
-
-    private static final Duration FAST_STOP = Duration.ofSeconds(60);
-    private static final Duration IMMEDIATE_STOP = Duration.ofSeconds(15);
-
-    /** Two WAL files. */
-    private static final long LEAST_FREE_BYTES = 32 << 20;
 
     /** Whether it runs, and if not, how it ended. */
     enum State {
@@ -150,7 +136,7 @@ public final class PrivateServer implements AutoCloseable {
 
     public ProcessHandle postmaster() {
         try {
-            return cluster.postmaster().orElseThrow(this::stopped);
+            return cluster.postmaster().orElseThrow(control()::stopped);
         } catch (IOException e) {
             throw unusable(cluster.home(), e);
         }
@@ -174,22 +160,16 @@ public final class PrivateServer implements AutoCloseable {
     }
 
     public Path logDirectory() {
-        return cluster.data().resolve("log");
+        return cluster.logDirectory();
     }
 
     /** What is wrong with the server itself, if its disk is full or it has died. */
     public Optional<SoakException> trouble() {
-        if (cluster.data().toFile().getUsableSpace() < LEAST_FREE_BYTES) {
-            return Optional.of(SoakException.notNow(
-                    "The disk of the private server in " + cluster.home() + " is full.",
-                    "Free some space, or delete that directory and use a --data-dir with more room."));
-        }
-        return running(cluster.home()).isPresent() ? Optional.empty() : Optional.of(stopped());
+        return control().trouble();
     }
 
-    private SoakException stopped() {
-        return SoakException.notNow(
-                "The private server has stopped.", "Its log in " + logDirectory() + " may say why.");
+    PgCtl control() {
+        return new PgCtl(cluster, installation, account);
     }
 
     /** A shell command that connects. The password stays in its file. */
@@ -204,7 +184,7 @@ public final class PrivateServer implements AutoCloseable {
     public void close() {
         boolean interrupted = Thread.interrupted();
         try {
-            if (cluster.runningPort().isPresent() && !stop("fast", FAST_STOP) && !stop("immediate", IMMEDIATE_STOP)) {
+            if (cluster.runningPort().isPresent() && !control().stop()) {
                 LOG.warn(
                         "The private server in {} does not stop. The next pgsoak there will adopt it.", cluster.data());
             }
@@ -235,14 +215,14 @@ public final class PrivateServer implements AutoCloseable {
         }
         account.own(Places.writePrivate(cluster.settingsFile(), tuning.render(port)));
         requireGoodSettings(installation, account, cluster.data());
-        restart();
+        control().start();
         port = cluster.runningPort().orElse(port);
     }
 
     private static void requireGoodSettings(Installation installation, Account account, Path configuration)
             throws InterruptedException {
-        Program.Result check =
-                account.run(START, installation.program("postgres"), "-D", configuration.toString(), "-C", "port");
+        Program.Result check = account.run(
+                PgCtl.START, installation.program("postgres"), "-D", configuration.toString(), "-C", "port");
         if (!check.succeeded() && check.output().contains("contains errors")) {
             throw SoakException.badInput(
                     "PostgreSQL refuses a setting: "
@@ -257,85 +237,11 @@ public final class PrivateServer implements AutoCloseable {
                 : cluster.hasStaleLock() ? State.CRASHED : State.STOPPED;
     }
 
-    /** Sets aside the day's log if it has grown past a size, in place of what was set aside on that weekday before. */
-    void rotateLog(long largestBytes) throws IOException, InterruptedException {
-        if (!Files.isDirectory(logDirectory())) {
-            return;
-        }
-        try (DirectoryStream<Path> logs = Files.newDirectoryStream(logDirectory(), "postgresql-???.log")) {
-            for (Path log : logs) {
-                if (Files.size(log) > largestBytes) {
-                    Files.move(
-                            log, log.resolveSibling(log.getFileName() + ".old"), StandardCopyOption.REPLACE_EXISTING);
-                    control(IMMEDIATE_STOP, "logrotate", "--silent");
-                }
-            }
-        }
-    }
-
-    /** Starts it with the settings and the port that it last had. */
-    void restart() throws IOException, InterruptedException {
-        cluster.removeMisleadingLock();
-        account.own(Places.writePrivate(cluster.startupLog(), ""));
-        // pg_ctl gives the server a session of its own, so that Ctrl-C reaches pgsoak alone and the run can end in
-        // order.
-        Program.Result started =
-                control(START, "start", "--log=" + cluster.startupLog().getFileName());
-        if (!started.succeeded() && cluster.data().toFile().getUsableSpace() < LEAST_FREE_BYTES) {
-            throw trouble().orElseThrow();
-        }
-        if (!started.succeeded()) {
-            throw SoakException.notNow(
-                    "The private server does not start: " + Program.gist(startupMessages() + started.output()) + ".",
-                    "Its logs are " + cluster.startupLog() + " and in " + logDirectory() + ".");
-        }
-    }
-
     /** A server that is shutting down or recovering is of no use as it is. */
     private boolean isReady() throws IOException {
         return Files.readString(cluster.data().resolve("postmaster.pid"))
                 .strip()
                 .endsWith("ready");
-    }
-
-    /** What the server said before it had a log of its own, and the last that it said there. */
-    private String startupMessages() throws IOException {
-        StringBuilder messages = new StringBuilder(Program.tail(cluster.startupLog()));
-        Path logs = logDirectory();
-        if (messages.indexOf("redirecting log output") >= 0 && Files.isDirectory(logs)) {
-            try (Stream<Path> files = Files.list(logs)) {
-                Optional<Path> newest =
-                        files.max(Comparator.comparingLong(file -> file.toFile().lastModified()));
-                String log = newest.isPresent() ? Program.tail(newest.get()) : "";
-                messages.append(log.substring(Math.max(0, log.lastIndexOf("starting PostgreSQL"))));
-            }
-        }
-        return messages.toString();
-    }
-
-    private boolean stop(String mode, Duration patience) throws InterruptedException {
-        return control(patience, "stop", "--mode=" + mode).succeeded();
-    }
-
-    private Program.Result control(Duration patience, String action, String option) throws InterruptedException {
-        // pg_ctl passes its paths through a shell, so it works in the cluster's home and gets no path that is not
-        // plain.
-        String whole = cluster.data().toString();
-        String data = Words.shellWord(whole).equals(whole)
-                ? whole
-                : cluster.data().getFileName().toString();
-        return account.run(
-                patience.plusSeconds(5),
-                "sh",
-                "-c",
-                "cd \"$0\" && exec \"$@\"",
-                cluster.home().toString(),
-                installation.program("pg_ctl"),
-                action,
-                option,
-                "--pgdata=" + data,
-                "--wait",
-                "--timeout=" + patience.toSeconds());
     }
 
     static SoakException unusable(Path directory, IOException error) {

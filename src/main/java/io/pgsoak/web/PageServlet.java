@@ -10,11 +10,13 @@ import java.io.IOException;
 
 /** The page. It holds no data, so one who lacks the token gets it too, and is asked for the token by it. */
 final class PageServlet extends HttpServlet {
+    private static final byte[] PAGE = Html.livePage().getBytes(UTF_8);
+
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
         response.setContentType("text/html; charset=utf-8");
         response.setHeader("Content-Security-Policy", "frame-ancestors 'none'");
         response.setHeader("Cache-Control", "no-cache");
-        response.getOutputStream().write(Html.livePage().getBytes(UTF_8));
+        response.getOutputStream().write(PAGE);
     }
 }

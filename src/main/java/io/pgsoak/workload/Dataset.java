@@ -1,29 +1,21 @@
 package io.pgsoak.workload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Suppliers;
-import com.google.common.hash.Hashing;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
-import io.pgsoak.pg.Sql;
 import io.pgsoak.pg.SqlStates;
 import io.pgsoak.pg.Topology;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.slf4j.Logger;
@@ -58,6 +50,7 @@ public final class Dataset {
     private final Supplier<Workload> workload;
     private final Ownership ownership;
     private final SchemaLocks locks;
+    private final Contents contents;
 
     public Dataset(Database database, String schema, Workload workload) {
         this.database = database;
@@ -65,6 +58,7 @@ public final class Dataset {
         this.workload = Suppliers.memoize(() -> Topology.nodes(database).isEmpty() ? workload : workload.distributed());
         this.ownership = new Ownership(schema);
         this.locks = new SchemaLocks(database, schema);
+        this.contents = new Contents(schema, this.workload, ownership, locks::where);
     }
 
     /** The workload in the form that suits this target, which may be a cluster. */
@@ -109,18 +103,18 @@ public final class Dataset {
                         database.place() + " is a standby or is read-only.",
                         "Point the URL at a primary that accepts writes.");
             }
-            Optional<Label> found = label(guard);
+            Optional<Label> found = contents.label(guard);
             if (found.isPresent() && found.get().complete()) {
-                reuse(guard, found.get());
+                contents.reuse(guard, found.get());
                 return new Ready(found.get().seed(), false);
             }
             if (found.isPresent()) {
                 LOG.info("An earlier load was interrupted; starting it again.");
             }
-            guard.useTransaction(transaction -> create(transaction, seed));
+            guard.useTransaction(transaction -> contents.create(transaction, seed));
             new Loader(sessions, schema, progress).load(workload(), seed);
             for (String table :
-                    sessions.one(handle -> handle.inTransaction(transaction -> complete(transaction, seed)))) {
+                    sessions.one(handle -> handle.inTransaction(transaction -> contents.complete(transaction, seed)))) {
                 sessions.one(handle -> handle.execute("VACUUM (FREEZE, ANALYZE) " + table));
             }
             return new Ready(seed, true);
@@ -149,7 +143,7 @@ public final class Dataset {
     /** Whether pgsoak has anything in the schema. */
     public boolean exists() {
         try (Handle handle = database.jdbi("set-up").open()) {
-            return !ourNames(handle).isEmpty();
+            return !contents.ourNames(handle).isEmpty();
         } catch (JdbiException e) {
             throw Failures.explain("Cannot read " + locks.where(), e);
         }
@@ -173,7 +167,7 @@ public final class Dataset {
     /** Empty unless a load of this workload has been completed, of whatever size. */
     private Optional<Label> loaded() {
         try (Handle handle = database.jdbi("set-up").open()) {
-            return label(handle)
+            return contents.label(handle)
                     .filter(label -> label.complete()
                             && label.workload().equals(workload().type()));
         } catch (JdbiException e) {
@@ -201,7 +195,7 @@ public final class Dataset {
     public Dropped drop() {
         try (Handle guard = locks.forChange()) {
             locks.requireUnused(guard);
-            List<Ownership.Item> items = guard.inTransaction(this::dropAll);
+            List<Ownership.Item> items = guard.inTransaction(contents::dropAll);
             return new Dropped(
                     items.stream()
                             .filter(item -> !item.isRoutine())
@@ -215,124 +209,6 @@ public final class Dataset {
         } catch (JdbiException e) {
             throw Failures.explain("Cannot drop the data in " + locks.where(), e);
         }
-    }
-
-    private Optional<Label> label(Handle handle) {
-        return ourNames(handle).contains(Label.TABLE) ? Label.read(handle, schema) : Optional.empty();
-    }
-
-    private Set<String> ourNames(Handle handle) {
-        return ownership.list(handle).stream()
-                .filter(Ownership.Item::ours)
-                .map(Ownership.Item::name)
-                .collect(Collectors.toSet());
-    }
-
-    private void reuse(Handle handle, Label label) {
-        if (label.format() > Label.FORMAT) {
-            throw SoakException.unable(
-                    "The data in " + locks.where() + " was loaded by a newer pgsoak.",
-                    "Upgrade pgsoak, or choose another schema with --set target.schema=NAME.");
-        }
-        if (!label.workload().equals(workload().type())
-                || !label.size().equals(workload().size())) {
-            throw SoakException.badInput(
-                    "The data in " + locks.where() + " is " + Words.oneLine(label.workload() + " with " + label.size())
-                            + ", not " + workload().type() + " with "
-                            + workload().size() + ".",
-                    "Ask for the size that is there, remove the data with 'pgsoak drop', or choose another schema with --set target.schema=NAME.");
-        }
-        requireFreeNames(handle);
-        Set<String> ours = ourNames(handle);
-        for (String table : workload().tables().keySet()) {
-            if (!ours.contains(table)) {
-                throw SoakException.unable(
-                        "The table " + table + " is missing from " + locks.where() + ".",
-                        "Remove the rest with 'pgsoak drop'; the next run loads the data again.");
-            }
-        }
-        // A run that needs no routines leaves them to one that does, which may be under way.
-        if (!workload().routines().isEmpty()
-                && (!label.routines().equals(routinesDigest())
-                        || !ours.containsAll(workload().routines().keySet()))) {
-            handle.useTransaction(transaction -> {
-                ownership.drop(transaction, Ownership.Item::isRoutine);
-                createRoutines(transaction);
-                transaction.execute("UPDATE " + Label.table(schema) + " SET routines = ?", routinesDigest());
-            });
-        }
-    }
-
-    private void create(Handle transaction, long seed) {
-        requireFreeNames(transaction);
-        if (label(transaction).isEmpty() && !ourNames(transaction).isEmpty()) {
-            throw SoakException.unable(
-                    "The tables in " + locks.where() + " have lost their " + Label.TABLE
-                            + " row, so their size is unknown.",
-                    "Remove them with 'pgsoak drop'; the next run loads the data again.");
-        }
-        ownership.createSchemaIfAbsent(transaction);
-        dropAll(transaction);
-        ownership.create(transaction, "TABLE", Label.TABLE, Label.createTable(schema));
-        ownership.create(transaction, "TABLE", Loader.STEPS_TABLE, Loader.createStepsTable(schema));
-        workload().tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
-        workload().distribution().spreadTables(transaction, schema);
-        createRoutines(transaction);
-        new Label(Label.FORMAT, workload().type(), workload().size(), seed, routinesDigest(), false)
-                .insert(transaction, schema);
-    }
-
-    private List<Ownership.Item> dropAll(Handle transaction) {
-        // Backends of an interrupted load may still be at work. Each locks this table first, so we must too, or
-        // deadlock.
-        if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
-            transaction.execute("LOCK " + Sql.identifier(schema) + "." + Loader.STEPS_TABLE);
-        }
-        return ownership.drop(transaction, item -> true);
-    }
-
-    /** Returns the tables that the user's set-up has made. */
-    private List<String> complete(Handle transaction, long seed) {
-        List<Ownership.Item> added = List.of();
-        if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
-            int done = transaction
-                    .select("SELECT count(*) FROM " + Sql.identifier(schema) + "." + Loader.STEPS_TABLE)
-                    .mapTo(int.class)
-                    .one();
-            if (done != workload().rows(seed).size() + workload().indexes().size()) {
-                throw SoakException.unable(
-                        "The server lost part of the data while it was being loaded, as it does in a crash.",
-                        "Run the command again; the load starts afresh.");
-            }
-            added = workload()
-                    .setUp()
-                    .map(work -> ownership.adopt(transaction, work))
-                    .orElse(added);
-            ownership.drop(transaction, item -> item.name().equals(Loader.STEPS_TABLE));
-        }
-        transaction.execute("UPDATE " + Label.table(schema) + " SET complete = true");
-        return added.stream()
-                .filter(item -> item.kind().equals("TABLE"))
-                .map(Ownership.Item::reference)
-                .toList();
-    }
-
-    private void requireFreeNames(Handle handle) {
-        Set<String> names = new HashSet<>(List.of(Label.TABLE, Loader.STEPS_TABLE));
-        names.addAll(workload().tables().keySet());
-        names.addAll(workload().routines().keySet());
-        ownership.requireFree(handle, names, workload().indexes().keySet());
-    }
-
-    private void createRoutines(Handle transaction) {
-        workload().routines().forEach((name, statement) -> ownership.create(transaction, "ROUTINE", name, statement));
-        workload().distribution().delegateRoutines(transaction, schema);
-    }
-
-    private String routinesDigest() {
-        return Hashing.sha256()
-                .hashString(String.join("\n", workload().routines().values()), UTF_8)
-                .toString();
     }
 
     /** Whether rows have been purged is asked in the same snapshot, since the first purge may come at any moment. */
