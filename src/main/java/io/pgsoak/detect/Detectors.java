@@ -1,6 +1,5 @@
 package io.pgsoak.detect;
 
-import com.google.common.collect.Sets;
 import io.pgsoak.analysis.Fall;
 import io.pgsoak.detect.disk.CheckpointsForced;
 import io.pgsoak.detect.disk.DiskFilling;
@@ -24,19 +23,10 @@ import io.pgsoak.detect.vacuum.VacuumBehind;
 import io.pgsoak.detect.vacuum.WraparoundRisk;
 import io.pgsoak.model.alert.AlertName;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Every detector. */
 final class Detectors {
-    /** In a cluster these are asked about each node, and not about the whole. */
-    static final Set<AlertName> OF_A_SERVER = Sets.immutableEnumSet(
-            AlertName.HORIZON_HELD,
-            AlertName.VACUUM_BEHIND,
-            AlertName.BLOAT_GROWING,
-            AlertName.WRAPAROUND_RISK,
-            AlertName.WAL_RETAINED,
-            AlertName.CHECKPOINTS_FORCED);
 
     private Detectors() {}
 
@@ -68,7 +58,7 @@ final class Detectors {
     static List<Detector> ofNode() {
         return Stream.concat(
                         Stream.of(new NodeDown()),
-                        all().stream().filter(detector -> OF_A_SERVER.contains(detector.name())))
+                        all().stream().filter(detector -> detector.name().isOfANode()))
                 .toList();
     }
 }

@@ -56,7 +56,7 @@ public final class Panel {
 
     /** From now on, what is wrong with a server is for the panels of its nodes to say. */
     public void leaveServersToNodes() {
-        lifecycles.keySet().removeAll(Detectors.OF_A_SERVER);
+        lifecycles.keySet().removeIf(AlertName::isOfANode);
     }
 
     /**

@@ -53,18 +53,11 @@ public record Weakness(Part part, String evidence) {
     }
 
     private static Part part(AlertName name) {
-        return switch (name) {
-            case HORIZON_HELD, VACUUM_BEHIND, WRAPAROUND_RISK -> Part.VACUUM;
-            case BLOAT_GROWING -> Part.BLOAT;
-            case CHECKPOINTS_FORCED, WAL_RETAINED, DISK_FILLING -> Part.DISK;
-            case CHECKPOINT_STALL,
-                    THROUGHPUT_STALL,
-                    THROUGHPUT_VARIANCE,
-                    THROUGHPUT_SHIFT,
-                    THROUGHPUT_DECAY,
-                    RATE_NOT_MET,
-                    DRIVER_SATURATED -> Part.THROUGHPUT;
-            default -> Part.SERVICE;
+        return switch (name.topic()) {
+            case WASTE, FREEZING -> name == AlertName.BLOAT_GROWING ? Part.BLOAT : Part.VACUUM;
+            case WAL, DISK -> Part.DISK;
+            case THROUGHPUT, DRIVER -> Part.THROUGHPUT;
+            case SERVICE -> Part.SERVICE;
         };
     }
 }

@@ -2,26 +2,55 @@ package io.pgsoak.model.alert;
 
 import io.pgsoak.model.Labelled;
 
-/** What can be wrong. The labels are stored and served, so they may never change. */
+/**
+ * What can be wrong, from cause to effect: an alert can follow only from one before it. The labels are stored and served,
+ * so they may never change.
+ */
 public enum AlertName implements Labelled {
-    TARGET_DOWN,
-    HORIZON_HELD,
-    VACUUM_BEHIND,
-    BLOAT_GROWING,
-    WRAPAROUND_RISK,
-    CHECKPOINTS_FORCED,
-    WAL_RETAINED,
-    DISK_FILLING,
-    CHECKPOINT_STALL,
-    THROUGHPUT_STALL,
-    THROUGHPUT_VARIANCE,
-    THROUGHPUT_SHIFT,
-    THROUGHPUT_DECAY,
-    RATE_NOT_MET,
-    ERRORS_RISING,
-    DATA_INCONSISTENT,
-    COMMITS_LOST,
-    MEMORY_GROWING,
-    DRIVER_SATURATED,
-    DRIVER_LOST
+    DATA_INCONSISTENT(Topic.SERVICE),
+    COMMITS_LOST(Topic.SERVICE),
+    MEMORY_GROWING(Topic.SERVICE),
+    DRIVER_SATURATED(Topic.DRIVER),
+    DRIVER_LOST(Topic.DRIVER),
+    TARGET_DOWN(Topic.SERVICE),
+    ERRORS_RISING(Topic.SERVICE),
+    HORIZON_HELD(Topic.WASTE),
+    VACUUM_BEHIND(Topic.WASTE),
+    BLOAT_GROWING(Topic.WASTE),
+    WRAPAROUND_RISK(Topic.FREEZING),
+    WAL_RETAINED(Topic.WAL),
+    CHECKPOINTS_FORCED(Topic.WAL),
+    DISK_FILLING(Topic.DISK),
+    CHECKPOINT_STALL(Topic.THROUGHPUT),
+    RATE_NOT_MET(Topic.THROUGHPUT),
+    THROUGHPUT_SHIFT(Topic.THROUGHPUT),
+    THROUGHPUT_DECAY(Topic.THROUGHPUT),
+    THROUGHPUT_VARIANCE(Topic.THROUGHPUT),
+    THROUGHPUT_STALL(Topic.THROUGHPUT);
+
+    /** What an alert is about. */
+    public enum Topic {
+        SERVICE,
+        DRIVER,
+        WASTE,
+        FREEZING,
+        WAL,
+        DISK,
+        THROUGHPUT
+    }
+
+    private final Topic topic;
+
+    AlertName(Topic topic) {
+        this.topic = topic;
+    }
+
+    public Topic topic() {
+        return topic;
+    }
+
+    /** Whether a cluster has it for each node, and not for the whole. */
+    public boolean isOfANode() {
+        return topic == Topic.WASTE || topic == Topic.FREEZING || topic == Topic.WAL;
+    }
 }
