@@ -21,8 +21,6 @@ public final class CheckpointsForced implements Detector {
     /** Checkpoints this close together leave no time in which a changed page is not written whole to the WAL. */
     private static final double PROBLEM_SECONDS = 15;
 
-    private static final double GIGABYTE = 0x1p30;
-
     @Override
     public AlertName name() {
         return AlertName.CHECKPOINTS_FORCED;
@@ -67,14 +65,14 @@ public final class CheckpointsForced implements Detector {
             return List.of();
         }
         double interval = Math.max(apart, Math.min(distance / pace, 1.5 * apart));
-        long advised = (long) Math.ceil(1.25 * pace * timeout * spread / GIGABYTE);
+
         Settings settings = scene.settings();
         return List.of(new Explanation(
                         Cause.MAX_WAL_SIZE,
                         Explanation.Blame.SERVER,
                         "At " + Words.bytes(pace) + " of WAL a second, max_wal_size = " + Words.bytes(most)
                                 + " does not last that long.",
-                        "Raise max_wal_size to " + advised + "GB, and reload."
+                        WalRoom.advise(scene, from, timeout, spread)
                                 + (settings.text("wal_compression").equals("off")
                                         ? " wal_compression also cuts the full-page images that follow each checkpoint."
                                         : ""))
