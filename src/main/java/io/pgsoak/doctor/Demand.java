@@ -1,5 +1,7 @@
 package io.pgsoak.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.sample.Samplers;
@@ -7,6 +9,7 @@ import io.pgsoak.sample.Sampling;
 import io.pgsoak.sample.space.Inventory;
 import io.pgsoak.workload.Workload;
 import io.pgsoak.workload.tpcc.Tpcc;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -18,6 +21,21 @@ import java.util.Optional;
  */
 public record Demand(
         int clients, int upkeep, int others, Workload.Bulk bulk, boolean isTpcc, boolean grows, boolean thinks) {
+    /** A guess, for a run that is flat out. */
+    private static final double TPS_A_CLIENT = 500;
+
+    /** The configured rate, or else a guess. */
+    public static double tps(LoadConfig load) {
+        return requireNonNullElse(load.rate(), TPS_A_CLIENT * load.clients());
+    }
+
+    /** How long the load will last, by its duration or its transactions; the given time if it has no end. */
+    public static Duration length(LoadConfig load, Duration endless) {
+        Long transactions = load.transactions();
+        return transactions == null
+                ? requireNonNullElse(load.duration(), endless)
+                : Duration.ofSeconds((long) Math.ceil(Math.min(1e10, transactions.doubleValue() / tps(load))));
+    }
 
     static Demand of(Config config, Optional<Workload> workload) {
         int samplers = Sampling.connections(Samplers.all(config, Inventory.Split.NONE));

@@ -202,6 +202,15 @@ class DoctorTest {
                 "target.diskCapacity=100GB",
                 "workload.duration=30d",
                 "workload.growth=standard");
+        expect(
+                check,
+                empty,
+                OK,
+                "In 2m8s at a guessed 2,000 tps",
+                "target.diskCapacity=100GB",
+                "workload.transactions=256000",
+                "workload.growth=standard");
+        expect(check, empty, OK, "shows only in the run", "target.diskCapacity=100GB", "workload.type=pgbench");
         expect(check, empty, BLOCKER, "the data alone", "target.diskCapacity=100MB");
         expect(check, empty, OK, "free", "workload.warehouses=1", "workload.duration=1s");
         expect(
@@ -218,6 +227,7 @@ class DoctorTest {
     @Test
     void ownDisk() throws IOException {
         expect(new OwnDisk(), empty, OK, "10m of history");
+        expect(new OwnDisk(), empty, OK, "1m of history", "workload.transactions=6000", "workload.rate=100");
         assumeTrue(Host.diskOf(root).getUsableSpace() < 2e12, "the disk holds ten years of seconds");
         expect(
                 new OwnDisk(),

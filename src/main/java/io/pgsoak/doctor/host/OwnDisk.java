@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.doctor.Check;
+import io.pgsoak.doctor.Demand;
 import io.pgsoak.doctor.Host;
 import io.pgsoak.doctor.Opinion;
 import io.pgsoak.doctor.Patient;
@@ -34,7 +35,7 @@ public final class OwnDisk implements Check {
     @Override
     public Opinion examine(Patient patient) throws IOException {
         Config config = patient.config();
-        Duration length = requireNonNullElse(config.load().duration(), HORIZON);
+        Duration length = Demand.length(config.load(), HORIZON);
         double samplesAnHour = 3600e3 / (double) config.sampling().interval().toMillis();
         double needed = FIXED_BYTES
                 + hours(length, config.store().keepSeconds()) * (TICK_BYTES + samplesAnHour * BYTES_A_SAMPLE)

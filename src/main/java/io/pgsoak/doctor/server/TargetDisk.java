@@ -1,7 +1,5 @@
 package io.pgsoak.doctor.server;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.doctor.Check;
 import io.pgsoak.doctor.Demand;
@@ -24,9 +22,6 @@ public final class TargetDisk implements Check {
     private static final double GROWTH_BYTES = 770;
 
     private static final double WAL_BYTES = 6000;
-
-    /** A guess, for a run that is flat out. */
-    private static final double TPS_A_CLIENT = 500;
 
     private static final Duration HORIZON = Duration.ofDays(7);
 
@@ -69,9 +64,14 @@ public final class TargetDisk implements Check {
                     has + ", so the guard would let no load through: guard.minFree is " + Words.bytes(reserve) + ".",
                     "Free some space, or lower guard.minFree.");
         }
+
+        if (!demand.isTpcc()) {
+            return withUnknownGrowth(
+                    has, free - reserve, Math.max(0, toLoad), Math.max(0, space.number("max_wal_bytes") - wal), fix);
+        }
         LoadConfig load = patient.config().load();
-        double tps = requireNonNullElse(load.rate(), TPS_A_CLIENT * demand.clients());
-        Duration length = requireNonNullElse(load.duration(), HORIZON);
+        double tps = Demand.tps(load);
+        Duration length = Demand.length(load, HORIZON);
         double transactions = tps * (double) length.toSeconds();
         double data = Math.max(0, demand.dataBytes() * (1 + WORKING_ROOM) - loaded);
         double moreWal = Math.max(
@@ -88,5 +88,13 @@ public final class TargetDisk implements Check {
                                 + (demand.grows()
                                         ? ", a shorter run or workload.growth: steady."
                                         : " or a smaller max_wal_size."));
+    }
+
+    /** What a script or a batch writes cannot be known beforehand, so only the data and the cap on the WAL count. */
+    private static Opinion withUnknownGrowth(String has, double room, double data, double wal, String fix) {
+        String text = has + ". " + (data > 0 ? "The data takes about " + Words.bytes(data) + ", and the" : "The")
+                + " WAL may take " + Words.bytes(wal)
+                + " more. How fast this workload makes the data grow shows only in the run.";
+        return room >= data + wal ? Opinion.ok(text) : Opinion.warning(text, fix + " or a smaller max_wal_size.");
     }
 }
