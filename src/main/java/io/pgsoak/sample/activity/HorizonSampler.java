@@ -27,6 +27,9 @@ public final class HorizonSampler implements Sampler {
     /** A holder is named on the timeline once it has held for this long while other transactions went by. */
     private static final Duration NOTABLE = Duration.ofSeconds(10);
 
+    /** Autovacuum analyzes every busy table again and again, which is news only if it takes this long. */
+    private static final Duration NOTABLE_ANALYZE = Duration.ofMinutes(1);
+
     private static final int MOST_MARKS = 2000;
 
     /** For some values of the next transaction id, when they were first seen. */
@@ -70,7 +73,7 @@ public final class HorizonSampler implements Sampler {
             }
             if (row == null || held.compareTo(NOTABLE) < 0) {
                 announced.remove(kind);
-            } else if (announced.add(kind)) {
+            } else if (!isRoutine(row, held) && announced.add(kind)) {
                 String text = row.text("who") + " has kept vacuum back for " + Words.duration(held) + ", by "
                         + Words.count(age, "transaction") + ".";
                 readings.event(new Event(
@@ -88,5 +91,9 @@ public final class HorizonSampler implements Sampler {
             List<Long> older = List.copyOf(marks.keySet()).subList(0, MOST_MARKS / 2);
             IntStream.range(0, older.size()).filter(i -> i % 4 == 1).forEach(i -> marks.remove(older.get(i)));
         }
+    }
+
+    private static boolean isRoutine(Row holder, Duration held) {
+        return holder.text("doing").equals(Holders.Doing.AUTOANALYZE.label()) && held.compareTo(NOTABLE_ANALYZE) < 0;
     }
 }
