@@ -28,6 +28,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -225,6 +226,18 @@ class ApiTest {
         assertThat(description.findValuesAsText("operationId")).doesNotHaveDuplicates();
         assertThat(description.findValuesAsText("$ref"))
                 .noneMatch(ref -> description.at(ref.substring(1)).isMissingNode());
+    }
+
+    @Test
+    void theDocsListEveryRoute() throws Exception {
+        String docs = Files.readString(Path.of("docs/http.md"));
+
+        assertThat(description
+                        .get("paths")
+                        .propertyStream()
+                        .map(route -> route.getKey().replaceAll("\\{\\w+}", "{id}")))
+                .isNotEmpty()
+                .allSatisfy(route -> assertThat(docs).contains("`" + route + "`"));
     }
 
     private static void collect(String prefix, Resource resource, List<String> routes) {
