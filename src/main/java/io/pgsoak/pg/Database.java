@@ -60,8 +60,11 @@ public final class Database {
         ConnectionString.Address first = address.addresses().get(0);
 
         PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+        PGProperty.SOCKET_FACTORY.set(properties, TcpSockets.class.getName());
         PGProperty.CONNECT_TIMEOUT.set(properties, CONNECT_SECONDS);
-        PGProperty.SOCKET_TIMEOUT.set(properties, CONNECT_SECONDS);
+        // libpq's connect_timeout covers the login too. The driver's ends once the kernel has accepted the connection.
+        String given = address.properties().getOrDefault(PGProperty.CONNECT_TIMEOUT.getName(), "");
+        PGProperty.SOCKET_TIMEOUT.set(properties, given.matches("[1-9][0-9]{0,5}") ? given : CONNECT_SECONDS);
         PGProperty.PREPARE_THRESHOLD.set(properties, 1);
         // Lets the driver send its settings with the login, which saves a round trip.
         PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "13");

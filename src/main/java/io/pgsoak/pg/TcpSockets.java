@@ -1,0 +1,91 @@
+package io.pgsoak.pg;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketOption;
+import java.util.Map;
+import java.util.Properties;
+import javax.net.SocketFactory;
+import jdk.net.ExtendedSocketOptions;
+import org.postgresql.PGProperty;
+
+/**
+ * The driver's sockets. Its {@code tcpKeepAlive} leaves the timing to the kernel, which sends the first probe after two
+ * hours. For so long would a statement with no time limit wait for a server that has dropped its session.
+ */
+public final class TcpSockets extends SocketFactory {
+    /** As {@link Database#KEEP_ALIVE} sets them at the other end. */
+    private static final Map<SocketOption<Integer>, Integer> PROBES = Map.of(
+            ExtendedSocketOptions.TCP_KEEPIDLE, 30,
+            ExtendedSocketOptions.TCP_KEEPINTERVAL, 5,
+            ExtendedSocketOptions.TCP_KEEPCOUNT, 6);
+
+    /**
+     * Where the driver chooses among hosts, they share one {@code connectTimeout}. After a silent one it leaves the others a
+     * millisecond each, so that none but the nearest could ever be reached.
+     */
+    private static final int LEAST_MILLIS_A_HOST = 3000;
+
+    private final int leastMillis;
+
+    /** The driver calls this, with the properties of the connection. */
+    public TcpSockets(Properties connection) {
+        leastMillis = connection.getProperty(PGProperty.PG_HOST.getName(), "").contains(",") ? LEAST_MILLIS_A_HOST : 0;
+    }
+
+    @Override
+    public Socket createSocket() throws IOException {
+        Socket socket = new Socket() {
+            @Override
+            public void connect(SocketAddress address, int millis) throws IOException {
+                super.connect(address, millis == 0 ? 0 : Math.max(millis, leastMillis));
+            }
+        };
+        try {
+            for (Map.Entry<SocketOption<Integer>, Integer> probe : PROBES.entrySet()) {
+                if (socket.supportedOptions().contains(probe.getKey())) {
+                    socket.setOption(probe.getKey(), probe.getValue());
+                }
+            }
+            return socket;
+        } catch (IOException e) {
+            socket.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Socket createSocket(String host, int port) throws IOException {
+        return connected(new InetSocketAddress(0), new InetSocketAddress(host, port));
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port) throws IOException {
+        return connected(new InetSocketAddress(0), new InetSocketAddress(host, port));
+    }
+
+    @Override
+    public Socket createSocket(String host, int port, InetAddress localHost, int localPort) throws IOException {
+        return connected(new InetSocketAddress(localHost, localPort), new InetSocketAddress(host, port));
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port, InetAddress localHost, int localPort) throws IOException {
+        return connected(new InetSocketAddress(localHost, localPort), new InetSocketAddress(host, port));
+    }
+
+    private Socket connected(SocketAddress local, SocketAddress remote) throws IOException {
+        Socket socket = createSocket();
+        try {
+            socket.bind(local);
+            socket.connect(remote);
+            return socket;
+        } catch (IOException e) {
+            socket.close();
+            throw e;
+        }
+    }
+}
