@@ -1,9 +1,12 @@
 -- Without pg_read_all_stats the workers are hidden, and a standby has none: their number is then unknown, not 0.
 SELECT CASE WHEN pg_has_role('pg_read_all_stats', 'USAGE') AND NOT pg_is_in_recovery()
         THEN (SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'autovacuum worker') END AS workers,
-    current_setting('autovacuum_max_workers')::integer AS max_workers,
+    -- From version 18 the first may be set above the second, to no effect.
+    least(current_setting('autovacuum_max_workers')::integer, current_setting('autovacuum_worker_slots', true)::integer) AS max_workers,
     extract(epoch FROM current_setting('autovacuum_naptime')::interval) AS nap_seconds,
     current_setting('autovacuum_freeze_max_age')::integer AS freeze_max_age,
     pg_snapshot_xmax(pg_current_snapshot())::text::numeric AS next_xid,
     max(age(datfrozenxid)) AS xid_age, max(mxid_age(datminmxid)) AS multixact_age
 FROM pg_database
+-- What an interrupted DROP DATABASE leaves is never frozen again, and the server's limits ignore it.
+WHERE datconnlimit != -2

@@ -1,10 +1,11 @@
 -- Temporary slots come and go under ever new names, so they share one. A standby also reports its own lag.
+-- A lost slot retains nothing, but keeps its position unless it was lost for want of WAL.
 WITH wal AS (SELECT CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_lsn() END AS position)
 (SELECT true AS slot, CASE WHEN temporary THEN '(temporary)' ELSE slot_name::text END AS name,
      max(greatest(position - restart_lsn, 0)) AS bytes, NULL::float8 AS seconds,
      max(greatest(position - coalesce(confirmed_flush_lsn, restart_lsn), 0)) AS unconfirmed,
      bool_or(active) AS active, max(age(catalog_xmin)) AS catalog_age
- FROM pg_replication_slots, wal WHERE restart_lsn IS NOT NULL
+ FROM pg_replication_slots, wal WHERE restart_lsn IS NOT NULL AND wal_status != 'lost'
  GROUP BY 2 ORDER BY 3 DESC LIMIT 20)
 UNION ALL
 (SELECT false, application_name || '@' || coalesce(host(client_addr), 'local'),

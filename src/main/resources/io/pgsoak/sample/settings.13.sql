@@ -2,5 +2,6 @@
 SELECT name, value, reset_val IS DISTINCT FROM boot_val AND source NOT IN ('default', 'override') AS changed
 FROM pg_settings
 CROSS JOIN LATERAL (SELECT CASE WHEN source = 'session' THEN reset_val || coalesce(unit, '') ELSE current_setting(name) END AS value) v
-WHERE source != 'client' AND name NOT LIKE 'transaction\_%' AND name NOT LIKE '%.%' OR name LIKE '%.%' AND source = 'configuration file'
+WHERE source != 'client' AND name NOT IN ('transaction_isolation', 'transaction_read_only', 'transaction_deferrable') AND name NOT LIKE '%.%'
+    OR name LIKE '%.%' AND source = 'configuration file'
 ORDER BY name

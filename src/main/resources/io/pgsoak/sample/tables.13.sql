@@ -22,7 +22,7 @@ LEFT JOIN (
     FROM pg_locks
     LEFT JOIN pg_stat_activity a USING (pid)
     CROSS JOIN LATERAL (SELECT a.pid IS NOT NULL AND a.datid IS NOT NULL
-        AND (usesysid IS NULL OR a.pid IN (SELECT pid FROM pg_stat_progress_vacuum)) AS by_vacuum) holder
+        AND (usesysid IS NULL OR coalesce(a.leader_pid, a.pid) IN (SELECT pid FROM pg_stat_progress_vacuum)) AS by_vacuum) holder
     WHERE locktype = 'relation' AND granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
         AND mode IN ('ShareUpdateExclusiveLock', 'ShareLock', 'ShareRowExclusiveLock', 'ExclusiveLock', 'AccessExclusiveLock')
         AND (pid IS NULL OR a.pid IS NOT NULL)

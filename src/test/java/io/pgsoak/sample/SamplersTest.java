@@ -2,11 +2,14 @@ package io.pgsoak.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
+import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.pg.Database;
 import io.pgsoak.server.Downloads;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Configs;
@@ -15,6 +18,8 @@ import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.TpccLoad;
 import io.pgsoak.testing.Watcher;
 import io.pgsoak.workload.Workloads;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +30,7 @@ import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -36,6 +42,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @MethodSource("versions")
 class SamplersTest {
     private static TestServer server;
+    private static String binDir;
 
     @org.junit.jupiter.params.Parameter
     String version;
@@ -48,7 +55,7 @@ class SamplersTest {
 
     @BeforeParameterizedClassInvocation
     static void start(String version) throws Exception {
-        String binDir = version.equals("usual")
+        binDir = version.equals("usual")
                 ? null
                 : Downloads.fromCondaForge(Integer.parseInt(version))
                         .orElseThrow(() -> new AssertionError("Version " + version + " needs micromamba"))
@@ -211,7 +218,7 @@ class SamplersTest {
                             .equals("t"));
             try (Watcher watcher = new Watcher(database)) {
                 database.execute(
-                        "ALTER SYSTEM SET log_filename = '" + format + ".log'",
+                        "ALTER SYSTEM SET log_filename = '" + format + ".%H'",
                         "SELECT pg_reload_conf()",
                         "UPDATE t SET i = -i");
                 Event vacuum = watcher.await(Event.Kind.AUTOVACUUM, "public.t");
@@ -266,6 +273,171 @@ class SamplersTest {
             assertThat(watcher.unavailable())
                     .contains("GRANT pg_monitor TO " + nobody.address().user() + ";")
                     .doesNotContain("The server answers");
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void aVacuumIsOneVacuumWithItsParallelWorkersAndBesideThatOfItsToast() throws Exception {
+        database.execute(
+                "CREATE TABLE wide (i int, big text) WITH (autovacuum_enabled = off)",
+                "ALTER TABLE wide ALTER big SET STORAGE EXTERNAL",
+                "INSERT INTO wide SELECT generate_series(1, 130), repeat('x', 40000)",
+                "CREATE INDEX ON wide (lpad(i::text, 400)) WITH (fillfactor = 10)",
+                "CREATE INDEX ON wide (rpad(i::text, 400)) WITH (fillfactor = 10)",
+                "DELETE FROM wide WHERE i % 2 = 0",
+                "DROP TABLE t");
+        String slowly = "SET vacuum_cost_delay = 100; SET vacuum_cost_limit = 1; SET min_parallel_index_scan_size = 0";
+        String toast = database.text("SELECT reltoastrelid::regclass FROM pg_class WHERE relname = 'wide'");
+        String vacuums = " FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'VACUUM%'";
+        ExecutorService sessions = Executors.newCachedThreadPool();
+        try (Watcher watcher = new Watcher(database)) {
+            Future<?> owner = sessions.submit(() -> database.execute(slowly, "VACUUM (PARALLEL 1) wide"));
+            Future<?> other = sessions.submit(() -> database.execute(slowly, "VACUUM " + toast));
+            Await.until(
+                    "both vacuums and a parallel worker run",
+                    () -> database.number("SELECT count(backend_xmin)" + vacuums) == 3);
+            database.execute("SELECT txid_current()");
+            FrameSum sample = watcher.sample();
+
+            assertThat(List.of(owner, other)).noneMatch(Future::isDone);
+            assertThat(sample.last(Metric.VACUUM_RUNNING.of("public.wide"))).isOne();
+            assertThat(sample.last(Metric.VACUUM_LOCKED_OUT.of("public.wide"))).isZero();
+            assertThat(sample.last(Metric.HORIZON_AGE_XIDS.of("session"))).isZero();
+            assertThat(sample.all(Metric.VACUUM_PROGRESS_RATIO).keySet())
+                    .containsExactly(Metric.VACUUM_PROGRESS_RATIO.of("public.wide", "vacuuming indexes"));
+        } finally {
+            database.execute("SELECT pg_cancel_backend(pid)" + vacuums);
+            sessions.shutdown();
+        }
+    }
+
+    @Test
+    void theSnapshotOfASubscribersFirstCopyIsNoStandbysFeedback() throws Exception {
+        Database sender =
+                new Database(database.address().with("replication", "database").with("preferQueryMode", "simple"));
+        try (Connection connection = sender.connect("test");
+                Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ");
+            statement.execute("SELECT count(*) FROM t");
+            database.execute("SELECT txid_current()");
+
+            try (Watcher watcher = new Watcher(database)) {
+                assertThat(watcher.level(Metric.HORIZON_AGE_XIDS.of("standby_feedback")))
+                        .isZero();
+                assertThat(watcher.level(Metric.HORIZON_AGE_XIDS.of("session"))).isPositive();
+            }
+        }
+    }
+
+    @Test
+    void aHalfDroppedDatabaseDoesNotAgeTheServer() throws Exception {
+        String dropped = server.emptyDatabase().address().database();
+        database.execute(
+                "UPDATE pg_database SET datconnlimit = -2, datfrozenxid = '3' WHERE datname = '" + dropped + "'");
+        long age = database.number("SELECT age(datfrozenxid) FROM pg_database WHERE datname = '" + dropped + "'");
+
+        try (Watcher watcher = new Watcher(database)) {
+            assertThat(watcher.level(Metric.SERVER_AGE_XIDS.of())).isLessThan(age);
+        } finally {
+            database.execute("DROP DATABASE " + dropped);
+        }
+    }
+
+    @Test
+    void theNewerLimitsOnTransactionsAndWorkersAreKnown() throws Exception {
+        assumeThat(major()).isGreaterThanOrEqualTo(17);
+        try (Watcher watcher = new Watcher(database)) {
+            database.execute(
+                    "ALTER SYSTEM SET transaction_timeout = '1h'",
+                    "ALTER SYSTEM SET autovacuum_max_workers = 100",
+                    "SELECT pg_reload_conf()");
+
+            assertThat(watcher.await(Event.Kind.SETTING_CHANGED, "transaction_timeout")
+                            .text())
+                    .endsWith("to '1h'.");
+            // Version 17 takes more workers only at a restart.
+            assertThat(watcher.sample().last(Metric.AUTOVACUUM_MAX_WORKERS.of()))
+                    .isEqualTo(database.number("SELECT current_setting('"
+                            + (major() < 18 ? "autovacuum_max_workers" : "autovacuum_worker_slots") + "')::int"));
+        } finally {
+            database.execute(
+                    "ALTER SYSTEM RESET transaction_timeout",
+                    "ALTER SYSTEM RESET autovacuum_max_workers",
+                    "SELECT pg_reload_conf()");
+            Await.until(
+                    "the settings are back",
+                    () -> database.text("SHOW transaction_timeout").equals("0"));
+        }
+    }
+
+    @Test
+    void oneProcessThatIsReplacedIsNoCrashEvenWithoutPrivileges() throws Exception {
+        assumeThat(major()).isGreaterThanOrEqualTo(18);
+        long worker = database.number("SELECT min(pid) FROM pg_stat_activity WHERE backend_type = 'io worker'");
+        try (Watcher watcher = new Watcher(database.asNewRole(""))) {
+            assertThat(new ProcessBuilder("sh", "-c", "kill -INT " + worker)
+                            .start()
+                            .waitFor())
+                    .isZero();
+            Await.until(
+                    "the worker is gone",
+                    () -> database.number("SELECT count(*) FROM pg_stat_activity WHERE pid = " + worker) == 0);
+            watcher.sample();
+
+            assertThat(watcher.events(Event.Kind.SERVER_RESTARTED)).isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void aStandbyCountsTheRestartpointsThatItMakesAndItsSlotHoldsNothingOnceLost() throws Exception {
+        try (TestServer leader = new TestServer(binDir, Map.of())) {
+            TestDatabase primary = leader.database("postgres");
+            primary.execute("CREATE TABLE t (i int)", "SELECT pg_create_physical_replication_slot('kept', true)");
+            try (TestServer follower = leader.standby(Map.of(
+                    "primary_slot_name", "kept", "hot_standby_feedback", "on", "wal_receiver_status_interval", "1s"))) {
+                assertRestartpoints(primary, follower.database("postgres"));
+                Await.until(
+                        "the slot has an xmin",
+                        () -> primary.number("SELECT count(xmin) FROM pg_replication_slots") == 1);
+            }
+            primary.execute(
+                    "ALTER SYSTEM SET "
+                            + (major() < 18 ? "max_slot_wal_keep_size = 0" : "idle_replication_slot_timeout = 1"),
+                    "SELECT pg_reload_conf()");
+            Await.until("the slot is lost", () -> {
+                primary.execute("INSERT INTO t VALUES (1)", "SELECT pg_switch_wal()", "CHECKPOINT");
+                return primary.text("SELECT wal_status FROM pg_replication_slots")
+                        .equals("lost");
+            });
+
+            try (Watcher watcher = new Watcher(primary)) {
+                assertThat(primary.number("SELECT age(xmin) FROM pg_replication_slots"))
+                        .isPositive();
+                assertThat(watcher.level(Metric.HORIZON_AGE_XIDS.of("replication_slot")))
+                        .isZero();
+                assertThat(watcher.level(Metric.SLOT_RETAINED_BYTES.of("kept"))).isNull();
+                assertThat(watcher.level(Metric.WAL_RETAINED_BYTES.of())).isZero();
+            }
+        }
+    }
+
+    private static void assertRestartpoints(TestDatabase primary, TestDatabase standby) throws Exception {
+        primary.execute("INSERT INTO t SELECT generate_series(1, 50000)", "CHECKPOINT");
+        String position = primary.text("SELECT pg_current_wal_lsn()");
+        Await.until(
+                "the checkpoint is replayed",
+                () -> standby.text("SELECT pg_last_wal_replay_lsn() >= '" + position + "'")
+                        .equals("t"));
+        try (Watcher watcher = new Watcher(standby)) {
+            // Only the first has a checkpoint of the primary to go by.
+            standby.execute("CHECKPOINT", "CHECKPOINT", "CHECKPOINT");
+            watcher.await(Event.Kind.CHECKPOINT, "requested");
+            standby.execute("CHECKPOINT", "CHECKPOINT");
+            watcher.sample();
+
+            assertThat(watcher.totals().total(Metric.CHECKPOINTS, "requested")).isOne();
         }
     }
 }

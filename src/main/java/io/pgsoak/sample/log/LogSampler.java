@@ -2,6 +2,7 @@ package io.pgsoak.sample.log;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,9 @@ public final class LogSampler implements Sampler {
     private Optional<LogTail> tail = Optional.empty();
     private long cancelled;
 
+    /** What the logging collector calls its files. With {@code server_log.%H}, they look like old copies. */
+    private Pattern collectorsNames = namesFrom("");
+
     /** Takes {@code target.logFile}. */
     public LogSampler(@Nullable String configured) {
         this.configured = configured;
@@ -50,6 +55,7 @@ public final class LogSampler implements Sampler {
     @Override
     public void read(Probe probe, Readings readings) {
         Row settings = probe.row("log_settings");
+        collectorsNames = namesFrom(settings.is("collected") ? settings.text("file_name") : "");
         List<String> place = Stream.of("collected", "destinations", "directory")
                 .map(settings::text)
                 .toList();
@@ -105,8 +111,9 @@ public final class LogSampler implements Sampler {
 
     private Optional<LogFiles> find(Probe probe, Row settings) {
         LogFormat format = LogFormat.best(settings.text("destinations"));
-        Predicate<String> current =
-                name -> LogFormat.of(name) == format && !OLD_COPY.matcher(name).matches();
+        Predicate<String> current = name -> LogFormat.of(name) == format
+                && (!OLD_COPY.matcher(name).matches()
+                        || collectorsNames.matcher(name).matches());
         if (configured != null) {
             return local(Path.of(configured).toAbsolutePath(), current);
         }
@@ -117,6 +124,14 @@ public final class LogSampler implements Sampler {
         return server.flatMap(LocalServer::dataDirectory)
                 .flatMap(data -> local(data.resolve(settings.text("directory")), current))
                 .or(() -> settings.is("may_read") ? Optional.of(new RemoteLogFiles(current)) : Optional.empty());
+    }
+
+    /** The names that {@code log_filename} can give, whose escapes stand for parts of the time. */
+    private static Pattern namesFrom(String template) {
+        return Pattern.compile(Splitter.onPattern("(%.)+")
+                .splitToStream(template)
+                .map(Pattern::quote)
+                .collect(Collectors.joining("[^.]+")));
     }
 
     private static Optional<LogFiles> local(Path path, Predicate<String> current) {

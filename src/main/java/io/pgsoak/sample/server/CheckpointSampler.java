@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checkpoints: their counts, and each as an interval on the timeline. The server counts a timed checkpoint when its
- * time comes, even if it then skips it for lack of writes, so one is counted here only once it is seen to run.
+ * time comes, even if it then skips it for lack of writes, so one is counted here only once it is seen to run. A
+ * standby also counts each request that it has to turn down, as it does until its primary has made another checkpoint.
  */
 public final class CheckpointSampler implements Sampler {
     private static final String TIMED = "timed";
@@ -25,6 +26,7 @@ public final class CheckpointSampler implements Sampler {
 
     private @Nullable Row before;
     private long timedThatRan;
+    private long requestedThatRan;
 
     /** Why the checkpoint that is under way began; empty if none was seen to begin. */
     private String underWay = "";
@@ -43,7 +45,7 @@ public final class CheckpointSampler implements Sampler {
         }
         before = row;
         readings.add(Metric.CHECKPOINTS.of(TIMED), timedThatRan);
-        readings.add(Metric.CHECKPOINTS.of(REQUESTED), row.number(REQUESTED), epoch);
+        readings.add(Metric.CHECKPOINTS.of(REQUESTED), requestedThatRan);
         readings.add(Metric.CHECKPOINT_RUNNING.of(), row.number("running"));
         readings.add(Metric.CHECKPOINT_WRITE_SECONDS.of(), row.number("write_seconds"), epoch);
         readings.add(Metric.CHECKPOINT_SYNC_SECONDS.of(), row.number("sync_seconds"), epoch);
@@ -58,10 +60,16 @@ public final class CheckpointSampler implements Sampler {
         boolean ended = write + sync > 0;
         // Without pg_monitor the checkpointer is hidden. It skips only when no WAL was written, so that has to do.
         boolean running = now.number("running") == null ? differs(earlier, now, "position") : now.is("running");
-        long timed =
-                running || ended || differs(earlier, now, "last_checkpoint") ? (long) rise(earlier, now, TIMED) : 0;
+        boolean ran = running || ended || differs(earlier, now, "last_checkpoint");
+        long timed = ran ? (long) rise(earlier, now, TIMED) : 0;
+        long requested = (long) rise(earlier, now, REQUESTED);
+        if (now.is("standby")) {
+            requested = Math.min(requested, ran ? 1 : 0);
+        }
         timedThatRan += timed;
-        String begun = rise(earlier, now, REQUESTED) > 0 ? REQUESTED : timed > 0 ? TIMED : "";
+        requestedThatRan += requested;
+        String begun = requested > 0 ? REQUESTED : timed > 0 ? TIMED : "";
+
         if (ended) {
             boolean next = !underWay.isEmpty() && running;
             String reason = underWay.isEmpty() ? begun : underWay;

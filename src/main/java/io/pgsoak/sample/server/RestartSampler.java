@@ -7,6 +7,7 @@ import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +30,9 @@ public final class RestartSampler implements Sampler {
         before = now;
         Predicate<String> changed = column -> !earlier.text(column).equals(now.text(column));
         // A crash leaves the postmaster and its start time as they were, but replaces every other process.
-        boolean crashed = changed.test("checkpointer")
-                && !earlier.text("checkpointer").isEmpty()
-                && !now.text("checkpointer").isEmpty();
+        List<String> then = earlier.texts("processes");
+        List<String> present = now.texts("processes");
+        boolean crashed = !then.isEmpty() && !present.isEmpty() && Collections.disjoint(then, present);
         if (changed.test("started")) {
             readings.event(
                     Event.Kind.SERVER_RESTARTED,
