@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public record Stacks(SortedMap<String, Long> counts) {
     private static final int DEEPEST = 256;
     private static final int MOST_STACKS = 200_000;
-    private static final Pattern FRAME = Pattern.compile("\\s+[0-9a-f]+ (.*) \\((.*)\\)");
+    private static final Pattern FRAME = Pattern.compile("(?s)\\s+[0-9a-f]+ (.*) \\((.*)\\)");
     private static final Pattern FOLDED = Pattern.compile("(.+) ([0-9]{1,15})");
 
     /** Reads what {@code perf script -F comm,ip,sym,dso} prints: a name, its frames from the innermost, and an empty line. */
@@ -29,7 +29,7 @@ public record Stacks(SortedMap<String, Long> counts) {
         Deque<String> frames = new ArrayDeque<>();
         Stream.concat(lines, Stream.of("")).forEachOrdered(line -> {
             Matcher frame = FRAME.matcher(line);
-            if (frame.matches()) {
+            if (line.endsWith(")") && frame.matches()) {
                 String name = name(frame.group(1), frame.group(2));
                 // Functions without a name would otherwise make towers that say nothing.
                 if (frames.size() < DEEPEST && !(name.startsWith("[") && name.equals(frames.peekFirst()))) {

@@ -39,9 +39,12 @@ public final class Secrets {
     /** Free text, such as a command or a connection string that was not understood. */
     public static String mask(String text) {
         String withoutAddresses = WEB_ADDRESS.matcher(text).replaceAll("$1" + MASK);
-        return ASSIGNMENT
-                .matcher(USER_INFO.matcher(withoutAddresses).replaceAll("$1" + MASK + "@"))
-                .replaceAll("$1" + MASK);
+        // Past the last @, each scheme would begin another search to the end.
+        int end = withoutAddresses.lastIndexOf('@') + 1;
+        String withoutLogins =
+                USER_INFO.matcher(withoutAddresses.substring(0, end)).replaceAll("$1" + MASK + "@")
+                        + withoutAddresses.substring(end);
+        return ASSIGNMENT.matcher(withoutLogins).replaceAll("$1" + MASK);
     }
 
     /** One of the server's settings. A shell command can hold a secret in any form, so all of it is hidden. */

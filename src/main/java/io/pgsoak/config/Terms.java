@@ -1,11 +1,11 @@
 package io.pgsoak.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.schedule.ScheduleConfig;
 import io.pgsoak.config.tree.Section;
-import io.pgsoak.config.tree.Yaml;
+import io.pgsoak.model.SoakException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +23,12 @@ public record Terms(
         @Nullable Long diskCapacity,
         Limits limits) {
 
+    /** Not YAML's reader, which refuses some characters and long keys that JSON takes. */
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     /** Takes the configuration of a run, as JSON. It may lack any key that came with a later release, so few are read. */
     public static Terms stored(String json) {
-        Section root = new Section("", (ObjectNode) Yaml.parse("The run's configuration", json.getBytes(UTF_8)));
+        Section root = new Section("", parse(json));
         Section alerts = root.section("alerts");
         return new Terms(
                 AlertsConfig.window(alerts),
@@ -34,5 +37,13 @@ public record Terms(
                 AlertsConfig.Thresholds.fall(alerts.section("thresholds")),
                 TargetConfig.diskCapacity(root.section("target")),
                 Limits.read(root.section("limits")));
+    }
+
+    private static ObjectNode parse(String json) {
+        try {
+            return JSON.readValue(json, ObjectNode.class);
+        } catch (JsonProcessingException e) {
+            throw SoakException.badInput("The run's configuration is damaged.", "Restore the history from a copy.");
+        }
     }
 }

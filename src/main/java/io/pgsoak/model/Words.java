@@ -5,12 +5,15 @@ import java.math.MathContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Quantities and names as people read them, the same in every locale. */
 public final class Words {
     private static final List<String> SIZE_UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB");
     private static final int LONGEST_QUOTE = 80;
     private static final int MOST_LISTED = 3;
+    /** With the blanks around it. A run of blanks is tried only from its start, or a long one would take quadratic time. */
+    private static final Pattern LINE_BREAK = Pattern.compile("(?:(?<![ \\t])[ \\t]++)?\\v[\\s\\v]*+");
 
     private Words() {}
 
@@ -97,7 +100,7 @@ public final class Words {
      * Text from outside on one line, without the control characters that would steer a terminal or forge a log line.
      */
     public static String oneLine(String text) {
-        return text.strip().replaceAll("\\s*\\R\\s*", " ").replaceAll("\\p{Cc}", "?");
+        return LINE_BREAK.matcher(text.strip()).replaceAll(" ").replaceAll("\\p{Cc}", "?");
     }
 
     /** A user's value, quoted and cut to a length that suits a message. */

@@ -180,6 +180,29 @@ class ConfigTest {
     }
 
     @Test
+    void maskingALongTextTakesOnePass() {
+        String schemes = "://:".repeat(250_000);
+        assertThat(Secrets.mask("a://me:hunter2@h " + schemes)).isEqualTo("a://me:****@h " + schemes);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            workload: {rate: 1e999}            | workload.rate cannot be 'Infinity'
+            workload: {duration: .inf}         | my.yml, line 1: a number or an escape cannot be read
+            target: {logFile: "a\\0"}        | target.logFile has a NUL
+            target: {url: "${file:hunter2\\0}"} | target.url has a NUL
+            """)
+    void valuesThatYamlAllowsAndNothingCanUseAreRefused(String yaml, String expected) {
+        assertRefused(() -> parse(yaml), expected);
+    }
+
+    @Test
+    void whateverWasAcceptedCanBeReadBackFromTheRun() {
+        Config config = Configs.of("sampling.queries.odd=SELECT length('\177')");
+        assertThat(Terms.stored(config.masked().toString())).isEqualTo(config.terms());
+    }
+
+    @Test
     void aResumedRunKeepsItsLoad() {
         JsonNode stored = Json.read(Configs.of("workload.rate=200", "target.url=postgres://me:old@h/d")
                 .masked()

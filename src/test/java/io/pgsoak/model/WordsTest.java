@@ -43,4 +43,10 @@ class WordsTest {
         assertThat(Words.oneLine("a\nINFO forged\u001b[2J")).isEqualTo("a INFO forged?[2J");
         assertThat(Words.shellWord("/a b/it's $HOME")).isEqualTo("'/a b/it'\\''s $HOME'");
     }
+
+    @Test
+    void lineBreaksGoWithTheirBlanksAndOtherBlanksStayHoweverMany() {
+        String blanks = " ".repeat(1_000_000);
+        assertThat(Words.oneLine("a \t\r\n \u2028 b" + blanks + "c\nd")).isEqualTo("a b" + blanks + "c d");
+    }
 }

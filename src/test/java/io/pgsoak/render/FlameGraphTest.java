@@ -53,4 +53,11 @@ class FlameGraphTest {
                 .containsEntry("write: 75%, against 25%", "300.0 900.0 hsl(0,85%,68%)")
                 .containsEntry("main: 100%, against 100%", "0.0 1200.0 hsl(215,0%,90%)");
     }
+
+    @Test
+    void aLongLineThatIsNoFrameIsPassedOver() {
+        assertThat(Stacks.ofPerfScript(Stream.of(" 1 a" + " (".repeat(500_000), " 2 b (c)"))
+                        .folded())
+                .isEqualTo("b 1\n");
+    }
 }

@@ -175,10 +175,14 @@ public final class ConfigTree {
 
     private String substitute(String path, String text) {
         try {
-            String result = text.length() > LONGEST_VALUE ? text : substitutor.apply(text);
+            String result = text.length() > LONGEST_VALUE || text.indexOf('\0') >= 0 ? text : substitutor.apply(text);
             if (result.length() > LONGEST_VALUE) {
                 throw SoakException.badInput(
                         Words.oneLine(path) + " is longer than " + LONGEST_VALUE + " characters.", "Shorten it.");
+            }
+            if (result.indexOf('\0') >= 0) {
+                // No path, argument or text of PostgreSQL's can hold one.
+                throw SoakException.badInput(Words.oneLine(path) + " has a NUL character.", "Remove it.");
             }
             return result;
         } catch (IllegalArgumentException e) {

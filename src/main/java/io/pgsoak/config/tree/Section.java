@@ -59,7 +59,15 @@ public final class Section {
         if (!value.isValueNode() || value.isNull()) {
             throw wrong(key, "a single value");
         }
-        return value.isNumber() ? value.decimalValue().stripTrailingZeros().toPlainString() : value.asText();
+        return value.isNumber() && Double.isFinite(value.doubleValue())
+                ? value.decimalValue().stripTrailingZeros().toPlainString()
+                : value.asText();
+    }
+
+    /** Like {@link #text}, for a reader to whom {@code 2.0} is another kind of number than {@code 2}. */
+    public String literal(String key) {
+        String text = text(key);
+        return node.path(key).isFloatingPointNumber() && text.matches("-?[0-9]+") ? text + ".0" : text;
     }
 
     public @Nullable String optionalText(String key) {

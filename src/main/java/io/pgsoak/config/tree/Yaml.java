@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import com.google.common.base.Throwables;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.io.ByteArrayInputStream;
@@ -89,12 +90,17 @@ public final class Yaml {
                             + Words.oneLine(marked.getProblem()) + ".",
                     "Indent with spaces, put a space after each colon, and quote a value that holds : or #.");
         }
-        if (error.getCause() != null) {
-            return SoakException.badInput(name + " is not text in UTF-8 or UTF-16.", "Save it as UTF-8.");
-        }
         String line = error.getLocation() == null
                 ? ""
                 : ", line " + error.getLocation().getLineNr();
+        if (Throwables.getRootCause(error) instanceof NumberFormatException) {
+            return SoakException.badInput(
+                    name + line + ": a number or an escape cannot be read.",
+                    "Write numbers in digits, and put text in single quotes.");
+        }
+        if (error.getCause() != null) {
+            return SoakException.badInput(name + " is not text in UTF-8 or UTF-16.", "Save it as UTF-8.");
+        }
         return SoakException.badInput(
                 name + line + ": " + Words.oneLine(error.getOriginalMessage()) + ".",
                 "Write each key once, at most " + DEEPEST + " levels deep.");

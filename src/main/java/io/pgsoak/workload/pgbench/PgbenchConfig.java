@@ -49,6 +49,10 @@ record PgbenchConfig(
     private static final int MOST_SCRIPTS = 128;
     private static final int LARGEST_SCRIPT_BYTES = 1 << 20;
     private static final int LARGEST_SET_UP_BYTES = 16 << 20;
+    private static final String TABLE = "\\bpgbench_(accounts|branches|tellers|history)\\b";
+    private static final Pattern CREATES_TABLE = Pattern.compile(
+            "(?i)\\bcreate\\s++(?:\\w++\\s++)?table\\s++(?:if\\s++not\\s++exists\\s++)?(?:[^\\s.]{1,130}+\\.)?\"?"
+                    + TABLE);
     private static final Pattern WEIGHTED = Pattern.compile("(?s)(.*)@([0-9]{1,9})");
 
     /** How statements reach the server. */
@@ -80,7 +84,7 @@ record PgbenchConfig(
                         "workload.variables cannot have " + Words.quote(name) + ".",
                         "A name has letters, digits and underscores, and no digit first.");
             }
-            variables.put(name, defined.text(name));
+            variables.put(name, defined.literal(name));
         }
         List<Part> parts = new ArrayList<>();
         for (String entry : workload.texts("script", MOST_SCRIPTS)) {
@@ -105,10 +109,7 @@ record PgbenchConfig(
     /** Whether the four tables of pgbench are needed, and are not the set-up's to make. */
     boolean needsTables() {
         return parts.stream().anyMatch(Part::namesTables)
-                && (setUp == null
-                        || !Pattern.compile("(?i)create\\s[^;(]*table\\s[^;(]*pgbench_")
-                                .matcher(setUp)
-                                .find());
+                && (setUp == null || !CREATES_TABLE.matcher(setUp).find());
     }
 
     boolean isAllBuiltIn() {
@@ -163,9 +164,7 @@ record PgbenchConfig(
                 weighted.matches() ? Integer.parseInt(weighted.group(2)) : 1,
                 PgbenchScript.parse(name, text),
                 isBuiltIn,
-                Pattern.compile("(?i)\\bpgbench_(accounts|branches|tellers|history)\\b")
-                        .matcher(text)
-                        .find(),
+                Pattern.compile("(?i)" + TABLE).matcher(text).find(),
                 name.equals("select-only") || beginsReadOnly(text));
     }
 

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
 import org.postgresql.core.BaseConnection;
@@ -44,6 +45,8 @@ final class Wire {
         executor = connection.unwrap(BaseConnection.class).getQueryExecutor();
         plain = connection.createStatement();
         plain.setEscapeProcessing(false);
+        // pgbench gets its results as text. What the driver makes of binary ones is other text, or none of the value.
+        executor.setBinaryReceiveOids(Set.of());
         if (protocol == PgbenchConfig.Protocol.SIMPLE) {
             executor.setPreferQueryMode(PreferQueryMode.SIMPLE);
         }

@@ -194,6 +194,37 @@ class PgbenchTest {
         }
     }
 
+    @Test
+    void variablesFromTheServerAndFromYamlAreWhatTheyAreUnderPgbench() throws Exception {
+        database.execute("CREATE TABLE log (n bigint, what text)");
+        String script = """
+                SELECT 2::float8 AS whole, 1e-7::numeric AS tiny, 'ab'::bytea AS bytes, ARRAY[1, 2] AS list,
+                  '(1,2)'::point AS place \\gset
+                \\set cut 7 / :whole
+                \\set kept 7 / :two
+                INSERT INTO log VALUES (1, concat_ws(' ', :cut::text, :kept::text, :tiny::text, :bytes::text, :list::text, :place::text));
+                """;
+        assertThat(new RealPgbench(database, directory).run(script, "-t3", "-Mprepared", "-Dtwo=2.0"))
+                .contains("processed: 3/3");
+        String theirs = takeLog();
+        assertThat(run(3, "workload.script=" + file("mine.sql", script), "workload.variables={two: 2.0}"))
+                .containsOnly("mine");
+        assertThat(takeLog()).isEqualTo(theirs);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CREATE TABLE copy AS SELECT * FROM pgbench_accounts            | 4
+            CREATE TABLE pgbench_log (a int)                               | 4
+            CREATE TABLE pgbench_accounts(aid int)                         | 0
+            create unlogged table if not exists a."pgbench_tellers" (a int) | 0
+            """)
+    void theFourTablesAreLeftOutOnlyIfTheSetUpCreatesOne(String setUp, int tables) throws IOException {
+        assertThat(Workloads.withData(Configs.of(pgbench("workload.setup=" + file("setup.sql", setUp))))
+                        .tables())
+                .hasSize(tables);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"simple", "extended", "prepared"})
     void theManualsScriptsLeaveWhatTheyLeaveUnderPgbench(String protocol) throws Exception {

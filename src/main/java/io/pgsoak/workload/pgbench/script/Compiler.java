@@ -29,7 +29,7 @@ final class Compiler {
 
     private static final String HINT = "The script must be one that pgbench runs, without shell commands.";
     private static final Pattern WORD = Pattern.compile("(?s)(\\S*)\\s*(.*)");
-    private static final Pattern SLEEP = Pattern.compile("(?i)(:" + Scope.NAME + "|[0-9]{1,10})\\s*(us|ms|s|)");
+    private static final Pattern SLEEP = Pattern.compile("(?i)(:" + Scope.NAME + "|[+-]?[0-9]{1,10})\\s*(us|ms|s|)");
     private static final Map<String, Long> NANOS =
             Map.of("us", 1000L, "ms", 1_000_000L, "s", 1_000_000_000L, "", 1_000_000_000L);
 
@@ -86,7 +86,7 @@ final class Compiler {
         String command = words.get(0).toLowerCase(Locale.ROOT);
         String rest = words.get(1);
         require(
-                rest.isEmpty() || !command.matches("else|endif|.*pipeline"),
+                rest.isEmpty() || !command.matches("else|endif|(start|sync|end)pipeline"),
                 "\\" + command + " takes nothing after it");
         switch (command) {
             case "set" -> assign(line, split(rest));
@@ -121,10 +121,16 @@ final class Compiler {
     private void sleep(int line, String text) {
         Matcher sleep = SLEEP.matcher(text);
         require(sleep.matches(), "\\sleep takes a whole number or a variable, and then us, ms or s");
+        Expression amount = expression(line, sleep.group(1));
         steps.add(new ScriptCommand.Sleep(
                 line,
-                expression(line, sleep.group(1)),
+                scope -> withoutFraction(amount.evaluate(scope)),
                 requireNonNull(NANOS.get(sleep.group(2).toLowerCase(Locale.ROOT)))));
+    }
+
+    /** pgbench reads a time to sleep only as far as its point, where it would round any other double. */
+    private static Object withoutFraction(Object value) {
+        return value instanceof Double real ? (Object) (real - real % 1) : value;
     }
 
     private void capture(ScriptCommand.Capture capture, String prefix) {

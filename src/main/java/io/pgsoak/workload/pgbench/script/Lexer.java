@@ -12,7 +12,11 @@ import java.util.regex.Pattern;
 final class Lexer {
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:" + Scope.NAME + ")?\\$");
 
-    /** A statement without its comments and its semicolon, or a command without its backslash. */
+    private static final Pattern ROUTINE =
+            Pattern.compile("(?i)create\\s++(?:or\\s++replace\\s++)?(?:function|procedure)\\b");
+    private static final Pattern BLOCK_WORD = Pattern.compile("(?i)(?:begin|case|(end))(?![\\w$\\P{ASCII}])");
+
+    /** A statement without its line comments and its semicolon, or a command without its backslash. */
     record Piece(int line, boolean isCommand, String text) {}
 
     private final String text;
@@ -30,16 +34,21 @@ final class Lexer {
     }
 
     Optional<Piece> next() {
+        StringBuilder comments = new StringBuilder();
         while (at < text.length()
                 && (Character.isWhitespace(text.charAt(at)) || text.charAt(at) == ';' || isComment(at))) {
             countLines();
-            at = isComment(at) ? endOfQuoted(text, at) : at + 1;
+            int end = isComment(at) ? endOfQuoted(text, at) : at + 1;
+            if (text.startsWith("/*", at)) {
+                comments.append(text, at, end).append(' ');
+            }
+            at = end;
         }
         countLines();
         if (at == text.length()) {
             return Optional.empty();
         }
-        return Optional.of(text.charAt(at) == '\\' && !text.startsWith("\\;", at) ? command() : statement());
+        return Optional.of(text.charAt(at) == '\\' && !text.startsWith("\\;", at) ? command() : statement(comments));
     }
 
     /** The end of the string, quoted name or comment that begins at a place; that place if none does. */
@@ -83,22 +92,24 @@ final class Lexer {
         return new Piece(line, true, command.toString().strip());
     }
 
-    private Piece statement() {
-        StringBuilder sql = new StringBuilder();
+    /** Takes the block comments before it. One may be a hint for the planner or for a proxy, or a tag for the log. */
+    private Piece statement(StringBuilder sql) {
+        boolean routine = ROUTINE.matcher(text).region(at, text.length()).lookingAt();
+        int blocks = 0;
         for (int depth = 0; at < text.length(); ) {
             char next = text.charAt(at);
             int end = endOfQuoted(text, at);
             if (end > at) {
-                // A block comment may be a hint for the planner.
                 sql.append(text, at, text.startsWith("--", at) ? at : end);
                 at = end;
             } else if (text.startsWith("\\;", at) || text.startsWith("\\:", at)) {
                 sql.append(text.charAt(at + 1));
                 at += 2;
-            } else if (next == '\\' || (next == ';' && depth <= 0)) {
+            } else if (next == '\\' || (next == ';' && depth <= 0 && blocks <= 0)) {
                 break;
             } else {
                 depth += next == '(' ? 1 : next == ')' ? -1 : 0;
+                blocks += routine && depth == 0 ? blockStep() : 0;
                 sql.append(next);
                 at++;
             }
@@ -106,9 +117,15 @@ final class Lexer {
         return new Piece(line, false, sql.toString().strip());
     }
 
+    /** The body of a routine in standard SQL has semicolons between its BEGIN and its END. A CASE has an END too. */
+    private int blockStep() {
+        Matcher word = BLOCK_WORD.matcher(text).region(at, text.length());
+        return isInWord(text, at - 1) || !word.lookingAt() ? 0 : word.group(1) == null ? 1 : -1;
+    }
+
     /** A comment that is all that there is before a command, or the end, is no statement. */
     private boolean isComment(int place) {
-        return text.startsWith("--", place) || (text.startsWith("/*", place) && !text.startsWith("/*+", place));
+        return text.startsWith("--", place) || text.startsWith("/*", place);
     }
 
     private void countLines() {

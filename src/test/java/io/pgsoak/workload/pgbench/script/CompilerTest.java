@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.model.SoakException;
+import io.pgsoak.workload.pgbench.expression.Scope;
+import io.pgsoak.workload.pgbench.expression.Values;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -34,6 +37,43 @@ class CompilerTest {
                     .hasMessageContaining("my.sql, line " + line + ": ")
                     .hasMessageContaining(cause);
         }
+    }
+
+    private static List<String> statements(String script) {
+        return PgbenchScript.parse("f", script).steps().stream()
+                .map(step ->
+                        step instanceof ScriptCommand.Send send ? send.sql().parameterized() : "a command")
+                .toList();
+    }
+
+    @Test
+    void aBlockCommentGoesToTheServerWithItsStatement() {
+        assertThat(statements(
+                        "/* a command's */\n\\set a 1\n/*NO LOAD BALANCE*/ -- why\n/*+ hint */ SELECT 1; /* end */"))
+                .containsExactly("a command", "/*NO LOAD BALANCE*/ /*+ hint */ SELECT 1");
+    }
+
+    @Test
+    void theBodyOfARoutineIsPartOfItsStatement() {
+        String routine = "CREATE OR REPLACE FUNCTION f(begin int) RETURNS int BEGIN ATOMIC"
+                + " SELECT 1 AS weekend, 2 AS ending; SELECT CASE WHEN true THEN 1 END; END";
+        assertThat(statements("BEGIN; " + routine + "; END;")).containsExactly("BEGIN", routine, "END");
+    }
+
+    @ParameterizedTest
+    @CsvSource({":pause ms, 1", "+3ms, 3", "-1, -1"})
+    void aSleepMayHaveASignAndLosesItsFraction(String argument, long amount) {
+        ScriptCommand.Sleep sleep = (ScriptCommand.Sleep)
+                PgbenchScript.parse("f", "\\sleep " + argument).steps().get(0);
+        assertThat(Values.whole(sleep.amount().evaluate(new Scope(Map.of("pause", 1.9), new SplittableRandom(1)))))
+                .isEqualTo(amount);
+    }
+
+    @Test
+    void noMessageHoldsAControlCharacter() {
+        assertThatThrownBy(() -> PgbenchScript.parse("f", "\\\033pipeline 1")).hasMessageContaining("'\\?pipeline'");
+        assertThatThrownBy(() -> new Scope(Map.of(), new SplittableRandom(1)).value("\u009bn"))
+                .hasMessage("the variable ?n is not defined");
     }
 
     @Test
