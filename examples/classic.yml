@@ -13,6 +13,9 @@ workload:
   clients: 8
   homeWarehouse: roaming
   growth: standard
+alerts:
+  # A run takes about two minutes.
+  window: 30s
 target:
   managed:
     settings:

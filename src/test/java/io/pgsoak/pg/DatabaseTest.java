@@ -103,7 +103,7 @@ class DatabaseTest {
     }
 
     private static ServerSocket listener() throws IOException {
-        ServerSocket listener = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         listener.setSoTimeout(20_000);
         return listener;
     }
