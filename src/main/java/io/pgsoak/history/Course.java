@@ -1,5 +1,6 @@
 package io.pgsoak.history;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
@@ -41,6 +42,8 @@ public final class Course {
             Metric.SERVER_AGE_XIDS,
             Metric.FREEZE_MAX_AGE_XIDS,
             Metric.WAL_BYTES,
+            Metric.WAL_RECORDS,
+            Metric.WAL_FULL_PAGE_IMAGES,
             Metric.WAL_SIZE_BYTES,
             Metric.MAX_WAL_SIZE_BYTES,
             Metric.WAL_RETAINED_BYTES,
@@ -196,7 +199,9 @@ public final class Course {
                 .reduce((double) finestSeconds, Math::max);
     }
 
+    /** Only for a metric that is {@link #KEPT}. Any other would seem to have been nothing throughout. */
     public Curve curve(SeriesKey key) {
+        checkArgument(KEPT.contains(key.metric()), "A run's course does not keep %s.", key.metric());
         return curves.computeIfAbsent(key, unused -> new Curve(closed, key));
     }
 
