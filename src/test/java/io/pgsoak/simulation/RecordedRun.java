@@ -49,11 +49,11 @@ import org.tukaani.xz.XZOutputStream;
  * one source: a line with its name and the seconds between its frames, and then one for each series with its labels and
  * values, all separated by tabs.
  */
-public final class Recording {
+public final class RecordedRun {
     private static final Pattern JUDGED = Pattern.compile(
             "(throughput_tps|target_up|clients_.*|transactions_(unknown|dropped)|database_size|.*(live|bloat)(_growth)?_bytes|(dead|live)_rows"
                     + "|rows_(updated|hot_updated|deleted)|.*vacuum.*|.*_age_xids|xids_assigned|horizon_.*|(max_)?wal(_size|_retained)?_bytes"
-                    + "|checkpoints|checkpointer_seconds|checkpoint_timeout|.*memory.*|disk_free).*");
+                    + "|wal_records|wal_full_page_images|checkpoints|checkpointer_seconds|checkpoint_timeout|.*memory.*|disk_free).*");
 
     /** Sizes need more digits than rates, since their growth is what counts. */
     private static final MathContext LEVEL_DIGITS = new MathContext(4);
@@ -62,14 +62,14 @@ public final class Recording {
 
     private final List<Input> inputs = new ArrayList<>();
 
-    /** Takes a data directory, and the file to write its latest run to. */
+    /** Takes a data directory, a run in it, and the file to write. */
     public static void main(String[] arguments) throws IOException {
         Set<Metric> judged = Sets.filter(
                 EnumSet.allOf(Metric.class),
                 metric -> JUDGED.matcher(metric.label()).matches());
         Map<String, List<Frame>> bySource = new TreeMap<>();
         Instant start = Store.openIfPresent(Path.of(arguments[0], "history.db"))
-                .flatMap(store -> store.read(Store.LATEST, archive -> {
+                .flatMap(store -> store.read(arguments[1], archive -> {
                     archive.scan(
                             Resolution.RAW,
                             judged,
@@ -79,7 +79,7 @@ public final class Recording {
                 }))
                 .orElseThrow();
         try (Writer out = new OutputStreamWriter(
-                new XZOutputStream(Files.newOutputStream(Path.of(arguments[1])), new LZMA2Options(6)), UTF_8)) {
+                new XZOutputStream(Files.newOutputStream(Path.of(arguments[2])), new LZMA2Options(6)), UTF_8)) {
             for (List<Frame> frames : bySource.values()) {
                 out.write(block(frames, start));
             }
@@ -87,7 +87,7 @@ public final class Recording {
     }
 
     /** Reads one, and passes each value through a function that is also given its series and its second. */
-    Recording(InputStream compressed, Doctoring doctoring) throws IOException {
+    RecordedRun(InputStream compressed, Doctoring doctoring) throws IOException {
         for (String block : Splitter.on("\n\n")
                 .omitEmptyStrings()
                 .split(new String(new XZInputStream(compressed).readAllBytes(), UTF_8))) {

@@ -33,10 +33,10 @@ class ReplayTest {
     private final Map<Alert.Id, Alert> alerts = new LinkedHashMap<>();
     private final List<Event> events = new ArrayList<>();
 
-    private Verdict replay(Recording.Doctoring doctoring) throws IOException {
+    private Verdict replay(RecordedRun.Doctoring doctoring) throws IOException {
         Engine engine = new Engine(config);
         try (InputStream file = ReplayTest.class.getResourceAsStream("healthy-soak.tsv.xz")) {
-            for (Input input : new Recording(file, doctoring).inputs()) {
+            for (Input input : new RecordedRun(file, doctoring).inputs()) {
                 Output output = engine.advance(List.of(input));
                 output.frames().stream()
                         .filter(frame -> frame.resolution() == Resolution.RAW)
