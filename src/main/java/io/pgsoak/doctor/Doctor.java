@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.JdbiException;
@@ -72,8 +73,9 @@ public final class Doctor {
      * Logs the warnings, and refuses a run that cannot work.
      *
      * @param resumed such a run has worked before, so what is in its way may pass, and never blocks it
+     * @param said the warnings that are not to be logged again, to which it adds
      */
-    public static void admit(Checkup checkup, boolean resumed) {
+    public static void admit(Checkup checkup, boolean resumed, Set<String> said) {
         List<Checkup.Line> blockers = checkup.with(Opinion.Status.BLOCKER);
         if (!resumed && !blockers.isEmpty()) {
             throw SoakException.unable(
@@ -81,6 +83,7 @@ public final class Doctor {
                     blockers.stream().map(Checkup.Line::fix).collect(Collectors.joining(" ")));
         }
         Stream.concat(blockers.stream(), checkup.with(Opinion.Status.WARNING).stream())
+                .filter(line -> said.add(line.text()))
                 .forEach(line -> LOG.warn("{} {}", line.text(), line.fix()));
     }
 

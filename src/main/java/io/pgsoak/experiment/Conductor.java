@@ -27,8 +27,10 @@ import io.pgsoak.workload.Workloads;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +45,7 @@ public final class Conductor {
     private final Supply supply;
     private final Profiling profiling;
     private final List<Result> results = new ArrayList<>();
+    private final Set<String> warnings = new HashSet<>();
 
     /**
      * Takes up the unfinished experiment of that name, if there is one.
@@ -164,7 +167,10 @@ public final class Conductor {
                     return step;
                 });
             }
-            return unfinished.orElseGet(() -> Soak.fresh(step.config(), own)).execute(() -> {});
+            return unfinished
+                    .orElseGet(() -> Soak.fresh(step.config(), own))
+                    .sharing(warnings)
+                    .execute(() -> {});
         }
     }
 

@@ -30,10 +30,12 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -66,6 +68,7 @@ public final class Soak {
     /** When a resumed run first found that its target was not there. */
     private @Nullable Instant waitingSince;
 
+    private Set<String> warnings = new HashSet<>();
     private boolean examined;
     private boolean begun;
 
@@ -88,6 +91,12 @@ public final class Soak {
     /** For a drill, whose server is set up to be unfit. */
     public Soak withoutDoctor() {
         examined = true;
+        return this;
+    }
+
+    /** For one of a series, which share the doctor's warnings so that each is given once. */
+    public Soak sharing(Set<String> warnings) {
+        this.warnings = warnings;
         return this;
     }
 
@@ -135,7 +144,8 @@ public final class Soak {
                 Doctor.admit(
                         stop.unlessRequested(
                                 () -> Doctor.examine(config, Workloads.of(config), target.database(), Host.here())),
-                        resumed != null);
+                        resumed != null,
+                        warnings);
             }
             whenReached.run();
             try (Load load = stop.unlessRequested(

@@ -70,6 +70,7 @@ class ExperimentIT {
 
             assertThat(steps.at("/1/space/startBytes").asLong())
                     .isGreaterThan(steps.at("/0/space/startBytes").asLong());
+            assertThat(run.err()).containsOnlyOnce("fits in the server's memory");
         }
     }
 

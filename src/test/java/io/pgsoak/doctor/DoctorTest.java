@@ -42,6 +42,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -88,7 +89,7 @@ class DoctorTest {
         assertThat(checkup.with(WARNING)).isNotEmpty().allMatch(line -> line.fix() != null);
         assertThat(empty.text("SELECT (SELECT count(*) FROM pg_class) || ' ' || (SELECT count(*) FROM pg_namespace)"))
                 .isEqualTo(before);
-        Doctor.admit(checkup, false);
+        Doctor.admit(checkup, false, new HashSet<>());
     }
 
     @Test
@@ -96,11 +97,11 @@ class DoctorTest {
         Checkup checkup = checkup(empty, "workload.clients=100");
         assertThat(CheckupText.render(checkup))
                 .contains("BLOCKER  connections", "Fix: Use fewer clients", "cannot work: 1 blocker.");
-        assertThatThrownBy(() -> Doctor.admit(checkup, false))
+        assertThatThrownBy(() -> Doctor.admit(checkup, false, new HashSet<>()))
                 .isInstanceOfSatisfying(
                         SoakException.class, e -> assertThat(e.kind()).isEqualTo(SoakException.Kind.UNABLE))
                 .hasMessageContaining("max_connections");
-        Doctor.admit(checkup, true);
+        Doctor.admit(checkup, true, new HashSet<>());
     }
 
     @Test
