@@ -1,7 +1,10 @@
 -- The oldest holder of each kind. A snapshot holds only its own database, but a transaction id holds them all.
 -- Vacuums and their parallel workers hold nothing, nor does a lost slot, though each shows an xmin. A slot's catalog_xmin
 -- holds only the catalogs. A WAL sender in a database serves no standby: its snapshot is that of a subscriber's first copy.
-SELECT DISTINCT ON (holder) holder, greatest(age(xid), 0) AS age, name, who, handle, doing
+SELECT DISTINCT ON (holder) holder, greatest(age(xid), 0) AS age, name, who, handle, doing,
+    (SELECT format('%I.%I', nspname, relname)
+     FROM pg_stat_progress_analyze JOIN pg_class c ON c.oid = relid JOIN pg_namespace n ON n.oid = relnamespace
+     WHERE doing = 'autoanalyze' AND pid::text = handle AND datname = current_database()) AS analyzed
 FROM (
     SELECT CASE WHEN datid IS NULL AND pid IN (SELECT pid FROM pg_stat_replication) THEN 'standby_feedback' ELSE 'session' END AS holder,
         xid, own,

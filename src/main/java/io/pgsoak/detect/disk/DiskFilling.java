@@ -122,7 +122,7 @@ public final class DiskFilling implements Detector {
                     Cause.LIVE_GROWTH,
                     live,
                     "live data",
-                    "No vacuum can help. Delete old rows, or give the server a larger disk."
+                    "No vacuum can help with live data. Delete old rows, or give the server a larger disk."
                             + (scene.isWatched() ? "" : " workload.growth = steady keeps the data level."));
         }
         return believed

@@ -28,10 +28,18 @@ public record Holders(List<Holder> oldest) implements Fact {
      * @param name what it goes by from one transaction to the next: an application, a slot
      * @param who how a sentence about it begins
      * @param handle its pid, or its name as an SQL literal
-     *
+     * @param analyzed the table that autovacuum analyzes; empty for any other holder
      * @param held for how long the id that it holds has been given out, as far as the run has seen
      */
-    public record Holder(Kind kind, String name, String who, String handle, Doing doing, long ageXids, Duration held) {}
+    public record Holder(
+            Kind kind,
+            String name,
+            String who,
+            String handle,
+            Doing doing,
+            String analyzed,
+            long ageXids,
+            Duration held) {}
 
     public Holders {
         oldest = List.copyOf(oldest);

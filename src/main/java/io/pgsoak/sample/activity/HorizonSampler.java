@@ -68,6 +68,7 @@ public final class HorizonSampler implements Sampler {
                         row.text("who"),
                         row.text("handle"),
                         Labelled.parse(Holders.Doing.class, row.text("doing")),
+                        row.text("analyzed"),
                         age,
                         held));
             }

@@ -2,7 +2,6 @@ package io.pgsoak.detect.vacuum.cause;
 
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Scene;
-import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.fact.Holders;
@@ -54,7 +53,7 @@ public final class HorizonHolder {
         String evidence = holder.who() + " has held the horizon for " + Words.duration(holder.held()) + ", and is "
                 + Words.count(holder.ageXids(), "transaction") + " behind.";
         if (holder.doing() == Holders.Doing.AUTOANALYZE) {
-            Explanation why = analyze(scene);
+            Explanation why = analyze(scene, holder.analyzed());
             return new Explanation(
                     why.cause(), Explanation.Blame.SERVER, evidence + " " + why.evidence(), why.advice());
         }
@@ -68,22 +67,12 @@ public final class HorizonHolder {
     }
 
     /** Nobody has left that transaction open. What matters is why it takes so long. */
-    private static Explanation analyze(Scene scene) {
-        return scene.recent().all(Metric.VACUUM_PROGRESS_RATIO).keySet().stream()
-                .filter(progress -> progress.labels().contains("analyzing")
-                        && scene.level(progress).isPresent())
-                .sorted()
-                .flatMap(progress -> CostThrottled.explain(
-                        new Backlog(scene, progress.subject(), Backlog.Sign.SLOW, scene.vacuumSpan()))
-                        .map(why -> new Explanation(
-                                why.cause(),
-                                why.blame(),
-                                "It analyzes " + progress.subject() + ". " + why.evidence(),
-                                why.advice()))
-                        .stream())
-                .findFirst()
+    private static Explanation analyze(Scene scene, String table) {
+        String doing = "It analyzes " + (table.isEmpty() ? "a table" : table) + ".";
+        return CostThrottled.explain(new Backlog(scene, table, Backlog.Sign.SLOW, scene.vacuumSpan()))
+                .map(why -> new Explanation(why.cause(), why.blame(), doing + " " + why.evidence(), why.advice()))
                 .orElse(Explanation.unknown(
-                        "It analyzes a table.",
+                        doing,
                         "See pg_stat_progress_analyze. A lower "
                                 + scene.settings().now("default_statistics_target") + " makes that quicker."));
     }
