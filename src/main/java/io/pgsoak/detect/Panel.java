@@ -108,6 +108,14 @@ public final class Panel {
                         .toList();
     }
 
+    /** Of the problems that fire under some names, the one that is nearest to the cause. */
+    public Optional<Alert> foremost(AlertName... names) {
+        return Stream.of(names)
+                .flatMap(name -> firing(name).stream())
+                .filter(Alert::isUnresolvedProblem)
+                .min(Roots.ORDER);
+    }
+
     public boolean isFiring(AlertName name) {
         return !firing(name).isEmpty();
     }

@@ -10,20 +10,22 @@ import java.util.Map;
 
 /**
  * Which alerts follow from which, so that one fault is one finding. An alert can follow only from one that comes before it
- * in {@link AlertName}, or from an older one of its own name. Among those on throughput, though, a notice comes after every
+ * in {@link AlertName}, or from an older one of its own name, unless it only waits for a worker. Among those on throughput, though, a notice comes after every
  * problem.
  */
 final class Roots {
+    /** Causes before their effects. */
+    static final Comparator<Alert> ORDER = Comparator.comparing(
+                    (Alert alert) -> isOfThroughput(alert.name()) && !alert.isUnresolvedProblem())
+            .thenComparing(Alert::name)
+            .thenComparing(alert -> alert.diagnosis().cause() == Cause.WORKERS_BUSY)
+            .thenComparing(Alert::firedAt);
+
     private Roots() {}
 
     /** The root of each firing alert that has one. A root has none itself, and a problem never hides under a notice. */
     static Map<Alert.Id, Alert.Id> of(List<Alert> firing) {
-        List<Alert> ordered = firing.stream()
-                .sorted(Comparator.comparing(
-                                (Alert alert) -> isOfThroughput(alert.name()) && !alert.isUnresolvedProblem())
-                        .thenComparing(Alert::name)
-                        .thenComparing(Alert::firedAt))
-                .toList();
+        List<Alert> ordered = firing.stream().sorted(ORDER).toList();
         Map<Alert.Id, Alert.Id> roots = new HashMap<>();
         for (int i = 0; i < ordered.size(); i++) {
             Alert alert = ordered.get(i);
@@ -57,7 +59,13 @@ final class Roots {
         }
         return cause == earlier.diagnosis().cause()
                 || (cause == Cause.BLOAT && isOfWaste(name))
+                || (cause == Cause.WORKERS_BUSY && tiesUpAWorker(earlier))
                 || (cause == Cause.CHECKPOINT && name == AlertName.CHECKPOINTS_FORCED);
+    }
+
+    private static boolean tiesUpAWorker(Alert alert) {
+        Cause cause = alert.diagnosis().cause();
+        return cause == Cause.COST_THROTTLED || cause == Cause.MEMORY_TOO_SMALL;
     }
 
     private static boolean isOfThroughput(AlertName name) {

@@ -132,10 +132,7 @@ public final class DiskFilling implements Detector {
     }
 
     private static Optional<Diagnosis> first(Scene scene, AlertName name) {
-        return scene.alerts().firing(name).stream()
-                .filter(Alert::isUnresolvedProblem)
-                .map(Alert::diagnosis)
-                .findFirst();
+        return scene.alerts().foremost(name).map(Alert::diagnosis);
     }
 
     private static Optional<Explanation> explanation(Cause cause, Growth growth, String what, String advice) {

@@ -47,10 +47,7 @@ public final class BloatGrowing implements Detector {
             return List.of();
         }
         Optional<Alert> firing = scene.alerts().firing(name()).stream().findFirst();
-        Optional<Alert> behind = Stream.of(AlertName.HORIZON_HELD, AlertName.VACUUM_BEHIND)
-                .flatMap(name -> scene.alerts().firing(name).stream())
-                .filter(Alert::isUnresolvedProblem)
-                .findFirst();
+        Optional<Alert> behind = scene.alerts().foremost(AlertName.HORIZON_HELD, AlertName.VACUUM_BEHIND);
         if (behind.isPresent()) {
             return whileBehind(scene, behind.get(), firing);
         }
