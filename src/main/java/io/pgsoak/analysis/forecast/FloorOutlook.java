@@ -21,13 +21,17 @@ final class FloorOutlook {
     /** The fall of a slope may be off by about this many times the scatter around it. */
     private static final double SCATTERS = 2.5;
 
+    private static final Forecast HIDDEN =
+            Forecast.unknown("A fixed rate does not show how much the server has in reserve.");
+
     private FloorOutlook() {}
 
     static Forecast forecast(Course course, Terms terms) {
         double end = course.seconds();
         double from = Falls.warmUp(course, terms.window());
+        boolean fixed = course.hasFixedRate(terms.fixedRate());
         if (end - from < 2 * Forecasts.shortestBasis(terms)) {
-            return Forecast.tooEarly();
+            return fixed ? HIDDEN : Forecast.tooEarly();
         }
         Curve throughput = course.curve(Metric.THROUGHPUT_TPS.of());
         double[] means = throughput.blocks(from, end, BLOCKS);
@@ -36,12 +40,12 @@ final class FloorOutlook {
         String what = "Throughput is under " + Words.number(floor) + " tps";
         double[] lately = Arrays.copyOfRange(means, BLOCKS - 3, BLOCKS);
         // Under a fixed rate, a fall to the usual floor may be what a schedule asks for.
-        boolean asked = course.hasFixedRate(terms.fixedRate()) && terms.scheduled();
+        boolean asked = fixed && terms.scheduled();
         if (Stats.max(lately) < floor && !asked) {
             return Forecast.expected(0, 0, 0, what, "It stands at " + Words.number(Stats.median(lately)) + ".");
         }
-        if (course.hasFixedRate(terms.fixedRate())) {
-            return Forecast.unknown("A fixed rate does not show how much the server has in reserve.");
+        if (fixed) {
+            return HIDDEN;
         }
         Fall fall = new Falls(course, terms.window())
                 .find(LEAST_FALL)
