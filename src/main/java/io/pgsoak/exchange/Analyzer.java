@@ -60,9 +60,7 @@ public final class Analyzer {
                 figures.seconds(),
                 run.end() - run.start() - figures.seconds(),
                 figures.throughput(),
-                judge(run, format.hasPartialEnds(), config).stream()
-                        .map(AlertView::of)
-                        .toList(),
+                AlertView.all(judge(run, format.hasPartialEnds(), config)),
                 brokenLimits(figures.throughput(), config.limits()),
                 List.of());
     }

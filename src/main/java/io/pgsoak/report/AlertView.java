@@ -6,6 +6,9 @@ import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Diagnosis;
 import io.pgsoak.model.alert.Severity;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,31 @@ public record AlertView(
         String evidence,
         String advice,
         Alert.@Nullable Id root) {
+    /** All of a run's alerts, each directly under its finding. */
+    public static List<AlertView> all(List<Alert> alerts) {
+        Map<Alert.Id, Alert> byId = new HashMap<>();
+        alerts.forEach(alert -> byId.put(alert.id(), alert));
+        return alerts.stream()
+                .map(alert -> of(alert.under(finding(alert, byId))))
+                .toList();
+    }
+
+    /**
+     * An alert that has resolved keeps its root, which may since have got a root of its own. One that fires keeps a
+     * resolved root for a while, so that nobody is paged for it, but must not be hidden under that.
+     */
+    private static Alert.@Nullable Id finding(Alert alert, Map<Alert.Id, Alert> byId) {
+        Alert top = alert;
+        for (int depth = 0; depth < AlertName.values().length; depth++) {
+            Alert root = byId.get(top.root());
+            if (root == null || root.equals(alert) || (top.isFiring() && !root.isFiring())) {
+                break;
+            }
+            top = root;
+        }
+        return top.equals(alert) ? null : top.id();
+    }
+
     public static AlertView of(Alert alert) {
         Diagnosis diagnosis = alert.diagnosis();
         return new AlertView(

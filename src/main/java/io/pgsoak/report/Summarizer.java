@@ -148,7 +148,7 @@ public final class Summarizer {
                         evidence.course(),
                         evidence.terms(),
                         alerts.stream().filter(Alert::isFiring).toList()),
-                alerts.stream().map(AlertView::of).toList());
+                AlertView.all(alerts));
     }
 
     /** A manifest that does not say is from a release in which only TPC-C kept one. */

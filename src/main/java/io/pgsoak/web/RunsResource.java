@@ -108,10 +108,9 @@ public final class RunsResource {
             @QueryParam("from") @Nullable String from,
             @QueryParam("to") @Nullable String to) {
         QueryParams.Range range = QueryParams.range(from, to);
-        return read(id, Archive::alerts).stream()
+        return AlertView.all(read(id, Archive::alerts)).stream()
                 .filter(alert -> alert.firedAt().isBefore(range.to())
                         && !requireNonNullElse(alert.resolvedAt(), Instant.MAX).isBefore(range.from()))
-                .map(AlertView::of)
                 .toList();
     }
 

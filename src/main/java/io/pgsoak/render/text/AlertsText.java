@@ -2,7 +2,6 @@ package io.pgsoak.render.text;
 
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
 import io.pgsoak.render.Cells;
@@ -64,11 +63,7 @@ public final class AlertsText {
         alerts.forEach(alert -> byId.put(new Alert.Id(alert.name(), alert.subject(), alert.firedAt()), alert));
         Map<AlertView, Group> groups = new LinkedHashMap<>();
         for (AlertView alert : alerts) {
-            // An alert that has resolved keeps its root, which may since have got a root of its own.
-            AlertView root = alert;
-            for (int depth = 0; depth < AlertName.values().length; depth++) {
-                root = byId.getOrDefault(root.root(), root);
-            }
+            AlertView root = byId.getOrDefault(alert.root(), alert);
             Group group = groups.computeIfAbsent(root, first -> new Group(first, new ArrayList<>()));
             if (!root.equals(alert)) {
                 group.followers.add(alert);

@@ -70,11 +70,7 @@ function grouped(alerts) {
   const byKey = new Map(alerts.map((alert) => [key(alert), alert]));
   const groups = new Map();
   for (const alert of alerts) {
-    // An alert that has resolved keeps its root, which may since have got a root of its own.
-    const chain = [alert];
-    for (let next = byKey.get(key(alert.root)); next && !chain.includes(next); next = byKey.get(key(next.root)))
-      chain.push(next);
-    const root = chain.at(-1);
+    const root = byKey.get(key(alert.root)) ?? alert;
     if (!groups.has(root)) groups.set(root, { root, followers: [], over: true });
     const group = groups.get(root);
     if (root !== alert) group.followers.push(alert);
