@@ -35,12 +35,12 @@ class SlowAnalyzeTest {
                     "alerts.window=20s",
                     "alerts.thresholds.deadRows=100")) {
                 soak.awaitSeconds(1);
-                fill(database, "quick", "");
+                fill(database, "public.quick", "");
                 assertThat(soak.awaitSeconds(30).firing(AlertName.HORIZON_HELD)).isEmpty();
-                assertThat(database.number("SELECT pg_stat_get_autoanalyze_count('quick'::regclass)"))
+                assertThat(database.number("SELECT pg_stat_get_autoanalyze_count('public.quick'::regclass)"))
                         .isPositive();
 
-                for (String table : new String[] {"older", "newer"}) {
+                for (String table : new String[] {"public.older", "public.newer"}) {
                     fill(database, table, THROTTLED);
                     Await.until(
                             table + " is being analyzed",
