@@ -16,7 +16,6 @@ import io.pgsoak.model.Reading;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Tick;
-import io.pgsoak.model.fact.Tables;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Simulation;
 import java.io.IOException;
@@ -39,7 +38,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
@@ -115,6 +113,8 @@ public final class RecordedRun {
         inputs.sort(Comparator.comparing(Input::at).thenComparing(Tick.class::isInstance));
     }
 
+    static final Doctoring AS_IT_WAS = (key, second, value) -> value;
+
     /** Changes a recorded value. */
     interface Doctoring {
         double apply(SeriesKey key, long second, double value);
@@ -176,9 +176,7 @@ public final class RecordedRun {
     }
 
     private static Input sample(String source, Instant at, Map<SeriesKey, Double> values, long seconds) {
-        Map<String, Tables.Table> tables = values.keySet().stream()
-                .filter(key -> key.metric() == Metric.DEAD_ROWS)
-                .collect(Collectors.toMap(SeriesKey::subject, unused -> Tables.Table.PLAIN));
+
         return new Sample(
                 source,
                 at,
@@ -188,7 +186,6 @@ public final class RecordedRun {
                                 value.getValue(),
                                 0,
                                 value.getKey().metric().kind() == Metric.Kind.GAUGE ? 0 : (double) seconds))
-                        .toList(),
-                tables.isEmpty() ? List.of() : List.of(new Tables(tables)));
+                        .toList());
     }
 }

@@ -1,79 +1,83 @@
 package io.pgsoak.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
-import io.pgsoak.config.Config;
 import io.pgsoak.detect.verdict.Verdict;
-import io.pgsoak.engine.Engine;
-import io.pgsoak.engine.Output;
-import io.pgsoak.history.Course;
-import io.pgsoak.history.FrameSum;
-import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Input;
-import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
-import io.pgsoak.testing.Configs;
-import io.pgsoak.testing.Simulation;
+import io.pgsoak.testing.Examples;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
-/** A real, healthy soak of two hours at 200 tps, with a restart of the server and a {@code kill -9} of pgsoak. */
+/** Real runs, played through the detectors as they are now. */
 class ReplayTest {
-    private final Config config = Configs.of("workload.duration=2h", "workload.rate=200");
-    private final FrameSum totals = new FrameSum();
-    private final Course course = new Course(config.alerts().window());
-    private final Map<Alert.Id, Alert> alerts = new LinkedHashMap<>();
-    private final List<Event> events = new ArrayList<>();
+    /** Two hours at 200 tps, with a restart of the server and a {@code kill -9} of pgsoak. */
+    private static Playback healthy(RecordedRun.Doctoring doctoring) throws IOException {
+        return new Playback("healthy-soak", doctoring, "workload.duration=2h", "workload.rate=200").toTheEnd();
+    }
 
-    private Verdict replay(RecordedRun.Doctoring doctoring) throws IOException {
-        Engine engine = new Engine(config);
-        try (InputStream file = ReplayTest.class.getResourceAsStream("healthy-soak.tsv.xz")) {
-            for (Input input : new RecordedRun(file, doctoring).inputs()) {
-                Output output = engine.advance(List.of(input));
-                output.frames().stream()
-                        .filter(frame -> frame.resolution() == Resolution.RAW)
-                        .forEach(frame -> {
-                            totals.add(frame);
-                            course.add(frame);
-                        });
-                output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
-                events.addAll(output.events());
-            }
-        }
-        assertThat(events).noneMatch(event -> event.kind() == Event.Kind.UNAVAILABLE);
-        Run run = new Run(
-                Simulation.ID,
-                Simulation.START,
-                new Run.Setup("", "", "", config.load().duration(), false, "{}", "{}"),
-                null);
-        return Verdict.of(
-                new Verdict.Evidence(run, config.terms(), totals, course, List.copyOf(alerts.values()), List.of(), 0));
+    /** The first run of the tutorial's series. */
+    private static Playback classic(String name, String... more) throws IOException {
+        String[] keys = Arrays.stream(Examples.keys("classic.yml", more))
+                .filter(key -> !key.startsWith("experiment."))
+                .toArray(String[]::new);
+        return new Playback(name, RecordedRun.AS_IT_WAS, keys).toTheEnd();
     }
 
     @Test
-    void itIsSustainableAndHasNoProblemButItsOutage() throws IOException {
-        Verdict verdict = replay((key, second, value) -> value);
+    void theClassicTestHasTwoCausesAndAdviceThatFitsTheDisk() throws IOException {
+        Playback run = classic("classic");
+
+        assertThat(run.verdict().answer()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
+        assertThat(run.alerts())
+                .filteredOn(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
+                .extracting(Alert::name, alert -> alert.diagnosis().cause())
+                .containsOnly(
+                        tuple(AlertName.CHECKPOINTS_FORCED, Cause.MAX_WAL_SIZE),
+                        tuple(AlertName.HORIZON_HELD, Cause.COST_THROTTLED),
+                        tuple(AlertName.VACUUM_BEHIND, Cause.COST_THROTTLED),
+                        tuple(AlertName.BLOAT_GROWING, Cause.COST_THROTTLED));
+        assertThat(run.alerts().get(0).diagnosis().advice()).containsPattern("Raise (max_wal_size|it) to [23][0-9]GB");
+    }
+
+    @Test
+    void withThatAdviceOnlyItsLiveDataGrows() throws IOException {
+        Playback run = classic(
+                "classic-advised",
+                "target.managed.settings.max_wal_size=35GB",
+                "target.managed.settings.autovacuum_vacuum_cost_limit=1000",
+                "target.managed.settings.autovacuum_vacuum_cost_delay=2ms");
+
+        assertThat(run.alerts())
+                .extracting(
+                        Alert::name,
+                        alert -> alert.diagnosis().cause(),
+                        alert -> alert.diagnosis().severity())
+                .containsOnly(tuple(AlertName.DISK_FILLING, Cause.LIVE_GROWTH, Severity.NOTICE));
+    }
+
+    @Test
+    void aHealthySoakIsSustainableAndHasNoProblemButItsOutage() throws IOException {
+        Playback run = healthy(RecordedRun.AS_IT_WAS);
+        Verdict verdict = run.verdict();
 
         assertThat(verdict.answer()).as(verdict.reason()).isEqualTo(Verdict.Answer.SUSTAINABLE);
-        assertThat(alerts.values())
+        assertThat(run.alerts())
                 .filteredOn(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
                 .allMatch(alert -> alert.name() == AlertName.TARGET_DOWN);
-        assertThat(events)
+        assertThat(run.events())
                 .filteredOn(event -> event.kind() == Event.Kind.OUTAGE)
                 .hasSize(1);
     }
 
     @Test
     void faultsThatAreWrittenIntoItAreFound() throws IOException {
-        Verdict verdict = replay((key, second, value) -> switch (key.metric()) {
+        Playback run = healthy((key, second, value) -> switch (key.metric()) {
             case THROUGHPUT_TPS -> second > 1000 ? 0.8 * value : value;
             case AUTOVACUUMS, VACUUM_RUNNING -> 0;
             case DEAD_ROWS -> value + 100.0 * (double) second;
@@ -81,8 +85,8 @@ class ReplayTest {
             default -> value;
         });
 
-        assertThat(verdict.answer()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
-        assertThat(alerts.values())
+        assertThat(run.verdict().answer()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
+        assertThat(run.alerts())
                 .extracting(Alert::name)
                 .contains(AlertName.RATE_NOT_MET, AlertName.VACUUM_BEHIND, AlertName.MEMORY_GROWING);
     }

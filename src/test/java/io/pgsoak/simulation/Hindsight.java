@@ -1,0 +1,80 @@
+package io.pgsoak.simulation;
+
+import io.pgsoak.model.Input;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
+import io.pgsoak.model.Sample;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.fact.Fact;
+import io.pgsoak.model.fact.Holders;
+import io.pgsoak.model.fact.Settings;
+import io.pgsoak.model.fact.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * History keeps no facts, so this infers them from a recording's series. Every table is plain, and a session that holds the
+ * horizon is the analyze that began first, if one is under way.
+ */
+final class Hindsight {
+    private static final Duration FORGOTTEN = Duration.ofSeconds(12);
+
+    private final Settings settings;
+
+    /** When each table was last seen being analyzed, in the order in which that began. */
+    private final Map<String, Instant> analyzed = new LinkedHashMap<>();
+
+    Hindsight(Settings settings) {
+        this.settings = settings;
+    }
+
+    List<Input> restore(List<Input> inputs) {
+        return inputs.stream()
+                .map(input -> input instanceof Sample sample
+                        ? new Sample(sample.source(), sample.at(), sample.readings(), facts(sample))
+                        : input)
+                .toList();
+    }
+
+    private List<Fact> facts(Sample sample) {
+        Map<SeriesKey, Double> values =
+                sample.readings().stream().collect(Collectors.toMap(Reading::key, Reading::value));
+        analyzed.values().removeIf(seen -> seen.plus(FORGOTTEN).isBefore(sample.at()));
+        values.keySet().stream()
+                .filter(key -> key.metric() == Metric.VACUUM_PROGRESS_RATIO
+                        && key.labels().contains("analyzing"))
+                .sorted()
+                .forEach(key -> analyzed.put(key.subject(), sample.at()));
+
+        List<Fact> facts = new ArrayList<>(List.of(settings));
+        Map<String, Tables.Table> tables = values.keySet().stream()
+                .filter(key -> key.metric() == Metric.DEAD_ROWS)
+                .collect(Collectors.toMap(SeriesKey::subject, unused -> Tables.Table.PLAIN));
+        if (!tables.isEmpty()) {
+            facts.add(new Tables(tables));
+        }
+        Double age = values.get(Metric.HORIZON_AGE_XIDS.of("session"));
+        if (age != null) {
+            Duration held = Duration.ofSeconds(
+                    values.get(Metric.HORIZON_HELD_SECONDS.of("session")).longValue());
+            facts.add(new Holders(analyzed.keySet().stream()
+                    .limit(1)
+                    .map(table -> new Holders.Holder(
+                            Holders.Kind.SESSION,
+                            "autovacuum",
+                            "A worker",
+                            "0",
+                            Holders.Doing.AUTOANALYZE,
+                            table,
+                            age.longValue(),
+                            held))
+                    .toList()));
+        }
+        return facts;
+    }
+}
