@@ -49,10 +49,11 @@ function summary({ id, kind, state, conclusion, warnings, steps }) {
 
 function sheet({ title, alignment, headings, rows }) {
   const run = (id) => (id === "-" ? id : el("a", { href: `../../reports/${encodeURIComponent(id)}.html` }, id));
+  const special = { Run: run, Verdict: (text) => el("span.prose", text) };
   const columns = headings.map((heading, index) => ({
     title: heading,
     numeric: alignment[index] === "r",
-    cell: (row) => (heading === "Run" ? run(row[index]) : row[index]),
+    cell: (row) => (Object.hasOwn(special, heading) ? special[heading](row[index]) : row[index]),
   }));
   return el("section.card", el("h2", title), table(title, columns, rows));
 }
