@@ -8,6 +8,7 @@ import io.pgsoak.model.fact.Tables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A table on which vacuum has work left, and how it has been served of late.
@@ -45,7 +46,12 @@ public record Backlog(Scene scene, String table, Sign sign, Duration span) {
     }
 
     Tables.Table state() {
-        return scene.fact(Tables.class).map(tables -> tables.named().get(table)).orElse(Tables.Table.PLAIN);
+        return watched().orElse(Tables.Table.PLAIN);
+    }
+
+    /** Empty for a table that has no series of its own, whose options are not known. */
+    Optional<Tables.Table> watched() {
+        return scene.fact(Tables.class).map(tables -> tables.named().get(table));
     }
 
     boolean hasOption(String name) {

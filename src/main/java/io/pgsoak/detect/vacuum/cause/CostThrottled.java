@@ -37,6 +37,9 @@ final class CostThrottled {
         String running = own || backlog.settings().major() < 16
                 ? "A vacuum that is running may keep its old pace, so cancel it afterwards. "
                 : "";
+        String unseen = backlog.watched().isPresent()
+                ? ""
+                : "First see whether " + backlog.table() + " has a cost limit or a delay of its own. ";
         String change = own
                 ? "ALTER TABLE " + backlog.table() + " SET (" + String.join(", ", values) + ");"
                 : values.stream()
@@ -48,7 +51,7 @@ final class CostThrottled {
                 "Vacuum was asleep in " + Words.percent(asleep) + " of the samples: the " + (own ? "table" : "server")
                         + " has a cost limit of " + limit + " and a delay of " + delay
                         + (delay.matches("[0-9.]+") ? "ms." : "."),
-                running + "Raise the cost limit" + (own ? ": " : ", which all workers share: ") + change));
+                unseen + running + "Raise the cost limit" + (own ? ": " : ", which all workers share: ") + change));
     }
 
     /** At -1, autovacuum's setting leaves it to that of the VACUUM command. */
