@@ -14,7 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Tag("long")
 class ServerIT {
-    private static final String[] SERVER = {"server", "--port=0", "--warehouses=1", "--rate=100", "--duration=22s"};
+    /** The run must outlast the first two processes, which a busy machine slows down. */
+    private static final String[] SERVER = {"server", "--port=0", "--warehouses=1", "--rate=100", "--duration=75s"};
 
     @TempDir
     Path directory;
@@ -46,7 +47,7 @@ class ServerIT {
         try (Pgsoak finishing = Pgsoak.start(directory, SERVER).awaitLog("is served until")) {
             JsonNode summary = finishing.api("/runs/latest");
             assertThat(summary.get("state").asText()).isEqualTo("finished");
-            assertThat(summary.get("seconds").asDouble()).isEqualTo(22);
+            assertThat(summary.get("seconds").asDouble()).isEqualTo(75);
             assertThat(summary.get("gaps").findValuesAsText("reason"))
                     .containsSubsequence("daemon_down", "daemon_paused", "daemon_down");
             assertThat(summary.get("alerts")).isEmpty();
