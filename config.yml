@@ -61,7 +61,7 @@ workload:
   rate:
   # How long to run, or forever. Loading the data does not count.
   duration: 10m
-  # Ends the run after this many in all, in place of a duration that is given before it.
+  # Ends the run after this many in all. Of this and the duration, the one that is set last counts; a flag comes after the file.
   transactions:
   # The time over which the clients or terminals start, one after another, such as 5m. It comes on top of the duration.
   rampUp:
