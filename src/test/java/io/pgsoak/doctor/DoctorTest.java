@@ -194,7 +194,17 @@ class DoctorTest {
     @Test
     void targetDisk() {
         Check check = new TargetDisk();
-        expect(check, empty, OK, "of WAL", "target.diskCapacity=100GB", "workload.duration=30d");
+        expect(check, empty, OK, "pg_wal may grow", "target.diskCapacity=100GB", "workload.duration=30d");
+        // The disk that is seen is smaller.
+        expect(
+                check,
+                empty,
+                WARNING,
+                "free",
+                "target.diskCapacity=1000TB",
+                "workload.growth=standard",
+                "workload.rate=1000000",
+                "workload.duration=10d");
         expect(
                 check,
                 empty,

@@ -40,9 +40,13 @@ public final class TargetDisk implements Check {
                     "Set target.diskCapacity to its size, which also lets the run forecast and guard it.");
         }
         double wal = patient.ask("settings").is("monitor") ? patient.ask("wal").number("bytes") : 0;
-        double free = capacity == null
-                ? (double) Files.getFileStore(directory.orElseThrow()).getUsableSpace()
+        double seen = directory.isEmpty()
+                ? Double.POSITIVE_INFINITY
+                : (double) Files.getFileStore(directory.get()).getUsableSpace();
+        double allowed = capacity == null
+                ? Double.POSITIVE_INFINITY
                 : Math.max(0, capacity.doubleValue() - patient.ask("databases").number("bytes") - wal);
+        double free = Math.min(seen, allowed);
         String has = "The server has " + Words.bytes(free) + " free";
         Demand demand = patient.demand();
         if (demand.onlyWatches()) {
@@ -78,8 +82,8 @@ public final class TargetDisk implements Check {
                 0, Math.min(space.number("max_wal_bytes"), Math.max(0, toLoad) + transactions * WAL_BYTES) - wal);
         double growth = demand.grows() ? transactions * GROWTH_BYTES : 0;
         String text = has + ". In " + Words.duration(length) + " at " + (load.rate() == null ? "a guessed " : "")
-                + Words.number(tps) + " tps the run adds about " + Words.bytes(data + growth) + " of data and "
-                + Words.bytes(moreWal) + " of WAL.";
+                + Words.number(tps) + " tps the run adds about " + Words.bytes(data + growth)
+                + " of data, and pg_wal may grow by " + Words.bytes(moreWal) + ".";
         return free - reserve >= data + moreWal + growth
                 ? Opinion.ok(text)
                 : Opinion.warning(
