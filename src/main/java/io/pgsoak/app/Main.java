@@ -129,7 +129,11 @@ public final class Main {
                             ? "Unknown option "
                             : known.isEmpty() ? "Unexpected argument " : "Unknown command ")
                     + Words.quote(Secrets.mask(shown));
-            hint = known.isEmpty() ? hint : "Did you mean " + Spelling.nearest(shown, known) + "? " + hint;
+            if (!unmatched.isUnknownOption() && known.contains("run") && shown.matches("(?s).*[./].*")) {
+                hint = "A file comes after a command, as in 'pgsoak run FILE'. " + hint;
+            } else if (!known.isEmpty()) {
+                hint = "Did you mean " + Spelling.nearest(shown, known) + "? " + hint;
+            }
         }
         return failed(SoakException.badInput(Secrets.mask(problem) + ".", hint));
     }

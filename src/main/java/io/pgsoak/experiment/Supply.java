@@ -79,7 +79,7 @@ final class Supply {
             throw SoakException.badInput(
                     "Each step is to begin with fresh data, which would replace what is loaded in " + place(config)
                             + ".",
-                    "Remove that with 'pgsoak drop', choose another target.schema, or use it as it is with --set experiment.data=same.");
+                    "Remove that with 'pgsoak drop --url URL', choose another target.schema, or use it as it is with --set experiment.data=same.");
         }
     }
 
@@ -126,7 +126,7 @@ final class Supply {
                     dataset(step.config(), new Database(url)).drop();
                     logbook.disown(place(step.config()));
                 } catch (SoakException e) {
-                    LOG.warn("{} 'pgsoak drop' removes the data later.", e.problem());
+                    LOG.warn("{} 'pgsoak drop --url URL' removes the data later.", e.problem());
                     break;
                 }
             }

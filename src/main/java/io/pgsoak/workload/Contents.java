@@ -20,6 +20,9 @@ import org.jdbi.v3.core.Handle;
  * @param where the schema and its server, for messages
  */
 record Contents(String schema, Supplier<Workload> workload, Ownership ownership, Supplier<String> where) {
+    /** Without its target, that command would go to the private server. */
+    private static final String DROP = "'pgsoak drop' and the same CONFIG or --url";
+
     Optional<Label> label(Handle handle) {
         return ourNames(handle).contains(Label.TABLE) ? Label.read(handle, schema) : Optional.empty();
     }
@@ -40,11 +43,13 @@ record Contents(String schema, Supplier<Workload> workload, Ownership ownership,
         }
         if (!label.workload().equals(workload.get().type())
                 || !label.size().equals(workload.get().size())) {
+            String wanted = label.workload().equals(workload.get().type()) ? "size" : "workload";
             throw SoakException.badInput(
                     "The data in " + where.get() + " is " + Words.oneLine(label.workload() + " with " + label.size())
                             + ", not " + workload.get().type() + " with "
                             + workload.get().size() + ".",
-                    "Ask for the size that is there, remove the data with 'pgsoak drop', or choose another schema with --set target.schema=NAME.");
+                    "Ask for the " + wanted + " that is there, remove the data with " + DROP
+                            + ", or choose another schema with --set target.schema=NAME.");
         }
         requireFreeNames(handle);
         Set<String> ours = ourNames(handle);
@@ -52,7 +57,7 @@ record Contents(String schema, Supplier<Workload> workload, Ownership ownership,
             if (!ours.contains(table)) {
                 throw SoakException.unable(
                         "The table " + table + " is missing from " + where.get() + ".",
-                        "Remove the rest with 'pgsoak drop'; the next run loads the data again.");
+                        "Remove the rest with " + DROP + "; the next run loads the data again.");
             }
         }
         // A run that needs no routines leaves them to one that does, which may be under way.
@@ -73,7 +78,7 @@ record Contents(String schema, Supplier<Workload> workload, Ownership ownership,
             throw SoakException.unable(
                     "The tables in " + where.get() + " have lost their " + Label.TABLE
                             + " row, so their size is unknown.",
-                    "Remove them with 'pgsoak drop'; the next run loads the data again.");
+                    "Remove them with " + DROP + "; the next run loads the data again.");
         }
         ownership.createSchemaIfAbsent(transaction);
         dropAll(transaction);

@@ -35,6 +35,7 @@ class BadInputIT {
     void wrongUsageChangesNothing() throws Exception {
         assertRefused(2, "Did you mean --duration?", "run", "--duraton", "2m");
         assertRefused(2, "Did you mean report?", "reprot");
+        assertRefused(2, "'pgsoak run FILE'", "soak.yml");
         assertRefused(2, "Unknown option '--password'", "run", "--password=hunter2");
         assertRefused(2, "goes after --url", "run", "postgres://me:hunter2@127.0.0.1/db");
         assertRefused(2, "Did you mean workload.clients?", "run", "--set", "workload.client=3");
