@@ -21,6 +21,9 @@ public final class CheckpointsForced implements Detector {
     /** Checkpoints this close together leave no time in which a changed page is not written whole to the WAL. */
     private static final double PROBLEM_SECONDS = 15;
 
+    /** Checkpoints that come after this share of {@code checkpoint_timeout} cost hardly more than timed ones. */
+    private static final double HARMLESS_SHARE = 0.8;
+
     @Override
     public AlertName name() {
         return AlertName.CHECKPOINTS_FORCED;
@@ -66,6 +69,9 @@ public final class CheckpointsForced implements Detector {
         }
         double interval = Math.max(apart, Math.min(distance / pace, 1.5 * apart));
 
+        if (interval > HARMLESS_SHARE * timeout) {
+            return List.of();
+        }
         Settings settings = scene.settings();
         return List.of(new Explanation(
                         Cause.MAX_WAL_SIZE,
