@@ -10,6 +10,7 @@ import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
@@ -37,11 +38,16 @@ public final class DiskOutlook {
 
     /** Takes the alerts that fire, since bloat is not expected to level off while vacuum is behind. */
     public DiskOutlook(Course course, Terms terms, List<Alert> firing) {
-        behind = firing.stream()
-                .anyMatch(alert -> alert.name() == AlertName.VACUUM_BEHIND || alert.name() == AlertName.HORIZON_HELD);
+        OptionalDouble behindSince = firing.stream()
+                .filter(alert -> alert.name() == AlertName.VACUUM_BEHIND || alert.name() == AlertName.HORIZON_HELD)
+                .mapToDouble(alert -> course.secondAt(alert.firedAt())
+                        - (double) terms.window().toSeconds())
+                .min();
+        behind = behindSince.isPresent();
         this.course = course;
         this.terms = terms;
-        database = growth(Metric.DATABASE_SIZE_BYTES.of());
+        database = growth(Metric.DATABASE_SIZE_BYTES.of())
+                .map(lately -> behind ? withWaves(lately, course, Math.max(0, behindSince.getAsDouble())) : lately);
         retained = growth(Metric.WAL_RETAINED_BYTES.of())
                 .filter(growth -> growth.slowest() >= 0)
                 .orElse(Growth.NONE);
@@ -130,6 +136,18 @@ public final class DiskOutlook {
     /** Of other files on the same disk. */
     public Growth foreign() {
         return foreign;
+    }
+
+    /**
+     * While vacuum is behind, growth comes in waves as long as its rounds, and the last stretch may lie between two. So any pace
+     * that has been seen since it fell behind may come again.
+     */
+    private static Growth withWaves(Growth lately, Course course, double from) {
+        double fastest = Growth.over(course.curve(Metric.DATABASE_SIZE_BYTES.of()), from, course.seconds())
+                .filter(since -> since.seconds() > lately.seconds())
+                .map(since -> Math.max(since.fastest(), lately.fastest()))
+                .orElse(lately.fastest());
+        return new Growth(lately.pace(), lately.slowest(), fastest, lately.latest(), lately.seconds());
     }
 
     private double untilFull(ToDoubleFunction<Growth> which) {
