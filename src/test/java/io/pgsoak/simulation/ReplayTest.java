@@ -3,14 +3,18 @@ package io.pgsoak.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.pgsoak.analysis.forecast.Forecast;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
+import io.pgsoak.report.AlertView;
 import io.pgsoak.testing.Examples;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +63,38 @@ class ReplayTest {
                         alert -> alert.diagnosis().cause(),
                         alert -> alert.diagnosis().severity())
                 .containsOnly(tuple(AlertName.DISK_FILLING, Cause.LIVE_GROWTH, Severity.NOTICE));
+    }
+
+    @Test
+    void aSlowLossIsOneFindingThatIsNamedEarlyAndForecastAtHalfTime() throws IOException {
+        Playback run = new Playback("slow-loss", RecordedRun.AS_IT_WAS, Examples.keys("slow-loss.yml"));
+
+        assertThat(run.until(Duration.ofMinutes(25)).alerts())
+                .filteredOn(Alert::isUnresolvedProblem)
+                .isNotEmpty()
+                .allMatch(alert -> alert.diagnosis().cause() == Cause.COST_THROTTLED);
+
+        Forecast full = run.until(Duration.ofHours(1)).forecasts().diskFull();
+        double free = free(run);
+        assertThat(AlertView.all(run.alerts()))
+                .filteredOn(alert -> alert.resolvedAt() == null && alert.root() == null)
+                .extracting(AlertView::name, AlertView::cause)
+                .containsExactly(tuple(AlertName.VACUUM_BEHIND, Cause.COST_THROTTLED));
+
+        double hoursAtTheTruePace = free / (free - free(run.toTheEnd()));
+        assertThat(Math.round(3600 * hoursAtTheTruePace)).isBetween(full.earliestSeconds(), full.latestSeconds());
+        assertThat(run.verdict().answer()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
+        assertThat(run.alerts())
+                .noneMatch(alert -> alert.name() == AlertName.CHECKPOINTS_FORCED)
+                .filteredOn(alert -> alert.root() == null)
+                .allMatch(alert -> alert.diagnosis().cause() == Cause.COST_THROTTLED);
+    }
+
+    /** Of the 4 GB that the example allows. */
+    private static double free(Playback run) {
+        return 0x1p32
+                - run.totals().last(Metric.DATABASE_SIZE_BYTES.of())
+                - run.totals().last(Metric.WAL_SIZE_BYTES.of());
     }
 
     @Test
