@@ -56,12 +56,12 @@ public final class Scope {
     public Object value(String name) {
         Object value = variables.get(name);
         if (value == null) {
-            throw new Mistake("the variable " + Words.oneLine(name) + " is not defined");
+            throw new Mistake("the variable " + Words.quote(name) + " is not defined");
         }
         return value instanceof String text
                 ? Values.parse(text)
-                        .orElseThrow(() -> new Mistake("the variable " + Words.oneLine(name) + " is "
-                                + Words.quote(text) + ", which is no number"))
+                        .orElseThrow(() -> new Mistake("the variable " + Words.quote(name) + " is " + Words.quote(text)
+                                + ", which is no number"))
                 : value;
     }
 

@@ -73,7 +73,13 @@ class CompilerTest {
     void noMessageHoldsAControlCharacter() {
         assertThatThrownBy(() -> PgbenchScript.parse("f", "\\\033pipeline 1")).hasMessageContaining("'\\?pipeline'");
         assertThatThrownBy(() -> new Scope(Map.of(), new SplittableRandom(1)).value("\u009bn"))
-                .hasMessage("the variable ?n is not defined");
+                .hasMessage("the variable '?n' is not defined");
+    }
+
+    @Test
+    void aLongNameIsCutShortInAMessage() {
+        assertThatThrownBy(() -> new Scope(Map.of(), new SplittableRandom(1)).value("x".repeat(100_000)))
+                .hasMessageEndingWith("x...' is not defined");
     }
 
     @Test
