@@ -10,11 +10,13 @@ import java.util.Map;
 
 /**
  * Which alerts follow from which, so that one fault is one finding. An alert can follow only from one that comes before it
- * in {@link AlertName}, or from an older one of its own name, unless it only waits for a worker. Among those on throughput, though, a notice comes after every
- * problem.
+ * in {@link #ORDER}.
  */
 final class Roots {
-    /** Causes before their effects. */
+    /**
+     * Causes before their effects: as in {@link AlertName}, and then by age. On throughput, though, a notice comes after every
+     * problem, and a table that waits for a worker comes after those that have one.
+     */
     static final Comparator<Alert> ORDER = Comparator.comparing(
                     (Alert alert) -> isOfThroughput(alert.name()) && !alert.isUnresolvedProblem())
             .thenComparing(Alert::name)
