@@ -173,9 +173,7 @@ public final class Month {
                         .orElseThrow()));
         query.accept("summary", Summarizer::summarize);
         query.accept("runs", archive -> RunListing.of(Summarizer.summarize(archive)));
-        query.accept(
-                "alerts",
-                archive -> archive.alerts().stream().map(AlertView::of).toList());
+        query.accept("alerts", archive -> AlertView.all(archive.alerts()));
         Set<Event.Kind> kinds = EnumSet.allOf(Event.Kind.class);
         query.accept("events, the last hour", archive -> archive.events(kinds, end.minusSeconds(3600), end, 10_000));
         query.accept("events, 10,000", archive -> archive.events(kinds, Instant.EPOCH, end, 10_000));

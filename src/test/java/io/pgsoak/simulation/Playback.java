@@ -44,8 +44,9 @@ final class Playback {
         engine = new Engine(config);
         course = new Course(config.alerts().window());
         try (InputStream file = Playback.class.getResourceAsStream(name + ".tsv.xz")) {
-            inputs = new ArrayDeque<>(new Hindsight(new Settings(config.target().settings()))
-                    .restore(new RecordedRun(file, doctoring).inputs()));
+            inputs = new ArrayDeque<>(
+                    new InferredFacts(new Settings(config.target().settings()))
+                            .restore(new RecordedRun(file, doctoring).inputs()));
         }
     }
 

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  * History keeps no facts, so this infers them from a recording's series. Every table is plain, and a session that holds the
  * horizon is the analyze that began first, if one is under way.
  */
-final class Hindsight {
+final class InferredFacts {
     private static final Duration FORGOTTEN = Duration.ofSeconds(12);
 
     private final Settings settings;
@@ -29,7 +29,7 @@ final class Hindsight {
     /** When each table was last seen being analyzed, in the order in which that began. */
     private final Map<String, Instant> analyzed = new LinkedHashMap<>();
 
-    Hindsight(Settings settings) {
+    InferredFacts(Settings settings) {
         this.settings = settings;
     }
 
