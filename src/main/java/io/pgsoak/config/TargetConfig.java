@@ -48,6 +48,11 @@ public record TargetConfig(
         settings = Map.copyOf(settings);
     }
 
+    /** Which server it is, for messages. */
+    public String place() {
+        return url == null ? "the private server" : url.place();
+    }
+
     static TargetConfig read(Section target, Map<String, String> environment) {
         String url = target.optionalText("url");
         String schema = target.text("schema");

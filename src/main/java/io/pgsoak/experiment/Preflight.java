@@ -37,7 +37,7 @@ public final class Preflight {
                     .forEach(key -> requireEffect(key, config.load().type()));
             if (step.start() != PlannedRun.Start.FRESH) {
                 ConnectionString url = config.target().url();
-                String server = url == null ? "the private server" : url.place();
+                String server = config.target().place();
                 Optional.ofNullable(config.target().programs().version())
                         .filter(version -> url == null)
                         .ifPresent(version -> requireSame(kept, server, "PostgreSQL " + version));

@@ -41,9 +41,9 @@ record Contents(String schema, Supplier<Workload> workload, Ownership ownership,
                     "The data in " + where.get() + " was loaded by a newer pgsoak.",
                     "Upgrade pgsoak, or choose another schema with --set target.schema=NAME.");
         }
-        if (!label.workload().equals(workload.get().type())
-                || !label.size().equals(workload.get().size())) {
-            String wanted = label.workload().equals(workload.get().type()) ? "size" : "workload";
+        boolean sameWorkload = label.workload().equals(workload.get().type());
+        if (!sameWorkload || !label.size().equals(workload.get().size())) {
+            String wanted = sameWorkload ? "size" : "workload";
             throw SoakException.badInput(
                     "The data in " + where.get() + " is " + Words.oneLine(label.workload() + " with " + label.size())
                             + ", not " + workload.get().type() + " with "

@@ -2,7 +2,6 @@ package io.pgsoak.app.command.data;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.workload.Dataset;
@@ -21,8 +20,7 @@ public final class DropCommand extends DataCommand {
     @Override
     Result work(Config config, Dataset dataset) {
         Dataset.Dropped dropped = dataset.drop();
-        ConnectionString url = config.target().url();
-        String schema = config.target().schema() + " of " + (url == null ? "the private server" : url.place());
+        String schema = config.target().schema() + " of " + config.target().place();
         if (dropped.tables().isEmpty() && dropped.routines().isEmpty() && !dropped.schema()) {
             return new Result(dropped, "Schema " + schema + " holds nothing that pgsoak created.\n", Exit.DONE);
         }
