@@ -86,7 +86,9 @@ public final class LoadDriver implements TickSource {
                 entrance -> new Gate(entrance, mix.ledger(), complaints, !Duration.ZERO.equals(lifetime));
         gates = entrances.writers().stream().map(gateAt).toList();
         List<Gate> readers = entrances.readers().stream().map(gateAt).toList();
-        Worker.Crew crew = new Worker.Crew(pacer, complaints, "load", scoreboard, true, quota, lifetime);
+        LoadConfig.Terminals terminals = config.terminals();
+        boolean thinks = terminals != null && terminals.think();
+        Worker.Crew crew = new Worker.Crew(pacer, complaints, "load", scoreboard, true, thinks, quota, lifetime);
         SplittableRandom random = new SplittableRandom(seed);
         for (int client = 0; client < clients; client++) {
             int place = share.before(config.clients()) + client;
@@ -104,13 +106,14 @@ public final class LoadDriver implements TickSource {
                 "upkeep",
                 upkeep,
                 false,
+                false,
                 new Quota(),
                 Duration.ZERO.equals(lifetime) ? null : lifetime);
         List<Terminal> keeping = mix.upkeep();
         hasUpkeep = !keeping.isEmpty();
         keeping.forEach(terminal -> workers.add(new Worker(keepers, nextGate(), null, terminal, 0)));
         Worker.Crew companions =
-                new Worker.Crew(pacing.companions(), complaints, "load", scoreboard, true, quota, lifetime);
+                new Worker.Crew(pacing.companions(), complaints, "load", scoreboard, true, false, quota, lifetime);
         mix.companions(random).forEach(terminal -> workers.add(new Worker(companions, nextGate(), null, terminal, 0)));
     }
 

@@ -31,6 +31,7 @@ public final class Worker implements Runnable {
      * What workers of one kind share.
      *
      * @param scheduled whether they keep to the rate
+     * @param thinks whether their terminals wait between transactions
      * @param lifetime of a connection; zero for one transaction, null for no limit
      */
     public record Crew(
@@ -39,6 +40,7 @@ public final class Worker implements Runnable {
             String purpose,
             Scoreboard scoreboard,
             boolean scheduled,
+            boolean thinks,
             Quota quota,
             @Nullable Duration lifetime) {}
 
@@ -235,14 +237,19 @@ public final class Worker implements Runnable {
                 Math.max(due, pacer.awakeSince(now)),
                 now);
         // A server that has turned read-only may have a successor among the URL's other hosts.
-        if (broken || SqlStates.of(error).equals(SqlStates.READ_ONLY)) {
+        boolean lost = broken || SqlStates.of(error).equals(SqlStates.READ_ONLY);
+        if (lost) {
             used.lose();
         }
         if (pacer.isIn(phase)) {
             crew.complaints.add(broken ? "A client lost its connection" : "A transaction failed", shown);
         }
-        // Without a pause, an error that is sure to come again would flood the server's log.
-        pacer.waitUntil(now + backoff.next().toNanos(), phase);
+        // Flat out, an error that is sure to come again would flood the server's log. Where transactions have due
+        // times, those bound the errors, and a pause would make the next ones late through no fault of the server.
+        boolean paced = crew.thinks || (crew.scheduled && phase.schedule() != null);
+        if (lost || !paced) {
+            pacer.waitUntil(now + backoff.next().toNanos(), phase);
+        }
     }
 
     private Terminal.Outcome execute(Link used, int type, long sent) throws SQLException {
