@@ -1,5 +1,7 @@
 package io.pgsoak.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.detect.verdict.Weakness;
 import io.pgsoak.history.Archive;
@@ -48,8 +50,9 @@ public record Result(
         if (summary.transactions() == 0) {
             return failed(
                     step,
-                    "No transaction finished in run " + summary.id() + ". 'pgsoak report " + summary.id()
-                            + "' says more.");
+                    "No transaction finished in run " + summary.id()
+                            + (requireNonNullElse(summary.errors(), 0L) > 0 ? ": all that were tried failed" : "")
+                            + ". 'pgsoak report " + summary.id() + "' says more.");
         }
         Verdict.Evidence evidence = Summarizer.evidence(archive);
         Double connect = evidence.totals()

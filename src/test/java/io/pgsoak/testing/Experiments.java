@@ -13,6 +13,7 @@ import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.Result;
 import io.pgsoak.plan.findings.Findings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,8 +42,11 @@ public final class Experiments {
             LoadConfig asked = step.config().load();
             Path home = directory.resolve("step" + results.size());
             checkState(home.toFile().mkdirs());
+            Duration maxP99 = step.config().limits().maxP99();
             try (Simulation run = new Simulation(
                     home,
+                    "limits.maxP99=" + (maxP99 == null ? null : maxP99.toMillis() + "ms"),
+                    "limits.minTps=" + step.config().limits().minTps(),
                     "workload.duration=" + asked.duration().toSeconds() + "s",
                     "workload.rate=" + asked.rate(),
                     "workload.clients=" + asked.clients())) {

@@ -1,6 +1,5 @@
 package io.pgsoak.plan.findings;
 
-import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Words;
 import io.pgsoak.plan.Experiment;
@@ -17,7 +16,6 @@ import io.pgsoak.report.compare.Options;
 import io.pgsoak.report.compare.Side;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An experiment's report. What is not known, or belongs to another kind, is null.
  *
+ * @param failures a sentence for each thing that makes the answer a bad one
  * @param comparison of a matrix
  */
 public record Findings(
@@ -32,6 +31,7 @@ public record Findings(
         Kind kind,
         State state,
         String conclusion,
+        List<String> failures,
         List<String> warnings,
         List<StepView> steps,
         @Nullable Sweep sweep,
@@ -101,18 +101,31 @@ public record Findings(
                     "pgsoak itself was the limit in " + Words.list(limited)
                             + ", so the server may do more than is shown. Run it on a machine of its own, or give it more cores.");
         }
+        FailedChecks checks = new FailedChecks(experiment.kind(), steps);
+        checks.warning().ifPresent(warnings::add);
+        List<String> failures = new ArrayList<>(checks.failures());
+        if (comparison != null && comparison.regression()) {
+            failures.add("A cell is worse than the base by more than experiment.maxRegression allows.");
+        }
+        if (search != null && search.sustainableTps() == null && state == State.FINISHED) {
+            failures.add("No rate that was tried held.");
+        }
         return new Findings(
-                id, experiment.kind(), state, conclusion, warnings, steps, sweep, comparison, search, profiles);
+                id,
+                experiment.kind(),
+                state,
+                conclusion,
+                failures,
+                warnings,
+                steps,
+                sweep,
+                comparison,
+                search,
+                profiles);
     }
 
-    /** Whether the answer is a bad one. That a cell or a trial is unsustainable is only a result. */
     public boolean hasBadAnswer() {
-        boolean judged = kind == Kind.REPEATS || kind == Kind.SCHEDULE;
-        return steps.stream()
-                        .anyMatch(step -> Objects.equals(step.consistent(), false)
-                                || (judged && step.verdict() == Verdict.Answer.UNSUSTAINABLE))
-                || (comparison != null && comparison.regression())
-                || (search != null && search.sustainableTps() == null);
+        return !failures.isEmpty();
     }
 
     private static @Nullable Comparison compare(

@@ -1,5 +1,6 @@
 package io.pgsoak.plan.findings;
 
+import io.pgsoak.detect.verdict.Limit;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
@@ -10,6 +11,7 @@ import io.pgsoak.report.Percentiles;
 import io.pgsoak.report.Summary;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings how it differs from the experiment's own configuration
  * @param problems the alerts that stood at its end, with their causes
+ * @param brokenLimits a sentence for each of the user's limits that its run did not keep
  * @param consistent null if the data was not checked
  */
 public record StepView(
@@ -36,6 +39,7 @@ public record StepView(
         @Nullable Percentiles latencyMillis,
         Summary.@Nullable Space space,
         List<String> problems,
+        List<String> brokenLimits,
         @Nullable Boolean consistent,
         boolean driverLimited) {
 
@@ -65,6 +69,11 @@ public record StepView(
                                         ? ""
                                         : " (" + alert.cause().label() + ")"))
                         .distinct()
+                        .toList(),
+                run.stream()
+                        .flatMap(summary -> summary.limits().stream())
+                        .filter(limit -> Objects.equals(limit.passed(), false))
+                        .map(Limit::text)
                         .toList(),
                 run.map(Summary::consistency).map(ConsistencyView::consistent).orElse(null),
                 run.filter(summary -> summary.driver().limited()).isPresent());

@@ -43,6 +43,9 @@ public final class ExperimentText {
     public static String render(Findings findings) {
         StringBuilder text = new StringBuilder("Experiment " + findings.id() + " ("
                 + findings.kind().label() + "): " + findings.state().label() + "\n\n");
+        findings.failures()
+                .forEach(failure ->
+                        text.append(Paragraph.of("FAILED: ", failure)).append('\n'));
         Comparison comparison = findings.comparison();
         text.append(
                 comparison == null

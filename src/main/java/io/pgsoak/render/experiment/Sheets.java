@@ -118,6 +118,11 @@ public final class Sheets {
                             ? "failed"
                             : verdict.label()
                                     + (step.problems().isEmpty() ? "" : ": " + Words.list(step.problems()))
+                                    + (step.brokenLimits().isEmpty()
+                                            ? ""
+                                            : "; broke "
+                                                    + Words.count(
+                                                            step.brokenLimits().size(), "limit"))
                                     + (errors == 0 ? "" : "; " + Words.count(errors, "transaction") + " failed")));
         }
         return new Sheet(
