@@ -48,6 +48,9 @@ public final class Database {
 
     private final String tag;
 
+    /** What the password file last gave. */
+    private volatile @Nullable String filePassword;
+
     public Database(ConnectionString address) {
         this(address, "");
     }
@@ -78,11 +81,7 @@ public final class Database {
         PemTls.offer(properties);
         PGProperty.USER.set(properties, user);
         String host = first.isSocket() ? "localhost" : first.host();
-        String password =
-                address.password() != null ? address.password() : fromPasswordFile(host, first.port(), name, user);
-        if (password != null) {
-            PGProperty.PASSWORD.set(properties, password);
-        }
+        filePassword = address.password() == null ? readPasswordFile(address) : null;
         List<String> places = first.isSocket()
                 ? List.of(host + ":" + first.port())
                 : address.addresses().stream().map(Object::toString).toList();
@@ -98,13 +97,31 @@ public final class Database {
         }
     }
 
+    /** The settings for a login. As in libpq, the password file is read for each, so that it can be mended during a run. */
+    private Properties login() {
+        Properties login = new Properties();
+        login.putAll(properties);
+        String password = address.password();
+        if (password == null) {
+            // A file that is being rewritten may be empty or missing for a moment.
+            password = Optional.ofNullable(readPasswordFile(address)).orElse(filePassword);
+            filePassword = password;
+        }
+        if (password != null) {
+            PGProperty.PASSWORD.set(login, password);
+        }
+        return login;
+    }
+
     /** The driver reads libpq's password file, but looks for it under the JVM's idea of home, not under $HOME. */
-    private @Nullable String fromPasswordFile(String host, int port, String name, String user) {
+    private static @Nullable String readPasswordFile(ConnectionString address) {
+        String user = requireNonNullElse(address.user(), System.getProperty("user.name"));
+        ConnectionString.Address first = address.addresses().get(0);
         String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
         String file = address.properties().getOrDefault(ConnectionString.PASSWORD_FILE, home + "/.pgpass");
         synchronized (Database.class) {
             System.setProperty("org.postgresql.pgpassfile", file);
-            return PgPassParser.getPassword(host, Integer.toString(port), name, user);
+            return PgPassParser.getPassword(first.isSocket() ? "localhost" : first.host(), Integer.toString(first.port()), requireNonNullElse(address.database(), user), user);
         }
     }
 
@@ -122,8 +139,9 @@ public final class Database {
                         .collect(Collectors.joining(",")));
         variables.put("PGUSER", user);
         variables.put("PGDATABASE", requireNonNullElse(address.database(), user));
+        Properties login = login();
         for (String name : List.of("password", "sslmode", "sslcert", "sslkey", "sslrootcert")) {
-            Optional.ofNullable(properties.getProperty(name))
+            Optional.ofNullable(login.getProperty(name))
                     .ifPresent(value -> variables.put("PG" + Ascii.toUpperCase(name), value));
         }
         return variables;
@@ -154,8 +172,7 @@ public final class Database {
      * @param purpose shown in {@code application_name}, after "pgsoak"
      */
     public Connection connect(String purpose) throws SQLException {
-        Properties login = new Properties();
-        login.putAll(properties);
+        Properties login = login();
         // A name in the URL is for the load. The samplers know each other by theirs.
         if (!purpose.equals("load") || !PGProperty.APPLICATION_NAME.isPresent(login)) {
             PGProperty.APPLICATION_NAME.set(login, "pgsoak " + purpose);

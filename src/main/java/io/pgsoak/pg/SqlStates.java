@@ -13,6 +13,8 @@ public final class SqlStates {
     public static final String CONNECTION_FAILURE = "08006";
     public static final String INVALID_PARAMETER = "22023";
     public static final String READ_ONLY = "25006";
+    public static final String INVALID_AUTHORIZATION = "28000";
+    public static final String INVALID_PASSWORD = "28P01";
     public static final String DEPENDENT_OBJECTS = "2BP01";
     public static final String NO_PRIVILEGE = "42501";
     public static final String DUPLICATE_STATEMENT = "42P05";
@@ -43,6 +45,11 @@ public final class SqlStates {
     /** The statement names a table, column or function that this server does not have. */
     public static boolean isUndefined(Throwable error) {
         return Set.of("42P01", "42703", "42883").contains(of(error));
+    }
+
+    /** The server is up, and has refused the user or the password. */
+    public static boolean isAuthenticationFailure(Throwable error) {
+        return Set.of(INVALID_PASSWORD, INVALID_AUTHORIZATION).contains(of(error));
     }
 
     /** The connection is gone or could not be made, and a new one may work. */

@@ -84,10 +84,10 @@ final class SamplerJob {
                     "What the " + sampler.name() + " sampler reads", "The server answers: " + complaint + ".");
         } else if (!complaint.equals(lastComplaint) && (sampler.isPulse() || !SqlStates.isConnectionLoss(error))) {
             // Once for each new trouble.
-            LOG.warn(
-                    "{}: {}.",
-                    sampler.isPulse() ? "The server does not answer" : "The " + sampler.name() + " sampler failed",
-                    complaint);
+            String pulse = SqlStates.isAuthenticationFailure(error)
+                    ? "The server refuses the login"
+                    : "The server does not answer";
+            LOG.warn("{}: {}.", sampler.isPulse() ? pulse : "The " + sampler.name() + " sampler failed", complaint);
             LOG.debug("The sampler's error in full:", error);
         }
         lastComplaint = complaint;

@@ -102,6 +102,29 @@ class DatabaseTest {
         }
     }
 
+    @Test
+    void thePasswordFileIsReadForEachConnection(@TempDir Path directory) throws Exception {
+        TestDatabase admin = TestServer.shared().emptyDatabase();
+        ConnectionString role = admin.asNewRole("").address();
+        Path file = Files.writeString(directory.resolve("pgpass"), "*:*:*:*:" + role.password() + "\n");
+        Database database = new Database(new ConnectionString(
+                role.addresses(),
+                role.database(),
+                role.user(),
+                null,
+                Map.of(ConnectionString.PASSWORD_FILE, file.toString())));
+        database.connect("test").close();
+
+        admin.execute("ALTER ROLE " + role.user() + " PASSWORD 'changed'");
+        assertThatThrownBy(() -> database.connect("test")).matches(SqlStates::isAuthenticationFailure);
+        Files.writeString(file, "*:*:*:*:changed\n");
+        database.connect("test").close();
+        assertThat(database.clientEnvironment()).containsEntry("PGPASSWORD", "changed");
+
+        Files.writeString(file, "");
+        database.connect("test").close();
+    }
+
     private static ServerSocket listener() throws IOException {
         ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         listener.setSoTimeout(20_000);
