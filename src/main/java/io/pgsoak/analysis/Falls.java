@@ -32,6 +32,9 @@ public final class Falls {
     private static final double SLOPE_CONCORDANCE = -0.65;
     private static final double BEND_CONCORDANCE = -0.3;
     private static final double SHORTEST_SLOPE_SECONDS = 240;
+    /** A host's slow spells do not take half of the throughput little by little, so such a slope need not outlast them. */
+    private static final double MIN_COLLAPSING_SLOPE_SECONDS = 90;
+
     private static final double SHORTEST_SLOPE_WINDOWS = 3;
     /** A slope this long counts from half the usual size. */
     private static final double LONG_SLOPE_SECONDS = 2 * 86_400;
@@ -160,8 +163,10 @@ public final class Falls {
 
         private Optional<Fall> slope(Line line, double before, double after, double scatter, double leastSize) {
             double seconds = end - from;
+            boolean collapse = after <= (1 - Fall.COLLAPSE) * before;
+            double minSeconds = collapse ? MIN_COLLAPSING_SLOPE_SECONDS : SHORTEST_SLOPE_SECONDS;
             if (means.length < FEWEST_FOR_A_SLOPE
-                    || seconds < Math.max(SHORTEST_SLOPE_SECONDS, SHORTEST_SLOPE_WINDOWS * window)
+                    || seconds < Math.max(minSeconds, SHORTEST_SLOPE_WINDOWS * window)
                     || line.concordance() > SLOPE_CONCORDANCE) {
                 return Optional.empty();
             }

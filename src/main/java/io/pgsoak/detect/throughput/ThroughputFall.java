@@ -21,6 +21,7 @@ import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -131,13 +132,21 @@ public final class ThroughputFall implements Detector {
                 .filter(fall -> !isStall(scene, fall));
     }
 
-    /** A stall that is over has its own alert, and leaves a low block or two behind it. */
+    /** A stall that is over has its own alert, and leaves low blocks behind it. */
     private static boolean isStall(Scene scene, Fall fall) {
         double lasted = scene.course().seconds() - fall.began();
         Instant began = scene.now().minusSeconds((long) lasted);
-        return lasted < (double) scene.window().toSeconds()
-                && Stream.of(AlertName.THROUGHPUT_STALL, AlertName.TARGET_DOWN)
-                        .anyMatch(name -> scene.alerts().hasFiredSince(name, began));
+        return Stream.of(AlertName.THROUGHPUT_STALL, AlertName.TARGET_DOWN)
+                        .anyMatch(name -> scene.alerts().hasFiredSince(name, began))
+                && (lasted < (double) scene.window().toSeconds() || hasRecovered(scene, fall));
+    }
+
+    /** Whether those seconds of the last window that were not stalled are nearer to the old level than to the new. */
+    private static boolean hasRecovered(Scene scene, Fall fall) {
+        double[] working = Arrays.stream(scene.throughput(scene.window()))
+                .filter(rate -> rate > ThroughputStall.STALLED_SHARE * fall.before())
+                .toArray();
+        return working.length > 0 && Stats.median(working) > (fall.before() + fall.after()) / 2;
     }
 
     /** After a restart, the level that was lost is taken to be the best that the run kept up for long before the alert. */
