@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param intervalSeconds the usual length of an interval
  * @param seconds the time that the intervals cover
  * @param unknownSeconds the time between them, which is neither counted nor judged
+ * @param partialSeconds the time of first and last intervals that count only in the totals
+ * @param errors null, like the means, where the file does not say
+ * @param skipped transactions that the tool never sent, because they were too late
+ * @param aborted the tool's own words; null if it did not give up
  * @param brokenLimits a sentence for each of the user's limits that was not kept
  * @param runs each run; empty where there is only this one
  */
@@ -24,12 +28,19 @@ public record Analysis(
         int intervalSeconds,
         long seconds,
         long unknownSeconds,
+        long partialSeconds,
+        long transactions,
+        @Nullable Long errors,
+        long skipped,
         Throughput throughput,
+        @Nullable Double meanLatencyMillis,
+        @Nullable Double meanLagMillis,
+        @Nullable String aborted,
         List<AlertView> alerts,
         List<String> brokenLimits,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Analysis> runs) {
     /**
-     * The rate over all the intervals.
+     * The rate over the whole intervals.
      *
      * @param cv the population's coefficient of variation; null where nothing was done
      */
@@ -41,9 +52,10 @@ public record Analysis(
         runs = List.copyOf(runs);
     }
 
-    /** Whether a run ended with a problem, or broke a limit. */
+    /** Whether a run ended with a problem, was aborted, or broke a limit. */
     public boolean fails() {
-        return !brokenLimits.isEmpty()
+        return aborted != null
+                || !brokenLimits.isEmpty()
                 || alerts.stream()
                         .anyMatch(alert -> alert.resolvedAt() == null && alert.severity() == Severity.PROBLEM);
     }

@@ -2,13 +2,13 @@ package io.pgsoak.exchange;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.config.Limits;
+import io.pgsoak.config.Secrets;
 import io.pgsoak.engine.Replay;
 import io.pgsoak.exchange.format.Format;
 import io.pgsoak.exchange.track.Track;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
-import io.pgsoak.model.alert.Alert;
 import io.pgsoak.report.AlertView;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,24 +17,24 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Judges each run of a recording with the detectors of a live run, and with the user's limits. */
 public final class Analyzer {
-    /** An interval at either end with less than this share of its neighbour's rate was only partly used. */
-    private static final double PARTIAL = 0.9;
-
     private Analyzer() {}
 
     /** Takes what gives the settings for a run of a certain length. */
     public static Analysis analyze(Recording recording, Function<Duration, Config> settings) {
-        List<Analysis> runs = recording.runs().stream()
+        List<WholeIntervals> tracks = recording.runs().stream()
+                .map(run -> new WholeIntervals(run, recording.format().partialEnds()))
+                .toList();
+        List<Analysis> runs = tracks.stream()
                 .map(run -> analyze(recording.format(), run, settings))
                 .toList();
         if (runs.size() == 1) {
             return runs.get(0);
         }
-        Figures figures = Figures.of(recording.runs());
+        Figures figures = Figures.of(tracks);
         return new Analysis(
                 recording.format().name(),
                 runs.get(0).startedAt(),
@@ -43,15 +43,31 @@ public final class Analyzer {
                         .intervalSeconds(),
                 figures.seconds(),
                 runs.stream().mapToLong(Analysis::unknownSeconds).sum(),
+                figures.partialSeconds(),
+                figures.transactions(),
+                figures.failed(),
+                runs.stream().mapToLong(Analysis::skipped).sum(),
                 figures.throughput(),
+                figures.latencyMillis(),
+                figures.lagMillis(),
+                runs.stream()
+                        .flatMap(run -> Stream.ofNullable(run.aborted()))
+                        .findFirst()
+                        .orElse(null),
                 runs.stream().flatMap(run -> run.alerts().stream()).toList(),
                 runs.stream().flatMap(run -> run.brokenLimits().stream()).toList(),
                 runs);
     }
 
-    private static Analysis analyze(Format format, Track run, Function<Duration, Config> settings) {
-        Figures figures = Figures.of(List.of(run));
+    private static Analysis analyze(Format format, WholeIntervals whole, Function<Duration, Config> settings) {
+        Track run = whole.run();
+        Figures figures = Figures.of(List.of(whole));
         Config config = settings.apply(Duration.ofSeconds(figures.seconds()));
+        List<String> brokenLimits = brokenLimits(figures.throughput(), config.limits());
+        Replay replay = new Replay(config);
+        whole.forEach((start, seconds, rate, service) ->
+                add(replay, start, seconds, rate, config.alerts().window()));
+        String abort = run.abort();
         return new Analysis(
                 format.name(),
                 run.isDated() ? Instant.ofEpochSecond(run.start()) : null,
@@ -59,48 +75,25 @@ public final class Analyzer {
                 run.step(),
                 figures.seconds(),
                 run.end() - run.start() - figures.seconds(),
+                figures.partialSeconds(),
+                figures.transactions(),
+                figures.failed(),
+                Math.round(run.skipped()),
                 figures.throughput(),
-                AlertView.all(judge(run, format.hasPartialEnds(), config)),
-                brokenLimits(figures.throughput(), config.limits()),
+                figures.latencyMillis(),
+                figures.lagMillis(),
+                abort == null ? null : Words.oneLine(Secrets.mask(abort)).strip(),
+                AlertView.all(replay.finish()),
+                brokenLimits,
                 List.of());
     }
 
-    private static List<Alert> judge(Track run, boolean partialEnds, Config config) {
-        Replay replay = new Replay(config);
-        // Each interval waits for the next, since only a neighbour shows that an end is partial.
-        var feed = new Track.Visitor() {
-            Tick.@Nullable Counted held;
-            double heldRate;
-            double rateBefore;
-
-            @Override
-            public void interval(long start, int seconds, double rate) {
-                if (held != null) {
-                    release(held.at().getEpochSecond() == run.start() ? rate : 0);
-                }
-                held = new Tick.Counted(Instant.ofEpochSecond(start), seconds, rate * seconds);
-                rateBefore = heldRate;
-                heldRate = rate;
-            }
-
-            void release(double neighbour) {
-                if (held != null && !(partialEnds && heldRate < PARTIAL * neighbour)) {
-                    add(replay, held, config.alerts().window());
-                }
-            }
-        };
-        run.forEach(feed);
-        feed.release(feed.rateBefore);
-        return replay.finish();
-    }
-
     /** A window must hold at least one interval, so a longer one is given in equal pieces. */
-    private static void add(Replay replay, Tick.Counted interval, Duration window) {
-        double rate = interval.transactions() / interval.seconds();
-        int left = interval.seconds();
+    private static void add(Replay replay, long start, int length, double rate, Duration window) {
+        int left = length;
         for (int pieces = (int) ((left - 1) / window.toSeconds()) + 1; pieces > 0; pieces--) {
             int seconds = left / pieces;
-            replay.add(new Tick.Counted(interval.at().plusSeconds(interval.seconds() - left), seconds, rate * seconds));
+            replay.add(new Tick.Counted(Instant.ofEpochSecond(start + length - left), seconds, rate * seconds));
             left -= seconds;
         }
     }
@@ -108,7 +101,7 @@ public final class Analyzer {
     private static List<String> brokenLimits(Analysis.Throughput throughput, Limits limits) {
         if (limits.maxP99() != null || limits.maxGrowthPerDay() != null) {
             throw SoakException.badInput(
-                    "limits.maxP99 and limits.maxGrowthPerDay cannot be checked, since analyze reads only throughput.",
+                    "limits.maxP99 and limits.maxGrowthPerDay cannot be checked, since analyze reads neither percentiles nor sizes.",
                     "Unset them, as with --set limits.maxP99=null.");
         }
         List<String> broken = new ArrayList<>();

@@ -63,6 +63,15 @@ public final class Recorder {
 
     /** The files read so far, as the parts of one run, or of each of several. */
     public Recording recording() {
+        Recording recording = combine();
+        if (budget.isServiceExceeded()) {
+            notes.accept("Latency, lag and failures are not judged: the input has them for more than "
+                    + Words.count(Budget.MAX_SERVICE_INTERVALS, "interval") + ". Analyze a part at a time.");
+        }
+        return recording;
+    }
+
+    private Recording combine() {
         File first = files.get(0);
         List<Track> all = files.stream().flatMap(file -> file.tracks().stream()).toList();
         if (files.size() == 1) {

@@ -121,7 +121,11 @@ public final class Database {
         String file = address.properties().getOrDefault(ConnectionString.PASSWORD_FILE, home + "/.pgpass");
         synchronized (Database.class) {
             System.setProperty("org.postgresql.pgpassfile", file);
-            return PgPassParser.getPassword(first.isSocket() ? "localhost" : first.host(), Integer.toString(first.port()), requireNonNullElse(address.database(), user), user);
+            return PgPassParser.getPassword(
+                    first.isSocket() ? "localhost" : first.host(),
+                    Integer.toString(first.port()),
+                    requireNonNullElse(address.database(), user),
+                    user);
         }
     }
 

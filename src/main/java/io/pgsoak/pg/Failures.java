@@ -71,7 +71,8 @@ public final class Failures {
             case SqlStates.INVALID_PASSWORD -> "Check the user and the password, in the URL, PGPASSWORD or ~/.pgpass.";
             case SqlStates.REJECTED ->
                 "Check the login and sslmode. A password goes in the URL, PGPASSWORD or ~/.pgpass.";
-            case SqlStates.INVALID_AUTHORIZATION -> "Check the user's name, and that pg_hba.conf lets it in from this host.";
+            case SqlStates.INVALID_AUTHORIZATION ->
+                "Check the user's name, and that pg_hba.conf lets it in from this host.";
             case "3D000" -> "Create the database, or name another in the URL.";
             case SqlStates.DISK_FULL -> "Free some disk space on the server, or use fewer warehouses.";
             case "57P03" -> "Wait until the server accepts connections.";

@@ -8,6 +8,7 @@ import static io.pgsoak.exchange.Texts.transactions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.pgsoak.exchange.format.Hints;
 import io.pgsoak.model.SoakException;
@@ -28,6 +29,11 @@ import org.junit.jupiter.params.provider.FieldSource;
 class FormatsTest {
     private static final String BY_SECONDS = "10x1 20.0 0.401 1";
     private static final String BY_TENS = "10x10 20.0 0.401 10";
+
+    // Where the ends may be partial. The last is low, and the first is not.
+    private static final String INNER_SECONDS = "10x1 20.5 0.431 1";
+    private static final String BUT_LAST_SECOND = "10x1 20.4 0.407 1";
+    private static final String BUT_LAST_TEN = "10x10 20.4 0.407 10";
 
     record Example(String format, String figures, String text) {
         @Override
@@ -51,11 +57,11 @@ class FormatsTest {
                             "progress: %d.%d s, %d.0 tps, lat 0.0 ms stddev -nan".formatted(EPOCH + i, 497 + i, n))),
             new Example(
                     "pgbench-log",
-                    BY_SECONDS,
+                    INNER_SECONDS,
                     transactions((s, n) -> "%d %d 6245 0 %d %d".formatted(n % 3, n, EPOCH + s, n * 1000))),
             new Example(
                     "pgbench-log",
-                    BY_SECONDS,
+                    INNER_SECONDS,
                     transactions((s, n) -> "0 %d 6245 0 %d %d 517 2\n1 %d %s 0 %d 99 5217 0"
                             .formatted(
                                     n,
@@ -64,20 +70,23 @@ class FormatsTest {
                                     n,
                                     List.of("skipped", "failed", "deadlock").get(n % 3),
                                     EPOCH + s))),
-            new Example("pgbench-aggregate", BY_TENS, rows((i, n) -> aggregate(EPOCH + 10 * i, 10 * n))),
-            new Example("pgbench-aggregate", BY_SECONDS, rows((i, n) -> aggregate(EPOCH + i, n + 7) + " 9 81 1 3 7")),
+            new Example("pgbench-aggregate", BUT_LAST_TEN, rows((i, n) -> aggregate(EPOCH + 10 * i, 10 * n))),
             new Example(
-                    "pgbench-aggregate", BY_SECONDS, rows((i, n) -> aggregate(EPOCH + i, n) + " 9 81 1 3 7 0 0 4 0")),
+                    "pgbench-aggregate", INNER_SECONDS, rows((i, n) -> aggregate(EPOCH + i, n + 7) + " 9 81 1 3 7")),
+            new Example(
+                    "pgbench-aggregate",
+                    INNER_SECONDS,
+                    rows((i, n) -> aggregate(EPOCH + i, n) + " 9 81 1 3 7 0 0 4 0")),
             new Example(
                     "benchmarksql-5",
-                    BY_SECONDS,
+                    BUT_LAST_SECOND,
                     "run,elapsed,latency,dblatency,ttype,rbk,dskipped,error\n"
                             + transactions((s, n) ->
                                     "7,%d,9,9,PAYMENT,0,0,0\n7,%<d,9,9,DELIVERY_BG,0,0,0\n7,%<d,9,9,NEW_ORDER,0,0,1"
                                             .formatted(n * 10))),
             new Example(
                     "benchmarksql-6",
-                    BY_TENS,
+                    BUT_LAST_TEN,
                     "ttype,second,numtrans,sumlatencyms,minlatencyms\n"
                             + rows((i, n) -> n == 0
                                     ? ""
@@ -85,22 +94,22 @@ class FormatsTest {
                                             .formatted(10 * i + 10, 5 * n))),
             new Example(
                     "benchbase",
-                    BY_SECONDS,
+                    BUT_LAST_SECOND,
                     "Time (seconds),Requests,Throughput (requests/second),Minimum Latency (microseconds)\n"
                             + rows((i, n) -> "%d,%d,%<d.000,304".formatted(i, n))),
             new Example(
                     "benchbase",
-                    BY_TENS,
+                    BUT_LAST_TEN,
                     "time(sec), throughput(req/sec), avg_lat(ms)\n"
                             + rows((i, n) -> "%d,%d,000,1021,065".formatted(10 * i, n))),
             new Example(
                     "benchbase-raw",
-                    BY_SECONDS,
+                    BUT_LAST_SECOND,
                     "Transaction Type Index,Transaction Name,Start Time (microseconds),Latency (microseconds)\n"
                             + transactions((s, n) -> "4,Payment,%d.%06d,1138".formatted(EPOCH + s, 900_000 + n))),
             new Example(
                     "benchbase-raw",
-                    BY_SECONDS,
+                    BUT_LAST_SECOND,
                     "transaction type (index in config file), start time (microseconds),latency (microseconds)\n"
                             + transactions((s, n) -> "4,%d,1138".formatted(n * 10_000))),
             new Example(
@@ -171,6 +180,7 @@ class FormatsTest {
         Analysis clean = analyze(example.text());
         assertThat(clean.format()).isEqualTo(example.format());
         assertThat(figures(clean)).isEqualTo(example.figures());
+        assertThat(clean.transactions()).isEqualTo(200L * clean.intervalSeconds());
         assertThat(clean.unknownSeconds()).isZero();
         assertThat(clean.runs()).isEmpty();
         HABITS.forEach((habit, save) ->
@@ -189,14 +199,18 @@ class FormatsTest {
     @FieldSource("EXAMPLES")
     void twoFilesAreSummedAndTwoRunsInOneAreNot(Example example) {
         Analysis summed = analyze(example.text(), example.text());
-        assertThat(figures(summed)).isEqualTo(example.figures().replace("20.0", "40.0"));
+        Analysis one = analyze(example.text());
+        assertThat(summed.intervals()).isEqualTo(10);
+        assertThat(summed.transactions()).isEqualTo(2 * one.transactions());
+        assertThat(summed.throughput().tps()).isCloseTo(2 * one.throughput().tps(), within(1e-4));
+        assertThat(summed.throughput().cv()).isEqualTo(one.throughput().cv());
         assertThat(summed.runs()).isEmpty();
 
         String later = example.text().replace("177266", "177277");
         Analysis appended = analyze(example.text() + later);
         assertThat(appended.runs()).map(Texts::figures).containsExactly(example.figures(), example.figures());
         assertThat(appended.intervals()).isEqualTo(20);
-        assertThat(appended.throughput().tps()).isEqualTo(20);
+        assertThat(appended.throughput().tps()).isEqualTo(one.throughput().tps());
     }
 
     @Test

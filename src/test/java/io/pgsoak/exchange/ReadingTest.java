@@ -105,7 +105,7 @@ class ReadingTest {
     void threadsAreSummedThoughTheyStartASecondApartOrShareAFile() {
         String first = rows((i, n) -> FormatsTest.aggregate(EPOCH + 10 * i, 10 * n));
         String second = rows((i, n) -> FormatsTest.aggregate(EPOCH + 1 + 10 * i, 20 * n));
-        assertThat(figures(analyze(second, first))).isEqualTo("10x10 60.0 0.401 10");
+        assertThat(figures(analyze(second, first))).isEqualTo("10x10 61.3 0.407 10");
         assertThat(analyze(first + second)).isEqualTo(analyze(first, second));
     }
 

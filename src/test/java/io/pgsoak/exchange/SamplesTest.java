@@ -20,11 +20,11 @@ class SamplesTest {
             progress1.log,     pgbench-progress,  4320x5 1049.3 0.091 0
             progress2.log,     pgbench-progress,  10x30 3352.9 0.391 0
             aggregate.log,     pgbench-aggregate, 60x10 705.1 0.120 0
-            aggregate-old.log, pgbench-aggregate, 900x1 60667.6 0.029 0
+            aggregate-old.log, pgbench-aggregate, 900x1 60712.6 0.019 0
             txn.log.gz,        pgbench-log,       3601x1 2.2 0.705 403
             bmsql5.csv,        benchmarksql-5,    4x1 5.0 0.000 0
             samples.csv,       benchbase,         60x1 100.0 0.005 0
-            comma.res,         benchbase,         6x5 21.6 0.136 0
+            comma.res,         benchbase,         6x5 22.6 0.098 0
             sysbench.gz,       sysbench,          3600x1 7005.4 0.344 0
             hammerdb.log,      hammerdb,          98x1 5468.2 0.052 0
             db_bench.csv,      db_bench,          248x1 40169.2 1.065 89

@@ -10,6 +10,7 @@ import io.pgsoak.exchange.track.Stamp;
 import io.pgsoak.exchange.track.Tracks;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -32,8 +33,8 @@ final class BenchBase implements Format {
     }
 
     @Override
-    public boolean hasPartialEnds() {
-        return true;
+    public PartialEnds partialEnds() {
+        return PartialEnds.EITHER;
     }
 
     @Override
@@ -57,7 +58,11 @@ final class BenchBase implements Format {
         RateRows rows = new RateRows(
                 lines,
                 new Reports(tracks, Stamp.START, Measure.SECOND),
-                new RateRows.Columns(table.column(TIME), column, table.names().size()),
+                new RateRows.Columns(
+                        table.column(TIME),
+                        column,
+                        table.names().size(),
+                        ServiceColumns.of(table, decimal, lines::note)),
                 new TimeColumn(Decimal.WHOLE, null, TimeColumn.DateOrder.DMY),
                 decimal);
         rows.read(table, cells -> rejoin(cells, column, table.names().size()));
@@ -68,8 +73,16 @@ final class BenchBase implements Format {
         if (cells.size() <= width || !FRACTION.matcher(cells.get(column + 1)).matches()) {
             return cells;
         }
-        List<String> joined = new ArrayList<>(cells.subList(0, width));
-        joined.set(column, cells.get(column) + "." + cells.get(column + 1));
+        // After it, either every column has one or none has. Otherwise the cells cannot be told apart.
+        int fractions = cells.size() == 2 * width - column ? width - column : 1;
+        List<String> joined = new ArrayList<>(cells.subList(0, column));
+        for (int at = column; at < column + 2 * fractions; at += 2) {
+            joined.add(cells.get(at) + "." + cells.get(at + 1));
+        }
+        joined.addAll(
+                cells.size() == width + fractions
+                        ? cells.subList(column + 2 * fractions, cells.size())
+                        : Collections.nCopies(width - joined.size(), ""));
         return joined;
     }
 }

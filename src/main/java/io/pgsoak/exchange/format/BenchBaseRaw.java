@@ -15,6 +15,7 @@ import java.util.Optional;
  */
 final class BenchBaseRaw implements Format {
     private static final String START = "start time microseconds";
+    private static final String LATENCY = "latency microseconds";
 
     @Override
     public String name() {
@@ -22,13 +23,13 @@ final class BenchBaseRaw implements Format {
     }
 
     @Override
-    public boolean hasPartialEnds() {
-        return true;
+    public PartialEnds partialEnds() {
+        return PartialEnds.LAST;
     }
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return TextTable.find(head, "start time", START, "latency microseconds").map(table -> (lines, tracks) -> {
+        return TextTable.find(head, "start time", START, LATENCY).map(table -> (lines, tracks) -> {
             Transactions rows = new Transactions(table, lines, new Tally(tracks));
             table.read(lines, rows);
             rows.header();
@@ -40,6 +41,7 @@ final class BenchBaseRaw implements Format {
         private final Tally tally;
         private final int width;
         private final int start;
+        private final int latency;
         private double origin = Double.NaN;
         private boolean inSeconds;
 
@@ -48,6 +50,7 @@ final class BenchBaseRaw implements Format {
             this.tally = tally;
             width = table.names().size();
             start = table.column(START);
+            latency = table.column(LATENCY);
         }
 
         @Override
@@ -72,7 +75,11 @@ final class BenchBaseRaw implements Format {
                 origin = inSeconds ? number : number / 1e6;
             }
             double seconds = inSeconds ? number : number / 1e6;
-            tally.add((long) origin + (long) Math.floor(seconds - origin + 1e-7), 1);
+            tally.add(
+                    (long) origin + (long) Math.floor(seconds - origin + 1e-7),
+                    1,
+                    ServiceColumns.whole(cells, split && latency > start ? latency + 1 : latency) / 1e6,
+                    Double.NaN);
         }
 
         @Override

@@ -21,8 +21,8 @@ final class BenchmarkSql5 implements Format {
     }
 
     @Override
-    public boolean hasPartialEnds() {
-        return true;
+    public PartialEnds partialEnds() {
+        return PartialEnds.LAST;
     }
 
     @Override
@@ -42,6 +42,7 @@ final class BenchmarkSql5 implements Format {
         private final int elapsed;
         private final int type;
         private final int error;
+        private final int latency;
         private double currentRun = Double.NaN;
         private double latest;
 
@@ -53,6 +54,7 @@ final class BenchmarkSql5 implements Format {
             elapsed = table.column("elapsed");
             type = table.column("ttype");
             error = table.column("error");
+            latency = table.column("latency");
         }
 
         @Override
@@ -78,7 +80,13 @@ final class BenchmarkSql5 implements Format {
             if (!kind.equalsIgnoreCase(BACKGROUND)) {
                 latest = Math.max(latest, millis);
                 boolean failed = error >= 0 && Decimal.WHOLE.parse(TextTable.cell(cells, error)) > 0;
-                tally.add((long) (millis / 1000), failed ? 0 : 1);
+                long second = (long) (millis / 1000);
+                if (error >= 0) {
+                    tally.fail(second, failed ? 1 : 0);
+                }
+                if (!failed) {
+                    tally.add(second, 1, ServiceColumns.whole(cells, latency) / 1000, Double.NaN);
+                }
             }
         }
 

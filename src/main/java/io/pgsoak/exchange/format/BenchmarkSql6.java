@@ -20,8 +20,8 @@ final class BenchmarkSql6 implements Format {
     }
 
     @Override
-    public boolean hasPartialEnds() {
-        return true;
+    public PartialEnds partialEnds() {
+        return PartialEnds.EITHER;
     }
 
     @Override
@@ -40,6 +40,8 @@ final class BenchmarkSql6 implements Format {
         private final int type;
         private final int second;
         private final int count;
+        private final int latency;
+        private final int delay;
         private long first = -1;
         private long latest;
         private long step;
@@ -51,6 +53,8 @@ final class BenchmarkSql6 implements Format {
             type = table.column("ttype");
             second = table.column("second");
             count = table.column("numtrans");
+            latency = table.column("sumlatencyms");
+            delay = table.column("sumdelayms");
         }
 
         @Override
@@ -74,9 +78,15 @@ final class BenchmarkSql6 implements Format {
             first = first < 0 ? at : first;
             latest = Math.max(latest, at);
             step = LongMath.gcd(step, at);
-            tally.add(
-                    at,
-                    TextTable.cell(cells, type).equalsIgnoreCase(BenchmarkSql5.BACKGROUND) ? 0 : (int) transactions);
+            if (TextTable.cell(cells, type).equalsIgnoreCase(BenchmarkSql5.BACKGROUND)) {
+                tally.add(at, 0, Double.NaN, Double.NaN);
+            } else {
+                tally.add(
+                        at,
+                        (int) transactions,
+                        ServiceColumns.whole(cells, latency) / 1000,
+                        ServiceColumns.whole(cells, delay) / 1000);
+            }
         }
 
         @Override

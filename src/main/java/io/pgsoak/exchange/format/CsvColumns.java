@@ -104,10 +104,11 @@ final class CsvColumns {
                                 && UNITS.get(each).matcher(name(time)).find())
                         .findFirst()
                         .orElse(null);
+        ServiceColumns service = ServiceColumns.of(table, decimal, note -> lines.note(firstLine(lines), note));
         new RateRows(
                         lines,
-                        new Reports(tracks, Stamp.UNSTATED, measure(lines, value, decimal)),
-                        new RateRows.Columns(time, value, width),
+                        new Reports(tracks, Stamp.UNSTATED, measure(lines, value, decimal), service.failedMeasure()),
+                        new RateRows.Columns(time, value, width, service),
                         new TimeColumn(decimal, unit, order),
                         decimal)
                 .read(table, cells -> cells);

@@ -42,8 +42,8 @@ public interface Format {
     Optional<Reader> recognise(List<String> head);
 
     /** Whether a run's first and last intervals may cover only a part of their time. */
-    default boolean hasPartialEnds() {
-        return false;
+    default PartialEnds partialEnds() {
+        return PartialEnds.NEITHER;
     }
 
     /** Whether each thread writes a file, so that stretches of one file that overlap in time are to be summed. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgsoak.exchange.text.Lines;
 import io.pgsoak.exchange.track.Measure;
 import io.pgsoak.exchange.track.Reports;
+import io.pgsoak.exchange.track.ServiceFigures;
 import io.pgsoak.exchange.track.Stamp;
 import io.pgsoak.exchange.track.Tracks;
 import java.io.Reader;
@@ -76,7 +77,7 @@ final class HammerDb implements Format {
                 if (Double.isNaN(time)) {
                     lines.damaged("this count has no time like 'Thu Jun 30 22:43:41 UTC 2022'");
                 } else {
-                    reports.add(time, perMinute);
+                    reports.add(time, perMinute, ServiceFigures.NONE);
                 }
             } else if (lines.mayBeCut() && line.matches("\\d+( \\w*){0,2}")) {
                 lines.damaged("this count has no unit");

@@ -16,8 +16,12 @@ final class RateRows {
     /** Cutting a digit off leaves a tenth. */
     private static final double CUT_SHARE = 0.2;
 
-    /** Where the two are, from 0, and how many columns there are. */
-    record Columns(int time, int value, int width) {}
+    /** Where the two are, from 0, how many columns there are, and where the rest is. */
+    record Columns(int time, int value, int width, ServiceColumns service) {
+        Columns(int time, int value, int width) {
+            this(time, value, width, ServiceColumns.NONE);
+        }
+    }
 
     private final Lines lines;
     private final Reports reports;
@@ -71,7 +75,7 @@ final class RateRows {
                 lines.note("its rate is " + (valueCell.isEmpty() ? "empty" : Words.quote(valueCell))
                         + ", so its interval is left out");
             }
-            reports.add(time, value);
+            reports.add(time, value, columns.service().read(cells, decimal));
             lastBusy = value > 0 ? value : lastBusy;
             lastWidth = cells.size();
         }

@@ -16,10 +16,14 @@ import java.util.stream.IntStream;
 
 /**
  * The reports of a sysbench script that uses the {@code report_csv} hook. They have no header, and are known by their
- * ten columns: time, threads, tps, qps, then the reads, writes and others that add up to qps, and three more.
+ * ten columns: time, threads, tps, qps, then the reads, writes and others that add up to qps, latency, errors and reconnections.
  */
 final class SysbenchCsv implements Format {
-    private static final RateRows.Columns COLUMNS = new RateRows.Columns(0, 2, 10);
+    private static final RateRows.Columns COLUMNS = new RateRows.Columns(
+            0,
+            2,
+            10,
+            new ServiceColumns(new ServiceColumns.Time(7, 1e-3), ServiceColumns.Time.NONE, 8, Measure.SECOND));
     private static final int QPS = 3;
     private static final int LINES_TRIED = 10;
 

@@ -55,23 +55,37 @@ public final class Parts {
                     "Several files are summed as the threads of one run. Analyze different runs one at a time.");
         }
         double[] rates = new double[(int) slots];
+        ServiceSums service = parts.stream().anyMatch(Track::hasService) && budget.admitsService(2 * slots)
+                ? new ServiceSums((int) slots)
+                : null;
         BitSet known = new BitSet();
         for (Track part : parts) {
             int[] next = {(int) slot(part.start(), first)};
-            part.forEach((start, seconds, rate) -> {
+            part.forEach((start, seconds, rate, figures) -> {
                 int from = (int) slot(start, first);
                 Arrays.fill(rates, next[0], from, Double.NaN);
                 next[0] = (int) slot(start + seconds, first);
                 known.set(from, next[0]);
                 for (int i = from; i < next[0]; i++) {
                     rates[i] += rate;
+                    if (service != null) {
+                        service.add(i, rate, figures, figures.failed());
+                    }
                 }
             });
         }
         Track sum = new Track(step, budget);
         known.stream()
                 .filter(i -> !Double.isNaN(rates[i]))
-                .forEach(i -> sum.add(first.start() + (long) i * step, step, rates[i]));
+                .forEach(i -> sum.add(
+                        first.start() + (long) i * step,
+                        step,
+                        rates[i],
+                        service == null ? ServiceFigures.NONE : service.get(i, rates[i], 1)));
+        for (Track part : parts) {
+            sum.abort(part.abort());
+            sum.skip(part.skipped());
+        }
         return sum;
     }
 

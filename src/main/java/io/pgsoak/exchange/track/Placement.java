@@ -15,6 +15,7 @@ final class Placement {
 
     private final Lines lines;
     private final Measure measure;
+    private final Measure failedMeasure;
     private final double step;
     private final double shift;
     private final boolean coversDelay;
@@ -24,19 +25,25 @@ final class Placement {
     private long end;
     private double transactions;
     private double covered;
+    private ServiceSums service = new ServiceSums(1);
 
     /**
      * @param step the usual time between reports
      * @param starts whether a row's time is the start of its interval
      * @param coversDelay whether a late report speaks for all the time since the last one
      */
-    Placement(Tracks tracks, Measure measure, double step, boolean starts, boolean coversDelay) {
+    Placement(Tracks tracks, Measure measure, Measure failedMeasure, double step, boolean starts, boolean coversDelay) {
         this.lines = tracks.lines();
         this.measure = measure;
+        this.failedMeasure = failedMeasure;
         this.step = step;
         this.shift = starts ? step : 0;
         this.coversDelay = coversDelay;
         track = tracks.begin((int) Math.max(1, Math.round(step)));
+    }
+
+    Track track() {
+        return track;
     }
 
     void add(Row row) {
@@ -50,10 +57,14 @@ final class Placement {
         if (rate > LARGEST_RATE || seconds > (double) Track.LONGEST_SECONDS) {
             throw lines.wrong(row.line(), "its time or its rate is out of all range", "Mend or remove that line.");
         }
+        ServiceFigures figures = new ServiceFigures(
+                row.service().latencySeconds(),
+                row.service().lagSeconds(),
+                failedMeasure.rate(row.service().failed(), Double.NaN, seconds));
         if (step < SUB_SECOND) {
-            sum(row, gap, seconds, rate);
+            sum(row, gap, seconds, rate, figures);
         } else {
-            snap(row, gap, follows, rate);
+            snap(row, gap, follows, rate, figures);
         }
         last = row;
     }
@@ -61,13 +72,14 @@ final class Placement {
     void finish() {
         // A second that is mostly unknown is unknown.
         if (covered > 0.499) {
-            track.add(end - 1, 1, transactions / covered);
+            track.add(end - 1, 1, transactions / covered, service.get(0, transactions, covered));
         }
         transactions = 0;
         covered = 0;
+        service = new ServiceSums(1);
     }
 
-    private void snap(Row row, double gap, boolean follows, double rate) {
+    private void snap(Row row, double gap, boolean follows, double rate, ServiceFigures figures) {
         int usual = track.step();
         if (last == null) {
             end = Math.round(row.time() + shift) - usual;
@@ -87,12 +99,12 @@ final class Placement {
         }
         long from = follows ? end : Math.max(end, to - usual);
         if (!Double.isNaN(rate)) {
-            track.add(from, (int) (to - from), rate);
+            track.add(from, (int) (to - from), rate, figures);
         }
         end = to;
     }
 
-    private void sum(Row row, double gap, double seconds, double rate) {
+    private void sum(Row row, double gap, double seconds, double rate, ServiceFigures figures) {
         if (gap == 0) {
             throw repeated(row);
         }
@@ -108,6 +120,7 @@ final class Placement {
             }
             double part = Math.min(to, (double) end) - from;
             transactions += rate * part;
+            service.add(0, rate * part, figures, figures.failed() * part);
             covered += part;
             from = (double) end;
         }

@@ -16,22 +16,32 @@ public final class Reports {
     private final Tracks tracks;
     private final Stamp stamp;
     private final Measure measure;
+    private final Measure failedMeasure;
     private final List<Row> early = new ArrayList<>();
     private @Nullable Placement placement;
     private @Nullable Row last;
+    private @Nullable Track ended;
+    private @Nullable String abort;
+    private double skipped;
     private double firstTime;
     private double lastGap;
     private double lastStep;
     private boolean afterHeader;
 
     public Reports(Tracks tracks, Stamp stamp, Measure measure) {
+        this(tracks, stamp, measure, measure);
+    }
+
+    /** For rows that give their failures in another way than their transactions. */
+    public Reports(Tracks tracks, Stamp stamp, Measure measure, Measure failedMeasure) {
+        this.failedMeasure = failedMeasure;
         this.tracks = tracks;
         this.stamp = stamp;
         this.measure = measure;
     }
 
     /** Takes the row on the line last read. A value of NaN leaves its interval unknown. */
-    public void add(double time, double value) {
+    public void add(double time, double value, ServiceFigures service) {
         Lines lines = tracks.lines();
         if (value < 0 || value > LARGEST_VALUE || Math.abs(time) > LATEST_TIME) {
             throw lines.wrong("its time or its rate is out of all range", "Mend or remove that line.");
@@ -47,7 +57,7 @@ public final class Reports {
         }
         lastGap = last == null ? 0 : time - last.time();
         afterHeader = false;
-        last = new Row(time, value, lines.number());
+        last = new Row(time, value, service, lines.number());
         if (placement != null) {
             placement.add(last);
         } else {
@@ -55,6 +65,20 @@ public final class Reports {
             if (early.size() == ROWS_TO_LEARN_FROM) {
                 placement = place();
             }
+        }
+    }
+
+    /** Counts transactions of the last row that the tool never sent. NaN stands for none. */
+    public void skip(double transactions) {
+        skipped += transactions > 0 ? transactions : 0;
+    }
+
+    /** The tool has given up on the run of the last row, in these words. */
+    public void abort(String line) {
+        if (last != null) {
+            abort = abort == null ? line : abort;
+        } else if (ended != null) {
+            ended.abort(line);
         }
     }
 
@@ -66,8 +90,14 @@ public final class Reports {
     /** Ends the run. Further rows begin another. */
     public void endRun() {
         if (last != null) {
-            (placement == null ? place() : placement).finish();
+            Placement placed = placement == null ? place() : placement;
+            placed.finish();
+            ended = placed.track();
+            ended.abort(abort);
+            ended.skip(skipped);
         }
+        abort = null;
+        skipped = 0;
         placement = null;
         last = null;
     }
@@ -110,7 +140,7 @@ public final class Reports {
         }
         boolean starts = stamp == Stamp.START
                 || (stamp == Stamp.UNSTATED && measure != Measure.TOTAL && first.time() < lastStep / 2);
-        Placement placed = new Placement(tracks, measure, lastStep, starts, stamp == Stamp.REPORT);
+        Placement placed = new Placement(tracks, measure, failedMeasure, lastStep, starts, stamp == Stamp.REPORT);
         early.forEach(placed::add);
         early.clear();
         return placed;

@@ -6,4 +6,4 @@ package io.pgsoak.exchange.track;
  * @param time in seconds
  * @param value NaN if the row has none
  */
-record Row(double time, double value, long line) {}
+record Row(double time, double value, ServiceFigures service, long line) {}

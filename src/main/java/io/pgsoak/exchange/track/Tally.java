@@ -1,5 +1,6 @@
 package io.pgsoak.exchange.track;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.pgsoak.model.Words;
@@ -9,6 +10,7 @@ import java.util.Map;
 /** Counts by the second, in any order, for logs in which a second without a row is one without a transaction. */
 public final class Tally {
     private static final int CHUNK = 1024;
+    private static final ServiceSums NO_SUMS = new ServiceSums(CHUNK);
 
     private final Tracks tracks;
     private final Map<Long, int[]> chunks = new HashMap<>();
@@ -16,13 +18,55 @@ public final class Tally {
     private long currentKey = Long.MIN_VALUE;
     private long first = Long.MAX_VALUE;
     private long last = Long.MIN_VALUE;
+    private final Map<Long, ServiceSums> serviceChunks = new HashMap<>();
+
+    // The rows of one second are added up here first, since a float would lose the last of very many.
+    private long openSecond = Long.MIN_VALUE;
+    private double latencySeconds;
+    private double lagSeconds;
+    private double failed;
+
+    private boolean hasLatency;
+    private boolean hasLag;
+    private boolean hasFailed;
+    private double skipped;
 
     public Tally(Tracks tracks) {
         this.tracks = tracks;
     }
 
+    /** Counts transactions that finished, with the sums of their times, which are NaN where a row has none. */
+    public void add(long second, int count, double latencySum, double lagSum) {
+        count(second, count);
+        if (latencySum >= 0) {
+            latencySeconds += latencySum;
+            hasLatency = true;
+        }
+        if (lagSum >= 0) {
+            lagSeconds += lagSum;
+            hasLag = true;
+        }
+    }
+
+    /** Counts failures. A count of 0 shows that the file would tell of them. */
+    public void fail(long second, int count) {
+        count(second, 0);
+        failed += count;
+        hasFailed = true;
+    }
+
+    /** Counts a transaction that the tool never sent. */
+    public void skip(long second) {
+        count(second, 0);
+        skipped++;
+    }
+
     /** A count of 0 still shows that the run was going on. */
-    public void add(long second, int count) {
+    private void count(long second, int count) {
+        if (second != openSecond) {
+            closeSecond();
+            openSecond = second;
+        }
         if (second < first || second > last) {
             first = Math.min(first, second);
             last = Math.max(last, second);
@@ -43,6 +87,18 @@ public final class Tally {
         current[slot] = (int) Math.min(Integer.MAX_VALUE, (long) current[slot] + count);
     }
 
+    private void closeSecond() {
+        if (latencySeconds + lagSeconds + failed > 0
+                && tracks.budget().admitsService((serviceChunks.size() + 1L) * CHUNK)) {
+            serviceChunks
+                    .computeIfAbsent(Math.floorDiv(openSecond, CHUNK), unused -> new ServiceSums(CHUNK))
+                    .addTotals(Math.floorMod(openSecond, CHUNK), latencySeconds, lagSeconds, failed);
+        }
+        latencySeconds = 0;
+        lagSeconds = 0;
+        failed = 0;
+    }
+
     /** Ends the run, whose intervals are seconds. Further counts begin another. */
     public void endRun() {
         endRun(1, 0);
@@ -50,18 +106,36 @@ public final class Tally {
 
     /** Ends a run in which each count stands for an interval that begins {@code lead} seconds before its time. */
     public void endRun(int step, int lead) {
+        closeSecond();
         if (first <= last) {
             Track track = tracks.begin(step);
+            track.skip(skipped);
+            ServiceSums sums = NO_SUMS;
             for (long second = first; second <= last; second += step) {
                 long key = Math.floorDiv(second, CHUNK);
                 if (key != currentKey || second == first) {
                     current = requireNonNullElseGet(chunks.remove(key), () -> new int[CHUNK]);
+                    sums = requireNonNullElse(serviceChunks.remove(key), NO_SUMS);
                     currentKey = key;
                 }
-                track.add(second - lead, step, current[Math.floorMod(second, CHUNK)] / (double) step);
+                int slot = Math.floorMod(second, CHUNK);
+                ServiceFigures service = sums.get(slot, current[slot], step);
+                track.add(
+                        second - lead,
+                        step,
+                        current[slot] / (double) step,
+                        new ServiceFigures(
+                                hasLatency ? service.latencySeconds() : Double.NaN,
+                                hasLag ? service.lagSeconds() : Double.NaN,
+                                hasFailed ? service.failed() : Double.NaN));
             }
         }
         chunks.clear();
+        serviceChunks.clear();
+        hasLatency = false;
+        hasLag = false;
+        hasFailed = false;
+        skipped = 0;
         currentKey = Long.MIN_VALUE;
         first = Long.MAX_VALUE;
         last = Long.MIN_VALUE;

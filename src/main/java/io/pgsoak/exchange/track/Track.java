@@ -5,9 +5,16 @@ import static com.google.common.base.Preconditions.checkArgument;
 import io.pgsoak.exchange.text.TimeColumn;
 import io.pgsoak.model.SoakException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The throughput of one run, or of one thread of it: intervals of whole seconds, in order, at eight bytes each. */
+/**
+ * The throughput of one run, or of one thread of it: intervals of whole seconds, in order, at eight bytes each, and twelve
+ * more where the file has latency or failures.
+ */
 public final class Track {
     /** Ten years. */
     public static final long LONGEST_SECONDS = 3650L * 86_400;
@@ -16,7 +23,7 @@ public final class Track {
 
     /** Takes intervals. */
     public interface Visitor {
-        void interval(long start, int seconds, double rate);
+        void interval(long start, int seconds, double rate, ServiceFigures service);
     }
 
     private final int step;
@@ -24,6 +31,11 @@ public final class Track {
     /** Each entry is its end, counted from the start, and its rate, which is NaN for unknown time. */
     private final List<long[]> chunks = new ArrayList<>();
 
+    /** By chunk, for those that have any: each entry's latency, lag and failures. */
+    private final Map<Integer, float[]> serviceChunks = new HashMap<>();
+
+    private @Nullable String abort;
+    private double skipped;
     private int entries;
     private int intervals;
     private long start;
@@ -36,7 +48,7 @@ public final class Track {
     }
 
     /** Adds an interval. The time since the last one is unknown. */
-    public void add(long from, int seconds, double rate) {
+    public void add(long from, int seconds, double rate, ServiceFigures service) {
         checkArgument(seconds > 0 && (entries == 0 || from >= end), "intervals must be in order");
         if (entries == 0) {
             start = from;
@@ -44,6 +56,10 @@ public final class Track {
             append(from, Float.NaN);
         }
         append(from + seconds, (float) rate);
+        if (!service.isEmpty()) {
+            // Tools write a latency of 0 for an interval in which nothing finished.
+            setService(entries - 1, rate > 0 ? service : new ServiceFigures(Double.NaN, Double.NaN, service.failed()));
+        }
         intervals++;
     }
 
@@ -54,10 +70,33 @@ public final class Track {
             long to = start + (entry >>> Integer.SIZE);
             float rate = Float.intBitsToFloat((int) entry);
             if (!Float.isNaN(rate)) {
-                visitor.interval(from, (int) (to - from), rate);
+                visitor.interval(from, (int) (to - from), rate, service(i));
             }
             from = to;
         }
+    }
+
+    /** The line in which the tool said that it gave up; null if it did not. */
+    public @Nullable String abort() {
+        return abort;
+    }
+
+    /** The transactions that the tool never sent, because they were too late. */
+    public double skipped() {
+        return skipped;
+    }
+
+    /** The first such line counts, since it names the cause. */
+    void abort(@Nullable String line) {
+        abort = abort == null ? line : abort;
+    }
+
+    void skip(double transactions) {
+        skipped += transactions;
+    }
+
+    boolean hasService() {
+        return !serviceChunks.isEmpty();
     }
 
     public int step() {
@@ -79,6 +118,30 @@ public final class Track {
     /** Whether its times are dates. Otherwise they count from the start of the run, or from midnight. */
     public boolean isDated() {
         return (double) end >= TimeColumn.EARLIEST_EPOCH;
+    }
+
+    private ServiceFigures service(int entry) {
+        float[] chunk = serviceChunks.get(entry / CHUNK);
+        int at = 3 * (entry % CHUNK);
+        return chunk == null || budget.isServiceExceeded()
+                ? ServiceFigures.NONE
+                : new ServiceFigures(chunk[at], chunk[at + 1], chunk[at + 2]);
+    }
+
+    private void setService(int entry, ServiceFigures service) {
+        float[] chunk = serviceChunks.get(entry / CHUNK);
+        if (chunk == null) {
+            if (!budget.takeService(CHUNK)) {
+                return;
+            }
+            chunk = new float[3 * CHUNK];
+            Arrays.fill(chunk, Float.NaN);
+            serviceChunks.put(entry / CHUNK, chunk);
+        }
+        int at = 3 * (entry % CHUNK);
+        chunk[at] = (float) service.latencySeconds();
+        chunk[at + 1] = (float) service.lagSeconds();
+        chunk[at + 2] = (float) service.failed();
     }
 
     private void append(long to, float rate) {

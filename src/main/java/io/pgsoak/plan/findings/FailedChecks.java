@@ -87,7 +87,7 @@ final class FailedChecks {
         if (numbers.size() == runs.size()) {
             return Optional.of(runs.size() == 1 ? "the run" : "all " + Words.count(runs.size(), "run"));
         }
-        return Optional.of(numbers.size() + " of " + Words.count(runs.size(), "run")
-                + " (" + (numbers.size() == 1 ? "step " : "steps ") + Words.list(numbers) + ")");
+        return Optional.of(numbers.size() + " of " + Words.count(runs.size(), "run") + " ("
+                + (numbers.size() == 1 ? "step " : "steps ") + Words.list(numbers) + ")");
     }
 }

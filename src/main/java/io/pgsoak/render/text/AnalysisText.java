@@ -34,6 +34,7 @@ public final class AnalysisText {
         Analysis.Throughput throughput = run.throughput();
         Instant start = run.startedAt();
         Double cv = throughput.cv();
+        Long errors = run.errors();
         return (start == null ? "" : Labels.line("Started", Cells.time(start) + " UTC"))
                 + Labels.line(
                         "Length",
@@ -42,12 +43,33 @@ public final class AnalysisText {
                                 + Cells.seconds(run.intervalSeconds())
                                 + (run.unknownSeconds() == 0
                                         ? ""
-                                        : ", and " + Cells.seconds((double) run.unknownSeconds()) + " unknown"))
+                                        : ", and " + Cells.seconds((double) run.unknownSeconds()) + " unknown")
+                                + (run.partialSeconds() == 0
+                                        ? ""
+                                        : "; " + Cells.seconds((double) run.partialSeconds())
+                                                + " of partial intervals count only in the totals"))
                 + Labels.line(
                         "Throughput",
                         Words.number(throughput.tps()) + " tps, variation "
                                 + (cv == null ? Cells.UNKNOWN : Words.percent(cv)) + ", "
-                                + Words.count(throughput.zeroSeconds(), "second") + " without a transaction");
+                                + Words.count(throughput.zeroSeconds(), "second") + " without a transaction")
+                + latency(run)
+                + Labels.line(
+                        "Transactions",
+                        Words.number((double) run.transactions()) + " done"
+                                + (errors == null ? "" : ", " + Words.number(errors.doubleValue()) + " failed")
+                                + (run.skipped() == 0 ? "" : ", " + Words.number((double) run.skipped()) + " skipped"));
+    }
+
+    private static String latency(Analysis run) {
+        Double latency = run.meanLatencyMillis();
+        Double lag = run.meanLagMillis();
+        return latency == null && lag == null
+                ? ""
+                : Labels.line(
+                        "Latency",
+                        Cells.millis(latency) + " on average"
+                                + (lag == null ? "" : ", of which " + Words.millis(lag) + " behind the schedule"));
     }
 
     private static String findings(Analysis run) {

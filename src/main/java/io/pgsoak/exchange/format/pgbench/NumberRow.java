@@ -2,15 +2,19 @@ package io.pgsoak.exchange.format.pgbench;
 
 import io.pgsoak.exchange.text.Decimal;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The numbers with which a line of one of pgbench's logs ends. Whatever a logger put before them is passed over. */
 public final class NumberRow {
-    /** Stands for a word in place of a latency: the transaction was skipped, or it failed. */
-    static final double NOT_DONE = -1;
+    /** These two stand for a word in place of a latency. */
+    static final double FAILED = -1;
 
-    private static final List<String> OUTCOMES = List.of("skipped", "failed", "serialization", "deadlock");
+    static final double SKIPPED = -2;
+
+    private static final Map<String, Double> OUTCOMES =
+            Map.of("skipped", SKIPPED, "failed", FAILED, "serialization", FAILED, "deadlock", FAILED);
     private static final int MOST_FIELDS = 24;
     private static final int MOST_PREFIX_NUMBERS = 2;
 
@@ -72,7 +76,8 @@ public final class NumberRow {
                     from--;
                 }
                 String word = new String(text, from, to - from);
-                value = OUTCOMES.contains(word) ? NOT_DONE : Decimal.plain(word, 0, word.length(), true);
+                Double outcome = OUTCOMES.get(word);
+                value = outcome != null ? outcome : Decimal.plain(word, 0, word.length(), true);
                 if (Double.isNaN(value)) {
                     break;
                 }

@@ -1,21 +1,27 @@
 package io.pgsoak.exchange.format.pgbench;
 
 import io.pgsoak.exchange.format.Format;
+import io.pgsoak.exchange.format.PartialEnds;
 import io.pgsoak.exchange.text.Lines;
 import io.pgsoak.exchange.track.Measure;
 import io.pgsoak.exchange.track.Reports;
+import io.pgsoak.exchange.track.ServiceFigures;
 import io.pgsoak.exchange.track.Stamp;
 import io.pgsoak.exchange.track.Tracks;
 import io.pgsoak.model.Words;
 import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The log of {@code pgbench --aggregate-interval}: the start of the interval, its count, and the sum, sum of squares,
  * least and greatest of its latencies. Up to nine more fields follow, by version and options.
  */
 public final class PgbenchAggregate implements Format {
+    private static final int FIELDS_WITH_LAG = 10;
+    /** From version 15 on, the fields from this one count each kind of failure. */
+    private static final int FIRST_FAILURES = 13;
     /** Before version 15, with a rate and a latency limit. The last field counts the skipped, and so does the count. */
     private static final int FIELDS_WITH_SKIPPED = 11;
     /** pgbench writes empty intervals too, so more missing rows than this mean that it was not running. */
@@ -27,8 +33,8 @@ public final class PgbenchAggregate implements Format {
     }
 
     @Override
-    public boolean hasPartialEnds() {
-        return true;
+    public PartialEnds partialEnds() {
+        return PartialEnds.BOTH;
     }
 
     @Override
@@ -57,6 +63,19 @@ public final class PgbenchAggregate implements Format {
         return row.size() == FIELDS_WITH_SKIPPED ? row.get(1) - row.get(FIELDS_WITH_SKIPPED - 1) : row.get(1);
     }
 
+    /** From version 15 on the fields of the lag are always there, and are 0 without a rate. */
+    private static ServiceFigures service(NumberRow row) {
+        double lagMicros = row.size() >= FIELDS_WITH_LAG ? row.get(6) : 0;
+        return new ServiceFigures(
+                row.get(2) / 1e6 / count(row),
+                lagMicros > 0 ? lagMicros / 1e6 / count(row) : Double.NaN,
+                row.size() > FIRST_FAILURES + 1
+                        ? IntStream.range(FIRST_FAILURES, row.size())
+                                .mapToDouble(row::get)
+                                .sum()
+                        : Double.NaN);
+    }
+
     private static void read(Lines lines, Tracks tracks, NumberRow row) {
         Reports reports = new Reports(tracks, Stamp.START, Measure.COUNT);
         double last = Double.NaN;
@@ -74,7 +93,8 @@ public final class PgbenchAggregate implements Format {
                 }
                 last = row.get(0);
                 fields = row.size();
-                reports.add(last, count(row));
+                reports.add(last, count(row), service(row));
+                reports.skip(row.size() >= FIELDS_WITH_SKIPPED ? row.get(FIELDS_WITH_SKIPPED - 1) : 0);
             } else if (row.looksLikeRow() || (lines.mayBeCut() && row.size() > 0)) {
                 lines.damaged(Words.quote(line) + " is not a row of pgbench's aggregate log");
             }

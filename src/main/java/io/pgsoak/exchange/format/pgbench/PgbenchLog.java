@@ -1,6 +1,7 @@
 package io.pgsoak.exchange.format.pgbench;
 
 import io.pgsoak.exchange.format.Format;
+import io.pgsoak.exchange.format.PartialEnds;
 import io.pgsoak.exchange.text.Lines;
 import io.pgsoak.exchange.track.Tally;
 import io.pgsoak.exchange.track.Tracks;
@@ -17,6 +18,8 @@ import java.util.Optional;
 public final class PgbenchLog implements Format {
     private static final int MOST_CLIENTS = 1 << 17;
     private static final int MOST_SCRIPTS = 128;
+    private static final int LAG = 6;
+    private static final int MIN_USUAL_LAG_MICROS = 10;
 
     @Override
     public String name() {
@@ -24,8 +27,8 @@ public final class PgbenchLog implements Format {
     }
 
     @Override
-    public boolean hasPartialEnds() {
-        return true;
+    public PartialEnds partialEnds() {
+        return PartialEnds.BOTH;
     }
 
     @Override
@@ -35,7 +38,20 @@ public final class PgbenchLog implements Format {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return NumberRow.recognise(head, PgbenchLog::isRow).map(row -> (lines, tracks) -> read(lines, tracks, row));
+        return NumberRow.recognise(head, PgbenchLog::isRow)
+                .map(row -> (lines, tracks) -> read(lines, tracks, row, hasLag(head, row)));
+    }
+
+    /** A seventh field alone is the lag or the retries. Microseconds of lag are seldom few, and retries seldom many. */
+    private static boolean hasLag(List<String> head, NumberRow row) {
+        int balance = 0;
+        for (String line : head) {
+            row.parse(line);
+            if (isRow(row) && row.size() > LAG) {
+                balance += row.size() > LAG + 1 || row.get(LAG) >= MIN_USUAL_LAG_MICROS ? 1 : -1;
+            }
+        }
+        return balance > 0;
     }
 
     private static boolean isRow(NumberRow row) {
@@ -48,7 +64,7 @@ public final class PgbenchLog implements Format {
                 && row.get(5) < 1e6;
     }
 
-    private static void read(Lines lines, Tracks tracks, NumberRow row) {
+    private static void read(Lines lines, Tracks tracks, NumberRow row, boolean hasLag) {
         Tally tally = new Tally(tracks);
         double[] counts = new double[MOST_CLIENTS];
         double[] times = new double[MOST_CLIENTS];
@@ -65,7 +81,14 @@ public final class PgbenchLog implements Format {
                 }
                 counts[client] = row.get(1);
                 times[client] = time;
-                tally.add((long) row.get(4), row.get(2) == NumberRow.NOT_DONE ? 0 : 1);
+                long second = (long) row.get(4);
+                double micros = row.get(2);
+                tally.fail(second, micros == NumberRow.FAILED ? 1 : 0);
+                if (micros == NumberRow.SKIPPED) {
+                    tally.skip(second);
+                } else if (micros != NumberRow.FAILED) {
+                    tally.add(second, 1, micros / 1e6, hasLag && row.size() > LAG ? row.get(LAG) / 1e6 : Double.NaN);
+                }
             } else if (row.looksLikeRow() || (lines.mayBeCut() && row.size() > 0)) {
                 lines.damaged(Words.quote(line) + " is not a row of pgbench's log of transactions");
             }

@@ -2,10 +2,12 @@ package io.pgsoak.exchange.format.pgbench;
 
 import io.pgsoak.exchange.format.Format;
 import io.pgsoak.exchange.text.Decimal;
+import io.pgsoak.exchange.text.Field;
 import io.pgsoak.exchange.text.Lines;
 import io.pgsoak.exchange.text.TimeColumn;
 import io.pgsoak.exchange.track.Measure;
 import io.pgsoak.exchange.track.Reports;
+import io.pgsoak.exchange.track.ServiceFigures;
 import io.pgsoak.exchange.track.Stamp;
 import io.pgsoak.exchange.track.Tracks;
 import java.io.Reader;
@@ -19,6 +21,9 @@ public final class PgbenchProgress implements Format {
     private static final String MARK = "progress:";
     private static final Pattern REPORT = Pattern.compile(
             "progress:\\s++(\\d{1,12}+(?:[.,]\\d{1,9}+)?)\\s*+s\\b(?:[\\s,;\"]++(\\d{1,15}+(?:[.,]\\d{1,9}+)?|-?nan|inf)\\s++tps)?");
+    /** A client that aborts is gone for good, and pgbench then calls the whole run aborted. */
+    private static final Pattern ABORT =
+            Pattern.compile("(?i)(?:client \\d{1,9}+ (?:script \\d{1,9}+ )?aborted|run was aborted).{0,200}");
     /** Dated reports so far apart, in seconds and in steps, are of two runs. */
     private static final int PAUSE_SECONDS = 60;
 
@@ -37,7 +42,11 @@ public final class PgbenchProgress implements Format {
     }
 
     private static void read(Lines lines, Tracks tracks) {
-        Reports reports = new Reports(tracks, Stamp.REPORT, Measure.SECOND);
+        Reports reports = new Reports(tracks, Stamp.REPORT, Measure.SECOND, Measure.COUNT);
+        Field latency = new Field("lat", "lat\\s++", "\\s++ms");
+        Field lag = new Field("lag", "lag\\s++", "\\s++ms");
+        Field failed = new Field("failed", "(?<=[\\s;\"])", "\\s++failed");
+        Field skipped = new Field("skipped", "(?<=[\\s;\"])", "\\s++skipped");
         Matcher report = REPORT.matcher("");
         double last = 0;
         double lastRate = 0;
@@ -56,7 +65,13 @@ public final class PgbenchProgress implements Format {
                 if (dated && gap > Math.max(PAUSE_SECONDS, PAUSE_STEPS * step) && rate * gap > 2 * lastRate * step) {
                     reports.endRun();
                 }
-                reports.add(time, rate);
+                int rest = report.end();
+                reports.add(
+                        time,
+                        rate,
+                        new ServiceFigures(
+                                latency.in(line, rest) / 1000, lag.in(line, rest) / 1000, failed.in(line, rest)));
+                reports.skip(skipped.in(line, rest));
                 step = dated && gap > 0 ? gap : Double.POSITIVE_INFINITY;
                 last = time;
                 lastRate = rate;
@@ -65,6 +80,11 @@ public final class PgbenchProgress implements Format {
             } else if (dated && line.contains("transaction type:")) {
                 reports.endRun();
                 last = 0;
+            } else if (line.contains("aborted")) {
+                Matcher abort = ABORT.matcher(line);
+                if (abort.find()) {
+                    reports.abort(abort.group());
+                }
             }
         }
         reports.endRun();

@@ -1,0 +1,109 @@
+package io.pgsoak.exchange.format;
+
+import io.pgsoak.exchange.text.Decimal;
+import io.pgsoak.exchange.text.TextTable;
+import io.pgsoak.exchange.track.Measure;
+import io.pgsoak.exchange.track.ServiceFigures;
+import io.pgsoak.model.Words;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Where a table has its latency, its lag and its failures.
+ *
+ * @param failed the column, from 0; -1 for none
+ */
+record ServiceColumns(Time latency, Time lag, int failed, Measure failedMeasure) {
+    static final ServiceColumns NONE = new ServiceColumns(Time.NONE, Time.NONE, -1, Measure.COUNT);
+
+    private static final String LATENCY = "(lat|latency|response|response time)";
+    private static final String MEAN = "(avg|average|mean)";
+    private static final String UNIT =
+            "( (in )?(us|\\u03bcs|\\u00b5s|usecs?|micro\\w*|ms|msecs?|milli\\w*|s|secs?|seconds?))?";
+    /** The best first. A percentile has the same trend as the mean, and will do where there is none. */
+    private static final List<String> LATENCIES = Stream.of(MEAN, "(median|p50)", "(p9\\d+|9\\d+th( percentile)?)")
+            .map(kind -> "(" + kind + " " + LATENCY + "|" + LATENCY + " " + kind + ")" + UNIT)
+            .toList();
+
+    private static final String LAG = "(" + MEAN + " )?(schedule )?lag" + UNIT;
+    private static final String FAILED = "(errs?|errors?|failed|failures?)";
+    private static final Pattern MICROS = Pattern.compile(".* ([u\\u03bc\\u00b5]s|usecs?|micro\\w*)");
+    private static final Pattern MILLIS = Pattern.compile(".* (ms|msecs?|milli\\w*)");
+    private static final Pattern SECONDS = Pattern.compile(".* (s|secs?|seconds?)");
+
+    /** A column of times, or -1 for none, and the seconds in its unit. */
+    record Time(int column, double unitSeconds) {
+        static final Time NONE = new Time(-1, 1);
+    }
+
+    /** Finds them by the header. Takes where remarks go, on columns that are in doubt and so are not read. */
+    static ServiceColumns of(TextTable table, Decimal decimal, Consumer<String> notes) {
+        int latency = Stream.concat(
+                        Stream.of(LATENCIES.get(0), LATENCY + UNIT),
+                        LATENCIES.stream().skip(1))
+                .mapToInt(table::column)
+                .filter(column -> column >= 0)
+                .findFirst()
+                .orElse(-1);
+        int perSecond = table.column(FAILED + "(/| per )s(ec|econd)?");
+        int count = table.column(FAILED);
+        if (perSecond < 0 && count >= 0 && onlyRises(table, count, decimal)) {
+            notes.accept("column " + Words.quote(table.names().get(count))
+                    + " never falls, so it may be a running total, and is not judged");
+            count = -1;
+        }
+        return new ServiceColumns(
+                time(table, latency, notes),
+                time(table, table.column(LAG), notes),
+                perSecond >= 0 ? perSecond : count,
+                perSecond >= 0 ? Measure.SECOND : Measure.COUNT);
+    }
+
+    ServiceFigures read(List<String> cells, Decimal decimal) {
+        return new ServiceFigures(
+                number(cells, latency.column, decimal) * latency.unitSeconds,
+                number(cells, lag.column, decimal) * lag.unitSeconds,
+                number(cells, failed, decimal));
+    }
+
+    /** NaN if the row has no such cell, or no number in it. */
+    static double whole(List<String> cells, int column) {
+        return number(cells, column, Decimal.WHOLE);
+    }
+
+    private static double number(List<String> cells, int column, Decimal decimal) {
+        String cell = TextTable.cell(cells, column);
+        return cell.isEmpty() ? Double.NaN : decimal.parse(cell);
+    }
+
+    private static Time time(TextTable table, int column, Consumer<String> notes) {
+        if (column < 0) {
+            return Time.NONE;
+        }
+        String name = table.names().get(column);
+        if (MILLIS.matcher(name).matches()) {
+            return new Time(column, 1e-3);
+        }
+        if (MICROS.matcher(name).matches()) {
+            return new Time(column, 1e-6);
+        }
+        if (SECONDS.matcher(name).matches()) {
+            return new Time(column, 1);
+        }
+        notes.accept("column " + Words.quote(name) + " names no unit, such as ms, and is not judged");
+        return Time.NONE;
+    }
+
+    private static boolean onlyRises(TextTable table, int column, Decimal decimal) {
+        double[] values = table.sample().stream()
+                .mapToDouble(cells -> number(cells, column, decimal))
+                .filter(Double::isFinite)
+                .toArray();
+        return values.length > 1
+                && values[values.length - 1] > values[0]
+                && IntStream.range(1, values.length).allMatch(i -> values[i] >= values[i - 1]);
+    }
+}

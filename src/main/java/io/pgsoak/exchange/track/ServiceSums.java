@@ -1,0 +1,35 @@
+package io.pgsoak.exchange.track;
+
+/** Adds up the {@link ServiceFigures} of the pieces of each of some intervals. What one piece lacks is unknown in the sum. */
+final class ServiceSums {
+    private static final int FIELDS = 3;
+
+    private final float[] sums;
+
+    ServiceSums(int intervals) {
+        sums = new float[FIELDS * intervals];
+    }
+
+    /** Takes a piece's means, and its counts. */
+    void add(int interval, double transactions, ServiceFigures means, double failed) {
+        addTotals(
+                interval,
+                transactions > 0 ? transactions * means.latencySeconds() : 0,
+                transactions > 0 ? transactions * means.lagSeconds() : 0,
+                failed);
+    }
+
+    void addTotals(int interval, double latencySeconds, double lagSeconds, double failed) {
+        sums[FIELDS * interval] += (float) latencySeconds;
+        sums[FIELDS * interval + 1] += (float) lagSeconds;
+        sums[FIELDS * interval + 2] += (float) failed;
+    }
+
+    /** Takes the transactions of all its pieces, and its length. */
+    ServiceFigures get(int interval, double transactions, double seconds) {
+        return new ServiceFigures(
+                sums[FIELDS * interval] / transactions,
+                sums[FIELDS * interval + 1] / transactions,
+                sums[FIELDS * interval + 2] / seconds);
+    }
+}
