@@ -38,7 +38,7 @@ public record Demand(
     }
 
     static Demand of(Config config, Optional<Workload> workload) {
-        int samplers = Sampling.connections(Samplers.all(config, Inventory.Split.NONE));
+        int samplers = Sampling.connections(Samplers.all(config, Inventory.Earlier.NONE));
         if (workload.isEmpty()) {
             return new Demand(0, 0, samplers, new Workload.Bulk(0, 0, ""), false, false, false);
         }

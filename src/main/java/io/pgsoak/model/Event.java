@@ -49,6 +49,8 @@ public record Event(
         COMMITS_LOST,
         /** A slice of the data breaks the condition that is the subject. */
         CONDITION_BROKEN,
+        /** The server's error for the type of transaction that is the subject. */
+        TRANSACTION_FAILED,
         ALERT_FIRED,
         /** An alert that is firing has got another severity or cause. */
         ALERT_CHANGED,
@@ -63,7 +65,10 @@ public record Event(
         CHECKPOINT_LOGGED,
         AUTOVACUUM,
         AUTOVACUUM_CANCELLED,
-        /** From when the oldest id reached {@code autovacuum_freeze_max_age} until it was back under it. */
+        /**
+         * From when the oldest id reached its limit for freezing until it was back under it. The subject is the server,
+         * or one table.
+         */
         FREEZE,
         HORIZON_HELD,
         BLOCKING,

@@ -42,6 +42,11 @@ public enum Metric implements Labelled {
     BLOAT_BYTES(Kind.GAUGE, "What rebuilding the measured tables and indexes would give back"),
     LIVE_GROWTH_BYTES(Kind.GAUGE, "Growth of live data since the run began"),
     BLOAT_GROWTH_BYTES(Kind.GAUGE, "Growth of bloat since the run began"),
+    DATABASE_PART_BYTES(
+            Kind.GAUGE, "Size of the database's heaps, TOAST, indexes, catalogs or large objects", "part"),
+    UNEXPLAINED_BYTES(
+            Kind.GAUGE, "Growth of the relations whose bloat is not measured, beyond what their tables' rows explain"),
+    RELATION_UNEXPLAINED_BYTES(Kind.GAUGE, "That growth for one relation", "relation", "kind"),
     RELATION_SIZE_BYTES(Kind.GAUGE, "Size of a table with its TOAST, or of an index", "relation", "kind"),
     RELATION_LIVE_BYTES(Kind.GAUGE, "Size that a relation would have if it were rebuilt", "relation", "kind"),
     RELATION_BLOAT_BYTES(Kind.GAUGE, "What rebuilding a relation would give back", "relation", "kind"),
@@ -53,6 +58,8 @@ public enum Metric implements Labelled {
 
     LIVE_ROWS(Kind.GAUGE, "A table's live rows: as last measured, with the changes since", "relation"),
     DEAD_ROWS(Kind.GAUGE, "The server's count of a table's dead rows", "relation"),
+    DEAD_ROWS_UNCOUNTED(
+            Kind.GAUGE, "Dead rows that resets of the statistics took out of that count since the last vacuum", "relation"),
     ROWS_INSERTED(Kind.COUNTER, "Rows inserted into a table", "relation"),
     ROWS_UPDATED(Kind.COUNTER, "Rows updated in a table", "relation"),
     ROWS_HOT_UPDATED(Kind.COUNTER, "Those of the updates that were heap-only, and touched no index", "relation"),
@@ -62,6 +69,7 @@ public enum Metric implements Labelled {
     RELATION_AGE_XIDS(Kind.GAUGE, "Age of the oldest unfrozen transaction id of a table or its TOAST", "relation"),
     RELATION_AGE_MULTIXACTS(Kind.GAUGE, "Age of the oldest multixact id of a table or its TOAST", "relation"),
     VACUUM_TRIGGER_ROWS(Kind.GAUGE, "Dead rows at which autovacuum is due on a table", "relation"),
+    AUTOVACUUM_ENABLED(Kind.GAUGE, "1 while autovacuum is on for a table, else 0", "relation"),
     AUTOVACUUMS(Kind.COUNTER, "Autovacuums that finished on a table", "relation"),
     MANUAL_VACUUMS(Kind.COUNTER, "VACUUM commands that finished on a table", "relation"),
     VACUUM_RUNNING(Kind.GAUGE, "1 while a table is being vacuumed, or analyzed by autovacuum, else 0", "relation"),
@@ -75,9 +83,16 @@ public enum Metric implements Labelled {
     AUTOVACUUM_MAX_WORKERS(Kind.GAUGE, "The server's autovacuum_max_workers"),
     AUTOVACUUM_NAPTIME_SECONDS(Kind.GAUGE, "The server's autovacuum_naptime"),
     XIDS_ASSIGNED(Kind.COUNTER, "Transaction ids used by the whole server"),
+    MULTIXACTS_ASSIGNED(Kind.COUNTER, "Multixact ids used by the whole server"),
     SERVER_AGE_XIDS(Kind.GAUGE, "Age of the oldest unfrozen transaction id in any database"),
     SERVER_AGE_MULTIXACTS(Kind.GAUGE, "Age of the oldest multixact id in any database"),
     FREEZE_MAX_AGE_XIDS(Kind.GAUGE, "The server's autovacuum_freeze_max_age"),
+    FREEZE_MAX_AGE_MULTIXACTS(Kind.GAUGE, "The server's autovacuum_multixact_freeze_max_age"),
+    FREEZE_DUE_IDS(
+            Kind.GAUGE,
+            "Transaction or multixact ids until the first table with a limit of its own must be frozen",
+            "relation",
+            "ids"),
     HORIZON_AGE_XIDS(Kind.GAUGE, "How far the oldest holder of each kind keeps vacuum back", "holder"),
     HORIZON_HELD_SECONDS(
             Kind.GAUGE, "For how long the id that it holds has been given out, as far as the run has seen", "holder"),
@@ -98,8 +113,11 @@ public enum Metric implements Labelled {
     REPLICA_LAG_BYTES(Kind.GAUGE, "WAL that a standby has yet to replay", "standby"),
     REPLICA_LAG_SECONDS(Kind.GAUGE, "Time that a standby took to replay recent WAL", "standby"),
 
+    REPLICA_BEHIND_SECONDS(Kind.GAUGE, "Age of the oldest WAL that a standby has yet to replay", "standby"),
+    REPLICAS_HIDDEN(Kind.GAUGE, "Connected standbys whose position the user may not see"),
     STANDBY_UP(Kind.GAUGE, "1 while one of target.standbys answers, else 0", "standby"),
     STANDBY_UNREPLAYED_BYTES(Kind.GAUGE, "WAL that it has received and not yet replayed", "standby"),
+    STANDBY_APPLY_DELAY_SECONDS(Kind.GAUGE, "Its recovery_min_apply_delay", "standby"),
     STANDBY_CONFLICTS(Kind.COUNTER, "Queries that it cancelled in order to replay", "standby", "reason"),
     STANDBY_FEEDBACK(Kind.GAUGE, "1 while it has hot_standby_feedback on, else 0", "standby"),
     POOL_WAITING_CLIENTS(Kind.GAUGE, "Clients that wait for a session in a pooler", "pooler"),

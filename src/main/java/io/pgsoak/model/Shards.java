@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 /** The names under which the shards of a Citus cluster are sampled, and the tables and indexes that they belong to. */
 public final class Shards {
     /** Citus appends the shard's id, which begins at 102008. */
-    private static final Pattern ID = Pattern.compile("_[0-9]{6,}(?=\"?$)");
+    private static final Pattern ID = Pattern.compile("_[0-9]{6,}(?=\"?(?:" + Pattern.quote(Relations.TOAST) + ")?$)");
 
     private static final String REST = Metric.OTHERS + " of ";
 

@@ -61,7 +61,7 @@ final class Drive implements AutoCloseable {
             Config config,
             Database database,
             Load load,
-            Optional<Inventory.Split> grown,
+            Optional<Inventory.Earlier> grown,
             RunClock timeline,
             Soak.Context context) {
         this.timeline = timeline;
@@ -81,7 +81,7 @@ final class Drive implements AutoCloseable {
                 database,
                 load.watchedSchema(),
                 samplers,
-                grown.orElse(Inventory.Split.NONE),
+                grown.orElse(Inventory.Earlier.NONE),
                 timeline::now,
                 this::accept);
         ticking = load.ticking(timeline, grown.isPresent(), context, this::acceptFromLoad);

@@ -1,5 +1,9 @@
 package io.pgsoak.run;
 
+import java.util.HashMap;
+import java.util.Map;
+import io.pgsoak.model.Metric;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -190,14 +194,19 @@ public final class Soak {
         }
     }
 
-    private Optional<Inventory.Split> grownSoFar() {
+    private Optional<Inventory.Earlier> grownSoFar() {
         return Optional.ofNullable(resumed)
-                .flatMap(run -> store.read(run.id(), Summarizer::summarize))
-                .map(summary -> Optional.ofNullable(summary.space())
-                        .map(space -> new Inventory.Split(
-                                requireNonNullElse(space.liveGrowthBytes(), 0L),
-                                requireNonNullElse(space.bloatGrowthBytes(), 0L)))
-                        .orElse(Inventory.Split.NONE));
+                .flatMap(run -> store.read(run.id(), Archive::totals))
+                .map(totals -> {
+                    Map<String, Long> unexplained = new HashMap<>();
+                    totals.latest(Metric.RELATION_UNEXPLAINED_BYTES)
+                            .forEach((key, bytes) -> unexplained.put(key.subject(), Math.round(bytes)));
+                    return new Inventory.Earlier(
+                            new Inventory.Split(
+                                    requireNonNullElse(totals.last(Metric.LIVE_GROWTH_BYTES.of()), 0L),
+                                    requireNonNullElse(totals.last(Metric.BLOAT_GROWTH_BYTES.of()), 0L)),
+                            unexplained);
+                });
     }
 
     private Run create(Instant start, Run.Setup setup) {

@@ -55,7 +55,7 @@ final class Watch implements AutoCloseable {
             Database target,
             String schema,
             List<Sampler> more,
-            Inventory.Split grown,
+            Inventory.Earlier grown,
             Supplier<Instant> clock,
             Consumer<Input> sink) {
         Duration interval = config.sampling().interval();
@@ -75,7 +75,7 @@ final class Watch implements AutoCloseable {
             all.add(Sampling.onOneThread(
                     member.database(),
                     schema,
-                    Samplers.ofNode(config, node, heir.filter(node::equals).isPresent() ? grown : Inventory.Split.NONE),
+                    Samplers.ofNode(config, node, heir.filter(node::equals).isPresent() ? grown : Inventory.Earlier.NONE),
                     interval,
                     all.size() / NODES_AT_ONCE,
                     clock,

@@ -40,13 +40,13 @@ public final class Samplers {
      *
      * @param grown how live data and bloat grew before this run was resumed
      */
-    public static List<Sampler> all(Config config, Inventory.Split grown) {
+    public static List<Sampler> all(Config config, Inventory.Earlier grown) {
         return Stream.concat(ofTarget(config).stream(), ofServer(config, grown, false).stream())
                 .toList();
     }
 
     /** Those of one node of a cluster. The target's own pulse stands for the coordinator's. */
-    public static List<Sampler> ofNode(Config config, Node node, Inventory.Split grown) {
+    public static List<Sampler> ofNode(Config config, Node node, Inventory.Earlier grown) {
         List<Sampler> samplers = new ArrayList<>(ofServer(config, grown, true));
         if (node.role() != Node.Role.COORDINATOR) {
             samplers.add(new PulseSampler("node_pulse"));
@@ -54,7 +54,7 @@ public final class Samplers {
         return samplers;
     }
 
-    private static List<Sampler> ofServer(Config config, Inventory.Split grown, boolean shards) {
+    private static List<Sampler> ofServer(Config config, Inventory.Earlier grown, boolean shards) {
         Inventory inventory = new Inventory(grown);
         return List.of(
                 new WalSampler(),

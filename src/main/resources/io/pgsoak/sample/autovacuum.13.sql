@@ -5,7 +5,10 @@ SELECT CASE WHEN pg_has_role('pg_read_all_stats', 'USAGE') AND NOT pg_is_in_reco
     least(current_setting('autovacuum_max_workers')::integer, current_setting('autovacuum_worker_slots', true)::integer) AS max_workers,
     extract(epoch FROM current_setting('autovacuum_naptime')::interval) AS nap_seconds,
     current_setting('autovacuum_freeze_max_age')::integer AS freeze_max_age,
+    current_setting('autovacuum_multixact_freeze_max_age')::integer AS multixact_freeze_max_age,
     pg_snapshot_xmax(pg_current_snapshot())::text::numeric AS next_xid,
+    -- The age of the first multixact rises with each that is given out, in 32 bits.
+    mxid_age('1')::bigint & 4294967295 AS multixacts,
     max(age(datfrozenxid)) AS xid_age, max(mxid_age(datminmxid)) AS multixact_age
 FROM pg_database
 -- What an interrupted DROP DATABASE leaves is never frozen again, and the server's limits ignore it.

@@ -3,7 +3,6 @@ SELECT c.oid::bigint AS oid, i.indrelid::bigint AS "table", format('%I.%I', n.ns
 FROM pg_index i
 JOIN pg_class c ON c.oid = i.indexrelid
 JOIN pg_namespace n ON n.oid = c.relnamespace
-WHERE c.relkind = 'i' AND c.relpersistence != 't' AND :schema IN ('', n.nspname)
-    AND n.nspname NOT IN ('pg_catalog', 'pg_toast', 'information_schema')
-ORDER BY c.relpages DESC, c.oid
+WHERE c.relkind = 'i' AND c.relpersistence != 't' AND NOT c.relisshared AND n.nspname != 'pg_toast'
+ORDER BY :schema IN ('', n.nspname) DESC, c.relpages DESC, c.oid
 LIMIT 100000

@@ -4,9 +4,12 @@ WITH locked AS MATERIALIZED (
     WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 )
-SELECT c.oid::bigint AS oid,
-    CASE WHEN c.oid NOT IN (TABLE locked) AND c.reltoastrelid NOT IN (TABLE locked)
-        AND c.reltoastrelid NOT IN (SELECT indrelid FROM pg_index WHERE indexrelid = ANY (ARRAY(TABLE locked)))
-    THEN pg_table_size(c.oid) END AS bytes
-FROM pg_class c
-WHERE c.oid = ANY (CAST(:oids AS oid[]))
+SELECT oid::bigint AS oid, CASE WHEN free THEN pg_table_size(oid) END AS bytes,
+    CASE WHEN free AND reltoastrelid != 0 THEN pg_total_relation_size(reltoastrelid) END AS toast_bytes
+FROM (
+    SELECT oid, reltoastrelid, oid NOT IN (TABLE locked) AND reltoastrelid NOT IN (TABLE locked)
+        AND reltoastrelid NOT IN (SELECT indrelid FROM pg_index WHERE indexrelid = ANY (ARRAY(TABLE locked))) AS free
+    FROM pg_class
+    WHERE oid = ANY (CAST(:oids AS oid[]))
+    OFFSET 0
+) wanted

@@ -1,7 +1,8 @@
 -- A worker that analyzes keeps the next vacuum from the table, and sleeps off its cost in the same way.
--- A TOAST table counts as its owner, unless that is being vacuumed too.
+-- A TOAST table goes by the name of its table.
 SELECT * FROM (
-    SELECT DISTINCT ON (c.oid) format('%I.%I', n.nspname, c.relname) AS name, p.phase, p.index_passes, p.scanned,
+    SELECT DISTINCT ON (r.oid) format('%I.%I', n.nspname, c.relname) AS name, r.relkind = 't' AS toast,
+        p.phase, p.index_passes, p.scanned,
         a.wait_event IS NOT DISTINCT FROM 'VacuumDelay' AS sleeping,
         greatest(extract(epoch FROM clock_timestamp() - a.xact_start), 0) AS seconds
     FROM (
@@ -18,7 +19,7 @@ SELECT * FROM (
     JOIN pg_class c ON c.oid = CASE WHEN r.relkind = 't' THEN (SELECT oid FROM pg_class WHERE reltoastrelid = r.oid) ELSE r.oid END
     JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE p.datname = current_database()
-    ORDER BY c.oid, r.relkind = 't'
+    ORDER BY r.oid
 ) one_each
 ORDER BY seconds DESC
 LIMIT 20

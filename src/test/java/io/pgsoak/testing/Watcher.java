@@ -39,7 +39,7 @@ public final class Watcher implements AutoCloseable {
         sampling = new Sampling(
                 database.database(),
                 "",
-                Samplers.all(config, Inventory.Split.NONE),
+                Samplers.all(config, Inventory.Earlier.NONE),
                 config.sampling().interval(),
                 () -> Instant.now().plus(skipped),
                 inputs::add);

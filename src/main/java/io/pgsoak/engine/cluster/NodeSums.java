@@ -38,12 +38,12 @@ final class NodeSums {
             Metric.XIDS_ASSIGNED,
             Metric.SERVER_AGE_XIDS,
             Metric.SERVER_AGE_MULTIXACTS,
-            Metric.FREEZE_MAX_AGE_XIDS,
+            Metric.FREEZE_MAX_AGE_XIDS, Metric.MULTIXACTS_ASSIGNED, Metric.FREEZE_MAX_AGE_MULTIXACTS,
             Metric.HORIZON_AGE_XIDS,
             Metric.HORIZON_HELD_SECONDS,
             Metric.WAL_ARCHIVE_FAILING,
             Metric.REPLICA_LAG_BYTES,
-            Metric.REPLICA_LAG_SECONDS,
+            Metric.REPLICA_LAG_SECONDS, Metric.REPLICA_BEHIND_SECONDS,
             Metric.CHECKPOINT_RUNNING,
             Metric.CHECKPOINTER_SECONDS,
             Metric.CHECKPOINT_TIMEOUT_SECONDS,
@@ -52,6 +52,10 @@ final class NodeSums {
             Metric.DISK_LATENCY_SECONDS,
             Metric.DISK_BUSY_SECONDS,
             Metric.NODE_HORIZON_HELD_SECONDS);
+
+    /** The same, where less is worse. */
+    private static final Set<Metric> LEAST =
+            Sets.immutableEnumSet(Metric.DISK_FREE_BYTES, Metric.AUTOVACUUM_ENABLED, Metric.FREEZE_DUE_IDS);
 
     /** These mean nothing beyond one node or one shard. */
     private static final Set<Metric> LEFT_OUT = Sets.immutableEnumSet(
@@ -152,8 +156,7 @@ final class NodeSums {
         sums.merge(
                 key,
                 bucket,
-                key.metric() == Metric.DISK_FREE_BYTES
-                        ? BinaryOperator.minBy(size)
+                LEAST.contains(key.metric()) ? BinaryOperator.minBy(size)
                         : WORST.contains(key.metric()) ? BinaryOperator.maxBy(size) : NodeSums::together);
     }
 }

@@ -4,7 +4,7 @@ import io.pgsoak.model.Labelled;
 import java.time.Duration;
 import java.util.List;
 
-/** The oldest of each kind of thing that keeps vacuum from removing dead rows. */
+/** The oldest of each kind and scope of thing that keeps vacuum from removing dead rows. */
 public record Holders(List<Holder> oldest) implements Fact {
     /** In the order of blame, for those that hold the same transaction id. */
     public enum Kind implements Labelled {
@@ -12,6 +12,18 @@ public record Holders(List<Holder> oldest) implements Fact {
         SESSION,
         REPLICATION_SLOT,
         STANDBY_FEEDBACK
+    }
+
+    /** What it holds back. */
+    public enum Scope implements Labelled {
+        /** Every vacuum in this database. */
+        DATABASE,
+        /** An id in another database holds only those vacuums that begin while a query runs in this one. */
+        OTHER_DATABASE,
+        /** Before version 14, a snapshot in another database stops pruning, but not vacuum. */
+        PRUNING,
+        /** A slot's {@code catalog_xmin} holds the catalogs alone. */
+        CATALOGS
     }
 
     /** What a session is doing. Any other holder is idle. */
@@ -32,8 +44,7 @@ public record Holders(List<Holder> oldest) implements Fact {
      * @param held for how long the id that it holds has been given out, as far as the run has seen
      */
     public record Holder(
-            Kind kind,
-            String name,
+            Kind kind, Scope scope, String name,
             String who,
             String handle,
             Doing doing,

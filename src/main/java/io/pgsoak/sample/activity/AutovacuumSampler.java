@@ -23,5 +23,7 @@ public final class AutovacuumSampler implements Sampler {
         readings.add(Metric.SERVER_AGE_XIDS.of(), row.number("xid_age"));
         readings.add(Metric.FREEZE_MAX_AGE_XIDS.of(), row.number("freeze_max_age"));
         readings.add(Metric.SERVER_AGE_MULTIXACTS.of(), row.number("multixact_age"));
+        readings.add(Metric.MULTIXACTS_ASSIGNED.of(), row.number("multixacts"));
+        readings.add(Metric.FREEZE_MAX_AGE_MULTIXACTS.of(), row.number("multixact_freeze_max_age"));
     }
 }

@@ -1,5 +1,7 @@
 package io.pgsoak.sample.activity;
 
+import io.pgsoak.sample.PositionTimes;
+
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
@@ -30,11 +32,7 @@ public final class HorizonSampler implements Sampler {
     /** Autovacuum analyzes every busy table again and again, which is news only if it takes this long. */
     private static final Duration NOTABLE_ANALYZE = Duration.ofMinutes(1);
 
-    private static final int MOST_MARKS = 2000;
-
-    /** For some values of the next transaction id, when they were first seen. */
-    private final NavigableMap<Long, Instant> marks = new TreeMap<>();
-
+    private final PositionTimes nextXids = new PositionTimes();
     private final Set<Holders.Kind> announced = EnumSet.noneOf(Holders.Kind.class);
 
     @Override
@@ -44,57 +42,53 @@ public final class HorizonSampler implements Sampler {
 
     @Override
     public void read(Probe probe, Readings readings) {
-        Map<String, Row> oldest =
-                probe.rows("horizon").stream().collect(Collectors.toMap(row -> row.text("holder"), row -> row));
+        List<Row> rows = probe.rows("horizon");
         long next = probe.row("next_xid").whole("next_xid");
         Instant now = readings.now();
-        mark(next, now);
-        List<Holders.Holder> holders = new ArrayList<>();
+        nextXids.add(next, now);
+        // The horizon is at least as old as the first sample by which its id had been given out. That also covers
+        // long transactions that relieve each other.
+        List<Holders.Holder> holders = rows.stream()
+                .map(row -> holder(row, nextXids.since(next - row.whole("age"), now)))
+                .toList();
         for (Holders.Kind kind : Holders.Kind.values()) {
-            Row row = oldest.get(kind.label());
-            long age = row == null ? 0 : row.whole("age");
-            // The horizon is at least as old as the first sample by which its id had been given out. That also covers
-            // long transactions that relieve each other.
-            Instant since = Optional.ofNullable(marks.higherEntry(next - age))
-                    .map(Map.Entry::getValue)
-                    .orElse(now);
-            Duration held = Duration.between(since, now);
-            readings.add(Metric.HORIZON_AGE_XIDS.of(kind.label()), age);
+            Holders.Holder holder = holders.stream()
+                    .filter(one -> one.kind() == kind && one.scope() == Holders.Scope.DATABASE)
+                    .findFirst()
+                    .orElse(null);
+            Duration held = holder == null ? Duration.ZERO : holder.held();
+            readings.add(Metric.HORIZON_AGE_XIDS.of(kind.label()), holder == null ? 0 : holder.ageXids());
             readings.add(Metric.HORIZON_HELD_SECONDS.of(kind.label()), held.toSeconds());
-            if (row != null) {
-                holders.add(new Holders.Holder(
-                        kind,
-                        row.text("name"),
-                        row.text("who"),
-                        row.text("handle"),
-                        Labelled.parse(Holders.Doing.class, row.text("doing")),
-                        row.text("analyzed"),
-                        age,
-                        held));
-            }
-            if (row == null || held.compareTo(NOTABLE) < 0) {
+            if (holder == null || held.compareTo(NOTABLE) < 0) {
                 announced.remove(kind);
-            } else if (!isRoutine(row, held) && announced.add(kind)) {
-                String text = row.text("who") + " has kept vacuum back for " + Words.duration(held) + ", by "
-                        + Words.count(age, "transaction") + ".";
+            } else if (!isRoutine(holder) && announced.add(kind)) {
                 readings.event(new Event(
-                        Event.Kind.HORIZON_HELD, since, null, kind.label(), text, Map.of("ageXids", (double) age)));
+                        Event.Kind.HORIZON_HELD,
+                        now.minus(held),
+                        null,
+                        kind.label(),
+                        holder.who() + " has kept vacuum back for " + Words.duration(held) + ", by "
+                                + Words.count(holder.ageXids(), "transaction") + ".",
+                        Map.of("ageXids", (double) holder.ageXids())));
             }
         }
         readings.fact(new Holders(holders));
     }
 
-    private void mark(long next, Instant now) {
-        // A standby that has taken over may never have got the last ids.
-        marks.tailMap(next, false).clear();
-        marks.putIfAbsent(next, now);
-        if (marks.size() > MOST_MARKS) {
-            List<Long> older = List.copyOf(marks.keySet()).subList(0, MOST_MARKS / 2);
-            IntStream.range(0, older.size()).filter(i -> i % 4 == 1).forEach(i -> marks.remove(older.get(i)));
-        }
+    private static Holders.Holder holder(Row row, Duration held) {
+        return new Holders.Holder(
+                Labelled.parse(Holders.Kind.class, row.text("holder")),
+                Labelled.parse(Holders.Scope.class, row.text("scope")),
+                row.text("name"),
+                row.text("who"),
+                row.text("handle"),
+                Labelled.parse(Holders.Doing.class, row.text("doing")),
+                row.text("analyzed"),
+                row.whole("age"),
+                held);
     }
 
-    private static boolean isRoutine(Row holder, Duration held) {
-        return holder.text("doing").equals(Holders.Doing.AUTOANALYZE.label()) && held.compareTo(NOTABLE_ANALYZE) < 0;
+    private static boolean isRoutine(Holders.Holder holder) {
+        return holder.doing() == Holders.Doing.AUTOANALYZE && holder.held().compareTo(NOTABLE_ANALYZE) < 0;
     }
 }

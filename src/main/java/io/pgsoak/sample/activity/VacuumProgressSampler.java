@@ -1,5 +1,7 @@
 package io.pgsoak.sample.activity;
 
+import io.pgsoak.model.Relations;
+
 import io.pgsoak.model.Metric;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
@@ -16,7 +18,7 @@ public final class VacuumProgressSampler implements Sampler {
     @Override
     public void read(Probe probe, Readings readings) {
         for (Row row : probe.rows("vacuum_progress")) {
-            String table = row.text("name");
+            String table = row.is("toast") ? Relations.toastOf(row.text("name")) : row.text("name");
             readings.add(Metric.VACUUM_PROGRESS_RATIO.of(table, row.text("phase")), row.number("scanned"));
             readings.add(Metric.VACUUM_INDEX_PASSES.of(table), row.number("index_passes"));
             readings.add(Metric.VACUUM_SLEEPING.of(table), row.number("sleeping"));

@@ -1,5 +1,8 @@
 package io.pgsoak.sample.server;
 
+import java.time.Duration;
+import io.pgsoak.sample.PositionTimes;
+
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.fact.Slots;
 import io.pgsoak.sample.Probe;
@@ -11,6 +14,11 @@ import java.util.List;
 
 /** What replication slots retain and how far standbys lag, for the worst of each. */
 public final class ReplicationSampler implements Sampler {
+    /** The name in {@code replication.13.sql} of a target that is a standby itself. */
+ private static final String THIS_SERVER = "(this server)";
+
+ private final PositionTimes positions = new PositionTimes();
+
     @Override
     public String name() {
         return "replication";
@@ -28,7 +36,21 @@ public final class ReplicationSampler implements Sampler {
             } else {
                 readings.add(Metric.REPLICA_LAG_BYTES.of(name), row.number("bytes"));
                 readings.add(Metric.REPLICA_LAG_SECONDS.of(name), row.number("seconds"));
+                // The server's own figure stands still while a standby does not report.
+                positions.add(row.whole("position"), readings.now());
+                Duration behind = positions.since(row.whole("position") - row.whole("bytes"), readings.now());
+                readings.add(
+                        Metric.REPLICA_BEHIND_SECONDS.of(name),
+                        row.whole("bytes") == 0 ? 0 : Math.max(behind.toSeconds(), row.whole("seconds")));
+                if (name.equals(THIS_SERVER)) {
+                    Row standby = probe.row("standby");
+                    readings.add(Metric.STANDBY_APPLY_DELAY_SECONDS.of(name), standby.number("apply_delay"));
+                    readings.add(Metric.STANDBY_UNREPLAYED_BYTES.of(name), standby.number("unreplayed"));
+                }
             }
+        }
+        if (!probe.isMonitor()) {
+            readings.add(Metric.REPLICAS_HIDDEN.of(), probe.row("standbys_hidden").whole("standbys"));
         }
         readings.fact(new Slots(slots));
     }

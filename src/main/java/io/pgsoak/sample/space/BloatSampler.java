@@ -125,7 +125,7 @@ public final class BloatSampler implements Sampler {
 
     private List<Relation> due(Instant now, Duration period) {
         synchronized (inventory) {
-            return inventory.relations().stream()
+            return inventory.watched().stream()
                     .filter(table -> table.isTable() && !table.locked)
                     .filter(table -> isDue(table, now, period))
                     .sorted(Comparator.comparingDouble(table -> -urgency(table, now)))

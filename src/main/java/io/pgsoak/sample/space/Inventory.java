@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The watched tables and indexes, shared by the sampler that counts them and the one that measures them. */
+/** The database's tables and indexes, shared by the sampler that counts them and the one that measures them. */
 public final class Inventory {
     /** Bytes of live data and of bloat, or their changes. */
     public record Split(long liveBytes, long bloatBytes) {
@@ -29,13 +29,23 @@ public final class Inventory {
         }
     }
 
+    /**
+     * What a run had counted before it was resumed.
+     *
+     * @param unexplainedBytes by the name of the relation
+     */
+    public record Earlier(Split grown, Map<String, Long> unexplainedBytes) {
+        public static final Earlier NONE = new Earlier(Split.NONE, Map.of());
+    }
+
     private final Map<Long, Relation> relations = new HashMap<>();
+    private final Map<String, Long> earlierUnexplained;
     private Split grown;
     private @Nullable Instant updatedAt;
 
-    /** Begins with the growth that a resumed run had. */
-    public Inventory(Split grown) {
-        this.grown = grown;
+    public Inventory(Earlier earlier) {
+        grown = earlier.grown();
+        earlierUnexplained = new HashMap<>(earlier.unexplainedBytes());
     }
 
     /** The relations. The caller must hold this object's monitor for as long as it uses them. */
@@ -43,13 +53,21 @@ public final class Inventory {
         return relations.values();
     }
 
-    /** Takes in the catalog as it is now. */
+    /** Those that are watched, on the same terms. */
+    List<Relation> watched() {
+        return relations.values().stream().filter(relation -> relation.table.watched).toList();
+    }
+
+    /** Takes in the catalog as it is now. A TOAST table comes after its table. */
     synchronized void update(List<Row> tables, List<Row> indexes, Instant now) {
         Set<Long> present = new HashSet<>();
-        tables.forEach(row -> present.add(update(row, null, now)));
+        for (Row row : tables) {
+            boolean toast = row.whole("oid") != row.whole("table");
+            present.add(update(row, toast ? Relation.Kind.TOAST : Relation.Kind.TABLE, now));
+        }
         for (Row row : indexes) {
             if (present.contains(row.whole("table"))) {
-                present.add(update(row, relations.get(row.whole("table")), now));
+                present.add(update(row, Relation.Kind.INDEX, now));
             }
         }
         for (Iterator<Relation> all = relations.values().iterator(); all.hasNext(); ) {
@@ -69,11 +87,7 @@ public final class Inventory {
             if (relation != null) {
                 relation.locked = size.number("bytes") == null;
                 if (!relation.locked) {
-                    relation.table.changedSinceTried |=
-                            relation.sizedAt != null && relation.bytes != size.whole("bytes");
-                    relation.bytes = size.whole("bytes");
-                    relation.sizedAt = now;
-                    relation.sizeIsStale = false;
+                    relation.resize(size, now);
                 }
             }
         }
@@ -108,13 +122,17 @@ public final class Inventory {
         return known ? Optional.of(grown) : Optional.empty();
     }
 
-    private long update(Row row, @Nullable Relation table, Instant now) {
+    private long update(Row row, Relation.Kind kind, Instant now) {
         Relation known = relations.get(row.whole("oid"));
         if (known != null) {
             known.update(row, requireNonNullElse(updatedAt, now), now);
             return known.oid;
         }
-        Relation created = new Relation(row, table);
+        Relation created = new Relation(
+                row,
+                kind,
+                kind == Relation.Kind.TABLE ? null : relations.get(row.whole("table")),
+                requireNonNullElse(earlierUnexplained.remove(row.text("name")), 0L));
         // One that appears during the run has grown from nothing.
         created.counted = updatedAt == null ? null : Split.NONE;
         created.table.triedAt = null;

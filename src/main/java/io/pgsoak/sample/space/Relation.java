@@ -1,5 +1,8 @@
 package io.pgsoak.sample.space;
 
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Relations;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
@@ -14,7 +17,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is remembered of a table or an index, by its OID, which outlasts a rename. Guarded by the {@link Inventory}. */
+/**
+ * What is remembered of a table, a TOAST table or an index, by its OID, which outlasts a rename. A TOAST table has its own
+ * rows and vacuums, but its size is part of its table's. Guarded by the {@link Inventory}.
+ */
 final class Relation {
     /** The counters of a table that are passed on, by their columns in {@code tables.13.sql}. */
     static final Map<String, Metric> COUNTERS = Map.of(
@@ -27,9 +33,22 @@ final class Relation {
 
     private static final List<String> WRITES = List.of("inserted", "updated", "deleted");
 
-    final long oid;
+    /** A catalog, or a table outside the chosen schema, is watched once it has this many more dead rows, or bytes. */
+    private static final long NOTABLE_ROWS = 1000;
 
-    /** An index's table, or a table itself. */
+    private static final long NOTABLE_BYTES = 1 << 20;
+
+    /** What it is. */
+    enum Kind implements Labelled {
+        TABLE,
+        TOAST,
+        INDEX
+    }
+
+    final long oid;
+    final Kind kind;
+
+    /** The table that it belongs to, or a table itself. */
     final Relation table;
 
     Row row;
@@ -37,6 +56,20 @@ final class Relation {
 
     /** From the catalog's page count until the files have been looked at. */
     long bytes;
+
+    /** The part of a table's bytes that is in TOAST. */
+    long toastBytes;
+
+    /** Whether a table, with all that belongs to it, has series and is measured. Otherwise only its size counts. */
+    boolean watched;
+
+    /** The dead rows that resets of the statistics have taken out of the count since the last vacuum. */
+    double uncountedRows;
+
+    UnexplainedGrowth unexplained;
+
+    private final long firstDeadRows;
+    private long firstBytes = -1;
 
     @Nullable
     Instant sizedAt;
@@ -63,24 +96,62 @@ final class Relation {
     Inventory.@Nullable Split counted;
 
     @SuppressWarnings("ConstructorLeaksThis")
-    Relation(Row row, @Nullable Relation table) {
+    Relation(Row row, Kind kind, @Nullable Relation table, long unexplainedBytes) {
         this.oid = row.whole("oid");
+        this.kind = kind;
         this.row = row;
         this.table = requireNonNullElse(table, this);
-        bytes = row.whole("pages") * Packing.PAGE_BYTES;
-        rows = table == null ? serversRows() : 0;
+        bytes = kind == Kind.TOAST ? 0 : row.whole("pages") * Packing.PAGE_BYTES;
+        rows = hasRows() ? serversRows() : 0;
+        watched = isTable() && row.is("chosen");
+        unexplained = new UnexplainedGrowth((double) unexplainedBytes);
+        // A catalog is the whole database's, so its dead rows count even if they are from before the run.
+        firstDeadRows = hasRows() && !Relations.isCatalog(name()) ? row.whole("dead") : 0;
     }
 
     boolean isTable() {
-        return table == this;
+        return kind == Kind.TABLE;
+    }
+
+    boolean hasRows() {
+        return kind != Kind.INDEX;
+    }
+
+    boolean hasSize() {
+        return kind != Kind.TOAST;
     }
 
     String name() {
-        return row.text("name");
+        return kind == Kind.TOAST ? Relations.toastOf(row.text("name")) : row.text("name");
     }
 
-    String kind() {
-        return isTable() ? "table" : "index";
+    /** The part of the database that its bytes outside TOAST belong to. */
+    Relations.Part part() {
+        Relations.Part ofTable = Labelled.parse(Relations.Part.class, table.row.text("part"));
+        return kind == Kind.INDEX && ofTable == Relations.Part.HEAP ? Relations.Part.INDEXES : ofTable;
+    }
+
+    Optional<Row> previous() {
+        return Optional.ofNullable(previous);
+    }
+
+    /** Takes the size of its files. */
+    void resize(Row size, Instant now) {
+        long sized = size.whole("bytes");
+        table.changedSinceTried |= sizedAt != null && bytes != sized;
+        firstBytes = firstBytes < 0 ? sized : firstBytes;
+        table.watched |= sized - firstBytes >= NOTABLE_BYTES;
+        bytes = sized;
+        toastBytes = size.whole("toast_bytes");
+        long updates = table.rise("updated") - (isTable() ? 0 : table.rise("hot_updated"));
+        unexplained.add(
+                (double) bytes,
+                table.rows,
+                table.split().map(Inventory.Split::liveBytes).orElse(0L).doubleValue(),
+                (double) (table.rise("inserted") + updates),
+                (double) Duration.between(requireNonNullElse(sizedAt, now), now).toSeconds());
+        sizedAt = now;
+        sizeIsStale = false;
     }
 
     /** Takes the next row, which was read some time after the last. */
@@ -89,29 +160,30 @@ final class Relation {
         previous = last;
         row = next;
         boolean rewritten = last.whole("file") != next.whole("file");
-        boolean written = isTable() && (wasReset() || WRITES.stream().anyMatch(column -> rise(column) > 0));
-        if (isTable()) {
+        boolean written = hasRows() && (wasReset() || WRITES.stream().anyMatch(column -> rise(column) > 0));
+        if (hasRows()) {
             moveRows(last, lastAt, now);
+            countUncounted(last);
+            table.watched |= next.is("chosen") || next.whole("dead") - firstDeadRows >= NOTABLE_ROWS;
         }
         if (rewritten) {
             table.triedAt = null;
+            unexplained = new UnexplainedGrowth(0);
         }
         // A standby counts no writes, so everything on it may have changed.
-        boolean uncounted = isTable() && next.number("inserted") == null;
+        boolean uncounted = hasRows() && next.number("inserted") == null;
         changedSinceTried |= written || rewritten;
-        sizeIsStale |= written || rewritten || uncounted || (isTable() ? rise("tidied") > 0 : table.sizeIsStale);
+        sizeIsStale |= written || rewritten || uncounted || (hasRows() ? rise("tidied") > 0 : table.sizeIsStale);
     }
 
-    /** A table's storage parameters. None of their names or values holds a comma or an equals sign. */
+    /** Its storage parameters. None of their names or values holds a comma or an equals sign. */
     Map<String, String> options() {
         return Splitter.on(", ").omitEmptyStrings().withKeyValueSeparator('=').split(row.text("options"));
     }
 
-    /** A table's options in the last row, if this row has others. */
+    /** Its options in the last row, if this row has others. */
     Optional<String> formerOptions() {
-        return Optional.ofNullable(previous)
-                .map(last -> last.text("options"))
-                .filter(former -> !former.equals(row.text("options")));
+        return previous().map(last -> last.text("options")).filter(former -> !former.equals(row.text("options")));
     }
 
     /** What a counter rose by since the last row; 0 across a reset, since what came before that is lost. */
@@ -133,10 +205,10 @@ final class Relation {
 
     /** How much it deserves series of its own: by what it wastes, and a little by its size. */
     double badness() {
-        double dead = (double) table.row.whole("dead");
+        double dead = (double) table.row.whole("dead") + table.uncountedRows;
         double deadShare = dead / Math.max(1, dead + table.rows);
-        return Math.max(split().map(Inventory.Split::bloatBytes).orElse(0L), deadShare * (double) bytes)
-                + (double) bytes / 100;
+        double wasted = split().map(split -> (double) split.bloatBytes()).orElse(unexplained.bytes());
+        return Math.max(wasted, deadShare * (double) bytes) + (double) bytes / 100;
     }
 
     private boolean wasReset() {
@@ -144,6 +216,18 @@ final class Relation {
         return last != null
                 && Stream.concat(WRITES.stream(), Stream.of("tidied"))
                         .anyMatch(column -> row.whole(column) < last.whole(column));
+    }
+
+    /** Pruning removes what heap-only updates leave, so those are not waiting for a vacuum. */
+    private void countUncounted(Row last) {
+        boolean reset = wasReset();
+        long vacuums = reset ? row.whole("autovacuums") + row.whole("vacuums") : rise("autovacuums") + rise("vacuums");
+        if (vacuums > 0 || last.whole("file") != row.whole("file")) {
+            uncountedRows = 0;
+        } else if (reset) {
+            long died = last.whole("updated") - last.whole("hot_updated") + last.whole("deleted");
+            uncountedRows += (double) Math.min(last.whole("dead"), died);
+        }
     }
 
     private void moveRows(Row last, Instant lastAt, Instant now) {

@@ -1,5 +1,7 @@
 package io.pgsoak.sample.space;
 
+import io.pgsoak.model.Relations;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Event;
@@ -34,14 +36,16 @@ public final class RelationSampler implements Sampler {
     /** Counters are cheap, but a size opens the relation and looks at its files. Beyond this many, they take turns. */
     private static final int SIZES_A_TURN = 500;
 
+    /** One that is not watched, and shows no sign of change, is sized this often. */
+    private static final Duration IDLE_SIZING = Duration.ofMinutes(5);
+
     /** The limit in {@code tables.13.sql}. */
     private static final int MOST_TABLES = 50_000;
 
     private static final Map<String, Metric> NAMED_GAUGES = Map.of(
             "trigger",
             Metric.VACUUM_TRIGGER_ROWS,
-            "vacuuming",
-            Metric.VACUUM_RUNNING,
+            "enabled", Metric.AUTOVACUUM_ENABLED, "vacuuming", Metric.VACUUM_RUNNING,
             "locked_out",
             Metric.VACUUM_LOCKED_OUT,
             "all_visible",
@@ -62,6 +66,7 @@ public final class RelationSampler implements Sampler {
     private final Map<SeriesKey, Double> rises = new HashMap<>();
 
     private @Nullable Instant reportedAt;
+ private @Nullable Instant countedAt;
 
     /** Takes whether it watches a node of a cluster. */
     public RelationSampler(Inventory inventory, boolean shards) {
@@ -90,31 +95,52 @@ public final class RelationSampler implements Sampler {
         count(probe, readings);
         Instant now = readings.now();
         Map<SeriesKey, Double> levels = new HashMap<>();
-        Map<String, Tables.Table> named = new HashMap<>();
+        
         synchronized (inventory) {
             inventory.grown().ifPresent(grown -> {
                 readings.add(Metric.LIVE_GROWTH_BYTES.of(), grown.liveBytes());
                 readings.add(Metric.BLOAT_GROWTH_BYTES.of(), grown.bloatBytes());
             });
             levels.put(Metric.TABLES_WATCHED.of(), 0.0);
-            for (Relation relation : inventory.relations()) {
-                addSpace(relation, now, levels);
-                if (relation.isTable()) {
+            inventory.relations().stream().filter(Relation::hasSize).forEach(relation -> addTotals(relation, levels));
+            List<Relation> watched = inventory.watched();
+            for (Relation relation : watched) {
+                if (relation.hasSize()) {
+                    addSpace(relation, now, levels);
+                }
+                if (relation.hasRows()) {
                     addTable(relation, levels);
-                    if (spotlight.has(relation)) {
-                        named.put(relation.name(), new Tables.Table(relation.options(), relation.row.text("lock")));
-                    }
                 }
             }
+            TableFreezes.readDue(watched.stream().filter(Relation::hasRows).toList(), readings);
+            readings.fact(tables(watched.stream().filter(spotlight::has).toList()));
         }
         levels.forEach(readings::add);
-        readings.fact(new Tables(named));
+        
         Instant since = reportedAt;
         if (since != null) {
             rises.forEach((key, rise) -> readings.addIncrease(key, rise, Duration.between(since, now)));
         }
         rises.clear();
         reportedAt = now;
+    }
+
+    private static Tables tables(List<Relation> named) {
+        Map<String, Tables.Table> tables = new HashMap<>();
+        named.stream()
+                .filter(Relation::hasRows)
+                .forEach(table -> tables.put(
+                        table.name(),
+                        new Tables.Table(
+                                table.options(),
+                                table.row.text("lock"),
+                                table.row.whole("vacuum_pid"),
+                                table.row.text("toast_name"),
+                                named.stream()
+                                        .filter(index -> !index.hasRows() && index.table == table)
+                                        .map(Relation::name)
+                                        .collect(Collectors.toSet()))));
+        return new Tables(tables);
     }
 
     private void count(Probe probe, Readings readings) {
@@ -133,33 +159,39 @@ public final class RelationSampler implements Sampler {
         }
         String due;
         synchronized (inventory) {
-            spotlight.choose(inventory.relations());
-            for (Relation table : inventory.relations()) {
-                if (table.isTable()) {
-                    table.formerOptions()
-                            .ifPresent(former -> readings.event(
-                                    Event.Kind.SETTING_CHANGED,
-                                    table.name(),
-                                    "The options of " + table.name() + " changed from (" + former + ") to ("
-                                            + table.row.text("options") + ")."));
-                }
-                if (table.isTable() && table.row.number("dead") != null) {
+            List<Relation> watched = inventory.watched();
+            spotlight.choose(watched);
+            List<Relation> withRows = watched.stream().filter(Relation::hasRows).toList();
+            for (Relation table : withRows) {
+                table.formerOptions()
+                        .ifPresent(former -> readings.event(
+                                Event.Kind.SETTING_CHANGED,
+                                table.name(),
+                                "The options of " + table.name() + " changed from (" + former + ") to ("
+                                        + table.row.text("options") + ")."));
+                if (table.row.number("dead") != null) {
                     Relation.COUNTERS.forEach((column, metric) ->
                             rises.merge(metric.of(label(table)), (double) table.rise(column), Double::sum));
                 }
             }
-            due = dueForSizing();
+            TableFreezes.announce(withRows, requireNonNullElse(countedAt, now), readings);
+            countedAt = now;
+            due = dueForSizing(now);
         }
         inventory.resize(sizes(probe, due), now);
     }
 
     /** The named relations, then those that have changed, then those that have waited longest; as an array literal. */
-    private String dueForSizing() {
+    private String dueForSizing(Instant now) {
         Comparator<Relation> urgency = Comparator.comparing((Relation relation) -> !spotlight.has(relation))
                 .thenComparing(
                         relation -> !(relation.sizeIsStale && (relation.sizedAt != null || relation.table.rows > 0)))
                 .thenComparing(relation -> requireNonNullElse(relation.sizedAt, Instant.EPOCH));
         return inventory.relations().stream()
+                .filter(Relation::hasSize)
+                .filter(relation -> relation.table.watched
+                        || relation.sizeIsStale
+                        || requireNonNullElse(relation.sizedAt, Instant.EPOCH).plus(IDLE_SIZING).isBefore(now))
                 .collect(com.google.common.collect.Comparators.least(SIZES_A_TURN, urgency))
                 .stream()
                 .map(relation -> Long.toString(relation.oid))
@@ -179,6 +211,18 @@ public final class RelationSampler implements Sampler {
         }
     }
 
+    /** Every relation counts in these, watched or not. */
+    private static void addTotals(Relation relation, Map<SeriesKey, Double> levels) {
+        Relations.Part part = relation.part();
+        long toast = part == Relations.Part.HEAP ? Math.min(relation.bytes, relation.toastBytes) : 0;
+        levels.merge(Metric.DATABASE_PART_BYTES.of(part.label()), (double) (relation.bytes - toast), Double::sum);
+        levels.merge(Metric.DATABASE_PART_BYTES.of(Relations.Part.TOAST.label()), (double) toast, Double::sum);
+        levels.merge(
+                Metric.UNEXPLAINED_BYTES.of(),
+                relation.measurement == null ? Math.rint(relation.unexplained.bytes()) : 0,
+                Double::sum);
+    }
+
     private void addSpace(Relation relation, Instant now, Map<SeriesKey, Double> levels) {
         // The totals go on with a locked relation's last size, so that they do not dip.
         Inventory.Split split = relation.counted == null || relation.measurement == null ? null : relation.counted;
@@ -191,12 +235,17 @@ public final class RelationSampler implements Sampler {
             return;
         }
         String label = label(relation);
-        levels.merge(Metric.RELATION_SIZE_BYTES.of(label, relation.kind()), (double) relation.bytes, Double::sum);
+        String kind = relation.kind.label();
+        levels.merge(Metric.RELATION_SIZE_BYTES.of(label, kind), (double) relation.bytes, Double::sum);
+        if (relation.measurement == null) {
+            levels.merge(
+                    Metric.RELATION_UNEXPLAINED_BYTES.of(label, kind), Math.rint(relation.unexplained.bytes()), Double::sum);
+        }
         relation.split().ifPresent(present -> {
             levels.merge(
-                    Metric.RELATION_LIVE_BYTES.of(label, relation.kind()), (double) present.liveBytes(), Double::sum);
+                    Metric.RELATION_LIVE_BYTES.of(label, kind), (double) present.liveBytes(), Double::sum);
             levels.merge(
-                    Metric.RELATION_BLOAT_BYTES.of(label, relation.kind()), (double) present.bloatBytes(), Double::sum);
+                    Metric.RELATION_BLOAT_BYTES.of(label, kind), (double) present.bloatBytes(), Double::sum);
             if (named && relation.measurement != null && relation.measuredAt != null) {
                 levels.put(
                         Metric.BLOAT_MEASUREMENT_AGE_SECONDS.of(
@@ -208,7 +257,7 @@ public final class RelationSampler implements Sampler {
 
     private void addTable(Relation table, Map<SeriesKey, Double> levels) {
         String label = label(table);
-        levels.merge(Metric.TABLES_WATCHED.of(), 1.0, Double::sum);
+        levels.merge(Metric.TABLES_WATCHED.of(), table.isTable() ? 1.0 : 0.0, Double::sum);
         Double dead = table.row.number("dead");
         if (dead != null) {
             levels.merge(Metric.DEAD_ROWS.of(label), dead, Double::sum);
@@ -217,6 +266,9 @@ public final class RelationSampler implements Sampler {
             levels.merge(Metric.LIVE_ROWS.of(label), Math.rint(table.rows), Double::sum);
         }
         if (spotlight.has(table)) {
+            if (table.uncountedRows > 0) {
+                levels.put(Metric.DEAD_ROWS_UNCOUNTED.of(label), table.uncountedRows);
+            }
             NAMED_GAUGES.forEach((column, metric) -> Optional.ofNullable(table.row.number(column))
                     .ifPresent(value -> levels.put(metric.of(label), value)));
         }

@@ -28,9 +28,8 @@ final class Spotlight {
 
     void choose(Collection<Relation> relations) {
         record Ranked(Relation relation, double badness) {}
-        named = Stream.of(true, false)
-                .flatMap(tables -> relations.stream()
-                        .filter(relation -> relation.isTable() == tables)
+        named = Stream.of(Relation.Kind.TABLE, Relation.Kind.INDEX) .flatMap(kind -> relations.stream()
+                        .filter(relation -> relation.kind == kind)
                         .map(relation -> new Ranked(
                                 relation,
                                 named.contains(relation) ? INCUMBENCY * relation.badness() + 1 : relation.badness()))
@@ -41,7 +40,7 @@ final class Spotlight {
                 .collect(Collectors.toSet());
     }
 
-    boolean has(Relation relation) {
-        return named.contains(relation);
+    /** A TOAST table has series if its table has. */
+ boolean has(Relation relation) { return named.contains(relation.kind == Relation.Kind.TOAST ? relation.table : relation);
     }
 }

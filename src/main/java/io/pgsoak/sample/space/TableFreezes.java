@@ -1,0 +1,84 @@
+package io.pgsoak.sample.space;
+
+import java.util.Comparator;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.IdKind;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import io.pgsoak.model.Metric;
+import java.util.Optional;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Row;
+import java.util.stream.Stream;
+import java.util.function.ToDoubleFunction;
+import io.pgsoak.model.Words;
+
+
+/**
+ * The freezes that the age of the server's oldest transaction id does not show: those for multixacts, and those of a table
+ * with a limit of its own.
+ */
+final class TableFreezes {
+    /** A freeze for multixacts comes to all tables at once. */
+    private static final int MAX_EVENTS = 200;
+
+    private TableFreezes() {}
+
+    /** Makes an event of each that lies between the tables' last two rows. */
+    static void announce(List<Relation> tables, Instant from, Readings readings) {
+        tables.stream()
+                .flatMap(table -> Stream.of(IdKind.values()).flatMap(ids -> freeze(table, ids, from, readings.now()).stream())
+                        .limit(1))
+                .limit(MAX_EVENTS)
+                .forEach(readings::event);
+    }
+
+    /** Reads how far the nearest table is from a limit of its own. */
+    static void readDue(List<Relation> tables, Readings readings) {
+        for (IdKind ids : IdKind.values()) {
+            ToDoubleFunction<Relation> left = table -> Math.max(0, limit(table.row, ids) - age(table.row, ids));
+            tables.stream()
+                    .filter(table -> hasOwnLimit(table.row, ids))
+                    .min(Comparator.comparingDouble(left))
+                    .ifPresent(table ->
+                            readings.add(Metric.FREEZE_DUE_IDS.of(table.name(), ids.label()), left.applyAsDouble(table)));
+        }
+    }
+
+    private static Optional<Event> freeze(Relation table, IdKind ids, Instant from, Instant now) {
+        Row row = table.row;
+        Row last = table.previous().orElse(row);
+        String oldest = ids.label() + "_oldest";
+        // Ids wrap around in 32 bits.
+        int advanced = (int) (row.whole(oldest) - last.whole(oldest));
+        double peak = age(row, ids) + advanced;
+        boolean own = hasOwnLimit(row, ids);
+        boolean byHand = row.whole("file") != last.whole("file") || table.rise("vacuums") > 0;
+        if (advanced <= 0 || byHand || peak <= limit(row, ids) || (ids == IdKind.TRANSACTION && !own)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Event(
+                Event.Kind.FREEZE,
+                from,
+                now,
+                table.name(),
+                table.name() + " was frozen to prevent wraparound, at " + (own ? "its own " : "") + ids.setting() + " of "
+                        + Words.number(limit(row, ids)) + ".",
+                Map.of(ids == IdKind.TRANSACTION ? "peakAgeXids" : "peakAgeMultixacts", peak)));
+    }
+
+    private static double age(Row row, IdKind ids) {
+        return (double) row.whole(ids.label() + "_own_age");
+    }
+
+    /** An option can only lower the setting. */
+    private static boolean hasOwnLimit(Row row, IdKind ids) {
+        Double option = row.number(ids.label() + "_option");
+        return option != null && option < (double) row.whole(ids.label() + "_setting");
+    }
+
+    private static double limit(Row row, IdKind ids) {
+        return (double) row.whole(ids.label() + (hasOwnLimit(row, ids) ? "_option" : "_setting"));
+    }
+}
