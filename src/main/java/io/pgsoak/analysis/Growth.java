@@ -16,13 +16,17 @@ import java.util.stream.IntStream;
 public record Growth(double pace, double slowest, double fastest, double latest, double seconds) {
     public static final Growth NONE = new Growth(0, 0, 0, 0, 0);
 
-    private static final int BLOCKS = 12;
+    public static final int BLOCKS = 12;
     private static final int THIRD = BLOCKS / 3;
 
     /** Its growth in a range; empty if too little of it is known. */
     public static Optional<Growth> over(Curve curve, double from, double to) {
-        double[] means = curve.blocks(from, to, BLOCKS);
-        double block = (to - from) / BLOCKS;
+        return through(curve.blocks(from, to, BLOCKS), to - from);
+    }
+
+    /** The same from the means of {@link #BLOCKS} blocks, which cover some seconds together. */
+    public static Optional<Growth> through(double[] means, double seconds) {
+        double block = seconds / BLOCKS;
         // Each third reaches to the first block of the next, so that growth in lumps falls into one of them.
         double[] paces = IntStream.range(0, 3)
                 .mapToDouble(third -> pace(means, third * THIRD, Math.min(BLOCKS - 1, (third + 1) * THIRD)) / block)
@@ -33,7 +37,7 @@ public record Growth(double pace, double slowest, double fastest, double latest,
         return Line.through(means)
                 .map(line -> line.slope() / block)
                 .map(pace -> new Growth(
-                        pace, Math.min(pace, Stats.min(paces)), Math.max(pace, Stats.max(paces)), paces[2], to - from));
+                        pace, Math.min(pace, Stats.min(paces)), Math.max(pace, Stats.max(paces)), paces[2], seconds));
     }
 
     /**
@@ -53,6 +57,11 @@ public record Growth(double pace, double slowest, double fastest, double latest,
                     .or(() -> Optional.of(longer));
         }
         return best;
+    }
+
+    /** By how much it rose in all. */
+    public double amount() {
+        return pace * seconds;
     }
 
     /** Whether it rose in each third. */

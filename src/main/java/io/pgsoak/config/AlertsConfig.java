@@ -73,13 +73,17 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
                     section.ratio("variation", 0.01, 3),
                     fall(section),
                     section.ratio("shortfall", 0.001, 1),
-                    section.ratio("errors", 0.000_001, 1),
+                    errors(section),
                     section.whole("deadRows", 1, Long.MAX_VALUE),
                     section.ratio("deadShare", 0.01, 1000),
                     section.size("bloat", 1L << 50),
                     section.size("retainedWal", 1L << 50),
                     section.size("memory", 1L << 50),
                     section.duration("diskHorizon", Duration.ofMinutes(1), Duration.ofDays(3650)));
+        }
+
+        static double errors(Section section) {
+            return section.ratio("errors", 0.000_001, 1);
         }
 
         static double fall(Section section) {
@@ -100,12 +104,13 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
                     Words.duration(Collections.max(List.of(
                             SHORTEST_DEFAULT_WINDOW, Collections.min(List.of(sixth, LONGEST_DEFAULT_WINDOW))))));
         }
-        return new AlertsConfig(
-                window(alerts),
-                alerts.texts("silence", MOST_SILENCES).stream()
-                        .map(AlertsConfig::silence)
-                        .toList(),
-                Thresholds.read(alerts.section("thresholds")));
+        return new AlertsConfig(window(alerts), silences(alerts), Thresholds.read(alerts.section("thresholds")));
+    }
+
+    static List<Silence> silences(Section alerts) {
+        return alerts.texts("silence", MOST_SILENCES).stream()
+                .map(AlertsConfig::silence)
+                .toList();
     }
 
     static Duration window(Section alerts) {

@@ -123,6 +123,8 @@ public final class Config {
                 load.rate() != null,
                 schedule.setsRates(),
                 alerts.thresholds().fall(),
+                alerts.thresholds().errors(),
+                alerts.silences(),
                 target.diskCapacity(),
                 limits);
     }

@@ -6,13 +6,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.schedule.ScheduleConfig;
 import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.alert.AlertName;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that a run's forecasts and verdict depend on. They can be read from those that are stored with it.
  *
  * @param fall the share of its throughput that a run may lose and still be level
+ * @param errors the share of its transactions that may fail
  * @param diskCapacity in bytes; null if it is not set
  */
 public record Terms(
@@ -20,6 +23,8 @@ public record Terms(
         boolean fixedRate,
         boolean scheduled,
         double fall,
+        double errors,
+        List<AlertsConfig.Silence> silences,
         @Nullable Long diskCapacity,
         Limits limits) {
 
@@ -35,8 +40,14 @@ public record Terms(
                 root.section("workload").has("rate"),
                 new ScheduleConfig(root).setsRates(),
                 AlertsConfig.Thresholds.fall(alerts.section("thresholds")),
+                AlertsConfig.Thresholds.errors(alerts.section("thresholds")),
+                AlertsConfig.silences(alerts),
                 TargetConfig.diskCapacity(root.section("target")),
                 Limits.read(root.section("limits")));
+    }
+
+    public boolean isSilenced(AlertName name, String subject) {
+        return silences.stream().anyMatch(silence -> silence.covers(name, subject));
     }
 
     private static ObjectNode parse(String json) {

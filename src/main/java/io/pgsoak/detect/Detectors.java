@@ -7,8 +7,10 @@ import io.pgsoak.detect.disk.WalRetained;
 import io.pgsoak.detect.service.CommitsLost;
 import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.detect.service.ErrorsRising;
+import io.pgsoak.detect.service.LatencyRising;
 import io.pgsoak.detect.service.MemoryGrowing;
 import io.pgsoak.detect.service.NodeDown;
+import io.pgsoak.detect.service.StandbyLagging;
 import io.pgsoak.detect.service.TargetDown;
 import io.pgsoak.detect.throughput.CheckpointStall;
 import io.pgsoak.detect.throughput.DriverLost;
@@ -44,6 +46,7 @@ final class Detectors {
                 new WraparoundRisk(),
                 new WalRetained(),
                 new CheckpointsForced(),
+                new StandbyLagging(),
                 new DiskFilling(),
                 new DriverLost(),
                 new ThroughputStall(),
@@ -52,7 +55,8 @@ final class Detectors {
                 new RateNotMet(),
                 new ThroughputFall(AlertName.THROUGHPUT_SHIFT, Fall.Shape.STEP),
                 new ThroughputFall(AlertName.THROUGHPUT_DECAY, Fall.Shape.SLOPE),
-                new ThroughputVariance());
+                new ThroughputVariance(),
+                new LatencyRising());
     }
 
     static List<Detector> ofNode() {

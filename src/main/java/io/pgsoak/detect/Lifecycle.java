@@ -35,6 +35,7 @@ final class Lifecycle {
     private final Map<String, Instant> clearSince = new HashMap<>();
     private final Map<String, Resolved> resolved = new HashMap<>();
     private final Map<String, Alert> firing = new TreeMap<>();
+    private final Map<String, String> tables = new HashMap<>();
     private Instant nextTurn = Instant.EPOCH;
 
     /** Begins with those of the given alerts that are this detector's and still fire. */
@@ -63,6 +64,10 @@ final class Lifecycle {
             judged.add(subject);
             Diagnosis fault = finding.fault();
             Alert before = firing.get(subject);
+            // An alert keeps a cause that has been found, and with it what that is confined to.
+            if (fault != null && (before == null || fault.cause() != Cause.UNKNOWN || !tables.containsKey(subject))) {
+                tables.put(subject, finding.table());
+            }
             boolean well = fault == null || scene.config().alerts().isSilenced(detector.name(), subject);
             (well ? onClear(subject, now) : onFault(subject, requireNonNull(fault), now))
                     .ifPresent(after -> changes.accept(AlertChange.between(before, after, now)));
@@ -71,6 +76,7 @@ final class Lifecycle {
         pendingSince.keySet().retainAll(judged);
         changingSince.keySet().retainAll(judged);
         clearSince.keySet().retainAll(judged);
+        tables.keySet().retainAll(firing.keySet());
     }
 
     /** Takes a fault that was found outside the detector's turns, and is beyond doubt. */
@@ -93,6 +99,11 @@ final class Lifecycle {
 
     Collection<Alert> firing() {
         return firing.values();
+    }
+
+    /** What the alert on a subject is confined to, as in {@link Finding#table}. */
+    String tableOf(String subject) {
+        return tables.getOrDefault(subject, "");
     }
 
     void replace(Alert alert) {

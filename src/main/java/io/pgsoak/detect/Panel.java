@@ -110,10 +110,22 @@ public final class Panel {
 
     /** Of the problems that fire under some names, the one that is nearest to the cause. */
     public Optional<Alert> foremost(AlertName... names) {
+        return problems(names).stream().findFirst();
+    }
+
+    /** All of them, causes before their effects. */
+    public List<Alert> problems(AlertName... names) {
         return Stream.of(names)
                 .flatMap(name -> firing(name).stream())
                 .filter(Alert::isUnresolvedProblem)
-                .min(Roots.ORDER);
+                .sorted(Roots.ORDER)
+                .toList();
+    }
+
+    /** What a firing alert is confined to, as in {@link Finding#table}. */
+    public String tableOf(Alert alert) {
+        Lifecycle lifecycle = lifecycles.get(alert.name());
+        return lifecycle == null ? "" : lifecycle.tableOf(alert.subject());
     }
 
     public boolean isFiring(AlertName name) {
@@ -136,7 +148,7 @@ public final class Panel {
 
     private void regroup(Instant now, Map<Alert.Id, AlertChange> changes) {
         List<Alert> firing = firing();
-        Map<Alert.Id, Alert.Id> roots = Roots.of(firing);
+        Map<Alert.Id, Alert.Id> roots = Roots.of(firing, this::tableOf);
         Set<Alert.Id> orphans = new HashSet<>();
         for (Alert alert : firing) {
             Alert.Id root = roots.get(alert.id());

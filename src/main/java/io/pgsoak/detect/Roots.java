@@ -1,5 +1,6 @@
 package io.pgsoak.detect;
 
+import io.pgsoak.model.Relations;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
@@ -7,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Which alerts follow from which, so that one fault is one finding. An alert can follow only from one that comes before it
@@ -26,7 +28,7 @@ final class Roots {
     private Roots() {}
 
     /** The root of each firing alert that has one. A root has none itself, and a problem never hides under a notice. */
-    static Map<Alert.Id, Alert.Id> of(List<Alert> firing) {
+    static Map<Alert.Id, Alert.Id> of(List<Alert> firing, Function<Alert, String> tableOf) {
         List<Alert> ordered = firing.stream().sorted(ORDER).toList();
         Map<Alert.Id, Alert.Id> roots = new HashMap<>();
         for (int i = 0; i < ordered.size(); i++) {
@@ -36,7 +38,7 @@ final class Roots {
                                     .severity()
                                     .compareTo(alert.diagnosis().severity())
                             >= 0)
-                    .filter(earlier -> leadsTo(earlier, alert))
+                    .filter(earlier -> leadsTo(earlier, alert) && !areOfOtherTables(earlier, alert, tableOf))
                     .findFirst()
                     .ifPresent(earlier -> roots.put(alert.id(), roots.getOrDefault(earlier.id(), earlier.id())));
         }
@@ -56,13 +58,29 @@ final class Roots {
         }
         if (cause == Cause.UNKNOWN) {
             return isOfThroughput(alert.name())
-                    ? name == AlertName.ERRORS_RISING || isOfThroughput(name)
+                    ? (isErrorsOfAll(earlier) && alert.name() != AlertName.LATENCY_RISING) || isOfThroughput(name)
                     : isOfWaste(alert.name()) && isOfWaste(name);
         }
         return cause == earlier.diagnosis().cause()
                 || (cause == Cause.BLOAT && isOfWaste(name))
                 || (cause == Cause.WORKERS_BUSY && tiesUpAWorker(earlier))
                 || (cause == Cause.CHECKPOINT && name == AlertName.CHECKPOINTS_FORCED);
+    }
+
+    /** What is wrong with one table makes no other bloat, unless it takes a worker that the other waits for. */
+    private static boolean areOfOtherTables(Alert earlier, Alert alert, Function<Alert, String> tableOf) {
+        String table = tableOf.apply(earlier);
+        String own = tableOf.apply(alert);
+        return !table.isEmpty()
+                && isOfWaste(alert.name())
+                && alert.diagnosis().cause() != Cause.WORKERS_BUSY
+                && !own.isEmpty()
+                && !table.equals(own)
+                && !(table.equals(Relations.CATALOGS) && Relations.isCatalog(own));
+    }
+
+    private static boolean isErrorsOfAll(Alert alert) {
+        return alert.name() == AlertName.ERRORS_RISING && alert.subject().equals(Scene.WORKLOAD);
     }
 
     private static boolean tiesUpAWorker(Alert alert) {

@@ -147,6 +147,14 @@ public record Scene(
                         > 0);
     }
 
+    /** The statement that would let pgsoak see other sessions; empty if it sees them. */
+    public Optional<String> missingGrant() {
+        return recent.events(Event.Kind.UNAVAILABLE, Instant.EPOCH).stream()
+                .map(Event::text)
+                .filter(remedy -> remedy.startsWith("GRANT pg_monitor "))
+                .findFirst();
+    }
+
     /** Findings that all is well with every subject on which an alert of this name fires. */
     public List<Finding> allClear(AlertName name) {
         return !alerts.isFiring(name)

@@ -1,5 +1,6 @@
 package io.pgsoak.engine;
 
+import io.pgsoak.analysis.ErrorLog;
 import io.pgsoak.analysis.Freezes;
 import io.pgsoak.analysis.Outages;
 import io.pgsoak.analysis.forecast.Forecasts;
@@ -62,6 +63,7 @@ public final class Engine {
     private final Freezes freezes;
     private final Derived derived;
     private final Outages outages;
+    private final ErrorLog errors;
     private final DiskGuard guard;
     private final Headway headway;
     private final Deque<Frame> lastTicks = new ArrayDeque<>();
@@ -105,6 +107,7 @@ public final class Engine {
         freezes = new Freezes(window);
         derived = new Derived(config);
         outages = new Outages(window);
+        errors = new ErrorLog(window);
         guard = new DiskGuard(config);
         headway = new Headway(config.load());
         regime = Regime.initial(config.load().rate());
@@ -183,6 +186,7 @@ public final class Engine {
     private void judge(Scene scene, Harvest out) {
         BiConsumer<String, RuntimeException> failures = (what, error) -> failed(what, error, out.events);
         outages.advance(scene.tick(), recent, scene.rate()).forEach(outage -> onEvent(outage, out));
+        errors.add(scene.tick()).ifPresent(error -> onEvent(error, out));
         try {
             derived.due(scene).forEach(sample -> record(counters.toFrame(sample), out.frames));
         } catch (RuntimeException e) {
@@ -244,6 +248,11 @@ public final class Engine {
     /** The load still to be done; null while no time is set for its end. */
     public @Nullable Duration left() {
         return headway.left();
+    }
+
+    /** The whole run so far, for a verdict on what is not stored. */
+    Course course() {
+        return course;
     }
 
     public Forecasts forecasts() {

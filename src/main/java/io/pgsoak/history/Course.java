@@ -26,27 +26,45 @@ import org.jspecify.annotations.Nullable;
  * it may be, so that a year takes a few hundred.
  */
 public final class Course {
-    /** What trends are made of, and what they are explained by. */
+    /**
+     * What trends are made of, and what they are explained by. A histogram is kept as a bucket whose weight is its count,
+     * and whose mean is its mean time.
+     */
     static final Set<Metric> KEPT = Sets.immutableEnumSet(
             Metric.THROUGHPUT_TPS,
+            Metric.TRANSACTIONS,
+            Metric.TRANSACTION_ERRORS,
+            Metric.TRANSACTIONS_UNKNOWN,
+            Metric.TRANSACTIONS_DROPPED,
+            Metric.TRANSACTION_LATENCY_SECONDS,
+            Metric.TRANSACTION_SERVICE_SECONDS,
             Metric.TARGET_UP,
             Metric.DATABASE_SIZE_BYTES,
             Metric.OTHER_DATABASES_BYTES,
             Metric.LIVE_GROWTH_BYTES,
             Metric.BLOAT_GROWTH_BYTES,
             Metric.RELATION_BLOAT_BYTES,
+            Metric.DATABASE_PART_BYTES,
+            Metric.UNEXPLAINED_BYTES,
+            Metric.RELATION_UNEXPLAINED_BYTES,
             Metric.DEAD_ROWS,
             Metric.AUTOVACUUMS,
+            Metric.MANUAL_VACUUMS,
             Metric.VACUUM_RUNNING,
             Metric.XIDS_ASSIGNED,
             Metric.SERVER_AGE_XIDS,
             Metric.FREEZE_MAX_AGE_XIDS,
+            Metric.MULTIXACTS_ASSIGNED,
+            Metric.SERVER_AGE_MULTIXACTS,
+            Metric.FREEZE_MAX_AGE_MULTIXACTS,
+            Metric.FREEZE_DUE_IDS,
             Metric.WAL_BYTES,
             Metric.WAL_RECORDS,
             Metric.WAL_FULL_PAGE_IMAGES,
             Metric.WAL_SIZE_BYTES,
             Metric.MAX_WAL_SIZE_BYTES,
             Metric.WAL_RETAINED_BYTES,
+            Metric.REPLICA_BEHIND_SECONDS,
             Metric.CHECKPOINTS,
             Metric.CHECKPOINTER_SECONDS,
             Metric.BUFFER_HITS,
@@ -129,6 +147,11 @@ public final class Course {
                 open.add(key, bucket);
             }
         });
+        frame.latencies().forEach((key, times) -> {
+            if (KEPT.contains(key.metric()) && times.count() > 0) {
+                open.add(key, Bucket.ofIncrease(times.totalSeconds(), (double) times.count()));
+            }
+        });
         if (frame.source().equals(Frame.LOAD)) {
             openedAt = requireNonNullElse(openedAt, frame.start());
             if (open.seconds() >= (double) finestSeconds) {
@@ -137,7 +160,8 @@ public final class Course {
         }
     }
 
-    private void close() {
+    /** Takes in the last few seconds, however few they are. */
+    public void close() {
         if (openedAt == null) {
             return;
         }
@@ -203,6 +227,13 @@ public final class Course {
     public Curve curve(SeriesKey key) {
         checkArgument(KEPT.contains(key.metric()), "A run's course does not keep %s.", key.metric());
         return curves.computeIfAbsent(key, unused -> new Curve(closed, key));
+    }
+
+    /** The series that a metric has in the last stretch. */
+    public List<SeriesKey> latest(Metric metric) {
+        return closed.isEmpty()
+                ? List.of()
+                : closed.get(closed.size() - 1).stretch.keys(metric);
     }
 
     /** All series over a range, and over as little more as its stretches allow. */

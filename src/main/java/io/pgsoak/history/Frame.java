@@ -40,6 +40,8 @@ public record Frame(
         } else if (tick instanceof Tick.Watched watched) {
             values.put(Metric.TRANSACTIONS.of(Tick.Watched.TYPE, Tick.COMMITTED), inOneSecond(watched.committed()));
             values.put(Metric.TRANSACTIONS.of(Tick.Watched.TYPE, Tick.ROLLED_BACK), inOneSecond(watched.rolledBack()));
+        } else if (tick instanceof Tick.Counted counted) {
+            putCounted(counted, values);
         }
         latencies.values().removeIf(latency -> latency.count() == 0);
         return new Frame(LOAD, Resolution.RAW, tick.at(), values, latencies);
@@ -85,6 +87,26 @@ public record Frame(
             upkeep.rows().forEach((table, rows) -> values.put(Metric.UPKEEP_ROWS.of(table), inOneSecond(rows)));
             latencies.put(
                     Metric.UPKEEP_LATENCY_SECONDS.of(), upkeep.transactions().response());
+        }
+    }
+
+    /** Other tools give means and no histograms, which is all that a {@link Course} keeps of them. */
+    private static void putCounted(Tick.Counted tick, Map<SeriesKey, Bucket> values) {
+        String type = Tick.Counted.TYPE;
+        Tick.Service service = tick.service();
+        double count = tick.transactions();
+        Double failed = service.failed();
+        if (failed != null) {
+            values.put(Metric.TRANSACTIONS.of(type, Tick.COMMITTED), Bucket.ofIncrease(count, tick.seconds()));
+            values.put(Metric.TRANSACTION_ERRORS.of(type), Bucket.ofIncrease(failed, tick.seconds()));
+        }
+        Double lag = service.lagSeconds();
+        Double latency = service.latencySeconds() == null ? lag : service.latencySeconds();
+        if (latency != null && count > 0) {
+            values.put(Metric.TRANSACTION_LATENCY_SECONDS.of(type), Bucket.ofIncrease(latency * count, count));
+            if (lag != null) {
+                values.put(Metric.TRANSACTION_SERVICE_SECONDS.of(), Bucket.ofIncrease((latency - lag) * count, count));
+            }
         }
     }
 

@@ -52,6 +52,11 @@ public final class Stretch {
         return bucket == null ? 0 : bucket.sum();
     }
 
+    /** The sum of all series of a metric. */
+    public double sum(Metric metric) {
+        return keys(metric).stream().mapToDouble(this::sum).sum();
+    }
+
     /** How often a gauge was read, or for how many seconds a counter was. */
     public double weight(SeriesKey key) {
         Bucket bucket = values.get(key);

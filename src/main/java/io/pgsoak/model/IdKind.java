@@ -1,6 +1,5 @@
 package io.pgsoak.model;
 
-
 /** The two kinds of id that wrap around, each with its own limit for freezing. */
 @SuppressWarnings("ImmutableEnumChecker") // Metric is an enum.
 public enum IdKind implements Labelled {

@@ -42,8 +42,7 @@ public enum Metric implements Labelled {
     BLOAT_BYTES(Kind.GAUGE, "What rebuilding the measured tables and indexes would give back"),
     LIVE_GROWTH_BYTES(Kind.GAUGE, "Growth of live data since the run began"),
     BLOAT_GROWTH_BYTES(Kind.GAUGE, "Growth of bloat since the run began"),
-    DATABASE_PART_BYTES(
-            Kind.GAUGE, "Size of the database's heaps, TOAST, indexes, catalogs or large objects", "part"),
+    DATABASE_PART_BYTES(Kind.GAUGE, "Size of the database's heaps, TOAST, indexes, catalogs or large objects", "part"),
     UNEXPLAINED_BYTES(
             Kind.GAUGE, "Growth of the relations whose bloat is not measured, beyond what their tables' rows explain"),
     RELATION_UNEXPLAINED_BYTES(Kind.GAUGE, "That growth for one relation", "relation", "kind"),
@@ -59,7 +58,9 @@ public enum Metric implements Labelled {
     LIVE_ROWS(Kind.GAUGE, "A table's live rows: as last measured, with the changes since", "relation"),
     DEAD_ROWS(Kind.GAUGE, "The server's count of a table's dead rows", "relation"),
     DEAD_ROWS_UNCOUNTED(
-            Kind.GAUGE, "Dead rows that resets of the statistics took out of that count since the last vacuum", "relation"),
+            Kind.GAUGE,
+            "Dead rows that resets of the statistics took out of that count since the last vacuum",
+            "relation"),
     ROWS_INSERTED(Kind.COUNTER, "Rows inserted into a table", "relation"),
     ROWS_UPDATED(Kind.COUNTER, "Rows updated in a table", "relation"),
     ROWS_HOT_UPDATED(Kind.COUNTER, "Those of the updates that were heap-only, and touched no index", "relation"),

@@ -1,10 +1,12 @@
 package io.pgsoak.model;
 
-
 /** The names under which relations are sampled. */
 public final class Relations {
     /** Follows a table's name, to name its TOAST table. */
     static final String TOAST = " (TOAST)";
+
+    /** The schema of the catalogs. */
+    public static final String CATALOGS = "pg_catalog";
 
     /** What the database's size is made of, apart from sequences, temporary tables and stray files. */
     public enum Part implements Labelled {
@@ -27,6 +29,6 @@ public final class Relations {
     }
 
     public static boolean isCatalog(String name) {
-        return name.startsWith("pg_catalog.");
+        return name.startsWith(CATALOGS + ".");
     }
 }

@@ -14,6 +14,9 @@ public record Run(
     /** How the remark on a run that was ordered to stop begins. It is stored, so it may never change. */
     public static final String ORDERED_TO_STOP = "The run was stopped";
 
+    /** How the remark on a run whose data could not be checked ends. It is stored too. */
+    public static final String UNCHECKED = "Check it with 'pgsoak verify'.";
+
     /** Where a run stands. */
     public enum State implements Labelled {
         RUNNING,

@@ -85,10 +85,30 @@ public sealed interface Tick extends Input {
     }
 
     /** An interval in another tool's output, which may be longer than a second. */
-    record Counted(Instant at, int seconds, double transactions) implements Tick {
+    record Counted(Instant at, int seconds, double transactions, Service service) implements Tick {
+        /** The value of the {@code type} label. */
+        public static final String TYPE = "workload";
+
         public Counted {
             checkArgument(seconds > 0 && transactions >= 0 && Double.isFinite(transactions), "not an interval");
         }
+
+        public Counted(Instant at, int seconds, double transactions) {
+            this(at, seconds, transactions, Service.UNKNOWN);
+        }
+    }
+
+    /**
+     * What such an interval says besides its count. What the tool does not report is null.
+     *
+     * @param latencySeconds the mean time from when a transaction was due, so with its lag
+     * @param lagSeconds the mean time from when it was due until it was sent
+     */
+    record Service(
+            @Nullable Double latencySeconds,
+            @Nullable Double lagSeconds,
+            @Nullable Double failed) {
+        public static final Service UNKNOWN = new Service(null, null, null);
     }
 
     /**

@@ -1,5 +1,7 @@
 package io.pgsoak.plan;
 
+import io.pgsoak.detect.verdict.Evidence;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.detect.verdict.Verdict;
@@ -54,7 +56,7 @@ public record Result(
                             + (requireNonNullElse(summary.errors(), 0L) > 0 ? ": all that were tried failed" : "")
                             + ". 'pgsoak report " + summary.id() + "' says more.");
         }
-        Verdict.Evidence evidence = Summarizer.evidence(archive);
+        Evidence evidence = Summarizer.evidence(archive);
         Double connect = evidence.totals()
                 .get(Metric.CLIENTS_CONNECT_SECONDS.of())
                 .map(Bucket::first)

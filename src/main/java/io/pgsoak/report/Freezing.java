@@ -1,13 +1,15 @@
 package io.pgsoak.report;
 
 import io.pgsoak.analysis.forecast.FreezeOutlook;
+import io.pgsoak.detect.Scene;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.IdKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,15 +17,18 @@ import org.jspecify.annotations.Nullable;
  * The freezes to prevent wraparound that a run saw.
  *
  * @param nextSeconds until the next is due, at the present pace
+ * @param nextIds the kind of id that it is due for
  * @param freezes the last few
  */
-public record Freezing(long count, @Nullable Long nextSeconds, List<Freeze> freezes) {
+public record Freezing(
+        long count, @Nullable Long nextSeconds, @Nullable IdKind nextIds, List<Freeze> freezes) {
     private static final int MOST_READ = 100_000;
     public static final int MOST_LISTED = 20;
 
     /**
-     * One freeze, from when the oldest id reached {@code autovacuum_freeze_max_age} until it was back under it.
+     * One freeze, from when the oldest id reached its limit until it was back under it.
      *
+     * @param table the one that was frozen for multixacts or by its own limit; null for a freeze of the server
      * @param usualTps in the window before it
      * @param walBytes of the whole server in that time
      * @param usualWalBytes what as long a time would have taken before it
@@ -33,7 +38,9 @@ public record Freezing(long count, @Nullable Long nextSeconds, List<Freeze> free
     public record Freeze(
             Instant at,
             double seconds,
+            @Nullable String table,
             @Nullable Double peakAgeXids,
+            @Nullable Double peakAgeMultixacts,
             @Nullable Double tps,
             @Nullable Double usualTps,
             @Nullable Double walBytes,
@@ -41,12 +48,15 @@ public record Freezing(long count, @Nullable Long nextSeconds, List<Freeze> free
             @Nullable Long tables,
             @Nullable Double vacuumWalBytes) {}
 
-    static Freezing of(Archive archive, FreezeOutlook outlook) {
-        List<Event> all = archive.events(Set.of(Event.Kind.FREEZE), Instant.EPOCH, archive.end(), MOST_READ);
-        OptionalDouble next = outlook.untilFreeze();
+    static Freezing of(Archive archive, List<Event> events, FreezeOutlook outlook) {
+        List<Event> all = events.stream()
+                .filter(event -> event.kind() == Event.Kind.FREEZE)
+                .toList();
+        Optional<FreezeOutlook.Due> next = outlook.next();
         return new Freezing(
                 all.size(),
-                next.isPresent() ? Math.round(next.getAsDouble()) : null,
+                next.map(due -> Math.round(due.seconds())).orElse(null),
+                next.map(FreezeOutlook.Due::ids).orElse(null),
                 all.stream()
                         .skip(Math.max(0, all.size() - MOST_LISTED))
                         .map(event -> freeze(archive, event))
@@ -54,14 +64,18 @@ public record Freezing(long count, @Nullable Long nextSeconds, List<Freeze> free
     }
 
     private static Freeze freeze(Archive archive, Event event) {
+        String table = event.subject().equals(Scene.SERVER) ? null : event.subject();
         List<Event> vacuums = archive.events(Set.of(Event.Kind.AUTOVACUUM), event.at(), event.end(), MOST_READ).stream()
                 .filter(vacuum -> vacuum.figures().getOrDefault("toPreventWraparound", 0.0) > 0)
+                .filter(vacuum -> table == null || vacuum.subject().equals(table.replace("\"", "")))
                 .toList();
         Map<String, Double> figures = event.figures();
         return new Freeze(
                 event.at(),
                 (double) Duration.between(event.at(), event.end()).toMillis() / 1000,
+                table,
                 figures.get("peakAgeXids"),
+                figures.get("peakAgeMultixacts"),
                 figures.get("tps"),
                 figures.get("usualTps"),
                 figures.get("walBytes"),

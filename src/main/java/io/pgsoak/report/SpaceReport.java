@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Relations;
 import io.pgsoak.model.SeriesKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a summary that tells bloat from growth. */
@@ -25,7 +28,24 @@ record SpaceReport(FrameSum totals) {
                 totals.last(Metric.BLOAT_GROWTH_BYTES.of()),
                 totals.last(Metric.LIVE_BYTES.of()),
                 totals.last(Metric.BLOAT_BYTES.of()),
-                watched == 0 ? null : measured / watched);
+                watched == 0 ? null : measured / watched,
+                growthByPart());
+    }
+
+    private Map<String, Long> growthByPart() {
+        Map<String, Long> parts = new LinkedHashMap<>();
+        for (Relations.Part part : Relations.Part.values()) {
+            growth(Metric.DATABASE_PART_BYTES.of(part.label())).ifPresent(bytes -> parts.put(part.label(), bytes));
+        }
+        long known = parts.values().stream().mapToLong(Long::longValue).sum();
+        growth(Metric.DATABASE_SIZE_BYTES.of())
+                .filter(unused -> !parts.isEmpty())
+                .ifPresent(bytes -> parts.put("other", bytes - known));
+        return parts;
+    }
+
+    private Optional<Long> growth(SeriesKey gauge) {
+        return totals.get(gauge).map(levels -> Math.round(levels.last() - levels.first()));
     }
 
     private double sum(Metric gauge) {
@@ -38,6 +58,7 @@ record SpaceReport(FrameSum totals) {
     List<Summary.Relation> relations() {
         Map<SeriesKey, Double> live = totals.latest(Metric.RELATION_LIVE_BYTES);
         Map<SeriesKey, Double> bloat = totals.latest(Metric.RELATION_BLOAT_BYTES);
+        Map<SeriesKey, Double> unexplained = totals.latest(Metric.RELATION_UNEXPLAINED_BYTES);
         Map<String, Map.Entry<SeriesKey, Double>> measured = new HashMap<>();
         totals.latest(Metric.BLOAT_MEASUREMENT_AGE_SECONDS)
                 .entrySet()
@@ -60,7 +81,10 @@ record SpaceReport(FrameSum totals) {
                     table ? totals.last(Metric.LIVE_ROWS.of(name)) : null,
                     table ? totals.last(Metric.DEAD_ROWS.of(name)) : null,
                     table ? hotShare(name) : null,
-                    table ? totals.total(Metric.AUTOVACUUMS, name) : null));
+                    table ? totals.total(Metric.AUTOVACUUMS, name) : null,
+                    whole(unexplained.get(Metric.RELATION_UNEXPLAINED_BYTES.of(name, kind))),
+                    totals.last(Metric.DEAD_ROWS.of(Relations.toastOf(name))),
+                    totals.total(Metric.AUTOVACUUMS, Relations.toastOf(name))));
         });
         return relations.stream()
                 .sorted(Comparator.comparingLong(Summary.Relation::bytes).reversed())

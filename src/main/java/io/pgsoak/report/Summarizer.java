@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.analysis.forecast.FreezeOutlook;
 import io.pgsoak.config.Terms;
+import io.pgsoak.detect.verdict.Evidence;
 import io.pgsoak.detect.verdict.Limit;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.history.Archive;
@@ -33,13 +34,13 @@ import org.jspecify.annotations.Nullable;
 /** Works out a run's summary. */
 public final class Summarizer {
     private static final String NEW_ORDER = "new_order";
-    private static final int MOST_EVENTS = 10_000;
+    private static final int MOST_EVENTS = 100_000;
 
     private final Archive archive;
     private final FrameSum totals;
     private final List<StepReport> steps;
     private final Freezing freezing;
-    private final Verdict.Evidence evidence;
+    private final Evidence evidence;
 
     private Summarizer(Archive archive) {
         this.archive = archive;
@@ -47,7 +48,10 @@ public final class Summarizer {
         steps = StepReport.all(archive);
         Terms terms = Terms.stored(archive.run().setup().configuration());
         Course course = Course.of(archive, terms.window());
-        freezing = Freezing.of(archive, new FreezeOutlook(course, terms));
+        List<Event> events = Evidence.EVENTS.stream()
+                .flatMap(kind -> archive.events(Set.of(kind), Instant.EPOCH, Archive.FOR_EVER, MOST_EVENTS).stream())
+                .toList();
+        freezing = Freezing.of(archive, events, new FreezeOutlook(course, terms));
         // Steps differ by design, so the limit is held against the most restless of them.
         Double variation = steps.isEmpty()
                 ? throughput(totals).cv()
@@ -56,18 +60,19 @@ public final class Summarizer {
                         .filter(Objects::nonNull)
                         .max(Double::compare)
                         .orElse(null);
-        evidence = new Verdict.Evidence(
-                archive.run(),
+        evidence = new Evidence(
                 terms,
                 totals,
                 course,
                 archive.alerts(),
                 Limit.check(terms.limits(), totals, course, variation),
-                freezing.count());
+                events,
+                archive.run().setup().hurried(),
+                archive.run().ending());
     }
 
     /** What the run's verdict rests on. */
-    public static Verdict.Evidence evidence(Archive archive) {
+    public static Evidence evidence(Archive archive) {
         return new Summarizer(archive).evidence;
     }
 
@@ -100,6 +105,8 @@ public final class Summarizer {
                 run.state(),
                 verdict.answer(),
                 verdict.reason(),
+                verdict.checks(),
+                verdict.notCovered(),
                 needed == null ? null : needed.toSeconds(),
                 ending == null ? null : ending.remark(),
                 run.startedAt(),
@@ -177,7 +184,8 @@ public final class Summarizer {
     /** Each thing once, though a resumed run says it again. */
     private List<Summary.Unavailable> unavailable() {
         Map<String, Summary.Unavailable> bySubject = new TreeMap<>();
-        archive.events(Set.of(Event.Kind.UNAVAILABLE), Instant.EPOCH, archive.end(), MOST_EVENTS)
+        evidence.events().stream()
+                .filter(event -> event.kind() == Event.Kind.UNAVAILABLE)
                 .forEach(event ->
                         bySubject.put(event.subject(), new Summary.Unavailable(event.subject(), event.text())));
         return List.copyOf(bySubject.values());

@@ -1,6 +1,7 @@
 package io.pgsoak.report;
 
 import io.pgsoak.analysis.forecast.Forecasts;
+import io.pgsoak.detect.verdict.Check;
 import io.pgsoak.detect.verdict.Limit;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Run;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run on one page. What is not known is null, never 0.
  *
+ * @param checks those that apply
+ * @param notCovered what no check speaks for
  * @param secondsNeeded for a run that was too short, the length that should settle the verdict
  * @param remark why the run ended early, or why its data was not checked
  * @param seconds of load, without loading and gaps
@@ -30,6 +33,8 @@ public record Summary(
         Run.State state,
         Verdict.Answer verdict,
         String verdictReason,
+        List<Check> checks,
+        List<String> notCovered,
         @Nullable Long secondsNeeded,
         @Nullable String remark,
         Instant startedAt,
@@ -103,6 +108,8 @@ public record Summary(
     /**
      * The size of the whole database, and the split of the relations in it that were measured, with their share of the
      * watched ones' bytes.
+     *
+     * @param growthBytes by part, with the {@code other} that makes them add up to the database's
      */
     public record Space(
             @Nullable Long startBytes,
@@ -111,13 +118,16 @@ public record Summary(
             @Nullable Long bloatGrowthBytes,
             @Nullable Long liveBytes,
             @Nullable Long bloatBytes,
-            @Nullable Double measuredShare) {}
+            @Nullable Double measuredShare,
+            Map<String, Long> growthBytes) {}
 
     /**
      * A table with its TOAST, or an index, as of the last sample.
      *
      * @param bloatBytes what rebuilding it would give back
      * @param bloatAgeSeconds how long before that sample it was measured; the figures follow its counters from there
+     * @param unexplainedBytes where bloat is not measured, its growth beyond what its table's rows explain
+     * @param toastDeadRows null, like {@code toastAutovacuums}, unless it has a TOAST table in use
      * @param hotShare the share of its updates in this run that were heap-only
      */
     public record Relation(
@@ -132,7 +142,10 @@ public record Summary(
             @Nullable Long liveRows,
             @Nullable Long deadRows,
             @Nullable Double hotShare,
-            @Nullable Long autovacuums) {}
+            @Nullable Long autovacuums,
+            @Nullable Long unexplainedBytes,
+            @Nullable Long toastDeadRows,
+            @Nullable Long toastAutovacuums) {}
 
     /** What one transaction cost, upkeep, vacuum and checkpoints included. */
     public record PerTransaction(

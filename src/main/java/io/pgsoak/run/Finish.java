@@ -44,7 +44,7 @@ record Finish(Config config, Soak.Context context, Engine engine, Journal journa
             consistency = FinalCheck.run(dataset.get(), stop);
         } catch (SoakException e) {
             if (!(resumable && stop.isRequested())) {
-                String unchecked = e.problem() + " Check it with 'pgsoak verify'.";
+                String unchecked = e.problem() + " " + Run.UNCHECKED;
                 journal.end(new Run.Ending(state, at, null, why == null ? unchecked : why + " " + unchecked), stop);
             }
             return;

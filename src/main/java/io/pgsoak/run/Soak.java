@@ -1,9 +1,5 @@
 package io.pgsoak.run;
 
-import java.util.HashMap;
-import java.util.Map;
-import io.pgsoak.model.Metric;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,10 +10,10 @@ import io.pgsoak.doctor.Host;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
 import io.pgsoak.model.Regime;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.home.DataDir;
@@ -34,9 +30,11 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;

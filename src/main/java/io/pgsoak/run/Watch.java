@@ -75,7 +75,8 @@ final class Watch implements AutoCloseable {
             all.add(Sampling.onOneThread(
                     member.database(),
                     schema,
-                    Samplers.ofNode(config, node, heir.filter(node::equals).isPresent() ? grown : Inventory.Earlier.NONE),
+                    Samplers.ofNode(
+                            config, node, heir.filter(node::equals).isPresent() ? grown : Inventory.Earlier.NONE),
                     interval,
                     all.size() / NODES_AT_ONCE,
                     clock,

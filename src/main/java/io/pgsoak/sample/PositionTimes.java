@@ -2,12 +2,11 @@ package io.pgsoak.sample;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-
+import java.util.stream.IntStream;
 
 /** When a rising position, such as the next transaction id or the end of the WAL, was first seen past each value. */
 public final class PositionTimes {

@@ -66,6 +66,7 @@ final class InferredFacts {
                     .limit(1)
                     .map(table -> new Holders.Holder(
                             Holders.Kind.SESSION,
+                            Holders.Scope.DATABASE,
                             "autovacuum",
                             "A worker",
                             "0",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.config.Config;
+import io.pgsoak.detect.verdict.Evidence;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
@@ -12,7 +13,6 @@ import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
-import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.fact.Settings;
 import io.pgsoak.testing.Configs;
@@ -88,11 +88,7 @@ final class Playback {
     }
 
     Verdict verdict() {
-        Run run = new Run(
-                Simulation.ID,
-                Simulation.START,
-                new Run.Setup("", "", "", config.load().duration(), false, "{}", "{}"),
-                null);
-        return Verdict.of(new Verdict.Evidence(run, config.terms(), totals, course, alerts(), List.of(), 0));
+        course.close();
+        return Verdict.of(new Evidence(config.terms(), totals, course, alerts(), List.of(), events, false, null));
     }
 }

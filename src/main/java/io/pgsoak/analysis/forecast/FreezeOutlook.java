@@ -1,67 +1,120 @@
 package io.pgsoak.analysis.forecast;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.analysis.Growth;
 import io.pgsoak.analysis.Stats;
 import io.pgsoak.config.Terms;
 import io.pgsoak.history.Course;
-import io.pgsoak.history.Curve;
+import io.pgsoak.model.IdKind;
+import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
-/** When the next freeze is due, and when the server would stop for want of transaction ids. */
+/** When the next freeze is due, and when the server would stop for want of transaction or multixact ids. */
 public final class FreezeOutlook {
     /** The server refuses new ids about three million short of 2^31. */
     public static final double LAST_AGE = 0x1p31 - 3e6;
 
     private static final int PARTS = 4;
 
-    private final double age;
-    private final double freezeAge;
-    private final double[] paces;
-    private final Optional<Growth> ageing;
+    /**
+     * A freeze that is to come.
+     *
+     * @param table the one whose own limit brings it about; empty for the server's limit
+     */
+    public record Due(double seconds, IdKind ids, String table) {}
+
+    private final Course course;
+    private final Terms terms;
 
     public FreezeOutlook(Course course, Terms terms) {
-        Curve ages = course.curve(Metric.SERVER_AGE_XIDS.of());
-        double end = course.seconds();
-        age = ages.last();
-        freezeAge = course.curve(Metric.FREEZE_MAX_AGE_XIDS.of()).last();
-        paces = Arrays.stream(course.curve(Metric.XIDS_ASSIGNED.of()).blocks(end / 2, end, PARTS))
-                .filter(Double::isFinite)
-                .toArray();
-        double shortest = Forecasts.shortestBasis(terms);
-        ageing = end < shortest ? Optional.empty() : Growth.over(ages, end - shortest, end);
+        this.course = course;
+        this.terms = terms;
     }
 
-    /** Seconds until the oldest id reaches {@code autovacuum_freeze_max_age}; empty if that is not in sight. */
-    public OptionalDouble untilFreeze() {
-        double seconds = paces.length == 0 ? Double.NaN : Forecast.until(freezeAge - age, Stats.mean(paces));
-        return seconds <= Forecast.FARTHEST_SECONDS ? OptionalDouble.of(seconds) : OptionalDouble.empty();
+    /** The first, at the present pace; empty if none is in sight. */
+    public Optional<Due> next() {
+        Stream<Due> ofServer =
+                Stream.of(IdKind.values()).map(ids -> due(last(ids.maxAge()) - last(ids.serverAge()), ids, ""));
+        Stream<Due> ofTables = course.latest(Metric.FREEZE_DUE_IDS).stream()
+                .map(key ->
+                        due(last(key), Labelled.parse(IdKind.class, key.labels().get(1)), key.subject()));
+        return Stream.concat(ofServer, ofTables)
+                .filter(due -> due.seconds <= Forecast.FARTHEST_SECONDS)
+                .min(Comparator.comparingDouble(Due::seconds));
     }
 
+    /** For the kind of id that runs out first. */
     public Forecast forecast() {
-        if (Double.isNaN(age + freezeAge) || paces.length == 0 || ageing.isEmpty()) {
+        return forecast(Collections.min(
+                List.of(IdKind.values()),
+                Comparator.comparingLong(
+                                (IdKind ids) -> requireNonNullElse(forecast(ids).seconds(), Long.MAX_VALUE))
+                        .thenComparingDouble(this::unchecked)));
+    }
+
+    public Forecast forecast(IdKind ids) {
+        double age = last(ids.serverAge());
+        double freezeAge = last(ids.maxAge());
+        double[] paces = paces(ids);
+        double end = course.seconds();
+        double shortest = Forecasts.shortestBasis(terms);
+        Growth growth = end < shortest
+                ? null
+                : Growth.over(course.curve(ids.serverAge()), end - shortest, end)
+                        .orElse(null);
+        if (Double.isNaN(age + freezeAge) || paces.length == 0 || growth == null) {
             return Forecast.tooEarly();
         }
-        String state = "The oldest id is " + Words.number(age) + " transactions old, and freezing is due at "
+        String state = "The oldest id is " + Words.count(age, ids.label()) + " old, and freezing is due at "
                 + Words.number(freezeAge) + ".";
-        double room = LAST_AGE - age;
-        double unchecked = Forecast.until(room, Stats.mean(paces));
-        Growth growth = ageing.get();
-        if (unchecked > Forecast.FARTHEST_SECONDS) {
+        if (unchecked(ids) > Forecast.FARTHEST_SECONDS) {
             return Forecast.notInSight(state + " Hardly any ids are being used.");
         }
         if (age <= freezeAge || !growth.isSteady()) {
             return Forecast.notInSight(
-                    state + " With no freezing at all, the ids would last " + Words.seconds(unchecked) + ".");
+                    state + " With no freezing at all, the ids would last " + Words.seconds(unchecked(ids)) + ".");
         }
+        double room = LAST_AGE - age;
         return Forecast.expected(
                 Forecast.until(room, growth.pace()),
                 Forecast.until(room, Math.max(growth.fastest(), Stats.max(paces))),
                 Forecast.until(room, growth.slowest()),
                 "Unless freezing catches up, the server stops taking writes",
                 state);
+    }
+
+    /** How long the ids would last with no freezing at all. */
+    private double unchecked(IdKind ids) {
+        return due(LAST_AGE - last(ids.serverAge()), ids, "").seconds;
+    }
+
+    private Due due(double room, IdKind ids, String table) {
+        double[] paces = paces(ids);
+        return new Due(
+                paces.length == 0 || Double.isNaN(room)
+                        ? Double.POSITIVE_INFINITY
+                        : Forecast.until(room, Stats.mean(paces)),
+                ids,
+                table);
+    }
+
+    private double[] paces(IdKind ids) {
+        double end = course.seconds();
+        return Arrays.stream(course.curve(ids.assigned()).blocks(end / 2, end, PARTS))
+                .filter(Double::isFinite)
+                .toArray();
+    }
+
+    private double last(SeriesKey gauge) {
+        return course.curve(gauge).last();
     }
 }

@@ -1,6 +1,7 @@
 package io.pgsoak.detect.throughput;
 
 import com.google.common.primitives.Doubles;
+import io.pgsoak.analysis.ScheduleLag;
 import io.pgsoak.detect.Detector;
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Finding;
@@ -21,12 +22,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The server does not get through the fixed rate. A stall whose backlog it makes up is not that. */
+/**
+ * The server does not get through the fixed rate, or stays far behind its schedule. A stall whose backlog it makes up is not
+ * that, and nor are transactions that fail.
+ */
 public final class RateNotMet implements Detector {
     /** What must be missing in each half of the window, so that a transaction or two at a low rate do not count. */
     private static final double FEWEST_MISSED = 10;
+
+    private static final int PARTS = 4;
 
     private @Nullable Stretch usual;
 
@@ -77,11 +84,47 @@ public final class RateNotMet implements Detector {
         return Doubles.max(FEWEST_MISSED, 3 * Math.sqrt(due), scene.thresholds().shortfall() * due);
     }
 
+    private static double tried(Scene scene, Instant from, Instant to) {
+        return scene.series(Metric.THROUGHPUT_TPS.of()).sum(from, to)
+                + scene.recent().sum(Metric.TRANSACTION_ERRORS, from, to)
+                + scene.recent().sum(Metric.TRANSACTIONS_UNKNOWN, from, to);
+    }
+
+    /** A shortfall that is too small to count still adds up. */
+    private List<Finding> lagging(Scene scene) {
+        Course course = scene.course();
+        double end = course.seconds();
+        double part = Math.max(course.grain(), (double) scene.window().toSeconds() / PARTS);
+        Stretch last = course.between(end - part, end);
+        if (!ScheduleLag.isFar(last)) {
+            return scene.allClear(name());
+        }
+        Stretch first = course.between(end - PARTS * part, end - (PARTS - 1) * part);
+        boolean throughout = IntStream.range(1, PARTS)
+                .allMatch(i -> ScheduleLag.isFar(course.between(end - (i + 1) * part, end - i * part)));
+        if (!throughout || !scene.covers(scene.window()) || ScheduleLag.of(last) < 0.9 * ScheduleLag.of(first)) {
+            return List.of();
+        }
+        Instant from = scene.ago(scene.window());
+        Explanation why = Strain.over(scene, scene.window())
+                .explain()
+                .orElseGet(() -> ThroughputCauses.explain(new Contrast(
+                        scene, new Stretch(), scene.recent().stretch(from, scene.now(), second -> true), from)));
+        return List.of(new Explanation(
+                        why.cause(), why.blame(), why.evidence(), "Lower the rate, or add clients. " + why.advice())
+                .of(
+                        Scene.WORKLOAD,
+                        Severity.PROBLEM,
+                        "The load is " + Words.seconds(ScheduleLag.of(last)) + " behind its schedule, and was "
+                                + Words.seconds(ScheduleLag.of(first)) + " behind " + Words.seconds((PARTS - 1) * part)
+                                + " ago."));
+    }
+
     private List<Finding> ofClients(Scene scene) {
         Double rate = scene.rate();
         Duration window = scene.window();
         if (rate == null || scene.config().load().terminals() != null) {
-            return scene.allClear(name());
+            return lagging(scene);
         }
         if (!scene.covers(window) || scene.isInterrupted() || scene.hadOutage(window)) {
             return List.of();
@@ -92,9 +135,8 @@ public final class RateNotMet implements Detector {
         double even = rate * (double) half.toSeconds();
         double dueEarly = scene.isScheduled() ? scheduled.sum(from, scene.ago(half)) : even;
         double due = scene.isScheduled() ? scheduled.sum(scene.ago(half), scene.now()) : even;
-        Series done = scene.series(Metric.THROUGHPUT_TPS.of());
-        double early = dueEarly - done.sum(from, scene.ago(half));
-        double late = due - done.sum(scene.ago(half), scene.now());
+        double early = dueEarly - tried(scene, from, scene.ago(half));
+        double late = due - tried(scene, scene.ago(half), scene.now());
         // What is still due when a run ends is dropped too, so only drops in both halves mean that the backlog is full.
         Series drops = scene.series(Metric.TRANSACTIONS_DROPPED.of());
         double dropped = Math.min(drops.sum(from, scene.ago(half)), drops.sum(scene.ago(half), scene.now()));
@@ -103,10 +145,12 @@ public final class RateNotMet implements Detector {
         boolean dropping = dropped >= FEWEST_MISSED && late > 0 && early > 0;
         if (late < allowed / 2 && dropped == 0) {
             usual = null;
-            return scene.allClear(name());
+            return lagging(scene);
         }
         if (Math.min(early, late) < allowed && !dropping) {
-            return List.of();
+            return lagging(scene).stream()
+                    .filter(finding -> finding.fault() != null)
+                    .toList();
         }
         if (usual == null) {
             Course course = scene.course();

@@ -4,6 +4,7 @@ import io.pgsoak.analysis.Stats;
 import io.pgsoak.detect.Scene;
 import io.pgsoak.detect.vacuum.cause.Backlog;
 import io.pgsoak.detect.vacuum.cause.HorizonHolder;
+import io.pgsoak.detect.vacuum.cause.TableActivity;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.Curve;
@@ -13,6 +14,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.IntPredicate;
@@ -27,6 +29,9 @@ final class DeadRows {
     private static final double RISING_PEAKS = 1.2;
 
     private static final double STILL_RISING_PEAKS = 1.08;
+    /** Resets starve vacuum once they have lost this many triggers' worth of dead rows. */
+    private static final double OVERRUN_BY_RESETS = 2;
+
     private static final int LONGEST_SPANS = 32;
 
     /** A sign of a backlog, and the sentence that shows it. */
@@ -74,6 +79,10 @@ final class DeadRows {
     }
 
     Optional<Symptom> symptom() {
+        return uncounted().or(this::counted);
+    }
+
+    private Optional<Symptom> counted() {
         if (last < many) {
             return risingPeaks();
         }
@@ -90,8 +99,33 @@ final class DeadRows {
         if (slow && Stats.max(dead) >= many && busy(scene, table) >= BUSY) {
             return false;
         }
+        if (uncountedRows() + last > Math.max(many, trigger) && uncountedRows() > 0) {
+            return false;
+        }
         boolean cameDown = vacuums(scene, table, span) > 0 && Stats.hasFallen(dead, 0.9);
         return last < many || cameDown || (last <= trigger && last < wasteful());
+    }
+
+    /** One reset only delays a vacuum. It takes several to lose more rows than make one due. */
+    private Optional<Symptom> uncounted() {
+        double lost = uncountedRows();
+        double[] lately = scene.series(Metric.DEAD_ROWS_UNCOUNTED.of(table)).between(Instant.EPOCH, scene.now());
+        boolean repeated = Arrays.stream(lately).distinct().count() >= 2;
+        return repeated
+                        && lost > Math.max(many, OVERRUN_BY_RESETS * trigger)
+                        && last <= trigger
+                        && vacuums(scene, table, span) == 0
+                ? Optional.of(new Symptom(
+                        new Backlog(scene, table, Backlog.Sign.UNCOUNTED, span),
+                        "At least " + Words.number(lost + last) + " rows are dead, against a trigger of "
+                                + Words.number(trigger) + ", but the server counts " + Words.number(last)
+                                + ". No vacuum has finished for " + Words.seconds(sinceVacuum()) + ".",
+                        lost + last))
+                : Optional.empty();
+    }
+
+    private double uncountedRows() {
+        return new TableActivity(scene, table, span).uncountedRows();
     }
 
     private Optional<Symptom> unserved() {
@@ -127,7 +161,7 @@ final class DeadRows {
         return vacuums >= 2
                         && last > dead[0]
                         && last == Stats.max(dead)
-                        && HorizonHolder.find(scene).isPresent()
+                        && HorizonHolder.find(scene, table).isPresent()
                 ? symptom(
                         Backlog.Sign.FUTILE,
                         span,
@@ -176,12 +210,10 @@ final class DeadRows {
         }
         double[] all = series.between(scene.ago(whole), scene.now());
         // Samples that beat against a fast sawtooth can rise for a while too, but not by all the rows that died.
-        double died = scene.series(Metric.ROWS_UPDATED.of(table)).sum(scene.ago(whole), scene.now())
-                - scene.series(Metric.ROWS_HOT_UPDATED.of(table)).sum(scene.ago(whole), scene.now())
-                + scene.series(Metric.ROWS_DELETED.of(table)).sum(scene.ago(whole), scene.now());
+        double died = new TableActivity(scene, table, whole).died();
         return Stats.min(late) > Math.max(Stats.max(early), 2 * trigger)
                         && last - all[0] > died / 2
-                        && !HorizonHolder.isPending(scene)
+                        && !HorizonHolder.isPending(scene, table)
                 ? symptom(
                         Backlog.Sign.FUTILE,
                         span,
@@ -273,7 +305,6 @@ final class DeadRows {
     }
 
     static double vacuums(Scene scene, String table, Duration over) {
-        return scene.series(Metric.AUTOVACUUMS.of(table)).sum(scene.ago(over), scene.now())
-                + scene.series(Metric.MANUAL_VACUUMS.of(table)).sum(scene.ago(over), scene.now());
+        return new TableActivity(scene, table, over).vacuums();
     }
 }

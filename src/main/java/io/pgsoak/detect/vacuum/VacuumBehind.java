@@ -108,13 +108,15 @@ public final class VacuumBehind implements Detector {
                 .toList();
         return worstFirst.stream()
                 .filter(table -> table.equals(leader) || firing.contains(table.table))
-                .map(table -> table.explanation.of(
-                        table.table,
-                        table.severity,
-                        table.symptom
-                                + (others.isEmpty() || !table.equals(leader)
-                                        ? ""
-                                        : " The same goes for " + Words.list(others) + ".")))
+                .map(table -> table.explanation
+                        .of(
+                                table.table,
+                                table.severity,
+                                table.symptom
+                                        + (others.isEmpty() || !table.equals(leader)
+                                                ? ""
+                                                : " The same goes for " + Words.list(others) + "."))
+                        .confinedTo(table.explanation.blame() == Explanation.Blame.SERVER ? "" : table.table))
                 .toList();
     }
 }

@@ -1,7 +1,6 @@
 package io.pgsoak.detect.vacuum;
 
 import io.pgsoak.analysis.Stats;
-import io.pgsoak.analysis.forecast.Forecast;
 import io.pgsoak.analysis.forecast.FreezeOutlook;
 import io.pgsoak.detect.Detector;
 import io.pgsoak.detect.Explanation;
@@ -11,11 +10,12 @@ import io.pgsoak.detect.vacuum.cause.Backlog;
 import io.pgsoak.detect.vacuum.cause.HorizonHolder;
 import io.pgsoak.detect.vacuum.cause.VacuumCauses;
 import io.pgsoak.history.Series;
-import io.pgsoak.model.Metric;
+import io.pgsoak.model.IdKind;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
+import io.pgsoak.model.fact.Holders;
 import io.pgsoak.model.fact.Slots;
 import java.time.Duration;
 import java.util.Comparator;
@@ -30,16 +30,6 @@ public final class WraparoundRisk implements Detector {
     /** From here it counts whatever the limit is. At 1.6 billion the server's own failsafe sets in. */
     private static final double DANGEROUS_AGE = 1.5e9;
 
-    private record Clock(String noun, Metric server, Metric table, String setting) {}
-
-    private static final List<Clock> CLOCKS = List.of(
-            new Clock("transaction", Metric.SERVER_AGE_XIDS, Metric.RELATION_AGE_XIDS, "autovacuum_freeze_max_age"),
-            new Clock(
-                    "multixact",
-                    Metric.SERVER_AGE_MULTIXACTS,
-                    Metric.RELATION_AGE_MULTIXACTS,
-                    "autovacuum_multixact_freeze_max_age"));
-
     @Override
     public AlertName name() {
         return AlertName.WRAPAROUND_RISK;
@@ -49,17 +39,17 @@ public final class WraparoundRisk implements Detector {
     public List<Finding> judge(Scene scene) {
         Duration span = scene.vacuumSpan();
         boolean well = scene.covers(span);
-        for (Clock clock : CLOCKS) {
-            double limit = scene.settings().number(clock.setting, Double.NaN);
-            double[] ages = scene.series(clock.server.of()).between(scene.ago(span), scene.now());
+        for (IdKind ids : IdKind.values()) {
+            double limit = scene.settings().number(ids.setting(), Double.NaN);
+            double[] ages = scene.series(ids.serverAge()).between(scene.ago(span), scene.now());
             if (!scene.covers(span) || ages.length < 2 || Double.isNaN(limit)) {
                 return List.of();
             }
             double age = ages[ages.length - 1];
             boolean advanced = Stats.hasFallen(ages, 1);
             boolean stuck = !advanced && ages[0] > limit && age > ages[0] && age >= OVERSHOOT * limit;
-            if (stuck || age >= DANGEROUS_AGE || isLosing(scene, clock, limit)) {
-                return List.of(fault(scene, clock, limit, ages));
+            if (stuck || age >= DANGEROUS_AGE || isLosing(scene, ids, limit)) {
+                return List.of(fault(scene, ids, limit, ages));
             }
             well &= age <= limit || (advanced && Stats.min(ages) < 2 * limit);
         }
@@ -67,29 +57,30 @@ public final class WraparoundRisk implements Detector {
     }
 
     /** Freezes finish, but each leaves the age higher than the last. */
-    private static boolean isLosing(Scene scene, Clock clock, double limit) {
+    private static boolean isLosing(Scene scene, IdKind ids, double limit) {
         Duration span = scene.vacuumSpan();
-        Series ages = scene.series(clock.server.of());
+        Series ages = scene.series(ids.serverAge());
         double[] early = ages.between(scene.ago(span.multipliedBy(3)), scene.ago(span.multipliedBy(2)));
         double foot = Stats.min(ages.between(scene.ago(span), scene.now()));
         return early.length > 1 && foot > Math.max(Stats.max(early), 3 * limit);
     }
 
-    private static Finding fault(Scene scene, Clock clock, double limit, double[] ages) {
+    private static Finding fault(Scene scene, IdKind ids, double limit, double[] ages) {
         double age = ages[ages.length - 1];
-        Optional<String> oldest = scene.recent().subjects(clock.table).stream()
-                .filter(table -> scene.level(clock.table.of(table)).orElse(0) > Math.max(limit, 0.9 * age))
+        Optional<String> oldest = scene.recent().subjects(ids.tableAge()).stream()
+                .filter(table -> scene.level(ids.tableAge().of(table)).orElse(0) > Math.max(limit, 0.9 * age))
                 .max(Comparator.comparingDouble(
-                        table -> scene.level(clock.table.of(table)).orElse(0)));
-        Forecast forecast = new FreezeOutlook(scene.course(), scene.config().terms()).forecast();
-        Long left = clock.server == Metric.SERVER_AGE_XIDS ? forecast.seconds() : null;
+                        table -> scene.level(ids.tableAge().of(table)).orElse(0)));
+        Long left = new FreezeOutlook(scene.course(), scene.config().terms())
+                .forecast(ids)
+                .seconds();
         return explain(scene, limit, oldest)
                 .of(
                         Scene.SERVER,
                         Severity.PROBLEM,
-                        "The oldest unfrozen " + clock.noun + " id"
+                        "The oldest unfrozen " + ids.label() + " id"
                                 + oldest.map(table -> ", in " + table + ",").orElse("")
-                                + " has an age of " + Words.number(age) + ", against " + clock.setting + " = "
+                                + " has an age of " + Words.number(age) + ", against " + ids.setting() + " = "
                                 + Words.number(limit)
                                 + ", and " + Words.number(ages[0]) + " " + Words.duration(scene.vacuumSpan()) + " ago."
                                 + (left == null
@@ -99,7 +90,10 @@ public final class WraparoundRisk implements Detector {
 
     private static Explanation explain(Scene scene, double limit, Optional<String> oldest) {
         // Nothing newer than the horizon can be frozen.
-        Optional<Explanation> held = HorizonHolder.find(scene)
+        Optional<Explanation> held = HorizonHolder.all(scene)
+                .filter(holder ->
+                        holder.scope() == Holders.Scope.DATABASE || holder.scope() == Holders.Scope.OTHER_DATABASE)
+                .findFirst()
                 .filter(holder -> (double) holder.ageXids() > limit / 2)
                 .map(holder -> HorizonHolder.explain(scene, holder));
         Optional<Explanation> slot = scene.fact(Slots.class).stream()

@@ -10,6 +10,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,21 @@ public record Limit(
                     "maxGrowthPerDay", "Growth a day", limits.maxGrowthPerDay().doubleValue(), growth, Words::bytes));
         }
         return checked;
+    }
+
+    /** The check on all of them; empty if none is set. */
+    static Optional<Assessment> assess(Evidence run) {
+        return texts(run, false)
+                .map(Assessment::failing)
+                .or(() -> texts(run, null).map(Assessment::doubtful))
+                .or(() -> texts(run, true).map(Assessment::ok));
+    }
+
+    private static Optional<String> texts(Evidence run, @Nullable Boolean passed) {
+        return run.limits().stream()
+                .filter(limit -> Objects.equals(limit.passed, passed))
+                .map(Limit::text)
+                .reduce((one, other) -> one + " " + other);
     }
 
     private static Limit of(

@@ -1,8 +1,6 @@
 package io.pgsoak.detect.verdict;
 
-import io.pgsoak.history.Bucket;
 import io.pgsoak.model.Labelled;
-import io.pgsoak.model.Metric;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import java.util.Comparator;
@@ -15,7 +13,7 @@ public record Weakness(Part part, String evidence) {
     public enum Part implements Labelled {
         VACUUM("vacuum fell behind"),
         BLOAT("bloat did not level off"),
-        LATENCY("latency passed its limit"),
+        LATENCY("latency rose or passed its limit"),
         THROUGHPUT("throughput was not kept up"),
         DISK("the WAL or the disk did not keep up"),
         LIMIT("a limit was broken"),
@@ -33,8 +31,7 @@ public record Weakness(Part part, String evidence) {
     }
 
     /** The problem that came first, or else a broken limit, or else whatever is not level. */
-    public static Optional<Weakness> of(Verdict.Evidence evidence) {
-        Bucket load = evidence.totals().get(Metric.THROUGHPUT_TPS.of()).orElse(null);
+    public static Optional<Weakness> of(Evidence evidence) {
         return evidence.alerts().stream()
                 .filter(Alert::isUnresolvedProblem)
                 .min(Comparator.comparing(Alert::firedAt))
@@ -46,17 +43,31 @@ public record Weakness(Part part, String evidence) {
                         .findFirst()
                         .map(limit ->
                                 new Weakness(limit.name().equals("maxP99") ? Part.LATENCY : Part.LIMIT, limit.text())))
-                .or(() -> Verdict.doubt(evidence, load == null ? 0 : load.sum())
-                        .or(() -> Verdict.fall(evidence))
-                        .map(text -> new Weakness(Part.THROUGHPUT, text)))
-                .or(() -> Verdict.swelling(evidence).map(text -> new Weakness(Part.BLOAT, text)));
+                .or(() -> CheckName.assessAll(evidence).entrySet().stream()
+                        .filter(check -> check.getValue().status() == Check.Status.FAILING
+                                || check.getValue().unsettled())
+                        .findFirst()
+                        .map(check -> new Weakness(
+                                part(check.getKey()), check.getValue().evidence())));
+    }
+
+    private static Part part(CheckName name) {
+        return switch (name) {
+            case THROUGHPUT, AVAILABILITY, DURATION -> Part.THROUGHPUT;
+            case LATENCY -> Part.LATENCY;
+            case VACUUM, FREEZING -> Part.VACUUM;
+            case GROWTH -> Part.BLOAT;
+            case WAL, REPLICATION, DISK -> Part.DISK;
+            case LIMITS -> Part.LIMIT;
+            case ERRORS, MEMORY, DATA -> Part.SERVICE;
+        };
     }
 
     private static Part part(AlertName name) {
         return switch (name.topic()) {
             case WASTE, FREEZING -> name == AlertName.BLOAT_GROWING ? Part.BLOAT : Part.VACUUM;
-            case WAL, DISK -> Part.DISK;
-            case THROUGHPUT, DRIVER -> Part.THROUGHPUT;
+            case WAL, REPLICATION, DISK -> Part.DISK;
+            case THROUGHPUT, DRIVER -> name == AlertName.LATENCY_RISING ? Part.LATENCY : Part.THROUGHPUT;
             case SERVICE -> Part.SERVICE;
         };
     }

@@ -38,12 +38,15 @@ final class NodeSums {
             Metric.XIDS_ASSIGNED,
             Metric.SERVER_AGE_XIDS,
             Metric.SERVER_AGE_MULTIXACTS,
-            Metric.FREEZE_MAX_AGE_XIDS, Metric.MULTIXACTS_ASSIGNED, Metric.FREEZE_MAX_AGE_MULTIXACTS,
+            Metric.FREEZE_MAX_AGE_XIDS,
+            Metric.MULTIXACTS_ASSIGNED,
+            Metric.FREEZE_MAX_AGE_MULTIXACTS,
             Metric.HORIZON_AGE_XIDS,
             Metric.HORIZON_HELD_SECONDS,
             Metric.WAL_ARCHIVE_FAILING,
             Metric.REPLICA_LAG_BYTES,
-            Metric.REPLICA_LAG_SECONDS, Metric.REPLICA_BEHIND_SECONDS,
+            Metric.REPLICA_LAG_SECONDS,
+            Metric.REPLICA_BEHIND_SECONDS,
             Metric.CHECKPOINT_RUNNING,
             Metric.CHECKPOINTER_SECONDS,
             Metric.CHECKPOINT_TIMEOUT_SECONDS,
@@ -156,7 +159,8 @@ final class NodeSums {
         sums.merge(
                 key,
                 bucket,
-                LEAST.contains(key.metric()) ? BinaryOperator.minBy(size)
+                LEAST.contains(key.metric())
+                        ? BinaryOperator.minBy(size)
                         : WORST.contains(key.metric()) ? BinaryOperator.maxBy(size) : NodeSums::together);
     }
 }

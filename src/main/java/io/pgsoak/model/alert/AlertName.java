@@ -20,13 +20,15 @@ public enum AlertName implements Labelled {
     WRAPAROUND_RISK(Topic.FREEZING),
     WAL_RETAINED(Topic.WAL),
     CHECKPOINTS_FORCED(Topic.WAL),
+    STANDBY_LAGGING(Topic.REPLICATION),
     DISK_FILLING(Topic.DISK),
     CHECKPOINT_STALL(Topic.THROUGHPUT),
     RATE_NOT_MET(Topic.THROUGHPUT),
     THROUGHPUT_SHIFT(Topic.THROUGHPUT),
     THROUGHPUT_DECAY(Topic.THROUGHPUT),
     THROUGHPUT_VARIANCE(Topic.THROUGHPUT),
-    THROUGHPUT_STALL(Topic.THROUGHPUT);
+    THROUGHPUT_STALL(Topic.THROUGHPUT),
+    LATENCY_RISING(Topic.THROUGHPUT);
 
     /** What an alert is about. */
     public enum Topic {
@@ -35,6 +37,7 @@ public enum AlertName implements Labelled {
         WASTE,
         FREEZING,
         WAL,
+        REPLICATION,
         DISK,
         THROUGHPUT
     }
@@ -51,6 +54,6 @@ public enum AlertName implements Labelled {
 
     /** Whether a cluster has it for each node, and not for the whole. */
     public boolean isOfANode() {
-        return topic == Topic.WASTE || topic == Topic.FREEZING || topic == Topic.WAL;
+        return topic == Topic.WASTE || topic == Topic.FREEZING || topic == Topic.WAL || topic == Topic.REPLICATION;
     }
 }

@@ -29,6 +29,7 @@ public enum Cause implements Labelled {
     ARCHIVER_FAILING,
     LIVE_GROWTH,
     POOL_WAIT,
+    STATISTICS_RESET,
     /** The evidence does not single one out. */
     UNKNOWN
 }

@@ -44,7 +44,9 @@ public record Holders(List<Holder> oldest) implements Fact {
      * @param held for how long the id that it holds has been given out, as far as the run has seen
      */
     public record Holder(
-            Kind kind, Scope scope, String name,
+            Kind kind,
+            Scope scope,
+            String name,
             String who,
             String handle,
             Doing doing,

@@ -1,8 +1,7 @@
 package io.pgsoak.model.fact;
 
-import java.util.Set;
-
 import java.util.Map;
+import java.util.Set;
 
 /** The tables and TOAST tables that have series of their own, by name. */
 public record Tables(Map<String, Table> named) implements Fact {

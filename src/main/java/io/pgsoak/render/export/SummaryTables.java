@@ -58,7 +58,10 @@ final class SummaryTables {
                 "live_rows",
                 "dead_rows",
                 "hot_ratio",
-                "autovacuums");
+                "autovacuums",
+                "unexplained_bytes",
+                "toast_dead_rows",
+                "toast_autovacuums");
         for (Summary.Relation relation : summary.relations()) {
             rows.add(
                     relation.name(),
@@ -72,7 +75,10 @@ final class SummaryTables {
                     relation.liveRows(),
                     relation.deadRows(),
                     relation.hotShare(),
-                    relation.autovacuums());
+                    relation.autovacuums(),
+                    relation.unexplainedBytes(),
+                    relation.toastDeadRows(),
+                    relation.toastAutovacuums());
         }
     }
 

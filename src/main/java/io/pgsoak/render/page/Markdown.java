@@ -46,6 +46,11 @@ final class Markdown {
         text.append("# pgsoak run ").append(summary.id()).append("\n\n");
         paragraph("**" + Ascii.toUpperCase(summary.verdict().label())
                 + (summary.state() == Run.State.RUNNING ? " so far" : "") + ".** " + plain(summary.verdictReason()));
+        summary.checks()
+                .forEach(check -> text.append("- **" + check.name() + "**, "
+                        + check.status().label() + ": " + plain(check.evidence()) + "\n"));
+        summary.notCovered().forEach(gap -> text.append("- Not covered: " + plain(gap) + "\n"));
+        text.append(summary.checks().isEmpty() ? "" : "\n");
         paragraph("Load: "
                 + plain(summary.workload() + ", for " + Words.seconds(summary.seconds()) + ", on " + summary.target()
                         + " (PostgreSQL " + summary.serverVersion() + "). "

@@ -1,5 +1,6 @@
 package io.pgsoak.render.text;
 
+import com.google.common.base.Strings;
 import io.pgsoak.model.Words;
 import org.apache.commons.text.WordUtils;
 
@@ -11,8 +12,9 @@ final class Labels {
     private Labels() {}
 
     static String line(String label, String value) {
-        return label + " ".repeat(LABEL_WIDTH - label.length())
-                + WordUtils.wrap(Words.oneLine(value), WIDTH - LABEL_WIDTH, "\n" + " ".repeat(LABEL_WIDTH), false)
+        int width = Math.max(LABEL_WIDTH, label.length());
+        return Strings.padEnd(label, width, ' ')
+                + WordUtils.wrap(Words.oneLine(value), WIDTH - width, "\n" + " ".repeat(width), false)
                 + "\n";
     }
 }

@@ -36,8 +36,10 @@ final class OutlookText {
     }
 
     private static String freeze(Freezing.Freeze freeze) {
-        List<String> parts =
-                new ArrayList<>(List.of(Cells.time(freeze.at()) + " UTC, for " + Words.seconds(freeze.seconds())));
+        List<String> parts = new ArrayList<>(List.of(Cells.time(freeze.at()) + " UTC, "
+                + (freeze.table() == null
+                        ? "for " + Words.seconds(freeze.seconds())
+                        : "of " + freeze.table() + (freeze.peakAgeMultixacts() == null ? "" : ", for multixacts"))));
         if (freeze.tps() != null) {
             parts.add(Cells.number(freeze.tps()) + " tps against " + Cells.number(freeze.usualTps()) + " before");
         }

@@ -71,7 +71,11 @@ public final class SummaryText {
         text.append('\n');
         line("Verdict", summary.verdict().name() + (summary.state() == Run.State.RUNNING ? " so far" : ""));
         line("", summary.verdictReason());
-        text.append('\n');
+        text.append('\n').append(ChecksText.render(summary.checks()));
+        if (!summary.notCovered().isEmpty()) {
+            line("Not covered", String.join(" ", summary.notCovered()));
+        }
+        text.append(summary.checks().isEmpty() ? "" : "\n");
     }
 
     private void load() {
@@ -149,6 +153,14 @@ public final class SummaryText {
                             + (share < 0.95
                                     ? ", in the " + Words.percent(share) + " of the data that could be measured"
                                     : ""));
+        }
+        String parts = space.growthBytes().entrySet().stream()
+                .filter(part -> part.getValue() != 0)
+                .map(part -> Cells.change(part.getValue()) + " "
+                        + part.getKey().replace('_', ' ').replace("toast", "TOAST"))
+                .collect(Collectors.joining(", "));
+        if (!parts.isEmpty()) {
+            line("By part", parts);
         }
         Summary.PerTransaction each = summary.perTransaction();
         List<String> costs = new ArrayList<>();
@@ -238,15 +250,24 @@ public final class SummaryText {
         }
         Table relations =
                 new Table("lrrrrr", "Largest relations", "Size", "Growth", "Bloat", "Dead rows", "Autovacuums");
-        summary.relations().stream()
-                .limit(MOST_RELATIONS)
-                .forEach(relation -> relations.row(
-                        relation.name(),
-                        Cells.bytes(relation.bytes()),
-                        Cells.change(relation.bytes() - relation.startBytes()),
-                        Cells.bytes(relation.bloatBytes()),
-                        Cells.number(relation.deadRows()),
-                        Cells.number(relation.autovacuums())));
+        summary.relations().stream().limit(MOST_RELATIONS).forEach(relation -> {
+            relations.row(
+                    relation.name(),
+                    Cells.bytes(relation.bytes()),
+                    Cells.change(relation.bytes() - relation.startBytes()),
+                    Cells.bytes(relation.bloatBytes()),
+                    Cells.number(relation.deadRows()),
+                    Cells.number(relation.autovacuums()));
+            if (relation.toastDeadRows() != null) {
+                relations.row(
+                        "  its TOAST",
+                        "",
+                        "",
+                        "",
+                        Cells.number(relation.toastDeadRows()),
+                        Cells.number(relation.toastAutovacuums()));
+            }
+        });
         if (!summary.relations().isEmpty()) {
             text.append('\n').append(relations.render(""));
         }

@@ -1,28 +1,21 @@
 package io.pgsoak.sample.activity;
 
-import io.pgsoak.sample.PositionTimes;
-
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.fact.Holders;
+import io.pgsoak.sample.PositionTimes;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** What keeps vacuum from removing dead rows: the oldest session, prepared transaction, slot and standby. */
 public final class HorizonSampler implements Sampler {

@@ -1,8 +1,7 @@
 package io.pgsoak.sample.activity;
 
-import io.pgsoak.model.Relations;
-
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Relations;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;

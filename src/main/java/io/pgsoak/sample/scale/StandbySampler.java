@@ -28,7 +28,7 @@ public record StandbySampler(String standby) implements Sampler {
             }
             readings.add(Metric.STANDBY_FEEDBACK.of(standby), row.number("feedback"));
             readings.add(Metric.STANDBY_UNREPLAYED_BYTES.of(standby), row.number("unreplayed"));
- readings.add(Metric.STANDBY_APPLY_DELAY_SECONDS.of(standby), row.number("apply_delay"));
+            readings.add(Metric.STANDBY_APPLY_DELAY_SECONDS.of(standby), row.number("apply_delay"));
             REASONS.forEach(reason ->
                     readings.add(Metric.STANDBY_CONFLICTS.of(standby, reason), row.number("confl_" + reason)));
         } finally {

@@ -1,23 +1,22 @@
 package io.pgsoak.sample.server;
 
-import java.time.Duration;
-import io.pgsoak.sample.PositionTimes;
-
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.fact.Slots;
+import io.pgsoak.sample.PositionTimes;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What replication slots retain and how far standbys lag, for the worst of each. */
 public final class ReplicationSampler implements Sampler {
     /** The name in {@code replication.13.sql} of a target that is a standby itself. */
- private static final String THIS_SERVER = "(this server)";
+    private static final String THIS_SERVER = "(this server)";
 
- private final PositionTimes positions = new PositionTimes();
+    private final PositionTimes positions = new PositionTimes();
 
     @Override
     public String name() {
@@ -50,7 +49,8 @@ public final class ReplicationSampler implements Sampler {
             }
         }
         if (!probe.isMonitor()) {
-            readings.add(Metric.REPLICAS_HIDDEN.of(), probe.row("standbys_hidden").whole("standbys"));
+            readings.add(
+                    Metric.REPLICAS_HIDDEN.of(), probe.row("standbys_hidden").whole("standbys"));
         }
         readings.fact(new Slots(slots));
     }

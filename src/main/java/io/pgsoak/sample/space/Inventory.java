@@ -55,7 +55,9 @@ public final class Inventory {
 
     /** Those that are watched, on the same terms. */
     List<Relation> watched() {
-        return relations.values().stream().filter(relation -> relation.table.watched).toList();
+        return relations.values().stream()
+                .filter(relation -> relation.table.watched)
+                .toList();
     }
 
     /** Takes in the catalog as it is now. A TOAST table comes after its table. */

@@ -1,13 +1,12 @@
 package io.pgsoak.sample.space;
 
-import io.pgsoak.model.Labelled;
-import io.pgsoak.model.Relations;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import io.pgsoak.analysis.Packing;
+import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Relations;
 import io.pgsoak.sample.Row;
 import java.time.Duration;
 import java.time.Instant;

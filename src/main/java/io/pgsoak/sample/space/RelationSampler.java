@@ -1,11 +1,10 @@
 package io.pgsoak.sample.space;
 
-import io.pgsoak.model.Relations;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Relations;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Shards;
 import io.pgsoak.model.Words;
@@ -45,7 +44,10 @@ public final class RelationSampler implements Sampler {
     private static final Map<String, Metric> NAMED_GAUGES = Map.of(
             "trigger",
             Metric.VACUUM_TRIGGER_ROWS,
-            "enabled", Metric.AUTOVACUUM_ENABLED, "vacuuming", Metric.VACUUM_RUNNING,
+            "enabled",
+            Metric.AUTOVACUUM_ENABLED,
+            "vacuuming",
+            Metric.VACUUM_RUNNING,
             "locked_out",
             Metric.VACUUM_LOCKED_OUT,
             "all_visible",
@@ -66,7 +68,7 @@ public final class RelationSampler implements Sampler {
     private final Map<SeriesKey, Double> rises = new HashMap<>();
 
     private @Nullable Instant reportedAt;
- private @Nullable Instant countedAt;
+    private @Nullable Instant countedAt;
 
     /** Takes whether it watches a node of a cluster. */
     public RelationSampler(Inventory inventory, boolean shards) {
@@ -95,7 +97,7 @@ public final class RelationSampler implements Sampler {
         count(probe, readings);
         Instant now = readings.now();
         Map<SeriesKey, Double> levels = new HashMap<>();
-        
+
         synchronized (inventory) {
             inventory.grown().ifPresent(grown -> {
                 readings.add(Metric.LIVE_GROWTH_BYTES.of(), grown.liveBytes());
@@ -116,7 +118,7 @@ public final class RelationSampler implements Sampler {
             readings.fact(tables(watched.stream().filter(spotlight::has).toList()));
         }
         levels.forEach(readings::add);
-        
+
         Instant since = reportedAt;
         if (since != null) {
             rises.forEach((key, rise) -> readings.addIncrease(key, rise, Duration.between(since, now)));
@@ -191,7 +193,9 @@ public final class RelationSampler implements Sampler {
                 .filter(Relation::hasSize)
                 .filter(relation -> relation.table.watched
                         || relation.sizeIsStale
-                        || requireNonNullElse(relation.sizedAt, Instant.EPOCH).plus(IDLE_SIZING).isBefore(now))
+                        || requireNonNullElse(relation.sizedAt, Instant.EPOCH)
+                                .plus(IDLE_SIZING)
+                                .isBefore(now))
                 .collect(com.google.common.collect.Comparators.least(SIZES_A_TURN, urgency))
                 .stream()
                 .map(relation -> Long.toString(relation.oid))
@@ -239,13 +243,13 @@ public final class RelationSampler implements Sampler {
         levels.merge(Metric.RELATION_SIZE_BYTES.of(label, kind), (double) relation.bytes, Double::sum);
         if (relation.measurement == null) {
             levels.merge(
-                    Metric.RELATION_UNEXPLAINED_BYTES.of(label, kind), Math.rint(relation.unexplained.bytes()), Double::sum);
+                    Metric.RELATION_UNEXPLAINED_BYTES.of(label, kind),
+                    Math.rint(relation.unexplained.bytes()),
+                    Double::sum);
         }
         relation.split().ifPresent(present -> {
-            levels.merge(
-                    Metric.RELATION_LIVE_BYTES.of(label, kind), (double) present.liveBytes(), Double::sum);
-            levels.merge(
-                    Metric.RELATION_BLOAT_BYTES.of(label, kind), (double) present.bloatBytes(), Double::sum);
+            levels.merge(Metric.RELATION_LIVE_BYTES.of(label, kind), (double) present.liveBytes(), Double::sum);
+            levels.merge(Metric.RELATION_BLOAT_BYTES.of(label, kind), (double) present.bloatBytes(), Double::sum);
             if (named && relation.measurement != null && relation.measuredAt != null) {
                 levels.put(
                         Metric.BLOAT_MEASUREMENT_AGE_SECONDS.of(

@@ -28,7 +28,8 @@ final class Spotlight {
 
     void choose(Collection<Relation> relations) {
         record Ranked(Relation relation, double badness) {}
-        named = Stream.of(Relation.Kind.TABLE, Relation.Kind.INDEX) .flatMap(kind -> relations.stream()
+        named = Stream.of(Relation.Kind.TABLE, Relation.Kind.INDEX)
+                .flatMap(kind -> relations.stream()
                         .filter(relation -> relation.kind == kind)
                         .map(relation -> new Ranked(
                                 relation,
@@ -41,6 +42,7 @@ final class Spotlight {
     }
 
     /** A TOAST table has series if its table has. */
- boolean has(Relation relation) { return named.contains(relation.kind == Relation.Kind.TOAST ? relation.table : relation);
+    boolean has(Relation relation) {
+        return named.contains(relation.kind == Relation.Kind.TOAST ? relation.table : relation);
     }
 }

@@ -1,19 +1,20 @@
 package io.pgsoak.sample.space;
 
-import java.util.Comparator;
+import java.util.Collections;
+
 import io.pgsoak.model.Event;
 import io.pgsoak.model.IdKind;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import io.pgsoak.model.Metric;
-import java.util.Optional;
+import io.pgsoak.model.Words;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
-import java.util.stream.Stream;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import io.pgsoak.model.Words;
-
+import java.util.stream.Stream;
 
 /**
  * The freezes that the age of the server's oldest transaction id does not show: those for multixacts, and those of a table
@@ -28,8 +29,11 @@ final class TableFreezes {
     /** Makes an event of each that lies between the tables' last two rows. */
     static void announce(List<Relation> tables, Instant from, Readings readings) {
         tables.stream()
-                .flatMap(table -> Stream.of(IdKind.values()).flatMap(ids -> freeze(table, ids, from, readings.now()).stream())
-                        .limit(1))
+                .flatMap(table -> Stream.of(IdKind.values())
+                        .map(ids -> freezes(table, ids, from, readings.now()))
+                        .max(Comparator.comparingInt(List::size))
+                        .orElseThrow()
+                        .stream())
                 .limit(MAX_EVENTS)
                 .forEach(readings::event);
     }
@@ -41,31 +45,42 @@ final class TableFreezes {
             tables.stream()
                     .filter(table -> hasOwnLimit(table.row, ids))
                     .min(Comparator.comparingDouble(left))
-                    .ifPresent(table ->
-                            readings.add(Metric.FREEZE_DUE_IDS.of(table.name(), ids.label()), left.applyAsDouble(table)));
+                    .ifPresent(table -> readings.add(
+                            Metric.FREEZE_DUE_IDS.of(table.name(), ids.label()), left.applyAsDouble(table)));
         }
     }
 
-    private static Optional<Event> freeze(Relation table, IdKind ids, Instant from, Instant now) {
+    /** A table that a freeze leaves past its limit is frozen again at once, so each of its autovacuums is one. */
+    private static List<Event> freezes(Relation table, IdKind ids, Instant from, Instant now) {
         Row row = table.row;
         Row last = table.previous().orElse(row);
         String oldest = ids.label() + "_oldest";
         // Ids wrap around in 32 bits.
         int advanced = (int) (row.whole(oldest) - last.whole(oldest));
         double peak = age(row, ids) + advanced;
+        double limit = limit(row, ids);
         boolean own = hasOwnLimit(row, ids);
         boolean byHand = row.whole("file") != last.whole("file") || table.rise("vacuums") > 0;
-        if (advanced <= 0 || byHand || peak <= limit(row, ids) || (ids == IdKind.TRANSACTION && !own)) {
-            return Optional.empty();
+        if (byHand || peak <= limit || (ids == IdKind.TRANSACTION && !own)) {
+            return List.of();
         }
-        return Optional.of(new Event(
-                Event.Kind.FREEZE,
-                from,
-                now,
-                table.name(),
-                table.name() + " was frozen to prevent wraparound, at " + (own ? "its own " : "") + ids.setting() + " of "
-                        + Words.number(limit(row, ids)) + ".",
-                Map.of(ids == IdKind.TRANSACTION ? "peakAgeXids" : "peakAgeMultixacts", peak)));
+        boolean stillDue = age(row, ids) > limit;
+        long count = stillDue ? (age(last, ids) > limit || advanced > 0 ? table.rise("autovacuums") : 0) : 1;
+        return Collections.nCopies(
+                (int) count,
+                new Event(
+                        Event.Kind.FREEZE,
+                        from,
+                        now,
+                        table.name(),
+                        table.name() + " was frozen to prevent wraparound, at " + (own ? "its own " : "") + ids.setting()
+                                + " of " + Words.number(limit) + "."
+                                + (stillDue
+                                        ? " Its age is still " + Words.number(age(row, ids))
+                                                + ", so it is due again. Give it a lower "
+                                                + ids.setting().replace("max", "min") + "."
+                                        : ""),
+                        Map.of(ids == IdKind.TRANSACTION ? "peakAgeXids" : "peakAgeMultixacts", peak)));
     }
 
     private static double age(Row row, IdKind ids) {

@@ -1,6 +1,5 @@
 package io.pgsoak.sample.space;
 
-
 /**
  * The growth of a relation whose bloat cannot be measured, beyond what its table's growth explains. A file keeps the size
  * of its fullest moment, so only a new peak of the table explains any. And only rows that replace others can leave bloat
@@ -39,7 +38,8 @@ final class UnexplainedGrowth {
             written = kept * written + writes;
             added = kept * added + Math.max(0, rows - peakRows);
             double replacing = written == 0 ? 1 : Math.max(0, 1 - added / written);
-            double tableGrowth = Math.max(growth(peakRows, rows), peakLiveBytes == 0 ? 0 : growth(peakLiveBytes, liveBytes));
+            double tableGrowth =
+                    Math.max(growth(peakRows, rows), peakLiveBytes == 0 ? 0 : growth(peakLiveBytes, liveBytes));
             double explained = tableGrowth * (liveBytes == 0 ? size : Math.min(size, MAX_INDEX_RATIO * liveBytes));
             bytes = Math.max(0, Math.min(size, bytes + replacing * (size - lastSize - explained)));
         }

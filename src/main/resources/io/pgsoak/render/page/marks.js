@@ -21,7 +21,7 @@ const LEAST_PIXELS_A_LINE = 30;
 export function marksOf(timeline, summary) {
   const events = timeline.events.map((event) => {
     const [lane, tint] = KINDS[event.kind] ?? ["notes", "note"];
-    const title = phrase(event.kind) + (lane === "vacuums" && event.kind !== "freeze" ? ` of ${event.subject}` : "");
+    const title = phrase(event.kind) + (lane === "vacuums" && event.subject !== "server" ? ` of ${event.subject}` : "");
     return {
       kind: event.kind,
       lane,

@@ -1,4 +1,4 @@
-// The first screen: the verdict, the progress, the figures and the forecasts.
+// The first screen: the verdict, its checks, the progress, the figures and the forecasts.
 import { badge, el } from "./dom.js";
 import { bytes, count, duration, epoch, instant, millis, number, percent, phrase, signed, UNKNOWN } from "./words.js";
 
@@ -44,6 +44,19 @@ export function verdict(summary, isLive) {
         `began ${instant(epoch(summary.startedAt))} UTC`,
       ].join(" · "),
     ),
+  ];
+}
+
+/** Those that are not ok come first. A summary that was stored without checks has none. */
+export function checks(summary) {
+  const order = ["failing", "unknown", "ok"];
+  const line = (status, label, name, evidence) =>
+    el(`div.${status}`, el("dt", badge(status, label), name), el("dd", evidence));
+  return [
+    summary.checks
+      .toSorted((one, other) => order.indexOf(one.status) - order.indexOf(other.status))
+      .map(({ name, status, evidence }) => line(status, status, name, evidence)),
+    summary.notCovered.length > 0 && line("uncovered", "not covered", "", summary.notCovered.join(" ")),
   ];
 }
 

@@ -14,9 +14,9 @@ const MEASURES = {
     (relation) => (relation.bloatBytes == null || !relation.bytes ? null : relation.bloatBytes / relation.bytes),
     share,
   ],
-  "Dead rows": [(relation) => relation.deadRows, number],
+  "Dead rows": [(relation) => withToast(relation.deadRows, relation.toastDeadRows), number],
   HOT: [(relation) => relation.hotShare, percent],
-  Vacuums: [(relation) => relation.autovacuums, number],
+  Vacuums: [(relation) => withToast(relation.autovacuums, relation.toastAutovacuums), number],
 };
 
 export class Relations {
@@ -46,7 +46,9 @@ export class Relations {
   }
 
   #drawList(summary) {
-    const troubled = new Set(summary.alerts.filter((alert) => !alert.resolvedAt).map((alert) => alert.subject));
+    const troubled = new Set(
+      summary.alerts.filter((alert) => !alert.resolvedAt).map((alert) => alert.subject.replace(/ \(TOAST\)$/, "")),
+    );
     const chosen = Object.hasOwn(MEASURES, param("sort")) ? param("sort") : null;
     const [measure] = MEASURES[chosen ?? "Bloat"];
     const worse = (one, other) =>
@@ -106,6 +108,11 @@ export class Relations {
     }
     this.shown = name;
   }
+}
+
+/** A table's size includes its TOAST, and so do these. */
+function withToast(own, ofToast) {
+  return own == null ? null : own + (ofToast ?? 0);
 }
 
 function share(ratio) {

@@ -3,7 +3,7 @@ import { param, showing } from "./address.js";
 import { controls, startButton } from "./controls.js";
 import { el, update } from "./dom.js";
 import { findings } from "./findings.js";
-import { figures, forecasts, verdict } from "./overview.js";
+import { checks, figures, forecasts, verdict } from "./overview.js";
 import { manifest, orders, steps, transactions } from "./particulars.js";
 import { Relations } from "./relations.js";
 import { Timeline } from "./timeline.js";
@@ -66,6 +66,7 @@ export class RunView {
     const parts = {
       verdict: el("div"),
       controls: el(".controls"),
+      checks: el("dl.checks", { id: "checks" }),
       figures: el("dl.figures"),
       findings: card("findings"),
       forecasts: card("forecasts"),
@@ -76,7 +77,13 @@ export class RunView {
     };
     this.parts = parts;
     this.node.replaceChildren(
-      el("section.card.verdict", { id: "verdict" }, el(".top", parts.verdict, parts.controls), parts.figures),
+      el(
+        "section.card.verdict",
+        { id: "verdict" },
+        el(".top", parts.verdict, parts.controls),
+        parts.checks,
+        parts.figures,
+      ),
       el(".pair", parts.findings, parts.forecasts),
       this.timeline.node,
       parts.steps,
@@ -104,6 +111,7 @@ export class RunView {
       orders(summary, (at) => this.timeline.reveal(at, Math.max(LEAST_MARGIN_SECONDS, summary.seconds / 20))),
     );
     update(parts.controls, source.isLive && controls(source, summary, this.changed));
+    update(parts.checks, checks(summary));
     update(parts.figures, figures(summary));
     update(parts.findings, findings(summary, reveal));
     update(parts.forecasts, forecasts(summary));

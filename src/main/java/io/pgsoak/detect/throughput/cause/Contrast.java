@@ -10,21 +10,52 @@ import io.pgsoak.model.Words;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Slow seconds against usual ones.
  *
  * @param usual of no time at all, where throughput has never been what it should be
  * @param from when the first slow second was
+ * @param slowdown null unless it is latency that has got worse, and not throughput
  */
-public record Contrast(Surroundings scene, Stretch usual, Stretch slow, Instant from) {
+public record Contrast(
+        Surroundings scene,
+        Stretch usual,
+        Stretch slow,
+        Instant from,
+        @Nullable Slowdown slowdown) {
     /** Less than this many sessions in a wait, on average, explain nothing. */
-    static final double FEWEST_SESSIONS = 0.5;
+    private static final double MIN_SESSIONS = 0.5;
 
-    /** The share of the throughput that is missing. */
+    /** Waits are sampled once a second, which cannot tell fewer than this many from none. */
+    private static final double MIN_SAMPLED_SESSIONS = 0.03;
+
+    /**
+     * A rise of latency.
+     *
+     * @param seconds by how much it rose
+     * @param sessions how many more it keeps busy, on average
+     */
+    public record Slowdown(double ratio, double seconds, double sessions) {}
+
+    public Contrast(Surroundings scene, Stretch usual, Stretch slow, Instant from) {
+        this(scene, usual, slow, from, null);
+    }
+
+    /** The share of the throughput that is missing, or of the speed of each transaction. */
     double fall() {
+        return slowdown == null ? missing() : 1 - 1 / slowdown.ratio;
+    }
+
+    private double missing() {
         double wanted = hasUsual() ? usual.tps() : requireNonNullElse(scene.rate(), 0.0);
         return wanted == 0 ? 1 : Math.max(0, 1 - slow.tps() / wanted);
+    }
+
+    /** How many more sessions a wait must hold to explain anything. */
+    double minSessions() {
+        return slowdown == null ? MIN_SESSIONS : Math.max(MIN_SAMPLED_SESSIONS, slowdown.sessions / 3);
     }
 
     boolean hasUsual() {
@@ -38,14 +69,14 @@ public record Contrast(Surroundings scene, Stretch usual, Stretch slow, Instant 
     /** How many more sessions are in some waits than the work that gets done would usually take. */
     double extra(Wait... waits) {
         return Arrays.stream(waits)
-                .mapToDouble(wait -> Math.max(0, sessions(slow, wait) - sessions(usual, wait) * (1 - fall())))
+                .mapToDouble(wait -> Math.max(0, sessions(slow, wait) - sessions(usual, wait) * (1 - missing())))
                 .sum();
     }
 
     /** Whether some waits hold the head of the queue. Those who wait for a row lock only stand behind it. */
     boolean isLedBy(double share, Wait... waits) {
         double extra = extra(waits);
-        return extra >= FEWEST_SESSIONS
+        return extra >= minSessions()
                 && extra >= share * extra(Wait.STANDBY, Wait.WAL, Wait.READ, Wait.WRITE, Wait.LOCK, Wait.WORK);
     }
 
@@ -54,8 +85,8 @@ public record Contrast(Surroundings scene, Stretch usual, Stretch slow, Instant 
         ToDoubleFunction<Stretch> sessions = stretch -> Arrays.stream(waits)
                 .mapToDouble(wait -> sessions(stretch, wait))
                 .sum();
-        return "On average " + Words.count(tenths(sessions.applyAsDouble(slow)), "session") + " waited for " + forWhat
-                + against(Words.number(tenths(sessions.applyAsDouble(usual)))) + ".";
+        return "On average " + Words.count(rounded(sessions.applyAsDouble(slow)), "session") + " waited for " + forWhat
+                + against(Words.number(rounded(sessions.applyAsDouble(usual)))) + ".";
     }
 
     /** The words that set a usual value beside a slow one, if there is one. */
@@ -70,6 +101,10 @@ public record Contrast(Surroundings scene, Stretch usual, Stretch slow, Instant 
 
     static double cost(Stretch stretch, SeriesKey... counters) {
         return Arrays.stream(counters).mapToDouble(stretch::mean).sum() / stretch.tps();
+    }
+
+    private static double rounded(double sessions) {
+        return sessions < MIN_SESSIONS ? Math.rint(100 * sessions) / 100 : tenths(sessions);
     }
 
     static double tenths(double value) {

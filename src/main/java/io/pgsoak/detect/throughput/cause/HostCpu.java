@@ -3,6 +3,7 @@ package io.pgsoak.detect.throughput.cause;
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.history.Stretch;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
 import java.util.Arrays;
@@ -16,13 +17,28 @@ final class HostCpu {
     private static final double LEAST_TAKEN = 0.1;
     private static final double MOST_IDLE = 0.25;
 
+    /** A load that takes fewer processors than this, and has no session queued for one, is not held back by them. */
+    private static final double MIN_LOAD_CORES = 0.15;
+
+    /** A busy host adds no more than this many seconds to a transaction, or this factor to a long one. */
+    private static final double MAX_QUEUED_SECONDS = 0.25;
+
+    private static final double MAX_SLOWDOWN = 3;
+
     private HostCpu() {}
 
     static Optional<Explanation> explainTaken(Contrast contrast) {
         Stretch slow = contrast.slow();
         Stretch usual = contrast.usual();
         // Waits for the disk grow under a CPU hog too, but not they alone.
-        if (cores(slow) == 0 || contrast.isLedBy(0.85, Wait.WAL, Wait.READ, Wait.WRITE)) {
+        if (cores(slow) == 0 || contrast.isLedBy(0.85, Wait.WAL, Wait.READ, Wait.WRITE) || waitsElsewhere(contrast)) {
+            return Optional.empty();
+        }
+        Contrast.Slowdown slowdown = contrast.slowdown();
+        if (slowdown != null) {
+            return explainLatency(contrast, slowdown);
+        }
+        if (!needsProcessors(contrast)) {
             return Optional.empty();
         }
         // A rate that was never met would not have been with all the processors either.
@@ -33,16 +49,48 @@ final class HostCpu {
         double stolen = share(slow, "steal") - share(usual, "steal");
         double taken = share(slow, "other") - share(usual, "other");
         if (stolen >= least || (stolen + taken >= least && share(slow, "idle", "iowait") <= MOST_IDLE)) {
-            String who = stolen > taken ? "Other guests of the hypervisor" : "Other programs";
-            return elsewhere(who + " took " + Words.percent(share(slow, "other", "steal")) + " of the host's "
-                    + Words.count(Math.rint(cores(slow)), "processor")
-                    + contrast.against(Words.percent(share(usual, "other", "steal"))) + ".");
+
+            return elsewhere(taken(contrast, stolen > taken) + ".");
         }
-        return areSlower(contrast)
-                ? elsewhere("The same work takes more CPU time, in pgsoak (" + rise(contrast, "pgsoak")
-                        + ") as in the server (" + rise(contrast, "postgres")
-                        + "), so the processors themselves have slowed.")
-                : Optional.empty();
+        return areSlower(contrast) ? slower(contrast) : Optional.empty();
+    }
+
+    /** A host that was busy all along can still get busier. What clears the server is that its own work is no more. */
+    private static Optional<Explanation> explainLatency(Contrast contrast, Contrast.Slowdown slowdown) {
+        Stretch slow = contrast.slow();
+        SeriesKey server = Metric.HOST_CPU_SECONDS.of("postgres");
+        boolean stolen = share(slow, "steal") >= LEAST_TAKEN;
+        boolean crowded = share(slow, "idle", "iowait") <= MOST_IDLE && share(slow, "other") > share(slow, "postgres");
+        boolean moreWork = contrast.costRatio(server) >= 1.3
+                && slow.mean(server) - contrast.usual().mean(server) >= slowdown.sessions() / 10;
+        boolean plausible = slowdown.ratio() <= MAX_SLOWDOWN || slowdown.seconds() <= MAX_QUEUED_SECONDS;
+        if ((stolen || crowded) && plausible && !moreWork) {
+            return elsewhere(taken(contrast, !crowded) + ", and a transaction takes no more of the server's.");
+        }
+        return areSlower(contrast) ? slower(contrast) : Optional.empty();
+    }
+
+    /** Sessions that sleep or wait for a lock would be no faster on an idle host. */
+    private static boolean waitsElsewhere(Contrast contrast) {
+        double elsewhere = contrast.extra(Wait.IDLE, Wait.LOCK, Wait.STANDBY);
+        return elsewhere >= contrast.minSessions() && elsewhere >= contrast.extra(Wait.values()) / 2;
+    }
+
+    private static boolean needsProcessors(Contrast contrast) {
+        return share(contrast.slow(), "postgres", "pgsoak") * cores(contrast.slow()) >= MIN_LOAD_CORES
+                || contrast.extra(Wait.WORK) >= contrast.minSessions();
+    }
+
+    private static String taken(Contrast contrast, boolean byGuests) {
+        return (byGuests ? "Other guests of the hypervisor" : "Other programs") + " took "
+                + Words.percent(share(contrast.slow(), "other", "steal")) + " of the host's "
+                + Words.count(Math.rint(cores(contrast.slow())), "processor")
+                + contrast.against(Words.percent(share(contrast.usual(), "other", "steal")));
+    }
+
+    private static Optional<Explanation> slower(Contrast contrast) {
+        return elsewhere("The same work takes more CPU time, in pgsoak (" + rise(contrast, "pgsoak")
+                + ") as in the server (" + rise(contrast, "postgres") + "), so the processors themselves have slowed.");
     }
 
     static Optional<Explanation> explainExhausted(Contrast contrast) {
@@ -52,6 +100,7 @@ final class HostCpu {
         if (cores(slow) == 0
                 || share(slow, "idle", "iowait") > MOST_IDLE
                 || !hadRoom
+                || waitsElsewhere(contrast)
                 || share(slow, "postgres") < share(slow, "other")) {
             return Optional.empty();
         }

@@ -1,9 +1,19 @@
 package io.pgsoak.detect.throughput.cause;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Surroundings;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Sessions queue for a lock whose holder is not itself waiting for the disk or a processor. */
@@ -16,22 +26,21 @@ final class LockWait {
         double tables = contrast.extra(Wait.LOCK);
         double storage = contrast.extra(Wait.WAL, Wait.READ, Wait.WRITE);
         double rest = storage + contrast.extra(Wait.WORK);
-        Optional<Event> blocking =
-                scene.recent().events(Event.Kind.BLOCKING, contrast.from().minus(scene.interval())).stream()
-                        .findFirst();
+        List<Event> blockers =
+                scene.recent().events(Event.Kind.BLOCKING, contrast.from().minus(scene.interval()));
+        Optional<Event> blocking = blockers.stream().findFirst();
         boolean holderIsFree =
-                rest < Contrast.FEWEST_SESSIONS || (blocking.isPresent() && storage < Contrast.FEWEST_SESSIONS);
-        boolean queued = tables >= Math.max(Contrast.FEWEST_SESSIONS, rest)
+                rest < contrast.minSessions() || (blocking.isPresent() && storage < contrast.minSessions());
+        boolean queued = tables >= Math.max(contrast.minSessions(), rest)
                 || (holderIsFree
-                        && rows + tables >= Math.max(Contrast.FEWEST_SESSIONS, (blocking.isPresent() ? 1 : 5) * rest));
+                        && rows + tables >= Math.max(contrast.minSessions(), (blocking.isPresent() ? 1 : 5) * rest));
         if (!queued) {
             return Optional.empty();
         }
         return Optional.of(new Explanation(
                 Cause.LOCK_WAIT,
                 Explanation.Blame.SERVER,
-                contrast.waiting("locks", Wait.LOCK, Wait.ROW_LOCK)
-                        + blocking.map(event -> " " + event.text()).orElse(""),
+                contrast.waiting("locks", Wait.LOCK, Wait.ROW_LOCK) + blockers(blockers, scene.now()),
                 (tables > rows
                                 ? "Give DDL a lock_timeout, so that no queue forms behind it."
                                 : "Keep transactions that lock rows short, and set "
@@ -41,5 +50,27 @@ final class LockWait {
                                 .filter(pid -> pid > 0)
                                 .map(pid -> " If the blocker is still there: SELECT pg_terminate_backend(" + pid + ");")
                                 .orElse("")));
+    }
+
+    /** The one that blocked for longest, and the last if that is another. Takes their events, newest first. */
+    private static String blockers(List<Event> events, Instant now) {
+        if (events.isEmpty()) {
+            return "";
+        }
+        Map<String, Duration> blocked = new HashMap<>();
+        Instant until = now;
+        for (Event event : events) {
+            blocked.merge(event.subject(), Duration.between(event.at(), until), Duration::plus);
+            until = event.at();
+        }
+        Event last = events.get(0);
+        Event longest =
+                Collections.max(events, Comparator.comparing(event -> requireNonNull(blocked.get(event.subject()))));
+        return " " + longest.text()
+                + (longest.subject().equals(last.subject())
+                        ? ""
+                        : " That lasted " + Words.duration(requireNonNull(blocked.get(longest.subject())))
+                                + ". For the last " + Words.duration(Duration.between(last.at(), now))
+                                + " the blocker was " + last.subject() + ".");
     }
 }

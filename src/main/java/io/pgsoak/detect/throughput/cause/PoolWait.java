@@ -16,7 +16,7 @@ final class PoolWait {
 
     /** They also queue behind any slow server. Here the server has no more to do than usual, so the pooler holds them. */
     static Optional<Explanation> explainStarved(Contrast contrast) {
-        return contrast.seesWaits() && contrast.extra(Wait.values()) < Contrast.FEWEST_SESSIONS
+        return contrast.seesWaits() && contrast.extra(Wait.values()) < contrast.minSessions()
                 ? explain(
                         contrast,
                         " The server had little to do.",
@@ -37,7 +37,7 @@ final class PoolWait {
         ToDoubleFunction<SeriesKey> extra = key -> slow.mean(key) - usual.applyAsDouble(key);
         return slow.keys(Metric.POOL_WAITING_CLIENTS).stream()
                 .max(Comparator.comparingDouble(extra))
-                .filter(key -> extra.applyAsDouble(key) >= Contrast.FEWEST_SESSIONS)
+                .filter(key -> extra.applyAsDouble(key) >= contrast.minSessions())
                 .map(key -> new Explanation(
                         Cause.POOL_WAIT,
                         Explanation.Blame.SERVER,

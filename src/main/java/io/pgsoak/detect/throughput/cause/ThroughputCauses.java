@@ -42,7 +42,7 @@ public final class ThroughputCauses {
         if (scene.tick() instanceof Tick.Counted) {
             return Explanation.unknown(
                     "",
-                    "Throughput alone does not show why. Watch the server during the next run, with 'pgsoak run --workload none'.");
+                    "This file does not show why. Watch the server during the next run, with 'pgsoak run --workload none'.");
         }
         Stretch slow = contrast.slow();
         return Explanation.unknown(
@@ -52,7 +52,7 @@ public final class ThroughputCauses {
                         .map(wait -> "No cause stands out; the commonest wait was " + wait.subject() + ".")
                         .orElse(""),
                 scene.recent().sum(Metric.TRANSACTION_ERRORS, contrast.from(), scene.now()) >= slow.seconds()
-                        ? "Transactions keep failing, and clients pause after each failure. pgsoak's log names the error."
+                        ? "Transactions keep failing. The errors check of the summary names the error."
                         : "Read the server's log for that time, and look at the network and at other work on its host.");
     }
 }

@@ -26,13 +26,14 @@ final class AutovacuumDisabled {
                         "Run ALTER SYSTEM SET " + setting + " = on; SELECT pg_reload_conf();"));
             }
         }
+        String name = backlog.optionName("autovacuum_enabled");
         String option = backlog.option("autovacuum_enabled");
         return OFF.matcher(option).matches()
                 ? Optional.of(new Explanation(
                         Cause.AUTOVACUUM_DISABLED,
                         Explanation.Blame.TABLE,
-                        "The table has autovacuum_enabled = " + option + ".",
-                        "Run ALTER TABLE " + backlog.table() + " RESET (autovacuum_enabled);"))
+                        "The table has " + name + " = " + option + ".",
+                        "Run " + backlog.alterTable() + " RESET (" + name + ");"))
                 : Optional.empty();
     }
 }

@@ -3,6 +3,7 @@ package io.pgsoak.detect.vacuum.cause;
 import io.pgsoak.detect.Scene;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Relations;
 import io.pgsoak.model.fact.Settings;
 import io.pgsoak.model.fact.Tables;
 import java.time.Duration;
@@ -25,7 +26,9 @@ public record Backlog(Scene scene, String table, Sign sign, Duration span) {
         /** A vacuum is at work most of the time. */
         SLOW,
         /** It is large, but vacuum is not due. */
-        UNTRIGGERED
+        UNTRIGGERED,
+        /** Vacuum would be due, if the server had kept count of it. */
+        UNCOUNTED
     }
 
     /** The mean of one of the table's gauges. */
@@ -55,18 +58,30 @@ public record Backlog(Scene scene, String table, Sign sign, Duration span) {
     }
 
     boolean hasOption(String name) {
-        return state().options().containsKey(name);
+        return state().options().containsKey(optionName(name));
     }
 
     /** The table's own value of an option that is also a setting, or else the server's. */
     String option(String name) {
-        return state().options().getOrDefault(name, settings().text(name));
+        return state().options().getOrDefault(optionName(name), settings().text(name));
+    }
+
+    /** What {@code ALTER TABLE} calls the option. A TOAST table goes by its table's, unless it has some of its own. */
+    String optionName(String name) {
+        boolean ofToast = state().options().keySet().stream().anyMatch(key -> key.startsWith(Tables.TOAST_OPTION));
+        return ofToast ? Tables.TOAST_OPTION + name : name;
+    }
+
+    /** The start of the statement that changes its options. */
+    String alterTable() {
+        return "ALTER TABLE " + Relations.ownerOf(table);
     }
 
     /** Events about the table, newest first. The server's log names it without quotes. */
     List<Event> events(Event.Kind kind) {
+        String logged = state().toastName().isEmpty() ? table.replace("\"", "") : state().toastName();
         return scene.recent().events(kind, from()).stream()
-                .filter(event -> event.subject().replace("\"", "").equals(table.replace("\"", "")))
+                .filter(event -> event.subject().replace("\"", "").equals(logged))
                 .toList();
     }
 }

@@ -28,9 +28,20 @@ final class CostThrottled {
         if (backlog.sign() != Backlog.Sign.SLOW || asleep < 0.5) {
             return Optional.empty();
         }
+        boolean own = backlog.hasOption(LIMIT) || backlog.hasOption(DELAY);
+        String seen = "Vacuum was asleep in " + Words.percent(asleep) + " of the samples";
+        return MendedSetting.explain(
+                        backlog,
+                        Cause.COST_THROTTLED,
+                        setting -> setting.contains("vacuum_cost_"),
+                        backlog.settings().major() >= 16 && !own,
+                        seen + ".")
+                .or(() -> Optional.of(ofPresentValues(backlog, own, seen)));
+    }
+
+    private static Explanation ofPresentValues(Backlog backlog, boolean own, String seen) {
         String limit = effective(backlog, LIMIT);
         String delay = effective(backlog, DELAY);
-        boolean own = backlog.hasOption(LIMIT) || backlog.hasOption(DELAY);
         double present = requireNonNullElse(Doubles.tryParse(limit), STOCK_LIMIT);
         long advised = Math.round(Math.min(HIGHEST_LIMIT, 5 * Math.max(STOCK_LIMIT, present)));
         List<String> values = List.of(LIMIT + " = " + advised, DELAY + " = " + (present < HIGHEST_LIMIT ? 2 : 0));
@@ -41,17 +52,18 @@ final class CostThrottled {
                 ? ""
                 : "First see whether " + backlog.table() + " has a cost limit or a delay of its own. ";
         String change = own
-                ? "ALTER TABLE " + backlog.table() + " SET (" + String.join(", ", values) + ");"
+                ? backlog.alterTable()
+                        + values.stream().map(backlog::optionName).collect(Collectors.joining(", ", " SET (", ");"))
                 : values.stream()
                                 .map(value -> "ALTER SYSTEM SET " + value + "; ")
                                 .collect(Collectors.joining()) + "SELECT pg_reload_conf();";
-        return Optional.of(new Explanation(
+        return new Explanation(
                 Cause.COST_THROTTLED,
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
-                "Vacuum was asleep in " + Words.percent(asleep) + " of the samples: the " + (own ? "table" : "server")
+                seen + ": the " + (own ? "table" : "server")
                         + " has a cost limit of " + limit + " and a delay of " + delay
                         + (delay.matches("[0-9.]+") ? "ms." : "."),
-                unseen + running + "Raise the cost limit" + (own ? ": " : ", which all workers share: ") + change));
+                unseen + running + "Raise the cost limit" + (own ? ": " : ", which all workers share: ") + change);
     }
 
     /** At -1, autovacuum's setting leaves it to that of the VACUUM command. */

@@ -1,7 +1,9 @@
 package io.pgsoak.detect.vacuum.cause;
 
+import io.pgsoak.analysis.Stats;
 import io.pgsoak.detect.Explanation;
 import io.pgsoak.detect.Scene;
+import io.pgsoak.model.Relations;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.fact.Holders;
@@ -11,6 +13,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Something may still need the dead rows, so no vacuum can remove them. */
 public final class HorizonHolder {
@@ -22,35 +25,67 @@ public final class HorizonHolder {
     static Optional<Explanation> explain(Backlog backlog) {
         return backlog.sign() == Backlog.Sign.UNSERVED
                 ? Optional.empty()
-                : find(backlog.scene()).map(holder -> explain(backlog.scene(), holder));
+                : find(backlog.scene(), backlog.table()).map(holder -> explain(backlog.scene(), holder));
     }
 
-    /** The oldest holder, if it has kept vacuum back for as long as vacuum is given to act. */
-    public static Optional<Holders.Holder> find(Scene scene) {
-        return find(scene, patience(scene));
+    /** Those that have held for as long as vacuum is given to act, oldest first. */
+    public static Stream<Holders.Holder> all(Scene scene) {
+        return all(scene, patience(scene));
+    }
+
+    /** The oldest of them that keeps a table's dead rows from vacuum. */
+    public static Optional<Holders.Holder> find(Scene scene, String table) {
+        return all(scene).filter(holder -> holds(scene, holder, table)).findFirst();
     }
 
     /** Whether a holder is on its way to being named, so that its effects had better wait for it. */
-    public static boolean isPending(Scene scene) {
-        return find(scene).isEmpty()
-                && find(scene, patience(scene).multipliedBy(2).dividedBy(5)).isPresent();
+    public static boolean isPending(Scene scene, String table) {
+        return find(scene, table).isEmpty()
+                && all(scene, patience(scene).multipliedBy(2).dividedBy(5))
+                        .anyMatch(holder -> holds(scene, holder, table));
+    }
+
+    /** Whether it keeps the rows that die in a table from vacuum. */
+    public static boolean holds(Scene scene, Holders.Holder holder, String table) {
+        return switch (holder.scope()) {
+            case DATABASE -> true;
+            case CATALOGS -> Relations.isCatalog(table);
+            case OTHER_DATABASE -> vacuumsLeaveRows(scene, table);
+            case PRUNING -> false;
+        };
+    }
+
+    /** Vacuums have finished, and the dead rows have gone on rising as if none had. */
+    private static boolean vacuumsLeaveRows(Scene scene, String table) {
+        TableActivity activity = new TableActivity(scene, table, scene.vacuumSpan());
+        double[] dead = activity.deadRows();
+        return activity.vacuums() >= 2
+                && dead.length > 1
+                && !Stats.hasFallen(dead, 0.9)
+                && dead[dead.length - 1] - dead[0] > (activity.died() + activity.hotUpdated()) / 2;
     }
 
     private static Duration patience(Scene scene) {
         return Collections.max(List.of(SHORTEST, scene.vacuumSpan()));
     }
 
-    private static Optional<Holders.Holder> find(Scene scene, Duration least) {
+    private static Stream<Holders.Holder> all(Scene scene, Duration least) {
         return scene.fact(Holders.class).stream()
                 .flatMap(holders -> holders.oldest().stream())
-                .min(Comparator.comparingLong((Holders.Holder holder) -> -holder.ageXids())
-                        .thenComparing(Holders.Holder::kind))
                 .filter(holder ->
-                        holder.held().plus(scene.interval().dividedBy(2)).compareTo(least) >= 0);
+                        holder.held().plus(scene.interval().dividedBy(2)).compareTo(least) >= 0)
+                .sorted(Comparator.comparingLong((Holders.Holder holder) -> -holder.ageXids())
+                        .thenComparing(Holders.Holder::scope)
+                        .thenComparing(Holders.Holder::kind));
     }
 
     public static Explanation explain(Scene scene, Holders.Holder holder) {
-        String evidence = holder.who() + " has held the horizon for " + Words.duration(holder.held()) + ", and is "
+        String held = switch (holder.scope()) {
+            case DATABASE, OTHER_DATABASE -> "the horizon";
+            case CATALOGS -> "the catalogs' horizon (catalog_xmin)";
+            case PRUNING -> "a snapshot, which on this version stops pruning in every database,";
+        };
+        String evidence = holder.who() + " has held " + held + " for " + Words.duration(holder.held()) + ", and is "
                 + Words.count(holder.ageXids(), "transaction") + " behind.";
         if (holder.doing() == Holders.Doing.AUTOANALYZE) {
             Explanation why = analyze(scene, holder.analyzed());
@@ -69,12 +104,15 @@ public final class HorizonHolder {
     /** Nobody has left that transaction open. What matters is why it takes so long. */
     private static Explanation analyze(Scene scene, String table) {
         String doing = "It analyzes " + (table.isEmpty() ? "a table" : table) + ".";
-        return CostThrottled.explain(new Backlog(scene, table, Backlog.Sign.SLOW, scene.vacuumSpan()))
-                .map(why -> new Explanation(why.cause(), why.blame(), doing + " " + why.evidence(), why.advice()))
-                .orElse(Explanation.unknown(
-                        doing,
+        Backlog backlog = new Backlog(scene, table, Backlog.Sign.SLOW, scene.vacuumSpan());
+        Explanation why = CostThrottled.explain(backlog)
+                .orElseGet(() -> VacuumCauses.unknown(
+                        backlog,
                         "See pg_stat_progress_analyze. A lower "
-                                + scene.settings().now("default_statistics_target") + " makes that quicker."));
+                                + scene.settings().now("default_statistics_target")
+                                + " makes that quicker, and so does a higher "
+                                + scene.settings().now("autovacuum_vacuum_cost_limit") + "."));
+        return new Explanation(why.cause(), why.blame(), (doing + " " + why.evidence()).strip(), why.advice());
     }
 
     private static String advice(Holders.Holder holder, Settings settings) {
@@ -95,7 +133,10 @@ public final class HorizonHolder {
                 (settings.major() >= 18
                                 ? settings.now("idle_replication_slot_timeout") + " gives up on idle slots. "
                                 : "")
-                        + "Nothing reads from the slot. Bring its standby back, or drop it: SELECT pg_drop_replication_slot("
+                        + (holder.doing() == Holders.Doing.IDLE
+                                ? "Nothing reads from the slot. Bring its consumer back"
+                                : "Have its consumer confirm what it has read")
+                        + ", or drop it: SELECT pg_drop_replication_slot("
                         + holder.handle() + ");";
             case STANDBY_FEEDBACK ->
                 "A standby asks for this through hot_standby_feedback. End its oldest transaction, or turn the feedback off there, which lets such queries be cancelled.";

@@ -26,22 +26,28 @@ public final class MemoryTooSmall {
         if (passes < 2) {
             return Optional.empty();
         }
+        String seen = "One vacuum needed at least " + Words.number(passes) + " passes over the indexes";
+        return MendedSetting.explain(
+                        backlog, Cause.MEMORY_TOO_SMALL, name -> name.endsWith("_work_mem"), false, seen + ".")
+                .or(() -> Optional.of(ofPresentValue(backlog, passes, seen)));
+    }
+
+    private static Explanation ofPresentValue(Backlog backlog, double passes, String seen) {
         Settings settings = backlog.settings();
         String setting =
                 settings.number("autovacuum_work_mem", -1) < 0 ? "maintenance_work_mem" : "autovacuum_work_mem";
         double megabytes = settings.number(setting, 0) / MEGABYTE;
         boolean capped = settings.major() < 17;
         double advised = Math.max(LEAST_ADVISED_MEGABYTES, Math.ceil(2 * passes * megabytes));
-        return Optional.of(new Explanation(
+        return new Explanation(
                 Cause.MEMORY_TOO_SMALL,
                 Explanation.Blame.SERVER,
-                "One vacuum needed at least " + Words.number(passes) + " passes over the indexes, with " + setting
-                        + " = " + settings.text(setting) + ".",
+                seen + ", with " + setting + " = " + settings.text(setting) + ".",
                 capped && megabytes >= MOST_USED_MEGABYTES
                         ? "This version uses no more than 1GB. Lower the table's autovacuum_vacuum_scale_factor, or partition it."
                         : "Raise autovacuum_work_mem to "
                                 + Math.round(capped ? Math.min(MOST_USED_MEGABYTES, advised) : advised)
-                                + "MB. Each worker may take that much."));
+                                + "MB. Each worker may take that much.");
     }
 
     private static double passes(Backlog backlog) {

@@ -20,13 +20,15 @@ final class ThresholdTooHigh {
         }
         boolean own = backlog.hasOption(SCALE) || backlog.hasOption(BASE);
         String advice = own
-                ? "Run ALTER TABLE " + backlog.table() + " SET (" + SCALE + " = 0.1, " + BASE + " = 50);"
+                ? "Run " + backlog.alterTable() + " SET (" + backlog.optionName(SCALE) + " = 0.1, "
+                        + backlog.optionName(BASE) + " = 50);"
                 : "Set " + SCALE + " to 0.2 or less, and " + BASE + " to its default of 50.";
         return Optional.of(new Explanation(
                 Cause.THRESHOLD_TOO_HIGH,
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
-                "Vacuum is not due, since the " + (own ? "table" : "server") + " has " + SCALE + " = "
-                        + backlog.option(SCALE) + " and " + BASE + " = " + backlog.option(BASE) + ".",
+                "Vacuum is not due, since the " + (own ? "table" : "server") + " has " + backlog.optionName(SCALE)
+                        + " = " + backlog.option(SCALE) + " and " + backlog.optionName(BASE) + " = "
+                        + backlog.option(BASE) + ".",
                 (backlog.settings().major() >= 18 && backlog.last(Metric.LIVE_ROWS) > LARGE_TABLE_ROWS
                                 ? backlog.settings().now("autovacuum_vacuum_max_threshold")
                                         + " caps the trigger of large tables. "

@@ -12,6 +12,7 @@ public final class VacuumCauses {
     /** One that would hide the signs of another comes before it. */
     private static final List<Function<Backlog, Optional<Explanation>>> ALL = List.of(
             AutovacuumDisabled::explain,
+            StatisticsReset::explain,
             LockConflict::explain,
             ThresholdTooHigh::explain,
             HorizonHolder::explain,
@@ -32,7 +33,17 @@ public final class VacuumCauses {
                 .flatMap(cause -> cause.apply(backlog).stream())
                 .filter(explanation -> possible.test(explanation.cause()))
                 .findFirst()
-                .orElseGet(() -> Explanation.unknown("", advice(backlog.sign())));
+                .orElseGet(() -> unknown(backlog, advice(backlog.sign())));
+    }
+
+    /** Names the grant that might show the cause, if that is missing. */
+    static Explanation unknown(Backlog backlog, String advice) {
+        return backlog.scene()
+                .missingGrant()
+                .map(grant -> Explanation.unknown(
+                        "This role cannot see what autovacuum's workers do.",
+                        advice + " To let pgsoak see why: " + grant))
+                .orElse(Explanation.unknown("", advice));
     }
 
     private static String advice(Backlog.Sign sign) {
@@ -40,8 +51,8 @@ public final class VacuumCauses {
             case FUTILE -> "Run VACUUM VERBOSE on it, which says how many dead rows it has to leave, and why.";
             case SLOW ->
                 "Vacuum is slower than the load. See in pg_stat_progress_vacuum where its time goes; fewer indexes or a faster disk help.";
-            case UNSERVED, UNTRIGGERED ->
-                "Look in the server's log for autovacuums that fail or are cancelled. A role with pg_monitor lets pgsoak see more.";
+            case UNSERVED, UNTRIGGERED, UNCOUNTED ->
+                "Look in the server's log for autovacuums that fail or are cancelled. ";
         };
     }
 }

@@ -1,0 +1,126 @@
+package io.pgsoak.analysis;
+
+import com.google.common.primitives.Doubles;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Course;
+import io.pgsoak.history.Curve;
+import io.pgsoak.history.Stretch;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Words;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The mean latency of one type of transaction, early in a run and now. Times are seconds.
+ *
+ * @param before the median of the first blocks after the warm-up, which lie between {@code from} and {@code until};
+ *     NaN if the load has grown since
+ * @param present its level since {@code lately}, which is a window ago, or longer for a rare type
+ * @param low the lowest quarter of that time, so that a stall is no rise
+ * @param lastingLow the same over twice that time
+ * @param climbing whether it has risen from block to block, and still does
+ * @param perSecond transactions of this type of late
+ */
+public record LatencyTrend(
+        String type,
+        double before,
+        double present,
+        double low,
+        double lastingLow,
+        boolean climbing,
+        double perSecond,
+        double from,
+        double until,
+        double lately) {
+    private static final int MAX_BLOCKS = 15;
+    private static final int MIN_BLOCKS = 6;
+    private static final int MIN_TRANSACTIONS_A_BLOCK = 5;
+    private static final int PARTS = 4;
+    private static final double CLIMB_CONCORDANCE = 0.7;
+    private static final double LATE_CLIMB_CONCORDANCE = 0.85;
+
+    /** More load takes longer, so latency is not compared across a larger rise in throughput. */
+    private static final double MAX_LOAD_RATIO = 1.25;
+
+    /** That of each type that has had enough transactions, for long enough, at the present rate. */
+    public static List<LatencyTrend> all(Course course, Duration window) {
+        double start = Falls.warmUp(course, window);
+        Stretch whole = course.between(start, course.seconds());
+        return whole.keys(Metric.TRANSACTION_LATENCY_SECONDS).stream()
+                .flatMap(key -> of(course, key, whole.weight(key), start, (double) window.toSeconds()).stream())
+                .toList();
+    }
+
+    private static Optional<LatencyTrend> of(Course course, SeriesKey key, double count, double start, double window) {
+        double end = course.seconds();
+        double seconds = end - start;
+        int blocks = (int) Doubles.min(MAX_BLOCKS, seconds / course.grain(), count / MIN_TRANSACTIONS_A_BLOCK);
+        if (blocks < MIN_BLOCKS || seconds < 2 * window) {
+            return Optional.empty();
+        }
+        Curve curve = course.curve(key);
+        double[] means = curve.blocks(start, end, blocks);
+        int early = Math.max(2, blocks / 5);
+        double until = start + early * seconds / blocks;
+        double length = Math.max(window, Math.min(seconds / 3, PARTS * MIN_TRANSACTIONS_A_BLOCK * seconds / count));
+        double[] first = known(Arrays.copyOf(means, early));
+        double[] last = known(curve.blocks(end - length, end, PARTS));
+        Curve load = course.curve(Metric.THROUGHPUT_TPS.of());
+        if (first.length == 0 || last.length < 2) {
+            return Optional.empty();
+        }
+        Bucket recent = curve.over(end - length, end).orElseThrow();
+        double usualLoad = Stats.max(load.blocks(start, until, early));
+        double before = Stats.median(load.blocks(end - length, end, PARTS)) > MAX_LOAD_RATIO * usualLoad
+                ? Double.NaN
+                : Stats.median(first);
+        return Optional.of(new LatencyTrend(
+                key.subject(),
+                before,
+                Stats.median(last),
+                Stats.min(last),
+                Stats.min(known(curve.blocks(end - 2 * length, end, 2 * PARTS))),
+                climbs(means, CLIMB_CONCORDANCE)
+                        || (blocks == MAX_BLOCKS
+                                && climbs(Arrays.copyOfRange(means, blocks / 2, blocks), LATE_CLIMB_CONCORDANCE)),
+                recent.weight() / length,
+                start,
+                until,
+                end - length));
+    }
+
+    /** Whether it has stayed above what it was, by a factor and by some milliseconds. */
+    public boolean isUp(double ratio, double millis) {
+        return exceeds(low, ratio, millis);
+    }
+
+    /** The same for twice as long. */
+    public boolean hasStayedUp(double ratio, double millis) {
+        return exceeds(lastingLow, ratio, millis);
+    }
+
+    /** Such as {@code from 2 ms to 40 ms}. */
+    public String change() {
+        return "from " + Words.millis(1000 * before) + " to " + Words.millis(1000 * present);
+    }
+
+    private boolean exceeds(double level, double ratio, double millis) {
+        return level >= ratio * before && level - before >= millis / 1000;
+    }
+
+    private static boolean climbs(double[] means, double concordance) {
+        Optional<Line> whole = Line.through(means).filter(line -> line.concordance() >= concordance);
+        int tail = Math.max(4, means.length / 3);
+        return whole.isPresent()
+                && Line.through(Arrays.copyOfRange(means, means.length - tail, means.length))
+                        .filter(late -> late.slope() >= whole.get().slope() / 4)
+                        .isPresent();
+    }
+
+    private static double[] known(double[] values) {
+        return Arrays.stream(values).filter(Double::isFinite).toArray();
+    }
+}

@@ -1,0 +1,85 @@
+package io.pgsoak.detect.service;
+
+import io.pgsoak.analysis.Growth;
+import io.pgsoak.analysis.StandbyDelay;
+import io.pgsoak.detect.Detector;
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Finding;
+import io.pgsoak.detect.Scene;
+import io.pgsoak.history.Curve;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Severity;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** A standby falls ever further behind. One that is behind by a steady time, or by no more than its set delay, is well. */
+public final class StandbyLagging implements Detector {
+    /** A delay that is set on purpose builds up at first, so lag is judged over at least this many windows. */
+    private static final int MIN_WINDOWS = 3;
+
+    private static final double MIN_GROWTH_SECONDS = 10;
+
+    @Override
+    public AlertName name() {
+        return AlertName.STANDBY_LAGGING;
+    }
+
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.lasting(window);
+    }
+
+    @Override
+    public List<Finding> judge(Scene scene) {
+        // One that has disconnected has not caught up, so its alert stays.
+        return scene.recent().subjects(Metric.REPLICA_BEHIND_SECONDS).stream()
+                .flatMap(standby -> judge(scene, standby).stream())
+                .toList();
+    }
+
+    private static Optional<Finding> judge(Scene scene, String standby) {
+        SeriesKey key = Metric.REPLICA_BEHIND_SECONDS.of(standby);
+        OptionalDouble level = scene.level(key);
+        if (level.isEmpty()) {
+            return Optional.empty();
+        }
+        double behind = level.getAsDouble();
+        double window = (double) scene.window().toSeconds();
+        double end = scene.course().seconds();
+        Curve curve = scene.course().curve(key);
+        Growth growth = Growth.lately(curve, end, MIN_WINDOWS * window).orElse(Growth.NONE);
+        double bytes = scene.level(Metric.REPLICA_LAG_BYTES.of(standby)).orElse(0);
+        double lately = behind - curve.mean(end - window, end - window / 2);
+        if (behind < MIN_GROWTH_SECONDS
+                || lately < growth.pace() * window / 8
+                || StandbyDelay.explains(behind, bytes, metric -> levels(scene, metric))) {
+            return Optional.of(Finding.clear(standby));
+        }
+        if (!growth.isUnabated() || growth.slowest() < growth.pace() / 3 || growth.amount() < MIN_GROWTH_SECONDS) {
+            return Optional.empty();
+        }
+        return Optional.of(Explanation.unknown(
+                        "",
+                        "On the standby, see whether replay is paused (pg_is_wal_replay_paused), waits for a query (max_standby_streaming_delay), or is short of disk or CPU. If it has a recovery_min_apply_delay on purpose, name it in target.standbys, so that pgsoak sees that.")
+                .of(
+                        standby,
+                        Severity.PROBLEM,
+                        "It is " + Words.seconds(behind) + " and " + Words.bytes(bytes)
+                                + " of WAL behind. That has grown by "
+                                + Words.seconds(growth.amount()) + " in " + Words.seconds(growth.seconds())
+                                + ", without slowing."));
+    }
+
+    private static Map<SeriesKey, Double> levels(Scene scene, Metric gauge) {
+        Map<SeriesKey, Double> levels = new HashMap<>();
+        scene.recent().all(gauge).keySet().forEach(key -> scene.level(key).ifPresent(level -> levels.put(key, level)));
+        return levels;
+    }
+}

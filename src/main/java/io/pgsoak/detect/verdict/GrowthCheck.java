@@ -1,0 +1,115 @@
+package io.pgsoak.detect.verdict;
+
+import io.pgsoak.analysis.Bloating;
+import io.pgsoak.analysis.Growth;
+import io.pgsoak.history.Course;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.AlertName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** All that the database still grows by is live data, with the free space that this needs. */
+final class GrowthCheck {
+    /** The rest is level if it grew by less than this share of the database in the last third of the run. */
+    private static final double LEVEL_SHARE = 0.02;
+
+    /** Or by less than this, and by at most half as much as in the third before. */
+    private static final double LEVELLING_SHARE = 0.05;
+
+    private static final double TRIFLING_BYTES = 4 << 20;
+
+    /** A large database must not hide one relation that grows by this much in half a run, and in each hour. */
+    private static final double RELATION_BYTES = 1 << 20;
+
+    private final Evidence run;
+    private final Course course;
+    private final double end;
+
+    private GrowthCheck(Evidence run) {
+        this.run = run;
+        course = run.course();
+        end = course.seconds();
+    }
+
+    static Optional<Assessment> assess(Evidence run) {
+        Problems problems = Problems.of(run, AlertName.BLOAT_GROWING);
+        GrowthCheck check = new GrowthCheck(run);
+        return problems.standing()
+                .or(() -> problems.notice()
+                        .or(check::ofRelations)
+                        .or(check::outside)
+                        .map(text -> Assessment.notLevel(text, run)))
+                .or(() -> Optional.of(check.ofAll(problems)));
+    }
+
+    private Optional<String> ofRelations() {
+        double from = run.startOfLast(0.5);
+        return Bloating.OF_RELATIONS.stream()
+                .flatMap(metric -> run.totals().latest(metric).keySet().stream())
+                .filter(key -> Bloating.isMostOf(key, run::last))
+                .filter(key -> !run.terms().isSilenced(AlertName.BLOAT_GROWING, key.subject()))
+                .map(key -> Map.entry(key, Bloating.of(course, List.of(key), List.of(), from, end)))
+                .filter(growing -> keepsGrowing(growing.getValue())
+                        && growing.getValue().amount() >= run.last(growing.getKey()) / 5)
+                .max(Comparator.comparingDouble(growing -> growing.getValue().amount()))
+                .map(growing -> growing.getKey().subject() + " has " + Bloating.describe(growing.getKey(), run::last)
+                        + ", and " + Words.bytes(growing.getValue().amount()) + " of that came in the last "
+                        + Words.seconds(end - from) + "."
+                        + (growing.getKey().metric() == Metric.RELATION_BLOAT_BYTES ? "" : run.remedy("Bloat")));
+    }
+
+    private Optional<String> outside() {
+        Growth growth = Bloating.outside(course, run.startOfLast(0.5), end);
+        return keepsGrowing(growth) && growth.amount() >= run.last(Metric.DATABASE_SIZE_BYTES.of()) / 1000
+                ? Optional.of(
+                        "In the last " + Words.seconds(growth.seconds()) + " the database grew by "
+                                + Words.bytes(growth.amount())
+                                + " that no table or index accounts for. Look for temporary tables, and for files that a crash has left.")
+                : Optional.empty();
+    }
+
+    private static boolean keepsGrowing(Growth growth) {
+        return growth.isUnabated() && growth.amount() >= RELATION_BYTES * Math.max(1, growth.seconds() / 3600);
+    }
+
+    private Assessment ofAll(Problems problems) {
+        double size = run.last(Metric.DATABASE_SIZE_BYTES.of());
+        if (Double.isNaN(size) || end == 0) {
+            return Assessment.unseen("The size of the database is not known.");
+        }
+        double from = run.startOfLast(1 / 3.0);
+        double last = notLive(from, end);
+        boolean level = last <= Math.max(TRIFLING_BYTES, LEVEL_SHARE * size)
+                || (last <= LEVELLING_SHARE * size && last <= notLive(run.startOfLast(2 / 3.0), from) / 2);
+        String lately = " in the last " + Words.seconds(end - from) + ".";
+        if (level) {
+            return Assessment.ok(
+                    "The database is " + Words.bytes(size) + ", and what is not live data is level: it grew by "
+                            + Words.bytes(Math.max(0, last)) + lately + problems.overcome());
+        }
+        return Assessment.notLevel(
+                growth(Metric.BLOAT_GROWTH_BYTES, from, end) > last / 2
+                        ? "Bloat still grew by " + Words.bytes(last) + lately
+                        : "The database grew by " + Words.bytes(last) + " that live rows do not explain" + lately
+                                + run.remedy("Bloat"),
+                run);
+    }
+
+    /** The growth in a range that is neither live data, nor the free space that so much more live data needs. */
+    private double notLive(double from, double to) {
+        double ratio = run.last(Metric.BLOAT_BYTES.of()) / Math.max(1, run.last(Metric.LIVE_BYTES.of()));
+        double room = Double.isNaN(ratio) ? 0 : Math.min(0.5, ratio);
+        return Bloating.of(course, Bloating.TOTALS, List.of(), from, to).amount()
+                + Math.max(0, Bloating.outside(course, from, to).amount())
+                - room * Math.max(0, growth(Metric.LIVE_GROWTH_BYTES, from, to));
+    }
+
+    private double growth(Metric gauge, double from, double to) {
+        return Growth.over(course.curve(gauge.of()), from, to)
+                .orElse(Growth.NONE)
+                .amount();
+    }
+}

@@ -1,0 +1,60 @@
+package io.pgsoak.detect.verdict;
+
+import io.pgsoak.analysis.forecast.DiskOutlook;
+import io.pgsoak.analysis.forecast.Forecast;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The server's disk outlasts the run, and its memory is level. Only its host shows these. */
+final class HostChecks {
+    private HostChecks() {}
+
+    static Optional<Assessment> disk(Evidence run) {
+        return Problems.of(run, AlertName.DISK_FILLING).standing().or(() -> {
+            if (!seesDisk(run)) {
+                return Optional.empty();
+            }
+            Forecast forecast = new DiskOutlook(
+                            run.course(),
+                            run.terms(),
+                            run.alerts().stream().filter(Alert::isFiring).toList())
+                    .forecast();
+            return Optional.of(
+                    forecast.outlook() == Forecast.Outlook.UNKNOWN
+                            ? Assessment.tooShort(
+                                    forecast.text(), run.terms().window().multipliedBy(3))
+                            : Assessment.ok(forecast.text()));
+        });
+    }
+
+    static Optional<Assessment> memory(Evidence run) {
+        Problems problems = Problems.of(run, AlertName.MEMORY_GROWING);
+        return problems.standing()
+                .or(() -> problems.notice().map(text -> Assessment.notLevel(text, run)))
+                .or(() -> run.totals()
+                        .get(Metric.LARGEST_BACKEND_MEMORY_BYTES.of())
+                        .map(largest -> Assessment.ok("No process keeps growing. The largest has "
+                                + Words.bytes(largest.last()) + " of private memory." + problems.overcome())));
+    }
+
+    /** A sentence on each that is left out. */
+    static List<String> notCovered(Evidence run) {
+        List<String> gaps = new ArrayList<>();
+        if (!seesDisk(run)) {
+            gaps.add("The free space on the server's disk. Set target.diskCapacity.");
+        }
+        if (!run.has(Metric.LARGEST_BACKEND_MEMORY_BYTES)) {
+            gaps.add("The memory of the server's processes, which only its host shows.");
+        }
+        return gaps;
+    }
+
+    private static boolean seesDisk(Evidence run) {
+        return run.has(Metric.DISK_FREE_BYTES) || run.terms().diskCapacity() != null;
+    }
+}

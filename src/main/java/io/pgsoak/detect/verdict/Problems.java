@@ -1,0 +1,122 @@
+package io.pgsoak.detect.verdict;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import io.pgsoak.history.Archive;
+import io.pgsoak.history.Course;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.alert.Severity;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.DoublePredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** What the alerts of some names say about a check. */
+record Problems(Evidence run, List<Alert> alerts) {
+    /** What comes this often, and takes more than a share of the run, stands even if the last has resolved. */
+    static final int MIN_RETURNS = 3;
+
+    private static final double MAX_COST = 0.01;
+
+    /** A stall's alert fires after three seconds, and resolves after five. */
+    private static final double STALL_OVERHANG_SECONDS = 2;
+
+    static Problems of(Evidence run, AlertName... names) {
+        List<AlertName> wanted = List.of(names);
+        return new Problems(
+                run,
+                run.alerts().stream()
+                        .filter(alert -> wanted.contains(alert.name()))
+                        .toList());
+    }
+
+    /** A problem that is unresolved, or problems that keep coming back. */
+    Optional<Assessment> standing() {
+        List<Alert> unresolved =
+                alerts.stream().filter(Alert::isUnresolvedProblem).toList();
+        if (!unresolved.isEmpty()) {
+            return Optional.of(Assessment.failing(describe(unresolved)));
+        }
+        return recurring(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
+                .map(Assessment::failing);
+    }
+
+    /** A sentence on the alerts that pass a test, if they came too often and cost too much. */
+    Optional<String> recurring(Predicate<Alert> counted) {
+        Set<Range<Double>> episodes = episodes(counted);
+        double seconds = seconds(episodes);
+        if (episodes.size() < MIN_RETURNS || seconds <= MAX_COST * run.course().seconds()) {
+            return Optional.empty();
+        }
+        List<Alert> all = alerts.stream().filter(counted).toList();
+        return Optional.of(Words.list(
+                        all.stream().map(Problems::title).distinct().toList()) + " came "
+                + Words.count(episodes.size(), "time") + ", for " + Words.seconds(seconds) + " in all, which is "
+                + Words.percent(seconds / run.course().seconds()) + " of the run.");
+    }
+
+    /** Sentences on the notices that still fire. */
+    Optional<String> notice() {
+        return Optional.of(alerts.stream().filter(Alert::isFiring).toList())
+                .filter(firing -> !firing.isEmpty())
+                .map(Problems::describe);
+    }
+
+    /** A sentence on the problems that have resolved, with a space before it; empty if there was none. */
+    String overcome() {
+        List<String> names = alerts.stream()
+                .filter(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
+                .map(alert -> alert.name().label())
+                .toList();
+        return names.isEmpty()
+                ? ""
+                : " On the way it got over " + Words.count(names.size(), "problem") + ": "
+                        + Words.list(names.stream().distinct().toList()) + ".";
+    }
+
+    /** The times, in seconds of load, in which any alert that passes a test fired. */
+    Set<Range<Double>> episodes(Predicate<Alert> counted) {
+        RangeSet<Double> times = TreeRangeSet.create();
+        Course course = run.course();
+        alerts.stream().filter(counted).forEach(alert -> {
+            double from = course.secondAt(alert.firedAt());
+            double to = course.secondAt(requireNonNullElse(alert.resolvedAt(), Archive.FOR_EVER))
+                    - (alert.name() == AlertName.THROUGHPUT_STALL ? STALL_OVERHANG_SECONDS : 0);
+            times.add(Range.closed(from, Math.max(from, to)));
+        });
+        return times.asRanges();
+    }
+
+    static double seconds(Set<Range<Double>> episodes) {
+        return episodes.stream()
+                .mapToDouble(episode -> episode.upperEndpoint() - episode.lowerEndpoint())
+                .sum();
+    }
+
+    /** How many times values went from failing a test to passing it. */
+    static long spells(double[] values, DoublePredicate bad) {
+        double[] known = Arrays.stream(values).filter(Double::isFinite).toArray();
+        return IntStream.range(0, known.length)
+                .filter(i -> bad.test(known[i]) && (i == 0 || !bad.test(known[i - 1])))
+                .count();
+    }
+
+    static String title(Alert alert) {
+        Cause cause = alert.diagnosis().cause();
+        return alert.title() + (cause == Cause.UNKNOWN ? "" : " (" + cause.label() + ")");
+    }
+
+    private static String describe(List<Alert> firing) {
+        return Words.list(firing.stream().map(Problems::title).toList()) + ": "
+                + firing.get(0).diagnosis().evidence();
+    }
+}

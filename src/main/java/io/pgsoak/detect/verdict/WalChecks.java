@@ -1,0 +1,112 @@
+package io.pgsoak.detect.verdict;
+
+import com.google.common.collect.Maps;
+import io.pgsoak.analysis.Growth;
+import io.pgsoak.analysis.StandbyDelay;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Course;
+import io.pgsoak.history.Curve;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.AlertName;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** WAL does not pile up, and standbys keep up with it. */
+final class WalChecks {
+    /** A slot moves on at a checkpoint at the latest, so one that has not for this long has been left. */
+    private static final double MIN_RETAINED_SECONDS = 600;
+
+    private static final double MIN_LAG_SECONDS = 10;
+
+    private WalChecks() {}
+
+    static Optional<Assessment> wal(Evidence run) {
+        Problems problems = Problems.of(run, AlertName.WAL_RETAINED, AlertName.CHECKPOINTS_FORCED);
+        double size = run.last(Metric.WAL_SIZE_BYTES.of());
+        return problems.standing()
+                .or(() -> retained(run).map(text -> Assessment.notLevel(text, run)))
+                .or(() -> Optional.of(Assessment.doubtful("The archiver's last attempt failed."))
+                        .filter(unused -> run.last(Metric.WAL_ARCHIVE_FAILING.of()) > 0))
+                .or(() -> Optional.of(
+                        Double.isNaN(size)
+                                ? Assessment.unseen("The WAL on disk was not seen." + run.monitorGrant())
+                                : Assessment.ok("The WAL takes " + Words.bytes(size)
+                                        + ", and nothing keeps ever more of it, through "
+                                        + Words.count(run.total(Metric.CHECKPOINTS), "checkpoint") + "."
+                                        + problems.overcome())));
+    }
+
+    private static Optional<String> retained(Evidence run) {
+        Course course = run.course();
+        double end = course.seconds();
+        double from = end - Math.max(MIN_RETAINED_SECONDS, end - run.startOfLast(1 / 3.0));
+        Growth growth = Growth.over(course.curve(Metric.WAL_RETAINED_BYTES.of()), from, end)
+                .orElse(Growth.NONE);
+        return from >= 0
+                        && growth.isSteady()
+                        && growth.pace() > course.curve(Metric.WAL_BYTES.of()).mean(from, end) / 2
+                ? Optional.of("A slot or the archiver keeps " + Words.bytes(run.last(Metric.WAL_RETAINED_BYTES.of()))
+                        + " of WAL, with most of what was written in the last " + Words.seconds(end - from) + ".")
+                : Optional.empty();
+    }
+
+    static Optional<Assessment> replication(Evidence run) {
+        Problems problems = Problems.of(run, AlertName.STANDBY_LAGGING);
+        Map<SeriesKey, Double> behind = run.totals().latest(Metric.REPLICA_BEHIND_SECONDS);
+        return problems.standing()
+                .or(() -> Optional.of(Assessment.unseen(
+                                "This role cannot see how far the standbys have come." + run.monitorGrant()))
+                        .filter(unused -> run.last(Metric.REPLICAS_HIDDEN.of()) > 0))
+                .or(() -> gone(run, behind.keySet()))
+                .or(() -> behind.keySet().stream()
+                        .filter(key -> !run.terms().isSilenced(AlertName.STANDBY_LAGGING, key.subject()))
+                        .flatMap(key -> falling(run, key).stream())
+                        .findFirst())
+                .or(() -> behind.entrySet().stream()
+                        .max(Map.Entry.comparingByValue())
+                        .map(worst -> Assessment.ok("No standby falls further behind than it is set to. The last is "
+                                + worst.getKey().subject() + ", by " + Words.seconds(worst.getValue()) + "."
+                                + problems.overcome())));
+    }
+
+    /** One that followed for a good part of the run. A backup, or the first copy of a subscription, comes and goes. */
+    private static Optional<Assessment> gone(Evidence run, Set<SeriesKey> connected) {
+        double samples = run.totals()
+                .get(Metric.WAL_POSITION_BYTES.of())
+                .map(Bucket::weight)
+                .orElse(0.0);
+        Stream<SeriesKey> left = run.totals().all(Metric.REPLICA_BEHIND_SECONDS).entrySet().stream()
+                .filter(seen ->
+                        !connected.contains(seen.getKey()) && seen.getValue().weight() > samples / 10)
+                .map(Map.Entry::getKey);
+        Stream<SeriesKey> down =
+                Maps.filterValues(run.totals().latest(Metric.STANDBY_UP), up -> up == 0).keySet().stream();
+        return Stream.concat(left, down)
+                .map(SeriesKey::subject)
+                .filter(standby -> !run.terms().isSilenced(AlertName.STANDBY_LAGGING, standby))
+                .findFirst()
+                .map(standby ->
+                        Assessment.unseen("The standby " + standby + " is not connected, so its lag is not known."));
+    }
+
+    private static Optional<Assessment> falling(Evidence run, SeriesKey key) {
+        double end = run.course().seconds();
+        double behind = run.last(key);
+        Curve curve = run.course().curve(key);
+        double rise = curve.mean(end - run.windowSeconds() / 2, end)
+                - curve.mean(end - run.windowSeconds(), end - run.windowSeconds() / 2);
+        return behind >= MIN_LAG_SECONDS
+                        && rise >= Math.min(MIN_LAG_SECONDS, run.windowSeconds() / 4)
+                        && !StandbyDelay.explains(
+                                behind, run.last(Metric.REPLICA_LAG_BYTES.of(key.subject())), run.totals()::latest)
+                ? Optional.of(Assessment.notLevel(
+                        "The standby " + key.subject() + " is " + Words.seconds(behind)
+                                + " behind, and that is rising.",
+                        run))
+                : Optional.empty();
+    }
+}
