@@ -62,8 +62,9 @@ enum Fault {
     }
 
     boolean goesWith(Fault other) {
-        // A load that does not get its rate leaves too few dead rows for another fault to show.
-        return area != other.area && this != RATE_NOT_MET && other != RATE_NOT_MET;
+        // A load that does not get its rate leaves too few dead rows for bloat to show.
+        boolean slow = this == RATE_NOT_MET || other == RATE_NOT_MET;
+        return area != other.area && (!slow || area == Area.ERRORS || other.area == Area.ERRORS);
     }
 
     /** Returns how to tell afterwards whether it had its effect. */

@@ -103,7 +103,8 @@ final class Load {
     private void add(Shape shape) {
         if (!shapes.contains(shape)) {
             shapes.add(shape);
-            shape.addTo(this, between(40, 70) / 10.0 / shapeCount + 0.3 * (shapeCount - 1));
+            int sharing = Math.max(shapeCount, shapes.size());
+            shape.addTo(this, between(40, 70) / 10.0 / sharing + 0.3 * (sharing - 1));
         }
     }
 
@@ -151,7 +152,9 @@ final class Load {
         files.put(
                 "server.txt",
                 "role: " + role() + "\nsettings: " + settings + "\n"
-                        + actions.stream().map(action -> action.describe() + "\n").collect(Collectors.joining()));
+                        + actions.stream()
+                                .map(action -> action.describe() + "\n")
+                                .collect(Collectors.joining()));
         return files;
     }
 
@@ -163,7 +166,7 @@ final class Load {
         String mix = scripts.stream()
                 .map(script -> script.name() + ".sql@" + Math.round(script.tps() * 1000))
                 .collect(Collectors.joining(", "));
-        String workload = """
+        String workload = String.format(Locale.ROOT, """
                 workload:
                   type: pgbench
                   setup: setup.sql
@@ -171,9 +174,8 @@ final class Load {
                   clients: %d
                   rate: %.1f
                   duration: %ds
-                """;
-        return String.format(Locale.ROOT, workload, mix, clients, rate(), seconds)
-                + (schedule.isEmpty() ? "" : "schedule: " + schedule + "\n");
+                """, mix, clients, rate(), seconds);
+        return workload + (schedule.isEmpty() ? "" : "schedule: " + schedule + "\n");
     }
 
     static String label(Enum<?> value) {

@@ -27,7 +27,9 @@ record Observed(int seconds, Space end, Space rebuilt, ServerLog log) {
     static final int LOGGED_MILLIS = 100;
 
     Evidence health() {
-        long left = log.vacuums().stream().filter(vacuum -> vacuum.rowsLeft() > 1000).count();
+        long left = log.vacuums().stream()
+                .filter(vacuum -> vacuum.rowsLeft() > 1000)
+                .count();
         return new Evidence(
                 !bloated(end.databaseBytes(), rebuilt.databaseBytes(), BLOATED_DATABASE),
                 text(
@@ -64,7 +66,9 @@ record Observed(int seconds, Space end, Space rebuilt, ServerLog log) {
     }
 
     Evidence busyClients(int clients) {
-        double busy = delayed(0.7 * seconds, seconds).stream().mapToDouble(Timed::seconds).sum()
+        double busy = delayed(0.7 * seconds, seconds).stream()
+                        .mapToDouble(Timed::seconds)
+                        .sum()
                 / (0.3 * seconds * clients);
         return new Evidence(busy > 0.9, text("the clients were in one slow statement %.0f%% of the time", 100 * busy));
     }
@@ -109,7 +113,8 @@ record Observed(int seconds, Space end, Space rebuilt, ServerLog log) {
     }
 
     private static double medianMillis(List<Timed> statements) {
-        double[] sorted = statements.stream().mapToDouble(Timed::seconds).sorted().toArray();
+        double[] sorted =
+                statements.stream().mapToDouble(Timed::seconds).sorted().toArray();
         return sorted.length == 0 ? 0 : 1000 * sorted[sorted.length / 2];
     }
 

@@ -43,7 +43,8 @@ record Options(long firstSeed, int count, int jobs, Duration duration, Path out,
         require(firstSeed >= 0 && count > 0 && jobs > 0, "The seed may not be negative, nor the count or the jobs 0.");
         require(duration.toSeconds() >= 20, "The duration must be 20s or more, such as 31m.");
         require(Files.isExecutable(launcher), "There is no launcher " + launcher + ".");
-        Options options = new Options(firstSeed, count, jobs, duration, out.toAbsolutePath(), launcher.toAbsolutePath());
+        Options options =
+                new Options(firstSeed, count, jobs, duration, out.toAbsolutePath(), launcher.toAbsolutePath());
         for (long seed : options.seeds()) {
             require(Files.notExists(options.folder(seed)), options.folder(seed) + " exists. Give another --out.");
         }

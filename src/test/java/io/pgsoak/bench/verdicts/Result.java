@@ -37,7 +37,8 @@ record Result(Truth truth, String verdict, List<String> checks) {
                 checks.add(check.path("name").asText() + " " + status);
             }
         }
-        boolean stopped = List.of("stopped", "failed").contains(summary.path("state").asText());
+        boolean stopped =
+                List.of("stopped", "failed").contains(summary.path("state").asText());
         return new Result(truth, stopped ? NO_VERDICT : summary.path("verdict").asText(NO_VERDICT), checks);
     }
 

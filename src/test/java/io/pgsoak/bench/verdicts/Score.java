@@ -26,7 +26,8 @@ record Score(List<Result> results) {
         return List.of(
                 new Target("Bad runs called sustainable (none may be)", missed, bad, missed == 0),
                 new Target("Healthy runs called unsustainable (none may be)", blamed, healthy, blamed == 0),
-                new Target("Healthy runs called sustainable (90% must be)", passed, healthy, 10 * passed >= 9 * healthy),
+                new Target(
+                        "Healthy runs called sustainable (90% must be)", passed, healthy, 10 * passed >= 9 * healthy),
                 new Target("Runs without a verdict (none may be)", broken, results.size(), broken == 0));
     }
 
@@ -48,13 +49,16 @@ record Score(List<Result> results) {
                 .filter(truth -> !truth.flags().isEmpty())
                 .map(Truth::seed)
                 .toList();
-        return text + "- Inconclusive: %d bad, %d healthy\n".formatted(count(true, INCONCLUSIVE), count(false, INCONCLUSIVE))
+        return text
+                + "- Inconclusive: %d bad, %d healthy\n"
+                        .formatted(count(true, INCONCLUSIVE), count(false, INCONCLUSIVE))
                 + "- Flagged seeds, counted as they were meant: " + (flagged.isEmpty() ? "none" : flagged) + "\n";
     }
 
     private long count(boolean bad, String verdict) {
         return results.stream()
-                .filter(result -> result.truth().bad() == bad && result.verdict().equals(verdict))
+                .filter(result ->
+                        result.truth().bad() == bad && result.verdict().equals(verdict))
                 .count();
     }
 

@@ -9,8 +9,7 @@ import java.util.regex.Pattern;
 /** The autovacuums, slow statements, lock waits and errors in a server's log. Times are seconds of the load. */
 record ServerLog(List<Vacuum> vacuums, List<Timed> statements, List<Timed> lockWaits, List<Failure> failures) {
     private static final Pattern NEXT_ENTRY = Pattern.compile("\n(?!\t)");
-    private static final Pattern ENTRY =
-            Pattern.compile("(\\S+) (\\S+) UTC \\[\\d+] ([A-Z]+): +(.*)", Pattern.DOTALL);
+    private static final Pattern ENTRY = Pattern.compile("(\\S+) (\\S+) UTC \\[\\d+] ([A-Z]+): +(.*)", Pattern.DOTALL);
     private static final Pattern VACUUM = Pattern.compile(
             "automatic .*?vacuum .*?of table \"\\w+\\.\\w+\\.(\\w+)\".*?(\\d+) are dead but not yet removable",
             Pattern.DOTALL);

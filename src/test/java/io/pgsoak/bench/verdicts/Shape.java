@@ -211,7 +211,7 @@ enum Shape {
                 CREATE FUNCTION unlink_content() RETURNS trigger LANGUAGE plpgsql
                   AS $$ BEGIN PERFORM lo_unlink(OLD.content); RETURN NULL; END $$;
                 CREATE TRIGGER unlink_content AFTER UPDATE ON files FOR EACH ROW EXECUTE FUNCTION unlink_content();
-                """, batch(load, tps, 32), rows);
+                """, batch(load, tps, 16), rows);
         load.script("replace", tps, """
                 \\set id random(1, %d)
                 UPDATE files SET content = (SELECT lo_from_bytea(0, bytes) FROM upload) WHERE id = :id;

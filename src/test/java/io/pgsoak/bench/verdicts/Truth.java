@@ -42,7 +42,8 @@ record Truth(
                 .filter(failure -> !failure.message().contains(Fault.BROKEN_CONSTRAINT) && isOf(load, failure))
                 .toList();
         if (!unintended.isEmpty()) {
-            flags.add(unintended.size() + " unintended errors, such as: " + unintended.get(0).message());
+            flags.add(unintended.size() + " unintended errors, such as: "
+                    + unintended.get(0).message());
         }
         return of(load, evidence, flags);
     }

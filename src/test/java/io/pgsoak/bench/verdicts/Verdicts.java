@@ -71,7 +71,8 @@ public final class Verdicts {
     private static void runSeed(Options options, Path template, long seed) {
         try {
             new Trial(Load.draw(seed, options.duration()), options.launcher(), template, options.folder(seed)).run();
-            System.err.println("Seed " + seed + " has ended: " + Result.read(options.folder(seed)).mark() + ".");
+            System.err.println("Seed " + seed + " has ended: "
+                    + Result.read(options.folder(seed)).mark() + ".");
         } catch (IOException e) {
             System.err.println("Seed " + seed + " has failed: " + e);
         } catch (InterruptedException e) {
@@ -94,8 +95,8 @@ public final class Verdicts {
 
     private static List<Path> folders(Path out) throws IOException {
         try (Stream<Path> files = Files.isDirectory(out) ? Files.list(out) : Stream.empty()) {
-            List<Path> folders =
-                    files.filter(file -> Files.exists(file.resolve(Result.TRUTH))).toList();
+            List<Path> folders = files.filter(file -> Files.exists(file.resolve(Result.TRUTH)))
+                    .toList();
             if (folders.isEmpty()) {
                 throw new IllegalArgumentException("There are no seeds in " + out + ".");
             }

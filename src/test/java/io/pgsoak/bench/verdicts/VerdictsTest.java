@@ -24,17 +24,18 @@ class VerdictsTest {
                     .isNotEqualTo(Load.draw(seed + 2, RUN).files());
             assertThat(load.faults.isEmpty()).isEqualTo(seed % 2 == 0);
             assertThat(load.shapes).hasSizeBetween(1, 3);
-            assertThat(load.rate()).isBetween(3.0, 12.0);
+            assertThat(load.rate()).isBetween(3.0, 13.0);
         }
     }
 
     @Test
     void fortySeedsHaveEveryFaultAndShape() {
-        List<Load> loads =
-                LongStream.range(701, 741).mapToObj(seed -> Load.draw(seed, RUN)).toList();
+        List<Load> loads = LongStream.range(701, 741)
+                .mapToObj(seed -> Load.draw(seed, RUN))
+                .toList();
 
-        assertThat(loads).flatMap(load -> load.faults.keySet()).contains((Object[]) Fault.values());
-        assertThat(loads).flatMap(load -> load.shapes).contains((Object[]) Shape.values());
+        assertThat(loads).flatMap(load -> load.faults.keySet()).contains(Fault.values());
+        assertThat(loads).flatMap(load -> load.shapes).contains(Shape.values());
     }
 
     @Test
@@ -62,7 +63,8 @@ class VerdictsTest {
                 """));
 
         assertThat(withNineRight(flagged).render())
-                .contains("bad (FLAGGED: no clear effect)", "| growth unknown | WRONG |", "1 of 1, MISSED", "meant: [1]");
+                .contains(
+                        "bad (FLAGGED: no clear effect)", "| growth unknown | WRONG |", "1 of 1, MISSED", "meant: [1]");
     }
 
     private static Score withNineRight(Result... others) {
