@@ -1,5 +1,6 @@
 package io.pgsoak.analysis;
 
+import io.pgsoak.model.fact.LoginRefusal;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.history.Recent;
@@ -44,6 +45,7 @@ public final class Outages {
     /** What was seen. A later one says more than those before it. */
     private enum Sign implements Labelled {
         CONNECTIONS_LOST("Clients lost their connections, or could get none"),
+        AUTHENTICATION_FAILED("The server refused pgsoak's login"),
         DOWN("The server was down"),
         UNRESPONSIVE("The server did not answer");
 
@@ -60,6 +62,9 @@ public final class Outages {
         final double usual;
         Sign sign;
         String error = "";
+        String refusal = "";
+        int refusedSeconds;
+        int otherSeconds;
 
         @Nullable
         Instant over;
@@ -104,7 +109,7 @@ public final class Outages {
         if (sign != null && open == null) {
             Instant began = began(tick, up);
             open = new Open(began, Math.min(usual(recent, began), requireNonNullElse(rate, Double.MAX_VALUE)), sign);
-            events.add(Event.of(Event.Kind.OUTAGE_BEGAN, began, sign.label(), "An outage began. " + sign.words + "."));
+            events.add(Event.of(Event.Kind.OUTAGE_BEGAN, began, sign.label(), "An outage began. " + sign.words + (sign == Sign.AUTHENTICATION_FAILED ? ": " + refusal(tick, recent) : "") + "."));
         }
         Open outage = open;
         if (outage == null) {
@@ -112,6 +117,12 @@ public final class Outages {
         }
         if (sign != null) {
             outage.sign = Collections.max(List.of(outage.sign, sign));
+            if (sign == Sign.AUTHENTICATION_FAILED) {
+                outage.refusal = refusal(tick, recent);
+                outage.refusedSeconds++;
+            } else {
+                outage.otherSeconds++;
+            }
             if (tick instanceof Tick.Driven driven && driven.clients().cutOff() > 0) {
                 outage.error = driven.lastError();
             }
@@ -142,9 +153,22 @@ public final class Outages {
         // A server that carries load is up, even if it has no connection to spare for the probe.
         if ((failing || silent)
                 && tick.transactions() <= STALLED_SHARE * (open == null ? usual(recent, tick.at()) : open.usual)) {
-            return silent ? Sign.UNRESPONSIVE : Sign.DOWN;
+            return silent ? Sign.UNRESPONSIVE : probeRefusal(recent).isEmpty() ? Sign.DOWN : Sign.AUTHENTICATION_FAILED;
         }
-        return tick instanceof Tick.Driven driven && driven.clients().cutOff() > 0 ? Sign.CONNECTIONS_LOST : null;
+        if (tick instanceof Tick.Driven driven && driven.clients().cutOff() > 0) {
+            return LoginRefusal.isRefusal(driven.lastError()) ? Sign.AUTHENTICATION_FAILED : Sign.CONNECTIONS_LOST;
+        }
+        return null;
+    }
+
+    /** The server's words, in a second in which it refused a login. */
+    private static String refusal(Tick tick, Recent recent) {
+        String ofProbe = probeRefusal(recent);
+        return ofProbe.isEmpty() && tick instanceof Tick.Driven driven ? driven.lastError() : ofProbe;
+    }
+
+    private static String probeRefusal(Recent recent) {
+        return recent.fact(LoginRefusal.class).map(seen -> seen.fact().error()).orElse("");
     }
 
     /** When the server was last known to work. */
@@ -175,13 +199,16 @@ public final class Outages {
             figures.put(RECOVERY, (double) recovery.toSeconds());
             aftermath = "Throughput was back after " + Words.duration(recovery) + ".";
         }
+        // A restart is often what makes a changed password show, and then accounts for little of the outage.
+        Sign sign = outage.refusedSeconds > outage.otherSeconds ? Sign.AUTHENTICATION_FAILED : outage.sign;
+        String error = sign == Sign.AUTHENTICATION_FAILED || outage.error.isEmpty() ? outage.refusal : outage.error;
         return Optional.of(new Event(
                 Event.Kind.OUTAGE,
                 outage.began,
                 over,
-                outage.sign.label(),
-                outage.sign.words + ", for " + Words.duration(length) + ". " + aftermath
-                        + (outage.error.isEmpty() ? "" : " The last error was " + outage.error + "."),
+                sign.label(),
+                sign.words + ", for " + Words.duration(length) + ". " + aftermath
+                        + (error.isEmpty() ? "" : " The last error was " + error + "."),
                 figures));
     }
 }

@@ -1,5 +1,6 @@
 package io.pgsoak.detect.service;
 
+import io.pgsoak.model.fact.LoginRefusal;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.detect.Detector;
@@ -80,6 +81,10 @@ public final class TargetDown implements Detector {
         if (down.compareTo(PATIENCE) < 0) {
             return List.of();
         }
+        Optional<Finding> refused = refusedProbe(scene, down);
+        if (refused.isPresent()) {
+            return List.of(refused.get());
+        }
         Explanation explanation = silent
                 ? new Explanation(
                         Cause.SERVER_UNRESPONSIVE,
@@ -95,14 +100,39 @@ public final class TargetDown implements Detector {
     }
 
     private static List<Finding> shutOut(Duration time, String error) {
-        return time.compareTo(PATIENCE) <= 0
-                ? List.of()
-                : List.of(Explanation.unknown(
-                                "The last error was " + error + ".",
-                                "Make it writable, or free some connections. For a failover, name every host in the URL. pgsoak keeps reconnecting.")
+        if (time.compareTo(PATIENCE) <= 0) {
+            return List.of();
+        }
+        Explanation explanation = LoginRefusal.isRefusal(error)
+                ? authenticationFailed(error)
+                : Explanation.unknown(
+                        "The last error was " + error + ".",
+                        "Make it writable, or free some connections. For a failover, name every host in the URL. pgsoak keeps reconnecting.");
+        return List.of(explanation.of(
+                SUBJECT,
+                Severity.PROBLEM,
+                "The server answers, but has let no client work for " + Words.duration(time) + "."));
+    }
+
+    /** The finding for a probe that has failed for some time, if that is because of its login. */
+    static Optional<Finding> refusedProbe(Scene scene, Duration time) {
+        return scene.fact(LoginRefusal.class)
+                .map(LoginRefusal::error)
+                .filter(LoginRefusal::isRefusal)
+                .map(error -> authenticationFailed(error)
                         .of(
                                 SUBJECT,
                                 Severity.PROBLEM,
-                                "The server answers, but has let no client work for " + Words.duration(time) + "."));
+                                "The server answers, but pgsoak has had no connection for " + Words.duration(time) + "."));
+    }
+
+    private static Explanation authenticationFailed(String error) {
+        return new Explanation(
+                Cause.AUTHENTICATION_FAILED,
+                Explanation.Blame.SERVER,
+                "It refuses the login: " + error + ".",
+                "If the password has changed, put the new one in the password file (PGPASSFILE or ~/.pgpass), which pgsoak reads for each attempt. "
+                        + "One from the URL, PGPASSWORD or a systemd credential takes a restart of pgsoak, after which the run can be resumed. "
+                        + "Otherwise check the role's LOGIN and VALID UNTIL, and pg_hba.conf.");
     }
 }

@@ -25,6 +25,7 @@ public enum Cause implements Labelled {
     HOST_CPU,
     DRIVER_PAUSE,
     SERVER_UNRESPONSIVE,
+    AUTHENTICATION_FAILED,
     MAX_WAL_SIZE,
     ARCHIVER_FAILING,
     LIVE_GROWTH,

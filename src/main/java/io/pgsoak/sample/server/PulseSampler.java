@@ -1,5 +1,9 @@
 package io.pgsoak.sample.server;
 
+import org.jdbi.v3.core.JdbiException;
+import io.pgsoak.pg.Failures;
+import io.pgsoak.pg.SqlStates;
+import io.pgsoak.model.fact.LoginRefusal;
 import io.pgsoak.model.Metric;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
@@ -27,9 +31,14 @@ public record PulseSampler(String name) implements Sampler {
     @Override
     public void read(Probe probe, Readings readings) {
         long up = 0;
+        String refusal = "";
         try {
             up = probe.row("pulse").whole("up");
+        } catch (JdbiException e) {
+            refusal = SqlStates.isAuthenticationFailure(e) ? Failures.quote(e) : "";
+            throw e;
         } finally {
+            readings.fact(new LoginRefusal(refusal));
             readings.add(Metric.TARGET_UP.of(), up);
         }
     }
