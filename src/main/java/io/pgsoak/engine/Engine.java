@@ -317,9 +317,10 @@ public final class Engine {
         }
         nextTick = tick.at().plusSeconds(tick.seconds());
         Double rate = rate();
-        Frame frame = rate != null && isScheduled()
-                ? Frame.of(tick).with(Metric.RATE_SCHEDULED_TPS.of(), rate)
+        Frame load = headway.endsWith(tick)
+                ? Frame.ofLast(tick, recent.get(Metric.THROUGHPUT_TPS.of()).last().orElse(0))
                 : Frame.of(tick);
+        Frame frame = rate != null && isScheduled() ? load.with(Metric.RATE_SCHEDULED_TPS.of(), rate) : load;
         record(frame, frames);
         headway.count(frame);
         lastTicks.addLast(frame);

@@ -1,5 +1,6 @@
 package io.pgsoak.engine;
 
+import io.pgsoak.model.Tick;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.Metric;
@@ -30,6 +31,12 @@ final class Headway {
     OptionalLong transactionsLeft() {
         Long planned = load.transactions();
         return planned == null ? OptionalLong.empty() : OptionalLong.of(Math.max(0, planned - transactions));
+    }
+
+    /** Whether a tick that is not yet counted has the last of the run's transactions. */
+    boolean endsWith(Tick tick) {
+        OptionalLong left = transactionsLeft();
+        return left.isPresent() && tick.transactions() >= (double) left.getAsLong();
     }
 
     /** The load still to be done; null while no time is set for its end. */

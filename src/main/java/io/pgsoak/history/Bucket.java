@@ -40,6 +40,12 @@ public record Bucket(
         return new Bucket(weight * share, sum * share, sumOfSquares * share, min, max, first, last);
     }
 
+    /** As much of its time as adds up to an amount, at the same rates. */
+    Bucket withSum(double amount) {
+        double share = amount / sum;
+        return new Bucket(weight * share, amount, sumOfSquares * share, min, max, first, last);
+    }
+
     public double mean() {
         return sum / weight;
     }

@@ -47,6 +47,24 @@ public record Frame(
         return new Frame(LOAD, Resolution.RAW, tick.at(), values, latencies);
     }
 
+    /**
+     * For a second within which the load ran out. It counts for as long as its transactions would have taken at the rate
+     * of the second before, so that totals stay whole and the idle rest of it is no dip.
+     */
+    public static Frame ofLast(Tick tick, double rateBefore) {
+        Frame whole = of(tick);
+        if (tick.transactions() >= rateBefore && tick.transactions() > 0) {
+            return whole;
+        }
+        Map<SeriesKey, Bucket> values = new HashMap<>(whole.values);
+        values.put(Metric.ZERO_SECONDS.of(), inOneSecond(0));
+        values.remove(Metric.THROUGHPUT_TPS.of());
+        if (tick.transactions() > 0) {
+            values.put(Metric.THROUGHPUT_TPS.of(), Bucket.ofLevel(rateBefore).withSum(tick.transactions()));
+        }
+        return new Frame(LOAD, Resolution.RAW, tick.at(), values, whole.latencies);
+    }
+
     /** The same with one more gauge. */
     public Frame with(SeriesKey gauge, double level) {
         Map<SeriesKey, Bucket> more = new HashMap<>(values);

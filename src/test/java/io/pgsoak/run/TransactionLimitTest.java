@@ -1,5 +1,8 @@
 package io.pgsoak.run;
 
+import static org.assertj.core.api.Assertions.within;
+import io.pgsoak.testing.Simulation;
+import io.pgsoak.detect.verdict.Limit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.config.LoadConfig;
@@ -52,5 +55,19 @@ class TransactionLimitTest {
                 .load();
         assertThat(Stream.of(counted, timed, asked).map(load -> load.duration() + " " + load.transactions()))
                 .containsExactly("null 5", "PT1H null", "PT1H null");
+    }
+
+    @Test
+    void thePartialLastSecondCountsInTheTotalsAndLowersNoRate(@TempDir Path directory) {
+        try (Simulation run = new Simulation(directory, "workload.transactions=1003", "limits.minTps=99.5")) {
+            Summary summary = run.run(11, second -> second < 10 ? 100 : 3).summary();
+            assertThat(summary.transactions()).isEqualTo(1003);
+            assertThat(summary.seconds()).isCloseTo(10.03, within(1e-4));
+            assertThat(summary.throughput().tps()).isCloseTo(100, within(1e-3));
+            assertThat(summary.throughput().minTps()).isCloseTo(100, within(1e-3));
+            assertThat(summary.throughput().cv()).isCloseTo(0, within(1e-3));
+            assertThat(summary.limits()).extracting(Limit::passed).containsExactly(true);
+            assertThat(run.restartAfter(1).engine().transactionsLeft()).hasValue(0);
+        }
     }
 }
