@@ -1,10 +1,7 @@
 package io.pgsoak.plan;
 
+import io.pgsoak.detect.verdict.Check;
 import io.pgsoak.detect.verdict.Evidence;
-
-import static java.util.Objects.requireNonNullElse;
-
-import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.detect.verdict.Weakness;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
@@ -16,6 +13,7 @@ import io.pgsoak.report.compare.Contender;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,9 +50,13 @@ public record Result(
         if (summary.transactions() == 0) {
             return failed(
                     step,
-                    "No transaction finished in run " + summary.id()
-                            + (requireNonNullElse(summary.errors(), 0L) > 0 ? ": all that were tried failed" : "")
-                            + ". 'pgsoak report " + summary.id() + "' says more.");
+                    "No transaction finished in run " + summary.id() + ". "
+                            + summary.checks().stream()
+                                    .filter(check ->
+                                            check.name().equals("errors") && check.status() == Check.Status.FAILING)
+                                    .map(check -> check.evidence() + " ")
+                                    .collect(Collectors.joining())
+                            + "'pgsoak report " + summary.id() + "' says more.");
         }
         Evidence evidence = Summarizer.evidence(archive);
         Double connect = evidence.totals()

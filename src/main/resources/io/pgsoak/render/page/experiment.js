@@ -36,11 +36,13 @@ export class ExperimentView {
   }
 }
 
-function summary({ id, kind, state, conclusion, warnings, steps }) {
+function summary({ id, kind, state, conclusion, failures, warnings, steps }) {
+  const bad = state === "failed" || failures.length > 0;
   return el(
     "section.card.verdict",
-    { id: "experiment", "data-verdict": state === "failed" ? "unsustainable" : "inconclusive" },
-    el("header", badge(STATES[state], phrase(state)), el("h1", `${phrase(kind)}: ${id}`)),
+    { id: "experiment", "data-verdict": bad ? "unsustainable" : "inconclusive" },
+    el("header", badge(bad ? STATES.failed : STATES[state], phrase(state)), el("h1", `${phrase(kind)}: ${id}`)),
+    failures.map((failure) => el("p.reason", `Failed: ${failure}`)),
     el("p.reason", conclusion),
     warnings.map((warning) => el("p.warning", warning)),
     steps.filter((step) => step.error).map((step) => el("p.warning", `Step ${step.number} failed: ${step.error}`)),
