@@ -1,6 +1,5 @@
 package io.pgsoak.analysis;
 
-import io.pgsoak.model.fact.LoginRefusal;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.history.Recent;
@@ -10,6 +9,7 @@ import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.Words;
+import io.pgsoak.model.fact.LoginRefusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -109,7 +109,12 @@ public final class Outages {
         if (sign != null && open == null) {
             Instant began = began(tick, up);
             open = new Open(began, Math.min(usual(recent, began), requireNonNullElse(rate, Double.MAX_VALUE)), sign);
-            events.add(Event.of(Event.Kind.OUTAGE_BEGAN, began, sign.label(), "An outage began. " + sign.words + (sign == Sign.AUTHENTICATION_FAILED ? ": " + refusal(tick, recent) : "") + "."));
+            events.add(Event.of(
+                    Event.Kind.OUTAGE_BEGAN,
+                    began,
+                    sign.label(),
+                    "An outage began. " + sign.words
+                            + (sign == Sign.AUTHENTICATION_FAILED ? ": " + refusal(tick, recent) : "") + "."));
         }
         Open outage = open;
         if (outage == null) {

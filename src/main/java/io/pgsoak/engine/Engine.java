@@ -318,7 +318,8 @@ public final class Engine {
         nextTick = tick.at().plusSeconds(tick.seconds());
         Double rate = rate();
         Frame load = headway.endsWith(tick)
-                ? Frame.ofLast(tick, recent.get(Metric.THROUGHPUT_TPS.of()).last().orElse(0))
+                ? Frame.ofLast(
+                        tick, recent.get(Metric.THROUGHPUT_TPS.of()).last().orElse(0))
                 : Frame.of(tick);
         Frame frame = rate != null && isScheduled() ? load.with(Metric.RATE_SCHEDULED_TPS.of(), rate) : load;
         record(frame, frames);

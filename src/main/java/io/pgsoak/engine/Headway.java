@@ -1,9 +1,9 @@
 package io.pgsoak.engine;
 
-import io.pgsoak.model.Tick;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;

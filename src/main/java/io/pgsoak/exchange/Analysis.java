@@ -1,7 +1,8 @@
 package io.pgsoak.exchange;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.pgsoak.model.alert.Severity;
+import io.pgsoak.detect.verdict.Check;
+import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.report.AlertView;
 import java.time.Instant;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code analyze} finds in a run, or in several together.
  *
+ * @param verdict at best inconclusive, since no file shows the server
  * @param startedAt null where the file has no dates; the times of alerts then count from the epoch
  * @param intervalSeconds the usual length of an interval
  * @param seconds the time that the intervals cover
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Analysis(
         String format,
+        Verdict.Answer verdict,
+        List<Check> checks,
         @Nullable Instant startedAt,
         long intervals,
         int intervalSeconds,
@@ -47,16 +51,13 @@ public record Analysis(
     public record Throughput(double tps, @Nullable Double cv, long zeroSeconds) {}
 
     public Analysis {
+        checks = List.copyOf(checks);
         alerts = List.copyOf(alerts);
         brokenLimits = List.copyOf(brokenLimits);
         runs = List.copyOf(runs);
     }
 
-    /** Whether a run ended with a problem, was aborted, or broke a limit. */
     public boolean fails() {
-        return aborted != null
-                || !brokenLimits.isEmpty()
-                || alerts.stream()
-                        .anyMatch(alert -> alert.resolvedAt() == null && alert.severity() == Severity.PROBLEM);
+        return verdict == Verdict.Answer.UNSUSTAINABLE;
     }
 }

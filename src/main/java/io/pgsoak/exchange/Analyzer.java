@@ -3,8 +3,11 @@ package io.pgsoak.exchange;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.Limits;
 import io.pgsoak.config.Secrets;
+import io.pgsoak.detect.verdict.Check;
+import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.engine.Replay;
 import io.pgsoak.exchange.format.Format;
+import io.pgsoak.exchange.track.ServiceFigures;
 import io.pgsoak.exchange.track.Track;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Tick;
@@ -18,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Judges each run of a recording with the detectors of a live run, and with the user's limits. */
 public final class Analyzer {
@@ -35,8 +39,11 @@ public final class Analyzer {
             return runs.get(0);
         }
         Figures figures = Figures.of(tracks);
+        List<Check> checks = FileChecks.ofAll(runs);
         return new Analysis(
                 recording.format().name(),
+                Verdict.answer(checks),
+                checks,
                 runs.get(0).startedAt(),
                 runs.stream().mapToLong(Analysis::intervals).sum(),
                 Collections.max(runs, Comparator.comparingLong(Analysis::intervals))
@@ -66,10 +73,20 @@ public final class Analyzer {
         List<String> brokenLimits = brokenLimits(figures.throughput(), config.limits());
         Replay replay = new Replay(config);
         whole.forEach((start, seconds, rate, service) ->
-                add(replay, start, seconds, rate, config.alerts().window()));
+                add(replay, start, seconds, rate, service, config.alerts().window()));
         String abort = run.abort();
+        String aborted =
+                abort == null ? null : Words.oneLine(Secrets.mask(abort)).strip();
+        List<Check> checks = new FileChecks(replay.checks())
+                .length(figures.seconds(), run.intervals(), config.alerts().window())
+                .aborted(aborted, figures.seconds())
+                .skipped(run.skipped(), (double) figures.transactions())
+                .limits(config.limits().minTps() != null || config.limits().maxVariation() != null, brokenLimits)
+                .toList();
         return new Analysis(
                 format.name(),
+                Verdict.answer(checks),
+                checks,
                 run.isDated() ? Instant.ofEpochSecond(run.start()) : null,
                 run.intervals(),
                 run.step(),
@@ -82,20 +99,32 @@ public final class Analyzer {
                 figures.throughput(),
                 figures.latencyMillis(),
                 figures.lagMillis(),
-                abort == null ? null : Words.oneLine(Secrets.mask(abort)).strip(),
+                aborted,
                 AlertView.all(replay.finish()),
                 brokenLimits,
                 List.of());
     }
 
     /** A window must hold at least one interval, so a longer one is given in equal pieces. */
-    private static void add(Replay replay, long start, int length, double rate, Duration window) {
+    private static void add(
+            Replay replay, long start, int length, double rate, ServiceFigures service, Duration window) {
         int left = length;
         for (int pieces = (int) ((left - 1) / window.toSeconds()) + 1; pieces > 0; pieces--) {
             int seconds = left / pieces;
-            replay.add(new Tick.Counted(Instant.ofEpochSecond(start + length - left), seconds, rate * seconds));
+            replay.add(new Tick.Counted(
+                    Instant.ofEpochSecond(start + length - left),
+                    seconds,
+                    rate * seconds,
+                    new Tick.Service(
+                            known(service.latencySeconds()),
+                            known(service.lagSeconds()),
+                            known(service.failed() * seconds))));
             left -= seconds;
         }
+    }
+
+    private static @Nullable Double known(double value) {
+        return Double.isNaN(value) ? null : Double.valueOf(value);
     }
 
     private static List<String> brokenLimits(Analysis.Throughput throughput, Limits limits) {

@@ -1,15 +1,15 @@
 package io.pgsoak.run;
 
-import static org.assertj.core.api.Assertions.within;
-import io.pgsoak.testing.Simulation;
-import io.pgsoak.detect.verdict.Limit;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.detect.verdict.Limit;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Files;

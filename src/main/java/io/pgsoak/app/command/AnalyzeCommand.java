@@ -30,9 +30,9 @@ import picocli.CommandLine.Parameters;
 /** {@code pgsoak analyze}. */
 @Command(
         name = "analyze",
-        header = "Judge the throughput that another tool recorded.",
+        header = "Judge the results that another tool recorded.",
         description =
-                "Reads the output of pgbench, BenchmarkSQL, BenchBase, sysbench, HammerDB or db_bench, or any table of times and rates, and looks for stalls, variance, shifts and decay. The format is recognised by content.",
+                "Reads the output of pgbench, BenchmarkSQL, BenchBase, sysbench, HammerDB or db_bench, or any table of times and rates, and judges its throughput, latency, lag and failures. The format is recognised by content.",
         footer = {
             "%nExamples:",
             "  pgbench -P 1 -T 3600 2>&1 | pgsoak analyze -",

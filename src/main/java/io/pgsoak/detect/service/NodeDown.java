@@ -37,11 +37,12 @@ public final class NodeDown implements Detector {
         Duration down = Duration.between(since, scene.now());
         return down.compareTo(PATIENCE) < 0
                 ? List.of()
-                : List.of(TargetDown.refusedProbe(scene, down).orElseGet(() -> Explanation.unknown(
-                                "", "Check that it runs, and that pgsoak's login can reach it. Read its log.")
-                        .of(
-                                "target",
-                                Severity.PROBLEM,
-                                "The node has failed every probe for " + Words.duration(down) + ".")));
+                : List.of(TargetDown.refusedProbe(scene, down)
+                        .orElseGet(() -> Explanation.unknown(
+                                        "", "Check that it runs, and that pgsoak's login can reach it. Read its log.")
+                                .of(
+                                        "target",
+                                        Severity.PROBLEM,
+                                        "The node has failed every probe for " + Words.duration(down) + ".")));
     }
 }

@@ -1,6 +1,5 @@
 package io.pgsoak.detect.service;
 
-import io.pgsoak.model.fact.LoginRefusal;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.detect.Detector;
@@ -14,6 +13,7 @@ import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
+import io.pgsoak.model.fact.LoginRefusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -123,7 +123,8 @@ public final class TargetDown implements Detector {
                         .of(
                                 SUBJECT,
                                 Severity.PROBLEM,
-                                "The server answers, but pgsoak has had no connection for " + Words.duration(time) + "."));
+                                "The server answers, but pgsoak has had no connection for " + Words.duration(time)
+                                        + "."));
     }
 
     private static Explanation authenticationFailed(String error) {

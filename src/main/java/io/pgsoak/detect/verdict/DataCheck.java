@@ -24,15 +24,18 @@ final class DataCheck {
         String allowed = problems.notice().map(text -> " " + text).orElse("");
         return problems.standing().or(() -> {
             double slices = run.total(Metric.CONSISTENCY_SLICES);
- if (ending == null) {
+            if (ending == null) {
                 return Optional.of(Assessment.ok("So far " + Words.count(slices, "slice")
                                 + " of the data kept every condition." + allowed))
                         .filter(unused -> slices > 0);
             }
             if (consistency == null) {
                 // Otherwise the workload has no conditions.
- boolean unchecked = slices > 0 || ending.state() == Run.State.FAILED || requireNonNullElse(ending.remark(), "").endsWith(Run.UNCHECKED);
- return Optional.of(Assessment.unseen("The data was not checked. " + Run.UNCHECKED)).filter(unused -> unchecked && !run.isWatched());
+                boolean unchecked = slices > 0
+                        || ending.state() == Run.State.FAILED
+                        || requireNonNullElse(ending.remark(), "").endsWith(Run.UNCHECKED);
+                return Optional.of(Assessment.unseen("The data was not checked. " + Run.UNCHECKED))
+                        .filter(unused -> unchecked && !run.isWatched());
             }
             long checked = consistency.checks().stream()
                     .filter(check -> check.violations() != null)

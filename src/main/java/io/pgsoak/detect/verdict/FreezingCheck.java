@@ -47,7 +47,8 @@ final class FreezingCheck {
             return seen + ".";
         }
         return seen + "; "
-                + (next.seconds() < 1 ? "the next is due now"
+                + (next.seconds() < 1
+                        ? "the next is due now"
                         : "at this pace the next is due in " + Words.seconds(next.seconds()))
                 + (next.ids() == IdKind.MULTIXACT ? ", for multixacts" : "")
                 + (next.table().isEmpty() ? "." : ", by the " + next.ids().setting() + " of " + next.table() + ".");

@@ -6,7 +6,6 @@ import io.pgsoak.render.Cells;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** What {@code analyze} found, for a terminal. */
 public final class AnalysisText {
@@ -14,7 +13,8 @@ public final class AnalysisText {
     private AnalysisText() {}
 
     public static String render(Analysis analysis) {
-        StringBuilder text = new StringBuilder(Labels.line("Format", analysis.format()));
+        StringBuilder text =
+                new StringBuilder(verdict(analysis)).append('\n').append(Labels.line("Format", analysis.format()));
         if (analysis.runs().isEmpty()) {
             return text.append(figures(analysis)).append(findings(analysis)).toString();
         }
@@ -24,10 +24,15 @@ public final class AnalysisText {
             text.append("\nRun ")
                     .append(i + 1)
                     .append('\n')
+                    .append(verdict(run))
                     .append(figures(run))
                     .append(findings(run));
         }
         return text.toString();
+    }
+
+    private static String verdict(Analysis run) {
+        return Labels.line("Verdict", run.verdict().name()) + ChecksText.render(run.checks());
     }
 
     private static String figures(Analysis run) {
@@ -73,13 +78,9 @@ public final class AnalysisText {
     }
 
     private static String findings(Analysis run) {
-        String limits = run.brokenLimits().stream()
-                .map(limit -> Labels.line("Limit", limit))
-                .collect(Collectors.joining());
-        return limits
-                + (run.startedAt() == null
-                        ? AlertsText.render(run.alerts(), AnalysisText::elapsed)
-                        : AlertsText.render(run.alerts()));
+        return run.startedAt() == null
+                ? AlertsText.render(run.alerts(), AnalysisText::elapsed)
+                : AlertsText.render(run.alerts());
     }
 
     /** A run without dates is judged as if it began at the epoch. */

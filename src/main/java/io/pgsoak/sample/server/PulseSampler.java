@@ -1,14 +1,14 @@
 package io.pgsoak.sample.server;
 
-import org.jdbi.v3.core.JdbiException;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.fact.LoginRefusal;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
-import io.pgsoak.model.fact.LoginRefusal;
-import io.pgsoak.model.Metric;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
 import java.time.Duration;
+import org.jdbi.v3.core.JdbiException;
 
 /** Whether the server answers. */
 public record PulseSampler(String name) implements Sampler {

@@ -1,7 +1,5 @@
 package io.pgsoak.sample.space;
 
-import java.util.Collections;
-
 import io.pgsoak.model.Event;
 import io.pgsoak.model.IdKind;
 import io.pgsoak.model.Metric;
@@ -9,10 +7,10 @@ import io.pgsoak.model.Words;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Row;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
@@ -73,7 +71,8 @@ final class TableFreezes {
                         from,
                         now,
                         table.name(),
-                        table.name() + " was frozen to prevent wraparound, at " + (own ? "its own " : "") + ids.setting()
+                        table.name() + " was frozen to prevent wraparound, at " + (own ? "its own " : "")
+                                + ids.setting()
                                 + " of " + Words.number(limit) + "."
                                 + (stillDue
                                         ? " Its age is still " + Words.number(age(row, ids))
