@@ -1,5 +1,7 @@
 package io.pgsoak.exchange;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.config.Limits;
 import io.pgsoak.config.Secrets;
@@ -80,7 +82,7 @@ public final class Analyzer {
         List<Check> checks = new FileChecks(replay.checks())
                 .length(figures.seconds(), run.intervals(), config.alerts().window())
                 .aborted(aborted, figures.seconds())
-                .skipped(run.skipped(), (double) figures.transactions())
+                .skipped(run.skipped(), (double) (figures.transactions() + requireNonNullElse(figures.failed(), 0L)))
                 .limits(config.limits().minTps() != null || config.limits().maxVariation() != null, brokenLimits)
                 .toList();
         return new Analysis(

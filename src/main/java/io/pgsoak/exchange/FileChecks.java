@@ -71,12 +71,12 @@ final class FileChecks {
                                 + words.replaceFirst("\\.$", "") + ".");
     }
 
-    FileChecks skipped(double skipped, double done) {
-        return skipped <= MAX_SKIPPED_SHARE * (skipped + done)
+    FileChecks skipped(double skipped, double sent) {
+        return skipped <= MAX_SKIPPED_SHARE * (skipped + sent)
                 ? this
                 : fail(
                         "throughput",
-                        Words.percent(skipped / (skipped + done))
+                        Words.percent(skipped / (skipped + sent))
                                 + " of the transactions were skipped, because they were too late to be sent.");
     }
 

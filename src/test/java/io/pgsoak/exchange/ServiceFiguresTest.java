@@ -26,6 +26,7 @@ class ServiceFiguresTest {
             | @ 10 80000 640000000 8000 8000                                        | 8   |     |    | 0
             | @ 14 80000 640000000 8000 8000 30000 90000000 3000 3000 4             | 8   | 3   |    | 20
             | @ 10 80000 640000000 8000 8000 0 0 0 0 0 7 9 2 1                      | 8   |     | 15 | 0
+            | @ 10 80000 640000000 8000 8000 0 0 0 0 0 0 0 0 0                      | 8   |     |    | 0
             | [ #s ] thds: 8 tps: 10.00 qps: 9.0 (r/w/o: 1/2/3) lat (ms,95%): 8.00 err/s: 2.00 reconn/s: 0.00 | 8 | | 10 | 0
             | [ #s] threads: 8, tps: 10.00, reads: 1.0, writes: 0.0, response time: 8.00ms (95%), errors: 2.00, reconnects: 0.00 | 8 | | 10 | 0
             | #,56,10.00,600.75,100.25,200.25,300.25,8.00,2.00,0.00                 | 8   |     | 10 | 0
@@ -36,10 +37,12 @@ class ServiceFiguresTest {
             time(sec), throughput(req/sec), avg_lat(ms), min_lat(ms) | #,10,000,8,500,1,000 | 8.5 | | | 0
             Transaction Name,Start Time (microseconds),Latency (microseconds) | Payment,@,000001,8000 | 8 | | | 0
             time,tps,p99_latency_ms,avg_latency_ms,lag_us,errors | #,10,90,8,3000,2   | 8   | 3   | 10 | 0
+            time,tps,latency,lag_ms                              | #,10,8 ms,3000us   | 8   | 3   |    | 0
+            time,tps,latency_ms,lag~-,-,ms,s                     | #,10,8,0.003       | 8   | 3   |    | 0
             time,tps,replica_lag_s                               | #,10,4             |     |     |    | 0
             """)
     void areRead(String header, String row, Double latencyMillis, Double lagMillis, Long errors, long skipped) {
-        String text = (header == null ? "" : header + "\n")
+        String text = (header == null ? "" : header.replace('~', '\n') + "\n")
                 + IntStream.rangeClosed(1, 5)
                         .mapToObj(second -> row.replace("#", Integer.toString(second))
                                         .replace("@", Long.toString(EPOCH + second))
@@ -63,6 +66,17 @@ class ServiceFiguresTest {
         assertThat(analyze("t,tps,latency_ms\n0.5,30,4\n1.0,10,8\n1.5,0,0\n2.0,40,5\n")
                         .meanLatencyMillis())
                 .isEqualTo(5);
+    }
+
+    @Test
+    void oneThreadsFailuresCountThoughAnotherShowsNone() {
+        String rows = """
+                %1$d 10 80000 640000000 8000 8000 0 0 0 0 0 0 0 %3$d 0
+                %2$d 10 80000 640000000 8000 8000 0 0 0 0 0 0 0 0 0
+                """;
+        assertThat(analyze(rows.formatted(EPOCH, EPOCH + 1, 4), rows.formatted(EPOCH, EPOCH + 1, 0))
+                        .errors())
+                .isEqualTo(4);
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.pgsoak.exchange.track.ServiceFigures;
 import io.pgsoak.model.Words;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,8 +22,9 @@ record ServiceColumns(Time latency, Time lag, int failed, Measure failedMeasure)
 
     private static final String LATENCY = "(lat|latency|response|response time)";
     private static final String MEAN = "(avg|average|mean)";
+    /** A row of units under the header may repeat it. */
     private static final String UNIT =
-            "( (in )?(us|\\u03bcs|\\u00b5s|usecs?|micro\\w*|ms|msecs?|milli\\w*|s|secs?|seconds?))?";
+            "( (in )?(us|\\u03bcs|\\u00b5s|usecs?|micro\\w*|ms|msecs?|milli\\w*|s|secs?|seconds?)){0,2}";
     /** The best first. A percentile has the same trend as the mean, and will do where there is none. */
     private static final List<String> LATENCIES = Stream.of(MEAN, "(median|p50)", "(p9\\d+|9\\d+th( percentile)?)")
             .map(kind -> "(" + kind + " " + LATENCY + "|" + LATENCY + " " + kind + ")" + UNIT)
@@ -34,9 +36,19 @@ record ServiceColumns(Time latency, Time lag, int failed, Measure failedMeasure)
     private static final Pattern MILLIS = Pattern.compile(".* (ms|msecs?|milli\\w*)");
     private static final Pattern SECONDS = Pattern.compile(".* (s|secs?|seconds?)");
 
-    /** A column of times, or -1 for none, and the seconds in its unit. */
+    private static final Pattern WITH_UNIT = Pattern.compile("(.{0,48}\\d) ?([mu\\u03bc\\u00b5]?s)");
+
+    /** A column of times, or -1 for none, and the seconds in the unit of those cells that name none. */
     record Time(int column, double unitSeconds) {
         static final Time NONE = new Time(-1, 1);
+
+        double seconds(List<String> cells, Decimal decimal) {
+            String cell = TextTable.cell(cells, column);
+            Matcher withUnit = cell.endsWith("s") ? WITH_UNIT.matcher(cell) : null;
+            return withUnit != null && withUnit.matches()
+                    ? decimal.parse(withUnit.group(1)) * unitOf(" " + withUnit.group(2))
+                    : number(cells, column, decimal) * unitSeconds;
+        }
     }
 
     /** Finds them by the header. Takes where remarks go, on columns that are in doubt and so are not read. */
@@ -64,9 +76,7 @@ record ServiceColumns(Time latency, Time lag, int failed, Measure failedMeasure)
 
     ServiceFigures read(List<String> cells, Decimal decimal) {
         return new ServiceFigures(
-                number(cells, latency.column, decimal) * latency.unitSeconds,
-                number(cells, lag.column, decimal) * lag.unitSeconds,
-                number(cells, failed, decimal));
+                latency.seconds(cells, decimal), lag.seconds(cells, decimal), number(cells, failed, decimal));
     }
 
     /** NaN if the row has no such cell, or no number in it. */
@@ -84,17 +94,25 @@ record ServiceColumns(Time latency, Time lag, int failed, Measure failedMeasure)
             return Time.NONE;
         }
         String name = table.names().get(column);
-        if (MILLIS.matcher(name).matches()) {
-            return new Time(column, 1e-3);
+        double unit = unitOf(name);
+        if (Double.isNaN(unit)
+                && table.sample().stream()
+                        .noneMatch(cells ->
+                                WITH_UNIT.matcher(TextTable.cell(cells, column)).matches())) {
+            notes.accept("column " + Words.quote(name) + " names no unit, such as ms, and is not judged");
         }
-        if (MICROS.matcher(name).matches()) {
-            return new Time(column, 1e-6);
+        return new Time(column, unit);
+    }
+
+    /** The seconds in the unit with which some words end; NaN if they end in none. */
+    private static double unitOf(String words) {
+        if (MILLIS.matcher(words).matches()) {
+            return 1e-3;
         }
-        if (SECONDS.matcher(name).matches()) {
-            return new Time(column, 1);
+        if (MICROS.matcher(words).matches()) {
+            return 1e-6;
         }
-        notes.accept("column " + Words.quote(name) + " names no unit, such as ms, and is not judged");
-        return Time.NONE;
+        return SECONDS.matcher(words).matches() ? 1 : Double.NaN;
     }
 
     private static boolean onlyRises(TextTable table, int column, Decimal decimal) {

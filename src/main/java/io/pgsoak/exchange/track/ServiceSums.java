@@ -1,6 +1,6 @@
 package io.pgsoak.exchange.track;
 
-/** Adds up the {@link ServiceFigures} of the pieces of each of some intervals. What one piece lacks is unknown in the sum. */
+/** Adds up the {@link ServiceFigures} of the pieces of each of some intervals. A time that one piece lacks is unknown in the sum, and failures are known if any piece has them. */
 final class ServiceSums {
     private static final int FIELDS = 3;
 
@@ -8,6 +8,9 @@ final class ServiceSums {
 
     ServiceSums(int intervals) {
         sums = new float[FIELDS * intervals];
+        for (int interval = 0; interval < intervals; interval++) {
+            sums[FIELDS * interval + 2] = Float.NaN;
+        }
     }
 
     /** Takes a piece's means, and its counts. */
@@ -22,7 +25,10 @@ final class ServiceSums {
     void addTotals(int interval, double latencySeconds, double lagSeconds, double failed) {
         sums[FIELDS * interval] += (float) latencySeconds;
         sums[FIELDS * interval + 1] += (float) lagSeconds;
-        sums[FIELDS * interval + 2] += (float) failed;
+        if (!Double.isNaN(failed)) {
+            float before = sums[FIELDS * interval + 2];
+            sums[FIELDS * interval + 2] = (Float.isNaN(before) ? 0 : before) + (float) failed;
+        }
     }
 
     /** Takes the transactions of all its pieces, and its length. */

@@ -120,6 +120,7 @@ public final class Tally {
                 }
                 int slot = Math.floorMod(second, CHUNK);
                 ServiceFigures service = sums.get(slot, current[slot], step);
+                double failures = Double.isNaN(service.failed()) ? 0 : service.failed();
                 track.add(
                         second - lead,
                         step,
@@ -127,7 +128,7 @@ public final class Tally {
                         new ServiceFigures(
                                 hasLatency ? service.latencySeconds() : Double.NaN,
                                 hasLag ? service.lagSeconds() : Double.NaN,
-                                hasFailed ? service.failed() : Double.NaN));
+                                hasFailed ? failures : Double.NaN));
             }
         }
         chunks.clear();

@@ -132,6 +132,7 @@ public final class Track {
         float[] chunk = serviceChunks.get(entry / CHUNK);
         if (chunk == null) {
             if (!budget.takeService(CHUNK)) {
+                serviceChunks.clear();
                 return;
             }
             chunk = new float[3 * CHUNK];

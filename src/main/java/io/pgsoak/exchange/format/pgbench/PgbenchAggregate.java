@@ -64,16 +64,16 @@ public final class PgbenchAggregate implements Format {
     }
 
     /** From version 15 on the fields of the lag are always there, and are 0 without a rate. */
-    private static ServiceFigures service(NumberRow row) {
+    private static ServiceFigures service(NumberRow row, boolean countsFailures) {
         double lagMicros = row.size() >= FIELDS_WITH_LAG ? row.get(6) : 0;
         return new ServiceFigures(
                 row.get(2) / 1e6 / count(row),
                 lagMicros > 0 ? lagMicros / 1e6 / count(row) : Double.NaN,
-                row.size() > FIRST_FAILURES + 1
-                        ? IntStream.range(FIRST_FAILURES, row.size())
-                                .mapToDouble(row::get)
-                                .sum()
-                        : Double.NaN);
+                countsFailures ? failures(row) : Double.NaN);
+    }
+
+    private static double failures(NumberRow row) {
+        return IntStream.range(FIRST_FAILURES, row.size()).mapToDouble(row::get).sum();
     }
 
     private static void read(Lines lines, Tracks tracks, NumberRow row) {
@@ -81,6 +81,9 @@ public final class PgbenchAggregate implements Format {
         double last = Double.NaN;
         double step = 0;
         int fields = 0;
+        // Without --failures-detailed pgbench writes zeros however many fail, so only a failure shows that it counts
+        // them.
+        boolean countsFailures = false;
         for (String line = lines.next(); line != null; line = lines.next()) {
             row.parse(line);
             if (isRow(row) && !(lines.mayBeCut() && row.size() < fields)) {
@@ -93,7 +96,8 @@ public final class PgbenchAggregate implements Format {
                 }
                 last = row.get(0);
                 fields = row.size();
-                reports.add(last, count(row), service(row));
+                countsFailures |= failures(row) > 0;
+                reports.add(last, count(row), service(row, countsFailures));
                 reports.skip(row.size() >= FIELDS_WITH_SKIPPED ? row.get(FIELDS_WITH_SKIPPED - 1) : 0);
             } else if (row.looksLikeRow() || (lines.mayBeCut() && row.size() > 0)) {
                 lines.damaged(Words.quote(line) + " is not a row of pgbench's aggregate log");
