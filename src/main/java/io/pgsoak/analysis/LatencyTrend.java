@@ -1,5 +1,7 @@
 package io.pgsoak.analysis;
 
+import java.util.stream.IntStream;
+
 import com.google.common.primitives.Doubles;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Course;
@@ -42,7 +44,9 @@ public record LatencyTrend(
     private static final double CLIMB_CONCORDANCE = 0.7;
     private static final double LATE_CLIMB_CONCORDANCE = 0.85;
 
-    /** More load takes longer, so latency is not compared across a larger rise in throughput. */
+    private static final double MAX_STEP_SHARE = 0.7;
+
+ /** More load takes longer, so latency is not compared across a larger rise in throughput. */
     private static final double MAX_LOAD_RATIO = 1.25;
 
     /** That of each type that has had enough transactions, for long enough, at the present rate. */
@@ -114,8 +118,10 @@ public record LatencyTrend(
     private static boolean climbs(double[] means, double concordance) {
         Optional<Line> whole = Line.through(means).filter(line -> line.concordance() >= concordance);
         int tail = Math.max(4, means.length / 3);
-        return whole.isPresent()
-                && Line.through(Arrays.copyOfRange(means, means.length - tail, means.length))
+        double[] known = known(means);
+        // A step shows in at most two differences between neighbours.
+        double step = IntStream.range(2, known.length).mapToDouble(i -> known[i] - known[i - 2]).max().orElse(0);
+        return whole.isPresent() && step <= MAX_STEP_SHARE * (known[known.length - 1] - known[0]) && Line.through(Arrays.copyOfRange(means, means.length - tail, means.length))
                         .filter(late -> late.slope() >= whole.get().slope() / 4)
                         .isPresent();
     }

@@ -43,7 +43,7 @@ class OrdersAndOutagesTest {
                     .run(300, second -> 600);
 
             assertThat(run.alerts()).isEmpty();
-            assertThat(run.summary().verdictReason()).contains("the last rate was held for only");
+            assertThat(run.summary().verdictReason()).contains("The last rate was held for only");
             assertThat(run.restartAfter(5).run(400, second -> 200).alerts())
                     .as("a fall at the new rate still shows")
                     .extracting(Alert::name)

@@ -36,7 +36,7 @@ class VacuumAndVerdictTest {
                 new Reading(Metric.AUTOVACUUM_NAPTIME_SECONDS.of(), 60),
                 new Reading(Metric.CHECKPOINT_TIMEOUT_SECONDS.of(), checkpointSeconds),
                 new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, checkpointSeconds)));
-        return readings.with(new Tables(Map.of(TABLE, Tables.Table.PLAIN)));
+        return readings.with(new Tables(Map.of(TABLE, Tables.Table.PLAIN))).orHealthy();
     }
 
     /** A sawtooth far above the trigger, whose period beats against the sampling. */
@@ -116,7 +116,7 @@ class VacuumAndVerdictTest {
                     new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, 300)));
         };
         try (Simulation run = simulation()) {
-            Summary summary = run.run(1800, second -> 1000, bloating).summary();
+            Summary summary = run.run(1800, second -> 1000, bloating.orHealthy()).summary();
             assertThat(summary.verdict()).isEqualTo(expected);
             assertThat(summary.verdictReason()).contains("saw no freeze");
         }

@@ -50,17 +50,12 @@ class SamplersTest {
     private TestDatabase database;
 
     static List<String> versions() {
-        return Splitter.on(',').splitToList(System.getProperty("postgres.versions", "usual"));
+        return TestServer.versions();
     }
 
     @BeforeParameterizedClassInvocation
     static void start(String version) throws Exception {
-        binDir = version.equals("usual")
-                ? null
-                : Downloads.fromCondaForge(Integer.parseInt(version))
-                        .orElseThrow(() -> new AssertionError("Version " + version + " needs micromamba"))
-                        .toString();
-        server = new TestServer(
+        binDir = TestServer.binDirOf(version); server = new TestServer(
                 binDir,
                 Map.of(
                         "shared_preload_libraries",

@@ -1,5 +1,8 @@
 package io.pgsoak.simulation;
 
+import java.util.Set;
+import java.util.stream.Stream;
+
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
@@ -18,8 +21,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * History keeps no facts, so this infers them from a recording's series. Every table is plain, and a session that holds the
- * horizon is the analyze that began first, if one is under way.
+ * History keeps no facts, so this infers them from a recording's series. A table has no option but that which turns
+ * autovacuum off. A session that holds the horizon is the analyze that began first, or is idle if none has been under way.
  */
 final class InferredFacts {
     private static final Duration FORGOTTEN = Duration.ofSeconds(12);
@@ -29,7 +32,9 @@ final class InferredFacts {
     /** When each table was last seen being analyzed, in the order in which that began. */
     private final Map<String, Instant> analyzed = new LinkedHashMap<>();
 
-    InferredFacts(Settings settings) {
+    private Instant lastAnalyze = Instant.EPOCH;
+
+ InferredFacts(Settings settings) {
         this.settings = settings;
     }
 
@@ -51,10 +56,12 @@ final class InferredFacts {
                 .sorted()
                 .forEach(key -> analyzed.put(key.subject(), sample.at()));
 
-        List<Fact> facts = new ArrayList<>(List.of(settings));
+        lastAnalyze = analyzed.isEmpty() ? lastAnalyze : sample.at();
+ List<Fact> facts = new ArrayList<>(List.of(settings));
         Map<String, Tables.Table> tables = values.keySet().stream()
                 .filter(key -> key.metric() == Metric.DEAD_ROWS)
-                .collect(Collectors.toMap(SeriesKey::subject, unused -> Tables.Table.PLAIN));
+                .collect(Collectors.toMap(SeriesKey::subject, key -> values.getOrDefault(Metric.AUTOVACUUM_ENABLED.of(key.subject()), 1.0) > 0
+ ? Tables.Table.PLAIN : new Tables.Table(Map.of("autovacuum_enabled", "false"), "", 0, "", Set.of())));
         if (!tables.isEmpty()) {
             facts.add(new Tables(tables));
         }
@@ -62,15 +69,11 @@ final class InferredFacts {
         if (age != null) {
             Duration held = Duration.ofSeconds(
                     values.get(Metric.HORIZON_HELD_SECONDS.of("session")).longValue());
-            facts.add(new Holders(analyzed.keySet().stream()
-                    .limit(1)
-                    .map(table -> new Holders.Holder(
+            boolean idle = age > 0 && lastAnalyze.isBefore(sample.at().minus(held));
+ facts.add(new Holders((idle ? Stream.of("") : analyzed.keySet().stream().limit(1)).map(table -> new Holders.Holder(
                             Holders.Kind.SESSION,
                             Holders.Scope.DATABASE,
-                            "autovacuum",
-                            "A worker",
-                            "0",
-                            Holders.Doing.AUTOANALYZE,
+                            idle ? "session" : "autovacuum", "A process", "0", idle ? Holders.Doing.IDLE : Holders.Doing.AUTOANALYZE,
                             table,
                             age.longValue(),
                             held))

@@ -49,7 +49,7 @@ import org.tukaani.xz.XZOutputStream;
  */
 public final class RecordedRun {
     private static final Pattern JUDGED = Pattern.compile(
-            "(throughput_tps|target_up|clients_.*|transactions_(unknown|dropped)|database_size|.*(live|bloat)(_growth)?_bytes|(dead|live)_rows"
+            "(throughput_tps|target_up|clients_.*|transaction(s|_errors|_latency|_service)|relation_size|.*unexplained|database_part|wait_seconds|sessions_active|tables_watched|database_size|.*(live|bloat)(_growth)?_bytes|(dead|live)_rows"
                     + "|rows_(updated|hot_updated|deleted)|.*vacuum.*|.*_age_xids|xids_assigned|horizon_.*|(max_)?wal(_size|_retained)?_bytes"
                     + "|wal_records|wal_full_page_images|checkpoints|checkpointer_seconds|checkpoint_timeout|.*memory.*|disk_free).*");
 
@@ -132,16 +132,18 @@ public final class RecordedRun {
             before = frame.start().getEpochSecond();
         }
         for (SeriesKey key : frames.stream()
-                .flatMap(frame -> frame.values().keySet().stream())
+                .flatMap(frame -> Sets.union(frame.values().keySet(), frame.latencies().keySet()).stream())
                 .distinct()
                 .sorted()
                 .toList()) {
             text.append('\n')
                     .append(String.join(
                             ",", Lists.asList(key.metric().label(), key.labels().toArray(String[]::new))));
-            MathContext digits = key.metric().kind() == Metric.Kind.GAUGE ? LEVEL_DIGITS : RATE_DIGITS;
+            MathContext digits = key.metric().kind() == Metric.Kind.GAUGE || key.metric() == Metric.TRANSACTIONS ? LEVEL_DIGITS : RATE_DIGITS;
             for (Frame frame : frames) {
-                Bucket bucket = frame.values().get(key);
+                Latency times = frame.latencies().get(key);
+ // Of a histogram, the mean is kept.
+ Bucket bucket = times == null ? frame.values().get(key) : Bucket.ofLevel(times.totalSeconds() / (double) times.count());
                 text.append('\t')
                         .append(
                                 bucket == null
@@ -161,10 +163,15 @@ public final class RecordedRun {
 
     private static Input tick(Instant at, Map<SeriesKey, Double> values) {
         ToLongFunction<Metric> count = metric -> Math.round(values.get(metric.of()));
+        List<Tick.Operation> types = values.keySet().stream()
+                .filter(key -> key.metric() == Metric.TRANSACTION_ERRORS)
+                .map(errors -> operation(errors.subject(), values))
+                .toList();
+        int timed = (int) types.stream().mapToLong(type -> type.response().count()).sum();
         return new Tick.Driven(
                 at,
-                List.of(new Tick.Operation("all", count.applyAsLong(Metric.THROUGHPUT_TPS), 0, 0, 0, Latency.NONE)),
-                Latency.NONE,
+                types.isEmpty() ? List.of(new Tick.Operation("all", count.applyAsLong(Metric.THROUGHPUT_TPS), 0, 0, 0, Latency.NONE)) : types,
+                Simulation.latency(timed, 1e6 * values.getOrDefault(Metric.TRANSACTION_SERVICE_SECONDS.of(), 0.0)),
                 count.applyAsLong(Metric.TRANSACTIONS_DROPPED),
                 Duration.ZERO,
                 new Tick.Clients(
@@ -173,6 +180,13 @@ public final class RecordedRun {
                         count.applyAsLong(Metric.TRANSACTIONS_UNKNOWN)),
                 "",
                 null);
+    }
+
+    private static Tick.Operation operation(String type, Map<SeriesKey, Double> values) {
+        int done = values.get(Metric.TRANSACTIONS.of(type, Tick.COMMITTED)).intValue();
+        int failed = values.get(Metric.TRANSACTION_ERRORS.of(type)).intValue();
+        double seconds = values.getOrDefault(Metric.TRANSACTION_LATENCY_SECONDS.of(type), 0.0);
+        return new Tick.Operation(type, done, 0, failed, 0, Simulation.latency(done + failed, 1e6 * seconds));
     }
 
     private static Input sample(String source, Instant at, Map<SeriesKey, Double> values, long seconds) {

@@ -1,5 +1,7 @@
 package io.pgsoak.simulation;
 
+import io.pgsoak.testing.Cases;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -98,11 +100,9 @@ class ReplayTest {
     }
 
     @Test
-    void aHealthySoakIsSustainableAndHasNoProblemButItsOutage() throws IOException {
+    void aHealthySoakPassesItsChecksAndHasNoProblemButItsOutage() throws IOException {
         Playback run = healthy(RecordedRun.AS_IT_WAS);
-        Verdict verdict = run.verdict();
-
-        assertThat(verdict.answer()).as(verdict.reason()).isEqualTo(Verdict.Answer.SUSTAINABLE);
+        assertThat(Cases.notOk(run.verdict().checks())).as("the recording has no latency").containsExactly("latency unknown");
         assertThat(run.alerts())
                 .filteredOn(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
                 .allMatch(alert -> alert.name() == AlertName.TARGET_DOWN);

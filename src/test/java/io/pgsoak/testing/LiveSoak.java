@@ -1,5 +1,8 @@
 package io.pgsoak.testing;
 
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -103,9 +106,26 @@ public final class LiveSoak implements AutoCloseable {
         return firing(name).orElseThrow();
     }
 
+    /** Waits for an alert that passes a test. */
+    public Alert awaitFiring(AlertName name, Predicate<Alert> wanted) throws Exception {
+        Supplier<Optional<Alert>> found = () -> firing().stream()
+                .filter(alert -> alert.name() == name && wanted.test(alert))
+                .findFirst();
+        List<Alert> seen = new ArrayList<>();
+        try {
+            await(name + " fires as it should", () -> found.get().map(seen::add).isPresent());
+        } catch (AssertionError e) {
+            throw new AssertionError(e.getMessage() + ", among " + firing(), e);
+        }
+        return seen.get(0);
+    }
+
+    public List<Alert> firing() {
+        return status == null ? List.of() : status.firing();
+    }
+
     public Optional<Alert> firing(AlertName name) {
-        return Stream.ofNullable(status)
-                .flatMap(now -> now.firing().stream())
+        return firing().stream()
                 .filter(alert -> alert.name() == name)
                 .findFirst();
     }

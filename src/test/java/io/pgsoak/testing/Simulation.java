@@ -1,5 +1,11 @@
 package io.pgsoak.testing;
 
+import java.util.function.BiFunction;
+import java.util.HashMap;
+import java.util.Map;
+import io.pgsoak.model.SeriesKey;
+import java.util.stream.Stream;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
@@ -74,6 +80,33 @@ public final class Simulation implements AutoCloseable {
             return List.of();
         }
 
+        /** With what a healthy server shows a role with {@code pg_monitor}, wherever this one is silent. */
+        default Server orHealthy() {
+            Server own = this;
+            return new Server() {
+                @Override
+                public List<Reading> at(int second) {
+                    Map<SeriesKey, Reading> readings = new HashMap<>();
+                    Stream.concat(
+                                    Stream.of(
+                                            new Reading(Metric.TARGET_UP.of(), 1),
+                                            new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9),
+                                            new Reading(Metric.TABLES_WATCHED.of(), 0),
+                                            new Reading(Metric.SERVER_AGE_XIDS.of(), 1000),
+                                            new Reading(Metric.WAL_SIZE_BYTES.of(), 1e9),
+                                            new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, 300))),
+                                    own.at(second).stream())
+                            .forEach(reading -> readings.put(reading.key(), reading));
+                    return List.copyOf(readings.values());
+                }
+
+                @Override
+                public List<Fact> facts(int second) {
+                    return own.facts(second);
+                }
+            };
+        }
+
         default Server with(Fact... facts) {
             Server readings = this;
             return new Server() {
@@ -92,20 +125,23 @@ public final class Simulation implements AutoCloseable {
 
     /** A tick of New-Orders that all took the same time. */
     public static Tick tick(Instant at, int transactions, long micros) {
+        Latency latency = latency(transactions, micros);
+        return tick(at, latency, new Tick.Operation("new_order", transactions, 0, 0, 0, latency));
+    }
+
+    public static Tick tick(Instant at, Latency service, Tick.Operation... operations) {
+        boolean failed = Stream.of(operations).anyMatch(operation -> operation.errors() > 0);
+        return new Tick.Driven(
+                at, List.of(operations), service, 0, Duration.ZERO, new Tick.Clients(4, 0, 0), failed ? "duplicate key" : "", null);
+    }
+
+    /** So many transactions that all took the same time. */
+    public static Latency latency(int transactions, double micros) {
         Histogram times = new Histogram(Latency.SIGNIFICANT_DIGITS);
         if (transactions > 0) {
-            times.recordValueWithCount(micros, transactions);
+            times.recordValueWithCount(Math.round(micros), transactions);
         }
-        Latency latency = Latency.ofMicros(times);
-        return new Tick.Driven(
-                at,
-                List.of(new Tick.Operation("new_order", transactions, 0, 0, 0, latency)),
-                latency,
-                0,
-                Duration.ZERO,
-                new Tick.Clients(4, 0, 0),
-                "",
-                null);
+        return Latency.ofMicros(times);
     }
 
     public Simulation run(int seconds, IntUnaryOperator tps) {
@@ -114,17 +150,23 @@ public final class Simulation implements AutoCloseable {
 
     /** Runs on. Both functions are given the second since the run began. */
     public Simulation run(int seconds, IntUnaryOperator tps, Server server) {
+        return play(
+                seconds,
+                (at, sinceStart) -> config.load().onlyWatches()
+                        ? new Tick.Watched(at, tps.applyAsInt(sinceStart), 0)
+                        : tick(at, tps.applyAsInt(sinceStart), 1000),
+                server);
+    }
+
+    /** The same with whole ticks. */
+    public Simulation play(int seconds, BiFunction<Instant, Integer, Tick> ticks, Server server) {
         List<Output> outputs = new ArrayList<>();
         for (int end = second + seconds; second < end; second++) {
             List<Input> inputs = new ArrayList<>();
             if (second % config.sampling().interval().toSeconds() == 0) {
                 inputs.add(new Sample("server", now(), server.at(second), server.facts(second)));
             }
-            int transactions = tps.applyAsInt(second);
-            inputs.add(
-                    config.load().onlyWatches()
-                            ? new Tick.Watched(now(), transactions, 0)
-                            : tick(now(), transactions, 1000));
+            inputs.add(ticks.apply(now(), second));
             Output output = engine.advance(inputs);
             output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
             outputs.add(output);

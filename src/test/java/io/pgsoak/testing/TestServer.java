@@ -1,5 +1,9 @@
 package io.pgsoak.testing;
 
+import io.pgsoak.server.Downloads;
+import java.util.List;
+import com.google.common.base.Splitter;
+
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -64,6 +68,20 @@ public final class TestServer implements AutoCloseable {
             copy(seed(Path.of(cache)), directory.resolve("postgres"));
         }
         return new TestServer(directory, null, Map.of());
+    }
+
+    /** Those that the tests of all versions run on. */
+    public static List<String> versions() {
+        return Splitter.on(',').splitToList(System.getProperty("postgres.versions", "usual"));
+    }
+
+    /** Null for the usual one. */
+    public static String binDirOf(String version) throws IOException, InterruptedException {
+        return version.equals("usual")
+                ? null
+                : Downloads.fromCondaForge(Integer.parseInt(version))
+                        .orElseThrow(() -> new AssertionError("Version " + version + " needs micromamba"))
+                        .toString();
     }
 
     private static synchronized Path seed(Path seed) throws IOException, InterruptedException {

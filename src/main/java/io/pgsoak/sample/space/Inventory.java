@@ -137,7 +137,8 @@ public final class Inventory {
                 requireNonNullElse(earlierUnexplained.remove(row.text("name")), 0L));
         // One that appears during the run has grown from nothing.
         created.counted = updatedAt == null ? null : Split.NONE;
-        created.table.triedAt = null;
+        created.firstBytes = updatedAt == null ? -1 : 0;
+ created.table.triedAt = null;
         relations.put(created.oid, created);
         return created.oid;
     }
