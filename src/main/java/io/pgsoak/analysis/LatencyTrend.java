@@ -52,21 +52,18 @@ public record LatencyTrend(
     /** That of each type that has had enough transactions, for long enough, at the present rate. */
     public static List<LatencyTrend> all(Course course, Duration window) {
         double start = Falls.warmUp(course, window);
-        Stretch whole = course.between(start, course.seconds());
-        return whole.keys(Metric.TRANSACTION_LATENCY_SECONDS).stream()
-                .flatMap(key -> of(course, key, whole.weight(key), start, (double) window.toSeconds()).stream())
+        return course.timedTypes().stream() .flatMap(key -> of(course, key, start, (double) window.toSeconds()).stream())
                 .toList();
     }
 
-    private static Optional<LatencyTrend> of(Course course, SeriesKey key, double count, double start, double window) {
-        double end = course.seconds();
+    private static Optional<LatencyTrend> of(Course course, SeriesKey key, double start, double window) { double end = course.seconds();
+ Curve curve = course.curve(key);
+ double count = curve.over(start, end).map(Bucket::weight).orElse(0.0);
         double seconds = end - start;
         int blocks = (int) Doubles.min(MAX_BLOCKS, seconds / course.grain(), count / MIN_TRANSACTIONS_A_BLOCK);
         if (blocks < MIN_BLOCKS || seconds < 2 * window) {
             return Optional.empty();
-        }
-        Curve curve = course.curve(key);
-        double[] means = curve.blocks(start, end, blocks);
+        } double[] means = curve.blocks(start, end, blocks);
         int early = Math.max(2, blocks / 5);
         double until = start + early * seconds / blocks;
         double length = Math.max(window, Math.min(seconds / 3, PARTS * MIN_TRANSACTIONS_A_BLOCK * seconds / count));

@@ -1,5 +1,7 @@
 package io.pgsoak.history;
 
+import java.util.TreeSet;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.function.DoublePredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +96,8 @@ public final class Course {
     private final long finestSeconds;
     private final List<Placed> closed = new ArrayList<>();
     private final Map<SeriesKey, Curve> curves = new HashMap<>();
-    private Stretch open = new Stretch();
+    private final SortedSet<SeriesKey> timedTypes = new TreeSet<>();
+ private Stretch open = new Stretch();
     private @Nullable Instant openedAt;
     private @Nullable Event rateChange;
     private @Nullable Step step;
@@ -167,6 +171,7 @@ public final class Course {
         }
         double end = seconds() + open.seconds();
         closed.add(new Placed(openedAt, seconds(), end, open));
+ timedTypes.addAll(open.keys(Metric.TRANSACTION_LATENCY_SECONDS));
         open = new Stretch();
         openedAt = null;
         curves.clear();
@@ -227,6 +232,11 @@ public final class Course {
     public Curve curve(SeriesKey key) {
         checkArgument(KEPT.contains(key.metric()), "A run's course does not keep %s.", key.metric());
         return curves.computeIfAbsent(key, unused -> new Curve(closed, key));
+    }
+
+    /** The latency series of each type of transaction that has been timed. */
+    public List<SeriesKey> timedTypes() {
+        return List.copyOf(timedTypes);
     }
 
     /** The series that a metric has in the last stretch. */

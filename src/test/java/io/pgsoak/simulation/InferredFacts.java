@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /**
  * History keeps no facts, so this infers them from a recording's series. A table has no option but that which turns
- * autovacuum off. A session that holds the horizon is the analyze that began first, or is idle if none has been under way.
+ * autovacuum off. A session that holds the horizon is idle, or else the analyze that began first, if one is under way.
  */
 final class InferredFacts {
     private static final Duration FORGOTTEN = Duration.ofSeconds(12);
@@ -32,9 +32,10 @@ final class InferredFacts {
     /** When each table was last seen being analyzed, in the order in which that began. */
     private final Map<String, Instant> analyzed = new LinkedHashMap<>();
 
-    private Instant lastAnalyze = Instant.EPOCH;
+    private final boolean idle;
 
- InferredFacts(Settings settings) {
+ InferredFacts(Settings settings, boolean idle) {
+ this.idle = idle;
         this.settings = settings;
     }
 
@@ -56,7 +57,7 @@ final class InferredFacts {
                 .sorted()
                 .forEach(key -> analyzed.put(key.subject(), sample.at()));
 
-        lastAnalyze = analyzed.isEmpty() ? lastAnalyze : sample.at();
+        
  List<Fact> facts = new ArrayList<>(List.of(settings));
         Map<String, Tables.Table> tables = values.keySet().stream()
                 .filter(key -> key.metric() == Metric.DEAD_ROWS)
@@ -69,7 +70,7 @@ final class InferredFacts {
         if (age != null) {
             Duration held = Duration.ofSeconds(
                     values.get(Metric.HORIZON_HELD_SECONDS.of("session")).longValue());
-            boolean idle = age > 0 && lastAnalyze.isBefore(sample.at().minus(held));
+            
  facts.add(new Holders((idle ? Stream.of("") : analyzed.keySet().stream().limit(1)).map(table -> new Holders.Holder(
                             Holders.Kind.SESSION,
                             Holders.Scope.DATABASE,

@@ -40,12 +40,17 @@ final class Playback {
 
     /** Takes the keys that it was run with. */
     Playback(String name, RecordedRun.Doctoring doctoring, String... keys) throws IOException {
+        this(name, doctoring, false, keys);
+    }
+
+    /** Also takes whether the horizon was held by an idle session. */
+    Playback(String name, RecordedRun.Doctoring doctoring, boolean idleHolder, String... keys) throws IOException {
         config = Configs.of(keys);
         engine = new Engine(config);
         course = new Course(config.alerts().window());
         try (InputStream file = Playback.class.getResourceAsStream(name + ".tsv.xz")) {
             inputs = new ArrayDeque<>(
-                    new InferredFacts(new Settings(config.target().settings()))
+                    new InferredFacts(new Settings(config.target().settings()), idleHolder)
                             .restore(new RecordedRun(file, doctoring).inputs()));
         }
     }

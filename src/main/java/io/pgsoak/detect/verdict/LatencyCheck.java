@@ -29,7 +29,7 @@ final class LatencyCheck {
         }
         Problems problems = Problems.of(run, AlertName.LATENCY_RISING);
         List<SeriesKey> types =
-                run.course().between(0, run.course().seconds()).keys(Metric.TRANSACTION_LATENCY_SECONDS);
+                run.course().timedTypes();
         return problems.standing()
                 .or(() -> types.stream()
                         .filter(type -> !run.terms().isSilenced(AlertName.THROUGHPUT_STALL, Scene.WORKLOAD))

@@ -65,8 +65,9 @@ final class ThroughputCheck {
             return Optional.of(Assessment.doubtful(text));
         }
         Stretch last = course.between(course.seconds() - course.grain(), course.seconds());
-        return ScheduleLag.isFar(last)
-                ? Optional.of(Assessment.notLevel(
+        // The backlog of a stall may have been made up within that time.
+        boolean still = course.timedTypes().stream().anyMatch(type -> course.curve(type).last() >= ScheduleLag.of(last) / 4);
+        return ScheduleLag.isFar(last) && still ? Optional.of(Assessment.notLevel(
                         "At the end, the load was " + Words.seconds(ScheduleLag.of(last)) + " behind its schedule.",
                         run))
                 : Optional.empty();
