@@ -1,12 +1,9 @@
 package io.pgsoak.analysis;
 
-import java.util.stream.IntStream;
-
 import com.google.common.primitives.Doubles;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.Curve;
-import io.pgsoak.history.Stretch;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
@@ -14,6 +11,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The mean latency of one type of transaction, early in a run and now. Times are seconds.
@@ -46,24 +44,27 @@ public record LatencyTrend(
 
     private static final double MAX_STEP_SHARE = 0.7;
 
- /** More load takes longer, so latency is not compared across a larger rise in throughput. */
+    /** More load takes longer, so latency is not compared across a larger rise in throughput. */
     private static final double MAX_LOAD_RATIO = 1.25;
 
     /** That of each type that has had enough transactions, for long enough, at the present rate. */
     public static List<LatencyTrend> all(Course course, Duration window) {
         double start = Falls.warmUp(course, window);
-        return course.timedTypes().stream() .flatMap(key -> of(course, key, start, (double) window.toSeconds()).stream())
+        return course.timedTypes().stream()
+                .flatMap(key -> of(course, key, start, (double) window.toSeconds()).stream())
                 .toList();
     }
 
-    private static Optional<LatencyTrend> of(Course course, SeriesKey key, double start, double window) { double end = course.seconds();
- Curve curve = course.curve(key);
- double count = curve.over(start, end).map(Bucket::weight).orElse(0.0);
+    private static Optional<LatencyTrend> of(Course course, SeriesKey key, double start, double window) {
+        double end = course.seconds();
+        Curve curve = course.curve(key);
+        double count = curve.over(start, end).map(Bucket::weight).orElse(0.0);
         double seconds = end - start;
         int blocks = (int) Doubles.min(MAX_BLOCKS, seconds / course.grain(), count / MIN_TRANSACTIONS_A_BLOCK);
         if (blocks < MIN_BLOCKS || seconds < 2 * window) {
             return Optional.empty();
-        } double[] means = curve.blocks(start, end, blocks);
+        }
+        double[] means = curve.blocks(start, end, blocks);
         int early = Math.max(2, blocks / 5);
         double until = start + early * seconds / blocks;
         double length = Math.max(window, Math.min(seconds / 3, PARTS * MIN_TRANSACTIONS_A_BLOCK * seconds / count));
@@ -117,8 +118,13 @@ public record LatencyTrend(
         int tail = Math.max(4, means.length / 3);
         double[] known = known(means);
         // A step shows in at most two differences between neighbours.
-        double step = IntStream.range(2, known.length).mapToDouble(i -> known[i] - known[i - 2]).max().orElse(0);
-        return whole.isPresent() && step <= MAX_STEP_SHARE * (known[known.length - 1] - known[0]) && Line.through(Arrays.copyOfRange(means, means.length - tail, means.length))
+        double step = IntStream.range(2, known.length)
+                .mapToDouble(i -> known[i] - known[i - 2])
+                .max()
+                .orElse(0);
+        return whole.isPresent()
+                && step <= MAX_STEP_SHARE * (known[known.length - 1] - known[0])
+                && Line.through(Arrays.copyOfRange(means, means.length - tail, means.length))
                         .filter(late -> late.slope() >= whole.get().slope() / 4)
                         .isPresent();
     }

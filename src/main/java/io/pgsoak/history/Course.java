@@ -1,7 +1,5 @@
 package io.pgsoak.history;
 
-import java.util.TreeSet;
-
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
@@ -21,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.DoublePredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +96,7 @@ public final class Course {
     private final List<Placed> closed = new ArrayList<>();
     private final Map<SeriesKey, Curve> curves = new HashMap<>();
     private final SortedSet<SeriesKey> timedTypes = new TreeSet<>();
- private Stretch open = new Stretch();
+    private Stretch open = new Stretch();
     private @Nullable Instant openedAt;
     private @Nullable Event rateChange;
     private @Nullable Step step;
@@ -171,7 +170,7 @@ public final class Course {
         }
         double end = seconds() + open.seconds();
         closed.add(new Placed(openedAt, seconds(), end, open));
- timedTypes.addAll(open.keys(Metric.TRANSACTION_LATENCY_SECONDS));
+        timedTypes.addAll(open.keys(Metric.TRANSACTION_LATENCY_SECONDS));
         open = new Stretch();
         openedAt = null;
         curves.clear();

@@ -1,28 +1,31 @@
 package io.pgsoak.detect;
 
-import io.pgsoak.model.alert.AlertName;
-import java.util.function.BiFunction;
-import io.pgsoak.testing.Cases;
-import io.pgsoak.detect.verdict.Check;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Instant;
-import java.util.function.IntUnaryOperator;
-import io.pgsoak.model.Latency;
-import java.util.List;
-import io.pgsoak.model.Metric;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.pgsoak.model.Reading;
-import io.pgsoak.testing.Simulation;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import io.pgsoak.report.Summary;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pgsoak.model.Tick;
-import io.pgsoak.detect.verdict.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.pgsoak.detect.verdict.Check;
+import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
+import io.pgsoak.model.Tick;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Severity;
+import io.pgsoak.report.AlertView;
+import io.pgsoak.report.Summary;
+import io.pgsoak.testing.Cases;
+import io.pgsoak.testing.Simulation;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Half an hour at 20 transactions a second, with noise, on a remote server that has {@code pg_monitor}. */
 class ChecksTest {
@@ -53,7 +56,12 @@ class ChecksTest {
                 usual,
                 new Tick.Operation("update", 20, 0, 0, 0, usual),
                 new Tick.Operation(
-                        "report", fails ? 0 : reports, 0, fails ? reports : 0, 0, Simulation.latency(reports, 1000 * millis * noise())));
+                        "report",
+                        fails ? 0 : reports,
+                        0,
+                        fails ? reports : 0,
+                        0,
+                        Simulation.latency(reports, 1000 * millis * noise())));
     }
 
     private double noise() {
@@ -66,15 +74,32 @@ class ChecksTest {
         assertThat(summary.verdict()).isEqualTo(Verdict.Answer.SUSTAINABLE);
         assertThat(summary.checks())
                 .extracting(Check::name)
-                .containsExactly("throughput", "latency", "errors", "availability", "vacuum", "growth", "freezing", "wal", "duration");
+                .containsExactly(
+                        "throughput",
+                        "latency",
+                        "errors",
+                        "availability",
+                        "vacuum",
+                        "growth",
+                        "freezing",
+                        "wal",
+                        "duration");
         assertThat(summary.notCovered()).hasSize(2).anyMatch(gap -> gap.contains("target.diskCapacity"));
     }
 
     @Test
     void whatWasNotSeenIsNotHealthyAndNoLongerRunIsPromisedToSettleIt() {
-        Summary summary = run((at, second) -> Simulation.tick(at, 20, 2000), second -> List.of(new Reading(Metric.REPLICAS_HIDDEN.of(), 1)));
+        Summary summary = run(
+                (at, second) -> Simulation.tick(at, 20, 2000),
+                second -> List.of(new Reading(Metric.REPLICAS_HIDDEN.of(), 1)));
         assertThat(Cases.notOk(summary.checks()))
-                .containsExactly("vacuum unknown", "growth unknown", "freezing unknown", "wal unknown", "replication unknown", "duration unknown");
+                .containsExactly(
+                        "vacuum unknown",
+                        "growth unknown",
+                        "freezing unknown",
+                        "wal unknown",
+                        "replication unknown",
+                        "duration unknown");
         assertThat(summary.secondsNeeded()).isNull();
     }
 
@@ -87,24 +112,58 @@ class ChecksTest {
         "a small late step,        10,  0,    1400, 25,  latency unknown",
         "a step of no consequence, 1,   0,    900, 3,    "
     })
-    void theLatencyOfEachTypeIsJudged(String what, double millis, double climb, int stepAt, double step, String expected) {
-        Summary summary = run((at, second) -> withReport(at, second, millis + climb * second + (second >= stepAt ? step : 0), false), HEALTHY);
-        assertThat(Cases.notOk(summary.checks())).as(what).isEqualTo(Stream.ofNullable(expected).toList());
+    void theLatencyOfEachTypeIsJudged(
+            String what, double millis, double climb, int stepAt, double step, String expected) {
+        Summary summary = run(
+                (at, second) -> withReport(at, second, millis + climb * second + (second >= stepAt ? step : 0), false),
+                HEALTHY);
+        assertThat(Cases.notOk(summary.checks()))
+                .as(what)
+                .isEqualTo(Stream.ofNullable(expected).toList());
         assertThat(summary.alerts())
                 .hasSize(expected == null ? 0 : 1)
-                .allMatch(alert -> alert.name() == AlertName.LATENCY_RISING && alert.subject().equals("report"));
+                .allMatch(alert -> alert.name() == AlertName.LATENCY_RISING
+                        && alert.subject().equals("report"));
     }
 
     @ParameterizedTest
-    @CsvSource({"CPU or unknown, 0, ", "Timeout:PgSleep, 0, latency failing", "CPU or unknown, 0.2, latency failing"})
-    void aBusyHostExcusesOnlyWhatItCouldHaveCaused(String wait, double moreServerCores, String expected) {
+    @CsvSource({
+        "CPU or unknown, 0, 0, ",
+        "Timeout:PgSleep, 0, 0, latency failing",
+        "CPU or unknown, 0.2, 0, latency failing",
+        "CPU or unknown, 0, 0.3, ",
+        "Timeout:PgSleep, 0, 0.3, latency failing"
+    })
+    void aBusyHostExcusesOnlyWhatItCouldHaveCaused(
+            String wait, double moreServerCores, double pausedShare, String expected) {
         Simulation.Server busy = second -> List.of(
+                new Reading(Metric.DRIVER_PAUSE_SECONDS.of(), 5 * pausedShare, 0, 5),
                 new Reading(Metric.SESSIONS_ACTIVE.of(), 1),
                 new Reading(Metric.WAIT_SECONDS.of(wait), 5 * (second < 900 ? 0.04 : 0.48), 0, 5),
-                new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), 5 * (0.03 + (second < 900 ? 0 : moreServerCores)), 0, 5),
+                new Reading(
+                        Metric.HOST_CPU_SECONDS.of("postgres"),
+                        5 * (0.03 + (second < 900 ? 0 : moreServerCores)),
+                        0,
+                        5),
                 new Reading(Metric.HOST_CPU_SECONDS.of("other"), 5 * 1.7, 0, 5));
         Summary summary = run((at, second) -> Simulation.tick(at, 20, second < 900 ? 2000 : 24_000), busy.orHealthy());
-        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+        assertThat(Cases.notOk(summary.checks()))
+                .isEqualTo(Stream.ofNullable(expected).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Timeout:PgSleep, PROBLEM", "CPU or unknown, NOTICE"})
+    void aRateThatIsNotMetIsExcusedByABusyHostOnlyIfItWaitsForAProcessor(String wait, Severity expected) {
+        Simulation.Server busy = second -> List.of(
+                new Reading(Metric.SESSIONS_ACTIVE.of(), 2),
+                new Reading(Metric.WAIT_SECONDS.of(wait), 5 * 2, 0, 5),
+                new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), 5 * 0.2, 0, 5),
+                new Reading(Metric.HOST_CPU_SECONDS.of("other"), 5 * 1.8, 0, 5));
+        Summary summary = run((at, second) -> Simulation.tick(at, 4, 2000), busy.orHealthy());
+        assertThat(summary.alerts())
+                .extracting(AlertView::name, AlertView::severity)
+                .containsExactly(tuple(AlertName.RATE_NOT_MET, expected));
+        assertThat(summary.verdict()).isNotEqualTo(Verdict.Answer.SUSTAINABLE);
     }
 
     @Test
@@ -116,8 +175,10 @@ class ChecksTest {
     @ParameterizedTest
     @CsvSource({"0, 1860, errors failing", "1200, 1860, errors failing", "300, 900, "})
     void aRareTypeThatFailsStandsUntilItWorksAgain(int from, int to, String expected) {
-        Summary summary = run((at, second) -> withReport(at, second % 60 == 0 ? 0 : 1, 5, second >= from && second < to), HEALTHY);
-        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+        Summary summary = run(
+                (at, second) -> withReport(at, second % 60 == 0 ? 0 : 1, 5, second >= from && second < to), HEALTHY);
+        assertThat(Cases.notOk(summary.checks()))
+                .isEqualTo(Stream.ofNullable(expected).toList());
         assertThat(summary.alerts()).singleElement().satisfies(alert -> {
             assertThat(alert.subject()).isEqualTo("report");
             assertThat(alert.evidence()).contains("duplicate key");
@@ -133,51 +194,66 @@ class ChecksTest {
             return hit && into < seconds ? 0 : hit && into == seconds ? 20 * (seconds + 1) : 20;
         };
         Summary summary = run((at, second) -> Simulation.tick(at, tps.applyAsInt(second), 2000), HEALTHY);
-        assertThat(summary.alerts()).filteredOn(alert -> alert.name() == AlertName.THROUGHPUT_STALL).hasSize(stalls).allMatch(alert -> alert.resolvedAt() != null);
-        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+        assertThat(summary.alerts())
+                .filteredOn(alert -> alert.name() == AlertName.THROUGHPUT_STALL)
+                .hasSize(stalls)
+                .allMatch(alert -> alert.resolvedAt() != null);
+        assertThat(Cases.notOk(summary.checks()))
+                .isEqualTo(Stream.ofNullable(expected).toList());
     }
 
     @Test
     void aLoadThatKeepsItsRateFarBehindItsScheduleFails() {
         Summary summary = run(
                 (at, second) -> Simulation.tick(
-                        at, Simulation.latency(20, 2000), new Tick.Operation("update", 20, 0, 0, 0, Simulation.latency(20, 40e6))),
+                        at,
+                        Simulation.latency(20, 2000),
+                        new Tick.Operation("update", 20, 0, 0, 0, Simulation.latency(20, 40e6))),
                 HEALTHY);
         assertThat(Cases.notOk(summary.checks())).containsExactly("throughput failing");
-        assertThat(summary.alerts()).singleElement().matches(alert -> alert.evidence().contains("40s behind its schedule"));
+        assertThat(summary.alerts())
+                .singleElement()
+                .matches(alert -> alert.evidence().contains("40s behind its schedule"));
     }
 
     @ParameterizedTest
     @CsvSource({"heap, ", "elsewhere, growth unknown"})
     void growthThatNoRelationAccountsForIsNotSustainable(String where, String expected) {
         Summary summary = run(second -> {
-            double inHeap = where.equals("heap") ? 4000.0 * second : 0;
+            double inHeap = where.equals("heap") ? 5000.0 * second : 0;
             return List.of(
-                    new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9 + 4000.0 * second),
+                    new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e9 + 5000.0 * second),
                     new Reading(Metric.DATABASE_PART_BYTES.of("heap"), 1e9 + inHeap),
                     new Reading(Metric.LIVE_GROWTH_BYTES.of(), inHeap));
         });
-        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
-        assertThat(summary.space().growthBytes().values().stream().mapToLong(Long::longValue).sum())
+        assertThat(Cases.notOk(summary.checks()))
+                .isEqualTo(Stream.ofNullable(expected).toList());
+        assertThat(summary.space().growthBytes().values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum())
                 .isEqualTo(summary.space().endBytes() - summary.space().startBytes());
     }
 
     @ParameterizedTest
     @CsvSource({"1, 200050, ", "0, 200050, vacuum unknown", "1, 50000000, vacuum unknown"})
-    void aLargeTableThatNothingWillVacuumIsNotSustainableHoweverSlowlyItsRowsDie(int enabled, double threshold, String expected) {
+    void aLargeTableThatNothingWillVacuumIsNotSustainableHoweverSlowlyItsRowsDie(
+            int enabled, double threshold, String expected) {
         Summary summary = run(second -> List.of(
                 new Reading(Metric.DEAD_ROWS.of("t"), 5.0 * second),
                 new Reading(Metric.LIVE_ROWS.of("t"), 1e6),
                 new Reading(Metric.VACUUM_TRIGGER_ROWS.of("t"), threshold),
                 new Reading(Metric.AUTOVACUUM_ENABLED.of("t"), enabled)));
-        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+        assertThat(Cases.notOk(summary.checks()))
+                .isEqualTo(Stream.ofNullable(expected).toList());
     }
 
     @ParameterizedTest
     @CsvSource({"0, 1, 300, ", "0, 0.1, 9999, replication failing", "1500, 1, 9999, replication unknown"})
     void aStandbyMayBeBehindButNotEverFurther(int from, double pace, double delay, String expected) {
         Summary summary = run(second -> List.of(new Reading(
-                Metric.REPLICA_BEHIND_SECONDS.of("walreceiver@local"), Math.min(delay, pace * Math.max(0, second - from)))));
-        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+                Metric.REPLICA_BEHIND_SECONDS.of("walreceiver@local"),
+                Math.min(delay, pace * Math.max(0, second - from)))));
+        assertThat(Cases.notOk(summary.checks()))
+                .isEqualTo(Stream.ofNullable(expected).toList());
     }
 }

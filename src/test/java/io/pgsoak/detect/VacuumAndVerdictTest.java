@@ -116,7 +116,8 @@ class VacuumAndVerdictTest {
                     new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, 300)));
         };
         try (Simulation run = simulation()) {
-            Summary summary = run.run(1800, second -> 1000, bloating.orHealthy()).summary();
+            Summary summary =
+                    run.run(1800, second -> 1000, bloating.orHealthy()).summary();
             assertThat(summary.verdict()).isEqualTo(expected);
             assertThat(summary.verdictReason()).contains("saw no freeze");
         }

@@ -1,28 +1,28 @@
 package io.pgsoak.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.app.Exit;
+import io.pgsoak.detect.verdict.Check;
 import io.pgsoak.model.alert.Alert;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.AlertView;
+import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Cases;
-import io.pgsoak.detect.verdict.Check;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.pgsoak.app.Exit;
-import java.util.concurrent.Future;
-import org.jdbi.v3.core.Handle;
 import io.pgsoak.testing.LiveSoak;
-import java.util.Map;
-import java.nio.file.Path;
-import io.pgsoak.report.Summary;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Loads that are not served, for different reasons, on a real server. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -34,7 +34,8 @@ class ServiceCasesTest {
 
     @Test
     void aShortRunInWhichAllFailsIsUnsustainableAndQuotesTheServer() throws Exception {
-        try (LiveSoak soak = Cases.soak(directory, database, "all-fail", "bad.sql", "workload.duration=2s", "alerts.window=20s")) {
+        try (LiveSoak soak =
+                Cases.soak(directory, database, "all-fail", "bad.sql", "workload.duration=2s", "alerts.window=20s")) {
             Summary summary = soak.awaitEnd();
             assertThat(Exit.of(summary)).isEqualTo(Exit.BAD_ANSWER);
             assertThat(summary.verdictReason()).contains("relation \"no_such_table\" does not exist");
@@ -44,9 +45,16 @@ class ServiceCasesTest {
     @Test
     void transactionsThatFailAreNoBacklog() throws Exception {
         try (LiveSoak soak = Cases.soak(
-                directory, database, "errors-called-backlog", "mixed.sql", "workload.rate=100", "workload.protocol=simple")) {
+                directory,
+                database,
+                "errors-called-backlog",
+                "mixed.sql",
+                "workload.rate=100",
+                "workload.protocol=simple")) {
             soak.awaitFiring(AlertName.ERRORS_RISING, alert -> alert.subject().equals("workload"));
-            assertThat(soak.awaitSeconds(5).end().alerts()).extracting(AlertView::name).doesNotContain(AlertName.RATE_NOT_MET);
+            assertThat(soak.awaitSeconds(5).end().alerts())
+                    .extracting(AlertView::name)
+                    .doesNotContain(AlertName.RATE_NOT_MET);
         }
     }
 
@@ -65,15 +73,17 @@ class ServiceCasesTest {
                 Handle report = database.jdbi().open()) {
             soak.awaitSeconds(3);
             report.execute("SET application_name = 'report'; BEGIN; SELECT count(*) FROM pgsoak.ev");
-            Future<?> migration = thread.submit(() -> database.execute(
-                    "SET application_name = 'migration'; BEGIN; ALTER TABLE pgsoak.ev ADD COLUMN z int; SELECT pg_sleep(3); COMMIT"));
+            Future<?> migration = thread.submit(
+                    () -> database.execute(
+                            "SET application_name = 'migration'; BEGIN; ALTER TABLE pgsoak.ev ADD COLUMN z int; SELECT pg_sleep(3); COMMIT"));
             soak.awaitFiring(AlertName.THROUGHPUT_STALL);
             soak.awaitSeconds(6);
             report.execute("COMMIT");
             migration.get();
             assertThat(soak.end().alerts())
                     .filteredOn(alert -> alert.name() == AlertName.THROUGHPUT_STALL)
-                    .anySatisfy(alert -> assertThat(alert.evidence()).containsPattern("\\(report\\), idle in transaction, blocks"));
+                    .anySatisfy(alert ->
+                            assertThat(alert.evidence()).containsPattern("\\(report\\), idle in transaction, blocks"));
         } finally {
             thread.shutdownNow();
         }
@@ -87,15 +97,27 @@ class ServiceCasesTest {
                 TestDatabase standby = follower.database("postgres");
                 standby.execute("ALTER SYSTEM SET recovery_min_apply_delay = '1h'", "SELECT pg_reload_conf()");
                 try (LiveSoak soak = Cases.soak(
-                        directory, written, "lock-queue-blames-last-holder", "add.sql", "target.standbys=['" + follower.database(written.address().database()).url() + "']")) {
+                        directory,
+                        written,
+                        "lock-queue-blames-last-holder",
+                        "add.sql",
+                        "target.standbys=['"
+                                + follower.database(written.address().database())
+                                        .url() + "']")) {
                     Summary delayed = soak.awaitSeconds(22).summary();
                     assertThat(delayed.alerts()).noneMatch(alert -> alert.name() == AlertName.STANDBY_LAGGING);
-                    assertThat(Cases.check(delayed.checks(), "replication").status()).isEqualTo(Check.Status.OK);
+                    assertThat(Cases.check(delayed.checks(), "replication").status())
+                            .isEqualTo(Check.Status.OK);
 
-                    standby.execute("SELECT pg_wal_replay_pause()", "ALTER SYSTEM RESET recovery_min_apply_delay", "SELECT pg_reload_conf()");
+                    standby.execute(
+                            "SELECT pg_wal_replay_pause()",
+                            "ALTER SYSTEM RESET recovery_min_apply_delay",
+                            "SELECT pg_reload_conf()");
                     soak.awaitFiring(AlertName.STANDBY_LAGGING, Alert::isUnresolvedProblem);
                     standby.execute("SELECT pg_wal_replay_resume()");
-                    Await.until("it resolves", () -> soak.firing(AlertName.STANDBY_LAGGING).isEmpty());
+                    Await.until(
+                            "it resolves",
+                            () -> soak.firing(AlertName.STANDBY_LAGGING).isEmpty());
                 }
             }
         }

@@ -1,29 +1,29 @@
 package io.pgsoak.run;
 
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.testing.Await;
-import io.pgsoak.testing.Cases;
-import io.pgsoak.model.alert.Cause;
-import io.pgsoak.detect.verdict.Check;
-import java.util.stream.Collectors;
-import io.pgsoak.model.Event;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import io.pgsoak.report.Freezing;
-import io.pgsoak.model.IdKind;
-import io.pgsoak.testing.LiveSoak;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import io.pgsoak.report.Summary;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pgsoak.testing.TestDatabase;
-import io.pgsoak.testing.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.pgsoak.detect.verdict.Check;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.IdKind;
+import io.pgsoak.model.alert.Alert;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
+import io.pgsoak.report.Freezing;
+import io.pgsoak.report.Summary;
+import io.pgsoak.testing.Await;
+import io.pgsoak.testing.Cases;
+import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Faults of vacuum on schemas that are not TPC-C, caused on a real server. Each begins as its own healthy twin. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -34,14 +34,19 @@ class VacuumCasesTest {
     Path directory;
 
     private static TestServer server(String... settings) throws Exception {
-        return new TestServer(null, Stream.of(settings).map(setting -> setting.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
+        return new TestServer(
+                null,
+                Stream.of(settings)
+                        .map(setting -> setting.split("=", 2))
+                        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
     }
 
     @Test
     void aToastTableIsJudgedByItsOwnRowsAndOptionsAndItsAdviceWorks() throws Exception {
         try (TestServer server = server()) {
             TestDatabase database = server.emptyDatabase();
-            try (LiveSoak soak = Cases.soak(directory, database, "toast-not-vacuumed", "rewrite.sql", "workload.rate=20", FEW_ROWS)) {
+            try (LiveSoak soak = Cases.soak(
+                    directory, database, "toast-not-vacuumed", "rewrite.sql", "workload.rate=20", FEW_ROWS)) {
                 Alert alert = soak.awaitFiring(AlertName.VACUUM_BEHIND);
                 assertThat(alert.subject()).isEqualTo("pgsoak.docs (TOAST)");
                 assertThat(alert.diagnosis().cause()).isEqualTo(Cause.AUTOVACUUM_DISABLED);
@@ -51,7 +56,9 @@ class VacuumCasesTest {
                         .isCloseTo(summary.space().endBytes() - summary.space().startBytes(), withinPercentage(25));
 
                 database.execute(alert.diagnosis().advice().replace("Run ", ""));
-                Await.until("it resolves", () -> soak.firing(AlertName.VACUUM_BEHIND).isEmpty());
+                Await.until(
+                        "it resolves",
+                        () -> soak.firing(AlertName.VACUUM_BEHIND).isEmpty());
                 assertThat(soak.end().relations().get(0).toastAutovacuums()).isPositive();
             }
         }
@@ -70,7 +77,8 @@ class VacuumCasesTest {
                         FEW_ROWS,
                         "alerts.thresholds.bloat=2MB")) {
             soak.awaitFiring(AlertName.VACUUM_BEHIND, alert -> alert.subject().equals("pgsoak.jobs"));
-            Alert bloat = soak.awaitFiring(AlertName.BLOAT_GROWING, alert -> alert.subject().equals("pgsoak.documents"));
+            Alert bloat = soak.awaitFiring(
+                    AlertName.BLOAT_GROWING, alert -> alert.subject().equals("pgsoak.documents"));
             assertThat(bloat.diagnosis().cause()).isEqualTo(Cause.AUTOVACUUM_DISABLED);
             assertThat(bloat.root().subject()).isEqualTo("pgsoak.documents (TOAST)");
             assertThat(soak.firing())
@@ -86,7 +94,8 @@ class VacuumCasesTest {
     void aSlotsCatalogXminHoldsTheCatalogs() throws Exception {
         try (TestServer server = server("wal_level=logical")) {
             TestDatabase database = server.emptyDatabase();
-            try (LiveSoak soak = Cases.soak(directory, database, "catalog-bloat", "temp.sql", "workload.rate=15", FEW_ROWS)) {
+            try (LiveSoak soak =
+                    Cases.soak(directory, database, "catalog-bloat", "temp.sql", "workload.rate=15", FEW_ROWS)) {
                 assertThat(soak.awaitSeconds(8).firing(AlertName.VACUUM_BEHIND)).isEmpty();
 
                 database.execute("SELECT pg_create_logical_replication_slot('unread', 'pgoutput')");
@@ -103,12 +112,15 @@ class VacuumCasesTest {
     void resetsThatKeepComingStarveVacuumAndOneDoesNot() throws Exception {
         try (TestServer server = server()) {
             TestDatabase database = server.emptyDatabase();
-            try (LiveSoak soak = Cases.soak(directory, database, "stats-reset-starves-vacuum", "upd.sql", "workload.rate=30", FEW_ROWS)) {
+            try (LiveSoak soak = Cases.soak(
+                    directory, database, "stats-reset-starves-vacuum", "upd.sql", "workload.rate=30", FEW_ROWS)) {
                 soak.awaitSeconds(4);
                 database.execute("SELECT pg_stat_reset()");
                 assertThat(soak.awaitSeconds(8).firing(AlertName.VACUUM_BEHIND)).isEmpty();
 
-                for (int resets = 0; resets < 40 && soak.firing(AlertName.VACUUM_BEHIND).isEmpty(); resets++) {
+                for (int resets = 0;
+                        resets < 40 && soak.firing(AlertName.VACUUM_BEHIND).isEmpty();
+                        resets++) {
                     database.execute("SELECT pg_stat_reset()");
                     soak.awaitSeconds(3);
                 }
@@ -150,13 +162,18 @@ class VacuumCasesTest {
                 soak.awaitSeconds(1);
                 database.execute(
                         "ALTER TABLE pgsoak.acct SET (autovacuum_vacuum_cost_limit = 1, autovacuum_vacuum_cost_delay = 100, autovacuum_analyze_threshold = 100000000)");
-                Alert found = soak.awaitFiring(AlertName.VACUUM_BEHIND, alert -> alert.diagnosis().cause() == Cause.COST_THROTTLED);
+                Alert found = soak.awaitFiring(
+                        AlertName.VACUUM_BEHIND, alert -> alert.diagnosis().cause() == Cause.COST_THROTTLED);
                 assertThat(found.diagnosis().evidence()).contains("a cost limit of 1 ");
-                long pid = database.number("SELECT pid FROM pg_stat_progress_vacuum WHERE relid = 'pgsoak.acct'::regclass");
+                long pid = database.number(
+                        "SELECT pid FROM pg_stat_progress_vacuum WHERE relid = 'pgsoak.acct'::regclass");
 
                 // ALTER TABLE would cancel the vacuum for its lock, which a reload of the server's settings does not.
-                database.execute("UPDATE pg_class SET reloptions = '{autovacuum_vacuum_cost_limit=5000}' WHERE oid = 'pgsoak.acct'::regclass");
-                Alert mended = soak.awaitFiring(AlertName.VACUUM_BEHIND, alert -> alert.diagnosis().advice().contains("pg_cancel_backend"));
+                database.execute(
+                        "UPDATE pg_class SET reloptions = '{autovacuum_vacuum_cost_limit=5000}' WHERE oid = 'pgsoak.acct'::regclass");
+                Alert mended = soak.awaitFiring(
+                        AlertName.VACUUM_BEHIND,
+                        alert -> alert.diagnosis().advice().contains("pg_cancel_backend"));
                 assertThat(mended.diagnosis().cause()).isEqualTo(Cause.COST_THROTTLED);
                 assertThat(mended.diagnosis().advice()).endsWith("SELECT pg_cancel_backend(" + pid + ");");
                 assertThat(mended.diagnosis().evidence()).doesNotContain("a cost limit of 5000");
@@ -167,9 +184,20 @@ class VacuumCasesTest {
     @Test
     void freezesForMultixactsAreCountedAsTheServerLogsThem() throws Exception {
         try (TestServer server = server(
-                        "autovacuum_multixact_freeze_max_age=10000", "vacuum_multixact_freeze_min_age=100", "log_autovacuum_min_duration=0");
-                LiveSoak soak = Cases.soak(directory, server.emptyDatabase(), "multixact-freeze", "ins.sql", "workload.clients=15", "workload.rate=100")) {
-            Await.until("parent is frozen", () -> soak.events(Event.Kind.FREEZE).stream().anyMatch(freeze -> freeze.subject().equals("pgsoak.parent")));
+                        "autovacuum_multixact_freeze_max_age=10000",
+                        "vacuum_multixact_freeze_min_age=100",
+                        "log_autovacuum_min_duration=0");
+                LiveSoak soak = Cases.soak(
+                        directory,
+                        server.emptyDatabase(),
+                        "multixact-freeze",
+                        "ins.sql",
+                        "workload.clients=15",
+                        "workload.rate=100")) {
+            Await.until(
+                    "parent is frozen",
+                    () -> soak.events(Event.Kind.FREEZE).stream()
+                            .anyMatch(freeze -> freeze.subject().equals("pgsoak.parent")));
             Summary summary = soak.awaitSeconds(2).end();
             assertThat(server.log()).containsPattern("to prevent wraparound of table \"\\w+.pgsoak.parent\"");
             assertThat(summary.freezing().freezes()).allMatch(freeze -> freeze.peakAgeMultixacts() > 10_000);
@@ -185,15 +213,21 @@ class VacuumCasesTest {
             try (LiveSoak soak = Cases.soak(directory, database, "table-freeze-age", "upd.sql", "workload.rate=20")) {
                 Summary early = soak.awaitSeconds(6).summary();
                 assertThat(early.freezing().count()).isZero();
-                assertThat(early.freezing().nextSeconds()).as("100,000 ids at about 20 a second").isBetween(2000L, 12_000L);
+                assertThat(early.freezing().nextSeconds())
+                        .as("100,000 ids at about 20 a second")
+                        .isBetween(2000L, 12_000L);
 
                 database.execute(
                         "SET synchronous_commit = off",
                         "DO $$ BEGIN FOR i IN 1..120000 LOOP PERFORM txid_current(); COMMIT; END LOOP; END $$");
-                Await.until("it is frozen", () -> !soak.events(Event.Kind.FREEZE).isEmpty());
+                Await.until(
+                        "it is frozen", () -> !soak.events(Event.Kind.FREEZE).isEmpty());
                 Summary summary = soak.awaitSeconds(3).end();
-                assertThat(summary.freezing().freezes()).extracting(Freezing.Freeze::table).containsExactly("pgsoak.t");
-                assertThat(Cases.check(summary.checks(), "freezing").evidence()).contains("saw 1 freeze", "autovacuum_freeze_max_age of pgsoak.t");
+                assertThat(summary.freezing().freezes())
+                        .extracting(Freezing.Freeze::table)
+                        .containsExactly("pgsoak.t");
+                assertThat(Cases.check(summary.checks(), "freezing").evidence())
+                        .contains("saw 1 freeze", "autovacuum_freeze_max_age of pgsoak.t");
             }
         }
     }

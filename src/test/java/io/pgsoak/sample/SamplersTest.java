@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Splitter;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.pg.Database;
-import io.pgsoak.server.Downloads;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.TestDatabase;
@@ -55,7 +53,8 @@ class SamplersTest {
 
     @BeforeParameterizedClassInvocation
     static void start(String version) throws Exception {
-        binDir = TestServer.binDirOf(version); server = new TestServer(
+        binDir = TestServer.binDirOf(version);
+        server = new TestServer(
                 binDir,
                 Map.of(
                         "shared_preload_libraries",

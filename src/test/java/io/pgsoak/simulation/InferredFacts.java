@@ -1,8 +1,5 @@
 package io.pgsoak.simulation;
 
-import java.util.Set;
-import java.util.stream.Stream;
-
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
@@ -18,7 +15,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * History keeps no facts, so this infers them from a recording's series. A table has no option but that which turns
@@ -34,8 +33,8 @@ final class InferredFacts {
 
     private final boolean idle;
 
- InferredFacts(Settings settings, boolean idle) {
- this.idle = idle;
+    InferredFacts(Settings settings, boolean idle) {
+        this.idle = idle;
         this.settings = settings;
     }
 
@@ -57,12 +56,14 @@ final class InferredFacts {
                 .sorted()
                 .forEach(key -> analyzed.put(key.subject(), sample.at()));
 
-        
- List<Fact> facts = new ArrayList<>(List.of(settings));
+        List<Fact> facts = new ArrayList<>(List.of(settings));
         Map<String, Tables.Table> tables = values.keySet().stream()
                 .filter(key -> key.metric() == Metric.DEAD_ROWS)
-                .collect(Collectors.toMap(SeriesKey::subject, key -> values.getOrDefault(Metric.AUTOVACUUM_ENABLED.of(key.subject()), 1.0) > 0
- ? Tables.Table.PLAIN : new Tables.Table(Map.of("autovacuum_enabled", "false"), "", 0, "", Set.of())));
+                .collect(Collectors.toMap(
+                        SeriesKey::subject,
+                        key -> values.getOrDefault(Metric.AUTOVACUUM_ENABLED.of(key.subject()), 1.0) > 0
+                                ? Tables.Table.PLAIN
+                                : new Tables.Table(Map.of("autovacuum_enabled", "false"), "", 0, "", Set.of())));
         if (!tables.isEmpty()) {
             facts.add(new Tables(tables));
         }
@@ -70,15 +71,20 @@ final class InferredFacts {
         if (age != null) {
             Duration held = Duration.ofSeconds(
                     values.get(Metric.HORIZON_HELD_SECONDS.of("session")).longValue());
-            
- facts.add(new Holders((idle ? Stream.of("") : analyzed.keySet().stream().limit(1)).map(table -> new Holders.Holder(
-                            Holders.Kind.SESSION,
-                            Holders.Scope.DATABASE,
-                            idle ? "session" : "autovacuum", "A process", "0", idle ? Holders.Doing.IDLE : Holders.Doing.AUTOANALYZE,
-                            table,
-                            age.longValue(),
-                            held))
-                    .toList()));
+
+            facts.add(new Holders(
+                    (idle ? Stream.of("") : analyzed.keySet().stream().limit(1))
+                            .map(table -> new Holders.Holder(
+                                    Holders.Kind.SESSION,
+                                    Holders.Scope.DATABASE,
+                                    idle ? "session" : "autovacuum",
+                                    "A process",
+                                    "0",
+                                    idle ? Holders.Doing.IDLE : Holders.Doing.AUTOANALYZE,
+                                    table,
+                                    age.longValue(),
+                                    held))
+                            .toList()));
         }
         return facts;
     }

@@ -132,18 +132,23 @@ public final class RecordedRun {
             before = frame.start().getEpochSecond();
         }
         for (SeriesKey key : frames.stream()
-                .flatMap(frame -> Sets.union(frame.values().keySet(), frame.latencies().keySet()).stream())
+                .flatMap(frame ->
+                        Sets.union(frame.values().keySet(), frame.latencies().keySet()).stream())
                 .distinct()
                 .sorted()
                 .toList()) {
             text.append('\n')
                     .append(String.join(
                             ",", Lists.asList(key.metric().label(), key.labels().toArray(String[]::new))));
-            MathContext digits = key.metric().kind() == Metric.Kind.GAUGE || key.metric() == Metric.TRANSACTIONS ? LEVEL_DIGITS : RATE_DIGITS;
+            MathContext digits = key.metric().kind() == Metric.Kind.GAUGE || key.metric() == Metric.TRANSACTIONS
+                    ? LEVEL_DIGITS
+                    : RATE_DIGITS;
             for (Frame frame : frames) {
                 Latency times = frame.latencies().get(key);
- // Of a histogram, the mean is kept.
- Bucket bucket = times == null ? frame.values().get(key) : Bucket.ofLevel(times.totalSeconds() / (double) times.count());
+                // Of a histogram, the mean is kept.
+                Bucket bucket = times == null
+                        ? frame.values().get(key)
+                        : Bucket.ofLevel(times.totalSeconds() / (double) times.count());
                 text.append('\t')
                         .append(
                                 bucket == null
@@ -167,10 +172,14 @@ public final class RecordedRun {
                 .filter(key -> key.metric() == Metric.TRANSACTION_ERRORS)
                 .map(errors -> operation(errors.subject(), values))
                 .toList();
-        int timed = (int) types.stream().mapToLong(type -> type.response().count()).sum();
+        int timed =
+                (int) types.stream().mapToLong(type -> type.response().count()).sum();
         return new Tick.Driven(
                 at,
-                types.isEmpty() ? List.of(new Tick.Operation("all", count.applyAsLong(Metric.THROUGHPUT_TPS), 0, 0, 0, Latency.NONE)) : types,
+                types.isEmpty()
+                        ? List.of(new Tick.Operation(
+                                "all", count.applyAsLong(Metric.THROUGHPUT_TPS), 0, 0, 0, Latency.NONE))
+                        : types,
                 Simulation.latency(timed, 1e6 * values.getOrDefault(Metric.TRANSACTION_SERVICE_SECONDS.of(), 0.0)),
                 count.applyAsLong(Metric.TRANSACTIONS_DROPPED),
                 Duration.ZERO,

@@ -1,7 +1,5 @@
 package io.pgsoak.simulation;
 
-import io.pgsoak.testing.Cases;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -14,6 +12,7 @@ import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
 import io.pgsoak.report.AlertView;
+import io.pgsoak.testing.Cases;
 import io.pgsoak.testing.Examples;
 import java.io.IOException;
 import java.time.Duration;
@@ -102,7 +101,9 @@ class ReplayTest {
     @Test
     void aHealthySoakPassesItsChecksAndHasNoProblemButItsOutage() throws IOException {
         Playback run = healthy(RecordedRun.AS_IT_WAS);
-        assertThat(Cases.notOk(run.verdict().checks())).as("the recording has no latency").containsExactly("latency unknown");
+        assertThat(Cases.notOk(run.verdict().checks()))
+                .as("the recording has no latency")
+                .containsExactly("latency unknown");
         assertThat(run.alerts())
                 .filteredOn(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
                 .allMatch(alert -> alert.name() == AlertName.TARGET_DOWN);

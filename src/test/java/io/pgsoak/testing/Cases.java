@@ -1,12 +1,11 @@
 package io.pgsoak.testing;
 
-import java.util.ArrayList;
+import com.google.common.base.Splitter;
 import io.pgsoak.detect.verdict.Check;
 import java.nio.file.Files;
-import java.util.List;
 import java.nio.file.Path;
-import com.google.common.base.Splitter;
-
+import java.util.ArrayList;
+import java.util.List;
 
 /** The small loads in {@code resources/io/pgsoak/cases}, judged on a time scale of seconds. */
 public final class Cases {
@@ -18,7 +17,11 @@ public final class Cases {
         List<String> keys = new ArrayList<>(List.of(
                 "target.url=" + database.url(),
                 "workload.type=pgbench",
-                "workload.script=" + Splitter.on(',').splitToStream(scripts).map(folder::resolve).toList(),
+                "workload.script="
+                        + Splitter.on(',')
+                                .splitToStream(scripts)
+                                .map(folder::resolve)
+                                .toList(),
                 "sampling.interval=1s",
                 "alerts.window=5s"));
         if (Files.exists(folder.resolve("setup.sql"))) {

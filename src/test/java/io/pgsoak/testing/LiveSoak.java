@@ -1,8 +1,5 @@
 package io.pgsoak.testing;
 
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -33,7 +30,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.function.Executable;
 
 /** A real soak of one warehouse inside the test's own process, which spares it the start of a JVM and of HTTP. */
@@ -125,9 +123,7 @@ public final class LiveSoak implements AutoCloseable {
     }
 
     public Optional<Alert> firing(AlertName name) {
-        return firing().stream()
-                .filter(alert -> alert.name() == name)
-                .findFirst();
+        return firing().stream().filter(alert -> alert.name() == name).findFirst();
     }
 
     /** Those that this process has seen. */

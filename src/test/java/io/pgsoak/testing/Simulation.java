@@ -1,11 +1,5 @@
 package io.pgsoak.testing;
 
-import java.util.function.BiFunction;
-import java.util.HashMap;
-import java.util.Map;
-import io.pgsoak.model.SeriesKey;
-import java.util.stream.Stream;
-
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
@@ -20,6 +14,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.Sample;
+import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Step;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
@@ -34,9 +29,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** A run on a simulated clock, through the real engine and the real store. */
@@ -132,7 +131,14 @@ public final class Simulation implements AutoCloseable {
     public static Tick tick(Instant at, Latency service, Tick.Operation... operations) {
         boolean failed = Stream.of(operations).anyMatch(operation -> operation.errors() > 0);
         return new Tick.Driven(
-                at, List.of(operations), service, 0, Duration.ZERO, new Tick.Clients(4, 0, 0), failed ? "duplicate key" : "", null);
+                at,
+                List.of(operations),
+                service,
+                0,
+                Duration.ZERO,
+                new Tick.Clients(4, 0, 0),
+                failed ? "duplicate key" : "",
+                null);
     }
 
     /** So many transactions that all took the same time. */

@@ -1,15 +1,13 @@
 package io.pgsoak.testing;
 
-import io.pgsoak.server.Downloads;
-import java.util.List;
-import com.google.common.base.Splitter;
-
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.server.Downloads;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.server.ServerFiles;
 import io.pgsoak.server.Tuning;
@@ -22,6 +20,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;

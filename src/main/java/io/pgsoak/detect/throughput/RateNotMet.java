@@ -84,6 +84,13 @@ public final class RateNotMet implements Detector {
         return Doubles.max(FEWEST_MISSED, 3 * Math.sqrt(due), scene.thresholds().shortfall() * due);
     }
 
+    private static Explanation explain(Scene scene, Duration span, Contrast contrast) {
+        return Strain.over(scene, span)
+                .explain()
+                .filter(unused -> !contrast.isHeldInTheServer())
+                .orElseGet(() -> ThroughputCauses.explain(contrast));
+    }
+
     private static double tried(Scene scene, Instant from, Instant to) {
         return scene.series(Metric.THROUGHPUT_TPS.of()).sum(from, to)
                 + scene.recent().sum(Metric.TRANSACTION_ERRORS, from, to)
@@ -106,10 +113,10 @@ public final class RateNotMet implements Detector {
             return List.of();
         }
         Instant from = scene.ago(scene.window());
-        Explanation why = Strain.over(scene, scene.window())
-                .explain()
-                .orElseGet(() -> ThroughputCauses.explain(new Contrast(
-                        scene, new Stretch(), scene.recent().stretch(from, scene.now(), second -> true), from)));
+        Explanation why = explain(
+                scene,
+                scene.window(),
+                new Contrast(scene, new Stretch(), scene.recent().stretch(from, scene.now(), second -> true), from));
         return List.of(new Explanation(
                         why.cause(), why.blame(), why.evidence(), "Lower the rate, or add clients. " + why.advice())
                 .of(
@@ -160,9 +167,7 @@ public final class RateNotMet implements Detector {
         }
         Stretch slow = scene.recent().stretch(from, scene.now(), second -> true);
         // The first half may lie before the trouble began.
-        Optional<Explanation> strain = Strain.over(scene, half).explain();
-        Contrast contrast = new Contrast(scene, usual, slow, from);
-        Explanation why = strain.orElseGet(() -> ThroughputCauses.explain(contrast));
+        Explanation why = explain(scene, half, new Contrast(scene, usual, slow, from));
         String advice = usual.seconds() > 0 || why.blame() == Explanation.Blame.ELSEWHERE
                 ? why.advice()
                 : "Lower workload.rate, or raise workload.clients (now "
@@ -171,7 +176,7 @@ public final class RateNotMet implements Detector {
         return List.of(new Explanation(why.cause(), why.blame(), why.evidence(), advice)
                 .of(
                         Scene.WORKLOAD,
-                        strain.isPresent() ? Severity.NOTICE : Severity.PROBLEM,
+                        Severity.PROBLEM,
                         Words.number(slow.tps()) + " of "
                                 + Words.number((dueEarly + due)
                                         / (double) half.multipliedBy(2).toSeconds())

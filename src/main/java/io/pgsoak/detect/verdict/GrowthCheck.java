@@ -21,8 +21,8 @@ final class GrowthCheck {
 
     private static final double TRIFLING_BYTES = 4 << 20;
 
-    /** A large database must not hide one relation that grows by this much in half a run, and in each hour. */
-    private static final double RELATION_BYTES = 1 << 20;
+    /** A large database must not hide one relation that grows by more than a trifle in half a run, and this fast. */
+    private static final double BYTES_AN_HOUR = 1 << 20;
 
     private final Evidence run;
     private final Course course;
@@ -72,7 +72,8 @@ final class GrowthCheck {
     }
 
     private static boolean keepsGrowing(Growth growth) {
-        return growth.isUnabated() && growth.amount() >= RELATION_BYTES * Math.max(1, growth.seconds() / 3600);
+        return growth.isUnabated()
+                && growth.amount() >= Math.max(TRIFLING_BYTES, BYTES_AN_HOUR * growth.seconds() / 3600);
     }
 
     private Assessment ofAll(Problems problems) {

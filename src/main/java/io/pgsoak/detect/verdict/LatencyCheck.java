@@ -28,8 +28,7 @@ final class LatencyCheck {
             return Optional.empty();
         }
         Problems problems = Problems.of(run, AlertName.LATENCY_RISING);
-        List<SeriesKey> types =
-                run.course().timedTypes();
+        List<SeriesKey> types = run.course().timedTypes();
         return problems.standing()
                 .or(() -> types.stream()
                         .filter(type -> !run.terms().isSilenced(AlertName.THROUGHPUT_STALL, Scene.WORKLOAD))
@@ -60,7 +59,7 @@ final class LatencyCheck {
                 .map(trend -> Assessment.notLevel("The " + text.apply(trend), run))
                 .orElse(Assessment.ok((comparable.isEmpty()
                                 ? "No type's latency rose at a steady load."
-                                : "No type's latency keeps rising. At worst, the " + text.apply(comparable.get(0)))
+                                : "No type has a rise that counts. At worst, the " + text.apply(comparable.get(0)))
                         + problems.overcome()));
     }
 

@@ -66,8 +66,10 @@ final class ThroughputCheck {
         }
         Stretch last = course.between(course.seconds() - course.grain(), course.seconds());
         // The backlog of a stall may have been made up within that time.
-        boolean still = course.timedTypes().stream().anyMatch(type -> course.curve(type).last() >= ScheduleLag.of(last) / 4);
-        return ScheduleLag.isFar(last) && still ? Optional.of(Assessment.notLevel(
+        boolean still =
+                course.timedTypes().stream().anyMatch(type -> course.curve(type).last() >= ScheduleLag.of(last) / 4);
+        return ScheduleLag.isFar(last) && still
+                ? Optional.of(Assessment.notLevel(
                         "At the end, the load was " + Words.seconds(ScheduleLag.of(last)) + " behind its schedule.",
                         run))
                 : Optional.empty();

@@ -138,7 +138,7 @@ public final class Inventory {
         // One that appears during the run has grown from nothing.
         created.counted = updatedAt == null ? null : Split.NONE;
         created.firstBytes = updatedAt == null ? -1 : 0;
- created.table.triedAt = null;
+        created.table.triedAt = null;
         relations.put(created.oid, created);
         return created.oid;
     }

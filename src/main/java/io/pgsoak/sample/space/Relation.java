@@ -68,9 +68,9 @@ final class Relation {
     UnexplainedGrowth unexplained;
 
     private final long firstDeadRows;
-    
-/** Its size when the run began; -1 until that is known. */
- long firstBytes = -1;
+
+    /** Its size when the run began; -1 until that is known. */
+    long firstBytes = -1;
 
     @Nullable
     Instant sizedAt;

@@ -1,11 +1,11 @@
 package io.pgsoak.sample.space;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class UnexplainedGrowthTest {
     /** An hour of an index that grows by 40 kB a second, beside 100 writes a second to a table with rows of 200 bytes. */

@@ -37,7 +37,15 @@ public record Contrast(
      * @param seconds by how much it rose
      * @param sessions how many more it keeps busy, on average
      */
-    public record Slowdown(double ratio, double seconds, double sessions) {}
+    public record Slowdown(double ratio, double seconds, double sessions) {
+        private static final double MAX_QUEUED_SECONDS = 0.25;
+        private static final double MAX_RATIO = 3;
+
+        /** A busy host adds only so much to a short transaction, and slows a long one only so many times. */
+        boolean fitsABusyHost() {
+            return seconds <= MAX_QUEUED_SECONDS || ratio <= MAX_RATIO;
+        }
+    }
 
     public Contrast(Surroundings scene, Stretch usual, Stretch slow, Instant from) {
         this(scene, usual, slow, from, null);
@@ -78,6 +86,17 @@ public record Contrast(
         double extra = extra(waits);
         return extra >= minSessions()
                 && extra >= share * extra(Wait.STANDBY, Wait.WAL, Wait.READ, Wait.WRITE, Wait.LOCK, Wait.WORK);
+    }
+
+    /** Whether the time goes to sleeping or to waiting for a lock, which would be no faster on an idle host. */
+    boolean waitsForNoProcessor() {
+        double waiting = extra(Wait.IDLE, Wait.LOCK, Wait.STANDBY);
+        return waiting >= minSessions() && waiting >= extra(Wait.values()) / 2;
+    }
+
+    /** The same, where more sessions wait so than usual. A driver that stands still would leave fewer. */
+    public boolean isHeldInTheServer() {
+        return waitsForNoProcessor() && active(slow) - active(usual) >= minSessions();
     }
 
     /** A sentence on how many sessions were in some waits. */

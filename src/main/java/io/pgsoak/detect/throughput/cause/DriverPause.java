@@ -34,7 +34,11 @@ final class DriverPause {
                 List.of(contrast.from(), scene.ago(scene.window().multipliedBy(2))));
         double seconds = (double) Duration.between(from, scene.now()).toSeconds();
         double paused = scene.series(Metric.DRIVER_PAUSE_SECONDS.of()).sum(from, scene.now());
-        if (paused == 0 || paused / seconds < contrast.fall() / 5) {
+        Contrast.Slowdown slowdown = contrast.slowdown();
+        if (paused == 0
+                || paused / seconds < contrast.fall() / 5
+                || contrast.isHeldInTheServer()
+                || (slowdown != null && !slowdown.fitsABusyHost())) {
             return Optional.empty();
         }
         return Optional.of(new Explanation(

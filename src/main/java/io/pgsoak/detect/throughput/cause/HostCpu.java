@@ -20,18 +20,15 @@ final class HostCpu {
     /** A load that takes fewer processors than this, and has no session queued for one, is not held back by them. */
     private static final double MIN_LOAD_CORES = 0.15;
 
-    /** A busy host adds no more than this many seconds to a transaction, or this factor to a long one. */
-    private static final double MAX_QUEUED_SECONDS = 0.25;
-
-    private static final double MAX_SLOWDOWN = 3;
-
     private HostCpu() {}
 
     static Optional<Explanation> explainTaken(Contrast contrast) {
         Stretch slow = contrast.slow();
         Stretch usual = contrast.usual();
         // Waits for the disk grow under a CPU hog too, but not they alone.
-        if (cores(slow) == 0 || contrast.isLedBy(0.85, Wait.WAL, Wait.READ, Wait.WRITE) || waitsElsewhere(contrast)) {
+        if (cores(slow) == 0
+                || contrast.isLedBy(0.85, Wait.WAL, Wait.READ, Wait.WRITE)
+                || contrast.waitsForNoProcessor()) {
             return Optional.empty();
         }
         Contrast.Slowdown slowdown = contrast.slowdown();
@@ -61,19 +58,15 @@ final class HostCpu {
         SeriesKey server = Metric.HOST_CPU_SECONDS.of("postgres");
         boolean stolen = share(slow, "steal") >= LEAST_TAKEN;
         boolean crowded = share(slow, "idle", "iowait") <= MOST_IDLE && share(slow, "other") > share(slow, "postgres");
-        boolean moreWork = contrast.costRatio(server) >= 1.3
+        // On a crowded host all work takes more CPU time, pgsoak's too.
+        double gauge = contrast.costRatio(Metric.HOST_CPU_SECONDS.of("pgsoak"));
+        boolean moreWork = contrast.costRatio(server) >= 1.3 * (gauge > 1 ? gauge : 1)
                 && slow.mean(server) - contrast.usual().mean(server) >= slowdown.sessions() / 10;
-        boolean plausible = slowdown.ratio() <= MAX_SLOWDOWN || slowdown.seconds() <= MAX_QUEUED_SECONDS;
-        if ((stolen || crowded) && plausible && !moreWork) {
+
+        if ((stolen || crowded) && slowdown.fitsABusyHost() && !moreWork) {
             return elsewhere(taken(contrast, !crowded) + ", and a transaction takes no more of the server's.");
         }
         return areSlower(contrast) ? slower(contrast) : Optional.empty();
-    }
-
-    /** Sessions that sleep or wait for a lock would be no faster on an idle host. */
-    private static boolean waitsElsewhere(Contrast contrast) {
-        double elsewhere = contrast.extra(Wait.IDLE, Wait.LOCK, Wait.STANDBY);
-        return elsewhere >= contrast.minSessions() && elsewhere >= contrast.extra(Wait.values()) / 2;
     }
 
     private static boolean needsProcessors(Contrast contrast) {
@@ -100,7 +93,7 @@ final class HostCpu {
         if (cores(slow) == 0
                 || share(slow, "idle", "iowait") > MOST_IDLE
                 || !hadRoom
-                || waitsElsewhere(contrast)
+                || contrast.waitsForNoProcessor()
                 || share(slow, "postgres") < share(slow, "other")) {
             return Optional.empty();
         }
