@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
  * @param before the median of the first blocks after the warm-up, which lie between {@code from} and {@code until};
  *     NaN if the load has grown since
  * @param present its level since {@code lately}, which is a window ago, or longer for a rare type
+ * @param latest its level in the last quarter of that time
  * @param low the lowest quarter of that time, so that a stall is no rise
  * @param lastingLow the same over twice that time
  * @param climbing whether it has risen from block to block, and still does
@@ -28,8 +29,7 @@ public record LatencyTrend(
         String type,
         double before,
         double present,
-        double low,
-        double lastingLow,
+        double latest, double low, double lastingLow,
         boolean climbing,
         double perSecond,
         double from,
@@ -82,8 +82,7 @@ public record LatencyTrend(
         return Optional.of(new LatencyTrend(
                 key.subject(),
                 before,
-                Stats.median(last),
-                Stats.min(last),
+                Stats.median(last), last[last.length - 1], Stats.min(last),
                 Stats.min(known(curve.blocks(end - 2 * length, end, 2 * PARTS))),
                 climbs(means, CLIMB_CONCORDANCE)
                         || (blocks == MAX_BLOCKS
@@ -97,6 +96,11 @@ public record LatencyTrend(
     /** Whether it has stayed above what it was, by a factor and by some milliseconds. */
     public boolean isUp(double ratio, double millis) {
         return exceeds(low, ratio, millis);
+    }
+
+    /** The same for the second half of that time, at least. */
+    public boolean endsUp(double ratio, double millis) {
+        return exceeds(Math.min(present, latest), ratio, millis);
     }
 
     /** The same for twice as long. */

@@ -1,5 +1,7 @@
 package io.pgsoak.detect;
 
+import io.pgsoak.model.alert.Cause;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -15,6 +17,7 @@ import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Cases;
 import io.pgsoak.testing.Simulation;
+import com.google.common.collect.ObjectArrays;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -37,8 +40,7 @@ class ChecksTest {
 
     private final SplittableRandom random = new SplittableRandom(1);
 
-    private Summary run(BiFunction<Instant, Integer, Tick> ticks, Simulation.Server server) {
-        try (Simulation run = new Simulation(directory, "workload.duration=31m", "workload.rate=20")) {
+    private Summary run(BiFunction<Instant, Integer, Tick> ticks, Simulation.Server server, String... keys) { try (Simulation run = new Simulation(directory, ObjectArrays.concat(new String[] {"workload.duration=31m", "workload.rate=20"}, keys, String.class))) {
             return run.play(SECONDS, ticks, server).finish(null);
         }
     }
@@ -110,7 +112,7 @@ class ChecksTest {
         "a climb of a slow one,    500, 0.5,  0,   0,    latency failing",
         "a step,                   10,  0,    900, 60,   latency failing",
         "a small late step,        10,  0,    1400, 25,  latency unknown",
-        "a step of no consequence, 1,   0,    900, 3,    "
+        "a large step at the end,  5,   0,    1650, 900, latency unknown", "a step of no consequence, 1,   0,    900, 3,    "
     })
     void theLatencyOfEachTypeIsJudged(
             String what, double millis, double climb, int stepAt, double step, String expected) {
@@ -121,7 +123,7 @@ class ChecksTest {
                 .as(what)
                 .isEqualTo(Stream.ofNullable(expected).toList());
         assertThat(summary.alerts())
-                .hasSize(expected == null ? 0 : 1)
+                .hasSize(expected == null || stepAt > 1600 ? 0 : 1)
                 .allMatch(alert -> alert.name() == AlertName.LATENCY_RISING
                         && alert.subject().equals("report"));
     }
@@ -152,17 +154,16 @@ class ChecksTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Timeout:PgSleep, PROBLEM", "CPU or unknown, NOTICE"})
-    void aRateThatIsNotMetIsExcusedByABusyHostOnlyIfItWaitsForAProcessor(String wait, Severity expected) {
+    @CsvSource({"Timeout:PgSleep, PROBLEM, UNKNOWN", "CPU or unknown, NOTICE, HOST_CPU"})
+    void aRateThatIsNotMetIsExcusedByABusyHostOnlyIfItWaitsForAProcessor(String wait, Severity expected, Cause cause) {
         Simulation.Server busy = second -> List.of(
                 new Reading(Metric.SESSIONS_ACTIVE.of(), 2),
                 new Reading(Metric.WAIT_SECONDS.of(wait), 5 * 2, 0, 5),
                 new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), 5 * 0.2, 0, 5),
                 new Reading(Metric.HOST_CPU_SECONDS.of("other"), 5 * 1.8, 0, 5));
-        Summary summary = run((at, second) -> Simulation.tick(at, 4, 2000), busy.orHealthy());
+        Summary summary = run((at, second) -> Simulation.tick(at, 4, 2000), busy.orHealthy(), "sampling.interval=1s");
         assertThat(summary.alerts())
-                .extracting(AlertView::name, AlertView::severity)
-                .containsExactly(tuple(AlertName.RATE_NOT_MET, expected));
+                .extracting(AlertView::name, AlertView::severity, AlertView::cause).containsExactly(tuple(AlertName.RATE_NOT_MET, expected, cause));
         assertThat(summary.verdict()).isNotEqualTo(Verdict.Answer.SUSTAINABLE);
     }
 
@@ -217,8 +218,27 @@ class ChecksTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"heap, ", "elsewhere, growth unknown"})
-    void growthThatNoRelationAccountsForIsNotSustainable(String where, String expected) {
+    @CsvSource({"0.4, 9999, wal unknown", "1, 300, "})
+    void aSlotMayLagButNotEverMore(double share, int period, String expected) {
+        Summary summary = run(second -> List.of(
+                new Reading(Metric.WAL_BYTES.of(), 10_000.0 * second),
+                new Reading(Metric.WAL_RETAINED_BYTES.of(), share * 10_000 * (second % period))));
+        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, ", "0, growth unknown"})
+    void largeObjectsMayGrowOnlyBesideRowsThatReferToThem(double insertedASecond, String expected) {
+        Summary summary = run(second -> List.of(
+                new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e7 + 30_000.0 * second),
+                new Reading(Metric.DATABASE_PART_BYTES.of("large_objects"), 30_000.0 * second),
+                new Reading(Metric.ROWS_INSERTED.of("public.files"), insertedASecond * second),
+                new Reading(Metric.ROWS_UPDATED.of("public.files"), (4 - insertedASecond) * second)));
+        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+    }
+
+    @ParameterizedTest
+ @CsvSource({"heap, ", "elsewhere, growth unknown"}) void growthThatNoRelationAccountsForIsNotSustainable(String where, String expected) {
         Summary summary = run(second -> {
             double inHeap = where.equals("heap") ? 5000.0 * second : 0;
             return List.of(
@@ -248,7 +268,7 @@ class ChecksTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 1, 300, ", "0, 0.1, 9999, replication failing", "1500, 1, 9999, replication unknown"})
+    @CsvSource({"0, 1, 300, ", "0, 0.1, 9999, replication failing", "1100, 1, 9999, replication failing", "1680, 1, 9999, replication unknown"})
     void aStandbyMayBeBehindButNotEverFurther(int from, double pace, double delay, String expected) {
         Summary summary = run(second -> List.of(new Reading(
                 Metric.REPLICA_BEHIND_SECONDS.of("walreceiver@local"),

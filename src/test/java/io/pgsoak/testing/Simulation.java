@@ -124,7 +124,7 @@ public final class Simulation implements AutoCloseable {
 
     /** A tick of New-Orders that all took the same time. */
     public static Tick tick(Instant at, int transactions, long micros) {
-        Latency latency = latency(transactions, micros);
+        Latency latency = latency(transactions, (double) micros);
         return tick(at, latency, new Tick.Operation("new_order", transactions, 0, 0, 0, latency));
     }
 

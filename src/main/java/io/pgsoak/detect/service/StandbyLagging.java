@@ -24,7 +24,10 @@ public final class StandbyLagging implements Detector {
     /** A delay that is set on purpose builds up at first, so lag is judged over at least this many windows. */
     private static final int MIN_WINDOWS = 3;
 
-    private static final double MIN_GROWTH_SECONDS = 10;
+    /** Or over this many, for a standby that has been seen to keep up. */
+ private static final double MIN_WINDOWS_AFTER_KEEPING_UP = 1.5;
+
+ private static final double MIN_GROWTH_SECONDS = 10;
 
     @Override
     public AlertName name() {
@@ -54,7 +57,12 @@ public final class StandbyLagging implements Detector {
         double window = (double) scene.window().toSeconds();
         double end = scene.course().seconds();
         Curve curve = scene.course().curve(key);
-        Growth growth = Growth.lately(curve, end, MIN_WINDOWS * window).orElse(Growth.NONE);
+        double from = end - MIN_WINDOWS_AFTER_KEEPING_UP * window;
+ boolean keptUp = from > window && curve.mean(0, window) < Math.min(MIN_GROWTH_SECONDS, window / 4);
+ Growth growth = Growth.lately(curve, end, MIN_WINDOWS * window)
+ .filter(whole -> !keptUp || keepsRising(whole))
+ .or(() -> keptUp ? Growth.over(curve, from, end) : Optional.empty())
+ .orElse(Growth.NONE);
         double bytes = scene.level(Metric.REPLICA_LAG_BYTES.of(standby)).orElse(0);
         double lately = behind - curve.mean(end - window, end - window / 2);
         if (behind < MIN_GROWTH_SECONDS
@@ -62,7 +70,7 @@ public final class StandbyLagging implements Detector {
                 || StandbyDelay.explains(behind, bytes, metric -> levels(scene, metric))) {
             return Optional.of(Finding.clear(standby));
         }
-        if (!growth.isUnabated() || growth.slowest() < growth.pace() / 3 || growth.amount() < MIN_GROWTH_SECONDS) {
+        if (!keepsRising(growth)) {
             return Optional.empty();
         }
         return Optional.of(Explanation.unknown(
@@ -75,6 +83,10 @@ public final class StandbyLagging implements Detector {
                                 + " of WAL behind. That has grown by "
                                 + Words.seconds(growth.amount()) + " in " + Words.seconds(growth.seconds())
                                 + ", without slowing."));
+    }
+
+    private static boolean keepsRising(Growth growth) {
+        return growth.isUnabated() && growth.slowest() >= growth.pace() / 3 && growth.amount() >= MIN_GROWTH_SECONDS;
     }
 
     private static Map<SeriesKey, Double> levels(Scene scene, Metric gauge) {

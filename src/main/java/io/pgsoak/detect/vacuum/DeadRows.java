@@ -275,7 +275,7 @@ final class DeadRows {
                 : symptom(
                         Backlog.Sign.UNTRIGGERED,
                         span,
-                        "It has " + Words.number(live()) + " live rows. " + rise(span) + ".");
+                        rise(span) + ", beside " + Words.number(live()) + " live rows.");
     }
 
     private double wasteful() {

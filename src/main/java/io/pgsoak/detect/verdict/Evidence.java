@@ -1,5 +1,7 @@
 package io.pgsoak.detect.verdict;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
@@ -81,15 +83,21 @@ public record Evidence(
     }
 
     /** How to get what could not be measured, with a space before it; empty if nothing that begins so is missing. */
-    String remedy(String what) {
-        return events(Event.Kind.UNAVAILABLE).stream()
-                .filter(event -> event.subject().startsWith(what))
-                .findFirst()
+    String remedy(String what) { return unavailable(what)
                 .map(event -> " " + event.text())
                 .orElse("");
     }
 
-    /** The same for what {@code pg_monitor} shows. */
+    /** The same, after saying what it is. */
+    String unmeasured(String what) {
+        return unavailable(what).map(event -> " Not measured: " + event.subject() + ". " + event.text()).orElse("");
+    }
+
+    private Optional<Event> unavailable(String what) {
+        return events(Event.Kind.UNAVAILABLE).stream().filter(event -> event.subject().startsWith(what)).findFirst();
+    }
+
+    /** How to get what {@code pg_monitor} shows. */
     String monitorGrant() {
         return remedy("Other users' sessions");
     }

@@ -1,5 +1,8 @@
 package io.pgsoak.detect.verdict;
 
+import io.pgsoak.model.Relations;
+import io.pgsoak.model.SeriesKey;
+
 import io.pgsoak.analysis.Bloating;
 import io.pgsoak.analysis.Growth;
 import io.pgsoak.history.Course;
@@ -40,7 +43,7 @@ final class GrowthCheck {
         return problems.standing()
                 .or(() -> problems.notice()
                         .or(check::ofRelations)
-                        .or(check::outside)
+                        .or(check::outside).or(check::largeObjects)
                         .map(text -> Assessment.notLevel(text, run)))
                 .or(() -> Optional.of(check.ofAll(problems)));
     }
@@ -52,18 +55,18 @@ final class GrowthCheck {
                 .filter(key -> Bloating.isMostOf(key, run::last))
                 .filter(key -> !run.terms().isSilenced(AlertName.BLOAT_GROWING, key.subject()))
                 .map(key -> Map.entry(key, Bloating.of(course, List.of(key), List.of(), from, end)))
-                .filter(growing -> keepsGrowing(growing.getValue())
+                .filter(growing -> keepsGrowing(growing.getValue(), TRIFLING_BYTES)
                         && growing.getValue().amount() >= run.last(growing.getKey()) / 5)
                 .max(Comparator.comparingDouble(growing -> growing.getValue().amount()))
                 .map(growing -> growing.getKey().subject() + " has " + Bloating.describe(growing.getKey(), run::last)
                         + ", and " + Words.bytes(growing.getValue().amount()) + " of that came in the last "
                         + Words.seconds(end - from) + "."
-                        + (growing.getKey().metric() == Metric.RELATION_BLOAT_BYTES ? "" : run.remedy("Bloat")));
+                        + (growing.getKey().metric() == Metric.RELATION_BLOAT_BYTES ? "" : run.unmeasured("Bloat")));
     }
 
     private Optional<String> outside() {
         Growth growth = Bloating.outside(course, run.startOfLast(0.5), end);
-        return keepsGrowing(growth) && growth.amount() >= run.last(Metric.DATABASE_SIZE_BYTES.of()) / 1000
+        return keepsGrowing(growth, BYTES_AN_HOUR) && growth.amount() >= run.last(Metric.DATABASE_SIZE_BYTES.of()) / 1000
                 ? Optional.of(
                         "In the last " + Words.seconds(growth.seconds()) + " the database grew by "
                                 + Words.bytes(growth.amount())
@@ -71,9 +74,40 @@ final class GrowthCheck {
                 : Optional.empty();
     }
 
-    private static boolean keepsGrowing(Growth growth) {
-        return growth.isUnabated()
-                && growth.amount() >= Math.max(TRIFLING_BYTES, BYTES_AN_HOUR * growth.seconds() / 3600);
+    /** One that no row refers to any more is still live to the server. */
+    private Optional<String> largeObjects() {
+        Growth growth = Growth.over(
+                        course.curve(Metric.DATABASE_PART_BYTES.of(Relations.Part.LARGE_OBJECTS.label())),
+                        run.startOfLast(0.5),
+                        end)
+                .orElse(Growth.NONE);
+        double inserted = rowsOfUsers(Metric.ROWS_INSERTED);
+        return keepsGrowing(growth, TRIFLING_BYTES)
+                        && inserted - rowsOfUsers(Metric.ROWS_DELETED) <= (inserted + rowsOfUsers(Metric.ROWS_UPDATED)) / 100
+                ? Optional.of("Large objects grew by " + Words.bytes(growth.amount()) + " in the last "
+                        + Words.seconds(growth.seconds())
+                        + ", while no table gained rows to refer to them. Count the orphans with vacuumlo --dry-run.")
+                : Optional.empty();
+    }
+
+    private double rowsOfUsers(Metric counter) {
+        return run.totals().all(counter).entrySet().stream()
+                .filter(table -> !Relations.isCatalog(table.getKey().subject()))
+                .mapToDouble(table -> table.getValue().sum())
+                .sum();
+    }
+
+    /** A sentence, with a space before it, if much is judged by size and row counts alone. */
+    private String unmeasured(double size) {
+        double bytes = run.totals().latest(Metric.RELATION_UNEXPLAINED_BYTES).keySet().stream()
+                .mapToDouble(key -> run.last(new SeriesKey(Metric.RELATION_SIZE_BYTES, key.labels())))
+                .sum();
+        return bytes > size / 10
+                ? " The bloat in " + Words.bytes(bytes) + " is not measured, but that grows no faster than its live rows."
+                : "";
+    }
+
+    private static boolean keepsGrowing(Growth growth, double minBytes) { return growth.isUnabated() && growth.amount() >= Math.max(minBytes, BYTES_AN_HOUR * growth.seconds() / 3600);
     }
 
     private Assessment ofAll(Problems problems) {
@@ -89,13 +123,13 @@ final class GrowthCheck {
         if (level) {
             return Assessment.ok(
                     "The database is " + Words.bytes(size) + ", and what is not live data is level: it grew by "
-                            + Words.bytes(Math.max(0, last)) + lately + problems.overcome());
+                            + Words.bytes(Math.max(0, last)) + lately + unmeasured(size) + problems.overcome());
         }
         return Assessment.notLevel(
                 growth(Metric.BLOAT_GROWTH_BYTES, from, end) > last / 2
                         ? "Bloat still grew by " + Words.bytes(last) + lately
                         : "The database grew by " + Words.bytes(last) + " that live rows do not explain" + lately
-                                + run.remedy("Bloat"),
+                                + run.unmeasured("Bloat"),
                 run);
     }
 

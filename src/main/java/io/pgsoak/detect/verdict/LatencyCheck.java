@@ -52,9 +52,9 @@ final class LatencyCheck {
                 .toList();
         Function<LatencyTrend, String> text =
                 trend -> "mean latency of " + trend.type() + " went " + trend.change() + ".";
-        // No alert is raised while another on throughput fires.
+        // No alert is raised for a rise that has only just begun, nor while another on throughput fires.
         return comparable.stream()
-                .filter(trend -> trend.isUp(1.5, 100))
+                .filter(trend -> trend.isUp(1.5, 100) || trend.endsUp(3, 100))
                 .findFirst()
                 .map(trend -> Assessment.notLevel("The " + text.apply(trend), run))
                 .orElse(Assessment.ok((comparable.isEmpty()
@@ -79,7 +79,7 @@ final class LatencyCheck {
         return spells < Problems.MIN_RETURNS || elsewhere
                 ? Optional.empty()
                 : Optional.of(Assessment.failing(
-                        "The latency of " + type.subject() + " shot up " + Words.count(spells, "time")
+                        "The latency of " + type.subject() + " shot up in at least " + Words.count(spells, "spell")
                                 + ": its p99 is " + Words.millis(all.percentileMillis(99)) + ", beside a median of "
                                 + Words.millis(1000 * usual) + "."));
     }

@@ -60,7 +60,7 @@ record Problems(Evidence run, List<Alert> alerts) {
         List<Alert> all = alerts.stream().filter(counted).toList();
         return Optional.of(Words.list(
                         all.stream().map(Problems::title).distinct().toList()) + " came "
-                + Words.count(episodes.size(), "time") + ", for " + Words.seconds(seconds) + " in all, which is "
+                + Words.count(episodes.size(), "time") + ", for about " + Words.seconds(seconds) + " in all, which is "
                 + Words.percent(seconds / run.course().seconds()) + " of the run.");
     }
 
@@ -116,7 +116,7 @@ record Problems(Evidence run, List<Alert> alerts) {
     }
 
     private static String describe(List<Alert> firing) {
-        return Words.list(firing.stream().map(Problems::title).toList()) + ": "
-                + firing.get(0).diagnosis().evidence();
+        List<String> others = firing.stream().skip(1).map(Problems::title).toList();
+ return title(firing.get(0)) + ": " + firing.get(0).diagnosis().evidence() + (others.isEmpty() ? "" : " Also " + Words.list(others) + ".");
     }
 }

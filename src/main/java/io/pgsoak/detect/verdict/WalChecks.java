@@ -20,7 +20,8 @@ final class WalChecks {
     /** A slot moves on at a checkpoint at the latest, so one that has not for this long has been left. */
     private static final double MIN_RETAINED_SECONDS = 600;
 
-    private static final double MIN_LAG_SECONDS = 10;
+    private static final double MIN_RETAINED_SHARE = 0.05;
+ private static final double MIN_LAG_SECONDS = 10;
 
     private WalChecks() {}
 
@@ -40,18 +41,30 @@ final class WalChecks {
                                         + problems.overcome())));
     }
 
+    /** What is kept rises with a good part of what is written, and even its least of late is above its most before. */
     private static Optional<String> retained(Evidence run) {
         Course course = run.course();
         double end = course.seconds();
-        double from = end - Math.max(MIN_RETAINED_SECONDS, end - run.startOfLast(1 / 3.0));
-        Growth growth = Growth.over(course.curve(Metric.WAL_RETAINED_BYTES.of()), from, end)
-                .orElse(Growth.NONE);
-        return from >= 0
-                        && growth.isSteady()
-                        && growth.pace() > course.curve(Metric.WAL_BYTES.of()).mean(from, end) / 2
-                ? Optional.of("A slot or the archiver keeps " + Words.bytes(run.last(Metric.WAL_RETAINED_BYTES.of()))
-                        + " of WAL, with most of what was written in the last " + Words.seconds(end - from) + ".")
+        double seconds = Math.max(MIN_RETAINED_SECONDS, end - run.startOfLast(1 / 3.0));
+        double from = end - seconds;
+        Curve kept = course.curve(Metric.WAL_RETAINED_BYTES.of());
+        Growth growth = Growth.over(kept, from, end).orElse(Growth.NONE);
+        double share = growth.pace() / course.curve(Metric.WAL_BYTES.of()).mean(from, end);
+        double before = kept.over(from - seconds / 2, from).map(Bucket::max).orElse(0.0);
+        double lately = kept.over(end - seconds / 3, end).map(Bucket::min).orElse(0.0);
+        return from >= 0 && growth.isSteady() && share > MIN_RETAINED_SHARE && lately > before
+                ? Optional.of(keeper(run) + " keeps " + Words.bytes(run.last(Metric.WAL_RETAINED_BYTES.of()))
+                        + " of WAL, with " + Words.percent(Math.min(1, share)) + " of what was written in the last "
+                        + Words.seconds(seconds) + ".")
                 : Optional.empty();
+    }
+
+    private static String keeper(Evidence run) {
+        return run.totals().latest(Metric.SLOT_RETAINED_BYTES).entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .filter(slot -> slot.getValue() >= run.last(Metric.WAL_RETAINED_BYTES.of()) / 2)
+                .map(slot -> "The slot " + slot.getKey().subject())
+                .orElse("The archiver");
     }
 
     static Optional<Assessment> replication(Evidence run) {

@@ -1,5 +1,9 @@
 package io.pgsoak.detect.throughput.cause;
 
+import java.util.Arrays;
+import io.pgsoak.model.Metric;
+import io.pgsoak.history.Series;
+
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.detect.Explanation;
@@ -7,6 +11,8 @@ import io.pgsoak.detect.Surroundings;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.Cause;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -40,7 +46,7 @@ final class LockWait {
         return Optional.of(new Explanation(
                 Cause.LOCK_WAIT,
                 Explanation.Blame.SERVER,
-                contrast.waiting("locks", Wait.LOCK, Wait.ROW_LOCK) + blockers(blockers, scene.now()),
+                contrast.waiting("locks", Wait.LOCK, Wait.ROW_LOCK) + blockers(blockers, scene),
                 (tables > rows
                                 ? "Give DDL a lock_timeout, so that no queue forms behind it."
                                 : "Keep transactions that lock rows short, and set "
@@ -53,24 +59,24 @@ final class LockWait {
     }
 
     /** The one that blocked for longest, and the last if that is another. Takes their events, newest first. */
-    private static String blockers(List<Event> events, Instant now) {
+    private static String blockers(List<Event> events, Surroundings scene) {
         if (events.isEmpty()) {
             return "";
         }
-        Map<String, Duration> blocked = new HashMap<>();
-        Instant until = now;
+        // An event has no end, so a blocker gets the seconds until the next in which any session was blocked.
+        Series blocked = scene.series(Metric.SESSIONS_BLOCKED.of());
+        Multiset<String> seconds = HashMultiset.create();
+        Instant until = scene.now();
         for (Event event : events) {
-            blocked.merge(event.subject(), Duration.between(event.at(), until), Duration::plus);
+            seconds.add(event.subject(), (int) Arrays.stream(blocked.between(event.at(), until)).filter(sessions -> sessions > 0).count());
             until = event.at();
         }
         Event last = events.get(0);
-        Event longest =
-                Collections.max(events, Comparator.comparing(event -> requireNonNull(blocked.get(event.subject()))));
+        Event longest = Collections.max(events, Comparator.comparingInt(event -> seconds.count(event.subject())));
         return " " + longest.text()
                 + (longest.subject().equals(last.subject())
                         ? ""
-                        : " That lasted " + Words.duration(requireNonNull(blocked.get(longest.subject())))
-                                + ". For the last " + Words.duration(Duration.between(last.at(), now))
-                                + " the blocker was " + last.subject() + ".");
+                        : " That lasted about " + Words.seconds(seconds.count(longest.subject()) + 1)
+                                + ". The last blocker was " + last.subject() + ".");
     }
 }
