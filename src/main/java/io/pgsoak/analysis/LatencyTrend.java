@@ -29,7 +29,9 @@ public record LatencyTrend(
         String type,
         double before,
         double present,
-        double latest, double low, double lastingLow,
+        double latest,
+        double low,
+        double lastingLow,
         boolean climbing,
         double perSecond,
         double from,
@@ -82,7 +84,9 @@ public record LatencyTrend(
         return Optional.of(new LatencyTrend(
                 key.subject(),
                 before,
-                Stats.median(last), last[last.length - 1], Stats.min(last),
+                Stats.median(last),
+                last[last.length - 1],
+                Stats.min(last),
                 Stats.min(known(curve.blocks(end - 2 * length, end, 2 * PARTS))),
                 climbs(means, CLIMB_CONCORDANCE)
                         || (blocks == MAX_BLOCKS

@@ -9,6 +9,7 @@ import io.pgsoak.detect.verdict.Check;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.engine.Replay;
 import io.pgsoak.exchange.format.Format;
+import io.pgsoak.exchange.track.ScriptSums;
 import io.pgsoak.exchange.track.ServiceFigures;
 import io.pgsoak.exchange.track.Track;
 import io.pgsoak.model.SoakException;
@@ -74,8 +75,14 @@ public final class Analyzer {
         Config config = settings.apply(Duration.ofSeconds(figures.seconds()));
         List<String> brokenLimits = brokenLimits(figures.throughput(), config.limits());
         Replay replay = new Replay(config);
-        whole.forEach((start, seconds, rate, service) ->
-                add(replay, start, seconds, rate, service, config.alerts().window()));
+        whole.forEach((start, seconds, rate, service) -> add(
+                replay,
+                start,
+                seconds,
+                rate,
+                service,
+                run.scripts(),
+                config.alerts().window()));
         String abort = run.abort();
         String aborted =
                 abort == null ? null : Words.oneLine(Secrets.mask(abort)).strip();
@@ -109,18 +116,26 @@ public final class Analyzer {
 
     /** A window must hold at least one interval, so a longer one is given in equal pieces. */
     private static void add(
-            Replay replay, long start, int length, double rate, ServiceFigures service, Duration window) {
+            Replay replay,
+            long start,
+            int length,
+            double rate,
+            ServiceFigures service,
+            ScriptSums scripts,
+            Duration window) {
         int left = length;
         for (int pieces = (int) ((left - 1) / window.toSeconds()) + 1; pieces > 0; pieces--) {
             int seconds = left / pieces;
+            long from = start + length - left;
             replay.add(new Tick.Counted(
-                    Instant.ofEpochSecond(start + length - left),
+                    Instant.ofEpochSecond(from),
                     seconds,
                     rate * seconds,
                     new Tick.Service(
                             known(service.latencySeconds()),
                             known(service.lagSeconds()),
-                            known(service.failed() * seconds))));
+                            known(service.failed() * seconds),
+                            scripts.between(from, from + seconds))));
             left -= seconds;
         }
     }

@@ -1,5 +1,7 @@
 package io.pgsoak.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
@@ -7,6 +9,7 @@ import io.pgsoak.model.Tick;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -110,21 +113,39 @@ public record Frame(
 
     /** Other tools give means and no histograms, which is all that a {@link Course} keeps of them. */
     private static void putCounted(Tick.Counted tick, Map<SeriesKey, Bucket> values) {
-        String type = Tick.Counted.TYPE;
         Tick.Service service = tick.service();
         double count = tick.transactions();
         Double failed = service.failed();
-        if (failed != null) {
-            values.put(Metric.TRANSACTIONS.of(type, Tick.COMMITTED), Bucket.ofIncrease(count, tick.seconds()));
-            values.put(Metric.TRANSACTION_ERRORS.of(type), Bucket.ofIncrease(failed, tick.seconds()));
-        }
         Double lag = service.lagSeconds();
         Double latency = service.latencySeconds() == null ? lag : service.latencySeconds();
-        if (latency != null && count > 0) {
-            values.put(Metric.TRANSACTION_LATENCY_SECONDS.of(type), Bucket.ofIncrease(latency * count, count));
-            if (lag != null) {
-                values.put(Metric.TRANSACTION_SERVICE_SECONDS.of(), Bucket.ofIncrease((latency - lag) * count, count));
+        List<Tick.TypeSums> types = requireNonNullElse(
+                service.types(),
+                List.of(new Tick.TypeSums(
+                        Tick.Counted.TYPE,
+                        count,
+                        count * requireNonNullElse(latency, 0.0),
+                        requireNonNullElse(failed, 0.0))));
+        for (Tick.TypeSums sums : types) {
+            String type = sums.type();
+            if (failed != null) {
+                values.merge(
+                        Metric.TRANSACTIONS.of(type, Tick.COMMITTED),
+                        Bucket.ofIncrease(sums.done(), tick.seconds()),
+                        Bucket::plus);
+                values.merge(
+                        Metric.TRANSACTION_ERRORS.of(type),
+                        Bucket.ofIncrease(sums.failed(), tick.seconds()),
+                        Bucket::plus);
             }
+            if (latency != null && sums.done() > 0) {
+                values.merge(
+                        Metric.TRANSACTION_LATENCY_SECONDS.of(type),
+                        Bucket.ofIncrease(sums.latencySeconds(), sums.done()),
+                        Bucket::plus);
+            }
+        }
+        if (latency != null && lag != null && count > 0) {
+            values.put(Metric.TRANSACTION_SERVICE_SECONDS.of(), Bucket.ofIncrease((latency - lag) * count, count));
         }
     }
 

@@ -103,13 +103,22 @@ public sealed interface Tick extends Input {
      *
      * @param latencySeconds the mean time from when a transaction was due, so with its lag
      * @param lagSeconds the mean time from when it was due until it was sent
+     * @param types null unless the tool tells several types of transaction apart
      */
     record Service(
             @Nullable Double latencySeconds,
             @Nullable Double lagSeconds,
-            @Nullable Double failed) {
-        public static final Service UNKNOWN = new Service(null, null, null);
+            @Nullable Double failed,
+            @Nullable List<TypeSums> types) {
+        public static final Service UNKNOWN = new Service(null, null, null, null);
     }
+
+    /**
+     * One type of transaction in such an interval.
+     *
+     * @param latencySeconds the sum over those that were done
+     */
+    record TypeSums(String type, double done, double latencySeconds, double failed) {}
 
     /**
      * The clients' connections in that second.

@@ -1,10 +1,9 @@
 package io.pgsoak.detect;
 
-import io.pgsoak.model.alert.Cause;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.collect.ObjectArrays;
 import io.pgsoak.detect.verdict.Check;
 import io.pgsoak.detect.verdict.Verdict;
 import io.pgsoak.model.Latency;
@@ -12,12 +11,12 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Cases;
 import io.pgsoak.testing.Simulation;
-import com.google.common.collect.ObjectArrays;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -40,7 +39,10 @@ class ChecksTest {
 
     private final SplittableRandom random = new SplittableRandom(1);
 
-    private Summary run(BiFunction<Instant, Integer, Tick> ticks, Simulation.Server server, String... keys) { try (Simulation run = new Simulation(directory, ObjectArrays.concat(new String[] {"workload.duration=31m", "workload.rate=20"}, keys, String.class))) {
+    private Summary run(BiFunction<Instant, Integer, Tick> ticks, Simulation.Server server, String... keys) {
+        try (Simulation run = new Simulation(
+                directory,
+                ObjectArrays.concat(new String[] {"workload.duration=31m", "workload.rate=20"}, keys, String.class))) {
             return run.play(SECONDS, ticks, server).finish(null);
         }
     }
@@ -112,7 +114,8 @@ class ChecksTest {
         "a climb of a slow one,    500, 0.5,  0,   0,    latency failing",
         "a step,                   10,  0,    900, 60,   latency failing",
         "a small late step,        10,  0,    1400, 25,  latency unknown",
-        "a large step at the end,  5,   0,    1650, 900, latency unknown", "a step of no consequence, 1,   0,    900, 3,    "
+        "a large step at the end,  5,   0,    1650, 900, latency unknown",
+        "a step of no consequence, 1,   0,    900, 3,    "
     })
     void theLatencyOfEachTypeIsJudged(
             String what, double millis, double climb, int stepAt, double step, String expected) {
@@ -163,7 +166,8 @@ class ChecksTest {
                 new Reading(Metric.HOST_CPU_SECONDS.of("other"), 5 * 1.8, 0, 5));
         Summary summary = run((at, second) -> Simulation.tick(at, 4, 2000), busy.orHealthy(), "sampling.interval=1s");
         assertThat(summary.alerts())
-                .extracting(AlertView::name, AlertView::severity, AlertView::cause).containsExactly(tuple(AlertName.RATE_NOT_MET, expected, cause));
+                .extracting(AlertView::name, AlertView::severity, AlertView::cause)
+                .containsExactly(tuple(AlertName.RATE_NOT_MET, expected, cause));
         assertThat(summary.verdict()).isNotEqualTo(Verdict.Answer.SUSTAINABLE);
     }
 
@@ -223,7 +227,8 @@ class ChecksTest {
         Summary summary = run(second -> List.of(
                 new Reading(Metric.WAL_BYTES.of(), 10_000.0 * second),
                 new Reading(Metric.WAL_RETAINED_BYTES.of(), share * 10_000 * (second % period))));
-        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+        assertThat(Cases.notOk(summary.checks()))
+                .isEqualTo(Stream.ofNullable(expected).toList());
     }
 
     @ParameterizedTest
@@ -234,11 +239,13 @@ class ChecksTest {
                 new Reading(Metric.DATABASE_PART_BYTES.of("large_objects"), 30_000.0 * second),
                 new Reading(Metric.ROWS_INSERTED.of("public.files"), insertedASecond * second),
                 new Reading(Metric.ROWS_UPDATED.of("public.files"), (4 - insertedASecond) * second)));
-        assertThat(Cases.notOk(summary.checks())).isEqualTo(Stream.ofNullable(expected).toList());
+        assertThat(Cases.notOk(summary.checks()))
+                .isEqualTo(Stream.ofNullable(expected).toList());
     }
 
     @ParameterizedTest
- @CsvSource({"heap, ", "elsewhere, growth unknown"}) void growthThatNoRelationAccountsForIsNotSustainable(String where, String expected) {
+    @CsvSource({"heap, ", "elsewhere, growth unknown"})
+    void growthThatNoRelationAccountsForIsNotSustainable(String where, String expected) {
         Summary summary = run(second -> {
             double inHeap = where.equals("heap") ? 5000.0 * second : 0;
             return List.of(
@@ -268,7 +275,12 @@ class ChecksTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 1, 300, ", "0, 0.1, 9999, replication failing", "1100, 1, 9999, replication failing", "1680, 1, 9999, replication unknown"})
+    @CsvSource({
+        "0, 1, 300, ",
+        "0, 0.1, 9999, replication failing",
+        "1100, 1, 9999, replication failing",
+        "1680, 1, 9999, replication unknown"
+    })
     void aStandbyMayBeBehindButNotEverFurther(int from, double pace, double delay, String expected) {
         Summary summary = run(second -> List.of(new Reading(
                 Metric.REPLICA_BEHIND_SECONDS.of("walreceiver@local"),

@@ -48,7 +48,9 @@ public final class LatencyRising implements Detector {
     @Override
     public List<Finding> judge(Scene scene) {
         // When less gets done, latency rises with it, and that has its own alerts.
-        if (Stream.of(AlertName.THROUGHPUT_STALL, AlertName.TARGET_DOWN).anyMatch(name -> scene.alerts().hasFiredSince(name, scene.ago(scene.window()))) || !scene.covers(scene.window())
+        if (Stream.of(AlertName.THROUGHPUT_STALL, AlertName.TARGET_DOWN)
+                        .anyMatch(name -> scene.alerts().hasFiredSince(name, scene.ago(scene.window())))
+                || !scene.covers(scene.window())
                 || Stream.of(AlertName.RATE_NOT_MET, AlertName.THROUGHPUT_SHIFT, AlertName.THROUGHPUT_DECAY)
                         .anyMatch(scene::isFiring)) {
             return List.of();

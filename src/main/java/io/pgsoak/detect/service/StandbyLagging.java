@@ -25,9 +25,9 @@ public final class StandbyLagging implements Detector {
     private static final int MIN_WINDOWS = 3;
 
     /** Or over this many, for a standby that has been seen to keep up. */
- private static final double MIN_WINDOWS_AFTER_KEEPING_UP = 1.5;
+    private static final double MIN_WINDOWS_AFTER_KEEPING_UP = 1.5;
 
- private static final double MIN_GROWTH_SECONDS = 10;
+    private static final double MIN_GROWTH_SECONDS = 10;
 
     @Override
     public AlertName name() {
@@ -58,11 +58,11 @@ public final class StandbyLagging implements Detector {
         double end = scene.course().seconds();
         Curve curve = scene.course().curve(key);
         double from = end - MIN_WINDOWS_AFTER_KEEPING_UP * window;
- boolean keptUp = from > window && curve.mean(0, window) < Math.min(MIN_GROWTH_SECONDS, window / 4);
- Growth growth = Growth.lately(curve, end, MIN_WINDOWS * window)
- .filter(whole -> !keptUp || keepsRising(whole))
- .or(() -> keptUp ? Growth.over(curve, from, end) : Optional.empty())
- .orElse(Growth.NONE);
+        boolean keptUp = from > window && curve.mean(0, window) < Math.min(MIN_GROWTH_SECONDS, window / 4);
+        Growth growth = Growth.lately(curve, end, MIN_WINDOWS * window)
+                .filter(whole -> !keptUp || keepsRising(whole))
+                .or(() -> keptUp ? Growth.over(curve, from, end) : Optional.empty())
+                .orElse(Growth.NONE);
         double bytes = scene.level(Metric.REPLICA_LAG_BYTES.of(standby)).orElse(0);
         double lately = behind - curve.mean(end - window, end - window / 2);
         if (behind < MIN_GROWTH_SECONDS

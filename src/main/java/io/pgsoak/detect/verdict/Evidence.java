@@ -1,7 +1,5 @@
 package io.pgsoak.detect.verdict;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
@@ -17,6 +15,7 @@ import io.pgsoak.model.Tick;
 import io.pgsoak.model.alert.Alert;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -83,18 +82,21 @@ public record Evidence(
     }
 
     /** How to get what could not be measured, with a space before it; empty if nothing that begins so is missing. */
-    String remedy(String what) { return unavailable(what)
-                .map(event -> " " + event.text())
-                .orElse("");
+    String remedy(String what) {
+        return unavailable(what).map(event -> " " + event.text()).orElse("");
     }
 
     /** The same, after saying what it is. */
     String unmeasured(String what) {
-        return unavailable(what).map(event -> " Not measured: " + event.subject() + ". " + event.text()).orElse("");
+        return unavailable(what)
+                .map(event -> " Not measured: " + event.subject() + ". " + event.text())
+                .orElse("");
     }
 
     private Optional<Event> unavailable(String what) {
-        return events(Event.Kind.UNAVAILABLE).stream().filter(event -> event.subject().startsWith(what)).findFirst();
+        return events(Event.Kind.UNAVAILABLE).stream()
+                .filter(event -> event.subject().startsWith(what))
+                .findFirst();
     }
 
     /** How to get what {@code pg_monitor} shows. */

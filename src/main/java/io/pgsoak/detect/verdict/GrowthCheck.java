@@ -1,12 +1,11 @@
 package io.pgsoak.detect.verdict;
 
-import io.pgsoak.model.Relations;
-import io.pgsoak.model.SeriesKey;
-
 import io.pgsoak.analysis.Bloating;
 import io.pgsoak.analysis.Growth;
 import io.pgsoak.history.Course;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Relations;
+import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
 import java.util.Comparator;
@@ -43,7 +42,8 @@ final class GrowthCheck {
         return problems.standing()
                 .or(() -> problems.notice()
                         .or(check::ofRelations)
-                        .or(check::outside).or(check::largeObjects)
+                        .or(check::outside)
+                        .or(check::largeObjects)
                         .map(text -> Assessment.notLevel(text, run)))
                 .or(() -> Optional.of(check.ofAll(problems)));
     }
@@ -66,7 +66,8 @@ final class GrowthCheck {
 
     private Optional<String> outside() {
         Growth growth = Bloating.outside(course, run.startOfLast(0.5), end);
-        return keepsGrowing(growth, BYTES_AN_HOUR) && growth.amount() >= run.last(Metric.DATABASE_SIZE_BYTES.of()) / 1000
+        return keepsGrowing(growth, BYTES_AN_HOUR)
+                        && growth.amount() >= run.last(Metric.DATABASE_SIZE_BYTES.of()) / 1000
                 ? Optional.of(
                         "In the last " + Words.seconds(growth.seconds()) + " the database grew by "
                                 + Words.bytes(growth.amount())
@@ -83,7 +84,8 @@ final class GrowthCheck {
                 .orElse(Growth.NONE);
         double inserted = rowsOfUsers(Metric.ROWS_INSERTED);
         return keepsGrowing(growth, TRIFLING_BYTES)
-                        && inserted - rowsOfUsers(Metric.ROWS_DELETED) <= (inserted + rowsOfUsers(Metric.ROWS_UPDATED)) / 100
+                        && inserted - rowsOfUsers(Metric.ROWS_DELETED)
+                                <= (inserted + rowsOfUsers(Metric.ROWS_UPDATED)) / 100
                 ? Optional.of("Large objects grew by " + Words.bytes(growth.amount()) + " in the last "
                         + Words.seconds(growth.seconds())
                         + ", while no table gained rows to refer to them. Count the orphans with vacuumlo --dry-run.")
@@ -103,11 +105,13 @@ final class GrowthCheck {
                 .mapToDouble(key -> run.last(new SeriesKey(Metric.RELATION_SIZE_BYTES, key.labels())))
                 .sum();
         return bytes > size / 10
-                ? " The bloat in " + Words.bytes(bytes) + " is not measured, but that grows no faster than its live rows."
+                ? " The bloat in " + Words.bytes(bytes)
+                        + " is not measured, but that grows no faster than its live rows."
                 : "";
     }
 
-    private static boolean keepsGrowing(Growth growth, double minBytes) { return growth.isUnabated() && growth.amount() >= Math.max(minBytes, BYTES_AN_HOUR * growth.seconds() / 3600);
+    private static boolean keepsGrowing(Growth growth, double minBytes) {
+        return growth.isUnabated() && growth.amount() >= Math.max(minBytes, BYTES_AN_HOUR * growth.seconds() / 3600);
     }
 
     private Assessment ofAll(Problems problems) {

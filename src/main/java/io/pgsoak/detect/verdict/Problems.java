@@ -117,6 +117,7 @@ record Problems(Evidence run, List<Alert> alerts) {
 
     private static String describe(List<Alert> firing) {
         List<String> others = firing.stream().skip(1).map(Problems::title).toList();
- return title(firing.get(0)) + ": " + firing.get(0).diagnosis().evidence() + (others.isEmpty() ? "" : " Also " + Words.list(others) + ".");
+        return title(firing.get(0)) + ": " + firing.get(0).diagnosis().evidence()
+                + (others.isEmpty() ? "" : " Also " + Words.list(others) + ".");
     }
 }

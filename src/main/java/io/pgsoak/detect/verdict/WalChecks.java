@@ -21,7 +21,7 @@ final class WalChecks {
     private static final double MIN_RETAINED_SECONDS = 600;
 
     private static final double MIN_RETAINED_SHARE = 0.05;
- private static final double MIN_LAG_SECONDS = 10;
+    private static final double MIN_LAG_SECONDS = 10;
 
     private WalChecks() {}
 

@@ -85,6 +85,7 @@ public final class Parts {
         for (Track part : parts) {
             sum.abort(part.abort());
             sum.skip(part.skipped());
+            sum.scripts().add(part.scripts());
         }
         return sum;
     }

@@ -30,6 +30,7 @@ public final class Tally {
     private boolean hasLag;
     private boolean hasFailed;
     private double skipped;
+    private ScriptSums scripts = new ScriptSums();
 
     public Tally(Tracks tracks) {
         this.tracks = tracks;
@@ -53,6 +54,11 @@ public final class Tally {
         count(second, 0);
         failed += count;
         hasFailed = true;
+    }
+
+    /** Those of the present run, for a log that tells scripts apart. */
+    public ScriptSums scripts() {
+        return scripts;
     }
 
     /** Counts a transaction that the tool never sent. */
@@ -110,6 +116,7 @@ public final class Tally {
         if (first <= last) {
             Track track = tracks.begin(step);
             track.skip(skipped);
+            track.scripts().add(scripts);
             ServiceSums sums = NO_SUMS;
             for (long second = first; second <= last; second += step) {
                 long key = Math.floorDiv(second, CHUNK);
@@ -137,6 +144,7 @@ public final class Tally {
         hasLag = false;
         hasFailed = false;
         skipped = 0;
+        scripts = new ScriptSums();
         currentKey = Long.MIN_VALUE;
         first = Long.MAX_VALUE;
         last = Long.MIN_VALUE;

@@ -34,6 +34,7 @@ public final class Track {
     /** By chunk, for those that have any: each entry's latency, lag and failures. */
     private final Map<Integer, float[]> serviceChunks = new HashMap<>();
 
+    private final ScriptSums scripts = new ScriptSums();
     private @Nullable String abort;
     private double skipped;
     private int entries;
@@ -74,6 +75,11 @@ public final class Track {
             }
             from = to;
         }
+    }
+
+    /** Empty unless the file tells scripts apart. */
+    public ScriptSums scripts() {
+        return scripts;
     }
 
     /** The line in which the tool said that it gave up; null if it did not. */

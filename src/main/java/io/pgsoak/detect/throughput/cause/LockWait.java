@@ -1,25 +1,19 @@
 package io.pgsoak.detect.throughput.cause;
 
-import java.util.Arrays;
-import io.pgsoak.model.Metric;
-import io.pgsoak.history.Series;
-
-import static java.util.Objects.requireNonNull;
-
-import io.pgsoak.detect.Explanation;
-import io.pgsoak.detect.Surroundings;
-import io.pgsoak.model.Event;
-import io.pgsoak.model.Words;
-import io.pgsoak.model.alert.Cause;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import java.time.Duration;
+import io.pgsoak.detect.Explanation;
+import io.pgsoak.detect.Surroundings;
+import io.pgsoak.history.Series;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Words;
+import io.pgsoak.model.alert.Cause;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Sessions queue for a lock whose holder is not itself waiting for the disk or a processor. */
@@ -68,7 +62,9 @@ final class LockWait {
         Multiset<String> seconds = HashMultiset.create();
         Instant until = scene.now();
         for (Event event : events) {
-            seconds.add(event.subject(), (int) Arrays.stream(blocked.between(event.at(), until)).filter(sessions -> sessions > 0).count());
+            seconds.add(event.subject(), (int) Arrays.stream(blocked.between(event.at(), until))
+                    .filter(sessions -> sessions > 0)
+                    .count());
             until = event.at();
         }
         Event last = events.get(0);

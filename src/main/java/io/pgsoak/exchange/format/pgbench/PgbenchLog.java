@@ -84,9 +84,13 @@ public final class PgbenchLog implements Format {
                 long second = (long) row.get(4);
                 double micros = row.get(2);
                 tally.fail(second, micros == NumberRow.FAILED ? 1 : 0);
+                int script = (int) row.get(3);
                 if (micros == NumberRow.SKIPPED) {
                     tally.skip(second);
-                } else if (micros != NumberRow.FAILED) {
+                } else if (micros == NumberRow.FAILED) {
+                    tally.scripts().add(second, script, 0, 0, 1);
+                } else {
+                    tally.scripts().add(second, script, 1, Math.max(0, micros) / 1e6, 0);
                     tally.add(second, 1, micros / 1e6, hasLag && row.size() > LAG ? row.get(LAG) / 1e6 : Double.NaN);
                 }
             } else if (row.looksLikeRow() || (lines.mayBeCut() && row.size() > 0)) {
