@@ -3,6 +3,7 @@ package io.pgsoak.history;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
@@ -85,6 +86,7 @@ public final class Course {
     /** No stretch is longer than this share of its age. */
     private static final double COARSEST = 1.0 / 32;
 
+    private static final double MAX_SECONDS_BETWEEN_SAMPLES = 600;
     private static final int STRETCHES_A_WINDOW = 4;
     private static final Duration LONGEST_READ_IN_SECONDS = Duration.ofMinutes(20);
     private static final Duration LONGEST_READ_IN_MINUTES = Duration.ofHours(12);
@@ -238,11 +240,14 @@ public final class Course {
         return List.copyOf(timedTypes);
     }
 
-    /** The series that a metric has in the last stretch. */
+    /** The series that a metric had when it was last sampled; none if that was long ago. */
     public List<SeriesKey> latest(Metric metric) {
-        return closed.isEmpty()
-                ? List.of()
-                : closed.get(closed.size() - 1).stretch.keys(metric);
+        return Lists.reverse(closed).stream()
+                .takeWhile(placed -> placed.to >= seconds() - MAX_SECONDS_BETWEEN_SAMPLES)
+                .map(placed -> placed.stretch.keys(metric))
+                .filter(keys -> !keys.isEmpty())
+                .findFirst()
+                .orElse(List.of());
     }
 
     /** All series over a range, and over as little more as its stretches allow. */

@@ -44,6 +44,7 @@ class PageTest extends BrowserCase {
         site = new Site(directory);
         browser.open(site.url()).photograph("sick");
         assertThat(browser.text("#verdict")).contains("does not keep up");
+        assertThat(browser.text("#checks > div")).contains("failing", "vacuum", "autovacuum = off");
         assertThat(browser.text("#findings"))
                 .contains("Vacuum behind on pgsoak.stock", "Autovacuum disabled", "Advice");
         assertThat(

@@ -208,6 +208,21 @@ class ChecksTest {
     }
 
     @Test
+    void growthIsAccountedForAlsoInSecondsWithoutASample() {
+        Simulation.Server appending = second -> List.of(
+                new Reading(Metric.DATABASE_SIZE_BYTES.of(), 1e7 + 50_000.0 * second),
+                new Reading(Metric.DATABASE_PART_BYTES.of("indexes"), 50_000.0 * second));
+        try (Simulation run = new Simulation(directory, "alerts.window=8s")) {
+            run.run(200, second -> 20, appending.orHealthy());
+            for (int more = 0; more < 5; more++) {
+                Summary summary =
+                        run.run(1, second -> 20, appending.orHealthy()).summary();
+                assertThat(Cases.check(summary.checks(), "growth").status()).isEqualTo(Check.Status.OK);
+            }
+        }
+    }
+
+    @Test
     void aLoadThatKeepsItsRateFarBehindItsScheduleFails() {
         Summary summary = run(
                 (at, second) -> Simulation.tick(

@@ -28,7 +28,7 @@ final class HostChecks {
                     forecast.outlook() == Forecast.Outlook.UNKNOWN
                             ? Assessment.tooShort(
                                     forecast.text(), run.terms().window().multipliedBy(3))
-                            : Assessment.ok(forecast.text()));
+                            : Assessment.ok("It outlasts the run. " + forecast.text()));
         });
     }
 

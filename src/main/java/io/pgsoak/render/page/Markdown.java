@@ -47,9 +47,9 @@ final class Markdown {
         paragraph("**" + Ascii.toUpperCase(summary.verdict().label())
                 + (summary.state() == Run.State.RUNNING ? " so far" : "") + ".** " + plain(summary.verdictReason()));
         summary.checks()
-                .forEach(check -> text.append("- **" + check.name() + "**, "
-                        + check.status().label() + ": " + plain(check.evidence()) + "\n"));
-        summary.notCovered().forEach(gap -> text.append("- Not covered: " + plain(gap) + "\n"));
+                .forEach(check ->
+                        item("**" + check.name() + "**, " + check.status().label() + ": " + plain(check.evidence())));
+        summary.notCovered().forEach(gap -> item("Not covered: " + plain(gap)));
         text.append(summary.checks().isEmpty() ? "" : "\n");
         paragraph("Load: "
                 + plain(summary.workload() + ", for " + Words.seconds(summary.seconds()) + ", on " + summary.target()
@@ -157,8 +157,16 @@ final class Markdown {
     }
 
     private void paragraph(String markdown) {
-        // A line must not begin with a word that would make it a list or a heading.
-        text.append(WordUtils.wrap(markdown, 76, "\n", false, " (?=\\p{L})")).append("\n\n");
+        text.append(wrap(markdown, "")).append("\n\n");
+    }
+
+    private void item(String markdown) {
+        text.append("- ").append(wrap(markdown, "  ")).append('\n');
+    }
+
+    /** A line must not begin with a word that would make it a list or a heading. */
+    private static String wrap(String markdown, String indent) {
+        return WordUtils.wrap(markdown, 76 - indent.length(), "\n" + indent, false, " (?=\\p{L})");
     }
 
     private void block(String heading, String content) {

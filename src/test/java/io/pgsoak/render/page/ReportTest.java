@@ -18,6 +18,7 @@ class ReportTest {
             assertThat(text)
                     .contains(
                             "**UNSUSTAINABLE so far.**",
+                            "- **vacuum**, failing: vacuum_behind",
                             "**vacuum_behind** on pgsoak.stock",
                             "autovacuum_disabled",
                             "500 |" + "#".repeat(30) + " ".repeat(6) + "#".repeat(24));
