@@ -1,5 +1,7 @@
 package io.pgsoak.detect;
 
+import java.util.function.IntPredicate;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -171,8 +173,24 @@ class ChecksTest {
         assertThat(summary.verdict()).isNotEqualTo(Verdict.Answer.SUSTAINABLE);
     }
 
-    @Test
-    void oneTypeThatStallsAgainAndAgainFails() {
+    @ParameterizedTest
+    @CsvSource({"CPU or unknown, 120, 0", "CPU or unknown, 400, 1", "Timeout:PgSleep, 120, 1"})
+    void aSlowSpellOfACrowdedHostIsNoFindingHoweverShortTheWindow(String wait, int seconds, int alerts) {
+        IntPredicate slow = second -> second >= 900 && second < 900 + seconds;
+        Simulation.Server busy = second -> List.of(
+                new Reading(Metric.SESSIONS_ACTIVE.of(), 1),
+                new Reading(Metric.WAIT_SECONDS.of(wait), slow.test(second) ? 20 : 0.2, 0, 1),
+                new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), 0.1, 0, 1),
+                new Reading(Metric.HOST_CPU_SECONDS.of("other"), 1.8, 0, 1));
+        Summary summary = run(
+                (at, second) -> Simulation.tick(at, 20, slow.test(second) ? 1_000_000 : 10_000),
+                busy.orHealthy(),
+                "sampling.interval=1s",
+                "alerts.window=20s");
+        assertThat(summary.alerts()).hasSize(alerts).allMatch(alert -> alert.name() == AlertName.LATENCY_RISING);
+    }
+
+    @Test void oneTypeThatStallsAgainAndAgainFails() {
         Summary summary = run((at, second) -> withReport(at, second, second % 480 > 420 ? 30_000 : 5, false), HEALTHY);
         assertThat(Cases.notOk(summary.checks())).containsExactly("latency failing");
     }

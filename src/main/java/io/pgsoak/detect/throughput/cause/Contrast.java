@@ -99,6 +99,10 @@ public record Contrast(
         return waitsForNoProcessor() && active(slow) - active(usual) >= minSessions();
     }
 
+    public boolean isHostCrowded() {
+        return HostCpu.isCrowded(slow);
+    }
+
     /** A sentence on how many sessions were in some waits. */
     String waiting(String forWhat, Wait... waits) {
         ToDoubleFunction<Stretch> sessions = stretch -> Arrays.stream(waits)

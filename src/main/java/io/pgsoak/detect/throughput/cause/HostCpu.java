@@ -57,7 +57,7 @@ final class HostCpu {
         Stretch slow = contrast.slow();
         SeriesKey server = Metric.HOST_CPU_SECONDS.of("postgres");
         boolean stolen = share(slow, "steal") >= LEAST_TAKEN;
-        boolean crowded = share(slow, "idle", "iowait") <= MOST_IDLE && share(slow, "other") > share(slow, "postgres");
+        boolean crowded = isCrowded(slow);
         // On a crowded host all work takes more CPU time, pgsoak's too.
         double gauge = contrast.costRatio(Metric.HOST_CPU_SECONDS.of("pgsoak"));
         boolean moreWork = contrast.costRatio(server) >= 1.3 * (gauge > 1 ? gauge : 1)
@@ -67,6 +67,11 @@ final class HostCpu {
             return elsewhere(taken(contrast, !crowded) + ", and a transaction takes no more of the server's.");
         }
         return areSlower(contrast) ? slower(contrast) : Optional.empty();
+    }
+
+    /** Whether it had little to spare, and other programs took more than the server. */
+    static boolean isCrowded(Stretch stretch) {
+        return share(stretch, "idle", "iowait") <= MOST_IDLE && share(stretch, "other") > share(stretch, "postgres");
     }
 
     private static boolean needsProcessors(Contrast contrast) {
