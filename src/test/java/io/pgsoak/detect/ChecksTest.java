@@ -1,7 +1,5 @@
 package io.pgsoak.detect;
 
-import java.util.function.IntPredicate;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -24,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -190,7 +189,8 @@ class ChecksTest {
         assertThat(summary.alerts()).hasSize(alerts).allMatch(alert -> alert.name() == AlertName.LATENCY_RISING);
     }
 
-    @Test void oneTypeThatStallsAgainAndAgainFails() {
+    @Test
+    void oneTypeThatStallsAgainAndAgainFails() {
         Summary summary = run((at, second) -> withReport(at, second, second % 480 > 420 ? 30_000 : 5, false), HEALTHY);
         assertThat(Cases.notOk(summary.checks())).containsExactly("latency failing");
     }

@@ -1,8 +1,5 @@
 package io.pgsoak.detect.service;
 
-import java.util.Arrays;
-import io.pgsoak.model.Metric;
-
 import com.google.common.collect.Sets;
 import io.pgsoak.analysis.LatencyTrend;
 import io.pgsoak.detect.Detector;
@@ -12,11 +9,13 @@ import io.pgsoak.detect.Scene;
 import io.pgsoak.detect.throughput.cause.Contrast;
 import io.pgsoak.detect.throughput.cause.ThroughputCauses;
 import io.pgsoak.history.Course;
+import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Severity;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,10 +34,10 @@ public final class LatencyRising implements Detector {
     /** The speed of storage comes and goes on many hosts, by up to this many. */
     private static final double STORAGE_NOISE_MILLIS = 100;
 
-    /** A crowded host has slow spells. A step that has no cause in the server counts there once it has lasted this long. */
- private static final double SLOW_SPELL_SECONDS = 300;
+    /** A crowded host has slow spells. A rise that has no cause in the server counts there once it has lasted this long. */
+    private static final double SLOW_SPELL_SECONDS = 300;
 
- private static final Set<Cause> OF_STORAGE =
+    private static final Set<Cause> OF_STORAGE =
             Sets.immutableEnumSet(Cause.WAL_FLUSH, Cause.DISK_IO, Cause.CHECKPOINT);
 
     @Override
@@ -83,14 +82,18 @@ public final class LatencyRising implements Detector {
         Course course = scene.course();
         double end = course.seconds();
         double rise = trend.present() - trend.before();
-        Contrast contrast = new Contrast( scene,
+        Contrast contrast = new Contrast(
+                scene,
                 course.between(trend.from(), trend.until()),
                 course.between(trend.lately(), end),
                 scene.now().minusSeconds((long) (end - trend.lately())),
                 new Contrast.Slowdown(trend.present() / trend.before(), rise, trend.perSecond() * rise));
- Explanation why = ThroughputCauses.explain(contrast);
- boolean slowSpell = contrast.isHostCrowded() && !trend.climbing() && !contrast.isHeldInTheServer() && why.blame() != Explanation.Blame.SERVER && !hasOutlastedASpell(course, trend);
- if (slowSpell || (why.blame() == Explanation.Blame.ELSEWHERE && !trend.isUp(1, HOST_NOISE_MILLIS))) {
+        Explanation why = ThroughputCauses.explain(contrast);
+        boolean slowSpell = contrast.isHostCrowded()
+                && !contrast.isHeldInTheServer()
+                && why.blame() != Explanation.Blame.SERVER
+                && !hasOutlastedASpell(course, trend);
+        if (slowSpell || (why.blame() == Explanation.Blame.ELSEWHERE && !trend.isUp(1, HOST_NOISE_MILLIS))) {
             return Optional.of(Finding.clear(trend.type()));
         }
         boolean storage = OF_STORAGE.contains(why.cause())
@@ -110,7 +113,8 @@ public final class LatencyRising implements Detector {
         double from = course.seconds() - SLOW_SPELL_SECONDS;
         return from >= trend.lately()
                 || (from >= trend.until()
-                        && Arrays.stream(course.curve(Metric.TRANSACTION_LATENCY_SECONDS.of(trend.type())).blocks(from, course.seconds(), 4))
+                        && Arrays.stream(course.curve(Metric.TRANSACTION_LATENCY_SECONDS.of(trend.type()))
+                                        .blocks(from, course.seconds(), 4))
                                 .noneMatch(mean -> mean < 1.25 * trend.before()));
     }
 
