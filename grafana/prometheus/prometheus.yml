@@ -11,6 +11,6 @@ scrape_configs:
     static_configs:
       # One for each pgsoak. It refuses a name that is neither its own nor in its access.hosts.
       - targets: ["127.0.0.1:8080"]
-    # A pgsoak that listens beyond loopback needs its token:
+    # A pgsoak that listens beyond loopback needs a token. Copy read-token from its data directory:
     # authorization:
-    #   credentials_file: /etc/prometheus/pgsoak.token
+    #   credentials_file: /etc/prometheus/pgsoak.read-token

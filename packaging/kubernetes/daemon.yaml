@@ -29,7 +29,7 @@ spec:
           command:
             - sh
             - -c
-            - install -m 600 /run/secrets/pgsoak/token token && exec pgsoak server /etc/pgsoak/config.yml --data-dir .
+            - install -m 600 /run/secrets/pgsoak/*token . && exec pgsoak server /etc/pgsoak/config.yml --data-dir .
           env:
             - name: PGPASSFILE
               value: /run/secrets/pgsoak/pgpass
@@ -75,7 +75,12 @@ spec:
             - {name: tmp, mountPath: /tmp}
       volumes:
         - {name: config, configMap: {name: pgsoak}}
-        - {name: secrets, secret: {secretName: pgsoak, defaultMode: 0440}}
+        - name: secrets
+          projected:
+            defaultMode: 0440
+            sources:
+              - secret: {name: pgsoak}
+              - secret: {name: pgsoak-reader, optional: true}
         # History is in the store, and the reports can be made again from there.
         - {name: state, emptyDir: {}}
         - {name: tmp, emptyDir: {}}

@@ -1,4 +1,4 @@
-# See docs/scaling.md. The Secret named pgsoak is yours to create.
+# See docs/scaling.md. The Secrets named pgsoak and pgsoak-reader are yours to create.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

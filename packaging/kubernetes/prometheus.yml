@@ -1,8 +1,8 @@
-# For your Prometheus's configuration. Mount the Secret named pgsoak into its pod. The drivers serve no metrics of their own.
+# For your Prometheus's configuration. Mount the Secret named pgsoak-reader into its pod. The drivers serve no metrics.
 scrape_configs:
   - job_name: pgsoak
     authorization:
-      credentials_file: /etc/prometheus/secrets/pgsoak/token
+      credentials_file: /etc/prometheus/secrets/pgsoak-reader/read-token
     kubernetes_sd_configs:
       - role: pod
         selectors:

@@ -80,7 +80,7 @@ final class Http implements AutoCloseable {
 
     /** The data directory must be claimed by now. */
     void start(AccessConfig access, Routes routes, Runnable whenListening) {
-        Guard guard = new Guard(access, Token.provide(dataDir), address);
+        Guard guard = new Guard(access, Token.provide(dataDir), Token.provideForReading(dataDir), address);
         started = CompletableFuture.supplyAsync(() -> {
             Server server = serve(routes, guard);
             record(server);

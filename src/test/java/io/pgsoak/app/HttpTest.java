@@ -222,6 +222,24 @@ class HttpTest {
     }
 
     @Test
+    void theTokenForReadingReadsAllAndChangesNothing() throws IOException {
+        try (Site open = new Site("reader", "access.tokenForReading=always")) {
+            Path file = directory.resolve("reader/read-token");
+            String reader = "Authorization: Bearer " + Files.readString(file).strip();
+            for (String path : List.of("/", "/health", "/metrics", "/api/v1/runs")) {
+                assertThat(open.status("GET " + path, reader)).as(path).isEqualTo(200);
+            }
+            for (String order : List.of("", "/latest/stop", "/latest/pause", "/latest/resume", "/latest/rate", "/latest/notes")) {
+                assertThat(open.status("POST /api/v1/runs" + order, reader)).as(order).isEqualTo(403);
+            }
+            assertThat(open.status("GET /metrics", reader + "0")).isEqualTo(401);
+
+            Files.writeString(file, Files.readString(file.resolveSibling("token")));
+            assertThatThrownBy(() -> Token.provideForReading(open.dataDir)).hasMessageContaining("the same token");
+        }
+    }
+
+    @Test
     void beyondLoopbackReadingNeedsTheTokenUnlessThatIsTurnedOff() throws IOException {
         try (Site open = new Site("open", "server.connector.bindHost=0.0.0.0")) {
             for (String path : List.of("/", "/health", "/metrics", "/api/v1/runs")) {

@@ -26,12 +26,14 @@ public final class Guard extends HttpFilter {
     private static final String CHALLENGE = "Bearer realm=\"pgsoak\"";
 
     private final transient Token token;
+    private final transient Token readToken;
     private final transient Hosts hosts;
     private final boolean openToRead;
 
     /** Takes the address that pgsoak listens on. */
-    public Guard(AccessConfig access, Token token, InetSocketAddress listening) {
+    public Guard(AccessConfig access, Token token, Token readToken, InetSocketAddress listening) {
         this.token = token;
+        this.readToken = readToken;
         boolean loopback = listening.getAddress().isLoopbackAddress();
         openToRead = switch (access.tokenForReading()) {
             case AUTO -> loopback;
@@ -63,6 +65,13 @@ public final class Guard extends HttpFilter {
         } else if ((openToRead && READING.contains(request.getMethod()))
                 || token.isIn(request.getHeader("Authorization"))) {
             chain.doFilter(request, response);
+        } else if (readToken.isIn(request.getHeader("Authorization"))) {
+            if (READING.contains(request.getMethod())) {
+                chain.doFilter(request, response);
+            } else {
+                response.setHeader("WWW-Authenticate", CHALLENGE + ", error=\"insufficient_scope\"");
+                refuse(response, 403, "That token can only read. A change needs the one from the file 'token'.");
+            }
         } else if (READING.contains(request.getMethod())
                 && request.getRequestURI().equals("/")) {
             // A browser cannot send the token by itself. The page holds no data, and asks for it.
@@ -74,7 +83,7 @@ public final class Guard extends HttpFilter {
             refuse(
                     response,
                     401,
-                    "This needs the token from the file 'token' in the data directory, as 'Authorization: Bearer TOKEN'.");
+                    "This needs the token from the file 'token'" + (READING.contains(request.getMethod()) ? " or 'read-token'" : "") + " in the data directory, as 'Authorization: Bearer TOKEN'.");
         }
     }
 

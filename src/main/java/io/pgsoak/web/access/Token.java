@@ -25,6 +25,9 @@ public final class Token {
     private static final String SCHEME = "Bearer ";
     private static final int RANDOM_BYTES = 32;
 
+    private static final String FULL = "token";
+    private static final String READING = "read-token";
+
     private final String secret;
 
     private Token(String secret) {
@@ -33,7 +36,22 @@ public final class Token {
 
     /** The token of a claimed data directory, which is generated the first time. */
     public static Token provide(DataDir dataDir) {
-        Path file = file(dataDir);
+        return provide(dataDir.path().resolve(FULL));
+    }
+
+    /** The same for the token that lets a client only read. */
+    public static Token provideForReading(DataDir dataDir) {
+        Path file = dataDir.path().resolve(READING);
+        Token token = provide(file);
+        if (token.secret.equals(provide(dataDir).secret)) {
+            throw SoakException.badInput(
+                    file + " holds the same token as the file '" + FULL + "', so it could do more than read.",
+                    "Delete it, and pgsoak makes a new one when it next starts.");
+        }
+        return token;
+    }
+
+    private static Token provide(Path file) {
         try {
             // An empty one was left by a crash, or by a full disk.
             if (Files.notExists(file) || Files.size(file) == 0) {
@@ -50,11 +68,14 @@ public final class Token {
                     "Cannot write the token " + file + ": " + FileErrors.reason(e) + ".",
                     "Give the file to this user, or delete it to have a new one made.");
         }
-        return read(dataDir);
+        return read(file);
     }
 
     public static Token read(DataDir dataDir) {
-        Path file = file(dataDir);
+        return read(dataDir.path().resolve(FULL));
+    }
+
+    private static Token read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             String secret = new String(in.readNBytes(1024), UTF_8).strip();
             if (!FORM.matcher(secret).matches()) {
@@ -81,9 +102,5 @@ public final class Token {
                 && authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
                 && MessageDigest.isEqual(
                         authorization.substring(SCHEME.length()).strip().getBytes(UTF_8), secret.getBytes(UTF_8));
-    }
-
-    private static Path file(DataDir dataDir) {
-        return dataDir.history().resolveSibling("token");
     }
 }

@@ -17,13 +17,13 @@ import java.util.TreeMap;
 public final class Description {
     private static final String ABOUT = """
             The history and the control of soaks of PostgreSQL. A change needs the token from the file `token` in the \
-            data directory. So does reading, where pgsoak listens on more than loopback. What is not known is null, \
-            never 0. Later releases may add fields and values of enums.""";
+            data directory. Reading needs that or the one from `read-token`, where pgsoak listens on more than \
+            loopback. What is not known is null, never 0. Later releases may add fields and values of enums.""";
 
     private static final String FAILURES = """
-            A wrong request (400, 405, 406, 415), no token (401), a foreign Host or Origin (403), no such run or route \
-            (404), a request that does not fit the state of the run (409) or is too large (413, 414, 431), a bug \
-            (500), or work that cannot be done (503)""";
+            A wrong request (400, 405, 406, 415), no token (401), a foreign Host or Origin or a change with the token \
+            for reading (403), no such run or route (404), a request that does not fit the state of the run (409) or \
+            is too large (413, 414, 431), a bug (500), or work that cannot be done (503)""";
 
     /** Parameters that mean the same in every route that does not say otherwise. */
     private static final Map<String, String> PARAMETERS = Map.of(
@@ -93,10 +93,15 @@ public final class Description {
         document.putObject("info").put("title", "pgsoak").put("version", "1").put("description", ABOUT);
         document.putArray("servers").addObject().put("url", context.isEmpty() ? "/" : context);
         document.putArray("security").add(document.objectNode()).addObject().putArray("token");
+        document.withArray("security").addObject().putArray("readToken");
         document.putObject("paths").setAll(paths);
         document.withObject("/components/securitySchemes/token")
                 .put("type", "http")
                 .put("scheme", "bearer");
+        document.withObject("/components/securitySchemes/readToken")
+                .put("type", "http")
+                .put("scheme", "bearer")
+                .put("description", "From the file `read-token`. It can only read.");
         document.withObject("/components/responses/Error")
                 .put("description", FAILURES)
                 .putObject("content")

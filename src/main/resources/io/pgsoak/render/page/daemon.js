@@ -105,6 +105,8 @@ async function send(target, request, patience) {
     sessionStorage.removeItem("token");
     throw new Refusal(401, token ? "That is not this pgsoak’s token." : "This pgsoak shows nothing without its token.");
   }
+  // The token can only read, so the next order asks for the other.
+  if (response.headers.get("WWW-Authenticate")?.includes("insufficient_scope")) sessionStorage.removeItem("token");
   // An answer that is no JSON comes from a proxy, which has lost the daemon.
   throw new Refusal(response.status, (await response.json()).message ?? response.statusText);
 }
