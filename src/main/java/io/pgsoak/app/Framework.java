@@ -1,5 +1,8 @@
 package io.pgsoak.app;
 
+import java.nio.file.LinkOption;
+import io.pgsoak.files.PrivateFiles;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -78,6 +81,11 @@ public final class Framework extends Application<Configuration> {
             try {
                 Files.createDirectories(requireNonNullElse(file.getParent(), file));
                 Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                // A link such as /dev/stdout leads to a file that is not pgsoak's.
+                if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                        && Files.getOwner(file).getName().equals(System.getProperty("user.name"))) {
+                    PrivateFiles.restrict(file);
+                }
             } catch (IOException e) {
                 throw SoakException.unable(
                         "Cannot write the log " + file + ": " + FileErrors.reason(e) + ".",

@@ -1,5 +1,8 @@
 package io.pgsoak.app;
 
+import io.pgsoak.run.home.ReportFiles;
+
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
@@ -69,6 +72,7 @@ public final class Station implements AutoCloseable {
         Controls controls = new Controls();
         http.start(config.access(), new Routes(store, meters, health, controls, starter), heartbeat::start);
         notifier = new Notifier(config.notifications(), store, Json.styled(new ObjectMapper()), Pace.USUAL);
+        new ReportFiles(dataDir).writeMissing(store);
         janitor = new Janitor(config.store(), store, dataDir);
         Dataset.Progress progress = new Dataset.Progress() {
             @Override

@@ -1,5 +1,7 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.files.PrivateFiles;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -143,7 +145,7 @@ final class Logbook {
     Path put(String name, String content) {
         Path file = directory.resolve(name);
         try {
-            Files.createDirectories(requireNonNull(file.getParent()));
+            PrivateFiles.createDirectories(requireNonNull(file.getParent()));
             Path part = Files.writeString(
                     file.resolveSibling(file.getFileName() + ".part"),
                     content,

@@ -1,5 +1,8 @@
 package io.pgsoak.run;
 
+import io.pgsoak.run.home.ReportFiles;
+
+
 import io.pgsoak.config.Config;
 import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.engine.Engine;
@@ -62,7 +65,7 @@ record Finish(Config config, Soak.Context context, Engine engine, Journal journa
             try {
                 LOG.info(
                         "The report is in {}.",
-                        store.read(id, archive -> context.dataDir().writeReports(summary, archive))
+                        store.read(id, archive -> new ReportFiles(context.dataDir()).write(summary, archive))
                                 .orElseThrow());
             } catch (SoakException e) {
                 LOG.warn("{} {}", e.problem(), e.hint());

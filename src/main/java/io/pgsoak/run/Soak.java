@@ -163,7 +163,7 @@ public final class Soak {
             abandon(resumed, Run.State.FAILED, "Its data was gone when it was to be resumed.");
             return resumed.id();
         }
-        Instant recordedUntil = store.read(Store.LATEST, Archive::end).orElse(Instant.EPOCH);
+        Instant recordedUntil = resumed == null ? Instant.EPOCH : store.read(resumed.id(), Archive::end).orElseThrow();
         RunClock timeline = new RunClock(InstantSource.system(), recordedUntil);
         Engine engine = resumed == null
                 ? new Engine(config)
@@ -213,7 +213,12 @@ public final class Soak {
                 abandon(earlier, Run.State.STOPPED, "pgsoak was ended during this run, and then began another.");
             }
         }
-        Run run = new Run(ID.format(start), start, setup, null);
+        // A clock that was set back comes by the same second twice.
+        Instant named = start;
+        while (store.isTaken(ID.format(named))) {
+            named = named.plusSeconds(1);
+        }
+        Run run = new Run(ID.format(named), start, setup, null);
         store.create(run);
         return run;
     }

@@ -1,5 +1,7 @@
 package io.pgsoak.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.files.FileErrors;
@@ -41,7 +43,10 @@ public final class Tethered implements AutoCloseable {
     public static Tethered startShell(String command, Map<String, String> environment, Path output) {
         List<String> words = new ArrayList<>();
         Program.onPath("setsid").ifPresent(setsid -> words.add(setsid.toString()));
-        words.addAll(List.of("sh", "-c", TETHER, "sh", "sh", "-c", command));
+        // The launcher's umask is for pgsoak's own files. What the command writes may be meant for the server's user.
+        String umask = requireNonNullElse(System.getenv("PGSOAK_UMASK"), "");
+        String restore = umask.matches("[0-7]{1,4}") ? "umask " + umask + "; " : "";
+        words.addAll(List.of("sh", "-c", restore + TETHER, "sh", "sh", "-c", command));
         try {
             Files.createDirectories(requireNonNull(output.getParent()));
             return new Tethered(Program.builder(words, environment)

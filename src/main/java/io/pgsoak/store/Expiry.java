@@ -1,5 +1,14 @@
 package io.pgsoak.store;
 
+import io.pgsoak.history.Archive;
+import io.pgsoak.model.Event;
+import java.util.HashMap;
+import com.google.common.collect.Lists;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import io.pgsoak.files.Uptime;
+
 import io.pgsoak.config.StoreConfig;
 import io.pgsoak.config.Terms;
 import io.pgsoak.history.Course;
@@ -38,6 +47,9 @@ public final class Expiry implements AutoCloseable {
 
     private static final int MOST_ALERTS = 10_000;
 
+    /** The gaps whose length only the wall clock tells. Nothing is recorded in them, and nothing ages. */
+    private static final Set<String> SKIPS = Set.of("daemon_down", "target_down", "clock_stepped");
+
     /** Children before their parents, so that no cascade has much to do. */
     private static final List<String> TABLES_OF_A_RUN =
             List.of("seconds", "minutes", "hours", "events", "alerts", "outbox", "series", "checks", "seals");
@@ -53,10 +65,12 @@ public final class Expiry implements AutoCloseable {
     }
 
     /** Expires the frames and events of all runs. The age of whole runs is the caller's business, as they have files. */
-    public void expire(StoreConfig config, Instant now) {
+    public void expire(StoreConfig config, Uptime now) {
         explaining(() -> {
-            for (Run run : RunRows.newest(handle, Integer.MAX_VALUE)) {
-                expire(run, config, now);
+            List<Run> runs = RunRows.newest(handle, Integer.MAX_VALUE);
+            Map<String, Duration> ages = ages(runs, now);
+            for (Run run : runs) {
+                expire(run, config, ages.getOrDefault(run.id(), Duration.ZERO));
             }
         });
         tidy();
@@ -75,15 +89,38 @@ public final class Expiry implements AutoCloseable {
         explaining(handle::close);
     }
 
-    private void expire(Run run, StoreConfig config, Instant now) {
+    /** The ages of the runs that have ended. One that has none, as from release 0.1.0, is counted from now. */
+    private Map<String, Duration> ages(List<Run> runs, Uptime now) {
+        Map<String, Duration> ages = new HashMap<>();
+        Map<String, Age> toStore = new HashMap<>();
+        for (Run run : runs) {
+            if (run.ending() != null) {
+                Optional<Age> stored = Age.load(handle, run.id());
+                Age age = stored.map(last -> last.asOf(now)).orElse(new Age(Duration.ZERO, now, false));
+                ages.put(run.id(), age.atLeast());
+                if (stored.isEmpty() || stored.get().isStale(now)) {
+                    toStore.put(run.id(), age);
+                }
+            }
+        }
+        if (!toStore.isEmpty()) {
+            step(() -> toStore.forEach((id, age) -> age.store(handle, id)));
+        }
+        return ages;
+    }
+
+    /** An unfinished run has no age, so that its frames get old only by those that follow them. */
+    private void expire(Run run, StoreConfig config, Duration age) {
         StoredArchive archive = new StoredArchive(handle, run, new HourSums());
         Instant end = archive.end();
-        // An unfinished run ages by its own clock, so that neither an absence nor a step of the wall clock empties it.
-        Instant present = run.ending() == null ? end : now;
-        Instant seconds = Resolution.floor(before(present, config.keepSeconds()), MINUTE);
-        Instant minutes = Resolution.floor(before(present, config.keepMinutes()), HOUR);
+        Instant present = end.plus(age);
+        List<Event> skips = archive.events(Set.of(Event.Kind.GAP), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE).stream()
+                .filter(gap -> SKIPS.contains(gap.subject()))
+                .toList();
+        Instant seconds = Resolution.floor(before(present, config.keepSeconds(), skips), MINUTE);
+        Instant minutes = Resolution.floor(before(present, config.keepMinutes(), skips), HOUR);
         boolean sealed = RunRows.sealedUntil(handle, run.id()).isPresent();
-        if (!sealed && run.ending() != null && (end.isBefore(seconds) || end.isBefore(now.minus(SEALED_AFTER)))) {
+        if (!sealed && run.ending() != null && (end.isBefore(seconds) || age.compareTo(SEALED_AFTER) > 0)) {
             seal(archive);
             sealed = true;
         }
@@ -100,7 +137,7 @@ public final class Expiry implements AutoCloseable {
 
             expireEventsAndAlerts(run.id(), minutes);
         }
-        if (sealed && config.keepHours() != null && afterEnd.isBefore(before(now, config.keepHours()))) {
+        if (sealed && config.keepHours() != null && afterEnd.isBefore(before(present, config.keepHours(), List.of()))) {
             dropFrames(run.id());
         }
     }
@@ -231,8 +268,18 @@ public final class Expiry implements AutoCloseable {
         return Terms.stored(run.setup().configuration()).window();
     }
 
-    private static Instant before(Instant present, @Nullable Duration age) {
-        return age == null ? Instant.EPOCH : present.minus(age);
+    /** Goes back some time, which the given gaps are no part of. */
+    private static Instant before(Instant present, @Nullable Duration age, List<Event> skips) {
+        if (age == null) {
+            return Instant.EPOCH;
+        }
+        Instant time = present.minus(age);
+        for (Event gap : Lists.reverse(skips)) {
+            if (gap.end().isAfter(time)) {
+                time = time.minus(Duration.between(gap.at(), gap.end()));
+            }
+        }
+        return time;
     }
 
     private static Instant earlier(Instant one, Instant other) {

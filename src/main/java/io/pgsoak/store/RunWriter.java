@@ -1,5 +1,7 @@
 package io.pgsoak.store;
 
+import io.pgsoak.files.Uptime;
+
 import io.pgsoak.engine.Output;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.Event;
@@ -74,6 +76,7 @@ public final class RunWriter implements AutoCloseable {
     public void end(Run.Ending ending) {
         write(true, handle -> {
             RunRows.end(handle, runId, ending);
+            Age.zero(Uptime.now()).store(handle, runId);
             EventRows.insert(
                     handle,
                     runId,

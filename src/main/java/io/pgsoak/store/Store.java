@@ -1,5 +1,7 @@
 package io.pgsoak.store;
 
+import io.pgsoak.files.Uptime;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.StoreConfig;
@@ -139,6 +141,17 @@ public final class Store {
         return reading(handle -> StateRows.find(handle, runId, name));
     }
 
+    /** How long ago a run ended; empty if it has not, or if that has yet to be counted. */
+    public Optional<Age> age(String runId, Uptime now) {
+        return reading(handle -> Age.load(handle, runId).map(age -> age.asOf(now)));
+    }
+
+    /** Whether a run has that id, even one that was deleted and has left its row. */
+    public boolean isTaken(String runId) {
+        return reading(handle -> RunRows.exists(handle, runId));
+    }
+
+    /** The run is the newest from now on, whatever its date. */
     public void create(Run run) {
         write(handle -> RunRows.insert(handle, run));
     }

@@ -1,5 +1,7 @@
 package io.pgsoak.run;
 
+import io.pgsoak.files.Uptime;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,11 +46,15 @@ class DeletionTest {
         add("unfinished", other, 90, false);
         add("old1", config, 50, true);
         add("old2", config, 40, true);
+        // Their dates count for nothing.
+        Janitor.sweep(config.store(), store, dataDir, Uptime.now(), () -> {});
+        Uptime rebooted = new Uptime(Uptime.now().machine(), "next boot", 0);
+        Janitor.sweep(Configs.of().store(), store, dataDir, Uptime.now().plus(Duration.ofDays(20)), () -> {});
         add("young", other, 20, true);
-
-        Janitor.sweep(Configs.of().store(), store, dataDir, NOW, () -> {});
+        Janitor.sweep(config.store(), store, dataDir, rebooted, () -> {});
+        Janitor.sweep(Configs.of().store(), store, dataDir, rebooted.plus(Duration.ofDays(11)), () -> {});
         assertThat(store.runs(10)).hasSize(4);
-        Janitor.sweep(config.store(), store, dataDir, NOW, () -> {});
+        Janitor.sweep(config.store(), store, dataDir, rebooted.plus(Duration.ofDays(11)), () -> {});
 
         assertThat(store.runs(10)).extracting(Run::id).containsExactly("young", "unfinished");
         assertThat(directory.resolve("reports").toFile().list())
@@ -64,6 +70,18 @@ class DeletionTest {
                 List.of());
         assertThat(Agenda.due(config, context)).isEmpty();
         assertThat(Agenda.due(Configs.of("workload.clients=5"), context)).isPresent();
+    }
+
+    @Test
+    void anOperatorsAgeGoesByTheDateOnlyWhereItWasNotMeasured() throws IOException {
+        add("misdated", config, 400, true);
+        Deletion deletion = new Deletion(store, dataDir);
+        Duration month = Duration.ofDays(30);
+        Uptime elsewhere = new Uptime("another machine", "its boot", Duration.ofDays(900).toMillis());
+
+        assertThat(deletion.olderThan(month, Uptime.now(), NOW)).isEmpty();
+        assertThat(deletion.olderThan(month, elsewhere)).isEmpty();
+        assertThat(deletion.olderThan(month, elsewhere, NOW)).containsExactly("misdated");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.pgsoak.simulation;
 
+import io.pgsoak.files.Uptime;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -120,7 +122,7 @@ public final class Month {
                 if (second % SECONDS_A_ROUND == 0) {
                     stepBegan = System.nanoTime();
                     try (Expiry expiry = store.expiry(this::stepped)) {
-                        expiry.expire(config.store(), now);
+                        expiry.expire(config.store(), Uptime.now());
                     }
                 }
                 if (second % DAY == 0) {

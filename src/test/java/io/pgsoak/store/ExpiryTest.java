@@ -138,6 +138,22 @@ class ExpiryTest {
     }
 
     @Test
+    void aRunThatResumesUnderAClockFarAheadLosesNothingAndStillExpires() {
+        try (Simulation run = simulate("store.keepSeconds=10m", "store.keepMinutes=1h", "alerts.window=10m")) {
+            run.run(300, second -> 900).restartAfter(400 * 24 * HOUR).run(120, second -> 900);
+            long seconds = count("seconds");
+            long minutes = count("minutes");
+
+            run.expire(Duration.ZERO).finish(SOUND);
+            run.expire(Duration.ZERO);
+            assertThat(List.of(count("seconds"), count("minutes"))).containsExactly(seconds, minutes);
+
+            run.expire(Duration.ofHours(3));
+            assertThat(count("seconds") + count("minutes")).isZero();
+        }
+    }
+
+    @Test
     void aServerThatAlwaysStallsCannotDefeatExpiry() {
         try (Simulation run =
                 simulate("workload.type=none", "alerts.window=10m", "alerts.silence=throughput_variance")) {

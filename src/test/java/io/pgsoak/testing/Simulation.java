@@ -1,5 +1,7 @@
 package io.pgsoak.testing;
 
+import io.pgsoak.files.Uptime;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
@@ -212,7 +214,7 @@ public final class Simulation implements AutoCloseable {
     /** Expires history as the janitor would, some time after the last second. */
     public Simulation expire(Duration later) {
         try (Expiry expiry = store.expiry(() -> {})) {
-            expiry.expire(config.store(), now().plus(later));
+            expiry.expire(config.store(), Uptime.now().plus(later));
         }
         return this;
     }

@@ -1,5 +1,7 @@
 package io.pgsoak.drill.site;
 
+import io.pgsoak.files.PrivateFiles;
+
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Victim;
@@ -90,7 +92,7 @@ public final class Leftovers {
 
     static void createDirectory(Path directory) {
         try {
-            Files.createDirectories(directory);
+            PrivateFiles.createDirectories(directory);
         } catch (IOException e) {
             throw unusable(directory, e);
         }

@@ -1,5 +1,7 @@
 package io.pgsoak.render.export;
 
+import io.pgsoak.files.PrivateFiles;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Closer;
@@ -50,7 +52,7 @@ final class Folder implements Closeable {
         Path file = stage.resolve(name);
         MoreFiles.createParentDirectories(file);
         names.add(name);
-        return streams.register(new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)));
+        return streams.register(new BufferedOutputStream(Files.newOutputStream(PrivateFiles.create(file))));
     }
 
     void write(String name, String text) throws IOException {

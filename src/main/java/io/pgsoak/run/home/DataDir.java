@@ -1,5 +1,8 @@
 package io.pgsoak.run.home;
 
+import java.util.List;
+import io.pgsoak.files.PrivateFiles;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.pgsoak.files.FileErrors;
@@ -22,6 +25,9 @@ import org.slf4j.LoggerFactory;
 
 /** The directory that holds history, reports and the private server. One pgsoak at a time may change it. */
 public final class DataDir {
+    private static final List<String> CONTENTS = List.of(
+            "history.db", "history.db-wal", "history.db-shm", "lock", "address.json", "reports", "schedule", "experiments", "drills");
+
     private final Path path;
 
     private final Path privateServer;
@@ -71,7 +77,7 @@ public final class DataDir {
     /** Creates the directory if need be, and locks it. */
     public Claim claim() {
         try {
-            Files.createDirectories(path);
+            PrivateFiles.createDirectories(path);
             FileChannel channel = FileChannel.open(lockFile(), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (channel.tryLock() == null) {
                 channel.close();
@@ -81,6 +87,7 @@ public final class DataDir {
                         "Stop that one, or use another --data-dir.");
             }
             channel.truncate(0).write(ByteBuffer.wrap((ProcessHandle.current().pid() + "\n").getBytes(US_ASCII)));
+            restrict();
             return () -> {
                 try (channel) {
                     channel.truncate(0);
@@ -109,45 +116,21 @@ public final class DataDir {
         }
     }
 
-    /** Writes a run's summary as text and as JSON, its manifest and its reports, and returns the path of the HTML one. */
-    public Path writeReports(Summary summary, Archive archive) {
-        try {
-            Path reports = Files.createDirectories(path.resolve("reports"));
-            Files.writeString(reports.resolve(summary.id() + ".json"), Json.write(summary));
-            Files.writeString(
-                    reports.resolve(summary.id() + ".manifest.json"),
-                    Json.write(Json.read(Summarizer.manifest(archive))));
-            Files.writeString(reports.resolve(summary.id() + ".txt"), SummaryText.render(summary));
-            Files.writeString(reports.resolve(summary.id() + ".md"), Report.MARKDOWN.of(archive, false));
-            return Files.writeString(reports.resolve(summary.id() + ".html"), Report.HTML.of(archive, false));
-        } catch (IOException e) {
-            throw SoakException.unable(
-                    "Cannot write the report into " + this + ": " + FileErrors.reason(e) + ".",
-                    "'pgsoak report --html FILE' writes it elsewhere.");
-        }
-    }
-
-    /** Deletes a run's files under {@code reports}. */
-    public void deleteReports(String runId) {
-        Path reports = path.resolve("reports");
-        if (!Files.isDirectory(reports)) {
-            return;
-        }
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(
-                reports, file -> file.getFileName().toString().startsWith(runId + "."))) {
-            for (Path file : files) {
-                Files.deleteIfExists(file);
-            }
-        } catch (IOException e) {
-            throw SoakException.unable(
-                    "Cannot delete the reports of run " + runId + " in " + reports + ": " + FileErrors.reason(e) + ".",
-                    "Do it as the user who owns the data directory.");
-        }
-    }
-
     @Override
     public String toString() {
         return path.toString();
+    }
+
+    /** Release 0.1.0 left these open to all. Nothing else is touched, since the directory may be one of the user's own. */
+    private void restrict() {
+        for (String name : CONTENTS) {
+            try {
+                PrivateFiles.restrict(path.resolve(name));
+            } catch (IOException e) {
+                LoggerFactory.getLogger(DataDir.class)
+                        .warn("Cannot keep other users from reading {}: {}.", path.resolve(name), FileErrors.reason(e));
+            }
+        }
     }
 
     private Path lockFile() {

@@ -1,5 +1,11 @@
 package io.pgsoak.run.home;
 
+import io.pgsoak.store.Age;
+import java.time.Duration;
+import java.util.function.Predicate;
+import io.pgsoak.files.Uptime;
+import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.config.Secrets;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Run;
@@ -21,11 +27,19 @@ public final class Deletion {
         this.dataDir = dataDir;
     }
 
-    /** Deletes the runs that ended before a time, and returns their ids. Their rows go with the next {@link Expiry#tidy}. */
-    public List<String> endedBefore(Instant time) {
-        return delete(store.runs(Integer.MAX_VALUE).stream()
-                .filter(run -> run.ending() != null && run.ending().at().isBefore(time))
-                .toList());
+    /** Deletes the runs that certainly ended longer ago than some time, and returns their ids. Their rows go with the next {@link Expiry#tidy}. */
+    public List<String> olderThan(Duration limit, Uptime now) {
+        return ended(run -> store.age(run.id(), now).filter(age -> age.atLeast().compareTo(limit) > 0).isPresent());
+    }
+
+    /** The same for an operator, who goes by the calendar: a run's date stands in where its age is not exact. */
+    public List<String> olderThan(Duration limit, Uptime now, Instant date) {
+        return ended(run -> {
+            Optional<Age> age = store.age(run.id(), now);
+            return age.filter(known -> known.atLeast().compareTo(limit) > 0).isPresent()
+                    || (age.filter(Age::exact).isEmpty()
+                            && requireNonNull(run.ending()).at().isBefore(date.minus(limit)));
+        });
     }
 
     /** The same for runs by name: all of them or, if one is unknown or going on, none. */
@@ -62,10 +76,14 @@ public final class Deletion {
         }
     }
 
+    private List<String> ended(Predicate<Run> old) {
+        return delete(store.runs(Integer.MAX_VALUE).stream().filter(run -> run.ending() != null && old.test(run)).toList());
+    }
+
     private List<String> delete(List<Run> runs) {
         for (Run run : runs) {
             // The files first: while the run is listed, deleting it can be tried again.
-            dataDir.deleteReports(run.id());
+            new ReportFiles(dataDir).delete(run.id());
             store.delete(run.id());
         }
         return runs.stream().map(Run::id).toList();

@@ -1,5 +1,7 @@
 package io.pgsoak.run.home;
 
+import io.pgsoak.files.Uptime;
+
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.StoreConfig;
@@ -47,10 +49,10 @@ public final class Janitor implements AutoCloseable {
     }
 
     /** Does all that is due at a time. */
-    public static void sweep(StoreConfig config, Store store, DataDir dataDir, Instant now, Runnable betweenSteps) {
+    public static void sweep(StoreConfig config, Store store, DataDir dataDir, Uptime now, Runnable betweenSteps) {
         Duration keepRuns = config.keepRuns();
         if (keepRuns != null) {
-            for (String id : new Deletion(store, dataDir).endedBefore(now.minus(keepRuns))) {
+            for (String id : new Deletion(store, dataDir).olderThan(keepRuns, now)) {
                 LOG.info("Run {} is older than store.keepRuns, and has been deleted.", id);
             }
         }
@@ -77,7 +79,7 @@ public final class Janitor implements AutoCloseable {
 
     private void round() {
         try {
-            sweep(config, store, dataDir, Instant.now(), Janitor::pause);
+            sweep(config, store, dataDir, Uptime.now(), Janitor::pause);
             failing = false;
         } catch (CancellationException e) {
             LOG.debug("Expiry was cut short, and goes on next time.", e);

@@ -1,5 +1,9 @@
 package io.pgsoak.run.tick;
 
+import java.util.function.Supplier;
+import io.pgsoak.files.Uptime;
+
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -15,25 +19,43 @@ public final class RunClock {
     /** A clock that jumps further is more likely wrong, and labels that followed it could not come back. */
     private static final Duration LONGEST_FOLLOWED = Duration.ofDays(7);
 
+    /** For the same reason, a step is followed only once it has lasted this long. */
+    private static final Duration MIN_LASTED = Duration.ofMinutes(10);
+
     /**
-     * A step of the wall clock, or a time in which the machine was suspended: the two look alike.
+     * What a comparison with the wall clock has found.
      *
-     * @param skipped the whole seconds by which this clock has followed
+     * @param size by how much the wall clock has just stepped, or for how long the machine was suspended; zero if neither
+     * @param skipped the whole seconds by which this clock has followed, now or an earlier step
      */
     record Step(Duration size, Duration skipped) {}
 
+    private final Supplier<Uptime> uptime;
     private final InstantSource wall;
-    private final long anchorNanoTime = System.nanoTime();
+    private final long anchorNanoTime;
     private volatile Instant anchor;
 
     /** How far the wall clock was ahead when last compared. */
     private Duration lead;
 
-    /** Even if the wall clock was set back, this one begins after what has been recorded. */
+    /** When that last changed by a step, or this clock began. */
+    private Uptime steppedAt;
+
+    private Instant ownTimeAtStep;
+
+    /** Even if the wall clock was set back, this one begins after what its run has recorded. */
     public RunClock(InstantSource wall, Instant notBefore) {
+        this(wall, Uptime::now, notBefore);
+    }
+
+    RunClock(InstantSource wall, Supplier<Uptime> uptime, Instant notBefore) {
         this.wall = wall;
+        this.uptime = uptime;
+        steppedAt = uptime.get();
+        anchorNanoTime = System.nanoTime();
         anchor = Collections.max(List.of(wall.instant(), notBefore));
         lead = Duration.between(anchor, wall.instant());
+        ownTimeAtStep = anchor;
     }
 
     public Instant now() {
@@ -51,20 +73,35 @@ public final class RunClock {
         }
     }
 
-    /** Catches up with a wall clock that has stepped ahead, so that later times match the server's log. For one thread. */
+    /**
+     * Catches up with a wall clock that is ahead, so that later times match the server's log: at once by the time that the
+     * machine was suspended, and otherwise when the step has lasted. For one thread.
+     */
     Optional<Step> compareWithWall() {
         Instant before = now();
         Duration ahead = Duration.between(before, wall.instant());
         Duration step = ahead.minus(lead);
-        // If this thread stood still between the two readings, they cannot be compared.
-        if (step.abs().compareTo(LEAST_STEP) < 0 || now().isAfter(before.plusMillis(100))) {
+        boolean stepped = step.abs().compareTo(LEAST_STEP) >= 0;
+        boolean behind = ahead.compareTo(LEAST_STEP) >= 0 && ahead.compareTo(LONGEST_FOLLOWED) <= 0;
+        if (!stepped && !behind) {
             return Optional.empty();
         }
-        Duration skipped = ahead.isNegative() || ahead.compareTo(LONGEST_FOLLOWED) > 0
-                ? Duration.ZERO
-                : Duration.ofSeconds(ahead.plusMillis(500).toSeconds());
+        Uptime up = uptime.get();
+        // If this thread stood still between the readings, they cannot be compared.
+        if (now().isAfter(before.plusMillis(100))) {
+            return Optional.empty();
+        }
+        Duration lasted = up.since(steppedAt);
+        if (!stepped && lasted.compareTo(MIN_LASTED) < 0) {
+            return Optional.empty();
+        }
+        Duration suspended = lasted.minus(Duration.between(ownTimeAtStep, before));
+        Duration due = stepped ? Comparators.min(ahead, suspended) : ahead;
+        Duration skipped = due.compareTo(LEAST_STEP) < 0 ? Duration.ZERO : Duration.ofSeconds(due.plusMillis(500).toSeconds());
         anchor = anchor.plus(skipped);
         lead = ahead.minus(skipped);
-        return Optional.of(new Step(step, skipped));
+        steppedAt = up;
+        ownTimeAtStep = before.plus(skipped);
+        return Optional.of(new Step(stepped ? step : Duration.ZERO, skipped));
     }
 }

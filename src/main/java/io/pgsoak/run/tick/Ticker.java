@@ -130,23 +130,28 @@ final class Ticker implements Runnable {
         if (step == null) {
             return second;
         }
-        String size = Words.duration(
-                Duration.ofSeconds(step.size().abs().plusMillis(500).toSeconds()));
-        sink.accept(new Event(
-                Event.Kind.CLOCK_STEPPED,
-                second,
-                null,
-                step.size().isNegative() ? "back" : "ahead",
-                (step.size().isNegative()
-                                ? "The wall clock was set back by " + size + "."
-                                : "The wall clock jumped ahead by " + size + ", or the machine was suspended.")
-                        + (step.skipped().isZero() ? " The run's times go on as they were." : ""),
-                Map.of("seconds", (double) step.size().toMillis() / 1000)));
+        if (!step.size().isZero()) {
+            sink.accept(describe(step, second));
+        }
         Instant label = second.plus(step.skipped());
         if (label.isAfter(second)) {
             sink.accept(Event.gap(second, label, "clock_stepped", "The run's times skipped ahead"));
         }
         return label;
+    }
+
+    private static Event describe(RunClock.Step step, Instant second) {
+        String size = Words.duration(Duration.ofSeconds(step.size().abs().plusMillis(500).toSeconds()));
+        String text = step.size().isNegative()
+                ? "The wall clock was set back by " + size + "."
+                : "The wall clock jumped ahead by " + size + ", or the machine was suspended.";
+        return new Event(
+                Event.Kind.CLOCK_STEPPED,
+                second,
+                null,
+                step.size().isNegative() ? "back" : "ahead",
+                text + (step.skipped().isZero() ? " The run's times go on as they were." : ""),
+                Map.of("seconds", (double) step.size().toMillis() / 1000));
     }
 
     /** Sleeps in short naps, and returns how long it overslept in those where this process must have stood still. */

@@ -34,10 +34,20 @@ final class Inspection {
      */
     static int of(Path file, boolean toWrite) {
         try {
-            return new Inspection(file, toWrite).format();
+            int format = new Inspection(file, toWrite).format();
+            if (format == 0 && Files.exists(file) && wasUsed(file)) {
+                throw Sqlite.damaged(file, "it is empty, though the files beside it show that it was in use");
+            }
+            return format;
         } catch (IOException | JdbiException e) {
             throw Sqlite.unusable(file, e);
         }
+    }
+
+    /** Reports are written from a store, and the token is made only once there is one. */
+    private static boolean wasUsed(Path file) {
+        String[] reports = file.resolveSibling("reports").toFile().list();
+        return (reports != null && reports.length > 0) || Files.exists(file.resolveSibling("token"));
     }
 
     private int format() throws IOException {

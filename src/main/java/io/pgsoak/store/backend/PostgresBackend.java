@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 /** History in a schema of a PostgreSQL database. */
 public final class PostgresBackend implements Backend {
     /** The number of the last migration. */
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     private static final int NETWORK_MILLIS = 30_000;
     private static final int ROWS_A_FETCH = 500;

@@ -1,5 +1,10 @@
 package io.pgsoak.store.backend;
 
+import io.pgsoak.files.FileErrors;
+import java.nio.file.LinkOption;
+import java.util.List;
+import io.pgsoak.files.PrivateFiles;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.Throwables;
 import io.pgsoak.model.SoakException;
@@ -25,7 +30,7 @@ import org.sqlite.SQLiteJDBCLoader;
 /** Opens the embedded database, and brings its tables up to date. */
 public final class Sqlite {
     /** The number of the last migration. */
-    public static final int VERSION = 4;
+    public static final int VERSION = 5;
 
     private static final int BUSY_MILLIS = 10_000;
     private static final String LIBRARY_DIRECTORY = "org.sqlite.tmpdir";
@@ -49,7 +54,12 @@ public final class Sqlite {
     /** Opens a store to write to it, and creates it if need be. */
     public static Jdbi open(Path file) {
         loadLibrary();
-        migrate(file, Inspection.of(file, true));
+        int version = Inspection.of(file, true);
+        if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+            create(file);
+        } else {
+            migrate(file, version);
+        }
         return connect(file, Access.WRITE);
     }
 
@@ -178,6 +188,23 @@ public final class Sqlite {
         source.setUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri().toASCIIString()
                 + (access == Access.IMMUTABLE ? "?immutable=1" : ""));
         return source;
+    }
+
+    /** A store gets its name only with its tables, so that no kill leaves an empty one. Its log takes on its permissions. */
+    private static void create(Path file) {
+        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        try {
+            for (String suffix : List.of("", "-wal", "-shm", "-journal")) {
+                Files.deleteIfExists(Path.of(draft + suffix));
+            }
+            migrate(PrivateFiles.create(draft), 0);
+            if (logBytes(draft) > 0) {
+                throw new IOException("its new tables cannot be written");
+            }
+            Files.move(draft, file);
+        } catch (IOException e) {
+            throw unusable(file, new IOException(FileErrors.reason(e)));
+        }
     }
 
     private static void migrate(Path file, int version) {

@@ -24,8 +24,9 @@ public final class RunRows {
     public static void insert(Handle handle, Run run) {
         Run.Setup setup = run.setup();
         Duration planned = setup.duration();
+        long nextKey = handle.select("SELECT coalesce(max(sort_key), 0) + 1 FROM runs").mapTo(long.class).one();
         handle.execute(
-                "INSERT INTO runs (id, started_at, target, server_version, workload, planned_seconds, hurried, configuration, manifest, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO runs (id, started_at, target, server_version, workload, planned_seconds, hurried, configuration, manifest, state, sort_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 run.id(),
                 run.startedAt().toEpochMilli(),
                 setup.target(),
@@ -35,7 +36,8 @@ public final class RunRows {
                 setup.hurried(),
                 setup.configuration(),
                 setup.manifest(),
-                run.state().label());
+                run.state().label(),
+ Math.max(nextKey, run.startedAt().toEpochMilli()));
     }
 
     public static void end(Handle handle, String runId, Run.Ending ending) {
@@ -60,14 +62,14 @@ public final class RunRows {
     }
 
     public static List<Run> newest(Handle handle, int limit) {
-        return handle.select("SELECT * FROM runs WHERE NOT deleted ORDER BY started_at DESC, id DESC LIMIT ?", limit)
+        return handle.select("SELECT * FROM runs WHERE NOT deleted ORDER BY sort_key DESC, id DESC LIMIT ?", limit)
                 .map((row, context) -> run(handle, row))
                 .list();
     }
 
     public static List<Run> withDeleted(Handle handle) {
         return handle.select(
-                        "SELECT * FROM runs WHERE NOT deleted OR " + SETTLED + " ORDER BY started_at DESC, id DESC")
+                        "SELECT * FROM runs WHERE NOT deleted OR " + SETTLED + " ORDER BY sort_key DESC, id DESC")
                 .map((row, context) -> run(handle, row))
                 .list();
     }
@@ -85,7 +87,7 @@ public final class RunRows {
         handle.execute("DELETE FROM state WHERE run_id = ?", id);
         handle.execute("DELETE FROM runs WHERE deleted AND manifest = '' AND (NOT " + SETTLED
                 + " OR EXISTS (SELECT 1 FROM runs later WHERE " + SETTLED
-                + " AND later.configuration = runs.configuration AND later.id > runs.id))");
+                + " AND later.configuration = runs.configuration AND later.sort_key > runs.sort_key))");
     }
 
     public static Remains remains(Handle handle, String id) {
@@ -104,6 +106,10 @@ public final class RunRows {
         return handle.select("SELECT recorded_until FROM seals WHERE run_id = ?", id)
                 .map((row, context) -> Millis.required(row, "recorded_until"))
                 .findOne();
+    }
+
+    public static boolean exists(Handle handle, String id) {
+        return handle.select("SELECT id FROM runs WHERE id = ?", id).mapTo(String.class).findOne().isPresent();
     }
 
     public static Optional<Run> find(Handle handle, String id) {

@@ -1,5 +1,7 @@
 package io.pgsoak.run.tick;
 
+import io.pgsoak.files.Uptime;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -19,13 +21,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TickerTest {
     private final List<Input> inputs = new CopyOnWriteArrayList<>();
     private volatile Duration wallAhead = Duration.ZERO;
+    private volatile Duration uptimeAhead = Duration.ZERO;
 
     @ParameterizedTest
-    @CsvSource({"PT8H, ahead, 28800", "PT-1H, back, 0", "P400D, ahead, 0"})
-    void aStepOfTheWallClockIsAnEventAndCostsNoSecondOfLoad(Duration step, String subject, long skipped) {
-        RunClock timeline = new RunClock(() -> Instant.now().plus(wallAhead), Instant.EPOCH);
+    @CsvSource({
+        "PT8H, PT8H, PT0S, ahead, 28800",
+        "PT8H, PT0S, PT0S, ahead, 0",
+        "PT8H, PT0S, PT10M, ahead, 28800",
+        "PT-1H, PT0S, PT10M, back, 0",
+        "P400D, PT0S, PT10M, ahead, 0"
+    })
+    void aStepOfTheWallClockIsAnEventAndCostsNoSecondOfLoad(Duration step, Duration suspended, Duration lasting, String subject, long skipped) {
+        RunClock timeline = new RunClock(() -> Instant.now().plus(wallAhead), () -> Uptime.now().plus(uptimeAhead), Instant.EPOCH);
         Instant start = timeline.now().truncatedTo(ChronoUnit.SECONDS);
         wallAhead = step;
+        uptimeAhead = suspended;
         new Ticker(
                         timeline,
                         new ForeignLoad(),
@@ -34,7 +44,7 @@ class TickerTest {
                         () -> Regime.initial(null),
                         () -> false,
                         inputs::add,
-                        (second, done) -> {})
+                        (second, done) -> uptimeAhead = done == 0 ? suspended : suspended.plus(lasting))
                 .run();
 
         List<Event> events = inputs.stream()

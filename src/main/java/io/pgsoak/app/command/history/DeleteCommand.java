@@ -1,5 +1,7 @@
 package io.pgsoak.app.command.history;
 
+import io.pgsoak.files.Uptime;
+
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.tree.Durations;
 import io.pgsoak.model.SoakException;
@@ -47,12 +49,11 @@ public final class DeleteCommand extends HistoryCommand {
                     ids.isEmpty() ? "No run is named." : "Both runs and --older-than are given.",
                     "Give either ids from 'pgsoak runs', or an age such as --older-than 30d.");
         }
-        Optional<Instant> before =
-                Optional.ofNullable(olderThan).map(age -> Instant.now().minus(parse(age)));
+        Optional<Duration> limit = Optional.ofNullable(olderThan).map(DeleteCommand::parse);
         if (readable.isEmpty() && !ids.isEmpty()) {
             throw Deletion.unknown(ids.get(0), place(dataDir));
         }
-        List<String> deleted = readable.isEmpty() ? List.of() : delete(dataDir, before);
+        List<String> deleted = readable.isEmpty() ? List.of() : delete(dataDir, limit);
         print(
                 new Result(deleted),
                 () -> deleted.isEmpty()
@@ -63,10 +64,10 @@ public final class DeleteCommand extends HistoryCommand {
         return Exit.DONE;
     }
 
-    private List<String> delete(DataDir dataDir, Optional<Instant> before) {
+    private List<String> delete(DataDir dataDir, Optional<Duration> limit) {
         Store store = Store.open(storeConfig(), dataDir.history());
         Deletion deletion = new Deletion(store, dataDir);
-        List<String> deleted = before.map(deletion::endedBefore).orElseGet(() -> deletion.named(ids));
+        List<String> deleted = limit.map(age -> deletion.olderThan(age, Uptime.now(), Instant.now())).orElseGet(() -> deletion.named(ids));
         try (Expiry expiry = store.expiry(dataDir.owner().isPresent() ? Janitor::pause : () -> {})) {
             expiry.tidy();
         }

@@ -1,5 +1,7 @@
 package io.pgsoak.app.command.history;
 
+import io.pgsoak.files.PrivateFiles;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.files.FileErrors;
@@ -34,11 +36,7 @@ final class HtmlFile {
                 return;
             }
             Path part = file.resolveSibling(".pgsoak-" + ProcessHandle.current().pid() + ".part");
-            try {
-                Files.move(Files.writeString(part, html), file, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(part);
-            }
+            PrivateFiles.replace(file, part, html);
         } catch (IOException e) {
             throw SoakException.unable(
                     "Cannot write " + Words.quote(name) + ": " + FileErrors.reason(e) + ".",

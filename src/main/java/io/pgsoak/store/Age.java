@@ -1,0 +1,59 @@
+package io.pgsoak.store;
+
+import java.time.Duration;
+import org.jdbi.v3.core.Handle;
+import java.util.Optional;
+import io.pgsoak.store.rows.StateRows;
+import io.pgsoak.files.Uptime;
+
+import com.google.common.io.ByteArrayDataInput;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+
+/**
+ * How long ago a run ended, by {@link Uptime}. A wall clock may be wrong by any amount and for any time, so nothing expires
+ * by it.
+ *
+ * @param at when it was last worked out
+ * @param exact false once there has been time that could not be counted, such as while the machine was off
+ */
+public record Age(Duration atLeast, Uptime at, boolean exact) {
+    /** Its name in the table {@code state}. */
+    private static final String STATE = "age";
+
+    /** A reboot loses the time since it was last stored. */
+    private static final Duration STORED_EVERY = Duration.ofMinutes(10);
+
+    /** For a run that ends now. */
+    static Age zero(Uptime now) {
+        return new Age(Duration.ZERO, now, true);
+    }
+
+    static Optional<Age> load(Handle handle, String runId) {
+        return StateRows.find(handle, runId, STATE).map(data -> {
+            ByteArrayDataInput in = ByteStreams.newDataInput(data);
+            return new Age(
+                    Duration.ofMillis(in.readLong()),
+                    new Uptime(in.readUTF(), in.readUTF(), in.readLong()),
+                    in.readBoolean());
+        });
+    }
+
+    void store(Handle handle, String runId) {
+        ByteArrayDataOutput out = ByteStreams.newDataOutput();
+        out.writeLong(atLeast.toMillis());
+        out.writeUTF(at.machine());
+        out.writeUTF(at.boot());
+        out.writeLong(at.millis());
+        out.writeBoolean(exact);
+        StateRows.put(handle, runId, STATE, out.toByteArray());
+    }
+
+    Age asOf(Uptime now) {
+        return new Age(atLeast.plus(now.since(at)), now, exact && now.isSameBoot(at));
+    }
+
+    boolean isStale(Uptime now) {
+        return !now.isSameBoot(at) || now.since(at).compareTo(STORED_EVERY) >= 0;
+    }
+}
