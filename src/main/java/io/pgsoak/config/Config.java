@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.connection.ClientEnvironment;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ConnectionString;
@@ -28,7 +30,7 @@ public final class Config {
     private final ObjectNode given;
 
     private final ObjectNode tree;
-    private final Map<String, String> environment;
+    private final ClientEnvironment environment;
     private final String dataDir;
     private final TargetConfig target;
     private final ScheduleConfig schedule;
@@ -43,10 +45,15 @@ public final class Config {
     private final GuardConfig guard;
     private final ScaleConfig scale;
 
-    public Config(ObjectNode merged, Map<String, String> environment) {
+    /** Where there is no service file. */
+    public Config(ObjectNode merged, Map<String, String> variables) {
+        this(merged, ClientEnvironment.of(variables));
+    }
+
+    public Config(ObjectNode merged, ClientEnvironment environment) {
         this.given = merged.deepCopy();
         this.tree = merged.deepCopy();
-        this.environment = Map.copyOf(environment);
+        this.environment = environment;
         Section root = new Section("", tree);
         dataDir = root.text("dataDir");
         if (dataDir.isBlank() || dataDir.chars().anyMatch(Character::isISOControl)) {

@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.connection.ClientEnvironment;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.tree.Section;
@@ -34,7 +36,7 @@ public record ScaleConfig(
     private static final int MOST_SHARES_A_DRIVER = 4;
     private static final int MANY_SHARES = 256;
 
-    static ScaleConfig read(Section root, LoadConfig load, StoreConfig store, Map<String, String> environment) {
+    static ScaleConfig read(Section root, LoadConfig load, StoreConfig store, ClientEnvironment environment) {
         int drivers = (int) root.whole(DRIVERS, 0, MOST_DRIVERS);
         if (drivers > 0) {
             check(drivers, load, store);

@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import java.util.stream.Stream;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -27,6 +29,10 @@ public final class Secrets {
     private static final Pattern ASSIGNMENT =
             Pattern.compile("(?i)((?:password|secret|token|_key)\\s*=\\s*)('(?:\\\\.|[^'\\\\])*+'?|\"[^\"]*+\"?|\\S+)");
 
+    /** In a URL it runs to the next parameter, spaces and all. */
+    private static final Pattern OPTIONS = Pattern.compile(
+            "(?i)([?&]options=)[^&\\n]*+|(\\b(?:pg)?options\\s*=\\s*)(?:'(?:\\\\.|[^'\\\\])*+'?|.*+)");
+
     private static final Pattern SQL_TOKEN = Pattern.compile(
             "(?s)--[^\\n]*+|/\\*|\"[^\"]*+\"|\\b[eE]'(?:\\\\.|''|[^'\\\\])*+'?|'[^']*+'?|(\\$(?:[\\p{L}_][\\p{L}\\w]*)?\\$).*?(?:\\1|\\z)");
     private static final Pattern QUERY =
@@ -44,7 +50,7 @@ public final class Secrets {
         String withoutLogins =
                 USER_INFO.matcher(withoutAddresses.substring(0, end)).replaceAll("$1" + MASK + "@")
                         + withoutAddresses.substring(end);
-        return ASSIGNMENT.matcher(withoutLogins).replaceAll("$1" + MASK);
+        return ASSIGNMENT.matcher(OPTIONS.matcher(withoutLogins).replaceAll("$1$2" + MASK)).replaceAll("$1" + MASK);
     }
 
     /** One of the server's settings. A shell command can hold a secret in any form, so all of it is hidden. */
@@ -80,11 +86,18 @@ public final class Secrets {
 
     /** A server's complaint about some SQL, without the words that it repeats from the strings in that. */
     public static String maskEchoes(String message, String sql) {
-        Set<String> hidden = SQL_TOKEN
-                .matcher(sql)
-                .results()
-                .map(MatchResult::group)
-                .filter(token -> !token.startsWith("\"") && !token.startsWith("--"))
+        return maskWords(
+                message,
+                SQL_TOKEN
+                        .matcher(sql)
+                        .results()
+                        .map(MatchResult::group)
+                        .filter(token -> !token.startsWith("\"") && !token.startsWith("--")));
+    }
+
+    /** A message without the words that are in some secrets. */
+    public static String maskWords(String message, Stream<String> secrets) {
+        Set<String> hidden = secrets
                 .flatMap(token ->
                         WORD.matcher(Ascii.toLowerCase(token)).results().map(MatchResult::group))
                 .collect(Collectors.toSet());

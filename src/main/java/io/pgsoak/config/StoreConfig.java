@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.connection.ClientEnvironment;
+
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.tree.Durations;
 import io.pgsoak.config.tree.Section;
@@ -25,7 +27,7 @@ public record StoreConfig(
     private static final Duration SHORTEST = Duration.ofMinutes(1);
     private static final Duration LONGEST = Duration.ofDays(3650);
 
-    static StoreConfig read(Section store, Map<String, String> environment) {
+    static StoreConfig read(Section store, ClientEnvironment environment) {
         Duration seconds = age(store, "keepSeconds");
         Duration minutes = age(store, "keepMinutes");
         Duration hours = age(store, "keepHours");

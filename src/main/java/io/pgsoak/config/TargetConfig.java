@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import io.pgsoak.config.connection.ClientEnvironment;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.config.connection.ConnectionString;
@@ -53,7 +55,7 @@ public record TargetConfig(
         return url == null ? "the private server" : url.place();
     }
 
-    static TargetConfig read(Section target, Map<String, String> environment) {
+    static TargetConfig read(Section target, ClientEnvironment environment) {
         String url = target.optionalText("url");
         String schema = target.text("schema");
         if (schema.isEmpty()

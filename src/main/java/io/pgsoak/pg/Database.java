@@ -37,7 +37,6 @@ public final class Database {
     public static final String KEEP_ALIVE =
             "SELECT set_config('tcp_keepalives_idle', '30', false), set_config('tcp_keepalives_interval', '5', false), set_config('tcp_keepalives_count', '6', false)";
 
-    private static final Driver DRIVER = new Driver();
 
     /** How long a server may take to accept a connection, and then to answer each step of the login. */
     private static final String CONNECT_SECONDS = "10";
@@ -48,20 +47,17 @@ public final class Database {
 
     private final String tag;
 
-    /** What the password file last gave. */
-    private volatile @Nullable String filePassword;
+    private final SessionTimeZone timeZone;
 
     public Database(ConnectionString address) {
-        this(address, "");
+        this(address, "", new SessionTimeZone(address));
     }
 
-    private Database(ConnectionString address, String tag) {
+    private Database(ConnectionString address, String tag, SessionTimeZone timeZone) {
         this.tag = tag;
         this.address = address;
-        String user = requireNonNullElse(address.user(), System.getProperty("user.name"));
-        String name = requireNonNullElse(address.database(), user);
-        ConnectionString.Address first = address.addresses().get(0);
-
+        this.timeZone = timeZone;
+        hosts = new HostChoice(address);
         PGProperty.TCP_KEEP_ALIVE.set(properties, true);
         PGProperty.SOCKET_FACTORY.set(properties, TcpSockets.class.getName());
         PGProperty.CONNECT_TIMEOUT.set(properties, CONNECT_SECONDS);
@@ -71,84 +67,34 @@ public final class Database {
         PGProperty.PREPARE_THRESHOLD.set(properties, 1);
         // Lets the driver send its settings with the login, which saves a round trip.
         PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "13");
-        if (first.isSocket()) {
-            PGProperty.SOCKET_FACTORY.set(properties, "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg");
-            PGProperty.SOCKET_FACTORY_ARG.set(properties, first.host() + "/.s.PGSQL." + first.port());
-            PGProperty.SSL_MODE.set(properties, "disable");
-        }
-
         properties.putAll(address.properties());
-        PemTls.offer(properties);
-        PGProperty.USER.set(properties, user);
-        String host = first.isSocket() ? "localhost" : first.host();
-        filePassword = address.password() == null ? readPasswordFile(address) : null;
-        List<String> places = first.isSocket()
-                ? List.of(host + ":" + first.port())
-                : address.addresses().stream().map(Object::toString).toList();
-        // Whoever says which kind of host is wanted leaves the choice to the driver.
-        hosts = new HostChoice((PGProperty.TARGET_SERVER_TYPE.isPresent(properties)
-                                && !"primary".equals(PGProperty.TARGET_SERVER_TYPE.getOrNull(properties))
-                        ? Stream.of(String.join(",", places))
-                        : places.stream())
-                .map(place -> "jdbc:postgresql://" + place + "/" + URLEncoder.encode(name, UTF_8))
-                .toList());
-        if (hosts.hasChoice()) {
-            properties.remove(PGProperty.TARGET_SERVER_TYPE.getName());
-        }
+        PGProperty.USER.set(properties, userOf(address));
     }
 
-    /** The settings for a login. As in libpq, the password file is read for each, so that it can be mended during a run. */
-    private Properties login() {
-        Properties login = new Properties();
-        login.putAll(properties);
-        String password = address.password();
-        if (password == null) {
-            // A file that is being rewritten may be empty or missing for a moment.
-            password = Optional.ofNullable(readPasswordFile(address)).orElse(filePassword);
-            filePassword = password;
-        }
-        if (password != null) {
-            PGProperty.PASSWORD.set(login, password);
-        }
-        return login;
+    static String userOf(ConnectionString address) {
+        return requireNonNullElse(address.user(), System.getProperty("user.name"));
     }
 
-    /** The driver reads libpq's password file, but looks for it under the JVM's idea of home, not under $HOME. */
-    private static @Nullable String readPasswordFile(ConnectionString address) {
-        String user = requireNonNullElse(address.user(), System.getProperty("user.name"));
-        ConnectionString.Address first = address.addresses().get(0);
-        String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
-        String file = address.properties().getOrDefault(ConnectionString.PASSWORD_FILE, home + "/.pgpass");
-        synchronized (Database.class) {
-            System.setProperty("org.postgresql.pgpassfile", file);
-            return PgPassParser.getPassword(
-                    first.isSocket() ? "localhost" : first.host(),
-                    Integer.toString(first.port()),
-                    requireNonNullElse(address.database(), user),
-                    user);
-        }
+    static String nameOf(ConnectionString address) {
+        return requireNonNullElse(address.database(), userOf(address));
     }
 
-    /** The variables that make PostgreSQL's own clients connect here. They may hold the password. */
+    /** The variables that make PostgreSQL's own clients connect here, in the same way. They may hold secrets. */
     public Map<String, String> clientEnvironment() {
-        String user = requireNonNull(PGProperty.USER.getOrNull(properties));
-        Map<String, String> variables = new HashMap<>();
-        variables.put(
-                "PGHOST",
-                address.addresses().stream().map(ConnectionString.Address::host).collect(Collectors.joining(",")));
-        variables.put(
-                "PGPORT",
-                address.addresses().stream()
-                        .map(host -> Integer.toString(host.port()))
-                        .collect(Collectors.joining(",")));
-        variables.put("PGUSER", user);
-        variables.put("PGDATABASE", requireNonNullElse(address.database(), user));
-        Properties login = login();
-        for (String name : List.of("password", "sslmode", "sslcert", "sslkey", "sslrootcert")) {
-            Optional.ofNullable(login.getProperty(name))
-                    .ifPresent(value -> variables.put("PG" + Ascii.toUpperCase(name), value));
-        }
-        return variables;
+        List<Endpoint> order = hosts.inOrder();
+        // One variable cannot hold a password for each host. The clients then read the password file themselves.
+        List<Optional<String>> passwords = order.stream()
+                .map(host -> Optional.ofNullable(host.password()))
+                .distinct()
+                .toList();
+        ConnectionString resolved = new ConnectionString(
+                order.stream().map(Endpoint::reached).toList(),
+                nameOf(address),
+                userOf(address),
+                passwords.size() == 1 ? passwords.get(0).orElse(null) : null,
+                address.properties());
+        return (hosts.hasChosenByDefault() ? resolved.with(ConnectionString.SESSION_KIND, "read-write") : resolved)
+                .variables();
     }
 
     public ConnectionString address() {
@@ -157,12 +103,12 @@ public final class Database {
 
     /** The same, with connections that prepare no statement beyond one execution. */
     public Database unprepared() {
-        return new Database(address.with(PGProperty.PREPARE_THRESHOLD.getName(), "0"), tag);
+        return new Database(address.with(PGProperty.PREPARE_THRESHOLD.getName(), "0"), tag, timeZone);
     }
 
     /** The same, with some text after the {@code application_name} of each connection. */
     public Database tagged(String text) {
-        return new Database(address, text);
+        return new Database(address, text, timeZone);
     }
 
     /** The hosts and the database, for messages. */
@@ -176,15 +122,20 @@ public final class Database {
      * @param purpose shown in {@code application_name}, after "pgsoak"
      */
     public Connection connect(String purpose) throws SQLException {
-        Properties login = login();
+        Properties login = new Properties();
+        login.putAll(properties);
         // A name in the URL is for the load. The samplers know each other by theirs.
         if (!purpose.equals("load") || !PGProperty.APPLICATION_NAME.isPresent(login)) {
             PGProperty.APPLICATION_NAME.set(login, "pgsoak " + purpose);
         }
         PGProperty.APPLICATION_NAME.set(login, PGProperty.APPLICATION_NAME.getOrNull(login) + tag);
-        Connection connection = hosts.connect(url -> Optional.ofNullable(DRIVER.connect(url, login))
-                .orElseThrow(() -> new SQLException(
-                        "The JDBC driver does not accept these connection settings", SqlStates.INVALID_PARAMETER)));
+        Connection connection = hosts.connect(login);
+        try {
+            timeZone.applyTo(connection);
+        } catch (SQLException e) {
+            connection.close();
+            throw Failures.withoutOptions(e, address);
+        }
         if (!address.properties().containsKey(PGProperty.SOCKET_TIMEOUT.getName())) {
             connection.setNetworkTimeout(Runnable::run, 0);
         }
@@ -198,7 +149,7 @@ public final class Database {
 
     /** Whether it is reached through a Unix socket. */
     public boolean isOverSocket() {
-        return address.addresses().get(0).isSocket();
+        return hosts.inOrder().stream().anyMatch(host -> host.reached().isSocket());
     }
 
     public boolean hasSeveralHosts() {

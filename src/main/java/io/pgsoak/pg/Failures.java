@@ -1,5 +1,12 @@
 package io.pgsoak.pg;
 
+import io.pgsoak.config.connection.ConnectionString;
+import java.util.List;
+import java.sql.SQLException;
+
+import java.lang.reflect.InvocationTargetException;
+import java.net.SocketException;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
@@ -63,9 +70,32 @@ public final class Failures {
                 .replaceFirst("\\.$", "");
     }
 
+    /** The error of a login, without what it repeats from the URL's {@code options}. */
+    static SQLException withoutOptions(SQLException error, ConnectionString target) {
+        String state = SqlStates.of(error);
+        String message = describe(error);
+        // The server reads the options last, when it has accepted the user and the database.
+        boolean beforeOptions = SqlStates.isConnectionLoss(error) || state.startsWith("28") || state.startsWith("3D");
+        String masked = beforeOptions ? message : target.options().maskEchoes(message);
+        return masked.equals(message) ? error : new SQLException(masked, state);
+    }
+
+    /** Whether a login failed in setting up TLS, other than for lack of an answer. */
+    static boolean isOfTls(SQLException error) {
+        List<Throwable> causes = Throwables.getCausalChain(error);
+        // The driver makes its factory for TLS by reflection.
+        return causes.stream()
+                        .anyMatch(cause ->
+                                cause instanceof SSLHandshakeException || cause instanceof InvocationTargetException)
+                && causes.stream().noneMatch(cause -> cause instanceof SocketException || cause instanceof SocketTimeoutException || cause instanceof java.io.EOFException);
+    }
+
     private static String hint(Throwable error) {
         if (Throwables.getCausalChain(error).stream().anyMatch(SSLHandshakeException.class::isInstance)) {
             return "Check that sslrootcert has the authority of the server's certificate, and that the server trusts sslcert.";
+        }
+        if (Throwables.getCausalChain(error).stream().anyMatch(InvocationTargetException.class::isInstance)) {
+            return "Check sslmode and the files for TLS, in the URL, the PGSSL variables and ~/.postgresql.";
         }
         return switch (SqlStates.of(error)) {
             case SqlStates.INVALID_PASSWORD -> "Check the user and the password, in the URL, PGPASSWORD or ~/.pgpass.";

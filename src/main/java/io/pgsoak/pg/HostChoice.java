@@ -1,94 +1,136 @@
 package io.pgsoak.pg;
 
+import io.pgsoak.config.connection.ConnectionString;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses, among the hosts of a URL, the one that accepts writes. The driver could do that too, but it would hide why each
- * host failed, and not tell when the choice has changed.
+ * Chooses among the hosts of a URL by {@code target_session_attrs}, and without that the one that accepts writes. The driver
+ * could do that too, but it would hide why each host failed, give all the same password, and not tell when the choice has
+ * changed.
  */
 final class HostChoice {
-    /** Connects to a JDBC URL. */
-    @FunctionalInterface
-    interface Opener {
-        Connection open(String url) throws SQLException;
-    }
+    private static final String ANY = "any";
+    private static final String READ_WRITE = "read-write";
 
-    private static final int NONE = -1;
+    private final List<Endpoint> hosts;
+    private final boolean random;
 
-    private final List<String> urls;
-    private final AtomicInteger writable = new AtomicInteger(NONE);
+    /** The value of {@code target_session_attrs}; empty if there is none. */
+    private final String wanted;
+
+    private final AtomicReference<@Nullable Endpoint> writable = new AtomicReference<>();
     private final AtomicInteger changes = new AtomicInteger();
 
-    HostChoice(List<String> urls) {
-        this.urls = List.copyOf(urls);
+    HostChoice(ConnectionString target) {
+        hosts = target.addresses().stream()
+                .map(address -> new Endpoint(target, address))
+                .toList();
+        random = "random".equals(target.properties().get("load_balance_hosts"));
+        wanted = target.properties().getOrDefault(ConnectionString.SESSION_KIND, "");
     }
 
+    /** Whether it follows the primary among several hosts. */
     boolean hasChoice() {
-        return urls.size() > 1;
+        return hosts.size() > 1 && Set.of("", READ_WRITE, "primary").contains(wanted);
     }
 
     int changes() {
         return changes.get();
     }
 
-    /**
-     * A read-only host will do only as long as none has been seen to accept writes. After that its figures would be mixed up
-     * with the primary's.
-     */
-    Connection connect(Opener opener) throws SQLException {
-        if (!hasChoice()) {
-            return opener.open(urls.get(0));
+    /** Whether it looks for the host that accepts writes without having been told to, and has found one. */
+    boolean hasChosenByDefault() {
+        return wanted.isEmpty() && writable.get() != null;
+    }
+
+    /** The hosts in the order in which they are tried. */
+    List<Endpoint> inOrder() {
+        List<Endpoint> order = new ArrayList<>(hosts);
+        Endpoint known = writable.get();
+        if (known != null) {
+            Collections.rotate(order, -hosts.indexOf(known));
+        } else if (random) {
+            Collections.shuffle(order);
         }
-        int known = writable.get();
+        return order;
+    }
+
+    /**
+     * By default a read-only host will do, but only as long as none has been seen to accept writes. After that its figures
+     * would be mixed up with the primary's.
+     */
+    Connection connect(Properties login) throws SQLException {
+        boolean prefers = wanted.equals("prefer-standby");
+        String kind = prefers ? "standby" : !wanted.isEmpty() ? wanted : hasChoice() ? READ_WRITE : ANY;
+        boolean anyWillDo = prefers || (wanted.isEmpty() && writable.get() == null);
         List<SQLException> errors = new ArrayList<>();
-        int readOnly = NONE;
-        for (int i = 0; i < urls.size(); i++) {
-            int host = (Math.max(0, known) + i) % urls.size();
+        Endpoint other = null;
+        for (Endpoint host : inOrder()) {
             try {
-                Connection connection = ifWritable(opener.open(urls.get(host)));
+                Connection connection = ifItIs(kind, host.open(login));
                 if (connection != null) {
-                    if (writable.getAndSet(host) != host) {
+                    if (hasChoice() && !host.equals(writable.getAndSet(host))) {
                         changes.incrementAndGet();
                     }
                     return connection;
                 }
-                readOnly = readOnly == NONE ? host : readOnly;
+                other = other == null ? host : other;
             } catch (SQLException e) {
+                // As in libpq, a host that refuses the login is the last that is tried.
+                if (!SqlStates.isConnectionLoss(e) || SqlStates.of(e).equals(SqlStates.REJECTED) || Failures.isOfTls(e)) {
+                    throw e;
+                }
                 errors.add(e);
             }
         }
-        if (readOnly != NONE && known == NONE) {
-            return opener.open(urls.get(readOnly));
+        if (other != null && anyWillDo) {
+            return other.open(login);
         }
-        // What a server said, such as that the password is wrong, tells more than that another could not be reached.
+        // What a server said, such as that it is starting up, tells more than that another could not be reached.
         Optional<SQLException> said = errors.stream()
                 .filter(error -> !SqlStates.of(error).equals(SqlStates.CANNOT_CONNECT))
                 .findFirst();
-        if (said.isEmpty() && readOnly != NONE) {
-            throw new SQLException("no host of the URL accepts writes", SqlStates.CANNOT_CONNECT);
+        if (said.isEmpty() && other != null) {
+            throw new SQLException(
+                    "no host of the URL "
+                            + (kind.equals(READ_WRITE) ? "accepts writes" : "fits target_session_attrs=" + kind),
+                    SqlStates.CANNOT_CONNECT);
         }
         throw said.orElse(errors.get(0));
     }
 
     /** Closes it otherwise. */
-    private static @Nullable Connection ifWritable(Connection connection) throws SQLException {
-        boolean writable = false;
+    private static @Nullable Connection ifItIs(String kind, Connection connection) throws SQLException {
+        if (kind.equals(ANY)) {
+            return connection;
+        }
+        String condition = switch (kind) {
+            case READ_WRITE -> "pg_catalog.current_setting('transaction_read_only') = 'off'";
+            case "read-only" -> "pg_catalog.current_setting('transaction_read_only') = 'on'";
+            case "primary" -> "NOT pg_catalog.pg_is_in_recovery()";
+            default -> "pg_catalog.pg_is_in_recovery()";
+        };
+        boolean fits = false;
         try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery("SHOW transaction_read_only")) {
-            writable = row.next() && row.getString(1).equals("off");
+                ResultSet row = statement.executeQuery("SELECT " + condition)) {
+            fits = row.next() && row.getBoolean(1);
         } finally {
-            if (!writable) {
+            if (!fits) {
                 connection.close();
             }
         }
-        return writable ? connection : null;
+        return fits ? connection : null;
     }
 }

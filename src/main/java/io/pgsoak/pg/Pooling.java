@@ -51,6 +51,7 @@ public enum Pooling {
     public static Database console(ConnectionString pooler) {
         return new Database(new ConnectionString(
                         pooler.addresses(), "pgbouncer", pooler.user(), pooler.password(), pooler.properties())
+                .with(ConnectionString.SESSION_KIND, "any")
                 .with("preferQueryMode", "simple")
                 .with("replication", "false")
                 .with("assumeMinServerVersion", "9.0"));

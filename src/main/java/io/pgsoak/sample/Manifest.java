@@ -24,7 +24,7 @@ public final class Manifest {
                 .put("encoding", row.text("encoding"))
                 .put("collation", row.text("collation"));
         ObjectNode settings = server.putObject("settings");
-        probe.rows("settings").stream()
+        probe.settings().stream()
                 .filter(setting -> setting.is("changed"))
                 .forEach(setting -> settings.put(
                         setting.text("name"), Secrets.maskSetting(setting.text("name"), setting.text("value"))));

@@ -90,6 +90,13 @@ public final class Probe implements AutoCloseable {
         });
     }
 
+    /** The server's settings, without those of the URL's {@code options}, whose values count as secrets. */
+    public List<Row> settings() {
+        return rows(
+                "settings",
+                Map.of("options", String.join(" ", database.address().options().settings().keySet())));
+    }
+
     public Row row(String query) {
         return rows(query).get(0);
     }

@@ -1,5 +1,8 @@
 package io.pgsoak.pg;
 
+import io.pgsoak.testing.PasswordFiles;
+
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -32,7 +35,7 @@ class DatabaseTest {
     @Test
     void itConnectsThroughAUnixSocketWithThePasswordFromAFile(@TempDir Path directory) throws IOException {
         TestDatabase admin = TestServer.shared().database("postgres");
-        Path file = Files.writeString(
+        Path file = PasswordFiles.write(
                 directory.resolve("pgpass"),
                 "other:*:*:*:wrong\nlocalhost:" + admin.port() + ":*:pgsoak:"
                         + admin.address().password() + "\n");
@@ -106,7 +109,7 @@ class DatabaseTest {
     void thePasswordFileIsReadForEachConnection(@TempDir Path directory) throws Exception {
         TestDatabase admin = TestServer.shared().emptyDatabase();
         ConnectionString role = admin.asNewRole("").address();
-        Path file = Files.writeString(directory.resolve("pgpass"), "*:*:*:*:" + role.password() + "\n");
+        Path file = PasswordFiles.write(directory.resolve("pgpass"), "*:*:*:*:" + role.password() + "\n");
         Database database = new Database(new ConnectionString(
                 role.addresses(),
                 role.database(),

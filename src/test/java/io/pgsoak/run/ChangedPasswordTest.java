@@ -1,5 +1,8 @@
 package io.pgsoak.run;
 
+import io.pgsoak.testing.PasswordFiles;
+
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +35,7 @@ class ChangedPasswordTest {
             throws Throwable {
         TestDatabase admin = TestServer.shared().emptyDatabase();
         ConnectionString role = admin.asNewRole("SUPERUSER").address();
-        Path file = Files.writeString(directory.resolve("pgpass"), "*:*:*:*:" + role.password() + "\n");
+        Path file = PasswordFiles.write(directory.resolve("pgpass"), "*:*:*:*:" + role.password() + "\n");
         Path script = Files.writeString(directory.resolve("one.sql"), "SELECT 1;");
         Path data = Files.createDirectory(directory.resolve("data"));
         try (LiveSoak soak = new LiveSoak(

@@ -1,5 +1,7 @@
 package io.pgsoak.testing;
 
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,10 +11,17 @@ import java.nio.file.Path;
 /** How a program ended, and what it wrote to both its streams. */
 public record Shell(int status, String output) {
     public static Shell run(Path directory, String... command) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(command)
-                .directory(directory.toFile())
-                .redirectErrorStream(true)
-                .start();
+        return run(directory, System.getenv(), command);
+    }
+
+    /** With these variables and no others. */
+    public static Shell run(Path directory, Map<String, String> environment, String... command)
+            throws IOException, InterruptedException {
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+        builder.environment().keySet().retainAll(environment.keySet());
+        builder.environment().putAll(environment);
+        Process process = builder.start();
         process.getOutputStream().close();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Shell(process.waitFor(), output.strip());

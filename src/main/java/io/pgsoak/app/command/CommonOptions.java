@@ -1,5 +1,7 @@
 package io.pgsoak.app.command;
 
+import io.pgsoak.pg.ClientFiles;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -86,7 +88,7 @@ public final class CommonOptions {
         if (dataDir != null) {
             tree.set("dataDir", dataDir);
         }
-        Config config = new Config(tree.merged(), System.getenv());
+        Config config = new Config(tree.merged(), ClientFiles.environment(System.getenv()));
         Workloads.of(config);
         Scheduler.check(config);
         Duration duration = config.load().duration();

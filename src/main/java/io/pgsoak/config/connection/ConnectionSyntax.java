@@ -70,12 +70,19 @@ final class ConnectionSyntax {
         keywords.put("host", String.join(",", hosts));
         keywords.put("port", String.join(",", ports));
         keywords.put("dbname", decode(database, jdbc));
+        keywords.values().removeIf(String::isEmpty);
         for (String parameter : Splitter.on('&').omitEmptyStrings().split(query)) {
             List<String> pair = Splitter.on('=').limit(2).splitToList(parameter);
             if (pair.size() == 1 && !parameter.equals("ssl")) {
                 throw wrong("has a parameter without =");
             }
-            keywords.put(decode(pair.get(0), jdbc), pair.size() == 1 ? "true" : decode(pair.get(1), jdbc));
+            String keyword = decode(pair.get(0), jdbc);
+            String value = pair.size() == 1 ? "true" : decode(pair.get(1), jdbc);
+            if (!jdbc && keyword.equals("ssl") && value.equals("true")) {
+                keywords.put("sslmode", "require");
+            } else if (!jdbc || !value.isEmpty()) {
+                keywords.put(keyword, value);
+            }
         }
         return keywords;
     }

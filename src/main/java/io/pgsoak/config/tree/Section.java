@@ -1,5 +1,7 @@
 package io.pgsoak.config.tree;
 
+import io.pgsoak.config.connection.ClientEnvironment;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -247,7 +249,7 @@ public final class Section {
     }
 
     /** A connection string that a key holds. */
-    public ConnectionString address(String key, String url, Map<String, String> environment) {
+    public ConnectionString address(String key, String url, ClientEnvironment environment) {
         try {
             return ConnectionString.parse(url, environment);
         } catch (SoakException e) {

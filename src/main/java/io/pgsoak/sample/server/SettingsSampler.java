@@ -44,7 +44,7 @@ public final class SettingsSampler implements Sampler {
         long backend = probe.facts().whole("pid");
         loadedAt.keySet().retainAll(probe.footprint().backends());
         if (!loaded.text("at").equals(loadedAt.get(backend))) {
-            for (Row row : probe.rows("settings")) {
+            for (Row row : probe.settings()) {
                 String value = row.text("value");
                 announce(
                         row.text("name"),

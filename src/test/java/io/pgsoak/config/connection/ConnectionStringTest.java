@@ -36,7 +36,10 @@ class ConnectionStringTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            postgres://a,b:2/d?target_session_attrs=read-write | postgresql://a:5432,b:2/d?targetServerType=primary
+            postgres://a,b:2/d?target_session_attrs=read-write | postgresql://a:5432,b:2/d?target_session_attrs=read-write
+            jdbc:postgresql://a/d?targetServerType=master&ssl  | postgresql://a:5432/d?sslmode=verify-full&target_session_attrs=read-write
+            host=db1 hostaddr=10.0.0.1                         | postgresql://10.0.0.1:5432/?host=db1&hostaddr=10.0.0.1
+            options=-ca.b=hunter2 sslfactoryarg=hunter2        | postgresql://localhost:5432/?options=****&sslfactoryarg=****
             postgres://me:hunter2@[::1]:7/d                    | postgresql://me:****@[::1]:7/d
             host=/var/run/postgresql dbname=d                  | postgresql://%2Fvar%2Frun%2Fpostgresql:5432/d
             host=a,b port=7 keepalives=1                       | postgresql://a:7,b:7/
@@ -73,6 +76,9 @@ class ConnectionStringTest {
             me:hunter2@h/d                       | neither a PostgreSQL URL nor key=value
             host=a,b,c port=1,2                  | 3 hosts but 2 ports
             host='h/d?socketFactory=x'           | no name, address or socket directory
+            hostaddr=db1                         | no IP address
+            service=absent password=hunter2      | 'absent', which is not defined
+            sslrootcert=system sslmode=require   | weak sslmode
             ""                                   | is empty
             """)
     void aBadOneIsExplainedWithoutBeingRepeated(String text, String expected) {
