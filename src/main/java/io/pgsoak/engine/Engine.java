@@ -1,5 +1,7 @@
 package io.pgsoak.engine;
 
+import io.pgsoak.history.SeriesLimit;
+
 import io.pgsoak.analysis.ErrorLog;
 import io.pgsoak.analysis.Freezes;
 import io.pgsoak.analysis.Outages;
@@ -57,6 +59,7 @@ public final class Engine {
     private final Counters counters = new Counters();
     private final Rollup rollup = new Rollup();
     private final Recent recent;
+    private final SeriesLimit limit;
     private final Course course;
     private final Panel panel;
     private final Nodes nodes;
@@ -102,6 +105,7 @@ public final class Engine {
         this.course = course;
         Duration memory = memory(config);
         recent = new Recent(memory);
+        limit = new SeriesLimit(recent);
         nodes = new Nodes(window, memory, alerts);
         panel = new Panel(window, alerts);
         freezes = new Freezes(window);
@@ -360,8 +364,9 @@ public final class Engine {
 
     private void record(Frame frame, List<Frame> frames) {
         recent.add(frame);
-        course.add(frame);
-        frames.addAll(rollup.add(frame));
-        frames.add(frame);
+        Frame kept = limit.apply(frame);
+        course.add(kept);
+        frames.addAll(rollup.add(kept));
+        frames.add(kept);
     }
 }

@@ -20,7 +20,7 @@ public final class Row {
     private final Map<String, Integer> columns;
     private final List<@Nullable Object> values;
 
-    private Row(Map<String, Integer> columns, List<@Nullable Object> values) {
+    Row(Map<String, Integer> columns, List<@Nullable Object> values) {
         this.columns = columns;
         this.values = values;
     }

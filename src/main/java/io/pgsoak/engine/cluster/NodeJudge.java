@@ -1,5 +1,7 @@
 package io.pgsoak.engine.cluster;
 
+import io.pgsoak.history.SeriesLimit;
+
 import com.google.common.collect.Maps;
 import io.pgsoak.detect.Panel;
 import io.pgsoak.detect.Scene;
@@ -28,6 +30,7 @@ final class NodeJudge {
     private final Node node;
     private final Counters counters = new Counters();
     private final Recent recent;
+    private final SeriesLimit limit;
     private final Course course;
     private final Panel panel;
 
@@ -35,6 +38,7 @@ final class NodeJudge {
     NodeJudge(Node node, Duration window, Duration memory, List<Alert> earlier) {
         this.node = node;
         recent = new Recent(memory);
+        limit = new SeriesLimit(recent);
         course = new Course(window);
         panel = Panel.ofNode(
                 window,
@@ -84,7 +88,7 @@ final class NodeJudge {
 
     private void record(Frame frame) {
         recent.add(frame);
-        course.add(frame);
+        course.add(limit.apply(frame));
     }
 
     private static Alert about(String subject, Alert alert) {

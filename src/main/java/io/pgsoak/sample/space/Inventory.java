@@ -43,6 +43,9 @@ public final class Inventory {
     private Split grown;
     private @Nullable Instant updatedAt;
 
+    /** Whether the last list of tables was whole, so that one which was not in it is new. */
+    private boolean sawAll;
+
     public Inventory(Earlier earlier) {
         grown = earlier.grown();
         earlierUnexplained = new HashMap<>(earlier.unexplainedBytes());
@@ -61,7 +64,7 @@ public final class Inventory {
     }
 
     /** Takes in the catalog as it is now. A TOAST table comes after its table. */
-    synchronized void update(List<Row> tables, List<Row> indexes, Instant now) {
+    synchronized void update(List<Row> tables, List<Row> indexes, boolean all, Instant now) {
         Set<Long> present = new HashSet<>();
         for (Row row : tables) {
             boolean toast = row.whole("oid") != row.whole("table");
@@ -72,14 +75,16 @@ public final class Inventory {
                 present.add(update(row, Relation.Kind.INDEX, now));
             }
         }
-        for (Iterator<Relation> all = relations.values().iterator(); all.hasNext(); ) {
-            Relation relation = all.next();
+        for (Iterator<Relation> known = relations.values().iterator(); known.hasNext(); ) {
+            Relation relation = known.next();
             if (!present.contains(relation.oid)) {
                 grown = grown.minus(requireNonNullElse(relation.counted, Split.NONE));
-                all.remove();
+                relation.gone = true;
+                known.remove();
             }
         }
         updatedAt = now;
+        sawAll = all;
     }
 
     /** Takes the sizes of some relations. One without a size is locked. */
@@ -134,7 +139,9 @@ public final class Inventory {
                 row,
                 kind,
                 kind == Relation.Kind.TABLE ? null : relations.get(row.whole("table")),
-                requireNonNullElse(earlierUnexplained.remove(row.text("name")), 0L));
+                requireNonNullElse(earlierUnexplained.remove(row.text("name")), 0L),
+ updatedAt != null, now);
+        created.createdSinceSample = sawAll;
         // One that appears during the run has grown from nothing.
         created.counted = updatedAt == null ? null : Split.NONE;
         created.firstBytes = updatedAt == null ? -1 : 0;

@@ -50,6 +50,17 @@ final class Relation {
     /** The table that it belongs to, or a table itself. */
     final Relation table;
 
+    /** Whether it was not yet there when the run began, or was resumed. */
+    final boolean appeared;
+
+    /** Whether all that its counters hold has happened since the last sample. */
+    boolean createdSinceSample;
+
+    boolean gone;
+
+    /** When it was first seen under its present name. */
+    Instant calledSince;
+
     Row row;
     private @Nullable Row previous;
 
@@ -97,17 +108,19 @@ final class Relation {
     Inventory.@Nullable Split counted;
 
     @SuppressWarnings("ConstructorLeaksThis")
-    Relation(Row row, Kind kind, @Nullable Relation table, long unexplainedBytes) {
+    Relation(Row row, Kind kind, @Nullable Relation table, long unexplainedBytes, boolean appeared, Instant now) {
         this.oid = row.whole("oid");
         this.kind = kind;
         this.row = row;
+        this.appeared = appeared;
+        calledSince = now;
         this.table = requireNonNullElse(table, this);
         bytes = kind == Kind.TOAST ? 0 : row.whole("pages") * Packing.PAGE_BYTES;
         rows = hasRows() ? serversRows() : 0;
         watched = isTable() && row.is("chosen");
         unexplained = new UnexplainedGrowth((double) unexplainedBytes);
         // A catalog is the whole database's, so its dead rows count even if they are from before the run.
-        firstDeadRows = hasRows() && !Relations.isCatalog(name()) ? row.whole("dead") : 0;
+        firstDeadRows = hasRows() && !appeared && !Relations.isCatalog(name()) ? row.whole("dead") : 0;
     }
 
     boolean isTable() {
@@ -160,6 +173,7 @@ final class Relation {
         Row last = row;
         previous = last;
         row = next;
+        calledSince = last.text("name").equals(next.text("name")) ? calledSince : now;
         boolean rewritten = last.whole("file") != next.whole("file");
         boolean written = hasRows() && (wasReset() || WRITES.stream().anyMatch(column -> rise(column) > 0));
         if (hasRows()) {
@@ -189,7 +203,10 @@ final class Relation {
 
     /** What a counter rose by since the last row; 0 across a reset, since what came before that is lost. */
     long rise(String column) {
-        return previous == null || wasReset() ? 0 : Math.max(0, row.whole(column) - previous.whole(column));
+        if (previous == null) {
+            return createdSinceSample ? row.whole(column) : 0;
+        }
+        return wasReset() ? 0 : Math.max(0, row.whole(column) - previous.whole(column));
     }
 
     /**

@@ -57,6 +57,11 @@ public final class RelationSampler implements Sampler {
             "multixact_age",
             Metric.RELATION_AGE_MULTIXACTS);
 
+    /** What answers its queries, by the names of their files. */
+    public interface Catalog {
+        List<Row> rows(String query, Map<String, ?> arguments);
+    }
+
     private final Inventory inventory;
     private final Spotlight spotlight;
     private final boolean shards;
@@ -89,12 +94,16 @@ public final class RelationSampler implements Sampler {
 
     @Override
     public void settle(Probe probe, Readings readings) {
-        count(probe, readings);
+        count(probe::rows, readings);
     }
 
     @Override
     public void read(Probe probe, Readings readings) {
-        count(probe, readings);
+        read(probe::rows, readings);
+    }
+
+    public void read(Catalog catalog, Readings readings) {
+        count(catalog, readings);
         Instant now = readings.now();
         Map<SeriesKey, Double> levels = new HashMap<>();
 
@@ -145,10 +154,10 @@ public final class RelationSampler implements Sampler {
         return new Tables(tables);
     }
 
-    private void count(Probe probe, Readings readings) {
-        List<Row> tables = probe.rows("tables");
+    private void count(Catalog catalog, Readings readings) {
+        List<Row> tables = catalog.rows("tables", Map.of());
         Instant now = readings.now();
-        inventory.update(tables, probe.rows("indexes"), now);
+        inventory.update(tables, catalog.rows("indexes", Map.of()), tables.size() < MOST_TABLES, now);
         if (tables.size() == MOST_TABLES) {
             readings.unavailable(
                     "All but the " + Words.number(MOST_TABLES) + " largest tables",
@@ -162,7 +171,7 @@ public final class RelationSampler implements Sampler {
         String due;
         synchronized (inventory) {
             List<Relation> watched = inventory.watched();
-            spotlight.choose(watched);
+            spotlight.choose(watched, now);
             List<Relation> withRows = watched.stream().filter(Relation::hasRows).toList();
             for (Relation table : withRows) {
                 table.formerOptions()
@@ -180,7 +189,7 @@ public final class RelationSampler implements Sampler {
             countedAt = now;
             due = dueForSizing(now);
         }
-        inventory.resize(sizes(probe, due), now);
+        inventory.resize(sizes(catalog, due), now);
     }
 
     /** The named relations, then those that have changed, then those that have waited longest; as an array literal. */
@@ -203,10 +212,10 @@ public final class RelationSampler implements Sampler {
     }
 
     /** The query passes over locked relations. If one is locked just as it runs, the second try knows of that lock. */
-    private static List<Row> sizes(Probe probe, String oids) {
+    private static List<Row> sizes(Catalog catalog, String oids) {
         for (int attempt = 1; ; attempt++) {
             try {
-                return probe.rows("sizes", Map.of("oids", oids));
+                return catalog.rows("sizes", Map.of("oids", oids));
             } catch (JdbiException e) {
                 if (attempt == 3 || !SqlStates.of(e).equals(SqlStates.LOCK_NOT_AVAILABLE)) {
                     throw e;
