@@ -41,7 +41,7 @@ public final class SummaryCodec {
         }
     }
 
-    static Summary decode(String json) {
+    public static Summary decode(String json) {
         try {
             return MAPPER.readValue(json, Summary.class);
         } catch (JsonProcessingException e) {

@@ -125,7 +125,7 @@ class LivePageTest extends BrowserCase {
 
         List<Side> sides = Lineup.sides(List.of("<img src>=" + first, second), id -> store.read(id, Contender::of));
         openFile(Html.of(Comparer.compare(sides, Options.NONE), true));
-        assertThat(browser.text("#conclusion")).contains("(hidden)").doesNotContain("127.0.0.1");
+        assertThat(browser.text("#conclusion")).contains("host_1").doesNotContain("127.0.0.1");
         assertThat(browser.text("#measures")).contains("<img src>", "Throughput");
         assertThat(browser.count("img")).isZero();
     }

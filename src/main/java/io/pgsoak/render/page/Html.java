@@ -1,5 +1,7 @@
 package io.pgsoak.render.page;
 
+import io.pgsoak.render.anonymous.Anonymizer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,12 +32,10 @@ public final class Html {
                 "pgsoak", "This page needs JavaScript. The same figures are at /api/v1/runs/latest.", "'self'", "null");
     }
 
-    /** Takes whether to hide host names and query texts. */
+    /** Takes whether to replace names and statements. */
     public static String of(Comparison comparison, boolean anonymize) {
-        JsonNode data = Json.tree(Map.of("comparison", comparison));
-        if (anonymize) {
-            new Anonymizer(String.join(",", data.findValuesAsText("target"))).tree(data);
-        }
+        JsonNode plain = Json.tree(Map.of("comparison", comparison));
+        JsonNode data = anonymize ? anonymize(plain) : plain;
         return standalone("pgsoak comparison", data.at("/comparison/conclusion").asText(), data);
     }
 
@@ -55,6 +55,10 @@ public final class Html {
     static String standalone(String title, String gist, JsonNode data) {
         // Within a script element only a "<" can end the text, and in JSON it occurs only in strings.
         return fill(title, gist, "'none'", data.toString().replace("<", "\\u003c"));
+    }
+
+    static JsonNode anonymize(JsonNode data) {
+        return new Anonymizer(SCRIPT).apply(data);
     }
 
     private static String fill(String title, String gist, String mayConnectTo, String data) {

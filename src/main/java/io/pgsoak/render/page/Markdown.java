@@ -35,12 +35,7 @@ final class Markdown {
     private static final Pattern MARKUP =
             Pattern.compile("[\\\\`*\\[\\]<>&|~$@]|(?<![\\p{L}\\d])_|_(?![\\p{L}\\d])|:(?=//)|(?<=www)\\.|#(?=\\d)");
 
-    private final UnaryOperator<String> hide;
     private final StringBuilder text = new StringBuilder();
-
-    Markdown(UnaryOperator<String> hide) {
-        this.hide = hide;
-    }
 
     String render(Summary summary, Timeline timeline, JsonNode manifest) {
         text.append("# pgsoak run ").append(summary.id()).append("\n\n");
@@ -59,7 +54,7 @@ final class Markdown {
         timeline.charts().stream()
                 .filter(chart -> chart.name().equals("throughput"))
                 .forEach(chart -> block("Throughput", chart(chart, Duration.between(timeline.from(), timeline.to()))));
-        block("Figures", hide.apply(SummaryText.figures(summary)));
+        block("Figures", SummaryText.figures(summary));
         block("Server", server(manifest));
         return text.toString().stripTrailing() + "\n";
     }
@@ -188,7 +183,7 @@ final class Markdown {
                 .append("\n\n");
     }
 
-    private String plain(String foreign) {
-        return MARKUP.matcher(Words.oneLine(hide.apply(foreign))).replaceAll("\\\\$0");
+    private static String plain(String foreign) {
+        return MARKUP.matcher(Words.oneLine(foreign)).replaceAll("\\\\$0");
     }
 }

@@ -1,5 +1,10 @@
 package io.pgsoak.render.page;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.report.SummaryCodec;
+import io.pgsoak.report.timeline.Timeline;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Labelled;
@@ -18,25 +23,34 @@ public enum Report implements Labelled {
     HTML,
     MARKDOWN;
 
-    /** Takes whether to hide host names and query texts. */
+    /** A run's summary and its manifest, with the same aliases in both. */
+    public record Anonymous(Summary summary, JsonNode manifest) {
+        public static Anonymous of(Archive archive) {
+            ObjectNode both = JsonNodeFactory.instance.objectNode();
+            both.set("summary", Json.read(SummaryCodec.encode(Summarizer.summarize(archive))));
+            JsonNode hidden = Html.anonymize(both.set("manifest", Json.read(Summarizer.manifest(archive))));
+            return new Anonymous(SummaryCodec.decode(hidden.path("summary").toString()), hidden.path("manifest"));
+        }
+    }
+
+    /** Takes whether to replace names, notes and statements. */
     public String of(Archive archive, boolean anonymize) {
-        Anonymizer anonymizer = new Anonymizer(archive.run().setup().target());
         JsonNode manifest = Json.read(Summarizer.manifest(archive));
         if (this == MARKDOWN) {
-            return new Markdown(anonymize ? anonymizer::text : UnaryOperator.identity())
-                    .render(
-                            Summarizer.summarize(archive),
-                            Timelines.ofRun(archive, Instant.EPOCH, Archive.FOR_EVER, Grain.SCREEN),
-                            anonymize ? anonymizer.tree(manifest) : manifest);
+            Timeline timeline = Timelines.ofRun(archive, Instant.EPOCH, Archive.FOR_EVER, Grain.SCREEN);
+            if (!anonymize) {
+                return new Markdown().render(Summarizer.summarize(archive), timeline, manifest);
+            }
+            Anonymous hidden = Anonymous.of(archive);
+            return new Markdown().render(hidden.summary(), timeline, hidden.manifest());
         }
-        Dossier dossier = Dossier.of(archive);
-        JsonNode data = Json.tree(Map.of("report", dossier, "manifest", manifest));
-        Summary summary = dossier.summary();
-        String gist = "The run is " + summary.verdict().label() + ". " + summary.verdictReason()
-                + " The charts need JavaScript.";
+        JsonNode plain = Json.tree(Map.of("report", Dossier.of(archive), "manifest", manifest));
+        JsonNode data = anonymize ? Html.anonymize(plain) : plain;
+        JsonNode summary = data.at("/report/summary");
         return Html.standalone(
-                "pgsoak run " + summary.id(),
-                anonymize ? anonymizer.text(gist) : gist,
-                anonymize ? anonymizer.tree(data) : data);
+                "pgsoak run " + archive.run().id(),
+                "The run is " + summary.path("verdict").asText() + ". " + summary.path("verdictReason").asText()
+                        + " The charts need JavaScript.",
+                data);
     }
 }

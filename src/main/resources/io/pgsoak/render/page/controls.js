@@ -79,7 +79,7 @@ async function saveReport(daemon, id) {
     title: "Save the report",
     fields: [
       { name: "format", label: "Form", options: { html: "HTML, with the charts", markdown: "Markdown" } },
-      { name: "anonymize", label: "Hide host names and query texts", type: "checkbox" },
+      { name: "anonymize", label: "Replace names, notes and statements", type: "checkbox" },
     ],
     action: "Save it",
   });

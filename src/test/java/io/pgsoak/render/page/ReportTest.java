@@ -38,22 +38,4 @@ class ReportTest {
             assertThat(text).containsPattern("(?s)## Figures\n\n````\n.*``` # </script>.*\n````\n");
         }
     }
-
-    @Test
-    void hostsAreHiddenWhereverTheyOccurAndLittleElseIs() {
-        Anonymizer anonymizer = new Anonymizer("db1.corp.example:5432,[fd00::7]:5433,stock:5432/test");
-        assertThat(
-                        anonymizer.text(
-                                "Connection to DB1.corp.example:5432 refused; db1/10.1.2.3, [fd00::7], stock. See https://wiki.corp/x"))
-                .isEqualTo(
-                        "Connection to (hidden):5432 refused; (hidden)/(hidden), [(hidden)], (hidden). See https://(hidden)");
-        String harmless =
-                "pgsoak.stock and stock_level at 2026-01-01T12:00:03Z, 12:00:03, on 15.18; Lock:tuple, n::text, db10";
-        assertThat(anonymizer.text(harmless)).isEqualTo(harmless);
-        assertThat(anonymizer.text("on load7:7488: a notice; stock_102008 at node worker2:5432."))
-                .isEqualTo("on (hidden):7488: a notice; stock_102008 at node (hidden):5432.");
-        assertThat(anonymizer.tree(Json.read("""
-                        {"settings": {"primary_conninfo": "host=other", "work_mem": "4MB"}, "queries": {"mine": "SELECT 1"}, "url": null}"""))).isEqualTo(Json.read("""
-                        {"settings": {"primary_conninfo": "(hidden)", "work_mem": "4MB"}, "queries": "(hidden)", "url": null}"""));
-    }
 }

@@ -77,7 +77,7 @@ public final class CompareCommand extends HistoryCommand {
             description = "Also write the comparison with its charts, as one file that needs no network.")
     private @Nullable String html;
 
-    @Option(names = "--anonymize", order = 5, description = "Hide host names, addresses and query texts in the HTML.")
+    @Option(names = "--anonymize", order = 5, description = "Replace names, addresses and statements in the HTML.")
     private boolean anonymize;
 
     private final ExportReader exports = new ExportReader();

@@ -51,15 +51,11 @@ public final class ReportCommand extends HistoryCommand {
     @Option(
             names = "--anonymize",
             order = 4,
-            description = "Hide host names, addresses and query texts in the HTML and the Markdown.")
+            description = "Replace names, addresses, notes and statements in all that is printed and written.")
     private boolean anonymize;
 
     @Override
     int execute(DataDir dataDir, Optional<Store> store) {
-        if (anonymize && html == null && !markdown) {
-            throw SoakException.badInput(
-                    "--anonymize applies to a report, and none is asked for.", "Add --html FILE or --markdown.");
-        }
         if (manifest && markdown) {
             throw SoakException.badInput(
                     "--manifest and --markdown both take standard output.", "Ask for one at a time.");
@@ -68,10 +64,10 @@ public final class ReportCommand extends HistoryCommand {
             HtmlFile.write(html, read(dataDir, store, archive -> Report.HTML.of(archive, anonymize)), dataDir);
         }
         if (manifest) {
-            Console.INSTANCE.result(Json.write(Json.read(read(dataDir, store, Summarizer::manifest))));
+            Console.INSTANCE.result(Json.write(anonymize ? read(dataDir, store, Report.Anonymous::of).manifest() : Json.read(read(dataDir, store, Summarizer::manifest))));
             return Exit.DONE;
         }
-        Summary summary = read(dataDir, store, Summarizer::summarize);
+        Summary summary = anonymize ? read(dataDir, store, Report.Anonymous::of).summary() : read(dataDir, store, Summarizer::summarize);
         print(
                 summary,
                 () -> markdown
