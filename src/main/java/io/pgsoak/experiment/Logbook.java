@@ -53,7 +53,7 @@ final class Logbook {
     /** The newest experiment of a name, if it has steps left to do or to try again. */
     static Optional<Logbook> unfinished(DataDir dataDir, String name) {
         return directories(dataDir, name).stream()
-                .max(Comparator.naturalOrder())
+                .max(Comparator.comparing(Logbook::sortKey))
                 .map(Logbook::read)
                 .filter(logbook -> !logbook.is(Findings.State.FINISHED));
     }
@@ -76,9 +76,24 @@ final class Logbook {
 
     /** Nothing is written until there is something to note. */
     static Logbook blank(DataDir dataDir, String name, long seed) {
-        return new Logbook(
-                dataDir.experiments().resolve(name + STAMP.format(Instant.now())),
-                JsonNodeFactory.instance.objectNode().put("format", FORMAT).put("seed", seed));
+        String id = name + STAMP.format(Instant.now());
+        ObjectNode notes = JsonNodeFactory.instance.objectNode().put("format", FORMAT).put("seed", seed);
+        directories(dataDir, name).stream()
+                .map(Logbook::sortKey)
+                .max(Comparator.naturalOrder())
+                .filter(last -> last.compareTo(id) > 0)
+                .ifPresent(last -> notes.put("sortKey", last + "+"));
+        return new Logbook(dataDir.experiments().resolve(id), notes);
+    }
+
+    /** Its id, unless a wrong clock has dated an earlier experiment later. */
+    private static String sortKey(Path directory) {
+        String id = directory.getFileName().toString();
+        try {
+            return read(directory).notes.path("sortKey").asText(id);
+        } catch (SoakException damaged) {
+            return id;
+        }
     }
 
     String id() {

@@ -1,5 +1,8 @@
 package io.pgsoak.notify;
 
+import java.time.Instant;
+import java.time.InstantSource;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,7 +14,6 @@ import io.pgsoak.model.Words;
 import io.pgsoak.store.Outbox;
 import io.pgsoak.store.Store;
 import java.net.http.HttpClient;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +43,7 @@ public final class Notifier implements AutoCloseable {
                         .map(receiver -> new Outbox.Address(
                                 key(receiver), form(receiver, json).findingsOnly()))
                         .toList(),
-                Clock.systemUTC());
+                steadyClock());
         config.masked().forEach(name -> LOG.warn("{} holds a mask in place of its URL, and gets no alerts.", name));
         Supplier<HttpClient> client = Suppliers.memoize(() -> Endpoint.client(pace.timeout()));
         for (NotifyConfig.Receiver receiver : config.receivers()) {
@@ -107,5 +109,12 @@ public final class Notifier implements AutoCloseable {
         return Hashing.sha256()
                 .hashString(receiver.kind().label() + " " + receiver.url(), UTF_8)
                 .toString();
+    }
+
+    /** A step of the wall clock must not make waiting messages too old. */
+    private static InstantSource steadyClock() {
+        Instant start = Instant.now();
+        long startNanoTime = System.nanoTime();
+        return () -> start.plusNanos(System.nanoTime() - startNanoTime);
     }
 }

@@ -7,7 +7,7 @@ import io.pgsoak.store.backend.Backend;
 import io.pgsoak.store.rows.AlertRows;
 import io.pgsoak.store.rows.Millis;
 import io.pgsoak.store.rows.RunRows;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -41,12 +41,12 @@ public final class Outbox {
 
     private final Backend backend;
     private final List<Address> addresses;
-    private final Clock clock;
+    private final InstantSource clock;
     private final Object changed = new Object();
     private long version;
     private volatile @Nullable String liveRun;
 
-    Outbox(Backend backend, List<Address> addresses, Clock clock) {
+    Outbox(Backend backend, List<Address> addresses, InstantSource clock) {
         this.backend = backend;
         this.addresses = List.copyOf(addresses);
         this.clock = clock;

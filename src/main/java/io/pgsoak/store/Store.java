@@ -18,7 +18,7 @@ import io.pgsoak.store.rows.RunRows;
 import io.pgsoak.store.rows.StateRows;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -44,10 +44,10 @@ public final class Store {
     private final HourSums sums;
 
     private Store(Backend backend) {
-        this(backend, new HourSums(), List.of(), Clock.systemUTC());
+        this(backend, new HourSums(), List.of(), InstantSource.system());
     }
 
-    private Store(Backend backend, HourSums sums, List<Outbox.Address> addresses, Clock clock) {
+    private Store(Backend backend, HourSums sums, List<Outbox.Address> addresses, InstantSource clock) {
         this.sums = sums;
         this.backend = backend;
         this.outbox = new Outbox(backend, addresses, clock);
@@ -107,7 +107,7 @@ public final class Store {
     }
 
     /** The same store, with writers that queue the news of alerts for these receivers. The clock tells their age. */
-    public Store sendingTo(List<Outbox.Address> addresses, Clock clock) {
+    public Store sendingTo(List<Outbox.Address> addresses, InstantSource clock) {
         Store sending = new Store(backend, sums, addresses, clock);
         sending.outbox.forgetStrangers();
         return sending;

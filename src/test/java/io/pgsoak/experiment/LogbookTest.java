@@ -1,0 +1,25 @@
+package io.pgsoak.experiment;
+
+import io.pgsoak.run.home.DataDir;
+import java.nio.file.Files;
+import io.pgsoak.plan.findings.Findings;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+
+class LogbookTest {
+    @Test
+    void theExperimentThatBeganLastIsResumedEvenIfAnEarlierOneIsDatedLater(@TempDir Path directory) throws IOException {
+        DataDir dataDir = new DataDir(directory.toString());
+        Logbook misdated = Logbook.blank(dataDir, "sweep", 1);
+        misdated.close(Findings.State.FINISHED);
+        Files.move(misdated.directory(), dataDir.experiments().resolve("sweep-29990101-000000"));
+
+        Logbook.blank(dataDir, "sweep", 2).open();
+
+        assertThat(Logbook.unfinished(dataDir, "sweep").map(Logbook::seed)).hasValue(2L);
+    }
+}
