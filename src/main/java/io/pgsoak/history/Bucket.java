@@ -35,6 +35,11 @@ public record Bucket(
                 later.last);
     }
 
+    /** The sum of two things at the same time. */
+    public Bucket alongside(Bucket other) {
+        return ofIncrease(sum + other.sum, Math.max(weight, other.weight));
+    }
+
     /** A share of its time, at the same rates. */
     Bucket times(double share) {
         return new Bucket(weight * share, sum * share, sumOfSquares * share, min, max, first, last);

@@ -95,8 +95,12 @@ class ChurnTest {
             Set<Integer> series = new HashSet<>();
             for (int day : List.of(1, 2, 7, 14, 30)) {
                 run.until(day * DAY);
-                System.gc();
-                long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+                // The serial collector leaves some garbage in all but every fourth.
+                long heap = Long.MAX_VALUE;
+                for (int round = 0; round < 4; round++) {
+                    System.gc();
+                    heap = Math.min(heap, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+                }
                 long began = System.nanoTime();
                 Store reader = Store.openIfPresent(directory.resolve("history.db")).orElseThrow();
                 long opened = System.nanoTime();

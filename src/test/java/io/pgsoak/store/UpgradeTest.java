@@ -1,5 +1,9 @@
 package io.pgsoak.store;
 
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
+import io.pgsoak.testing.Simulation;
+
 import io.pgsoak.history.Archive;
 import org.junit.jupiter.api.BeforeEach;
 import io.pgsoak.testing.Configs;
@@ -107,6 +111,27 @@ class UpgradeTest {
         }
         assertThat(database.number("SELECT count(*) FROM pgsoak.purchases_1")).isGreaterThan(rows);
         assertThat(framesOfEndedRuns()).isEqualTo(frames);
+    }
+
+    @Test
+    void aRunWithMoreSeriesThanAHeapHoldsKeepsItsTotalsAndItsPresentTables(@TempDir Path other) {
+        try (Simulation run = new Simulation(other)) {
+            Simulation.Server churn = second -> List.of(
+                    new Reading(Metric.RELATION_SIZE_BYTES.of("s.p" + second, "table"), 8192),
+                    new Reading(Metric.RELATION_SIZE_BYTES.of("s.old", "table"), 8192),
+                    new Reading(Metric.AUTOVACUUMS.of("s.p" + second), 1, 0, 5),
+                    new Reading(Metric.AUTOVACUUMS.of("s.q" + second), 2, 0, 5));
+            run.run(10, second -> 10, churn);
+            // Series are numbered on from this one, as if all those before it had come and gone.
+            Sqlite.connect(other.resolve("history.db"), Sqlite.Access.WRITE)
+                    .useHandle(handle -> handle.execute(
+                            "INSERT INTO series VALUES (?, 1900000, 'server', 'dead_rows', '[\"s.gone\"]')", Simulation.ID));
+            Summary summary = run.run(590, second -> 10, churn).summary();
+
+            assertThat(summary.autovacuums()).isEqualTo(360);
+            assertThat(summary.relations()).extracting(Summary.Relation::name).containsOnly("s.old", "s.p595");
+            assertThat(run.read(Archive::totals).all(Metric.AUTOVACUUMS)).hasSizeLessThan(40);
+        }
     }
 
     private long framesOfEndedRuns() {

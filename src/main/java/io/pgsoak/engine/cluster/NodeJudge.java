@@ -59,7 +59,7 @@ final class NodeJudge {
                         key -> !own.containsKey(key)
                                 || (key.metric().isPerRelation()
                                         && key.subject().equals(Metric.OTHERS)))
-                .forEach((key, bucket) -> rest.merge(key.about(Metric.OTHERS), bucket, NodeSums::together));
+                .forEach((key, bucket) -> rest.merge(key.about(Metric.OTHERS), bucket, Bucket::alongside));
         own.putAll(rest);
         record(new Frame(frame.source(), frame.resolution(), frame.start(), own, Map.of()));
         sample.facts().forEach(fact -> recent.add(fact, sample.at()));

@@ -95,11 +95,6 @@ final class NodeSums {
         this.source = source;
     }
 
-    /** Of two things at the same time. */
-    static Bucket together(Bucket one, Bucket other) {
-        return Bucket.ofIncrease(one.sum() + other.sum(), Math.max(one.weight(), other.weight()));
-    }
-
     boolean hasHeard(Node node) {
         return fresh.contains(node);
     }
@@ -161,6 +156,6 @@ final class NodeSums {
                 bucket,
                 LEAST.contains(key.metric())
                         ? BinaryOperator.minBy(size)
-                        : WORST.contains(key.metric()) ? BinaryOperator.maxBy(size) : NodeSums::together);
+                        : WORST.contains(key.metric()) ? BinaryOperator.maxBy(size) : Bucket::alongside);
     }
 }

@@ -1,5 +1,8 @@
 package io.pgsoak.store.rows;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
@@ -69,7 +72,7 @@ final class FrameCodec {
         return out.toByteArray();
     }
 
-    /** Decodes the series that {@code wanted} has under their numbers, and skips the rest. */
+    /** Decodes the series that {@code wanted} has under their numbers, and skips the rest. Numbers with the same key add up. */
     static Frame decode(
             String source, Resolution resolution, Instant start, byte[] data, @Nullable SeriesKey[] wanted) {
         Map<SeriesKey, Bucket> values = new HashMap<>();
@@ -87,12 +90,28 @@ final class FrameCodec {
                     latencies.put(key, Latency.decode(Arrays.copyOfRange(data, from, from + length)));
                 }
             } else if (key != null) {
-                values.put(key, bucket(shape, in));
+                values.merge(key, bucket(shape, in), Bucket::alongside);
             } else {
                 skip(shape, in);
             }
         }
         return new Frame(source, resolution, start, values, latencies);
+    }
+
+    /** The numbers of the series in a frame. */
+    static List<Integer> numbers(byte[] data) {
+        List<Integer> numbers = new ArrayList<>();
+        for (ByteBuffer in = ByteBuffer.wrap(data); in.hasRemaining(); ) {
+            numbers.add((int) whole(in));
+            int shape = in.get();
+            if (shape == HISTOGRAM) {
+                int length = (int) whole(in);
+                in.position(in.position() + length);
+            } else {
+                skip(shape, in);
+            }
+        }
+        return numbers;
     }
 
     private static Bucket bucket(int shape, ByteBuffer in) {

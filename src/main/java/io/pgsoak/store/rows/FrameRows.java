@@ -1,5 +1,9 @@
 package io.pgsoak.store.rows;
 
+import java.util.HashSet;
+import java.util.List;
+
+import java.util.BitSet;
 import com.google.common.collect.Maps;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
@@ -41,10 +45,18 @@ public final class FrameRows {
     private final Map<SeriesRows.Entry, Integer> numbers = new HashMap<>();
     private final SortedMap<String, Map<Integer, SeriesKey>> bySource = new TreeMap<>();
 
+    /** The numbers that are read as one series, by the highest, which stands for them in {@link #bySource}. */
+    private final Map<Integer, BitSet> summed = new HashMap<>();
+
     public FrameRows(Handle handle, String runId) {
         this.handle = handle;
         this.runId = runId;
-        SeriesRows.load(handle, runId).forEach((number, entry) -> remember(entry, number));
+        SeriesRows.Loaded loaded = SeriesRows.load(handle, runId, () -> lastNumbers(handle, runId));
+        loaded.own().forEach((number, entry) -> remember(entry, number));
+        loaded.summed().forEach((entry, all) -> {
+            bySource.computeIfAbsent(entry.source(), unused -> new HashMap<>()).put(all.length() - 1, entry.key());
+            summed.put(all.length() - 1, all);
+        });
     }
 
     public static String table(Resolution resolution) {
@@ -138,6 +150,7 @@ public final class FrameRows {
         }
         SeriesKey[] wanted = new SeriesKey[keys.isEmpty() ? 0 : Collections.max(keys.keySet()) + 1];
         keys.forEach((number, key) -> wanted[number] = key);
+        Maps.filterKeys(summed, keys::containsKey).forEach((highest, all) -> all.stream().forEach(number -> wanted[number] = wanted[highest]));
         return handle.select(
                         "SELECT start_at, checksum, data FROM " + table(resolution) + RANGE + " ORDER BY start_at",
                         runId,
@@ -190,6 +203,20 @@ public final class FrameRows {
             handle.select("SELECT start_at, checksum, data FROM " + table(resolution))
                     .reduceResultSet(0, (unused, row, context) -> checked(row).length);
         }
+    }
+
+    /** The series in the last second and the last minute of each source. */
+    private static Set<Integer> lastNumbers(Handle handle, String runId) {
+        Set<Integer> numbers = new HashSet<>();
+        for (String source : handle.select("SELECT DISTINCT source FROM series WHERE run_id = ?", runId).mapTo(String.class).list()) {
+            for (Resolution resolution : List.of(Resolution.RAW, Resolution.MINUTE)) {
+                handle.select("SELECT start_at, checksum, data FROM " + table(resolution)
+                                        + " WHERE run_id = ? AND source = ? ORDER BY start_at DESC LIMIT 1", runId, source)
+                        .map((row, context) -> checked(row))
+                        .forEach(data -> numbers.addAll(FrameCodec.numbers(data)));
+            }
+        }
+        return numbers;
     }
 
     private static byte[] checked(ResultSet row) throws SQLException {
