@@ -1,8 +1,5 @@
 package io.pgsoak.app;
 
-import java.nio.file.LinkOption;
-import io.pgsoak.files.PrivateFiles;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,6 +16,7 @@ import io.dropwizard.logging.common.LoggingFactory;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.tree.Spelling;
 import io.pgsoak.files.FileErrors;
+import io.pgsoak.files.PrivateFiles;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.render.Json;
@@ -26,6 +24,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.stream.Collectors;

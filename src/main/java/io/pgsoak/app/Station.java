@@ -1,8 +1,5 @@
 package io.pgsoak.app;
 
-import io.pgsoak.run.home.ReportFiles;
-
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
@@ -18,6 +15,7 @@ import io.pgsoak.run.Stop;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.run.home.Janitor;
+import io.pgsoak.run.home.ReportFiles;
 import io.pgsoak.store.Store;
 import io.pgsoak.web.Health;
 import io.pgsoak.web.Meters;

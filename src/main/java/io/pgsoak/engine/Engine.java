@@ -1,7 +1,5 @@
 package io.pgsoak.engine;
 
-import io.pgsoak.history.SeriesLimit;
-
 import io.pgsoak.analysis.ErrorLog;
 import io.pgsoak.analysis.Freezes;
 import io.pgsoak.analysis.Outages;
@@ -22,6 +20,7 @@ import io.pgsoak.history.Frame;
 import io.pgsoak.history.Recent;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.history.Rollup;
+import io.pgsoak.history.SeriesLimit;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.FromNode;
 import io.pgsoak.model.Input;

@@ -1,7 +1,5 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.files.PrivateFiles;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.files.FileErrors;
+import io.pgsoak.files.PrivateFiles;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.findings.Findings;
@@ -77,7 +76,8 @@ final class Logbook {
     /** Nothing is written until there is something to note. */
     static Logbook blank(DataDir dataDir, String name, long seed) {
         String id = name + STAMP.format(Instant.now());
-        ObjectNode notes = JsonNodeFactory.instance.objectNode().put("format", FORMAT).put("seed", seed);
+        ObjectNode notes =
+                JsonNodeFactory.instance.objectNode().put("format", FORMAT).put("seed", seed);
         directories(dataDir, name).stream()
                 .map(Logbook::sortKey)
                 .max(Comparator.naturalOrder())

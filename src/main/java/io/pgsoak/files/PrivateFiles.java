@@ -1,22 +1,21 @@
 package io.pgsoak.files;
 
-import java.nio.file.DirectoryStream;
+import com.google.common.collect.Sets;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.LinkOption;
-import org.slf4j.LoggerFactory;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-
-import java.nio.file.attribute.PosixFileAttributes;
-import com.google.common.collect.Sets;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps what pgsoak writes from other users. The launcher's umask does that for every new file, also those that libraries
@@ -77,7 +76,8 @@ public final class PrivateFiles {
 
     private static void restrictReal(Path path) throws IOException {
         try {
-            PosixFileAttributes found = Files.readAttributes(path, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            PosixFileAttributes found =
+                    Files.readAttributes(path, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
             if (OWNER.containsAll(found.permissions())) {
                 return;
             }

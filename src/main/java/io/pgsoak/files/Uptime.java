@@ -1,15 +1,15 @@
 package io.pgsoak.files;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import com.google.common.hash.Hashing;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
+
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.Doubles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
 
 /**
  * A reading of the kernel's clock since boot, which nobody can set, and which goes on between processes and during a suspend.

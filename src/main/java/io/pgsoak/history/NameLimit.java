@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 
-
 /**
  * Decides which of the things that come and go may have series under their own names, since a run never forgets a series.
  * At first all may. Once many have gone, a new one must have reached an age, and that doubles for as long as those that

@@ -1,19 +1,19 @@
 package io.pgsoak.history;
 
-import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import io.pgsoak.model.Metric;
-import io.pgsoak.model.SeriesKey;
-import java.util.Set;
-import com.google.common.collect.Sets;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Holds to a {@link NameLimit} the series of slots, standbys, running vacuums and due freezes, before they become history.
@@ -55,13 +55,17 @@ public final class SeriesLimit {
         Source source = sources.computeIfAbsent(frame.source(), unused -> new Source(new NameLimit(), new HashMap<>()));
         Instant now = frame.start();
         Set<String> present = keys.stream().map(SeriesKey::subject).collect(Collectors.toSet());
-        for (String gone : Sets.difference(source.presentSince.keySet(), present).immutableCopy()) {
+        for (String gone :
+                Sets.difference(source.presentSince.keySet(), present).immutableCopy()) {
             source.limit.end(gone, Duration.between(source.presentSince.remove(gone), now));
         }
         Map<SeriesKey, Bucket> values = new HashMap<>(frame.values());
         for (SeriesKey key : keys) {
             String name = key.subject();
-            if (source.limit.allows(name, Duration.between(source.presentSince.computeIfAbsent(name, unused -> now), now).abs())) {
+            if (source.limit.allows(
+                    name,
+                    Duration.between(source.presentSince.computeIfAbsent(name, unused -> now), now)
+                            .abs())) {
                 source.limit.admit(name);
             } else {
                 values.merge(key.about(Metric.OTHERS), requireNonNull(values.remove(key)), worse(key.metric()));

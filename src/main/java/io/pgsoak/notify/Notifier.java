@@ -1,8 +1,5 @@
 package io.pgsoak.notify;
 
-import java.time.Instant;
-import java.time.InstantSource;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -15,6 +12,8 @@ import io.pgsoak.store.Outbox;
 import io.pgsoak.store.Store;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

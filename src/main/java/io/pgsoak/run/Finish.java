@@ -1,8 +1,5 @@
 package io.pgsoak.run;
 
-import io.pgsoak.run.home.ReportFiles;
-
-
 import io.pgsoak.config.Config;
 import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.engine.Engine;
@@ -13,6 +10,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.home.ReportFiles;
 import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
 import java.time.Duration;

@@ -163,7 +163,9 @@ public final class Soak {
             abandon(resumed, Run.State.FAILED, "Its data was gone when it was to be resumed.");
             return resumed.id();
         }
-        Instant recordedUntil = resumed == null ? Instant.EPOCH : store.read(resumed.id(), Archive::end).orElseThrow();
+        Instant recordedUntil = resumed == null
+                ? Instant.EPOCH
+                : store.read(resumed.id(), Archive::end).orElseThrow();
         RunClock timeline = new RunClock(InstantSource.system(), recordedUntil);
         Engine engine = resumed == null
                 ? new Engine(config)

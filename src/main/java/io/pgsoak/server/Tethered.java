@@ -1,8 +1,7 @@
 package io.pgsoak.server;
 
-import static java.util.Objects.requireNonNullElse;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;

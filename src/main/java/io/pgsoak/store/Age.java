@@ -1,14 +1,13 @@
 package io.pgsoak.store;
 
-import java.time.Duration;
-import org.jdbi.v3.core.Handle;
-import java.util.Optional;
-import io.pgsoak.store.rows.StateRows;
-import io.pgsoak.files.Uptime;
-
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import io.pgsoak.files.Uptime;
+import io.pgsoak.store.rows.StateRows;
+import java.time.Duration;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 
 /**
  * How long ago a run ended, by {@link Uptime}. A wall clock may be wrong by any amount and for any time, so nothing expires

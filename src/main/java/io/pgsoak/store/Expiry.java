@@ -1,18 +1,13 @@
 package io.pgsoak.store;
 
-import io.pgsoak.history.Archive;
-import io.pgsoak.model.Event;
-import java.util.HashMap;
 import com.google.common.collect.Lists;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import io.pgsoak.files.Uptime;
-
 import io.pgsoak.config.StoreConfig;
 import io.pgsoak.config.Terms;
+import io.pgsoak.files.Uptime;
+import io.pgsoak.history.Archive;
 import io.pgsoak.history.Course;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.SummaryCodec;
@@ -24,7 +19,11 @@ import io.pgsoak.store.rows.KeptMinutes;
 import io.pgsoak.store.rows.RunRows;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
@@ -114,9 +113,10 @@ public final class Expiry implements AutoCloseable {
         StoredArchive archive = new StoredArchive(handle, run, new HourSums());
         Instant end = archive.end();
         Instant present = end.plus(age);
-        List<Event> skips = archive.events(Set.of(Event.Kind.GAP), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE).stream()
-                .filter(gap -> SKIPS.contains(gap.subject()))
-                .toList();
+        List<Event> skips =
+                archive.events(Set.of(Event.Kind.GAP), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE).stream()
+                        .filter(gap -> SKIPS.contains(gap.subject()))
+                        .toList();
         Instant seconds = Resolution.floor(before(present, config.keepSeconds(), skips), MINUTE);
         Instant minutes = Resolution.floor(before(present, config.keepMinutes(), skips), HOUR);
         boolean sealed = RunRows.sealedUntil(handle, run.id()).isPresent();

@@ -1,8 +1,7 @@
 package io.pgsoak.store;
 
-import io.pgsoak.files.Uptime;
-
 import io.pgsoak.engine.Output;
+import io.pgsoak.files.Uptime;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;

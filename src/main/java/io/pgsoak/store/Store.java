@@ -1,11 +1,10 @@
 package io.pgsoak.store;
 
-import io.pgsoak.files.Uptime;
-
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.StoreConfig;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.files.Uptime;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;

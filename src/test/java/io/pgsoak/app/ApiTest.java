@@ -194,7 +194,11 @@ class ApiTest {
         Environment environment = new Environment("test");
         routes.install(
                 environment,
-                new Guard(Configs.of().access(), token, token, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
+                new Guard(
+                        Configs.of().access(),
+                        token,
+                        token,
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
         List<String> real = new ArrayList<>(List.of("get / []", "get /health []", "get /metrics []"));
         environment.jersey().getResourceConfig().getClasses().stream()
                 .map(Resource::from)

@@ -229,8 +229,11 @@ class HttpTest {
             for (String path : List.of("/", "/health", "/metrics", "/api/v1/runs")) {
                 assertThat(open.status("GET " + path, reader)).as(path).isEqualTo(200);
             }
-            for (String order : List.of("", "/latest/stop", "/latest/pause", "/latest/resume", "/latest/rate", "/latest/notes")) {
-                assertThat(open.status("POST /api/v1/runs" + order, reader)).as(order).isEqualTo(403);
+            for (String order :
+                    List.of("", "/latest/stop", "/latest/pause", "/latest/resume", "/latest/rate", "/latest/notes")) {
+                assertThat(open.status("POST /api/v1/runs" + order, reader))
+                        .as(order)
+                        .isEqualTo(403);
             }
             assertThat(open.status("GET /metrics", reader + "0")).isEqualTo(401);
 

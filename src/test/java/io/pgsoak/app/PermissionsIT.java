@@ -1,18 +1,18 @@
 package io.pgsoak.app;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.pgsoak.testing.Pgsoak;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pgsoak.testing.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.testing.Pgsoak;
+import io.pgsoak.testing.TestServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PermissionsIT {
     @Test
@@ -33,7 +33,9 @@ class PermissionsIT {
         List<String> open = new ArrayList<>();
         try (Stream<Path> all = Files.walk(directory)) {
             for (Path path : all.skip(1).toList()) {
-                if (PosixFilePermissions.toString(Files.getPosixFilePermissions(path)).substring(3).matches(".*[rw].*")) {
+                if (PosixFilePermissions.toString(Files.getPosixFilePermissions(path))
+                        .substring(3)
+                        .matches(".*[rw].*")) {
                     open.add(directory.relativize(path).toString());
                 }
             }

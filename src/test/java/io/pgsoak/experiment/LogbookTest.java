@@ -1,14 +1,14 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.run.home.DataDir;
-import java.nio.file.Files;
-import io.pgsoak.plan.findings.Findings;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.plan.findings.Findings;
+import io.pgsoak.run.home.DataDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LogbookTest {
     @Test

@@ -1,11 +1,10 @@
 package io.pgsoak.run;
 
-import io.pgsoak.files.Uptime;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.files.Uptime;
 import io.pgsoak.model.Run;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.home.DataDir;
@@ -77,7 +76,8 @@ class DeletionTest {
         add("misdated", config, 400, true);
         Deletion deletion = new Deletion(store, dataDir);
         Duration month = Duration.ofDays(30);
-        Uptime elsewhere = new Uptime("another machine", "its boot", Duration.ofDays(900).toMillis());
+        Uptime elsewhere =
+                new Uptime("another machine", "its boot", Duration.ofDays(900).toMillis());
 
         assertThat(deletion.olderThan(month, Uptime.now(), NOW)).isEmpty();
         assertThat(deletion.olderThan(month, elsewhere)).isEmpty();

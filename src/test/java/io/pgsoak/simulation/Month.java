@@ -1,7 +1,5 @@
 package io.pgsoak.simulation;
 
-import io.pgsoak.files.Uptime;
-
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -9,6 +7,7 @@ import com.google.common.collect.Sets;
 import io.pgsoak.config.Config;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
+import io.pgsoak.files.Uptime;
 import io.pgsoak.history.Archive;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Event;

@@ -1,40 +1,39 @@
 package io.pgsoak.store;
 
-import io.pgsoak.model.Metric;
-import io.pgsoak.model.Reading;
-import io.pgsoak.testing.Simulation;
-
-import io.pgsoak.history.Archive;
-import org.junit.jupiter.api.BeforeEach;
-import io.pgsoak.testing.Configs;
-import java.nio.file.Files;
-import org.flywaydb.core.Flyway;
-import org.jdbi.v3.core.Handle;
-import java.io.IOException;
-import java.io.InputStream;
-import io.pgsoak.run.home.Janitor;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import io.pgsoak.testing.LiveSoak;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import io.pgsoak.model.Run;
-import io.pgsoak.store.backend.Sqlite;
-import io.pgsoak.report.Summarizer;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pgsoak.testing.TestDatabase;
-import io.pgsoak.testing.TestServer;
-import io.pgsoak.files.Uptime;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.URL;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
-import java.util.zip.GZIPInputStream;
-import io.pgsoak.render.page.Report;
+import io.pgsoak.files.Uptime;
+import io.pgsoak.history.Archive;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
+import io.pgsoak.model.Run;
 import io.pgsoak.render.Json;
+import io.pgsoak.render.page.Report;
+import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.run.home.Janitor;
+import io.pgsoak.store.backend.Sqlite;
+import io.pgsoak.testing.Configs;
+import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.Simulation;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What release 0.1.0 stored. The fixture's README says how it was made. */
 class UpgradeTest {
@@ -67,8 +66,11 @@ class UpgradeTest {
     void soDoesTheSameHistoryInThatReleasesPostgresTables() throws IOException {
         TestDatabase database = TestServer.shared().emptyDatabase();
         Flyway.configure()
-                .dataSource("jdbc:postgresql://127.0.0.1:" + database.port() + "/" + database.address().database(),
-                        database.address().user(), database.address().password())
+                .dataSource(
+                        "jdbc:postgresql://127.0.0.1:" + database.port() + "/"
+                                + database.address().database(),
+                        database.address().user(),
+                        database.address().password())
                 .schemas("pgsoak_history")
                 .table("pgsoak_migrations")
                 .locations("classpath:io/pgsoak/store/postgres")
@@ -99,15 +101,19 @@ class UpgradeTest {
 
         try (LiveSoak soak = new LiveSoak(directory, Configs.of("target.url=" + database.url()))) {
             Summary summary = soak.awaitEnd();
-            Janitor.sweep(Configs.of().store(), soak.context().store(), soak.context().dataDir(), Uptime.now(), () -> {});
+            Janitor.sweep(
+                    Configs.of().store(), soak.context().store(), soak.context().dataDir(), Uptime.now(), () -> {});
 
             assertThat(summary.id()).isEqualTo(UNFINISHED);
             assertThat(summary.state()).isEqualTo(Run.State.FINISHED);
             assertThat(summary.seconds()).isEqualTo(24);
-            assertThat(summary.transactions()).isGreaterThan(printed(UNFINISHED).get("transactions").asLong());
+            assertThat(summary.transactions())
+                    .isGreaterThan(printed(UNFINISHED).get("transactions").asLong());
             assertThat(summary.gaps()).extracting(Summary.Gap::reason).contains("daemon_down");
             assertThat(summary.commitsLost()).isIn(null, 0L);
-            assertThat(soak.read(Archive::run).consistency().checks()).isNotEmpty().allMatch(check -> check.example() == null);
+            assertThat(soak.read(Archive::run).consistency().checks())
+                    .isNotEmpty()
+                    .allMatch(check -> check.example() == null);
         }
         assertThat(database.number("SELECT count(*) FROM pgsoak.purchases_1")).isGreaterThan(rows);
         assertThat(framesOfEndedRuns()).isEqualTo(frames);
@@ -125,7 +131,8 @@ class UpgradeTest {
             // Series are numbered on from this one, as if all those before it had come and gone.
             Sqlite.connect(other.resolve("history.db"), Sqlite.Access.WRITE)
                     .useHandle(handle -> handle.execute(
-                            "INSERT INTO series VALUES (?, 1900000, 'server', 'dead_rows', '[\"s.gone\"]')", Simulation.ID));
+                            "INSERT INTO series VALUES (?, 1900000, 'server', 'dead_rows', '[\"s.gone\"]')",
+                            Simulation.ID));
             Summary summary = run.run(590, second -> 10, churn).summary();
 
             assertThat(summary.autovacuums()).isEqualTo(360);
@@ -150,8 +157,13 @@ class UpgradeTest {
             if (!run.id().equals(FINISHED)) {
                 then.remove(JUDGEMENTS);
             }
-            assertHolds(Json.read(Json.write(store.read(run.id(), Summarizer::summarize).orElseThrow())), then, run.id());
-            assertThat(store.read(run.id(), archive -> Report.HTML.of(archive, false)).orElseThrow())
+            assertHolds(
+                    Json.read(Json.write(
+                            store.read(run.id(), Summarizer::summarize).orElseThrow())),
+                    then,
+                    run.id());
+            assertThat(store.read(run.id(), archive -> Report.HTML.of(archive, false))
+                            .orElseThrow())
                     .contains(run.setup().workload());
         }
     }
@@ -159,7 +171,9 @@ class UpgradeTest {
     /** Later releases may add fields. */
     private static void assertHolds(JsonNode now, JsonNode then, String path) {
         if (then.isObject()) {
-            then.properties().forEach(field -> assertHolds(now.path(field.getKey()), field.getValue(), path + "/" + field.getKey()));
+            then.properties()
+                    .forEach(field ->
+                            assertHolds(now.path(field.getKey()), field.getValue(), path + "/" + field.getKey()));
         } else if (then.isArray()) {
             assertThat(now.size()).as(path).isEqualTo(then.size());
             for (int i = 0; i < then.size(); i++) {

@@ -1,12 +1,11 @@
 package io.pgsoak.testing;
 
-import io.pgsoak.files.Uptime;
-
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
+import io.pgsoak.files.Uptime;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;

@@ -1,11 +1,10 @@
 package io.pgsoak.drill.site;
 
-import io.pgsoak.files.PrivateFiles;
-
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.fault.Background;
 import io.pgsoak.fault.Victim;
 import io.pgsoak.files.FileErrors;
+import io.pgsoak.files.PrivateFiles;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;

@@ -1,7 +1,5 @@
 package io.pgsoak.engine.cluster;
 
-import io.pgsoak.history.SeriesLimit;
-
 import com.google.common.collect.Maps;
 import io.pgsoak.detect.Panel;
 import io.pgsoak.detect.Scene;
@@ -11,6 +9,7 @@ import io.pgsoak.history.Course;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Recent;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.SeriesLimit;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Node;

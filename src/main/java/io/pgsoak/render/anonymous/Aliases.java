@@ -1,15 +1,14 @@
 package io.pgsoak.render.anonymous;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+import io.pgsoak.model.Labelled;
 import java.util.ArrayList;
 import java.util.Collections;
-import io.pgsoak.model.Labelled;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-
-import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Multiset;
 
 /**
  * The names found so far, each with what stands for it, such as {@code table_3}. While a text is being worked on, a name is

@@ -1,26 +1,26 @@
 package io.pgsoak.render.anonymous;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import java.util.Set;
-import com.google.common.base.Splitter;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.render.anonymous.Aliases.Kind;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.pgsoak.model.Node;
+import com.google.common.base.Splitter;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.Node;
 import io.pgsoak.model.Relations;
 import io.pgsoak.render.Json;
+import io.pgsoak.render.anonymous.Aliases.Kind;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Replaces the names in a report or a comparison, as JSON, and its notes and statements. The same name has the same alias
@@ -33,7 +33,8 @@ public final class Anonymizer {
 
     private static final Set<String> ABOUT_TABLES = Set.of("autovacuum", "autovacuum_cancelled", "freeze");
     private static final Pattern BY_HOST = Pattern.compile("(node|pool|standby)_.*");
-    private static final Pattern CHANGE = Pattern.compile("(\\S+)( for .*?)? changed from (.*?) to (.*)\\.", Pattern.DOTALL);
+    private static final Pattern CHANGE =
+            Pattern.compile("(\\S+)( for .*?)? changed from (.*?) to (.*)\\.", Pattern.DOTALL);
     private static final Pattern NEWS = Pattern.compile(".* (begins|has ended|was cut short)\\.", Pattern.DOTALL);
 
     /** The tables and the types of transaction of pgsoak's own workloads, whose names its sentences use as words. */
@@ -49,7 +50,9 @@ public final class Anonymizer {
     /** Takes a text that every report holds anyway, whose words therefore give nothing away. */
     public Anonymizer(String commonText) {
         String metrics = Stream.of(Metric.values()).map(Metric::description).collect(Collectors.joining(" "));
-        prose = new Prose(aliases, Set.copyOf(Splitter.onPattern("\\W+").splitToList(commonText + " " + metrics + " " + WORKLOAD_WORDS)));
+        prose = new Prose(
+                aliases,
+                Set.copyOf(Splitter.onPattern("\\W+").splitToList(commonText + " " + metrics + " " + WORKLOAD_WORDS)));
         setup = new Setup(aliases, prose);
     }
 
@@ -61,7 +64,9 @@ public final class Anonymizer {
             types.addAll(run.path("transactionTypes").findValuesAsText("type"));
         }
         for (JsonNode relation : tree.findParents("bloatMethod")) {
-            prose.relation(relation.path("kind").asText().equals("index") ? Kind.INDEX : Kind.TABLE, relation.path("name").asText());
+            prose.relation(
+                    relation.path("kind").asText().equals("index") ? Kind.INDEX : Kind.TABLE,
+                    relation.path("name").asText());
         }
         setup.manifest(tree.path("manifest"));
         // A name that only a late sentence shows to be one may stand in an earlier one too.
@@ -101,8 +106,11 @@ public final class Anonymizer {
         if (key.equals("rowsDeleted") || (key.equals("relations") && !object.has("bloatMethod"))) {
             renameFields(object, name -> aliases.spell(prose.relation(Kind.TABLE, name)));
         }
-        if (key.equals("charts") && BY_HOST.matcher(object.path("name").asText()).matches()) {
-            object.findParents("label").forEach(line -> ((ObjectNode) line).set("label", spelled(name(line.path("label").asText()))));
+        if (key.equals("charts")
+                && BY_HOST.matcher(object.path("name").asText()).matches()) {
+            object.findParents("label")
+                    .forEach(line -> ((ObjectNode) line)
+                            .set("label", spelled(name(line.path("label").asText()))));
             return;
         }
         String kind = object.path("kind").asText();
@@ -129,7 +137,8 @@ public final class Anonymizer {
         }
         if (kind.equals("scheduled")) {
             Matcher news = NEWS.matcher(text);
-            return "The action in " + prose.text(subject) + (news.matches() ? " " + news.group(1) : ": " + aliases.mark(Kind.MESSAGE, text)) + ".";
+            return "The action in " + prose.text(subject)
+                    + (news.matches() ? " " + news.group(1) : ": " + aliases.mark(Kind.MESSAGE, text)) + ".";
         }
         return switch (kind) {
             case "note" -> aliases.mark(Kind.NOTE, text);
@@ -165,16 +174,23 @@ public final class Anonymizer {
         if (marked != null) {
             return marked;
         }
-        if (name.startsWith("(") || prose.isCommon(name) || types.contains(name) || Relations.isCatalog(name) || name.equals(Relations.CATALOGS)) {
+        if (name.startsWith("(")
+                || prose.isCommon(name)
+                || types.contains(name)
+                || Relations.isCatalog(name)
+                || name.equals(Relations.CATALOGS)) {
             return prose.text(name);
         }
         int at = name.lastIndexOf('@');
         if (at >= 0) {
-            marked = aliases.mark(Kind.APPLICATION, name.substring(0, at)) + "@" + aliases.mark(Kind.HOST, name.substring(at + 1));
+            marked = aliases.mark(Kind.APPLICATION, name.substring(0, at)) + "@"
+                    + aliases.mark(Kind.HOST, name.substring(at + 1));
             aliases.equate(name, marked);
             return marked;
         }
-        return name.matches(".*:\\d+") ? setup.target(name) : name.contains(".") ? prose.relation(Kind.TABLE, name) : aliases.mark(Kind.NAME, name);
+        return name.matches(".*:\\d+")
+                ? setup.target(name)
+                : name.contains(".") ? prose.relation(Kind.TABLE, name) : aliases.mark(Kind.NAME, name);
     }
 
     /** A row of what differs between the sides of a comparison. */
@@ -194,14 +210,24 @@ public final class Anonymizer {
         ArrayNode values = row.withArray("values");
         for (int i = 0; i < values.size(); i++) {
             if (values.get(i).isTextual()) {
-                values.set(i, spelled(Splitter.on(" / ").splitToStream(values.get(i).asText()).map(hide).collect(Collectors.joining(" / "))));
+                values.set(
+                        i,
+                        spelled(Splitter.on(" / ")
+                                .splitToStream(values.get(i).asText())
+                                .map(hide)
+                                .collect(Collectors.joining(" / "))));
             }
         }
-        Matcher option = Pattern.compile("option (.*?)((?:\\.toast)?\\.\\w+)", Pattern.DOTALL).matcher(what);
-        Matcher own = Pattern.compile("(\\w+\\.(?:variables|queries|tableOptions)\\.)(.*)", Pattern.DOTALL).matcher(what);
-        row.set("what", spelled(option.matches()
-                ? "option " + prose.relation(Kind.TABLE, option.group(1)) + option.group(2)
-                : own.matches() ? own.group(1) + aliases.mark(Kind.NAME, own.group(2)) : what));
+        Matcher option = Pattern.compile("option (.*?)((?:\\.toast)?\\.\\w+)", Pattern.DOTALL)
+                .matcher(what);
+        Matcher own = Pattern.compile("(\\w+\\.(?:variables|queries|tableOptions)\\.)(.*)", Pattern.DOTALL)
+                .matcher(what);
+        row.set(
+                "what",
+                spelled(
+                        option.matches()
+                                ? "option " + prose.relation(Kind.TABLE, option.group(1)) + option.group(2)
+                                : own.matches() ? own.group(1) + aliases.mark(Kind.NAME, own.group(2)) : what));
     }
 
     private JsonNode spelled(String marked) {

@@ -1,19 +1,18 @@
 package io.pgsoak.render.anonymous;
 
-import java.util.stream.Collectors;
+import com.google.common.base.Splitter;
+import com.google.common.net.InetAddresses;
+import io.pgsoak.model.Relations;
+import io.pgsoak.render.anonymous.Aliases.Kind;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
-import com.google.common.base.Splitter;
-import java.util.function.UnaryOperator;
-
-import io.pgsoak.render.anonymous.Aliases.Kind;
-import com.google.common.net.InetAddresses;
-import io.pgsoak.model.Relations;
+import java.util.stream.Collectors;
 
 /**
  * Finds names in sentences: by where pgsoak's and the server's wording puts them, which stored runs of every release have in
@@ -51,7 +50,9 @@ final class Prose {
             new Place(Kind.TABLE, "\\bfor (?:table|relation|view|sequence|function|database) (" + IDENTIFIER + ")"),
             new Place(Kind.NAME, "(?:The gauge |sampling\\.queries\\.)([\\w-]+)"),
             new Place(Kind.NAME, WORD_START + "'(?!pgsoak[ ']|(?:-?[\\d.]+ ?[A-Za-z]{0,3}|on|off)')(.+?)'" + WORD_END),
-            new Place(Kind.NAME, "(?<![\\p{L}\\p{N}_$/.)\\x{F0000}-\\x{10FFFF}])(/(?!proc/|sys/|api/)[^\\s,;:]*[^\\s,;:.)])"),
+            new Place(
+                    Kind.NAME,
+                    "(?<![\\p{L}\\p{N}_$/.)\\x{F0000}-\\x{10FFFF}])(/(?!proc/|sys/|api/)[^\\s,;:]*[^\\s,;:.)])"),
             new Place(Kind.HOST, "(?<![\\w.:-])([A-Za-z][\\w.-]{0,252}(?<!\\.sql|\\.java))(?=:\\d{1,7}(?!:?\\w))"));
 
     private static final Pattern SESSION = Pattern.compile("(?<=\\bpid \\d{1,10} \\()(?:[^()]|\\([^()]*+\\))++(?=\\))");
@@ -128,8 +129,14 @@ final class Prose {
         for (Place place : PLACES) {
             text = replace(text, place);
         }
-        text = replace(text, ADDRESS, found -> InetAddresses.isInetAddress(found) ? aliases.mark(Kind.HOST, found) : found);
-        text = replace(text, DOTTED_OR_QUOTED, found -> PUBLIC.matcher(found).matches() ? found : relation(found.matches(QUOTED) ? Kind.NAME : Kind.TABLE, found));
+        text = replace(
+                text, ADDRESS, found -> InetAddresses.isInetAddress(found) ? aliases.mark(Kind.HOST, found) : found);
+        text = replace(
+                text,
+                DOTTED_OR_QUOTED,
+                found -> PUBLIC.matcher(found).matches()
+                        ? found
+                        : relation(found.matches(QUOTED) ? Kind.NAME : Kind.TABLE, found));
         return replace(text, known, name -> aliases.mark(Kind.NAME, name));
     }
 
@@ -141,12 +148,15 @@ final class Prose {
     }
 
     private String identifier(Kind kind, String name) {
-        return aliases.mark(kind, name.matches(QUOTED) ? name.substring(1, name.length() - 1).replace("\"\"", "\"") : name);
+        return aliases.mark(
+                kind,
+                name.matches(QUOTED) ? name.substring(1, name.length() - 1).replace("\"\"", "\"") : name);
     }
 
     private String replace(String text, Place place) {
-        return place.pattern.matcher(text).replaceAll(found -> Matcher.quoteReplacement(
-                text.substring(found.start(), found.start(1))
+        return place.pattern
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(text.substring(found.start(), found.start(1))
                         + identifier(place.kind, found.group(1))
                         + text.substring(found.end(1), found.end())));
     }

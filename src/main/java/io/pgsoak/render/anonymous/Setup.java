@@ -1,19 +1,19 @@
 package io.pgsoak.render.anonymous;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.stream.Collectors;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import java.util.Set;
-import com.google.common.base.Splitter;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.pgsoak.render.anonymous.Aliases.Kind;
-import com.google.common.net.InetAddresses;
-import java.net.URLDecoder;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
+import com.google.common.net.InetAddresses;
+import io.pgsoak.render.anonymous.Aliases.Kind;
+import java.net.URLDecoder;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Replaces names in a run's target, its manifest and its settings. A value stays only if it is known to be no name. */
 final class Setup {
@@ -81,11 +81,19 @@ final class Setup {
             return value;
         }
         if (key.equals("script")) {
-            for (String path : Splitter.onPattern("[\\[\\],\"]").omitEmptyStrings().split(value)) {
-                aliases.mark(Kind.SCRIPT, path.replaceFirst("@\\d+$", "").replaceFirst("(?s).*/", "").replaceFirst("(?<=.)\\.[^.]*$", ""));
+            for (String path :
+                    Splitter.onPattern("[\\[\\],\"]").omitEmptyStrings().split(value)) {
+                aliases.mark(
+                        Kind.SCRIPT,
+                        path.replaceFirst("@\\d+$", "")
+                                .replaceFirst("(?s).*/", "")
+                                .replaceFirst("(?<=.)\\.[^.]*$", ""));
             }
         }
-        LOGIN.matcher(value).results().forEach(login -> aliases.mark(Kind.ROLE, URLDecoder.decode(login.group().replaceAll("%(?!\\p{XDigit}{2})|\\+", ""), UTF_8)));
+        LOGIN.matcher(value)
+                .results()
+                .forEach(login -> aliases.mark(
+                        Kind.ROLE, URLDecoder.decode(login.group().replaceAll("%(?!\\p{XDigit}{2})|\\+", ""), UTF_8)));
         return switch (key) {
             case "schema" -> aliases.mark(Kind.SCHEMA, value);
             case "sql", "undo" -> aliases.mark(Kind.STATEMENT, value);
@@ -113,7 +121,9 @@ final class Setup {
     }
 
     private void settings(JsonNode settings) {
-        settings.properties().forEach(field -> field.setValue(spelled(setting(field.getKey(), field.getValue().asText()))));
+        settings.properties()
+                .forEach(field -> field.setValue(
+                        spelled(setting(field.getKey(), field.getValue().asText()))));
     }
 
     private JsonNode configuration(String key, JsonNode node) {

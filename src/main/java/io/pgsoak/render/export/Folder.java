@@ -1,12 +1,11 @@
 package io.pgsoak.render.export;
 
-import io.pgsoak.files.PrivateFiles;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.pgsoak.files.PrivateFiles;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.io.BufferedOutputStream;
@@ -16,7 +15,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 package io.pgsoak.render.page;
 
-import io.pgsoak.render.anonymous.Anonymizer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import io.pgsoak.plan.findings.Findings;
 import io.pgsoak.render.Json;
+import io.pgsoak.render.anonymous.Anonymizer;
 import io.pgsoak.render.experiment.Sheets;
 import io.pgsoak.report.compare.Comparison;
 import java.util.Base64;

@@ -1,22 +1,20 @@
 package io.pgsoak.render.page;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.pgsoak.report.SummaryCodec;
-import io.pgsoak.report.timeline.Timeline;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.render.Json;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.SummaryCodec;
 import io.pgsoak.report.timeline.Dossier;
 import io.pgsoak.report.timeline.Grain;
+import io.pgsoak.report.timeline.Timeline;
 import io.pgsoak.report.timeline.Timelines;
 import java.time.Instant;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** A run as a document to pass around. */
 public enum Report implements Labelled {
@@ -49,8 +47,8 @@ public enum Report implements Labelled {
         JsonNode summary = data.at("/report/summary");
         return Html.standalone(
                 "pgsoak run " + archive.run().id(),
-                "The run is " + summary.path("verdict").asText() + ". " + summary.path("verdictReason").asText()
-                        + " The charts need JavaScript.",
+                "The run is " + summary.path("verdict").asText() + ". "
+                        + summary.path("verdictReason").asText() + " The charts need JavaScript.",
                 data);
     }
 }

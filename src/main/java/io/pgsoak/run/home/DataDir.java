@@ -1,32 +1,32 @@
 package io.pgsoak.run.home;
 
-import java.util.List;
-import io.pgsoak.files.PrivateFiles;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.pgsoak.files.FileErrors;
-import io.pgsoak.history.Archive;
+import io.pgsoak.files.PrivateFiles;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.render.Json;
-import io.pgsoak.render.page.Report;
-import io.pgsoak.render.text.SummaryText;
-import io.pgsoak.report.Summarizer;
-import io.pgsoak.report.Summary;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** The directory that holds history, reports and the private server. One pgsoak at a time may change it. */
 public final class DataDir {
     private static final List<String> CONTENTS = List.of(
-            "history.db", "history.db-wal", "history.db-shm", "lock", "address.json", "reports", "schedule", "experiments", "drills");
+            "history.db",
+            "history.db-wal",
+            "history.db-shm",
+            "lock",
+            "address.json",
+            "reports",
+            "schedule",
+            "experiments",
+            "drills");
 
     private final Path path;
 

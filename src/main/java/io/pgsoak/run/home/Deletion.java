@@ -1,20 +1,20 @@
 package io.pgsoak.run.home;
 
-import io.pgsoak.store.Age;
-import java.time.Duration;
-import java.util.function.Predicate;
-import io.pgsoak.files.Uptime;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.Secrets;
+import io.pgsoak.files.Uptime;
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
+import io.pgsoak.store.Age;
 import io.pgsoak.store.Store;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Deleting runs, with their reports. It needs no claim on the data directory, so it works beside a daemon. */
@@ -29,7 +29,9 @@ public final class Deletion {
 
     /** Deletes the runs that certainly ended longer ago than some time, and returns their ids. Their rows go with the next {@link Expiry#tidy}. */
     public List<String> olderThan(Duration limit, Uptime now) {
-        return ended(run -> store.age(run.id(), now).filter(age -> age.atLeast().compareTo(limit) > 0).isPresent());
+        return ended(run -> store.age(run.id(), now)
+                .filter(age -> age.atLeast().compareTo(limit) > 0)
+                .isPresent());
     }
 
     /** The same for an operator, who goes by the calendar: a run's date stands in where its age is not exact. */
@@ -77,7 +79,9 @@ public final class Deletion {
     }
 
     private List<String> ended(Predicate<Run> old) {
-        return delete(store.runs(Integer.MAX_VALUE).stream().filter(run -> run.ending() != null && old.test(run)).toList());
+        return delete(store.runs(Integer.MAX_VALUE).stream()
+                .filter(run -> run.ending() != null && old.test(run))
+                .toList());
     }
 
     private List<String> delete(List<Run> runs) {

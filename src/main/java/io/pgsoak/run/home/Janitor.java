@@ -1,15 +1,13 @@
 package io.pgsoak.run.home;
 
-import io.pgsoak.files.Uptime;
-
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.StoreConfig;
+import io.pgsoak.files.Uptime;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.store.Expiry;
 import io.pgsoak.store.Store;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

@@ -1,26 +1,26 @@
 package io.pgsoak.run.home;
 
-import io.pgsoak.history.Archive;
-import java.nio.file.DirectoryStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pgsoak.files.FileErrors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import io.pgsoak.render.Json;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
 import io.pgsoak.files.PrivateFiles;
-import io.pgsoak.render.page.Report;
+import io.pgsoak.history.Archive;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.store.Store;
-import java.util.stream.Stream;
+import io.pgsoak.render.Json;
+import io.pgsoak.render.page.Report;
+import io.pgsoak.render.text.SummaryText;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.render.text.SummaryText;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.pgsoak.store.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The files under {@code reports} in a data directory: each ended run's summary as text and as JSON, its manifest and its reports. */
 public final class ReportFiles {
@@ -63,7 +63,8 @@ public final class ReportFiles {
             try {
                 if (run.ending() != null && !areWhole(run.id()) && countAttempt(run.id())) {
                     store.read(run.id(), archive -> write(Summarizer.summarize(archive), archive))
-                            .ifPresent(html -> LOG.info("Run {} lacked its report, which is now in {}.", run.id(), html));
+                            .ifPresent(
+                                    html -> LOG.info("Run {} lacked its report, which is now in {}.", run.id(), html));
                 }
             } catch (SoakException e) {
                 LOG.warn("{} {}", e.problem(), e.hint());
@@ -85,7 +86,8 @@ public final class ReportFiles {
             }
         } catch (IOException e) {
             throw SoakException.unable(
-                    "Cannot delete the reports of run " + runId + " in " + directory + ": " + FileErrors.reason(e) + ".",
+                    "Cannot delete the reports of run " + runId + " in " + directory + ": " + FileErrors.reason(e)
+                            + ".",
                     "Do it as the user who owns the data directory.");
         }
     }
@@ -109,7 +111,11 @@ public final class ReportFiles {
         Path attempts = file(id, "attempts");
         long made = attempts.toFile().length();
         if (made >= MAX_ATTEMPTS) {
-            LOG.warn("The report of run {} was not written in {} attempts. Delete {} to have it tried again.", id, made, attempts);
+            LOG.warn(
+                    "The report of run {} was not written in {} attempts. Delete {} to have it tried again.",
+                    id,
+                    made,
+                    attempts);
             return false;
         }
         try {

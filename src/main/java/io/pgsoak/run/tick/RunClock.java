@@ -1,9 +1,7 @@
 package io.pgsoak.run.tick;
 
-import java.util.function.Supplier;
-import io.pgsoak.files.Uptime;
-
 import com.google.common.collect.Comparators;
+import io.pgsoak.files.Uptime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -11,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** A run's clock. It follows the monotonic clock, and takes only its labels from the wall clock. It never steps back. */
 public final class RunClock {
@@ -97,7 +96,9 @@ public final class RunClock {
         }
         Duration suspended = lasted.minus(Duration.between(ownTimeAtStep, before));
         Duration due = stepped ? Comparators.min(ahead, suspended) : ahead;
-        Duration skipped = due.compareTo(LEAST_STEP) < 0 ? Duration.ZERO : Duration.ofSeconds(due.plusMillis(500).toSeconds());
+        Duration skipped = due.compareTo(LEAST_STEP) < 0
+                ? Duration.ZERO
+                : Duration.ofSeconds(due.plusMillis(500).toSeconds());
         anchor = anchor.plus(skipped);
         lead = ahead.minus(skipped);
         steppedAt = up;

@@ -141,7 +141,8 @@ final class Ticker implements Runnable {
     }
 
     private static Event describe(RunClock.Step step, Instant second) {
-        String size = Words.duration(Duration.ofSeconds(step.size().abs().plusMillis(500).toSeconds()));
+        String size = Words.duration(
+                Duration.ofSeconds(step.size().abs().plusMillis(500).toSeconds()));
         String text = step.size().isNegative()
                 ? "The wall clock was set back by " + size + "."
                 : "The wall clock jumped ahead by " + size + ", or the machine was suspended.";

@@ -140,7 +140,8 @@ public final class Inventory {
                 kind,
                 kind == Relation.Kind.TABLE ? null : relations.get(row.whole("table")),
                 requireNonNullElse(earlierUnexplained.remove(row.text("name")), 0L),
- updatedAt != null, now);
+                updatedAt != null,
+                now);
         created.createdSinceSample = sawAll;
         // One that appears during the run has grown from nothing.
         created.counted = updatedAt == null ? null : Split.NONE;

@@ -1,17 +1,17 @@
 package io.pgsoak.sample.space;
 
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import io.pgsoak.history.NameLimit;
-import com.google.common.collect.Sets;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
+import io.pgsoak.history.NameLimit;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,8 +55,8 @@ final class Spotlight {
                 .map(relation -> new Ranked(
                         relation,
                         named.containsKey(relation) ? INCUMBENCY * relation.badness() + 1 : relation.badness()))
-                .collect(Collectors.partitioningBy(
-                        ranked -> limit.allows(ranked.relation.name(), Duration.between(ranked.relation.calledSince, now))));
+                .collect(Collectors.partitioningBy(ranked ->
+                        limit.allows(ranked.relation.name(), Duration.between(ranked.relation.calledSince, now))));
         admitUrgent(requireNonNull(byAllowed.get(false)), now);
         Map<Relation, Place> chosen = new HashMap<>();
         for (Relation.Kind kind : List.of(Relation.Kind.TABLE, Relation.Kind.INDEX)) {
@@ -65,8 +65,10 @@ final class Spotlight {
                     .toList();
             // However many come later, they leave half of the places to those that the run began with.
             Set<Relation> old = worst(allowed.stream().filter(ranked -> !ranked.relation.appeared), places / 2);
-            Set<Relation> rest = worst(allowed.stream().filter(ranked -> !old.contains(ranked.relation)), places - old.size());
-            Sets.union(old, rest).forEach(relation -> chosen.put(relation, new Place(relation.name(), relation.calledSince)));
+            Set<Relation> rest =
+                    worst(allowed.stream().filter(ranked -> !old.contains(ranked.relation)), places - old.size());
+            Sets.union(old, rest)
+                    .forEach(relation -> chosen.put(relation, new Place(relation.name(), relation.calledSince)));
         }
         chosen.values().forEach(place -> limit.admit(place.name));
         named.forEach((relation, place) -> {

@@ -1,19 +1,18 @@
 package io.pgsoak.store.backend;
 
-import io.pgsoak.files.FileErrors;
-import java.nio.file.LinkOption;
-import java.util.List;
-import io.pgsoak.files.PrivateFiles;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.Throwables;
+import io.pgsoak.files.FileErrors;
+import io.pgsoak.files.PrivateFiles;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;

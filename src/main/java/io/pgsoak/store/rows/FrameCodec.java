@@ -1,8 +1,5 @@
 package io.pgsoak.store.rows;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
@@ -11,8 +8,10 @@ import io.pgsoak.model.SeriesKey;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;

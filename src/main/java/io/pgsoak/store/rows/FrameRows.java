@@ -1,9 +1,5 @@
 package io.pgsoak.store.rows;
 
-import java.util.HashSet;
-import java.util.List;
-
-import java.util.BitSet;
 import com.google.common.collect.Maps;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
@@ -15,10 +11,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -150,7 +149,8 @@ public final class FrameRows {
         }
         SeriesKey[] wanted = new SeriesKey[keys.isEmpty() ? 0 : Collections.max(keys.keySet()) + 1];
         keys.forEach((number, key) -> wanted[number] = key);
-        Maps.filterKeys(summed, keys::containsKey).forEach((highest, all) -> all.stream().forEach(number -> wanted[number] = wanted[highest]));
+        Maps.filterKeys(summed, keys::containsKey)
+                .forEach((highest, all) -> all.stream().forEach(number -> wanted[number] = wanted[highest]));
         return handle.select(
                         "SELECT start_at, checksum, data FROM " + table(resolution) + RANGE + " ORDER BY start_at",
                         runId,
@@ -208,10 +208,15 @@ public final class FrameRows {
     /** The series in the last second and the last minute of each source. */
     private static Set<Integer> lastNumbers(Handle handle, String runId) {
         Set<Integer> numbers = new HashSet<>();
-        for (String source : handle.select("SELECT DISTINCT source FROM series WHERE run_id = ?", runId).mapTo(String.class).list()) {
+        for (String source : handle.select("SELECT DISTINCT source FROM series WHERE run_id = ?", runId)
+                .mapTo(String.class)
+                .list()) {
             for (Resolution resolution : List.of(Resolution.RAW, Resolution.MINUTE)) {
-                handle.select("SELECT start_at, checksum, data FROM " + table(resolution)
-                                        + " WHERE run_id = ? AND source = ? ORDER BY start_at DESC LIMIT 1", runId, source)
+                handle.select(
+                                "SELECT start_at, checksum, data FROM " + table(resolution)
+                                        + " WHERE run_id = ? AND source = ? ORDER BY start_at DESC LIMIT 1",
+                                runId,
+                                source)
                         .map((row, context) -> checked(row))
                         .forEach(data -> numbers.addAll(FrameCodec.numbers(data)));
             }

@@ -24,7 +24,9 @@ public final class RunRows {
     public static void insert(Handle handle, Run run) {
         Run.Setup setup = run.setup();
         Duration planned = setup.duration();
-        long nextKey = handle.select("SELECT coalesce(max(sort_key), 0) + 1 FROM runs").mapTo(long.class).one();
+        long nextKey = handle.select("SELECT coalesce(max(sort_key), 0) + 1 FROM runs")
+                .mapTo(long.class)
+                .one();
         handle.execute(
                 "INSERT INTO runs (id, started_at, target, server_version, workload, planned_seconds, hurried, configuration, manifest, state, sort_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 run.id(),
@@ -37,7 +39,7 @@ public final class RunRows {
                 setup.configuration(),
                 setup.manifest(),
                 run.state().label(),
- Math.max(nextKey, run.startedAt().toEpochMilli()));
+                Math.max(nextKey, run.startedAt().toEpochMilli()));
     }
 
     public static void end(Handle handle, String runId, Run.Ending ending) {
@@ -68,8 +70,7 @@ public final class RunRows {
     }
 
     public static List<Run> withDeleted(Handle handle) {
-        return handle.select(
-                        "SELECT * FROM runs WHERE NOT deleted OR " + SETTLED + " ORDER BY sort_key DESC, id DESC")
+        return handle.select("SELECT * FROM runs WHERE NOT deleted OR " + SETTLED + " ORDER BY sort_key DESC, id DESC")
                 .map((row, context) -> run(handle, row))
                 .list();
     }
@@ -109,7 +110,10 @@ public final class RunRows {
     }
 
     public static boolean exists(Handle handle, String id) {
-        return handle.select("SELECT id FROM runs WHERE id = ?", id).mapTo(String.class).findOne().isPresent();
+        return handle.select("SELECT id FROM runs WHERE id = ?", id)
+                .mapTo(String.class)
+                .findOne()
+                .isPresent();
     }
 
     public static Optional<Run> find(Handle handle, String id) {

@@ -1,17 +1,14 @@
 package io.pgsoak.store.rows;
 
-import java.util.List;
 import com.google.common.collect.Maps;
-import java.util.Set;
-import java.util.function.Supplier;
-
-import java.util.BitSet;
-import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 
 /** The table {@code series}: the numbers by which a run's frames name their series. */
@@ -51,10 +48,12 @@ final class SeriesRows {
                         return loaded;
                     }
                     if (!tooMany || number <= FIRST_KEPT || kept.contains(number) || !comesAndGoes(metric)) {
-                        loaded.own.put(number, new Entry(row.getString(2), metric.of(JsonColumns.texts(row.getString(4)))));
+                        loaded.own.put(
+                                number, new Entry(row.getString(2), metric.of(JsonColumns.texts(row.getString(4)))));
                     } else if (metric.kind() == Metric.Kind.COUNTER) {
                         loaded.summed
-                                .computeIfAbsent(new Entry(row.getString(2), metric.of(Metric.OTHERS)), unused -> new BitSet())
+                                .computeIfAbsent(
+                                        new Entry(row.getString(2), metric.of(Metric.OTHERS)), unused -> new BitSet())
                                 .set(number);
                     }
                     return loaded;
@@ -80,6 +79,8 @@ final class SeriesRows {
     }
 
     private static int lastNumber(Handle handle, String runId) {
-        return handle.select("SELECT coalesce(max(number), 0) FROM series WHERE run_id = ?", runId).mapTo(int.class).one();
+        return handle.select("SELECT coalesce(max(number), 0) FROM series WHERE run_id = ?", runId)
+                .mapTo(int.class)
+                .one();
     }
 }

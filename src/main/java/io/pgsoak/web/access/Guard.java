@@ -83,7 +83,9 @@ public final class Guard extends HttpFilter {
             refuse(
                     response,
                     401,
-                    "This needs the token from the file 'token'" + (READING.contains(request.getMethod()) ? " or 'read-token'" : "") + " in the data directory, as 'Authorization: Bearer TOKEN'.");
+                    "This needs the token from the file 'token'"
+                            + (READING.contains(request.getMethod()) ? " or 'read-token'" : "")
+                            + " in the data directory, as 'Authorization: Bearer TOKEN'.");
         }
     }
 

@@ -1,39 +1,39 @@
 package io.pgsoak.render.anonymous;
 
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.report.AlertView;
-import io.pgsoak.report.compare.Comparer;
-import io.pgsoak.report.compare.Contender;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.pgsoak.model.Event;
-import java.nio.file.Files;
-import io.pgsoak.render.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.report.compare.Lineup;
-import java.util.List;
-import io.pgsoak.testing.LiveSoak;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.pgsoak.testing.Patients;
-import java.util.regex.Pattern;
-import io.pgsoak.testing.Simulation;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pgsoak.testing.TestDatabase;
-import io.pgsoak.testing.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.regex.MatchResult;
-import io.pgsoak.render.page.Report;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.render.Json;
 import io.pgsoak.render.page.Html;
+import io.pgsoak.render.page.Report;
+import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.compare.Comparer;
+import io.pgsoak.report.compare.Comparison;
+import io.pgsoak.report.compare.Contender;
+import io.pgsoak.report.compare.Lineup;
 import io.pgsoak.report.compare.Options;
 import io.pgsoak.run.control.Command;
-import java.sql.Statement;
+import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.Patients;
+import io.pgsoak.testing.Simulation;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
-import io.pgsoak.report.compare.Comparison;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every name here has the same word in it, which must be in no byte of what is published. */
 class AnonymizerTest {
@@ -41,7 +41,8 @@ class AnonymizerTest {
 
     @Test
     void noNameOfARealRunIsLeft(@TempDir Path directory) throws Throwable {
-        try (TestServer server = new TestServer(null, Map.of("max_prepared_transactions", "1", "cluster_name", "canarycluster"))) {
+        try (TestServer server =
+                new TestServer(null, Map.of("max_prepared_transactions", "1", "cluster_name", "canarycluster"))) {
             server.emptyDatabase().execute("CREATE DATABASE canarydb");
             TestDatabase owner = server.database("canarydb");
             owner.execute(
@@ -52,8 +53,10 @@ class AnonymizerTest {
                     "CREATE INDEX canaryindex ON canarytable (i)",
                     "GRANT ALL ON canarytable TO canaryrole",
                     "SELECT pg_create_physical_replication_slot('canaryslot', true)");
-            Path script = Files.writeString(directory.resolve("canaryscript.sql"), "UPDATE canarytable SET i = i WHERE i = 1;");
-            Path failing = Files.writeString(directory.resolve("canaryfailing.sql"), "SELECT CAST(i || 'canarydata' AS int) FROM canarytable;");
+            Path script = Files.writeString(
+                    directory.resolve("canaryscript.sql"), "UPDATE canarytable SET i = i WHERE i = 1;");
+            Path failing = Files.writeString(
+                    directory.resolve("canaryfailing.sql"), "SELECT CAST(i || 'canarydata' AS int) FROM canarytable;");
             String[] settings = {
                 "target.url=postgres://canaryrole:secret@127.0.0.1:" + owner.port() + "/canarydb",
                 "target.schema=canaryschema",
@@ -69,24 +72,43 @@ class AnonymizerTest {
                     Connection blocker = owner.database().connect("test");
                     Statement statement = blocker.createStatement()) {
                 soak.awaitSeconds(2).order(new Command.Note("The canary sings."));
-                soak.after(() -> owner.execute("ALTER ROLE canaryrole SET search_path = canarypath, public"), Event.Kind.SETTING_CHANGED);
-                soak.after(() -> statement.execute("SET application_name = 'canary (app), two'; BEGIN; LOCK canarytable"), Event.Kind.BLOCKING);
+                soak.after(
+                        () -> owner.execute("ALTER ROLE canaryrole SET search_path = canarypath, public"),
+                        Event.Kind.SETTING_CHANGED);
+                soak.after(
+                        () -> statement.execute("SET application_name = 'canary (app), two'; BEGIN; LOCK canarytable"),
+                        Event.Kind.BLOCKING);
                 soak.awaitFiring(AlertName.THROUGHPUT_STALL);
                 statement.execute("ROLLBACK");
                 soak.end();
 
                 String plain = soak.read(archive -> Report.HTML.of(archive, false));
-                assertThat(List.of("canarydb", "canaryrole", "canaryindex", "canary (app)", "canary sings", "canaryabsent", "canarypath")).allMatch(plain::contains);
+                assertThat(List.of(
+                                "canarydb",
+                                "canaryrole",
+                                "canaryindex",
+                                "canary (app)",
+                                "canary sings",
+                                "canaryabsent",
+                                "canarypath"))
+                        .allMatch(plain::contains);
                 String html = soak.read(archive -> Report.HTML.of(archive, true));
                 assertClean(html);
-                assertThat(html).contains("host_1:" + owner.port() + "/database_1", "application_1", "note_1", "\"max_prepared_transactions\":\"1\"");
+                assertThat(html)
+                        .contains(
+                                "host_1:" + owner.port() + "/database_1",
+                                "application_1",
+                                "note_1",
+                                "\"max_prepared_transactions\":\"1\"");
                 assertClean(soak.read(archive -> Report.MARKDOWN.of(archive, true)));
                 assertClean(Json.write(soak.read(Report.Anonymous::of)));
 
                 Contender real = soak.read(Contender::of);
-                try (Simulation other = Patients.withoutVacuum(Files.createDirectory(directory.resolve("other")), "canaryschema.canaryother")) {
+                try (Simulation other = Patients.withoutVacuum(
+                        Files.createDirectory(directory.resolve("other")), "canaryschema.canaryother")) {
                     Map<String, Contender> runs = Map.of("a", real, "b", other.read(Contender::of));
-                    Comparison comparison = Comparer.compare(Lineup.sides(List.of("a", "b"), id -> Optional.of(runs.get(id))), Options.NONE);
+                    Comparison comparison = Comparer.compare(
+                            Lineup.sides(List.of("a", "b"), id -> Optional.of(runs.get(id))), Options.NONE);
                     assertThat(Html.of(comparison, false)).contains("canaryscript", "Canary (odd)");
                     assertClean(Html.of(comparison, true));
                 }
@@ -104,7 +126,8 @@ class AnonymizerTest {
             assertThat(alias).matches("schema_\\d\\.table_\\d");
             assertThat(summary.alerts()).extracting(AlertView::subject).contains(alias);
             assertThat(summary.verdictReason()).contains("vacuum_behind", alias);
-            assertThat(html).contains("\"" + alias + "\":{", "\"label\":\"" + alias + "\"", "\"subject\":\"" + alias + "\"");
+            assertThat(html)
+                    .contains("\"" + alias + "\":{", "\"label\":\"" + alias + "\"", "\"subject\":\"" + alias + "\"");
             assertClean(html);
         }
     }
@@ -129,6 +152,10 @@ class AnonymizerTest {
     }
 
     private static void assertClean(String published) {
-        assertThat(Pattern.compile("(?is).{0,80}(" + CANARY + "|127\\.0\\.0\\.1).{0,40}").matcher(published).results().map(MatchResult::group)).isEmpty();
+        assertThat(Pattern.compile("(?is).{0,80}(" + CANARY + "|127\\.0\\.0\\.1).{0,40}")
+                        .matcher(published)
+                        .results()
+                        .map(MatchResult::group))
+                .isEmpty();
     }
 }

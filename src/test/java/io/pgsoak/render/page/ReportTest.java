@@ -2,7 +2,6 @@ package io.pgsoak.render.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.render.Json;
 import io.pgsoak.run.control.Command;
 import io.pgsoak.testing.Patients;
 import io.pgsoak.testing.Simulation;

@@ -1,39 +1,39 @@
 package io.pgsoak.run.home;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgsoak.app.Station;
 import io.pgsoak.config.Config;
-import io.pgsoak.testing.Configs;
 import io.pgsoak.model.Consistency;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import org.jdbi.v3.core.Jdbi;
-import java.nio.file.LinkOption;
-import java.util.List;
+import io.pgsoak.model.Run;
+import io.pgsoak.report.Summary;
+import io.pgsoak.run.Stop;
+import io.pgsoak.store.Store;
+import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.LiveSoak;
-import org.junit.jupiter.params.ParameterizedTest;
+import io.pgsoak.testing.Simulation;
+import io.pgsoak.testing.Storage;
+import io.pgsoak.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import io.pgsoak.model.Run;
-import io.pgsoak.testing.Simulation;
-import io.pgsoak.app.Station;
-import io.pgsoak.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import io.pgsoak.testing.TestServer;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.pgsoak.report.Summary;
-import io.pgsoak.testing.Storage;
-import io.pgsoak.run.Stop;
 
 /** What a start makes of the data directory that an earlier pgsoak has left. */
 class DataDirTest {
@@ -52,10 +52,16 @@ class DataDirTest {
     @EnumSource(Storage.class)
     void afterARunUnderAClockThatWasAheadTheNextHasTodaysDateAndIsTheLatest(Storage storage) throws Exception {
         Config config = Configs.of(storage.with(
-                "workload.type=none", "workload.duration=2s", "target.url=" + TestServer.shared().emptyDatabase().url()));
+                "workload.type=none",
+                "workload.duration=2s",
+                "target.url=" + TestServer.shared().emptyDatabase().url()));
         Store store = Store.open(config.store(), dataDir.history());
         Instant ahead = Instant.now().plus(Duration.ofDays(1));
-        store.create(new Run("29990101-000000", ahead, new Run.Setup("t", "18", "w", null, false, Configs.of().masked().toString(), "{}"), null));
+        store.create(new Run(
+                "29990101-000000",
+                ahead,
+                new Run.Setup("t", "18", "w", null, false, Configs.of().masked().toString(), "{}"),
+                null));
 
         try (LiveSoak soak = new LiveSoak(directory, config)) {
             Summary summary = soak.awaitEnd();
@@ -89,12 +95,14 @@ class DataDirTest {
         new ReportFiles(dataDir).writeMissing(Store.open(dataDir.history()));
         Files.write(dataDir.history(), new byte[0]);
         if (!sql.isEmpty()) {
-            Jdbi.create("jdbc:sqlite:" + dataDir.history()).useHandle(handle -> handle.select(sql).mapTo(String.class).one());
+            Jdbi.create("jdbc:sqlite:" + dataDir.history())
+                    .useHandle(handle -> handle.select(sql).mapTo(String.class).one());
         }
         long size = Files.size(dataDir.history());
 
         assertThatThrownBy(() -> Store.open(dataDir.history())).hasMessageContaining("is damaged: it is empty");
-        assertThatThrownBy(() -> Store.openIfPresent(dataDir.history())).hasMessageContaining("is damaged: it is empty");
+        assertThatThrownBy(() -> Store.openIfPresent(dataDir.history()))
+                .hasMessageContaining("is damaged: it is empty");
         assertThat(dataDir.history()).hasSize(size);
 
         Files.delete(dataDir.history());
@@ -138,14 +146,16 @@ class DataDirTest {
 
     private List<Path> files() throws IOException {
         try (Stream<Path> all = Files.walk(directory)) {
-            return all.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)).toList();
+            return all.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+                    .toList();
         }
     }
 
     private List<Path> openFiles() throws IOException {
         List<Path> open = new ArrayList<>();
         for (Path file : files()) {
-            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(file)).endsWith("------")) {
+            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(file))
+                    .endsWith("------")) {
                 open.add(file);
             }
         }

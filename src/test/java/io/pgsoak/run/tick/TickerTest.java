@@ -1,10 +1,9 @@
 package io.pgsoak.run.tick;
 
-import io.pgsoak.files.Uptime;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.pgsoak.files.Uptime;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Regime;
@@ -31,8 +30,10 @@ class TickerTest {
         "PT-1H, PT0S, PT10M, back, 0",
         "P400D, PT0S, PT10M, ahead, 0"
     })
-    void aStepOfTheWallClockIsAnEventAndCostsNoSecondOfLoad(Duration step, Duration suspended, Duration lasting, String subject, long skipped) {
-        RunClock timeline = new RunClock(() -> Instant.now().plus(wallAhead), () -> Uptime.now().plus(uptimeAhead), Instant.EPOCH);
+    void aStepOfTheWallClockIsAnEventAndCostsNoSecondOfLoad(
+            Duration step, Duration suspended, Duration lasting, String subject, long skipped) {
+        RunClock timeline = new RunClock(
+                () -> Instant.now().plus(wallAhead), () -> Uptime.now().plus(uptimeAhead), Instant.EPOCH);
         Instant start = timeline.now().truncatedTo(ChronoUnit.SECONDS);
         wallAhead = step;
         uptimeAhead = suspended;

@@ -1,9 +1,8 @@
 package io.pgsoak.app.command.history;
 
-import io.pgsoak.files.Uptime;
-
 import io.pgsoak.app.Exit;
 import io.pgsoak.config.tree.Durations;
+import io.pgsoak.files.Uptime;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;
@@ -67,7 +66,8 @@ public final class DeleteCommand extends HistoryCommand {
     private List<String> delete(DataDir dataDir, Optional<Duration> limit) {
         Store store = Store.open(storeConfig(), dataDir.history());
         Deletion deletion = new Deletion(store, dataDir);
-        List<String> deleted = limit.map(age -> deletion.olderThan(age, Uptime.now(), Instant.now())).orElseGet(() -> deletion.named(ids));
+        List<String> deleted = limit.map(age -> deletion.olderThan(age, Uptime.now(), Instant.now()))
+                .orElseGet(() -> deletion.named(ids));
         try (Expiry expiry = store.expiry(dataDir.owner().isPresent() ? Janitor::pause : () -> {})) {
             expiry.tidy();
         }

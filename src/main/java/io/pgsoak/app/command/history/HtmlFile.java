@@ -1,10 +1,9 @@
 package io.pgsoak.app.command.history;
 
-import io.pgsoak.files.PrivateFiles;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.files.FileErrors;
+import io.pgsoak.files.PrivateFiles;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;
@@ -13,7 +12,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** The file that {@code --html} names. */
 final class HtmlFile {

@@ -64,10 +64,15 @@ public final class ReportCommand extends HistoryCommand {
             HtmlFile.write(html, read(dataDir, store, archive -> Report.HTML.of(archive, anonymize)), dataDir);
         }
         if (manifest) {
-            Console.INSTANCE.result(Json.write(anonymize ? read(dataDir, store, Report.Anonymous::of).manifest() : Json.read(read(dataDir, store, Summarizer::manifest))));
+            Console.INSTANCE.result(Json.write(
+                    anonymize
+                            ? read(dataDir, store, Report.Anonymous::of).manifest()
+                            : Json.read(read(dataDir, store, Summarizer::manifest))));
             return Exit.DONE;
         }
-        Summary summary = anonymize ? read(dataDir, store, Report.Anonymous::of).summary() : read(dataDir, store, Summarizer::summarize);
+        Summary summary = anonymize
+                ? read(dataDir, store, Report.Anonymous::of).summary()
+                : read(dataDir, store, Summarizer::summarize);
         print(
                 summary,
                 () -> markdown
