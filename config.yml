@@ -49,8 +49,8 @@ workload:
   scale: 10
   # For pgbench: tpcb-like, simple-update, select-only or the path of a script. A list mixes them, each with an optional @weight.
   script: tpcb-like
-  # For pgbench: prepared, extended or simple, as its -M.
-  protocol: prepared
+  # For pgbench: prepared, extended or simple, as its -M. Unset: simple, but prepared for the built-in scripts alone.
+  protocol:
   # For pgbench: NAME: VALUE for each variable that scripts begin with, as its -D.
   variables:
   # For pgbench: the path of a file of SQL that makes your own tables.

@@ -65,6 +65,10 @@ public final class Config {
             root.section("workload").derive("rate", String.format(Locale.ROOT, "%.3f", schedule.openingRate()));
         }
         load = LoadConfig.read(root.section("workload"));
+        if (!root.section("workload").has(ScriptProtocol.KEY)) {
+            root.section("workload")
+                    .derive(ScriptProtocol.KEY, ScriptProtocol.defaultFor(root.section("workload"), load));
+        }
         sampling = SamplingConfig.read(root.section("sampling"));
 
         alerts = AlertsConfig.read(root.section("alerts"), load.duration());
@@ -218,8 +222,14 @@ public final class Config {
 
     /** Whether these settings ask for the very run that the stored ones did. */
     public boolean asksFor(JsonNode stored) {
+        ObjectNode workload = masked().withObjectProperty("workload");
+        // Release 0.1.0 stored its default for every script.
+        if (!given.path("workload").hasNonNull(ScriptProtocol.KEY)
+                && stored.path("workload").path(ScriptProtocol.KEY).asText().equals(ScriptProtocol.PREPARED)) {
+            workload.put(ScriptProtocol.KEY, ScriptProtocol.PREPARED);
+        }
         return hasTargetOf(stored)
-                && agrees(masked().get("workload"), stored.path("workload"))
+                && agrees(workload, stored.path("workload"))
                 && lines(masked()).equals(lines(stored))
                 && masked().at("/target/managed")
                         .toString()

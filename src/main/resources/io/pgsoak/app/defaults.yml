@@ -19,7 +19,7 @@ workload:
   warehouses: 2
   scale: 10
   script: tpcb-like
-  protocol: prepared
+  protocol:
   variables:
   setup:
   clients: 4

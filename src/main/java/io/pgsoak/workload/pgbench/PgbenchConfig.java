@@ -1,5 +1,7 @@
 package io.pgsoak.workload.pgbench;
 
+import io.pgsoak.config.ScriptProtocol;
+
 import com.google.common.collect.Sets;
 import com.google.common.io.CharStreams;
 import io.pgsoak.config.tree.Section;
@@ -41,12 +43,11 @@ record PgbenchConfig(
         List<Part> parts,
         Map<String, String> variables,
         @Nullable String setUp) {
-    static final List<String> BUILT_IN = List.of("tpcb-like", "simple-update", "select-only");
+    static final List<String> BUILT_IN = ScriptProtocol.BUILT_IN_SCRIPTS;
 
     /** The variables that every client begins with. */
     private static final Set<String> GIVEN = Set.of("scale", "client_id", "default_seed", "random_seed");
 
-    private static final int MOST_SCRIPTS = 128;
     private static final int LARGEST_SCRIPT_BYTES = 1 << 20;
     private static final int LARGEST_SET_UP_BYTES = 16 << 20;
     private static final String TABLE = "\\bpgbench_(accounts|branches|tellers|history)\\b";
@@ -87,7 +88,7 @@ record PgbenchConfig(
             variables.put(name, defined.literal(name));
         }
         List<Part> parts = new ArrayList<>();
-        for (String entry : workload.texts("script", MOST_SCRIPTS)) {
+        for (String entry : workload.texts("script", ScriptProtocol.MAX_SCRIPTS)) {
             parts.add(part(entry.strip(), parts));
         }
         if (parts.stream().mapToLong(Part::weight).sum() == 0) {
@@ -98,7 +99,7 @@ record PgbenchConfig(
         String setUp = workload.optionalText("setup");
         PgbenchConfig config = new PgbenchConfig(
                 (int) workload.whole("scale", 1, 1_000_000),
-                workload.choice("protocol", Protocol.class),
+                workload.choice(ScriptProtocol.KEY, Protocol.class),
                 parts.stream().filter(part -> part.weight > 0).toList(),
                 variables,
                 setUp == null ? null : text(setUp, LARGEST_SET_UP_BYTES, "workload.setup"));
@@ -142,7 +143,7 @@ record PgbenchConfig(
                     throw script.wrong(
                             step.line(),
                             "the simple protocol has no pipelines",
-                            "Set workload.protocol to extended or prepared.");
+                            "Set workload.protocol to extended or prepared, as pgbench needs -M for them.");
                 }
             }
         }

@@ -75,7 +75,11 @@ final class Wire {
     }
 
     void send(ScriptCommand.Send step, Scope scope) throws SQLException {
-        if (protocol == PgbenchConfig.Protocol.SIMPLE) {
+        // As a parameter pgbench would fail on such a variable, and left as it is its name would be stored for its value.
+        if (protocol == PgbenchConfig.Protocol.SIMPLE || step.sql().hasQuotedVariable(scope)) {
+            if (gathering) {
+                throw new Mistake("a pipeline cannot have a variable within quotes");
+            }
             capture(plain, plain.execute(step.sql().filled(scope)), step, scope);
             return;
         }

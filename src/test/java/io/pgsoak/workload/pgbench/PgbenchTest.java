@@ -1,5 +1,7 @@
 package io.pgsoak.workload.pgbench;
 
+import io.pgsoak.config.Config;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -195,6 +197,50 @@ class PgbenchTest {
     }
 
     @Test
+    void withNoProtocolAScriptDoesWhatItDoesUnderPlainPgbench() throws Exception {
+        database.execute("CREATE TABLE log (n bigint, what text)");
+        String script = """
+                \\set id 7
+                SELECT 'ann' AS who, 'log' AS name \\gset
+                INSERT INTO log VALUES (:id, ':who at 12:30 :none');
+                INSERT INTO :name VALUES (:id / 2, pg_typeof(:id));
+                """;
+        assertThat(new RealPgbench(database, directory).run(script, "-t1")).contains("processed: 1/1");
+        assertThat(takeLog()).isEqualTo("3 integer, 7 ann at 12:30 :none");
+
+        assertThat(run(1, "workload.script=[select-only@0, " + file("mine.sql", script) + "]"))
+                .containsOnly("mine");
+        assertThat(takeLog()).isEqualTo("3 integer, 7 ann at 12:30 :none");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"extended", "prepared"})
+    void noProtocolStoresTheNameOfAQuotedVariable(String protocol) throws Exception {
+        database.execute("CREATE TABLE log (n bigint, what text)");
+        String insert = "INSERT INTO log VALUES (:id, ':id');\n";
+        String script = "\\set id 7\n" + insert + "\\startpipeline\n" + insert + "\\endpipeline";
+
+        assertThat(run(1, "workload.script=" + file("mine.sql", script), "workload.protocol=" + protocol))
+                .containsExactly("22000 mine.sql:4: a pipeline cannot have a variable within quotes");
+        assertThat(takeLog()).isEqualTo("7 7");
+    }
+
+    @Test
+    void theBuiltInScriptsArePreparedAndAStoredRunKeepsItsProtocol() throws IOException {
+        assertThat(Workloads.withData(Configs.of(pgbench("workload.script=[tpcb-like@2, select-only]")))
+                        .describe())
+                .endsWith("prepared protocol");
+        String script = "workload.script=" + file("mine.sql", "SELECT 1;");
+        Config now = Configs.of(pgbench(script));
+        JsonNode stored = Configs.of(pgbench(script, "workload.protocol=prepared"))
+                .masked();
+
+        assertThat(now.masked().at("/workload/protocol").asText()).isEqualTo("simple");
+        assertThat(now.asksFor(stored)).isTrue();
+        assertThat(Workloads.withData(now.resuming(stored)).describe()).endsWith("prepared protocol");
+    }
+
+    @Test
     void variablesFromTheServerAndFromYamlAreWhatTheyAreUnderPgbench() throws Exception {
         database.execute("CREATE TABLE log (n bigint, what text)");
         String script = """
@@ -207,7 +253,7 @@ class PgbenchTest {
         assertThat(new RealPgbench(database, directory).run(script, "-t3", "-Mprepared", "-Dtwo=2.0"))
                 .contains("processed: 3/3");
         String theirs = takeLog();
-        assertThat(run(3, "workload.script=" + file("mine.sql", script), "workload.variables={two: 2.0}"))
+        assertThat(run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=prepared", "workload.variables={two: 2.0}"))
                 .containsOnly("mine");
         assertThat(takeLog()).isEqualTo(theirs);
     }

@@ -15,6 +15,7 @@ public final class Template {
     private final List<String> pieces;
 
     private final List<String> parameters = new ArrayList<>();
+    private final List<String> quotedNames = new ArrayList<>();
     private final String parameterized;
 
     Template(String sql) {
@@ -30,6 +31,16 @@ public final class Template {
     /** With the values written into it, also within quotes. What is no variable stays as it is. */
     public String filled(Scope scope) {
         return fill(pieces, scope);
+    }
+
+    /** Whether it has a variable within quotes, where no parameter can stand. */
+    public boolean hasQuotedVariable(Scope scope) {
+        for (int i = 0; i < quotedNames.size(); i++) {
+            if (scope.text(quotedNames.get(i)) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** In JDBC's form, with a question mark for each parameter. */
@@ -73,6 +84,9 @@ public final class Template {
             int end = Lexer.endOfQuoted(sql, at);
             if (end > at) {
                 marked.append(sql, at, end);
+                if (!sql.startsWith("--", at) && !sql.startsWith("/*", at)) {
+                    variable.region(at, end).results().forEach(found -> quotedNames.add(found.group(1)));
+                }
             } else if (sql.charAt(at) == ':'
                     && variable.region(at, sql.length()).lookingAt()) {
                 parameters.add(variable.group(1));
