@@ -94,7 +94,9 @@ public final class Probe implements AutoCloseable {
     public List<Row> settings() {
         return rows(
                 "settings",
-                Map.of("options", String.join(" ", database.address().options().settings().keySet())));
+                Map.of(
+                        "options",
+                        String.join(" ", database.address().options().settings().keySet())));
     }
 
     public Row row(String query) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.history.Bucket;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
@@ -159,6 +160,35 @@ class SamplersTest {
             assertThat(manifest.at("/serverHost/fileSystem/type").asText()).isNotEmpty();
             assertThat(manifest.toString()).contains("plpgsql").doesNotContain("hunter2");
             assertThat(watcher.level(Metric.VACUUM_TRIGGER_ROWS.of("public.t"))).isEqualTo(77);
+        }
+    }
+
+    @Test
+    void pagesAreCountedAlikeOnEveryVersion() throws Exception {
+        int pages = 1000;
+        try (Watcher watcher = new Watcher(database)) {
+            // From 16 on COPY adds many pages at once, and 18 counts that as one operation.
+            database.execute(
+                    "CREATE TABLE wide (t text) WITH (fillfactor = 10, autovacuum_enabled = off)",
+                    "COPY wide FROM PROGRAM 'yes " + "x".repeat(900) + " | head -" + pages + "'",
+                    "CHECKPOINT");
+            Await.until("the new pages count as written", () -> {
+                watcher.sample();
+                return watcher.totals().total(Metric.BGWRITER_BUFFERS, "backend") >= pages;
+            });
+            if (major() >= 16) {
+                // A table that is rewritten is not in the cache, and is then read many pages at once.
+                database.execute("VACUUM FULL wide", "SELECT count(*) FROM wide");
+                for (String operation : List.of("extend", "read")) {
+                    Await.until(operation + "s count in pages", () -> {
+                        watcher.sample();
+                        Bucket counted = watcher.totals()
+                                .all(Metric.IO_OPERATIONS)
+                                .get(Metric.IO_OPERATIONS.of("client backend", operation));
+                        return counted != null && counted.sum() >= pages;
+                    });
+                }
+            }
         }
     }
 

@@ -18,7 +18,7 @@ public final class BackgroundWriterSampler implements Sampler {
         Row row = probe.row("bgwriter");
         long epoch = row.whole("epoch");
         readings.add(Metric.BGWRITER_BUFFERS.of("bgwriter"), row.number("cleaned"), epoch);
-        readings.add(Metric.BGWRITER_BUFFERS.of("backend"), row.number("by_backends"), epoch);
+        readings.add(Metric.BGWRITER_BUFFERS.of("backend"), row.number("by_backends"), row.whole("backends_epoch"));
         readings.add(Metric.BGWRITER_HALTS.of(), row.number("halts"), epoch);
         readings.add(Metric.BUFFERS_ALLOCATED.of(), row.number("allocated"), epoch);
     }
