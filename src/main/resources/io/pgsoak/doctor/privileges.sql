@@ -10,7 +10,9 @@ SELECT quote_ident(current_user) AS role, quote_ident(current_database()) AS dat
 FROM (SELECT) one
 LEFT JOIN pg_namespace n ON n.nspname = :schema
 CROSS JOIN LATERAL (
+    -- Given a list, has_table_privilege is true if any one of them is held.
     SELECT count(*), min(relname::text) FILTER (WHERE NOT (has_table_privilege(c.oid, 'SELECT')
-        AND (relname = 'item' OR has_table_privilege(c.oid, 'INSERT, UPDATE, DELETE')))) AS closed
+        AND (relname = 'item' OR has_table_privilege(c.oid, 'INSERT') AND has_table_privilege(c.oid, 'UPDATE')
+            AND has_table_privilege(c.oid, 'DELETE')))) AS closed
     FROM pg_class c
-    WHERE relnamespace = n.oid AND relkind = 'r' AND obj_description(c.oid, 'pg_class') LIKE 'Created by pgsoak%') tables
+    WHERE relnamespace = n.oid AND relkind IN ('r', 'p') AND NOT relispartition AND obj_description(c.oid, 'pg_class') LIKE 'Created by pgsoak%') tables

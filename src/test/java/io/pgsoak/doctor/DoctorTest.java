@@ -155,6 +155,17 @@ class DoctorTest {
         expect(new Privileges(), user, BLOCKER, "pgsoak.stock");
         database.execute("GRANT ALL ON ALL TABLES IN SCHEMA pgsoak TO " + role);
         expect(new Privileges(), user, OK, role);
+        database.execute(
+                "CREATE TABLE pgsoak.orders (i int) PARTITION BY HASH (i)",
+                "COMMENT ON TABLE pgsoak.orders IS 'Created by pgsoak'");
+        for (String table : List.of("pgsoak.stock", "pgsoak.orders")) {
+            for (String privilege : List.of("SELECT", "INSERT", "UPDATE", "DELETE")) {
+                database.execute(
+                        "GRANT ALL ON ALL TABLES IN SCHEMA pgsoak TO " + role,
+                        "REVOKE " + privilege + " ON " + table + " FROM " + role);
+                expect(new Privileges(), user, BLOCKER, table);
+            }
+        }
     }
 
     @Test
