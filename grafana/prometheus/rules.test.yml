@@ -26,6 +26,25 @@ tests:
           - exp_labels: {job: pgsoak, instance: bad, severity: critical}
             exp_annotations: {summary: pgsoak on bad stopped answering in the middle of a run.}
 
+  - name: vanished for long
+    interval: 1m
+    input_series:
+      - {series: 'up{job="pgsoak", instance="bad"}', values: 1x4 0x1600}
+      - {series: 'pgsoak_run_active{instance="bad"}', values: 1x4 stale}
+      - {series: 'pgsoak_run_left_seconds{instance="bad"}', values: Inf Inf Inf Inf Inf stale}
+      - {series: 'up{job="pgsoak", instance="finished"}', values: 1x4 0x1600}
+      - {series: 'pgsoak_run_active{instance="finished"}', values: 1x4 stale}
+      - {series: 'pgsoak_run_left_seconds{instance="finished"}', values: 243-60x4 stale}
+      - {series: 'up{job="pgsoak", instance="came back and was stopped"}', values: 1x4 0x99 1x4 0x1500}
+      - {series: 'pgsoak_run_active{instance="came back and was stopped"}', values: 1x4 stale _x99 1x3 0 stale}
+      - {series: 'pgsoak_run_left_seconds{instance="came back and was stopped"}', values: 3600-60x4 stale _x99 3300-60x3 stale}
+    alert_rule_test:
+      - alertname: PgsoakVanished
+        eval_time: 26h
+        exp_alerts:
+          - exp_labels: {job: pgsoak, instance: bad, severity: critical}
+            exp_annotations: {summary: pgsoak on bad stopped answering in the middle of a run.}
+
   - name: stuck
     interval: 30s
     input_series:

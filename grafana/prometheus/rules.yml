@@ -3,12 +3,16 @@
 groups:
   - name: pgsoak
     rules:
-      # A pgsoak that has done its run and exited is no news.
-      - alert: PgsoakVanished
+      # 1 if pgsoak was last seen in the middle of a run: one that has done its run and exited is no news. While pgsoak
+      # does not answer, the rule reads its own last value, and so keeps it for any length of time.
+      - record: pgsoak:run_unfinished
         expr: |
-          up{job="pgsoak"} == 0
-            and on (instance) last_over_time(pgsoak_run_active[1h]) == 1
-            and on (instance) last_over_time(pgsoak_run_left_seconds[1h]) > 30
+          max by (instance) (last_over_time(pgsoak_run_left_seconds[5m]) <= 30) * 0
+            or max by (instance) (last_over_time(pgsoak_run_active[5m]))
+            or max by (instance) (last_over_time(pgsoak:run_unfinished[7d]))
+
+      - alert: PgsoakVanished
+        expr: up{job="pgsoak"} == 0 and on (instance) pgsoak:run_unfinished == 1
         for: 2m
         labels: {severity: critical}
         annotations:

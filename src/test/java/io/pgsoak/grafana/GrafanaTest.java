@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import io.pgsoak.grafana.Shipped.Query;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What can be checked in {@code grafana/} without a run. {@link MetricsIT} does the rest. */
 class GrafanaTest {
     private static final Set<String> CORE_PANELS = Set.of("timeseries", "stat", "table", "state-timeline", "xychart");
-    private static final Pattern SELECTOR = Pattern.compile("\\b((?:pgsoak|process)_\\w+|up\\b)((?:\\{.*?[\"`]})?)");
+    private static final Pattern SELECTOR = Pattern.compile("\\b((?:pgsoak|process)[_:]\\w+|up\\b)((?:\\{.*?[\"`]})?)");
 
     @Test
     void eachDashboardIsWellFormed() throws IOException {
@@ -80,7 +81,8 @@ class GrafanaTest {
     @Test
     void everyMetricAndLabelThatIsNamedExists() throws IOException {
         Map<String, Set<String>> exposed = exposed();
-        for (Query query : queries()) {
+        Shipped.recordings().forEach(rule -> exposed.put(rule.place(), Set.of("instance")));
+        for (Query query : Iterables.concat(queries(), Shipped.recordings())) {
             Set<String> labels = new HashSet<>();
             for (MatchResult selector :
                     SELECTOR.matcher(query.expression()).results().toList()) {

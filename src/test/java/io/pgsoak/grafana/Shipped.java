@@ -86,6 +86,14 @@ final class Shipped {
                 .toList();
     }
 
+    /** The recording rules, each in the place of its name. */
+    static List<Query> recordings() throws IOException {
+        return yaml("prometheus/rules.yml").findParents("record").stream()
+                .map(rule ->
+                        new Query(rule.get("record").asText(), rule.get("expr").asText(), "", false))
+                .toList();
+    }
+
     /** Takes the variables' values as they are to be written. */
     static String interpolate(String expression, Map<String, String> values) {
         return VARIABLE.matcher(expression).replaceAll(use -> {
