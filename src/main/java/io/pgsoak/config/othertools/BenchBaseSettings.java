@@ -1,6 +1,5 @@
 package io.pgsoak.config.othertools;
 
-import com.google.common.base.Splitter;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import java.math.BigDecimal;
@@ -10,9 +9,8 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
-/** BenchBase's configuration for TPC-C. Of several phases, the first is run. */
+/** BenchBase's configuration for TPC-C. */
 final class BenchBaseSettings {
-    private static final String WORK = "works/work[1]/";
 
     /** A transaction's name there, its key here, and the specification's keying and mean think time in milliseconds. */
     private record Type(String name, String key, int keyingMillis, int thinkMillis) {}
@@ -38,10 +36,11 @@ final class BenchBaseSettings {
         new Login(keys.has("dbtype") ? "dbtype" : "type", keys.has("DBUrl") ? "DBUrl" : "url", "username")
                 .translate(keys, file.translation);
         List<Type> types = file.types();
+        BenchBasePhases phases = new BenchBasePhases(keys);
         file.data();
-        file.clients();
-        file.phase();
-        file.mix(types);
+        file.clients(phases);
+        phases.translateTimesAndRates(file.translation);
+        file.mix(types, phases);
         return file.translation;
     }
 
@@ -70,8 +69,8 @@ final class BenchBaseSettings {
                 .ifPresent(seed -> translation.set("workload.seed", seed, "randomSeed"));
     }
 
-    private void clients() {
-        translation.copy(terminalsKey(), "workload.clients");
+    private void clients(BenchBasePhases phases) {
+        translation.copy(phases.terminalsKey(), "workload.clients");
         translation.set("workload.homeWarehouse", "fixed", "as always there");
         translation.set("workload.storedProcedures", false, "as always there");
         String isolation = switch (keys.text("isolation").orElse("TRANSACTION_SERIALIZABLE")) {
@@ -89,36 +88,8 @@ final class BenchBaseSettings {
         }
     }
 
-    private void phase() {
-        if (keys.isTrue(WORK + "serial")) {
-            throw keys.wrong(WORK + "serial", "false, since pgsoak draws each transaction by its weight");
-        }
-        keys.whole(WORK + "time", 1).ifPresent(seconds -> translation.set("workload.duration", seconds + "s", "time"));
-        keys.whole(WORK + "warmup", 0)
-                .filter(seconds -> seconds > 0)
-                .ifPresent(
-                        seconds -> translation.set("workload.warmUp", seconds + "s", "warmup, on top of the duration"));
-        String rate = keys.text(WORK + "rate").orElse("unlimited");
-        if (rate.equals("disabled")) {
-            throw keys.wrong(WORK + "rate", "a number or unlimited");
-        }
-        if (!rate.equals("unlimited")) {
-            translation.set("workload.rate", keys.number(WORK + "rate", rate), "rate");
-        }
-    }
-
-    private void mix(List<Type> types) {
-        String key = WORK + "weights";
-        List<BigDecimal> weights = Splitter.on(',')
-                .trimResults()
-                .splitToStream(keys.text(key).orElse(""))
-                .filter(weight -> !weight.isEmpty())
-                .map(weight -> keys.number(key, weight))
-                .toList();
-        if (weights.size() != types.size()) {
-            throw keys.wrong(
-                    key, "a weight for each of the " + types.size() + " transaction types, with commas between them");
-        }
+    private void mix(List<Type> types, BenchBasePhases phases) {
+        List<BigDecimal> weights = phases.weights(types.size());
         for (Type type : TYPES) {
             BigDecimal weight = IntStream.range(0, types.size())
                     .filter(i -> types.get(i).equals(type))
@@ -129,7 +100,7 @@ final class BenchBaseSettings {
         boolean keying = waits("preExecutionWait", "workload.keyingTime", types, weights, Type::keyingMillis);
         boolean thinking = waits("postExecutionWait", "workload.thinkTime", types, weights, Type::thinkMillis);
         if (keying || thinking) {
-            translation.copy(terminalsKey(), "workload.terminals");
+            translation.copy(phases.terminalsKey(), "workload.terminals");
         }
     }
 
@@ -150,10 +121,6 @@ final class BenchBaseSettings {
                     "the mean " + element + " over the specification's");
         }
         return asked > 0;
-    }
-
-    private String terminalsKey() {
-        return keys.has(WORK + "active_terminals") ? WORK + "active_terminals" : "terminals";
     }
 
     private static String typeKey(int index, String element) {

@@ -39,6 +39,11 @@ final class Keys {
         return values.containsKey(key);
     }
 
+    /** Whether an element of XML is there, or anything in it. */
+    boolean hasWithin(String element) {
+        return values.keySet().stream().anyMatch(key -> (key + "/").startsWith(element + "/"));
+    }
+
     /** Just as it was written. An empty value is none. */
     Optional<String> exact(String key) {
         unused.remove(key);
@@ -100,7 +105,9 @@ final class Keys {
     /** Not for a key that holds a secret. */
     SoakException wrong(String key, String expected) {
         return SoakException.badInput(
-                key + " cannot be " + Words.quote(Secrets.mask(values.getOrDefault(key, ""))) + ".",
+                has(key)
+                        ? key + " cannot be " + Words.quote(Secrets.mask(values.getOrDefault(key, ""))) + "."
+                        : "It has no " + key + ".",
                 "It must be " + expected + ".");
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 /** What another tool's file comes to in pgsoak's keys. Nothing that it gives out holds a password. */
 public final class Translation {
     /** Takes the value as it may be shown, and the file's keys that it follows from. */
-    private record Setting(String key, String value, String shown, String source) {}
+    private record Setting(String key, String value, String shown, String source, boolean isYaml) {}
 
     private final String tool;
     private final Keys keys;
@@ -45,7 +45,12 @@ public final class Translation {
     }
 
     void setSecret(String key, String value, String shown, String source) {
-        settings.add(new Setting(key, value, shown, source));
+        settings.add(new Setting(key, value, shown, source, false));
+    }
+
+    /** Takes its entries in YAML. */
+    void setList(String key, List<String> entries, String source) {
+        settings.add(new Setting(key, entries.toString(), entries.toString(), source, true));
     }
 
     /** What both tools always do. */
@@ -60,6 +65,12 @@ public final class Translation {
     }
 
     void applyTo(ConfigTree tree) {
-        settings.forEach(setting -> tree.set(setting.key, setting.value));
+        for (Setting setting : settings) {
+            if (setting.isYaml) {
+                tree.addAssignment(setting.key + "=" + setting.value);
+            } else {
+                tree.set(setting.key, setting.value);
+            }
+        }
     }
 }

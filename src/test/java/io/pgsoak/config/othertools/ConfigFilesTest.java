@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,7 +85,7 @@ class ConfigFilesTest {
               <terminals bench="tpcc">7</terminals>
               <works>
                 <work arrival="poisson"><warmup>30</warmup><time>90</time><rate>unlimited</rate><weights>70, 30</weights></work>
-                <work><time>5</time></work>
+                <work><time>5</time><weights>70.0,30</weights></work>
               </works>
               <transactiontypes>
                 <transactiontype><name>Payment</name><preExecutionWait>1500</preExecutionWait></transactiontype>
@@ -171,12 +172,25 @@ class ConfigFilesTest {
                 .isEqualTo("3 7 7 serializable null 0.5 0");
         assertThat(read.workload("weights/newOrder weights/payment weights/delivery"))
                 .isEqualTo("30 70 0");
-        assertThat(read.config.load().duration()).isEqualTo(Duration.ofMinutes(2));
+        assertThat(read.config.load().duration()).isEqualTo(Duration.ofSeconds(125));
         assertThat(read.config.target().url().place()).isEqualTo("localhost:5432/bench");
         assertThat(read.config.target().url().password()).isEqualTo("hunter2&${HOME}");
-        assertThat(read.translation.orElseThrow().unused())
-                .containsExactly("terminals[2]", "works/work[1]/@arrival", "works/work[2]/time");
+        assertThat(read.translation.orElseThrow().unused()).containsExactly("terminals[2]", "works/work[1]/@arrival");
         assertThat(read.shown()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void benchBasesPhasesRunOneAfterAnother() {
+        String phase = "<work><warmup>%d</warmup><time>%d</time><rate>%d</rate><weights>45,43,4,4,4</weights></work>";
+        Config config = read("<parameters><works>" + phase.formatted(10, 60, 100) + phase.formatted(5, 30, 1000)
+                        + phase.formatted(0, 20, 100) + "</works></parameters>")
+                .config;
+
+        assertThat(config.load().duration()).isEqualTo(Duration.ofSeconds(125));
+        assertThat(LongStream.of(0, 69, 70, 104, 105, 124)
+                        .mapToObj(second ->
+                                config.schedule().rateAt(second, config.load().rate())))
+                .containsExactly(100.0, 100.0, 1000.0, 1000.0, 100.0, 100.0);
     }
 
     @ParameterizedTest
@@ -214,6 +228,13 @@ class ConfigFilesTest {
             postgresql:bench    | sqlite:bench                  | another database: url begins with jdbc:sqlite.
             <name>Payment       | <name>ReadRecord              | another benchmark
             70, 30              | 70                            | weights cannot be '70'
+            70.0,30             | 30,70                         | Phase 2 of its 2 has other weights
+            <time>5</time>      | <active_terminals>2</active_terminals> | has other active_terminals
+            <time>5</time>      | <time>5</time><rate>9</rate>  | some have a rate and some are unlimited
+            <time>5</time>      | <serial>true</serial>         | work[2]/serial cannot be
+            <time>5</time>      | <warmup>5</warmup>            | It has no works/work[2]/time
+            works>              | phases>                       | It has no <works>
+            weights>            | mix>                          | It has no works/work[1]/weights
             unlimited           | disabled                      | rate cannot be 'disabled'
             hunter2&amp;        | &hunter2;                     | broken at line 6
             <parameters>        | <!DOCTYPE p [<!ENTITY e SYSTEM "absent.txt">]><parameters> | reads no DTD
