@@ -16,6 +16,7 @@ import io.pgsoak.exchange.track.Measure;
 import io.pgsoak.model.SoakException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +94,29 @@ class ReadingTest {
                 .containsExactly(
                         "file1, line 3: its rate is 'n/a', so its interval is left out.",
                         "file1, line 5: the last line seems to be cut short, and is left out.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"46095.375, %.5f, 1", "46095.375, %.10f, 10", "46095.9999, %.6f, 60", "0.375, %.9f, 1"})
+    void aSpreadsheetsDayNumbersAreTimes(double first, String format, int step) {
+        String days = "time;tps\n"
+                + rows((i, n) -> String.format(Locale.ROOT, format + ";%d", first + i * step / 86_400.0, n));
+        String seconds = "time;tps\n" + rows((i, n) -> (EPOCH + (long) i * step) + ";" + n);
+
+        assertThat(figures(analyze(days))).isEqualTo(figures(analyze(seconds)));
+        assertThat(analyze(days.replace('.', ','))).isEqualTo(analyze(days));
+    }
+
+    @Test
+    void dayNumbersHaveTheirDateOrAreRefusedForWhatTheyLack() {
+        assertThat(analyze("time,tps\n46095.375,5\n46095.37501,6\n46095.37502,7\n"))
+                .isEqualTo(analyze("time,tps\n2026-03-14 09:00:00,5\n2026-03-14 09:00:01,6\n2026-03-14 09:00:02,7\n"));
+        assertThat(figures(analyze("time,tps\n46095.375,5\n46096.375,5\n46097.375,5\n")))
+                .startsWith("3x1 ");
+        for (String last : List.of("46095.375", "46095.376")) {
+            assertThatThrownBy(() -> analyze("time,tps\n46095.375,5\n46095.375,6\n" + last + ",7\n"))
+                    .hasMessageContaining("'46095.375', are a spreadsheet's day numbers");
+        }
     }
 
     @Test

@@ -30,7 +30,8 @@ final class HintOptions {
             names = "--time-unit",
             paramLabel = "UNIT",
             order = 3,
-            description = "What elapsed times count: us, ms, s, min or h. Default: as the header says, or s.")
+            description =
+                    "What elapsed times count: us, ms, s, min or h; or d for a spreadsheet's day numbers. Default: as the header says, or s.")
     private @Nullable String timeUnit;
 
     @Option(

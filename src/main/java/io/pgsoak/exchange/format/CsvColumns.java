@@ -1,5 +1,6 @@
 package io.pgsoak.exchange.format;
 
+import io.pgsoak.exchange.text.DayNumbers;
 import io.pgsoak.exchange.text.Decimal;
 import io.pgsoak.exchange.text.Lines;
 import io.pgsoak.exchange.text.TextTable;
@@ -104,6 +105,20 @@ final class CsvColumns {
                                 && UNITS.get(each).matcher(name(time)).find())
                         .findFirst()
                         .orElse(null);
+        DayNumbers days = new DayNumbers(stamps, decimal);
+        if (unit == null && days.areLikely()) {
+            unit = TimeColumn.Unit.D;
+            lines.note(
+                    firstLine(lines),
+                    Words.quote(stamps.get(0)) + " is taken to be a spreadsheet's day number; see --time-unit");
+        }
+        if (unit == TimeColumn.Unit.D && days.areTooCoarse()) {
+            throw wrong(
+                    lines,
+                    "its times, such as " + Words.quote(stamps.get(0))
+                            + ", are a spreadsheet's day numbers, and do not tell each row's second",
+                    "Format the column as a date with seconds, and save the file again.");
+        }
         ServiceColumns service = ServiceColumns.of(table, decimal, note -> lines.note(firstLine(lines), note));
         new RateRows(
                         lines,

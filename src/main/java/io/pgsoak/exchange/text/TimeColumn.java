@@ -30,12 +30,18 @@ public final class TimeColumn {
         MS(1e-3),
         S(1),
         MIN(60),
-        H(3600);
+        H(3600),
+        /** A spreadsheet's, in which a date is a number of days. */
+        D(DAY);
 
         private final double seconds;
 
         Unit(double seconds) {
             this.seconds = seconds;
+        }
+
+        double seconds() {
+            return seconds;
         }
     }
 
@@ -104,6 +110,10 @@ public final class TimeColumn {
 
     /** The size of an epoch time tells its unit more surely than a header does. */
     private double ofNumber(double number) {
+        if (unit == Unit.D) {
+            // The usual five decimals are off by up to 0.43 s.
+            return Math.rint((number > DayNumbers.EPOCH ? number - DayNumbers.EPOCH : number) * DAY);
+        }
         boolean elapsedMicros = unit == Unit.US && number > LATEST_EPOCH && number < EARLIEST_EPOCH * 1e6;
         boolean elapsed = unit != null && unit.seconds < 1 && (number < EARLIEST_EPOCH * 1e3 || elapsedMicros);
         if (elapsed || number < EARLIEST_EPOCH) {
