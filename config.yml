@@ -14,7 +14,7 @@ target:
   #   postgres://user:password@host:5432/database?sslmode=require
   #   jdbc:postgresql://host:5432/database?user=me
   #   host=/var/run/postgresql dbname=test user=me
-  # PG* variables and ~/.pgpass fill in what it leaves out.
+  # A service, PG* variables and ~/.pgpass fill in what it leaves out.
   url:
   # Where pgsoak's tables live. It is created if it does not exist.
   schema: pgsoak

@@ -1,9 +1,8 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.connection.ClientEnvironment;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.outbound.PushConfig;
 import io.pgsoak.config.schedule.ScheduleConfig;

@@ -1,8 +1,7 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.connection.ClientEnvironment;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;

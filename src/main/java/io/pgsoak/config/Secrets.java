@@ -1,7 +1,5 @@
 package io.pgsoak.config;
 
-import java.util.stream.Stream;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -15,6 +13,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Hides passwords in text and in settings, before they are shown or stored. */
 public final class Secrets {
@@ -30,8 +29,8 @@ public final class Secrets {
             Pattern.compile("(?i)((?:password|secret|token|_key)\\s*=\\s*)('(?:\\\\.|[^'\\\\])*+'?|\"[^\"]*+\"?|\\S+)");
 
     /** In a URL it runs to the next parameter, spaces and all. */
-    private static final Pattern OPTIONS = Pattern.compile(
-            "(?i)([?&]options=)[^&\\n]*+|(\\b(?:pg)?options\\s*=\\s*)(?:'(?:\\\\.|[^'\\\\])*+'?|.*+)");
+    private static final Pattern OPTIONS =
+            Pattern.compile("(?i)([?&]options=)[^&\\n]*+|(\\b(?:pg)?options\\s*=\\s*)(?:'(?:\\\\.|[^'\\\\])*+'?|.*+)");
 
     private static final Pattern SQL_TOKEN = Pattern.compile(
             "(?s)--[^\\n]*+|/\\*|\"[^\"]*+\"|\\b[eE]'(?:\\\\.|''|[^'\\\\])*+'?|'[^']*+'?|(\\$(?:[\\p{L}_][\\p{L}\\w]*)?\\$).*?(?:\\1|\\z)");
@@ -50,7 +49,14 @@ public final class Secrets {
         String withoutLogins =
                 USER_INFO.matcher(withoutAddresses.substring(0, end)).replaceAll("$1" + MASK + "@")
                         + withoutAddresses.substring(end);
-        return ASSIGNMENT.matcher(OPTIONS.matcher(withoutLogins).replaceAll("$1$2" + MASK)).replaceAll("$1" + MASK);
+        return ASSIGNMENT
+                .matcher(OPTIONS.matcher(withoutLogins).replaceAll("$1$2" + MASK))
+                .replaceAll("$1" + MASK);
+    }
+
+    /** A run's settings in JSON. Release 0.1.0 stored the options of their URLs. */
+    public static String maskStoredOptions(String json) {
+        return json.replaceAll("([?&]options=)[\\w%.*-]++", "$1" + MASK);
     }
 
     /** One of the server's settings. A shell command can hold a secret in any form, so all of it is hidden. */
@@ -97,8 +103,7 @@ public final class Secrets {
 
     /** A message without the words that are in some secrets. */
     public static String maskWords(String message, Stream<String> secrets) {
-        Set<String> hidden = secrets
-                .flatMap(token ->
+        Set<String> hidden = secrets.flatMap(token ->
                         WORD.matcher(Ascii.toLowerCase(token)).results().map(MatchResult::group))
                 .collect(Collectors.toSet());
         return WORD.matcher(message)

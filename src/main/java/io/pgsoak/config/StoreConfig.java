@@ -1,13 +1,11 @@
 package io.pgsoak.config;
 
 import io.pgsoak.config.connection.ClientEnvironment;
-
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.tree.Durations;
 import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Words;
 import java.time.Duration;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,8 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.connection.ClientEnvironment;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;

@@ -25,7 +25,8 @@ final class CertificateName {
         List<String> addresses = alternatives(certificate, GeneralName.iPAddress);
         // The common name counts only where there is no alternative name of the host's kind.
         if ((isAddress ? addresses : names).isEmpty()) {
-            RDN[] common = new JcaX509CertificateHolder(certificate).getSubject().getRDNs(BCStyle.CN);
+            RDN[] common =
+                    new JcaX509CertificateHolder(certificate).getSubject().getRDNs(BCStyle.CN);
             if (common.length > 0) {
                 names.add(common[0].getFirst().getValue().toString());
             }

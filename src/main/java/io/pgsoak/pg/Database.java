@@ -1,31 +1,21 @@
 package io.pgsoak.pg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Ascii;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
-import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.statement.SqlStatements;
 import org.jdbi.v3.core.statement.TemplateEngine;
-import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 import org.postgresql.PGProperty;
-import org.postgresql.jdbcurlresolver.PgPassParser;
 import org.slf4j.LoggerFactory;
 
 /** A database. Each call opens a new connection, in autocommit. */
@@ -36,7 +26,6 @@ public final class Database {
      */
     public static final String KEEP_ALIVE =
             "SELECT set_config('tcp_keepalives_idle', '30', false), set_config('tcp_keepalives_interval', '5', false), set_config('tcp_keepalives_count', '6', false)";
-
 
     /** How long a server may take to accept a connection, and then to answer each step of the login. */
     private static final String CONNECT_SECONDS = "10";

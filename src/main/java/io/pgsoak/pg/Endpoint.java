@@ -71,8 +71,8 @@ final class Endpoint {
                         .resolve(".pgpass");
         try {
             for (String host : namesInPasswordFile()) {
-                Optional<String> found = PasswordFile.find(
-                        file, host, address.port(), Database.nameOf(target), Database.userOf(target));
+                Optional<String> found =
+                        PasswordFile.find(file, host, address.port(), Database.nameOf(target), Database.userOf(target));
                 if (found.isPresent()) {
                     filePassword = found.get();
                     break;
@@ -101,9 +101,13 @@ final class Endpoint {
             PGProperty.PASSWORD.set(login, password);
         }
         try {
-            return address.isSocket() ? overSocket(address, login) : address.isDefault() ? local(login) : overTcp(login);
+            return address.isSocket()
+                    ? overSocket(address, login)
+                    : address.isDefault() ? local(login) : overTcp(login);
         } catch (SQLException e) {
-            if (password == null && !fileProblem.isEmpty() && Failures.describe(e).contains("password")) {
+            if (password == null
+                    && !fileProblem.isEmpty()
+                    && Failures.describe(e).contains("password")) {
                 throw new SQLException("the server asks for a password, but " + fileProblem, e.getSQLState());
             }
             throw Failures.withoutOptions(e, target);
@@ -149,8 +153,7 @@ final class Endpoint {
         String required = target.properties().get("requirepeer");
         try {
             if (required != null && !Files.getOwner(socket).getName().equals(required)) {
-                throw new SQLException(
-                        "the socket belongs to another user than requirepeer names", SqlStates.REJECTED);
+                throw new SQLException("the socket belongs to another user than requirepeer names", SqlStates.REJECTED);
             }
         } catch (IOException e) {
             throw new SQLException("there is no socket " + socket, SqlStates.CANNOT_CONNECT);
@@ -164,7 +167,8 @@ final class Endpoint {
         try {
             return negotiate(address.host(), login);
         } catch (SQLException first) {
-            for (String other : SqlStates.of(first).equals(SqlStates.CANNOT_CONNECT) ? otherAddresses() : List.<String>of()) {
+            for (String other :
+                    SqlStates.of(first).equals(SqlStates.CANNOT_CONNECT) ? otherAddresses() : List.<String>of()) {
                 try {
                     return negotiate(other, login);
                 } catch (SQLException e) {
@@ -194,7 +198,8 @@ final class Endpoint {
             return connect(host, login);
         } catch (SQLException withTls) {
             if (!Failures.isOfTls(withTls)
-                    || !login.getProperty(PGProperty.SSL_MODE.getName(), "prefer").equals("prefer")) {
+                    || !login.getProperty(PGProperty.SSL_MODE.getName(), "prefer")
+                            .equals("prefer")) {
                 throw withTls;
             }
             Properties plain = copy(login);

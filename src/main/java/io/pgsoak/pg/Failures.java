@@ -1,19 +1,17 @@
 package io.pgsoak.pg;
 
-import io.pgsoak.config.connection.ConnectionString;
-import java.util.List;
-import java.sql.SQLException;
-
-import java.lang.reflect.InvocationTargetException;
-import java.net.SocketException;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
+import java.lang.reflect.InvocationTargetException;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLHandshakeException;
@@ -87,7 +85,10 @@ public final class Failures {
         return causes.stream()
                         .anyMatch(cause ->
                                 cause instanceof SSLHandshakeException || cause instanceof InvocationTargetException)
-                && causes.stream().noneMatch(cause -> cause instanceof SocketException || cause instanceof SocketTimeoutException || cause instanceof java.io.EOFException);
+                && causes.stream()
+                        .noneMatch(cause -> cause instanceof SocketException
+                                || cause instanceof SocketTimeoutException
+                                || cause instanceof java.io.EOFException);
     }
 
     private static String hint(Throwable error) {

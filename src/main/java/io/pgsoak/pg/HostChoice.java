@@ -89,7 +89,9 @@ final class HostChoice {
                 other = other == null ? host : other;
             } catch (SQLException e) {
                 // As in libpq, a host that refuses the login is the last that is tried.
-                if (!SqlStates.isConnectionLoss(e) || SqlStates.of(e).equals(SqlStates.REJECTED) || Failures.isOfTls(e)) {
+                if (!SqlStates.isConnectionLoss(e)
+                        || SqlStates.of(e).equals(SqlStates.REJECTED)
+                        || Failures.isOfTls(e)) {
                     throw e;
                 }
                 errors.add(e);

@@ -1,41 +1,36 @@
 package io.pgsoak.pg;
 
-import java.util.ArrayList;
-import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.files.FileErrors;
-import java.util.List;
-import java.util.stream.Stream;
-
-import java.net.Socket;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLParameters;
-import javax.security.auth.callback.CallbackHandler;
-import javax.security.auth.callback.PasswordCallback;
-import org.postgresql.ssl.PKCS12KeyManager;
-import org.postgresql.ssl.LazyKeyManager;
-import java.security.cert.CRL;
-import java.security.cert.X509Certificate;
-import java.nio.file.DirectoryStream;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.files.FileErrors;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
+import java.net.Socket;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
+import java.security.cert.CRL;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
+import javax.security.auth.callback.CallbackHandler;
+import javax.security.auth.callback.PasswordCallback;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.openssl.PEMEncryptedKeyPair;
@@ -48,8 +43,9 @@ import org.bouncycastle.pkcs.PKCSException;
 import org.bouncycastle.pkcs.jcajce.JcePKCSPBEInputDecryptorProviderBuilder;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGProperty;
-import org.postgresql.jdbc.SslMode;
+import org.postgresql.ssl.LazyKeyManager;
 import org.postgresql.ssl.NonValidatingFactory;
+import org.postgresql.ssl.PKCS12KeyManager;
 import org.postgresql.ssl.WrappedFactory;
 import org.postgresql.util.PSQLException;
 

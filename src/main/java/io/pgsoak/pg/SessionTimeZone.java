@@ -60,7 +60,8 @@ final class SessionTimeZone {
                 ? "SELECT setting FROM pg_catalog.pg_file_settings WHERE lower(name) = 'timezone' AND applied LIMIT 1"
                 : "NULL";
         try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery("""
+                ResultSet row = statement.executeQuery(
+                        """
                         SELECT coalesce(
                             (SELECT substr(entry, strpos(entry, '=') + 1) FROM pg_catalog.pg_db_role_setting, unnest(setconfig) entry
                              WHERE entry ILIKE 'timezone=%'

@@ -51,6 +51,13 @@ class ConfigTest {
     }
 
     @Test
+    void theOptionsThatAnEarlierReleaseStoredAreMasked() {
+        assertThat(Secrets.maskStoredOptions(
+                        "{\"url\":\"postgresql://db1:5432/d?options=-c%20a.key%3Dhunter2&sslmode=require\"}"))
+                .isEqualTo("{\"url\":\"postgresql://db1:5432/d?options=****&sslmode=require\"}");
+    }
+
+    @Test
     void aRunThatWasStoredBeforeAKeyExistedIsResumedAndJudged() {
         Config config = Configs.of("target.pricePerHour=1.25", "otlp.url=http://localhost:4318");
         ObjectNode stored = Configs.of().masked().without("otlp");

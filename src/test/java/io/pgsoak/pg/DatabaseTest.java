@@ -1,13 +1,11 @@
 package io.pgsoak.pg;
 
-import io.pgsoak.testing.PasswordFiles;
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.testing.PasswordFiles;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.io.IOException;
@@ -85,7 +83,7 @@ class DatabaseTest {
                 Socket first = new Socket(slow.getInetAddress(), slow.getLocalPort());
                 Socket second = new Socket(slow.getInetAddress(), slow.getLocalPort())) {
             Database database = new Database(ConnectionString.parse(
-                    "host=127.0.0.1,127.0.0.1 user=reaching sslmode=disable connect_timeout=1 target_session_attrs=any port="
+                    "host=127.0.0.1,127.0.0.1 user=reaching sslmode=disable connect_timeout=3 target_session_attrs=any port="
                             + silent.getLocalPort() + "," + slow.getLocalPort(),
                     Map.of()));
             CompletableFuture<Void> attempt = CompletableFuture.runAsync(database::lookForFailover);

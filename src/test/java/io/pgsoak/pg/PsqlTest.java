@@ -1,7 +1,5 @@
 package io.pgsoak.pg;
 
-import java.util.TimeZone;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -66,16 +64,22 @@ class PsqlTest {
                 Files.createDirectory(directory.resolve("s")), PosixFilePermissions.fromString("rwxrwxrwx"));
         String all = TestServer.SOCKETS + "," + sockets;
         Path shared = Path.of(TestServer.shared().database("postgres").text("SHOW data_directory"));
-        boolean maySystem = Files.exists(SYSTEM_SOCKETS) && Files.getOwner(SYSTEM_SOCKETS).equals(Files.getOwner(shared));
+        boolean maySystem =
+                Files.exists(SYSTEM_SOCKETS) && Files.getOwner(SYSTEM_SOCKETS).equals(Files.getOwner(shared));
         hasDefaultSocket = maySystem || Files.notExists(SYSTEM_SOCKETS);
         primary = new TestServer(
                 null,
                 Map.of(
-                        "unix_socket_directories", maySystem ? all + "," + SYSTEM_SOCKETS : all,
-                        "shared_buffers", "16MB",
-"work_mem", "4MB",
-                        "timezone", "Asia/Tokyo",
-                        "log_timezone", "Asia/Tokyo"));
+                        "unix_socket_directories",
+                        maySystem ? all + "," + SYSTEM_SOCKETS : all,
+                        "shared_buffers",
+                        "16MB",
+                        "work_mem",
+                        "4MB",
+                        "timezone",
+                        "Asia/Tokyo",
+                        "log_timezone",
+                        "Asia/Tokyo"));
         TestDatabase admin = primary.database("postgres");
         Path data = Path.of(admin.text("SHOW data_directory"));
         for (String name : List.of("server.crt", "server.key", "ca.crt")) {
@@ -113,9 +117,10 @@ class PsqlTest {
     private static void makeCertificates() throws Exception {
         certificates = new Certificates(directory.resolve("ours"));
         Files.copy(new Certificates(directory.resolve("others")).file("ca.crt"), certificates.file("wrong.crt"));
-        certificates.openssl("req -x509 -newkey " + EC + " -nodes -days 2 -CA ca.crt -CAkey ca.key -subj /CN=common.test"
-                + " -addext basicConstraints=CA:FALSE -addext subjectAltName=DNS:localhost,DNS:*.db.test"
-                + " -keyout server.key -out server.crt");
+        certificates.openssl(
+                "req -x509 -newkey " + EC + " -nodes -days 2 -CA ca.crt -CAkey ca.key -subj /CN=common.test"
+                        + " -addext basicConstraints=CA:FALSE -addext subjectAltName=DNS:localhost,DNS:*.db.test"
+                        + " -keyout server.key -out server.crt");
         certificates.issue("client", EC, "cert");
         Files.writeString(certificates.file("index"), "");
         Files.writeString(

@@ -1,8 +1,5 @@
 package io.pgsoak.run;
 
-import io.pgsoak.testing.PasswordFiles;
-
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +10,7 @@ import io.pgsoak.model.alert.Cause;
 import io.pgsoak.model.alert.Diagnosis;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.PasswordFiles;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Files;

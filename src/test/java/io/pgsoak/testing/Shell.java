@@ -1,12 +1,11 @@
 package io.pgsoak.testing;
 
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** How a program ended, and what it wrote to both its streams. */
 public record Shell(int status, String output) {

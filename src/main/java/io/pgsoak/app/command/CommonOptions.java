@@ -1,7 +1,5 @@
 package io.pgsoak.app.command;
 
-import io.pgsoak.pg.ClientFiles;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +15,7 @@ import io.pgsoak.config.tree.ConfigTree;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
+import io.pgsoak.pg.ClientFiles;
 import io.pgsoak.render.Json;
 import io.pgsoak.run.schedule.Scheduler;
 import io.pgsoak.workload.Workloads;

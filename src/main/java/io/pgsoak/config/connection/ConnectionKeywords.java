@@ -152,7 +152,8 @@ final class ConnectionKeywords {
         CHOICES.forEach((keyword, choices) -> {
             if (keywords.containsKey(keyword) && !choices.contains(keywords.get(keyword))) {
                 throw SoakException.badInput(
-                        "target.url (or " + requireNonNull(VARIABLES.get(keyword)) + ") has an unknown " + keyword + ".",
+                        "target.url (or " + requireNonNull(VARIABLES.get(keyword)) + ") has an unknown " + keyword
+                                + ".",
                         "Use one of " + String.join(", ", choices) + ".");
             }
         });

@@ -1,15 +1,12 @@
 package io.pgsoak.config.connection;
 
-import java.util.function.Function;
-import com.google.common.collect.Maps;
-
-import com.google.common.base.Strings;
-import com.google.common.net.InetAddresses;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
+import com.google.common.net.InetAddresses;
 import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Words;
 import java.net.URLEncoder;
@@ -18,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +103,10 @@ public record ConnectionString(
             throw ConnectionSyntax.wrong("has a zero byte");
         }
         return new ConnectionString(
-                addresses(list(keywords.remove("host")), list(keywords.remove("hostaddr")), list(keywords.remove("port"))),
+                addresses(
+                        list(keywords.remove("host")),
+                        list(keywords.remove("hostaddr")),
+                        list(keywords.remove("port"))),
                 keywords.remove("dbname"),
                 keywords.remove("user"),
                 keywords.remove("password"),
@@ -133,7 +134,8 @@ public record ConnectionString(
                 throw ConnectionSyntax.wrong("has a host that is no name, address or socket directory");
             }
             if (!numeric.isEmpty()
-                    && !(HOST.matcher(numeric).matches() && InetAddresses.isInetAddress(numeric.replaceFirst("%.*", "")))) {
+                    && !(HOST.matcher(numeric).matches()
+                            && InetAddresses.isInetAddress(numeric.replaceFirst("%.*", "")))) {
                 throw ConnectionSyntax.wrong("has a hostaddr (or PGHOSTADDR) that is no IP address");
             }
             addresses.add(new Address(
@@ -159,7 +161,11 @@ public record ConnectionString(
     /** The same login and database on another host, of whatever kind that is. */
     public ConnectionString at(Address other) {
         return new ConnectionString(
-                List.of(other), database, user, password, Maps.filterKeys(properties, name -> !SESSION_KIND.equals(name)));
+                List.of(other),
+                database,
+                user,
+                password,
+                Maps.filterKeys(properties, name -> !SESSION_KIND.equals(name)));
     }
 
     public ServerOptions options() {

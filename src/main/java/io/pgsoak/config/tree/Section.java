@@ -1,11 +1,10 @@
 package io.pgsoak.config.tree;
 
-import io.pgsoak.config.connection.ClientEnvironment;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Secrets;
+import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;

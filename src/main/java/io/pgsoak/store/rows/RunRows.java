@@ -1,5 +1,6 @@
 package io.pgsoak.store.rows;
 
+import io.pgsoak.config.Secrets;
 import io.pgsoak.history.Remains;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Labelled;
@@ -132,7 +133,7 @@ public final class RunRows {
                 row.getString("workload"),
                 planned,
                 row.getBoolean("hurried"),
-                row.getString("configuration"),
+                Secrets.maskStoredOptions(row.getString("configuration")),
                 row.getString("manifest"));
         Instant endedAt = Millis.optional(row, "ended_at");
         Run.Ending ending = endedAt == null

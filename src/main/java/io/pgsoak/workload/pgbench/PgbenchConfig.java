@@ -1,9 +1,8 @@
 package io.pgsoak.workload.pgbench;
 
-import io.pgsoak.config.ScriptProtocol;
-
 import com.google.common.collect.Sets;
 import com.google.common.io.CharStreams;
+import io.pgsoak.config.ScriptProtocol;
 import io.pgsoak.config.tree.Section;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.Labelled;

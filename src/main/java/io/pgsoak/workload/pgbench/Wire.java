@@ -75,7 +75,8 @@ final class Wire {
     }
 
     void send(ScriptCommand.Send step, Scope scope) throws SQLException {
-        // As a parameter pgbench would fail on such a variable, and left as it is its name would be stored for its value.
+        // As a parameter pgbench would fail on such a variable, and left as it is its name would be stored for its
+        // value.
         if (protocol == PgbenchConfig.Protocol.SIMPLE || step.sql().hasQuotedVariable(scope)) {
             if (gathering) {
                 throw new Mistake("a pipeline cannot have a variable within quotes");

@@ -170,6 +170,7 @@ final class Load {
                 workload:
                   type: pgbench
                   setup: setup.sql
+                  protocol: prepared
                   script: [%s]
                   clients: %d
                   rate: %.1f

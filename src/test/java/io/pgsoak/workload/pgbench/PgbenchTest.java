@@ -1,12 +1,11 @@
 package io.pgsoak.workload.pgbench;
 
-import io.pgsoak.config.Config;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.config.Config;
 import io.pgsoak.config.tree.Yaml;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Terminal;
@@ -232,8 +231,8 @@ class PgbenchTest {
                 .endsWith("prepared protocol");
         String script = "workload.script=" + file("mine.sql", "SELECT 1;");
         Config now = Configs.of(pgbench(script));
-        JsonNode stored = Configs.of(pgbench(script, "workload.protocol=prepared"))
-                .masked();
+        JsonNode stored =
+                Configs.of(pgbench(script, "workload.protocol=prepared")).masked();
 
         assertThat(now.masked().at("/workload/protocol").asText()).isEqualTo("simple");
         assertThat(now.asksFor(stored)).isTrue();
@@ -253,7 +252,11 @@ class PgbenchTest {
         assertThat(new RealPgbench(database, directory).run(script, "-t3", "-Mprepared", "-Dtwo=2.0"))
                 .contains("processed: 3/3");
         String theirs = takeLog();
-        assertThat(run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=prepared", "workload.variables={two: 2.0}"))
+        assertThat(run(
+                        3,
+                        "workload.script=" + file("mine.sql", script),
+                        "workload.protocol=prepared",
+                        "workload.variables={two: 2.0}"))
                 .containsOnly("mine");
         assertThat(takeLog()).isEqualTo(theirs);
     }
