@@ -95,7 +95,7 @@ class ChurnTest {
     @Test
     @Tag("long")
     void aMonthOfANewPartitionEachSecond(@TempDir Path directory) {
-        try (Partitions run = new Partitions(directory, Storage.values()[0], 2 * MINUTE)) {
+        try (Partitions run = new Partitions(directory, Storage.SQLITE, 2 * MINUTE)) {
             Set<Integer> series = new HashSet<>();
             for (int day : List.of(1, 2, 7, 14, 30)) {
                 run.until(day * DAY);
