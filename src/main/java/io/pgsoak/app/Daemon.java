@@ -4,16 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
+import io.pgsoak.pg.Database;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.Agenda;
 import io.pgsoak.run.Observer;
 import io.pgsoak.run.Soak;
 import io.pgsoak.run.Stop;
+import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.schedule.Undos;
 import io.pgsoak.web.Starter;
 import java.time.Duration;
 import java.util.List;
@@ -36,6 +40,8 @@ public final class Daemon implements Starter, Observer {
 
     /** How long a request waits for the last run to wind down, and then for the target to answer. */
     private static final Duration PATIENCE = Duration.ofSeconds(45);
+
+    private static final Duration UNDO_RETRY = Duration.ofMinutes(1);
 
     private record Request(Config config, CompletableFuture<Void> reached) {}
 
@@ -62,7 +68,7 @@ public final class Daemon implements Starter, Observer {
             Optional<Soak> due = Agenda.due(config, station.context());
             windingDown = due.isEmpty();
             if (due.isPresent()) {
-                ended(station, due.get().execute(station::awaitHttp));
+                execute(due.get(), station::awaitHttp, station);
             } else {
                 station.awaitHttp();
                 station.say("Idle: the configured run has been done");
@@ -109,7 +115,12 @@ public final class Daemon implements Starter, Observer {
         try {
             return stop.unlessRequested(() -> {
                 idle.release();
-                return requests.take();
+                Request request = null;
+                while (request == null) {
+                    retryUndos();
+                    request = requests.poll(UNDO_RETRY.toSeconds(), TimeUnit.SECONDS);
+                }
+                return request;
             });
         } catch (Stop.Stopped e) {
             return null;
@@ -119,7 +130,7 @@ public final class Daemon implements Starter, Observer {
     private void fulfil(Request request, Station station) throws InterruptedException {
         station.say("Starting a run");
         try {
-            ended(station, Soak.fresh(request.config, station.context()).execute(() -> request.reached.complete(null)));
+            execute(Soak.fresh(request.config, station.context()), () -> request.reached.complete(null), station);
         } catch (SoakException e) {
             // A run that has begun is resumed by a restart. One that has not would only be forgotten by it.
             if (request.reached.isDone()
@@ -130,6 +141,34 @@ public final class Daemon implements Starter, Observer {
             station.say("Idle: " + e.problem());
             windingDown = true;
             request.reached.completeExceptionally(e);
+        }
+    }
+
+    private void execute(Soak soak, Runnable whenReached, Station station) throws InterruptedException {
+        try {
+            ended(station, soak.execute(whenReached));
+        } catch (Stop.Stopped e) {
+            if (stop.isRequested()) {
+                throw e;
+            }
+            LOG.info("An operator stopped the run before its load began.");
+            station.say("Idle: the run was stopped before its load began");
+            windingDown = true;
+            whenReached.run();
+        }
+    }
+
+    /** A private server is down between runs, and the next one undoes what is left on it. */
+    private void retryUndos() {
+        ConnectionString url = config.target().url();
+        try {
+            if (url != null) {
+                new Undos(new DataDir(config.dataDir()).undos(), new Database(url), config.target())
+                        .attemptAll()
+                        .forEach(attempt -> LOG.warn(attempt.text()));
+            }
+        } catch (SoakException e) {
+            LOG.warn("{} {}", e.problem(), e.hint());
         }
     }
 

@@ -28,7 +28,7 @@ public final class Exit {
                 && summary.orders().stream()
                         .anyMatch(order -> order.by().equals(Regime.GUARD)
                                 && order.kind().equals(Event.Kind.STOP_ORDERED.label()));
-        return noSpace || summary.state() == Run.State.FAILED ? UNABLE : DONE;
+        return noSpace || !summary.notUndone().isEmpty() || summary.state() == Run.State.FAILED ? UNABLE : DONE;
     }
 
     /**

@@ -15,6 +15,7 @@ import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.run.home.DataDir;
+import io.pgsoak.web.RequestLimits;
 import io.pgsoak.web.Routes;
 import io.pgsoak.web.access.Guard;
 import io.pgsoak.web.access.Token;
@@ -123,6 +124,8 @@ final class Http implements AutoCloseable {
         Errors.install(environment);
         Server server = framework.configuration().getServerFactory().build(environment);
         Errors.install(server);
+        RequestLimits.install(
+                server, ((SimpleServerFactory) framework.configuration().getServerFactory()).getMaxThreads());
         // It must go on serving while a signal ends the run, and then stop at once.
         server.setStopAtShutdown(false);
         server.setStopTimeout(0);

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url null for a private server
  * @param diskCapacity in bytes; null to measure the disk, which needs a server on this machine
+ * @param diskUnlimited whether a disk that cannot be seen needs no guard
  * @param logFile the server's log; null to ask the server
  * @param programs the private server's
  * @param extensions those that are created in it
@@ -29,6 +30,7 @@ public record TargetConfig(
         @Nullable ConnectionString url,
         String schema,
         @Nullable Long diskCapacity,
+        boolean diskUnlimited,
         @Nullable String logFile,
         Programs programs,
         List<String> extensions,
@@ -73,6 +75,7 @@ public record TargetConfig(
                 url == null ? null : ConnectionString.parse(url, environment),
                 schema,
                 diskCapacity(target),
+                isUnlimited(target),
                 target.optionalText("logFile"),
                 programs(managed),
                 managed.texts("extensions", MOST_EXTENSIONS),
@@ -95,13 +98,17 @@ public record TargetConfig(
                 managed.has("version") ? Integer.valueOf((int) managed.whole("version", 13, 99)) : null);
     }
 
+    private static boolean isUnlimited(Section target) {
+        return "unlimited".equalsIgnoreCase(target.optionalText("diskCapacity"));
+    }
+
     static @Nullable Long diskCapacity(Section target) {
-        if (!target.has("diskCapacity")) {
+        if (!target.has("diskCapacity") || isUnlimited(target)) {
             return null;
         }
         long bytes = target.size("diskCapacity", 1L << 55);
         if (bytes == 0) {
-            throw target.wrong("diskCapacity", "the size of the server's disk, such as 500GB");
+            throw target.wrong("diskCapacity", "the size of the server's disk, such as 500GB, or unlimited");
         }
         return bytes;
     }

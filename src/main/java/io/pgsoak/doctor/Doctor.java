@@ -1,5 +1,7 @@
 package io.pgsoak.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.doctor.host.BusyThreads;
 import io.pgsoak.doctor.host.CpuGovernor;
@@ -22,8 +24,10 @@ import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.workload.Workload;
+import io.pgsoak.workload.Workloads;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -85,6 +89,17 @@ public final class Doctor {
         Stream.concat(blockers.stream(), checkup.with(Opinion.Status.WARNING).stream())
                 .filter(line -> said.add(line.text()))
                 .forEach(line -> LOG.warn("{} {}", line.text(), line.fix()));
+    }
+
+    /** Refuses a series of runs that is too long in all to go without a guard, though each of them is not. */
+    public static void requireGuard(Config config, Database database, Duration length) {
+        try (Patient patient = new Patient(config, Demand.of(config, Workloads.of(config)), database, Host.here())) {
+            TargetDisk.unguarded(patient, length).ifPresent(blocker -> {
+                throw SoakException.unable(blocker.text(), requireNonNull(blocker.fix()));
+            });
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + database.place(), e);
+        }
     }
 
     static Opinion opinion(Check check, Patient patient) {

@@ -6,9 +6,12 @@ import io.pgsoak.config.Config;
 import io.pgsoak.model.Node;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
+import io.pgsoak.pg.ServerVersion;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.pg.Topology;
+import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.host.LocalServer;
+import io.pgsoak.sample.host.ServerDisks;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -68,6 +71,38 @@ public final class Patient implements AutoCloseable {
                 .bind("schema", config.target().schema())
                 .mapToMap()
                 .one());
+    }
+
+    /** The most that the WAL can take by now, for a user who may not list it. */
+    public double walBound() {
+        return samplerRows("wal_bound").get(0).number("bytes");
+    }
+
+    /** None unless it runs on this host, with every node if it is a cluster, and the user may ask where its files are. */
+    public Optional<ServerDisks> disks() {
+        return local().filter(unused -> Topology.nodes(database).stream().allMatch(this::isLocal))
+                .map(server -> ServerDisks.of(
+                        server,
+                        samplerRows("tablespaces").stream()
+                                .map(row -> new ServerDisks.Tablespace(
+                                        String.valueOf(row.columns.get("location")), row.is("holds_tables")))
+                                .toList()))
+                .filter(disks -> !disks.data().isEmpty());
+    }
+
+    private boolean isLocal(Topology.Member node) {
+        try (Patient other = new Patient(config, demand, node.database(), host)) {
+            return other.local().flatMap(LocalServer::dataDirectory).isPresent();
+        }
+    }
+
+    private List<Answer> samplerRows(String name) {
+        return session()
+                .createQuery(Sql.file(Probe.class, name + "." + ServerVersion.OLDEST + ".sql"))
+                .bind("schema", config.target().schema())
+                .mapToMap()
+                .map(Answer::new)
+                .list();
     }
 
     /** Whether the load goes through poolers or routers. */

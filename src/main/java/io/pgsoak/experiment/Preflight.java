@@ -3,8 +3,11 @@ package io.pgsoak.experiment;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.TargetConfig;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.doctor.Demand;
+import io.pgsoak.doctor.Doctor;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
+import io.pgsoak.pg.Database;
 import io.pgsoak.plan.Experiment;
 import io.pgsoak.plan.PlannedRun;
 import io.pgsoak.plan.Variant;
@@ -13,6 +16,7 @@ import io.pgsoak.run.schedule.Scheduler;
 import io.pgsoak.server.PrivateServer;
 import io.pgsoak.workload.Workload;
 import io.pgsoak.workload.Workloads;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -79,7 +83,15 @@ public final class Preflight {
             if (url == null) {
                 PrivateServer.check(supply.destination(step), target);
             } else {
-                supply.requireRoom(step, Target.at(url).database());
+                Database database = Target.at(url).database();
+                supply.requireRoom(step, database);
+                Doctor.requireGuard(
+                        step.config(),
+                        database,
+                        steps.stream()
+                                .filter(other -> other.config().target().equals(target))
+                                .map(other -> Demand.length(other.config().load(), Duration.ofDays(1)))
+                                .reduce(Duration.ZERO, Duration::plus));
             }
         });
     }

@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -27,6 +28,7 @@ public final class Victim implements AutoCloseable {
     private final List<Repeater> repeaters = new ArrayList<>();
     private final Deque<Runnable> endings = new ArrayDeque<>();
     private boolean ownLoad;
+    private Consumer<String> storeUndo = sql -> {};
 
     /**
      * Sets the stage.
@@ -42,10 +44,15 @@ public final class Victim implements AutoCloseable {
         this.sandbox = sandbox;
     }
 
-    /** For a fault in a soak, whose own load is to suffer it. */
-    public static Victim underOwnLoad(Database database, String schema, String table) {
+    /**
+     * For a fault in a soak, whose own load is to suffer it.
+     *
+     * @param storeUndo takes the SQL that takes back a change to a table, before that is made
+     */
+    public static Victim underOwnLoad(Database database, String schema, String table, Consumer<String> storeUndo) {
         Victim stage = new Victim(database, schema, table, null);
         stage.ownLoad = true;
+        stage.storeUndo = storeUndo;
         return stage;
     }
 
@@ -129,21 +136,23 @@ public final class Victim implements AutoCloseable {
 
     /** Changes a storage parameter of a table. */
     public Fault.Undo setOption(String table, String name, String value) {
-        String alter = "ALTER TABLE " + table;
+
         String before;
         try (Handle handle = database.jdbi("client").open()) {
             before = handle.select(
                             "SELECT format('SET (%I = %L)', option_name, option_value) FROM pg_class, pg_options_to_table(reloptions)"
-                                    + " WHERE oid = to_regclass(?) AND option_name = ? AND option_value != ?",
-                            table, name, value)
+                                    + " WHERE oid = to_regclass(?) AND option_name = ?",
+                            table, name)
                     .mapTo(String.class)
                     .findOne()
                     .orElse("RESET (" + name + ")");
         } catch (JdbiException e) {
             throw Failures.explain("Cannot read the options of " + table, e);
         }
-        execute(alter + " SET (" + name + " = " + value + ")");
-        return () -> execute(alter + " " + before);
+        String undo = "ALTER TABLE IF EXISTS " + table + " " + before;
+        storeUndo.accept(undo);
+        execute("ALTER TABLE " + table + " SET (" + name + " = " + value + ")");
+        return () -> execute(undo);
     }
 
     /** Ends the autovacuum workers, which would otherwise finish their tables with the settings that they began with. */

@@ -65,6 +65,7 @@ public final class Course {
             Metric.WAL_RECORDS,
             Metric.WAL_FULL_PAGE_IMAGES,
             Metric.WAL_SIZE_BYTES,
+            Metric.WAL_SIZE_BOUND_BYTES,
             Metric.MAX_WAL_SIZE_BYTES,
             Metric.WAL_RETAINED_BYTES,
             Metric.REPLICA_BEHIND_SECONDS,

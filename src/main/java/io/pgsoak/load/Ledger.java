@@ -1,103 +1,50 @@
 package io.pgsoak.load;
 
-import java.nio.ByteBuffer;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.stream.IntStream;
 
-/**
- * What the server has acknowledged: for each of a workload's counters, the highest value that a commit was seen to take.
- * A server that shows less afterwards has lost commits.
- */
-public final class Ledger {
+/** What the server has acknowledged, in a form that shows afterwards whether it has lost any of that. */
+public abstract class Ledger {
     /** Commits that are gone, and how many counters they belonged to. */
     public record Loss(long commits, int counters) {}
 
-    private final AtomicLongArray highest;
-    private final String query;
     private long lostCommits;
     private int lostCounters;
+    private boolean unchecked;
 
-    /** Takes a query for each counter's index and the last value that was taken from it. */
-    public Ledger(int counters, String query) {
-        this.highest = new AtomicLongArray(counters);
-        this.query = query;
-    }
-
-    /** For a workload of which no commit can be told to be lost. */
-    public static Ledger none() {
-        return new Ledger(0, "SELECT 0, 0 WHERE false");
-    }
-
-    public boolean isKept() {
-        return highest.length() > 0;
-    }
-
-    /** To be read before a transaction is sent. */
-    public long highest(int counter) {
-        return highest.get(counter);
-    }
-
-    /**
-     * Notes a commit. One that takes a value which had been acknowledged before it was sent proves a loss, even if no
-     * client has noticed an outage.
-     */
-    public void acknowledge(int counter, long highestWhenSent, long value) {
-        if (value > highestWhenSent || !fallBack(counter, highestWhenSent, value - 1)) {
-            highest.accumulateAndGet(counter, value, Math::max);
-        } else {
-            highest.compareAndSet(counter, value - 1, value);
-        }
-    }
+    /** If not, no commit of this workload can be told to be lost. */
+    public abstract boolean isKept();
 
     /** Compares with a server that accepts writes. A standby may just be behind. */
-    public void compare(Statement statement) throws SQLException {
-        // Read first: what is acknowledged later need not be in the query's snapshot.
-        long[] before = new long[highest.length()];
-        Arrays.setAll(before, highest::get);
-        try (ResultSet rows = statement.executeQuery(query)) {
-            while (rows.next()) {
-                int counter = rows.getInt(1);
-                if (counter >= 0 && counter < before.length && rows.getLong(2) < before[counter]) {
-                    fallBack(counter, before[counter], rows.getLong(2));
-                }
-            }
-        }
+    public abstract void compare(Statement statement) throws SQLException;
+
+    public abstract byte[] save();
+
+    /** Goes on from what was saved. That may be a little out of date, which can hide a loss but not feign one. */
+    public abstract void restore(byte[] saved);
+
+    /** Notes that a loss may have gone unseen. */
+    public final synchronized void markUnchecked() {
+        unchecked = true;
+    }
+
+    final synchronized void lose(long commits) {
+        lostCommits += commits;
+        lostCounters++;
     }
 
     /** What was found to be lost since this was last asked. */
-    synchronized Optional<Loss> takeLoss() {
+    final synchronized Optional<Loss> takeLoss() {
         Loss loss = new Loss(lostCommits, lostCounters);
         lostCommits = 0;
         lostCounters = 0;
         return loss.commits == 0 ? Optional.empty() : Optional.of(loss);
     }
 
-    public byte[] save() {
-        ByteBuffer saved = ByteBuffer.allocate(highest.length() * Long.BYTES);
-        IntStream.range(0, highest.length()).forEach(counter -> saved.putLong(highest.get(counter)));
-        return saved.array();
-    }
-
-    /** Goes on from what was saved. That may be a little out of date, which can hide a loss but not feign one. */
-    public void restore(byte[] saved) {
-        ByteBuffer values = ByteBuffer.wrap(saved);
-        for (int counter = 0; counter < highest.length() && values.remaining() >= Long.BYTES; counter++) {
-            highest.set(counter, values.getLong());
-        }
-    }
-
-    /** Of several threads that find the same loss, one counts it. */
-    private synchronized boolean fallBack(int counter, long acknowledged, long left) {
-        boolean first = highest.compareAndSet(counter, acknowledged, left);
-        if (first) {
-            lostCommits += acknowledged - left;
-            lostCounters++;
-        }
-        return first;
+    final synchronized boolean takeUnchecked() {
+        boolean was = unchecked;
+        unchecked = false;
+        return was;
     }
 }

@@ -29,6 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,13 +39,6 @@ public final class LoadDriver implements TickSource {
     private static final Duration DRAIN = Duration.ofSeconds(10);
     private static final Duration AFTER_ABORT = Duration.ofSeconds(1);
     private static final Duration BEFORE_PAUSE = Duration.ofMillis(500);
-
-    /**
-     * A statement that has had no answer for long.
-     *
-     * @param abandon cuts its connection, unless the answer has come meanwhile
-     */
-    public record Unanswered(int backendPid, Runnable abandon) {}
 
     private final Mix mix;
     private final int clients;
@@ -238,14 +232,20 @@ public final class LoadDriver implements TickSource {
 
     @Override
     public List<Event> takeEvents(Instant at) {
-        return ledger().takeLoss().stream()
-                .map(loss -> new Event(
-                        Event.Kind.COMMITS_LOST,
-                        at,
-                        null,
-                        gates.stream().allMatch(Gate::isSynchronous) ? "synchronous" : "asynchronous",
-                        "The server has lost " + mix.describe(loss) + " that it had acknowledged.",
-                        Map.of("commits", (double) loss.commits())))
+        Stream<Event> unchecked = ledger().takeUnchecked()
+                ? Stream.of(Event.commitsUnchecked(
+                        at, "The server has been away, and does not show whether it kept every commit."))
+                : Stream.empty();
+        return Stream.concat(
+                        ledger().takeLoss().stream()
+                                .map(loss -> new Event(
+                                        Event.Kind.COMMITS_LOST,
+                                        at,
+                                        null,
+                                        gates.stream().allMatch(Gate::isSynchronous) ? "synchronous" : "asynchronous",
+                                        "The server has lost " + mix.describe(loss) + " that it had acknowledged.",
+                                        Map.of("commits", (double) loss.commits()))),
+                        unchecked)
                 .toList();
     }
 
@@ -259,18 +259,6 @@ public final class LoadDriver implements TickSource {
     public synchronized void forgiveBacklog() {
         pacing.forgiveBacklog(now());
         scoreboard.forgetSilence(pacer.nanos());
-    }
-
-    public List<Unanswered> unansweredFor(Duration time) {
-        long now = pacer.nanos();
-        // Others may be waiting for a lock that the starved one holds.
-        return threads.isEmpty()
-                        || now - pacer.awakeSince(now) < time.toNanos()
-                        || workers.stream().anyMatch(worker -> worker.isStarved(time))
-                ? List.of()
-                : workers.stream()
-                        .flatMap(worker -> worker.unanswered(time).stream())
-                        .toList();
     }
 
     @Override

@@ -52,6 +52,6 @@ public interface Mix {
 
     /** Such as "3 New-Orders in 2 districts". */
     default String describe(Ledger.Loss loss) {
-        return Words.count(loss.commits(), "commit");
+        return "at least " + Words.count(loss.commits(), "commit");
     }
 }

@@ -1,7 +1,6 @@
 package io.pgsoak.load;
 
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Optional;
 
 /** One client's transactions. It is used by one thread, and outlives its connections. */
@@ -33,9 +32,4 @@ public interface Terminal extends Runner {
 
     /** Draws the next transaction and its input, and returns its type. */
     int next() throws SQLException;
-
-    /** For other threads to ask of a transaction that has taken this long: whether one statement has had no answer all that time. */
-    default boolean hasWaitedFor(Duration time) {
-        return true;
-    }
 }

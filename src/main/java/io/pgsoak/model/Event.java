@@ -37,6 +37,8 @@ public record Event(
         GAP,
         /** An action of the schedule has begun, ended or failed. */
         SCHEDULED,
+        /** The run has ended, and an action of its schedule is still in force. */
+        UNDO_FAILED,
         CLOCK_STEPPED,
         HISTORY_UNWRITABLE,
         /** The subject of these two is a driver's name. */
@@ -47,6 +49,8 @@ public record Event(
         OUTAGE,
         /** The subject says whether commits were synchronous or asynchronous. */
         COMMITS_LOST,
+        /** Commits may have been lost unseen. */
+        COMMITS_UNCHECKED,
         /** A slice of the data breaks the condition that is the subject. */
         CONDITION_BROKEN,
         /** The server's error for the type of transaction that is the subject. */
@@ -89,6 +93,10 @@ public record Event(
 
     public static Event of(Kind kind, Instant at, String subject, String text) {
         return new Event(kind, at, null, subject, text, Map.of());
+    }
+
+    public static Event commitsUnchecked(Instant at, String why) {
+        return of(Kind.COMMITS_UNCHECKED, at, "commits", "Lost commits cannot be ruled out. " + why);
     }
 
     public static Event gap(Instant from, Instant to, String reason) {

@@ -104,6 +104,7 @@ public enum Metric implements Labelled {
     WAL_FULL_PAGE_IMAGES(Kind.COUNTER, "Full-page images written to the WAL"),
     WAL_BUFFERS_FULL(Kind.COUNTER, "WAL writes forced by full WAL buffers"),
     WAL_SIZE_BYTES(Kind.GAUGE, "Size of the WAL directory"),
+    WAL_SIZE_BOUND_BYTES(Kind.GAUGE, "The most that the WAL directory can hold by now, where its size cannot be read"),
     MAX_WAL_SIZE_BYTES(Kind.GAUGE, "The server's max_wal_size"),
     WAL_RETAINED_BYTES(Kind.GAUGE, "The most WAL that any slot, or the archiver, keeps"),
     WAL_ARCHIVE_FAILING(Kind.GAUGE, "1 if the archiver's last attempt failed, else 0"),
@@ -179,7 +180,10 @@ public enum Metric implements Labelled {
     DISK_OPERATIONS(Kind.COUNTER, "Reads or writes on that device", "direction"),
     DISK_LATENCY_SECONDS(Kind.GAUGE, "Mean time of a read or write since the last sample", "direction"),
     DISK_BUSY_SECONDS(Kind.COUNTER, "Time in which that device was busy; its rate is the utilisation"),
-    DISK_FREE_BYTES(Kind.GAUGE, "Free space for the data or the wal", "directory"),
+    DISK_FREE_BYTES(
+            Kind.GAUGE,
+            "Free space for the data, for the wal, and on any other disk that the database writes to",
+            "directory"),
 
     USER_QUERY_VALUE(Kind.GAUGE, "The value of one of sampling.queries", "name"),
 

@@ -16,6 +16,7 @@ public final class SoakException extends RuntimeException {
 
     private final Kind kind;
     private final String hint;
+    private boolean unreachable;
 
     private SoakException(Kind kind, String problem, String hint) {
         super(problem);
@@ -33,6 +34,17 @@ public final class SoakException extends RuntimeException {
 
     public static SoakException notNow(String problem, String hint) {
         return new SoakException(Kind.NOT_NOW, problem, hint);
+    }
+
+    /** A {@link #notNow} for which the network may be to blame. */
+    public static SoakException unreachable(String problem, String hint) {
+        SoakException error = notNow(problem, hint);
+        error.unreachable = true;
+        return error;
+    }
+
+    public boolean isUnreachable() {
+        return unreachable;
     }
 
     public Kind kind() {

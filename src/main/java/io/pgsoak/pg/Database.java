@@ -118,7 +118,7 @@ public final class Database {
             PGProperty.APPLICATION_NAME.set(login, "pgsoak " + purpose);
         }
         PGProperty.APPLICATION_NAME.set(login, PGProperty.APPLICATION_NAME.getOrNull(login) + tag);
-        Connection connection = hosts.connect(login);
+        Connection connection = TcpSockets.watched(this, login, () -> hosts.connect(login));
         try {
             timeZone.applyTo(connection);
         } catch (SQLException e) {

@@ -143,7 +143,7 @@ final class Endpoint {
     private Connection overSocket(Address socket, Properties settings) throws SQLException {
         requirePeer(socketFile(socket));
         Properties login = copy(settings);
-        PGProperty.SOCKET_FACTORY.set(login, "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg");
+        PGProperty.SOCKET_FACTORY.set(login, TcpSockets.class.getName());
         PGProperty.SOCKET_FACTORY_ARG.set(login, socketFile(socket).toString());
         PGProperty.SSL_MODE.set(login, "disable");
         return connect("localhost", login);

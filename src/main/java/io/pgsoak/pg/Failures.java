@@ -26,6 +26,9 @@ public final class Failures {
     public static SoakException explain(String doing, Throwable error) {
         String problem = doing + ": " + describe(error) + ".";
         String state = SqlStates.of(error);
+        if (state.startsWith("08") && !state.equals(SqlStates.REJECTED)) {
+            return SoakException.unreachable(problem, hint(error));
+        }
         boolean mayPass = (SqlStates.isConnectionLoss(error) && !state.equals(SqlStates.REJECTED))
                 || Set.of(SqlStates.READ_ONLY, SqlStates.DISK_FULL, SqlStates.LOCK_NOT_AVAILABLE, SqlStates.CANCELED)
                         .contains(state);

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.postgresql.core.Parser;
 
 /** SQL text: names made safe to put in it, and files of it. */
 public final class Sql {
@@ -44,6 +46,17 @@ public final class Sql {
                 .boxed()
                 .flatMap(major -> find(owner, name + "." + major + ".sql").stream())
                 .toList();
+    }
+
+    /** Splits text at the semicolons that end statements, as the JDBC driver would. */
+    public static List<String> statements(String sql) {
+        try {
+            return Parser.parseJdbcSql(sql, true, false, true, false, false).stream()
+                    .map(query -> query.nativeSql)
+                    .toList();
+        } catch (SQLException e) {
+            throw Failures.explain("Cannot split the SQL into statements", e);
+        }
     }
 
     private static Optional<String> find(Class<?> owner, String name) {

@@ -6,10 +6,17 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketOption;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.SocketFactory;
 import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.postgresql.PGProperty;
 
 /**
@@ -29,16 +36,60 @@ public final class TcpSockets extends SocketFactory {
      */
     private static final int LEAST_MILLIS_A_HOST = 3000;
 
+    /** The driver passes a factory nothing but text, so the sockets of each login in progress go by a name. */
+    private static final Map<String, AtomicReference<WatchedSocket>> LOGINS = new ConcurrentHashMap<>();
+
+    private static final AtomicLong LOGIN_NUMBERS = new AtomicLong();
+    private static final String LOGIN = "pgsoakLogin";
+
+    /** Connects with the properties that it has been given. */
+    @FunctionalInterface
+    interface Login {
+        Connection connect() throws SQLException;
+    }
+
     private final int leastMillis;
+    private final @Nullable String unixPath;
+    private final AtomicReference<WatchedSocket> latest;
 
     /** The driver calls this, with the properties of the connection. */
     public TcpSockets(Properties connection) {
         leastMillis = connection.getProperty(PGProperty.PG_HOST.getName(), "").contains(",") ? LEAST_MILLIS_A_HOST : 0;
+        unixPath = PGProperty.SOCKET_FACTORY_ARG.getOrNull(connection);
+        latest = LOGINS.getOrDefault(connection.getProperty(LOGIN, ""), new AtomicReference<>());
+    }
+
+    /** Logs in, and has the {@link Watchdog} watch the connection. */
+    static Connection watched(Database server, Properties properties, Login login) throws SQLException {
+        String number = Long.toString(LOGIN_NUMBERS.incrementAndGet());
+        AtomicReference<WatchedSocket> latest = new AtomicReference<>();
+        properties.setProperty(LOGIN, number);
+        LOGINS.put(number, latest);
+        try {
+            Connection connection = login.connect();
+            WatchedSocket socket = latest.get();
+            if (socket != null) {
+                Watchdog.watch(
+                        server,
+                        socket,
+                        connection.unwrap(PGConnection.class).getBackendPID(),
+                        properties.getProperty(PGProperty.APPLICATION_NAME.getName(), ""));
+            }
+            return connection;
+        } finally {
+            LOGINS.remove(number);
+        }
     }
 
     @Override
     public Socket createSocket() throws IOException {
-        Socket socket = new Socket() {
+        WatchedSocket socket = unixPath == null ? tcp() : new UnixSocket(unixPath);
+        latest.set(socket);
+        return socket;
+    }
+
+    private WatchedSocket tcp() throws IOException {
+        WatchedSocket socket = new WatchedSocket() {
             @Override
             public void connect(SocketAddress address, int millis) throws IOException {
                 super.connect(address, millis == 0 ? 0 : Math.max(millis, leastMillis));

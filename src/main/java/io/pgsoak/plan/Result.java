@@ -47,6 +47,9 @@ public record Result(
     public static Result of(PlannedRun step, Archive archive) {
         Contender contender = Contender.of(archive);
         Summary summary = Summarizer.summarize(archive);
+        if (!summary.notUndone().isEmpty()) {
+            return failed(step, String.join(" ", summary.notUndone()));
+        }
         if (summary.transactions() == 0) {
             return failed(
                     step,

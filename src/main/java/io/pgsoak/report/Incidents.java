@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What interrupted a run, from its events. */
 record Incidents(Archive archive) {
@@ -45,10 +46,22 @@ record Incidents(Archive archive) {
         return events(Set.of(Event.Kind.SERVER_RESTARTED)).count();
     }
 
+    /** Null if none is known to be lost, and some may be. */
+    @Nullable
     Long commitsLost() {
-        return events(Set.of(Event.Kind.COMMITS_LOST))
+        long lost = events(Set.of(Event.Kind.COMMITS_LOST))
                 .mapToLong(loss -> loss.figures().getOrDefault("commits", 0.0).longValue())
                 .sum();
+        return lost == 0
+                        && events(Set.of(Event.Kind.COMMITS_UNCHECKED))
+                                .findAny()
+                                .isPresent()
+                ? null
+                : Long.valueOf(lost);
+    }
+
+    List<String> notUndone() {
+        return events(Set.of(Event.Kind.UNDO_FAILED)).map(Event::text).toList();
     }
 
     private Stream<Event> events(Set<Event.Kind> kinds) {

@@ -109,6 +109,7 @@ public final class Summarizer {
                 verdict.notCovered(),
                 needed == null ? null : needed.toSeconds(),
                 ending == null ? null : ending.remark(),
+                incidents.notUndone(),
                 run.startedAt(),
                 ending == null ? null : ending.at(),
                 run.setup().target(),

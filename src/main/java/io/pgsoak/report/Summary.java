@@ -17,10 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param notCovered what no check speaks for
  * @param secondsNeeded for a run that was too short, the length that should settle the verdict
  * @param remark why the run ended early, or why its data was not checked
+ * @param notUndone the actions of the schedule that were still in force when it ended
  * @param seconds of load, without loading and gaps
  * @param newOrders as TPC-C counts them, with those that roll back by design
  * @param unknownOutcomes transactions that were sent but never answered; they are neither done nor errors
- * @param commitsLost those of the acknowledged ones that are known to be gone; null for a workload that cannot tell
+ * @param commitsLost those of the acknowledged ones that are known to be gone; null if that could not be checked
  * @param rows null unless the workload counts them
  * @param steps empty for a run whose load is the same throughout
  * @param cluster null for a run on one server
@@ -37,6 +38,7 @@ public record Summary(
         List<String> notCovered,
         @Nullable Long secondsNeeded,
         @Nullable String remark,
+        List<String> notUndone,
         Instant startedAt,
         @Nullable Instant endedAt,
         String target,

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.schedule.Action;
 import io.pgsoak.engine.Engine;
 import io.pgsoak.engine.Output;
 import io.pgsoak.engine.Status;
@@ -18,6 +17,7 @@ import io.pgsoak.pg.Database;
 import io.pgsoak.run.control.Command;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.schedule.Scheduler;
+import io.pgsoak.run.schedule.Undos;
 import io.pgsoak.run.tick.RunClock;
 import io.pgsoak.run.tick.Ticking;
 import io.pgsoak.sample.Chore;
@@ -61,6 +61,7 @@ final class Drive implements AutoCloseable {
             Config config,
             Database database,
             Load load,
+            Undos undos,
             Optional<Inventory.Earlier> grown,
             RunClock timeline,
             Soak.Context context) {
@@ -68,7 +69,7 @@ final class Drive implements AutoCloseable {
         this.load = load;
         this.context = context;
 
-        scheduler = new Scheduler(config, database, context.dataDir().scheduleLogs(), this::tell);
+        scheduler = new Scheduler(config, database, context.dataDir().scheduleLogs(), undos, this::tell);
         regime = Regime.initial(config.load().rate());
         List<Sampler> samplers = new ArrayList<>();
         samplers.add(new SelfSampler(context.dataDir().path()));
@@ -108,7 +109,7 @@ final class Drive implements AutoCloseable {
     }
 
     /** Runs the load until its time is up or it is stopped. */
-    void run(String runId, Event first, Engine engine, Journal journal) throws InterruptedException {
+    void run(Event first, Engine engine, Journal journal) throws InterruptedException {
         accept(first);
         regime = engine.regime();
         FutureTask<Boolean> ticker = new FutureTask<>(ticking.begin(first.at(), engine, () -> regime), true);
@@ -116,7 +117,7 @@ final class Drive implements AutoCloseable {
         Thread thread = new Thread(ticker, "ticker");
         thread.setDaemon(true);
         thread.start();
-        context.controls().open(runId);
+
         while (!ticker.isDone()) {
             Input next = inputs.poll(100, TimeUnit.MILLISECONDS);
             if (next != null) {
@@ -160,12 +161,13 @@ final class Drive implements AutoCloseable {
         }
     }
 
-    private void tell(Action action, String text, boolean failed) {
+    /** Puts news of a line of the schedule on the timeline, from any thread. */
+    void tell(int line, String text, boolean failed) {
         accept(new Event(
                 Event.Kind.SCHEDULED,
                 timeline.now().truncatedTo(ChronoUnit.MILLIS),
                 null,
-                "line " + action.number(),
+                "line " + line,
                 text,
                 failed ? Map.of(Event.FAILED, 1.0) : Map.of()));
     }

@@ -2,8 +2,9 @@ package io.pgsoak.run;
 
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.workload.Dataset;
+import io.pgsoak.model.Words;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -11,13 +12,16 @@ import java.util.concurrent.FutureTask;
 /** The check of the data at the end of a run. After a week it can take long, so a request to stop cuts it short. */
 final class FinalCheck {
     private static final Duration GRACE = Duration.ofSeconds(20);
+    static final String ANSWER_TO_STOP = "The load has ended. The check of its data is cut short unless it is done in "
+            + Words.duration(GRACE) + ".";
+
     private static final Duration POLL = Duration.ofMillis(100);
 
     private FinalCheck() {}
 
     /** Returns the result, or throws a {@link SoakException} that says why there is none. */
-    static Consistency run(Dataset dataset, Stop stop) throws InterruptedException {
-        FutureTask<Consistency> check = new FutureTask<>(dataset::verify);
+    static Consistency run(Callable<Consistency> work, Stop stop) throws InterruptedException {
+        FutureTask<Consistency> check = new FutureTask<>(work);
         Thread thread = new Thread(check, "verify");
         thread.setDaemon(true);
         thread.start();

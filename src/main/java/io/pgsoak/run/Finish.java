@@ -1,58 +1,166 @@
 package io.pgsoak.run;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Strings;
 import io.pgsoak.config.Config;
 import io.pgsoak.detect.service.DataInconsistent;
 import io.pgsoak.engine.Engine;
+import io.pgsoak.engine.Output;
+import io.pgsoak.history.Archive;
+import io.pgsoak.load.Ledger;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Input;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.home.ReportFiles;
+import io.pgsoak.run.schedule.Undos;
+import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
 import io.pgsoak.workload.Dataset;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The end of a run: the check of its data, its ending in the history, and its report. */
-record Finish(Config config, Soak.Context context, Engine engine, Journal journal) {
+record Finish(Config config, Soak.Context context, Engine engine, Journal journal, Undos undos) {
     private static final Logger LOG = LoggerFactory.getLogger(Finish.class);
 
-    /** Records the ending, unless the run is to be resumed. */
-    void draw(Optional<Dataset> dataset, Instant at) throws InterruptedException {
+    /**
+     * Records the ending, unless the run is to be resumed.
+     *
+     * @param hurry cuts the checks short
+     */
+    void draw(String runId, Load load, Stop hurry, Instant at) throws InterruptedException {
         Stop stop = context.stop();
         Event order = engine.regime().stop();
         boolean finished = Duration.ZERO.equals(engine.left());
         boolean resumable = context.onStop() == Soak.OnStop.LEAVE_TO_RESUME;
         journal.flush(stop);
         if (!finished && order == null && resumable) {
+            finishUndos(at, false);
             return;
         }
-        Run.State state = finished ? Run.State.FINISHED : Run.State.STOPPED;
-        String why = finished || order == null ? null : order.text();
-        if (dataset.isEmpty()) {
-            journal.end(new Run.Ending(state, at, null, why), stop);
-            return;
-        }
-        LOG.info("The load has {}. Checking the data.", finished ? "ended" : "been stopped");
-        Consistency consistency;
-        try {
-            consistency = FinalCheck.run(dataset.get(), stop);
-        } catch (SoakException e) {
-            if (!(resumable && stop.isRequested())) {
-                String unchecked = e.problem() + " " + Run.UNCHECKED;
-                journal.end(new Run.Ending(state, at, null, why == null ? unchecked : why + " " + unchecked), stop);
+        Consistency consistency = null;
+        String unchecked = null;
+        Dataset dataset = load.dataset().orElse(null);
+        if (dataset != null) {
+            LOG.info("The load has {}. Checking the data.", finished ? "ended" : "been stopped");
+            AtomicReference<String> unseen =
+                    new AtomicReference<>("The ledger was not held against the server at the end.");
+            try {
+                consistency = FinalCheck.run(
+                        () -> {
+                            unseen.set(compareLedger(runId, load, dataset));
+                            return dataset.verify();
+                        },
+                        hurry);
+            } catch (SoakException e) {
+                if (resumable && stop.isRequested()) {
+                    journal.add(engine.advance(List.copyOf(load.takeEvents(at))));
+                    journal.flush(stop);
+                    return;
+                }
+                unchecked = e.problem() + " " + Run.UNCHECKED;
             }
-            return;
+            List<Input> found = new ArrayList<>(load.takeEvents(at));
+            String why = requireNonNull(unseen.get());
+            if (!why.isEmpty() && load.keepsLedger()) {
+                found.add(Event.commitsUnchecked(at, why));
+            }
+            journal.add(engine.advance(found));
+            journal.add(engine.interrupt(at));
         }
-        DataInconsistent.of(consistency, config.target().schema())
-                .ifPresent(finding -> journal.add(engine.raise(AlertName.DATA_INCONSISTENT, finding, at)));
-        journal.end(new Run.Ending(state, at, consistency, why), stop);
+        if (consistency != null) {
+            DataInconsistent.of(consistency, config.target().schema())
+                    .ifPresent(finding -> journal.add(engine.raise(AlertName.DATA_INCONSISTENT, finding, at)));
+        }
+        String remark = Joiner.on(' ')
+                .skipNulls()
+                .join(finished || order == null ? null : order.text(), finishUndos(at, true), unchecked);
+        journal.end(
+                new Run.Ending(
+                        finished ? Run.State.FINISHED : Run.State.STOPPED,
+                        at,
+                        consistency,
+                        Strings.emptyToNull(remark)),
+                stop);
+    }
+
+    /** Ends an unfinished run where its history ends. */
+    static void abandon(Store store, Run run, Run.State state, String why, List<Event> events) {
+        Instant end = store.read(run.id(), Archive::end).orElseThrow();
+        try (RunWriter writer = store.writer(run.id())) {
+            writer.append(Stream.concat(
+                            events.stream(),
+                            Stream.of(Event.commitsUnchecked(end, "The run ended without a look at the server.")))
+                    .map(Output::of)
+                    .toList());
+            writer.end(new Run.Ending(state, end, null, why));
+        }
+    }
+
+    /** Returns why a loss may have gone unseen; empty if none can have. */
+    private String compareLedger(String runId, Load load, Dataset dataset) throws InterruptedException {
+        Ledger ledger = load.ledger().orElse(null);
+        if (ledger == null) {
+            return context.store().read(runId, this::mayDriversHaveMissedLoss).orElseThrow()
+                    ? "The server was away, and not every driver has looked at it since."
+                    : "";
+        }
+        try {
+            dataset.compare(ledger);
+            return "";
+        } catch (SoakException e) {
+            if (e.isUnreachable()) {
+                throw e;
+            }
+            return e.problem();
+        }
+    }
+
+    /** Each holds its own ledger against the server as its clients reconnect, and a share's next driver has none. */
+    private boolean mayDriversHaveMissedLoss(Archive archive) {
+        Function<Event.Kind, List<Event>> events =
+                kind -> archive.events(Set.of(kind), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE);
+        boolean endedInOutage = events.apply(Event.Kind.OUTAGE).stream()
+                .anyMatch(outage -> outage.end().plusSeconds(2).isAfter(archive.end()));
+        return endedInOutage
+                || (!events.apply(Event.Kind.SERVER_RESTARTED).isEmpty()
+                        && (engine.regime().isPaused()
+                                || !events.apply(Event.Kind.DRIVER_LOST).isEmpty()));
+    }
+
+    /** Tries what the schedule has not undone once more, and returns what is to be said of the rest. */
+    private @Nullable String finishUndos(Instant at, boolean runEnds) {
+        List<String> left = new ArrayList<>();
+        for (Undos.Attempt attempt : undos.attemptAll()) {
+            if (attempt.failed()) {
+                LOG.error("{} {}", attempt.text(), attempt.hint());
+                left.add(attempt.text());
+            }
+            if (runEnds) {
+                journal.add(Output.of(Event.of(
+                        attempt.failed() ? Event.Kind.UNDO_FAILED : Event.Kind.SCHEDULED,
+                        at,
+                        "line " + attempt.line(),
+                        attempt.text())));
+            }
+        }
+        return Strings.emptyToNull(String.join(" ", left));
     }
 
     /** The summary of a run. If the run has ended, it is also written into the data directory. */

@@ -5,10 +5,12 @@ import io.pgsoak.config.Config;
 import io.pgsoak.fleet.lead.Foreman;
 import io.pgsoak.load.Entrance;
 import io.pgsoak.load.Entrances;
+import io.pgsoak.load.Ledger;
 import io.pgsoak.load.LoadDriver;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
 import io.pgsoak.load.TickSource;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Input;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.Words;
@@ -21,7 +23,7 @@ import io.pgsoak.run.tick.Ticking;
 import io.pgsoak.sample.Chore;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.activity.ForeignLoad;
-import io.pgsoak.sample.activity.UnansweredSampler;
+import io.pgsoak.sample.activity.LedgerSampler;
 import io.pgsoak.sample.host.DriverSampler;
 import io.pgsoak.sample.scale.PoolSampler;
 import io.pgsoak.sample.server.SliceSampler;
@@ -73,22 +75,30 @@ final class Load implements AutoCloseable {
         this.ticks = ticks;
     }
 
-    /** Loads the data if there is a workload and it is absent. Watching creates nothing. */
-    static Load prepare(Config config, Database database, @Nullable Run resumed, Soak.Context context)
+    /**
+     * Loads the data if there is a workload and it is absent. Watching creates nothing.
+     *
+     * @return empty if the data that a resumed run began with has been dropped
+     */
+    static Optional<Load> prepare(Config config, Database database, @Nullable Run resumed, Soak.Context context)
             throws InterruptedException {
         Workload workload = Workloads.of(config).orElse(null);
         if (workload == null) {
-            return new Load(config, Optional.empty(), Optional.empty(), Optional.of(new ForeignLoad()));
+            return Optional.of(new Load(config, Optional.empty(), Optional.empty(), Optional.of(new ForeignLoad())));
         }
         long seed = Workloads.seed(config);
         Dataset dataset = new Dataset(database, config.target().schema(), workload);
+        Optional<Dataset.Ready> kept = resumed == null ? Optional.empty() : dataset.resume(noted(resumed, "dataSeed"));
+        if (resumed != null && kept.isEmpty()) {
+            return Optional.empty();
+        }
         if (config.scale().drivers() == 0) {
-            Own own = own(config, database, dataset, seed, resumed != null, context);
-            return new Load(
+            Own own = own(config, database, dataset, seed, kept, context);
+            return Optional.of(new Load(
                     config,
                     Optional.of(own),
                     Optional.empty(),
-                    Optional.of(new LoadDriver(own.entrances, own.mix, config.load(), seed, Share.WHOLE)));
+                    Optional.of(new LoadDriver(own.entrances, own.mix, config.load(), seed, Share.WHOLE))));
         }
         Foreman foreman = new Foreman(
                 config,
@@ -101,25 +111,32 @@ final class Load implements AutoCloseable {
             if (resumed == null) {
                 foreman.callForLoading();
             }
-            return new Load(
+            return Optional.of(new Load(
                     config,
-                    Optional.of(own(config, database, dataset, seed, resumed != null, context)),
+                    Optional.of(own(config, database, dataset, seed, kept, context)),
                     Optional.of(foreman),
-                    Optional.empty());
+                    Optional.empty()));
         } catch (RuntimeException | InterruptedException e) {
             foreman.close();
             throw e;
         }
     }
 
+    /** Takes the data of a run that is resumed. */
     private static Own own(
-            Config config, Database database, Dataset dataset, long seed, boolean resuming, Soak.Context context)
+            Config config,
+            Database database,
+            Dataset dataset,
+            long seed,
+            Optional<Dataset.Ready> kept,
+            Soak.Context context)
             throws InterruptedException {
-        Dataset.Ready data = dataset.prepare(seed, context.progress());
+        Dataset.Ready data =
+                kept.isPresent() ? kept.get() : LoadingGuard.prepare(config, dataset, seed, context.progress());
         Workload workload = dataset.workload();
         if (!data.loadedNow()) {
             LOG.info("Using the data that is already loaded: {}.", workload.size());
-            if (!resuming) {
+            if (kept.isEmpty()) {
                 dataset.reset();
             }
         }
@@ -145,7 +162,7 @@ final class Load implements AutoCloseable {
         List<Sampler> samplers = new ArrayList<>();
         ticks.filter(Sampler.class::isInstance).map(Sampler.class::cast).ifPresent(samplers::add);
         driver().ifPresent(driver -> {
-            samplers.add(new UnansweredSampler(driver));
+            samplers.addAll(LedgerSampler.of(driver.ledger()));
             samplers.add(new DriverSampler(driver.punctuality()));
         });
         own.ifPresent(load -> {
@@ -166,10 +183,18 @@ final class Load implements AutoCloseable {
         return samplers;
     }
 
-    /** Whether the data is what a run began with, and has not been dropped and loaded again since. */
-    boolean hasDataOf(Run run) {
-        return own.map(load -> !load.data.loadedNow() && load.data.seed() == noted(run, "dataSeed"))
-                .orElse(true);
+    boolean keepsLedger() {
+        return own.filter(load -> load.mix.ledger().isKept()).isPresent();
+    }
+
+    /** Empty if the drivers keep it. */
+    Optional<Ledger> ledger() {
+        return driver().map(LoadDriver::ledger);
+    }
+
+    /** What its ledger has found since the last tick. */
+    List<Event> takeEvents(Instant at) {
+        return driver().map(driver -> driver.takeEvents(at)).orElse(List.of());
     }
 
     /** Takes up what the server had acknowledged before a run was resumed, so that a reboot of both hides no loss. */
@@ -214,7 +239,7 @@ final class Load implements AutoCloseable {
                 .put("seed", own.map(Own::seed).orElse(null))
                 .put("dataSeed", own.map(load -> load.data.seed()).orElse(null))
                 .put("job", foreman.map(Foreman::job).orElse(null))
-                .put("ledger", own.filter(load -> load.mix.ledger().isKept()).isPresent())
+                .put("ledger", keepsLedger())
                 .set("configuration", config.masked());
         return manifest;
     }

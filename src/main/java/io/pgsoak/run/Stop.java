@@ -1,6 +1,9 @@
 package io.pgsoak.run;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,7 @@ public final class Stop {
     public static final class Stopped extends RuntimeException {}
 
     private final CountDownLatch requested = new CountDownLatch(1);
+    private final Set<Stop> children = Collections.newSetFromMap(new WeakHashMap<>());
     private @Nullable Thread interruptible;
 
     public synchronized void request() {
@@ -26,6 +30,17 @@ public final class Stop {
         if (interruptible != null) {
             interruptible.interrupt();
         }
+        children.forEach(Stop::request);
+    }
+
+    /** One for a part of the work. A request to this one reaches it too. */
+    synchronized Stop child() {
+        Stop child = new Stop();
+        children.add(child);
+        if (isRequested()) {
+            child.request();
+        }
+        return child;
     }
 
     public boolean isRequested() {

@@ -14,12 +14,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A resumed run's wait for its target, in which an operator can still end it or add a note. */
+/** A resumed run's wait for its target, in which an operator can still add a note. */
 final class Vigil {
     private static final Logger LOG = LoggerFactory.getLogger(Vigil.class);
     private static final Duration POLL = Duration.ofMillis(100);
@@ -28,7 +27,7 @@ final class Vigil {
     private final Soak.Context context;
     private final Run run;
     private @Nullable Instant since;
-    private @Nullable Event stop;
+
     private String said = "";
 
     Vigil(Soak.Context context, Run run) {
@@ -42,24 +41,23 @@ final class Vigil {
         return since;
     }
 
-    /** Waits until it is time for the next attempt, and returns the order to end the run if one has come. */
-    Optional<Event> after(SoakException failure) throws InterruptedException {
+    /** Waits until it is time for the next attempt. */
+    void after(SoakException failure, Stop stop) throws InterruptedException {
         if (!failure.problem().equals(said)) {
             LOG.warn("{} Run {} waits for the target.", failure.problem(), run.id());
         }
         said = failure.problem();
         since = requireNonNullElse(since, Instant.now());
         context.progress().waiting("Waiting for the target. " + said);
-        context.controls().open(run.id());
-        for (int poll = 0; poll < POLLS_BETWEEN_ATTEMPTS && stop == null; poll++) {
+        context.controls().open(run.id(), false);
+        for (int poll = 0; poll < POLLS_BETWEEN_ATTEMPTS; poll++) {
             context.controls().serve(this::carryOut);
-            context.stop().sleep(POLL);
+            stop.sleep(POLL);
         }
-        return Optional.ofNullable(stop);
     }
 
     private Event carryOut(Command command) {
-        if (stop != null || !(command instanceof Command.End || command instanceof Command.Note)) {
+        if (!(command instanceof Command.Note)) {
             throw new Controls.Refused("The run waits for its target, and can only be stopped. " + said);
         }
         Event event = command.toEvent(Regime.initial(null), Instant.now().truncatedTo(ChronoUnit.MILLIS));
@@ -68,7 +66,7 @@ final class Vigil {
         } catch (SoakException e) {
             throw new Controls.Refused(e.problem());
         }
-        stop = command instanceof Command.End ? event : null;
+
         return event;
     }
 }

@@ -128,6 +128,24 @@ public final class Probe implements AutoCloseable {
         });
     }
 
+    /** Work that makes its own queries. */
+    @FunctionalInterface
+    public interface Queries {
+        void run(Statement statement) throws SQLException;
+    }
+
+    public void use(Queries queries) {
+        connected(open -> {
+            footprint.count(1);
+            try (Statement statement = open.handle.getConnection().createStatement()) {
+                queries.run(statement);
+                return open;
+            } catch (SQLException e) {
+                throw new UnableToExecuteStatementException(e, null);
+            }
+        });
+    }
+
     /**
      * Gives up the connection if SQL of the user's has left a transaction open, whose snapshot would hold vacuum back.
      */

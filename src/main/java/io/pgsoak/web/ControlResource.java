@@ -100,7 +100,8 @@ public final class ControlResource {
     @Operation(operationId = "stopRun", summary = "End the run for good")
     public Event stop(@PathParam("id") String id, @Parameter(hidden = true) InputStream body) {
         Body.readNone(body);
-        return apply(id, new Command.End());
+        return controls.stopOutsideLoad(id.equals(Store.LATEST) ? null : id)
+                .orElseGet(() -> apply(id, new Command.End()));
     }
 
     @POST

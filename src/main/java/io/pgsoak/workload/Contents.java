@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /**
  * The tables, routines and label that pgsoak keeps in a schema. The caller holds the {@link SchemaLocks}.
@@ -101,7 +102,7 @@ record Contents(String schema, Supplier<Workload> workload, Ownership ownership,
     }
 
     /** Returns the tables that the user's set-up has made. */
-    List<String> complete(Handle transaction, long seed) {
+    List<String> complete(Handle transaction, long seed, Jdbi otherSession) {
         List<Ownership.Item> added = List.of();
         if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
             int done = transaction
@@ -115,10 +116,8 @@ record Contents(String schema, Supplier<Workload> workload, Ownership ownership,
                         "The server lost part of the data while it was being loaded, as it does in a crash.",
                         "Run the command again; the load starts afresh.");
             }
-            added = workload.get()
-                    .setUp()
-                    .map(work -> ownership.adopt(transaction, work))
-                    .orElse(added);
+            added = new UserSetUp(ownership, otherSession)
+                    .run(transaction, workload.get().setUp());
             ownership.drop(transaction, item -> item.name().equals(Loader.STEPS_TABLE));
         }
         transaction.execute("UPDATE " + Label.table(schema) + " SET complete = true");

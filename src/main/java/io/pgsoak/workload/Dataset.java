@@ -1,6 +1,7 @@
 package io.pgsoak.workload;
 
 import com.google.common.base.Suppliers;
+import io.pgsoak.load.Ledger;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.pg.Database;
@@ -8,6 +9,7 @@ import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
 import io.pgsoak.pg.Topology;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +20,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,6 +64,10 @@ public final class Dataset {
         this.contents = new Contents(schema, this.workload, ownership, locks::where);
     }
 
+    public Database database() {
+        return database;
+    }
+
     /** The workload in the form that suits this target, which may be a cluster. */
     public Workload workload() {
         return workload.get();
@@ -89,20 +96,18 @@ public final class Dataset {
 
     /** Whether the data is complete, and was generated from that seed. */
     public boolean isLoadedFrom(long seed) {
-        return loaded().filter(label -> label.seed() == seed).isPresent();
+        try (Handle handle = database.jdbi("set-up").open()) {
+            return loaded(handle).filter(label -> label.seed() == seed).isPresent();
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + locks.where(), e);
+        }
     }
 
     /** Loads the data unless it is there and complete. */
     public Ready prepare(long seed, Progress progress) throws InterruptedException {
         try (Handle guard = locks.forChange();
                 Sessions sessions = new Sessions(database, workload().loadWorkers())) {
-            if (guard.select("SELECT current_setting('transaction_read_only')::boolean")
-                    .mapTo(boolean.class)
-                    .one()) {
-                throw SoakException.notNow(
-                        database.place() + " is a standby or is read-only.",
-                        "Point the URL at a primary that accepts writes.");
-            }
+            requireWritable(guard);
             Optional<Label> found = contents.label(guard);
             if (found.isPresent() && found.get().complete()) {
                 contents.reuse(guard, found.get());
@@ -113,13 +118,43 @@ public final class Dataset {
             }
             guard.useTransaction(transaction -> contents.create(transaction, seed));
             new Loader(sessions, schema, progress).load(workload(), seed);
-            for (String table :
-                    sessions.one(handle -> handle.inTransaction(transaction -> contents.complete(transaction, seed)))) {
+            for (String table : sessions.one(handle -> handle.inTransaction(
+                    transaction -> contents.complete(transaction, seed, database.jdbi("set-up"))))) {
                 sessions.one(handle -> handle.execute("VACUUM (FREEZE, ANALYZE) " + table));
             }
+            locks.release(guard);
             return new Ready(seed, true);
         } catch (JdbiException e) {
             throw Failures.explain("Cannot load the data into " + locks.where(), e);
+        }
+    }
+
+    /** The data that was loaded from a seed; empty if it has been dropped since. It loads nothing. */
+    public Optional<Ready> resume(long seed) {
+        try (Handle guard = locks.forChange()) {
+            requireWritable(guard);
+            Optional<Label> found = contents.label(guard).filter(label -> label.complete() && label.seed() == seed);
+            found.ifPresent(label -> contents.reuse(guard, label));
+            return found.map(label -> new Ready(seed, false));
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + locks.where(), e);
+        }
+    }
+
+    /** Holds what was acknowledged against the server. */
+    public void compare(Ledger ledger) throws InterruptedException {
+        try (Sessions sessions = new Sessions(database, OptionalInt.empty())) {
+            sessions.one(handle -> {
+                requireWritable(handle);
+                try (Statement statement = handle.getConnection().createStatement()) {
+                    ledger.compare(statement);
+                    return ledger;
+                } catch (SQLException e) {
+                    throw new UnableToExecuteStatementException(e, null);
+                }
+            });
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot look for lost commits in " + database.place(), e);
         }
     }
 
@@ -165,24 +200,20 @@ public final class Dataset {
     }
 
     /** Empty unless a load of this workload has been completed, of whatever size. */
-    private Optional<Label> loaded() {
-        try (Handle handle = database.jdbi("set-up").open()) {
-            return contents.label(handle)
-                    .filter(label -> label.complete()
-                            && label.workload().equals(workload().type()));
-        } catch (JdbiException e) {
-            throw Failures.explain("Cannot read " + locks.where(), e);
-        }
+    private Optional<Label> loaded(Handle handle) {
+        return contents.label(handle)
+                .filter(label ->
+                        label.complete() && label.workload().equals(workload().type()));
     }
 
     /** Checks every condition. Each is one statement with one snapshot, so load may go on meanwhile. */
     public Consistency verify() throws InterruptedException {
-        if (loaded().isEmpty()) {
-            throw SoakException.unable(
-                    "There is no completely loaded data of " + workload().type() + " in " + locks.where() + ".",
-                    "Run 'pgsoak load' first, or check the URL, --workload and target.schema.");
-        }
         try (Sessions sessions = new Sessions(database, OptionalInt.empty())) {
+            if (sessions.one(this::loaded).isEmpty()) {
+                throw SoakException.unable(
+                        "There is no completely loaded data of " + workload().type() + " in " + locks.where() + ".",
+                        "Run 'pgsoak load' first, or check the URL, --workload and target.schema.");
+            }
             List<Function<Handle, Consistency.Check>> checks = new ArrayList<>();
             workload().conditions().forEach(condition -> checks.add(handle -> check(handle, condition)));
             return new Consistency(sessions.all(checks, done -> {}));
@@ -208,6 +239,16 @@ public final class Dataset {
                     ownership.dropSchemaIfOursAndEmpty(guard));
         } catch (JdbiException e) {
             throw Failures.explain("Cannot drop the data in " + locks.where(), e);
+        }
+    }
+
+    private void requireWritable(Handle handle) {
+        if (handle.select("SELECT current_setting('transaction_read_only')::boolean")
+                .mapTo(boolean.class)
+                .one()) {
+            throw SoakException.notNow(
+                    database.place() + " is a standby or is read-only.",
+                    "Point the URL at a primary that accepts writes.");
         }
     }
 

@@ -3,6 +3,7 @@ package io.pgsoak.workload;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Failures;
@@ -11,6 +12,7 @@ import io.pgsoak.pg.SqlStates;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,11 +38,14 @@ final class Ownership {
      * @param reference its qualified name, with the argument types of a routine
      * @param part whether it belongs to another object, and is dropped with that
      */
-    record Item(String kind, String name, String reference, boolean part, boolean ours) {
+    record Item(long oid, String kind, String name, String reference, boolean part, boolean ours) {
         boolean isRoutine() {
             return kind.equals("ROUTINE");
         }
     }
+
+    /** A partition or a sequence that goes with a table. */
+    record Part(long oid, String name, boolean inSchema) {}
 
     private final String schema;
 
@@ -55,6 +60,7 @@ final class Ownership {
                     String name = row.getString("name");
                     String reference = Sql.identifier(schema) + "." + Sql.identifier(name) + row.getString("arguments");
                     return new Item(
+                            row.getLong("oid"),
                             row.getString("kind"),
                             name,
                             reference,
@@ -97,24 +103,21 @@ final class Ownership {
         }
     }
 
-    /** Runs a workload's set-up, and marks and returns what that has added to the schema. */
-    List<Item> adopt(Handle handle, Workload.Work work) {
-        Set<Item> before = Set.copyOf(list(handle));
-        try (Statement plain = handle.getConnection().createStatement()) {
-            work.run(handle.getConnection());
-            List<Item> added = list(handle).stream()
-                    .filter(item -> !item.part() && !before.contains(item))
-                    .toList();
-            for (Item item : added) {
-                plain.execute("COMMENT ON " + item.kind() + " " + item.reference() + " IS "
+    void mark(Handle handle, Item item) throws SQLException {
+        Workload.Work.of("COMMENT ON " + item.kind() + " " + item.reference() + " IS "
                         + handle.select("SELECT quote_literal(?)", MARK + item.name())
                                 .mapTo(String.class)
-                                .one());
-            }
-            return added;
-        } catch (SQLException e) {
-            throw Failures.explain("The set-up of the data failed", e);
-        }
+                                .one())
+                .run(handle.getConnection());
+    }
+
+    /** Some tables, with their parts. */
+    List<Part> withParts(Handle handle, Collection<Long> oids) {
+        return handle.createQuery(Sql.file(Ownership.class, "parts.sql"))
+                .bind("schema", schema)
+                .bindArray("oids", Long.class, oids)
+                .map((row, context) -> new Part(row.getLong("oid"), row.getString("name"), row.getBoolean("in_schema")))
+                .list();
     }
 
     /** Drops those of our objects that pass a test, in a transaction, and returns them. Nothing cascades. */
@@ -122,6 +125,13 @@ final class Ownership {
         Supplier<List<Item>> remaining =
                 () -> list(handle).stream().filter(Item::ours).filter(which).toList();
         List<Item> doomed = remaining.get();
+        for (Part part : withParts(handle, Lists.transform(doomed, Item::oid))) {
+            if (!part.inSchema()) {
+                throw SoakException.unable(
+                        Words.oneLine(part.name()) + " is a partition of one of pgsoak's tables, and would go with it.",
+                        "pgsoak drops nothing in another schema. Detach it, or drop it yourself.");
+            }
+        }
         for (List<Item> left = doomed; !left.isEmpty(); left = remaining.get()) {
             dropSome(handle, left);
         }

@@ -41,6 +41,15 @@ record SchemaLocks(Database database, String schema) {
         }
     }
 
+    /** For a connection that has idled long. If the network has lost it, closing it would not free its lock, and this does. */
+    void release(Handle guard) {
+        try {
+            guard.execute("SELECT pg_advisory_unlock_all()");
+        } catch (JdbiException e) {
+            LOG.debug("The connection that held the lock was lost.", e);
+        }
+    }
+
     /** Marks the data as in use by a run. */
     Handle forUse() {
         try {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.pg.Backoff;
 import io.pgsoak.pg.Database;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -37,6 +39,7 @@ final class Sessions implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
     private static final int MOST_ATTEMPTS = 30;
     private static final int MOST_THREADS = 8;
+    private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(3);
 
     private final Jdbi jdbi;
     private final Set<Connection> open = ConcurrentHashMap.newKeySet();
@@ -100,13 +103,25 @@ final class Sessions implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
-        for (Connection connection : open) {
-            try {
-                connection.unwrap(PGConnection.class).cancelQuery();
-                connection.abort(Runnable::run);
-            } catch (SQLException e) {
-                LOG.debug("A set-up connection was already closed.", e);
-            }
+        // Side by side and not for long, since a cancel waits for a network that may be silent.
+        List<Thread> cancels = open.stream()
+                .map(connection -> new Thread(() -> cancel(connection), "set-up-cancel"))
+                .toList();
+        long deadline = System.nanoTime() + CANCEL_TIMEOUT.toNanos();
+        for (Thread cancel : cancels) {
+            cancel.setDaemon(true);
+            cancel.start();
+        }
+        cancels.forEach(
+                cancel -> Uninterruptibles.joinUninterruptibly(cancel, Duration.ofNanos(deadline - System.nanoTime())));
+    }
+
+    private static void cancel(Connection connection) {
+        try {
+            connection.unwrap(PGConnection.class).cancelQuery();
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            LOG.debug("A set-up connection was already closed.", e);
         }
     }
 

@@ -40,9 +40,12 @@ public interface Workload {
     /** The functions' and procedures' names, with the statements that create them. */
     Map<String, String> routines();
 
-    /** What is done last, in one transaction, such as a user's own SQL. What it creates in the schema becomes part of the data. */
-    default Optional<Work> setUp() {
-        return Optional.empty();
+    /**
+     * What is done last, in one transaction, such as a user's own SQL. What it creates in the schema becomes part of the
+     * data. A statement that ends the transaction must be a part of its own.
+     */
+    default List<Work> setUp() {
+        return List.of();
     }
 
     /** What puts the data back as it was loaded, before each new run. It is done in one transaction. */

@@ -1,5 +1,5 @@
 -- Every relation, routine and type in a schema, with its comment. One that is a part of another goes with it.
-SELECT kind, name, arguments, obj_description(id, catalog) AS comment,
+SELECT id::bigint AS oid, kind, name, arguments, obj_description(id, catalog) AS comment,
     kind = 'INDEX' OR EXISTS (
         SELECT FROM pg_depend WHERE classid = catalog::regclass AND objid = id AND objsubid = 0 AND deptype IN ('a', 'e', 'i')
             AND refobjid != id) AS part

@@ -243,7 +243,14 @@ class DoctorTest {
                 "workload.rate=100000000",
                 "workload.duration=3650d",
                 "workload.growth=standard");
-        expect(check, empty.asNewRole(""), UNKNOWN, "target.diskCapacity");
+        TestDatabase blind = empty.asNewRole("");
+        expect(check, blind, UNKNOWN, "target.diskCapacity", "workload.duration=15m");
+        expect(check, blind, BLOCKER, "could fill it", "workload.duration=16m");
+        expect(check, blind, BLOCKER, "could fill it", "workload.duration=forever");
+        expect(check, blind, BLOCKER, "could fill it", "workload.transactions=1000", "workload.rate=1");
+        expect(check, blind, OK, "unlimited", "workload.duration=16m", "target.diskCapacity=unlimited");
+        expect(check, blind, OK, "free", "workload.duration=16m", "target.diskCapacity=100GB");
+        expect(check, blind, UNKNOWN, "target.diskCapacity", "workload.duration=16m", "workload.type=none");
     }
 
     @Test

@@ -18,7 +18,6 @@ import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.Relay;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -47,10 +46,8 @@ class OutagesTest {
         String role = "ALTER ROLE " + database.address().user();
         long ordersBefore = admin.number(NEXT_ORDERS);
         try (Relay network = new Relay(database.port());
-                LiveSoak soak = new LiveSoak(
-                        directory,
-                        "target.url=" + database.url().replace(":" + database.port(), ":" + network.port()),
-                        "sampling.interval=1s")) {
+                LiveSoak soak =
+                        new LiveSoak(directory, "target.url=" + network.url(database), "sampling.interval=1s")) {
             soak.awaitSeconds(3);
             assertThat(soak.events(Event.Kind.OUTAGE_BEGAN)).isEmpty();
 
@@ -186,8 +183,7 @@ class OutagesTest {
                 "target.managed.settings.bgwriter_lru_maxpages=0")) {
             soak.awaitSeconds(2);
             ProcessHandle postmaster = TestServer.postmasterOf(directory.resolve("postgres/data"));
-            List<ProcessHandle> walWriter =
-                    postmaster.children().filter(OutagesTest::isWalWriter).toList();
+            List<ProcessHandle> walWriter = List.of(TestServer.walWriterOf(postmaster));
             Signals.send("STOP", walWriter);
             soak.awaitSeconds(2);
             soak.after(
@@ -205,15 +201,6 @@ class OutagesTest {
             assertThat(summary.consistency().consistent()).isTrue();
         } finally {
             TestServer.deleteServerIn(directory);
-        }
-    }
-
-    private static boolean isWalWriter(ProcessHandle process) {
-        try {
-            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"))
-                    .contains("walwriter");
-        } catch (IOException e) {
-            return false;
         }
     }
 

@@ -8,6 +8,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.pg.Database;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.schedule.Scheduler;
+import io.pgsoak.run.schedule.Undos;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.LiveSoak;
@@ -64,9 +65,7 @@ class ScheduledRunTest {
                             text -> assertThat(text)
                                     .contains("Cast has failed", "for type integer")
                                     .doesNotContain("hunter2"));
-            assertThat(soak.read(Scheduler::leftInForce))
-                    .anyMatch(text -> text.contains("held-snapshot"))
-                    .noneMatch(text -> text.contains("Probe"));
+
             assertThat(seen)
                     .content()
                     .isEqualToIgnoringNewLines(database.address().database());
@@ -99,7 +98,8 @@ class ScheduledRunTest {
                 config,
                 new Database(config.target().url()),
                 directory,
-                (action, text, failed) -> told.add(action.number() + text))) {
+                new Undos(directory, new Database(config.target().url()), config.target()),
+                (line, text, failed) -> told.add(line + text))) {
             scheduler.advance(12);
             Await.until(
                     "the lasting one is begun",

@@ -1,10 +1,13 @@
 package io.pgsoak.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -20,6 +23,11 @@ public final class Relay implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
 
+    private volatile String trigger;
+    private volatile boolean refusing;
+    private volatile boolean keepsServerSide;
+    private volatile long silentUntilNanoTime = System.nanoTime();
+
     public Relay(int targetPort) throws IOException {
         this.targetPort = targetPort;
         listener = new ServerSocket(0, 200, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
@@ -33,6 +41,32 @@ public final class Relay implements AutoCloseable {
     /** Silences the open connections for ever, as a firewall that has lost its state does. New ones work. */
     public void forget() {
         silenced.addAll(sockets);
+    }
+
+    /**
+     * Drops everything for five seconds from when a client sends a text. Neither end ever hears again of a connection that is
+     * open in that time.
+     */
+    public void blackHoleAt(String text) {
+        keepsServerSide = true;
+        trigger = text;
+    }
+
+    public boolean hasTriggered() {
+        return trigger == null;
+    }
+
+    /** Closes every connection, old and new, until it is told otherwise. */
+    public void refuse(boolean all) {
+        refusing = all;
+        if (all) {
+            sockets.forEach(this::close);
+        }
+    }
+
+    /** The URL of a database, by way of this. */
+    public String url(TestDatabase database) {
+        return database.url().replace(":" + database.port() + "/", ":" + port() + "/");
     }
 
     @Override
@@ -54,6 +88,13 @@ public final class Relay implements AutoCloseable {
     }
 
     private void connect(Socket client) {
+        if (refusing) {
+            close(client);
+            return;
+        }
+        if (System.nanoTime() - silentUntilNanoTime < 0) {
+            silenced.add(client);
+        }
         try {
             Socket server = new Socket(listener.getInetAddress(), targetPort);
             sockets.add(server);
@@ -72,6 +113,13 @@ public final class Relay implements AutoCloseable {
         try {
             InputStream in = from.getInputStream();
             for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+                String text = trigger;
+                if (fromClient && text != null && new String(buffer, 0, length, ISO_8859_1).contains(text)) {
+                    trigger = null;
+                    silentUntilNanoTime =
+                            System.nanoTime() + Duration.ofSeconds(5).toNanos();
+                    forget();
+                }
                 if (!silenced.contains(from)) {
                     to.getOutputStream().write(buffer, 0, length);
                 }
@@ -80,7 +128,7 @@ public final class Relay implements AutoCloseable {
             LOG.debug("A relayed connection has broken.", e);
         }
         // A client never hears of the end of a silenced connection. The server does, as its keepalive would tell it.
-        if (fromClient || !silenced.contains(to)) {
+        if ((fromClient && !keepsServerSide) || !silenced.contains(to)) {
             close(to);
         }
         close(from);

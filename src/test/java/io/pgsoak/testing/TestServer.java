@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** A real PostgreSQL for tests, got the way pgsoak gets its private one. */
 public final class TestServer implements AutoCloseable {
@@ -206,6 +207,36 @@ public final class TestServer implements AutoCloseable {
         return ProcessHandle.of(Long.parseLong(
                         Files.readAllLines(data.resolve("postmaster.pid")).get(0)))
                 .orElseThrow();
+    }
+
+    public static ProcessHandle walWriterOf(ProcessHandle postmaster) throws IOException {
+        for (ProcessHandle child : postmaster.children().toList()) {
+            try {
+                if (Files.readString(Path.of("/proc/" + child.pid() + "/cmdline"))
+                        .contains("walwriter")) {
+                    return child;
+                }
+            } catch (IOException e) {
+                LoggerFactory.getLogger(TestServer.class).debug("A backend has just ended.", e);
+            }
+        }
+        throw new IOException("There is no WAL writer");
+    }
+
+    /** Puts its WAL into a directory on another disk, behind a link. */
+    public void moveWalInto(Path disk) throws IOException, InterruptedException {
+        server.close();
+        Path link = server.dataDirectory().resolve("pg_wal");
+        copy(link, disk.resolve("pg_wal"));
+        MoreFiles.deleteRecursively(link, RecursiveDeleteOption.ALLOW_INSECURE);
+        Files.createSymbolicLink(link, disk.resolve("pg_wal"));
+        startAgain();
+    }
+
+    /** Gives a directory to the server's user, and closes it to all others. */
+    public Path own(Path path) throws IOException {
+        Files.setOwner(Files.createDirectories(path), Files.getOwner(server.dataDirectory()));
+        return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
     }
 
     /** Stops every process of the server for a time, as a paused virtual machine would. */

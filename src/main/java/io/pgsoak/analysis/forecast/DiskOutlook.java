@@ -51,9 +51,13 @@ public final class DiskOutlook {
         retained = growth(Metric.WAL_RETAINED_BYTES.of())
                 .filter(growth -> growth.slowest() >= 0)
                 .orElse(Growth.NONE);
-        double walBytes = last(Metric.WAL_SIZE_BYTES.of(), 0);
+        SeriesKey walSize = (Double.isNaN(last(Metric.WAL_SIZE_BYTES.of(), Double.NaN))
+                        ? Metric.WAL_SIZE_BOUND_BYTES
+                        : Metric.WAL_SIZE_BYTES)
+                .of();
+        double walBytes = last(walSize, 0);
         double headroom = last(Metric.MAX_WAL_SIZE_BYTES.of(), 0) - walBytes;
-        Growth directory = growth(Metric.WAL_SIZE_BYTES.of()).orElse(Growth.NONE);
+        Growth directory = growth(walSize).orElse(Growth.NONE);
         wal = retained.pace() > 0 ? retained : directory;
         boolean unbounded = retained.pace() > 0 || (headroom < 0 && directory.isUnabated());
         walHeadroom = unbounded ? Double.POSITIVE_INFINITY : Math.max(0, headroom);

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  pgsoak run --duration 2m",
-            "  pgsoak run --url postgres://me@db1/test --warehouses 50 --clients 32 --rate 2000 --duration 3d"
+            "  pgsoak run --url postgres://me@db1/test --warehouses 50 --clients 32 --rate 2000 --duration 10m"
         })
 public final class RunCommand extends SoakCommand {
     @Option(

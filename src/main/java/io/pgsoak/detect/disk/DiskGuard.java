@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +45,11 @@ public final class DiskGuard {
 
     /** What the room is worked out from. Each has a sampler of its own, so they come in one by one. */
     private static final List<Metric> PARTS = List.of(
-            Metric.DISK_FREE_BYTES, Metric.DATABASE_SIZE_BYTES, Metric.WAL_SIZE_BYTES, Metric.OTHER_DATABASES_BYTES);
+            Metric.DISK_FREE_BYTES,
+            Metric.DATABASE_SIZE_BYTES,
+            Metric.WAL_SIZE_BYTES,
+            Metric.WAL_SIZE_BOUND_BYTES,
+            Metric.OTHER_DATABASES_BYTES);
 
     /** The free bytes at a time, the pace at which they were taken since the time before, and how many parts were known. */
     private record Room(Instant at, double bytes, double pace, long parts) {}
@@ -82,7 +87,7 @@ public final class DiskGuard {
         if (config.load().onlyWatches()) {
             return Optional.empty();
         }
-        boolean measured = frame.values().containsKey(Metric.DISK_FREE_BYTES.of("data"))
+        boolean measured = frame.values().keySet().stream().anyMatch(key -> key.metric() == Metric.DISK_FREE_BYTES)
                 || (frame.values().containsKey(Metric.DATABASE_SIZE_BYTES.of())
                         && recent.all(Metric.DISK_FREE_BYTES).isEmpty());
         Room before = room;
@@ -132,8 +137,7 @@ public final class DiskGuard {
                     ? 0
                     : lately[lately.length - 1] - whole.map(Bucket::first).orElse(lately[0]);
         };
-        double taken =
-                rise.applyAsDouble(Metric.DATABASE_SIZE_BYTES.of()) + rise.applyAsDouble(Metric.WAL_SIZE_BYTES.of());
+        double taken = rise.applyAsDouble(Metric.DATABASE_SIZE_BYTES.of()) + rise.applyAsDouble(walSize(recent));
         // Where target.diskCapacity is what has run out, nothing else can have taken it.
         double lost = recent.all(Metric.DISK_FREE_BYTES).entrySet().stream()
                 .filter(disk -> disk.getValue().last().orElse(0) <= free)
@@ -170,18 +174,24 @@ public final class DiskGuard {
                 : Optional.empty();
     }
 
+    /** What counts against {@code target.diskCapacity}. */
+    static double taken(Recent recent) {
+        return Stream.of(Metric.DATABASE_SIZE_BYTES.of(), walSize(recent), Metric.OTHER_DATABASES_BYTES.of())
+                .mapToDouble(size -> recent.get(size).last().orElse(0))
+                .sum();
+    }
+
+    private static SeriesKey walSize(Recent recent) {
+        return (recent.all(Metric.WAL_SIZE_BYTES).isEmpty() ? Metric.WAL_SIZE_BOUND_BYTES : Metric.WAL_SIZE_BYTES).of();
+    }
+
     /** The least of what was measured, and of what {@code target.diskCapacity} leaves. */
     private OptionalDouble free(Recent recent) {
         Long capacity = config.target().diskCapacity();
-        DoubleStream allowed = capacity == null
-                ? DoubleStream.empty()
-                : recent.get(Metric.DATABASE_SIZE_BYTES.of()).last().stream()
-                        .map(size -> capacity
-                                - size
-                                - recent.get(Metric.WAL_SIZE_BYTES.of()).last().orElse(0)
-                                - recent.get(Metric.OTHER_DATABASES_BYTES.of())
-                                        .last()
-                                        .orElse(0));
+        DoubleStream allowed =
+                capacity == null || recent.all(Metric.DATABASE_SIZE_BYTES).isEmpty()
+                        ? DoubleStream.empty()
+                        : DoubleStream.of(capacity - taken(recent));
         return DoubleStream.concat(
                         allowed,
                         recent.all(Metric.DISK_FREE_BYTES).values().stream()

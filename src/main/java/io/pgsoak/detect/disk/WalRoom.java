@@ -4,7 +4,6 @@ import io.pgsoak.detect.Scene;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Words;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /** The {@code max_wal_size} at which the clock would set off the checkpoints, as far as the disk has room for it. */
 final class WalRoom {
@@ -52,9 +51,7 @@ final class WalRoom {
     /** Infinite if it is not known. */
     private static double free(Scene scene) {
         Long capacity = scene.config().target().diskCapacity();
-        double taken = Stream.of(Metric.DATABASE_SIZE_BYTES, Metric.WAL_SIZE_BYTES, Metric.OTHER_DATABASES_BYTES)
-                .mapToDouble(size -> scene.series(size.of()).last().orElse(0))
-                .sum();
+        double taken = DiskGuard.taken(scene.recent());
         double measured = scene.level(Metric.DISK_FREE_BYTES.of("wal"))
                 .orElse(scene.level(Metric.DISK_FREE_BYTES.of("data")).orElse(Double.POSITIVE_INFINITY));
         return capacity == null ? measured : Math.min(measured, Math.max(0, capacity.doubleValue() - taken));

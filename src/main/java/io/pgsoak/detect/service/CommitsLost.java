@@ -42,7 +42,7 @@ public final class CommitsLost implements Detector {
                         "Turn synchronous_commit on if the application cannot afford that.")
                 : Explanation.unknown(
                         "synchronous_commit does not explain it.",
-                        "After a failover, the standby was behind: use synchronous replication. After a crash, check fsync, and whether the disks honour a flush.");
+                        "After a failover, the standby was behind: use synchronous replication. After a crash, check fsync, whether the disks honour a flush, and whether a script sets synchronous_commit itself or writes only unlogged tables.");
         return List.of(explanation.of(
                 schema,
                 allowed ? Severity.NOTICE : Severity.PROBLEM,

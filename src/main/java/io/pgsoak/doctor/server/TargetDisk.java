@@ -1,15 +1,14 @@
 package io.pgsoak.doctor.server;
 
+import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.doctor.Check;
 import io.pgsoak.doctor.Demand;
 import io.pgsoak.doctor.Opinion;
 import io.pgsoak.doctor.Patient;
 import io.pgsoak.model.Words;
-import io.pgsoak.sample.host.LocalServer;
+import io.pgsoak.sample.host.ServerDisks;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -23,6 +22,9 @@ public final class TargetDisk implements Check {
 
     private static final double WAL_BYTES = 6000;
 
+    /** The longest load that may run with no guard, unless the user asks for none. */
+    private static final Duration MAX_UNGUARDED = Duration.ofMinutes(15);
+
     private static final Duration HORIZON = Duration.ofDays(7);
 
     @Override
@@ -30,19 +32,45 @@ public final class TargetDisk implements Check {
         return "target_disk";
     }
 
+    /** The blocker for a load of that length, if nothing would keep it from filling the disk. */
+    public static Optional<Opinion> unguarded(Patient patient, Duration length) {
+        Config config = patient.config();
+        if (config.target().diskCapacity() != null
+                || config.target().diskUnlimited()
+                || config.guard().minFreeBytes() == 0
+                || patient.demand().onlyWatches()
+                || length.compareTo(MAX_UNGUARDED) <= 0
+                || patient.disks().isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of(Opinion.blocker(
+                "The server's disk cannot be seen from here, and a load of more than " + Words.duration(MAX_UNGUARDED)
+                        + " could fill it.",
+                "Give its size, as in --set target.diskCapacity=500GB, or set that to unlimited."
+                        + (patient.local()
+                                        .filter(server -> server.dataDirectory().isEmpty())
+                                        .isPresent()
+                                ? " With pg_monitor, the role would see it."
+                                : "")));
+    }
+
     @Override
     public Opinion examine(Patient patient) throws IOException {
         Long capacity = patient.config().target().diskCapacity();
-        Optional<Path> directory = patient.local().flatMap(LocalServer::dataDirectory);
-        if (capacity == null && directory.isEmpty()) {
-            return Opinion.unknown(
-                    "The server's disk cannot be seen from here.",
-                    "Set target.diskCapacity to its size, which also lets the run forecast and guard it.");
+        Optional<ServerDisks> disks = patient.disks();
+        if (capacity == null && disks.isEmpty()) {
+            return patient.config().target().diskUnlimited()
+                    ? Opinion.ok("The server's disk cannot be seen from here, and is taken as unlimited.")
+                    : unguarded(patient, Demand.length(patient.config().load(), HORIZON))
+                            .orElse(
+                                    Opinion.unknown(
+                                            "The server's disk cannot be seen from here.",
+                                            "Set target.diskCapacity to its size, which also lets the run forecast and guard it."));
         }
-        double wal = patient.ask("settings").is("monitor") ? patient.ask("wal").number("bytes") : 0;
-        double seen = directory.isEmpty()
-                ? Double.POSITIVE_INFINITY
-                : (double) Files.getFileStore(directory.get()).getUsableSpace();
+        double wal = patient.ask("settings").is("monitor") ? patient.ask("wal").number("bytes") : patient.walBound();
+        double seen =
+                (double) disks.map(found -> ServerDisks.leastFree(found.data()).orElse(0))
+                        .orElse(Long.MAX_VALUE);
         double allowed = capacity == null
                 ? Double.POSITIVE_INFINITY
                 : Math.max(0, capacity.doubleValue() - patient.ask("databases").number("bytes") - wal);
@@ -69,6 +97,14 @@ public final class TargetDisk implements Check {
                     "Free some space, or lower guard.minFree.");
         }
 
+        long walFree = disks.map(found -> ServerDisks.leastFree(found.wal()).orElse(Long.MAX_VALUE))
+                .orElse(Long.MAX_VALUE);
+        if ((double) walFree < Math.min(seen / 2, space.number("max_wal_bytes") - wal + reserve)) {
+            return Opinion.warning(
+                    "The WAL's disk has " + Words.bytes((double) walFree)
+                            + " free, which is too little for max_wal_size.",
+                    "Lower max_wal_size, or the guard may end the run.");
+        }
         if (!demand.isTpcc()) {
             return withUnknownGrowth(
                     has, free - reserve, Math.max(0, toLoad), Math.max(0, space.number("max_wal_bytes") - wal), fix);

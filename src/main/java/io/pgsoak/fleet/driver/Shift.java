@@ -11,10 +11,9 @@ import io.pgsoak.load.LoadDriver;
 import io.pgsoak.load.Share;
 import io.pgsoak.model.Tick;
 import io.pgsoak.sample.Sampling;
-import io.pgsoak.sample.activity.UnansweredSampler;
+import io.pgsoak.sample.activity.LedgerSampler;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -109,10 +108,10 @@ final class Shift {
                         load,
                         first.seed() + share.number() + (long) grant.forerunners() * share.of(),
                         share);
-                Sampling rescue = Sampling.onOneThread(
+                Sampling ledger = Sampling.onOneThread(
                         kit.target(),
                         "",
-                        List.of(new UnansweredSampler(driver)),
+                        LedgerSampler.of(driver.ledger()),
                         kit.config().sampling().interval(),
                         0,
                         clock::now,
@@ -126,7 +125,7 @@ final class Shift {
                     orders.get().steering().start(),
                     clock.now().plus(HEAD_START).getEpochSecond() + 1);
             if (!leaving && second < orders.get().steering().end()) {
-                rescue.start();
+                ledger.start();
                 drive(driver, second);
             }
         } catch (RuntimeException e) {

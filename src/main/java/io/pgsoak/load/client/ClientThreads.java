@@ -5,7 +5,6 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.BooleanSupplier;
 
 /**
  * Starts the clients' threads. Hundreds of busy ones would leave the clock, the samplers and the compiler a share of the CPU
@@ -48,14 +47,6 @@ public final class ClientThreads {
         new Thread(starting, "client-starter").start();
         Futures.getUnchecked(starting);
         return threads;
-    }
-
-    /** Tells later, on any thread, whether the calling one has work to do. */
-    static BooleanSupplier wantsCpu() {
-        Thread thread = Thread.currentThread();
-        boolean virtual = thread.getClass() != Thread.class;
-        // A virtual one is parked while it reads.
-        return virtual ? () -> thread.getState() == Thread.State.RUNNABLE : OsThread.current()::isRunnable;
     }
 
     /** By reflection, since pgsoak is compiled for Java 17. */

@@ -142,6 +142,7 @@ public final class Gate {
                 throw e;
             }
             complaints.add("Cannot look for lost commits", e);
+            ledger.markUnchecked();
         }
         cleared = Math.max(cleared, doubted);
     }

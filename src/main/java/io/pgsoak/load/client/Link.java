@@ -1,16 +1,13 @@
 package io.pgsoak.load.client;
 
-import io.pgsoak.load.Entrance;
 import io.pgsoak.load.Runner;
 import io.pgsoak.load.Terminal;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
 
 /** One client's connection, which is lost, retired and opened again. Only {@link #abort} is for other threads. */
 public final class Link {
@@ -20,7 +17,7 @@ public final class Link {
     private final Scoreboard scoreboard;
     private final Complaints complaints;
     private volatile @Nullable Connection connection;
-    private volatile int backendPid;
+
     private boolean cutOff;
 
     Link(Gate gate, String purpose, Runner runner, Scoreboard scoreboard, Complaints complaints) {
@@ -33,11 +30,6 @@ public final class Link {
 
     boolean isOpen() {
         return connection != null;
-    }
-
-    /** Empty unless it is the id of a process on the target. */
-    OptionalInt backendPid() {
-        return gate.entrance().kind() == Entrance.Kind.TARGET ? OptionalInt.of(backendPid) : OptionalInt.empty();
     }
 
     Terminal.Outcome execute() throws SQLException {
@@ -118,7 +110,7 @@ public final class Link {
         connection = opened;
         scoreboard.connectionsChanged(1);
         try {
-            backendPid = opened.unwrap(PGConnection.class).getBackendPID();
+
             if (gate.entrance().isShared()) {
                 runner.attachShared(opened);
             } else {

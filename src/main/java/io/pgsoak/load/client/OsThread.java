@@ -10,10 +10,9 @@ import org.slf4j.LoggerFactory;
 
 /** A thread as Linux sees it. Elsewhere nothing is known of it, and nothing can be changed. */
 final class OsThread {
-    /** Places in {@code stat}, counted from 0 after the thread's name. */
-    private static final int STATE = 0;
-
+    /** Its place in {@code stat}, counted from 0 after the thread's name. */
     private static final int NICENESS = 16;
+
     private static final int NICEST = 19;
 
     private final Path directory;
@@ -29,11 +28,6 @@ final class OsThread {
         } catch (IOException e) {
             return new OsThread(link);
         }
-    }
-
-    /** Whether it runs or waits for a processor. To Java a thread in a read looks the same. */
-    boolean isRunnable() {
-        return field(STATE).equals("R");
     }
 
     int niceness() {

@@ -1,6 +1,5 @@
 package io.pgsoak.load.client;
 
-import io.pgsoak.load.LoadDriver;
 import io.pgsoak.load.Terminal;
 import io.pgsoak.load.Timetable;
 import io.pgsoak.load.pace.Pacer;
@@ -12,10 +11,7 @@ import io.pgsoak.pg.SqlStates;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One client: a thread and a connection that run transactions until told to stop. No error ends it. */
@@ -54,9 +50,6 @@ public final class Worker implements Runnable {
     private final Backoff backoff = new Backoff();
     private long retireNanos;
     private boolean finished;
-    private volatile long sentNanos = NEVER;
-    private volatile long abandonedNanos = -1;
-    private volatile BooleanSupplier wantsCpu = () -> false;
 
     /**
      * Takes its turn in the ramp-up, which a terminal with a timetable sees to itself.
@@ -91,7 +84,7 @@ public final class Worker implements Runnable {
 
     @Override
     public void run() {
-        wantsCpu = ClientThreads.wantsCpu();
+
         for (Pacer.Phase phase = pacer.phase(); phase.state() != Pacer.State.ENDED; phase = pacer.phase()) {
             if (phase.state() == Pacer.State.PAUSED) {
                 links().forEach(Link::rest);
@@ -110,25 +103,6 @@ public final class Worker implements Runnable {
             }
         }
         links().forEach(Link::close);
-    }
-
-    /** Its statement, if that has been unanswered for a time. */
-    public Optional<LoadDriver.Unanswered> unanswered(Duration time) {
-        long sent = sentNanos;
-        OptionalInt pid = link.backendPid();
-        return pid.isEmpty() || sent >= pacer.nanos() - time.toNanos() || !terminal.hasWaitedFor(time)
-                ? Optional.empty()
-                : Optional.of(new LoadDriver.Unanswered(pid.getAsInt(), () -> {
-                    if (sentNanos == sent && terminal.hasWaitedFor(time)) {
-                        abandonedNanos = sent;
-                        link.abort();
-                    }
-                }));
-    }
-
-    /** Whether it has been at one transaction for a time, and is waiting for the CPU and not for the server. */
-    public boolean isStarved(Duration time) {
-        return sentNanos < pacer.nanos() - time.toNanos() && wantsCpu.getAsBoolean();
     }
 
     private void takeTurn(Pacer.Phase phase) {
@@ -205,7 +179,7 @@ public final class Worker implements Runnable {
                 }
             }
             sent = pacer.nanos();
-            Terminal.Outcome outcome = execute(used, type, sent);
+            Terminal.Outcome outcome = execute(used, type);
             long now = pacer.nanos();
             long awake = pacer.awakeSince(now);
             crew.scoreboard.finished(type, outcome, Math.max(due, awake), Math.max(sent, awake), now);
@@ -227,13 +201,12 @@ public final class Worker implements Runnable {
     private void failed(Link used, int type, long due, long sent, Exception error, Pacer.Phase phase) {
         long now = pacer.nanos();
         boolean broken = used.isBrokenBy(error);
-        Exception shown =
-                abandonedNanos == sent ? new SQLException("no answer came", SqlStates.CONNECTION_FAILURE) : error;
+
         // If the connection went after the statement was sent, the server may have committed it.
         crew.scoreboard.failed(
                 type,
                 broken && sent != NEVER && used.equals(link),
-                Failures.quote(shown),
+                Failures.quote(error),
                 Math.max(due, pacer.awakeSince(now)),
                 now);
         // A server that has turned read-only may have a successor among the URL's other hosts.
@@ -242,7 +215,7 @@ public final class Worker implements Runnable {
             used.lose();
         }
         if (pacer.isIn(phase)) {
-            crew.complaints.add(broken ? "A client lost its connection" : "A transaction failed", shown);
+            crew.complaints.add(broken ? "A client lost its connection" : "A transaction failed", error);
         }
         // Flat out, an error that is sure to come again would flood the server's log. Where transactions have due
         // times, those bound the errors, and a pause would make the next ones late through no fault of the server.
@@ -252,21 +225,16 @@ public final class Worker implements Runnable {
         }
     }
 
-    private Terminal.Outcome execute(Link used, int type, long sent) throws SQLException {
-        sentNanos = used.equals(link) ? sent : NEVER;
-        try {
-            for (int attempt = 1; ; attempt++) {
-                try {
-                    return used.execute();
-                } catch (SQLException e) {
-                    if (attempt == MOST_ATTEMPTS || !SqlStates.isConflict(e)) {
-                        throw e;
-                    }
-                    crew.scoreboard.retried(type);
+    private Terminal.Outcome execute(Link used, int type) throws SQLException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return used.execute();
+            } catch (SQLException e) {
+                if (attempt == MOST_ATTEMPTS || !SqlStates.isConflict(e)) {
+                    throw e;
                 }
+                crew.scoreboard.retried(type);
             }
-        } finally {
-            sentNanos = NEVER;
         }
     }
 }

@@ -9,10 +9,12 @@ import io.pgsoak.model.Words;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes commands from any thread to the run that is going on, which carries them out on its own. */
@@ -27,13 +29,22 @@ public final class Controls {
         }
     }
 
+    /** What ends a soak at once while it drives no load. Its run has no id before the load begins. */
+    public record Stopper(@Nullable String runId, Supplier<Event> stop) {}
+
     private record Request(Command command, CompletableFuture<Event> answer) {}
 
     private final Deque<Request> waiting = new ArrayDeque<>();
     private @Nullable String runId;
+    private boolean underLoad;
+    private @Nullable Stopper stopper;
 
     /** Returns the command's event, once that is in the history. */
     public Event apply(String id, Command command) {
+        Optional<Event> stopped = command instanceof Command.End ? stopOutsideLoad(id) : Optional.empty();
+        if (stopped.isPresent()) {
+            return stopped.get();
+        }
         Request request = enqueue(id, command);
         try {
             return requireNonNull(Uninterruptibles.getUninterruptibly(request.answer, PATIENCE));
@@ -46,13 +57,30 @@ public final class Controls {
         }
     }
 
+    /**
+     * Stops a soak that is being set up, or whose load has ended.
+     *
+     * @param id null for whichever run it is or will be
+     */
+    public synchronized Optional<Event> stopOutsideLoad(@Nullable String id) {
+        return stopper == null || underLoad || (id != null && !id.equals(stopper.runId))
+                ? Optional.empty()
+                : Optional.of(stopper.stop.get());
+    }
+
+    public synchronized void stopWith(@Nullable Stopper next) {
+        stopper = next;
+    }
+
     /** Takes commands for a run from now on. */
-    public synchronized void open(String id) {
+    public synchronized void open(String id, boolean isUnderLoad) {
         runId = id;
+        underLoad = isUnderLoad;
     }
 
     public synchronized void close() {
         runId = null;
+        underLoad = false;
         waiting.forEach(request -> request.answer.completeExceptionally(new Refused("The load has ended.")));
         waiting.clear();
     }

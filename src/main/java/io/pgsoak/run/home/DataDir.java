@@ -74,6 +74,11 @@ public final class DataDir {
         return path.resolve("schedule");
     }
 
+    /** For the SQL that takes back what a schedule has changed. */
+    public Path undos() {
+        return path.resolve("undo");
+    }
+
     /** Creates the directory if need be, and locks it. */
     public Claim claim() {
         try {

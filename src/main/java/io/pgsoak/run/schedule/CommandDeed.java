@@ -4,6 +4,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.server.Tethered;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The user's shell command, with the variables that point PostgreSQL's clients at the target. It ends with pgsoak. */
@@ -21,7 +22,7 @@ final class CommandDeed implements Deed {
     }
 
     @Override
-    public void begin() throws InterruptedException {
+    public void begin(Consumer<String> storeUndo) throws InterruptedException {
         process = Tethered.startShell(command, environment, log);
         int status = process.await();
         if (status != 0) {

@@ -16,6 +16,7 @@ import io.pgsoak.pg.Failures;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,6 @@ final class DrillDeed implements Deed {
     private final String schema;
     private final Action action;
     private @Nullable Victim stage;
-    private Fault.Undo undo = () -> {};
 
     DrillDeed(Database database, String schema, Action action) {
         this.database = database;
@@ -48,20 +48,16 @@ final class DrillDeed implements Deed {
     }
 
     @Override
-    public void begin() throws InterruptedException {
+    public void begin(Consumer<String> storeUndo) throws InterruptedException {
         String table = action.table();
-        stage = Victim.underOwnLoad(database, schema, table != null ? table : busiest());
-        undo = requireNonNull(FAULTS.get(action.text())).prepare(stage).inject();
+        stage = Victim.underOwnLoad(database, schema, table != null ? table : busiest(), storeUndo);
+        requireNonNull(FAULTS.get(action.text())).prepare(stage).inject();
     }
 
     @Override
-    public void end() throws InterruptedException {
-        try {
-            undo.undo();
-        } finally {
-            if (stage != null) {
-                stage.close();
-            }
+    public void end() {
+        if (stage != null) {
+            stage.close();
         }
     }
 

@@ -3,29 +3,23 @@ package io.pgsoak.run.schedule;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.schedule.Action;
 import io.pgsoak.config.schedule.Times;
-import io.pgsoak.history.Archive;
-import io.pgsoak.model.Event;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Database;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Begins and ends each action as the seconds of load go by. It is used by one thread. */
 public final class Scheduler implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(70);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    /** Puts a sentence about an action on the timeline, from any thread. */
+    /** Puts a sentence about the action in a line on the timeline, from any thread. */
     @FunctionalInterface
     public interface Teller {
-        void tell(Action action, String text, boolean failed);
+        void tell(int line, String text, boolean failed);
     }
 
     /** An action, and its latest turn. */
@@ -44,12 +38,14 @@ public final class Scheduler implements AutoCloseable {
     private final Config config;
     private final Database database;
     private final Path logs;
+    private final Undos undos;
     private final Teller teller;
     private final List<Line> lines;
     private long first = -1;
 
     /** Takes a directory for what commands print. */
-    public Scheduler(Config config, Database database, Path logs, Teller teller) {
+    public Scheduler(Config config, Database database, Path logs, Undos undos, Teller teller) {
+        this.undos = undos;
         this.config = config;
         this.database = database;
         this.logs = logs;
@@ -70,17 +66,6 @@ public final class Scheduler implements AutoCloseable {
         }
     }
 
-    /** What the timeline says of each action that was begun, and has neither ended nor failed. */
-    public static List<String> leftInForce(Archive archive) {
-        Map<String, String> latest = new LinkedHashMap<>();
-        archive.events(Set.of(Event.Kind.SCHEDULED), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE)
-                .forEach(event -> latest.put(event.subject(), event.text()));
-        return latest.entrySet().stream()
-                .filter(line -> line.getValue().endsWith(" " + Turn.BEGINS + "."))
-                .map(line -> line.getKey() + " of its schedule. " + line.getValue())
-                .toList();
-    }
-
     /** Takes the seconds of load that are done. After a restart, what lasts is begun again, and what does not is not repeated. */
     public void advance(long second) {
         first = first < 0 ? second : first;
@@ -94,7 +79,7 @@ public final class Scheduler implements AutoCloseable {
             // One that is still at work has its next turn when it is done. Turns do not pile up.
             if (start > line.began && due && (line.turn == null || !line.turn.isAlive())) {
                 line.began = start;
-                line.turn = new Turn(line.action, deed(line.action), teller);
+                line.turn = new Turn(line.action, deed(line.action), undos, teller);
                 line.turn.start();
             }
         }

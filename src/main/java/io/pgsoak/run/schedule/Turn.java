@@ -6,22 +6,35 @@ import io.pgsoak.config.schedule.Action;
 import io.pgsoak.fault.Fault;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /** An action from its beginning to its end, on a thread of its own, so that neither the load nor the engine waits for it. */
 final class Turn {
-    static final String BEGINS = "begins";
+    private static final Duration RETRY = Duration.ofSeconds(2);
+
+    /** Somebody may yet mend what the server refuses, but each attempt is a line in its log. */
+    private static final int RETRIES_AFTER_REFUSAL = 15;
+
+    private static final int MAX_TIMEOUT_SECONDS = 3600;
 
     private final Action action;
     private final Deed deed;
+    private final Undos undos;
     private final Scheduler.Teller teller;
     private final CountDownLatch over = new CountDownLatch(1);
     private final Thread thread = new Thread(this::run, "schedule");
     private boolean beginning = true;
+    private @Nullable Path undo;
+    private volatile boolean runIsEnding;
+    private volatile boolean givenUp;
 
-    Turn(Action action, Deed deed, Scheduler.Teller teller) {
+    Turn(Action action, Deed deed, Undos undos, Scheduler.Teller teller) {
+        this.undos = undos;
         this.action = action;
         this.deed = deed;
         this.teller = teller;
@@ -47,20 +60,26 @@ final class Turn {
         over.countDown();
     }
 
-    void await(Duration patience) {
-        Uninterruptibles.joinUninterruptibly(thread, patience);
+    /** At the end of the run. An undo that is not done in that time, or that the server refuses, stays stored. */
+    void await(Duration timeout) {
+        runIsEnding = true;
+        Uninterruptibles.joinUninterruptibly(thread, timeout);
+        givenUp = true;
     }
 
     private void run() {
-        tell(BEGINS, false);
-        Optional<String> failure = attempt(deed::begin);
+        tell("begins", false);
+        Optional<String> failure = attempt(() -> deed.begin(sql -> undo = undos.store(action, sql)));
         boolean cutShort = leaveBeginning();
         failure.filter(unused -> !cutShort).ifPresent(why -> tell("has failed: " + why, true));
         // What has failed half-way is undone in its time all the same.
         if (action.times().length() > 0 && action.kind() != Action.Kind.COMMAND) {
             Uninterruptibles.awaitUninterruptibly(over);
         }
-        Optional<String> stuck = attempt(deed::end);
+        Optional<String> stuck = attempt(() -> {
+            deed.end();
+            undoUntilDone();
+        });
         if (stuck.isPresent()) {
             tell("could not be undone: " + stuck.get(), true);
         } else if (failure.isEmpty() || cutShort) {
@@ -68,8 +87,41 @@ final class Turn {
         }
     }
 
+    private void undoUntilDone() throws InterruptedException {
+        Path file = undo;
+        if (file == null) {
+            return;
+        }
+        SoakException failure = undos.attempt(file, Undos.TIMEOUT_SECONDS).failure();
+        if (failure != null && deed.changedNothing()) {
+            undos.forget(file);
+            return;
+        }
+        if (failure != null) {
+            tell("is not undone yet, and pgsoak goes on trying: " + failure.problem(), false);
+        }
+        for (int retry = 1; failure != null; retry++) {
+            boolean refused = failure.kind() != SoakException.Kind.NOT_NOW;
+            if (givenUp || (refused && runIsEnding)) {
+                throw failure;
+            }
+            Thread.sleep(RETRY.toMillis());
+            if (Files.notExists(file)) {
+                return;
+            }
+            if (!givenUp && (!refused || retry % RETRIES_AFTER_REFUSAL == 0)) {
+                // One that builds an index may need longer.
+                failure = undos.attempt(
+                                file,
+                                Math.min(MAX_TIMEOUT_SECONDS / Undos.TIMEOUT_SECONDS, retry + 1)
+                                        * Undos.TIMEOUT_SECONDS)
+                        .failure();
+            }
+        }
+    }
+
     private void tell(String news, boolean failed) {
-        teller.tell(action, action.describe() + " " + news + ".", failed);
+        teller.tell(action.number(), action.describe() + " " + news + ".", failed);
     }
 
     /** Returns whether its time was up before that. */

@@ -112,9 +112,9 @@ final class Ticker implements Runnable {
     /** Waits for the end of a pause, and returns the second at which the load can go on. */
     private Instant sitOut(Regime paused, Instant from) {
         Instant second = from;
-        // A run that is resumed into a pause has just compared its ledger, and has no tick for the result to go with.
-        driver.takeEvents(from).forEach(sink);
         while (regime.get().isPaused() && !stopping.getAsBoolean()) {
+            // The ledger is compared in a pause too, which has no tick for the result to go with.
+            driver.takeEvents(second).forEach(sink);
             sleepUntil(second.plusSeconds(1));
             second = timeline.now().truncatedTo(ChronoUnit.SECONDS);
         }

@@ -4,14 +4,11 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jdbi.v3.core.JdbiException;
-import org.jspecify.annotations.Nullable;
 
-/** The device under the data directory, and the free space for data and WAL. */
+/** The device under the tables, and the free space on every disk that the database writes to. */
 public final class DiskSampler implements Sampler {
     private static final int SECTOR_BYTES = 512;
 
@@ -21,7 +18,8 @@ public final class DiskSampler implements Sampler {
     private static final int BUSY_MILLIS = 9;
 
     private double[] before = {};
-    private @Nullable Path known;
+    private final WalDiskFinder walFinder = new WalDiskFinder();
+    private ServerDisks disks = new ServerDisks(List.of(), List.of(), List.of());
 
     @Override
     public String name() {
@@ -36,25 +34,19 @@ public final class DiskSampler implements Sampler {
 
     @Override
     public void read(Probe probe, Readings readings) {
-        Optional<LocalServer> server;
         try {
-            server = LocalServer.required(probe, readings);
+            if (!locate(probe, readings)) {
+                return;
+            }
         } catch (JdbiException e) {
             // A server that has died may well have done so for want of room.
-            Optional.ofNullable(known).ifPresent(data -> readFreeSpace(data, readings));
+            readFreeSpace(readings);
             throw e;
         }
-        if (server.isEmpty()) {
-            return;
-        }
-        Path data = server.get().dataDirectory().orElse(null);
-        if (data == null) {
-            readings.needsMonitor(probe);
-            return;
-        }
-        known = data;
-        readFreeSpace(data, readings);
-        double[] now = Machine.device(data).stream()
+        readFreeSpace(readings);
+        double[] now = disks.data().stream()
+                .limit(1)
+                .flatMap(data -> Machine.device(data).stream())
                 .flatMap(device -> Proc.words(Proc.read(device + "/stat")).stream())
                 .mapToDouble(Double::parseDouble)
                 .toArray();
@@ -77,11 +69,35 @@ public final class DiskSampler implements Sampler {
         before = now;
     }
 
-    private static void readFreeSpace(Path data, Readings readings) {
-        Map.of("data", data, "wal", data.resolve("pg_wal")).forEach((name, path) -> {
-            if (Files.isDirectory(path)) {
-                readings.add(Metric.DISK_FREE_BYTES.of(name), path.toFile().getUsableSpace());
-            }
-        });
+    /** Returns false if they cannot be seen. */
+    private boolean locate(Probe probe, Readings readings) {
+        LocalServer server = LocalServer.required(probe, readings).orElse(null);
+        if (server == null) {
+            return false;
+        }
+        if (server.dataDirectory().isEmpty()) {
+            readings.needsMonitor(probe);
+            return false;
+        }
+        ServerDisks seen = ServerDisks.of(
+                server,
+                probe.rows("tablespaces").stream()
+                        .map(row -> new ServerDisks.Tablespace(row.text("location"), row.is("holds_tables")))
+                        .toList());
+        disks = !seen.wal().isEmpty() || !probe.isMonitor()
+                ? seen
+                : new ServerDisks(
+                        seen.data(),
+                        walFinder.advance(
+                                new Mounts(server.postmaster()).writable(),
+                                probe.row("wal_files").whole("bytes")),
+                        seen.other());
+        return true;
+    }
+
+    private void readFreeSpace(Readings readings) {
+        Map.of("data", disks.data(), "wal", disks.wal(), "other", disks.other())
+                .forEach((name, paths) -> ServerDisks.leastFree(paths)
+                        .ifPresent(bytes -> readings.add(Metric.DISK_FREE_BYTES.of(name), bytes)));
     }
 }

@@ -25,6 +25,8 @@ public final class WalRetentionSampler implements Sampler {
         }
         if (!probe.isMonitor()) {
             readings.add(Metric.WAL_RETAINED_BYTES.of(), Math.max(0, archiver.whole("slot_bytes")));
+            readings.add(
+                    Metric.WAL_SIZE_BOUND_BYTES.of(), probe.row("wal_bound").number("bytes"));
             readings.needsMonitor(probe);
             return;
         }

@@ -3,8 +3,10 @@ package io.pgsoak.workload.ingest;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.XidLedger;
 import io.pgsoak.pg.BinaryCopy;
 import io.pgsoak.pg.SqlStates;
+import io.pgsoak.workload.BatchSeries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -23,11 +25,20 @@ final class CopyTerminal implements Terminal {
     private final Partitions partitions;
     private final SplittableRandom random;
     private final AtomicLong written;
+    private final XidLedger ledger;
+    private final BatchSeries series = new BatchSeries();
     private final byte[] payload;
+    private Instant lastTakenAt = Instant.EPOCH;
     private @Nullable Connection connection;
 
     CopyTerminal(
-            IngestConfig config, String table, Partitions partitions, SplittableRandom random, AtomicLong written) {
+            IngestConfig config,
+            String table,
+            Partitions partitions,
+            SplittableRandom random,
+            AtomicLong written,
+            XidLedger ledger) {
+        this.ledger = ledger;
         this.config = config;
         this.table = table;
         this.partitions = partitions;
@@ -39,6 +50,7 @@ final class CopyTerminal implements Terminal {
     @Override
     public void attach(Connection opened) {
         connection = opened;
+        series.end();
     }
 
     @Override
@@ -66,7 +78,13 @@ final class CopyTerminal implements Terminal {
         if (!partitions.covers(now)) {
             partitions.cover(open, now);
         }
-        long batch = random.nextLong();
+        // Batches expire by their times, so a series cannot go on past a step back of the clock.
+        if (now.isBefore(lastTakenAt)) {
+            series.end();
+        }
+        lastTakenAt = now;
+        long batch = series.next();
+        XidLedger.Mark mark = ledger.mark();
         int firstDevice = random.nextInt(config.devices());
         BinaryCopy copy = new BinaryCopy(open, table, COLUMNS);
         for (int row = 0; row < config.batchRows(); row++) {
@@ -90,5 +108,7 @@ final class CopyTerminal implements Terminal {
                     .text(payload);
         }
         copy.finish();
+        mark.acknowledge(true);
+        series.acknowledge();
     }
 }

@@ -1,10 +1,14 @@
 package io.pgsoak.workload.ingest;
 
+import com.google.common.collect.Streams;
 import io.pgsoak.config.tree.Section;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
+import io.pgsoak.load.XidLedger;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.BatchSeries;
 import io.pgsoak.workload.Distribution;
 import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
@@ -88,9 +92,10 @@ public final class Ingest implements Workload {
 
     @Override
     public List<Condition> conditions() {
-        return Stream.concat(
+        return Streams.concat(
                         conditions("conditions.sql", table),
-                        config.isPartitioned() ? conditions("partition-conditions.sql", table) : Stream.empty())
+                        config.isPartitioned() ? conditions("partition-conditions.sql", table) : Stream.empty(),
+                        BatchSeries.conditions(4, "SELECT DISTINCT batch AS id FROM " + table).stream())
                 .toList();
     }
 
@@ -107,7 +112,11 @@ public final class Ingest implements Workload {
 
     @Override
     public Mix mix(long dataSeed, int clients, Share share) {
-        return new IngestMix(config, Sql.identifier(schema), share.number() == 0);
+        return new IngestMix(
+                config,
+                Sql.identifier(schema),
+                share.number() == 0,
+                new XidLedger(distribution.columns().isEmpty()));
     }
 
     /** By batch, so that each is one node's transaction. */

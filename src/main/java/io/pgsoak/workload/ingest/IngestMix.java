@@ -3,6 +3,7 @@ package io.pgsoak.workload.ingest;
 import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.XidLedger;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -15,13 +16,14 @@ final class IngestMix implements Mix {
     private final IngestConfig config;
     private final String schema;
     private final Partitions partitions;
-    private final Ledger ledger = Ledger.none();
+    private final XidLedger ledger;
     private final AtomicLong written = new AtomicLong();
     private final AtomicLong expired = new AtomicLong();
 
     private final boolean keepsRetention;
 
-    IngestMix(IngestConfig config, String schema, boolean keepsRetention) {
+    IngestMix(IngestConfig config, String schema, boolean keepsRetention, XidLedger ledger) {
+        this.ledger = ledger;
         this.keepsRetention = keepsRetention;
         this.config = config;
         this.schema = schema;
@@ -35,12 +37,12 @@ final class IngestMix implements Mix {
 
     @Override
     public Terminal terminal(int client, SplittableRandom random) {
-        return new CopyTerminal(config, schema + "." + Ingest.TABLE, partitions, random, written);
+        return new CopyTerminal(config, schema + "." + Ingest.TABLE, partitions, random, written, ledger);
     }
 
     @Override
     public List<Terminal> upkeep() {
-        return keepsRetention ? List.of(new RetentionTerminal(config, schema, partitions, expired)) : List.of();
+        return keepsRetention ? List.of(new RetentionTerminal(config, schema, partitions, expired, ledger)) : List.of();
     }
 
     @Override

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.XidLedger;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -30,11 +31,13 @@ final class RetentionTerminal implements Terminal {
     private final String schema;
     private final Partitions partitions;
     private final AtomicLong expired;
+    private final XidLedger ledger;
     private @Nullable Connection connection;
     private @Nullable Instant uncovered;
     private long expireAtNanos = System.nanoTime();
 
-    RetentionTerminal(IngestConfig config, String schema, Partitions partitions, AtomicLong expired) {
+    RetentionTerminal(IngestConfig config, String schema, Partitions partitions, AtomicLong expired, XidLedger ledger) {
+        this.ledger = ledger;
         this.config = config;
         this.schema = schema;
         this.partitions = partitions;
@@ -79,6 +82,7 @@ final class RetentionTerminal implements Terminal {
     private boolean expire() throws SQLException {
         Instant cutoff = Instant.now().minus(config.retention());
         partitions.forgetBefore(cutoff);
+        XidLedger.Mark mark = ledger.mark();
         try (PreparedStatement call =
                 requireNonNull(connection).prepareStatement("SELECT " + schema + ".ingest_expire(?)")) {
             call.setObject(1, cutoff.atOffset(ZoneOffset.UTC));
@@ -86,6 +90,9 @@ final class RetentionTerminal implements Terminal {
                 checkState(row.next());
                 long rows = row.getLong(1);
                 expired.addAndGet(rows);
+                if (rows > 0) {
+                    mark.acknowledge(true);
+                }
                 return config.isPartitioned() ? !row.wasNull() : rows >= ROWS_A_DELETE;
             }
         }

@@ -2,6 +2,7 @@ package io.pgsoak.workload.insert;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import io.pgsoak.workload.BatchSeries;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -48,8 +49,9 @@ final class Batch {
         }
     }
 
-    /** Returns the number that the batch was given. */
-    long insert(Connection connection, PurchaseTable table) throws SQLException {
+    /** Returns the number that the batch was given. Its first row carries its id in its writer's {@link BatchSeries}. */
+    long insert(Connection connection, PurchaseTable table, long id) throws SQLException {
+        data[0] = HexFormat.of().toHexDigits(id);
         // The driver keeps what it has prepared, by its text.
         try (PreparedStatement insert = connection.prepareStatement(table.insert())) {
             insert.setString(1, sequence);

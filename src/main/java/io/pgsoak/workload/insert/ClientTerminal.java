@@ -3,11 +3,15 @@ package io.pgsoak.workload.insert;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.XidLedger;
+import io.pgsoak.workload.BatchSeries;
 import io.pgsoak.workload.Workload;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,11 @@ final class ClientTerminal implements Terminal {
     private final Batch batch;
     private final Progress progress;
     private final SplittableRandom random;
+    private final XidLedger ledger;
+
+    /** By table, since each is deleted from on its own. */
+    private final Map<Integer, BatchSeries> series = new HashMap<>();
+
     private @Nullable Connection connection;
     private Operation operation = Operation.INSERT;
     private int table;
@@ -35,7 +44,9 @@ final class ClientTerminal implements Terminal {
             boolean paced,
             Batch batch,
             Progress progress,
+            XidLedger ledger,
             SplittableRandom random) {
+        this.ledger = ledger;
         this.tables = tables;
         this.table = client;
         this.clients = clients;
@@ -48,6 +59,7 @@ final class ClientTerminal implements Terminal {
     @Override
     public void attach(Connection opened) {
         connection = opened;
+        series.clear();
     }
 
     @Override
@@ -76,7 +88,7 @@ final class ClientTerminal implements Terminal {
     public Outcome execute() throws SQLException {
         Connection open = requireNonNull(connection);
         switch (operation) {
-            case INSERT, PACED_INSERT -> progress.inserted(operation, table, batch.insert(open, tables.get(table)));
+            case INSERT, PACED_INSERT -> insert(open);
             case CREATE_INDEX -> {
                 Workload.Work.of(requireNonNull(build)).run(open);
                 build = null;
@@ -85,6 +97,19 @@ final class ClientTerminal implements Terminal {
             case QUERY -> query(open);
         }
         return Outcome.COMMITTED;
+    }
+
+    private void insert(Connection open) throws SQLException {
+        BatchSeries own = series.computeIfAbsent(table, unused -> new BatchSeries());
+        XidLedger.Mark mark = ledger.mark();
+        progress.sending(this);
+        try {
+            progress.inserted(operation, table, batch.insert(open, tables.get(table), own.next()));
+        } finally {
+            progress.answered(this);
+        }
+        own.acknowledge();
+        mark.acknowledge(true);
     }
 
     private void query(Connection open) throws SQLException {

@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.XidLedger;
+import io.pgsoak.workload.Workload;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,12 +17,15 @@ final class DeleteTerminal implements Terminal {
     private final PurchaseTable table;
     private final int place;
     private final Progress progress;
+    private final XidLedger ledger;
+    private boolean markedAsPurged;
     private @Nullable Connection connection;
 
     /** Going on from here spares each delete a walk over all that vacuum has yet to remove. */
     private long lastKey;
 
-    DeleteTerminal(PurchaseTable table, int place, Progress progress) {
+    DeleteTerminal(PurchaseTable table, int place, Progress progress, XidLedger ledger) {
+        this.ledger = ledger;
         this.table = table;
         this.place = place;
         this.progress = progress;
@@ -29,6 +34,7 @@ final class DeleteTerminal implements Terminal {
     @Override
     public void attach(Connection opened) {
         connection = opened;
+        markedAsPurged = false;
     }
 
     @Override
@@ -38,13 +44,21 @@ final class DeleteTerminal implements Terminal {
 
     @Override
     public Outcome execute() throws SQLException {
+        if (!markedAsPurged) {
+            Workload.Work.of(table.markAsPurged()).run(requireNonNull(connection));
+            markedAsPurged = true;
+        }
+        // A batch that commits after a later one has been deleted must not be left behind.
+        long settledKey = (progress.lastSettledBatch() + 1) * InsertConfig.KEYS_A_BATCH - 1;
+        XidLedger.Mark mark = ledger.mark();
         try (PreparedStatement delete = requireNonNull(connection).prepareStatement(table.delete())) {
             delete.setLong(1, lastKey);
             delete.setLong(2, lastKey);
             try (ResultSet row = delete.executeQuery()) {
                 checkState(row.next());
                 progress.deleted(place, row.getLong(1));
-                lastKey = row.getLong(2);
+                mark.acknowledge(row.getLong(1) > 0);
+                lastKey = Math.min(row.getLong(2), settledKey);
             }
         }
         return Outcome.COMMITTED;

@@ -3,8 +3,10 @@ package io.pgsoak.workload.insert;
 import io.pgsoak.config.tree.Section;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
+import io.pgsoak.workload.BatchSeries;
 import io.pgsoak.workload.Script;
 import io.pgsoak.workload.Workload;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A workload after Mark Callaghan's Insert Benchmark. Loading and indexing are steps of the run, so its data is empty tables. */
 public final class Insert implements Workload {
@@ -93,14 +96,19 @@ public final class Insert implements Workload {
             }
             statements.add("TRUNCATE " + table.reference() + " RESTART IDENTITY");
         }
+        statements.add("UPDATE " + Sql.identifier(schema) + ".pgsoak_dataset SET purged = false");
         return Optional.of(Work.of(String.join("; ", statements)));
     }
 
     @Override
     public List<Condition> conditions() {
-        return conditions(tables.stream()
+        String all = tables.stream()
                 .map(table -> "TABLE " + table.reference())
-                .collect(Collectors.joining(" UNION ALL ", "(", ")")));
+                .collect(Collectors.joining(" UNION ALL ", "(", ")"));
+        String ids = "SELECT CASE WHEN data ~ '^[0-9a-f]{16}$' THEN ('x' || data)::bit(64)::bigint END AS id FROM "
+                + all + " purchases WHERE transactionid % " + InsertConfig.KEYS_A_BATCH + " = 0";
+        return Stream.concat(conditions(all).stream(), BatchSeries.conditions(3, ids).stream())
+                .toList();
     }
 
     /** Whole batches of one table, from a place that moves through it by the golden ratio. */

@@ -4,6 +4,7 @@ import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Stage;
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.XidLedger;
 import io.pgsoak.model.Step;
 import io.pgsoak.model.Words;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ final class InsertMix implements Mix {
     private final String sequence;
     private final int clients;
     private final Progress progress;
-    private final Ledger ledger = Ledger.none();
+    private final XidLedger ledger = new XidLedger(true);
 
     InsertMix(InsertConfig config, List<PurchaseTable> tables, String sequence, int clients) {
         this.config = config;
@@ -76,7 +77,7 @@ final class InsertMix implements Mix {
     @Override
     public List<Terminal> upkeep() {
         return IntStream.range(0, config.deletes() ? tables.size() : 0)
-                .<Terminal>mapToObj(place -> new DeleteTerminal(tables.get(place), place, progress))
+                .<Terminal>mapToObj(place -> new DeleteTerminal(tables.get(place), place, progress, ledger))
                 .toList();
     }
 
@@ -101,6 +102,6 @@ final class InsertMix implements Mix {
 
     private Terminal terminal(int client, boolean paced, SplittableRandom random) {
         return new ClientTerminal(
-                tables, client, clients, paced, new Batch(config.batchRows(), sequence), progress, random);
+                tables, client, clients, paced, new Batch(config.batchRows(), sequence), progress, ledger, random);
     }
 }

@@ -1,8 +1,10 @@
 package io.pgsoak.workload.insert;
 
+import io.pgsoak.load.Terminal;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,6 +23,10 @@ final class Progress {
     private final AtomicLong lastBatch = new AtomicLong();
     private final AtomicLong inserted = new AtomicLong();
     private final AtomicLong paced = new AtomicLong();
+
+    /** For each writer with a batch under way, a number that is below that batch's. */
+    private final Map<Terminal, Long> underWay = new ConcurrentHashMap<>();
+
     private final AtomicLongArray owedBatches;
     private final AtomicLongArray deleted;
     private volatile int step;
@@ -58,6 +64,20 @@ final class Progress {
 
     void built() {
         unbuilt.decrementAndGet();
+    }
+
+    void sending(Terminal writer) {
+        underWay.put(writer, lastBatch.get());
+    }
+
+    void answered(Terminal writer) {
+        underWay.remove(writer);
+    }
+
+    /** No batch up to this number is still to commit. */
+    long lastSettledBatch() {
+        long last = lastBatch.get();
+        return underWay.values().stream().reduce(last, Math::min);
     }
 
     void inserted(Operation operation, int table, long batch) {

@@ -7,7 +7,7 @@ import io.pgsoak.workload.Script;
 import java.util.Map;
 
 /** One of the tables, with its statements. */
-record PurchaseTable(String name, String reference, String create, String insert, String delete) {
+record PurchaseTable(String name, String reference, String create, String insert, String delete, String markAsPurged) {
     static PurchaseTable numbered(String schema, int number) {
         String name = "purchases_" + number;
         Map<String, String> statements = Script.statements(PurchaseTable.class, "table.sql", schema);
@@ -17,6 +17,7 @@ record PurchaseTable(String name, String reference, String create, String insert
                 Sql.identifier(schema) + "." + name,
                 requireNonNull(statements.get("table")),
                 requireNonNull(statements.get("insert")),
-                requireNonNull(statements.get("delete")));
+                requireNonNull(statements.get("delete")),
+                requireNonNull(statements.get("purged")));
     }
 }

@@ -8,6 +8,8 @@ import com.google.common.hash.Hashing;
 import io.pgsoak.config.tree.Section;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
+import io.pgsoak.load.XidLedger;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.workload.Distribution;
@@ -19,13 +21,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 
 /** pgbench as a workload. */
 public final class PgbenchWorkload implements Workload {
     public static final String TYPE = "pgbench";
 
+    private static final Pattern ENDS_TRANSACTION =
+            Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(commit|end|rollback|abort)\\b");
     private static final long ACCOUNTS = 100_000;
     private static final int TELLERS = 10;
     private static final double BRANCH_BYTES = 15.7e6;
@@ -38,12 +42,14 @@ public final class PgbenchWorkload implements Workload {
     private final String schema;
 
     private final Distribution distribution;
+    private final boolean inCluster;
 
     public PgbenchWorkload(Section workload, String schema) {
-        this(PgbenchConfig.read(workload), schema, Distribution.NONE);
+        this(PgbenchConfig.read(workload), schema, Distribution.NONE, false);
     }
 
-    private PgbenchWorkload(PgbenchConfig config, String schema, Distribution distribution) {
+    private PgbenchWorkload(PgbenchConfig config, String schema, Distribution distribution, boolean inCluster) {
+        this.inCluster = inCluster;
         this.config = config;
         this.distribution = distribution;
         this.schema = schema;
@@ -122,14 +128,26 @@ public final class PgbenchWorkload implements Workload {
     }
 
     @Override
-    public Optional<Work> setUp() {
+    public List<Work> setUp() {
+        String sql = config.setUp();
+        if (sql == null) {
+            return List.of();
+        }
         Map<String, Object> variables = new HashMap<>(Map.of("scale", (long) config.scale()));
         variables.putAll(config.variables());
-        return Optional.ofNullable(config.setUp()).map(sql -> connection -> {
-            Wire.searchFirst(connection, schema);
-            Work.of(Template.fill(sql, new Scope(variables, new SplittableRandom(0))))
-                    .run(connection);
-        });
+        List<Work> parts = new ArrayList<>(List.of(connection -> Wire.searchFirst(connection, schema)));
+        StringBuilder part = new StringBuilder();
+        for (String statement : Sql.statements(Template.fill(sql, new Scope(variables, new SplittableRandom(0))))) {
+            if (ENDS_TRANSACTION.matcher(statement).lookingAt()) {
+                parts.add(Work.of(part.toString()));
+                parts.add(Work.of(statement));
+                part.setLength(0);
+            } else {
+                part.append(statement).append("\n;");
+            }
+        }
+        parts.add(Work.of(part.toString()));
+        return parts;
     }
 
     @Override
@@ -154,7 +172,7 @@ public final class PgbenchWorkload implements Workload {
 
     @Override
     public Mix mix(long dataSeed, int clients, Share share) {
-        return new ScriptMix(config, schema, dataSeed, share.before(clients));
+        return new ScriptMix(config, schema, dataSeed, share.before(clients), new XidLedger(!inCluster));
     }
 
     /** Tables of the user's own are the set-up's to distribute. */
@@ -169,10 +187,13 @@ public final class PgbenchWorkload implements Workload {
                 "tid",
                 "pgbench_branches",
                 "bid");
-        return !config.needsTables()
-                ? this
-                : new PgbenchWorkload(
-                        config, schema, new Distribution(columns, List.of(), List.of(), config.setUp() == null));
+        return new PgbenchWorkload(
+                config,
+                schema,
+                config.needsTables()
+                        ? new Distribution(columns, List.of(), List.of(), config.setUp() == null)
+                        : Distribution.NONE,
+                true);
     }
 
     @Override

@@ -3,20 +3,22 @@ package io.pgsoak.workload.pgbench;
 import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.XidLedger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** The scripts of a run. Nothing is purged, and no commit can be told to be lost. */
+/** The scripts of a run. Nothing is purged. */
 final class ScriptMix implements Mix {
     private final PgbenchConfig config;
     private final String schema;
     private final long seed;
-    private final Ledger ledger = Ledger.none();
+    private final XidLedger ledger;
     private final int clientsBefore;
 
-    ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefore) {
+    ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger) {
+        this.ledger = ledger;
         this.clientsBefore = clientsBefore;
         this.config = config;
         this.schema = schema;
@@ -41,7 +43,7 @@ final class ScriptMix implements Mix {
                 "random_seed",
                 seed));
         variables.putAll(config.variables());
-        return new ScriptTerminal(config, schema, variables, random);
+        return new ScriptTerminal(config, schema, variables, ledger, random);
     }
 
     @Override

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import io.pgsoak.load.Runner;
 import io.pgsoak.load.Terminal;
+import io.pgsoak.load.XidLedger;
 import io.pgsoak.pg.Failures;
 import io.pgsoak.pg.SqlStates;
 import io.pgsoak.workload.pgbench.expression.Mistake;
@@ -15,7 +16,6 @@ import io.pgsoak.workload.pgbench.script.PgbenchScript;
 import io.pgsoak.workload.pgbench.script.ScriptCommand;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,19 +28,28 @@ final class ScriptTerminal implements Terminal {
     /** The SQLSTATE of a script's own mistakes: an invalid value. */
     private static final String MISTAKE = "22000";
 
-    private static final long NOT_WAITING = Long.MIN_VALUE;
-
     private final PgbenchConfig config;
     private final String schema;
     private final SplittableRandom random;
     private final long totalWeight;
     private final Scope scope;
     private final Line primary = new Line();
+    private final XidLedger ledger;
     private int drawn;
     private long seed;
-    private volatile long sentNanoTime = NOT_WAITING;
 
-    ScriptTerminal(PgbenchConfig config, String schema, Map<String, Object> variables, SplittableRandom random) {
+    /** Where the server's transaction that is under way will be counted; null between two. A script may have several. */
+    private XidLedger.@Nullable Mark mark;
+
+    private boolean wrote;
+
+    ScriptTerminal(
+            PgbenchConfig config,
+            String schema,
+            Map<String, Object> variables,
+            XidLedger ledger,
+            SplittableRandom random) {
+        this.ledger = ledger;
         this.config = config;
         this.schema = schema;
         scope = new Scope(variables, random);
@@ -123,6 +132,7 @@ final class ScriptTerminal implements Terminal {
     private Outcome run(PgbenchScript script, Wire open) throws SQLException {
         List<ScriptCommand> steps = script.steps();
         scope.begin(new SplittableRandom(seed));
+        mark = null;
         int at = 0;
         try {
             while (at < steps.size()) {
@@ -143,19 +153,16 @@ final class ScriptTerminal implements Terminal {
         return Outcome.COMMITTED;
     }
 
-    @Override
-    public boolean hasWaitedFor(Duration time) {
-        long sent = sentNanoTime;
-        return sent != NOT_WAITING && System.nanoTime() - sent >= time.toNanos();
-    }
-
     /** Returns the index of the step that follows. */
     private int perform(ScriptCommand step, int next, Wire open) throws SQLException {
-        sentNanoTime = step instanceof ScriptCommand.Send || step instanceof ScriptCommand.Pipeline
-                ? System.nanoTime()
-                : NOT_WAITING;
+
         if (step instanceof ScriptCommand.Send send) {
-            open.send(send, scope);
+            if (mark == null) {
+                mark = ledger.mark();
+                wrote = false;
+            }
+            wrote = (open.send(send, scope) || wrote) && !send.sql().mayRollBack();
+            countCommit(open);
         } else if (step instanceof ScriptCommand.Assign assign) {
             scope.set(assign.variable(), assign.value().evaluate(scope));
         } else if (step instanceof ScriptCommand.Branch branch) {
@@ -164,10 +171,20 @@ final class ScriptTerminal implements Terminal {
             return jump.target();
         } else if (step instanceof ScriptCommand.Pipeline pipeline) {
             open.pipeline(pipeline.open());
+            countCommit(open);
         } else if (step instanceof ScriptCommand.Sleep sleep) {
             sleep(LongMath.saturatedMultiply(Values.whole(sleep.amount().evaluate(scope)), sleep.nanosEach()));
         }
         return next;
+    }
+
+    private void countCommit(Wire open) {
+        if (mark != null && open.isIdle()) {
+            if (!onlyReads()) {
+                mark.acknowledge(wrote);
+            }
+            mark = null;
+        }
     }
 
     /** {@code Thread.sleep} would round to whole milliseconds. */

@@ -74,15 +74,15 @@ final class Wire {
         }
     }
 
-    void send(ScriptCommand.Send step, Scope scope) throws SQLException {
+    /** Returns whether the statement is known to have written rows. */
+    boolean send(ScriptCommand.Send step, Scope scope) throws SQLException {
         // As a parameter pgbench would fail on such a variable, and left as it is its name would be stored for its
         // value.
         if (protocol == PgbenchConfig.Protocol.SIMPLE || step.sql().hasQuotedVariable(scope)) {
             if (gathering) {
                 throw new Mistake("a pipeline cannot have a variable within quotes");
             }
-            capture(plain, plain.execute(step.sql().filled(scope)), step, scope);
-            return;
+            return finish(plain, plain.execute(step.sql().filled(scope)), step, scope);
         }
         if (gathering && step.capture() != ScriptCommand.Capture.NONE) {
             throw new Mistake("a pipeline has no results to make variables of");
@@ -90,10 +90,15 @@ final class Wire {
         step.sql().addParameters(scope, values);
         if (gathering) {
             gathered.add(step.sql().parameterized());
-        } else {
-            PreparedStatement statement = bound(step.sql().parameterized());
-            capture(statement, statement.execute(), step, scope);
+            return false;
         }
+        PreparedStatement statement = bound(step.sql().parameterized());
+        return finish(statement, statement.execute(), step, scope);
+    }
+
+    /** Whether all that was sent has been answered, and no transaction is open. */
+    boolean isIdle() {
+        return !gathering && executor.getTransactionState() == TransactionState.IDLE;
     }
 
     /** The driver sends the statements of one text without waiting between them, and with one Sync at the end. */
@@ -149,6 +154,14 @@ final class Wire {
         }
         values.clear();
         return statement;
+    }
+
+    private static boolean finish(Statement statement, boolean hasRows, ScriptCommand.Send step, Scope scope)
+            throws SQLException {
+        boolean wrote = step.sql().modifiesRows()
+                && (hasRows ? statement.getResultSet().isBeforeFirst() : statement.getLargeUpdateCount() > 0);
+        capture(statement, hasRows, step, scope);
+        return wrote;
     }
 
     private static void capture(Statement statement, boolean firstHasRows, ScriptCommand.Send step, Scope scope)

@@ -5,6 +5,7 @@ import io.pgsoak.config.tree.Section;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Step;
 import io.pgsoak.model.Words;
 import io.pgsoak.pg.Sql;
 import io.pgsoak.workload.Distribution;
@@ -16,7 +17,6 @@ import io.pgsoak.workload.tpcc.transaction.Access;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -106,10 +106,10 @@ public final class Tpcc implements Workload {
     }
 
     @Override
-    public Optional<Work> setUp() {
+    public List<Work> setUp() {
         return !config.layout().foreignKeys()
-                ? Optional.empty()
-                : Optional.of(Work.of(String.join(
+                ? List.of()
+                : List.of(Work.of(String.join(
                         "; ",
                         Script.statements(Tpcc.class, "foreign-keys.sql", schema)
                                 .values())));

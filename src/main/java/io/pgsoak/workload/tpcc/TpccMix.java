@@ -1,6 +1,7 @@
 package io.pgsoak.workload.tpcc;
 
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.load.CounterLedger;
 import io.pgsoak.load.Ledger;
 import io.pgsoak.load.Mix;
 import io.pgsoak.load.Share;
@@ -31,7 +32,7 @@ final class TpccMix implements Mix {
     private final int clients;
     private final Territory territory;
     private final Arrears arrears;
-    private final Ledger ledger;
+    private final CounterLedger ledger;
     private @Nullable Crowd crowd;
 
     TpccMix(TpccConfig config, String schema, Supplier<Access> access, long dataSeed, int clients, Share share) {
@@ -41,7 +42,7 @@ final class TpccMix implements Mix {
         this.clients = share.part(clients);
         this.territory = Territory.of(config.warehouses(), config.terminalCount(clients), share);
         this.arrears = new Arrears(config.warehouses());
-        this.ledger = new Ledger(
+        this.ledger = new CounterLedger(
                 config.warehouses() * Scale.DISTRICTS,
                 "SELECT (d_w_id - 1) * " + Scale.DISTRICTS + " + d_id - 1, d_next_o_id - 1 FROM " + schema
                         + ".district");

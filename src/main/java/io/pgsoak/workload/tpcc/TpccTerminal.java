@@ -13,7 +13,6 @@ import io.pgsoak.workload.tpcc.transaction.Transaction;
 import io.pgsoak.workload.tpcc.transaction.TransactionType;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -87,11 +86,6 @@ final class TpccTerminal implements Terminal {
     @Override
     public Outcome execute() throws SQLException {
         return primary.execute();
-    }
-
-    @Override
-    public boolean hasWaitedFor(Duration time) {
-        return primary.access.hasWaitedFor(time);
     }
 
     /** One of its connections. */

@@ -5,7 +5,6 @@ import io.pgsoak.workload.tpcc.transaction.Access;
 import io.pgsoak.workload.tpcc.transaction.Arrears;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Optional;
 
 /** Takes its warehouses in turn, and purges and delivers as much as has arrived in each. */
@@ -44,10 +43,5 @@ final class UpkeepTerminal implements Terminal {
         Arrears.Batch work = batch.orElseThrow();
         arrears.settle(work, access.upkeep(work));
         return Outcome.COMMITTED;
-    }
-
-    @Override
-    public boolean hasWaitedFor(Duration time) {
-        return access.hasWaitedFor(time);
     }
 }

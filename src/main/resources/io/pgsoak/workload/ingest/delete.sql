@@ -11,5 +11,8 @@ BEGIN
     FROM (SELECT taken_at FROM :"schema".readings WHERE taken_at < cutoff ORDER BY taken_at LIMIT 20000) oldest;
     DELETE FROM :"schema".readings WHERE taken_at <= newest;
     GET DIAGNOSTICS removed = ROW_COUNT;
+    IF removed > 0 AND NOT (SELECT purged FROM :"schema".pgsoak_dataset) THEN
+        UPDATE :"schema".pgsoak_dataset SET purged = true;
+    END IF;
     RETURN removed;
 END $$;

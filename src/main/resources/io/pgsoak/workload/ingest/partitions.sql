@@ -40,6 +40,9 @@ BEGIN
         RETURN NULL;
     END IF;
     DELETE FROM readings_spans WHERE starts = oldest.starts;
+    IF NOT (SELECT purged FROM pgsoak_dataset) THEN
+        UPDATE pgsoak_dataset SET purged = true;
+    END IF;
     SELECT oid, greatest(pg_stat_get_tuples_inserted(oid), reltuples::bigint) INTO doomed, removed
     FROM pg_inherits JOIN pg_class ON oid = inhrelid
     WHERE inhparent = 'readings'::regclass AND relname = oldest.name;

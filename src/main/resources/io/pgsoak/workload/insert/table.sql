@@ -33,3 +33,6 @@ WITH deleted AS (
     RETURNING transactionid
 )
 SELECT count(*), coalesce(max(transactionid), 0) FROM deleted;
+
+-- name: purged
+UPDATE :"schema".pgsoak_dataset SET purged = true WHERE NOT purged;

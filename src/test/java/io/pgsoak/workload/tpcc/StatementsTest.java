@@ -3,7 +3,7 @@ package io.pgsoak.workload.tpcc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pgsoak.load.Ledger;
+import io.pgsoak.load.CounterLedger;
 import io.pgsoak.pg.SqlStates;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Configs;
@@ -44,7 +44,8 @@ class StatementsTest {
         List<String> effects = new ArrayList<>();
         try (Connection connection = database.database().connect("test")) {
             access.attach(connection);
-            Transaction.Books books = new Transaction.Books(new Arrears(warehouses), new Ledger(10 * warehouses, ""));
+            Transaction.Books books =
+                    new Transaction.Books(new Arrears(warehouses), new CounterLedger(10 * warehouses, ""));
             for (int turn = 0; turn < 150; turn++) {
                 effects.add(weights.draw(draws)
                         .draw(draws, draws.warehouse(), 1)

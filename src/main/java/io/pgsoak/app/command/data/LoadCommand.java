@@ -4,6 +4,7 @@ import io.pgsoak.app.Exit;
 import io.pgsoak.app.Narrator;
 import io.pgsoak.config.Config;
 import io.pgsoak.plan.Result;
+import io.pgsoak.run.LoadingGuard;
 import io.pgsoak.run.home.DataDir;
 import io.pgsoak.workload.Dataset;
 import io.pgsoak.workload.Workload;
@@ -25,7 +26,8 @@ public final class LoadCommand extends DataCommand {
     @Override
     Result work(Config config, Dataset dataset) throws InterruptedException {
         Workload workload = dataset.workload();
-        boolean now = dataset.prepare(Workloads.seed(config), new Narrator()).loadedNow();
+        boolean now = LoadingGuard.prepare(config, dataset, Workloads.seed(config), new Narrator())
+                .loadedNow();
         String schema = config.target().schema();
         return new Result(
                 new Loaded(schema, workload.type(), workload.size(), now),

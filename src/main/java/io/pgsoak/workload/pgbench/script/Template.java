@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** SQL with variables in it. */
 public final class Template {
     private static final Pattern VARIABLE = Pattern.compile("(?<!:):(" + Scope.NAME + ")");
+    private static final Pattern MODIFIES = Pattern.compile("(?i)\\s*(insert|update|delete|merge)\\b");
+    private static final Pattern ROLLS_BACK = Pattern.compile("(?i)\\b(rollback|abort|prepare\\s+transaction)\\b");
 
     /** Texts and names by turns, with a text at either end. */
     private final List<String> pieces;
@@ -17,10 +19,24 @@ public final class Template {
     private final List<String> parameters = new ArrayList<>();
     private final List<String> quotedNames = new ArrayList<>();
     private final String parameterized;
+    private final boolean modifiesRows;
+    private final boolean mayRollBack;
 
     Template(String sql) {
         pieces = pieces(sql);
         parameterized = mark(sql);
+        modifiesRows = MODIFIES.matcher(sql).lookingAt();
+        mayRollBack = ROLLS_BACK.matcher(sql).find();
+    }
+
+    /** Whether the rows that its first statement counts or returns are rows that it wrote. */
+    public boolean modifiesRows() {
+        return modifiesRows;
+    }
+
+    /** Whether it may end a transaction, or a part of one, without a commit. */
+    public boolean mayRollBack() {
+        return mayRollBack;
     }
 
     /** For SQL that is used once. */

@@ -6,7 +6,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +29,6 @@ final class Dialogue {
     private final Connection connection;
     private final Map<String, String> sql;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
-    private volatile long sentNanos = System.nanoTime();
 
     Dialogue(Connection connection, Map<String, String> sql) throws SQLException {
         this.connection = connection;
@@ -43,7 +41,7 @@ final class Dialogue {
     <T> T transact(Body<T> body) throws SQLException {
         try {
             T result = body.run();
-            sentNanos = System.nanoTime();
+
             connection.commit();
             return result;
         } catch (SQLException | RuntimeException e) {
@@ -58,7 +56,7 @@ final class Dialogue {
 
     /** The commit that follows it sends nothing. */
     void rollBack() throws SQLException {
-        sentNanos = System.nanoTime();
+
         connection.rollback();
     }
 
@@ -102,10 +100,6 @@ final class Dialogue {
         batch.executeBatch();
     }
 
-    boolean hasWaitedFor(Duration time) {
-        return System.nanoTime() - sentNanos >= time.toNanos();
-    }
-
     static SQLException missing(String name) {
         return new SQLException("the statement " + name + " found no row", "P0002");
     }
@@ -115,7 +109,7 @@ final class Dialogue {
         for (int i = 0; i < values.length; i++) {
             statement.setObject(i + 1, values[i]);
         }
-        sentNanos = System.nanoTime();
+
         return statement;
     }
 

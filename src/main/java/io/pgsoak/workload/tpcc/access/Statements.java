@@ -11,14 +11,13 @@ import io.pgsoak.workload.tpcc.transaction.Payment;
 import io.pgsoak.workload.tpcc.transaction.StockLevel;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Each transaction as a dialogue of plain statements, row by row, as an application without routines would hold it. */
 public final class Statements implements Access {
     private final Map<String, String> sql;
-    private volatile @Nullable Dialogue dialogue;
+    private @Nullable Dialogue dialogue;
 
     /** Takes the statements of {@code statements.sql}, by name. */
     public Statements(Map<String, String> sql) {
@@ -70,11 +69,5 @@ public final class Statements implements Access {
     public long[] upkeep(Arrears.Batch batch) throws SQLException {
         Dialogue server = requireNonNull(dialogue);
         return server.transact(() -> Dispatch.keepUp(server, batch));
-    }
-
-    @Override
-    public boolean hasWaitedFor(Duration time) {
-        Dialogue server = dialogue;
-        return server != null && server.hasWaitedFor(time);
     }
 }

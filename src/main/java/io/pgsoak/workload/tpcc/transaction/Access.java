@@ -2,7 +2,6 @@ package io.pgsoak.workload.tpcc.transaction;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 
 /** A way to have the server do the transactions. Each call is one whole transaction. For one thread. */
 public interface Access {
@@ -26,9 +25,4 @@ public interface Access {
 
     /** Returns the rows that it deleted from each of {@link Arrears#TABLES}. */
     long[] upkeep(Arrears.Batch batch) throws SQLException;
-
-    /** As {@link Terminal#hasWaitedFor}, and for other threads too. */
-    default boolean hasWaitedFor(Duration time) {
-        return true;
-    }
 }
