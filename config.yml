@@ -18,7 +18,8 @@ target:
   url:
   # Where pgsoak's tables live. It is created if it does not exist.
   schema: pgsoak
-  # The size of the server's disk, for the forecast, such as 500GB. Unset, pgsoak measures it if the server is local.
+  # The size of the server's disk, for the guard and the forecast, such as 500GB, or unlimited. Unset, pgsoak measures it if
+  # the server is local, and otherwise starts no load of more than 15 minutes.
   diskCapacity:
   # The server's log file or directory. Unset, pgsoak asks the server where it is.
   logFile:
