@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.history.Archive;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.render.text.SummaryText;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
 /** Ends a run of chaos, and holds its history against what was done to it. */
@@ -26,6 +28,7 @@ final class Audit {
     /** Events are dated by whole seconds, and a client finds out with its next transaction. */
     private static final Duration SLACK = Duration.ofSeconds(5);
 
+    private static final int MAX_CHURNED_WITH_SERIES = 4 * Mishap.CHURNED_AT_ONCE;
     private static final long LOADED_ORDERS = 10 * 3001;
 
     private Audit() {}
@@ -39,7 +42,15 @@ final class Audit {
                                 .number("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'pgsoak load'")
                         == 0);
         long entered = rig.database().number("SELECT sum(d_next_o_id) FROM pgsoak.district") - LOADED_ORDERS;
-        rig.order("stop");
+        System.out.println("A black hole in the final check");
+        try (Handle blocker = rig.database().jdbi().open()) {
+            blocker.begin().execute("LOCK pgsoak.order_line");
+            rig.order("stop");
+            Await.until("the final check waits", () -> rig.setUpSessions("wait_event_type = 'Lock'") > 0);
+            assertThat(rig.isChanged()).as("the schedule's change is left").isFalse();
+            rig.blackHole();
+            blocker.rollback();
+        }
         assertThat(rig.daemon().awaitLog("is served until").signal("TERM").exitStatus())
                 .isZero();
 
@@ -55,8 +66,18 @@ final class Audit {
                         past -> past.events(
                                 EnumSet.allOf(Event.Kind.class), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE))
                 .orElseThrow();
-        List<Chaos.Blow> unmarked =
-                blows.stream().filter(blow -> !isMarked(blow, events)).toList();
+        List<Chaos.Blow> unmarked = blows.stream()
+                .filter(blow -> !blow.mishap().mark.isEmpty() && !isMarked(blow, events))
+                .toList();
+        long churned =
+                store
+                        .read(Store.LATEST, Archive::totals)
+                        .orElseThrow()
+                        .latest(Metric.RELATION_SIZE_BYTES)
+                        .keySet()
+                        .stream()
+                        .filter(key -> key.subject().contains("churn_"))
+                        .count();
         long mostLostMillis = blows.stream()
                 .filter(blow -> blow.killedAt() != null)
                 .mapToLong(blow -> lostMillis(blow, summary))
@@ -89,7 +110,16 @@ final class Audit {
                 summary.unknownOutcomes(),
                 summary.commitsLost());
 
+        System.out.printf("%d tables that came and went have series.%n", churned);
         assertThat(store.runs(10)).hasSize(1);
+        assertThat(churned).isLessThan(MAX_CHURNED_WITH_SERIES);
+        assertThat(summary.notUndone()).isEmpty();
+        assertThat(last)
+                .as("the run's times after the clock's steps")
+                .isBefore(Instant.now().plus(SLACK));
+        assertThat(store.read(Store.LATEST, Archive::remains).orElseThrow().secondsFrom())
+                .as("nothing has expired")
+                .isBeforeOrEqualTo(summary.startedAt());
         assertThat(summary.state()).isEqualTo(Run.State.STOPPED);
         assertThat(integrity).containsExactly("ok");
         assertThat(summary.consistency().consistent()).isTrue();

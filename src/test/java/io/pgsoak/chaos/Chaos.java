@@ -1,5 +1,6 @@
 package io.pgsoak.chaos;
 
+import io.pgsoak.testing.Await;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,7 +33,11 @@ public final class Chaos {
         List<Blow> blows = new ArrayList<>();
         List<Mishap> deck = new ArrayList<>();
         try (Rig rig = new Rig(Path.of(arguments[0]))) {
+            Await.until("the data is being loaded", () -> rig.setUpSessions("query LIKE 'COPY%'") > 0);
+            System.out.println("A black hole while the data is loaded");
+            Mishap.Undo hole = rig.blackHole();
             rig.awaitWell();
+            hole.run();
             while (blows.size() < faults) {
                 if (deck.isEmpty()) {
                     deck.addAll(List.of(Mishap.values()));

@@ -25,6 +25,7 @@ class ChaosIT {
                                 .status()
                         == 0,
                 "This needs tc, and root with the right to make namespaces");
+        assumeTrue(Shell.has("faketime"), "This needs libfaketime");
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
         List<String> command = new ArrayList<>(APART);
         // The shell stays as process 1, and collects the orphans.

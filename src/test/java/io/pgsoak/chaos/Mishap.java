@@ -61,6 +61,61 @@ enum Mishap {
             return () -> rig.shell("tc", "qdisc", "del", "dev", "lo", "root");
         }
     },
+    BLACK_HOLE(Mishap.OUTAGE) {
+        @Override
+        Undo strike(Rig rig, Random random) throws Exception {
+            Undo hole = rig.blackHole();
+            return () -> {
+                Await.until(
+                        "the lost clients are given up",
+                        () -> rig.database()
+                                        .number(
+                                                "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'pgsoak load' AND state_change < now() - interval '3 s'")
+                                == 0);
+                rig.awaitWell();
+                hole.run();
+            };
+        }
+    },
+    OUTAGE_ACROSS_UNDO(Mishap.OUTAGE) {
+        @Override
+        Undo strike(Rig rig, Random random) throws Exception {
+            Await.until("the change is undone", () -> !rig.isChanged());
+            Await.until("the change is made", rig::isChanged);
+            int before = count(rig, "is not undone yet");
+            // After an orderly shutdown the server stays down for longer than the change is to last.
+            Signals.send("INT", List.of(rig.postmaster()));
+            Await.until("the undo fails", () -> count(rig, "is not undone yet") > before);
+            return () -> {
+                rig.awaitWell();
+                Await.until("the change is undone", () -> !rig.isChanged());
+            };
+        }
+    },
+    STEP_CLOCK("ahead") {
+        @Override
+        Undo strike(Rig rig, Random random) throws Exception {
+            rig.setClock(random.nextBoolean() ? "+400d" : "+1d");
+            return () -> {
+                rig.setClock("+0");
+                Thread.sleep(2000);
+            };
+        }
+    },
+    CHURN_TABLES("") {
+        @Override
+        Undo strike(Rig rig, Random random) throws Exception {
+            for (int round = 0; round < 6; round++) {
+                String tables = "FOR i IN 1..CHURNED LOOP EXECUTE format('%s', 'churn_" + random.nextInt(1 << 30)
+                        + "_' || i); END LOOP";
+                tables = "DO $$ BEGIN " + tables.replace("CHURNED", Integer.toString(CHURNED_AT_ONCE)) + "; END $$";
+                rig.database().execute(tables.formatted("CREATE TABLE pgsoak.%I AS SELECT generate_series(1, 100) n"));
+                Thread.sleep(1200);
+                rig.database().execute(tables.formatted("DROP TABLE pgsoak.%I"));
+            }
+            return () -> {};
+        }
+    },
     FILL_TARGET_DISK("disk_full") {
         @Override
         Undo strike(Rig rig, Random random) throws Exception {
@@ -85,13 +140,14 @@ enum Mishap {
     };
 
     static final String OUTAGE = "outage";
+    static final int CHURNED_AT_ONCE = 50;
 
     /** Ends a fault. */
     interface Undo {
         void run() throws Exception;
     }
 
-    /** {@link #OUTAGE}, or the subject of an event. */
+    /** {@link #OUTAGE}, or the subject of an event; empty if it leaves none. */
     final String mark;
 
     Mishap(String mark) {
@@ -102,11 +158,11 @@ enum Mishap {
 
     /** Whether pgsoak may be killed on top of it. What it holds only in memory would be lost, as is documented. */
     boolean mayCoincide() {
-        return mark.equals(OUTAGE) || this == FILL_TARGET_DISK;
+        return (mark.equals(OUTAGE) && this != OUTAGE_ACROSS_UNDO) || this == FILL_TARGET_DISK;
     }
 
     boolean lasts() {
-        return this != KILL_BACKEND && this != KILL_POSTMASTER;
+        return this != KILL_BACKEND && this != KILL_POSTMASTER && this != CHURN_TABLES && this != OUTAGE_ACROSS_UNDO;
     }
 
     private static int count(Rig rig, String text) throws IOException {

@@ -13,8 +13,16 @@ import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.JdbiException;
 
 /** A daemon with its private server, each on a small disk of its own. It must have a network and mounts to itself. */
 final class Rig implements AutoCloseable {
@@ -28,6 +36,8 @@ final class Rig implements AutoCloseable {
         "--set=sampling.sliceInterval=5s",
         "--set=guard.minFree=16MB",
         "--set=guard.patience=10m",
+        "--set=store.keepSeconds=1d",
+        "--set=schedule=[{sql: ALTER TABLE item SET (autovacuum_enabled = off), undo: ALTER TABLE item RESET (autovacuum_enabled), for: 4s, every: 6s}]",
         "--set=target.managed.settings.shared_buffers=128MB",
         "--set=target.managed.settings.max_wal_size=128MB",
         "--set=target.managed.settings.autovacuum_naptime=5s"
@@ -59,7 +69,63 @@ final class Rig implements AutoCloseable {
                 "size=1g,mode=755",
                 "target",
                 Files.createDirectory(targetDisk()).toString());
-        daemon = Pgsoak.start(directory, SERVER).awaitLog(" begins: ");
+        shell("ip", "rule", "add", "pref", "100", "lookup", "local");
+        shell("ip", "rule", "del", "pref", "0");
+        setClock("+0");
+        revive();
+    }
+
+    /** Steps the wall clock of pgsoak and its server, by an offset such as {@code +400d}. */
+    void setClock(String offset) throws IOException {
+        Path next = Files.writeString(directory.resolve("clock.next"), offset + "\n");
+        Files.setPosixFilePermissions(next, PosixFilePermissions.fromString("rw-r--r--"));
+        Files.move(next, directory.resolve("clock"), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /**
+     * Drops all packets of the connections that pgsoak has to its server now, as a firewall does that has lost its state. New
+     * ones work.
+     */
+    Mishap.Undo blackHole() throws Exception {
+        List<String> ports = database()
+                .jdbi()
+                .withHandle(handle -> handle.createQuery(
+                                "SELECT client_port FROM pg_stat_activity WHERE application_name LIKE 'pgsoak %' AND application_name != 'pgsoak test'")
+                        .mapTo(String.class)
+                        .list());
+        checkState(!ports.isEmpty());
+        String rules = ports.stream()
+                .flatMap(port -> Stream.of("sport " + port, "dport " + port))
+                .map(match -> "rule ACTION pref 10 ipproto tcp " + match + " blackhole\n")
+                .collect(Collectors.joining());
+        ip(rules.replace("ACTION", "add"));
+        return () -> ip(rules.replace("ACTION", "del"));
+    }
+
+    private void ip(String commands) throws Exception {
+        shell(
+                "ip",
+                "-batch",
+                Files.writeString(directory.resolve("rules"), commands).toString());
+    }
+
+    /** Whether the schedule's change is in force. */
+    boolean isChanged() {
+        return database()
+                        .number(
+                                "SELECT count(*) FROM pg_class WHERE relname = 'item' AND reloptions::text LIKE '%autovacuum_enabled%'")
+                > 0;
+    }
+
+    /** Those of the loading and of the final check that are at a statement of some kind. */
+    long setUpSessions(String condition) {
+        try {
+            return database()
+                    .number("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'pgsoak set-up' AND "
+                            + condition);
+        } catch (NoSuchElementException | JdbiException e) {
+            return 0;
+        }
     }
 
     Path ownDisk() {
@@ -88,7 +154,16 @@ final class Rig implements AutoCloseable {
 
     /** Starts the daemon again, as systemd would. */
     void revive() throws IOException {
-        daemon = Pgsoak.start(directory, SERVER);
+        daemon = new Pgsoak(
+                directory,
+                Map.of(
+                        "LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1",
+                        "FAKETIME_TIMESTAMP_FILE", directory.resolve("clock").toString(),
+                        "FAKETIME_CACHE_DURATION", "1",
+                        "FAKETIME_DONT_FAKE_MONOTONIC", "1",
+                        "FAKETIME_FORCE_MONOTONIC_FIX", "0",
+                        "NO_FAKE_STAT", "1"),
+                SERVER);
     }
 
     /** Waits until the load is carried again. */
