@@ -3,7 +3,6 @@ package io.pgsoak.pg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
-import com.sun.security.auth.module.UnixSystem;
 import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.files.FileErrors;
 import io.pgsoak.model.SoakException;
@@ -31,14 +30,14 @@ public final class ClientFiles {
     /** The variables, with the service files. Each is read once, so that the target cannot change under a run. */
     public static ClientEnvironment environment(Map<String, String> variables) {
         Map<String, String> withHome = new HashMap<>(variables);
-        withHome.put("HOME", home(variables.get("HOME")).toString());
+        withHome.put("HOME", home(variables.get("HOME")));
         Map<String, Optional<String>> texts = new ConcurrentHashMap<>();
         return new ClientEnvironment(withHome, file -> texts.computeIfAbsent(file, ClientFiles::serviceFile));
     }
 
     /** Takes the value of {@code HOME}. Without one it is the account's. */
-    static Path home(@Nullable String variable) {
-        return Path.of(Strings.isNullOrEmpty(variable) ? System.getProperty("user.home") : variable);
+    static String home(@Nullable String variable) {
+        return Strings.isNullOrEmpty(variable) ? System.getProperty("user.home") : variable;
     }
 
     private static Optional<String> serviceFile(String name) {
@@ -83,7 +82,8 @@ public final class ClientFiles {
      * of root's, so that is allowed to any user but root.
      */
     static void requirePrivatePasswords(Path file) throws IOException {
-        requirePrivate(file, "the password file", new UnixSystem().getUid() != 0);
+        // UnixSystem would give the id 0 to a user who has no name, as in a container.
+        requirePrivate(file, "the password file", !"root".equals(System.getProperty("user.name")));
     }
 
     private static void requirePrivate(Path file, String what, boolean rootMayShare) throws IOException {

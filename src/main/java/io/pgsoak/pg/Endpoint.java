@@ -67,8 +67,7 @@ final class Endpoint {
         String named = target.properties().get(ConnectionString.PASSWORD_FILE);
         Path file = named != null
                 ? Path.of(named)
-                : ClientFiles.home(target.properties().get(ConnectionString.HOME))
-                        .resolve(".pgpass");
+                : Path.of(ClientFiles.home(target.properties().get(ConnectionString.HOME)), ".pgpass");
         try {
             for (String host : namesInPasswordFile()) {
                 Optional<String> found =

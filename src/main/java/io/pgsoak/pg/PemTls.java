@@ -239,8 +239,6 @@ public final class PemTls extends WrappedFactory {
         String named = login.getProperty(keyword);
         return named != null
                 ? Path.of(named)
-                : ClientFiles.home(login.getProperty(ConnectionString.HOME))
-                        .resolve(".postgresql")
-                        .resolve(usualName);
+                : Path.of(ClientFiles.home(login.getProperty(ConnectionString.HOME)), ".postgresql", usualName);
     }
 }

@@ -2,6 +2,7 @@ package io.pgsoak.app;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.PasswordFiles;
@@ -11,6 +12,7 @@ import io.pgsoak.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -94,6 +96,23 @@ class ConnectionIT {
                     .contains(error.getValue());
         }
         assertNoFileHasTheCanary();
+    }
+
+    /** systemd and Kubernetes hand it over like this. */
+    @Test
+    void aServiceReadsAPasswordFileOfRootsThroughItsGroup() throws Exception {
+        assumeTrue(System.getProperty("user.name").equals("root"), "only root can make a file of root's");
+        Path file = Files.writeString(
+                home.resolve("pgpass"), "*:*:*:*:" + database.address().password());
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--r-----"));
+        String url = database.url().replace(":" + database.address().password(), "") + "?passfile=" + file;
+
+        // The question mark is what Java calls a user who has no name.
+        for (String user : List.of("?", "root")) {
+            try (Pgsoak drop = new Pgsoak(work, Map.of("JAVA_OPTS", "-Duser.name=" + user), "drop", "--url=" + url)) {
+                assertThat(drop.exitStatus()).as(drop.err()).isEqualTo(user.equals("root") ? 3 : 0);
+            }
+        }
     }
 
     /** Java knows this time zone, and no server does. */
