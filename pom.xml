@@ -272,7 +272,7 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.pgsoak.app.Main</mainClass>
+                  <mainClass>io.pgsoak.app.cli.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
@@ -426,7 +426,7 @@
                     <argument>picocli.AutoComplete</argument>
                     <argument>--force</argument>
                     <argument>--completionScript=${project.build.directory}/pgsoak.bash</argument>
-                    <argument>io.pgsoak.app.Main</argument>
+                    <argument>io.pgsoak.app.cli.Main</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -8,8 +8,8 @@
     </encoder>
   </appender>
   <!-- What became of another tool's settings is known before the logging keys are. -->
-  <logger name="io.pgsoak.app.command.CommonOptions" level="INFO"/>
-  <logger name="io.pgsoak.app.command.CheckCommand" level="INFO"/>
+  <logger name="io.pgsoak.app.cli.CommonOptions" level="INFO"/>
+  <logger name="io.pgsoak.app.cli.CheckCommand" level="INFO"/>
   <root level="ERROR">
     <appender-ref ref="console"/>
   </root>

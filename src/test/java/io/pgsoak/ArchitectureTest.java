@@ -1,6 +1,7 @@
 package io.pgsoak;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -11,35 +12,26 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** A package may use only those before it. */
-    private static final List<String> PURE =
-            List.of("model", "config", "history", "analysis", "detect", "report", "plan", "engine");
+    private static final List<String> PURE = List.of("model", "config", "history", "diagnosis");
 
-    private static final List<String> IO = List.of(
-            "files",
-            "pg",
-            "store",
+    /** A package may use only those before it. */
+    private static final List<String> ORDER = List.of(
+            "model",
+            "config",
+            "history",
+            "diagnosis",
+            "os",
+            "postgres",
             "load",
-            "workload",
             "sample",
-            "server",
-            "fault",
-            "doctor",
-            "fleet",
-            "notify",
-            "exchange",
-            "render",
+            "report",
+            "store",
             "run",
-            "drill",
             "experiment",
-            "web",
             "app");
-    private static final List<String> ORDER =
-            Stream.concat(PURE.stream(), IO.stream()).toList();
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -56,6 +48,11 @@ class ArchitectureTest {
                     .resideInAnyPackage(patterns(ORDER.subList(i + 1, ORDER.size())))
                     .check(CLASSES);
         }
+    }
+
+    @Test
+    void noPackagesUseEachOtherAtAnyDepth() {
+        slices().matching("io.pgsoak.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 
     @Test
@@ -89,14 +86,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void theStoresTablesAndDatabasesAreItsOwn() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackage("io.pgsoak.store..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("io.pgsoak.store.rows", "io.pgsoak.store.backend")
-                .check(CLASSES);
+    void noTwoClassesHaveOneName() {
+        assertThat(CLASSES.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .map(JavaClass::getSimpleName))
+                .doesNotHaveDuplicates();
     }
 
     private static String[] patterns(List<String> names) {

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import io.pgsoak.app.Defaults;
-import io.pgsoak.app.Main;
-import io.pgsoak.config.tree.Yaml;
+import io.pgsoak.app.cli.Main;
+import io.pgsoak.config.Yaml;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Cause;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,11 +87,12 @@ class DocsTest {
         String table = page("architecture").text();
         Path root = Path.of("src/main/java/io/pgsoak");
         try (Stream<Path> paths = Files.walk(root)) {
-            assertThat(paths.filter(Files::isDirectory).skip(1).map(root::relativize))
-                    .allSatisfy(path -> assertThat(Manual.find("(?m)^(\\| `" + path.getName(0) + "` .*)$", table))
-                            .singleElement()
-                            .asString()
-                            .contains("`" + path.getFileName() + "`"));
+            assertThat(paths.filter(Files::isDirectory)
+                            .skip(1)
+                            .map(path -> root.relativize(path).toString().replace('/', '.')))
+                    .containsExactlyInAnyOrderElementsOf(Manual.find(
+                            "(?m)^\\| `([a-z.]+)` \\|",
+                            table.split("## Packages", 2)[1].split("\n## ", 2)[0]));
         }
     }
 

@@ -2,8 +2,8 @@ package io.pgsoak.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -31,7 +31,7 @@ public final class Console {
         System.setOut(aboveStatus);
     }
 
-    PrintStream out() {
+    public PrintStream out() {
         return out;
     }
 
@@ -41,7 +41,7 @@ public final class Console {
 
     /** Prints a command's result, after all that has been logged. */
     public void result(String text) {
-        Framework.flushLog();
+        PgsoakApplication.flushLog();
         status("");
         out.print(text);
         if (out.checkError()) {
@@ -51,7 +51,7 @@ public final class Console {
 
     public void error(String problem, String hint) {
         status("");
-        err.print("pgsoak: " + Words.oneLine(problem) + "\n" + (hint.isEmpty() ? "" : Words.oneLine(hint) + "\n"));
+        err.print("pgsoak: " + Format.oneLine(problem) + "\n" + (hint.isEmpty() ? "" : Format.oneLine(hint) + "\n"));
     }
 
     /** Replaces the status line; an empty one removes it. */

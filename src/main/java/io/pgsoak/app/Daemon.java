@@ -3,22 +3,22 @@ package io.pgsoak.app;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.app.web.RunStarter;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.engine.Output;
-import io.pgsoak.engine.Status;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.diagnosis.RunStatus;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
-import io.pgsoak.pg.Database;
+import io.pgsoak.postgres.Database;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.Agenda;
-import io.pgsoak.run.Observer;
-import io.pgsoak.run.Soak;
-import io.pgsoak.run.Stop;
-import io.pgsoak.run.home.DataDir;
-import io.pgsoak.run.schedule.Undos;
-import io.pgsoak.web.Starter;
+import io.pgsoak.run.RunSelector;
+import io.pgsoak.run.SoakRun;
+import io.pgsoak.run.control.RunObserver;
+import io.pgsoak.run.control.StopSignal;
+import io.pgsoak.run.datadir.DataDir;
+import io.pgsoak.run.schedule.UndoLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -35,18 +35,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The life of {@code pgsoak server}: the run that is due, and then each that is asked for, one at a time. */
-public final class Daemon implements Starter, Observer {
+public final class Daemon implements RunStarter, RunObserver {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
 
     /** How long a request waits for the last run to wind down, and then for the target to answer. */
-    private static final Duration PATIENCE = Duration.ofSeconds(45);
+    private static final Duration TIMEOUT = Duration.ofSeconds(45);
 
     private static final Duration UNDO_RETRY = Duration.ofMinutes(1);
 
     private record Request(Config config, CompletableFuture<Void> reached) {}
 
     private final Config config;
-    private final Stop stop;
+    private final StopSignal stop;
     private final Consumer<Summary> whenEnded;
     private final BlockingQueue<Request> requests = new ArrayBlockingQueue<>(1);
 
@@ -56,7 +56,7 @@ public final class Daemon implements Starter, Observer {
     /** Whether the permit is about to come, so that a request should wait for it. */
     private volatile boolean windingDown = true;
 
-    public Daemon(Config config, Stop stop, Consumer<Summary> whenEnded) {
+    public Daemon(Config config, StopSignal stop, Consumer<Summary> whenEnded) {
         this.config = config;
         this.stop = stop;
         this.whenEnded = whenEnded;
@@ -64,19 +64,19 @@ public final class Daemon implements Starter, Observer {
 
     /** Returns when it is stopped. */
     public void serve() throws InterruptedException {
-        try (Station station = new Station(config, stop, Soak.OnStop.LEAVE_TO_RESUME, this, List.of(this))) {
-            Optional<Soak> due = Agenda.due(config, station.context());
+        try (Services services = new Services(config, stop, SoakRun.OnStop.LEAVE_TO_RESUME, this, List.of(this))) {
+            Optional<SoakRun> due = RunSelector.due(config, services.context());
             windingDown = due.isEmpty();
             if (due.isPresent()) {
-                execute(due.get(), station::awaitHttp, station);
+                execute(due.get(), services::awaitHttp, services);
             } else {
-                station.awaitHttp();
-                station.say("Idle: the configured run has been done");
+                services.awaitHttp();
+                services.say("Idle: the configured run has been done");
             }
             for (Request request = next(); request != null; request = next()) {
-                fulfil(request, station);
+                runRequested(request, services);
             }
-        } catch (Stop.Stopped e) {
+        } catch (StopSignal.Stopped e) {
             LOG.info("Stopped before the load began.");
         }
     }
@@ -84,7 +84,7 @@ public final class Daemon implements Starter, Observer {
     @Override
     public Config start(ObjectNode figures) throws InterruptedException {
         Config asked = config.withLoad(figures);
-        if (!idle.tryAcquire(windingDown ? PATIENCE.toSeconds() : 0, TimeUnit.SECONDS)) {
+        if (!idle.tryAcquire(windingDown ? TIMEOUT.toSeconds() : 0, TimeUnit.SECONDS)) {
             throw new Busy(
                     windingDown
                             ? "The last run is still checking its data. Try again when it has ended."
@@ -94,7 +94,7 @@ public final class Daemon implements Starter, Observer {
         Request request = new Request(asked, new CompletableFuture<>());
         requests.add(request);
         try {
-            request.reached.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            request.reached.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         } catch (TimeoutException e) {
             LOG.debug("The target is slow to answer, and the run is still on its way.", e);
         } catch (ExecutionException e) {
@@ -104,7 +104,7 @@ public final class Daemon implements Starter, Observer {
     }
 
     @Override
-    public void advanced(Output output, Status status, boolean stored) {}
+    public void advanced(EngineOutput output, RunStatus status, boolean stored) {}
 
     @Override
     public void loadEnded() {
@@ -122,37 +122,37 @@ public final class Daemon implements Starter, Observer {
                 }
                 return request;
             });
-        } catch (Stop.Stopped e) {
+        } catch (StopSignal.Stopped e) {
             return null;
         }
     }
 
-    private void fulfil(Request request, Station station) throws InterruptedException {
-        station.say("Starting a run");
+    private void runRequested(Request request, Services services) throws InterruptedException {
+        services.say("Starting a run");
         try {
-            execute(Soak.fresh(request.config, station.context()), () -> request.reached.complete(null), station);
+            execute(SoakRun.fresh(request.config, services.context()), () -> request.reached.complete(null), services);
         } catch (SoakException e) {
             // A run that has begun is resumed by a restart. One that has not would only be forgotten by it.
             if (request.reached.isDone()
-                    && station.context().store().runs(1).stream().anyMatch(run -> run.state() == Run.State.RUNNING)) {
+                    && services.context().store().runs(1).stream().anyMatch(run -> run.state() == Run.State.RUNNING)) {
                 throw e;
             }
-            LOG.error("The run cannot begin. {} {}", Words.oneLine(e.problem()), Words.oneLine(e.hint()));
-            station.say("Idle: " + e.problem());
+            LOG.error("The run cannot begin. {} {}", Format.oneLine(e.problem()), Format.oneLine(e.hint()));
+            services.say("Idle: " + e.problem());
             windingDown = true;
             request.reached.completeExceptionally(e);
         }
     }
 
-    private void execute(Soak soak, Runnable whenReached, Station station) throws InterruptedException {
+    private void execute(SoakRun soak, Runnable whenReached, Services services) throws InterruptedException {
         try {
-            ended(station, soak.execute(whenReached));
-        } catch (Stop.Stopped e) {
+            ended(services, soak.execute(whenReached));
+        } catch (StopSignal.Stopped e) {
             if (stop.isRequested()) {
                 throw e;
             }
             LOG.info("An operator stopped the run before its load began.");
-            station.say("Idle: the run was stopped before its load began");
+            services.say("Idle: the run was stopped before its load began");
             windingDown = true;
             whenReached.run();
         }
@@ -163,7 +163,7 @@ public final class Daemon implements Starter, Observer {
         ConnectionString url = config.target().url();
         try {
             if (url != null) {
-                new Undos(new DataDir(config.dataDir()).undos(), new Database(url), config.target())
+                new UndoLog(new DataDir(config.dataDir()).undos(), new Database(url), config.target())
                         .attemptAll()
                         .forEach(attempt -> LOG.warn(attempt.text()));
             }
@@ -172,13 +172,13 @@ public final class Daemon implements Starter, Observer {
         }
     }
 
-    private void ended(Station station, Summary summary) {
+    private void ended(Services services, Summary summary) {
         if (summary.state() == Run.State.RUNNING) {
             LOG.info("Run {} is left unfinished. 'pgsoak server' resumes it.", summary.id());
         } else {
             String outcome = summary.id() + " is " + summary.verdict().label();
             LOG.info("Run {}. Its history is served until pgsoak is stopped.", outcome);
-            station.say("Idle: run " + outcome);
+            services.say("Idle: run " + outcome);
             whenEnded.accept(summary);
         }
     }

@@ -1,11 +1,11 @@
 package io.pgsoak.app;
 
-import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Regime;
+import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.Stop;
+import io.pgsoak.run.control.StopSignal;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +26,7 @@ public final class Exit {
         }
         boolean noSpace = summary.state() == Run.State.STOPPED
                 && summary.orders().stream()
-                        .anyMatch(order -> order.by().equals(Regime.GUARD)
+                        .anyMatch(order -> order.by().equals(LoadControlState.GUARD)
                                 && order.kind().equals(Event.Kind.STOP_ORDERED.label()));
         return noSpace || !summary.notUndone().isEmpty() || summary.state() == Run.State.FAILED ? UNABLE : DONE;
     }
@@ -35,8 +35,8 @@ public final class Exit {
      * Turns SIGINT, SIGTERM and SIGHUP into a request to stop. The JVM would exit with the signal's number once its
      * hooks are done, so this hook waits for the command's own status and exits with that.
      */
-    public static Stop onSignal() {
-        Stop stop = new Stop();
+    public static StopSignal onSignal() {
+        StopSignal stop = new StopSignal();
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(
                         () -> {
@@ -51,8 +51,8 @@ public final class Exit {
     }
 
     @SuppressWarnings("SystemExitOutsideMain")
-    static void with(int status) {
-        Framework.flushLog();
+    public static void with(int status) {
+        PgsoakApplication.flushLog();
         STATUS.complete(status);
         System.exit(status);
     }

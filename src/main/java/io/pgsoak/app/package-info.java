@@ -1,7 +1,4 @@
-/**
- * The program: its entry point, its console, and the Dropwizard application behind the commands that serve HTTP.
- * Only this package and its commands read the command line, print, or decide the exit status.
- */
+/** The Dropwizard application. */
 @NullMarked
 package io.pgsoak.app;
 

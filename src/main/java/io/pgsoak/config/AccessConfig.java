@@ -1,6 +1,5 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +10,7 @@ import java.util.Locale;
  * @param hosts further names that a request may be addressed to, in lower case
  */
 public record AccessConfig(TokenForReading tokenForReading, List<String> hosts) {
-    private static final int MOST_HOSTS = 100;
+    private static final int MAX_HOSTS = 100;
 
     /** When reading needs the token. A change always does. */
     public enum TokenForReading implements Labelled {
@@ -25,8 +24,8 @@ public record AccessConfig(TokenForReading tokenForReading, List<String> hosts) 
         hosts = List.copyOf(hosts);
     }
 
-    static AccessConfig read(Section access) {
-        List<String> hosts = access.texts("hosts", MOST_HOSTS).stream()
+    static AccessConfig read(ConfigNode access) {
+        List<String> hosts = access.texts("hosts", MAX_HOSTS).stream()
                 .map(host -> host.strip().toLowerCase(Locale.ROOT))
                 .toList();
         if (!hosts.stream().allMatch(host -> host.matches("[\\w.-]{1,253}|[0-9a-f.]*(:[0-9a-f.]*){2,7}"))) {

@@ -1,12 +1,11 @@
 package io.pgsoak.config;
 
 import com.google.common.base.Splitter;
-import io.pgsoak.config.tree.Section;
-import io.pgsoak.config.tree.Spelling;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
-import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.Spelling;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -20,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param window the time scale of judgement
  */
 public record AlertsConfig(Duration window, List<Silence> silences, Thresholds thresholds) {
-    private static final Duration SHORTEST_DEFAULT_WINDOW = Duration.ofSeconds(20);
-    private static final Duration LONGEST_DEFAULT_WINDOW = Duration.ofMinutes(10);
-    private static final int MOST_SILENCES = 1000;
+    private static final Duration MIN_DEFAULT_WINDOW = Duration.ofSeconds(20);
+    private static final Duration MAX_DEFAULT_WINDOW = Duration.ofMinutes(10);
+    private static final int MAX_SILENCES = 1000;
     private static final String ANY = "*";
 
     /**
@@ -31,7 +30,7 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
      * @param name null for all
      * @param subject in which {@code *} stands for any text
      */
-    public record Silence(@Nullable AlertName name, String subject) {
+    record Silence(@Nullable AlertName name, String subject) {
         boolean covers(AlertName alert, String candidate) {
             if (name != null && name != alert) {
                 return false;
@@ -66,7 +65,7 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
             long retainedWalBytes,
             long memoryBytes,
             Duration diskHorizon) {
-        static Thresholds read(Section section) {
+        static Thresholds read(ConfigNode section) {
             return new Thresholds(
                     section.duration("stall", Duration.ofSeconds(1), Duration.ofHours(1)),
                     section.duration("stallProblem", Duration.ofSeconds(1), Duration.ofDays(1)),
@@ -82,11 +81,11 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
                     section.duration("diskHorizon", Duration.ofMinutes(1), Duration.ofDays(3650)));
         }
 
-        static double errors(Section section) {
+        static double errors(ConfigNode section) {
             return section.ratio("errors", 0.000_001, 1);
         }
 
-        static double fall(Section section) {
+        static double fall(ConfigNode section) {
             return section.ratio("fall", 0.01, 1);
         }
     }
@@ -96,24 +95,24 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
     }
 
     /** Takes the run's duration, which is null for a run without an end. */
-    static AlertsConfig read(Section alerts, @Nullable Duration duration) {
+    static AlertsConfig read(ConfigNode alerts, @Nullable Duration duration) {
         if (!alerts.has("window")) {
-            Duration sixth = duration == null ? LONGEST_DEFAULT_WINDOW : duration.dividedBy(6);
+            Duration sixth = duration == null ? MAX_DEFAULT_WINDOW : duration.dividedBy(6);
             alerts.derive(
                     "window",
-                    Words.duration(Collections.max(List.of(
-                            SHORTEST_DEFAULT_WINDOW, Collections.min(List.of(sixth, LONGEST_DEFAULT_WINDOW))))));
+                    Format.duration(Collections.max(
+                            List.of(MIN_DEFAULT_WINDOW, Collections.min(List.of(sixth, MAX_DEFAULT_WINDOW))))));
         }
         return new AlertsConfig(window(alerts), silences(alerts), Thresholds.read(alerts.section("thresholds")));
     }
 
-    static List<Silence> silences(Section alerts) {
-        return alerts.texts("silence", MOST_SILENCES).stream()
+    static List<Silence> silences(ConfigNode alerts) {
+        return alerts.texts("silence", MAX_SILENCES).stream()
                 .map(AlertsConfig::silence)
                 .toList();
     }
 
-    static Duration window(Section alerts) {
+    static Duration window(ConfigNode alerts) {
         return alerts.duration("window", Duration.ofSeconds(5), Duration.ofHours(2));
     }
 
@@ -131,7 +130,7 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
         return new Silence(
                 Labelled.find(AlertName.class, name)
                         .orElseThrow(() -> SoakException.badInput(
-                                Words.quote(entry) + " in alerts.silence names no alert.",
+                                Format.quote(entry) + " in alerts.silence names no alert.",
                                 "Did you mean "
                                         + Spelling.nearest(
                                                 name,

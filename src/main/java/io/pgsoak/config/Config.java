@@ -4,10 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.config.outbound.PushConfig;
-import io.pgsoak.config.schedule.ScheduleConfig;
-import io.pgsoak.config.tree.ConfigTree;
-import io.pgsoak.config.tree.Section;
+import io.pgsoak.model.Secrets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -53,7 +50,7 @@ public final class Config {
         this.given = merged.deepCopy();
         this.tree = merged.deepCopy();
         this.environment = environment;
-        Section root = new Section("", tree);
+        ConfigNode root = new ConfigNode("", tree);
         dataDir = root.text("dataDir");
         if (dataDir.isBlank() || dataDir.chars().anyMatch(Character::isISOControl)) {
             throw root.wrong("dataDir", "the path of a directory");
@@ -79,13 +76,13 @@ public final class Config {
         guard = GuardConfig.read(root.section("guard"));
 
         access = AccessConfig.read(root.section("access"));
-        Section server = root.section("server");
+        ConfigNode server = root.section("server");
         if (!server.text("type").equals("simple")) {
             throw server.wrong("type", "simple, since pgsoak serves everything on one port");
         }
         server.section("connector").whole("port", 0, 65535);
         // Dropwizard would take a level that it does not know for DEBUG.
-        Section logging = root.section("logging");
+        ConfigNode logging = root.section("logging");
         if (!LOG_LEVELS.contains(logging.text("level").toUpperCase(Locale.ROOT))) {
             throw logging.wrong("level", "one of " + String.join(", ", LOG_LEVELS));
         }
@@ -127,8 +124,8 @@ public final class Config {
         return access;
     }
 
-    public Terms terms() {
-        return new Terms(
+    public VerdictSettings verdictSettings() {
+        return new VerdictSettings(
                 alerts.window(),
                 load.rate() != null,
                 schedule.setsRates(),
@@ -156,13 +153,13 @@ public final class Config {
     }
 
     /** The {@code workload} group, for the workload to read its own keys from. */
-    public Section workload() {
-        return new Section("", tree).section("workload");
+    public ConfigNode workload() {
+        return new ConfigNode("", tree).section("workload");
     }
 
     /** The {@code experiment} group, for the plan to read. */
-    public Section experiment() {
-        return new Section("", tree).section(EXPERIMENT);
+    public ConfigNode experiment() {
+        return new ConfigNode("", tree).section(EXPERIMENT);
     }
 
     /** These settings for one step of an experiment, with other values for some keys. */

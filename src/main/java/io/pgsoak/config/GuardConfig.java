@@ -1,6 +1,5 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.tree.Section;
 import java.time.Duration;
 
 /**
@@ -10,7 +9,7 @@ import java.time.Duration;
  * @param patience how long it waits for room to come back before it ends the run
  */
 public record GuardConfig(long minFreeBytes, Duration patience) {
-    static GuardConfig read(Section guard) {
+    static GuardConfig read(ConfigNode guard) {
         return new GuardConfig(
                 guard.size("minFree", 1L << 50), guard.duration("patience", Duration.ofSeconds(1), Duration.ofDays(7)));
     }

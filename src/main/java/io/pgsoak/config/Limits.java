@@ -1,6 +1,5 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.SoakException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,7 @@ public record Limits(
         @Nullable Double minTps,
         @Nullable Double maxVariation,
         @Nullable Long maxGrowthPerDay) {
-    static Limits read(Section limits, LoadConfig load) {
+    static Limits read(ConfigNode limits, LoadConfig load) {
         if (limits.has("maxP99") && load.onlyWatches()) {
             throw SoakException.badInput(
                     "limits.maxP99 is set, but workload.type none drives no load whose latency could be measured.",
@@ -25,7 +24,7 @@ public record Limits(
         return read(limits);
     }
 
-    static Limits read(Section limits) {
+    static Limits read(ConfigNode limits) {
         return new Limits(
                 limits.has("maxP99") ? limits.duration("maxP99", Duration.ofMillis(1), Duration.ofDays(1)) : null,
                 limits.has("minTps") ? Double.valueOf(limits.number("minTps", 0.001, 100_000_000)) : null,

@@ -1,8 +1,7 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.tree.Section;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;
@@ -35,9 +34,9 @@ public record LoadConfig(
         Duration rampUp,
         Duration warmUp,
         @Nullable Terminals terminals) {
-    public static final double LEAST_RATE = 0.001;
-    public static final double MOST_RATE = 100_000_000;
-    private static final long MOST_TRANSACTIONS = 1_000_000_000_000_000L;
+    public static final double MIN_RATE = 0.001;
+    public static final double MAX_RATE = 100_000_000;
+    private static final long MAX_TRANSACTIONS = 1_000_000_000_000_000L;
 
     /** The type for watching load that comes from elsewhere. */
     public static final String NONE = "none";
@@ -50,12 +49,12 @@ public record LoadConfig(
      * @param thinkTime likewise
      */
     public record Terminals(@Nullable Integer count, double keyingTime, double thinkTime) {
-        public static final int MOST = 2_000_000;
+        static final int MAX = 2_000_000;
 
         /** Null where each client is its own terminal, and never waits. */
-        public static @Nullable Terminals read(Section workload) {
+        public static @Nullable Terminals read(ConfigNode workload) {
             Terminals read = new Terminals(
-                    workload.has("terminals") ? Integer.valueOf((int) workload.whole("terminals", 1, MOST)) : null,
+                    workload.has("terminals") ? Integer.valueOf((int) workload.whole("terminals", 1, MAX)) : null,
                     workload.number("keyingTime", 0, 1000),
                     workload.number("thinkTime", 0, 1000));
             return read.count == null && !read.think() ? null : read;
@@ -67,12 +66,11 @@ public record LoadConfig(
         }
     }
 
-    static LoadConfig read(Section workload) {
+    static LoadConfig read(ConfigNode workload) {
         Duration rampUp = lead(workload, "rampUp");
         Duration warmUp = Collections.max(List.of(rampUp, lead(workload, "warmUp")));
-        Long transactions = workload.has("transactions")
-                ? Long.valueOf(workload.whole("transactions", 1, MOST_TRANSACTIONS))
-                : null;
+        Long transactions =
+                workload.has("transactions") ? Long.valueOf(workload.whole("transactions", 1, MAX_TRANSACTIONS)) : null;
         if (transactions != null) {
             workload.derive("duration", "forever");
         }
@@ -95,7 +93,7 @@ public record LoadConfig(
         return new LoadConfig(
                 type,
                 (int) workload.whole("clients", 1, 10_000),
-                workload.has("rate") ? Double.valueOf(workload.number("rate", LEAST_RATE, MOST_RATE)) : null,
+                workload.has("rate") ? Double.valueOf(workload.number("rate", MIN_RATE, MAX_RATE)) : null,
                 duration,
                 transactions,
                 workload.has("seed") ? Long.valueOf(workload.whole("seed", 0, Long.MAX_VALUE)) : null,
@@ -108,7 +106,7 @@ public record LoadConfig(
                 type.equals("tpcc") ? Terminals.read(workload) : null);
     }
 
-    private static Duration lead(Section workload, String key) {
+    private static Duration lead(ConfigNode workload, String key) {
         Duration lead = workload.has(key) ? workload.duration(key, Duration.ZERO, Duration.ofDays(1)) : Duration.ZERO;
         if (lead.toMillisPart() != 0) {
             throw workload.wrong(key, "a whole number of seconds");
@@ -136,15 +134,15 @@ public record LoadConfig(
     }
 
     public String describe() {
-        return Words.count(clients, "client") + ", " + describePace()
-                + (rampUp.isZero() ? "" : ", ramping up for " + Words.duration(rampUp))
-                + (warmUp.equals(rampUp) ? "" : ", warming up for " + Words.duration(warmUp))
+        return Format.count(clients, "client") + ", " + describePace()
+                + (rampUp.isZero() ? "" : ", ramping up for " + Format.duration(rampUp))
+                + (warmUp.equals(rampUp) ? "" : ", warming up for " + Format.duration(warmUp))
                 + (connectionLifetime == null
                         ? ""
                         : ", reconnecting "
                                 + (connectionLifetime.isZero()
                                         ? "for each transaction"
-                                        : "every " + Words.duration(connectionLifetime)));
+                                        : "every " + Format.duration(connectionLifetime)));
     }
 
     private String describePace() {
@@ -163,9 +161,9 @@ public record LoadConfig(
 
     public static String describeEnd(@Nullable Duration duration, OptionalLong transactions) {
         if (transactions.isPresent()) {
-            return "for " + Words.count(transactions.getAsLong(), "transaction");
+            return "for " + Format.count(transactions.getAsLong(), "transaction");
         }
-        return duration == null ? "until it is stopped" : "for " + Words.duration(duration);
+        return duration == null ? "until it is stopped" : "for " + Format.duration(duration);
     }
 
     public static String describe(@Nullable Double rate) {

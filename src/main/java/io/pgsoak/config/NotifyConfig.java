@@ -3,9 +3,8 @@ package io.pgsoak.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.pgsoak.config.outbound.SecretUrl;
-import io.pgsoak.config.tree.Section;
 import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Secrets;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,7 +17,7 @@ import java.util.Set;
  * @param masked the keys that hold the mask in place of a URL, as a copy of printed settings does
  */
 public record NotifyConfig(List<Receiver> receivers, List<String> masked) {
-    private static final int MOST_OF_A_KIND = 10;
+    private static final int MAX_OF_A_KIND = 10;
 
     /** The kinds of receiver. Each one's label is its key under {@code alerts}. */
     public enum Kind implements Labelled {
@@ -44,11 +43,11 @@ public record NotifyConfig(List<Receiver> receivers, List<String> masked) {
         masked = List.copyOf(masked);
     }
 
-    static NotifyConfig read(Section alerts) {
+    static NotifyConfig read(ConfigNode alerts) {
         List<Receiver> receivers = new ArrayList<>();
         List<String> masked = new ArrayList<>();
         for (Kind kind : Kind.values()) {
-            List<String> urls = alerts.texts(kind.label(), MOST_OF_A_KIND);
+            List<String> urls = alerts.texts(kind.label(), MAX_OF_A_KIND);
             Set<String> seen = new HashSet<>();
             for (int i = 0; i < urls.size(); i++) {
                 String name = "alerts." + kind.label() + (urls.size() > 1 ? " #" + (i + 1) : "");

@@ -1,8 +1,7 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.tree.Section;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,24 +15,23 @@ import java.util.Map;
  */
 public record SamplingConfig(
         Duration interval, long bloatBytesPerSecond, Duration sliceInterval, Map<String, String> queries) {
-    private static final int MOST_QUERIES = 50;
+    private static final int MAX_QUERIES = 50;
 
     public SamplingConfig {
         queries = Map.copyOf(queries);
     }
 
-    static SamplingConfig read(Section sampling) {
-        Section section = sampling.section("queries");
-        if (section.keys().size() > MOST_QUERIES) {
+    static SamplingConfig read(ConfigNode sampling) {
+        ConfigNode section = sampling.section("queries");
+        if (section.keys().size() > MAX_QUERIES) {
             throw SoakException.badInput(
-                    "sampling.queries has " + section.keys().size() + " queries.",
-                    "There may be " + MOST_QUERIES + ".");
+                    "sampling.queries has " + section.keys().size() + " queries.", "There may be " + MAX_QUERIES + ".");
         }
         Map<String, String> queries = new HashMap<>();
         for (String name : section.keys()) {
             if (!name.matches("[\\w.-]{1,63}")) {
                 throw SoakException.badInput(
-                        Words.quote(name) + " in sampling.queries is not a name for a gauge.",
+                        Format.quote(name) + " in sampling.queries is not a name for a gauge.",
                         "Use up to 63 letters, digits, dots, dashes and underscores.");
             }
             if (section.has(name)) {

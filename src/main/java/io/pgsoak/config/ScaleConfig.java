@@ -3,9 +3,8 @@ package io.pgsoak.config;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.config.tree.Section;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import java.util.List;
 import java.util.Map;
 
@@ -24,24 +23,24 @@ public record ScaleConfig(
         boolean discoversStandbys,
         boolean readsOnStandbys) {
     public static final String DRIVERS = "drivers";
-    private static final int MOST_DRIVERS = 1000;
-    private static final int MOST_ENTRY_POINTS = 200;
-    private static final int MOST_STANDBYS = 20;
+    private static final int MAX_DRIVERS = 1000;
+    private static final int MAX_ENTRY_POINTS = 200;
+    private static final int MAX_STANDBYS = 20;
     private static final String DISCOVER = "discover";
 
     /** Small shares spread a lost driver's load more evenly, but each has a queue and an upkeep connection of its own. */
-    private static final int FEWEST_CLIENTS_A_SHARE = 8;
+    private static final int MIN_CLIENTS_A_SHARE = 8;
 
-    private static final int MOST_SHARES_A_DRIVER = 4;
+    private static final int MAX_SHARES_A_DRIVER = 4;
     private static final int MANY_SHARES = 256;
 
-    static ScaleConfig read(Section root, LoadConfig load, StoreConfig store, ClientEnvironment environment) {
-        int drivers = (int) root.whole(DRIVERS, 0, MOST_DRIVERS);
+    static ScaleConfig read(ConfigNode root, LoadConfig load, StoreConfig store, ClientEnvironment environment) {
+        int drivers = (int) root.whole(DRIVERS, 0, MAX_DRIVERS);
         if (drivers > 0) {
             check(drivers, load, store);
         }
-        Section target = root.section("target");
-        List<String> standbys = target.texts("standbys", MOST_STANDBYS);
+        ConfigNode target = root.section("target");
+        List<String> standbys = target.texts("standbys", MAX_STANDBYS);
         boolean discovers = standbys.equals(List.of(DISCOVER));
         boolean reads = root.section("workload").flag("readsOnStandbys");
         if (reads && standbys.isEmpty()) {
@@ -52,12 +51,12 @@ public record ScaleConfig(
         int each = drivers == 0
                 ? 0
                 : Math.min(
-                        Math.min(MOST_SHARES_A_DRIVER, MANY_SHARES / drivers),
-                        load.clients() / drivers / FEWEST_CLIENTS_A_SHARE);
+                        Math.min(MAX_SHARES_A_DRIVER, MANY_SHARES / drivers),
+                        load.clients() / drivers / MIN_CLIENTS_A_SHARE);
         return new ScaleConfig(
                 drivers,
                 drivers * Math.max(1, each),
-                target.texts("entryPoints", MOST_ENTRY_POINTS).stream()
+                target.texts("entryPoints", MAX_ENTRY_POINTS).stream()
                         .map(url -> target.address("entryPoints", url, environment))
                         .toList(),
                 discovers
@@ -82,7 +81,7 @@ public record ScaleConfig(
         }
         if (load.clients() < drivers) {
             throw SoakException.badInput(
-                    Words.count(drivers, "driver") + " cannot share " + Words.count(load.clients(), "client") + ".",
+                    Format.count(drivers, "driver") + " cannot share " + Format.count(load.clients(), "client") + ".",
                     "workload.clients counts those of all drivers together. Raise it.");
         }
     }

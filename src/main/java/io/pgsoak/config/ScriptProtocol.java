@@ -1,6 +1,5 @@
 package io.pgsoak.config;
 
-import io.pgsoak.config.tree.Section;
 import java.util.List;
 
 /** The default of {@code workload.protocol}. */
@@ -14,7 +13,7 @@ public final class ScriptProtocol {
     private ScriptProtocol() {}
 
     /** Plain pgbench's, but for the built-in scripts on their own tables, which leave the same data when they are prepared. */
-    static String defaultFor(Section workload, LoadConfig load) {
+    static String defaultFor(ConfigNode workload, LoadConfig load) {
         boolean hasOwnSql = load.type().equals("pgbench")
                 && (workload.has("setup")
                         || !workload.texts("script", MAX_SCRIPTS).stream()

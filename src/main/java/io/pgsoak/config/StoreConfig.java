@@ -2,9 +2,7 @@ package io.pgsoak.config;
 
 import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.config.tree.Durations;
-import io.pgsoak.config.tree.Section;
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +20,10 @@ public record StoreConfig(
         @Nullable Duration keepMinutes,
         @Nullable Duration keepHours,
         @Nullable Duration keepRuns) {
-    private static final Duration SHORTEST = Duration.ofMinutes(1);
-    private static final Duration LONGEST = Duration.ofDays(3650);
+    private static final Duration MIN_LENGTH = Duration.ofMinutes(1);
+    private static final Duration MAX_LENGTH = Duration.ofDays(3650);
 
-    static StoreConfig read(Section store, ClientEnvironment environment) {
+    static StoreConfig read(ConfigNode store, ClientEnvironment environment) {
         Duration seconds = age(store, "keepSeconds");
         Duration minutes = age(store, "keepMinutes");
         Duration hours = age(store, "keepHours");
@@ -48,17 +46,17 @@ public record StoreConfig(
                 age(store, "keepRuns"));
     }
 
-    private static @Nullable Duration age(Section store, String key) {
+    private static @Nullable Duration age(ConfigNode store, String key) {
         String text = store.text(key).strip();
         if (text.equalsIgnoreCase("forever")) {
             return null;
         }
         return Durations.parse(text)
-                .filter(age -> age.compareTo(SHORTEST) >= 0 && age.compareTo(LONGEST) <= 0)
+                .filter(age -> age.compareTo(MIN_LENGTH) >= 0 && age.compareTo(MAX_LENGTH) <= 0)
                 .orElseThrow(() -> store.wrong(
                         key,
-                        "forever, or a duration with its unit (such as 6h or 35d) from " + Words.duration(SHORTEST)
-                                + " to " + Words.duration(LONGEST)));
+                        "forever, or a duration with its unit (such as 6h or 35d) from " + Format.duration(MIN_LENGTH)
+                                + " to " + Format.duration(MAX_LENGTH)));
     }
 
     private static boolean isShorter(@Nullable Duration one, @Nullable Duration other) {

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.config.tree.Section;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,8 +34,8 @@ public record TargetConfig(
         Programs programs,
         List<String> extensions,
         Map<String, String> settings) {
-    private static final int MOST_EXTENSIONS = 100;
-    private static final int LONGEST_NAME_BYTES = 63;
+    private static final int MAX_EXTENSIONS = 100;
+    private static final int MAX_NAME_BYTES = 63;
     private static final Pattern SETTING_NAME = Pattern.compile("[a-z_][a-z0-9_.]{0,126}");
 
     /** Settings that decide where the private server listens and keeps its files. */
@@ -56,21 +55,20 @@ public record TargetConfig(
         return url == null ? "the private server" : url.place();
     }
 
-    static TargetConfig read(Section target, ClientEnvironment environment) {
+    static TargetConfig read(ConfigNode target, ClientEnvironment environment) {
         String url = target.optionalText("url");
         String schema = target.text("schema");
         if (schema.isEmpty()
-                || schema.getBytes(UTF_8).length > LONGEST_NAME_BYTES
+                || schema.getBytes(UTF_8).length > MAX_NAME_BYTES
                 || schema.startsWith("pg_")
                 || schema.chars().anyMatch(Character::isISOControl)) {
-            throw target.wrong(
-                    "schema", "a name of 1 to " + LONGEST_NAME_BYTES + " bytes that does not begin with pg_");
+            throw target.wrong("schema", "a name of 1 to " + MAX_NAME_BYTES + " bytes that does not begin with pg_");
         }
         // Only comparisons use the price, and they read it from the settings that are stored with each run.
         if (target.has("pricePerHour")) {
             target.number("pricePerHour", 0.0001, 1_000_000);
         }
-        Section managed = target.section("managed");
+        ConfigNode managed = target.section("managed");
         TargetConfig config = new TargetConfig(
                 url == null ? null : ConnectionString.parse(url, environment),
                 schema,
@@ -78,7 +76,7 @@ public record TargetConfig(
                 isUnlimited(target),
                 target.optionalText("logFile"),
                 programs(managed),
-                managed.texts("extensions", MOST_EXTENSIONS),
+                managed.texts("extensions", MAX_EXTENSIONS),
                 settings(managed.section("settings")));
         if (url != null && !(config.settings.isEmpty() && config.extensions.isEmpty())) {
             throw SoakException.badInput(
@@ -89,7 +87,7 @@ public record TargetConfig(
         return config;
     }
 
-    private static Programs programs(Section managed) {
+    private static Programs programs(ConfigNode managed) {
         if (managed.has("binDir") && managed.has("version")) {
             throw managed.wrong("version", "left out where target.managed.binDir names the programs");
         }
@@ -98,11 +96,11 @@ public record TargetConfig(
                 managed.has("version") ? Integer.valueOf((int) managed.whole("version", 13, 99)) : null);
     }
 
-    private static boolean isUnlimited(Section target) {
+    private static boolean isUnlimited(ConfigNode target) {
         return "unlimited".equalsIgnoreCase(target.optionalText("diskCapacity"));
     }
 
-    static @Nullable Long diskCapacity(Section target) {
+    static @Nullable Long diskCapacity(ConfigNode target) {
         if (!target.has("diskCapacity") || isUnlimited(target)) {
             return null;
         }
@@ -113,13 +111,13 @@ public record TargetConfig(
         return bytes;
     }
 
-    private static Map<String, String> settings(Section section) {
+    private static Map<String, String> settings(ConfigNode section) {
         Map<String, String> settings = new HashMap<>();
         for (String key : section.keys()) {
             String name = key.toLowerCase(Locale.ROOT);
             if (!SETTING_NAME.matcher(name).matches()) {
                 throw SoakException.badInput(
-                        Words.quote(key) + " in target.managed.settings is not the name of a setting.",
+                        Format.quote(key) + " in target.managed.settings is not the name of a setting.",
                         "Use the names in postgresql.conf, such as max_wal_size.");
             }
             if (RESERVED.contains(name)) {

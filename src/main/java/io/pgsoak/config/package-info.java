@@ -1,7 +1,4 @@
-/**
- * Settings, their defaults and their limits, and the forms of connection string.
- * It is handed text and the environment, and reads neither itself.
- */
+/** The settings: defaults, file and flags merged, checked and bound to records. */
 @NullMarked
 package io.pgsoak.config;
 

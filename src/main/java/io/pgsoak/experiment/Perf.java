@@ -3,11 +3,11 @@ package io.pgsoak.experiment;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.Joiner;
-import io.pgsoak.analysis.Stacks;
+import io.pgsoak.diagnosis.stats.StackCounts;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.pg.Database;
+import io.pgsoak.os.Program;
+import io.pgsoak.postgres.Database;
 import io.pgsoak.sample.host.LocalServer;
-import io.pgsoak.server.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,15 +25,15 @@ final class Perf {
     /** A sample holds this much of the stack, which is enough for a statement inside a function. */
     private static final String DWARF_BYTES = ",16384";
 
-    private static final int MOST_SAMPLES = 10_000;
-    private static final int MOST_HERTZ = 99;
+    private static final int MAX_SAMPLES = 10_000;
+    private static final int MAX_HERTZ = 99;
 
     /** Each takes a file for each processor. Those that the server starts later are followed all the same. */
-    private static final int MOST_PROCESSES = 400;
+    private static final int MAX_PROCESSES = 400;
 
-    private static final int MOST_ATTEMPTS = 10;
+    private static final int MAX_ATTEMPTS = 10;
 
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
     private static final String HINT =
             "Profiles need perf on PATH, and root or the server's own user with kernel.perf_event_paranoid at 2 or less.";
 
@@ -61,7 +61,7 @@ final class Perf {
     }
 
     /** Waits for the end, and turns the recording into stacks. */
-    Stacks stacks() throws InterruptedException {
+    StackCounts stacks() throws InterruptedException {
         Path text = data.resolveSibling("perf.txt");
         try {
             try {
@@ -73,9 +73,9 @@ final class Perf {
                                 "exec perf script --no-inline -F comm,ip,sym,dso -i \"$0\" > \"$1\"",
                                 data.toString(),
                                 text.toString()),
-                        PATIENCE));
+                        TIMEOUT));
                 try (Stream<String> lines = Files.lines(text, ISO_8859_1)) {
-                    Stacks stacks = Stacks.ofPerfScript(lines);
+                    StackCounts stacks = StackCounts.ofPerfScript(lines);
                     if (stacks.samples() == 0) {
                         throw SoakException.unable("perf took no sample of the server.", "It may have been idle.");
                     }
@@ -90,7 +90,7 @@ final class Perf {
                     ? known
                     : SoakException.unable("The server's processes could not be found.", "It may have been down.");
         } catch (IOException e) {
-            throw Logbook.unusable(text, e);
+            throw ExperimentState.unusable(text, e);
         }
     }
 
@@ -103,7 +103,7 @@ final class Perf {
             // perf refuses to begin if one of them has ended since it was listed.
             Program.Result result = attach(server.processes(), callGraph, length, data);
             if (result.succeeded()
-                    || attempt == MOST_ATTEMPTS
+                    || attempt == MAX_ATTEMPTS
                     || !result.output().contains("No such process")) {
                 return result;
             }
@@ -112,7 +112,7 @@ final class Perf {
 
     private static Program.Result attach(List<Long> processes, String callGraph, Duration length, Path data) {
         long busy = Math.min(processes.size(), Runtime.getRuntime().availableProcessors());
-        long hertz = Math.max(1, Math.min(MOST_HERTZ, MOST_SAMPLES / (busy * Math.max(1, length.toSeconds()))));
+        long hertz = Math.max(1, Math.min(MAX_HERTZ, MAX_SAMPLES / (busy * Math.max(1, length.toSeconds()))));
         try {
             return Program.run(
                     List.of(
@@ -125,12 +125,12 @@ final class Perf {
                             "--call-graph=" + callGraph + (callGraph.equals("dwarf") ? DWARF_BYTES : ""),
                             "--pid="
                                     + Joiner.on(',')
-                                            .join(processes.subList(0, Math.min(processes.size(), MOST_PROCESSES))),
+                                            .join(processes.subList(0, Math.min(processes.size(), MAX_PROCESSES))),
                             "--output=" + data,
                             "--",
                             "sleep",
                             Long.toString(length.toSeconds())),
-                    length.plus(PATIENCE));
+                    length.plus(TIMEOUT));
         } catch (InterruptedException e) {
             // It has been told to end, and has completed its file.
             return new Program.Result(0, "");
@@ -156,7 +156,7 @@ final class Perf {
                     .filter(line -> !line.isBlank() && !line.equals("Error:"))
                     .findFirst()
                     .orElse("no output");
-            throw SoakException.unable("perf failed: " + Program.gist(said) + ".", HINT);
+            throw SoakException.unable("perf failed: " + Program.summaryText(said) + ".", HINT);
         }
     }
 }

@@ -3,19 +3,16 @@ package io.pgsoak.experiment;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.TargetConfig;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.doctor.Demand;
-import io.pgsoak.doctor.Doctor;
+import io.pgsoak.load.Workloads;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
-import io.pgsoak.pg.Database;
-import io.pgsoak.plan.Experiment;
-import io.pgsoak.plan.PlannedRun;
-import io.pgsoak.plan.Variant;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.server.PrivateServer;
 import io.pgsoak.run.Target;
-import io.pgsoak.run.schedule.Scheduler;
-import io.pgsoak.server.PrivateServer;
-import io.pgsoak.workload.Workload;
-import io.pgsoak.workload.Workloads;
+import io.pgsoak.run.doctor.Doctor;
+import io.pgsoak.run.doctor.RunRequirements;
+import io.pgsoak.run.schedule.ActionScheduler;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,7 +31,7 @@ public final class Preflight {
         each(experiment.plan().outline(), step -> {
             Config config = step.config();
             Optional<Workload> workload = Workloads.of(config);
-            Scheduler.check(config);
+            ActionScheduler.check(config);
             step.variant()
                     .keys()
                     .keySet()
@@ -47,7 +44,7 @@ public final class Preflight {
                         .ifPresent(version -> requireSame(kept, server, "PostgreSQL " + version));
                 workload.ifPresent(data -> requireSame(
                         kept,
-                        "the schema " + Words.oneLine(config.target().schema()) + " of " + server,
+                        "the schema " + Format.oneLine(config.target().schema()) + " of " + server,
                         data.type() + ", " + data.size()));
             }
         });
@@ -56,7 +53,7 @@ public final class Preflight {
     private static void requireEffect(String key, String type) {
         Workloads.ownerOf(key).filter(owner -> !owner.equals(type)).ifPresent(owner -> {
             throw SoakException.badInput(
-                    Words.oneLine(key) + " is for the workload " + owner + ", and changes nothing in " + type + ".",
+                    Format.oneLine(key) + " is for the workload " + owner + ", and changes nothing in " + type + ".",
                     "Vary another key, or set workload.type.");
         });
     }
@@ -65,14 +62,14 @@ public final class Preflight {
         String earlier = kept.computeIfAbsent(place, unused -> wanted);
         if (!earlier.equals(wanted)) {
             throw SoakException.badInput(
-                    "The steps are to share their data, but " + place + " cannot be both " + Words.quote(earlier)
-                            + " and " + Words.quote(wanted) + ".",
+                    "The steps are to share their data, but " + place + " cannot be both " + Format.quote(earlier)
+                            + " and " + Format.quote(wanted) + ".",
                     "Set experiment.data to fresh.");
         }
     }
 
     /** Finds each private server's programs and has them read its settings, and reaches each other target. */
-    static void checkServers(List<PlannedRun> steps, Supply supply) throws InterruptedException {
+    static void checkServers(List<PlannedRun> steps, StepDataProvider supply) throws InterruptedException {
         Set<TargetConfig> seen = new HashSet<>();
         each(steps, step -> {
             TargetConfig target = step.config().target();
@@ -90,7 +87,8 @@ public final class Preflight {
                         database,
                         steps.stream()
                                 .filter(other -> other.config().target().equals(target))
-                                .map(other -> Demand.length(other.config().load(), Duration.ofDays(1)))
+                                .map(other ->
+                                        RunRequirements.length(other.config().load(), Duration.ofDays(1)))
                                 .reduce(Duration.ZERO, Duration::plus));
             }
         });

@@ -1,21 +1,15 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.analysis.Stacks;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.engine.Output;
-import io.pgsoak.engine.Status;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.diagnosis.RunStatus;
+import io.pgsoak.diagnosis.stats.StackCounts;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
-import io.pgsoak.pg.Database;
-import io.pgsoak.plan.Experiment;
-import io.pgsoak.plan.Kind;
-import io.pgsoak.plan.PlannedRun;
-import io.pgsoak.plan.Result;
-import io.pgsoak.plan.findings.Findings;
-import io.pgsoak.render.experiment.FlameGraph;
-import io.pgsoak.run.Observer;
-import io.pgsoak.run.home.DataDir;
-import io.pgsoak.server.PrivateServer;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.server.PrivateServer;
+import io.pgsoak.run.control.RunObserver;
+import io.pgsoak.run.datadir.DataDir;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -37,18 +31,18 @@ import org.slf4j.LoggerFactory;
 /** Takes a profile in each step, and draws the flame graphs. The stacks are kept as files, so that they outlast a restart. */
 final class Profiling {
     private static final Logger LOG = LoggerFactory.getLogger(Profiling.class);
-    private static final Duration LONGEST = Duration.ofSeconds(60);
+    private static final Duration MAX_LENGTH = Duration.ofSeconds(60);
 
     /** For a step whose length is not known. */
-    private static final Duration LEAST_WARM_UP = Duration.ofSeconds(2);
+    private static final Duration MIN_WARM_UP = Duration.ofSeconds(2);
 
     private final Experiment.@Nullable CallGraph callGraph;
-    private final Logbook logbook;
+    private final ExperimentState experimentState;
     private final Set<String> unavailable = new LinkedHashSet<>();
 
-    Profiling(Experiment.@Nullable CallGraph callGraph, Logbook logbook) {
+    Profiling(Experiment.@Nullable CallGraph callGraph, ExperimentState experimentState) {
         this.callGraph = callGraph;
-        this.logbook = logbook;
+        this.experimentState = experimentState;
     }
 
     Watch watch(PlannedRun step, DataDir home) {
@@ -56,7 +50,7 @@ final class Profiling {
     }
 
     /** Records the middle of one step. The stacks are worked out when it is closed, since that takes much CPU. */
-    final class Watch implements Observer, AutoCloseable {
+    final class Watch implements RunObserver, AutoCloseable {
         private final PlannedRun step;
         private final DataDir home;
         private final Duration length;
@@ -69,13 +63,13 @@ final class Profiling {
             this.home = home;
             length = step.length()
                     .map(all ->
-                            Collections.min(List.of(LONGEST, all.dividedBy(2).plusSeconds(1))))
-                    .orElse(LONGEST);
-            from = step.length().map(all -> all.minus(length).dividedBy(2)).orElse(LEAST_WARM_UP);
+                            Collections.min(List.of(MAX_LENGTH, all.dividedBy(2).plusSeconds(1))))
+                    .orElse(MAX_LENGTH);
+            from = step.length().map(all -> all.minus(length).dividedBy(2)).orElse(MIN_WARM_UP);
         }
 
         @Override
-        public void advanced(Output output, Status status, boolean stored) {
+        public void advanced(EngineOutput output, RunStatus status, boolean stored) {
             if (callGraph != null && !tried && status.elapsed().compareTo(from) >= 0) {
                 tried = true;
                 ConnectionString url = step.config().target().url();
@@ -87,7 +81,7 @@ final class Profiling {
                                                 .orElseThrow()),
                         callGraph.label(),
                         length,
-                        logbook.directory().resolve("perf.data"));
+                        experimentState.directory().resolve("perf.data"));
             }
         }
 
@@ -104,10 +98,10 @@ final class Profiling {
                 return;
             }
             try {
-                logbook.put(folded(step), perf.stacks().folded());
+                experimentState.put(folded(step), perf.stacks().folded());
             } catch (SoakException e) {
-                String why = Words.oneLine(e.problem() + " " + e.hint());
-                logbook.put(excuse(step), why);
+                String why = Format.oneLine(e.problem() + " " + e.hint());
+                experimentState.put(excuse(step), why);
                 if (unavailable.add(why)) {
                     LOG.warn("There is no profile. {}", why);
                 }
@@ -116,32 +110,32 @@ final class Profiling {
     }
 
     /** Empty unless profiles were asked for. */
-    Optional<Findings.Profiles> draw(Experiment experiment, List<Result> results) {
+    Optional<ExperimentReport.Profiles> draw(Experiment experiment, List<StepResult> results) {
         if (callGraph == null) {
             return Optional.empty();
         }
-        List<Findings.Flame> steps = new ArrayList<>();
-        Map<String, Stacks> byVariant = new LinkedHashMap<>();
+        List<ExperimentReport.Flame> steps = new ArrayList<>();
+        Map<String, StackCounts> byVariant = new LinkedHashMap<>();
         for (int index = 0; index < results.size(); index++) {
             PlannedRun step = results.get(index).step();
-            Stacks stacks = results.get(index).measured() == null ? null : read(step);
+            StackCounts stacks = results.get(index).measured() == null ? null : read(step);
             if (stacks != null) {
                 String title = "Step " + (index + 1) + ": " + step.variant().label();
                 steps.add(save("step-" + (index + 1), title, stacks, FlameGraph.of(title, stacks)));
                 // Repeats are told apart, since what they show is how the same load changes.
                 byVariant.merge(
-                        experiment.kind() == Kind.REPEATS
+                        experiment.kind() == ExperimentKind.REPEATS
                                 ? "run " + step.repeat()
                                 : step.variant().label(),
                         stacks,
-                        Stacks::plus);
+                        StackCounts::plus);
             }
         }
-        List<Findings.Flame> differences = new ArrayList<>();
-        List<Map.Entry<String, Stacks>> all = List.copyOf(byVariant.entrySet());
+        List<ExperimentReport.Flame> differences = new ArrayList<>();
+        List<Map.Entry<String, StackCounts>> all = List.copyOf(byVariant.entrySet());
         for (int index = 1; index < all.size(); index++) {
             String title = all.get(index).getKey() + " against " + all.get(0).getKey();
-            Stacks stacks = all.get(index).getValue();
+            StackCounts stacks = all.get(index).getValue();
             differences.add(save(
                     "difference-" + index,
                     title,
@@ -151,27 +145,27 @@ final class Profiling {
         if (steps.isEmpty() && unavailable.isEmpty()) {
             unavailable.add("No step ran for long enough to be profiled.");
         }
-        return Optional.of(new Findings.Profiles(steps, differences, List.copyOf(unavailable)));
+        return Optional.of(new ExperimentReport.Profiles(steps, differences, List.copyOf(unavailable)));
     }
 
-    private Findings.Flame save(String name, String title, Stacks stacks, String svg) {
+    private ExperimentReport.Flame save(String name, String title, StackCounts stacks, String svg) {
         String file = "profiles/" + name + ".svg";
-        logbook.put(file, svg);
-        return new Findings.Flame(title, file, stacks.samples());
+        experimentState.put(file, svg);
+        return new ExperimentReport.Flame(title, file, stacks.samples());
     }
 
-    private @Nullable Stacks read(PlannedRun step) {
-        Path file = logbook.directory().resolve(folded(step));
-        Path excuse = logbook.directory().resolve(excuse(step));
+    private @Nullable StackCounts read(PlannedRun step) {
+        Path file = experimentState.directory().resolve(folded(step));
+        Path excuse = experimentState.directory().resolve(excuse(step));
         try {
             if (Files.notExists(file)) {
                 if (Files.exists(excuse)) {
-                    unavailable.add(Words.oneLine(Files.readString(excuse)));
+                    unavailable.add(Format.oneLine(Files.readString(excuse)));
                 }
                 return null;
             }
             try (Stream<String> lines = Files.lines(file)) {
-                return Stacks.ofFolded(lines);
+                return StackCounts.ofFolded(lines);
             }
         } catch (IOException | UncheckedIOException e) {
             unavailable.add(file + " cannot be read.");
@@ -185,6 +179,6 @@ final class Profiling {
     }
 
     private String folded(PlannedRun step) {
-        return "profiles/" + logbook.run(step).orElseThrow() + ".folded";
+        return "profiles/" + experimentState.run(step).orElseThrow() + ".folded";
     }
 }

@@ -1,4 +1,4 @@
-/** Carries an experiment out: gives each step its data, runs it as a soak, and keeps the place for a restart. */
+/** What takes several runs: sweeps, matrices and the rate search. */
 @NullMarked
 package io.pgsoak.experiment;
 

@@ -111,7 +111,7 @@ public record Frame(
         }
     }
 
-    /** Other tools give means and no histograms, which is all that a {@link Course} keeps of them. */
+    /** Other tools give means and no histograms, which is all that a {@link RunTrend} keeps of them. */
     private static void putCounted(Tick.Counted tick, Map<SeriesKey, Bucket> values) {
         Tick.Service service = tick.service();
         double count = tick.transactions();

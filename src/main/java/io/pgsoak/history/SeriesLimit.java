@@ -35,11 +35,11 @@ public final class SeriesLimit {
 
     private record Source(NameLimit limit, Map<String, Instant> presentSince) {}
 
-    private final Recent recent;
+    private final RecentHistory recent;
     private final Map<String, Source> sources = new HashMap<>();
 
     /** Takes where to see which tables have series anyway. */
-    public SeriesLimit(Recent recent) {
+    public SeriesLimit(RecentHistory recent) {
         this.recent = recent;
     }
 

@@ -1,7 +1,4 @@
-/**
- * Series at three resolutions, with gaps, and counters turned into rates across resets.
- * Ticks and samples alike become frames here; everything downstream reads frames.
- */
+/** Series at three resolutions, with gaps, and their views in memory. */
 @NullMarked
 package io.pgsoak.history;
 

@@ -1,7 +1,4 @@
-/**
- * The load driver: the schedule, the workers and the recording of latency.
- * It knows no workload; it runs whatever a {@link io.pgsoak.load.Mix} hands it.
- */
+/** The list of workloads, and their data: loading, checking and dropping it. */
 @NullMarked
 package io.pgsoak.load;
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Event(
         Kind kind, Instant at, @Nullable Instant until, String subject, String text, Map<String, Double> figures)
-        implements Input {
+        implements EngineInput {
     /** The figure that marks a scheduled action's failure. */
     public static final String FAILED = "failed";
 
@@ -25,7 +25,7 @@ public record Event(
         RUN_STARTED,
         RUN_RESUMED,
         RUN_ENDED,
-        /** The subject is the name of the {@link Step}. */
+        /** The subject is the name of the {@link LoadStep}. */
         STEP_BEGAN,
         /** The subject of these five is who ordered them: the operator or the guard. */
         PAUSED,
@@ -109,7 +109,7 @@ public record Event(
                 from,
                 to,
                 reason,
-                what + " for " + Words.duration(Duration.between(from, to)) + ".",
+                what + " for " + Format.duration(Duration.between(from, to)) + ".",
                 Map.of());
     }
 }

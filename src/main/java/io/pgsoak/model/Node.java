@@ -1,5 +1,9 @@
 package io.pgsoak.model;
 
+import java.util.DoubleSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+
 /**
  * One server of a Citus cluster.
  *
@@ -31,5 +35,14 @@ public record Node(String name, Role role) {
     public static String unqualified(String subject) {
         int at = subject.lastIndexOf(AT);
         return at < 0 ? subject : subject.substring(0, at);
+    }
+
+    /** The largest worker's figure over the workers' mean, from the series of one of the nodes' metrics. Empty if they have none. */
+    public static Optional<Double> skew(Map<SeriesKey, Double> byNode) {
+        DoubleSummaryStatistics workers = byNode.entrySet().stream()
+                .filter(node -> node.getKey().labels().get(1).equals(Role.WORKER.label()))
+                .mapToDouble(Map.Entry::getValue)
+                .summaryStatistics();
+        return workers.getSum() > 0 ? Optional.of(workers.getMax() / workers.getAverage()) : Optional.empty();
     }
 }

@@ -1,6 +1,5 @@
 package io.pgsoak.model;
 
-import io.pgsoak.model.fact.Fact;
 import java.time.Instant;
 import java.util.List;
 
@@ -9,7 +8,7 @@ import java.util.List;
  *
  * @param source the sampler's name
  */
-public record Sample(String source, Instant at, List<Reading> readings, List<Fact> facts) implements Input {
+public record Sample(String source, Instant at, List<Reading> readings, List<Fact> facts) implements EngineInput {
     public Sample {
         readings = List.copyOf(readings);
         facts = List.copyOf(facts);

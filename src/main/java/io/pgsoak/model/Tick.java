@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One second of load. There is a tick for every second, even an empty one. */
-public sealed interface Tick extends Input {
+public sealed interface Tick extends EngineInput {
     /** The values of the {@code outcome} label. */
     String COMMITTED = "committed";
 
@@ -110,7 +110,7 @@ public sealed interface Tick extends Input {
             @Nullable Double lagSeconds,
             @Nullable Double failed,
             @Nullable List<TypeSums> types) {
-        public static final Service UNKNOWN = new Service(null, null, null, null);
+        static final Service UNKNOWN = new Service(null, null, null, null);
     }
 
     /**

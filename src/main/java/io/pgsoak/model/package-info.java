@@ -1,7 +1,4 @@
-/**
- * Immutable values with their units: ticks, samples, events, alerts and runs.
- * Everything else speaks in these, and they depend on nothing.
- */
+/** Immutable values with their units: runs, ticks, samples, metrics, events, alerts and facts about the server. */
 @NullMarked
 package io.pgsoak.model;
 

@@ -6,12 +6,8 @@ import com.google.common.collect.Maps;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Node;
-import io.pgsoak.model.SeriesKey;
 import java.util.Comparator;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,20 +50,11 @@ public record ClusterView(
                 ? null
                 : new ClusterView(
                         nodes,
-                        skew(totals.latest(Metric.NODE_SIZE_BYTES)).orElse(null),
-                        skew(totals.latest(Metric.NODE_BLOAT_BYTES)).orElse(null),
-                        skew(Maps.transformValues(
+                        Node.skew(totals.latest(Metric.NODE_SIZE_BYTES)).orElse(null),
+                        Node.skew(totals.latest(Metric.NODE_BLOAT_BYTES)).orElse(null),
+                        Node.skew(Maps.transformValues(
                                         totals.all(Metric.NODE_ROWS_CHANGED),
                                         bucket -> requireNonNull(bucket).sum()))
                                 .orElse(null));
-    }
-
-    /** Takes the series of one of the nodes' metrics. Empty if the workers have nothing of it. */
-    public static Optional<Double> skew(Map<SeriesKey, Double> byNode) {
-        DoubleSummaryStatistics workers = byNode.entrySet().stream()
-                .filter(node -> node.getKey().labels().get(1).equals(Node.Role.WORKER.label()))
-                .mapToDouble(Map.Entry::getValue)
-                .summaryStatistics();
-        return workers.getSum() > 0 ? Optional.of(workers.getMax() / workers.getAverage()) : Optional.empty();
     }
 }

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a summary that say what the load did, and what it, its upkeep and the watching cost. */
 record Costs(FrameSum totals) {
-    private static final int MOST_WAITS = 10;
+    private static final int MAX_WAITS = 10;
 
     /** With fewer, the cost of each would be mostly what the server does when it is idle. */
-    private static final int FEWEST_TRANSACTIONS = 100;
+    private static final int MIN_TRANSACTIONS = 100;
 
     List<Summary.TransactionType> transactionTypes() {
         return totals.all(Metric.TRANSACTION_ERRORS).keySet().stream()
@@ -80,7 +80,7 @@ record Costs(FrameSum totals) {
                 .map(wait -> new Summary.Wait(
                         wait.getKey().subject(), wait.getValue().sum() / all))
                 .sorted(Comparator.comparingDouble(Summary.Wait::share).reversed())
-                .limit(MOST_WAITS)
+                .limit(MAX_WAITS)
                 .toList();
     }
 
@@ -114,7 +114,7 @@ record Costs(FrameSum totals) {
 
     private @Nullable Double each(Optional<Double> amount, double shareSeen) {
         double transactions = shareSeen * (double) count(Metric.TRANSACTIONS);
-        return transactions < FEWEST_TRANSACTIONS
+        return transactions < MIN_TRANSACTIONS
                 ? null
                 : amount.map(all -> all / transactions).orElse(null);
     }

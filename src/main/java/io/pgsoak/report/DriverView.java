@@ -1,13 +1,13 @@
 package io.pgsoak.report;
 
-import io.pgsoak.detect.Explanation;
-import io.pgsoak.detect.throughput.Strain;
+import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.diagnosis.throughput.DriverSaturationCheck;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.FrameSum;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
@@ -30,13 +30,14 @@ public record DriverView(
     static DriverView of(FrameSum totals, List<Alert> alerts) {
         ToDoubleFunction<SeriesKey> mean =
                 key -> totals.get(key).map(Bucket::mean).orElse(Double.NaN);
-        Strain strain = new Strain(
+        DriverSaturationCheck saturation = new DriverSaturationCheck(
                 mean,
                 totals.get(Metric.DRIVER_PAUSE_SECONDS.of()).map(Bucket::sum).orElse(0.0)
                         / totals.get(Metric.THROUGHPUT_TPS.of())
                                 .map(Bucket::weight)
                                 .orElse(Double.NaN));
-        Optional<String> reason = strain.explain()
+        Optional<String> reason = saturation
+                .explain()
                 .map(Explanation::evidence)
                 .or(() -> alerts.stream()
                         .filter(alert -> alert.name() == AlertName.DRIVER_SATURATED)
@@ -46,8 +47,8 @@ public record DriverView(
                 reason.isPresent(),
                 reason.orElse(null),
                 known(mean.applyAsDouble(Metric.DRIVER_CPU_SECONDS.of())),
-                known(strain.latenessSeconds() * 1000),
-                known(strain.lateShare()));
+                known(saturation.latenessSeconds() * 1000),
+                known(saturation.lateShare()));
     }
 
     private static @Nullable Double known(double value) {

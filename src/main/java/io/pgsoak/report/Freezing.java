@@ -1,8 +1,8 @@
 package io.pgsoak.report;
 
-import io.pgsoak.analysis.forecast.FreezeOutlook;
-import io.pgsoak.detect.Scene;
-import io.pgsoak.history.Archive;
+import io.pgsoak.diagnosis.detect.DetectorContext;
+import io.pgsoak.diagnosis.stats.WraparoundForecaster;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.IdKind;
 import java.time.Duration;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Freezing(
         long count, @Nullable Long nextSeconds, @Nullable IdKind nextIds, List<Freeze> freezes) {
-    private static final int MOST_READ = 100_000;
-    public static final int MOST_LISTED = 20;
+    private static final int MAX_READ = 100_000;
+    public static final int MAX_LISTED = 20;
 
     /**
      * One freeze, from when the oldest id reached its limit until it was back under it.
@@ -48,24 +48,24 @@ public record Freezing(
             @Nullable Long tables,
             @Nullable Double vacuumWalBytes) {}
 
-    static Freezing of(Archive archive, List<Event> events, FreezeOutlook outlook) {
+    static Freezing of(RunHistory history, List<Event> events, WraparoundForecaster outlook) {
         List<Event> all = events.stream()
                 .filter(event -> event.kind() == Event.Kind.FREEZE)
                 .toList();
-        Optional<FreezeOutlook.Due> next = outlook.next();
+        Optional<WraparoundForecaster.Due> next = outlook.next();
         return new Freezing(
                 all.size(),
                 next.map(due -> Math.round(due.seconds())).orElse(null),
-                next.map(FreezeOutlook.Due::ids).orElse(null),
+                next.map(WraparoundForecaster.Due::ids).orElse(null),
                 all.stream()
-                        .skip(Math.max(0, all.size() - MOST_LISTED))
-                        .map(event -> freeze(archive, event))
+                        .skip(Math.max(0, all.size() - MAX_LISTED))
+                        .map(event -> freeze(history, event))
                         .toList());
     }
 
-    private static Freeze freeze(Archive archive, Event event) {
-        String table = event.subject().equals(Scene.SERVER) ? null : event.subject();
-        List<Event> vacuums = archive.events(Set.of(Event.Kind.AUTOVACUUM), event.at(), event.end(), MOST_READ).stream()
+    private static Freeze freeze(RunHistory history, Event event) {
+        String table = event.subject().equals(DetectorContext.SERVER) ? null : event.subject();
+        List<Event> vacuums = history.events(Set.of(Event.Kind.AUTOVACUUM), event.at(), event.end(), MAX_READ).stream()
                 .filter(vacuum -> vacuum.figures().getOrDefault("toPreventWraparound", 0.0) > 0)
                 .filter(vacuum -> table == null || vacuum.subject().equals(table.replace("\"", "")))
                 .toList();

@@ -1,9 +1,9 @@
 package io.pgsoak.report;
 
-import io.pgsoak.analysis.Outages;
-import io.pgsoak.history.Archive;
+import io.pgsoak.diagnosis.stats.OutageTracker;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Regime;
+import io.pgsoak.model.LoadControlState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What interrupted a run, from its events. */
-record Incidents(Archive archive) {
-    private static final int MOST = 10_000;
+record Incidents(RunHistory history) {
+    private static final int MAX = 10_000;
 
     List<Summary.Gap> gaps() {
         return events(Set.of(Event.Kind.GAP))
@@ -29,7 +29,7 @@ record Incidents(Archive archive) {
                         outage.end(),
                         outage.subject(),
                         Duration.between(outage.at(), outage.end()).toSeconds(),
-                        Optional.ofNullable(outage.figures().get(Outages.RECOVERY))
+                        Optional.ofNullable(outage.figures().get(OutageTracker.RECOVERY))
                                 .map(Double::longValue)
                                 .orElse(null),
                         outage.text()))
@@ -37,7 +37,7 @@ record Incidents(Archive archive) {
     }
 
     List<Summary.Order> orders() {
-        return events(Regime.KINDS)
+        return events(LoadControlState.KINDS)
                 .map(order -> new Summary.Order(order.at(), order.kind().label(), order.subject(), order.text()))
                 .toList();
     }
@@ -65,6 +65,6 @@ record Incidents(Archive archive) {
     }
 
     private Stream<Event> events(Set<Event.Kind> kinds) {
-        return archive.events(kinds, Instant.EPOCH, Archive.FOR_EVER, MOST).stream();
+        return history.events(kinds, Instant.EPOCH, RunHistory.FOR_EVER, MAX).stream();
     }
 }

@@ -1,6 +1,6 @@
 package io.pgsoak.report;
 
-import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Run;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package io.pgsoak.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.history.Archive;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.SoakException;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads series in steps of a chosen length. A step in which nothing was measured has no point. */
 public final class SeriesQuery {
-    public static final int MOST_STEPS = 25_000;
-    public static final int MOST_POINTS = 150_000;
+    static final int MAX_STEPS = 25_000;
+    static final int MAX_POINTS = 150_000;
     private static final int DEFAULT_STEPS = 900;
     private static final List<Integer> ROUND_STEP_SECONDS = List.of(1, 5, 10, 60, 300, 600, 3600, 21_600, 86_400);
 
@@ -48,10 +48,10 @@ public final class SeriesQuery {
     public record Level(Instant time, double mean, double min, double max) implements Point {}
 
     /** A counter's increase in a step, and its rates a second. */
-    public record Rate(Instant time, double increase, double mean, double min, double max) implements Point {}
+    record Rate(Instant time, double increase, double mean, double min, double max) implements Point {}
 
     /** The times recorded in a step. */
-    public record Times(Instant time, long count, Percentiles millis) implements Point {}
+    record Times(Instant time, long count, Percentiles millis) implements Point {}
 
     private final Duration step;
     private final SortedMap<SeriesKey, List<Point>> points = new TreeMap<>();
@@ -72,19 +72,20 @@ public final class SeriesQuery {
      *
      * @param step whole seconds; null for a round step that gives at most a few hundred points a series
      */
-    public static Result run(Archive archive, Set<Metric> metrics, Instant from, Instant to, @Nullable Duration step) {
-        Instant first = Collections.max(List.of(from, archive.run().startedAt()));
-        Instant last = Collections.max(List.of(first, Collections.min(List.of(to, archive.end()))));
+    public static Result run(
+            RunHistory history, Set<Metric> metrics, Instant from, Instant to, @Nullable Duration step) {
+        Instant first = Collections.max(List.of(from, history.run().startedAt()));
+        Instant last = Collections.max(List.of(first, Collections.min(List.of(to, history.end()))));
         long seconds = Duration.between(first, last).toSeconds();
         Duration chosen = requireNonNullElse(step, roundStep(seconds));
-        if (seconds / chosen.toSeconds() > MOST_STEPS) {
+        if (seconds / chosen.toSeconds() > MAX_STEPS) {
             throw SoakException.badInput(
-                    "That range has more than " + MOST_STEPS + " steps.", "Use a longer step or a shorter range.");
+                    "That range has more than " + MAX_STEPS + " steps.", "Use a longer step or a shorter range.");
         }
         for (Resolution coarser : List.of(Resolution.MINUTE, Resolution.HOUR)) {
             Resolution needed = Resolution.forStep(chosen);
             if (needed.compareTo(coarser) < 0
-                    && !archive.isQuickToScan(needed, Resolution.floor(first, chosen), last, metrics)) {
+                    && !history.isQuickToScan(needed, Resolution.floor(first, chosen), last, metrics)) {
                 long unit = coarser.length().toSeconds();
                 chosen = Duration.ofSeconds((chosen.toSeconds() + unit - 1) / unit * unit);
             }
@@ -93,7 +94,7 @@ public final class SeriesQuery {
         Instant start = Resolution.floor(first, chosen);
         Instant end = Resolution.floor(last.minusMillis(1), chosen).plus(chosen);
         SeriesQuery query = new SeriesQuery(chosen);
-        archive.scan(resolution, start, end, metrics, query::add);
+        history.scan(resolution, start, end, metrics, query::add);
         query.closeStep();
         List<Line> lines = query.points.entrySet().stream()
                 .map(line -> new Line(
@@ -102,7 +103,7 @@ public final class SeriesQuery {
                         line.getKey().namedLabels(),
                         line.getValue()))
                 .toList();
-        List<Coarser> coarser = archive.remains().spans(resolution, start, end).stream()
+        List<Coarser> coarser = history.remains().spans(resolution, start, end).stream()
                 .filter(span -> span.resolution() != resolution)
                 .map(span -> new Coarser(
                         span.from(), span.to(), span.resolution().length().toSeconds()))
@@ -153,9 +154,9 @@ public final class SeriesQuery {
     }
 
     private void put(SeriesKey key, Point point) {
-        if (++pointCount > MOST_POINTS) {
+        if (++pointCount > MAX_POINTS) {
             throw SoakException.badInput(
-                    "That query has more than " + MOST_POINTS + " points.",
+                    "That query has more than " + MAX_POINTS + " points.",
                     "Name fewer series, or use a longer step or a shorter range.");
         }
         points.computeIfAbsent(key, unused -> new ArrayList<>()).add(point);

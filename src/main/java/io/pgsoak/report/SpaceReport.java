@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Relations;
+import io.pgsoak.model.RelationNames;
 import io.pgsoak.model.SeriesKey;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,7 +34,7 @@ record SpaceReport(FrameSum totals) {
 
     private Map<String, Long> growthByPart() {
         Map<String, Long> parts = new LinkedHashMap<>();
-        for (Relations.Part part : Relations.Part.values()) {
+        for (RelationNames.Part part : RelationNames.Part.values()) {
             growth(Metric.DATABASE_PART_BYTES.of(part.label())).ifPresent(bytes -> parts.put(part.label(), bytes));
         }
         long known = parts.values().stream().mapToLong(Long::longValue).sum();
@@ -83,8 +83,8 @@ record SpaceReport(FrameSum totals) {
                     table ? hotShare(name) : null,
                     table ? totals.total(Metric.AUTOVACUUMS, name) : null,
                     whole(unexplained.get(Metric.RELATION_UNEXPLAINED_BYTES.of(name, kind))),
-                    totals.last(Metric.DEAD_ROWS.of(Relations.toastOf(name))),
-                    totals.total(Metric.AUTOVACUUMS, Relations.toastOf(name))));
+                    totals.last(Metric.DEAD_ROWS.of(RelationNames.toastOf(name))),
+                    totals.total(Metric.AUTOVACUUMS, RelationNames.toastOf(name))));
         });
         return relations.stream()
                 .sorted(Comparator.comparingLong(Summary.Relation::bytes).reversed())

@@ -3,13 +3,13 @@ package io.pgsoak.report;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
-import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
-import io.pgsoak.history.Excerpt;
 import io.pgsoak.history.FrameSum;
+import io.pgsoak.history.RangeAggregate;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.LoadStep;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.Step;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,21 +95,21 @@ public record StepReport(
             @Nullable Double diskWriteBytes) {}
 
     /** Those that have had a second of load. */
-    static List<StepReport> all(Archive archive) {
-        List<Step> steps = archive.steps();
+    static List<StepReport> all(RunHistory history) {
+        List<LoadStep> steps = history.steps();
         List<StepReport> reports = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
-            Step step = steps.get(i);
-            Instant to = i + 1 < steps.size() ? steps.get(i + 1).at() : archive.end();
-            FrameSum sum = Excerpt.of(archive, step.at(), to, READ);
+            LoadStep step = steps.get(i);
+            Instant to = i + 1 < steps.size() ? steps.get(i + 1).at() : history.end();
+            FrameSum sum = RangeAggregate.of(history, step.at(), to, READ);
             sum.get(Metric.THROUGHPUT_TPS.of()).ifPresent(load -> reports.add(of(step, to, sum, load)));
         }
         return reports;
     }
 
-    private static StepReport of(Step step, Instant to, FrameSum sum, Bucket load) {
+    private static StepReport of(LoadStep step, Instant to, FrameSum sum, Bucket load) {
         Costs costs = new Costs(sum);
-        Step.Pace pace = step.pace();
+        LoadStep.Pace pace = step.pace();
         OptionalDouble variation = step.chore() ? OptionalDouble.empty() : load.variation();
         Map<String, Long> written = new TreeMap<>();
         sum.all(Metric.BGWRITER_BUFFERS).forEach((key, bucket) -> written.put(key.subject(), Math.round(bucket.sum())));

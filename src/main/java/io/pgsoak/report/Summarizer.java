@@ -3,23 +3,23 @@ package io.pgsoak.report;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.analysis.forecast.Forecasts;
-import io.pgsoak.analysis.forecast.FreezeOutlook;
-import io.pgsoak.config.Terms;
-import io.pgsoak.detect.verdict.Evidence;
-import io.pgsoak.detect.verdict.Limit;
-import io.pgsoak.detect.verdict.Verdict;
-import io.pgsoak.history.Archive;
+import io.pgsoak.config.VerdictSettings;
+import io.pgsoak.diagnosis.stats.Forecasts;
+import io.pgsoak.diagnosis.stats.WraparoundForecaster;
+import io.pgsoak.diagnosis.verdict.Evidence;
+import io.pgsoak.diagnosis.verdict.LimitResult;
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.Bucket;
-import io.pgsoak.history.Course;
 import io.pgsoak.history.FrameSum;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.history.RunTrend;
+import io.pgsoak.model.Alert;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Tick;
-import io.pgsoak.model.alert.Alert;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -34,24 +34,25 @@ import org.jspecify.annotations.Nullable;
 /** Works out a run's summary. */
 public final class Summarizer {
     private static final String NEW_ORDER = "new_order";
-    private static final int MOST_EVENTS = 100_000;
+    private static final int MAX_EVENTS = 100_000;
 
-    private final Archive archive;
+    private final RunHistory history;
     private final FrameSum totals;
     private final List<StepReport> steps;
     private final Freezing freezing;
     private final Evidence evidence;
 
-    private Summarizer(Archive archive) {
-        this.archive = archive;
-        totals = archive.totals();
-        steps = StepReport.all(archive);
-        Terms terms = Terms.stored(archive.run().setup().configuration());
-        Course course = Course.of(archive, terms.window());
+    private Summarizer(RunHistory history) {
+        this.history = history;
+        totals = history.totals();
+        steps = StepReport.all(history);
+        VerdictSettings verdictSettings =
+                VerdictSettings.stored(history.run().setup().configuration());
+        RunTrend trend = RunTrend.of(history, verdictSettings.window());
         List<Event> events = Evidence.EVENTS.stream()
-                .flatMap(kind -> archive.events(Set.of(kind), Instant.EPOCH, Archive.FOR_EVER, MOST_EVENTS).stream())
+                .flatMap(kind -> history.events(Set.of(kind), Instant.EPOCH, RunHistory.FOR_EVER, MAX_EVENTS).stream())
                 .toList();
-        freezing = Freezing.of(archive, events, new FreezeOutlook(course, terms));
+        freezing = Freezing.of(history, events, new WraparoundForecaster(trend, verdictSettings));
         // Steps differ by design, so the limit is held against the most restless of them.
         Double variation = steps.isEmpty()
                 ? throughput(totals).cv()
@@ -61,37 +62,37 @@ public final class Summarizer {
                         .max(Double::compare)
                         .orElse(null);
         evidence = new Evidence(
-                terms,
+                verdictSettings,
                 totals,
-                course,
-                archive.alerts(),
-                Limit.check(terms.limits(), totals, course, variation),
+                trend,
+                history.alerts(),
+                LimitResult.check(verdictSettings.limits(), totals, trend, variation),
                 events,
-                archive.run().setup().hurried(),
-                archive.run().ending());
+                history.run().setup().hurried(),
+                history.run().ending());
     }
 
     /** What the run's verdict rests on. */
-    public static Evidence evidence(Archive archive) {
-        return new Summarizer(archive).evidence;
+    public static Evidence evidence(RunHistory history) {
+        return new Summarizer(history).evidence;
     }
 
-    public static Summary summarize(Archive archive) {
-        return archive.sealedSummary()
+    public static Summary summarize(RunHistory history) {
+        return history.sealedSummary()
                 .map(json -> SummaryCodec.decode(json))
-                .orElseGet(() -> new Summarizer(archive).summary());
+                .orElseGet(() -> new Summarizer(history).summary());
     }
 
     /** A run's manifest, as JSON. */
-    public static String manifest(Archive archive) {
-        return archive.run().setup().manifest();
+    public static String manifest(RunHistory history) {
+        return history.run().setup().manifest();
     }
 
     private Summary summary() {
         Costs costs = new Costs(totals);
         SpaceReport space = new SpaceReport(totals);
-        Incidents incidents = new Incidents(archive);
-        Run run = archive.run();
+        Incidents incidents = new Incidents(history);
+        Run run = history.run();
         Run.Ending ending = run.ending();
         Consistency consistency = run.consistency();
         Duration planned = run.setup().duration();
@@ -153,8 +154,8 @@ public final class Summarizer {
                 evidence.limits(),
                 freezing,
                 Forecasts.of(
-                        evidence.course(),
-                        evidence.terms(),
+                        evidence.trend(),
+                        evidence.verdictSettings(),
                         alerts.stream().filter(Alert::isFiring).toList()),
                 AlertView.all(alerts));
     }

@@ -1,9 +1,9 @@
 package io.pgsoak.report;
 
-import io.pgsoak.analysis.forecast.Forecasts;
-import io.pgsoak.detect.verdict.Check;
-import io.pgsoak.detect.verdict.Limit;
-import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.diagnosis.stats.Forecasts;
+import io.pgsoak.diagnosis.verdict.Check;
+import io.pgsoak.diagnosis.verdict.LimitResult;
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Run;
 import java.time.Instant;
 import java.util.List;
@@ -78,7 +78,7 @@ public record Summary(
         List<Outage> outages,
         long serverRestarts,
         List<Order> orders,
-        List<Limit> limits,
+        List<LimitResult> limits,
         Freezing freezing,
         Forecasts forecasts,
         List<AlertView> alerts) {
@@ -166,7 +166,7 @@ public record Summary(
      * What watching cost: the server's CPU in cores, the time that samplers were busy for each second, and bytes read
      * for bloat.
      */
-    public record SamplingCost(
+    record SamplingCost(
             @Nullable Double serverCores,
             @Nullable Double busyRatio,
             @Nullable Long readBytes) {}

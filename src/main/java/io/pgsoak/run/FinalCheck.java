@@ -1,8 +1,9 @@
 package io.pgsoak.run;
 
 import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
+import io.pgsoak.run.control.StopSignal;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -13,14 +14,14 @@ import java.util.concurrent.FutureTask;
 final class FinalCheck {
     private static final Duration GRACE = Duration.ofSeconds(20);
     static final String ANSWER_TO_STOP = "The load has ended. The check of its data is cut short unless it is done in "
-            + Words.duration(GRACE) + ".";
+            + Format.duration(GRACE) + ".";
 
     private static final Duration POLL = Duration.ofMillis(100);
 
     private FinalCheck() {}
 
     /** Returns the result, or throws a {@link SoakException} that says why there is none. */
-    static Consistency run(Callable<Consistency> work, Stop stop) throws InterruptedException {
+    static Consistency run(Callable<Consistency> work, StopSignal stop) throws InterruptedException {
         FutureTask<Consistency> check = new FutureTask<>(work);
         Thread thread = new Thread(check, "verify");
         thread.setDaemon(true);

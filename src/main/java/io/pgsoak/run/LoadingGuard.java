@@ -3,16 +3,17 @@ package io.pgsoak.run;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.model.Input;
+import io.pgsoak.load.Dataset;
+import io.pgsoak.model.EngineInput;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
-import io.pgsoak.sample.Sampling;
+import io.pgsoak.run.control.StopSignal;
+import io.pgsoak.sample.SamplerScheduler;
 import io.pgsoak.sample.host.DiskSampler;
-import io.pgsoak.workload.Dataset;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -30,7 +31,7 @@ public final class LoadingGuard {
     private static final int MIN_FALL_BYTES = 1 << 20;
 
     private final long reserve;
-    private final Stop stop = new Stop();
+    private final StopSignal stop = new StopSignal();
     private final Map<SeriesKey, Double> before = new HashMap<>();
     private volatile String shortage = "";
 
@@ -42,7 +43,7 @@ public final class LoadingGuard {
     public static Dataset.Ready prepare(Config config, Dataset dataset, long seed, Dataset.Progress progress)
             throws InterruptedException {
         LoadingGuard guard = new LoadingGuard(config.guard().minFreeBytes());
-        try (Sampling sampling = Sampling.onOneThread(
+        try (SamplerScheduler sampling = SamplerScheduler.onOneThread(
                 dataset.database(),
                 config.target().schema(),
                 guard.reserve == 0 ? List.of() : List.of(new DiskSampler()),
@@ -53,24 +54,24 @@ public final class LoadingGuard {
             sampling.sampleFirst();
             sampling.start();
             return guard.stop.unlessRequested(() -> dataset.prepare(seed, progress));
-        } catch (Stop.Stopped e) {
+        } catch (StopSignal.Stopped e) {
             if (!guard.stop.isRequested()) {
                 throw new InterruptedException();
             }
             throw SoakException.unable(
                     "Loading was stopped, because " + guard.shortage + ", and guard.minFree is "
-                            + Words.bytes((double) guard.reserve) + ".",
+                            + Format.bytes((double) guard.reserve) + ".",
                     "Give the server more disk, or use less data or a smaller max_wal_size. 'pgsoak drop' removes what was loaded.");
         }
     }
 
-    private synchronized void accept(Input input) {
+    private synchronized void accept(EngineInput input) {
         for (Reading reading : input instanceof Sample sample ? sample.readings() : List.<Reading>of()) {
             if (reading.key().metric() == Metric.DISK_FREE_BYTES) {
                 double fall = requireNonNullElse(before.put(reading.key(), reading.value()), 0.0) - reading.value();
                 if (fall >= MIN_FALL_BYTES && reading.value() - BRAKING_SAMPLES * fall < (double) reserve) {
                     shortage = "the target's " + (reading.key().subject().equals("wal") ? "WAL " : "")
-                            + "disk has only " + Words.bytes(reading.value()) + " free and is filling";
+                            + "disk has only " + Format.bytes(reading.value()) + " free and is filling";
                     stop.request();
                 }
             }

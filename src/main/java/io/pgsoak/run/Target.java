@@ -3,20 +3,21 @@ package io.pgsoak.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.load.Workloads;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
-import io.pgsoak.pg.Database;
-import io.pgsoak.pg.Failures;
-import io.pgsoak.pg.ServerVersion;
-import io.pgsoak.pg.Sql;
-import io.pgsoak.run.home.DataDir;
-import io.pgsoak.server.Installation;
-import io.pgsoak.server.Keeper;
-import io.pgsoak.server.PrivateServer;
-import io.pgsoak.server.Tuning;
-import io.pgsoak.workload.Workload;
-import io.pgsoak.workload.Workloads;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.ServerVersion;
+import io.pgsoak.postgres.Sql;
+import io.pgsoak.postgres.server.Installation;
+import io.pgsoak.postgres.server.PrivateServer;
+import io.pgsoak.postgres.server.ServerSupervisor;
+import io.pgsoak.postgres.server.ServerTuning;
+import io.pgsoak.run.control.StopSignal;
+import io.pgsoak.run.datadir.DataDir;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Consumer;
@@ -33,13 +34,13 @@ public final class Target implements AutoCloseable {
     private final ServerVersion version;
     private final @Nullable PrivateServer server;
     private final boolean hurried;
-    private @Nullable Keeper keeper;
+    private @Nullable ServerSupervisor supervisor;
 
     private Target(ConnectionString address, @Nullable PrivateServer server, boolean hurried) {
         this.database = new Database(address);
         this.server = server;
         this.hurried = hurried;
-        this.version = database.greet();
+        this.version = database.checkServer();
     }
 
     /** A server that somebody else runs. */
@@ -58,8 +59,8 @@ public final class Target implements AutoCloseable {
             return at(url);
         }
         int clients = config.load().clients();
-        Tuning tuning = new Tuning(
-                forRun && Tuning.isShort(config.load().duration()),
+        ServerTuning tuning = new ServerTuning(
+                forRun && ServerTuning.isShort(config.load().duration()),
                 clients
                         + Workloads.of(config)
                                 .map(workload -> workload.moreConnections(
@@ -95,7 +96,7 @@ public final class Target implements AutoCloseable {
             Workload.Work.of("CREATE EXTENSION IF NOT EXISTS " + Sql.identifier(extension) + " CASCADE")
                     .run(connection);
         } catch (SQLException e) {
-            throw Failures.explain("Cannot create the extension " + Words.quote(extension), e);
+            throw Failures.explain("Cannot create the extension " + Format.quote(extension), e);
         }
     }
 
@@ -107,7 +108,7 @@ public final class Target implements AutoCloseable {
      * Does work. If it fails because the private server has, the error says that, and not that a connection was
      * refused.
      */
-    public <T> T explaining(Stop.Interruptible<T> work) throws InterruptedException {
+    public <T> T explaining(StopSignal.Interruptible<T> work) throws InterruptedException {
         try {
             return work.call();
         } catch (SoakException e) {
@@ -117,7 +118,7 @@ public final class Target implements AutoCloseable {
 
     /** Has a private server restarted whenever it dies, until this is closed. */
     void keep(Consumer<String> restarted) {
-        keeper = server == null ? null : new Keeper(server, restarted);
+        supervisor = server == null ? null : new ServerSupervisor(server, restarted);
     }
 
     Run.Setup setup(Config config, String workload, JsonNode manifest) {
@@ -133,8 +134,8 @@ public final class Target implements AutoCloseable {
 
     @Override
     public void close() {
-        if (keeper != null) {
-            keeper.close();
+        if (supervisor != null) {
+            supervisor.close();
         }
         if (server != null) {
             server.close();

@@ -1,7 +1,4 @@
-/**
- * The threads and the clock around the engine: from a directory and a target to a finished or resumed run.
- * It decides nothing about the server's health; that is the engine's.
- */
+/** One soak from start to end: the threads and the clock around the engine. */
 @NullMarked
 package io.pgsoak.run;
 

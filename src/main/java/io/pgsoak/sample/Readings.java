@@ -1,10 +1,10 @@
 package io.pgsoak.sample;
 
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Fact;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.fact.Fact;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,8 +63,9 @@ public final class Readings {
     }
 
     /** For what the server hides from a user without {@code pg_monitor}. */
-    public void needsMonitor(Probe probe) {
-        unavailable("Other users' sessions, autovacuum workers, and the server's files", probe.grant("pg_monitor"));
+    public void needsMonitor(SamplerConnection connection) {
+        unavailable(
+                "Other users' sessions, autovacuum workers, and the server's files", connection.grant("pg_monitor"));
     }
 
     Sample sample(String source) {

@@ -7,7 +7,7 @@ public interface Sampler {
     /** Names its frames in the store, so it may never change. */
     String name();
 
-    void read(Probe probe, Readings readings);
+    void read(SamplerConnection connection, Readings readings);
 
     /** How often it runs, given {@code sampling.interval}. */
     default Duration every(Duration interval) {
@@ -21,11 +21,11 @@ public interface Sampler {
 
     /** Whether it runs less often after a turn that was slow. */
     default boolean backsOff() {
-        return !isPulse();
+        return !isLiveness();
     }
 
     /** Whether it is the one that tells if the server answers. It alone reports a lost connection. */
-    default boolean isPulse() {
+    default boolean isLiveness() {
         return false;
     }
 
@@ -38,7 +38,7 @@ public interface Sampler {
      * Work that comes before the first sample of a run and before the last, and may take a few seconds. The samplers
      * settle one after the other, in the order of their list.
      */
-    default void settle(Probe probe, Readings readings) {}
+    default void settle(SamplerConnection connection, Readings readings) {}
 
     /** Lets go of what it holds besides the probe. Any thread may call it. */
     default void close() {}

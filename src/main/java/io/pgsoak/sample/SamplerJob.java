@@ -1,9 +1,9 @@
 package io.pgsoak.sample;
 
-import io.pgsoak.model.Input;
+import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Metric;
-import io.pgsoak.pg.Failures;
-import io.pgsoak.pg.SqlStates;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.SqlStates;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
@@ -14,12 +14,12 @@ import org.slf4j.LoggerFactory;
 /** One sampler's turns: when they come, what they cost, and what becomes of their errors. */
 final class SamplerJob {
     private static final Logger LOG = LoggerFactory.getLogger(SamplerJob.class);
-    private static final int LONGEST_BACKOFF = 32;
+    private static final int MAX_BACKOFF = 32;
 
     private final Sampler sampler;
     private final Duration interval;
     private final Supplier<Instant> clock;
-    private final Consumer<Input> sink;
+    private final Consumer<EngineInput> sink;
 
     /**
      * Where in its second each turn falls. Keeping away from the ticks gives each tick one sample of those that are
@@ -29,9 +29,10 @@ final class SamplerJob {
 
     private int backoff = 1;
     private double busySeconds;
-    private String lastComplaint = "";
+    private String lastError = "";
 
-    SamplerJob(Sampler sampler, Duration interval, int shiftSeconds, Supplier<Instant> clock, Consumer<Input> sink) {
+    SamplerJob(
+            Sampler sampler, Duration interval, int shiftSeconds, Supplier<Instant> clock, Consumer<EngineInput> sink) {
         this.sampler = sampler;
         this.interval = interval;
         this.clock = clock;
@@ -49,15 +50,15 @@ final class SamplerJob {
         return Duration.ofMillis(backoff * millis - intoInterval + 1);
     }
 
-    synchronized void settle(Probe probe) {
-        turn(readings -> sampler.settle(probe, readings)).events().forEach(sink);
+    synchronized void settle(SamplerConnection connection) {
+        turn(readings -> sampler.settle(connection, readings)).events().forEach(sink);
     }
 
-    synchronized void sample(Probe probe) {
+    synchronized void sample(SamplerConnection connection) {
         double before = busySeconds;
-        Readings readings = turn(collected -> sampler.read(probe, collected));
+        Readings readings = turn(collected -> sampler.read(connection, collected));
         boolean slow = (busySeconds - before) * 1000 > interval.toMillis() / 2.0;
-        backoff = slow && sampler.backsOff() ? Math.min(LONGEST_BACKOFF, 2 * backoff) : 1;
+        backoff = slow && sampler.backsOff() ? Math.min(MAX_BACKOFF, 2 * backoff) : 1;
         readings.add(Metric.SAMPLING_SECONDS.of(sampler.name()), busySeconds);
         sink.accept(readings.sample(sampler.name()));
         readings.events().forEach(sink);
@@ -69,7 +70,7 @@ final class SamplerJob {
         long began = System.nanoTime();
         try {
             work.accept(readings);
-            lastComplaint = "";
+            lastError = "";
         } catch (RuntimeException e) {
             explain(e, readings);
         }
@@ -82,14 +83,14 @@ final class SamplerJob {
         if (SqlStates.of(error).equals(SqlStates.NO_PRIVILEGE) || SqlStates.isUndefined(error)) {
             readings.unavailable(
                     "What the " + sampler.name() + " sampler reads", "The server answers: " + complaint + ".");
-        } else if (!complaint.equals(lastComplaint) && (sampler.isPulse() || !SqlStates.isConnectionLoss(error))) {
+        } else if (!complaint.equals(lastError) && (sampler.isLiveness() || !SqlStates.isConnectionLoss(error))) {
             // Once for each new trouble.
             String pulse = SqlStates.isAuthenticationFailure(error)
                     ? "The server refuses the login"
                     : "The server does not answer";
-            LOG.warn("{}: {}.", sampler.isPulse() ? pulse : "The " + sampler.name() + " sampler failed", complaint);
+            LOG.warn("{}: {}.", sampler.isLiveness() ? pulse : "The " + sampler.name() + " sampler failed", complaint);
             LOG.debug("The sampler's error in full:", error);
         }
-        lastComplaint = complaint;
+        lastError = complaint;
     }
 }

@@ -1,7 +1,4 @@
-/**
- * How sampling runs: its threads, its connections and the list of samplers, which are in the sub-packages.
- * Their SQL is in the resources of this package, each file named for the first version that it fits.
- */
+/** What all samplers share: their connections, their scheduling, and their SQL files by server version. */
 @NullMarked
 package io.pgsoak.sample;
 

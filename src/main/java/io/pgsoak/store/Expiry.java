@@ -2,21 +2,15 @@ package io.pgsoak.store;
 
 import com.google.common.collect.Lists;
 import io.pgsoak.config.StoreConfig;
-import io.pgsoak.config.Terms;
-import io.pgsoak.files.Uptime;
-import io.pgsoak.history.Archive;
-import io.pgsoak.history.Course;
+import io.pgsoak.config.VerdictSettings;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
+import io.pgsoak.os.Uptime;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.SummaryCodec;
-import io.pgsoak.store.backend.Backend;
-import io.pgsoak.store.rows.EventRows;
-import io.pgsoak.store.rows.FrameRows;
-import io.pgsoak.store.rows.HourSums;
-import io.pgsoak.store.rows.KeptMinutes;
-import io.pgsoak.store.rows.RunRows;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -44,7 +38,7 @@ public final class Expiry implements AutoCloseable {
     /** Once its minutes expire, a run keeps the seconds around its first alerts and stalls, up to about this many minutes. */
     private static final int KEPT_FOR_EVER = 120;
 
-    private static final int MOST_ALERTS = 10_000;
+    private static final int MAX_ALERTS = 10_000;
 
     /** The gaps whose length only the wall clock tells. Nothing is recorded in them, and nothing ages. */
     private static final Set<String> SKIPS = Set.of("daemon_down", "target_down", "clock_stepped");
@@ -54,10 +48,10 @@ public final class Expiry implements AutoCloseable {
             List.of("seconds", "minutes", "hours", "events", "alerts", "outbox", "series", "checks", "seals");
 
     private final Handle handle;
-    private final Backend backend;
+    private final StoreBackend backend;
     private final Runnable betweenSteps;
 
-    Expiry(Backend backend, Runnable betweenSteps) {
+    Expiry(StoreBackend backend, Runnable betweenSteps) {
         this.handle = backend.jdbi().open();
         this.backend = backend;
         this.betweenSteps = betweenSteps;
@@ -91,11 +85,11 @@ public final class Expiry implements AutoCloseable {
     /** The ages of the runs that have ended. One that has none, as from release 0.1.0, is counted from now. */
     private Map<String, Duration> ages(List<Run> runs, Uptime now) {
         Map<String, Duration> ages = new HashMap<>();
-        Map<String, Age> toStore = new HashMap<>();
+        Map<String, RunAge> toStore = new HashMap<>();
         for (Run run : runs) {
             if (run.ending() != null) {
-                Optional<Age> stored = Age.load(handle, run.id());
-                Age age = stored.map(last -> last.asOf(now)).orElse(new Age(Duration.ZERO, now, false));
+                Optional<RunAge> stored = RunAge.load(handle, run.id());
+                RunAge age = stored.map(last -> last.asOf(now)).orElse(new RunAge(Duration.ZERO, now, false));
                 ages.put(run.id(), age.atLeast());
                 if (stored.isEmpty() || stored.get().isStale(now)) {
                     toStore.put(run.id(), age);
@@ -110,29 +104,29 @@ public final class Expiry implements AutoCloseable {
 
     /** An unfinished run has no age, so that its frames get old only by those that follow them. */
     private void expire(Run run, StoreConfig config, Duration age) {
-        StoredArchive archive = new StoredArchive(handle, run, new HourSums());
-        Instant end = archive.end();
+        StoredRunHistory history = new StoredRunHistory(handle, run, new HourSums());
+        Instant end = history.end();
         Instant present = end.plus(age);
         List<Event> skips =
-                archive.events(Set.of(Event.Kind.GAP), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE).stream()
+                history.events(Set.of(Event.Kind.GAP), Instant.EPOCH, RunHistory.FOR_EVER, Integer.MAX_VALUE).stream()
                         .filter(gap -> SKIPS.contains(gap.subject()))
                         .toList();
         Instant seconds = Resolution.floor(before(present, config.keepSeconds(), skips), MINUTE);
         Instant minutes = Resolution.floor(before(present, config.keepMinutes(), skips), HOUR);
         boolean sealed = RunRows.sealedUntil(handle, run.id()).isPresent();
         if (!sealed && run.ending() != null && (end.isBefore(seconds) || age.compareTo(SEALED_AFTER) > 0)) {
-            seal(archive);
+            seal(history);
             sealed = true;
         }
         if (!sealed) {
-            seconds = earlier(seconds, Course.readsSecondsFrom(end, window(run)));
-            minutes = earlier(minutes, Course.readsMinutesFrom(end));
+            seconds = earlier(seconds, RunTrend.readsSecondsFrom(end, window(run)));
+            minutes = earlier(minutes, RunTrend.readsMinutesFrom(end));
         }
         Instant afterEnd = Resolution.floor(end, HOUR).plus(HOUR);
-        expireSeconds(archive, earlier(seconds, afterEnd));
+        expireSeconds(history, earlier(seconds, afterEnd));
         minutes = earlier(earlier(minutes, Resolution.floor(seconds, HOUR)), afterEnd);
-        boolean changed = !sealed || archive.remains().minutesFrom().isBefore(minutes);
-        expireMinutes(archive, minutes);
+        boolean changed = !sealed || history.remains().minutesFrom().isBefore(minutes);
+        expireMinutes(history, minutes);
         if (changed) {
 
             expireEventsAndAlerts(run.id(), minutes);
@@ -143,24 +137,24 @@ public final class Expiry implements AutoCloseable {
     }
 
     /** Keeps the summary as it is, and closes the last minute and hour, which no later frame will. */
-    private void seal(StoredArchive archive) {
-        String id = archive.run().id();
-        String summary = SummaryCodec.encode(Summarizer.summarize(archive));
-        Instant end = archive.end();
+    private void seal(StoredRunHistory history) {
+        String id = history.run().id();
+        String summary = SummaryCodec.encode(Summarizer.summarize(history));
+        Instant end = history.end();
         step(() -> {
             handle.execute("INSERT INTO seals VALUES (?, ?, ?)", id, end.toEpochMilli(), summary);
-            for (String source : archive.frames().sources()) {
-                archive.frames().rollUp(source, Resolution.MINUTE, end);
-                archive.frames().rollUp(source, Resolution.HOUR, end);
+            for (String source : history.frames().sources()) {
+                history.frames().rollUp(source, Resolution.MINUTE, end);
+                history.frames().rollUp(source, Resolution.HOUR, end);
             }
         });
-        archive.frames().release();
+        history.frames().release();
     }
 
-    private void expireSeconds(StoredArchive archive, Instant until) {
-        String id = archive.run().id();
-        for (Instant at = archive.remains().secondsFrom(); at.isBefore(until); ) {
-            FrameRows frames = archive.frames();
+    private void expireSeconds(StoredRunHistory history, Instant until) {
+        String id = history.run().id();
+        for (Instant at = history.remains().secondsFrom(); at.isBefore(until); ) {
+            FrameRows frames = history.frames();
             Instant from = at;
             Instant first = frames.first(Resolution.RAW, from).orElse(until);
             Instant to = earlier(until, Resolution.floor(first, MINUTE).plus(SECONDS_A_STEP));
@@ -177,10 +171,10 @@ public final class Expiry implements AutoCloseable {
         }
     }
 
-    private void expireMinutes(StoredArchive archive, Instant until) {
-        String id = archive.run().id();
-        for (Instant at = archive.remains().minutesFrom(); at.isBefore(until); ) {
-            FrameRows frames = archive.frames();
+    private void expireMinutes(StoredRunHistory history, Instant until) {
+        String id = history.run().id();
+        for (Instant at = history.remains().minutesFrom(); at.isBefore(until); ) {
+            FrameRows frames = history.frames();
             Instant from = Resolution.floor(frames.first(Resolution.MINUTE, at).orElse(until), HOUR);
             Instant to = earlier(until, from.plus(HOUR));
             step(() -> {
@@ -221,7 +215,7 @@ public final class Expiry implements AutoCloseable {
         deleteAll(
                 "alerts",
                 "SELECT <rowid> FROM alerts WHERE run_id = ? AND resolved_at IS NOT NULL ORDER BY fired_at DESC LIMIT "
-                        + ROWS_A_STEP + " OFFSET " + MOST_ALERTS,
+                        + ROWS_A_STEP + " OFFSET " + MAX_ALERTS,
                 id);
     }
 
@@ -235,7 +229,7 @@ public final class Expiry implements AutoCloseable {
         TABLES_OF_A_RUN.forEach(table -> empty(table, id));
         step(() -> {
             handle.execute("DELETE FROM kept_minutes WHERE run_id = ?", id);
-            RunRows.bury(handle, id);
+            RunRows.tombstone(handle, id);
         });
     }
 
@@ -265,7 +259,7 @@ public final class Expiry implements AutoCloseable {
     }
 
     private static Duration window(Run run) {
-        return Terms.stored(run.setup().configuration()).window();
+        return VerdictSettings.stored(run.setup().configuration()).window();
     }
 
     /** Goes back some time, which the given gaps are no part of. */

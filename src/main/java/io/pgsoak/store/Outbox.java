@@ -1,12 +1,8 @@
 package io.pgsoak.store;
 
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.Labelled;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertChange;
-import io.pgsoak.store.backend.Backend;
-import io.pgsoak.store.rows.AlertRows;
-import io.pgsoak.store.rows.Millis;
-import io.pgsoak.store.rows.RunRows;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -24,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Outbox {
     /** For each receiver. Beyond it the oldest go. */
-    public static final int MOST_MESSAGES = 1000;
+    public static final int MAX_MESSAGES = 1000;
 
     public static final Duration OLDEST = Duration.ofDays(1);
 
@@ -39,25 +35,25 @@ public final class Outbox {
     /** The alerts that fire now in the run that is going on. */
     public record Firing(String runId, String target, List<Alert> alerts) {}
 
-    private final Backend backend;
+    private final StoreBackend backend;
     private final List<Address> addresses;
     private final InstantSource clock;
     private final Object changed = new Object();
     private long version;
     private volatile @Nullable String liveRun;
 
-    Outbox(Backend backend, List<Address> addresses, InstantSource clock) {
+    Outbox(StoreBackend backend, List<Address> addresses, InstantSource clock) {
         this.backend = backend;
         this.addresses = List.copyOf(addresses);
         this.clock = clock;
     }
 
     /** The oldest message for a receiver, which stays until it is removed. */
-    public Optional<Message> first(String key) {
+    public Optional<OutboxMessage> first(String key) {
         return with(handle -> handle.select(
                         "SELECT outbox.*, target FROM outbox JOIN runs ON runs.id = run_id WHERE receiver = ? ORDER BY outbox.id LIMIT 1",
                         key)
-                .map((row, context) -> new Message(
+                .map((row, context) -> new OutboxMessage(
                         row.getLong("id"),
                         row.getString("run_id"),
                         row.getString("target"),
@@ -69,7 +65,7 @@ public final class Outbox {
                 .findOne());
     }
 
-    public void remove(Message message) {
+    public void remove(OutboxMessage message) {
         with(handle -> handle.execute("DELETE FROM outbox WHERE id = ?", message.number()));
     }
 
@@ -84,7 +80,7 @@ public final class Outbox {
         return with(handle -> handle.execute("""
                 DELETE FROM outbox WHERE receiver = ?
                 AND (queued_at < ? OR id <= (SELECT id FROM outbox WHERE receiver = ? ORDER BY id DESC LIMIT 1 OFFSET ?))
-                """, key, oldestKept(), key, MOST_MESSAGES));
+                """, key, oldestKept(), key, MAX_MESSAGES));
     }
 
     /** Empty unless this process is writing a run, since the alerts of one that it only found are not kept current. */
@@ -122,7 +118,7 @@ public final class Outbox {
     }
 
     /** Messages for a receiver that is no longer configured wait as long as any, in case it comes back. */
-    void forgetStrangers() {
+    void deleteUnknownReceivers() {
         with(handle -> handle.createUpdate("DELETE FROM outbox WHERE queued_at < :oldest AND receiver NOT IN (<keys>)")
                 .bind("oldest", oldestKept())
                 .bindList(

@@ -1,18 +1,11 @@
 package io.pgsoak.store;
 
-import io.pgsoak.engine.Output;
-import io.pgsoak.files.Uptime;
+import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.history.Frame;
+import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
-import io.pgsoak.model.alert.AlertChange;
-import io.pgsoak.store.backend.Backend;
-import io.pgsoak.store.rows.EventRows;
-import io.pgsoak.store.rows.FrameRows;
-import io.pgsoak.store.rows.KeptMinutes;
-import io.pgsoak.store.rows.Receipts;
-import io.pgsoak.store.rows.RunRows;
-import io.pgsoak.store.rows.StateRows;
+import io.pgsoak.os.Uptime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +20,7 @@ public final class RunWriter implements AutoCloseable {
     /** A power cut loses what is not synced. Syncing each write would add to the load on a disk that may be under test. */
     private static final Duration SYNC_EVERY = Duration.ofSeconds(3);
 
-    private final Backend backend;
+    private final StoreBackend backend;
     private final Receipts receipts = new Receipts();
     private final String runId;
     private final Outbox outbox;
@@ -35,24 +28,24 @@ public final class RunWriter implements AutoCloseable {
     private @Nullable Handle open;
     private @Nullable FrameRows frames;
 
-    RunWriter(Backend backend, String runId, Outbox outbox) {
+    RunWriter(StoreBackend backend, String runId, Outbox outbox) {
         this.outbox = outbox;
         this.backend = backend;
         this.runId = runId;
     }
 
     /** Stores all of the outputs, or throws a {@link SoakException} and stores none. */
-    public void append(List<Output> outputs) {
+    public void append(List<EngineOutput> outputs) {
         append(outputs, Map.of());
     }
 
     /** Also replaces some pieces of the run's state, by name. */
-    public void append(List<Output> outputs, Map<String, byte[]> state) {
+    public void append(List<EngineOutput> outputs, Map<String, byte[]> state) {
         write(System.nanoTime() - syncedNanoTime > SYNC_EVERY.toNanos(), handle -> {
             state.forEach((name, data) -> StateRows.put(handle, runId, name, data));
             FrameRows rows = frames != null ? frames : new FrameRows(handle, runId);
             frames = rows;
-            for (Output output : backend.isRemote() ? receipts.unstored(handle, runId, outputs) : outputs) {
+            for (EngineOutput output : backend.isRemote() ? receipts.unstored(handle, runId, outputs) : outputs) {
                 for (Frame frame : output.frames()) {
                     rows.add(frame);
                     KeptMinutes.note(handle, runId, frame);
@@ -75,7 +68,7 @@ public final class RunWriter implements AutoCloseable {
     public void end(Run.Ending ending) {
         write(true, handle -> {
             RunRows.end(handle, runId, ending);
-            Age.zero(Uptime.now()).store(handle, runId);
+            RunAge.zero(Uptime.now()).store(handle, runId);
             EventRows.insert(
                     handle,
                     runId,

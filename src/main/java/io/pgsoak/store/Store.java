@@ -4,17 +4,10 @@ import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.StoreConfig;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.files.Uptime;
-import io.pgsoak.history.Archive;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.store.backend.Backend;
-import io.pgsoak.store.backend.PostgresBackend;
-import io.pgsoak.store.backend.Sqlite;
-import io.pgsoak.store.backend.SqliteBackend;
-import io.pgsoak.store.rows.HourSums;
-import io.pgsoak.store.rows.RunRows;
-import io.pgsoak.store.rows.StateRows;
+import io.pgsoak.os.Uptime;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -38,15 +31,15 @@ public final class Store {
         void close();
     }
 
-    private final Backend backend;
+    private final StoreBackend backend;
     private final Outbox outbox;
     private final HourSums sums;
 
-    private Store(Backend backend) {
+    private Store(StoreBackend backend) {
         this(backend, new HourSums(), List.of(), InstantSource.system());
     }
 
-    private Store(Backend backend, HourSums sums, List<Outbox.Address> addresses, InstantSource clock) {
+    private Store(StoreBackend backend, HourSums sums, List<Outbox.Address> addresses, InstantSource clock) {
         this.sums = sums;
         this.backend = backend;
         this.outbox = new Outbox(backend, addresses, clock);
@@ -108,7 +101,7 @@ public final class Store {
     /** The same store, with writers that queue the news of alerts for these receivers. The clock tells their age. */
     public Store sendingTo(List<Outbox.Address> addresses, InstantSource clock) {
         Store sending = new Store(backend, sums, addresses, clock);
-        sending.outbox.forgetStrangers();
+        sending.outbox.deleteUnknownReceivers();
         return sending;
     }
 
@@ -127,11 +120,11 @@ public final class Store {
     }
 
     /** Reads one run in one transaction, so that what a writer adds meanwhile does not show. */
-    public <T> Optional<T> read(String id, Function<Archive, T> reader) {
+    public <T> Optional<T> read(String id, Function<RunHistory, T> reader) {
         return reading(handle -> {
             Optional<Run> run =
                     id.equals(LATEST) ? RunRows.newest(handle, 1).stream().findFirst() : RunRows.find(handle, id);
-            return run.map(found -> reader.apply(new StoredArchive(handle, found, sums)));
+            return run.map(found -> reader.apply(new StoredRunHistory(handle, found, sums)));
         });
     }
 
@@ -141,8 +134,8 @@ public final class Store {
     }
 
     /** How long ago a run ended; empty if it has not, or if that has yet to be counted. */
-    public Optional<Age> age(String runId, Uptime now) {
-        return reading(handle -> Age.load(handle, runId).map(age -> age.asOf(now)));
+    public Optional<RunAge> age(String runId, Uptime now) {
+        return reading(handle -> RunAge.load(handle, runId).map(age -> age.asOf(now)));
     }
 
     /** Whether a run has that id, even one that was deleted and has left its row. */
@@ -163,7 +156,7 @@ public final class Store {
     /** Takes in a copy of another store's run, all of it or none. */
     public void copy(String runId, Store source) {
         write(to -> source.backend.read(from -> {
-            Mover.copy(runId, from, to);
+            RunCopier.copy(runId, from, to);
             return runId;
         }));
     }

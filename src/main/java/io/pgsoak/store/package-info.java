@@ -1,7 +1,4 @@
-/**
- * History on disk: SQLite through Jdbi, with versioned migrations.
- * One process writes while any number read. What a release stored, every later one must read.
- */
+/** History in SQLite or PostgreSQL, through Jdbi, with Flyway's migrations. */
 @NullMarked
 package io.pgsoak.store;
 

@@ -8,21 +8,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.dropwizard.core.setup.Environment;
-import io.pgsoak.app.remote.Contact;
+import io.pgsoak.app.metrics.Meters;
+import io.pgsoak.app.web.AuthFilter;
+import io.pgsoak.app.web.DaemonAddress;
+import io.pgsoak.app.web.ErrorHandlers;
+import io.pgsoak.app.web.Routes;
+import io.pgsoak.app.web.RunHealthCheck;
+import io.pgsoak.app.web.Token;
 import io.pgsoak.config.Config;
-import io.pgsoak.render.Json;
-import io.pgsoak.run.control.Command;
+import io.pgsoak.report.text.Json;
 import io.pgsoak.run.control.Controls;
-import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.control.OperatorCommand;
+import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
-import io.pgsoak.web.Health;
-import io.pgsoak.web.Meters;
-import io.pgsoak.web.Routes;
-import io.pgsoak.web.access.Guard;
-import io.pgsoak.web.access.Token;
-import io.pgsoak.web.errors.Errors;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -59,7 +59,7 @@ class ApiTest {
     @TempDir
     static Path directory;
 
-    private static Http http;
+    private static HttpServer http;
     private static Routes routes;
     private static URI address;
     private static Token token;
@@ -70,20 +70,21 @@ class ApiTest {
     @BeforeAll
     static void start() throws IOException {
         try (Simulation run = new Simulation(directory, "workload.duration=10m", "limits.minTps=10")) {
-            run.run(150, second -> second / 40 == 2 ? 0 : 100).order(new Command.Note("A note"));
+            run.run(150, second -> second / 40 == 2 ? 0 : 100).order(new OperatorCommand.Note("A note"));
         }
         DataDir dataDir = new DataDir(directory.toString());
         Config config = Configs.of("server.connector.port=0");
-        http = new Http(new Framework(config), dataDir);
-        routes = new Routes(Store.open(dataDir.history()), new Meters(), new Health(), new Controls(), figures -> {
-            if (figures.path("clients").asInt() == 13) {
-                throw new ArithmeticException("hunter2");
-            }
-            return config.withLoad(figures);
-        });
+        http = new HttpServer(new PgsoakApplication(config), dataDir);
+        routes = new Routes(
+                Store.open(dataDir.history()), new Meters(), new RunHealthCheck(), new Controls(), figures -> {
+                    if (figures.path("clients").asInt() == 13) {
+                        throw new ArithmeticException("hunter2");
+                    }
+                    return config.withLoad(figures);
+                });
         http.start(config.access(), routes, () -> {});
         http.await();
-        address = URI.create(Contact.read(dataDir).orElseThrow().url());
+        address = URI.create(DaemonAddress.read(dataDir).orElseThrow().url());
         token = Token.read(dataDir);
         description = Json.read(send(address, "GET /api/v1/openapi.json", null, "").body);
     }
@@ -194,7 +195,7 @@ class ApiTest {
         Environment environment = new Environment("test");
         routes.install(
                 environment,
-                new Guard(
+                new AuthFilter(
                         Configs.of().access(),
                         token,
                         token,
@@ -295,7 +296,7 @@ class ApiTest {
         assertIsError(send(address, "POST /api/v1/runs", null, BUG), 500);
 
         Server outsideJersey = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-        Errors.install(outsideJersey);
+        ErrorHandlers.install(outsideJersey);
         outsideJersey.setHandler(new Handler.Abstract() {
             @Override
             public boolean handle(Request request, Response response, Callback callback) {

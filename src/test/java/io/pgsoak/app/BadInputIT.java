@@ -2,7 +2,7 @@ package io.pgsoak.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.LiveSoak;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.app.remote.Client;
-import io.pgsoak.render.Json;
-import io.pgsoak.run.home.DataDir;
+import io.pgsoak.app.cli.DaemonClient;
+import io.pgsoak.report.text.Json;
+import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
@@ -37,7 +37,7 @@ class ControlIT {
     }
 
     private JsonNode post(String path, String body) throws InterruptedException {
-        return Client.of(new DataDir(directory.resolve("var").toString())).post(path, Json.read(body));
+        return DaemonClient.of(new DataDir(directory.resolve("var").toString())).post(path, Json.read(body));
     }
 
     private void assertRefused(String path, String body, String expected) {

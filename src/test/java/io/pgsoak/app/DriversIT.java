@@ -2,12 +2,12 @@ package io.pgsoak.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.fleet.TickReport;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Latency;
-import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Percentiles;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.OperatorCommand;
+import io.pgsoak.run.drivers.TickReport;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.Pgsoak;
@@ -31,7 +31,7 @@ class DriversIT {
     void threeMakeOneRunAndTwoGoOnWhenOneIsKilled() throws Exception {
         TestDatabase store = TestServer.shared().emptyDatabase();
         try (Fleet fleet = new Fleet(directory, TestServer.shared().loadedDatabase(), store)) {
-            Pgsoak doomed = fleet.addDriver();
+            Pgsoak toDrop = fleet.addDriver();
             fleet.addDriver();
             fleet.addDriver();
             try (LiveSoak soak = fleet.soak(3, "workload.duration=5s")) {
@@ -61,7 +61,7 @@ class DriversIT {
 
             try (LiveSoak soak = fleet.soak(3)) {
                 Fleet.awaitWhole(soak.awaitSeconds(1), 3);
-                doomed.signal("KILL");
+                toDrop.signal("KILL");
                 assertThat(soak.awaitFiring(AlertName.DRIVER_LOST).diagnosis().evidence())
                         .contains("1 of 3 shares");
                 Fleet.awaitWhole(soak, 2);
@@ -146,11 +146,11 @@ class DriversIT {
                     fleet.soak(2, "workload.warehouses=4", "workload.loadWorkers=1", "workload.transactions=3001")) {
                 soak.awaitSeconds(2);
                 assertThat(drivers.get(0).err() + drivers.get(1).err()).contains("Helped to load");
-                soak.order(new Command.Pause());
+                soak.order(new OperatorCommand.Pause());
                 Await.until("the clients have gone", () -> fleet.clients() == 0);
                 Thread.sleep(2000);
-                soak.order(new Command.Resume());
-                soak.order(new Command.Rate(null));
+                soak.order(new OperatorCommand.Resume());
+                soak.order(new OperatorCommand.Rate(null));
                 Summary summary = soak.awaitEnd();
 
                 assertThat(summary.transactions()).isEqualTo(3001);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.server.Program;
+import io.pgsoak.os.Program;
 import io.pgsoak.testing.Pgsoak;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,10 +3,10 @@ package io.pgsoak.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.pgsoak.analysis.Scalability;
-import io.pgsoak.plan.PlannedRun;
-import io.pgsoak.plan.findings.Findings;
-import io.pgsoak.render.page.Html;
+import io.pgsoak.diagnosis.stats.Scalability;
+import io.pgsoak.experiment.ExperimentReport;
+import io.pgsoak.experiment.ExperimentTables;
+import io.pgsoak.experiment.PlannedRun;
 import io.pgsoak.testing.Experiments;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
@@ -17,11 +17,11 @@ class ExperimentPageTest extends BrowserCase {
     @Test
     void aSweepHasItsCurvesItsKneeAndItsLaw() throws Exception {
         Scalability truth = new Scalability(1000, 0.1, 0.001, 1, null);
-        Findings findings = simulate(
+        ExperimentReport findings = simulate(
                 "{kind: sweep, sweep: {workload.clients: [1, 4, 16, 32, 200]}}",
                 step -> truth.tpsAt(step.config().load().clients()));
 
-        openFile(Html.of(findings));
+        openFile(ExperimentTables.html(findings));
 
         browser.awaitText("#charts", "Scalability law").photograph("experiment-sweep");
         assertThat(findings.sweep().knee()).isEqualTo("16");
@@ -32,18 +32,18 @@ class ExperimentPageTest extends BrowserCase {
 
     @Test
     void aMatrixShowsItsCellsAgainstTheBaseAndTheirNamesAsText() throws Exception {
-        Findings findings = simulate(
+        ExperimentReport findings = simulate(
                 "{kind: matrix, repeats: 2, cells: {stock: {}, '<img src=x>': {workload.clients: 8}}}",
                 step -> 500.0 * step.config().load().clients() + 20 * step.repeat());
 
-        openFile(Html.of(findings));
+        openFile(ExperimentTables.html(findings));
 
         browser.awaitText("#charts", "against the base").photograph("experiment-matrix");
         assertThat(browser.text("main")).contains("<img src=x>");
         assertThat(browser.count("img")).isZero();
     }
 
-    private Findings simulate(String group, ToDoubleFunction<PlannedRun> tps) {
+    private ExperimentReport simulate(String group, ToDoubleFunction<PlannedRun> tps) {
         Random noise = new Random(1);
         return Experiments.simulate(
                 directory,

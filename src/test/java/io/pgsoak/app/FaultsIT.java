@@ -6,7 +6,7 @@ import static io.pgsoak.testing.Alerts.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.server.Signals;
+import io.pgsoak.os.Signals;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;

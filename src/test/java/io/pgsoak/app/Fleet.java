@@ -1,7 +1,7 @@
 package io.pgsoak.app;
 
-import io.pgsoak.history.Archive;
 import io.pgsoak.history.FrameSum;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Metric;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
@@ -58,7 +58,7 @@ final class Fleet implements AutoCloseable {
     /** Waits until every share is driven again, by so many. */
     static void awaitWhole(LiveSoak soak, int count) throws Exception {
         Await.until(count + " drivers have all the shares", () -> {
-            FrameSum totals = soak.read(Archive::totals);
+            FrameSum totals = soak.read(RunHistory::totals);
             return totals.get(Metric.DRIVERS_SHARES_RATIO.of())
                             .filter(shares -> shares.last() == 1)
                             .isPresent()

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.config.tree.ConfigTree;
-import io.pgsoak.model.Words;
+import io.pgsoak.config.ConfigTree;
+import io.pgsoak.model.Format;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Ports;
 import io.pgsoak.testing.Shell;
@@ -88,7 +88,7 @@ class KubernetesTest {
             for (String command : List.of(
                     "create namespace soak",
                     "label namespace soak pod-security.kubernetes.io/warn=restricted",
-                    "apply --validate=strict -k " + Words.shellWord(MANIFESTS.toString()),
+                    "apply --validate=strict -k " + Format.shellWord(MANIFESTS.toString()),
                     "scale deployment/pgsoak-driver --replicas=7")) {
                 Shell.run(directory, "sh", "-c", kubectl + command).succeeded();
             }

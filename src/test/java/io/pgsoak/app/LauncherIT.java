@@ -24,18 +24,18 @@ class LauncherIT {
             "env", "XDG_CACHE_HOME=" + directory.resolve("a cache"), launcher.toString(), "check", "--json"
         };
         String settings = Shell.run(directory, check).succeeded();
-        Path archive;
+        Path history;
         try (Stream<Path> files = Files.list(directory.resolve("a cache/pgsoak"))) {
-            archive = files.filter(file -> file.toString().endsWith(".jsa"))
+            history = files.filter(file -> file.toString().endsWith(".jsa"))
                     .findFirst()
                     .orElseThrow();
         }
-        byte[] half = Arrays.copyOf(Files.readAllBytes(archive), (int) Files.size(archive) / 2);
+        byte[] half = Arrays.copyOf(Files.readAllBytes(history), (int) Files.size(history) / 2);
         assertThat(half).isNotEmpty();
-        Files.delete(archive);
-        Files.write(archive, half);
+        Files.delete(history);
+        Files.write(history, half);
 
         assertThat(Shell.run(directory, check).succeeded()).isEqualTo(settings).startsWith("{");
-        assertThat(Files.size(archive)).isGreaterThan(half.length);
+        assertThat(Files.size(history)).isGreaterThan(half.length);
     }
 }

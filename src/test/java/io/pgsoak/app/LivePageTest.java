@@ -3,13 +3,13 @@ package io.pgsoak.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.model.Event;
-import io.pgsoak.render.page.Html;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.compare.CompareOptions;
+import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.compare.Comparer;
-import io.pgsoak.report.compare.Contender;
-import io.pgsoak.report.compare.Lineup;
-import io.pgsoak.report.compare.Options;
+import io.pgsoak.report.compare.ComparisonGroups;
 import io.pgsoak.report.compare.Side;
+import io.pgsoak.report.page.Html;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
@@ -45,7 +45,7 @@ class LivePageTest extends BrowserCase {
             try (LiveSoak soak = new LiveSoak(directory, settings).awaitSeconds(3)) {
                 site = new Site(soak.context().dataDir(), soak.context().controls());
                 browser.open(site.url());
-                steer(soak, database);
+                apply(soak, database);
                 first = soak.awaitEnd().id();
             }
             browser.awaitText("#verdict", "Stopped");
@@ -74,7 +74,7 @@ class LivePageTest extends BrowserCase {
         }
     }
 
-    private void steer(LiveSoak soak, TestDatabase database) throws Throwable {
+    private void apply(LiveSoak soak, TestDatabase database) throws Throwable {
         browser.press("Note…")
                 .type(SCRIPT + IMAGE, Keys.ENTER)
                 .awaitText("dialog + dialog", "Enter the token")
@@ -123,8 +123,9 @@ class LivePageTest extends BrowserCase {
                 .photograph("comparison");
         assertThat(browser.text("[data-chart=tps] .legend")).contains("A", "B");
 
-        List<Side> sides = Lineup.sides(List.of("<img src>=" + first, second), id -> store.read(id, Contender::of));
-        openFile(Html.of(Comparer.compare(sides, Options.NONE), true));
+        List<Side> sides =
+                ComparisonGroups.sides(List.of("<img src>=" + first, second), id -> store.read(id, ComparedRun::of));
+        openFile(Html.of(Comparer.compare(sides, CompareOptions.NONE), true));
         assertThat(browser.text("#conclusion")).contains("host_1").doesNotContain("127.0.0.1");
         assertThat(browser.text("#measures")).contains("<img src>", "Throughput");
         assertThat(browser.count("img")).isZero();

@@ -2,9 +2,9 @@ package io.pgsoak.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.app.remote.Client;
-import io.pgsoak.render.Json;
-import io.pgsoak.run.home.DataDir;
+import io.pgsoak.app.cli.DaemonClient;
+import io.pgsoak.report.text.Json;
+import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestServer;
@@ -35,7 +35,8 @@ class LogIT {
                         + example.replace("10MB", "1KB").replace("100MB", "1KB"));
         try (Pgsoak run = Pgsoak.soak(
                 directory, TestServer.shared().loadedDatabase(), "log.yml", "--rate=5", "--duration=forever")) {
-            Client client = Client.of(new DataDir(directory.resolve("var").toString()));
+            DaemonClient client =
+                    DaemonClient.of(new DataDir(directory.resolve("var").toString()));
             Path log = directory.resolve("var/log");
             Set<String> everSeen = new HashSet<>();
             Await.until("archives have come, and some have gone again", () -> {

@@ -3,8 +3,8 @@ package io.pgsoak.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.notify.Receiver;
-import io.pgsoak.server.Signals;
+import io.pgsoak.os.Signals;
+import io.pgsoak.run.notify.Receiver;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestServer;

@@ -2,7 +2,7 @@ package io.pgsoak.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.render.page.Report;
+import io.pgsoak.report.page.ReportFormat;
 import io.pgsoak.testing.Patients;
 import io.pgsoak.testing.Simulation;
 import java.net.URI;
@@ -113,7 +113,7 @@ class PageTest extends BrowserCase {
             site = new Site(directory);
             browser.open(site.url());
             assertStallIsExplained(stall);
-            openFile(run.read(archive -> Report.HTML.of(archive, false)));
+            openFile(run.read(history -> ReportFormat.HTML.of(history, false)));
             assertStallIsExplained(stall);
         }
     }

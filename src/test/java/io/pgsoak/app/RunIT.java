@@ -173,11 +173,11 @@ class RunIT {
                 .redirectInput(file.toFile())
                 .redirectErrorStream(true)
                 .start();
-        String complaints = new String(promtool.getInputStream().readAllBytes(), UTF_8);
+        String errorLog = new String(promtool.getInputStream().readAllBytes(), UTF_8);
         if (promtool.waitFor() == 127 && System.getenv("CI") == null) {
             System.err.println("promtool is not installed, so /metrics was not linted.");
         } else {
-            assertThat(promtool.exitValue()).as(complaints).isZero();
+            assertThat(promtool.exitValue()).as(errorLog).isZero();
         }
     }
 }

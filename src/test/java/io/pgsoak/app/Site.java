@@ -1,15 +1,15 @@
 package io.pgsoak.app;
 
-import io.pgsoak.app.remote.Contact;
+import io.pgsoak.app.metrics.Meters;
+import io.pgsoak.app.web.DaemonAddress;
+import io.pgsoak.app.web.Routes;
+import io.pgsoak.app.web.RunHealthCheck;
+import io.pgsoak.app.web.Token;
 import io.pgsoak.config.Config;
 import io.pgsoak.run.control.Controls;
-import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Configs;
-import io.pgsoak.web.Health;
-import io.pgsoak.web.Meters;
-import io.pgsoak.web.Routes;
-import io.pgsoak.web.access.Token;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The routes on a real Jetty, over some data directory. */
 public final class Site implements AutoCloseable {
     private final DataDir dataDir;
-    private final Http http;
+    private final HttpServer http;
     private final String url;
 
     public Site(Path directory, String... assignments) throws IOException {
@@ -29,13 +29,14 @@ public final class Site implements AutoCloseable {
         Config config = Configs.of(Stream.concat(Stream.of("server.connector.port=0"), Stream.of(assignments))
                 .toArray(String[]::new));
         this.dataDir = dataDir;
-        http = new Http(new Framework(config), dataDir);
+        http = new HttpServer(new PgsoakApplication(config), dataDir);
         http.start(
                 config.access(),
-                new Routes(Store.open(dataDir.history()), new Meters(), new Health(), controls, config::withLoad),
+                new Routes(
+                        Store.open(dataDir.history()), new Meters(), new RunHealthCheck(), controls, config::withLoad),
                 () -> {});
         http.await();
-        url = Contact.read(dataDir).orElseThrow().url();
+        url = DaemonAddress.read(dataDir).orElseThrow().url();
     }
 
     public String url() {

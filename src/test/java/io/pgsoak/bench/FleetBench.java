@@ -5,12 +5,12 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Words;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.TestDatabase;
@@ -104,7 +104,7 @@ public final class FleetBench implements Callable<Integer> {
                     archive.scan(
                             Resolution.RAW,
                             from,
-                            Archive.FOR_EVER,
+                            RunHistory.FOR_EVER,
                             Set.of(
                                     Metric.THROUGHPUT_TPS,
                                     Metric.DRIVERS_MERGE_LAG_SECONDS,
@@ -119,7 +119,7 @@ public final class FleetBench implements Callable<Integer> {
         System.out.printf(
                 "Simulated: %.0f drivers reported %s tps, and %d nodes and a coordinator were sampled.%n",
                 sum.get(Metric.DRIVERS_REPORTING.of()).orElseThrow().min(),
-                Words.number(sum.get(Metric.THROUGHPUT_TPS.of()).orElseThrow().mean()),
+                Format.number(sum.get(Metric.THROUGHPUT_TPS.of()).orElseThrow().mean()),
                 Math.max(0, sum.all(Metric.NODE_SIZE_BYTES).size() - 1));
         System.out.printf(
                 "The daemon used %.2f cores and at most %.0f MB. The merge was %.2f s behind on average, and %.2f s at most. History ended %.1f s ago.%n",

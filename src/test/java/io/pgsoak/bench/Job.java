@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.render.Json;
+import io.pgsoak.report.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** A contender's process, with all that it starts. */
 public final class Job implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(30);
+    private static final Duration TIMEOUT = Duration.ofMinutes(30);
 
     private final Process process;
     private final Path log;
@@ -42,7 +42,7 @@ public final class Job implements AutoCloseable {
 
     /** Waits for it to succeed, or for pgsoak to end with a bad verdict, which is beside the point here. */
     public Job await() throws IOException, InterruptedException {
-        checkState(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS), "%s does not end", name);
+        checkState(process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS), "%s does not end", name);
         checkState(process.exitValue() == 0 || output().contains("\"unsustainable\""), "%s failed:\n%s", name, tail());
         return this;
     }
@@ -74,7 +74,7 @@ public final class Job implements AutoCloseable {
     void until(Callable<Boolean> condition) throws Exception {
         while (!condition.call()) {
             requireAlive();
-            checkState(seconds() < PATIENCE.toSeconds(), "%s does not get going:\n%s", name, tail());
+            checkState(seconds() < TIMEOUT.toSeconds(), "%s does not get going:\n%s", name, tail());
             Thread.sleep(200);
         }
     }

@@ -7,7 +7,7 @@ import com.google.common.collect.Iterables;
 import io.pgsoak.bench.tools.Own;
 import io.pgsoak.bench.tools.Pgbench;
 import io.pgsoak.bench.tools.Tool;
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
 import io.pgsoak.testing.TestDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -152,7 +152,7 @@ final class Race {
     }
 
     private Data load(Tool tool, int warehouses) throws Exception {
-        System.err.println(tool.name() + " is loading " + Words.count(warehouses, "warehouse") + ".");
+        System.err.println(tool.name() + " is loading " + Format.count(warehouses, "warehouse") + ".");
         TestDatabase database = rig.empty();
         database.execute("CHECKPOINT");
         Stopwatch watch = Stopwatch.createStarted();

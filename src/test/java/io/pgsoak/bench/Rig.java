@@ -2,7 +2,7 @@ package io.pgsoak.bench;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.io.IOException;
@@ -131,7 +131,7 @@ public final class Rig implements AutoCloseable {
                         System.getProperty("java.version"),
                         Runtime.getRuntime().availableProcessors(),
                         processor,
-                        Words.count(shape.rounds, "round"),
+                        Format.count(shape.rounds, "round"),
                         shape.seconds,
                         shape.warmUp,
                         shape.warehouses,

@@ -1,8 +1,8 @@
 package io.pgsoak.bench;
 
 import com.google.common.collect.Lists;
-import io.pgsoak.analysis.Stats;
-import io.pgsoak.model.Words;
+import io.pgsoak.diagnosis.stats.Stats;
+import io.pgsoak.model.Format;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,7 +43,7 @@ final class Rounds {
                 double[] measured = trials.get(name).run(round);
                 figures.computeIfAbsent(name, unused -> new double[rounds][])[round] = measured;
                 System.err.println(title + ", round " + (round + 1) + ", " + name + ": "
-                        + Arrays.stream(measured).mapToObj(Words::number).collect(Collectors.joining("; ")));
+                        + Arrays.stream(measured).mapToObj(Format::number).collect(Collectors.joining("; ")));
             }
         }
         double[][] first = figures.get(names.get(0));
@@ -75,8 +75,8 @@ final class Rounds {
                 ? " - |"
                 : " %s (%s to %s) |"
                         .formatted(
-                                Words.number(Stats.median(sorted)),
-                                Words.number(sorted[0]),
-                                Words.number(sorted[rounds - 1]));
+                                Format.number(Stats.median(sorted)),
+                                Format.number(sorted[0]),
+                                Format.number(sorted[rounds - 1]));
     }
 }

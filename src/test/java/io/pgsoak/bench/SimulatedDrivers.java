@@ -1,12 +1,12 @@
 package io.pgsoak.bench;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.pgsoak.fleet.Leases;
-import io.pgsoak.fleet.Orders;
-import io.pgsoak.fleet.Reports;
-import io.pgsoak.fleet.StoreLine;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Tick;
+import io.pgsoak.run.drivers.JobSpec;
+import io.pgsoak.run.drivers.Leases;
+import io.pgsoak.run.drivers.Reports;
+import io.pgsoak.run.drivers.StoreConnection;
 import io.pgsoak.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,7 +33,7 @@ final class SimulatedDrivers implements AutoCloseable {
     private final int sharesEach;
     private final List<Tick.Operation> operations = new ArrayList<>();
     private final Latency service;
-    private final Map<String, Optional<Orders>> decoded = new ConcurrentHashMap<>();
+    private final Map<String, Optional<JobSpec>> decoded = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     SimulatedDrivers(Store store, int drivers, int shares, long tps) {
@@ -61,7 +61,7 @@ final class SimulatedDrivers implements AutoCloseable {
 
     private void serve(int id) {
         Map<Leases.Grant, Long> reported = new HashMap<>();
-        try (StoreLine line = new StoreLine(store, problem -> {})) {
+        try (StoreConnection line = new StoreConnection(store, problem -> {})) {
             while (!closed) {
                 line.attempt(handle -> pass(handle, id, reported));
                 Uninterruptibles.sleepUninterruptibly(
@@ -71,10 +71,10 @@ final class SimulatedDrivers implements AutoCloseable {
     }
 
     private void pass(Handle handle, int id, Map<Leases.Grant, Long> reported) {
-        Orders orders = handle.select("SELECT orders FROM fleet_orders")
+        JobSpec orders = handle.select("SELECT orders FROM fleet_orders")
                 .mapTo(String.class)
                 .findOne()
-                .flatMap(text -> decoded.computeIfAbsent(text, Orders::decode))
+                .flatMap(text -> decoded.computeIfAbsent(text, JobSpec::decode))
                 .orElse(null);
         if (orders == null) {
             return;
@@ -90,17 +90,17 @@ final class SimulatedDrivers implements AutoCloseable {
         reported.keySet().removeIf(grant -> !leases.renew(grant.token(), true));
         reported.replaceAll((grant, last) -> {
             for (long second = Math.max(last + 1, orders.steering().start());
-                    second <= over && orders.phase() == Orders.Phase.DRIVING;
+                    second <= over && orders.phase() == JobSpec.Phase.DRIVING;
                     second++) {
                 leases.post(
                         grant.token(),
                         second,
                         Reports.of(grant.share(), Instant.ofEpochSecond(second), operations, service));
             }
-            return orders.phase() == Orders.Phase.DRIVING ? over : last;
+            return orders.phase() == JobSpec.Phase.DRIVING ? over : last;
         });
         leases.census(now);
-        if (orders.phase().compareTo(Orders.Phase.CONNECTING) >= 0 && reported.size() < sharesEach) {
+        if (orders.phase().compareTo(JobSpec.Phase.CONNECTING) >= 0 && reported.size() < sharesEach) {
             leases.claim(shares, id, "simulated " + id, over).ifPresent(grant -> reported.put(grant, over));
         }
     }

@@ -1,6 +1,6 @@
 package io.pgsoak.bench;
 
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
 import io.pgsoak.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ record Tenfold(Rig rig) {
         Rounds rounds = new Rounds(
                 "Ten times the " + what, "Seconds until the run begins", "pgsoak's CPU seconds", "Live heap MB");
         for (int size : new int[] {large, large / 10}) {
-            rounds.add(Words.number(size), round -> {
+            rounds.add(Format.number(size), round -> {
                 TestDatabase database = rig.empty();
                 try (Job job = start.on(database, size)) {
                     double seconds = job.awaitLoad().seconds();

@@ -2,15 +2,15 @@ package io.pgsoak.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.history.Archive;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.render.text.SummaryText;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Await;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ import org.jdbi.v3.core.Jdbi;
 
 /** Ends a run of chaos, and holds its history against what was done to it. */
 final class Audit {
-    private static final Duration MOST_LOST = Duration.ofSeconds(5);
+    private static final Duration MAX_LOST = Duration.ofSeconds(5);
 
     /** Events are dated by whole seconds, and a client finds out with its next transaction. */
     private static final Duration SLACK = Duration.ofSeconds(5);
@@ -64,20 +64,19 @@ final class Audit {
         List<Event> events = store.read(
                         Store.LATEST,
                         past -> past.events(
-                                EnumSet.allOf(Event.Kind.class), Instant.EPOCH, Archive.FOR_EVER, Integer.MAX_VALUE))
+                                EnumSet.allOf(Event.Kind.class), Instant.EPOCH, RunHistory.FOR_EVER, Integer.MAX_VALUE))
                 .orElseThrow();
         List<Chaos.Blow> unmarked = blows.stream()
                 .filter(blow -> !blow.mishap().mark.isEmpty() && !isMarked(blow, events))
                 .toList();
-        long churned =
-                store
-                        .read(Store.LATEST, Archive::totals)
-                        .orElseThrow()
-                        .latest(Metric.RELATION_SIZE_BYTES)
-                        .keySet()
-                        .stream()
-                        .filter(key -> key.subject().contains("churn_"))
-                        .count();
+        long churned = store
+                .read(Store.LATEST, RunHistory::totals)
+                .orElseThrow()
+                .latest(Metric.RELATION_SIZE_BYTES)
+                .keySet()
+                .stream()
+                .filter(key -> key.subject().contains("churn_"))
+                .count();
         long mostLostMillis = blows.stream()
                 .filter(blow -> blow.killedAt() != null)
                 .mapToLong(blow -> lostMillis(blow, summary))
@@ -117,7 +116,7 @@ final class Audit {
         assertThat(last)
                 .as("the run's times after the clock's steps")
                 .isBefore(Instant.now().plus(SLACK));
-        assertThat(store.read(Store.LATEST, Archive::remains).orElseThrow().secondsFrom())
+        assertThat(store.read(Store.LATEST, RunHistory::remains).orElseThrow().secondsFrom())
                 .as("nothing has expired")
                 .isBeforeOrEqualTo(summary.startedAt());
         assertThat(summary.state()).isEqualTo(Run.State.STOPPED);
@@ -129,7 +128,7 @@ final class Audit {
                 .doesNotContain(AlertName.COMMITS_LOST, AlertName.DATA_INCONSISTENT);
         assertThat(summary.committedNewOrders()).isPositive().isLessThanOrEqualTo(entered);
         assertThat(unmarked).as("faults that are not on the timeline").isEmpty();
-        assertThat(mostLostMillis).isLessThanOrEqualTo(MOST_LOST.toMillis());
+        assertThat(mostLostMillis).isLessThanOrEqualTo(MAX_LOST.toMillis());
         assertThat(unaccounted).as("seconds neither counted nor in a gap").isZero();
         assertThat(events.stream().filter(event -> event.kind() == Event.Kind.OUTAGE_BEGAN))
                 .as("each outage that began has ended")

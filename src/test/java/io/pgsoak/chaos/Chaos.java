@@ -18,10 +18,10 @@ public final class Chaos {
      */
     record Blow(Mishap mishap, Instant from, Instant to, Instant killedAt) {}
 
-    private static final int SHORTEST_SECONDS = 6;
+    private static final int MIN_SECONDS = 6;
 
     /** Longer than every time limit that pgsoak has for its connections. */
-    private static final int LONGEST_SECONDS = 25;
+    private static final int MAX_SECONDS = 25;
 
     private Chaos() {}
 
@@ -44,9 +44,7 @@ public final class Chaos {
                     Collections.shuffle(deck, random);
                 }
                 Mishap mishap = deck.remove(0);
-                int seconds = !mishap.lasts()
-                        ? 0
-                        : brief ? SHORTEST_SECONDS : random.nextInt(SHORTEST_SECONDS, LONGEST_SECONDS + 1);
+                int seconds = !mishap.lasts() ? 0 : brief ? MIN_SECONDS : random.nextInt(MIN_SECONDS, MAX_SECONDS + 1);
                 boolean alsoKill = !brief && mishap.mayCoincide() && random.nextInt(4) == 0;
                 System.out.printf(
                         "%2d %s %s%s%s%n",

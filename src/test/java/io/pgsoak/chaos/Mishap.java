@@ -1,6 +1,6 @@
 package io.pgsoak.chaos;
 
-import io.pgsoak.server.Signals;
+import io.pgsoak.os.Signals;
 import io.pgsoak.testing.Await;
 import java.io.IOException;
 import java.nio.file.Files;

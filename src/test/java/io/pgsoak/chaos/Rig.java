@@ -2,7 +2,7 @@ package io.pgsoak.chaos;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import io.pgsoak.server.PrivateServer;
+import io.pgsoak.postgres.server.PrivateServer;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.Shell;

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.entry;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
-import io.pgsoak.config.tree.ConfigTree;
+import io.pgsoak.load.Workloads;
+import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.render.Json;
+import io.pgsoak.report.text.Json;
 import io.pgsoak.testing.Configs;
-import io.pgsoak.workload.Workloads;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.Map;
@@ -65,7 +65,7 @@ class ConfigTest {
         assertThat(config.asksFor(stored)).isTrue();
         assertThat(config.resuming(stored).masked().at("/target/pricePerHour").doubleValue())
                 .isEqualTo(1.25);
-        assertThat(Terms.stored(stored.toString())).isEqualTo(config.terms());
+        assertThat(VerdictSettings.stored(stored.toString())).isEqualTo(config.verdictSettings());
     }
 
     @ParameterizedTest
@@ -117,7 +117,7 @@ class ConfigTest {
         assertRefused(() -> parse("dataDir: a\n---\ndataDir: b\n"), "more than one");
         assertRefused(() -> parse("password=hunter2\n"), "does not hold YAML keys");
         assertRefused(() -> parse("logging: " + "[".repeat(100)), "my.yml");
-        assertRefused(() -> parse("#".repeat(ConfigTree.LARGEST_FILE_BYTES + 1)), "larger than 1 MB");
+        assertRefused(() -> parse("#".repeat(ConfigTree.MAX_FILE_BYTES + 1)), "larger than 1 MB");
         assertRefused(() -> parse(new byte[] {'a', ':', ' ', (byte) 0xE9, '\n'}, Map.of()), "Save it as UTF-8");
     }
 
@@ -206,7 +206,7 @@ class ConfigTest {
     @Test
     void whateverWasAcceptedCanBeReadBackFromTheRun() {
         Config config = Configs.of("sampling.queries.odd=SELECT length('\177')");
-        assertThat(Terms.stored(config.masked().toString())).isEqualTo(config.terms());
+        assertThat(VerdictSettings.stored(config.masked().toString())).isEqualTo(config.verdictSettings());
     }
 
     @Test

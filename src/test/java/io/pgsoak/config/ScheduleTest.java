@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.pgsoak.config.schedule.Action;
-import io.pgsoak.config.schedule.ScheduleConfig;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.testing.Configs;
 import java.util.stream.LongStream;
@@ -32,7 +30,7 @@ class ScheduleTest {
                 .schedule();
 
         assertThat(schedule.rateAt(0, -1)).isCloseTo(5, within(0.01));
-        assertThat(schedule.rateAt(70, -1)).isEqualTo(LoadConfig.LEAST_RATE);
+        assertThat(schedule.rateAt(70, -1)).isEqualTo(LoadConfig.MIN_RATE);
         assertThat(schedule.lastStart()).hasMinutes(1);
     }
 
@@ -51,10 +49,12 @@ class ScheduleTest {
         Config first = Configs.of(
                 "schedule=[{rate: 5}, {command: 'dump -p hunter2'}, {sql: \"ALTER ROLE x PASSWORD 'hunter2'\"}]");
         assertThat(first.masked().toString()).doesNotContain("hunter2");
-        assertThat(first.schedule().actions()).extracting(Action::describe).noneMatch(text -> text.contains("hunter2"));
+        assertThat(first.schedule().actions())
+                .extracting(ActionLine::describe)
+                .noneMatch(text -> text.contains("hunter2"));
         Config resumed = Configs.of("schedule=[{command: other}, {rate: 9}]").resuming(first.masked());
         assertThat(resumed.schedule().rateAt(1, -1)).isEqualTo(5);
-        assertThat(resumed.schedule().actions()).extracting(Action::text).containsExactly("other");
+        assertThat(resumed.schedule().actions()).extracting(ActionLine::text).containsExactly("other");
     }
 
     @ParameterizedTest

@@ -30,7 +30,7 @@ final class Fuzzer {
     private static final Duration SLOW = Duration.ofSeconds(5);
 
     private static final Duration HUNG = SLOW.multipliedBy(6);
-    private static final int LONGEST_MESSAGE = 20_000;
+    private static final int MAX_MESSAGE = 20_000;
     private static final Path FINDINGS = Path.of("target", "fuzz");
 
     private final ExecutorService worker = Executors.newSingleThreadExecutor();
@@ -116,7 +116,7 @@ final class Fuzzer {
     private static boolean isClearRefusal(Throwable error) {
         return error instanceof SoakException refusal
                 && refusal.kind() == SoakException.Kind.BAD_INPUT
-                && refusal.problem().length() < LONGEST_MESSAGE
+                && refusal.problem().length() < MAX_MESSAGE
                 && (refusal.problem() + refusal.hint()).chars().noneMatch(Character::isISOControl);
     }
 

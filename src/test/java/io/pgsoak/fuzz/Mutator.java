@@ -11,7 +11,7 @@ import java.util.function.IntPredicate;
 /** Damages a valid input in a few places. Its strings have one character for each byte. */
 final class Mutator {
     /** Long enough for quadratic work to take many seconds. */
-    private static final int LONGEST = 200_000;
+    private static final int MAX_LENGTH = 200_000;
 
     private static final List<String> NUMBERS = Splitter.on(' ')
             .splitToList(
@@ -37,7 +37,7 @@ final class Mutator {
         String text = seed();
         do {
             text = mutate(text);
-            text = text.substring(0, Math.min(text.length(), LONGEST));
+            text = text.substring(0, Math.min(text.length(), MAX_LENGTH));
         } while (random.nextBoolean());
         return text.getBytes(ISO_8859_1);
     }
@@ -50,9 +50,9 @@ final class Mutator {
             case 1 -> splice(text, at, end, "");
             case 2 -> text.substring(0, at);
             case 3 -> splice(text, at, at, oneOf(SIGNS));
-            case 4 -> splice(text, at, at, excerpt(c -> c != '\n') + "\n");
-            case 5 -> replaceRun(text, at, c -> c != '\n', random.nextBoolean() ? "" : excerpt(c -> c != '\n'));
-            case 6 -> replaceRun(text, at, Character::isLetterOrDigit, excerpt(Character::isLetterOrDigit));
+            case 4 -> splice(text, at, at, aggregate(c -> c != '\n') + "\n");
+            case 5 -> replaceRun(text, at, c -> c != '\n', random.nextBoolean() ? "" : aggregate(c -> c != '\n'));
+            case 6 -> replaceRun(text, at, Character::isLetterOrDigit, aggregate(Character::isLetterOrDigit));
             case 7 -> replaceRun(text, at, Character::isLetterOrDigit, oneOf(random.nextBoolean() ? SIGNS : NUMBERS));
             case 8 -> splice(text, at, at, many(random.nextBoolean() ? oneOf(SIGNS) : text.substring(at, end)));
             default -> replaceRun(text, at, c -> c == '.' || (c >= '0' && c <= '9'), oneOf(NUMBERS));
@@ -61,11 +61,11 @@ final class Mutator {
 
     /** Now and then as many as fit. The other lengths are spread evenly over their orders of magnitude. */
     private String many(String piece) {
-        int length = random.nextInt(16) == 0 ? LONGEST * 9 / 10 : (int) Math.pow(10_000, random.nextDouble());
+        int length = random.nextInt(16) == 0 ? MAX_LENGTH * 9 / 10 : (int) Math.pow(10_000, random.nextDouble());
         return piece.repeat(length / Math.max(1, piece.length()) + 1);
     }
 
-    private String excerpt(IntPredicate within) {
+    private String aggregate(IntPredicate within) {
         String other = seed();
         int[] run = run(other, random.nextInt(other.length() + 1), within);
         return other.substring(run[0], run[1]);

@@ -3,33 +3,33 @@ package io.pgsoak.fuzz;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.pgsoak.analysis.Stacks;
 import io.pgsoak.app.Defaults;
+import io.pgsoak.app.web.QuerySubject;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.Secrets;
-import io.pgsoak.config.Terms;
+import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.ConfigTree;
+import io.pgsoak.config.Durations;
+import io.pgsoak.config.VerdictSettings;
+import io.pgsoak.config.Yaml;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.config.othertools.ConfigFiles;
-import io.pgsoak.config.othertools.Translation;
-import io.pgsoak.config.tree.ConfigTree;
-import io.pgsoak.config.tree.Durations;
-import io.pgsoak.config.tree.Section;
-import io.pgsoak.config.tree.Yaml;
-import io.pgsoak.exchange.ResultSubjects;
+import io.pgsoak.config.othertools.ImportedConfig;
+import io.pgsoak.diagnosis.stats.StackCounts;
+import io.pgsoak.experiment.Experiment;
+import io.pgsoak.load.Workloads;
+import io.pgsoak.load.pgbench.script.ExpressionParser;
+import io.pgsoak.load.pgbench.script.PgbenchScript;
+import io.pgsoak.load.pgbench.script.ScriptCommand;
+import io.pgsoak.load.pgbench.script.ScriptException;
+import io.pgsoak.load.pgbench.script.Values;
+import io.pgsoak.load.pgbench.script.Variables;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
-import io.pgsoak.plan.Experiment;
-import io.pgsoak.report.compare.Options;
+import io.pgsoak.report.analyze.ResultSubjects;
+import io.pgsoak.report.compare.CompareOptions;
 import io.pgsoak.sample.log.LogSubjects;
-import io.pgsoak.store.rows.FrameSubject;
-import io.pgsoak.web.QuerySubject;
-import io.pgsoak.workload.Workloads;
-import io.pgsoak.workload.pgbench.expression.Mistake;
-import io.pgsoak.workload.pgbench.expression.Parser;
-import io.pgsoak.workload.pgbench.expression.Scope;
-import io.pgsoak.workload.pgbench.expression.Values;
-import io.pgsoak.workload.pgbench.script.PgbenchScript;
-import io.pgsoak.workload.pgbench.script.ScriptCommand;
+import io.pgsoak.store.FrameSubject;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -210,15 +210,15 @@ final class Subjects {
                         "compare-options",
                         50,
                         List.of("p99=20%\n$0.34"),
-                        text -> Options.parse(
+                        text -> CompareOptions.parse(
                                 text.lines().limit(1).toList(),
                                 text.lines().skip(1).toList())),
                 Subject.ofText(
                         "perf",
                         30,
                         List.of("postgres\n\t 7f1a memcpy (/lib/libc.so.6)\n\t 55d0 [unknown] (/bin/postgres)\n\n"),
-                        text -> Stacks.ofFolded(
-                                Stacks.ofPerfScript(text.lines()).folded().lines())),
+                        text -> StackCounts.ofFolded(
+                                StackCounts.ofPerfScript(text.lines()).folded().lines())),
                 QuerySubject.of(),
                 FrameSubject.of()));
         all.addAll(LogSubjects.all());
@@ -234,18 +234,18 @@ final class Subjects {
     }
 
     private static void quantity(String text) {
-        Section section = new Section("", DEFAULTS.objectNode().put("key", text));
+        ConfigNode section = new ConfigNode("", DEFAULTS.objectNode().put("key", text));
         if (text.endsWith("%")) {
             section.ratio("key", 0, 1);
         } else if (text.endsWith("B")) {
             section.size("key", Long.MAX_VALUE);
-        } else if (Durations.parse(text).map(Words::duration).isEmpty()) {
+        } else if (Durations.parse(text).map(Format::duration).isEmpty()) {
             section.whole("key", Long.MIN_VALUE, Long.MAX_VALUE);
         }
     }
 
     private static void file(byte[] content) {
-        use(config(DEFAULTS, tree -> ConfigFiles.add(tree, "file", content).ifPresent(Translation::lines)));
+        use(config(DEFAULTS, tree -> ConfigFiles.add(tree, "file", content).ifPresent(ImportedConfig::lines)));
     }
 
     private static void experiment(byte[] content) {
@@ -265,7 +265,7 @@ final class Subjects {
         mustAccept(() -> {
             ObjectNode stored = config.masked();
             Yaml.write(stored);
-            Terms.stored(stored.toString());
+            VerdictSettings.stored(stored.toString());
             checkState(config.asksFor(stored), "it would not resume its own run");
             config.resuming(stored);
             config.schedule().actions().forEach(action -> action.describe());
@@ -285,18 +285,18 @@ final class Subjects {
 
     private static void expression(String text) {
         try {
-            Values.text(Parser.parse(text, new HashSet<>()).evaluate(scope()));
-        } catch (Mistake e) {
+            Values.text(ExpressionParser.parse(text, new HashSet<>()).evaluate(scope()));
+        } catch (ScriptException e) {
             throw SoakException.badInput(e.getMessage(), "");
         }
     }
 
-    private static Scope scope() {
-        return new Scope(Map.of("n", 3L, "x", "2.5", "b", "yes", "default_seed", 1L), new SplittableRandom(1));
+    private static Variables scope() {
+        return new Variables(Map.of("n", 3L, "x", "2.5", "b", "yes", "default_seed", 1L), new SplittableRandom(1));
     }
 
     private static void mask(String text) {
-        Words.oneLine(Secrets.mask(text));
+        Format.oneLine(Secrets.mask(text));
         Secrets.maskStatement(text);
         Secrets.maskEchoes(text, text);
     }

@@ -5,13 +5,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import io.pgsoak.app.metrics.Meters;
 import io.pgsoak.grafana.Shipped.Query;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
-import io.pgsoak.render.Json;
+import io.pgsoak.report.text.Json;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Shell;
-import io.pgsoak.web.Meters;
 import java.awt.Rectangle;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,20 +44,20 @@ class GrafanaTest {
             assertThat(dashboard.findValues("datasource"))
                     .containsOnly(Json.read("{\"type\": \"prometheus\", \"uid\": \"${datasource}\"}"));
             assertThat(dashboard.get("panels"))
-                    .extracting(panel -> panel.get("id"))
+                    .extracting(evaluator -> evaluator.get("id"))
                     .doesNotHaveDuplicates();
             List<Rectangle> taken = new ArrayList<>();
-            for (JsonNode panel : dashboard.get("panels")) {
-                String title = panel.get("title").asText();
-                assertThat(CORE_PANELS).as(title).contains(panel.get("type").asText());
-                assertThat(panel.path("description").asText()).as(title).isNotEmpty();
-                assertThat(panel.has("datasource")).as(title).isTrue();
-                assertThat(panel.get("fieldConfig").toString()).as(title).contains("\"unit\"");
-                assertThat(panel.get("targets").findValuesAsText("refId"))
+            for (JsonNode evaluator : dashboard.get("panels")) {
+                String title = evaluator.get("title").asText();
+                assertThat(CORE_PANELS).as(title).contains(evaluator.get("type").asText());
+                assertThat(evaluator.path("description").asText()).as(title).isNotEmpty();
+                assertThat(evaluator.has("datasource")).as(title).isTrue();
+                assertThat(evaluator.get("fieldConfig").toString()).as(title).contains("\"unit\"");
+                assertThat(evaluator.get("targets").findValuesAsText("refId"))
                         .as(title)
                         .isNotEmpty()
                         .doesNotHaveDuplicates();
-                JsonNode at = panel.get("gridPos");
+                JsonNode at = evaluator.get("gridPos");
                 Rectangle place = new Rectangle(
                         at.get("x").asInt(),
                         at.get("y").asInt(),

@@ -1,8 +1,8 @@
 package io.pgsoak.grafana;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.config.tree.Yaml;
-import io.pgsoak.render.Json;
+import io.pgsoak.config.Yaml;
+import io.pgsoak.report.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,10 +61,10 @@ final class Shipped {
                     mark.get("titleFormat").asText(),
                     false));
         }
-        for (JsonNode panel : dashboard.get("panels")) {
-            for (JsonNode target : panel.get("targets")) {
+        for (JsonNode evaluator : dashboard.get("panels")) {
+            for (JsonNode target : evaluator.get("targets")) {
                 queries.add(new Query(
-                        uid + panel.get("title") + " " + target.get("refId").asText(),
+                        uid + evaluator.get("title") + " " + target.get("refId").asText(),
                         target.get("expr").asText(),
                         target.path("legendFormat").asText(),
                         target.path("instant").asBoolean()));

@@ -2,11 +2,11 @@ package io.pgsoak.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Cause;
-import io.pgsoak.model.alert.Diagnosis;
-import io.pgsoak.model.alert.Severity;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.Severity;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;

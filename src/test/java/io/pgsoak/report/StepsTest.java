@@ -3,13 +3,13 @@ package io.pgsoak.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.pgsoak.detect.verdict.Limit;
+import io.pgsoak.diagnosis.verdict.LimitResult;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.LoadStep;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
-import io.pgsoak.model.Step;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.report.timeline.Grain;
+import io.pgsoak.report.timeline.ChartResolution;
 import io.pgsoak.report.timeline.Timelines;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
@@ -32,8 +32,8 @@ class StepsTest {
             run.begin("slower", false, null).run(100, second -> 30);
 
             assertThat(run.alerts()).isEmpty();
-            assertThat(run.summary().limits()).extracting(Limit::passed).containsExactly(true);
-            assertThat(run.read(past -> Timelines.ofRun(past, Simulation.START, past.end(), Grain.SCREEN))
+            assertThat(run.summary().limits()).extracting(LimitResult::passed).containsExactly(true);
+            assertThat(run.read(past -> Timelines.ofRun(past, Simulation.START, past.end(), ChartResolution.SCREEN))
                             .dips())
                     .isEmpty();
 
@@ -45,10 +45,10 @@ class StepsTest {
     @Test
     void pacedWritersThatFallBehindMissTheirRate() {
         try (Simulation run = new Simulation(directory, "alerts.window=20s")) {
-            run.begin("kept", false, new Step.Pace("new_order", 1000, 10)).run(60, second -> 100);
+            run.begin("kept", false, new LoadStep.Pace("new_order", 1000, 10)).run(60, second -> 100);
             assertThat(run.alerts()).isEmpty();
 
-            run.begin("missed", false, new Step.Pace("new_order", 2000, 10)).run(60, second -> 100);
+            run.begin("missed", false, new LoadStep.Pace("new_order", 2000, 10)).run(60, second -> 100);
             assertThat(run.alerts()).singleElement().satisfies(alert -> {
                 assertThat(alert.name()).isEqualTo(AlertName.RATE_NOT_MET);
                 assertThat(alert.diagnosis().evidence()).startsWith("1,000 of 2,000 rows a second");

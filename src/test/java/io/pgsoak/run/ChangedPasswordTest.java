@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Diagnosis;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Cause;
-import io.pgsoak.model.alert.Diagnosis;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.PasswordFiles;

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.files.Uptime;
 import io.pgsoak.model.Run;
+import io.pgsoak.os.Uptime;
 import io.pgsoak.run.control.Controls;
-import io.pgsoak.run.home.DataDir;
-import io.pgsoak.run.home.Deletion;
-import io.pgsoak.run.home.Janitor;
+import io.pgsoak.run.control.StopSignal;
+import io.pgsoak.run.datadir.DataDir;
+import io.pgsoak.run.datadir.RetentionService;
+import io.pgsoak.run.datadir.RunDeleter;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Configs;
@@ -46,35 +47,36 @@ class DeletionTest {
         add("old1", config, 50, true);
         add("old2", config, 40, true);
         // Their dates count for nothing.
-        Janitor.sweep(config.store(), store, dataDir, Uptime.now(), () -> {});
+        RetentionService.sweep(config.store(), store, dataDir, Uptime.now(), () -> {});
         Uptime rebooted = new Uptime(Uptime.now().machine(), "next boot", 0);
-        Janitor.sweep(Configs.of().store(), store, dataDir, Uptime.now().plus(Duration.ofDays(20)), () -> {});
+        RetentionService.sweep(
+                Configs.of().store(), store, dataDir, Uptime.now().plus(Duration.ofDays(20)), () -> {});
         add("young", other, 20, true);
-        Janitor.sweep(config.store(), store, dataDir, rebooted, () -> {});
-        Janitor.sweep(Configs.of().store(), store, dataDir, rebooted.plus(Duration.ofDays(11)), () -> {});
+        RetentionService.sweep(config.store(), store, dataDir, rebooted, () -> {});
+        RetentionService.sweep(Configs.of().store(), store, dataDir, rebooted.plus(Duration.ofDays(11)), () -> {});
         assertThat(store.runs(10)).hasSize(4);
-        Janitor.sweep(config.store(), store, dataDir, rebooted.plus(Duration.ofDays(11)), () -> {});
+        RetentionService.sweep(config.store(), store, dataDir, rebooted.plus(Duration.ofDays(11)), () -> {});
 
         assertThat(store.runs(10)).extracting(Run::id).containsExactly("young", "unfinished");
         assertThat(directory.resolve("reports").toFile().list())
                 .containsExactlyInAnyOrder("young.txt", "unfinished.txt");
         assertThat(store.runsEverMade()).extracting(Run::id).containsExactly("young", "old2", "unfinished");
-        Soak.Context context = new Soak.Context(
+        SoakRun.Context context = new SoakRun.Context(
                 dataDir,
                 store,
-                new Stop(),
-                Soak.OnStop.LEAVE_TO_RESUME,
+                new StopSignal(),
+                SoakRun.OnStop.LEAVE_TO_RESUME,
                 new Controls(),
                 (stage, done) -> {},
                 List.of());
-        assertThat(Agenda.due(config, context)).isEmpty();
-        assertThat(Agenda.due(Configs.of("workload.clients=5"), context)).isPresent();
+        assertThat(RunSelector.due(config, context)).isEmpty();
+        assertThat(RunSelector.due(Configs.of("workload.clients=5"), context)).isPresent();
     }
 
     @Test
     void anOperatorsAgeGoesByTheDateOnlyWhereItWasNotMeasured() throws IOException {
         add("misdated", config, 400, true);
-        Deletion deletion = new Deletion(store, dataDir);
+        RunDeleter deletion = new RunDeleter(store, dataDir);
         Duration month = Duration.ofDays(30);
         Uptime elsewhere =
                 new Uptime("another machine", "its boot", Duration.ofDays(900).toMillis());
@@ -88,7 +90,7 @@ class DeletionTest {
     void byNameAllGoOrNone() throws IOException {
         add("one", config, 2, true);
         add("orphan", config, 1, false);
-        Deletion deletion = new Deletion(store, dataDir);
+        RunDeleter deletion = new RunDeleter(store, dataDir);
 
         assertThatThrownBy(() -> deletion.named(List.of("one", "two"))).hasMessageContaining("no run 'two'");
         assertThat(store.runs(10)).hasSize(2);

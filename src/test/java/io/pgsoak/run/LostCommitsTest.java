@@ -2,12 +2,12 @@ package io.pgsoak.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.detect.verdict.Verdict;
-import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.diagnosis.verdict.Verdict;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.os.Signals;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.control.Command;
-import io.pgsoak.server.Signals;
+import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.TestDatabase;
@@ -173,7 +173,7 @@ class LostCommitsTest {
     }
 
     private static void pause(LiveSoak soak, TestDatabase database) throws Exception {
-        soak.order(new Command.Pause());
+        soak.order(new OperatorCommand.Pause());
         Await.until(
                 "the clients have gone",
                 () -> database.number(

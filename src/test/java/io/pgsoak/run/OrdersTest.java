@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.pgsoak.app.Exit;
-import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.diagnosis.verdict.Verdict;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
-import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.control.Command;
 import io.pgsoak.run.control.Controls;
+import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.TestDatabase;
@@ -39,10 +39,10 @@ class OrdersTest {
         String url = "target.url=" + database.url();
         Duration done;
         try (LiveSoak soak = new LiveSoak(directory, url).awaitSeconds(1)) {
-            soak.order(new Command.Rate(7.0));
-            soak.order(new Command.Note("<b>swapped</b> the 'disk'"));
-            assertThatThrownBy(() -> soak.order(new Command.Resume())).hasMessage("The load is not paused.");
-            soak.order(new Command.Pause());
+            soak.order(new OperatorCommand.Rate(7.0));
+            soak.order(new OperatorCommand.Note("<b>swapped</b> the 'disk'"));
+            assertThatThrownBy(() -> soak.order(new OperatorCommand.Resume())).hasMessage("The load is not paused.");
+            soak.order(new OperatorCommand.Pause());
             Await.until("the clients have gone", () -> database.number(CLIENTS) == 0);
             Thread.sleep(2500);
             done = soak.status().elapsed();
@@ -52,7 +52,7 @@ class OrdersTest {
             assertThat(soak.status().paused()).isTrue();
             assertThat(soak.status().elapsed()).isEqualTo(done);
             long before = soak.summary().transactions();
-            soak.order(new Command.Resume());
+            soak.order(new OperatorCommand.Resume());
             Summary summary = soak.awaitSeconds(3).end();
 
             assertThat((double) (summary.transactions() - before) / (summary.seconds() - (double) done.toSeconds()))
@@ -97,7 +97,8 @@ class OrdersTest {
                                 && soak.status().databaseBytes().orElse(0) > 220 << 20);
                 soak.after(() -> database.execute("DROP TABLE pgsoak.ballast"), Event.Kind.UNPAUSED);
                 soak.awaitSeconds(2).after(fill, Event.Kind.PAUSED);
-                assertThatThrownBy(() -> soak.order(new Command.Resume())).isInstanceOf(Controls.Refused.class);
+                assertThatThrownBy(() -> soak.order(new OperatorCommand.Resume()))
+                        .isInstanceOf(Controls.Refused.class);
 
                 Summary summary = soak.awaitEnd();
                 assertThat(summary.remark()).contains("the target's disk has only");
@@ -146,7 +147,7 @@ class OrdersTest {
         try (LiveSoak soak = new LiveSoak(directory, url)) {
             Await.until(
                     "it waits",
-                    () -> catchThrowable(() -> soak.order(new Command.Pause()))
+                    () -> catchThrowable(() -> soak.order(new OperatorCommand.Pause()))
                             .getMessage()
                             .contains("waits for its target"));
             assertThat(soak.end().remark()).contains("by an operator", "not checked");
@@ -161,7 +162,7 @@ class OrdersTest {
         try (LiveSoak soak = new LiveSoak(directory, url)) {
             Await.until(
                     "an order is entered", () -> soak.awaitSeconds(1).summary().committedNewOrders() > 0);
-            soak.order(new Command.Pause());
+            soak.order(new OperatorCommand.Pause());
         }
         database.execute("UPDATE pgsoak.district SET d_next_o_id = 3001");
         try (LiveSoak soak = new LiveSoak(directory, url).awaitSeconds(0)) {

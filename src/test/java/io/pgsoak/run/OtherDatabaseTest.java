@@ -2,9 +2,9 @@ package io.pgsoak.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -56,7 +56,7 @@ class OtherDatabaseTest {
                 soak.awaitSeconds(1);
                 holder.execute("BEGIN; SELECT txid_current()");
                 assertThat(soak.awaitSeconds(22).summary().alerts())
-                        .noneMatch(alert -> alert.name().topic() == AlertName.Topic.WASTE);
+                        .noneMatch(alert -> alert.name().topic() == AlertName.Topic.BLOAT);
 
                 // A snapshot that is taken now reaches back to that transaction.
                 reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");

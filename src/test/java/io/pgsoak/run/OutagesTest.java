@@ -3,16 +3,16 @@ package io.pgsoak.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pgsoak.analysis.Outages;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.diagnosis.stats.OutageTracker;
+import io.pgsoak.diagnosis.verdict.Verdict;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Severity;
-import io.pgsoak.pg.Database;
+import io.pgsoak.model.Severity;
+import io.pgsoak.os.Signals;
+import io.pgsoak.postgres.Database;
 import io.pgsoak.report.Summary;
-import io.pgsoak.server.Signals;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.Relay;
@@ -54,7 +54,7 @@ class OutagesTest {
             assertThat(admin.cut("guard")).isOne();
             Event cut = soak.after(() -> admin.cut("load"), Event.Kind.OUTAGE);
             assertThat(cut.subject()).isEqualTo("connections_lost");
-            assertThat(cut.figures()).containsKeys("seconds", Outages.RECOVERY);
+            assertThat(cut.figures()).containsKeys("seconds", OutageTracker.RECOVERY);
 
             for (List<String> refusal : List.of(
                     List.of(" SET default_transaction_read_only = on", " RESET ALL", "25006"),
@@ -145,7 +145,7 @@ class OutagesTest {
             String both = bothHosts(old, successor);
             assertThatThrownBy(() -> new Database(ConnectionString.parse(
                                     both.replace(old.address().password(), "wrong"), Map.of()))
-                            .greet())
+                            .checkServer())
                     .hasMessageContaining("password authentication failed");
 
             try (LiveSoak soak =

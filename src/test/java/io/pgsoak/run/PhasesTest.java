@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.OperatorCommand;
+import io.pgsoak.run.control.StopSignal;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.Relay;
@@ -77,7 +78,7 @@ class PhasesTest {
         assertThat(soak.context().controls().stopOutsideLoad("20200101-000000")).isEmpty();
         assertThat(soak.context().controls().stopOutsideLoad(null)).isPresent();
 
-        assertThatThrownBy(soak::awaitEnd).hasCauseInstanceOf(Stop.Stopped.class);
+        assertThatThrownBy(soak::awaitEnd).hasCauseInstanceOf(StopSignal.Stopped.class);
         assertThat(soak.context().stop().isRequested()).as("a daemon goes on").isFalse();
         Await.until("the set-up is cancelled", () -> database.number(sleeping) == 0);
     }
@@ -92,7 +93,7 @@ class PhasesTest {
                 Handle blocker = database.jdbi().open()) {
             soak.awaitSeconds(1);
             blocker.begin().execute("LOCK pgsoak.pgbench_history");
-            soak.order(new Command.End());
+            soak.order(new OperatorCommand.End());
             Await.until(
                     "the check waits",
                     () -> database.number(

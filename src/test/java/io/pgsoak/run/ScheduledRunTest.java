@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
-import io.pgsoak.pg.Database;
+import io.pgsoak.postgres.Database;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.schedule.Scheduler;
-import io.pgsoak.run.schedule.Undos;
+import io.pgsoak.run.schedule.ActionScheduler;
+import io.pgsoak.run.schedule.UndoLog;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.LiveSoak;
@@ -70,7 +70,7 @@ class ScheduledRunTest {
                     .content()
                     .isEqualToIgnoringNewLines(database.address().database());
             Summary summary = soak.end();
-            assertThat(soak.read(archive -> archive.totals()
+            assertThat(soak.read(history -> history.totals()
                                     .get(Metric.RATE_SCHEDULED_TPS.of())
                                     .orElseThrow())
                             .sum())
@@ -94,11 +94,11 @@ class ScheduledRunTest {
                   {sql: INSERT INTO done VALUES ('again'), at: 1s, every: 10s}]
                 """);
         List<String> told = new CopyOnWriteArrayList<>();
-        try (Scheduler scheduler = new Scheduler(
+        try (ActionScheduler scheduler = new ActionScheduler(
                 config,
                 new Database(config.target().url()),
                 directory,
-                new Undos(directory, new Database(config.target().url()), config.target()),
+                new UndoLog(directory, new Database(config.target().url()), config.target()),
                 (line, text, failed) -> told.add(line + text))) {
             scheduler.advance(12);
             Await.until(

@@ -3,9 +3,9 @@ package io.pgsoak.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.app.Exit;
-import io.pgsoak.detect.verdict.Check;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
+import io.pgsoak.diagnosis.verdict.Check;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Await;

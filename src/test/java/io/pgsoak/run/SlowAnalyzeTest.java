@@ -2,9 +2,9 @@ package io.pgsoak.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Cause;
-import io.pgsoak.model.alert.Diagnosis;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Diagnosis;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.TestDatabase;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.detect.verdict.Limit;
+import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Configs;
@@ -66,7 +66,7 @@ class TransactionLimitTest {
             assertThat(summary.throughput().tps()).isCloseTo(100, within(1e-3));
             assertThat(summary.throughput().minTps()).isCloseTo(100, within(1e-3));
             assertThat(summary.throughput().cv()).isCloseTo(0, within(1e-3));
-            assertThat(summary.limits()).extracting(Limit::passed).containsExactly(true);
+            assertThat(summary.limits()).extracting(LimitResult::passed).containsExactly(true);
             assertThat(run.restartAfter(1).engine().transactionsLeft()).hasValue(0);
         }
     }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.app.Exit;
 import io.pgsoak.model.Event;
-import io.pgsoak.render.text.SummaryText;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.Relay;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.pgsoak.detect.verdict.Check;
+import io.pgsoak.diagnosis.verdict.Check;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.IdKind;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
-import io.pgsoak.model.alert.Cause;
 import io.pgsoak.report.Freezing;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Await;
@@ -148,7 +148,7 @@ class VacuumCasesTest {
                         AlertName.HORIZON_HELD, alert -> alert.subject().equals("autovacuum"));
                 Summary summary = soak.end();
                 assertThat(summary.alerts())
-                        .filteredOn(alert -> alert.name().topic() == AlertName.Topic.WASTE)
+                        .filteredOn(alert -> alert.name().topic() == AlertName.Topic.BLOAT)
                         .isNotEmpty()
                         .allMatch(alert -> alert.cause() == Cause.UNKNOWN)
                         .allMatch(alert -> alert.advice().endsWith("GRANT pg_monitor TO " + role + ";"));

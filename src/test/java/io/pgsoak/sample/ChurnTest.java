@@ -5,17 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
-import io.pgsoak.engine.Output;
-import io.pgsoak.history.Archive;
+import io.pgsoak.app.metrics.Meters;
+import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.history.FrameSum;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
-import io.pgsoak.render.page.Report;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.sample.space.Inventory;
+import io.pgsoak.report.page.ReportFormat;
+import io.pgsoak.sample.space.RelationRegistry;
 import io.pgsoak.sample.space.RelationSampler;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
@@ -25,7 +26,6 @@ import io.pgsoak.testing.Storage;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.Watcher;
-import io.pgsoak.web.Meters;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,7 +75,7 @@ class ChurnTest {
             assertThat(run.series() - series).isBetween(10, 30);
             assertThat(run.meters.scrape().length()).isLessThan(meters + 5000);
 
-            FrameSum totals = run.simulation.read(Archive::totals);
+            FrameSum totals = run.simulation.read(RunHistory::totals);
             assertThat(totals.total(Metric.ROWS_INSERTED)).isEqualTo(3L * HOUR * ROWS_A_PARTITION);
             assertThat(totals.get(Metric.RELATION_SIZE_BYTES.of("public.old", "table"))
                             .orElseThrow()
@@ -115,7 +115,7 @@ class ChurnTest {
                 long opened = System.nanoTime();
                 reader.read(Simulation.ID, Summarizer::summarize);
                 long summarized = System.nanoTime();
-                reader.read(Simulation.ID, archive -> Report.HTML.of(archive, false));
+                reader.read(Simulation.ID, history -> ReportFormat.HTML.of(history, false));
                 series.add(run.series());
                 System.out.printf(
                         "day %2d: %d series, heap %d MB, open %.2f s, summary %.2f s, HTML %.2f s%n",
@@ -183,7 +183,8 @@ class ChurnTest {
     private static final class Partitions implements AutoCloseable {
         final Simulation simulation;
         final Meters meters = new Meters();
-        private final RelationSampler sampler = new RelationSampler(new Inventory(Inventory.Earlier.NONE), false);
+        private final RelationSampler sampler =
+                new RelationSampler(new RelationRegistry(RelationRegistry.Earlier.NONE), false);
         private final RunWriter writer;
         private final int lifetime;
         private int second;
@@ -196,7 +197,7 @@ class ChurnTest {
         }
 
         void until(int end) {
-            List<Output> outputs = new ArrayList<>();
+            List<EngineOutput> outputs = new ArrayList<>();
             for (; second <= end; second += MINUTE) {
                 Instant now = Simulation.START.plusSeconds(second);
                 Readings relations = new Readings(() -> now);
@@ -207,7 +208,7 @@ class ChurnTest {
                     slots.add(new Reading(Metric.SLOT_RETAINED_BYTES.of("sync_" + (second + i)), i * 1000));
                     slots.add(new Reading(Metric.REPLICA_BEHIND_SECONDS.of("backup_" + (second + i)), 0));
                 }
-                Output output = simulation
+                EngineOutput output = simulation
                         .engine()
                         .advance(List.of(
                                 relations.sample("relations"),
@@ -231,13 +232,13 @@ class ChurnTest {
         }
 
         int series() {
-            FrameSum totals = simulation.read(Archive::totals);
+            FrameSum totals = simulation.read(RunHistory::totals);
             return Stream.of(Metric.values())
                     .mapToInt(metric -> totals.all(metric).size())
                     .sum();
         }
 
-        private List<Row> rows(String query, Map<String, ?> arguments) {
+        private List<QueryRow> rows(String query, Map<String, ?> arguments) {
             if (query.equals("sizes")) {
                 return Splitter.on(CharMatcher.anyOf("{,}"))
                         .omitEmptyStrings()
@@ -253,7 +254,7 @@ class ChurnTest {
                                 "oid", 2 * i + 1, "table", 2 * i, "name", "public.p" + i + "_pkey", "pages", 100)))
                         .toList();
             }
-            List<Row> tables = new ArrayList<>(List.of(table(OLD_TABLE, "old", 0)));
+            List<QueryRow> tables = new ArrayList<>(List.of(table(OLD_TABLE, "old", 0)));
             if (second > 1.5 * HOUR) {
                 tables.add(table(LATE_TABLE, "late", 0));
             }
@@ -261,7 +262,7 @@ class ChurnTest {
             return tables;
         }
 
-        private static Row table(int oid, String name, int rows) {
+        private static QueryRow table(int oid, String name, int rows) {
             return row(Map.of(
                     "oid",
                     oid,
@@ -285,10 +286,10 @@ class ChurnTest {
                     true));
         }
 
-        private static Row row(Map<String, Object> values) {
+        private static QueryRow row(Map<String, Object> values) {
             Object[] all = new Object[COLUMNS.size()];
             values.forEach((column, value) -> all[POSITIONS.get(column)] = value);
-            return new Row(POSITIONS, Arrays.asList(all));
+            return new QueryRow(POSITIONS, Arrays.asList(all));
         }
 
         @Override

@@ -3,8 +3,8 @@ package io.pgsoak.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.pgsoak.detect.verdict.Check;
-import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.diagnosis.verdict.Check;
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.testing.Cases;
 import java.io.IOException;
 import java.util.List;

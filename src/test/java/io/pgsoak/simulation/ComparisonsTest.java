@@ -3,19 +3,19 @@ package io.pgsoak.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.pgsoak.analysis.BatchMeans;
-import io.pgsoak.analysis.Estimate;
-import io.pgsoak.analysis.Stats;
-import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.diagnosis.stats.BatchMeans;
+import io.pgsoak.diagnosis.stats.Estimate;
+import io.pgsoak.diagnosis.stats.Stats;
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Run;
+import io.pgsoak.report.compare.CompareOptions;
+import io.pgsoak.report.compare.ComparedMeasure;
+import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.Comparison.Finding;
-import io.pgsoak.report.compare.Contender;
-import io.pgsoak.report.compare.Measure;
-import io.pgsoak.report.compare.Options;
+import io.pgsoak.report.compare.OverlayCurves;
 import io.pgsoak.report.compare.Side;
-import io.pgsoak.report.compare.Trace;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -33,9 +33,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ComparisonsTest {
     private static final int TRIES = Integer.getInteger("tries", 200);
     private static final int SECONDS = 600;
-    private static final Options LIMIT = Options.parse(List.of("5%"), List.of());
-    private static final Trace NO_CURVE =
-            new Trace(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+    private static final CompareOptions LIMIT = CompareOptions.parse(List.of("5%"), List.of());
+    private static final OverlayCurves NO_CURVE =
+            new OverlayCurves(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
     private final SplittableRandom random = new SplittableRandom(1);
 
@@ -107,16 +107,17 @@ class ComparisonsTest {
     }
 
     /** Each measure scatters by itself, which gives the most chances of a false difference. */
-    private Contender run(Noise noise, double level, double scatter) {
+    private ComparedRun run(Noise noise, double level, double scatter) {
         Map<String, Estimate> estimates = new HashMap<>();
-        for (Measure measure : Measure.values()) {
+        for (ComparedMeasure measure : ComparedMeasure.values()) {
             estimates.put(measure.label(), new Estimate(Math.exp(2 * scatter * random.nextGaussian()), null));
         }
         double[] tps = seconds(noise, level * Math.exp(scatter * random.nextGaussian()));
         double[] weights = new double[SECONDS];
         Arrays.fill(weights, 1);
-        estimates.put(Measure.THROUGHPUT.label(), new Estimate(Stats.mean(tps), BatchMeans.ofRatio(tps, weights)));
-        return new Contender(
+        estimates.put(
+                ComparedMeasure.THROUGHPUT.label(), new Estimate(Stats.mean(tps), BatchMeans.ofRatio(tps, weights)));
+        return new ComparedRun(
                 Long.toString(random.nextLong()),
                 Instant.EPOCH,
                 Run.State.FINISHED,
@@ -127,7 +128,7 @@ class ComparisonsTest {
                 SECONDS,
                 Math.round(Stats.mean(tps) * SECONDS),
                 null,
-                new Contender.Upsets(0, 0, 0, 0, 0, false),
+                new ComparedRun.Upsets(0, 0, 0, 0, 0, false),
                 estimates,
                 NO_CURVE,
                 JsonNodeFactory.instance.objectNode());

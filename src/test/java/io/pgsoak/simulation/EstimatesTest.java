@@ -2,15 +2,15 @@ package io.pgsoak.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.analysis.Estimate;
-import io.pgsoak.engine.Output;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.diagnosis.stats.Estimate;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
-import io.pgsoak.report.compare.Contender;
+import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Configs;
@@ -42,7 +42,7 @@ class EstimatesTest {
     @Test
     void eachErrorIsAboutTheRealScatter(@TempDir Path directory) {
         Store store = Store.open(directory.resolve("history.db"));
-        List<Contender> runs =
+        List<ComparedRun> runs =
                 IntStream.range(0, RUNS).mapToObj(n -> record(store, "run" + n)).toList();
 
         for (String measure : List.of("throughput", "variation", "p50", "p99", "wal")) {
@@ -58,7 +58,7 @@ class EstimatesTest {
         }
     }
 
-    private Contender record(Store store, String id) {
+    private ComparedRun record(Store store, String id) {
         String configuration = Configs.of().masked().toString();
         store.create(new Run(
                 id,
@@ -94,8 +94,8 @@ class EstimatesTest {
             }
         }
         try (RunWriter writer = store.writer(id)) {
-            writer.append(List.of(new Output(frames, List.of(), List.of())));
+            writer.append(List.of(new EngineOutput(frames, List.of(), List.of())));
         }
-        return store.read(id, Contender::of).orElseThrow();
+        return store.read(id, ComparedRun::of).orElseThrow();
     }
 }

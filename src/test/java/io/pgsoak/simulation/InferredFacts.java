@@ -1,14 +1,14 @@
 package io.pgsoak.simulation;
 
-import io.pgsoak.model.Input;
+import io.pgsoak.model.EngineInput;
+import io.pgsoak.model.Fact;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.fact.Fact;
-import io.pgsoak.model.fact.Holders;
-import io.pgsoak.model.fact.Settings;
-import io.pgsoak.model.fact.Tables;
+import io.pgsoak.model.ServerSettings;
+import io.pgsoak.model.WatchedTables;
+import io.pgsoak.model.XminHolders;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,19 +26,19 @@ import java.util.stream.Stream;
 final class InferredFacts {
     private static final Duration FORGOTTEN = Duration.ofSeconds(12);
 
-    private final Settings settings;
+    private final ServerSettings settings;
 
     /** When each table was last seen being analyzed, in the order in which that began. */
     private final Map<String, Instant> analyzed = new LinkedHashMap<>();
 
     private final boolean idle;
 
-    InferredFacts(Settings settings, boolean idle) {
+    InferredFacts(ServerSettings settings, boolean idle) {
         this.idle = idle;
         this.settings = settings;
     }
 
-    List<Input> restore(List<Input> inputs) {
+    List<EngineInput> restore(List<EngineInput> inputs) {
         return inputs.stream()
                 .map(input -> input instanceof Sample sample
                         ? new Sample(sample.source(), sample.at(), sample.readings(), facts(sample))
@@ -57,30 +57,30 @@ final class InferredFacts {
                 .forEach(key -> analyzed.put(key.subject(), sample.at()));
 
         List<Fact> facts = new ArrayList<>(List.of(settings));
-        Map<String, Tables.Table> tables = values.keySet().stream()
+        Map<String, WatchedTables.Table> tables = values.keySet().stream()
                 .filter(key -> key.metric() == Metric.DEAD_ROWS)
                 .collect(Collectors.toMap(
                         SeriesKey::subject,
                         key -> values.getOrDefault(Metric.AUTOVACUUM_ENABLED.of(key.subject()), 1.0) > 0
-                                ? Tables.Table.PLAIN
-                                : new Tables.Table(Map.of("autovacuum_enabled", "false"), "", 0, "", Set.of())));
+                                ? WatchedTables.Table.PLAIN
+                                : new WatchedTables.Table(Map.of("autovacuum_enabled", "false"), "", 0, "", Set.of())));
         if (!tables.isEmpty()) {
-            facts.add(new Tables(tables));
+            facts.add(new WatchedTables(tables));
         }
         Double age = values.get(Metric.HORIZON_AGE_XIDS.of("session"));
         if (age != null) {
             Duration held = Duration.ofSeconds(
                     values.get(Metric.HORIZON_HELD_SECONDS.of("session")).longValue());
 
-            facts.add(new Holders(
+            facts.add(new XminHolders(
                     (idle ? Stream.of("") : analyzed.keySet().stream().limit(1))
-                            .map(table -> new Holders.Holder(
-                                    Holders.Kind.SESSION,
-                                    Holders.Scope.DATABASE,
+                            .map(table -> new XminHolders.Holder(
+                                    XminHolders.Kind.SESSION,
+                                    XminHolders.Scope.DATABASE,
                                     idle ? "session" : "autovacuum",
                                     "A process",
                                     "0",
-                                    idle ? Holders.Doing.IDLE : Holders.Doing.AUTOANALYZE,
+                                    idle ? XminHolders.Doing.IDLE : XminHolders.Doing.AUTOANALYZE,
                                     table,
                                     age.longValue(),
                                     held))

@@ -3,7 +3,7 @@ package io.pgsoak.simulation;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.app.Site;
-import io.pgsoak.render.page.Report;
+import io.pgsoak.report.page.ReportFormat;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Browser;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class Looks {
             long began = System.nanoTime();
             Path report = Files.writeString(
                     directory.resolve("report.html"),
-                    store.read(Store.LATEST, archive -> Report.HTML.of(archive, false))
+                    store.read(Store.LATEST, history -> ReportFormat.HTML.of(history, false))
                             .orElseThrow());
             System.out.printf(
                     "the report has %.2f MB, and took %.1f s to write%n",

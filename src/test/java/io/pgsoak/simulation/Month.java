@@ -5,20 +5,20 @@ import static com.google.common.base.Preconditions.checkState;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Sets;
 import io.pgsoak.config.Config;
-import io.pgsoak.engine.Engine;
-import io.pgsoak.engine.Output;
-import io.pgsoak.files.Uptime;
-import io.pgsoak.history.Archive;
+import io.pgsoak.diagnosis.Engine;
+import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.render.Json;
+import io.pgsoak.os.Uptime;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.RunListing;
 import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summarizer;
+import io.pgsoak.report.text.Json;
 import io.pgsoak.store.Expiry;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
@@ -93,13 +93,13 @@ public final class Month {
                         "{}"),
                 null));
         Engine engine = new Engine(config);
-        List<Output> outputs = new ArrayList<>();
+        List<EngineOutput> outputs = new ArrayList<>();
         long began = System.nanoTime();
         try (RunWriter writer = store.writer(Simulation.ID)) {
             for (int second = 1; second <= days * DAY; second++) {
                 Instant now = Simulation.START.plusSeconds(second);
                 int sinceStall = second % STALL_EVERY - STALL_EVERY / 2;
-                Output output = engine.advance(
+                EngineOutput output = engine.advance(
                         tape.play(now, second == BRIEF_STALL || (sinceStall >= 0 && sinceStall < STALL_SECONDS)));
                 // Writing seconds only to expire them would take three times as long, and leave the same rows.
                 boolean stored = Math.abs(sinceStall) <= 600
@@ -108,7 +108,7 @@ public final class Month {
                 outputs.add(
                         stored
                                 ? output
-                                : new Output(
+                                : new EngineOutput(
                                         output.frames().stream()
                                                 .filter(frame -> frame.resolution() != Resolution.RAW)
                                                 .toList(),
@@ -164,8 +164,8 @@ public final class Month {
         Store store = opened[0];
         report(time("open to write", () -> Store.open(file).runs(1).size()));
         report(time("open to read", () -> Store.openIfPresent(file).isPresent()));
-        Instant end = store.read(Simulation.ID, Archive::end).orElseThrow();
-        BiConsumer<String, Function<Archive, Object>> query = (name, reader) ->
+        Instant end = store.read(Simulation.ID, RunHistory::end).orElseThrow();
+        BiConsumer<String, Function<RunHistory, Object>> query = (name, reader) ->
                 report(time(name, () -> store.read(Simulation.ID, reader).orElseThrow()));
         report(time(
                 "summary, the first of a process",
@@ -173,12 +173,12 @@ public final class Month {
                         .flatMap(fresh -> fresh.read(Simulation.ID, Summarizer::summarize))
                         .orElseThrow()));
         query.accept("summary", Summarizer::summarize);
-        query.accept("runs", archive -> RunListing.of(Summarizer.summarize(archive)));
-        query.accept("alerts", archive -> AlertView.all(archive.alerts()));
+        query.accept("runs", history -> RunListing.of(Summarizer.summarize(history)));
+        query.accept("alerts", history -> AlertView.all(history.alerts()));
         Set<Event.Kind> kinds = EnumSet.allOf(Event.Kind.class);
-        query.accept("events, the last hour", archive -> archive.events(kinds, end.minusSeconds(3600), end, 10_000));
-        query.accept("events, 10,000", archive -> archive.events(kinds, Instant.EPOCH, end, 10_000));
-        query.accept("events, 20,000", archive -> archive.events(kinds, Instant.EPOCH, end, 20_000));
+        query.accept("events, the last hour", history -> history.events(kinds, end.minusSeconds(3600), end, 10_000));
+        query.accept("events, 10,000", history -> history.events(kinds, Instant.EPOCH, end, 10_000));
+        query.accept("events, 20,000", history -> history.events(kinds, Instant.EPOCH, end, 20_000));
         series(store, end);
     }
 
@@ -198,8 +198,8 @@ public final class Month {
                         try {
                             return store.read(
                                             Simulation.ID,
-                                            archive -> SeriesQuery.run(
-                                                    archive,
+                                            history -> SeriesQuery.run(
+                                                    history,
                                                     metrics,
                                                     end.minus(Duration.ofHours(hours)),
                                                     end,

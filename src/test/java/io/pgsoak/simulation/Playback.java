@@ -2,19 +2,19 @@ package io.pgsoak.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.analysis.forecast.Forecasts;
 import io.pgsoak.config.Config;
-import io.pgsoak.detect.verdict.Evidence;
-import io.pgsoak.detect.verdict.Verdict;
-import io.pgsoak.engine.Engine;
-import io.pgsoak.engine.Output;
-import io.pgsoak.history.Course;
+import io.pgsoak.diagnosis.Engine;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.diagnosis.stats.Forecasts;
+import io.pgsoak.diagnosis.verdict.Evidence;
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunTrend;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Input;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.fact.Settings;
+import io.pgsoak.model.ServerSettings;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import java.io.IOException;
@@ -32,9 +32,9 @@ import java.util.Queue;
 final class Playback {
     private final Config config;
     private final Engine engine;
-    private final Queue<Input> inputs;
+    private final Queue<EngineInput> inputs;
     private final FrameSum totals = new FrameSum();
-    private final Course course;
+    private final RunTrend trend;
     private final Map<Alert.Id, Alert> alerts = new LinkedHashMap<>();
     private final List<Event> events = new ArrayList<>();
 
@@ -47,10 +47,10 @@ final class Playback {
     Playback(String name, RecordedRun.Doctoring doctoring, boolean idleHolder, String... keys) throws IOException {
         config = Configs.of(keys);
         engine = new Engine(config);
-        course = new Course(config.alerts().window());
+        trend = new RunTrend(config.alerts().window());
         try (InputStream file = Playback.class.getResourceAsStream(name + ".tsv.xz")) {
             inputs = new ArrayDeque<>(
-                    new InferredFacts(new Settings(config.target().settings()), idleHolder)
+                    new InferredFacts(new ServerSettings(config.target().settings()), idleHolder)
                             .restore(new RecordedRun(file, doctoring).inputs()));
         }
     }
@@ -58,12 +58,12 @@ final class Playback {
     Playback until(Duration elapsed) {
         Instant end = Simulation.START.plus(elapsed);
         while (!inputs.isEmpty() && inputs.peek().at().isBefore(end)) {
-            Output output = engine.advance(List.of(inputs.remove()));
+            EngineOutput output = engine.advance(List.of(inputs.remove()));
             output.frames().stream()
                     .filter(frame -> frame.resolution() == Resolution.RAW)
                     .forEach(frame -> {
                         totals.add(frame);
-                        course.add(frame);
+                        trend.add(frame);
                     });
             output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
             events.addAll(output.events());
@@ -93,7 +93,8 @@ final class Playback {
     }
 
     Verdict verdict() {
-        course.close();
-        return Verdict.of(new Evidence(config.terms(), totals, course, alerts(), List.of(), events, false, null));
+        trend.close();
+        return Verdict.of(
+                new Evidence(config.verdictSettings(), totals, trend, alerts(), List.of(), events, false, null));
     }
 }

@@ -8,7 +8,7 @@ import com.google.common.collect.Sets;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
-import io.pgsoak.model.Input;
+import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
@@ -58,22 +58,22 @@ public final class RecordedRun {
 
     private static final MathContext RATE_DIGITS = new MathContext(2);
 
-    private final List<Input> inputs = new ArrayList<>();
+    private final List<EngineInput> inputs = new ArrayList<>();
 
     /** Takes a data directory, a run in it, and the file to write. */
     public static void main(String[] arguments) throws IOException {
-        Set<Metric> judged = Sets.filter(
+        Set<Metric> evaluated = Sets.filter(
                 EnumSet.allOf(Metric.class),
                 metric -> JUDGED.matcher(metric.label()).matches());
         Map<String, List<Frame>> bySource = new TreeMap<>();
         Instant start = Store.openIfPresent(Path.of(arguments[0], "history.db"))
-                .flatMap(store -> store.read(arguments[1], archive -> {
-                    archive.scan(
+                .flatMap(store -> store.read(arguments[1], history -> {
+                    history.scan(
                             Resolution.RAW,
-                            judged,
+                            evaluated,
                             frame -> bySource.computeIfAbsent(frame.source(), unused -> new ArrayList<>())
                                     .add(frame));
-                    return archive.run().startedAt();
+                    return history.run().startedAt();
                 }))
                 .orElseThrow();
         try (Writer out = new OutputStreamWriter(
@@ -110,7 +110,7 @@ public final class RecordedRun {
                         source.equals(Frame.LOAD) ? tick(at, values) : sample(source, at, values, Math.max(1, since)));
             }
         }
-        inputs.sort(Comparator.comparing(Input::at).thenComparing(Tick.class::isInstance));
+        inputs.sort(Comparator.comparing(EngineInput::at).thenComparing(Tick.class::isInstance));
     }
 
     static final Doctoring AS_IT_WAS = (key, second, value) -> value;
@@ -120,7 +120,7 @@ public final class RecordedRun {
         double apply(SeriesKey key, long second, double value);
     }
 
-    List<Input> inputs() {
+    List<EngineInput> inputs() {
         return inputs;
     }
 
@@ -166,7 +166,7 @@ public final class RecordedRun {
         return new SeriesKey(Labelled.parse(Metric.class, parts.get(0)), parts.subList(1, parts.size()));
     }
 
-    private static Input tick(Instant at, Map<SeriesKey, Double> values) {
+    private static EngineInput tick(Instant at, Map<SeriesKey, Double> values) {
         ToLongFunction<Metric> count = metric -> Math.round(values.get(metric.of()));
         List<Tick.Operation> types = values.keySet().stream()
                 .filter(key -> key.metric() == Metric.TRANSACTION_ERRORS)
@@ -198,7 +198,7 @@ public final class RecordedRun {
         return new Tick.Operation(type, done, 0, failed, 0, Simulation.latency(done + failed, 1e6 * seconds));
     }
 
-    private static Input sample(String source, Instant at, Map<SeriesKey, Double> values, long seconds) {
+    private static EngineInput sample(String source, Instant at, Map<SeriesKey, Double> values, long seconds) {
 
         return new Sample(
                 source,

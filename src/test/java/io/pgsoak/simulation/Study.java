@@ -1,8 +1,8 @@
 package io.pgsoak.simulation;
 
-import io.pgsoak.analysis.forecast.Forecast;
-import io.pgsoak.model.Words;
-import io.pgsoak.model.alert.Alert;
+import io.pgsoak.diagnosis.stats.Forecast;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.Format;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -38,8 +38,8 @@ public final class Study {
     private static void healthy(String name, World world) {
         long began = System.nanoTime();
         List<Alert> alerts = world.run(MONTH).alerts();
-        System.out.println(name + "30 healthy days took " + Words.number((double) (System.nanoTime() - began) / 1e9)
-                + " s, and raised " + Words.count(alerts.size(), "alert"));
+        System.out.println(name + "30 healthy days took " + Format.number((double) (System.nanoTime() - began) / 1e9)
+                + " s, and raised " + Format.count(alerts.size(), "alert"));
         alerts.forEach(alert -> System.out.println("    " + alert));
     }
 
@@ -51,7 +51,7 @@ public final class Study {
                         ? "MISSED"
                         : alerts.stream()
                                 .map(alert -> alert.name().label() + " after "
-                                        + Words.seconds((double) (World.secondOf(alert.firedAt()) - from))
+                                        + Format.seconds((double) (World.secondOf(alert.firedAt()) - from))
                                         + (alert.isFiring()
                                                 ? ", a "
                                                         + alert.diagnosis()
@@ -66,7 +66,7 @@ public final class Study {
         Forecast forecast = world.run(6 * World.HOUR).forecasts().diskFull();
         double actual = world.fillDisk();
         System.out.println(name + "after 6h the disk was forecast to last "
-                + Words.seconds(forecast.seconds().doubleValue()) + ", and lasted " + Words.seconds(actual) + " ("
-                + Words.percent(forecast.seconds() / actual - 1) + ")");
+                + Format.seconds(forecast.seconds().doubleValue()) + ", and lasted " + Format.seconds(actual) + " ("
+                + Format.percent(forecast.seconds() / actual - 1) + ")");
     }
 }

@@ -2,12 +2,12 @@ package io.pgsoak.simulation;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Input;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
@@ -34,18 +34,18 @@ final class Tape {
     private static final Set<String> DERIVED = Set.of("analysis", "forecasts");
 
     private final Instant start;
-    private final List<List<Function<Instant, Input>>> samples = new ArrayList<>();
+    private final List<List<Function<Instant, EngineInput>>> samples = new ArrayList<>();
     private final Frame[] ticks = new Frame[SECONDS];
     private final Set<SeriesKey> series = new HashSet<>();
 
-    Tape(Archive archive) {
-        Instant end = archive.end().minusSeconds(10);
+    Tape(RunHistory history) {
+        Instant end = history.end().minusSeconds(10);
         start = end.minusSeconds(SECONDS);
         IntStream.range(0, SECONDS).forEach(second -> samples.add(new ArrayList<>()));
-        archive.scan(Resolution.RAW, start, end, EnumSet.allOf(Metric.class), this::add);
+        history.scan(Resolution.RAW, start, end, EnumSet.allOf(Metric.class), this::add);
         checkState(Arrays.stream(ticks).allMatch(Objects::nonNull), "the run is too short");
         Set<Event.Kind> routine = Set.of(Event.Kind.AUTOVACUUM, Event.Kind.CHECKPOINT, Event.Kind.CHECKPOINT_LOGGED);
-        for (Event event : archive.events(routine, start, end, 10_000)) {
+        for (Event event : history.events(routine, start, end, 10_000)) {
             if (event.end().isBefore(end)) {
                 Duration length = Duration.between(event.at(), event.end());
                 samples.get(index(event.end()))
@@ -65,9 +65,9 @@ final class Tape {
     }
 
     /** A second's inputs. In a stall no transaction finishes. */
-    List<Input> play(Instant at, boolean stalled) {
+    List<EngineInput> play(Instant at, boolean stalled) {
         int index = (int) (at.getEpochSecond() % SECONDS);
-        List<Input> inputs = new ArrayList<>();
+        List<EngineInput> inputs = new ArrayList<>();
         samples.get(index).forEach(sample -> inputs.add(sample.apply(at)));
         Frame frame = ticks[index];
         List<Tick.Operation> operations = new ArrayList<>();

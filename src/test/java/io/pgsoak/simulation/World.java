@@ -2,21 +2,21 @@ package io.pgsoak.simulation;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import io.pgsoak.analysis.forecast.Forecasts;
-import io.pgsoak.engine.Engine;
-import io.pgsoak.engine.Output;
+import io.pgsoak.diagnosis.Engine;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.diagnosis.stats.Forecasts;
+import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Fact;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
+import io.pgsoak.model.ReplicationSlots;
 import io.pgsoak.model.Sample;
+import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.Tick;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.fact.Fact;
-import io.pgsoak.model.fact.Holders;
-import io.pgsoak.model.fact.Settings;
-import io.pgsoak.model.fact.Slots;
-import io.pgsoak.model.fact.Tables;
+import io.pgsoak.model.WatchedTables;
+import io.pgsoak.model.XminHolders;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import java.time.Duration;
@@ -50,16 +50,16 @@ public final class World {
     private static final double EXTENT_BYTES = 8 << 20;
 
     private static final List<Fact> FACTS = List.of(
-            new Settings(Map.of(
+            new ServerSettings(Map.of(
                     "server_version_num", "180000",
                     "autovacuum_freeze_max_age", "200000000",
                     "autovacuum_multixact_freeze_max_age", "400000000",
                     "autovacuum_vacuum_cost_limit", "-1",
                     "vacuum_cost_limit", "200",
                     "autovacuum_vacuum_cost_delay", "2ms")),
-            new Tables(Map.of(TABLE, Tables.Table.PLAIN)),
-            new Holders(List.of()),
-            new Slots(List.of()));
+            new WatchedTables(Map.of(TABLE, WatchedTables.Table.PLAIN)),
+            new XminHolders(List.of()),
+            new ReplicationSlots(List.of()));
 
     /** The share of its throughput that the server has at each second. */
     public IntToDoubleFunction pace = second -> 1;
@@ -145,7 +145,7 @@ public final class World {
                 new Tick.Clients(4, 0, 0),
                 "",
                 null);
-        Output output = engine.advance(
+        EngineOutput output = engine.advance(
                 second % 5 == 0 ? List.of(new Sample("server", now, readings(), FACTS), tick) : List.of(tick));
         output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
         output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import io.pgsoak.config.Config;
-import io.pgsoak.engine.Engine;
-import io.pgsoak.engine.Output;
-import io.pgsoak.history.Archive;
+import io.pgsoak.diagnosis.Engine;
+import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
@@ -19,8 +19,6 @@ import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Tick;
 import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summary;
-import io.pgsoak.store.backend.Sqlite;
-import io.pgsoak.store.rows.EventRows;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.Storage;
@@ -118,7 +116,7 @@ class ExpiryTest {
         try (Simulation run = simulate("store.keepHours=100d", "limits.minTps=10")) {
             run.run(200, second -> second > 100 && second < 140 ? 0 : 900).restartAfter(900);
             Summary summary = run.run(400, second -> 900 + second % 50).finish(SOUND);
-            Instant end = run.read(Archive::end);
+            Instant end = run.read(RunHistory::end);
             assertThat(summary.alerts()).isNotEmpty();
             long seconds = count("seconds");
 
@@ -127,7 +125,7 @@ class ExpiryTest {
             for (int days : List.of(1, 50)) {
                 assertThat(run.expire(Duration.ofDays(days)).summary()).isEqualTo(summary);
                 assertThat(count("seconds")).isBetween(200L, seconds - 200);
-                assertThat(run.read(Archive::end)).isEqualTo(end);
+                assertThat(run.read(RunHistory::end)).isEqualTo(end);
                 for (Resolution resolution : Resolution.values()) {
                     assertThat(total(run, resolution)).isEqualTo(summary.transactions());
                 }
@@ -176,7 +174,7 @@ class ExpiryTest {
                             "freezing",
                             "",
                             Map.of("toPreventWraparound", 1.0))));
-            writer.append(List.of(new Output(List.of(), List.of(), events)));
+            writer.append(List.of(new EngineOutput(List.of(), List.of(), events)));
             sql().useHandle(handle -> handle.execute("""
                     WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 25000)
                     INSERT INTO events (run_id, kind, start_at, end_at, subject, text, figures) SELECT ?, 'server_restarted', ? + i, NULL, '', '', '{}' FROM n
@@ -185,11 +183,11 @@ class ExpiryTest {
 
             run.expire(Duration.ofDays(34));
             assertThat(count("events WHERE kind = 'autovacuum'")).isEqualTo(2);
-            assertThat(count("events WHERE kind = 'server_restarted'")).isEqualTo(2 * EventRows.MOST_OTHERS);
+            assertThat(count("events WHERE kind = 'server_restarted'")).isEqualTo(2 * EventRows.MAX_OTHERS);
 
             run.expire(Duration.ofDays(36));
-            List<Event> left = run.read(archive -> archive.events(
-                    Set.of(Event.Kind.AUTOVACUUM, Event.Kind.FREEZE), START.plusSeconds(1), archive.end(), 10));
+            List<Event> left = run.read(history -> history.events(
+                    Set.of(Event.Kind.AUTOVACUUM, Event.Kind.FREEZE), START.plusSeconds(1), history.end(), 10));
             assertThat(left).extracting(Event::subject).containsExactly("", "freezing");
         }
     }
@@ -206,7 +204,7 @@ class ExpiryTest {
                         Maps.transformValues(second.values(), bucket -> Bucket.ofIncrease(bucket.sum() * HOUR, HOUR));
                 hours.add(new Frame(Frame.LOAD, Resolution.HOUR, START.plus(Duration.ofHours(hour)), values, Map.of()));
             }
-            writer.append(List.of(new Output(hours, List.of(), List.of())));
+            writer.append(List.of(new EngineOutput(hours, List.of(), List.of())));
             run.restartAfter(60 * 24 * HOUR).run(100, second -> 100_000).expire(Duration.ZERO);
 
             assertThat(run.summary().transactions()).isEqualTo((60L * 24 * HOUR + 100) * 100_000);
@@ -234,7 +232,7 @@ class ExpiryTest {
 
             run.store().delete(Simulation.ID);
             assertThat(run.store().runs(10)).isEmpty();
-            assertThat(run.store().read(Store.LATEST, Archive::run)).isEmpty();
+            assertThat(run.store().read(Store.LATEST, RunHistory::run)).isEmpty();
             run.expire(Duration.ZERO);
 
             if (storage == Storage.SQLITE) {
@@ -248,16 +246,16 @@ class ExpiryTest {
 
     private static long total(Simulation run, Resolution resolution) {
         FrameSum sum = new FrameSum();
-        run.read(archive -> {
-            archive.scan(resolution, Set.of(Metric.TRANSACTIONS), sum::add);
+        run.read(history -> {
+            history.scan(resolution, Set.of(Metric.TRANSACTIONS), sum::add);
             return sum;
         });
         return sum.total(Metric.TRANSACTIONS);
     }
 
     private static SeriesQuery.Result series(Simulation run, int from, int to, int step) {
-        return run.read(archive -> SeriesQuery.run(
-                archive,
+        return run.read(history -> SeriesQuery.run(
+                history,
                 Set.of(Metric.THROUGHPUT_TPS),
                 START.plusSeconds(from),
                 START.plusSeconds(to),

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.engine.Engine;
-import io.pgsoak.engine.Output;
+import io.pgsoak.diagnosis.Engine;
+import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
@@ -16,8 +16,6 @@ import io.pgsoak.model.Tick;
 import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.store.backend.Sqlite;
-import io.pgsoak.store.backend.SqliteBackend;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
@@ -75,7 +73,7 @@ class FullStoreTest {
     void whatIsRetriedOnceThereIsRoomIsStoredOnce() {
         writer.append(advance(10));
         Sqlite.pragma(connections.get(0), "max_page_count = 1");
-        List<Output> held = advance(700);
+        List<EngineOutput> held = advance(700);
         held.add(0, engine.advance(List.of(new Sample("new", START, List.of(new Reading(Metric.TARGET_UP.of(), 1))))));
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThatThrownBy(() -> writer.append(held))
@@ -89,8 +87,8 @@ class FullStoreTest {
         assertThat(summary().transactions()).isEqualTo(710 * TPS);
         assertThat(store.read(
                                 "r",
-                                archive ->
-                                        SeriesQuery.run(archive, Set.of(Metric.TARGET_UP), START, archive.end(), null))
+                                history ->
+                                        SeriesQuery.run(history, Set.of(Metric.TARGET_UP), START, history.end(), null))
                         .orElseThrow()
                         .series())
                 .hasSize(1);
@@ -113,8 +111,8 @@ class FullStoreTest {
         assertThat(summary().transactions()).isEqualTo(Math.round(summary().seconds()) * TPS);
     }
 
-    private List<Output> advance(int seconds) {
-        List<Output> outputs = new ArrayList<>();
+    private List<EngineOutput> advance(int seconds) {
+        List<EngineOutput> outputs = new ArrayList<>();
         for (int end = second + seconds; second < end; second++) {
             outputs.add(engine.advance(List.of(new Tick.Watched(START.plusSeconds(second), TPS, 0))));
         }

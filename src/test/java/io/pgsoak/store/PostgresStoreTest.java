@@ -5,19 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.config.StoreConfig;
-import io.pgsoak.doctor.Doctor;
-import io.pgsoak.doctor.Host;
-import io.pgsoak.doctor.Opinion;
-import io.pgsoak.engine.Output;
+import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.control.Command;
-import io.pgsoak.run.home.Relocation;
-import io.pgsoak.store.backend.PostgresBackend;
-import io.pgsoak.store.rows.Receipts;
+import io.pgsoak.run.control.OperatorCommand;
+import io.pgsoak.run.datadir.RunMover;
+import io.pgsoak.run.doctor.CheckResult;
+import io.pgsoak.run.doctor.Doctor;
+import io.pgsoak.run.doctor.Host;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.TestDatabase;
@@ -47,16 +45,16 @@ class PostgresStoreTest {
     void aRunIsTheSameAfterMovingThereAndBack() {
         try (Simulation run = new Simulation(directory)) {
             Summary summary = run.run(200, second -> second > 100 && second < 140 ? 0 : 900)
-                    .order(new Command.Note("a 'note' \\ ünï"))
+                    .order(new OperatorCommand.Note("a 'note' \\ ünï"))
                     .restartAfter(4000)
                     .run(100, second -> 900)
                     .finish(null);
             assertThat(summary.alerts()).isNotEmpty();
             Store back = Store.open(directory.resolve("back.db"));
 
-            new Relocation(run.store(), open()).carryOut(List.of(Simulation.ID), false);
+            new RunMover(run.store(), open()).execute(List.of(Simulation.ID), false);
             assertThat(open().read(Simulation.ID, Summarizer::summarize)).contains(summary);
-            new Relocation(open(), back).carryOut(List.of(Simulation.ID), false);
+            new RunMover(open(), back).execute(List.of(Simulation.ID), false);
 
             assertThat(back.read(Simulation.ID, Summarizer::summarize)).contains(summary);
             assertThat(run.store().runs(9)).isEmpty();
@@ -68,8 +66,8 @@ class PostgresStoreTest {
     void aWriteWhoseCommitWasNotAnsweredIsNotMadeAgain() {
         Store store = open();
         store.create(new Run("r", Simulation.START, new Run.Setup("t", "18", "w", null, true, "{}", "{}"), null));
-        Output first = Output.of(Event.of(Event.Kind.NOTE, Simulation.START, "", "first"));
-        Output second = Output.of(Event.of(Event.Kind.NOTE, Simulation.START, "", "second"));
+        EngineOutput first = EngineOutput.of(Event.of(Event.Kind.NOTE, Simulation.START, "", "first"));
+        EngineOutput second = EngineOutput.of(Event.of(Event.Kind.NOTE, Simulation.START, "", "second"));
         Receipts receipts = new Receipts();
         try (Handle handle = store.shared().open()) {
             handle.begin();
@@ -106,15 +104,15 @@ class PostgresStoreTest {
     void theDoctorWarnsIfItIsOnTheServerUnderTest() throws Exception {
         try (TestServer other = new TestServer(null, Map.of())) {
             Config settings = Configs.of("store.url=" + database.url().replace("127.0.0.1", "localhost"));
-            Function<TestDatabase, Opinion.Status> status = target ->
+            Function<TestDatabase, CheckResult.Status> status = target ->
                     Doctor.examine(settings, Optional.empty(), target.database(), Host.here()).checks().stream()
                             .filter(line -> line.name().equals("store"))
                             .findFirst()
                             .orElseThrow()
                             .status();
 
-            assertThat(status.apply(TestServer.shared().database("postgres"))).isEqualTo(Opinion.Status.WARNING);
-            assertThat(status.apply(other.database("postgres"))).isEqualTo(Opinion.Status.OK);
+            assertThat(status.apply(TestServer.shared().database("postgres"))).isEqualTo(CheckResult.Status.WARNING);
+            assertThat(status.apply(other.database("postgres"))).isEqualTo(CheckResult.Status.OK);
         }
     }
 }

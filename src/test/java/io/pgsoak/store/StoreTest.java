@@ -3,7 +3,7 @@ package io.pgsoak.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.pgsoak.engine.Output;
+import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
@@ -11,7 +11,6 @@ import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.store.backend.Sqlite;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.Storage;
@@ -44,15 +43,15 @@ class StoreTest {
         Store store = Store.open(Configs.of(storage.with()).store(), directory.resolve("a ?#%.db"));
         store.create(new Run("r", Simulation.START, new Run.Setup("t", "18", "w", null, true, "{}", "{}"), null));
         try (RunWriter writer = store.writer("r")) {
-            writer.append(List.of(new Output(
+            writer.append(List.of(new EngineOutput(
                     List.of(new Frame("x", Resolution.RAW, Simulation.START, values, tick.latencies())),
                     List.of(),
                     List.of())));
         }
         List<Frame> read = new ArrayList<>();
-        assertThat(store.read(Store.LATEST, archive -> {
-                    archive.scan(Resolution.RAW, EnumSet.allOf(Metric.class), read::add);
-                    return archive.run().setup();
+        assertThat(store.read(Store.LATEST, history -> {
+                    history.scan(Resolution.RAW, EnumSet.allOf(Metric.class), read::add);
+                    return history.run().setup();
                 }))
                 .contains(new Run.Setup("t", "18", "w", null, true, "{}", "{}"));
         assertThat(read).singleElement().satisfies(frame -> {

@@ -6,17 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
-import io.pgsoak.files.Uptime;
-import io.pgsoak.history.Archive;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Run;
-import io.pgsoak.render.Json;
-import io.pgsoak.render.page.Report;
+import io.pgsoak.os.Uptime;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.home.Janitor;
-import io.pgsoak.store.backend.Sqlite;
+import io.pgsoak.report.page.ReportFormat;
+import io.pgsoak.report.text.Json;
+import io.pgsoak.run.datadir.RetentionService;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.Simulation;
@@ -80,7 +79,7 @@ class UpgradeTest {
         try (Handle from = Sqlite.connect(file, Sqlite.Access.READ).open();
                 Handle to = database.jdbi().open()) {
             to.execute("SET search_path = pgsoak_history");
-            List.of(STOPPED, UNFINISHED, FINISHED).forEach(id -> Mover.copy(id, from, to));
+            List.of(STOPPED, UNFINISHED, FINISHED).forEach(id -> RunCopier.copy(id, from, to));
         }
 
         assertWhole(Store.open(Configs.of("store.url=" + database.url()).store(), file));
@@ -101,7 +100,7 @@ class UpgradeTest {
 
         try (LiveSoak soak = new LiveSoak(directory, Configs.of("target.url=" + database.url()))) {
             Summary summary = soak.awaitEnd();
-            Janitor.sweep(
+            RetentionService.sweep(
                     Configs.of().store(), soak.context().store(), soak.context().dataDir(), Uptime.now(), () -> {});
 
             assertThat(summary.id()).isEqualTo(UNFINISHED);
@@ -111,7 +110,7 @@ class UpgradeTest {
                     .isGreaterThan(printed(UNFINISHED).get("transactions").asLong());
             assertThat(summary.gaps()).extracting(Summary.Gap::reason).contains("daemon_down");
             assertThat(summary.commitsLost()).isIn(null, 0L);
-            assertThat(soak.read(Archive::run).consistency().checks())
+            assertThat(soak.read(RunHistory::run).consistency().checks())
                     .isNotEmpty()
                     .allMatch(check -> check.example() == null);
         }
@@ -137,7 +136,7 @@ class UpgradeTest {
 
             assertThat(summary.autovacuums()).isEqualTo(360);
             assertThat(summary.relations()).extracting(Summary.Relation::name).containsOnly("s.old", "s.p595");
-            assertThat(run.read(Archive::totals).all(Metric.AUTOVACUUMS)).hasSizeLessThan(40);
+            assertThat(run.read(RunHistory::totals).all(Metric.AUTOVACUUMS)).hasSizeLessThan(40);
         }
     }
 
@@ -162,7 +161,7 @@ class UpgradeTest {
                             store.read(run.id(), Summarizer::summarize).orElseThrow())),
                     then,
                     run.id());
-            assertThat(store.read(run.id(), archive -> Report.HTML.of(archive, false))
+            assertThat(store.read(run.id(), history -> ReportFormat.HTML.of(history, false))
                             .orElseThrow())
                     .contains(run.setup().workload());
         }

@@ -1,7 +1,7 @@
 package io.pgsoak.testing;
 
 import com.google.common.base.Splitter;
-import io.pgsoak.detect.verdict.Check;
+import io.pgsoak.diagnosis.verdict.Check;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.pgsoak.testing;
 
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.tree.ConfigTree;
+import io.pgsoak.config.ConfigTree;
 import java.util.Arrays;
 import java.util.Map;
 

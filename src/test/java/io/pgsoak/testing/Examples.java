@@ -1,7 +1,7 @@
 package io.pgsoak.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.config.tree.Yaml;
+import io.pgsoak.config.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

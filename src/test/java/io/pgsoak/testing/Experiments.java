@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
+import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.config.tree.ConfigTree;
+import io.pgsoak.experiment.Experiment;
+import io.pgsoak.experiment.ExperimentReport;
+import io.pgsoak.experiment.PlannedRun;
+import io.pgsoak.experiment.StepResult;
 import io.pgsoak.model.Consistency;
-import io.pgsoak.plan.Experiment;
-import io.pgsoak.plan.PlannedRun;
-import io.pgsoak.plan.Result;
-import io.pgsoak.plan.findings.Findings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,8 +33,9 @@ public final class Experiments {
     }
 
     /** Takes an experiment to its end with simulated runs, whose seconds the caller provides. */
-    public static Findings simulate(Path directory, Experiment experiment, BiConsumer<PlannedRun, Simulation> load) {
-        List<Result> results = new ArrayList<>();
+    public static ExperimentReport simulate(
+            Path directory, Experiment experiment, BiConsumer<PlannedRun, Simulation> load) {
+        List<StepResult> results = new ArrayList<>();
         for (Optional<PlannedRun> next = experiment.plan().next(results);
                 next.isPresent();
                 next = experiment.plan().next(results)) {
@@ -52,9 +53,9 @@ public final class Experiments {
                     "workload.clients=" + asked.clients())) {
                 load.accept(step, run);
                 run.finish(new Consistency(List.of()));
-                results.add(run.read(archive -> Result.of(step, archive)));
+                results.add(run.read(history -> StepResult.of(step, history)));
             }
         }
-        return Findings.of(experiment.name(), experiment, results, null);
+        return ExperimentReport.of(experiment.name(), experiment, results, null);
     }
 }

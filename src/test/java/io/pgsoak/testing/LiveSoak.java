@@ -4,19 +4,19 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
-import io.pgsoak.engine.Status;
-import io.pgsoak.history.Archive;
+import io.pgsoak.diagnosis.RunStatus;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.alert.AlertName;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.Agenda;
-import io.pgsoak.run.Soak;
-import io.pgsoak.run.Stop;
-import io.pgsoak.run.control.Command;
+import io.pgsoak.run.RunSelector;
+import io.pgsoak.run.SoakRun;
 import io.pgsoak.run.control.Controls;
-import io.pgsoak.run.home.DataDir;
+import io.pgsoak.run.control.OperatorCommand;
+import io.pgsoak.run.control.StopSignal;
+import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,13 +36,13 @@ import org.junit.jupiter.api.function.Executable;
 
 /** A real soak of one warehouse inside the test's own process, which spares it the start of a JVM and of HTTP. */
 public final class LiveSoak implements AutoCloseable {
-    private final Stop stop = new Stop();
+    private final StopSignal stop = new StopSignal();
     private final Controls controls = new Controls();
     private final List<Event> events = new CopyOnWriteArrayList<>();
     private final Config config;
-    private final Soak.Context context;
+    private final SoakRun.Context context;
     private final FutureTask<Summary> run;
-    private volatile Status status;
+    private volatile RunStatus status;
     private volatile boolean stored = true;
 
     /** Does what a daemon would in that directory. Closing it leaves the run to be resumed. */
@@ -53,11 +53,11 @@ public final class LiveSoak implements AutoCloseable {
     public LiveSoak(Path directory, Config config) {
         this.config = config;
         DataDir dataDir = new DataDir(directory.toString());
-        context = new Soak.Context(
+        context = new SoakRun.Context(
                 dataDir,
                 Store.open(config.store(), dataDir.history()),
                 stop,
-                Soak.OnStop.LEAVE_TO_RESUME,
+                SoakRun.OnStop.LEAVE_TO_RESUME,
                 controls,
                 (stage, done) -> {},
                 List.of((output, now, written) -> {
@@ -65,7 +65,8 @@ public final class LiveSoak implements AutoCloseable {
                     status = now;
                     stored = written;
                 }));
-        run = new FutureTask<>(() -> Agenda.due(config, context).orElseThrow().execute(() -> {}));
+        run = new FutureTask<>(
+                () -> RunSelector.due(config, context).orElseThrow().execute(() -> {}));
         new Thread(run, "soak").start();
     }
 
@@ -79,7 +80,7 @@ public final class LiveSoak implements AutoCloseable {
         return Configs.of(all.toArray(String[]::new));
     }
 
-    public Event order(Command command) {
+    public Event order(OperatorCommand command) {
         return controls.apply(summary().id(), command);
     }
 
@@ -131,11 +132,11 @@ public final class LiveSoak implements AutoCloseable {
         return events.stream().filter(event -> event.kind() == kind).toList();
     }
 
-    public Soak.Context context() {
+    public SoakRun.Context context() {
         return context;
     }
 
-    public Status status() {
+    public RunStatus status() {
         return status;
     }
 
@@ -143,7 +144,7 @@ public final class LiveSoak implements AutoCloseable {
         return stored;
     }
 
-    public <T> T read(Function<Archive, T> reader) {
+    public <T> T read(Function<RunHistory, T> reader) {
         return context.store().read(Store.LATEST, reader).orElseThrow();
     }
 
@@ -156,13 +157,13 @@ public final class LiveSoak implements AutoCloseable {
     }
 
     public Summary end() throws Exception {
-        order(new Command.End());
+        order(new OperatorCommand.End());
         return awaitEnd();
     }
 
     /** Whether a daemon that started now would have a run to do. */
     public boolean isDue() {
-        return Agenda.due(config, context).isPresent();
+        return RunSelector.due(config, context).isPresent();
     }
 
     @Override

@@ -2,8 +2,8 @@ package io.pgsoak.testing;
 
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
-import io.pgsoak.model.fact.Settings;
-import io.pgsoak.model.fact.Tables;
+import io.pgsoak.model.ServerSettings;
+import io.pgsoak.model.WatchedTables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -49,8 +49,9 @@ public final class Patients {
                 new Reading(Metric.RELATION_LIVE_BYTES.of(table, "table"), 1e8),
                 new Reading(Metric.RELATION_BLOAT_BYTES.of(table, "table"), 1e6 * second),
                 new Reading(Metric.RELATION_SIZE_BYTES.of("pgsoak.item", "table"), 8e9));
-        Simulation.Server off =
-                server.with(new Settings(Map.of("autovacuum", "off")), new Tables(Map.of(table, Tables.Table.PLAIN)));
+        Simulation.Server off = server.with(
+                new ServerSettings(Map.of("autovacuum", "off")),
+                new WatchedTables(Map.of(table, WatchedTables.Table.PLAIN)));
         return new Simulation(directory, "workload.duration=30m")
                 .run(600, second -> 500, off)
                 .restartAfter(120)

@@ -3,7 +3,7 @@ package io.pgsoak.testing;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.pg.Pooling;
+import io.pgsoak.postgres.Pooling;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;

@@ -3,26 +3,26 @@ package io.pgsoak.testing;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.engine.Engine;
-import io.pgsoak.engine.Output;
-import io.pgsoak.files.Uptime;
-import io.pgsoak.history.Archive;
+import io.pgsoak.diagnosis.Engine;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.Alert;
 import io.pgsoak.model.Consistency;
+import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Input;
+import io.pgsoak.model.Fact;
 import io.pgsoak.model.Latency;
+import io.pgsoak.model.LoadStep;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.Step;
 import io.pgsoak.model.Tick;
-import io.pgsoak.model.alert.Alert;
-import io.pgsoak.model.fact.Fact;
+import io.pgsoak.os.Uptime;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.store.Expiry;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
@@ -167,14 +167,14 @@ public final class Simulation implements AutoCloseable {
 
     /** The same with whole ticks. */
     public Simulation play(int seconds, BiFunction<Instant, Integer, Tick> ticks, Server server) {
-        List<Output> outputs = new ArrayList<>();
+        List<EngineOutput> outputs = new ArrayList<>();
         for (int end = second + seconds; second < end; second++) {
-            List<Input> inputs = new ArrayList<>();
+            List<EngineInput> inputs = new ArrayList<>();
             if (second % config.sampling().interval().toSeconds() == 0) {
                 inputs.add(new Sample("server", now(), server.at(second), server.facts(second)));
             }
             inputs.add(ticks.apply(now(), second));
-            Output output = engine.advance(inputs);
+            EngineOutput output = engine.advance(inputs);
             output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
             outputs.add(output);
             if (outputs.size() == SECONDS_A_WRITE || second == end - 1) {
@@ -185,21 +185,22 @@ public final class Simulation implements AutoCloseable {
         return this;
     }
 
-    public Simulation order(Command command) {
-        writer.append(List.of(engine.advance(List.of(command.toEvent(engine.regime(), now())))));
+    public Simulation order(OperatorCommand command) {
+        writer.append(List.of(engine.advance(List.of(command.toEvent(engine.controlState(), now())))));
         return this;
     }
 
-    public Simulation begin(String name, boolean chore, Step.Pace pace) {
-        int number = engine.step().map(Step::number).orElse(0) + 1;
-        Step step = new Step(number, name, now(), engine.status().elapsed().toSeconds(), null, chore, pace);
+    public Simulation begin(String name, boolean chore, LoadStep.Pace pace) {
+        int number = engine.step().map(LoadStep::number).orElse(0) + 1;
+        LoadStep step =
+                new LoadStep(number, name, now(), engine.status().elapsed().toSeconds(), null, chore, pace);
         writer.append(List.of(engine.advance(List.of(step.toEvent(name)))));
         return this;
     }
 
     /** Loses all that is in memory, and comes back some seconds later. */
     public Simulation restartAfter(int seconds) {
-        writer.append(List.of(Output.of(Event.gap(now(), now().plusSeconds(seconds), "daemon_down"))));
+        writer.append(List.of(EngineOutput.of(Event.gap(now(), now().plusSeconds(seconds), "daemon_down"))));
         second += seconds;
         engine = read(past -> new Engine(config, past));
         return this;
@@ -231,10 +232,10 @@ public final class Simulation implements AutoCloseable {
     }
 
     public List<Alert> alerts() {
-        return read(Archive::alerts);
+        return read(RunHistory::alerts);
     }
 
-    public <T> T read(Function<Archive, T> reader) {
+    public <T> T read(Function<RunHistory, T> reader) {
         return store.read(ID, reader).orElseThrow();
     }
 

@@ -2,9 +2,9 @@ package io.pgsoak.testing;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.pg.Database;
-import io.pgsoak.workload.Dataset;
-import io.pgsoak.workload.Workloads;
+import io.pgsoak.load.Dataset;
+import io.pgsoak.load.Workloads;
+import io.pgsoak.postgres.Database;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;

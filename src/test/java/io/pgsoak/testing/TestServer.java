@@ -7,10 +7,10 @@ import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.server.Downloads;
-import io.pgsoak.server.PrivateServer;
-import io.pgsoak.server.ServerFiles;
-import io.pgsoak.server.Tuning;
+import io.pgsoak.postgres.server.Downloads;
+import io.pgsoak.postgres.server.PrivateServer;
+import io.pgsoak.postgres.server.ServerFiles;
+import io.pgsoak.postgres.server.ServerTuning;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -35,7 +35,7 @@ public final class TestServer implements AutoCloseable {
 
     private final Path directory;
     private final String binDir;
-    private final Tuning tuning;
+    private final ServerTuning tuning;
     private PrivateServer server;
     private final AtomicInteger databases = new AtomicInteger();
 
@@ -56,7 +56,7 @@ public final class TestServer implements AutoCloseable {
                 SOCKETS));
         all.putAll(settings);
         this.binDir = binDir;
-        tuning = new Tuning(false, 10, all);
+        tuning = new ServerTuning(false, 10, all);
         server = PrivateServer.start(directory.resolve("postgres"), binDir, tuning);
     }
 
@@ -136,7 +136,7 @@ public final class TestServer implements AutoCloseable {
     private void startAgain() throws InterruptedException {
         Map<String, String> samePort = new HashMap<>(tuning.overrides());
         samePort.put("port", Integer.toString(database("postgres").port()));
-        server = PrivateServer.start(directory.resolve("postgres"), binDir, new Tuning(false, 10, samePort));
+        server = PrivateServer.start(directory.resolve("postgres"), binDir, new ServerTuning(false, 10, samePort));
     }
 
     /** One server for all tests that leave it as they found it. */

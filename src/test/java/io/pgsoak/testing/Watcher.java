@@ -2,17 +2,17 @@ package io.pgsoak.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
-import io.pgsoak.history.Counters;
+import io.pgsoak.history.CounterDeltas;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
+import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Input;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.sample.Manifest;
-import io.pgsoak.sample.Samplers;
-import io.pgsoak.sample.Sampling;
-import io.pgsoak.sample.space.Inventory;
+import io.pgsoak.sample.SamplerScheduler;
+import io.pgsoak.sample.server.Manifest;
+import io.pgsoak.sample.server.Samplers;
+import io.pgsoak.sample.space.RelationRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,21 +25,21 @@ import java.util.stream.Collectors;
 
 /** The samplers on a real database, taking their turn when a test says so. */
 public final class Watcher implements AutoCloseable {
-    private final Counters counters = new Counters();
+    private final CounterDeltas counters = new CounterDeltas();
     private final FrameSum totals = new FrameSum();
     private final List<Event> events = new ArrayList<>();
-    private final Queue<Input> inputs = new ConcurrentLinkedQueue<>();
-    private final Sampling sampling;
+    private final Queue<EngineInput> inputs = new ConcurrentLinkedQueue<>();
+    private final SamplerScheduler sampling;
     private FrameSum last = new FrameSum();
     private volatile Duration skipped = Duration.ZERO;
 
     /** Watches all tables, and takes the first sample. */
     public Watcher(TestDatabase database, String... assignments) throws InterruptedException {
         Config config = Configs.of(assignments);
-        sampling = new Sampling(
+        sampling = new SamplerScheduler(
                 database.database(),
                 "",
-                Samplers.all(config, Inventory.Earlier.NONE),
+                Samplers.all(config, RelationRegistry.Earlier.NONE),
                 config.sampling().interval(),
                 () -> Instant.now().plus(skipped),
                 inputs::add);
@@ -50,7 +50,7 @@ public final class Watcher implements AutoCloseable {
     public FrameSum sample() throws InterruptedException {
         sampling.sampleFirst();
         last = new FrameSum();
-        for (Input input = inputs.poll(); input != null; input = inputs.poll()) {
+        for (EngineInput input = inputs.poll(); input != null; input = inputs.poll()) {
             if (input instanceof Sample sample) {
                 Frame frame = counters.toFrame(sample);
                 totals.add(frame);

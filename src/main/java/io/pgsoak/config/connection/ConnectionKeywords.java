@@ -3,9 +3,9 @@ package io.pgsoak.config.connection;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableBiMap;
-import io.pgsoak.config.tree.Spelling;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Spelling;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -188,7 +188,7 @@ final class ConnectionKeywords {
         Set<String> known = new TreeSet<>(VARIABLES.keySet());
         Arrays.stream(PGProperty.values()).map(PGProperty::getName).forEach(known::add);
         return SoakException.badInput(
-                "target.url has the unknown parameter " + Words.quote(keyword) + ".",
+                "target.url has the unknown parameter " + Format.quote(keyword) + ".",
                 "Did you mean " + Spelling.nearest(keyword, known) + "?");
     }
 }

@@ -7,8 +7,8 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import com.google.common.net.InetAddresses;
-import io.pgsoak.config.Secrets;
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Secrets;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -121,10 +121,10 @@ public record ConnectionString(
         int count = Math.max(1, Math.max(names.size(), numerics.size()));
         if (!names.isEmpty() && !numerics.isEmpty() && names.size() != numerics.size()) {
             throw ConnectionSyntax.wrong(
-                    "has " + Words.count(names.size(), "host") + " but " + numerics.size() + " in hostaddr");
+                    "has " + Format.count(names.size(), "host") + " but " + numerics.size() + " in hostaddr");
         }
         if (ports.size() > 1 && ports.size() != count) {
-            throw ConnectionSyntax.wrong("has " + Words.count(count, "host") + " but " + ports.size() + " ports");
+            throw ConnectionSyntax.wrong("has " + Format.count(count, "host") + " but " + ports.size() + " ports");
         }
         List<Address> addresses = new ArrayList<>();
         for (int i = 0; i < count; i++) {
@@ -211,7 +211,7 @@ public record ConnectionString(
 
     /** The hosts and the database, for messages. */
     public String place() {
-        return hosts() + (database == null ? "" : "/" + Words.oneLine(database));
+        return hosts() + (database == null ? "" : "/" + Format.oneLine(database));
     }
 
     /** A URL with its secrets masked. */

@@ -1,7 +1,7 @@
 package io.pgsoak.config.connection;
 
 import com.google.common.base.Ascii;
-import io.pgsoak.config.Secrets;
+import io.pgsoak.model.Secrets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

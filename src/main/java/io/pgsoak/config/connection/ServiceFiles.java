@@ -1,7 +1,7 @@
 package io.pgsoak.config.connection;
 
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ final class ServiceFiles {
         Optional<String> named = environment.variable("PGSERVICEFILE");
         if (named.isPresent() && environment.files().apply(named.get()).isEmpty()) {
             throw SoakException.badInput(
-                    "The service file " + Words.oneLine(named.get()) + " does not exist.", "Check PGSERVICEFILE.");
+                    "The service file " + Format.oneLine(named.get()) + " does not exist.", "Check PGSERVICEFILE.");
         }
         named.or(() -> environment.variable("HOME").map(home -> home + "/.pg_service.conf"))
                 .ifPresent(files::add);
@@ -39,9 +39,9 @@ final class ServiceFiles {
             }
         }
         throw SoakException.badInput(
-                "target.url (or PGSERVICE) names the service " + Words.quote(service) + ", which is not defined.",
-                "Begin its keywords with a line [" + Words.oneLine(service) + "] in "
-                        + Words.oneLine(String.join(" or ", files)) + ".");
+                "target.url (or PGSERVICE) names the service " + Format.quote(service) + ", which is not defined.",
+                "Begin its keywords with a line [" + Format.oneLine(service) + "] in "
+                        + Format.oneLine(String.join(" or ", files)) + ".");
     }
 
     private static Optional<Map<String, String>> section(String service, String file, String text) {
@@ -76,7 +76,7 @@ final class ServiceFiles {
 
     private static SoakException wrong(String file, int index, String problem) {
         return SoakException.badInput(
-                "The service file " + Words.oneLine(file) + ", line " + (index + 1) + ": " + problem + ".",
+                "The service file " + Format.oneLine(file) + ", line " + (index + 1) + ": " + problem + ".",
                 "Write it like host=db1, with no space around the =. A comment begins with #.");
     }
 }

@@ -1,7 +1,4 @@
-/**
- * Connection strings in their three forms, and what the environment adds to them.
- * Nothing here connects, or shows a password.
- */
+/** Connection strings, as libpq and the JDBC driver read them. */
 @NullMarked
 package io.pgsoak.config.connection;
 

@@ -9,10 +9,10 @@ import java.util.Optional;
 
 /** The {@code work} elements of a BenchBase file, as one run. Its rate may change from one to the next, and nothing else. */
 final class BenchBasePhases {
-    private final Keys keys;
+    private final ImportedKeys keys;
     private final int count;
 
-    BenchBasePhases(Keys keys) {
+    BenchBasePhases(ImportedKeys keys) {
         this.keys = keys;
         int found = 0;
         while (keys.hasWithin(element(found))) {
@@ -66,7 +66,7 @@ final class BenchBasePhases {
     }
 
     /** The first phase's warm-up comes on top of the duration, and those of the others are a part of it. */
-    void translateTimesAndRates(Translation translation) {
+    void translateTimesAndRates(ImportedConfig translation) {
         long warmUp = keys.whole(key(0, "warmup"), 0).orElse(0L);
         Optional<BigDecimal> firstRate = rate(0);
         List<String> schedule = new ArrayList<>();

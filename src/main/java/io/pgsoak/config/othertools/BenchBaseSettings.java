@@ -1,7 +1,7 @@
 package io.pgsoak.config.othertools;
 
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -22,18 +22,18 @@ final class BenchBaseSettings {
             new Type("Delivery", "delivery", 2_000, 5_000),
             new Type("StockLevel", "stockLevel", 2_000, 5_000));
 
-    private final Keys keys;
-    private final Translation translation;
+    private final ImportedKeys keys;
+    private final ImportedConfig translation;
 
-    private BenchBaseSettings(Keys keys) {
+    private BenchBaseSettings(ImportedKeys keys) {
         this.keys = keys;
-        translation = new Translation("BenchBase", keys);
+        translation = new ImportedConfig("BenchBase", keys);
     }
 
-    static Translation translate(Keys keys) {
+    static ImportedConfig translate(ImportedKeys keys) {
         BenchBaseSettings file = new BenchBaseSettings(keys);
         // Its forerunner, OLTP-Bench, had other names for these two.
-        new Login(keys.has("dbtype") ? "dbtype" : "type", keys.has("DBUrl") ? "DBUrl" : "url", "username")
+        new LoginKeys(keys.has("dbtype") ? "dbtype" : "type", keys.has("DBUrl") ? "DBUrl" : "url", "username")
                 .translate(keys, file.translation);
         List<Type> types = file.types();
         BenchBasePhases phases = new BenchBasePhases(keys);
@@ -53,7 +53,7 @@ final class BenchBaseSettings {
                     .filter(type -> type.name.equalsIgnoreCase(name))
                     .findFirst()
                     .orElseThrow(() -> SoakException.badInput(
-                            "It is for another benchmark: TPC-C has no transaction " + Words.quote(name) + ".",
+                            "It is for another benchmark: TPC-C has no transaction " + Format.quote(name) + ".",
                             "Of BenchBase's benchmarks, pgsoak runs TPC-C only.")));
         }
         return types.isEmpty() ? TYPES : types;

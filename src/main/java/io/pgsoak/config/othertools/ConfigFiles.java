@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pgsoak.config.tree.ConfigTree;
+import io.pgsoak.config.ConfigTree;
 import io.pgsoak.model.SoakException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -20,18 +20,18 @@ public final class ConfigFiles {
      * @param name for messages
      * @return what was made of it, if it is another tool's
      */
-    public static Optional<Translation> add(ConfigTree tree, String name, byte[] content) {
+    public static Optional<ImportedConfig> add(ConfigTree tree, String name, byte[] content) {
         // One that is too large is refused as YAML.
-        String text = content.length > ConfigTree.LARGEST_FILE_BYTES ? "" : decode(content);
+        String text = content.length > ConfigTree.MAX_FILE_BYTES ? "" : decode(content);
         boolean xml = text.stripLeading().startsWith("<");
         if (!xml && !PropertiesFile.isBenchmarkSql(text)) {
             tree.addFile(name, content);
             return Optional.empty();
         }
         try {
-            Translation translation = xml
+            ImportedConfig translation = xml
                     ? BenchBaseSettings.translate(XmlFile.read(text))
-                    : BenchmarkSql.translate(PropertiesFile.read(text));
+                    : BenchmarkSqlSettings.translate(PropertiesFile.read(text));
             translation.applyTo(tree);
             return Optional.of(translation);
         } catch (SoakException e) {

@@ -32,7 +32,7 @@ final class PropertiesFile {
                 || (beginsLikeOne && KNOWN.matcher(text).find());
     }
 
-    static Keys read(String text) {
+    static ImportedKeys read(String text) {
         String clean = text.lines()
                 .filter(line -> !line.stripLeading().startsWith("//"))
                 .map(PropertiesFile::trim)
@@ -46,7 +46,7 @@ final class PropertiesFile {
         }
         Map<String, String> values = new TreeMap<>();
         properties.stringPropertyNames().forEach(key -> values.put(key, properties.getProperty(key, "")));
-        return new Keys(values);
+        return new ImportedKeys(values);
     }
 
     /** A space at the end counts only after a backslash. */

@@ -31,7 +31,7 @@ final class XmlFile {
 
     private XmlFile() {}
 
-    static Keys read(String text) {
+    static ImportedKeys read(String text) {
         Element root = parse(text);
         if (!root.getTagName().equals("parameters")) {
             throw SoakException.badInput(
@@ -40,7 +40,7 @@ final class XmlFile {
         }
         Map<String, String> values = new LinkedHashMap<>();
         flatten(root, "", values);
-        return new Keys(values);
+        return new ImportedKeys(values);
     }
 
     private static Element parse(String text) {
@@ -94,8 +94,8 @@ final class XmlFile {
                 values.put(path, child.getTextContent().strip());
             }
             flatten(child, path + "/", values);
-            if (values.size() > Keys.MOST) {
-                throw Keys.tooMany();
+            if (values.size() > ImportedKeys.MAX) {
+                throw ImportedKeys.tooMany();
             }
         }
     }

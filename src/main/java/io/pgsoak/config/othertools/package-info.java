@@ -1,7 +1,4 @@
-/**
- * Other tools' settings, translated into pgsoak's keys: BenchmarkSQL's properties and BenchBase's XML.
- * A key means what it means there, and so does its absence.
- */
+/** BenchmarkSQL's and BenchBase's files as pgsoak's settings. */
 @NullMarked
 package io.pgsoak.config.othertools;
 

@@ -2,8 +2,8 @@ package io.pgsoak.report.compare;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -12,33 +12,33 @@ import java.util.stream.IntStream;
 public final class Comparer {
     private Comparer() {}
 
-    /** Takes the sides that a {@link Lineup} gives. */
-    public static Comparison compare(List<Side> sides, Options options) {
+    /** Takes the sides that a {@link ComparisonGroups} gives. */
+    public static Comparison compare(List<Side> sides, CompareOptions options) {
         checkArgument(sides.size() > 1, "a comparison needs two sides");
         if (!options.prices().isEmpty() && options.prices().size() != sides.size()) {
             throw SoakException.badInput(
                     "There are " + sides.size() + " sides, but "
-                            + Words.count(options.prices().size(), "price") + ".",
+                            + Format.count(options.prices().size(), "price") + ".",
                     "Give one price for each side, in their order.");
         }
-        List<Pairing> all = IntStream.range(0, sides.size())
-                .mapToObj(index -> new Pairing(sides, index, options))
+        List<SideComparison> all = IntStream.range(0, sides.size())
+                .mapToObj(index -> new SideComparison(sides, index, options))
                 .toList();
-        List<Pairing> challengers = all.subList(1, all.size());
-        List<Comparison.Row> rows = Arrays.stream(Measure.values())
+        List<SideComparison> others = all.subList(1, all.size());
+        List<Comparison.Row> rows = Arrays.stream(ComparedMeasure.values())
                 .map(measure -> new Comparison.Row(
                         measure,
                         measure.title(),
                         measure.unit(),
                         measure.better(),
                         all.stream().map(pairing -> pairing.get(measure)).toList()))
-                .filter(row -> row.name() != Measure.PER_DOLLAR
+                .filter(row -> row.name() != ComparedMeasure.PER_DOLLAR
                         || row.values().stream().anyMatch(value -> value.value() != null))
                 .toList();
         return new Comparison(
-                Conclusion.of(challengers),
+                Conclusion.of(others),
                 rows.stream().flatMap(row -> row.values().stream()).anyMatch(Comparison.Value::regression),
-                Warnings.of(sides, challengers),
+                Warnings.of(sides, others),
                 sides.stream().map(Comparer::view).toList(),
                 rows,
                 Differences.between(sides),
@@ -63,8 +63,8 @@ public final class Comparer {
                         .toList());
     }
 
-    private static Comparison.Curve curve(int side, Contender run) {
-        Trace trace = run.curve();
+    private static Comparison.Curve curve(int side, ComparedRun run) {
+        OverlayCurves trace = run.curve();
         return new Comparison.Curve(
                 side,
                 run.id(),

@@ -1,8 +1,8 @@
 package io.pgsoak.report.compare;
 
-import io.pgsoak.detect.verdict.Verdict;
+import io.pgsoak.diagnosis.verdict.Verdict;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
-import io.pgsoak.model.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,12 @@ public record Comparison(
             long transactions) {}
 
     /** One measure, with a value for each side. */
-    public record Row(Measure name, String title, Measure.Unit unit, Measure.Better better, List<Value> values) {}
+    public record Row(
+            ComparedMeasure name,
+            String title,
+            ComparedMeasure.Unit unit,
+            ComparedMeasure.Better better,
+            List<Value> values) {}
 
     /**
      * One side's value, with its 95% interval.
@@ -57,12 +62,12 @@ public record Comparison(
         /** A change as people read it, with its sign; from ten times as much, or a tenth, it is a factor. */
         public static String words(double change) {
             if (change >= 9) {
-                return change >= 999 ? "over 1,000x" : Words.number(change + 1) + "x";
+                return change >= 999 ? "over 1,000x" : Format.number(change + 1) + "x";
             }
             if (change <= -0.9 && change > -1) {
-                return change <= -0.999 ? "under 1/1,000" : "1/" + Words.number(1 / (1 + change));
+                return change <= -0.999 ? "under 1/1,000" : "1/" + Format.number(1 / (1 + change));
             }
-            return (change <= -0.0005 ? "-" : "+") + Words.percent(Math.abs(change));
+            return (change <= -0.0005 ? "-" : "+") + Format.percent(Math.abs(change));
         }
 
         /** The change's interval as people read it; empty if it is not known. */
@@ -87,7 +92,7 @@ public record Comparison(
     /** A setting, a version or a piece of hardware that is not the same for all runs. */
     public record Difference(String what, List<@Nullable String> values) {}
 
-    /** One run's {@link Trace}, and the index of its side. */
+    /** One run's {@link OverlayCurves}, and the index of its side. */
     public record Curve(
             int side,
             String run,

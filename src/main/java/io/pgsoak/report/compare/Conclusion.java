@@ -3,7 +3,7 @@ package io.pgsoak.report.compare;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
 import io.pgsoak.report.compare.Comparison.Finding;
 import io.pgsoak.report.compare.Comparison.Value;
 import java.util.Arrays;
@@ -14,15 +14,15 @@ import java.util.stream.Stream;
 final class Conclusion {
     private Conclusion() {}
 
-    static String of(List<Pairing> pairings) {
-        Pairing first = pairings.get(0);
+    static String of(List<SideComparison> pairings) {
+        SideComparison first = pairings.get(0);
         String base = first.base().label();
         boolean differ = pairings.stream()
                 .anyMatch(pairing ->
                         measures().anyMatch(measure -> pairing.get(measure).differs()));
-        boolean judged = pairings.stream()
+        boolean evaluated = pairings.stream()
                 .allMatch(pairing -> pairing.get(pairing.main()).finding() != Finding.UNKNOWN);
-        String found = differ || !judged
+        String found = differ || !evaluated
                 ? "Against " + base + ", "
                         + pairings.stream().map(Conclusion::standing).collect(joining("; ")) + "."
                 : "There is no detectable difference from " + base + ", though "
@@ -31,10 +31,10 @@ final class Conclusion {
                 .flatMap(pairing -> measures()
                         .filter(measure -> pairing.get(measure).regression())
                         .map(measure -> measure.noun() + " of " + pairing.side().label() + " is past its limit of "
-                                + Words.number(100 * requireNonNull(pairing.limit(measure))) + "%"))
+                                + Format.number(100 * requireNonNull(pairing.limit(measure))) + "%"))
                 .toList();
         if (!regressions.isEmpty()) {
-            return found + " That is a regression: " + Words.list(regressions) + ".";
+            return found + " That is a regression: " + Format.list(regressions) + ".";
         }
         boolean single = pairings.stream()
                 .anyMatch(pairing ->
@@ -42,8 +42,8 @@ final class Conclusion {
         return differ && single ? found + " With one run a side, that may be the noise between runs." : found;
     }
 
-    private static String standing(Pairing pairing) {
-        Measure main = pairing.main();
+    private static String standing(SideComparison pairing) {
+        ComparedMeasure main = pairing.main();
         Value value = pairing.get(main);
         Double change = value.change();
         String range = value.range().isEmpty() ? "" : " (" + value.range() + ")";
@@ -63,13 +63,13 @@ final class Conclusion {
                 + (others.isEmpty() ? "" : (value.differs() ? ", and is " : ", but is ") + others);
     }
 
-    private static String others(Pairing pairing, Finding finding) {
+    private static String others(SideComparison pairing, Finding finding) {
         List<String> names = measures()
                 .filter(measure ->
                         measure != pairing.main() && pairing.get(measure).finding() == finding)
-                .map(Measure::noun)
+                .map(ComparedMeasure::noun)
                 .toList();
-        return names.isEmpty() ? "" : finding.label() + " in " + Words.list(names);
+        return names.isEmpty() ? "" : finding.label() + " in " + Format.list(names);
     }
 
     private static String amount(Value value) {
@@ -79,16 +79,16 @@ final class Conclusion {
         }
         return change >= 9 || (change <= -0.9 && change > -1)
                 ? Value.words(change) + " the"
-                : Words.percent(Math.abs(change)) + (change < 0 ? " lower" : " higher");
+                : Format.percent(Math.abs(change)) + (change < 0 ? " lower" : " higher");
     }
 
-    private static String hidden(Pairing pairing) {
+    private static String hidden(SideComparison pairing) {
         String range = pairing.get(pairing.main()).range();
         return "the " + pairing.main().noun() + " of " + pairing.side().label()
                 + (range.isEmpty() ? " is set against 0" : " could differ by " + range + " unseen");
     }
 
-    private static Stream<Measure> measures() {
-        return Arrays.stream(Measure.values());
+    private static Stream<ComparedMeasure> measures() {
+        return Arrays.stream(ComparedMeasure.values());
     }
 }

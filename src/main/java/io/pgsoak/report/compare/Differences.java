@@ -1,7 +1,7 @@
 package io.pgsoak.report.compare;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
 import io.pgsoak.report.compare.Comparison.Difference;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What is not the same for all runs in settings, versions, hardware and configuration. */
 final class Differences {
-    private static final int MOST = 200;
-    private static final int LONGEST_TEXT = 200;
+    private static final int MAX = 200;
+    private static final int MAX_TEXT = 200;
 
     /** A run may have options on thousands of tables, and 48 runs are held at once. */
-    private static final int MOST_OF_A_PART = 2000;
+    private static final int MAX_OF_A_PART = 2000;
 
     private static final String SETTING = "setting ";
     private static final String SERVER_HOST = "server host ";
@@ -65,7 +65,7 @@ final class Differences {
             boolean said = name.startsWith(DRIVER_HOST)
                     && values.equals(values(SERVER_HOST + name.substring(DRIVER_HOST.length()), facts));
             if (differs && !said) {
-                if (differences.size() == MOST) {
+                if (differences.size() == MAX) {
                     differences.add(new Difference("and more", Collections.nCopies(sides.size(), null)));
                     break;
                 }
@@ -81,7 +81,7 @@ final class Differences {
     }
 
     /** A key such as {@code workload.weights}, in a form that is equal for runs that agree in it. */
-    static Map<String, String> workload(Contender run, String key) {
+    static Map<String, String> workload(ComparedRun run, String key) {
         Map<String, String> facts = new LinkedHashMap<>();
         add(facts, key, run.setting(key.replace('.', '/')), path -> true);
         return facts;
@@ -104,7 +104,7 @@ final class Differences {
         return values;
     }
 
-    private static Map<String, String> facts(Contender run) {
+    private static Map<String, String> facts(ComparedRun run) {
         Map<String, String> facts = new LinkedHashMap<>();
         JsonNode manifest = run.manifest();
         facts.put("target", run.target());
@@ -139,7 +139,7 @@ final class Differences {
             for (Map.Entry<String, JsonNode> field : node.properties()) {
                 flatten(cut((path.isEmpty() ? "" : path + ".") + field.getKey()), field.getValue(), wanted, leaves);
             }
-        } else if (!node.isNull() && !node.isMissingNode() && wanted.test(path) && leaves.size() < MOST_OF_A_PART) {
+        } else if (!node.isNull() && !node.isMissingNode() && wanted.test(path) && leaves.size() < MAX_OF_A_PART) {
             leaves.put(path, text(path, node));
         }
     }
@@ -150,11 +150,11 @@ final class Differences {
         }
         // Sizes are rounded, as the memory that Linux reports moves by a few pages from boot to boot.
         return path.endsWith("Bytes")
-                ? Words.bytes(value.doubleValue())
+                ? Format.bytes(value.doubleValue())
                 : value.asText().replaceFirst("\\.0$", "");
     }
 
     private static String cut(String text) {
-        return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text;
+        return text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "..." : text;
     }
 }

@@ -1,12 +1,12 @@
 package io.pgsoak.report.compare;
 
 import com.google.common.primitives.Doubles;
-import io.pgsoak.analysis.BatchMeans;
-import io.pgsoak.analysis.Estimate;
+import io.pgsoak.diagnosis.stats.BatchMeans;
+import io.pgsoak.diagnosis.stats.Estimate;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.report.Summary;
-import io.pgsoak.report.compare.Slices.Slice;
+import io.pgsoak.report.compare.TimeSlices.Slice;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -18,29 +18,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The figures of one run's summary, each with the noise that the run's own course shows. */
 final class Estimates {
-    private final Slices slices;
+    private final TimeSlices slices;
     private final List<Slice> all;
     private final Map<String, Estimate> byMeasure = new LinkedHashMap<>();
 
-    private Estimates(Slices slices) {
+    private Estimates(TimeSlices slices) {
         this.slices = slices;
         this.all = slices.all();
     }
 
     /** By the label of the measure, and without those that are not known. */
-    static Map<String, Estimate> of(Summary summary, Slices slices) {
+    static Map<String, Estimate> of(Summary summary, TimeSlices slices) {
         Estimates run = new Estimates(slices);
-        run.put(Measure.THROUGHPUT, summary.throughput().tps(), run.perSecond(Bucket::sum));
-        run.put(Measure.VARIATION, summary.throughput().cv(), run.variation());
-        run.put(Measure.P50, summary.latencyMillis().p50(), run.percentile(50, Slice::overP50));
-        run.put(Measure.P99, summary.latencyMillis().p99(), run.percentile(99, Slice::overP99));
-        run.put(Measure.BLOAT, summary.space().bloatBytes(), run.lastLevel(Slices.BLOAT));
-        run.put(Measure.CPU, summary.perTransaction().serverCpuMicros(), run.perTransaction(Slices.CPU, 1e6));
-        run.put(Measure.WAL, summary.perTransaction().walBytes(), run.perTransaction(Slices.WAL, 1));
+        run.put(ComparedMeasure.THROUGHPUT, summary.throughput().tps(), run.perSecond(Bucket::sum));
+        run.put(ComparedMeasure.VARIATION, summary.throughput().cv(), run.variation());
+        run.put(ComparedMeasure.P50, summary.latencyMillis().p50(), run.percentile(50, Slice::overP50));
+        run.put(ComparedMeasure.P99, summary.latencyMillis().p99(), run.percentile(99, Slice::overP99));
+        run.put(ComparedMeasure.BLOAT, summary.space().bloatBytes(), run.lastLevel(TimeSlices.BLOAT));
+        run.put(
+                ComparedMeasure.CPU,
+                summary.perTransaction().serverCpuMicros(),
+                run.perTransaction(TimeSlices.CPU, 1e6));
+        run.put(ComparedMeasure.WAL, summary.perTransaction().walBytes(), run.perTransaction(TimeSlices.WAL, 1));
         return Collections.unmodifiableMap(run.byMeasure);
     }
 
-    private void put(Measure measure, @Nullable Number value, Estimate.@Nullable Noise noise) {
+    private void put(ComparedMeasure measure, @Nullable Number value, Estimate.@Nullable Noise noise) {
         if (value != null) {
             byMeasure.put(measure.label(), new Estimate(Math.max(0, value.doubleValue()), noise));
         }

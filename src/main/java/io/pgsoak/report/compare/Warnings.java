@@ -1,7 +1,7 @@
 package io.pgsoak.report.compare;
 
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Run;
-import io.pgsoak.model.Words;
 import io.pgsoak.report.compare.Comparison.Finding;
 import io.pgsoak.report.compare.Comparison.Value;
 import java.util.DoubleSummaryStatistics;
@@ -34,7 +34,7 @@ final class Warnings {
     private static final double ERROR_SHARE = 0.01;
 
     private final List<Side> sides;
-    private final List<Contender> runs;
+    private final List<ComparedRun> runs;
     private final Set<String> warnings = new LinkedHashSet<>();
 
     private Warnings(List<Side> sides) {
@@ -42,12 +42,12 @@ final class Warnings {
         this.runs = sides.stream().flatMap(side -> side.runs().stream()).toList();
     }
 
-    static List<String> of(List<Side> sides, List<Pairing> pairings) {
+    static List<String> of(List<Side> sides, List<SideComparison> pairings) {
         Warnings all = new Warnings(sides);
         all.work();
         all.upsets();
         all.repeats();
-        pairings.forEach(all::judgement);
+        pairings.forEach(all::evaluation);
         return List.copyOf(all.warnings);
     }
 
@@ -65,19 +65,19 @@ final class Warnings {
                     + String.join(", ", other) + ".");
         }
         DoubleSummaryStatistics seconds =
-                runs.stream().mapToDouble(Contender::seconds).summaryStatistics();
+                runs.stream().mapToDouble(ComparedRun::seconds).summaryStatistics();
         if (seconds.getMax() > LENGTH_TOLERANCE * seconds.getMin()) {
-            warnings.add("The runs are not comparable in length, from " + Words.seconds(seconds.getMin()) + " to "
-                    + Words.seconds(seconds.getMax()) + ": warm-up, checkpoints and bloat weigh differently.");
+            warnings.add("The runs are not comparable in length, from " + Format.seconds(seconds.getMin()) + " to "
+                    + Format.seconds(seconds.getMax()) + ": warm-up, checkpoints and bloat weigh differently.");
         }
         DoubleSummaryStatistics bytes = runs.stream()
-                .map(Contender::startBytes)
+                .map(ComparedRun::startBytes)
                 .filter(Objects::nonNull)
                 .mapToDouble(Long::doubleValue)
                 .summaryStatistics();
         if (bytes.getMax() > SIZE_TOLERANCE * bytes.getMin()) {
-            warnings.add("The runs began on databases of different sizes, from " + Words.bytes(bytes.getMin()) + " to "
-                    + Words.bytes(bytes.getMax()) + ". Fresh data for each gives them the same start.");
+            warnings.add("The runs began on databases of different sizes, from " + Format.bytes(bytes.getMin()) + " to "
+                    + Format.bytes(bytes.getMax()) + ". Fresh data for each gives them the same start.");
         }
     }
 
@@ -96,11 +96,11 @@ final class Warnings {
         about(run -> run.seconds() > 0 && run.curve().seconds().isEmpty(), "outlived the history behind the summary");
     }
 
-    private void about(Predicate<Contender> test, String what) {
+    private void about(Predicate<ComparedRun> test, String what) {
         List<String> ids =
-                runs.stream().filter(test).map(Contender::id).distinct().toList();
+                runs.stream().filter(test).map(ComparedRun::id).distinct().toList();
         if (!ids.isEmpty()) {
-            warnings.add((ids.size() == 1 ? "Run " : "Runs ") + Words.list(ids) + " " + what + ".");
+            warnings.add((ids.size() == 1 ? "Run " : "Runs ") + Format.list(ids) + " " + what + ".");
         }
     }
 
@@ -114,13 +114,13 @@ final class Warnings {
         for (Side side : sides) {
             List<String> unlike = Differences.within(side);
             if (!unlike.isEmpty()) {
-                warnings.add(
-                        "The runs of " + side.label() + " are not repeats: they differ in " + Words.list(unlike) + ".");
+                warnings.add("The runs of " + side.label() + " are not repeats: they differ in " + Format.list(unlike)
+                        + ".");
             }
         }
     }
 
-    private void judgement(Pairing pairing) {
+    private void evaluation(SideComparison pairing) {
         int fewest =
                 Math.min(pairing.base().runs().size(), pairing.side().runs().size());
         if (pairing.base().runs().size() + pairing.side().runs().size() == 2) {
@@ -136,10 +136,10 @@ final class Warnings {
             warnings.add("The runs were held to a fixed rate, so throughput cannot differ unless a server fell behind."
                     + " Latency is what is judged first.");
         }
-        for (Measure measure : Measure.values()) {
+        for (ComparedMeasure measure : ComparedMeasure.values()) {
             Double limit = pairing.limit(measure);
             Value value = pairing.get(measure);
-            Double worst = measure.better() == Measure.Better.HIGHER ? value.changeLow() : value.changeHigh();
+            Double worst = measure.better() == ComparedMeasure.Better.HIGHER ? value.changeLow() : value.changeHigh();
             if (limit == null || value.regression()) {
                 continue;
             }

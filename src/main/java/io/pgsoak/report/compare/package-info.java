@@ -1,6 +1,4 @@
-/**
- * Runs side by side: what each measured, whether they differ by more than noise, and whether they can be compared.
- */
+/** Runs side by side. */
 @NullMarked
 package io.pgsoak.report.compare;
 

@@ -9,11 +9,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
@@ -31,9 +31,9 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Every chart, and the series that it is made of. The page draws whatever is listed here. */
-record Charts(Archive archive, Instant from, Instant to, Grain grain) {
-    private static final int MOST_TABLES = 3;
-    private static final int MOST_WAITS = 6;
+record Charts(RunHistory history, Instant from, Instant to, ChartResolution grain) {
+    private static final int MAX_TABLES = 3;
+    private static final int MAX_WAITS = 6;
     private static final Map<String, Double> PERCENTILES =
             ImmutableMap.of("p50", 50.0, "p95", 95.0, "p99", 99.0, "max", 100.0);
     private static final List<String> CPU_USES = List.of("postgres", "pgsoak", "other", "iowait", "steal");
@@ -47,61 +47,65 @@ record Charts(Archive archive, Instant from, Instant to, Grain grain) {
                                 "Throughput",
                                 Unit.TPS,
                                 grain.throughput(),
-                                canvas -> throughput(canvas, load)),
+                                builder -> throughput(builder, load)),
                         chart("latency", "Latency", Unit.MS, grain.latency(), Charts::latency),
                         chart("size", "Size", Unit.BYTES, Charts::size),
-                        chart("dead_rows", "Dead rows", Unit.ROWS, canvas -> deadRows(canvas, deadliest())),
-                        chart("wal", "WAL", Unit.BYTES_PER_SECOND, canvas -> sole(canvas, "written", Metric.WAL_BYTES)),
+                        chart("dead_rows", "Dead rows", Unit.ROWS, builder -> deadRows(builder, mostDeadRows())),
+                        chart(
+                                "wal",
+                                "WAL",
+                                Unit.BYTES_PER_SECOND,
+                                builder -> sole(builder, "written", Metric.WAL_BYTES)),
                         chart(
                                 "full_page_images",
                                 "Full-page images",
                                 Unit.PER_SECOND,
-                                canvas -> sole(canvas, "written", Metric.WAL_FULL_PAGE_IMAGES)),
+                                builder -> sole(builder, "written", Metric.WAL_FULL_PAGE_IMAGES)),
                         chart("waits", "Waits", Unit.SESSIONS, Charts::waits),
                         chart("cpu", "Host CPU", Unit.CORES, Charts::cpu),
-                        chart("disk", "Disk", Unit.BYTES_PER_SECOND, canvas -> each(canvas, Metric.DISK_BYTES)),
-                        chart("disk_free", "Free disk", Unit.BYTES, canvas -> each(canvas, Metric.DISK_FREE_BYTES)),
+                        chart("disk", "Disk", Unit.BYTES_PER_SECOND, builder -> each(builder, Metric.DISK_BYTES)),
+                        chart("disk_free", "Free disk", Unit.BYTES, builder -> each(builder, Metric.DISK_FREE_BYTES)),
                         chart("activity", "Checkpoints and vacuums", Unit.COUNT, Charts::activity)),
-                new ScaleCharts(archive, from, to, grain).all()));
+                new ScaleCharts(history, from, to, grain).all()));
     }
 
     /** Those of one table or index. */
     List<Timeline.Chart> ofRelation(String name) {
         return present(Stream.of(
-                chart("size", "Size", Unit.BYTES, canvas -> size(canvas, name)),
-                chart("dead_rows", "Dead rows", Unit.ROWS, canvas -> deadRows(canvas, List.of(name))),
-                chart("changes", "Rows changed", Unit.PER_SECOND, canvas -> changes(canvas, name))));
+                chart("size", "Size", Unit.BYTES, builder -> size(builder, name)),
+                chart("dead_rows", "Dead rows", Unit.ROWS, builder -> deadRows(builder, List.of(name))),
+                chart("changes", "Rows changed", Unit.PER_SECOND, builder -> changes(builder, name))));
     }
 
-    private Optional<Timeline.Chart> chart(String name, String title, Unit unit, Consumer<Canvas> painter) {
+    private Optional<Timeline.Chart> chart(String name, String title, Unit unit, Consumer<ChartBuilder> painter) {
         return chart(name, title, unit, grain.rest(), painter);
     }
 
     private Optional<Timeline.Chart> chart(
-            String name, String title, Unit unit, Grain.Bound bound, Consumer<Canvas> painter) {
-        Canvas canvas = new Canvas(archive, from, to, bound);
-        painter.accept(canvas);
-        return canvas.chart(name, title, unit);
+            String name, String title, Unit unit, ChartResolution.Bound bound, Consumer<ChartBuilder> painter) {
+        ChartBuilder builder = new ChartBuilder(history, from, to, bound);
+        painter.accept(builder);
+        return builder.chart(name, title, unit);
     }
 
     private static List<Timeline.Chart> present(Stream<Optional<Timeline.Chart>> charts) {
         return charts.flatMap(Optional::stream).toList();
     }
 
-    private static void throughput(Canvas canvas, Consumer<Frame> load) {
+    private static void throughput(ChartBuilder builder, Consumer<Frame> load) {
         SeriesKey tps = Metric.THROUGHPUT_TPS.of();
         SeriesKey asked = Metric.RATE_SCHEDULED_TPS.of();
-        Tracks tracks = new Tracks();
-        canvas.scan(
+        BucketedSeries tracks = new BucketedSeries();
+        builder.scan(
                 Dips.METRICS,
-                load.andThen(frame -> tracks.add(canvas.stepOf(frame), frame, Set.of(tps, asked)::contains)));
-        canvas.draw("mean", LINE, tracks.means(tps));
-        canvas.draw("slowest second", LOW, tracks.total(List.of(tps), Bucket::min));
-        canvas.draw("fastest second", HIGH, tracks.total(List.of(tps), Bucket::max));
-        canvas.draw("scheduled", Timeline.Role.LIMIT, tracks.means(asked));
+                load.andThen(frame -> tracks.add(builder.stepOf(frame), frame, Set.of(tps, asked)::contains)));
+        builder.draw("mean", LINE, tracks.means(tps));
+        builder.draw("slowest second", LOW, tracks.total(List.of(tps), Bucket::min));
+        builder.draw("fastest second", HIGH, tracks.total(List.of(tps), Bucket::max));
+        builder.draw("scheduled", Timeline.Role.LIMIT, tracks.means(asked));
     }
 
-    private static void latency(Canvas canvas) {
+    private static void latency(ChartBuilder builder) {
         Map<String, Map<Long, Double>> columns = Maps.toMap(PERCENTILES.keySet(), label -> new HashMap<>());
         // Only one step is open at a time, since a histogram is large.
         Map<Long, Histogram> open = new HashMap<>();
@@ -110,8 +114,8 @@ record Charts(Archive archive, Instant from, Instant to, Grain grain) {
                     requireNonNull(columns.get(label)).put(step, micros.getValueAtPercentile(percentile) / 1000.0)));
             open.clear();
         };
-        canvas.scan(Set.of(Metric.TRANSACTION_LATENCY_SECONDS), frame -> {
-            long step = canvas.stepOf(frame);
+        builder.scan(Set.of(Metric.TRANSACTION_LATENCY_SECONDS), frame -> {
+            long step = builder.stepOf(frame);
             if (!open.containsKey(step)) {
                 close.run();
             }
@@ -121,48 +125,48 @@ record Charts(Archive archive, Instant from, Instant to, Grain grain) {
                             open.computeIfAbsent(step, unused -> new Histogram(Latency.SIGNIFICANT_DIGITS))));
         });
         close.run();
-        columns.forEach((label, values) -> canvas.draw(label, LINE, values));
+        columns.forEach((label, values) -> builder.draw(label, LINE, values));
     }
 
-    private static void size(Canvas canvas) {
-        Tracks tracks = canvas.read(Metric.LIVE_BYTES, Metric.BLOAT_BYTES, Metric.DATABASE_SIZE_BYTES);
-        canvas.draw("live", AREA, tracks.means(Metric.LIVE_BYTES.of()));
-        canvas.draw("bloat", AREA, tracks.means(Metric.BLOAT_BYTES.of()));
-        canvas.draw("database", LIMIT, tracks.means(Metric.DATABASE_SIZE_BYTES.of()));
+    private static void size(ChartBuilder builder) {
+        BucketedSeries tracks = builder.read(Metric.LIVE_BYTES, Metric.BLOAT_BYTES, Metric.DATABASE_SIZE_BYTES);
+        builder.draw("live", AREA, tracks.means(Metric.LIVE_BYTES.of()));
+        builder.draw("bloat", AREA, tracks.means(Metric.BLOAT_BYTES.of()));
+        builder.draw("database", LIMIT, tracks.means(Metric.DATABASE_SIZE_BYTES.of()));
     }
 
-    private static void size(Canvas canvas, String relation) {
-        Tracks tracks = canvas.read(
+    private static void size(ChartBuilder builder, String relation) {
+        BucketedSeries tracks = builder.read(
                 Set.of(Metric.RELATION_LIVE_BYTES, Metric.RELATION_BLOAT_BYTES, Metric.RELATION_SIZE_BYTES),
                 key -> key.subject().equals(relation));
-        canvas.draw("live", AREA, tracks.total(tracks.ranked(Metric.RELATION_LIVE_BYTES), Bucket::mean));
-        canvas.draw("bloat", AREA, tracks.total(tracks.ranked(Metric.RELATION_BLOAT_BYTES), Bucket::mean));
-        canvas.draw("in all", LIMIT, tracks.total(tracks.ranked(Metric.RELATION_SIZE_BYTES), Bucket::mean));
+        builder.draw("live", AREA, tracks.total(tracks.ranked(Metric.RELATION_LIVE_BYTES), Bucket::mean));
+        builder.draw("bloat", AREA, tracks.total(tracks.ranked(Metric.RELATION_BLOAT_BYTES), Bucket::mean));
+        builder.draw("in all", LIMIT, tracks.total(tracks.ranked(Metric.RELATION_SIZE_BYTES), Bucket::mean));
     }
 
     /** Over the whole run, so that a table keeps its colour in any range. */
-    private List<String> deadliest() {
+    private List<String> mostDeadRows() {
         FrameSum all = new FrameSum();
-        archive.scan(Resolution.HOUR, Set.of(Metric.DEAD_ROWS), all::add);
+        history.scan(Resolution.HOUR, Set.of(Metric.DEAD_ROWS), all::add);
         return all.all(Metric.DEAD_ROWS).entrySet().stream()
                 .sorted(Comparator.comparingDouble(table -> -table.getValue().max()))
                 .map(table -> table.getKey().subject())
                 .filter(table -> !table.equals(Metric.OTHERS))
-                .limit(MOST_TABLES)
+                .limit(MAX_TABLES)
                 .toList();
     }
 
-    private static void deadRows(Canvas canvas, List<String> tables) {
-        Tracks tracks = canvas.read(
+    private static void deadRows(ChartBuilder builder, List<String> tables) {
+        BucketedSeries tracks = builder.read(
                 Set.of(Metric.DEAD_ROWS, Metric.VACUUM_TRIGGER_ROWS), key -> tables.contains(key.subject()));
         for (String table : tables) {
             // The peak is what is held against the trigger.
-            canvas.draw(table, LINE, tracks.total(List.of(Metric.DEAD_ROWS.of(table)), Bucket::max));
-            canvas.draw("trigger", LIMIT, tracks.means(Metric.VACUUM_TRIGGER_ROWS.of(table)));
+            builder.draw(table, LINE, tracks.total(List.of(Metric.DEAD_ROWS.of(table)), Bucket::max));
+            builder.draw("trigger", LIMIT, tracks.means(Metric.VACUUM_TRIGGER_ROWS.of(table)));
         }
     }
 
-    private static void changes(Canvas canvas, String table) {
+    private static void changes(ChartBuilder builder, String table) {
         Map<String, Metric> kinds = ImmutableMap.of(
                 "inserted",
                 Metric.ROWS_INSERTED,
@@ -172,13 +176,13 @@ record Charts(Archive archive, Instant from, Instant to, Grain grain) {
                 Metric.ROWS_HOT_UPDATED,
                 "deleted",
                 Metric.ROWS_DELETED);
-        Tracks tracks =
-                canvas.read(Set.copyOf(kinds.values()), key -> key.subject().equals(table));
-        kinds.forEach((label, metric) -> canvas.draw(label, LINE, tracks.means(metric.of(table))));
+        BucketedSeries tracks =
+                builder.read(Set.copyOf(kinds.values()), key -> key.subject().equals(table));
+        kinds.forEach((label, metric) -> builder.draw(label, LINE, tracks.means(metric.of(table))));
     }
 
-    private static void waits(Canvas canvas) {
-        Tracks tracks = canvas.read(Metric.WAIT_SECONDS);
+    private static void waits(ChartBuilder builder) {
+        BucketedSeries tracks = builder.read(Metric.WAIT_SECONDS);
         List<SeriesKey> waits = tracks.ranked(Metric.WAIT_SECONDS);
         Map<Long, Double> seconds = tracks.seconds();
         // A wait has no series while it does not occur, which is not the same as being unknown.
@@ -188,31 +192,31 @@ record Charts(Archive archive, Instant from, Instant to, Grain grain) {
             return waited;
         };
         waits.stream()
-                .limit(MOST_WAITS)
+                .limit(MAX_WAITS)
                 .sorted()
-                .forEach(wait -> canvas.draw(wait.subject(), AREA, sessions.apply(List.of(wait))));
-        if (waits.size() > MOST_WAITS) {
-            canvas.draw("others", AREA, sessions.apply(waits.subList(MOST_WAITS, waits.size())));
+                .forEach(wait -> builder.draw(wait.subject(), AREA, sessions.apply(List.of(wait))));
+        if (waits.size() > MAX_WAITS) {
+            builder.draw("others", AREA, sessions.apply(waits.subList(MAX_WAITS, waits.size())));
         }
     }
 
-    private static void cpu(Canvas canvas) {
-        Tracks tracks = canvas.read(Metric.HOST_CPU_SECONDS);
-        CPU_USES.forEach(use -> canvas.draw(use, AREA, tracks.means(Metric.HOST_CPU_SECONDS.of(use))));
+    private static void cpu(ChartBuilder builder) {
+        BucketedSeries tracks = builder.read(Metric.HOST_CPU_SECONDS);
+        CPU_USES.forEach(use -> builder.draw(use, AREA, tracks.means(Metric.HOST_CPU_SECONDS.of(use))));
     }
 
-    private static void activity(Canvas canvas) {
-        Tracks tracks = canvas.read(Metric.CHECKPOINTS, Metric.AUTOVACUUMS);
-        canvas.draw("checkpoints", LINE, tracks.total(tracks.ranked(Metric.CHECKPOINTS), Bucket::sum));
-        canvas.draw("vacuums", LINE, tracks.total(tracks.ranked(Metric.AUTOVACUUMS), Bucket::sum));
+    private static void activity(ChartBuilder builder) {
+        BucketedSeries tracks = builder.read(Metric.CHECKPOINTS, Metric.AUTOVACUUMS);
+        builder.draw("checkpoints", LINE, tracks.total(tracks.ranked(Metric.CHECKPOINTS), Bucket::sum));
+        builder.draw("vacuums", LINE, tracks.total(tracks.ranked(Metric.AUTOVACUUMS), Bucket::sum));
     }
 
-    private static void sole(Canvas canvas, String label, Metric metric) {
-        canvas.draw(label, AREA, canvas.read(metric).means(metric.of()));
+    private static void sole(ChartBuilder builder, String label, Metric metric) {
+        builder.draw(label, AREA, builder.read(metric).means(metric.of()));
     }
 
-    private static void each(Canvas canvas, Metric metric) {
-        Tracks tracks = canvas.read(metric);
-        tracks.ranked(metric).stream().sorted().forEach(key -> canvas.draw(key.subject(), LINE, tracks.means(key)));
+    private static void each(ChartBuilder builder, Metric metric) {
+        BucketedSeries tracks = builder.read(metric);
+        tracks.ranked(metric).stream().sorted().forEach(key -> builder.draw(key.subject(), LINE, tracks.means(key)));
     }
 }

@@ -3,16 +3,16 @@ package io.pgsoak.report.timeline;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import io.pgsoak.detect.throughput.ThroughputStall;
-import io.pgsoak.history.Archive;
+import io.pgsoak.diagnosis.throughput.ThroughputStall;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.LoadStep;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
-import io.pgsoak.model.Step;
-import io.pgsoak.model.alert.AlertName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Dips implements Consumer<Frame> {
             Metric.DRIVERS_SHARES_RATIO);
 
     private static final double USUAL_SECONDS = 60;
-    private static final int MOST_EVENTS = 10_000;
+    private static final int MAX_EVENTS = 10_000;
 
     private final NavigableSet<Instant> rateChanges = new TreeSet<>();
     private final RangeSet<Instant> chores = TreeRangeSet.create();
@@ -49,36 +49,36 @@ final class Dips implements Consumer<Frame> {
     private double usual;
     private double secondsSeen;
 
-    Dips(Archive archive, Instant from, Instant to) {
-        Run run = archive.run();
+    Dips(RunHistory history, Instant from, Instant to) {
+        Run run = history.run();
         lastSecond = run.state() == Run.State.FINISHED && run.setup().duration() == null
-                ? archive.end().minusSeconds(2)
+                ? history.end().minusSeconds(2)
                 : Instant.MAX;
-        for (Event event : archive.events(Set.of(Event.Kind.RATE_CHANGED, Event.Kind.OUTAGE), from, to, MOST_EVENTS)) {
+        for (Event event : history.events(Set.of(Event.Kind.RATE_CHANGED, Event.Kind.OUTAGE), from, to, MAX_EVENTS)) {
             if (event.kind() == Event.Kind.OUTAGE) {
                 outages.add(event);
             } else {
                 rateChanges.add(event.at());
             }
         }
-        for (Step step : archive.steps()) {
+        for (LoadStep step : history.steps()) {
             rateChanges.add(step.at());
             chores.remove(Range.atLeast(step.at()));
             if (step.chore()) {
                 chores.add(Range.atLeast(step.at()));
             }
         }
-        archive.events(Set.of(Event.Kind.BLOCKING), from, to, MOST_EVENTS).forEach(event -> waits.add(event.at()));
-        archive.alerts().stream()
+        history.events(Set.of(Event.Kind.BLOCKING), from, to, MAX_EVENTS).forEach(event -> waits.add(event.at()));
+        history.alerts().stream()
                 .filter(alert -> alert.name() == AlertName.THROUGHPUT_STALL)
                 .forEach(alert -> waits.add(alert.firedAt()));
     }
 
     /** Those of a range, as finely as a resolution and expiry allow. */
-    static List<Dip> in(Archive archive, Resolution resolution, Instant from, Instant to) {
+    static List<Dip> in(RunHistory history, Resolution resolution, Instant from, Instant to) {
         Instant start = Resolution.floor(from.minusSeconds((long) USUAL_SECONDS), resolution.length());
-        Dips dips = new Dips(archive, start, to);
-        archive.scan(resolution, start, to, METRICS, dips);
+        Dips dips = new Dips(history, start, to);
+        history.scan(resolution, start, to, METRICS, dips);
         return dips.found().stream().filter(dip -> dip.overlaps(from, to)).toList();
     }
 
@@ -127,7 +127,7 @@ final class Dips implements Consumer<Frame> {
                 .filter(dip -> dip.seconds() > 1 || dip.to().isBefore(lastSecond))
                 .filter(dip -> !watched
                         || !waits.subSet(dip.from(), true, dip.to(), true).isEmpty())
-                .filter(dip -> dip.seconds() * dip.usualTps() >= ThroughputStall.FEWEST_MISSED)
+                .filter(dip -> dip.seconds() * dip.usualTps() >= ThroughputStall.MIN_MISSED)
                 .filter(dip -> !shortOfDrivers.encloses(Range.closedOpen(dip.from(), dip.to())))
                 .filter(dip -> outages.stream().noneMatch(outage -> dip.overlaps(outage.at(), outage.end())))
                 .toList();

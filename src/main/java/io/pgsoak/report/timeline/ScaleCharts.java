@@ -1,10 +1,10 @@
 package io.pgsoak.report.timeline;
 
-import io.pgsoak.history.Archive;
 import io.pgsoak.history.Bucket;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.fact.Holders;
+import io.pgsoak.model.XminHolders;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The charts of what there is besides one driver and one server. A run has only those whose series it has. */
-record ScaleCharts(Archive archive, Instant from, Instant to, Grain grain) {
-    private static final int MOST_LINES = 8;
+record ScaleCharts(RunHistory history, Instant from, Instant to, ChartResolution grain) {
+    private static final int MAX_LINES = 8;
 
     Stream<Optional<Timeline.Chart>> all() {
         return Stream.of(
@@ -32,32 +32,32 @@ record ScaleCharts(Archive archive, Instant from, Instant to, Grain grain) {
 
     /** One for each subject, those with most first. */
     private Optional<Timeline.Chart> lines(String name, String title, Timeline.Unit unit, Metric metric) {
-        Canvas canvas = new Canvas(archive, from, to, grain.rest());
-        Tracks tracks = canvas.read(metric);
+        ChartBuilder builder = new ChartBuilder(history, from, to, grain.rest());
+        BucketedSeries tracks = builder.read(metric);
         Map<String, List<SeriesKey>> bySubject = tracks.ranked(metric).stream()
                 .collect(Collectors.groupingBy(
                         key -> key.labels().isEmpty() ? "reporting" : key.subject(),
                         LinkedHashMap::new,
                         Collectors.toList()));
         bySubject.entrySet().stream()
-                .limit(MOST_LINES)
+                .limit(MAX_LINES)
                 .sorted(Map.Entry.comparingByKey())
                 .forEach(line ->
-                        canvas.draw(line.getKey(), Timeline.Role.LINE, tracks.total(line.getValue(), Bucket::mean)));
-        return canvas.chart(name, title, unit);
+                        builder.draw(line.getKey(), Timeline.Role.LINE, tracks.total(line.getValue(), Bucket::mean)));
+        return builder.chart(name, title, unit);
     }
 
     private Optional<Timeline.Chart> feedback() {
-        SeriesKey held = Metric.HORIZON_AGE_XIDS.of(Holders.Kind.STANDBY_FEEDBACK.label());
-        Canvas canvas = new Canvas(archive, from, to, grain.rest());
-        if (!canvas.read(Metric.STANDBY_FEEDBACK)
+        SeriesKey held = Metric.HORIZON_AGE_XIDS.of(XminHolders.Kind.STANDBY_FEEDBACK.label());
+        ChartBuilder builder = new ChartBuilder(history, from, to, grain.rest());
+        if (!builder.read(Metric.STANDBY_FEEDBACK)
                 .ranked(Metric.STANDBY_FEEDBACK)
                 .isEmpty()) {
-            canvas.draw(
+            builder.draw(
                     "held back",
                     Timeline.Role.LINE,
-                    canvas.read(Set.of(held.metric()), held::equals).means(held));
+                    builder.read(Set.of(held.metric()), held::equals).means(held));
         }
-        return canvas.chart("feedback", "Transaction ids held by standby feedback", Timeline.Unit.COUNT);
+        return builder.chart("feedback", "Transaction ids held by standby feedback", Timeline.Unit.COUNT);
     }
 }

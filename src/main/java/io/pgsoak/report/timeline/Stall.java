@@ -1,6 +1,6 @@
 package io.pgsoak.report.timeline;
 
-import io.pgsoak.model.alert.Cause;
+import io.pgsoak.model.Cause;
 import java.time.Instant;
 
 /** A dip with its explanation. */

@@ -25,7 +25,7 @@ public record Timeline(
     public record Column(String label, Role role, List<@Nullable Double> values) {}
 
     /** How a column is drawn. */
-    public enum Role implements Labelled {
+    enum Role implements Labelled {
         LINE,
         /** The lower edge of a band, which the next column closes. */
         LOW,
@@ -37,7 +37,7 @@ public record Timeline(
     }
 
     /** What a chart's values count. */
-    public enum Unit implements Labelled {
+    enum Unit implements Labelled {
         TPS,
         MS,
         BYTES,

@@ -1,7 +1,7 @@
 package io.pgsoak.report.timeline;
 
 import com.google.common.collect.Sets;
-import io.pgsoak.history.Archive;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,8 +12,8 @@ import java.util.Set;
 
 /** Reads a run's timelines. */
 public final class Timelines {
-    private static final int MOST_OF_A_KIND = 400;
-    private static final int MOST_DIPS = 1000;
+    private static final int MAX_OF_A_KIND = 400;
+    private static final int MAX_DIPS = 1000;
 
     /** Alerts are in the summary, and these say nothing about a moment or say what another event does. */
     private static final Set<Event.Kind> DRAWN = Sets.immutableEnumSet(EnumSet.complementOf(EnumSet.of(
@@ -32,38 +32,39 @@ public final class Timelines {
 
     private Timelines() {}
 
-    public static Timeline ofRun(Archive archive, Instant from, Instant to, Grain grain) {
-        Span span = Span.within(archive, from, to);
-        Dips dips = new Dips(archive, span.from(), span.to());
-        List<Timeline.Chart> charts = new Charts(archive, span.from(), span.to(), grain).ofRun(dips);
+    public static Timeline ofRun(RunHistory history, Instant from, Instant to, ChartResolution grain) {
+        TimeRange span = TimeRange.within(history, from, to);
+        Dips dips = new Dips(history, span.from(), span.to());
+        List<Timeline.Chart> charts = new Charts(history, span.from(), span.to(), grain).ofRun(dips);
         List<Event> events = new ArrayList<>();
         List<Event.Kind> crowded = new ArrayList<>();
         for (Event.Kind kind : DRAWN) {
             // What is ordered during a pause comes after the last frame.
-            List<Event> found = archive.events(Set.of(kind), span.from(), to, MOST_OF_A_KIND + 1);
-            if (found.size() > MOST_OF_A_KIND) {
+            List<Event> found = history.events(Set.of(kind), span.from(), to, MAX_OF_A_KIND + 1);
+            if (found.size() > MAX_OF_A_KIND) {
                 crowded.add(kind);
             }
-            if (found.size() <= MOST_OF_A_KIND || !COUNTED.contains(kind)) {
+            if (found.size() <= MAX_OF_A_KIND || !COUNTED.contains(kind)) {
                 events.addAll(found);
             }
         }
         events.sort(Comparator.comparing(Event::at));
         List<Dip> worst = dips.found().stream()
                 .sorted(Dip.WORST_FIRST)
-                .limit(MOST_DIPS)
+                .limit(MAX_DIPS)
                 .sorted(Comparator.comparing(Dip::from))
                 .toList();
         return new Timeline(span.from(), span.to(), charts, events, crowded, worst);
     }
 
     /** The charts of a table or an index; none if the run does not know it. */
-    public static Timeline ofRelation(Archive archive, String name, Instant from, Instant to, Grain grain) {
-        Span span = Span.within(archive, from, to);
+    public static Timeline ofRelation(
+            RunHistory history, String name, Instant from, Instant to, ChartResolution grain) {
+        TimeRange span = TimeRange.within(history, from, to);
         return new Timeline(
                 span.from(),
                 span.to(),
-                new Charts(archive, span.from(), span.to(), grain).ofRelation(name),
+                new Charts(history, span.from(), span.to(), grain).ofRelation(name),
                 List.of(),
                 List.of(),
                 List.of());

@@ -1,4 +1,4 @@
-/** A run as a picture: its charts, the events and stalls that are drawn on them, and why each stall came about. */
+/** The charts and stalls of a range of a run. */
 @NullMarked
 package io.pgsoak.report.timeline;
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes commands from any thread to the run that is going on, which carries them out on its own. */
 public final class Controls {
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
-    private static final int MOST_WAITING = 100;
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
+    private static final int MAX_WAITING = 100;
 
     /** A command that is in order, but not for that run at this time. The message is for the user. */
     public static final class Refused extends RuntimeException {
@@ -32,7 +32,7 @@ public final class Controls {
     /** What ends a soak at once while it drives no load. Its run has no id before the load begins. */
     public record Stopper(@Nullable String runId, Supplier<Event> stop) {}
 
-    private record Request(Command command, CompletableFuture<Event> answer) {}
+    private record Request(OperatorCommand command, CompletableFuture<Event> answer) {}
 
     private final Deque<Request> waiting = new ArrayDeque<>();
     private @Nullable String runId;
@@ -40,20 +40,20 @@ public final class Controls {
     private @Nullable Stopper stopper;
 
     /** Returns the command's event, once that is in the history. */
-    public Event apply(String id, Command command) {
-        Optional<Event> stopped = command instanceof Command.End ? stopOutsideLoad(id) : Optional.empty();
+    public Event apply(String id, OperatorCommand command) {
+        Optional<Event> stopped = command instanceof OperatorCommand.End ? stopOutsideLoad(id) : Optional.empty();
         if (stopped.isPresent()) {
             return stopped.get();
         }
         Request request = enqueue(id, command);
         try {
-            return requireNonNull(Uninterruptibles.getUninterruptibly(request.answer, PATIENCE));
+            return requireNonNull(Uninterruptibles.getUninterruptibly(request.answer, TIMEOUT));
         } catch (ExecutionException e) {
             Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
             throw new IllegalStateException(e);
         } catch (TimeoutException e) {
             request.answer.cancel(false);
-            throw new Refused("Run " + id + " has not answered in " + Words.duration(PATIENCE) + ".");
+            throw new Refused("Run " + id + " has not answered in " + Format.duration(TIMEOUT) + ".");
         }
     }
 
@@ -86,7 +86,7 @@ public final class Controls {
     }
 
     /** Has the commands that wait carried out. */
-    public void serve(Function<Command, Event> run) {
+    public void serve(Function<OperatorCommand, Event> run) {
         for (Request request = next(); request != null; request = next()) {
             try {
                 if (!request.answer.isDone()) {
@@ -102,11 +102,11 @@ public final class Controls {
         return waiting.pollFirst();
     }
 
-    private synchronized Request enqueue(String id, Command command) {
+    private synchronized Request enqueue(String id, OperatorCommand command) {
         if (!id.equals(runId)) {
-            throw new Refused("Run " + Words.oneLine(id) + " is not under load just now.");
+            throw new Refused("Run " + Format.oneLine(id) + " is not under load just now.");
         }
-        if (waiting.size() == MOST_WAITING) {
+        if (waiting.size() == MAX_WAITING) {
             throw new Refused("Too many commands are waiting.");
         }
         Request request = new Request(command, new CompletableFuture<>());

@@ -1,6 +1,4 @@
-/**
- * An operator's commands, and their way to the run that is going on.
- */
+/** Commands, signals and observers of a run that is going on. */
 @NullMarked
 package io.pgsoak.run.control;
 

@@ -1,10 +1,10 @@
 package io.pgsoak.run.schedule;
 
-import io.pgsoak.config.Secrets;
+import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.pg.Database;
-import io.pgsoak.pg.Failures;
-import io.pgsoak.pg.SqlStates;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.SqlStates;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -1,4 +1,4 @@
-/** Does the timed SQL, commands and drills of a schedule, beside the load, and puts them on the timeline. */
+/** The actions of a schedule, and their undoing. */
 @NullMarked
 package io.pgsoak.run.schedule;
 

@@ -3,9 +3,9 @@ package io.pgsoak.sample.host;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class CpuSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
+    public void read(SamplerConnection connection, Readings readings) {
         double own = (double) ProcessHandle.current()
                         .info()
                         .totalCpuDuration()
@@ -50,9 +50,9 @@ public final class CpuSampler implements Sampler {
         if (drives) {
             readings.add(Metric.DRIVER_CPU_SECONDS.of(), own);
         }
-        LocalServer.required(probe, readings).ifPresent(server -> {
+        LocalServer.required(connection, readings).ifPresent(server -> {
             readShares(server, own, readings);
-            readSamplingCost(probe.footprint().backends(), readings);
+            readSamplingCost(connection.overhead().backends(), readings);
             for (String resource : RESOURCES) {
                 Matcher stalled = STALLED_MICROS.matcher(Proc.read("/proc/pressure/" + resource));
                 if (stalled.find()) {

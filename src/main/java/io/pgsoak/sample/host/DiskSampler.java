@@ -1,9 +1,9 @@
 package io.pgsoak.sample.host;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.JdbiException;
@@ -33,9 +33,9 @@ public final class DiskSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
+    public void read(SamplerConnection connection, Readings readings) {
         try {
-            if (!locate(probe, readings)) {
+            if (!locate(connection, readings)) {
                 return;
             }
         } catch (JdbiException e) {
@@ -70,27 +70,27 @@ public final class DiskSampler implements Sampler {
     }
 
     /** Returns false if they cannot be seen. */
-    private boolean locate(Probe probe, Readings readings) {
-        LocalServer server = LocalServer.required(probe, readings).orElse(null);
+    private boolean locate(SamplerConnection connection, Readings readings) {
+        LocalServer server = LocalServer.required(connection, readings).orElse(null);
         if (server == null) {
             return false;
         }
         if (server.dataDirectory().isEmpty()) {
-            readings.needsMonitor(probe);
+            readings.needsMonitor(connection);
             return false;
         }
         ServerDisks seen = ServerDisks.of(
                 server,
-                probe.rows("tablespaces").stream()
+                connection.rows("tablespaces").stream()
                         .map(row -> new ServerDisks.Tablespace(row.text("location"), row.is("holds_tables")))
                         .toList());
-        disks = !seen.wal().isEmpty() || !probe.isMonitor()
+        disks = !seen.wal().isEmpty() || !connection.isMonitor()
                 ? seen
                 : new ServerDisks(
                         seen.data(),
                         walFinder.advance(
                                 new Mounts(server.postmaster()).writable(),
-                                probe.row("wal_files").whole("bytes")),
+                                connection.row("wal_files").whole("bytes")),
                         seen.other());
         return true;
     }

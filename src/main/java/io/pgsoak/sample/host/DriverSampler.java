@@ -1,23 +1,23 @@
 package io.pgsoak.sample.host;
 
-import io.pgsoak.load.pace.Punctuality;
+import io.pgsoak.load.driver.WakeUpDelay;
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 
 /** What pgsoak's own load has to work with, and how well it keeps time. It needs no server. */
-public record DriverSampler(Punctuality punctuality) implements Sampler {
+public record DriverSampler(WakeUpDelay wakeUpDelay) implements Sampler {
     @Override
     public String name() {
         return "driver";
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
+    public void read(SamplerConnection connection, Readings readings) {
         readings.add(Metric.DRIVER_CORES.of(), Runtime.getRuntime().availableProcessors());
-        readings.add(Metric.DRIVER_LATENESS_SECONDS.of(), punctuality.seconds());
-        readings.add(Metric.DRIVER_WAKE_UPS.of("on_time"), punctuality.onTime());
-        readings.add(Metric.DRIVER_WAKE_UPS.of("late"), punctuality.late());
+        readings.add(Metric.DRIVER_LATENESS_SECONDS.of(), wakeUpDelay.seconds());
+        readings.add(Metric.DRIVER_WAKE_UPS.of("on_time"), wakeUpDelay.onTime());
+        readings.add(Metric.DRIVER_WAKE_UPS.of("late"), wakeUpDelay.late());
     }
 }

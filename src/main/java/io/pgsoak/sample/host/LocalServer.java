@@ -1,8 +1,8 @@
 package io.pgsoak.sample.host;
 
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
+import io.pgsoak.sample.SamplerConnection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,8 +22,8 @@ public record LocalServer(long postmaster, Optional<Path> dataDirectory) {
      * since it may be a tunnel or a container; a postgres process with the backend's id and this very connection in its
      * title does.
      */
-    public static Optional<LocalServer> behind(Probe probe) {
-        Row facts = probe.facts();
+    public static Optional<LocalServer> behind(SamplerConnection connection) {
+        QueryRow facts = connection.facts();
         return behind(
                 facts.whole("pid"),
                 facts.number("client_port") == null ? null : Long.valueOf(facts.whole("client_port")),
@@ -44,10 +44,10 @@ public record LocalServer(long postmaster, Optional<Path> dataDirectory) {
     }
 
     /** Like {@link #behind}, but it says so if the server is elsewhere. */
-    static Optional<LocalServer> required(Probe probe, Readings readings) {
+    static Optional<LocalServer> required(SamplerConnection connection, Readings readings) {
         // The backend that was asked last may be gone, and a query would notice that and replace it.
-        Optional<LocalServer> local =
-                behind(probe).or(() -> probe.rows("pulse").stream().findFirst().flatMap(unused -> behind(probe)));
+        Optional<LocalServer> local = behind(connection)
+                .or(() -> connection.rows("pulse").stream().findFirst().flatMap(unused -> behind(connection)));
         if (local.isEmpty()) {
             readings.unavailable(
                     "The server's CPU, memory and disks",

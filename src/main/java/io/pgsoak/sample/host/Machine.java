@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.pgsoak.config.Secrets;
+import io.pgsoak.model.Secrets;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What this machine is. What cannot be found out is null. */
 public final class Machine {
-    private static final int MOST_PROCESSORS_ASKED = 16;
+    private static final int MAX_PROCESSORS_ASKED = 16;
 
     private Machine() {}
 
@@ -71,7 +71,7 @@ public final class Machine {
 
     /** The mean frequency of the first few processors. */
     static OptionalDouble hertz() {
-        OptionalDouble scaled = IntStream.range(0, MOST_PROCESSORS_ASKED)
+        OptionalDouble scaled = IntStream.range(0, MAX_PROCESSORS_ASKED)
                 .mapToObj(cpu -> Proc.read("/sys/devices/system/cpu/cpu" + cpu + "/cpufreq/scaling_cur_freq"))
                 .takeWhile(kilohertz -> kilohertz.matches("[0-9]+"))
                 .mapToDouble(kilohertz -> Double.parseDouble(kilohertz) * 1e3)

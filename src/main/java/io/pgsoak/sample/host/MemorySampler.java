@@ -1,10 +1,10 @@
 package io.pgsoak.sample.host;
 
+import io.pgsoak.model.LargestBackend;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.fact.LargestBackend;
-import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -23,8 +23,8 @@ public final class MemorySampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        LocalServer.required(probe, readings).ifPresent(server -> {
+    public void read(SamplerConnection connection, Readings readings) {
+        LocalServer.required(connection, readings).ifPresent(server -> {
             List<Backend> backends = server.processes().stream()
                     .flatMap(pid -> Proc.number(Proc.read("/proc/" + pid + "/status"), "RssAnon").stream()
                             .map(kilobytes -> new Backend(pid, kilobytes * 1024)))

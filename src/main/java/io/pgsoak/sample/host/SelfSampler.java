@@ -1,9 +1,9 @@
 package io.pgsoak.sample.host;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class SelfSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
+    public void read(SamplerConnection connection, Readings readings) {
         Runtime runtime = Runtime.getRuntime();
         readings.add(Metric.DRIVER_HEAP_BYTES.of(), runtime.totalMemory() - runtime.freeMemory());
         readings.add(

@@ -1,7 +1,4 @@
-/**
- * Samplers of the server's host, from Linux's {@code /proc} and {@code /sys}. They run only where the server is proven
- * to be on this host: the driver's machine is never passed off as the server's.
- */
+/** Samplers of the server's host. */
 @NullMarked
 package io.pgsoak.sample.host;
 

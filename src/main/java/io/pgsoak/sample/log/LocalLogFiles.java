@@ -2,7 +2,7 @@ package io.pgsoak.sample.log;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.SamplerConnection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,13 +20,13 @@ import java.util.stream.Stream;
 
 /** Log files in a directory of this host. */
 record LocalLogFiles(Path directory, Predicate<String> current) implements LogFiles {
-    private static final int MOST_FILES = 10_000;
+    private static final int MAX_FILES = 10_000;
 
     @Override
-    public List<Listed> list(Probe probe) {
+    public List<Listed> list(SamplerConnection connection) {
         List<Map.Entry<FileTime, Listed>> found = new ArrayList<>();
         try (Stream<Path> files = Files.list(directory)) {
-            for (Path file : files.limit(MOST_FILES).toList()) {
+            for (Path file : files.limit(MAX_FILES).toList()) {
                 String name = String.valueOf(file.getFileName());
                 attributes(file)
                         .filter(BasicFileAttributes::isRegularFile)
@@ -48,7 +48,7 @@ record LocalLogFiles(Path directory, Predicate<String> current) implements LogFi
     }
 
     @Override
-    public byte[] read(Probe probe, String name, long offset, int bytes) {
+    public byte[] read(SamplerConnection connection, String name, long offset, int bytes) {
         try (InputStream in = Files.newInputStream(directory.resolve(name))) {
             return in.skip(offset) < offset ? new byte[0] : in.readNBytes(bytes);
         } catch (NoSuchFileException e) {

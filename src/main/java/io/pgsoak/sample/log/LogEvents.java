@@ -3,7 +3,7 @@ package io.pgsoak.sample.log;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Words;
+import io.pgsoak.model.Format;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +25,7 @@ final class LogEvents {
     private static final Pattern TIME =
             Pattern.compile("([0-9]{4}-[0-9]{2}-[0-9]{2}) ([0-9]{2}:[0-9]{2}:[0-9]{2}(?:\\.[0-9]{3})?)");
     private static final Duration OLDEST_BELIEVED = Duration.ofMinutes(15);
-    private static final int LONGEST_TEXT = 500;
+    private static final int MAX_TEXT = 500;
 
     private static final Map<String, Pattern> VACUUM_FIGURES = Map.of(
             "indexScans", figure("index scans: #"),
@@ -60,8 +60,8 @@ final class LogEvents {
             Map<String, Double> figures = figures(VACUUM_FIGURES, message.substring(vacuum.end(2)));
             figures.put("toPreventWraparound", vacuum.group(1) == null ? 0.0 : 1.0);
             String text = (vacuum.group(1) == null ? "An autovacuum" : "An autovacuum to prevent wraparound")
-                    + " removed " + Words.count(figures.getOrDefault("rowsRemoved", 0.0), "dead row")
-                    + ", and had to leave " + Words.number(figures.getOrDefault("rowsNotRemovable", 0.0)) + ".";
+                    + " removed " + Format.count(figures.getOrDefault("rowsRemoved", 0.0), "dead row")
+                    + ", and had to leave " + Format.number(figures.getOrDefault("rowsNotRemovable", 0.0)) + ".";
             return table(vacuum.group(2))
                     .map(table -> lasting(Event.Kind.AUTOVACUUM, time(entry, now), table, text, figures));
         }
@@ -76,7 +76,7 @@ final class LogEvents {
         }
         Matcher checkpoint = CHECKPOINT.matcher(message);
         if (checkpoint.lookingAt()) {
-            String text = Words.oneLine(message.substring(0, Math.min(message.length(), LONGEST_TEXT)));
+            String text = Format.oneLine(message.substring(0, Math.min(message.length(), MAX_TEXT)));
             return Optional.of(lasting(
                     Event.Kind.CHECKPOINT_LOGGED,
                     time(entry, now),

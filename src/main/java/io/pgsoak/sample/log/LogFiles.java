@@ -1,6 +1,6 @@
 package io.pgsoak.sample.log;
 
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.SamplerConnection;
 import java.util.List;
 
 /** The files of a log, wherever they are. */
@@ -14,7 +14,7 @@ interface LogFiles {
     record Listed(String name, Object identity, long bytes, boolean current) {}
 
     /** The files, oldest first. */
-    List<Listed> list(Probe probe);
+    List<Listed> list(SamplerConnection connection);
 
-    byte[] read(Probe probe, String name, long offset, int bytes);
+    byte[] read(SamplerConnection connection, String name, long offset, int bytes);
 }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Words;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import io.pgsoak.sample.host.LocalServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LogSampler implements Sampler {
     private static final String WHAT = "The server's log, with cancelled vacuums";
-    private static final int MOST_EVENTS_A_TURN = 200;
+    private static final int MAX_EVENTS_A_TURN = 200;
 
     /** Rotated files that logrotate has renamed or compressed. */
     private static final Pattern OLD_COPY =
@@ -53,24 +53,24 @@ public final class LogSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        Row settings = probe.row("log_settings");
+    public void read(SamplerConnection connection, Readings readings) {
+        QueryRow settings = connection.row("log_settings");
         collectorsNames = namesFrom(settings.is("collected") ? settings.text("file_name") : "");
         List<String> place = Stream.of("collected", "destinations", "directory")
                 .map(settings::text)
                 .toList();
         if (tail.isEmpty() || !place.equals(foundFor)) {
-            tail = find(probe, settings).map(LogTail::new);
+            tail = find(connection, settings).map(LogTail::new);
             foundFor = place;
         }
         if (tail.isEmpty()) {
             readings.unavailable(
                     WHAT,
                     configured != null
-                            ? "target.logFile " + Words.quote(configured)
+                            ? "target.logFile " + Format.quote(configured)
                                     + " does not exist, or pgsoak may not read it."
                             : "Set target.logFile to a file or directory that pgsoak can read. Or, with logging_collector = on and pg_monitor: "
-                                    + probe.grant(
+                                    + connection.grant(
                                             "EXECUTE ON FUNCTION pg_read_binary_file(text, bigint, bigint, boolean)"));
             return;
         }
@@ -83,11 +83,15 @@ public final class LogSampler implements Sampler {
                     "Each autovacuum and checkpoint in the server's log",
                     "Set log_autovacuum_min_duration = 0 and log_checkpoints = on.");
         }
-        follow(tail.get(), probe, new LogEvents(probe.facts().text("database"), settings.text("zone")), readings);
+        follow(
+                tail.get(),
+                connection,
+                new LogEvents(connection.facts().text("database"), settings.text("zone")),
+                readings);
     }
 
-    private void follow(LogTail log, Probe probe, LogEvents parser, Readings readings) {
-        List<Event> events = log.read(probe).stream()
+    private void follow(LogTail log, SamplerConnection connection, LogEvents parser, Readings readings) {
+        List<Event> events = log.read(connection).stream()
                 .flatMap(entry -> parser.of(entry, readings.now()).stream())
                 .toList();
         cancelled += events.stream()
@@ -99,17 +103,17 @@ public final class LogSampler implements Sampler {
                 .sorted(Comparator.comparingDouble(event -> event.kind() == Event.Kind.AUTOVACUUM
                         ? -event.figures().getOrDefault("seconds", 0.0)
                         : Double.NEGATIVE_INFINITY))
-                .limit(MOST_EVENTS_A_TURN)
+                .limit(MAX_EVENTS_A_TURN)
                 .forEach(readings::event);
         if (log.hasSkipped()) {
             readings.unavailable(
                     "Parts of the server's log",
-                    "It grew by more than " + Words.bytes(LogTail.MOST_BYTES_A_TURN)
+                    "It grew by more than " + Format.bytes(LogTail.MAX_BYTES_A_TURN)
                             + " between two samples. Log less, or sample more often.");
         }
     }
 
-    private Optional<LogFiles> find(Probe probe, Row settings) {
+    private Optional<LogFiles> find(SamplerConnection connection, QueryRow settings) {
         LogFormat format = LogFormat.best(settings.text("destinations"));
         Predicate<String> current = name -> LogFormat.of(name) == format
                 && (!OLD_COPY.matcher(name).matches()
@@ -117,7 +121,7 @@ public final class LogSampler implements Sampler {
         if (configured != null) {
             return local(Path.of(configured).toAbsolutePath(), current);
         }
-        Optional<LocalServer> server = LocalServer.behind(probe);
+        Optional<LocalServer> server = LocalServer.behind(connection);
         if (!settings.is("collected")) {
             return server.flatMap(LocalServer::standardError).flatMap(file -> local(file, current));
         }

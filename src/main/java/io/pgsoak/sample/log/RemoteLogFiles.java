@@ -2,7 +2,7 @@ package io.pgsoak.sample.log;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.SamplerConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -10,17 +10,18 @@ import java.util.function.Predicate;
 /** The logging collector's files, read through the server by a user who may. */
 record RemoteLogFiles(Predicate<String> current) implements LogFiles {
     @Override
-    public List<Listed> list(Probe probe) {
-        return probe.rows("log_files").stream()
+    public List<Listed> list(SamplerConnection connection) {
+        return connection.rows("log_files").stream()
                 .map(row -> new Listed(
                         row.text("name"), row.text("name"), row.whole("size"), current.test(row.text("name"))))
                 .toList();
     }
 
     @Override
-    public byte[] read(Probe probe, String name, long offset, int bytes) {
+    public byte[] read(SamplerConnection connection, String name, long offset, int bytes) {
         return (byte[]) requireNonNullElse(
-                probe.rows("log_read", Map.of("name", name, "offset", offset, "bytes", (long) bytes))
+                connection
+                        .rows("log_read", Map.of("name", name, "offset", offset, "bytes", (long) bytes))
                         .get(0)
                         .value("data"),
                 new byte[0]);

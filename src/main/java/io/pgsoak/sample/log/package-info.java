@@ -1,7 +1,4 @@
-/**
- * The server's log: finding it, following it across rotation, and reading its three formats.
- * Only the lines about autovacuum and checkpoints are kept, so that no statement or secret in it is ever stored.
- */
+/** Follows the server's log. */
 @NullMarked
 package io.pgsoak.sample.log;
 

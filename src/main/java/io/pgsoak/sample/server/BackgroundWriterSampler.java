@@ -1,21 +1,21 @@
 package io.pgsoak.sample.server;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 
 /** Who writes dirty buffers outside of checkpoints. */
-public final class BackgroundWriterSampler implements Sampler {
+final class BackgroundWriterSampler implements Sampler {
     @Override
     public String name() {
         return "bgwriter";
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        Row row = probe.row("bgwriter");
+    public void read(SamplerConnection connection, Readings readings) {
+        QueryRow row = connection.row("bgwriter");
         long epoch = row.whole("epoch");
         readings.add(Metric.BGWRITER_BUFFERS.of("bgwriter"), row.number("cleaned"), epoch);
         readings.add(Metric.BGWRITER_BUFFERS.of("backend"), row.number("by_backends"), row.whole("backends_epoch"));

@@ -3,12 +3,12 @@ package io.pgsoak.sample.server;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Words;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * time comes, even if it then skips it for lack of writes, so one is counted here only once it is seen to run. A
  * standby also counts each request that it has to turn down, as it does until its primary has made another checkpoint.
  */
-public final class CheckpointSampler implements Sampler {
+final class CheckpointSampler implements Sampler {
     private static final String TIMED = "timed";
     private static final String REQUESTED = "requested";
 
-    private @Nullable Row before;
+    private @Nullable QueryRow before;
     private long timedThatRan;
     private long requestedThatRan;
 
@@ -37,8 +37,8 @@ public final class CheckpointSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        Row row = probe.row("checkpoints");
+    public void read(SamplerConnection connection, Readings readings) {
+        QueryRow row = connection.row("checkpoints");
         long epoch = row.whole("epoch");
         if (before != null && before.whole("epoch") == epoch) {
             compare(before, row, readings);
@@ -53,7 +53,7 @@ public final class CheckpointSampler implements Sampler {
         readings.add(Metric.CHECKPOINT_TIMEOUT_SECONDS.of(), row.number("timeout_seconds"));
     }
 
-    private void compare(Row earlier, Row now, Readings readings) {
+    private void compare(QueryRow earlier, QueryRow now, Readings readings) {
         // The control file changes a moment before the times are reported, so the times are what marks the end.
         double write = rise(earlier, now, "write_seconds");
         double sync = rise(earlier, now, "sync_seconds");
@@ -80,12 +80,12 @@ public final class CheckpointSampler implements Sampler {
         }
     }
 
-    private static Event interval(String reason, Row row, double writeSeconds, double syncSeconds, Instant now) {
+    private static Event interval(String reason, QueryRow row, double writeSeconds, double syncSeconds, Instant now) {
         // The server keeps the start in whole seconds, and its clock need not be ours.
         Instant start = now.minusMillis(Math.max(0, row.whole("last_began_millis_ago")));
         Instant end = Collections.min(List.of(now, start.plusMillis(Math.round((writeSeconds + syncSeconds) * 1000))));
-        String text = "A checkpoint (" + reason + ") wrote for " + Words.millis(writeSeconds * 1000)
-                + " and synced for " + Words.millis(syncSeconds * 1000) + ".";
+        String text = "A checkpoint (" + reason + ") wrote for " + Format.millis(writeSeconds * 1000)
+                + " and synced for " + Format.millis(syncSeconds * 1000) + ".";
         return new Event(
                 Event.Kind.CHECKPOINT,
                 start,
@@ -95,12 +95,12 @@ public final class CheckpointSampler implements Sampler {
                 Map.of("writeSeconds", writeSeconds, "syncSeconds", syncSeconds));
     }
 
-    private static double rise(Row earlier, Row now, String column) {
+    private static double rise(QueryRow earlier, QueryRow now, String column) {
         return Math.max(
                 0, requireNonNullElse(now.number(column), 0.0) - requireNonNullElse(earlier.number(column), 0.0));
     }
 
-    private static boolean differs(Row earlier, Row now, String column) {
+    private static boolean differs(QueryRow earlier, QueryRow now, String column) {
         return !earlier.text(column).equals(now.text(column));
     }
 }

@@ -1,21 +1,21 @@
 package io.pgsoak.sample.server;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 
 /** The database's size, its buffer hits, temporary files and deadlocks. */
-public final class DatabaseSampler implements Sampler {
+final class DatabaseSampler implements Sampler {
     @Override
     public String name() {
         return "database";
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        Row row = probe.row("database");
+    public void read(SamplerConnection connection, Readings readings) {
+        QueryRow row = connection.row("database");
         long epoch = row.whole("epoch");
         readings.add(Metric.DATABASE_SIZE_BYTES.of(), row.number("bytes"));
         readings.add(Metric.BUFFER_HITS.of(), row.number("blks_hit"), epoch);

@@ -1,14 +1,14 @@
 package io.pgsoak.sample.server;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.util.List;
 
 /** {@code pg_stat_io}: which kind of process reads, writes, extends, syncs and evicts. */
-public final class IoSampler implements Sampler {
+final class IoSampler implements Sampler {
     private static final List<String> OPERATIONS = List.of("read", "write", "extend", "fsync", "eviction");
 
     @Override
@@ -17,12 +17,12 @@ public final class IoSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        List<Row> rows = probe.rows("io");
+    public void read(SamplerConnection connection, Readings readings) {
+        List<QueryRow> rows = connection.rows("io");
         if (rows.isEmpty()) {
             readings.unavailable("I/O by kind of process", "pg_stat_io came with PostgreSQL 16.");
         }
-        for (Row row : rows) {
+        for (QueryRow row : rows) {
             String backend = row.text("backend");
             OPERATIONS.forEach(operation -> readings.add(
                     Metric.IO_OPERATIONS.of(backend, operation), row.number(operation), row.whole("epoch")));

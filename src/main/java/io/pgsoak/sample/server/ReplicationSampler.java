@@ -1,18 +1,18 @@
 package io.pgsoak.sample.server;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.fact.Slots;
+import io.pgsoak.model.ReplicationSlots;
 import io.pgsoak.sample.PositionTimes;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What replication slots retain and how far standbys lag, for the worst of each. */
-public final class ReplicationSampler implements Sampler {
+final class ReplicationSampler implements Sampler {
     /** The name in {@code replication.13.sql} of a target that is a standby itself. */
     private static final String THIS_SERVER = "(this server)";
 
@@ -24,14 +24,14 @@ public final class ReplicationSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        List<Slots.Slot> slots = new ArrayList<>();
-        for (Row row : probe.rows("replication")) {
+    public void read(SamplerConnection connection, Readings readings) {
+        List<ReplicationSlots.Slot> slots = new ArrayList<>();
+        for (QueryRow row : connection.rows("replication")) {
             String name = row.text("name");
             if (row.is("slot")) {
                 readings.add(Metric.SLOT_RETAINED_BYTES.of(name), row.number("bytes"));
                 readings.add(Metric.SLOT_UNCONFIRMED_BYTES.of(name), row.number("unconfirmed"));
-                slots.add(new Slots.Slot(name, row.is("active"), row.whole("catalog_age")));
+                slots.add(new ReplicationSlots.Slot(name, row.is("active"), row.whole("catalog_age")));
             } else {
                 readings.add(Metric.REPLICA_LAG_BYTES.of(name), row.number("bytes"));
                 readings.add(Metric.REPLICA_LAG_SECONDS.of(name), row.number("seconds"));
@@ -42,16 +42,17 @@ public final class ReplicationSampler implements Sampler {
                         Metric.REPLICA_BEHIND_SECONDS.of(name),
                         row.whole("bytes") == 0 ? 0 : Math.max(behind.toSeconds(), row.whole("seconds")));
                 if (name.equals(THIS_SERVER)) {
-                    Row standby = probe.row("standby");
+                    QueryRow standby = connection.row("standby");
                     readings.add(Metric.STANDBY_APPLY_DELAY_SECONDS.of(name), standby.number("apply_delay"));
                     readings.add(Metric.STANDBY_UNREPLAYED_BYTES.of(name), standby.number("unreplayed"));
                 }
             }
         }
-        if (!probe.isMonitor()) {
+        if (!connection.isMonitor()) {
             readings.add(
-                    Metric.REPLICAS_HIDDEN.of(), probe.row("standbys_hidden").whole("standbys"));
+                    Metric.REPLICAS_HIDDEN.of(),
+                    connection.row("standbys_hidden").whole("standbys"));
         }
-        readings.fact(new Slots(slots));
+        readings.fact(new ReplicationSlots(slots));
     }
 }

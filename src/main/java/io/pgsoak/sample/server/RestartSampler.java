@@ -3,20 +3,20 @@ package io.pgsoak.sample.server;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Event;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Puts restarts, crashes and resets of the statistics on the timeline. */
-public final class RestartSampler implements Sampler {
+final class RestartSampler implements Sampler {
     private static final List<String> STATISTICS = List.of("database", "bgwriter", "archiver");
 
-    private @Nullable Row before;
+    private @Nullable QueryRow before;
 
     @Override
     public String name() {
@@ -24,9 +24,9 @@ public final class RestartSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        Row now = probe.row("restarts");
-        Row earlier = requireNonNullElse(before, now);
+    public void read(SamplerConnection connection, Readings readings) {
+        QueryRow now = connection.row("restarts");
+        QueryRow earlier = requireNonNullElse(before, now);
         before = now;
         Predicate<String> changed = column -> !earlier.text(column).equals(now.text(column));
         // A crash leaves the postmaster and its start time as they were, but replaces every other process.
@@ -47,7 +47,8 @@ public final class RestartSampler implements Sampler {
             // Before version 15, the database's time is also set when it first gets statistics at all.
             STATISTICS.stream()
                     .filter(changed)
-                    .filter(which -> probe.major() >= 15 || !earlier.text(which).isEmpty())
+                    .filter(which ->
+                            connection.major() >= 15 || !earlier.text(which).isEmpty())
                     .forEach(which -> readings.event(
                             Event.Kind.STATISTICS_RESET, which, "The " + which + " statistics were reset."));
         }

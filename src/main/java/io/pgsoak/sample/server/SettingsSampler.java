@@ -3,14 +3,14 @@ package io.pgsoak.sample.server;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
-import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Event;
-import io.pgsoak.model.Words;
-import io.pgsoak.model.fact.Settings;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Secrets;
+import io.pgsoak.model.ServerSettings;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts each setting that changes during the run on the timeline, whether in the files or for the database or a role.
  */
-public final class SettingsSampler implements Sampler {
+final class SettingsSampler implements Sampler {
     private final Map<String, String> known = new HashMap<>();
-    private Settings settings = Settings.UNKNOWN;
+    private ServerSettings settings = ServerSettings.UNKNOWN;
     private @Nullable Map<String, String> overrides;
 
     /** When each of the samplers' backends had last read the configuration files. */
@@ -36,15 +36,15 @@ public final class SettingsSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        Row loaded = probe.row("settings_loaded");
+    public void read(SamplerConnection connection, Readings readings) {
+        QueryRow loaded = connection.row("settings_loaded");
         compareOverrides(loaded.texts("overrides"), readings);
 
         // Listing the settings costs a hundred times more than asking whether they were read again.
-        long backend = probe.facts().whole("pid");
-        loadedAt.keySet().retainAll(probe.footprint().backends());
+        long backend = connection.facts().whole("pid");
+        loadedAt.keySet().retainAll(connection.overhead().backends());
         if (!loaded.text("at").equals(loadedAt.get(backend))) {
-            for (Row row : probe.settings()) {
+            for (QueryRow row : connection.settings()) {
                 String value = row.text("value");
                 announce(
                         row.text("name"),
@@ -53,7 +53,7 @@ public final class SettingsSampler implements Sampler {
                         readings);
             }
             loadedAt.put(backend, loaded.text("at"));
-            settings = new Settings(known.entrySet().stream()
+            settings = new ServerSettings(known.entrySet().stream()
                     .collect(Collectors.toMap(
                             Map.Entry::getKey, setting -> Secrets.maskSetting(setting.getKey(), setting.getValue()))));
         }
@@ -74,7 +74,7 @@ public final class SettingsSampler implements Sampler {
         if (!before.equals(after)) {
             String name = subject.replaceFirst("(?s) .*", "");
             // An application's own settings are a common place for its keys.
-            UnaryOperator<String> shown = value -> Words.quote(
+            UnaryOperator<String> shown = value -> Format.quote(
                     name.contains(".") && !name.equals(subject) ? Secrets.MASK : Secrets.maskSetting(name, value));
             readings.event(
                     Event.Kind.SETTING_CHANGED,

@@ -1,13 +1,13 @@
 package io.pgsoak.sample.server;
 
+import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Words;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
-import io.pgsoak.workload.Workload;
+import io.pgsoak.sample.SamplerConnection;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
@@ -39,9 +39,9 @@ public final class SliceSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
+    public void read(SamplerConnection connection, Readings readings) {
         for (Workload.Condition condition : workload.slice(turn++)) {
-            Row result = probe.run(condition.count("true"), 1).get(0);
+            QueryRow result = connection.run(condition.count("true"), 1).get(0);
             long violations = result.whole("violations");
             if (violations > 0 && broken.add(condition.name())) {
                 readings.event(new Event(
@@ -49,9 +49,9 @@ public final class SliceSampler implements Sampler {
                         readings.now(),
                         null,
                         condition.name(),
-                        "Condition " + condition.name() + " is broken " + Words.count(violations, "time")
+                        "Condition " + condition.name() + " is broken " + Format.count(violations, "time")
                                 + " in one slice of the data: " + condition.rule() + " For example: "
-                                + Words.oneLine(result.text("example")),
+                                + Format.oneLine(result.text("example")),
                         Map.of("violations", (double) violations)));
             }
         }

@@ -1,13 +1,13 @@
 package io.pgsoak.sample.server;
 
-import io.pgsoak.config.Secrets;
 import io.pgsoak.model.Metric;
-import io.pgsoak.pg.Failures;
-import io.pgsoak.pg.SqlStates;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.model.Secrets;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.SqlStates;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The user's own queries, each of which gives one number. One that fails costs its own value and no other. */
-public final class UserGaugeSampler implements Sampler {
+final class UserGaugeSampler implements Sampler {
     private static final Logger LOG = LoggerFactory.getLogger(UserGaugeSampler.class);
 
     /** The user's SQL means what it would in psql. It gets little time, since its snapshot holds vacuum back. */
@@ -32,7 +32,7 @@ public final class UserGaugeSampler implements Sampler {
     private final Map<String, String> queries;
     private final Map<String, Instant> failedAt = new HashMap<>();
 
-    public UserGaugeSampler(Map<String, String> queries) {
+    UserGaugeSampler(Map<String, String> queries) {
         this.queries = new TreeMap<>(queries);
     }
 
@@ -47,12 +47,12 @@ public final class UserGaugeSampler implements Sampler {
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
+    public void read(SamplerConnection connection, Readings readings) {
         queries.forEach((name, sql) -> {
             if (failedAt.getOrDefault(name, Instant.EPOCH).plus(REST).isAfter(readings.now())) {
                 return;
             }
-            Optional<String> trouble = read(probe, name, sql, readings);
+            Optional<String> trouble = read(connection, name, sql, readings);
             if (trouble.isEmpty()) {
                 failedAt.remove(name);
             } else if (failedAt.put(name, readings.now()) == null) {
@@ -63,17 +63,17 @@ public final class UserGaugeSampler implements Sampler {
         });
     }
 
-    private static Optional<String> read(Probe probe, String name, String sql, Readings readings) {
-        List<Row> rows;
+    private static Optional<String> read(SamplerConnection connection, String name, String sql, Readings readings) {
+        List<QueryRow> rows;
         try {
-            rows = probe.run(PREAMBLE + sql, 2);
+            rows = connection.run(PREAMBLE + sql, 2);
         } catch (JdbiException e) {
             if (SqlStates.isConnectionLoss(e)) {
                 throw e;
             }
             return Optional.of("fails: " + Secrets.mask(Failures.describe(e)) + ".");
         } finally {
-            probe.leaveTransaction();
+            connection.leaveTransaction();
         }
         if (rows.isEmpty()) {
             return Optional.empty();

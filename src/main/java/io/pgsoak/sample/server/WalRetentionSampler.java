@@ -1,21 +1,21 @@
 package io.pgsoak.sample.server;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 
 /** The WAL on disk, and the archiver that may keep it there. */
-public final class WalRetentionSampler implements Sampler {
+final class WalRetentionSampler implements Sampler {
     @Override
     public String name() {
         return "wal_retention";
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        Row archiver = probe.row("archiver");
+    public void read(SamplerConnection connection, Readings readings) {
+        QueryRow archiver = connection.row("archiver");
         readings.add(Metric.MAX_WAL_SIZE_BYTES.of(), archiver.number("max_wal_bytes"));
         if (archiver.is("enabled")) {
             readings.add(Metric.WAL_ARCHIVE_FAILING.of(), archiver.number("failing"));
@@ -23,14 +23,15 @@ public final class WalRetentionSampler implements Sampler {
                     Metric.WAL_ARCHIVE_ATTEMPTS.of("archived"), archiver.number("archived"), archiver.whole("epoch"));
             readings.add(Metric.WAL_ARCHIVE_ATTEMPTS.of("failed"), archiver.number("failed"), archiver.whole("epoch"));
         }
-        if (!probe.isMonitor()) {
+        if (!connection.isMonitor()) {
             readings.add(Metric.WAL_RETAINED_BYTES.of(), Math.max(0, archiver.whole("slot_bytes")));
             readings.add(
-                    Metric.WAL_SIZE_BOUND_BYTES.of(), probe.row("wal_bound").number("bytes"));
-            readings.needsMonitor(probe);
+                    Metric.WAL_SIZE_BOUND_BYTES.of(),
+                    connection.row("wal_bound").number("bytes"));
+            readings.needsMonitor(connection);
             return;
         }
-        Row files = probe.row("wal_files");
+        QueryRow files = connection.row("wal_files");
         readings.add(Metric.WAL_SIZE_BYTES.of(), files.number("bytes"));
         long unarchived = archiver.is("enabled") ? files.whole("waiting") * archiver.whole("segment_bytes") : 0;
         readings.add(Metric.WAL_RETAINED_BYTES.of(), Math.max(unarchived, archiver.whole("slot_bytes")));

@@ -1,21 +1,21 @@
 package io.pgsoak.sample.server;
 
 import io.pgsoak.model.Metric;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 
 /** The WAL's position and its counters. */
-public final class WalSampler implements Sampler {
+final class WalSampler implements Sampler {
     @Override
     public String name() {
         return "wal";
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        Row row = probe.row("wal");
+    public void read(SamplerConnection connection, Readings readings) {
+        QueryRow row = connection.row("wal");
         long epoch = row.whole("epoch");
         readings.add(Metric.WAL_POSITION_BYTES.of(), row.number("position"));
         readings.add(Metric.WAL_BYTES.of(), row.number("position"));

@@ -1,7 +1,4 @@
-/**
- * Samplers of the server's own counters and state: WAL, checkpoints, I/O, replication, settings and restarts.
- * Each is one file, with its SQL among the resources of the package above.
- */
+/** Samplers of the server's statistics views, and the list of all samplers. */
 @NullMarked
 package io.pgsoak.sample.server;
 

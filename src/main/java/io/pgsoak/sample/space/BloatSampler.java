@@ -2,13 +2,13 @@ package io.pgsoak.sample.space;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.analysis.Packing;
+import io.pgsoak.diagnosis.stats.CompactSizeEstimator;
 import io.pgsoak.model.Metric;
-import io.pgsoak.pg.Failures;
-import io.pgsoak.pg.SqlStates;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.SqlStates;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -31,21 +31,21 @@ public final class BloatSampler implements Sampler {
     /** The budget saves up for this long, and the first and the last sample of a run may each spend as much. */
     private static final Duration SAVINGS = Duration.ofMinutes(3);
 
-    private static final Duration LONGEST_TURN = Duration.ofMillis(300);
-    private static final Duration LONGEST_SETTLING = Duration.ofSeconds(5);
+    private static final Duration MAX_TURN = Duration.ofMillis(300);
+    private static final Duration MAX_SETTLING = Duration.ofSeconds(5);
 
     /** What the catalog queries for a table are charged, so that thousands of tiny tables are paced too. */
     private static final int OVERHEAD_PAGES = 20;
 
-    private final Inventory inventory;
+    private final RelationRegistry registry;
     private final double pagesPerSecond;
     private double allowance;
     private double spentPages;
     private @Nullable Instant creditedAt;
 
-    public BloatSampler(Inventory inventory, long bytesPerSecond) {
-        this.inventory = inventory;
-        this.pagesPerSecond = (double) bytesPerSecond / Packing.PAGE_BYTES;
+    public BloatSampler(RelationRegistry registry, long bytesPerSecond) {
+        this.registry = registry;
+        this.pagesPerSecond = (double) bytesPerSecond / CompactSizeEstimator.PAGE_BYTES;
     }
 
     @Override
@@ -54,14 +54,14 @@ public final class BloatSampler implements Sampler {
     }
 
     @Override
-    public void settle(Probe probe, Readings readings) {
+    public void settle(SamplerConnection connection, Readings readings) {
         allowance = savings();
-        measure(probe, readings, Duration.ZERO, LONGEST_SETTLING);
+        measure(connection, readings, Duration.ZERO, MAX_SETTLING);
         allowance = Math.min(0, allowance);
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
+    public void read(SamplerConnection connection, Readings readings) {
         Instant now = readings.now();
         allowance = Math.min(
                 savings(),
@@ -71,12 +71,12 @@ public final class BloatSampler implements Sampler {
                                         .toMillis()
                                 / 1000);
         creditedAt = now;
-        readings.add(Metric.SAMPLING_READ_BYTES.of(), spentPages * Packing.PAGE_BYTES);
+        readings.add(Metric.SAMPLING_READ_BYTES.of(), spentPages * CompactSizeEstimator.PAGE_BYTES);
         if (pagesPerSecond == 0) {
             readings.unavailable("Bloat", "Set sampling.bloatBudget above 0.");
         }
         // Version 13 cannot scan a range of pages, and its way around that costs several times the CPU.
-        measure(probe, readings, probe.major() < 14 ? PERIOD.multipliedBy(4) : PERIOD, LONGEST_TURN);
+        measure(connection, readings, connection.major() < 14 ? PERIOD.multipliedBy(4) : PERIOD, MAX_TURN);
     }
 
     private double savings() {
@@ -84,23 +84,23 @@ public final class BloatSampler implements Sampler {
     }
 
     /** A table is begun while any allowance is left, and what it overdraws is paid back before the next. */
-    private void measure(Probe probe, Readings readings, Duration period, Duration longest) {
+    private void measure(SamplerConnection connection, Readings readings, Duration period, Duration longest) {
         Instant deadline = readings.now().plus(longest);
         for (Relation table : allowance > 0 ? due(readings.now(), period) : List.<Relation>of()) {
             if (allowance <= 0 || readings.now().isAfter(deadline)) {
                 break;
             }
-            synchronized (inventory) {
+            synchronized (registry) {
                 table.triedAt = readings.now();
                 table.changedSinceTried = false;
             }
-            Survey survey = new Survey(probe, readings, table.oid, savings());
+            BloatMeasurement survey = new BloatMeasurement(connection, readings, table.oid, savings());
             try {
                 survey.run();
             } catch (JdbiException e) {
                 giveUp(table, e, readings);
             } finally {
-                inventory.measured(table, survey.measurements(), readings.now());
+                registry.measured(table, survey.measurements(), readings.now());
                 allowance -= OVERHEAD_PAGES + survey.pagesRead();
                 spentPages += OVERHEAD_PAGES + survey.pagesRead();
             }
@@ -109,7 +109,7 @@ public final class BloatSampler implements Sampler {
 
     /** A table that is locked, dropped or rebuilt under the measurement is tried again in its time. */
     private void giveUp(Relation table, JdbiException error, Readings readings) {
-        synchronized (inventory) {
+        synchronized (registry) {
             table.changedSinceTried = true;
         }
         if (SqlStates.isConnectionLoss(error)) {
@@ -124,8 +124,8 @@ public final class BloatSampler implements Sampler {
     }
 
     private List<Relation> due(Instant now, Duration period) {
-        synchronized (inventory) {
-            return inventory.watched().stream()
+        synchronized (registry) {
+            return registry.watched().stream()
                     .filter(table -> table.isTable() && !table.locked)
                     .filter(table -> isDue(table, now, period))
                     .sorted(Comparator.comparingDouble(table -> -urgency(table, now)))

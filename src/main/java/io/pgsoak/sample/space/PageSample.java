@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
  */
 final class PageSample {
     private static final int SLICES = 1000;
-    private static final int MOST_ROWS_A_PAGE = 291;
+    private static final int MAX_ROWS_A_PAGE = 291;
 
     private final String table;
     private final long tablePages;
@@ -66,8 +66,8 @@ final class PageSample {
         return chosen.isEmpty() ? 1 : (double) tablePages / chosen.size();
     }
 
-    Measurement.Method method() {
-        return chosen.isEmpty() ? Measurement.Method.ALL_PAGES : Measurement.Method.SAMPLED_PAGES;
+    CompactSize.Method method() {
+        return chosen.isEmpty() ? CompactSize.Method.ALL_PAGES : CompactSize.Method.SAMPLED_PAGES;
     }
 
     /** A query for the given columns of the live rows in these pages. The table is called {@code pgsoak_row} in it. */
@@ -79,7 +79,7 @@ final class PageSample {
         String inPage = major >= 14
                 ? "pgsoak_row.ctid >= format('(%s,0)', pgsoak_page.number)::tid AND pgsoak_row.ctid < format('(%s,0)', pgsoak_page.number + 1)::tid"
                 : "pgsoak_row.ctid = ANY (ARRAY(SELECT format('(%s,%s)', pgsoak_page.number, generate_series(1, "
-                        + MOST_ROWS_A_PAGE + "))::tid))";
+                        + MAX_ROWS_A_PAGE + "))::tid))";
         String numbers = chosen.stream().map(String::valueOf).collect(Collectors.joining(","));
         return "SELECT found.* FROM unnest('{" + numbers + "}'::bigint[]) pgsoak_page (number), LATERAL (" + from
                 + " WHERE " + inPage + " OFFSET 0) found";

@@ -3,11 +3,11 @@ package io.pgsoak.sample.space;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
-import io.pgsoak.analysis.Packing;
+import io.pgsoak.diagnosis.stats.CompactSizeEstimator;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Relations;
-import io.pgsoak.sample.Row;
+import io.pgsoak.model.RelationNames;
+import io.pgsoak.sample.QueryRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What is remembered of a table, a TOAST table or an index, by its OID, which outlasts a rename. A TOAST table has its own
- * rows and vacuums, but its size is part of its table's. Guarded by the {@link Inventory}.
+ * rows and vacuums, but its size is part of its table's. Guarded by the {@link RelationRegistry}.
  */
 final class Relation {
     /** The counters of a table that are passed on, by their columns in {@code tables.13.sql}. */
@@ -61,8 +61,8 @@ final class Relation {
     /** When it was first seen under its present name. */
     Instant calledSince;
 
-    Row row;
-    private @Nullable Row previous;
+    QueryRow row;
+    private @Nullable QueryRow previous;
 
     /** From the catalog's page count until the files have been looked at. */
     long bytes;
@@ -93,7 +93,7 @@ final class Relation {
     double rows;
 
     @Nullable
-    Measurement measurement;
+    CompactSize measurement;
 
     @Nullable
     Instant measuredAt;
@@ -105,22 +105,22 @@ final class Relation {
     boolean changedSinceTried = true;
 
     /** What it stands at in the totals; null until that is known. */
-    Inventory.@Nullable Split counted;
+    RelationRegistry.@Nullable Split counted;
 
     @SuppressWarnings("ConstructorLeaksThis")
-    Relation(Row row, Kind kind, @Nullable Relation table, long unexplainedBytes, boolean appeared, Instant now) {
+    Relation(QueryRow row, Kind kind, @Nullable Relation table, long unexplainedBytes, boolean appeared, Instant now) {
         this.oid = row.whole("oid");
         this.kind = kind;
         this.row = row;
         this.appeared = appeared;
         calledSince = now;
         this.table = requireNonNullElse(table, this);
-        bytes = kind == Kind.TOAST ? 0 : row.whole("pages") * Packing.PAGE_BYTES;
+        bytes = kind == Kind.TOAST ? 0 : row.whole("pages") * CompactSizeEstimator.PAGE_BYTES;
         rows = hasRows() ? serversRows() : 0;
         watched = isTable() && row.is("chosen");
         unexplained = new UnexplainedGrowth((double) unexplainedBytes);
         // A catalog is the whole database's, so its dead rows count even if they are from before the run.
-        firstDeadRows = hasRows() && !appeared && !Relations.isCatalog(name()) ? row.whole("dead") : 0;
+        firstDeadRows = hasRows() && !appeared && !RelationNames.isCatalog(name()) ? row.whole("dead") : 0;
     }
 
     boolean isTable() {
@@ -136,21 +136,21 @@ final class Relation {
     }
 
     String name() {
-        return kind == Kind.TOAST ? Relations.toastOf(row.text("name")) : row.text("name");
+        return kind == Kind.TOAST ? RelationNames.toastOf(row.text("name")) : row.text("name");
     }
 
     /** The part of the database that its bytes outside TOAST belong to. */
-    Relations.Part part() {
-        Relations.Part ofTable = Labelled.parse(Relations.Part.class, table.row.text("part"));
-        return kind == Kind.INDEX && ofTable == Relations.Part.HEAP ? Relations.Part.INDEXES : ofTable;
+    RelationNames.Part part() {
+        RelationNames.Part ofTable = Labelled.parse(RelationNames.Part.class, table.row.text("part"));
+        return kind == Kind.INDEX && ofTable == RelationNames.Part.HEAP ? RelationNames.Part.INDEXES : ofTable;
     }
 
-    Optional<Row> previous() {
+    Optional<QueryRow> previous() {
         return Optional.ofNullable(previous);
     }
 
     /** Takes the size of its files. */
-    void resize(Row size, Instant now) {
+    void resize(QueryRow size, Instant now) {
         long sized = size.whole("bytes");
         table.changedSinceTried |= sizedAt != null && bytes != sized;
         firstBytes = firstBytes < 0 ? sized : firstBytes;
@@ -161,7 +161,7 @@ final class Relation {
         unexplained.add(
                 (double) bytes,
                 table.rows,
-                table.split().map(Inventory.Split::liveBytes).orElse(0L).doubleValue(),
+                table.split().map(RelationRegistry.Split::liveBytes).orElse(0L).doubleValue(),
                 (double) (table.rise("inserted") + updates),
                 (double) Duration.between(requireNonNullElse(sizedAt, now), now).toSeconds());
         sizedAt = now;
@@ -169,8 +169,8 @@ final class Relation {
     }
 
     /** Takes the next row, which was read some time after the last. */
-    void update(Row next, Instant lastAt, Instant now) {
-        Row last = row;
+    void update(QueryRow next, Instant lastAt, Instant now) {
+        QueryRow last = row;
         previous = last;
         row = next;
         calledSince = last.text("name").equals(next.text("name")) ? calledSince : now;
@@ -212,13 +212,13 @@ final class Relation {
     /**
      * The split of its size, if it has been measured. Since then, live data is taken to have followed the table's rows.
      */
-    Optional<Inventory.Split> split() {
+    Optional<RelationRegistry.Split> split() {
         if (measurement == null || sizedAt == null || (measurement.rows() == 0 && table.rows > 0)) {
             return Optional.empty();
         }
         double growth = measurement.rows() == 0 ? 1 : table.rows / measurement.rows();
         long live = Math.min(bytes, Math.round(measurement.liveBytes() * growth));
-        return Optional.of(new Inventory.Split(live, bytes - live));
+        return Optional.of(new RelationRegistry.Split(live, bytes - live));
     }
 
     /** How much it deserves series of its own: by what it wastes, and a little by its size. */
@@ -230,14 +230,14 @@ final class Relation {
     }
 
     private boolean wasReset() {
-        Row last = previous;
+        QueryRow last = previous;
         return last != null
                 && Stream.concat(WRITES.stream(), Stream.of("tidied"))
                         .anyMatch(column -> row.whole(column) < last.whole(column));
     }
 
     /** Pruning removes what heap-only updates leave, so those are not waiting for a vacuum. */
-    private void countUncounted(Row last) {
+    private void countUncounted(QueryRow last) {
         boolean reset = wasReset();
         long vacuums = reset ? row.whole("autovacuums") + row.whole("vacuums") : rise("autovacuums") + rise("vacuums");
         if (vacuums > 0 || last.whole("file") != row.whole("file")) {
@@ -248,7 +248,7 @@ final class Relation {
         }
     }
 
-    private void moveRows(Row last, Instant lastAt, Instant now) {
+    private void moveRows(QueryRow last, Instant lastAt, Instant now) {
         if (measurement == null || measuredAt == null) {
             rows = serversRows();
             return;

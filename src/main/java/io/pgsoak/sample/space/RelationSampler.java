@@ -3,17 +3,17 @@ package io.pgsoak.sample.space;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Relations;
+import io.pgsoak.model.RelationNames;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.Shards;
-import io.pgsoak.model.Words;
-import io.pgsoak.model.fact.Tables;
-import io.pgsoak.pg.SqlStates;
-import io.pgsoak.sample.Probe;
+import io.pgsoak.model.ShardNames;
+import io.pgsoak.model.WatchedTables;
+import io.pgsoak.postgres.SqlStates;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -39,7 +39,7 @@ public final class RelationSampler implements Sampler {
     private static final Duration IDLE_SIZING = Duration.ofMinutes(5);
 
     /** The limit in {@code tables.13.sql}. */
-    private static final int MOST_TABLES = 50_000;
+    private static final int MAX_TABLES = 50_000;
 
     private static final Map<String, Metric> NAMED_GAUGES = Map.of(
             "trigger",
@@ -59,11 +59,11 @@ public final class RelationSampler implements Sampler {
 
     /** What answers its queries, by the names of their files. */
     public interface Catalog {
-        List<Row> rows(String query, Map<String, ?> arguments);
+        List<QueryRow> rows(String query, Map<String, ?> arguments);
     }
 
-    private final Inventory inventory;
-    private final Spotlight spotlight;
+    private final RelationRegistry registry;
+    private final TopRelations topRelations;
     private final boolean shards;
 
     /** The labels under which a node's other shards are summed, by what they belong to. */
@@ -76,10 +76,10 @@ public final class RelationSampler implements Sampler {
     private @Nullable Instant countedAt;
 
     /** Takes whether it watches a node of a cluster. */
-    public RelationSampler(Inventory inventory, boolean shards) {
+    public RelationSampler(RelationRegistry registry, boolean shards) {
         this.shards = shards;
-        this.spotlight = new Spotlight(shards ? Spotlight.PLACES_ON_A_NODE : Spotlight.PLACES);
-        this.inventory = inventory;
+        this.topRelations = new TopRelations(shards ? TopRelations.PLACES_ON_A_NODE : TopRelations.PLACES);
+        this.registry = registry;
     }
 
     @Override
@@ -93,13 +93,13 @@ public final class RelationSampler implements Sampler {
     }
 
     @Override
-    public void settle(Probe probe, Readings readings) {
-        count(probe::rows, readings);
+    public void settle(SamplerConnection connection, Readings readings) {
+        count(connection::rows, readings);
     }
 
     @Override
-    public void read(Probe probe, Readings readings) {
-        read(probe::rows, readings);
+    public void read(SamplerConnection connection, Readings readings) {
+        read(connection::rows, readings);
     }
 
     public void read(Catalog catalog, Readings readings) {
@@ -107,14 +107,14 @@ public final class RelationSampler implements Sampler {
         Instant now = readings.now();
         Map<SeriesKey, Double> levels = new HashMap<>();
 
-        synchronized (inventory) {
-            inventory.grown().ifPresent(grown -> {
+        synchronized (registry) {
+            registry.grown().ifPresent(grown -> {
                 readings.add(Metric.LIVE_GROWTH_BYTES.of(), grown.liveBytes());
                 readings.add(Metric.BLOAT_GROWTH_BYTES.of(), grown.bloatBytes());
             });
             levels.put(Metric.TABLES_WATCHED.of(), 0.0);
-            inventory.relations().stream().filter(Relation::hasSize).forEach(relation -> addTotals(relation, levels));
-            List<Relation> watched = inventory.watched();
+            registry.relations().stream().filter(Relation::hasSize).forEach(relation -> addTotals(relation, levels));
+            List<Relation> watched = registry.watched();
             for (Relation relation : watched) {
                 if (relation.hasSize()) {
                     addSpace(relation, now, levels);
@@ -124,7 +124,7 @@ public final class RelationSampler implements Sampler {
                 }
             }
             TableFreezes.readDue(watched.stream().filter(Relation::hasRows).toList(), readings);
-            readings.fact(tables(watched.stream().filter(spotlight::has).toList()));
+            readings.fact(tables(watched.stream().filter(topRelations::has).toList()));
         }
         levels.forEach(readings::add);
 
@@ -136,13 +136,13 @@ public final class RelationSampler implements Sampler {
         reportedAt = now;
     }
 
-    private static Tables tables(List<Relation> named) {
-        Map<String, Tables.Table> tables = new HashMap<>();
+    private static WatchedTables tables(List<Relation> named) {
+        Map<String, WatchedTables.Table> tables = new HashMap<>();
         named.stream()
                 .filter(Relation::hasRows)
                 .forEach(table -> tables.put(
                         table.name(),
-                        new Tables.Table(
+                        new WatchedTables.Table(
                                 table.options(),
                                 table.row.text("lock"),
                                 table.row.whole("vacuum_pid"),
@@ -151,16 +151,16 @@ public final class RelationSampler implements Sampler {
                                         .filter(index -> !index.hasRows() && index.table == table)
                                         .map(Relation::name)
                                         .collect(Collectors.toSet()))));
-        return new Tables(tables);
+        return new WatchedTables(tables);
     }
 
     private void count(Catalog catalog, Readings readings) {
-        List<Row> tables = catalog.rows("tables", Map.of());
+        List<QueryRow> tables = catalog.rows("tables", Map.of());
         Instant now = readings.now();
-        inventory.update(tables, catalog.rows("indexes", Map.of()), tables.size() < MOST_TABLES, now);
-        if (tables.size() == MOST_TABLES) {
+        registry.update(tables, catalog.rows("indexes", Map.of()), tables.size() < MAX_TABLES, now);
+        if (tables.size() == MAX_TABLES) {
             readings.unavailable(
-                    "All but the " + Words.number(MOST_TABLES) + " largest tables",
+                    "All but the " + Format.number(MAX_TABLES) + " largest tables",
                     "pgsoak watches no more than that.");
         }
         if (!tables.isEmpty() && tables.get(0).number("dead") == null) {
@@ -169,9 +169,9 @@ public final class RelationSampler implements Sampler {
                     "A standby does not count them, nor a server without track_counts. Watch the primary, with track_counts = on.");
         }
         String due;
-        synchronized (inventory) {
-            List<Relation> watched = inventory.watched();
-            spotlight.choose(watched, now);
+        synchronized (registry) {
+            List<Relation> watched = registry.watched();
+            topRelations.choose(watched, now);
             List<Relation> withRows = watched.stream().filter(Relation::hasRows).toList();
             for (Relation table : withRows) {
                 table.formerOptions()
@@ -189,16 +189,16 @@ public final class RelationSampler implements Sampler {
             countedAt = now;
             due = dueForSizing(now);
         }
-        inventory.resize(sizes(catalog, due), now);
+        registry.resize(sizes(catalog, due), now);
     }
 
     /** The named relations, then those that have changed, then those that have waited longest; as an array literal. */
     private String dueForSizing(Instant now) {
-        Comparator<Relation> urgency = Comparator.comparing((Relation relation) -> !spotlight.has(relation))
+        Comparator<Relation> urgency = Comparator.comparing((Relation relation) -> !topRelations.has(relation))
                 .thenComparing(
                         relation -> !(relation.sizeIsStale && (relation.sizedAt != null || relation.table.rows > 0)))
                 .thenComparing(relation -> requireNonNullElse(relation.sizedAt, Instant.EPOCH));
-        return inventory.relations().stream()
+        return registry.relations().stream()
                 .filter(Relation::hasSize)
                 .filter(relation -> relation.table.watched
                         || relation.sizeIsStale
@@ -212,7 +212,7 @@ public final class RelationSampler implements Sampler {
     }
 
     /** The query passes over locked relations. If one is locked just as it runs, the second try knows of that lock. */
-    private static List<Row> sizes(Catalog catalog, String oids) {
+    private static List<QueryRow> sizes(Catalog catalog, String oids) {
         for (int attempt = 1; ; attempt++) {
             try {
                 return catalog.rows("sizes", Map.of("oids", oids));
@@ -226,10 +226,10 @@ public final class RelationSampler implements Sampler {
 
     /** Every relation counts in these, watched or not. */
     private static void addTotals(Relation relation, Map<SeriesKey, Double> levels) {
-        Relations.Part part = relation.part();
-        long toast = part == Relations.Part.HEAP ? Math.min(relation.bytes, relation.toastBytes) : 0;
+        RelationNames.Part part = relation.part();
+        long toast = part == RelationNames.Part.HEAP ? Math.min(relation.bytes, relation.toastBytes) : 0;
         levels.merge(Metric.DATABASE_PART_BYTES.of(part.label()), (double) (relation.bytes - toast), Double::sum);
-        levels.merge(Metric.DATABASE_PART_BYTES.of(Relations.Part.TOAST.label()), (double) toast, Double::sum);
+        levels.merge(Metric.DATABASE_PART_BYTES.of(RelationNames.Part.TOAST.label()), (double) toast, Double::sum);
         levels.merge(
                 Metric.UNEXPLAINED_BYTES.of(),
                 relation.measurement == null ? Math.rint(relation.unexplained.bytes()) : 0,
@@ -238,12 +238,13 @@ public final class RelationSampler implements Sampler {
 
     private void addSpace(Relation relation, Instant now, Map<SeriesKey, Double> levels) {
         // The totals go on with a locked relation's last size, so that they do not dip.
-        Inventory.Split split = relation.counted == null || relation.measurement == null ? null : relation.counted;
+        RelationRegistry.Split split =
+                relation.counted == null || relation.measurement == null ? null : relation.counted;
         if (split != null) {
             levels.merge(Metric.LIVE_BYTES.of(), (double) split.liveBytes(), Double::sum);
             levels.merge(Metric.BLOAT_BYTES.of(), (double) split.bloatBytes(), Double::sum);
         }
-        boolean named = spotlight.has(relation);
+        boolean named = topRelations.has(relation);
         if (named && (relation.locked || relation.sizedAt == null)) {
             return;
         }
@@ -278,7 +279,7 @@ public final class RelationSampler implements Sampler {
         if (dead != null || table.measurement != null) {
             levels.merge(Metric.LIVE_ROWS.of(label), Math.rint(table.rows), Double::sum);
         }
-        if (spotlight.has(table)) {
+        if (topRelations.has(table)) {
             if (table.uncountedRows > 0) {
                 levels.put(Metric.DEAD_ROWS_UNCOUNTED.of(label), table.uncountedRows);
             }
@@ -288,10 +289,12 @@ public final class RelationSampler implements Sampler {
     }
 
     private String label(Relation relation) {
-        if (spotlight.has(relation) || !shards) {
-            return spotlight.has(relation) ? relation.name() : Metric.OTHERS;
+        if (topRelations.has(relation) || !shards) {
+            return topRelations.has(relation) ? relation.name() : Metric.OTHERS;
         }
-        String rest = Shards.restOf(relation.name());
-        return rests.contains(rest) || (rests.size() < 2 * Spotlight.PLACES && rests.add(rest)) ? rest : Metric.OTHERS;
+        String rest = ShardNames.restOf(relation.name());
+        return rests.contains(rest) || (rests.size() < 2 * TopRelations.PLACES && rests.add(rest))
+                ? rest
+                : Metric.OTHERS;
     }
 }

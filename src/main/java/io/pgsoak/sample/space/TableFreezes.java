@@ -1,11 +1,11 @@
 package io.pgsoak.sample.space;
 
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.IdKind;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Words;
+import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.Row;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -50,8 +50,8 @@ final class TableFreezes {
 
     /** A table that a freeze leaves past its limit is frozen again at once, so each of its autovacuums is one. */
     private static List<Event> freezes(Relation table, IdKind ids, Instant from, Instant now) {
-        Row row = table.row;
-        Row last = table.previous().orElse(row);
+        QueryRow row = table.row;
+        QueryRow last = table.previous().orElse(row);
         String oldest = ids.label() + "_oldest";
         // Ids wrap around in 32 bits.
         int advanced = (int) (row.whole(oldest) - last.whole(oldest));
@@ -73,26 +73,26 @@ final class TableFreezes {
                         table.name(),
                         table.name() + " was frozen to prevent wraparound, at " + (own ? "its own " : "")
                                 + ids.setting()
-                                + " of " + Words.number(limit) + "."
+                                + " of " + Format.number(limit) + "."
                                 + (stillDue
-                                        ? " Its age is still " + Words.number(age(row, ids))
+                                        ? " Its age is still " + Format.number(age(row, ids))
                                                 + ", so it is due again. Give it a lower "
                                                 + ids.setting().replace("max", "min") + "."
                                         : ""),
                         Map.of(ids == IdKind.TRANSACTION ? "peakAgeXids" : "peakAgeMultixacts", peak)));
     }
 
-    private static double age(Row row, IdKind ids) {
+    private static double age(QueryRow row, IdKind ids) {
         return (double) row.whole(ids.label() + "_own_age");
     }
 
     /** An option can only lower the setting. */
-    private static boolean hasOwnLimit(Row row, IdKind ids) {
+    private static boolean hasOwnLimit(QueryRow row, IdKind ids) {
         Double option = row.number(ids.label() + "_option");
         return option != null && option < (double) row.whole(ids.label() + "_setting");
     }
 
-    private static double limit(Row row, IdKind ids) {
+    private static double limit(QueryRow row, IdKind ids) {
         return (double) row.whole(ids.label() + (hasOwnLimit(row, ids) ? "_option" : "_setting"));
     }
 }

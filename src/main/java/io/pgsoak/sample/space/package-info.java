@@ -1,7 +1,4 @@
-/**
- * Tables and indexes: their counters, their sizes, and how much of each is live data and how much is bloat.
- * One sampler estimates that cheaply on every turn, and another corrects it by measuring, within a budget.
- */
+/** Samplers of the size and bloat of tables and indexes. */
 @NullMarked
 package io.pgsoak.sample.space;
 

@@ -1,6 +1,6 @@
 package io.pgsoak.bench.verdicts;
 
-import io.pgsoak.config.tree.Durations;
+import io.pgsoak.config.Durations;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

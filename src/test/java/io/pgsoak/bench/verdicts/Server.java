@@ -1,9 +1,9 @@
 package io.pgsoak.bench.verdicts;
 
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.server.PrivateServer;
-import io.pgsoak.server.ServerFiles;
-import io.pgsoak.server.Tuning;
+import io.pgsoak.postgres.server.PrivateServer;
+import io.pgsoak.postgres.server.ServerFiles;
+import io.pgsoak.postgres.server.ServerTuning;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -50,7 +50,8 @@ final class Server {
 
     /** Makes a stopped server to copy, which is cheaper than an initdb for each seed. */
     static void createTemplate(Path template) throws IOException, InterruptedException {
-        PrivateServer.start(template, null, new Tuning(false, 0, SETTINGS)).close();
+        PrivateServer.start(template, null, new ServerTuning(false, 0, SETTINGS))
+                .close();
         ServerFiles.removeLogs(template);
     }
 
@@ -69,7 +70,7 @@ final class Server {
     }
 
     synchronized void start() throws InterruptedException {
-        running = PrivateServer.start(directory, null, new Tuning(false, 0, settings));
+        running = PrivateServer.start(directory, null, new ServerTuning(false, 0, settings));
     }
 
     synchronized void stop() {

@@ -3,7 +3,7 @@ package io.pgsoak.bench.verdicts;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.pgsoak.render.Json;
+import io.pgsoak.report.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ final class Trial {
     private static final String JAVA_OPTS =
             "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx160m -Xmn24m -Xms64m -XX:-UsePerfData";
 
-    private static final int PATIENCE_SECONDS = 300;
+    private static final int TIMEOUT_SECONDS = 300;
 
     /** Starting and rebuilding each take a core for some seconds, so one seed at a time does either. */
     private static final Semaphore HEAVY_WORK = new Semaphore(1, true);
@@ -84,7 +84,7 @@ final class Trial {
 
     private void awaitClients() throws IOException, SQLException, InterruptedException {
         String clients = "SELECT pid FROM pg_stat_activity WHERE application_name LIKE 'pgsoak load%'";
-        Instant deadline = Instant.now().plusSeconds(PATIENCE_SECONDS);
+        Instant deadline = Instant.now().plusSeconds(TIMEOUT_SECONDS);
         try (Connection connection = server.connect(Server.OTHER_DATABASE)) {
             while (Server.column(connection, clients).isEmpty()) {
                 if (pgsoak.waitFor(250, MILLISECONDS) || Instant.now().isAfter(deadline)) {
@@ -101,7 +101,7 @@ final class Trial {
         Space end;
         List<String> failures;
         try {
-            if (!pgsoak.waitFor((long) load.seconds + PATIENCE_SECONDS, SECONDS)) {
+            if (!pgsoak.waitFor((long) load.seconds + TIMEOUT_SECONDS, SECONDS)) {
                 throw new IOException("pgsoak did not end; see pgsoak.log");
             }
             end = measure();

@@ -2,7 +2,7 @@ package io.pgsoak.bench.verdicts;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
-import io.pgsoak.server.ServerFiles;
+import io.pgsoak.postgres.server.ServerFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

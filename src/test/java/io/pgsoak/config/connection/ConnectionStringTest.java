@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.tree.ConfigTree;
+import io.pgsoak.config.ConfigTree;
 import io.pgsoak.model.SoakException;
 import java.util.List;
 import java.util.Map;

@@ -7,14 +7,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pgsoak.app.Defaults;
 import io.pgsoak.config.Config;
+import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.config.tree.ConfigTree;
+import io.pgsoak.load.Workloads;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
-import io.pgsoak.workload.Workloads;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -94,7 +94,7 @@ class ConfigFilesTest {
             </parameters>
             """;
 
-    private record Read(Config config, Optional<Translation> translation) {
+    private record Read(Config config, Optional<ImportedConfig> translation) {
         /** The values of some keys under {@code workload}. */
         String workload(String keys) {
             return Arrays.stream(keys.split(" "))
@@ -109,7 +109,7 @@ class ConfigFilesTest {
 
     private static Read read(byte[] content, String... assignments) {
         ConfigTree tree = new ConfigTree(Defaults.tree(), Map.of("HOME", "/home"));
-        Optional<Translation> translation = ConfigFiles.add(tree, "settings", content);
+        Optional<ImportedConfig> translation = ConfigFiles.add(tree, "settings", content);
         Arrays.stream(assignments).forEach(tree::addAssignment);
         Config config = new Config(tree.merged(), Map.of());
         Workloads.of(config);

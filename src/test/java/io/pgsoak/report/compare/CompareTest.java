@@ -6,17 +6,17 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.pgsoak.analysis.Estimate;
+import io.pgsoak.diagnosis.stats.Estimate;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.render.Json;
-import io.pgsoak.render.compare.Axis;
-import io.pgsoak.render.compare.ComparisonText;
 import io.pgsoak.report.compare.Comparison.Difference;
 import io.pgsoak.report.compare.Comparison.Finding;
 import io.pgsoak.report.compare.Comparison.Value;
+import io.pgsoak.report.text.Axis;
+import io.pgsoak.report.text.ComparisonText;
+import io.pgsoak.report.text.Json;
 import io.pgsoak.testing.Simulation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,8 +40,8 @@ class CompareTest {
     @TempDir
     static Path directory;
 
-    private static Contender fast;
-    private static Contender slow;
+    private static ComparedRun fast;
+    private static ComparedRun slow;
     private static int copies;
 
     @BeforeAll
@@ -54,14 +54,19 @@ class CompareTest {
     void twoStoredRunsAreComparedInEveryMeasure() {
         Comparison comparison = compare(List.of(fast), List.of(slow), "5%");
 
-        Value throughput = value(comparison, Measure.THROUGHPUT);
+        Value throughput = value(comparison, ComparedMeasure.THROUGHPUT);
         assertThat(throughput.change()).isCloseTo(-0.2, within(0.02));
         assertThat(-0.2).isBetween(throughput.changeLow(), throughput.changeHigh());
         assertThat(800.0).isBetween(throughput.low(), throughput.high());
         assertThat(throughput.finding()).isEqualTo(Finding.WORSE);
-        assertThat(value(comparison, Measure.WAL).change()).isCloseTo(0.5, within(0.05));
-        assertThat(value(comparison, Measure.WAL).finding()).isEqualTo(Finding.WORSE);
-        assertThat(List.of(Measure.VARIATION, Measure.P50, Measure.P99, Measure.BLOAT, Measure.CPU))
+        assertThat(value(comparison, ComparedMeasure.WAL).change()).isCloseTo(0.5, within(0.05));
+        assertThat(value(comparison, ComparedMeasure.WAL).finding()).isEqualTo(Finding.WORSE);
+        assertThat(List.of(
+                        ComparedMeasure.VARIATION,
+                        ComparedMeasure.P50,
+                        ComparedMeasure.P99,
+                        ComparedMeasure.BLOAT,
+                        ComparedMeasure.CPU))
                 .extracting(measure -> value(comparison, measure).finding())
                 .containsOnly(Finding.NO_DETECTABLE_DIFFERENCE);
         assertThat(comparison.regression()).isTrue();
@@ -91,11 +96,11 @@ class CompareTest {
         try (Simulation run = new Simulation(
                 Files.createDirectory(directory.resolve("gap")), "store.keepSeconds=1m", "alerts.window=10m")) {
             run.run(700, second -> 10).restartAfter(5000).run(600, second -> 30);
-            Contender whole = run.read(Contender::of);
+            ComparedRun whole = run.read(ComparedRun::of);
             run.finish(new Consistency(List.of()));
-            Contender expired = run.expire(Duration.ofDays(1)).read(Contender::of);
+            ComparedRun expired = run.expire(Duration.ofDays(1)).read(ComparedRun::of);
 
-            for (Trace curve : List.of(whole.curve(), expired.curve())) {
+            for (OverlayCurves curve : List.of(whole.curve(), expired.curve())) {
                 assertThat(curve.seconds()).hasSizeBetween(20, 600).endsWith(1300.0);
                 assertThat(curve.transactions()).endsWith(25_000L);
                 assertThat(curve.tps()).allMatch(tps -> tps >= 10 && tps <= 30);
@@ -114,7 +119,7 @@ class CompareTest {
     void groupsAreJudgedByTheSpreadOfTheirRepeats() {
         Comparison comparison = compare(group(1000, 1030, 980), group(850, 870, 820));
 
-        Value throughput = value(comparison, Measure.THROUGHPUT);
+        Value throughput = value(comparison, ComparedMeasure.THROUGHPUT);
         assertThat(throughput.changeLow()).isCloseTo(-0.2073, within(1e-4));
         assertThat(throughput.changeHigh()).isCloseTo(-0.1019, within(1e-4));
         assertThat(comparison.regression()).as("without a limit").isFalse();
@@ -169,10 +174,10 @@ class CompareTest {
                         Map.of("wal", new Estimate(5, none), "throughput", new Estimate(0, none)), manifest -> {})),
                 "5%");
 
-        assertThat(value(comparison, Measure.WAL))
+        assertThat(value(comparison, ComparedMeasure.WAL))
                 .extracting(Value::change, Value::finding)
                 .containsExactly(null, Finding.WORSE);
-        assertThat(value(comparison, Measure.THROUGHPUT))
+        assertThat(value(comparison, ComparedMeasure.THROUGHPUT))
                 .extracting(Value::change, Value::finding, Value::regression)
                 .containsExactly(-1.0, Finding.UNKNOWN, true);
         assertThat(Json.write(comparison)).doesNotContain("NaN", "Infinity");
@@ -180,25 +185,27 @@ class CompareTest {
 
     @Test
     void pricesComeFromTheRunsUnlessTheyAreGiven() {
-        Contender cheap = copy(
+        ComparedRun cheap = copy(
                 Map.of(),
                 manifest -> manifest.withObject("/pgsoak/configuration/target").put("pricePerHour", 0.5));
         List<Side> sides = List.of(new Side("a", List.of(fast)), new Side("b", List.of(cheap)));
 
-        assertThat(value(Comparer.compare(sides, Options.NONE), Measure.PER_DOLLAR))
+        assertThat(value(Comparer.compare(sides, CompareOptions.NONE), ComparedMeasure.PER_DOLLAR))
                 .extracting(Value::value, Value::finding)
                 .containsExactly(fast.estimates().get("throughput").value() * 7200, Finding.UNKNOWN);
-        assertThat(value(Comparer.compare(sides, Options.parse(List.of(), List.of("1", "$2"))), Measure.PER_DOLLAR)
+        assertThat(value(
+                                Comparer.compare(sides, CompareOptions.parse(List.of(), List.of("1", "$2"))),
+                                ComparedMeasure.PER_DOLLAR)
                         .change())
                 .isCloseTo(-0.5, within(1e-9));
-        assertThatThrownBy(() -> Comparer.compare(sides, Options.parse(List.of(), List.of("1"))))
+        assertThatThrownBy(() -> Comparer.compare(sides, CompareOptions.parse(List.of(), List.of("1"))))
                 .hasMessage("There are 2 sides, but 1 price.");
     }
 
     @Test
     void differencesLeaveOutWhatAlwaysDiffers() {
-        Contender small = copy(Map.of(), manifest -> machine(manifest, 2, 5001));
-        Contender large = copy(Map.of(), manifest -> {
+        ComparedRun small = copy(Map.of(), manifest -> machine(manifest, 2, 5001));
+        ComparedRun large = copy(Map.of(), manifest -> {
             machine(manifest, 8, 5002);
             manifest.withObject("/server/settings").put("work_mem", "1GB\033[2J");
             workload(manifest).put("clients", 16).put("warehouses", 2.0);
@@ -264,22 +271,22 @@ class CompareTest {
             5%      | NaN  | A price cannot be 'NaN'
             """)
     void wrongOptionsAreNamed(String limit, String price, String problem) {
-        assertThatThrownBy(() -> Options.parse(List.of(limit), List.of(price)))
+        assertThatThrownBy(() -> CompareOptions.parse(List.of(limit), List.of(price)))
                 .isInstanceOf(SoakException.class)
                 .hasMessageContaining(problem);
     }
 
     private static List<Side> sides(String... arguments) {
-        Map<String, Contender> known = Map.of("fast", fast, "slow", slow, "./a=b", slow);
-        return Lineup.sides(List.of(arguments), name -> Optional.ofNullable(known.get(name)));
+        Map<String, ComparedRun> known = Map.of("fast", fast, "slow", slow, "./a=b", slow);
+        return ComparisonGroups.sides(List.of(arguments), name -> Optional.ofNullable(known.get(name)));
     }
 
-    private static Comparison compare(List<Contender> base, List<Contender> other, String... limits) {
+    private static Comparison compare(List<ComparedRun> base, List<ComparedRun> other, String... limits) {
         return Comparer.compare(
-                List.of(new Side("a", base), new Side("b", other)), Options.parse(List.of(limits), List.of()));
+                List.of(new Side("a", base), new Side("b", other)), CompareOptions.parse(List.of(limits), List.of()));
     }
 
-    private static Value value(Comparison comparison, Measure measure) {
+    private static Value value(Comparison comparison, ComparedMeasure measure) {
         return comparison.measures().stream()
                 .filter(row -> row.name() == measure)
                 .findFirst()
@@ -288,7 +295,7 @@ class CompareTest {
                 .get(1);
     }
 
-    private static List<Contender> group(double... tps) {
+    private static List<ComparedRun> group(double... tps) {
         return Arrays.stream(tps)
                 .mapToObj(value -> copy(Map.of("throughput", new Estimate(value, null)), manifest -> {}))
                 .toList();
@@ -308,17 +315,17 @@ class CompareTest {
         }
     }
 
-    private static Contender copy(Map<String, Estimate> changed, Consumer<ObjectNode> edit) {
+    private static ComparedRun copy(Map<String, Estimate> changed, Consumer<ObjectNode> edit) {
         return copy(fast, changed, edit);
     }
 
     /** Another run with the same course. */
-    private static Contender copy(Contender run, Map<String, Estimate> changed, Consumer<ObjectNode> edit) {
+    private static ComparedRun copy(ComparedRun run, Map<String, Estimate> changed, Consumer<ObjectNode> edit) {
         Map<String, Estimate> estimates = new HashMap<>(run.estimates());
         estimates.putAll(changed);
         ObjectNode manifest = run.manifest().deepCopy();
         edit.accept(manifest);
-        return new Contender(
+        return new ComparedRun(
                 "run" + ++copies,
                 run.startedAt(),
                 run.state(),
@@ -335,7 +342,7 @@ class CompareTest {
                 manifest);
     }
 
-    private static Contender recorded(String name, int tps, int walBytesEach) throws IOException {
+    private static ComparedRun recorded(String name, int tps, int walBytesEach) throws IOException {
         SplittableRandom random = new SplittableRandom(tps);
         long[] done = {0};
         try (Simulation run = new Simulation(Files.createDirectory(directory.resolve(name)))) {
@@ -351,7 +358,7 @@ class CompareTest {
                             new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), (double) done[0] / 2000),
                             new Reading(Metric.BLOAT_BYTES.of(), 1e7 + 1e6 * random.nextDouble())));
             run.finish(new Consistency(List.of()));
-            return copy(run.read(Contender::of), Map.of(), manifest -> {});
+            return copy(run.read(ComparedRun::of), Map.of(), manifest -> {});
         }
     }
 }

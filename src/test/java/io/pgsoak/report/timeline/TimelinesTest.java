@@ -2,14 +2,14 @@ package io.pgsoak.report.timeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.config.tree.Durations;
-import io.pgsoak.history.Archive;
+import io.pgsoak.config.Durations;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.Cause;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
-import io.pgsoak.model.Words;
-import io.pgsoak.model.alert.Cause;
-import io.pgsoak.run.control.Command;
+import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.testing.Patients;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
@@ -24,19 +24,22 @@ class TimelinesTest {
     Path directory;
 
     private static Timeline whole(Simulation run) {
-        return run.read(archive -> Timelines.ofRun(archive, Instant.EPOCH, Archive.FOR_EVER, Grain.SCREEN));
+        return run.read(
+                history -> Timelines.ofRun(history, Instant.EPOCH, RunHistory.FOR_EVER, ChartResolution.SCREEN));
     }
 
     private static List<Stall> stalls(Simulation run) {
-        return run.read(archive -> Hindsight.stalls(archive, Instant.EPOCH, Archive.FOR_EVER, 10));
+        return run.read(history -> StallExplainer.stalls(history, Instant.EPOCH, RunHistory.FOR_EVER, 10));
     }
 
     @Test
     void stepsGrowWithTheRangeAndWithWhatAFrameCostsToRead() {
         assertThat(Stream.of("20m", "3h", "1d", "7d", "30d")
                         .map(range -> Durations.parse(range).orElseThrow())
-                        .map(range -> Words.duration(Grain.SCREEN.throughput().step(range)) + " "
-                                + Words.duration(Grain.SCREEN.latency().step(range))))
+                        .map(range -> Format.duration(
+                                        ChartResolution.SCREEN.throughput().step(range)) + " "
+                                + Format.duration(
+                                        ChartResolution.SCREEN.latency().step(range))))
                 .containsExactly("1s 2s", "10s 1m", "1m 5m", "10m 1h", "1h 2h");
     }
 
@@ -86,7 +89,7 @@ class TimelinesTest {
     void neitherASlowLoadNorAnOrderToSlowDownIsAStall() {
         try (Simulation run = new Simulation(directory, "workload.duration=1h", "workload.rate=1000")
                 .run(100, second -> 1000)
-                .order(new Command.Rate(2.0))
+                .order(new OperatorCommand.Rate(2.0))
                 .run(300, second -> second % 3 == 0 ? 6 : 0)) {
             assertThat(whole(run).dips()).isEmpty();
         }
@@ -105,10 +108,10 @@ class TimelinesTest {
     @Test
     void aRangeOutsideTheRunAndAnUnknownRelationAreEmpty() {
         try (Simulation run = Patients.withoutVacuum(directory)) {
-            Timeline before = run.read(
-                    archive -> Timelines.ofRun(archive, Instant.EPOCH, Instant.EPOCH.plusSeconds(9), Grain.SCREEN));
-            Timeline unknown = run.read(
-                    archive -> Timelines.ofRelation(archive, "nobody", Instant.EPOCH, Archive.FOR_EVER, Grain.SCREEN));
+            Timeline before = run.read(history ->
+                    Timelines.ofRun(history, Instant.EPOCH, Instant.EPOCH.plusSeconds(9), ChartResolution.SCREEN));
+            Timeline unknown = run.read(history -> Timelines.ofRelation(
+                    history, "nobody", Instant.EPOCH, RunHistory.FOR_EVER, ChartResolution.SCREEN));
             assertThat(before.charts()).isEmpty();
             assertThat(unknown.charts()).isEmpty();
         }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.pgsoak.history.FrameSum;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Words;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -45,7 +45,7 @@ class BloatTest {
                                 "%-10s %-32s %8s, %3.0f%% bloat, error %+.1f%%%n",
                                 when,
                                 key.subject(),
-                                Words.bytes(bytes),
+                                Format.bytes(bytes),
                                 100 * givenBack / bytes,
                                 errors.get(when + " " + key.subject()));
                     }

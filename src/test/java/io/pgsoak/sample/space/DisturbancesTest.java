@@ -6,7 +6,7 @@ import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.server.Signals;
+import io.pgsoak.os.Signals;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -177,7 +177,7 @@ class DisturbancesTest {
                 FrameSum sample = watcher.sample();
                 assertThat(watcher.level(Metric.TABLES_WATCHED.of())).isEqualTo(tables);
                 assertThat(sample.latest(Metric.LIVE_ROWS))
-                        .hasSize(Spotlight.PLACES + 1)
+                        .hasSize(TopRelations.PLACES + 1)
                         .containsKey(Metric.LIVE_ROWS.of(Metric.OTHERS));
                 assertThat(sample.latest(Metric.LIVE_ROWS).values().stream()
                                 .mapToDouble(Double::doubleValue)
@@ -186,7 +186,7 @@ class DisturbancesTest {
                 assertThat(watcher.totals().total(Metric.ROWS_DELETED)).isEqualTo(50_001);
                 assertThat(watcher.totals().all(Metric.DEAD_ROWS))
                         .as("series last")
-                        .hasSizeLessThan(2 * Spotlight.PLACES);
+                        .hasSizeLessThan(2 * TopRelations.PLACES);
             }
         }
     }

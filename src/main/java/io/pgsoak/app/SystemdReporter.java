@@ -1,0 +1,103 @@
+package io.pgsoak.app;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.diagnosis.RunStatus;
+import io.pgsoak.load.Dataset;
+import io.pgsoak.model.Metric;
+import io.pgsoak.os.Systemd;
+import io.pgsoak.report.text.ProgressText;
+import io.pgsoak.run.control.RunObserver;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/**
+ * Keeps systemd informed. Under load its watchdog is fed only if the engine has advanced since the last time. No other
+ * work has a known length, so in between it is fed regardless.
+ */
+final class SystemdReporter implements RunObserver, Dataset.Progress, AutoCloseable {
+    private static final Duration EVERY = Duration.ofSeconds(2);
+
+    private final Systemd systemd;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+            .setNameFormat("heartbeat")
+            .setDaemon(true)
+            .build());
+    private final AtomicBoolean advanced = new AtomicBoolean();
+    private volatile boolean underLoad;
+    private volatile Supplier<String> status = () -> "Starting";
+    private Duration elapsed = Duration.ZERO;
+    private String shown = "";
+
+    SystemdReporter(Systemd systemd) {
+        this.systemd = systemd;
+    }
+
+    /** Reports that pgsoak is ready, and beats from then on. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    synchronized void start() {
+        // A run can fail before HTTP is up.
+        if (systemd.isPresent() && !timer.isShutdown()) {
+            systemd.ready();
+            Duration every = Collections.min(List.of(
+                    EVERY, systemd.watchdog().map(limit -> limit.dividedBy(4)).orElse(EVERY)));
+            timer.scheduleWithFixedDelay(this::beat, 0, every.toNanos(), TimeUnit.NANOSECONDS);
+        }
+    }
+
+    /** Says what pgsoak does while it drives no load. */
+    void say(String line) {
+        status = () -> line;
+    }
+
+    @Override
+    public void show(String stage, double done) {
+        say(stage + ": " + Math.round(done * 100) + "%");
+    }
+
+    @Override
+    public void advanced(EngineOutput output, RunStatus now, boolean stored) {
+        // Samples alone are no sign of life, unless the load is paused or the merge is waiting for the drivers.
+        if (!underLoad
+                || now.paused()
+                || !now.elapsed().equals(elapsed)
+                || output.frames().stream()
+                        .anyMatch(frame -> frame.values().containsKey(Metric.DRIVERS_MERGE_LAG_SECONDS.of()))) {
+            advanced.set(true);
+        }
+        elapsed = now.elapsed();
+        underLoad = true;
+        // A restart would not mend a full disk, and would lose what is buffered.
+        status = () -> ProgressText.of(now) + (stored ? "" : " | the history cannot be written");
+    }
+
+    @Override
+    public void loadEnded() {
+        underLoad = false;
+        say("The load has ended");
+    }
+
+    synchronized void beat() {
+        boolean alive = advanced.getAndSet(false) || !underLoad;
+        if (alive) {
+            systemd.feedWatchdog();
+        }
+        String line = status.get();
+        if (!line.equals(shown)) {
+            systemd.status(line);
+            shown = line;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        timer.shutdown();
+        systemd.stopping();
+    }
+}

@@ -1,0 +1,43 @@
+package io.pgsoak.app.cli;
+
+import io.pgsoak.app.Exit;
+import io.pgsoak.app.ProgressReporter;
+import io.pgsoak.config.Config;
+import io.pgsoak.load.Dataset;
+import io.pgsoak.load.Workloads;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.run.LoadingGuard;
+import io.pgsoak.run.datadir.DataDir;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+
+/** {@code pgsoak load}. */
+@Command(
+        name = "load",
+        header = "Create the workload's data, without running it.",
+        description =
+                "Data of the same size that is already there is kept. An interrupted load is done again. Data of another size, and tables that pgsoak did not create, are refused and left alone.",
+        footer = {"%nExample:", "  pgsoak load --url postgres://me@db1/test --warehouses 100"})
+final class LoadCommand extends DataCommand {
+    /** The JSON of this command. */
+    record Loaded(String schema, String workload, String size, boolean loadedNow) {}
+
+    @Override
+    Result work(Config config, Dataset dataset) throws InterruptedException {
+        Workload workload = dataset.workload();
+        boolean now = LoadingGuard.prepare(config, dataset, Workloads.seed(config), new ProgressReporter())
+                .loadedNow();
+        String schema = config.target().schema();
+        return new Result(
+                new Loaded(schema, workload.type(), workload.size(), now),
+                now
+                        ? "Loaded " + workload.size() + " into schema " + schema + ".\n"
+                        : "Schema " + schema + " already holds " + workload.size() + ".\n",
+                Exit.DONE);
+    }
+
+    @Override
+    Optional<Result> withoutServer(DataDir dataDir) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,103 @@
+package io.pgsoak.app.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.Config;
+import io.pgsoak.config.othertools.ImportedConfig;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** CONFIG, and the flags for its common keys. */
+final class SoakOptions {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "CONFIG",
+            description =
+                    "A YAML file like config.yml, a BenchmarkSQL properties file or BenchBase's TPC-C XML. Without one the defaults apply.")
+    private @Nullable String file;
+
+    private final Map<String, String> flags = new LinkedHashMap<>();
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            order = 1,
+            description =
+                    "The server to test: postgres://user:password@host:port/database, a JDBC URL or key=value pairs. Default: a private server.")
+    void url(String value) {
+        flag("target.url", value);
+    }
+
+    @Option(
+            names = "--workload",
+            paramLabel = "TYPE",
+            order = 2,
+            description =
+                    "tpcc (the default), pgbench, insert, ingest, or none to watch load that comes from elsewhere.")
+    void workload(String value) {
+        flag("workload.type", value);
+    }
+
+    @Option(
+            names = "--warehouses",
+            paramLabel = "N",
+            order = 3,
+            description = "The size of the data, at about 100 MB each. Default: 2.")
+    void warehouses(String value) {
+        flag("workload.warehouses", value);
+    }
+
+    @Option(names = "--clients", paramLabel = "N", order = 4, description = "Connections that carry load. Default: 4.")
+    void clients(String value) {
+        flag("workload.clients", value);
+    }
+
+    @Option(
+            names = "--rate",
+            paramLabel = "TPS",
+            order = 5,
+            description = "Transactions a second, of all kinds together. Default: as fast as the server goes.")
+    void rate(String value) {
+        flag("workload.rate", value);
+    }
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            order = 6,
+            description = "How long to run, such as 90s, 10m, 7d or forever. Default: 10m.")
+    void duration(String value) {
+        flag("workload.duration", value);
+    }
+
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            order = 7,
+            description = "The HTTP port; 0 takes any free one. Default: 8080.")
+    void port(String value) {
+        flag("server.connector.port", value);
+    }
+
+    Config load(ObjectNode defaults, CommonOptions common, Consumer<ImportedConfig> translated) {
+        return common.load(defaults, file, flags, translated);
+    }
+
+    /** Without its directories; empty if there is none. */
+    String fileName() {
+        return file == null ? "" : file.substring(file.lastIndexOf('/') + 1);
+    }
+
+    /** The keys that its flags have set. */
+    Set<String> flagged() {
+        return flags.keySet();
+    }
+
+    private void flag(String key, String value) {
+        flags.put(key, value);
+    }
+}

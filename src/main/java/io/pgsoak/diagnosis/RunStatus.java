@@ -1,0 +1,31 @@
+package io.pgsoak.diagnosis;
+
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.FrameSum;
+import io.pgsoak.model.Alert;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run at a glance, for the progress line and the metrics.
+ *
+ * @param left null for a run without an end
+ * @param lastSeconds the frames of the last few ticks, which are added up only if someone asks
+ */
+public record RunStatus(
+        Duration elapsed,
+        @Nullable Duration left,
+        List<Frame> lastSeconds,
+        OptionalDouble databaseBytes,
+        OptionalDouble bloatBytes,
+        long errors,
+        List<Alert> firing,
+        boolean paused) {
+    public FrameSum lately() {
+        FrameSum sum = new FrameSum();
+        lastSeconds.forEach(sum::add);
+        return sum;
+    }
+}

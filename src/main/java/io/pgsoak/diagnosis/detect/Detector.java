@@ -1,0 +1,53 @@
+package io.pgsoak.diagnosis.detect;
+
+import io.pgsoak.model.AlertName;
+import java.time.Duration;
+import java.util.List;
+
+/** Looks for one kind of fault. An instance serves one run. */
+public interface Detector {
+    AlertName name();
+
+    default Timing timing(Duration window) {
+        return Timing.windowed(window);
+    }
+
+    List<Finding> evaluate(DetectorContext context);
+
+    /**
+     * Whether a problem of its may go back to being a notice. Otherwise it stays a problem until it resolves, with the
+     * evidence that made it one.
+     */
+    default boolean canDowngrade() {
+        return false;
+    }
+
+    /**
+     * A detector's pace and hysteresis.
+     *
+     * @param every how often it is asked
+     * @param fireAfter how long a fault must last before the alert fires
+     * @param resolveAfter how long all must be well before the alert resolves
+     * @param backsOff whether that time doubles for an alert that soon fires again
+     */
+    record Timing(Duration every, Duration fireAfter, Duration resolveAfter, boolean backsOff) {
+        /** For faults that must show within seconds, and of which each is an event of its own. */
+        public static Timing prompt(Duration resolveAfter) {
+            return new Timing(Duration.ofSeconds(1), Duration.ZERO, resolveAfter, false);
+        }
+
+        /** For faults that are judged over a window. */
+        public static Timing windowed(Duration window) {
+            return new Timing(share(window, 12), window.dividedBy(4), window.dividedBy(2), true);
+        }
+
+        /** For faults that have lasted by the time they show. */
+        public static Timing lasting(Duration window) {
+            return new Timing(share(window, 4), Duration.ZERO, window.dividedBy(2), true);
+        }
+
+        private static Duration share(Duration window, int parts) {
+            return Duration.ofSeconds(Math.max(1, window.toSeconds() / parts));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package io.pgsoak.diagnosis.disk;
+
+import io.pgsoak.diagnosis.detect.DetectorContext;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Metric;
+import java.util.function.ToDoubleFunction;
+
+/** The {@code max_wal_size} at which the clock would set off the checkpoints, as far as the disk has room for it. */
+final class MaxWalSizeAdvice {
+    private static final double GIGABYTE = 0x1p30;
+    private static final double PAGE_BYTES = 8192;
+
+    /** An ordinary record without a page image. It bounds the share of images, which may be compressed. */
+    private static final double RECORD_BYTES = 128;
+
+    private static final double MARGIN = 1.25;
+
+    private MaxWalSizeAdvice() {}
+
+    /**
+     * Advice from the WAL of the run since a second of its course.
+     *
+     * @param spread how many checkpoints' worth of WAL the server keeps
+     */
+    static String advise(DetectorContext context, double from, double timeout, double spread) {
+        ToDoubleFunction<Metric> pace = counter ->
+                context.trend().curve(counter.of()).mean(from, context.trend().seconds());
+        double all = pace.applyAsDouble(Metric.WAL_BYTES);
+        double images = Math.min(
+                PAGE_BYTES * pace.applyAsDouble(Metric.WAL_FULL_PAGE_IMAGES),
+                all - RECORD_BYTES * pace.applyAsDouble(Metric.WAL_RECORDS));
+        images = images > 0 ? images : 0;
+        // The forced checkpoints cause most of the images. Between two checkpoints a page has only one.
+        double pages = context.level(Metric.DATABASE_SIZE_BYTES.of()).orElse(Double.POSITIVE_INFINITY);
+        double needed = MARGIN * spread * ((all - images) * timeout + Math.min(images * timeout, pages));
+
+        double present = context.level(Metric.MAX_WAL_SIZE_BYTES.of()).orElse(0);
+        long advised = (long) Math.ceil(Math.max(needed, 2 * present) / GIGABYTE);
+        double free = free(context);
+        long fits = (long) Math.floor(Math.min(Long.MAX_VALUE, (present + free / 2) / GIGABYTE));
+        if (advised <= fits) {
+            return "Raise max_wal_size to " + advised + "GB, and reload.";
+        }
+        String whole = "It would take max_wal_size = " + advised + "GB, but only " + Format.bytes(free) + " is free.";
+        return whole
+                + ((double) fits * GIGABYTE > present
+                        ? " Raise it to " + fits + "GB, which makes them rarer, and reload."
+                        : " Give the WAL a larger disk.");
+    }
+
+    /** Infinite if it is not known. */
+    private static double free(DetectorContext context) {
+        Long capacity = context.config().target().diskCapacity();
+        double taken = DiskGuard.taken(context.recent());
+        double measured = context.level(Metric.DISK_FREE_BYTES.of("wal"))
+                .orElse(context.level(Metric.DISK_FREE_BYTES.of("data")).orElse(Double.POSITIVE_INFINITY));
+        return capacity == null ? measured : Math.min(measured, Math.max(0, capacity.doubleValue() - taken));
+    }
+}

@@ -1,0 +1,67 @@
+package io.pgsoak.diagnosis.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.diagnosis.detect.Detector;
+import io.pgsoak.diagnosis.detect.DetectorContext;
+import io.pgsoak.diagnosis.detect.Finding;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The workload's data breaks its own rules, in a slice or in the check at the end. The alert never resolves. */
+public final class DataInconsistent implements Detector {
+    @Override
+    public AlertName name() {
+        return AlertName.DATA_INCONSISTENT;
+    }
+
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.prompt(Duration.ZERO);
+    }
+
+    @Override
+    public List<Finding> evaluate(DetectorContext context) {
+        return in(context.recent(), context.config().target().schema());
+    }
+
+    /** It needs no tick. */
+    public static List<Finding> in(RecentHistory recent, String schema) {
+        return recent.events(Event.Kind.CONDITION_BROKEN, Instant.EPOCH).stream()
+                .limit(1)
+                .map(broken -> new Finding(schema, diagnosis(broken.text())))
+                .toList();
+    }
+
+    /** What the check of all the data comes to. */
+    public static Optional<Finding> of(Consistency consistency, String schema) {
+        if (consistency.passed()) {
+            return Optional.empty();
+        }
+        Consistency.Check first = consistency.failures().get(0);
+        return Optional.of(new Finding(
+                schema,
+                diagnosis("The data breaks "
+                        + Format.count(consistency.failures().size(), "condition")
+                        + ". The first is broken " + Format.count(requireNonNullElse(first.violations(), 0L), "time")
+                        + ": " + first.rule())));
+    }
+
+    private static Diagnosis diagnosis(String evidence) {
+        return new Diagnosis(
+                Severity.PROBLEM,
+                Cause.UNKNOWN,
+                evidence,
+                "Keep the data, and run 'pgsoak verify' for examples. Unless someone else wrote to the tables, the server or its storage has lost or mixed up writes.");
+    }
+}

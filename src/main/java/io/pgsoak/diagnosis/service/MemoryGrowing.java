@@ -1,0 +1,85 @@
+package io.pgsoak.diagnosis.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.diagnosis.detect.Detector;
+import io.pgsoak.diagnosis.detect.DetectorContext;
+import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.diagnosis.detect.Finding;
+import io.pgsoak.diagnosis.stats.Growth;
+import io.pgsoak.history.RunTrend;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.LargestBackend;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Severity;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** The largest of the server's processes takes more and more private memory, and does not slow down. */
+public final class MemoryGrowing implements Detector {
+    /** Caches fill up at first, and a backend's growth is judged over at least this many windows. */
+    private static final int MIN_WINDOWS = 2;
+
+    /** A leak is a problem if it would use up the host's memory within this time, or during the run. */
+    private static final Duration HORIZON = Duration.ofDays(7);
+
+    @Override
+    public AlertName name() {
+        return AlertName.MEMORY_GROWING;
+    }
+
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.lasting(window);
+    }
+
+    @Override
+    public List<Finding> evaluate(DetectorContext context) {
+        Growth growth = growth(context, Metric.LARGEST_BACKEND_MEMORY_BYTES).orElse(null);
+        OptionalDouble bytes = context.level(Metric.LARGEST_BACKEND_MEMORY_BYTES.of());
+        if (growth == null || bytes.isEmpty()) {
+            return List.of();
+        }
+        double grown = growth.pace() * growth.seconds();
+        double least = (double) context.thresholds().memoryBytes();
+        // A backend that has been replaced has given its memory back.
+        if (growth.latest() < growth.pace() / 4 || grown < least / 2 || bytes.getAsDouble() < grown / 2) {
+            return context.allClear(name());
+        }
+        if (!growth.isUnabated() || growth.slowest() < growth.pace() / 3 || grown < least) {
+            return List.of();
+        }
+        double together = Math.max(
+                growth.pace(),
+                growth(context, Metric.BACKEND_MEMORY_BYTES).orElse(Growth.NONE).slowest());
+        double untilGone =
+                context.level(Metric.HOST_MEMORY_AVAILABLE_BYTES.of()).orElse(Double.POSITIVE_INFINITY) / together;
+        boolean soon = untilGone
+                < (double) Math.max(
+                        HORIZON.toSeconds(),
+                        requireNonNullElse(context.left(), HORIZON).toSeconds());
+        String who = context.fact(LargestBackend.class)
+                .map(backend -> "Process " + backend.pid() + " (" + Format.quote(backend.title()) + ")")
+                .orElse("The largest process");
+        return List.of(Explanation.unknown(
+                        soon ? "At this pace the host's memory is used up in " + Format.seconds(untilGone) + "." : "",
+                        "From version 14, pg_log_backend_memory_contexts(pid) logs what it holds. To see whether shorter connections contain it, set workload.connectionLifetime.")
+                .of(
+                        DetectorContext.SERVER,
+                        soon ? Severity.PROBLEM : Severity.NOTICE,
+                        who + " holds " + Format.bytes(bytes.getAsDouble()) + " of private memory. That has grown by "
+                                + Format.bytes(grown) + " in " + Format.seconds(growth.seconds())
+                                + ", without slowing."));
+    }
+
+    private static Optional<Growth> growth(DetectorContext context, Metric metric) {
+        RunTrend trend = context.trend();
+        double shortest = (double) (MIN_WINDOWS * context.window().toSeconds());
+        return trend.seconds() < 1.5 * shortest
+                ? Optional.empty()
+                : Growth.lately(trend.curve(metric.of()), trend.seconds(), shortest);
+    }
+}

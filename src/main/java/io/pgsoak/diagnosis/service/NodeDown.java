@@ -1,0 +1,48 @@
+package io.pgsoak.diagnosis.service;
+
+import io.pgsoak.diagnosis.detect.Detector;
+import io.pgsoak.diagnosis.detect.DetectorContext;
+import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.diagnosis.detect.Finding;
+import io.pgsoak.history.RecentSeries;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** One node of a cluster does not answer, whatever the others get done. */
+public final class NodeDown implements Detector {
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
+
+    @Override
+    public AlertName name() {
+        return AlertName.TARGET_DOWN;
+    }
+
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.prompt(Duration.ofSeconds(2));
+    }
+
+    @Override
+    public List<Finding> evaluate(DetectorContext context) {
+        RecentSeries up = context.series(Metric.TARGET_UP.of());
+        Instant since = up.holdsSince(value -> value == 0).orElse(null);
+        if (since == null) {
+            return up.isEmpty() ? List.of() : context.allClear(name());
+        }
+        Duration down = Duration.between(since, context.now());
+        return down.compareTo(TIMEOUT) < 0
+                ? List.of()
+                : List.of(TargetDown.refusedProbe(context, down)
+                        .orElseGet(() -> Explanation.unknown(
+                                        "", "Check that it runs, and that pgsoak's login can reach it. Read its log.")
+                                .of(
+                                        "target",
+                                        Severity.PROBLEM,
+                                        "The node has failed every probe for " + Format.duration(down) + ".")));
+    }
+}

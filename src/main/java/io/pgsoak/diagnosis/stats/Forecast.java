@@ -1,0 +1,70 @@
+package io.pgsoak.diagnosis.stats;
+
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Labelled;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When something will happen, in seconds of load from the last sample. The times are null unless it is expected.
+ *
+ * @param latestSeconds also null if it may never come
+ */
+public record Forecast(
+        Outlook outlook,
+        @Nullable Long seconds,
+        @Nullable Long earliestSeconds,
+        @Nullable Long latestSeconds,
+        String text) {
+    /** What the data says. */
+    public enum Outlook implements Labelled {
+        EXPECTED,
+        NOT_IN_SIGHT,
+        UNKNOWN
+    }
+
+    /** Beyond ten years, nothing is in sight. */
+    static final double FARTHEST_SECONDS = 3650 * 86_400.0;
+    /** However even the past was, the range is at least this share of the time to either side. */
+    private static final double MIN_MARGIN = 0.1;
+
+    static Forecast unknown(String why) {
+        return new Forecast(Outlook.UNKNOWN, null, null, null, why);
+    }
+
+    static Forecast tooEarly() {
+        return unknown("The run is too short to tell.");
+    }
+
+    static Forecast notInSight(String why) {
+        return new Forecast(Outlook.NOT_IN_SIGHT, null, null, null, why);
+    }
+
+    /**
+     * A time with its range.
+     *
+     * @param latest infinite if it may never come
+     * @param what the start of a sentence that goes on with the time
+     * @param basis a sentence on what it rests on
+     */
+    static Forecast expected(double seconds, double earliest, double latest, String what, String basis) {
+        if (seconds < 1) {
+            return new Forecast(Outlook.EXPECTED, 0L, 0L, 0L, what + " now. " + basis);
+        }
+        long soonest = Math.round(Math.min(earliest, seconds * (1 - MIN_MARGIN)));
+        Long last = latest > FARTHEST_SECONDS ? null : Math.round(Math.max(latest, seconds * (1 + MIN_MARGIN)));
+        String range = last == null
+                ? Format.seconds((double) soonest) + " at the earliest, and perhaps never"
+                : Format.seconds((double) soonest) + " to " + Format.seconds(last.doubleValue());
+        return new Forecast(
+                Outlook.EXPECTED,
+                Math.round(seconds),
+                soonest,
+                last,
+                what + " in " + Format.seconds(seconds) + " (" + range + "). " + basis);
+    }
+
+    /** How long it takes to use up some room at a pace. */
+    static double until(double room, double pace) {
+        return room <= 0 ? 0 : pace > 0 ? room / pace : Double.POSITIVE_INFINITY;
+    }
+}

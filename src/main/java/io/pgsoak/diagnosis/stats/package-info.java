@@ -1,0 +1,5 @@
+/** Statistics, trends and forecasts over a run's series. */
+@NullMarked
+package io.pgsoak.diagnosis.stats;
+
+import org.jspecify.annotations.NullMarked;

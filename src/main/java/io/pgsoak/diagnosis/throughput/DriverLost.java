@@ -1,0 +1,44 @@
+package io.pgsoak.diagnosis.throughput;
+
+import io.pgsoak.diagnosis.detect.Detector;
+import io.pgsoak.diagnosis.detect.DetectorContext;
+import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.diagnosis.detect.Finding;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Severity;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A driver has stopped reporting. Without drivers there are no ticks, so an event raises the alert, and this only resolves it.
+ * It is a notice, since it says nothing against the server.
+ */
+public final class DriverLost implements Detector {
+    public static Finding of(Event loss) {
+        return Explanation.unknown(
+                        "",
+                        "Look at the drivers' machines and logs. Seconds that lack a share of the load are not judged.")
+                .of(loss.subject(), Severity.NOTICE, loss.text());
+    }
+
+    @Override
+    public AlertName name() {
+        return AlertName.DRIVER_LOST;
+    }
+
+    @Override
+    public Timing timing(Duration window) {
+        return Timing.prompt(Duration.ofSeconds(10));
+    }
+
+    @Override
+    public List<Finding> evaluate(DetectorContext context) {
+        return context.lacksShares()
+                ? List.of()
+                : context.alerts().firing(name()).stream()
+                        .filter(alert -> alert.firedAt().isBefore(context.now()))
+                        .map(alert -> Finding.clear(alert.subject()))
+                        .toList();
+    }
+}

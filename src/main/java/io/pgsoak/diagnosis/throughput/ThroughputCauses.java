@@ -1,0 +1,58 @@
+package io.pgsoak.diagnosis.throughput;
+
+import io.pgsoak.diagnosis.detect.CauseContext;
+import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.history.AggregateInterval;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Tick;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Every cause of low throughput. */
+public final class ThroughputCauses {
+    /** One that would give the signs of another comes before it. */
+    private static final List<Function<SlowPeriodComparison, Optional<Explanation>>> ALL = List.of(
+            DriverPause::explain,
+            ServerUnresponsive::explain,
+            PoolWait::explainStarved,
+            SyncReplication::explain,
+            LockWait::explain,
+            BloatCause::explain,
+            HostCpu::explainTaken,
+            CheckpointCause::explain,
+            CacheOutgrown::explain,
+            WalFlush::explain,
+            DiskIo::explain,
+            HostCpu::explainExhausted,
+            PoolWait::explainFull);
+
+    private ThroughputCauses() {}
+
+    public static Explanation explain(SlowPeriodComparison comparison) {
+        return ALL.stream()
+                .flatMap(cause -> cause.apply(comparison).stream())
+                .findFirst()
+                .orElseGet(() -> unknown(comparison));
+    }
+
+    private static Explanation unknown(SlowPeriodComparison comparison) {
+        CauseContext context = comparison.context();
+        if (context.tick() instanceof Tick.Counted) {
+            return Explanation.unknown(
+                    "",
+                    "This file does not show why. Watch the server during the next run, with 'pgsoak run --workload none'.");
+        }
+        AggregateInterval slow = comparison.slow();
+        return Explanation.unknown(
+                slow.keys(Metric.WAIT_SECONDS).stream()
+                        .filter(wait -> slow.sum(wait) > 0)
+                        .max(Comparator.comparingDouble(slow::sum))
+                        .map(wait -> "No cause stands out; the commonest wait was " + wait.subject() + ".")
+                        .orElse(""),
+                context.recent().sum(Metric.TRANSACTION_ERRORS, comparison.from(), context.now()) >= slow.seconds()
+                        ? "Transactions keep failing. The errors check of the summary names the error."
+                        : "Read the server's log for that time, and look at the network and at other work on its host.");
+    }
+}

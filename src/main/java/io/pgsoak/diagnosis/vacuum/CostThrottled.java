@@ -1,0 +1,74 @@
+package io.pgsoak.diagnosis.vacuum;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Doubles;
+import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Metric;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Vacuum is slower than the load because it sleeps off its cost. A healthy vacuum sleeps most of the time too, so this
+ * counts only for one that is already too slow.
+ */
+final class CostThrottled {
+    private static final String LIMIT = "autovacuum_vacuum_cost_limit";
+    private static final String DELAY = "autovacuum_vacuum_cost_delay";
+    private static final double STOCK_LIMIT = 200;
+    private static final double HIGHEST_LIMIT = 10_000;
+
+    private CostThrottled() {}
+
+    static Optional<Explanation> explain(VacuumBacklog backlog) {
+        double asleep = backlog.mean(Metric.VACUUM_SLEEPING);
+        if (backlog.sign() != VacuumBacklog.Sign.SLOW || asleep < 0.5) {
+            return Optional.empty();
+        }
+        boolean own = backlog.hasOption(LIMIT) || backlog.hasOption(DELAY);
+        String seen = "Vacuum was asleep in " + Format.percent(asleep) + " of the samples";
+        return CorrectedSetting.explain(
+                        backlog,
+                        Cause.COST_THROTTLED,
+                        setting -> setting.contains("vacuum_cost_"),
+                        backlog.settings().major() >= 16 && !own,
+                        seen + ".")
+                .or(() -> Optional.of(ofPresentValues(backlog, own, seen)));
+    }
+
+    private static Explanation ofPresentValues(VacuumBacklog backlog, boolean own, String seen) {
+        String limit = effective(backlog, LIMIT);
+        String delay = effective(backlog, DELAY);
+        double present = requireNonNullElse(Doubles.tryParse(limit), STOCK_LIMIT);
+        long advised = Math.round(Math.min(HIGHEST_LIMIT, 5 * Math.max(STOCK_LIMIT, present)));
+        List<String> values = List.of(LIMIT + " = " + advised, DELAY + " = " + (present < HIGHEST_LIMIT ? 2 : 0));
+        String running = own || backlog.settings().major() < 16
+                ? "A vacuum that is running may keep its old pace, so cancel it afterwards. "
+                : "";
+        String unseen = backlog.watched().isPresent()
+                ? ""
+                : "First see whether " + backlog.table() + " has a cost limit or a delay of its own. ";
+        String change = own
+                ? backlog.alterTable()
+                        + values.stream().map(backlog::optionName).collect(Collectors.joining(", ", " SET (", ");"))
+                : values.stream()
+                                .map(value -> "ALTER SYSTEM SET " + value + "; ")
+                                .collect(Collectors.joining()) + "SELECT pg_reload_conf();";
+        return new Explanation(
+                Cause.COST_THROTTLED,
+                own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
+                seen + ": the " + (own ? "table" : "server")
+                        + " has a cost limit of " + limit + " and a delay of " + delay
+                        + (delay.matches("[0-9.]+") ? "ms." : "."),
+                unseen + running + "Raise the cost limit" + (own ? ": " : ", which all workers share: ") + change);
+    }
+
+    /** At -1, autovacuum's setting leaves it to that of the VACUUM command. */
+    private static String effective(VacuumBacklog backlog, String name) {
+        String value = backlog.option(name);
+        return value.startsWith("-") ? backlog.settings().text(name.substring("autovacuum_".length())) : value;
+    }
+}

@@ -1,0 +1,51 @@
+package io.pgsoak.diagnosis.verdict;
+
+import com.google.common.collect.Range;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Severity;
+import java.util.Optional;
+import java.util.Set;
+
+/** The server neither stalls nor goes down, but for once or twice, and gets over that. */
+final class AvailabilityCheck {
+    /** A run that was without service for more than this share of its time has not shown enough of it. */
+    private static final double MAX_LOST = 0.25;
+
+    private AvailabilityCheck() {}
+
+    static Optional<Assessment> assess(Evidence run) {
+        CheckAlerts problems = CheckAlerts.of(run, AlertName.TARGET_DOWN, AlertName.THROUGHPUT_STALL);
+        Set<Range<Double>> episodes = problems.episodes(alert -> true);
+        double lost = CheckAlerts.seconds(episodes);
+        String text = "Service stopped " + Format.count(episodes.size(), "time") + ", for " + Format.seconds(lost)
+                + " in all";
+        return problems.recurring(alert -> !isElsewhere(alert))
+                .map(Assessment::failing)
+                .or(problems::standing)
+                .or(() -> problems.recurring(alert -> true).map(Assessment::doubtful))
+                .or(() -> problems.notice()
+                        .map(unused ->
+                                Assessment.doubtful("Throughput has stalled, and has not been seen to recover.")))
+                .or(() -> Optional.of(
+                        episodes.isEmpty()
+                                ? Assessment.ok("There was no stall and no outage.")
+                                : lost > MAX_LOST * run.trend().seconds()
+                                        ? Assessment.notLevel(
+                                                text + ", which is "
+                                                        + Format.percent(lost
+                                                                / run.trend().seconds()) + " of the run.",
+                                                run)
+                                        : Assessment.ok(text + ", and came back.")));
+    }
+
+    /** Whether pgsoak, or other work on the host, caused it. */
+    static boolean isElsewhere(Alert alert) {
+        Diagnosis diagnosis = alert.diagnosis();
+        return diagnosis.severity() == Severity.NOTICE
+                && (diagnosis.cause() == Cause.DRIVER_PAUSE || diagnosis.cause() == Cause.HOST_CPU);
+    }
+}

@@ -1,0 +1,146 @@
+package io.pgsoak.experiment;
+
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.report.compare.CompareOptions;
+import io.pgsoak.report.compare.ComparedRun;
+import io.pgsoak.report.compare.Comparer;
+import io.pgsoak.report.compare.Comparison;
+import io.pgsoak.report.compare.Side;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An experiment's report. What is not known, or belongs to another kind, is null.
+ *
+ * @param failures a sentence for each thing that makes the answer a bad one
+ * @param comparison of a matrix
+ */
+public record ExperimentReport(
+        String id,
+        ExperimentKind kind,
+        State state,
+        String conclusion,
+        List<String> failures,
+        List<String> warnings,
+        List<StepView> steps,
+        @Nullable Sweep sweep,
+        @Nullable Comparison comparison,
+        @Nullable SustainableRate search,
+        @Nullable Profiles profiles) {
+
+    /** How far it has come. */
+    public enum State implements Labelled {
+        FINISHED,
+        /** It was interrupted, and can be resumed. */
+        STOPPED,
+        /** It came to its end, but a step failed. */
+        FAILED
+    }
+
+    /**
+     * The flame graphs, as paths within the experiment's directory.
+     *
+     * @param unavailable why some or all are missing
+     */
+    record Profiles(List<Flame> steps, List<Flame> differences, List<String> unavailable) {}
+
+    /** One flame graph. */
+    record Flame(String title, String file, long samples) {}
+
+    public static ExperimentReport of(
+            String id, Experiment experiment, List<StepResult> results, @Nullable Profiles profiles) {
+        Plan plan = experiment.plan();
+        boolean failed = results.stream()
+                .anyMatch(result ->
+                        plan instanceof RateSearch ? !RateSearch.isEvidence(result) : result.measured() == null);
+        State state = plan.next(results).isPresent() ? State.STOPPED : failed ? State.FAILED : State.FINISHED;
+        List<StepView> steps = IntStream.range(0, results.size())
+                .mapToObj(index -> StepView.of(index + 1, results.get(index)))
+                .toList();
+        List<String> warnings = new ArrayList<>();
+        Sweep sweep = null;
+        Comparison comparison = null;
+        SustainableRate search = null;
+        String conclusion;
+        if (plan instanceof RateSearch searching) {
+            search = SustainableRate.of(results);
+            conclusion = search.conclusion();
+            warnings.addAll(search.warnings(searching, results));
+        } else if (experiment.kind() == ExperimentKind.SWEEP) {
+            sweep = Sweep.of(((Rounds) plan).variants(), results);
+            conclusion = sweep.conclusion();
+        } else if (experiment.kind() == ExperimentKind.MATRIX) {
+            comparison = compare(((Rounds) plan).variants(), results, experiment.comparing(), warnings);
+            conclusion = comparison == null
+                    ? "Fewer than two cells have a result, so there is nothing to compare."
+                    : comparison.conclusion();
+        } else {
+            conclusion = RepeatTrend.conclusion(results);
+        }
+        results.stream()
+                .flatMap(result -> Stream.ofNullable(result.measured()))
+                .flatMap(measured -> measured.mishaps().stream())
+                .distinct()
+                .forEach(mishap -> warnings.add("The schedule was not kept. " + mishap));
+        List<String> limited = steps.stream()
+                .filter(StepView::driverLimited)
+                .map(StepView::label)
+                .distinct()
+                .toList();
+        if (!limited.isEmpty()) {
+            warnings.add(
+                    "pgsoak itself was the limit in " + Format.list(limited)
+                            + ", so the server may do more than is shown. Run it on a machine of its own, or give it more cores.");
+        }
+        FailedChecks checks = new FailedChecks(experiment.kind(), steps);
+        checks.warning().ifPresent(warnings::add);
+        List<String> failures = new ArrayList<>(checks.failures());
+        if (comparison != null && comparison.regression()) {
+            failures.add("A cell is worse than the base by more than experiment.maxRegression allows.");
+        }
+        if (search != null && search.sustainableTps() == null && state == State.FINISHED) {
+            failures.add("No rate that was tried held.");
+        }
+        return new ExperimentReport(
+                id,
+                experiment.kind(),
+                state,
+                conclusion,
+                failures,
+                warnings,
+                steps,
+                sweep,
+                comparison,
+                search,
+                profiles);
+    }
+
+    public boolean hasBadAnswer() {
+        return !failures.isEmpty();
+    }
+
+    private static @Nullable Comparison compare(
+            List<Variant> cells, List<StepResult> results, CompareOptions options, List<String> warnings) {
+        List<Side> sides = new ArrayList<>();
+        for (Variant cell : cells) {
+            List<ComparedRun> runs = StepResult.ofVariant(cell, results).stream()
+                    .map(StepResult.Measured::contender)
+                    .toList();
+            if (!runs.isEmpty()) {
+                sides.add(new Side(cell.label(), runs));
+            }
+        }
+        if (sides.size() < 2) {
+            return null;
+        }
+        if (!sides.get(0).label().equals(cells.get(0).label())) {
+            warnings.add("The base, " + cells.get(0).label() + ", has no result, so "
+                    + sides.get(0).label() + " takes its place.");
+        }
+        return Comparer.compare(sides, options);
+    }
+}

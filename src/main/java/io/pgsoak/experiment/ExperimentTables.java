@@ -1,0 +1,156 @@
+package io.pgsoak.experiment;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.diagnosis.verdict.Verdict;
+import io.pgsoak.model.Format;
+import io.pgsoak.report.Summary;
+import io.pgsoak.report.page.Html;
+import io.pgsoak.report.text.Cells;
+import io.pgsoak.report.text.Json;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of an experiment's report, in words, for the terminal and the page alike. */
+public final class ExperimentTables {
+    /**
+     * One table.
+     *
+     * @param alignment a letter for each column, as {@link Table} takes them
+     */
+    record Sheet(String title, String alignment, List<String> headings, List<List<String>> rows) {}
+
+    /** The heading of a column of runs' ids, which the page makes links of. */
+    private static final String RUN = "Run";
+
+    private ExperimentTables() {}
+
+    /** The report as a page that stands alone. */
+    public static String html(ExperimentReport findings) {
+        ObjectNode experiment = (ObjectNode) Json.tree(findings);
+        ObjectNode data = (ObjectNode) Json.tree(Map.of("sheets", of(findings)));
+        data.set("comparison", experiment.remove("comparison"));
+        return Html.standalone(
+                "pgsoak experiment " + findings.id(), findings.conclusion(), data.set("experiment", experiment));
+    }
+
+    static List<Sheet> of(ExperimentReport findings) {
+        List<Sheet> sheets = new ArrayList<>();
+        Sweep sweep = findings.sweep();
+        SustainableRate search = findings.search();
+        if (sweep != null) {
+            sheets.add(points("Points", sweep.key(), sweep.points()));
+            sheets.add(points("With a new connection for each transaction", sweep.key(), sweep.reconnecting()));
+        }
+        if (search != null) {
+            sheets.add(trials(search));
+        }
+        sheets.add(steps(findings));
+        sheets.removeIf(sheet -> sheet.rows.isEmpty());
+        return sheets;
+    }
+
+    private static Sheet points(String title, String key, List<Sweep.Point> points) {
+        return new Sheet(
+                title,
+                "rrrrrrrl",
+                List.of(key, "tps", "95% interval", "Connecting", "tps with connecting", "p50", "p99", "Top waits"),
+                points.stream()
+                        .map(point -> List.of(
+                                point.value(),
+                                Cells.number(point.tps()),
+                                point.tpsLow() == null
+                                        ? Cells.UNKNOWN
+                                        : Cells.number(point.tpsLow()) + " to " + Cells.number(point.tpsHigh()),
+                                Cells.millis(point.connectSeconds() == null ? null : point.connectSeconds() * 1000),
+                                Cells.number(point.tpsWithConnecting()),
+                                Cells.millis(point.p50Millis()),
+                                Cells.millis(point.p99Millis()),
+                                point.waits().stream()
+                                                .map(wait -> wait.name() + " " + Format.percent(wait.share()))
+                                                .collect(Collectors.joining(", "))
+                                        + (point.driverLimited() ? "; limited by the driver" : "")))
+                        .toList());
+    }
+
+    private static Sheet trials(SustainableRate search) {
+        return new Sheet(
+                "Trials",
+                "rlrrl",
+                List.of("tps", RUN, "p99", "Bloat", "Outcome"),
+                search.trials().stream()
+                        .sorted(Comparator.comparingDouble(SustainableRate.Attempt::rateTps))
+                        .map(trial -> List.of(
+                                Cells.number(trial.rateTps()),
+                                trial.run(),
+                                Cells.millis(trial.p99Millis()),
+                                change(trial.bloatGrowthBytes()),
+                                trial.gaveWay() == null
+                                        ? "held"
+                                        : trial.gaveWay().part().phrase()))
+                        .toList());
+    }
+
+    private static Sheet steps(ExperimentReport findings) {
+        boolean labelled = findings.kind() != ExperimentKind.REPEATS && findings.kind() != ExperimentKind.SCHEDULE;
+        boolean countsRows = findings.steps().stream().anyMatch(step -> step.rows() != null);
+        List<List<String>> rows = new ArrayList<>();
+        for (StepView step : findings.steps()) {
+            Optional<Summary.Space> space = Optional.ofNullable(step.space());
+            Optional<Summary.Throughput> throughput = Optional.ofNullable(step.throughput());
+            Verdict.Answer verdict = step.verdict();
+            long errors = requireNonNullElse(step.errors(), 0L);
+            rows.add(List.of(
+                    step.number() + (labelled ? ". " + step.label() : ""),
+                    requireNonNullElse(step.run(), Cells.UNKNOWN),
+                    Cells.bytes(space.map(Summary.Space::startBytes).orElse(null)),
+                    Cells.bytes(space.map(Summary.Space::endBytes).orElse(null)),
+                    change(space.map(Summary.Space::liveGrowthBytes).orElse(null)),
+                    change(space.map(Summary.Space::bloatGrowthBytes).orElse(null)),
+                    Cells.number(throughput.map(Summary.Throughput::tps).orElse(null)),
+                    Cells.number((countsRows
+                                    ? Optional.ofNullable(step.rows()).map(Summary.Rows::perSecond)
+                                    : throughput.map(Summary.Throughput::nopm))
+                            .orElse(null)),
+                    Cells.millis(
+                            step.latencyMillis() == null
+                                    ? null
+                                    : step.latencyMillis().p99()),
+                    verdict == null
+                            ? "failed"
+                            : verdict.label()
+                                    + (step.problems().isEmpty() ? "" : ": " + Format.list(step.problems()))
+                                    + (step.brokenLimits().isEmpty()
+                                            ? ""
+                                            : "; broke "
+                                                    + Format.count(
+                                                            step.brokenLimits().size(), "limit"))
+                                    + (errors == 0 ? "" : "; " + Format.count(errors, "transaction") + " failed")));
+        }
+        return new Sheet(
+                "Steps",
+                "llrrrrrrrl",
+                List.of(
+                        "Step",
+                        RUN,
+                        "Start size",
+                        "End size",
+                        "Live data",
+                        "Bloat",
+                        "tps",
+                        countsRows ? "Rows a second" : "NOPM",
+                        "p99",
+                        "Verdict"),
+                rows);
+    }
+
+    private static String change(@Nullable Long bytes) {
+        return bytes == null ? Cells.UNKNOWN : Cells.change(bytes);
+    }
+}

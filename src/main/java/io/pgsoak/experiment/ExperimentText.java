@@ -1,0 +1,70 @@
+package io.pgsoak.experiment;
+
+import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.model.Format;
+import io.pgsoak.report.compare.Comparison;
+import io.pgsoak.report.text.Axis;
+import io.pgsoak.report.text.ComparisonText;
+import io.pgsoak.report.text.Paragraph;
+import io.pgsoak.report.text.TextTable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An experiment for the terminal. */
+public final class ExperimentText {
+    private ExperimentText() {}
+
+    /** What it would do. */
+    public static String plan(Experiment experiment) {
+        TextTable table = new TextTable("rlrrll", "Step", "What", "Repeat", "Load", "Data", "Server");
+        List<PlannedRun> steps = experiment.plan().outline();
+        for (int index = 0; index < steps.size(); index++) {
+            PlannedRun step = steps.get(index);
+            ConnectionString url = step.config().target().url();
+            table.row(
+                    Integer.toString(index + 1),
+                    step.variant().label(),
+                    Integer.toString(step.repeat()),
+                    step.length()
+                            .map(Format::duration)
+                            .orElse(step.config().load().describeEnd()),
+                    step.start().label(),
+                    url == null ? "private" : url.place());
+        }
+        return "Experiment " + experiment.name() + " (" + experiment.kind().label() + ") has "
+                + experiment.describeLength() + ".\n\n" + table.render("  ")
+                + "\nThe servers, their programs and their settings are checked when it starts, before the first step.\n";
+    }
+
+    public static String render(ExperimentReport findings) {
+        StringBuilder text = new StringBuilder("Experiment " + findings.id() + " ("
+                + findings.kind().label() + "): " + findings.state().label() + "\n\n");
+        findings.failures()
+                .forEach(failure ->
+                        text.append(Paragraph.of("FAILED: ", failure)).append('\n'));
+        Comparison comparison = findings.comparison();
+        text.append(
+                comparison == null
+                        ? Paragraph.of("", findings.conclusion())
+                        : ComparisonText.render(comparison, Axis.TIME));
+        findings.warnings().forEach(warning -> text.append(Paragraph.of("Warning: ", warning)));
+        for (ExperimentTables.Sheet sheet : ExperimentTables.of(findings)) {
+            TextTable table = new TextTable(sheet.alignment(), sheet.headings().toArray(String[]::new));
+            sheet.rows().forEach(row -> table.row(row.toArray(String[]::new)));
+            text.append('\n').append(sheet.title()).append('\n').append(table.render("  "));
+        }
+        for (StepView step : findings.steps()) {
+            if (step.error() != null) {
+                text.append('\n').append(Paragraph.of("Step " + step.number() + " failed: ", step.error()));
+            }
+        }
+        ExperimentReport.Profiles profiles = findings.profiles();
+        if (profiles != null) {
+            text.append("\nFlame graphs\n");
+            Stream.concat(profiles.steps().stream(), profiles.differences().stream())
+                    .forEach(flame -> text.append("  " + flame.file() + "  " + Format.oneLine(flame.title()) + "\n"));
+            profiles.unavailable().forEach(why -> text.append(Paragraph.of("  Missing: ", why)));
+        }
+        return text.toString();
+    }
+}

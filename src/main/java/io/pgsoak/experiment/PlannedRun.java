@@ -1,0 +1,51 @@
+package io.pgsoak.experiment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
+import io.pgsoak.config.Config;
+import io.pgsoak.config.LoadConfig;
+import io.pgsoak.model.Labelled;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * One run of an experiment.
+ *
+ * @param repeat counted from 1
+ */
+public record PlannedRun(Variant variant, int repeat, Start start) {
+    /** The data that a step begins with. */
+    public enum Start implements Labelled {
+        /** As it was when it was loaded. */
+        FRESH,
+        /** As the last run left it. */
+        SAME,
+        /** The same, after {@code VACUUM FULL}. */
+        COMPACTED
+    }
+
+    public Config config() {
+        return variant.config();
+    }
+
+    /** The same for two steps only if one can stand for the other, so that an edited file keeps the steps that it did not touch. */
+    String fingerprint() {
+        ObjectNode settings = config().masked().retain("target", "workload", "schedule", "limits");
+        return Hashing.sha256()
+                .hashString(variant.label() + "\n" + repeat + start + settings, UTF_8)
+                .toString()
+                .substring(0, 16);
+    }
+
+    /** How long its load lasts; empty if that depends on the server. */
+    public Optional<Duration> length() {
+        LoadConfig load = config().load();
+        Long transactions = load.transactions();
+        Double rate = load.rate();
+        return transactions != null && rate != null
+                ? Optional.of(Duration.ofSeconds((long) Math.min(1e12, Math.ceil(transactions.doubleValue() / rate))))
+                : Optional.ofNullable(load.duration());
+    }
+}

@@ -1,0 +1,56 @@
+package io.pgsoak.experiment;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.model.Format;
+import io.pgsoak.report.Summary;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What runs one after the other did to the size and the speed, in a sentence or two. */
+final class RepeatTrend {
+    private RepeatTrend() {}
+
+    static String conclusion(List<StepResult> results) {
+        List<Summary> runs = results.stream()
+                .flatMap(result -> Stream.ofNullable(result.measured()))
+                .map(StepResult.Measured::summary)
+                .toList();
+        if (runs.isEmpty()) {
+            return "No run has a result.";
+        }
+        Summary first = runs.get(0);
+        Summary last = runs.get(runs.size() - 1);
+        if (runs.size() == 1) {
+            return "The run is " + first.verdict().label() + ". " + first.verdictReason();
+        }
+        double change = requireNonNull(last.throughput().tps())
+                        / requireNonNull(first.throughput().tps())
+                - 1;
+        String speed = "The last run was " + Format.percent(Math.abs(change)) + (change < 0 ? " slower" : " faster")
+                + " than the first.";
+        Long from = first.space().startBytes();
+        Long to = last.space().endBytes();
+        if (from == null || to == null || results.get(results.size() - 1).step().start() == PlannedRun.Start.FRESH) {
+            return speed;
+        }
+        boolean measured = runs.stream().allMatch(run -> run.space().bloatGrowthBytes() != null);
+        return Format.count(runs.size(), "run") + " took the database from " + Format.bytes(from.doubleValue()) + " to "
+                + Format.bytes(to.doubleValue())
+                + (measured
+                        ? ": live data " + change(runs, Summary.Space::liveGrowthBytes) + " and bloat "
+                                + change(runs, Summary.Space::bloatGrowthBytes)
+                        : "")
+                + ". " + speed;
+    }
+
+    private static String change(List<Summary> runs, Function<Summary.Space, @Nullable Long> growth) {
+        double bytes = runs.stream()
+                .mapToLong(run -> requireNonNullElse(growth.apply(run.space()), 0L))
+                .sum();
+        return (bytes < 0 ? "shrank by " : "grew by ") + Format.bytes(Math.abs(bytes));
+    }
+}

@@ -1,0 +1,50 @@
+package io.pgsoak.experiment.drill;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.postgres.server.PgbenchProcess;
+import io.pgsoak.run.fault.FaultTarget;
+import org.jspecify.annotations.Nullable;
+
+/** The server of one drill. Closing it leaves nothing of the drill there. */
+final class DrillServer implements AutoCloseable {
+    private final Config config;
+    private final FaultTarget stage;
+    private final @Nullable PgbenchProcess pgbench;
+    private final Runnable removal;
+
+    DrillServer(Config config, FaultTarget stage, @Nullable PgbenchProcess pgbench, Runnable removal) {
+        this.config = config;
+        this.stage = stage;
+        this.pgbench = pgbench;
+        this.removal = removal;
+    }
+
+    /** The settings of the soak. Nothing in them depends on the fault. */
+    Config config() {
+        return config;
+    }
+
+    FaultTarget stage() {
+        return stage;
+    }
+
+    /** Throws if load that is not the soak's own has failed. */
+    void requireRunning() throws InterruptedException {
+        stage.requireRunning();
+        if (pgbench != null) {
+            pgbench.requireRunning();
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            stage.close();
+            if (pgbench != null) {
+                pgbench.close();
+            }
+        } finally {
+            removal.run();
+        }
+    }
+}

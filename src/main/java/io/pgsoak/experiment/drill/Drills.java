@@ -1,0 +1,189 @@
+package io.pgsoak.experiment.drill;
+
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.run.fault.AbandonedStandby;
+import io.pgsoak.run.fault.AutovacuumOff;
+import io.pgsoak.run.fault.BlockingLock;
+import io.pgsoak.run.fault.BusyWorkers;
+import io.pgsoak.run.fault.ConflictingLock;
+import io.pgsoak.run.fault.CostThrottling;
+import io.pgsoak.run.fault.CpuHog;
+import io.pgsoak.run.fault.FailingArchiver;
+import io.pgsoak.run.fault.Fault;
+import io.pgsoak.run.fault.FrozenServer;
+import io.pgsoak.run.fault.HeldSnapshot;
+import io.pgsoak.run.fault.HighThreshold;
+import io.pgsoak.run.fault.IdleTransaction;
+import io.pgsoak.run.fault.LiveLogicalSlot;
+import io.pgsoak.run.fault.LongNaptime;
+import io.pgsoak.run.fault.Nothing;
+import io.pgsoak.run.fault.PreparedTransaction;
+import io.pgsoak.run.fault.ResetStatistics;
+import io.pgsoak.run.fault.SlowFreezing;
+import io.pgsoak.run.fault.SmallMemory;
+import io.pgsoak.run.fault.SmallWal;
+import io.pgsoak.run.fault.StalledStandby;
+import io.pgsoak.run.fault.StandbyFeedback;
+import io.pgsoak.run.fault.TableAutovacuumOff;
+import io.pgsoak.run.fault.TimelyFreezing;
+import io.pgsoak.run.fault.UnreadSlot;
+import java.util.List;
+
+/** Every drill. */
+final class Drills {
+    private static final DrillLoad LIGHT = DrillLoad.tpcc(50);
+    private static final DrillLoad FLAT_OUT = DrillLoad.tpcc(null);
+
+    private Drills() {}
+
+    static List<Drill> all() {
+        return List.of(
+                fault(
+                        "held-snapshot",
+                        "A session takes a snapshot and sits idle.",
+                        new HeldSnapshot(),
+                        horizon(Cause.OPEN_TRANSACTION)),
+                fault(
+                        "prepared-transaction",
+                        "A transaction is prepared and never committed.",
+                        new PreparedTransaction(),
+                        horizon(Cause.PREPARED_TRANSACTION)),
+                fault(
+                        "slot-xmin",
+                        "A standby shuts down, and its slot keeps an old xmin.",
+                        new AbandonedStandby(),
+                        horizon(Cause.REPLICATION_SLOT)),
+                fault(
+                        "standby-feedback",
+                        "A session holds a snapshot on a standby that sends feedback.",
+                        new StandbyFeedback(),
+                        horizon(Cause.STANDBY_FEEDBACK)),
+                fault(
+                        "autovacuum-off",
+                        "Autovacuum is turned off for the server.",
+                        new AutovacuumOff(),
+                        vacuum(Cause.AUTOVACUUM_DISABLED)),
+                fault(
+                        "table-autovacuum-off",
+                        "Autovacuum is turned off for a busy table.",
+                        new TableAutovacuumOff(),
+                        vacuum(Cause.AUTOVACUUM_DISABLED)),
+                fault(
+                        "cost-throttling",
+                        "Autovacuum gets a cost limit of 10 and a delay of 100 ms.",
+                        new CostThrottling(),
+                        vacuum(Cause.COST_THROTTLED).leadingTo(Cause.BLOAT, Cause.WORKERS_BUSY)),
+                fault(
+                        "busy-workers",
+                        "The only autovacuum worker is stuck on another table.",
+                        new BusyWorkers(),
+                        vacuum(Cause.WORKERS_BUSY)),
+                fault(
+                        "conflicting-lock",
+                        "An idle session holds the lock that vacuum needs.",
+                        new ConflictingLock(),
+                        vacuum(Cause.LOCK_CONFLICT)),
+                fault(
+                        "high-threshold",
+                        "A busy table gets a vacuum scale factor of 50.",
+                        new HighThreshold(),
+                        vacuum(Cause.THRESHOLD_TOO_HIGH)),
+                fault("long-nap", "Autovacuum naps for an hour.", new LongNaptime(), vacuum(Cause.NAPTIME_TOO_LONG)),
+                fault(
+                        "small-memory",
+                        "Vacuum gets so little memory that it reads a large index many times.",
+                        new SmallMemory(),
+                        vacuum(Cause.MEMORY_TOO_SMALL)),
+                fault(
+                        "slow-freezing",
+                        "Autovacuum is throttled while transaction ids go fast.",
+                        new SlowFreezing(),
+                        Expectation.of(Cause.COST_THROTTLED, AlertName.WRAPAROUND_RISK)
+                                .leadingTo(Cause.WORKERS_BUSY)),
+                fault(
+                        "slot-wal",
+                        "A slot that nobody reads retains WAL.",
+                        new UnreadSlot(),
+                        Expectation.of(Cause.REPLICATION_SLOT, AlertName.WAL_RETAINED)),
+                fault(
+                        "failing-archiver",
+                        "The archive command begins to fail.",
+                        new FailingArchiver(),
+                        Expectation.of(Cause.ARCHIVER_FAILING, AlertName.WAL_RETAINED)),
+                fault(
+                        "small-wal",
+                        "max_wal_size is cut to 32 MB.",
+                        new SmallWal(),
+                        Expectation.of(Cause.MAX_WAL_SIZE, AlertName.CHECKPOINTS_FORCED)
+                                .leadingTo(Cause.CHECKPOINT)),
+                fault(
+                        "stalled-standby",
+                        "The synchronous standby is frozen.",
+                        new StalledStandby(),
+                        Expectation.of(Cause.SYNC_REPLICATION, AlertName.THROUGHPUT_STALL)),
+                fault(
+                        "blocking-lock",
+                        "A session locks the table that the load needs most.",
+                        new BlockingLock(),
+                        Expectation.of(Cause.LOCK_WAIT, AlertName.THROUGHPUT_STALL)
+                                .leadingTo(Cause.OPEN_TRANSACTION)),
+                fault(
+                        "frozen-server",
+                        "Every process of the server is stopped.",
+                        new FrozenServer(),
+                        Expectation.of(Cause.SERVER_UNRESPONSIVE, AlertName.THROUGHPUT_STALL, AlertName.TARGET_DOWN)),
+                new Drill(
+                        "cpu-hog",
+                        "Other programs compete for every processor.",
+                        FLAT_OUT,
+                        new CpuHog(),
+                        Expectation.of(
+                                Cause.HOST_CPU,
+                                AlertName.THROUGHPUT_SHIFT,
+                                AlertName.THROUGHPUT_VARIANCE,
+                                AlertName.RATE_NOT_MET)),
+                control("flat-out", "The load goes as fast as it can.", FLAT_OUT, new Nothing()),
+                control("fixed-rate", "The load keeps to 100 tps.", DrillLoad.tpcc(100), new Nothing()),
+                control("low-rate", "The load keeps to 5 tps.", DrillLoad.tpcc(5), new Nothing()),
+                control(
+                        "standard-growth",
+                        "TPC-C keeps its old orders, so the data grows.",
+                        new DrillLoad(DrillLoad.Source.TPCC, 100, true),
+                        new Nothing()),
+                control(
+                        "watch-only",
+                        "pgbench drives the load, and pgsoak only watches.",
+                        new DrillLoad(DrillLoad.Source.PGBENCH, 100, false),
+                        new Nothing()),
+                control(
+                        "timely-freezing",
+                        "Transaction ids go fast, and freezing keeps up.",
+                        LIGHT,
+                        new TimelyFreezing()),
+                control(
+                        "idle-transaction",
+                        "A session sits in a transaction that holds nothing.",
+                        LIGHT,
+                        new IdleTransaction()),
+                control("logical-slot", "A logical slot appears, and keeps up.", LIGHT, new LiveLogicalSlot()),
+                control("statistics-reset", "The server's statistics are reset.", LIGHT, new ResetStatistics()));
+    }
+
+    private static Drill fault(String name, String explanation, Fault fault, Expectation expected) {
+        return new Drill(name, explanation, LIGHT, fault, expected);
+    }
+
+    private static Drill control(String name, String explanation, DrillLoad traffic, Fault harmless) {
+        return new Drill(name, explanation, traffic, harmless, null);
+    }
+
+    private static Expectation horizon(Cause cause) {
+        return Expectation.of(cause, AlertName.HORIZON_HELD, AlertName.VACUUM_BEHIND)
+                .leadingTo(Cause.BLOAT);
+    }
+
+    private static Expectation vacuum(Cause cause) {
+        return Expectation.of(cause, AlertName.VACUUM_BEHIND).leadingTo(Cause.BLOAT);
+    }
+}

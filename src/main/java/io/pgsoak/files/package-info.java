@@ -1,5 +1,0 @@
-/** What every package that reads or writes files needs. */
-@NullMarked
-package io.pgsoak.files;
-
-import org.jspecify.annotations.NullMarked;

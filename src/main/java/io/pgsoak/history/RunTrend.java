@@ -1,0 +1,293 @@
+package io.pgsoak.history;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.LoadControlState;
+import io.pgsoak.model.LoadStep;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.DoublePredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole run so far, for trends. Its time is seconds of load, so gaps are not in it. The older a stretch is, the longer
+ * it may be, so that a year takes a few hundred.
+ */
+public final class RunTrend {
+    /**
+     * What trends are made of, and what they are explained by. A histogram is kept as a bucket whose weight is its count,
+     * and whose mean is its mean time.
+     */
+    static final Set<Metric> KEPT = Sets.immutableEnumSet(
+            Metric.THROUGHPUT_TPS,
+            Metric.TRANSACTIONS,
+            Metric.TRANSACTION_ERRORS,
+            Metric.TRANSACTIONS_UNKNOWN,
+            Metric.TRANSACTIONS_DROPPED,
+            Metric.TRANSACTION_LATENCY_SECONDS,
+            Metric.TRANSACTION_SERVICE_SECONDS,
+            Metric.TARGET_UP,
+            Metric.DATABASE_SIZE_BYTES,
+            Metric.OTHER_DATABASES_BYTES,
+            Metric.LIVE_GROWTH_BYTES,
+            Metric.BLOAT_GROWTH_BYTES,
+            Metric.RELATION_BLOAT_BYTES,
+            Metric.DATABASE_PART_BYTES,
+            Metric.UNEXPLAINED_BYTES,
+            Metric.RELATION_UNEXPLAINED_BYTES,
+            Metric.DEAD_ROWS,
+            Metric.AUTOVACUUMS,
+            Metric.MANUAL_VACUUMS,
+            Metric.VACUUM_RUNNING,
+            Metric.XIDS_ASSIGNED,
+            Metric.SERVER_AGE_XIDS,
+            Metric.FREEZE_MAX_AGE_XIDS,
+            Metric.MULTIXACTS_ASSIGNED,
+            Metric.SERVER_AGE_MULTIXACTS,
+            Metric.FREEZE_MAX_AGE_MULTIXACTS,
+            Metric.FREEZE_DUE_IDS,
+            Metric.WAL_BYTES,
+            Metric.WAL_RECORDS,
+            Metric.WAL_FULL_PAGE_IMAGES,
+            Metric.WAL_SIZE_BYTES,
+            Metric.WAL_SIZE_BOUND_BYTES,
+            Metric.MAX_WAL_SIZE_BYTES,
+            Metric.WAL_RETAINED_BYTES,
+            Metric.REPLICA_BEHIND_SECONDS,
+            Metric.CHECKPOINTS,
+            Metric.CHECKPOINTER_SECONDS,
+            Metric.BUFFER_HITS,
+            Metric.BUFFER_READS,
+            Metric.SESSIONS_ACTIVE,
+            Metric.WAIT_SECONDS,
+            Metric.POOL_WAITING_CLIENTS,
+            Metric.DRIVERS_SHARES_RATIO,
+            Metric.HOST_CPU_SECONDS,
+            Metric.DISK_LATENCY_SECONDS,
+            Metric.DISK_BUSY_SECONDS,
+            Metric.DISK_FREE_BYTES,
+            Metric.BACKEND_MEMORY_BYTES,
+            Metric.LARGEST_BACKEND_MEMORY_BYTES);
+
+    /** No stretch is longer than this share of its age. */
+    private static final double COARSEST = 1.0 / 32;
+
+    private static final double MAX_SECONDS_BETWEEN_SAMPLES = 600;
+    private static final int STRETCHES_A_WINDOW = 4;
+    private static final Duration MAX_READ_IN_SECONDS = Duration.ofMinutes(20);
+    private static final Duration MAX_READ_IN_MINUTES = Duration.ofHours(12);
+
+    /** A stretch, and where it lies on the clock and in seconds of load. */
+    record Interval(Instant start, double from, double to, AggregateInterval stretch) {}
+
+    private final long finestSeconds;
+    private final List<Interval> closed = new ArrayList<>();
+    private final Map<SeriesKey, TrendSeries> curves = new HashMap<>();
+    private final SortedSet<SeriesKey> timedTypes = new TreeSet<>();
+    private AggregateInterval open = new AggregateInterval();
+    private @Nullable Instant openedAt;
+    private @Nullable Event rateChange;
+    private @Nullable LoadStep step;
+    private double rateSince;
+
+    public RunTrend(Duration window) {
+        finestSeconds = Math.max(1, window.toSeconds() / STRETCHES_A_WINDOW);
+    }
+
+    /** The minutes from here on must not expire while the course of a run may be rebuilt. */
+    public static Instant readsMinutesFrom(Instant end) {
+        return Resolution.floor(end.minus(MAX_READ_IN_MINUTES), Resolution.HOUR.length());
+    }
+
+    /** Nor the seconds from here on. */
+    public static Instant readsSecondsFrom(Instant end, Duration window) {
+        boolean finely = window.dividedBy(STRETCHES_A_WINDOW).compareTo(Resolution.MINUTE.length()) < 0;
+        return Resolution.floor(
+                finely ? end.minus(MAX_READ_IN_SECONDS) : end.minusSeconds(1), Resolution.MINUTE.length());
+    }
+
+    /** The course of what is stored. */
+    public static RunTrend of(RunHistory history, Duration window) {
+        Instant end = history.end();
+        Instant minutes = readsMinutesFrom(end);
+        Instant seconds = readsSecondsFrom(end, window);
+        RunTrend trend = new RunTrend(window);
+        trend.read(history, Resolution.HOUR, Instant.EPOCH, minutes);
+        trend.read(history, Resolution.MINUTE, minutes, seconds);
+        trend.read(history, Resolution.RAW, seconds, end);
+        trend.close();
+        history
+                .events(
+                        Set.of(Event.Kind.RATE_CHANGED),
+                        Instant.EPOCH,
+                        RunHistory.FOR_EVER,
+                        LoadControlState.MAX_COMMANDS)
+                .stream()
+                .reduce((earlier, later) -> later)
+                .ifPresent(change -> trend.changeRate(change, trend.secondAt(change.at())));
+        history.steps().forEach(trend::begin);
+        return trend;
+    }
+
+    private void read(RunHistory history, Resolution resolution, Instant from, Instant to) {
+        List<Frame> frames = new ArrayList<>();
+        history.scan(resolution, from, to, KEPT, frames::add);
+        // A tick of a live run comes after the samples of its second.
+        frames.sort(Comparator.comparing((Frame frame) -> frame.start().getEpochSecond())
+                .thenComparing(frame -> frame.source().equals(Frame.LOAD)));
+        frames.forEach(this::add);
+    }
+
+    public void add(Frame frame) {
+        frame.values().forEach((key, bucket) -> {
+            if (KEPT.contains(key.metric())) {
+                open.add(key, bucket);
+            }
+        });
+        frame.latencies().forEach((key, times) -> {
+            if (KEPT.contains(key.metric()) && times.count() > 0) {
+                open.add(key, Bucket.ofIncrease(times.totalSeconds(), (double) times.count()));
+            }
+        });
+        if (frame.source().equals(Frame.LOAD)) {
+            openedAt = requireNonNullElse(openedAt, frame.start());
+            if (open.seconds() >= (double) finestSeconds) {
+                close();
+            }
+        }
+    }
+
+    /** Takes in the last few seconds, however few they are. */
+    public void close() {
+        if (openedAt == null) {
+            return;
+        }
+        double end = seconds() + open.seconds();
+        closed.add(new Interval(openedAt, seconds(), end, open));
+        timedTypes.addAll(open.keys(Metric.TRANSACTION_LATENCY_SECONDS));
+        open = new AggregateInterval();
+        openedAt = null;
+        curves.clear();
+        for (int i = 0; i + 1 < closed.size(); i++) {
+            Interval older = closed.get(i);
+            Interval newer = closed.get(i + 1);
+            if (newer.to - older.from <= COARSEST * (end - newer.to)) {
+                older.stretch.add(newer.stretch);
+                closed.set(i, new Interval(older.start, older.from, newer.to, older.stretch));
+                closed.remove(i + 1);
+            }
+        }
+    }
+
+    /** Hears of a change of the rate that has just been made. */
+    public void changeRate(Event change) {
+        changeRate(change, seconds() + open.seconds());
+    }
+
+    private void changeRate(Event change, double second) {
+        rateChange = change;
+        rateSince = second;
+    }
+
+    public void begin(LoadStep next) {
+        step = next;
+        rateSince = Math.max(rateSince, (double) next.fromSecond());
+    }
+
+    /** The present one, if the run has steps. */
+    public Optional<LoadStep> step() {
+        return Optional.ofNullable(step);
+    }
+
+    /** When the rate was last changed or a step began, or 0. Throughput from before then cannot be compared with that after. */
+    public double rateSince() {
+        return rateSince;
+    }
+
+    /** Whether the load has a fixed rate at present, given whether it began with one. */
+    public boolean hasFixedRate(boolean atFirst) {
+        return rateChange == null ? atFirst : rateChange.figures().containsKey(LoadControlState.RATE);
+    }
+
+    /** How much load it covers. The last few seconds are not in it yet. */
+    public double seconds() {
+        return closed.isEmpty() ? 0 : closed.get(closed.size() - 1).to;
+    }
+
+    /** The shortest time that it can tell apart. */
+    public double grain() {
+        return closed.subList(Math.max(0, closed.size() - STRETCHES_A_WINDOW), closed.size()).stream()
+                .mapToDouble(placed -> placed.to - placed.from)
+                .reduce((double) finestSeconds, Math::max);
+    }
+
+    /** Only for a metric that is {@link #KEPT}. Any other would seem to have been nothing throughout. */
+    public TrendSeries curve(SeriesKey key) {
+        checkArgument(KEPT.contains(key.metric()), "A run's course does not keep %s.", key.metric());
+        return curves.computeIfAbsent(key, unused -> new TrendSeries(closed, key));
+    }
+
+    /** The latency series of each type of transaction that has been timed. */
+    public List<SeriesKey> timedTypes() {
+        return List.copyOf(timedTypes);
+    }
+
+    /** The series that a metric had when it was last sampled; none if that was long ago. */
+    public List<SeriesKey> latest(Metric metric) {
+        return Lists.reverse(closed).stream()
+                .takeWhile(placed -> placed.to >= seconds() - MAX_SECONDS_BETWEEN_SAMPLES)
+                .map(placed -> placed.stretch.keys(metric))
+                .filter(keys -> !keys.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    /** All series over a range, and over as little more as its stretches allow. */
+    public AggregateInterval between(double from, double to) {
+        AggregateInterval merged = new AggregateInterval();
+        for (Interval placed : closed) {
+            if (placed.to > from && placed.from < to) {
+                merged.add(placed.stretch);
+            }
+        }
+        return merged;
+    }
+
+    /** All series over those stretches since a time whose throughput passes a test. */
+    public AggregateInterval where(double from, DoublePredicate tps) {
+        AggregateInterval merged = new AggregateInterval();
+        closed.stream()
+                .filter(placed -> placed.to > from && tps.test(placed.stretch.tps()))
+                .forEach(placed -> merged.add(placed.stretch));
+        return merged;
+    }
+
+    /** How many seconds of load had been done at a time. */
+    public double secondAt(Instant time) {
+        double second = 0;
+        for (Interval placed : closed) {
+            if (!placed.start.isAfter(time)) {
+                second = Math.min(
+                        placed.to,
+                        placed.from
+                                + (double) Duration.between(placed.start, time).toSeconds());
+            }
+        }
+        return second;
+    }
+}

@@ -1,0 +1,275 @@
+package io.pgsoak.load;
+
+import com.google.common.base.Suppliers;
+import io.pgsoak.load.workload.CommitLedger;
+import io.pgsoak.load.workload.DatasetMetadata;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.SqlStates;
+import io.pgsoak.postgres.Topology;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A workload's data in one schema of one database. */
+public final class Dataset {
+    private static final Logger LOG = LoggerFactory.getLogger(Dataset.class);
+
+    /** Hears how far the set-up of a run has come. */
+    @FunctionalInterface
+    public interface Progress {
+        void show(String stage, double done);
+
+        /** Hears why it cannot go on just now. */
+        default void waiting(String why) {}
+    }
+
+    /**
+     * Data that is ready for a run.
+     *
+     * @param seed what it was generated from
+     * @param loadedNow false if it was already there
+     */
+    public record Ready(long seed, boolean loadedNow) {}
+
+    /** What {@link #drop} removed. */
+    public record Dropped(List<String> tables, List<String> routines, boolean schema) {}
+
+    private final Database database;
+    private final String schema;
+    private final Supplier<Workload> workload;
+    private final Ownership ownership;
+    private final SchemaLocks locks;
+    private final SchemaObjects contents;
+
+    public Dataset(Database database, String schema, Workload workload) {
+        this.database = database;
+        this.schema = schema;
+        this.workload = Suppliers.memoize(() -> Topology.nodes(database).isEmpty() ? workload : workload.distributed());
+        this.ownership = new Ownership(schema);
+        this.locks = new SchemaLocks(database, schema);
+        this.contents = new SchemaObjects(schema, this.workload, ownership, locks::where);
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    /** The workload in the form that suits this target, which may be a cluster. */
+    public Workload workload() {
+        return workload.get();
+    }
+
+    /** Does steps of the load with that seed that another pgsoak has under way, and returns how many; empty if there is none. */
+    public OptionalLong help(long seed) throws InterruptedException {
+        Predicate<Handle> underWay = handle -> DatasetMetadata.read(handle, schema)
+                .filter(label -> !label.complete()
+                        && label.seed() == seed
+                        && label.size().equals(workload().size()))
+                .isPresent();
+        try (SetUpSessions sessions = new SetUpSessions(database, workload().loadWorkers())) {
+            return sessions.one(underWay::test)
+                    ? OptionalLong.of(
+                            new Loader(sessions, schema, (stage, done) -> {}).help(workload(), seed, underWay))
+                    : OptionalLong.empty();
+        } catch (JdbiException e) {
+            // The tables of a load are not there before it begins, and that of its steps is gone when it ends.
+            if (SqlStates.isUndefined(e)) {
+                return OptionalLong.empty();
+            }
+            throw Failures.explain("Cannot load data into " + locks.where(), e);
+        }
+    }
+
+    /** Whether the data is complete, and was generated from that seed. */
+    public boolean isLoadedFrom(long seed) {
+        try (Handle handle = database.jdbi("set-up").open()) {
+            return loaded(handle).filter(label -> label.seed() == seed).isPresent();
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + locks.where(), e);
+        }
+    }
+
+    /** Loads the data unless it is there and complete. */
+    public Ready prepare(long seed, Progress progress) throws InterruptedException {
+        try (Handle guard = locks.forChange();
+                SetUpSessions sessions = new SetUpSessions(database, workload().loadWorkers())) {
+            requireWritable(guard);
+            Optional<DatasetMetadata> found = contents.label(guard);
+            if (found.isPresent() && found.get().complete()) {
+                contents.reuse(guard, found.get());
+                return new Ready(found.get().seed(), false);
+            }
+            if (found.isPresent()) {
+                LOG.info("An earlier load was interrupted; starting it again.");
+            }
+            guard.useTransaction(transaction -> contents.create(transaction, seed));
+            new Loader(sessions, schema, progress).load(workload(), seed);
+            for (String table : sessions.one(handle -> handle.inTransaction(
+                    transaction -> contents.complete(transaction, seed, database.jdbi("set-up"))))) {
+                sessions.one(handle -> handle.execute("VACUUM (FREEZE, ANALYZE) " + table));
+            }
+            locks.release(guard);
+            return new Ready(seed, true);
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot load the data into " + locks.where(), e);
+        }
+    }
+
+    /** The data that was loaded from a seed; empty if it has been dropped since. It loads nothing. */
+    public Optional<Ready> resume(long seed) {
+        try (Handle guard = locks.forChange()) {
+            requireWritable(guard);
+            Optional<DatasetMetadata> found =
+                    contents.label(guard).filter(label -> label.complete() && label.seed() == seed);
+            found.ifPresent(label -> contents.reuse(guard, label));
+            return found.map(label -> new Ready(seed, false));
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + locks.where(), e);
+        }
+    }
+
+    /** Holds what was acknowledged against the server. */
+    public void compare(CommitLedger ledger) throws InterruptedException {
+        try (SetUpSessions sessions = new SetUpSessions(database, OptionalInt.empty())) {
+            sessions.one(handle -> {
+                requireWritable(handle);
+                try (Statement statement = handle.getConnection().createStatement()) {
+                    ledger.compare(statement);
+                    return ledger;
+                } catch (SQLException e) {
+                    throw new UnableToExecuteStatementException(e, null);
+                }
+            });
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot look for lost commits in " + database.place(), e);
+        }
+    }
+
+    /** Does the workload's {@link Workload#reset}, if it has one. */
+    public void reset() {
+        workload().reset().ifPresent(work -> {
+            try (Handle guard = locks.forChange()) {
+                locks.requireUnused(guard);
+                guard.useTransaction(transaction -> work.run(transaction.getConnection()));
+            } catch (JdbiException | SQLException e) {
+                throw Failures.explain("Cannot empty the tables in " + locks.where(), e);
+            }
+        });
+    }
+
+    /** Marks the data as in use, so that no pgsoak drops it. */
+    public InUseLock use() {
+        return new InUseLock(locks);
+    }
+
+    /** Whether pgsoak has anything in the schema. */
+    public boolean exists() {
+        try (Handle handle = database.jdbi("set-up").open()) {
+            return !contents.ourNames(handle).isEmpty();
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + locks.where(), e);
+        }
+    }
+
+    /** Rebuilds every table without its bloat. */
+    public void compact() throws InterruptedException {
+        try (Handle guard = locks.forChange();
+                SetUpSessions sessions = new SetUpSessions(database, OptionalInt.empty())) {
+            locks.requireUnused(guard);
+            for (Ownership.Item item : ownership.list(guard)) {
+                if (item.ours() && item.kind().equals("TABLE") && !item.part()) {
+                    sessions.one(handle -> handle.execute("VACUUM (FULL, ANALYZE) " + item.reference()));
+                }
+            }
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot compact the data in " + locks.where(), e);
+        }
+    }
+
+    /** Empty unless a load of this workload has been completed, of whatever size. */
+    private Optional<DatasetMetadata> loaded(Handle handle) {
+        return contents.label(handle)
+                .filter(label ->
+                        label.complete() && label.workload().equals(workload().type()));
+    }
+
+    /** Checks every condition. Each is one statement with one snapshot, so load may go on meanwhile. */
+    public Consistency verify() throws InterruptedException {
+        try (SetUpSessions sessions = new SetUpSessions(database, OptionalInt.empty())) {
+            if (sessions.one(this::loaded).isEmpty()) {
+                throw SoakException.unable(
+                        "There is no completely loaded data of " + workload().type() + " in " + locks.where() + ".",
+                        "Run 'pgsoak load' first, or check the URL, --workload and target.schema.");
+            }
+            List<Function<Handle, Consistency.Check>> checks = new ArrayList<>();
+            workload().conditions().forEach(condition -> checks.add(handle -> check(handle, condition)));
+            return new Consistency(sessions.all(checks, done -> {}));
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot check the data in " + locks.where(), e);
+        }
+    }
+
+    /** Removes what pgsoak created, all of it or none. */
+    public Dropped drop() {
+        try (Handle guard = locks.forChange()) {
+            locks.requireUnused(guard);
+            List<Ownership.Item> items = guard.inTransaction(contents::dropAll);
+            return new Dropped(
+                    items.stream()
+                            .filter(item -> !item.isRoutine())
+                            .map(Ownership.Item::name)
+                            .toList(),
+                    items.stream()
+                            .filter(Ownership.Item::isRoutine)
+                            .map(Ownership.Item::name)
+                            .toList(),
+                    ownership.dropSchemaIfOursAndEmpty(guard));
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot drop the data in " + locks.where(), e);
+        }
+    }
+
+    private void requireWritable(Handle handle) {
+        if (handle.select("SELECT current_setting('transaction_read_only')::boolean")
+                .mapTo(boolean.class)
+                .one()) {
+            throw SoakException.notNow(
+                    database.place() + " is a standby or is read-only.",
+                    "Point the URL at a primary that accepts writes.");
+        }
+    }
+
+    /** Whether rows have been purged is asked in the same snapshot, since the first purge may come at any moment. */
+    private Consistency.Check check(Handle handle, Workload.Condition condition) {
+        String applies = condition.untilPurge()
+                ? "(SELECT NOT bool_or(purged) FROM " + DatasetMetadata.table(schema) + ")"
+                : "true";
+        // Citus would gather the rows from its nodes before it found that they are not wanted.
+        if (!handle.select("SELECT " + applies).mapTo(boolean.class).one()) {
+            return new Consistency.Check(condition.name(), condition.rule(), null, null);
+        }
+        return handle.createQuery(condition.count(applies))
+                .map((row, context) -> new Consistency.Check(
+                        condition.name(),
+                        condition.rule(),
+                        row.getBoolean(1) ? Long.valueOf(row.getLong(2)) : null,
+                        row.getString(3)))
+                .one();
+    }
+}

@@ -1,0 +1,159 @@
+package io.pgsoak.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.pgsoak.load.workload.DatasetMetadata;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Sql;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+
+/**
+ * The tables, routines and label that pgsoak keeps in a schema. The caller holds the {@link SchemaLocks}.
+ *
+ * @param where the schema and its server, for messages
+ */
+record SchemaObjects(String schema, Supplier<Workload> workload, Ownership ownership, Supplier<String> where) {
+    /** Without its target, that command would go to the private server. */
+    private static final String DROP = "'pgsoak drop' and the same CONFIG or --url";
+
+    Optional<DatasetMetadata> label(Handle handle) {
+        return ourNames(handle).contains(DatasetMetadata.TABLE)
+                ? DatasetMetadata.read(handle, schema)
+                : Optional.empty();
+    }
+
+    Set<String> ourNames(Handle handle) {
+        return ownership.list(handle).stream()
+                .filter(Ownership.Item::ours)
+                .map(Ownership.Item::name)
+                .collect(Collectors.toSet());
+    }
+
+    /** Refuses data that is not what was asked for, and brings the routines up to date. */
+    void reuse(Handle handle, DatasetMetadata label) {
+        if (label.format() > DatasetMetadata.FORMAT) {
+            throw SoakException.unable(
+                    "The data in " + where.get() + " was loaded by a newer pgsoak.",
+                    "Upgrade pgsoak, or choose another schema with --set target.schema=NAME.");
+        }
+        boolean sameWorkload = label.workload().equals(workload.get().type());
+        if (!sameWorkload || !label.size().equals(workload.get().size())) {
+            String wanted = sameWorkload ? "size" : "workload";
+            throw SoakException.badInput(
+                    "The data in " + where.get() + " is " + Format.oneLine(label.workload() + " with " + label.size())
+                            + ", not " + workload.get().type() + " with "
+                            + workload.get().size() + ".",
+                    "Ask for the " + wanted + " that is there, remove the data with " + DROP
+                            + ", or choose another schema with --set target.schema=NAME.");
+        }
+        requireFreeNames(handle);
+        Set<String> ours = ourNames(handle);
+        for (String table : workload.get().tables().keySet()) {
+            if (!ours.contains(table)) {
+                throw SoakException.unable(
+                        "The table " + table + " is missing from " + where.get() + ".",
+                        "Remove the rest with " + DROP + "; the next run loads the data again.");
+            }
+        }
+        // A run that needs no routines leaves them to one that does, which may be under way.
+        if (!workload.get().routines().isEmpty()
+                && (!label.routines().equals(routinesDigest())
+                        || !ours.containsAll(workload.get().routines().keySet()))) {
+            handle.useTransaction(transaction -> {
+                ownership.drop(transaction, Ownership.Item::isRoutine);
+                createRoutines(transaction);
+                transaction.execute("UPDATE " + DatasetMetadata.table(schema) + " SET routines = ?", routinesDigest());
+            });
+        }
+    }
+
+    void create(Handle transaction, long seed) {
+        requireFreeNames(transaction);
+        if (label(transaction).isEmpty() && !ourNames(transaction).isEmpty()) {
+            throw SoakException.unable(
+                    "The tables in " + where.get() + " have lost their " + DatasetMetadata.TABLE
+                            + " row, so their size is unknown.",
+                    "Remove them with " + DROP + "; the next run loads the data again.");
+        }
+        ownership.createSchemaIfAbsent(transaction);
+        dropAll(transaction);
+        ownership.create(transaction, "TABLE", DatasetMetadata.TABLE, DatasetMetadata.createTable(schema));
+        ownership.create(transaction, "TABLE", Loader.STEPS_TABLE, Loader.createStepsTable(schema));
+        workload.get().tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
+        workload.get().distribution().spreadTables(transaction, schema);
+        createRoutines(transaction);
+        new DatasetMetadata(
+                        DatasetMetadata.FORMAT,
+                        workload.get().type(),
+                        workload.get().size(),
+                        seed,
+                        routinesDigest(),
+                        false)
+                .insert(transaction, schema);
+    }
+
+    List<Ownership.Item> dropAll(Handle transaction) {
+        // Backends of an interrupted load may still be at work. Each locks this table first, so we must too, or
+        // deadlock.
+        if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
+            transaction.execute("LOCK " + Sql.identifier(schema) + "." + Loader.STEPS_TABLE);
+        }
+        return ownership.drop(transaction, item -> true);
+    }
+
+    /** Returns the tables that the user's set-up has made. */
+    List<String> complete(Handle transaction, long seed, Jdbi otherSession) {
+        List<Ownership.Item> added = List.of();
+        if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
+            int done = transaction
+                    .select("SELECT count(*) FROM " + Sql.identifier(schema) + "." + Loader.STEPS_TABLE)
+                    .mapTo(int.class)
+                    .one();
+            if (done
+                    != workload.get().rows(seed).size()
+                            + workload.get().indexes().size()) {
+                throw SoakException.unable(
+                        "The server lost part of the data while it was being loaded, as it does in a crash.",
+                        "Run the command again; the load starts afresh.");
+            }
+            added = new UserSetUp(ownership, otherSession)
+                    .run(transaction, workload.get().setUp());
+            ownership.drop(transaction, item -> item.name().equals(Loader.STEPS_TABLE));
+        }
+        transaction.execute("UPDATE " + DatasetMetadata.table(schema) + " SET complete = true");
+        return added.stream()
+                .filter(item -> item.kind().equals("TABLE"))
+                .map(Ownership.Item::reference)
+                .toList();
+    }
+
+    private void requireFreeNames(Handle handle) {
+        Set<String> names = new HashSet<>(List.of(DatasetMetadata.TABLE, Loader.STEPS_TABLE));
+        names.addAll(workload.get().tables().keySet());
+        names.addAll(workload.get().routines().keySet());
+        ownership.requireFree(handle, names, workload.get().indexes().keySet());
+    }
+
+    private void createRoutines(Handle transaction) {
+        workload.get()
+                .routines()
+                .forEach((name, statement) -> ownership.create(transaction, "ROUTINE", name, statement));
+        workload.get().distribution().delegateRoutines(transaction, schema);
+    }
+
+    private String routinesDigest() {
+        return Hashing.sha256()
+                .hashString(String.join("\n", workload.get().routines().values()), UTF_8)
+                .toString();
+    }
+}

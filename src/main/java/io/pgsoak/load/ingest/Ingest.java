@@ -1,0 +1,143 @@
+package io.pgsoak.load.ingest;
+
+import com.google.common.collect.Streams;
+import io.pgsoak.config.ConfigNode;
+import io.pgsoak.load.workload.BatchSeries;
+import io.pgsoak.load.workload.Distribution;
+import io.pgsoak.load.workload.Mix;
+import io.pgsoak.load.workload.NamedStatements;
+import io.pgsoak.load.workload.Share;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.XidLedger;
+import io.pgsoak.model.Format;
+import io.pgsoak.postgres.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Time series with a retention period, as a workload. */
+public final class Ingest implements Workload {
+    public static final String TYPE = "ingest";
+
+    static final String TABLE = "readings";
+
+    private static final int SLICE_ROWS = 5000;
+
+    private final IngestConfig config;
+    private final String schema;
+    private final String table;
+
+    private final Distribution distribution;
+
+    public Ingest(ConfigNode workload, String schema) {
+        this(IngestConfig.read(workload.section(TYPE)), schema, Distribution.NONE);
+    }
+
+    private Ingest(IngestConfig config, String schema, Distribution distribution) {
+        this.config = config;
+        this.distribution = distribution;
+        this.schema = schema;
+        this.table = Sql.identifier(schema) + "." + TABLE;
+    }
+
+    @Override
+    public String type() {
+        return TYPE;
+    }
+
+    @Override
+    public String size() {
+        return "method " + config.method().label() + distribution.describe();
+    }
+
+    @Override
+    public Bulk bulk() {
+        return new Bulk(0, 0, "");
+    }
+
+    @Override
+    public String describe() {
+        return "ingest, batches of " + Format.count(config.batchRows(), "row") + " from "
+                + Format.count(config.devices(), "device") + ", kept for " + Format.duration(config.retention())
+                + (config.isPartitioned()
+                        ? " in partitions of " + Format.duration(config.span())
+                        : " and then deleted");
+    }
+
+    @Override
+    public Map<String, String> tables() {
+        Map<String, String> tables = NamedStatements.statements(Ingest.class, "tables.sql", schema);
+        if (config.isPartitioned()) {
+            tables.merge(TABLE, " PARTITION BY RANGE (taken_at)", String::concat);
+        } else {
+            tables.keySet().retainAll(List.of(TABLE));
+        }
+        return tables;
+    }
+
+    /** The run itself fills the table. */
+    @Override
+    public List<Step> rows(long seed) {
+        return List.of();
+    }
+
+    @Override
+    public Map<String, String> indexes() {
+        return NamedStatements.statements(Ingest.class, "indexes.sql", schema);
+    }
+
+    @Override
+    public Map<String, String> routines() {
+        return NamedStatements.statements(
+                Ingest.class, config.isPartitioned() ? "partitions.sql" : "delete.sql", schema);
+    }
+
+    @Override
+    public List<Condition> conditions() {
+        return Streams.concat(
+                        conditions("conditions.sql", table),
+                        config.isPartitioned() ? conditions("partition-conditions.sql", table) : Stream.empty(),
+                        BatchSeries.conditions(4, "SELECT DISTINCT batch AS id FROM " + table).stream())
+                .toList();
+    }
+
+    /** The newest batches: older ones are gone before their turn would come. */
+    @Override
+    public List<Condition> slice(long turn) {
+        String newest = "SELECT taken_at FROM " + table + " ORDER BY taken_at DESC LIMIT " + SLICE_ROWS;
+        return conditions(
+                        "conditions.sql",
+                        "(SELECT * FROM " + table + " WHERE taken_at = ANY (ARRAY(SELECT DISTINCT taken_at FROM ("
+                                + newest + ") newest)))")
+                .toList();
+    }
+
+    @Override
+    public Mix mix(long dataSeed, int clients, Share share) {
+        return new IngestMix(
+                config,
+                Sql.identifier(schema),
+                share.number() == 0,
+                new XidLedger(distribution.columns().isEmpty()));
+    }
+
+    /** By batch, so that each is one node's transaction. */
+    @Override
+    public Workload distributed() {
+        return new Ingest(
+                config,
+                schema,
+                new Distribution(Map.of(TABLE, "batch"), List.of(), List.of(), !config.isPartitioned()));
+    }
+
+    @Override
+    public Distribution distribution() {
+        return distribution;
+    }
+
+    private Stream<Condition> conditions(String file, String readings) {
+        return NamedStatements.entries(Ingest.class, file, schema).stream()
+                .map(entry -> new Condition(
+                        entry.name(), entry.description(), entry.sql().replace(":readings", readings), false));
+    }
+}

@@ -1,0 +1,211 @@
+package io.pgsoak.load.pgbench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
+import io.pgsoak.config.ConfigNode;
+import io.pgsoak.load.pgbench.script.SqlTemplate;
+import io.pgsoak.load.pgbench.script.Variables;
+import io.pgsoak.load.workload.Distribution;
+import io.pgsoak.load.workload.Mix;
+import io.pgsoak.load.workload.NamedStatements;
+import io.pgsoak.load.workload.Share;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.XidLedger;
+import io.pgsoak.model.Format;
+import io.pgsoak.postgres.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.regex.Pattern;
+
+/** pgbench as a workload. */
+public final class PgbenchWorkload implements Workload {
+    public static final String TYPE = "pgbench";
+
+    private static final Pattern ENDS_TRANSACTION =
+            Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(commit|end|rollback|abort)\\b");
+    private static final long ACCOUNTS = 100_000;
+    private static final int TELLERS = 10;
+    private static final double BRANCH_BYTES = 15.7e6;
+    private static final int BRANCHES_A_STEP = 5;
+
+    /** Past this scale, an account's number does not fit an integer. */
+    private static final int MAX_SMALL_SCALE = 20_000;
+
+    private final PgbenchConfig config;
+    private final String schema;
+
+    private final Distribution distribution;
+    private final boolean inCluster;
+
+    public PgbenchWorkload(ConfigNode workload, String schema) {
+        this(PgbenchConfig.read(workload), schema, Distribution.NONE, false);
+    }
+
+    private PgbenchWorkload(PgbenchConfig config, String schema, Distribution distribution, boolean inCluster) {
+        this.inCluster = inCluster;
+        this.config = config;
+        this.distribution = distribution;
+        this.schema = schema;
+    }
+
+    @Override
+    public String type() {
+        return TYPE;
+    }
+
+    /** Data that a user's script has changed need not keep the built-in scripts' conditions, so they do not share it. */
+    @Override
+    public String size() {
+        String setUp = config.setUp();
+        return (config.needsTables() || setUp != null ? "scale " + config.scale() : "no tables")
+                + (config.isAllBuiltIn() ? "" : " for scripts of your own")
+                + (setUp == null
+                        ? ""
+                        : (config.needsTables() ? ", and" : ", from") + " set-up "
+                                + Hashing.sha256()
+                                        .hashString(setUp.replace("\r\n", "\n") + config.variables(), UTF_8)
+                                        .toString()
+                                        .substring(0, 8))
+                + distribution.describe();
+    }
+
+    @Override
+    public Bulk bulk() {
+        return new Bulk(config.needsTables() ? config.scale() : 0, BRANCH_BYTES, "--set workload.scale=");
+    }
+
+    @Override
+    public String describe() {
+        return "pgbench "
+                + Format.list(config.parts().stream()
+                        .map(part -> part.type() + (config.parts().size() > 1 ? "@" + part.weight() : ""))
+                        .toList())
+                + (config.needsTables() ? ", scale " + config.scale() : "") + ", "
+                + config.protocol().label() + " protocol";
+    }
+
+    @Override
+    public Map<String, String> tables() {
+        return Maps.transformValues(
+                statements("tables.sql"),
+                sql -> config.scale() > MAX_SMALL_SCALE
+                        ? requireNonNull(sql).replace("aid integer", "aid bigint")
+                        : sql);
+    }
+
+    /** The server makes the rows, which spares the network. */
+    @Override
+    public List<Step> rows(long seed) {
+        String prefix = "INSERT INTO " + Sql.identifier(schema) + ".pgbench_";
+        List<Step> steps = new ArrayList<>();
+        for (long first = 0; config.needsTables() && first < config.scale(); first += BRANCHES_A_STEP) {
+            long last = Math.min(config.scale(), first + BRANCHES_A_STEP);
+            String sql = prefix + "branches SELECT n, 0" + series(first, last, 1) + "; "
+                    + prefix + "tellers SELECT n, (n - 1) / " + TELLERS + " + 1, 0" + series(first, last, TELLERS)
+                    + "; "
+                    + prefix + "accounts SELECT n, (n - 1) / " + ACCOUNTS + " + 1, 0, ''"
+                    + series(first, last, ACCOUNTS);
+            steps.add(new Step("branches from " + first, last - first, Work.of(sql)));
+        }
+        return steps;
+    }
+
+    @Override
+    public Map<String, String> indexes() {
+        return statements("indexes.sql");
+    }
+
+    @Override
+    public Map<String, String> routines() {
+        return Map.of();
+    }
+
+    @Override
+    public List<Work> setUp() {
+        String sql = config.setUp();
+        if (sql == null) {
+            return List.of();
+        }
+        Map<String, Object> variables = new HashMap<>(Map.of("scale", (long) config.scale()));
+        variables.putAll(config.variables());
+        List<Work> parts = new ArrayList<>(List.of(connection -> ScriptSession.searchFirst(connection, schema)));
+        StringBuilder part = new StringBuilder();
+        for (String statement :
+                Sql.statements(SqlTemplate.fill(sql, new Variables(variables, new SplittableRandom(0))))) {
+            if (ENDS_TRANSACTION.matcher(statement).lookingAt()) {
+                parts.add(Work.of(part.toString()));
+                parts.add(Work.of(statement));
+                part.setLength(0);
+            } else {
+                part.append(statement).append("\n;");
+            }
+        }
+        parts.add(Work.of(part.toString()));
+        return parts;
+    }
+
+    @Override
+    public boolean keepsToItsSchema() {
+        return config.needsTables() || config.setUp() != null;
+    }
+
+    @Override
+    public List<Condition> conditions() {
+        return !config.isAllBuiltIn()
+                ? List.of()
+                : NamedStatements.entries(PgbenchWorkload.class, "conditions.sql", schema).stream()
+                        .map(entry -> new Condition(entry.name(), entry.description(), entry.sql(), false))
+                        .toList();
+    }
+
+    /** Each condition adds up whole tables, so none is checked while the run goes on. */
+    @Override
+    public List<Condition> slice(long turn) {
+        return List.of();
+    }
+
+    @Override
+    public Mix mix(long dataSeed, int clients, Share share) {
+        return new ScriptMix(config, schema, dataSeed, share.before(clients), new XidLedger(!inCluster));
+    }
+
+    /** Tables of the user's own are the set-up's to distribute. */
+    @Override
+    public Workload distributed() {
+        Map<String, String> columns = Map.of(
+                "pgbench_accounts",
+                "aid",
+                "pgbench_history",
+                "aid",
+                "pgbench_tellers",
+                "tid",
+                "pgbench_branches",
+                "bid");
+        return new PgbenchWorkload(
+                config,
+                schema,
+                config.needsTables()
+                        ? new Distribution(columns, List.of(), List.of(), config.setUp() == null)
+                        : Distribution.NONE,
+                true);
+    }
+
+    @Override
+    public Distribution distribution() {
+        return distribution;
+    }
+
+    private Map<String, String> statements(String file) {
+        return config.needsTables() ? NamedStatements.statements(PgbenchWorkload.class, file, schema) : Map.of();
+    }
+
+    private static String series(long firstBranch, long lastBranch, long each) {
+        return " FROM generate_series(" + (firstBranch * each + 1) + ", " + lastBranch * each + ") n";
+    }
+}

@@ -1,0 +1,63 @@
+package io.pgsoak.load.pgbench;
+
+import io.pgsoak.load.workload.CommitLedger;
+import io.pgsoak.load.workload.Mix;
+import io.pgsoak.load.workload.Terminal;
+import io.pgsoak.load.workload.XidLedger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/** The scripts of a run. Nothing is purged. */
+final class ScriptMix implements Mix {
+    private final PgbenchConfig config;
+    private final String schema;
+    private final long seed;
+    private final XidLedger ledger;
+    private final int clientsBefore;
+
+    ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger) {
+        this.ledger = ledger;
+        this.clientsBefore = clientsBefore;
+        this.config = config;
+        this.schema = schema;
+        this.seed = seed;
+    }
+
+    @Override
+    public List<String> types() {
+        return config.parts().stream().map(PgbenchConfig.Part::type).toList();
+    }
+
+    /** The seeds are the data's, so that a run which is resumed keeps its hot rows. */
+    @Override
+    public Terminal terminal(int client, SplittableRandom random) {
+        Map<String, Object> variables = new HashMap<>(Map.of(
+                "scale",
+                (long) config.scale(),
+                "client_id",
+                (long) clientsBefore + client,
+                "default_seed",
+                seed,
+                "random_seed",
+                seed));
+        variables.putAll(config.variables());
+        return new ScriptTerminal(config, schema, variables, ledger, random);
+    }
+
+    @Override
+    public List<Terminal> upkeep() {
+        return List.of();
+    }
+
+    @Override
+    public Map<String, Long> takeUpkeepRows() {
+        return Map.of();
+    }
+
+    @Override
+    public CommitLedger ledger() {
+        return ledger;
+    }
+}

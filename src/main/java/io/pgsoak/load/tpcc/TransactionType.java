@@ -1,0 +1,49 @@
+package io.pgsoak.load.tpcc;
+
+import io.pgsoak.model.Labelled;
+
+/** The five transactions, with their keys under {@code workload.weights} and their waits (clause 5.2.5.7). */
+enum TransactionType implements Labelled {
+    NEW_ORDER("newOrder", 18, 12),
+    PAYMENT("payment", 3, 12),
+    ORDER_STATUS("orderStatus", 2, 10),
+    DELIVERY("delivery", 2, 5),
+    STOCK_LEVEL("stockLevel", 2, 5);
+
+    private final String key;
+    private final int keyingSeconds;
+    private final int meanThinkSeconds;
+
+    TransactionType(String key, int keyingSeconds, int meanThinkSeconds) {
+        this.key = key;
+        this.keyingSeconds = keyingSeconds;
+        this.meanThinkSeconds = meanThinkSeconds;
+    }
+
+    String key() {
+        return key;
+    }
+
+    int keyingSeconds() {
+        return keyingSeconds;
+    }
+
+    int meanThinkSeconds() {
+        return meanThinkSeconds;
+    }
+
+    /**
+     * Draws the input.
+     *
+     * @param homeDistrict the terminal's own district, which only Stock-Level uses
+     */
+    Transaction draw(TpccRandom tpccRandom, int warehouse, int homeDistrict) {
+        return switch (this) {
+            case NEW_ORDER -> NewOrder.draw(tpccRandom, warehouse);
+            case PAYMENT -> Payment.draw(tpccRandom, warehouse);
+            case ORDER_STATUS -> new OrderStatus(warehouse, tpccRandom.district(), CustomerKey.draw(tpccRandom));
+            case DELIVERY -> new Delivery(warehouse, tpccRandom.between(1, 10));
+            case STOCK_LEVEL -> new StockLevel(warehouse, homeDistrict, tpccRandom.between(10, 20));
+        };
+    }
+}

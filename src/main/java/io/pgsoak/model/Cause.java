@@ -1,0 +1,34 @@
+package io.pgsoak.model;
+
+/** Why an alert fired. The labels are stored and served, so they may never change. */
+public enum Cause implements Labelled {
+    OPEN_TRANSACTION,
+    PREPARED_TRANSACTION,
+    REPLICATION_SLOT,
+    STANDBY_FEEDBACK,
+    AUTOVACUUM_DISABLED,
+    COST_THROTTLED,
+    WORKERS_BUSY,
+    LOCK_CONFLICT,
+    THRESHOLD_TOO_HIGH,
+    NAPTIME_TOO_LONG,
+    MEMORY_TOO_SMALL,
+    CHECKPOINT,
+    LOCK_WAIT,
+    WAL_FLUSH,
+    SYNC_REPLICATION,
+    DISK_IO,
+    BLOAT,
+    CACHE_OUTGROWN,
+    HOST_CPU,
+    DRIVER_PAUSE,
+    SERVER_UNRESPONSIVE,
+    AUTHENTICATION_FAILED,
+    MAX_WAL_SIZE,
+    ARCHIVER_FAILING,
+    LIVE_GROWTH,
+    POOL_WAIT,
+    STATISTICS_RESET,
+    /** The evidence does not single one out. */
+    UNKNOWN
+}

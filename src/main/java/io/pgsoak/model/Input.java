@@ -1,8 +1,0 @@
-package io.pgsoak.model;
-
-import java.time.Instant;
-
-/** What reaches the engine. All times are on the run's timeline, which never steps back. */
-public sealed interface Input permits Tick, Sample, Event, FromNode {
-    Instant at();
-}

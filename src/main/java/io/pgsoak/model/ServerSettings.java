@@ -1,0 +1,54 @@
+package io.pgsoak.model;
+
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The server's settings.
+ *
+ * @param shown as {@code SHOW} prints them, with secrets masked
+ */
+public record ServerSettings(Map<String, String> shown) implements Fact {
+    public static final ServerSettings UNKNOWN = new ServerSettings(Map.of());
+
+    private static final Pattern QUANTITY = Pattern.compile("(-?[0-9]+(?:\\.[0-9]+)?(?:e[+-]?[0-9]+)?) *([a-zA-Z]*)");
+    private static final Map<String, Double> UNITS = Map.ofEntries(
+            Map.entry("", 1.0),
+            Map.entry("B", 1.0),
+            Map.entry("kB", 0x1p10),
+            Map.entry("MB", 0x1p20),
+            Map.entry("GB", 0x1p30),
+            Map.entry("TB", 0x1p40),
+            Map.entry("us", 1e-6),
+            Map.entry("ms", 1e-3),
+            Map.entry("s", 1.0),
+            Map.entry("min", 60.0),
+            Map.entry("h", 3600.0),
+            Map.entry("d", 86_400.0));
+
+    public ServerSettings {
+        shown = Map.copyOf(shown);
+    }
+
+    /** The major version; 0 if it is not known. */
+    public int major() {
+        return (int) number("server_version_num", 0) / 10_000;
+    }
+
+    public String text(String name) {
+        return shown.getOrDefault(name, "");
+    }
+
+    /** A number, a size in bytes or a time in seconds. */
+    public double number(String name, double otherwise) {
+        Matcher quantity = QUANTITY.matcher(text(name));
+        Double unit = quantity.matches() ? UNITS.get(quantity.group(2)) : null;
+        return unit == null ? otherwise : Double.parseDouble(quantity.group(1)) * unit;
+    }
+
+    /** A setting's name for a piece of advice, with its present value if that is known. */
+    public String now(String name) {
+        return text(name).isEmpty() ? name : name + " (now " + text(name) + ")";
+    }
+}

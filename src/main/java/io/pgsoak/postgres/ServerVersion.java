@@ -1,0 +1,19 @@
+package io.pgsoak.postgres;
+
+import org.jdbi.v3.core.Handle;
+
+/**
+ * A server's version.
+ *
+ * @param text such as {@code 17.2} or {@code 19devel}
+ */
+public record ServerVersion(int major, String text) {
+    public static final int OLDEST = 13;
+
+    public static ServerVersion of(Handle handle) {
+        return handle.createQuery(
+                        "SELECT current_setting('server_version_num')::int / 10000, split_part(current_setting('server_version'), ' ', 1)")
+                .map((row, context) -> new ServerVersion(row.getInt(1), row.getString(2)))
+                .one();
+    }
+}

@@ -1,0 +1,101 @@
+package io.pgsoak.report.analyze;
+
+import com.google.common.math.LongMath;
+import io.pgsoak.report.analyze.input.DecimalStyle;
+import io.pgsoak.report.analyze.input.LineReader;
+import io.pgsoak.report.analyze.input.PerSecondCounter;
+import io.pgsoak.report.analyze.input.TableReader;
+import java.io.Reader;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * BenchmarkSQL 6's {@code result.csv}: counts by type, stamped with the end of their interval. Each of its threads
+ * writes rows of its own, and only when a transaction ends, so an interval without rows had no transactions.
+ */
+final class BenchmarkSql6 implements ResultFormat {
+    @Override
+    public String name() {
+        return "benchmarksql-6";
+    }
+
+    @Override
+    public PartialEnds partialEnds() {
+        return PartialEnds.EITHER;
+    }
+
+    @Override
+    public Optional<Reader> recognise(List<String> head) {
+        return TableReader.find(head, "numtrans", "ttype", "second", "numtrans").map(table -> (lines, tracks) -> {
+            Counts rows = new Counts(table, lines, new PerSecondCounter(tracks));
+            table.read(lines, rows);
+            rows.header();
+        });
+    }
+
+    private static final class Counts implements TableReader.Rows {
+        private final LineReader lines;
+        private final PerSecondCounter tally;
+        private final int width;
+        private final int type;
+        private final int second;
+        private final int count;
+        private final int latency;
+        private final int delay;
+        private long first = -1;
+        private long latest;
+        private long step;
+
+        Counts(TableReader table, LineReader lines, PerSecondCounter tally) {
+            this.lines = lines;
+            this.tally = tally;
+            width = table.names().size();
+            type = table.column("ttype");
+            second = table.column("second");
+            count = table.column("numtrans");
+            latency = table.column("sumlatencyms");
+            delay = table.column("sumdelayms");
+        }
+
+        @Override
+        public void row(List<String> cells) {
+            double time = DecimalStyle.WHOLE.parse(TableReader.cell(cells, second));
+            double transactions = DecimalStyle.WHOLE.parse(TableReader.cell(cells, count));
+            boolean cut = lines.mayBeCut() && cells.size() == count + 1 && cells.size() < width;
+            if (!(time >= 0 && time < Integer.MAX_VALUE && transactions >= 0)
+                    || TableReader.cell(cells, type).isEmpty()
+                    || cells.size() > width
+                    || cut) {
+                if (cells.stream().filter(DecimalStyle::isNumber).count() > 1 || lines.mayBeCut()) {
+                    lines.damaged("this row has no type, second and count where the header has them");
+                }
+                return;
+            }
+            long at = (long) time;
+            if (at <= first && latest >= first + 3 * step) {
+                header();
+            }
+            first = first < 0 ? at : first;
+            latest = Math.max(latest, at);
+            step = LongMath.gcd(step, at);
+            if (TableReader.cell(cells, type).equalsIgnoreCase(BenchmarkSql5.BACKGROUND)) {
+                tally.add(at, 0, Double.NaN, Double.NaN);
+            } else {
+                tally.add(
+                        at,
+                        (int) transactions,
+                        ServiceColumns.whole(cells, latency) / 1000,
+                        ServiceColumns.whole(cells, delay) / 1000);
+            }
+        }
+
+        @Override
+        public void header() {
+            int seconds = (int) Math.max(1, step);
+            tally.endRun(seconds, seconds);
+            first = -1;
+            latest = 0;
+            step = 0;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package io.pgsoak.report.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.diagnosis.stats.Estimate;
+import io.pgsoak.diagnosis.stats.RepeatedEstimate;
+import io.pgsoak.report.compare.Comparison.Finding;
+import io.pgsoak.report.compare.Comparison.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side against the first, in every measure.
+ *
+ * <p>Seven tests at 95% would call a third of all equal sides different, so the risk is a budget. Most of it goes to the
+ * measure that the runs were made for, and the others share the rest. Where that measure differs, its part passes on
+ * to them, which keeps the bound (the fallback procedure).
+ */
+final class SideComparison {
+    static final double MAIN_RISK = 0.05;
+    private static final double OTHERS_RISK = 0.015;
+
+    private final List<Side> sides;
+    private final int index;
+    private final CompareOptions options;
+    private final ComparedMeasure main;
+    private final Map<ComparedMeasure, Value> values = new EnumMap<>(ComparedMeasure.class);
+
+    SideComparison(List<Side> sides, int index, CompareOptions options) {
+        this.sides = sides;
+        this.index = index;
+        this.options = options;
+        main = hasFixedRate() ? ComparedMeasure.P99 : ComparedMeasure.THROUGHPUT;
+        int pairings = sides.size() - 1;
+        values.put(main, evaluate(main, MAIN_RISK / pairings));
+        List<ComparedMeasure> others = Arrays.stream(ComparedMeasure.values())
+                .filter(measure -> measure != main && measure != ComparedMeasure.PER_DOLLAR)
+                .toList();
+        long tests = others.stream()
+                .filter(measure -> repeats(0, measure) != null && repeats(index, measure) != null)
+                .count();
+        double risk = (OTHERS_RISK + (get(main).differs() ? MAIN_RISK : 0)) / pairings / (double) Math.max(1, tests);
+        others.forEach(measure -> values.put(measure, evaluate(measure, risk)));
+        // At one price this is the test of the throughput over again, and so takes none of the budget.
+        values.put(
+                ComparedMeasure.PER_DOLLAR,
+                evaluate(ComparedMeasure.PER_DOLLAR, hasFixedRate() ? risk : MAIN_RISK / pairings));
+    }
+
+    Side base() {
+        return sides.get(0);
+    }
+
+    Side side() {
+        return sides.get(index);
+    }
+
+    /** The throughput or, where that is fixed, the latency. */
+    ComparedMeasure main() {
+        return main;
+    }
+
+    Value get(ComparedMeasure measure) {
+        return requireNonNull(values.get(measure));
+    }
+
+    /** Whether both sides were held to the same rate. */
+    boolean hasFixedRate() {
+        List<ComparedRun> runs =
+                Stream.concat(base().runs().stream(), side().runs().stream()).toList();
+        return runs.stream().allMatch(ComparedRun::hasFixedRate)
+                && runs.stream()
+                                .map(run -> run.setting("workload/rate").doubleValue())
+                                .distinct()
+                                .count()
+                        == 1;
+    }
+
+    /** The loss that a measure may have. A limit that names it goes before the general one, and a later one wins. */
+    @Nullable
+    Double limit(ComparedMeasure measure) {
+        Double general = null;
+        Double own = null;
+        for (CompareOptions.Limit limit : options.limits()) {
+            if (limit.measure() == measure) {
+                own = limit.fraction();
+            } else if (limit.measure() == null && (measure == ComparedMeasure.THROUGHPUT || measure == main)) {
+                general = limit.fraction();
+            }
+        }
+        return own == null ? general : own;
+    }
+
+    private Value evaluate(ComparedMeasure measure, double risk) {
+        RepeatedEstimate here = repeats(index, measure);
+        RepeatedEstimate base = repeats(0, measure);
+        RepeatedEstimate.Interval own = here == null ? null : here.interval(MAIN_RISK);
+        RepeatedEstimate.Change change = index == 0 || here == null || base == null
+                ? new RepeatedEstimate.Change(null, null, null)
+                : here.changeFrom(base, risk);
+        Finding finding = finding(measure, change.direction());
+        Double fraction = change.fraction();
+        Double limit = limit(measure);
+        // A loss that cannot be put down to noise counts, also where the runs are too short to tell the noise.
+        boolean regression = limit != null
+                && finding != Finding.NO_DETECTABLE_DIFFERENCE
+                && (fraction == null ? finding == Finding.WORSE : measure.loss(fraction) > limit);
+        RepeatedEstimate.Interval interval = change.interval();
+        return new Value(
+                here == null ? null : here.value(),
+                own == null ? null : own.low(),
+                own == null ? null : own.high(),
+                fraction,
+                interval == null ? null : interval.low(),
+                interval == null ? null : interval.high(),
+                change.direction() == null ? null : 1 - risk,
+                finding,
+                regression);
+    }
+
+    private Finding finding(ComparedMeasure measure, @Nullable Integer direction) {
+        if (index == 0) {
+            return Finding.BASE;
+        }
+        if (direction == null) {
+            return Finding.UNKNOWN;
+        }
+        if (direction == 0) {
+            return Finding.NO_DETECTABLE_DIFFERENCE;
+        }
+        return measure.loss(direction) > 0 ? Finding.WORSE : Finding.BETTER;
+    }
+
+    /** Of those runs of a side that have the measure. */
+    private @Nullable RepeatedEstimate repeats(int side, ComparedMeasure measure) {
+        List<Estimate> known = new ArrayList<>();
+        for (ComparedRun run : sides.get(side).runs()) {
+            Estimate estimate = run.estimates()
+                    .get((measure == ComparedMeasure.PER_DOLLAR ? ComparedMeasure.THROUGHPUT : measure).label());
+            Double price =
+                    options.prices().isEmpty() ? run.price() : options.prices().get(side);
+            if (estimate != null && measure != ComparedMeasure.PER_DOLLAR) {
+                known.add(estimate);
+            } else if (estimate != null && price != null) {
+                known.add(estimate.times(3600 / price));
+            }
+        }
+        return known.isEmpty() ? null : new RepeatedEstimate(known);
+    }
+}

@@ -1,0 +1,188 @@
+package io.pgsoak.report.page;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Run;
+import io.pgsoak.model.Severity;
+import io.pgsoak.report.AlertView;
+import io.pgsoak.report.Summary;
+import io.pgsoak.report.text.SummaryText;
+import io.pgsoak.report.timeline.Timeline;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
+
+/** A report that reads well as plain text on a mailing list, and rendered in a pull request. */
+final class Markdown {
+    private static final int MAX_FINDINGS = 12;
+    private static final int CHART_COLUMNS = 60;
+    private static final int CHART_ROWS = 8;
+
+    /** What could open markup, a link or a mention. An underscore within a word cannot. */
+    private static final Pattern MARKUP =
+            Pattern.compile("[\\\\`*\\[\\]<>&|~$@]|(?<![\\p{L}\\d])_|_(?![\\p{L}\\d])|:(?=//)|(?<=www)\\.|#(?=\\d)");
+
+    private final StringBuilder text = new StringBuilder();
+
+    String render(Summary summary, Timeline timeline, JsonNode manifest) {
+        text.append("# pgsoak run ").append(summary.id()).append("\n\n");
+        paragraph("**" + Ascii.toUpperCase(summary.verdict().label())
+                + (summary.state() == Run.State.RUNNING ? " so far" : "") + ".** " + plain(summary.verdictReason()));
+        summary.checks()
+                .forEach(check ->
+                        item("**" + check.name() + "**, " + check.status().label() + ": " + plain(check.evidence())));
+        summary.notCovered().forEach(gap -> item("Not covered: " + plain(gap)));
+        text.append(summary.checks().isEmpty() ? "" : "\n");
+        paragraph("Load: "
+                + plain(summary.workload() + ", for " + Format.seconds(summary.seconds()) + ", on " + summary.target()
+                        + " (PostgreSQL " + summary.serverVersion() + "). "
+                        + requireNonNullElse(summary.remark(), "")));
+        findings(summary.alerts());
+        timeline.charts().stream()
+                .filter(chart -> chart.name().equals("throughput"))
+                .forEach(chart -> block("Throughput", chart(chart, Duration.between(timeline.from(), timeline.to()))));
+        block("Figures", SummaryText.figures(summary));
+        block("Server", server(manifest));
+        return text.toString().stripTrailing() + "\n";
+    }
+
+    private void findings(List<AlertView> alerts) {
+        List<AlertView> roots = alerts.stream()
+                .filter(alert -> alert.root() == null)
+                .sorted(Comparator.comparing((AlertView alert) -> alert.severity() != Severity.PROBLEM)
+                        .thenComparing(alert -> alert.resolvedAt() != null))
+                .toList();
+        text.append("## Findings\n\n");
+        if (roots.isEmpty()) {
+            paragraph("None.");
+        }
+        for (AlertView alert : roots.subList(0, Math.min(MAX_FINDINGS, roots.size()))) {
+            Instant resolved = alert.resolvedAt();
+            List<String> followers = alerts.stream()
+                    .filter(other -> new Alert.Id(alert.name(), alert.subject(), alert.firedAt()).equals(other.root()))
+                    .map(other -> other.name().label() + " on " + other.subject())
+                    .distinct()
+                    .toList();
+            paragraph("**" + alert.name().label() + "** on "
+                    + plain(alert.subject() + ": a " + alert.severity().label()
+                            + (alert.cause() == Cause.UNKNOWN
+                                    ? ""
+                                    : " with the cause " + alert.cause().label())
+                            + ", at " + alert.firedAt() + ", "
+                            + (resolved == null
+                                    ? "unresolved"
+                                    : "resolved " + Format.duration(Duration.between(alert.firedAt(), resolved))
+                                            + " later")
+                            + ". " + alert.evidence()
+                            + (followers.isEmpty() ? "" : " With it came " + Format.list(followers) + ".") + " Advice: "
+                            + alert.advice()));
+        }
+        if (roots.size() > MAX_FINDINGS) {
+            paragraph("The HTML report has " + (roots.size() - MAX_FINDINGS) + " more.");
+        }
+    }
+
+    /** In ASCII, which every mail reader keeps in line. */
+    private static String chart(Timeline.Chart chart, Duration length) {
+        int width = (int) Math.min(CHART_COLUMNS, Math.max(1, length.toSeconds() / chart.stepSeconds()));
+        List<DoubleSummaryStatistics> means =
+                Stream.generate(DoubleSummaryStatistics::new).limit(width).toList();
+        List<DoubleSummaryStatistics> lows =
+                Stream.generate(DoubleSummaryStatistics::new).limit(width).toList();
+        for (int i = 0; i < chart.seconds().size(); i++) {
+            int column = (int)
+                    Math.min(width - 1, Math.max(0, chart.seconds().get(i)) * width / Math.max(1, length.toSeconds()));
+            means.get(column)
+                    .accept(requireNonNull(chart.columns().get(0).values().get(i)));
+            lows.get(column)
+                    .accept(requireNonNull(chart.columns().get(1).values().get(i)));
+        }
+        double top = means.stream()
+                .mapToDouble(DoubleSummaryStatistics::getAverage)
+                .max()
+                .orElseThrow();
+        StringBuilder picture = new StringBuilder();
+        for (int row = CHART_ROWS; row > 0; row--) {
+            double level = top * (row - 0.5) / CHART_ROWS;
+            StringBuilder line = new StringBuilder(String.format(
+                    Locale.ROOT, "%9s |", row % (CHART_ROWS / 2) == 0 ? Format.number(top * row / CHART_ROWS) : ""));
+            for (int column = 0; column < width; column++) {
+                line.append(
+                        means.get(column).getAverage() <= level
+                                ? ' '
+                                : lows.get(column).getMin() > level ? '#' : ':');
+            }
+            picture.append(line.toString().stripTrailing()).append('\n');
+        }
+        return picture + "      tps +" + "-".repeat(width) + "\n           " + Format.duration(length)
+                + "; # up to the slowest second, : up to the mean\n";
+    }
+
+    private static String server(JsonNode manifest) {
+        StringBuilder lines =
+                new StringBuilder(Format.oneLine(manifest.at("/server/version").asText()));
+        JsonNode host = manifest.path("serverHost");
+        if (host.isObject()) {
+            lines.append('\n')
+                    .append(Format.oneLine(host.path("processor").asText() + ", "
+                            + Format.count(host.path("cores").asLong(), "core") + ", "
+                            + Format.bytes(host.path("memoryBytes").asDouble()) + ", "
+                            + host.path("system").asText()));
+        }
+        lines.append("\n\n");
+        manifest.at("/server/settings")
+                .properties()
+                .forEach(setting -> lines.append(Format.oneLine(
+                                setting.getKey() + " = " + setting.getValue().asText()))
+                        .append('\n'));
+        return lines.toString();
+    }
+
+    private void paragraph(String markdown) {
+        text.append(wrap(markdown, "")).append("\n\n");
+    }
+
+    private void item(String markdown) {
+        text.append("- ").append(wrap(markdown, "  ")).append('\n');
+    }
+
+    /** A line must not begin with a word that would make it a list or a heading. */
+    private static String wrap(String markdown, String indent) {
+        return WordUtils.wrap(markdown, 76 - indent.length(), "\n" + indent, false, " (?=\\p{L})");
+    }
+
+    private void block(String heading, String content) {
+        if (content.isBlank()) {
+            return;
+        }
+        String fence = "```";
+        while (content.contains(fence)) {
+            fence += "`";
+        }
+        text.append("## ")
+                .append(heading)
+                .append("\n\n")
+                .append(fence)
+                .append('\n')
+                .append(content.stripTrailing())
+                .append('\n')
+                .append(fence)
+                .append("\n\n");
+    }
+
+    private static String plain(String foreign) {
+        return MARKUP.matcher(Format.oneLine(foreign)).replaceAll("\\\\$0");
+    }
+}

@@ -1,0 +1,5 @@
+/** Summaries and comparisons as text and JSON. */
+@NullMarked
+package io.pgsoak.report.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,190 @@
+package io.pgsoak.run.drivers;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.config.Config;
+import io.pgsoak.config.LoadConfig;
+import io.pgsoak.load.driver.LoadDriver;
+import io.pgsoak.load.workload.Share;
+import io.pgsoak.model.Tick;
+import io.pgsoak.sample.SamplerScheduler;
+import io.pgsoak.sample.server.LedgerSampler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Drives one share for as long as one lease lasts, on a thread of its own. Its reports wait until they are taken. */
+final class ShareRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(ShareRunner.class);
+    private static final Duration MAX_SLEEP = Duration.ofMillis(50);
+    private static final Duration HEAD_START = Duration.ofMillis(200);
+
+    /** A second that is over. It has no report if there was no load in it. */
+    record Post(long second, @Nullable TickReport report) {}
+
+    private final JobResources resources;
+    private final Leases.Grant grant;
+    private final Share share;
+    private final StoreClock clock;
+    private final Supplier<JobSpec> orders;
+    private final long driverId;
+    private final Queue<Post> posts = new ConcurrentLinkedQueue<>();
+    private final Thread thread;
+    private volatile boolean connected;
+    private volatile boolean leaving;
+    private volatile String trouble = "";
+
+    ShareRunner(JobResources resources, Leases.Grant grant, StoreClock clock, Supplier<JobSpec> orders, long driverId) {
+        this.resources = resources;
+        this.grant = grant;
+        this.clock = clock;
+        this.orders = orders;
+        this.driverId = driverId;
+        share = new Share(grant.share(), resources.config().scale().shares());
+        thread = new Thread(this::work, "share-" + (grant.share() + 1));
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    long token() {
+        return grant.token();
+    }
+
+    Queue<Post> posts() {
+        return posts;
+    }
+
+    boolean isConnected() {
+        return connected;
+    }
+
+    /** Has it end with the present second. */
+    void leave() {
+        leaving = true;
+    }
+
+    boolean isLeaving() {
+        return leaving;
+    }
+
+    boolean isOver() {
+        return !thread.isAlive();
+    }
+
+    /** Why it could not begin; empty if it could. */
+    String trouble() {
+        return trouble;
+    }
+
+    @Override
+    public String toString() {
+        return "share " + (share.number() + 1) + " of " + share.of();
+    }
+
+    private void work() {
+        JobSpec first = orders.get();
+        LoadConfig load = first.phase() == JobSpec.Phase.DRIVING
+                ? resources.config().load().withoutRampUp()
+                : resources.config().load();
+        if (grant.lostToken() != 0) {
+            resources
+                    .servers()
+                    .forEach(server -> SessionTags.evict(server, SessionTags.ofLease(first.job(), grant.lostToken())));
+        }
+        try (LoadDriver driver = new LoadDriver(
+                        resources.endpoints().tagged(SessionTags.ofLease(first.job(), token())),
+                        resources.workload().mix(first.dataSeed(), load.clients(), share),
+                        load,
+                        first.seed() + share.number() + (long) grant.earlierHolders() * share.of(),
+                        share);
+                SamplerScheduler ledger = SamplerScheduler.onOneThread(
+                        resources.target(),
+                        "",
+                        LedgerSampler.of(driver.ledger()),
+                        resources.config().sampling().interval(),
+                        0,
+                        clock::now,
+                        sample -> {})) {
+            driver.connect();
+            connected = true;
+            while (!leaving && orders.get().phase() != JobSpec.Phase.DRIVING) {
+                Uninterruptibles.sleepUninterruptibly(MAX_SLEEP);
+            }
+            long second = Math.max(
+                    orders.get().steering().start(),
+                    clock.now().plus(HEAD_START).getEpochSecond() + 1);
+            if (!leaving && second < orders.get().steering().end()) {
+                ledger.start();
+                drive(driver, second);
+            }
+        } catch (RuntimeException e) {
+            trouble = JobPreparer.describe(e);
+            LOG.warn(trouble);
+        }
+    }
+
+    private void drive(LoadDriver driver, long first) {
+        JobSpec.Steering steering = orders.get().steering();
+        Config config = resources.config();
+        Optional.ofNullable(config.load().transactions())
+                .ifPresent(all -> driver.limitTo(Math.max(0, share.part((long) all) - grant.transactionsDone())));
+        Double usual = config.load().rate();
+        if (usual != null && config.schedule().setsRates()) {
+            driver.follow(second -> config.schedule().rateAt(second, usual), Math.max(0, first - steering.zero()));
+        }
+        driver.apply(steering.toControlState());
+        driver.start(clock.nanoTimeAt(first));
+        posts.add(new Post(first - 1, null));
+        DriverUsage gauge = new DriverUsage(driverId, driver.wakeUpDelay());
+        for (long second = first; ; ) {
+            Duration stood = sleepUntil(second + 1, driver);
+            long present = Math.max(second + 1, clock.second());
+            boolean rested = steering.paused();
+            boolean overslept = present > second + 1;
+            steering = orders.get().steering();
+            if (overslept) {
+                driver.dropBacklog();
+            }
+            boolean last = leaving || present >= steering.end() || stood.compareTo(Leases.TERM) >= 0;
+            Instant at = Instant.ofEpochSecond(second);
+            if (!last) {
+                driver.apply(steering.toControlState());
+            }
+            TickReport report = null;
+            if (!rested) {
+                Tick.Driven tick = last ? driver.lastTick(at) : driver.tick(at);
+                report = new TickReport(
+                        share.number(), !overslept && !driver.isDone(), tick, driver.takeEvents(at), gauge.take(stood));
+            }
+            posts.add(new Post(second, report));
+            if (last) {
+                return;
+            }
+            second = present;
+        }
+    }
+
+    /** Returns how long this process stood still. If that may have cost it the lease, its clients stay held back. */
+    private Duration sleepUntil(long second, LoadDriver driver) {
+        Duration stood = Duration.ZERO;
+        for (long now = System.nanoTime(); now < clock.nanoTimeAt(second); ) {
+            long due = Math.min(clock.nanoTimeAt(second), now + MAX_SLEEP.toNanos());
+            LockSupport.parkNanos(due - now);
+            now = System.nanoTime();
+            stood = now - due > MAX_SLEEP.toNanos() ? stood.plusNanos(now - due) : stood;
+            if (stood.compareTo(Leases.TERM) < 0) {
+                driver.beat();
+            }
+        }
+        return stood;
+    }
+}

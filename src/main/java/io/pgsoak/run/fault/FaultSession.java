@@ -1,0 +1,88 @@
+package io.pgsoak.run.fault;
+
+import io.pgsoak.model.Format;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Failures;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import org.slf4j.LoggerFactory;
+
+/** One connection of a fault. All have the same name, so that it tells the detectors nothing. */
+final class FaultSession implements AutoCloseable {
+    private static final Duration MAX_STATEMENT = Duration.ofMinutes(2);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(30);
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    private final Connection connection;
+
+    FaultSession(Database database) {
+        try {
+            connection = database.connect("client");
+            connection.setNetworkTimeout(Runnable::run, (int) MAX_STATEMENT.toMillis());
+        } catch (SQLException e) {
+            throw Failures.explain("Cannot connect to " + database.place(), e);
+        }
+    }
+
+    void execute(String... statements) {
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        } catch (SQLException e) {
+            throw refused(e);
+        }
+    }
+
+    /** The answer to a query for one number. */
+    long number(String query) {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(query)) {
+            row.next();
+            return row.getLong(1);
+        } catch (SQLException e) {
+            throw refused(e);
+        }
+    }
+
+    /** Waits until a query returns a row. */
+    void await(String what, String query) throws InterruptedException {
+        for (Duration left = MAX_WAIT;
+                number("SELECT count(*) FROM (" + query + ") found") == 0;
+                left = left.minus(POLL)) {
+            if (left.isNegative()) {
+                throw SoakException.unable(
+                        "Waited " + Format.duration(MAX_WAIT) + " in vain until " + what + ".",
+                        "The machine may be overloaded. Try fewer --jobs.");
+            }
+            Thread.sleep(POLL.toMillis());
+        }
+    }
+
+    /** Disconnects, which rolls back what is open. */
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(FaultSession.class).debug("Cannot close a session in order.", e);
+        }
+    }
+
+    /** Disconnects a session that another thread may be waiting on. */
+    void abort() {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(FaultSession.class).debug("Cannot abort a session.", e);
+        }
+    }
+
+    private static SoakException refused(SQLException error) {
+        return Failures.explain("A statement of the drill failed", error);
+    }
+}

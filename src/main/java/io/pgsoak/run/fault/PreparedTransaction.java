@@ -1,0 +1,26 @@
+package io.pgsoak.run.fault;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** A two-phase commit whose second phase does not come. */
+public final class PreparedTransaction implements Fault {
+    @Override
+    public Map<String, String> settings() {
+        return Map.of("max_prepared_transactions", "2");
+    }
+
+    @Override
+    public Optional<String> intrusion() {
+        return Optional.of("leaves a prepared transaction, which would outlive pgsoak");
+    }
+
+    @Override
+    public Injection prepare(FaultTarget stage) {
+        BackgroundLoad.churn(stage);
+        return () -> {
+            stage.execute("BEGIN", "SELECT pg_current_xact_id()", "PREPARE TRANSACTION 'tx1'");
+            return () -> stage.execute("ROLLBACK PREPARED 'tx1'");
+        };
+    }
+}

@@ -1,0 +1,22 @@
+package io.pgsoak.run.fault;
+
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.server.PrivateServer;
+import java.util.Map;
+import java.util.Optional;
+
+/** A snapshot on a standby, which its feedback makes the primary respect. */
+public final class StandbyFeedback implements Fault {
+    @Override
+    public Optional<String> intrusion() {
+        return Optional.of("starts a standby");
+    }
+
+    @Override
+    public Injection prepare(FaultTarget stage) throws InterruptedException {
+        PrivateServer standby =
+                stage.sandbox().standby(Map.of("hot_standby_feedback", "on", "max_standby_streaming_delay", "-1"));
+        BackgroundLoad.churn(stage);
+        return () -> stage.hold(new Database(standby.address()), "BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT 1");
+    }
+}

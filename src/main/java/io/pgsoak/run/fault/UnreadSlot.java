@@ -1,0 +1,20 @@
+package io.pgsoak.run.fault;
+
+import java.util.Optional;
+
+/** A replication slot that reserves WAL, and that nobody reads. */
+public final class UnreadSlot implements Fault {
+    @Override
+    public Optional<String> intrusion() {
+        return Optional.of("leaves a replication slot, which would outlive pgsoak");
+    }
+
+    @Override
+    public Injection prepare(FaultTarget stage) {
+        BackgroundLoad.writeWal(stage);
+        return () -> {
+            stage.execute("SELECT pg_create_physical_replication_slot('slot1', true)");
+            return () -> stage.execute("SELECT pg_drop_replication_slot('slot1')");
+        };
+    }
+}

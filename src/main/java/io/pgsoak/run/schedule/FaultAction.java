@@ -1,0 +1,72 @@
+package io.pgsoak.run.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.config.ActionLine;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.run.fault.BlockingLock;
+import io.pgsoak.run.fault.ConflictingLock;
+import io.pgsoak.run.fault.Fault;
+import io.pgsoak.run.fault.FaultTarget;
+import io.pgsoak.run.fault.HeldSnapshot;
+import io.pgsoak.run.fault.HighThreshold;
+import io.pgsoak.run.fault.IdleTransaction;
+import io.pgsoak.run.fault.TableAutovacuumOff;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/** A drill's fault, caused on one of the workload's own tables. */
+final class FaultAction implements ScheduledAction {
+    /** The drills that change nothing beyond a session and a table. The others need a server to throw away. */
+    static final SortedMap<String, Fault> FAULTS = new TreeMap<>(Map.of(
+            "held-snapshot", new HeldSnapshot(),
+            "idle-transaction", new IdleTransaction(),
+            "blocking-lock", new BlockingLock(),
+            "conflicting-lock", new ConflictingLock(),
+            "table-autovacuum-off", new TableAutovacuumOff(),
+            "high-threshold", new HighThreshold()));
+
+    private static final String BUSIEST =
+            "SELECT relname FROM pg_stat_user_tables WHERE schemaname = ? AND pg_relation_filenode(relid) IS NOT NULL"
+                    + " ORDER BY n_tup_upd - n_tup_hot_upd + n_tup_del DESC, n_tup_upd DESC, n_tup_ins DESC LIMIT 1";
+
+    private final Database database;
+    private final String schema;
+    private final ActionLine action;
+    private @Nullable FaultTarget stage;
+
+    FaultAction(Database database, String schema, ActionLine action) {
+        this.database = database;
+        this.schema = schema;
+        this.action = action;
+    }
+
+    @Override
+    public void begin(Consumer<String> storeUndo) throws InterruptedException {
+        String table = action.table();
+        stage = FaultTarget.underOwnLoad(database, schema, table != null ? table : busiest(), storeUndo);
+        requireNonNull(FAULTS.get(action.text())).prepare(stage).inject();
+    }
+
+    @Override
+    public void end() {
+        if (stage != null) {
+            stage.close();
+        }
+    }
+
+    /** The table that leaves most for vacuum to do. A fault that needs none does without. */
+    private String busiest() {
+        try (Handle handle = database.jdbi("schedule").open()) {
+            return handle.select(BUSIEST, schema).mapTo(String.class).findOne().orElse("");
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot find the busiest table", e);
+        }
+    }
+}

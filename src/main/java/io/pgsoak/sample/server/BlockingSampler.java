@@ -1,0 +1,89 @@
+package io.pgsoak.sample.server;
+
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Metric;
+import io.pgsoak.sample.QueryRow;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Sessions that have waited for a lock for over a second, and the chains that lead to whoever holds it. */
+final class BlockingSampler implements Sampler {
+    private static final int MAX_CHAIN_SHOWN = 6;
+
+    private Set<String> announced = Set.of();
+
+    @Override
+    public String name() {
+        return "blocking";
+    }
+
+    @Override
+    public Duration every(Duration interval) {
+        return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public void read(SamplerConnection connection, Readings readings) {
+        // Asking who blocks whom takes all of the lock manager's locks, so it is done only when there is cause.
+        long blocked = connection.row("blocked").whole("sessions");
+        readings.add(Metric.SESSIONS_BLOCKED.of(), blocked);
+        List<QueryRow> waiting = blocked == 0 ? List.of() : connection.rows("blocking");
+        Map<Long, QueryRow> byPid = waiting.stream().collect(Collectors.toMap(row -> row.whole("pid"), row -> row));
+        Map<String, List<List<QueryRow>>> byRoot = waiting.stream()
+                .map(row -> chain(row, byPid))
+                .collect(Collectors.groupingBy(
+                        chain -> chain.get(chain.size() - 1).text("blocker_name")));
+        byRoot.forEach((root, chains) -> {
+            if (!announced.contains(root)) {
+                readings.event(event(root, chains, readings.now()));
+            }
+        });
+        announced = byRoot.keySet();
+    }
+
+    /** From a waiting session through those that it waits for, up to the last that waits itself. */
+    private static List<QueryRow> chain(QueryRow first, Map<Long, QueryRow> waiting) {
+        List<QueryRow> chain = new ArrayList<>();
+        for (QueryRow link = first; link != null && !chain.contains(link); link = waiting.get(link.whole("blocker"))) {
+            chain.add(link);
+        }
+        return chain;
+    }
+
+    private static Event event(String root, List<List<QueryRow>> chains, Instant now) {
+        List<QueryRow> longest = Collections.max(chains, Comparator.comparingInt(List::size));
+        QueryRow last = longest.get(longest.size() - 1);
+        String path = longest.stream()
+                .skip(Math.max(0, longest.size() - MAX_CHAIN_SHOWN))
+                .map(link -> link.text("pid") + " -> ")
+                .collect(Collectors.joining());
+        String table = last.text("relation");
+        String lock = last.text("lock");
+        String held = table.isEmpty()
+                ? "a " + lock + " lock"
+                : (lock.equals("relation") ? "a lock on " : "a row of ") + table;
+        String state = last.text("blocker_state");
+        String text =
+                root + (state.isEmpty() ? "" : ", " + state + ",") + " blocks " + Format.count(chains.size(), "session")
+                        + " with " + held + ". The longest chain is " + path + last.text("blocker") + ".";
+        return new Event(
+                Event.Kind.BLOCKING,
+                now,
+                null,
+                root,
+                text,
+                Map.of("sessions", (double) chains.size(), "chainLength", (double) longest.size(), "pid", (double)
+                        last.whole("blocker")));
+    }
+}

@@ -1,0 +1,45 @@
+package io.pgsoak.sample.server;
+
+import io.pgsoak.model.LoginRefusal;
+import io.pgsoak.model.Metric;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.SqlStates;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
+import java.time.Duration;
+import org.jdbi.v3.core.JdbiException;
+
+/** Whether the server answers. */
+record LivenessSampler(String name) implements Sampler {
+
+    @Override
+    public Duration every(Duration interval) {
+        return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public boolean isLiveness() {
+        return true;
+    }
+
+    @Override
+    public boolean runsAlone() {
+        return true;
+    }
+
+    @Override
+    public void read(SamplerConnection connection, Readings readings) {
+        long up = 0;
+        String refusal = "";
+        try {
+            up = connection.row("pulse").whole("up");
+        } catch (JdbiException e) {
+            refusal = SqlStates.isAuthenticationFailure(e) ? Failures.quote(e) : "";
+            throw e;
+        } finally {
+            readings.fact(new LoginRefusal(refusal));
+            readings.add(Metric.TARGET_UP.of(), up);
+        }
+    }
+}

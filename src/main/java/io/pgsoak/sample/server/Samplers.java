@@ -1,0 +1,78 @@
+package io.pgsoak.sample.server;
+
+import io.pgsoak.config.Config;
+import io.pgsoak.model.Node;
+import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.host.CpuSampler;
+import io.pgsoak.sample.host.DiskSampler;
+import io.pgsoak.sample.host.MemorySampler;
+import io.pgsoak.sample.log.LogSampler;
+import io.pgsoak.sample.space.BloatSampler;
+import io.pgsoak.sample.space.RelationRegistry;
+import io.pgsoak.sample.space.RelationSampler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every sampler. */
+public final class Samplers {
+    private Samplers() {}
+
+    /**
+     * The samplers of one run.
+     *
+     * @param grown how live data and bloat grew before this run was resumed
+     */
+    public static List<Sampler> all(Config config, RelationRegistry.Earlier grown) {
+        return Stream.concat(ofTarget(config).stream(), ofServer(config, grown, false).stream())
+                .toList();
+    }
+
+    /** Those of one node of a cluster. The target's own pulse stands for the coordinator's. */
+    public static List<Sampler> ofNode(Config config, Node node, RelationRegistry.Earlier grown) {
+        List<Sampler> samplers = new ArrayList<>(ofServer(config, grown, true));
+        if (node.role() != Node.Role.COORDINATOR) {
+            samplers.add(new LivenessSampler("node_pulse"));
+        }
+        return samplers;
+    }
+
+    private static List<Sampler> ofServer(Config config, RelationRegistry.Earlier grown, boolean shards) {
+        RelationRegistry registry = new RelationRegistry(grown);
+        return List.of(
+                new WalSampler(),
+                new WalRetentionSampler(),
+                new ReplicationSampler(),
+                new CheckpointSampler(),
+                new DatabaseSampler(),
+                new SettingsSampler(),
+                new RestartSampler(),
+                new AutovacuumSampler(),
+                new VacuumProgressSampler(),
+                new HorizonSampler(),
+                new WaitSampler(),
+                new RelationSampler(registry, shards),
+                new BloatSampler(registry, config.sampling().bloatBytesPerSecond()),
+                new DiskSampler());
+    }
+
+    /** Those that a cluster has only on its coordinator. */
+    public static List<Sampler> ofTarget(Config config) {
+        List<Sampler> samplers = new ArrayList<>(List.of(
+                new LivenessSampler("pulse"),
+                new BackgroundWriterSampler(),
+                new IoSampler(),
+                new BlockingSampler(),
+                new StatementSampler(),
+                new LogSampler(config.target().logFile()),
+                new CpuSampler(config.scale().drivers() == 0),
+                new MemorySampler()));
+        if (config.target().diskCapacity() != null) {
+            samplers.add(new OtherDatabasesSampler());
+        }
+        if (!config.sampling().queries().isEmpty()) {
+            samplers.add(new UserGaugeSampler(config.sampling().queries()));
+        }
+        return samplers;
+    }
+}

@@ -1,0 +1,30 @@
+package io.pgsoak.app.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pgsoak.run.datadir.DataDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HtmlFileTest {
+    @Test
+    void itReplacesAnEarlierReportAndNothingElse(@TempDir Path directory) throws IOException {
+        DataDir dataDir = new DataDir(directory.resolve("var").toString());
+        Path report = Files.writeString(directory.resolve("report"), "<!doctype html>old");
+        Path notes = Files.writeString(directory.resolve("notes.html"), "My notes");
+        Path link = Files.createSymbolicLink(directory.resolve("link.html"), notes);
+
+        HtmlFile.write(report.toString(), "<!doctype html>new", dataDir);
+        assertThat(report).hasContent("<!doctype html>new");
+        for (Path other : List.of(notes, link, dataDir.path().resolve("history.db-wal"))) {
+            assertThatThrownBy(() -> HtmlFile.write(other.toString(), "<html>", dataDir))
+                    .hasMessageContaining("is not an HTML file");
+        }
+        assertThat(notes).hasContent("My notes");
+    }
+}
