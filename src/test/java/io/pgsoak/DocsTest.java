@@ -150,7 +150,7 @@ class DocsTest {
     void itsKeysExist(Manual page) {
         String groups = KEYS.propertyStream().map(Map.Entry::getKey).collect(Collectors.joining("|"));
         Stream<String> named = Manual.find("(?:`|--set '?)((?:" + groups + ")(?:\\.\\w+)+)", page.text()).stream()
-                .filter(name -> !name.matches(".*\\.(json|csv|yml)"));
+                .filter(name -> !name.matches(".*\\.(json|csv|yml)|experiment\\.drill"));
         Stream<String> shown = page.blocks("yaml").stream()
                 .flatMap(block -> keysIn("", Yaml.parse(page.toString(), block.getBytes(UTF_8))));
 

@@ -11,6 +11,7 @@ SELECT pg_catalog.pg_backend_pid() AS pid, pg_catalog.inet_client_port() AS clie
     pg_catalog.set_config('tcp_keepalives_idle', '30', false),
     pg_catalog.set_config('tcp_keepalives_interval', '5', false),
     pg_catalog.set_config('tcp_keepalives_count', '6', false),
+    pg_catalog.set_config('tcp_user_timeout', '60s', false),
     pg_catalog.set_config('jit', 'off', false),
     pg_catalog.set_config('citus.show_shards_for_app_name_prefixes', '*', false),
     pg_catalog.set_config('max_parallel_workers_per_gather', '0', false),
