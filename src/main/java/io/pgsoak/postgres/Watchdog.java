@@ -100,9 +100,10 @@ final class Watchdog {
     }
 
     private void round() {
-        sessions.stream()
-                .filter(session -> session.socket.isClosed() && sessions.remove(session) && session.socket.wasGivenUp())
-                .forEach(orphans::add);
+        List<Session> closed =
+                sessions.stream().filter(session -> session.socket.isClosed()).toList();
+        closed.forEach(sessions::remove);
+        closed.stream().filter(session -> session.socket.wasGivenUp()).forEach(orphans::add);
         orphans.removeIf(orphan -> orphan.orphanRounds++ > MAX_ROUNDS_TO_TERMINATE);
         orphans.stream().collect(Collectors.groupingBy(orphan -> orphan.server)).forEach((server, lost) -> {
             if (beingCleared.add(server)) {
