@@ -41,7 +41,7 @@ public final class Console {
 
     /** Prints a command's result, after all that has been logged. */
     public void result(String text) {
-        PgsoakApplication.flushLog();
+        DropwizardConfig.flushLog();
         status("");
         out.print(text);
         if (out.checkError()) {

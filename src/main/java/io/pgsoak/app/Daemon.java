@@ -20,7 +20,6 @@ import io.pgsoak.run.control.StopSignal;
 import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.run.schedule.UndoLog;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -64,17 +63,17 @@ public final class Daemon implements RunStarter, RunObserver {
 
     /** Returns when it is stopped. */
     public void serve() throws InterruptedException {
-        try (Services services = new Services(config, stop, SoakRun.OnStop.LEAVE_TO_RESUME, this, List.of(this))) {
-            Optional<SoakRun> due = RunSelector.due(config, services.context());
+        try (PgsoakApplication application = PgsoakApplication.start(config, stop, this)) {
+            Optional<SoakRun> due = RunSelector.due(config, application.context());
             windingDown = due.isEmpty();
             if (due.isPresent()) {
-                execute(due.get(), services::awaitHttp, services);
+                execute(due.get(), application::awaitHttp, application);
             } else {
-                services.awaitHttp();
-                services.say("Idle: the configured run has been done");
+                application.awaitHttp();
+                application.say("Idle: the configured run has been done");
             }
             for (Request request = next(); request != null; request = next()) {
-                runRequested(request, services);
+                runRequested(request, application);
             }
         } catch (StopSignal.Stopped e) {
             LOG.info("Stopped before the load began.");
@@ -127,32 +126,37 @@ public final class Daemon implements RunStarter, RunObserver {
         }
     }
 
-    private void runRequested(Request request, Services services) throws InterruptedException {
-        services.say("Starting a run");
+    private void runRequested(Request request, PgsoakApplication application) throws InterruptedException {
+        application.say("Starting a run");
         try {
-            execute(SoakRun.fresh(request.config, services.context()), () -> request.reached.complete(null), services);
+            execute(
+                    SoakRun.fresh(request.config, application.context()),
+                    () -> request.reached.complete(null),
+                    application);
         } catch (SoakException e) {
             // A run that has begun is resumed by a restart. One that has not would only be forgotten by it.
             if (request.reached.isDone()
-                    && services.context().store().runs(1).stream().anyMatch(run -> run.state() == Run.State.RUNNING)) {
+                    && application.context().store().runs(1).stream()
+                            .anyMatch(run -> run.state() == Run.State.RUNNING)) {
                 throw e;
             }
             LOG.error("The run cannot begin. {} {}", Format.oneLine(e.problem()), Format.oneLine(e.hint()));
-            services.say("Idle: " + e.problem());
+            application.say("Idle: " + e.problem());
             windingDown = true;
             request.reached.completeExceptionally(e);
         }
     }
 
-    private void execute(SoakRun soak, Runnable whenReached, Services services) throws InterruptedException {
+    private void execute(SoakRun soak, Runnable whenReached, PgsoakApplication application)
+            throws InterruptedException {
         try {
-            ended(services, soak.execute(whenReached));
+            ended(application, soak.execute(whenReached));
         } catch (StopSignal.Stopped e) {
             if (stop.isRequested()) {
                 throw e;
             }
             LOG.info("An operator stopped the run before its load began.");
-            services.say("Idle: the run was stopped before its load began");
+            application.say("Idle: the run was stopped before its load began");
             windingDown = true;
             whenReached.run();
         }
@@ -172,13 +176,13 @@ public final class Daemon implements RunStarter, RunObserver {
         }
     }
 
-    private void ended(Services services, Summary summary) {
+    private void ended(PgsoakApplication application, Summary summary) {
         if (summary.state() == Run.State.RUNNING) {
             LOG.info("Run {} is left unfinished. 'pgsoak server' resumes it.", summary.id());
         } else {
             String outcome = summary.id() + " is " + summary.verdict().label();
             LOG.info("Run {}. Its history is served until pgsoak is stopped.", outcome);
-            services.say("Idle: run " + outcome);
+            application.say("Idle: run " + outcome);
             whenEnded.accept(summary);
         }
     }

@@ -52,7 +52,7 @@ public final class Exit {
 
     @SuppressWarnings("SystemExitOutsideMain")
     public static void with(int status) {
-        PgsoakApplication.flushLog();
+        DropwizardConfig.flushLog();
         STATUS.complete(status);
         System.exit(status);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import io.dropwizard.core.Configuration;
 import io.dropwizard.core.server.SimpleServerFactory;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jetty.HttpConnectorFactory;
@@ -12,7 +13,6 @@ import io.pgsoak.app.web.AuthFilter;
 import io.pgsoak.app.web.DaemonAddress;
 import io.pgsoak.app.web.ErrorHandlers;
 import io.pgsoak.app.web.RequestLimits;
-import io.pgsoak.app.web.Routes;
 import io.pgsoak.app.web.Token;
 import io.pgsoak.config.AccessConfig;
 import io.pgsoak.config.connection.ConnectionString;
@@ -20,6 +20,7 @@ import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.run.datadir.DataDir;
+import jakarta.servlet.DispatcherType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -32,6 +33,7 @@ import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -47,7 +49,7 @@ import org.slf4j.LoggerFactory;
 final class HttpServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
 
-    private final PgsoakApplication framework;
+    private final SimpleServerFactory factory;
     private final DataDir dataDir;
     private final String host;
     private final InetSocketAddress address;
@@ -55,13 +57,13 @@ final class HttpServer implements AutoCloseable {
     private @Nullable CompletableFuture<Server> started;
 
     /** Refuses a port that is busy, at once and before anything is changed. */
-    HttpServer(PgsoakApplication framework, DataDir dataDir) {
-        this.framework = framework;
+    HttpServer(Configuration configuration, DataDir dataDir) {
+        factory = (SimpleServerFactory) configuration.getServerFactory();
         this.dataDir = dataDir;
-        HttpConnectorFactory connector = (HttpConnectorFactory)
-                ((SimpleServerFactory) framework.configuration().getServerFactory()).getConnector();
+        HttpConnectorFactory connector = (HttpConnectorFactory) factory.getConnector();
         if (connector instanceof HttpsConnectorFactory tls) {
-            // Guard checks the Host. Jetty would hold it to the certificate, and so turn away commands on loopback.
+            // AuthFilter checks the Host. Jetty would hold it to the certificate, and so turn away commands on
+            // loopback.
             tls.setDisableSniHostCheck(true);
             checkKeyStore(tls);
         }
@@ -80,10 +82,10 @@ final class HttpServer implements AutoCloseable {
     }
 
     /** The data directory must be claimed by now. */
-    void start(AccessConfig access, Routes routes, Runnable whenListening) {
+    void start(Environment environment, AccessConfig access, Runnable whenListening) {
         AuthFilter guard = new AuthFilter(access, Token.provide(dataDir), Token.provideForReading(dataDir), address);
         started = CompletableFuture.supplyAsync(() -> {
-            Server server = serve(routes, guard);
+            Server server = serve(environment, guard);
             record(server);
             whenListening.run();
             return server;
@@ -118,14 +120,15 @@ final class HttpServer implements AutoCloseable {
         }
     }
 
-    private Server serve(Routes routes, AuthFilter guard) {
-        Environment environment = framework.environment();
-        routes.install(environment, guard);
+    private Server serve(Environment environment, AuthFilter guard) {
+        environment
+                .servlets()
+                .addFilter("guard", guard)
+                .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
         ErrorHandlers.install(environment);
-        Server server = framework.configuration().getServerFactory().build(environment);
+        Server server = factory.build(environment);
         ErrorHandlers.install(server);
-        RequestLimits.install(
-                server, ((SimpleServerFactory) framework.configuration().getServerFactory()).getMaxThreads());
+        RequestLimits.install(server, factory.getMaxThreads());
         // It must go on serving while a signal ends the run, and then stop at once.
         server.setStopAtShutdown(false);
         server.setStopTimeout(0);

@@ -1,143 +1,189 @@
 package io.pgsoak.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
-import com.codahale.metrics.MetricRegistry;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
-import io.dropwizard.configuration.ConfigurationException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.dropwizard.core.Application;
 import io.dropwizard.core.Configuration;
-import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
-import io.dropwizard.logging.common.LoggingFactory;
+import io.dropwizard.lifecycle.AutoCloseableManager;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.pgsoak.app.metrics.Meters;
+import io.pgsoak.app.metrics.OtlpPush;
+import io.pgsoak.app.web.CompareResource;
+import io.pgsoak.app.web.ControlResource;
+import io.pgsoak.app.web.OpenApiResource;
+import io.pgsoak.app.web.RunHealthCheck;
+import io.pgsoak.app.web.RunIdsResource;
+import io.pgsoak.app.web.RunStarter;
+import io.pgsoak.app.web.RunsResource;
+import io.pgsoak.app.web.Servlets;
+import io.pgsoak.app.web.TimelineResource;
 import io.pgsoak.config.Config;
-import io.pgsoak.model.Format;
-import io.pgsoak.model.SoakException;
-import io.pgsoak.model.Spelling;
-import io.pgsoak.os.FileErrors;
-import io.pgsoak.os.PrivateFiles;
+import io.pgsoak.os.Systemd;
+import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.text.Json;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Collectors;
+import io.pgsoak.run.SoakRun;
+import io.pgsoak.run.control.Controls;
+import io.pgsoak.run.control.RunObserver;
+import io.pgsoak.run.control.StopSignal;
+import io.pgsoak.run.datadir.DataDir;
+import io.pgsoak.run.datadir.ReportFiles;
+import io.pgsoak.run.datadir.RetentionService;
+import io.pgsoak.run.notify.Notifier;
+import io.pgsoak.run.notify.RetryPolicy;
+import io.pgsoak.store.Store;
+import java.net.URI;
+import java.util.stream.Stream;
+import org.eclipse.jetty.util.component.ContainerLifeCycle;
+import org.eclipse.jetty.util.component.LifeCycle;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The Dropwizard application: its part of the configuration, its logging and its environment. */
-public final class PgsoakApplication extends Application<Configuration> {
-    private static volatile @Nullable LoggingFactory logging;
+/**
+ * The Dropwizard application behind {@code run}, {@code server} and {@code experiment}. The command line is picocli's, so
+ * a command calls {@link #start} in place of Dropwizard's own {@code server} command.
+ */
+public final class PgsoakApplication extends Application<Configuration> implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PgsoakApplication.class);
 
-    private final Bootstrap<Configuration> bootstrap = new Bootstrap<>(this);
-    private final JsonNode keys;
-    private final Configuration configuration;
+    private final Config config;
+    private final StopSignal stop;
+    private final @Nullable Daemon daemon;
+    private final DataDir dataDir;
+    private final HttpServer http;
+    private final SystemdReporter systemd = new SystemdReporter(new Systemd(System.getenv()));
 
-    /** Checks the {@code server} and {@code logging} keys. */
-    public PgsoakApplication(Config config) {
-        keys = config.dropwizard();
-        byte[] document = keys.toString().getBytes(UTF_8);
-        try {
-            configuration = bootstrap
-                    .getConfigurationFactoryFactory()
-                    .create(
-                            Configuration.class,
-                            bootstrap.getValidatorFactory().getValidator(),
-                            bootstrap.getObjectMapper(),
-                            "dw")
-                    .build(path -> new ByteArrayInputStream(document), "configuration");
-        } catch (ConfigurationException e) {
-            throw explain(e);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    /** Not Jetty's to start and stop: the run does not wait for Jetty, and the claims must outlast it. */
+    private final ContainerLifeCycle managed = new ContainerLifeCycle();
+
+    private SoakRun.@Nullable Context context;
+
+    /** Refuses a busy data directory or port, and changes nothing. */
+    private PgsoakApplication(Config config, StopSignal stop, @Nullable Daemon daemon, DropwizardConfig dropwizard) {
+        this.config = config;
+        this.stop = stop;
+        this.daemon = daemon;
+        dataDir = new DataDir(config.dataDir());
+        // A second pgsoak in the same directory most likely wants the same port too. The directory is the better clue.
+        if (dataDir.owner().isPresent()) {
+            dataDir.claim().close();
         }
+        http = new HttpServer(dropwizard.configuration(), dataDir);
+    }
+
+    /** For a command that does its own runs, and starts none on request. */
+    public static PgsoakApplication start(Config config, StopSignal stop) {
+        return start(config, stop, null);
+    }
+
+    static PgsoakApplication start(Config config, StopSignal stop, @Nullable Daemon daemon) {
+        DropwizardConfig dropwizard = new DropwizardConfig(config).startLogging();
+        PgsoakApplication application = new PgsoakApplication(config, stop, daemon, dropwizard);
+        Environment environment = dropwizard.environment();
+        application.run(dropwizard.configuration(), environment);
+        environment.lifecycle().attach(application.managed);
+        LifeCycle.start(application.managed);
+        application.http.start(environment, config.access(), application.systemd::start);
+        return application;
+    }
+
+    @Override
+    public void run(Configuration configuration, Environment environment) {
+        // The store
+        manage(environment, dataDir.claim());
+        Store store = Store.open(config.store(), dataDir.history());
+        manage(environment, store.claim());
+        new ReportFiles(dataDir).writeMissing(store);
+
+        // Managed services, which stop in the reverse order
+        manage(environment, http);
+        MeterRegistry pushed = pushMetrics(environment);
+        Notifier notifier = manage(
+                environment,
+                new Notifier(config.notifications(), store, Json.styled(new ObjectMapper()), RetryPolicy.USUAL));
+        manage(environment, new RetentionService(config.store(), store, dataDir));
+        manage(environment, systemd);
+
+        // The health check
+        RunHealthCheck health = new RunHealthCheck();
+        environment.healthChecks().register("run", health);
+
+        // Resources
+        Meters meters = new Meters(id -> store.read(id, Summarizer::summarize), pushed);
+        Controls controls = new Controls();
+        registerResources(environment, store, controls, daemon == null ? PgsoakApplication::refuseToStart : daemon);
+        Servlets.register(environment, meters, health);
+
+        // What a run works with
+        ProgressReporter progress = new ProgressReporter();
+        context = new SoakRun.Context(
+                dataDir,
+                notifier.store(),
+                stop,
+                daemon == null ? SoakRun.OnStop.END : SoakRun.OnStop.LEAVE_TO_RESUME,
+                controls,
+                systemd.alongWith(progress),
+                Stream.<RunObserver>concat(Stream.of(meters, health, progress, systemd), Stream.ofNullable(daemon))
+                        .toList());
+    }
+
+    static void registerResources(Environment environment, Store store, Controls controls, RunStarter starter) {
+        environment.jersey().register(new ControlResource(store, controls, starter));
+        environment.jersey().register(new OpenApiResource());
+        environment.jersey().register(new RunsResource(store));
+        environment.jersey().register(new RunIdsResource(store));
+        environment.jersey().register(new TimelineResource(store));
+        environment.jersey().register(new CompareResource(store));
+    }
+
+    @Override
+    public String getName() {
+        return DropwizardConfig.NAME;
     }
 
     /** Dropwizard would send its first log lines to standard output; {@code logback.xml} has that job here. */
     @Override
     protected void bootstrapLogging() {}
 
+    public SoakRun.Context context() {
+        return requireNonNull(context);
+    }
+
+    public void awaitHttp() {
+        http.await();
+    }
+
+    /** Sets the line that systemd shows while no load is driven. */
+    void say(String line) {
+        systemd.say(line);
+    }
+
     @Override
-    public String getName() {
-        return "pgsoak";
+    public void close() {
+        LifeCycle.stop(managed);
     }
 
-    /** The commands build the environment themselves, with {@link #environment}. */
-    @Override
-    public void run(Configuration unused, Environment environment) {
-        throw new UnsupportedOperationException();
-    }
-
-    public PgsoakApplication startLogging() {
-        // Logback would print a page of its internals about a file that it cannot open, and go on without it.
-        for (JsonNode name : keys.at("/logging/appenders").findValues("currentLogFilename")) {
-            Path file = Path.of(name.asText()).toAbsolutePath();
-            try {
-                Files.createDirectories(requireNonNullElse(file.getParent(), file));
-                Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-                // A link such as /dev/stdout leads to a file that is not pgsoak's.
-                if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-                        && Files.getOwner(file).getName().equals(System.getProperty("user.name"))) {
-                    PrivateFiles.restrict(file);
-                }
-            } catch (IOException e) {
-                throw SoakException.unable(
-                        "Cannot write the log " + file + ": " + FileErrors.reason(e) + ".",
-                        "Name another file in logging.appenders.");
-            }
+    /** Returns the registry that is pushed; null if there is none. */
+    private @Nullable MeterRegistry pushMetrics(Environment environment) {
+        if (config.push().masked()) {
+            LOG.warn("otlp holds a mask in place of its URL or a header, so no metrics are pushed.");
         }
-        configuration.getLoggingFactory().configure(new MetricRegistry(), getName());
-        logging = configuration.getLoggingFactory();
-        return this;
+        URI url = config.push().url();
+        return url == null
+                ? null
+                : manage(environment, new OtlpPush(url, config.push(), http.port()))
+                        .registry();
     }
 
-    /** Waits until what has been logged is written. */
-    public static void flushLog() {
-        LoggingFactory started = logging;
-        if (started != null) {
-            started.stop();
-        }
+    private static <T extends AutoCloseable> T manage(Environment environment, T service) {
+        environment.lifecycle().manage(new AutoCloseableManager(service));
+        return service;
     }
 
-    Configuration configuration() {
-        return configuration;
-    }
-
-    Environment environment() {
-        return new Environment(
-                getName(),
-                Json.styled(bootstrap.getObjectMapper().copy()),
-                bootstrap.getValidatorFactory(),
-                bootstrap.getMetricRegistry(),
-                bootstrap.getClassLoader(),
-                bootstrap.getHealthCheckRegistry(),
-                configuration);
-    }
-
-    private static SoakException explain(ConfigurationException error) {
-        String hint = "The server and logging keys are Dropwizard's; its configuration reference lists them.";
-        if (error.getCause() instanceof JsonMappingException mapping) {
-            String key = mapping.getPath().stream()
-                    .map(step -> requireNonNullElse(step.getFieldName(), Integer.toString(step.getIndex())))
-                    .collect(Collectors.joining("."));
-            if (mapping instanceof UnrecognizedPropertyException unknown) {
-                String nearest = Spelling.nearest(
-                        unknown.getPropertyName(),
-                        unknown.getKnownPropertyIds().stream()
-                                .map(String::valueOf)
-                                .sorted()
-                                .toList());
-                return SoakException.badInput(
-                        "Unknown key " + Format.quote(key) + ".",
-                        "Did you mean " + key.substring(0, key.lastIndexOf('.') + 1) + nearest + "?");
-            }
-            return SoakException.badInput(key + " has a value that it cannot take.", hint);
-        }
-        return SoakException.badInput(String.join("; ", error.getErrors()) + ".", hint);
+    private static Config refuseToStart(ObjectNode figures) {
+        throw new RunStarter.Busy("This pgsoak does one run. Only 'pgsoak server' starts another.");
     }
 }

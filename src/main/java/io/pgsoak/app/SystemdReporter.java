@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  * Keeps systemd informed. Under load its watchdog is fed only if the engine has advanced since the last time. No other
  * work has a known length, so in between it is fed regardless.
  */
-final class SystemdReporter implements RunObserver, Dataset.Progress, AutoCloseable {
+final class SystemdReporter implements RunObserver, AutoCloseable {
     private static final Duration EVERY = Duration.ofSeconds(2);
 
     private final Systemd systemd;
@@ -56,9 +56,20 @@ final class SystemdReporter implements RunObserver, Dataset.Progress, AutoClosea
         status = () -> line;
     }
 
-    @Override
-    public void show(String stage, double done) {
-        say(stage + ": " + Math.round(done * 100) + "%");
+    /** Passes the progress of a set-up on, and shows it in systemd too. */
+    Dataset.Progress alongWith(Dataset.Progress other) {
+        return new Dataset.Progress() {
+            @Override
+            public void show(String stage, double done) {
+                other.show(stage, done);
+                say(stage + ": " + Math.round(done * 100) + "%");
+            }
+
+            @Override
+            public void waiting(String why) {
+                say(why);
+            }
+        };
     }
 
     @Override

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class Database {
     /**
      * Has the server drop a session within a minute if the network has lost it. Otherwise it would keep its connection slot
- * and its locks for hours. The kernel sends no probe while an answer is unacknowledged, so that has a timeout of its own.
+     * and its locks for hours. The kernel sends no probe while an answer is unacknowledged, so that has a timeout of its own.
      */
     public static final String KEEP_ALIVE =
             "SELECT set_config('tcp_keepalives_idle', '30', false), set_config('tcp_keepalives_interval', '5', false), set_config('tcp_keepalives_count', '6', false), set_config('tcp_user_timeout', '60s', false)";

@@ -8,12 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.dropwizard.core.setup.Environment;
-import io.pgsoak.app.metrics.Meters;
-import io.pgsoak.app.web.AuthFilter;
 import io.pgsoak.app.web.DaemonAddress;
 import io.pgsoak.app.web.ErrorHandlers;
-import io.pgsoak.app.web.Routes;
-import io.pgsoak.app.web.RunHealthCheck;
 import io.pgsoak.app.web.Token;
 import io.pgsoak.config.Config;
 import io.pgsoak.report.text.Json;
@@ -60,7 +56,7 @@ class ApiTest {
     static Path directory;
 
     private static HttpServer http;
-    private static Routes routes;
+    private static Store store;
     private static URI address;
     private static Token token;
     private static JsonNode description;
@@ -74,16 +70,14 @@ class ApiTest {
         }
         DataDir dataDir = new DataDir(directory.toString());
         Config config = Configs.of("server.connector.port=0");
-        http = new HttpServer(new PgsoakApplication(config), dataDir);
-        routes = new Routes(
-                Store.open(dataDir.history()), new Meters(), new RunHealthCheck(), new Controls(), figures -> {
-                    if (figures.path("clients").asInt() == 13) {
-                        throw new ArithmeticException("hunter2");
-                    }
-                    return config.withLoad(figures);
-                });
-        http.start(config.access(), routes, () -> {});
-        http.await();
+        store = Store.open(dataDir.history());
+        http = Site.serve(config, dataDir, new Controls(), figures -> {
+            if (figures.path("clients").asInt() == 13) {
+                throw new ArithmeticException("hunter2");
+            }
+            return config.withLoad(figures);
+        });
+
         address = URI.create(DaemonAddress.read(dataDir).orElseThrow().url());
         token = Token.read(dataDir);
         description = Json.read(send(address, "GET /api/v1/openapi.json", null, "").body);
@@ -193,13 +187,7 @@ class ApiTest {
     @Test
     void theDescriptionHasEveryRouteAndParameterAndNoOther() {
         Environment environment = new Environment("test");
-        routes.install(
-                environment,
-                new AuthFilter(
-                        Configs.of().access(),
-                        token,
-                        token,
-                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
+        PgsoakApplication.registerResources(environment, store, new Controls(), Configs.of()::withLoad);
         List<String> real = new ArrayList<>(List.of("get / []", "get /health []", "get /metrics []"));
         environment.jersey().getResourceConfig().getClasses().stream()
                 .map(Resource::from)

@@ -6,16 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.app.cli.DaemonClient;
-import io.pgsoak.app.metrics.Meters;
 import io.pgsoak.app.web.DaemonAddress;
-import io.pgsoak.app.web.Routes;
-import io.pgsoak.app.web.RunHealthCheck;
 import io.pgsoak.app.web.Token;
 import io.pgsoak.config.Config;
 import io.pgsoak.report.text.Json;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.datadir.DataDir;
-import io.pgsoak.store.Store;
 import io.pgsoak.testing.Certificates;
 import io.pgsoak.testing.Configs;
 import java.io.ByteArrayOutputStream;
@@ -42,31 +38,22 @@ class HttpServerTest {
     @TempDir
     static Path directory;
 
-    private static Site site;
+    private static Server site;
 
     /** A server that starts no run, but answers as if it did. */
-    private static final class Site implements AutoCloseable {
+    private static final class Server implements AutoCloseable {
         final DataDir dataDir;
 
-        final Routes routes;
         final HttpServer http;
         final DaemonAddress contact;
         final String token;
 
-        Site(String name, String... assignments) throws IOException {
+        Server(String name, String... assignments) throws IOException {
             dataDir =
                     new DataDir(Files.createDirectories(directory.resolve(name)).toString());
             Config config = Configs.of(Stream.concat(Stream.of("server.connector.port=0"), Stream.of(assignments))
                     .toArray(String[]::new));
-            http = new HttpServer(new PgsoakApplication(config), dataDir);
-            routes = new Routes(
-                    Store.open(dataDir.history()),
-                    new Meters(),
-                    new RunHealthCheck(),
-                    new Controls(),
-                    config::withLoad);
-            http.start(config.access(), routes, () -> {});
-            http.await();
+            http = Site.serve(config, dataDir, new Controls(), config::withLoad);
             contact = DaemonAddress.read(dataDir).orElseThrow();
             token = "Authorization: " + Token.read(dataDir).authorization();
         }
@@ -109,7 +96,7 @@ class HttpServerTest {
 
     @BeforeAll
     static void start() throws IOException {
-        site = new Site("plain", "access.hosts=Soak.example.org");
+        site = new Server("plain", "access.hosts=Soak.example.org");
     }
 
     @AfterAll
@@ -227,7 +214,7 @@ class HttpServerTest {
 
     @Test
     void theTokenForReadingReadsAllAndChangesNothing() throws IOException {
-        try (Site open = new Site("reader", "access.tokenForReading=always")) {
+        try (Server open = new Server("reader", "access.tokenForReading=always")) {
             Path file = directory.resolve("reader/read-token");
             String reader = "Authorization: Bearer " + Files.readString(file).strip();
             for (String path : List.of("/", "/health", "/metrics", "/api/v1/runs")) {
@@ -248,13 +235,13 @@ class HttpServerTest {
 
     @Test
     void beyondLoopbackReadingNeedsTheTokenUnlessThatIsTurnedOff() throws IOException {
-        try (Site open = new Site("open", "server.connector.bindHost=0.0.0.0")) {
+        try (Server open = new Server("open", "server.connector.bindHost=0.0.0.0")) {
             for (String path : List.of("/", "/health", "/metrics", "/api/v1/runs")) {
                 assertThat(open.status("GET " + path)).as(path).isEqualTo(401);
                 assertThat(open.status("GET " + path, open.token)).as(path).isEqualTo(200);
             }
         }
-        try (Site open = new Site("open", "server.connector.bindHost=0.0.0.0", "access.tokenForReading=never")) {
+        try (Server open = new Server("open", "server.connector.bindHost=0.0.0.0", "access.tokenForReading=never")) {
             assertThat(open.status("GET /metrics")).isEqualTo(200);
             assertThat(open.status("POST /api/v1/runs")).isEqualTo(401);
         }
@@ -268,11 +255,11 @@ class HttpServerTest {
         certificates.openssl("pkcs12 -export -in web.crt -inkey web.key -passout pass:hunter2 -out web.p12");
         String type = "server.connector.type=https";
         String path = "server.connector.keyStorePath=" + certificates.file("web.p12");
-        assertThatThrownBy(() -> new Site("tls", type, path, "server.connector.keyStorePassword=wrong"))
+        assertThatThrownBy(() -> new Server("tls", type, path, "server.connector.keyStorePassword=wrong"))
                 .hasMessageContaining("Cannot open the key store")
                 .hasMessageContaining("password");
 
-        try (Site tls = new Site("tls", type, path, "server.connector.keyStorePassword=hunter2")) {
+        try (Server tls = new Server("tls", type, path, "server.connector.keyStorePassword=hunter2")) {
             Token token = Token.read(tls.dataDir);
             assertThat(tls.contact.url()).startsWith("https://127.0.0.1:");
             assertThat(new DaemonClient(tls.contact, token)

@@ -1,9 +1,11 @@
 package io.pgsoak.app;
 
+import io.dropwizard.core.setup.Environment;
 import io.pgsoak.app.metrics.Meters;
 import io.pgsoak.app.web.DaemonAddress;
-import io.pgsoak.app.web.Routes;
 import io.pgsoak.app.web.RunHealthCheck;
+import io.pgsoak.app.web.RunStarter;
+import io.pgsoak.app.web.Servlets;
 import io.pgsoak.app.web.Token;
 import io.pgsoak.config.Config;
 import io.pgsoak.run.control.Controls;
@@ -29,14 +31,22 @@ public final class Site implements AutoCloseable {
         Config config = Configs.of(Stream.concat(Stream.of("server.connector.port=0"), Stream.of(assignments))
                 .toArray(String[]::new));
         this.dataDir = dataDir;
-        http = new HttpServer(new PgsoakApplication(config), dataDir);
-        http.start(
-                config.access(),
-                new Routes(
-                        Store.open(dataDir.history()), new Meters(), new RunHealthCheck(), controls, config::withLoad),
-                () -> {});
-        http.await();
+        http = serve(config, dataDir, controls, config::withLoad);
         url = DaemonAddress.read(dataDir).orElseThrow().url();
+    }
+
+    /** Without the application's services, which would claim the directory and expire its history. */
+    static HttpServer serve(Config config, DataDir dataDir, Controls controls, RunStarter starter) {
+        DropwizardConfig dropwizard = new DropwizardConfig(config);
+        Environment environment = dropwizard.environment();
+        RunHealthCheck health = new RunHealthCheck();
+        environment.healthChecks().register("run", health);
+        PgsoakApplication.registerResources(environment, Store.open(dataDir.history()), controls, starter);
+        Servlets.register(environment, new Meters(), health);
+        HttpServer http = new HttpServer(dropwizard.configuration(), dataDir);
+        http.start(environment, config.access(), () -> {});
+        http.await();
+        return http;
     }
 
     public String url() {

@@ -49,7 +49,7 @@ class SystemdReporterTest {
                 SystemdReporter heartbeat =
                         new SystemdReporter(new Systemd(Map.of("NOTIFY_SOCKET", socket.toString())))) {
             manager.bind(AFUNIXSocketAddress.of(socket)).configureBlocking(false);
-            heartbeat.show("Loading", 0.5);
+            heartbeat.alongWith((stage, done) -> {}).show("Loading", 0.5);
             assertThat(afterBeat(heartbeat, manager)).containsExactly(FED, "STATUS=Loading: 50%");
             assertThat(afterBeat(heartbeat, manager)).containsExactly(FED);
 

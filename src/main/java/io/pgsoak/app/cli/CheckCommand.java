@@ -2,8 +2,8 @@ package io.pgsoak.app.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
+import io.pgsoak.app.DropwizardConfig;
 import io.pgsoak.app.Exit;
-import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.Yaml;
@@ -56,11 +56,11 @@ final class CheckCommand extends SoakCommand {
             comments +=
                     "# An experiment of " + experiment.describeLength() + ". 'pgsoak experiment --check' lists them.\n";
         }
-        // The framework takes seconds to start, and its keys need no checking while they are the built-in ones.
+        // Dropwizard takes seconds to start, and its keys need no checking while they are the built-in ones.
         if (!config.dropwizard()
                 .toString()
                 .equals(Defaults.tree().retain("server", "logging").toString())) {
-            PgsoakApplication unused = new PgsoakApplication(config);
+            DropwizardConfig unused = new DropwizardConfig(config);
         }
         print(shown, () -> comments + Yaml.write(shown));
         return Exit.DONE;

@@ -1,7 +1,7 @@
 package io.pgsoak.app.cli;
 
+import io.pgsoak.app.DropwizardConfig;
 import io.pgsoak.app.Exit;
-import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.load.Dataset;
@@ -31,7 +31,7 @@ abstract class DataCommand extends SoakCommand {
     protected final int execute(Config config) {
         Workloads.withData(config);
         StopSignal stop = Exit.onSignal();
-        new PgsoakApplication(config).startLogging();
+        new DropwizardConfig(config).startLogging();
         Result result = stop.unlessRequested(() -> reach(config));
         print(result.json, result::text);
         return result.status;

@@ -1,7 +1,7 @@
 package io.pgsoak.app.cli;
 
+import io.pgsoak.app.DropwizardConfig;
 import io.pgsoak.app.Exit;
-import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.load.Workloads;
@@ -27,7 +27,7 @@ final class DoctorCommand extends SoakCommand {
     @Override
     protected int execute(Config config) {
         StopSignal stop = Exit.onSignal();
-        new PgsoakApplication(config).startLogging();
+        new DropwizardConfig(config).startLogging();
         DoctorReport doctorReport = stop.unlessRequested(() -> reach(config));
         print(doctorReport, () -> DoctorReportText.render(doctorReport));
         return doctorReport.fit() ? Exit.DONE : Exit.BAD_ANSWER;

@@ -1,7 +1,7 @@
 package io.pgsoak.app.cli;
 
+import io.pgsoak.app.DropwizardConfig;
 import io.pgsoak.app.Exit;
-import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.Workloads;
 import io.pgsoak.model.SoakException;
@@ -53,7 +53,7 @@ final class DriverCommand extends SoakCommand {
                     "A driver needs store.url.", "Give it the daemon's file, or --set store.url=URL.");
         }
         StopSignal stop = Exit.onSignal();
-        new PgsoakApplication(config).startLogging();
+        new DropwizardConfig(config).startLogging();
         DataDir dataDir = new DataDir(config.dataDir());
         showLife("Starting");
         systemd.ready();

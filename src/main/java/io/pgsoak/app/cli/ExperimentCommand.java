@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.app.Exit;
-import io.pgsoak.app.Services;
+import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.config.Config;
 import io.pgsoak.experiment.Experiment;
 import io.pgsoak.experiment.ExperimentKind;
@@ -76,8 +76,8 @@ final class ExperimentCommand extends SoakCommand {
             return Exit.DONE;
         }
         ExperimentReport findings;
-        try (Services services = new Services(config, Exit.onSignal())) {
-            findings = new ExperimentRunner(experiment, services.context(), fresh).execute(services::awaitHttp);
+        try (PgsoakApplication application = PgsoakApplication.start(config, Exit.onSignal())) {
+            findings = new ExperimentRunner(experiment, application.context(), fresh).execute(application::awaitHttp);
         }
         print(findings, () -> "\n" + ExperimentText.render(findings));
         if (findings.state() != ExperimentReport.State.FINISHED) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import io.pgsoak.app.Console;
+import io.pgsoak.app.DropwizardConfig;
 import io.pgsoak.app.Exit;
-import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
@@ -119,7 +119,7 @@ public final class Main {
     }
 
     private static int failed(Throwable error) {
-        PgsoakApplication.flushLog();
+        DropwizardConfig.flushLog();
         if (error instanceof SoakException known) {
             Console.INSTANCE.error(known.problem(), known.hint());
             return known.kind() == SoakException.Kind.BAD_INPUT ? Exit.BAD_INPUT : Exit.UNABLE;

@@ -1,7 +1,7 @@
 package io.pgsoak.app.cli;
 
 import io.pgsoak.app.Exit;
-import io.pgsoak.app.Services;
+import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.Summary;
@@ -38,11 +38,11 @@ final class RunCommand extends SoakCommand {
             throw nothingToResume(config);
         }
         Summary summary;
-        try (Services services = new Services(config, Exit.onSignal())) {
+        try (PgsoakApplication application = PgsoakApplication.start(config, Exit.onSignal())) {
             SoakRun soak = resume
-                    ? RunSelector.unfinished(config, services.context()).orElseThrow(() -> nothingToResume(config))
-                    : SoakRun.fresh(config, services.context());
-            summary = soak.execute(services::awaitHttp);
+                    ? RunSelector.unfinished(config, application.context()).orElseThrow(() -> nothingToResume(config))
+                    : SoakRun.fresh(config, application.context());
+            summary = soak.execute(application::awaitHttp);
         }
         print(summary, () -> "\n" + SummaryText.render(summary));
         return Exit.of(summary);

@@ -21,7 +21,7 @@ import java.util.List;
 public final class CompareResource {
     private final Store store;
 
-    CompareResource(Store store) {
+    public CompareResource(Store store) {
         this.store = store;
     }
 

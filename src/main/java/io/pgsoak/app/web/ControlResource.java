@@ -63,7 +63,7 @@ public final class ControlResource {
     private final Controls controls;
     private final RunStarter starter;
 
-    ControlResource(Store store, Controls controls, RunStarter starter) {
+    public ControlResource(Store store, Controls controls, RunStarter starter) {
         this.store = store;
         this.controls = controls;
         this.starter = starter;

@@ -14,6 +14,7 @@ public final class ErrorHandlers {
     private ErrorHandlers() {}
 
     public static void install(Environment environment) {
+        environment.jersey().register(new SoakExceptionMapper());
         environment.jersey().register(new JerseyErrors());
         // Dropwizard's admin routes share the port, and would hand out thread dumps and run tasks for anyone.
         Filter closed = (request, response, chain) -> ((HttpServletResponse) response).sendError(404, NO_SUCH_ROUTE);

@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class OpenApiResource {
     private @Nullable ObjectNode description;
 
-    OpenApiResource() {}
-
     @GET
     @Operation(summary = "This description")
     public synchronized ObjectNode describe(@Context Configuration jersey, @Context HttpServletRequest request) {

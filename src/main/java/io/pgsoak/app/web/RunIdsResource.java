@@ -19,7 +19,7 @@ import java.util.List;
 public final class RunIdsResource {
     private final Store store;
 
-    RunIdsResource(Store store) {
+    public RunIdsResource(Store store) {
         this.store = store;
     }
 

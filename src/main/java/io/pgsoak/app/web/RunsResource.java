@@ -50,7 +50,7 @@ public final class RunsResource {
     private final Cache<String, RunListing> ended =
             CacheBuilder.newBuilder().maximumSize(MAX_RUNS).build();
 
-    RunsResource(Store store) {
+    public RunsResource(Store store) {
         this.store = store;
     }
 

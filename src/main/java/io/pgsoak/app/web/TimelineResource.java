@@ -40,7 +40,7 @@ public final class TimelineResource {
     /** A report of a long run takes seconds and tens of megabytes, beside the driver. */
     private final Object oneReportAtATime = new Object();
 
-    TimelineResource(Store store) {
+    public TimelineResource(Store store) {
         this.store = store;
     }
 

@@ -23,7 +23,7 @@ final class FaultSession implements AutoCloseable {
         try {
             connection = database.connect("client");
             connection.setNetworkTimeout(Runnable::run, (int) MAX_STATEMENT.toMillis());
-execute(Database.KEEP_ALIVE);
+            execute(Database.KEEP_ALIVE);
         } catch (SQLException e) {
             throw Failures.explain("Cannot connect to " + database.place(), e);
         }

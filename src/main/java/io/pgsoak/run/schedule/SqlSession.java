@@ -27,7 +27,7 @@ final class SqlSession implements AutoCloseable {
                 "SELECT set_config('search_path', concat_ws(', ', quote_ident(?), nullif(current_setting('search_path'), '')), false), set_config('idle_in_transaction_session_timeout', '0', false)")) {
             set.setString(1, schema);
             set.execute();
-execute(Database.KEEP_ALIVE, 0);
+            execute(Database.KEEP_ALIVE, 0);
         } catch (SQLException e) {
             connection.close();
             throw e;

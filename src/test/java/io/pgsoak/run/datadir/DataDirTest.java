@@ -3,7 +3,7 @@ package io.pgsoak.run.datadir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pgsoak.app.Services;
+import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Run;
@@ -139,9 +139,9 @@ class DataDirTest {
     }
 
     private void start() {
-        try (Services services =
-                new Services(Configs.of("dataDir=" + directory, "server.connector.port=0"), new StopSignal())) {
-            services.awaitHttp();
+        try (PgsoakApplication application = PgsoakApplication.start(
+                Configs.of("dataDir=" + directory, "server.connector.port=0"), new StopSignal())) {
+            application.awaitHttp();
         }
     }
 

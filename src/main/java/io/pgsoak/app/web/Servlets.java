@@ -5,31 +5,16 @@ import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jersey.errors.ErrorMessage;
 import io.pgsoak.app.metrics.Meters;
 import io.pgsoak.report.text.Json;
-import io.pgsoak.run.control.Controls;
-import io.pgsoak.store.Store;
-import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServlet;
-import java.util.EnumSet;
 import java.util.Map;
 
-/** Every route, and what they stand on. */
-public record Routes(Store store, Meters meters, RunHealthCheck health, Controls controls, RunStarter starter) {
+/** The routes outside the API: the page, {@code /metrics} and {@code /health}. */
+public final class Servlets {
     private static final String JSON = "application/json";
 
-    public void install(Environment environment, AuthFilter guard) {
-        environment
-                .servlets()
-                .addFilter("guard", guard)
-                .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
-        environment.jersey().register(new ControlResource(store, controls, starter));
-        environment.jersey().register(new OpenApiResource());
-        environment.jersey().register(new RunsResource(store));
-        environment.jersey().register(new RunIdsResource(store));
-        environment.jersey().register(new TimelineResource(store));
-        environment.jersey().register(new CompareResource(store));
-        environment.jersey().register(new SoakExceptionMapper());
-        environment.healthChecks().register("run", health);
+    private Servlets() {}
 
+    public static void register(Environment environment, Meters meters, HealthCheck health) {
         serve(environment, "", new PageServlet());
         serve(
                 environment,
