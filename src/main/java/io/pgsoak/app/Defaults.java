@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.Yaml;
+import io.pgsoak.load.Workloads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,7 +15,9 @@ public final class Defaults {
     private Defaults() {}
 
     public static ObjectNode tree() {
-        return read("defaults.yml");
+        ObjectNode tree = read("defaults.yml");
+        tree.withObjectProperty("workload").setAll(Workloads.defaults());
+        return tree;
     }
 
     /** The same, with the keys of an experiment. */

@@ -74,11 +74,6 @@ public record ScaleConfig(
                     "drivers is set, but store.url is not.",
                     "Drivers work together through a PostgreSQL database. Name one, other than the server under test.");
         }
-        if (load.onlyWatches() || load.type().equals("insert")) {
-            throw SoakException.badInput(
-                    "The workload " + load.type() + " cannot be shared among drivers.",
-                    "Set drivers to 0, or use tpcc, pgbench or ingest.");
-        }
         if (load.clients() < drivers) {
             throw SoakException.badInput(
                     Format.count(drivers, "driver") + " cannot share " + Format.count(load.clients(), "client") + ".",

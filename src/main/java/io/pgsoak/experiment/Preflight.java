@@ -42,10 +42,11 @@ public final class Preflight {
                 Optional.ofNullable(config.target().programs().version())
                         .filter(version -> url == null)
                         .ifPresent(version -> requireSame(kept, server, "PostgreSQL " + version));
-                workload.ifPresent(data -> requireSame(
-                        kept,
-                        "the schema " + Format.oneLine(config.target().schema()) + " of " + server,
-                        data.type() + ", " + data.size()));
+                workload.map(Workload::schema)
+                        .ifPresent(data -> requireSame(
+                                kept,
+                                "the schema " + Format.oneLine(config.target().schema()) + " of " + server,
+                                data.type() + ", " + data.size()));
             }
         });
     }

@@ -12,7 +12,7 @@ import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.load.Dataset;
 import io.pgsoak.load.Workloads;
-import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Database;
@@ -193,7 +193,7 @@ final class StepDataProvider {
 
     /** What makes one loaded server differ from another. Of the settings, only the defaults for new tables do. */
     private static String identity(Config config) {
-        Workload workload = Workloads.withData(config);
+        Schema data = Workloads.withData(config).schema();
         ObjectNode all = config.masked();
         ObjectNode managed = all.withObject("/target/managed");
         managed.withObjectProperty("settings")
@@ -201,8 +201,8 @@ final class StepDataProvider {
                 .removeIf(setting -> !setting.getKey().startsWith("default_t"));
         return String.join(
                 "\n",
-                workload.type(),
-                workload.size(),
+                data.type(),
+                data.size(),
                 config.target().schema(),
                 managed.toString(),
                 all.at("/workload/setup").toString());

@@ -3,13 +3,14 @@ package io.pgsoak.load;
 import com.google.common.base.Suppliers;
 import io.pgsoak.load.workload.CommitLedger;
 import io.pgsoak.load.workload.DatasetMetadata;
+import io.pgsoak.load.workload.Distribution;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.SqlStates;
-import io.pgsoak.postgres.Topology;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -53,6 +54,7 @@ public final class Dataset {
     private final Database database;
     private final String schema;
     private final Supplier<Workload> workload;
+    private final Supplier<Schema> definition;
     private final Ownership ownership;
     private final SchemaLocks locks;
     private final SchemaObjects contents;
@@ -60,10 +62,11 @@ public final class Dataset {
     public Dataset(Database database, String schema, Workload workload) {
         this.database = database;
         this.schema = schema;
-        this.workload = Suppliers.memoize(() -> Topology.nodes(database).isEmpty() ? workload : workload.distributed());
+        this.workload = Suppliers.memoize(() -> Distribution.adapt(workload, database));
+        this.definition = Suppliers.memoize(() -> workload().schema());
         this.ownership = new Ownership(schema);
         this.locks = new SchemaLocks(database, schema);
-        this.contents = new SchemaObjects(schema, this.workload, ownership, locks::where);
+        this.contents = new SchemaObjects(schema, definition, ownership, locks::where);
     }
 
     public Database database() {
@@ -75,17 +78,22 @@ public final class Dataset {
         return workload.get();
     }
 
+    /** That workload's. */
+    public Schema schema() {
+        return definition.get();
+    }
+
     /** Does steps of the load with that seed that another pgsoak has under way, and returns how many; empty if there is none. */
     public OptionalLong help(long seed) throws InterruptedException {
         Predicate<Handle> underWay = handle -> DatasetMetadata.read(handle, schema)
                 .filter(label -> !label.complete()
                         && label.seed() == seed
-                        && label.size().equals(workload().size()))
+                        && label.size().equals(schema().size()))
                 .isPresent();
-        try (SetUpSessions sessions = new SetUpSessions(database, workload().loadWorkers())) {
+        try (SetUpSessions sessions =
+                new SetUpSessions(database, schema().rows().workers())) {
             return sessions.one(underWay::test)
-                    ? OptionalLong.of(
-                            new Loader(sessions, schema, (stage, done) -> {}).help(workload(), seed, underWay))
+                    ? OptionalLong.of(new Loader(sessions, schema, (stage, done) -> {}).help(schema(), seed, underWay))
                     : OptionalLong.empty();
         } catch (JdbiException e) {
             // The tables of a load are not there before it begins, and that of its steps is gone when it ends.
@@ -108,7 +116,8 @@ public final class Dataset {
     /** Loads the data unless it is there and complete. */
     public Ready prepare(long seed, Progress progress) throws InterruptedException {
         try (Handle guard = locks.forChange();
-                SetUpSessions sessions = new SetUpSessions(database, workload().loadWorkers())) {
+                SetUpSessions sessions =
+                        new SetUpSessions(database, schema().rows().workers())) {
             requireWritable(guard);
             Optional<DatasetMetadata> found = contents.label(guard);
             if (found.isPresent() && found.get().complete()) {
@@ -119,7 +128,7 @@ public final class Dataset {
                 LOG.info("An earlier load was interrupted; starting it again.");
             }
             guard.useTransaction(transaction -> contents.create(transaction, seed));
-            new Loader(sessions, schema, progress).load(workload(), seed);
+            new Loader(sessions, schema, progress).load(schema(), seed);
             for (String table : sessions.one(handle -> handle.inTransaction(
                     transaction -> contents.complete(transaction, seed, database.jdbi("set-up"))))) {
                 sessions.one(handle -> handle.execute("VACUUM (FREEZE, ANALYZE) " + table));
@@ -161,9 +170,9 @@ public final class Dataset {
         }
     }
 
-    /** Does the workload's {@link Workload#reset}, if it has one. */
+    /** Does the workload's {@link Schema#reset}, if it has one. */
     public void reset() {
-        workload().reset().ifPresent(work -> {
+        Optional.ofNullable(schema().reset()).ifPresent(work -> {
             try (Handle guard = locks.forChange()) {
                 locks.requireUnused(guard);
                 guard.useTransaction(transaction -> work.run(transaction.getConnection()));
@@ -205,8 +214,7 @@ public final class Dataset {
     /** Empty unless a load of this workload has been completed, of whatever size. */
     private Optional<DatasetMetadata> loaded(Handle handle) {
         return contents.label(handle)
-                .filter(label ->
-                        label.complete() && label.workload().equals(workload().type()));
+                .filter(label -> label.complete() && label.workload().equals(schema().type()));
     }
 
     /** Checks every condition. Each is one statement with one snapshot, so load may go on meanwhile. */
@@ -214,7 +222,7 @@ public final class Dataset {
         try (SetUpSessions sessions = new SetUpSessions(database, OptionalInt.empty())) {
             if (sessions.one(this::loaded).isEmpty()) {
                 throw SoakException.unable(
-                        "There is no completely loaded data of " + workload().type() + " in " + locks.where() + ".",
+                        "There is no completely loaded data of " + schema().type() + " in " + locks.where() + ".",
                         "Run 'pgsoak load' first, or check the URL, --workload and target.schema.");
             }
             List<Function<Handle, Consistency.Check>> checks = new ArrayList<>();

@@ -1,6 +1,7 @@
 package io.pgsoak.load;
 
 import com.google.common.collect.Lists;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Sql;
@@ -35,12 +36,13 @@ final class Loader {
         return "CREATE TABLE " + Sql.identifier(schema) + "." + STEPS_TABLE + " (name text PRIMARY KEY)";
     }
 
-    void load(Workload workload, long seed) throws InterruptedException {
-        stage("Loading rows", workload.rows(seed), this::once);
-        stage("Building indexes", statements(workload.indexes()), this::once);
+    void load(Schema definition, long seed) throws InterruptedException {
+        stage("Loading rows", definition.rows().steps().apply(seed), this::once);
+        stage("Building indexes", statements(definition.indexes()), this::once);
         // On new connections: a backend that loads a table and then analyses it leaves its live rows counted twice.
         Map<String, String> vacuums = new LinkedHashMap<>();
-        workload.tables()
+        definition
+                .tables()
                 .keySet()
                 .forEach(table -> vacuums.put(table, "VACUUM (FREEZE, ANALYZE) " + schema + "." + table));
         stage("Vacuuming", statements(vacuums), Loader::perform);
@@ -51,9 +53,9 @@ final class Loader {
      *
      * @param ours whether the load that is under way is still the one with that seed
      */
-    long help(Workload workload, long seed, Predicate<Handle> ours) throws InterruptedException {
+    long help(Schema definition, long seed, Predicate<Handle> ours) throws InterruptedException {
         List<Function<Handle, Boolean>> work = new ArrayList<>();
-        for (Workload.Step step : Lists.reverse(workload.rows(seed))) {
+        for (Workload.Step step : Lists.reverse(definition.rows().steps().apply(seed))) {
             work.add(handle -> handle.inTransaction(transaction -> {
                 boolean mine = transaction
                                 .select(

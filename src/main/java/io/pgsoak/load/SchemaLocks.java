@@ -1,5 +1,6 @@
 package io.pgsoak.load;
 
+import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Database;
@@ -24,8 +25,7 @@ record SchemaLocks(Database database, String schema) {
         Handle guard = SetUpSessions.open(database.jdbi("set-up"));
         try {
             guard.execute("SET lock_timeout = '5s'");
-            // Citus can change tables and functions in one transaction only in this mode. Other servers ignore it.
-            guard.execute("SET citus.multi_shard_modify_mode = sequential");
+            Distribution.allowSchemaChanges(guard);
             guard.select("SELECT pg_advisory_lock(" + CHANGE + ")::text", schema)
                     .mapTo(String.class)
                     .one();

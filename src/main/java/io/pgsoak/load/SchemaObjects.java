@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import io.pgsoak.load.workload.DatasetMetadata;
-import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Sql;
@@ -22,7 +22,7 @@ import org.jdbi.v3.core.Jdbi;
  *
  * @param where the schema and its server, for messages
  */
-record SchemaObjects(String schema, Supplier<Workload> workload, Ownership ownership, Supplier<String> where) {
+record SchemaObjects(String schema, Supplier<Schema> definition, Ownership ownership, Supplier<String> where) {
     /** Without its target, that command would go to the private server. */
     private static final String DROP = "'pgsoak drop' and the same CONFIG or --url";
 
@@ -46,19 +46,19 @@ record SchemaObjects(String schema, Supplier<Workload> workload, Ownership owner
                     "The data in " + where.get() + " was loaded by a newer pgsoak.",
                     "Upgrade pgsoak, or choose another schema with --set target.schema=NAME.");
         }
-        boolean sameWorkload = label.workload().equals(workload.get().type());
-        if (!sameWorkload || !label.size().equals(workload.get().size())) {
+        boolean sameWorkload = label.workload().equals(definition.get().type());
+        if (!sameWorkload || !label.size().equals(definition.get().size())) {
             String wanted = sameWorkload ? "size" : "workload";
             throw SoakException.badInput(
                     "The data in " + where.get() + " is " + Format.oneLine(label.workload() + " with " + label.size())
-                            + ", not " + workload.get().type() + " with "
-                            + workload.get().size() + ".",
+                            + ", not " + definition.get().type() + " with "
+                            + definition.get().size() + ".",
                     "Ask for the " + wanted + " that is there, remove the data with " + DROP
                             + ", or choose another schema with --set target.schema=NAME.");
         }
         requireFreeNames(handle);
         Set<String> ours = ourNames(handle);
-        for (String table : workload.get().tables().keySet()) {
+        for (String table : definition.get().tables().keySet()) {
             if (!ours.contains(table)) {
                 throw SoakException.unable(
                         "The table " + table + " is missing from " + where.get() + ".",
@@ -66,9 +66,9 @@ record SchemaObjects(String schema, Supplier<Workload> workload, Ownership owner
             }
         }
         // A run that needs no routines leaves them to one that does, which may be under way.
-        if (!workload.get().routines().isEmpty()
+        if (!definition.get().routines().isEmpty()
                 && (!label.routines().equals(routinesDigest())
-                        || !ours.containsAll(workload.get().routines().keySet()))) {
+                        || !ours.containsAll(definition.get().routines().keySet()))) {
             handle.useTransaction(transaction -> {
                 ownership.drop(transaction, Ownership.Item::isRoutine);
                 createRoutines(transaction);
@@ -89,13 +89,13 @@ record SchemaObjects(String schema, Supplier<Workload> workload, Ownership owner
         dropAll(transaction);
         ownership.create(transaction, "TABLE", DatasetMetadata.TABLE, DatasetMetadata.createTable(schema));
         ownership.create(transaction, "TABLE", Loader.STEPS_TABLE, Loader.createStepsTable(schema));
-        workload.get().tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
-        workload.get().distribution().spreadTables(transaction, schema);
+        definition.get().tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
+        definition.get().distribution().spreadTables(transaction, schema);
         createRoutines(transaction);
         new DatasetMetadata(
                         DatasetMetadata.FORMAT,
-                        workload.get().type(),
-                        workload.get().size(),
+                        definition.get().type(),
+                        definition.get().size(),
                         seed,
                         routinesDigest(),
                         false)
@@ -120,14 +120,14 @@ record SchemaObjects(String schema, Supplier<Workload> workload, Ownership owner
                     .mapTo(int.class)
                     .one();
             if (done
-                    != workload.get().rows(seed).size()
-                            + workload.get().indexes().size()) {
+                    != definition.get().rows().steps().apply(seed).size()
+                            + definition.get().indexes().size()) {
                 throw SoakException.unable(
                         "The server lost part of the data while it was being loaded, as it does in a crash.",
                         "Run the command again; the load starts afresh.");
             }
             added = new UserSetUp(ownership, otherSession)
-                    .run(transaction, workload.get().setUp());
+                    .run(transaction, definition.get().setUp());
             ownership.drop(transaction, item -> item.name().equals(Loader.STEPS_TABLE));
         }
         transaction.execute("UPDATE " + DatasetMetadata.table(schema) + " SET complete = true");
@@ -139,21 +139,22 @@ record SchemaObjects(String schema, Supplier<Workload> workload, Ownership owner
 
     private void requireFreeNames(Handle handle) {
         Set<String> names = new HashSet<>(List.of(DatasetMetadata.TABLE, Loader.STEPS_TABLE));
-        names.addAll(workload.get().tables().keySet());
-        names.addAll(workload.get().routines().keySet());
-        ownership.requireFree(handle, names, workload.get().indexes().keySet());
+        names.addAll(definition.get().tables().keySet());
+        names.addAll(definition.get().routines().keySet());
+        ownership.requireFree(handle, names, definition.get().indexes().keySet());
     }
 
     private void createRoutines(Handle transaction) {
-        workload.get()
+        definition
+                .get()
                 .routines()
                 .forEach((name, statement) -> ownership.create(transaction, "ROUTINE", name, statement));
-        workload.get().distribution().delegateRoutines(transaction, schema);
+        definition.get().distribution().delegateRoutines(transaction, schema);
     }
 
     private String routinesDigest() {
         return Hashing.sha256()
-                .hashString(String.join("\n", workload.get().routines().values()), UTF_8)
+                .hashString(String.join("\n", definition.get().routines().values()), UTF_8)
                 .toString();
     }
 }

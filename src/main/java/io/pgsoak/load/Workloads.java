@@ -2,78 +2,76 @@ package io.pgsoak.load;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConfigNode;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.load.ingest.Ingest;
 import io.pgsoak.load.insert.Insert;
 import io.pgsoak.load.pgbench.PgbenchWorkload;
 import io.pgsoak.load.tpcc.Tpcc;
+import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.WorkloadType;
 import io.pgsoak.model.SoakException;
 import java.security.SecureRandom;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
-import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
 /** Every kind of workload, by its {@code workload.type}. */
 public final class Workloads {
-    private static final Map<String, BiFunction<ConfigNode, String, Workload>> BY_TYPE = Map.of(
-            Tpcc.TYPE,
-            Tpcc::new,
-            PgbenchWorkload.TYPE,
-            PgbenchWorkload::new,
-            Insert.TYPE,
-            Insert::new,
-            Ingest.TYPE,
-            Ingest::new);
-
-    /** The keys under {@code workload} that one type alone reads. */
-    private static final Map<String, List<String>> OWN_KEYS = Map.of(
-            Tpcc.TYPE,
-                    List.of(
-                            "warehouses",
-                            "terminals",
-                            "keyingTime",
-                            "thinkTime",
-                            "storedProcedures",
-                            "loadWorkers",
-                            "growth",
-                            "homeWarehouse",
-                            "isolation",
-                            "foreignKeys",
-                            "partitions",
-                            "tableOptions",
-                            "weights"),
-            PgbenchWorkload.TYPE, List.of("scale", "script", "protocol", "variables", "setup"),
-            Insert.TYPE, List.of("insert"),
-            Ingest.TYPE, List.of("ingest"));
+    private static final List<WorkloadType> TYPES = List.of(Tpcc.TYPE, PgbenchWorkload.TYPE, Insert.TYPE, Ingest.TYPE);
 
     private Workloads() {}
 
+    /** The keys that the types add to {@code workload}, with their defaults. */
+    public static ObjectNode defaults() {
+        ObjectNode defaults = JsonNodeFactory.instance.objectNode();
+        TYPES.forEach(type -> defaults.setAll(type.keys()));
+        return defaults;
+    }
+
     /** The type that a whole key is for; empty if it is for all. */
     public static Optional<String> ownerOf(String key) {
-        return OWN_KEYS.entrySet().stream()
-                .filter(type ->
-                        type.getValue().stream().anyMatch(own -> (key + ".").startsWith("workload." + own + ".")))
-                .map(Map.Entry::getKey)
+        return TYPES.stream()
+                .filter(type -> type.keys()
+                        .propertyStream()
+                        .anyMatch(own -> (key + ".").startsWith("workload." + own.getKey() + ".")))
+                .map(WorkloadType::name)
                 .findFirst();
     }
 
     /** The configured workload, which checks its own keys; none if pgsoak only watches. */
     public static Optional<Workload> of(Config config) {
-        if (config.load().onlyWatches()) {
-            return Optional.empty();
-        }
-        BiFunction<ConfigNode, String, Workload> factory =
-                BY_TYPE.get(config.load().type());
-        if (factory == null) {
+        String name = config.load().type();
+        Optional<WorkloadType> type =
+                TYPES.stream().filter(each -> each.name().equals(name)).findFirst();
+        if (type.isEmpty() && !config.load().onlyWatches()) {
             throw config.workload()
-                    .wrong("type", String.join(", ", new TreeSet<>(BY_TYPE.keySet())) + " or " + LoadConfig.NONE);
+                    .wrong(
+                            "type",
+                            TYPES.stream().map(WorkloadType::name).sorted().collect(Collectors.joining(", ")) + " or "
+                                    + LoadConfig.NONE);
         }
-        return Optional.of(factory.apply(config.workload(), config.target().schema()));
+        if (config.scale().drivers() > 0 && type.filter(WorkloadType::shareable).isEmpty()) {
+            List<String> shareable = TYPES.stream()
+                    .filter(WorkloadType::shareable)
+                    .map(WorkloadType::name)
+                    .toList();
+            throw SoakException.badInput(
+                    "The workload " + name + " cannot be shared among drivers.",
+                    "Set drivers to 0, or use " + String.join(", ", shareable).replaceFirst(", (\\w+)$", " or $1")
+                            + ".");
+        }
+        return type.map(found -> found.factory().apply(config));
+    }
+
+    /** The connections that a workload needs besides the clients'. */
+    public static int moreConnections(Config config, Workload workload) {
+        int shares = Math.max(1, config.scale().shares());
+        return shares
+                * workload.mix(0, config.load().clients(), new Share(0, shares)).moreConnections();
     }
 
     /** The configured workload, for a command that works on its data. */

@@ -134,7 +134,9 @@ final class LoadSource implements AutoCloseable {
                 kept.isPresent() ? kept.get() : LoadingGuard.prepare(config, dataset, seed, context.progress());
         Workload workload = dataset.workload();
         if (!data.loadedNow()) {
-            LOG.info("Using the data that is already loaded: {}.", workload.size());
+            LOG.info(
+                    "Using the data that is already loaded: {}.",
+                    dataset.schema().size());
             if (kept.isEmpty()) {
                 dataset.reset();
             }
@@ -143,7 +145,10 @@ final class LoadSource implements AutoCloseable {
                 dataset,
                 data,
                 seed,
-                Endpoints.find(config.scale(), database, workload.distribution().routable()),
+                Endpoints.find(
+                        config.scale(),
+                        database,
+                        dataset.schema().distribution().routable()),
                 workload.mix(data.seed(), config.load().clients()),
                 dataset.use());
     }
@@ -217,7 +222,7 @@ final class LoadSource implements AutoCloseable {
 
     /** The schema whose tables are watched; an empty one stands for all. */
     String watchedSchema() {
-        return own.filter(load -> load.dataset.workload().keepsToItsSchema()).isPresent()
+        return own.filter(load -> !load.dataset.schema().isEmpty()).isPresent()
                 ? config.target().schema()
                 : "";
     }

@@ -63,8 +63,7 @@ public final class Target implements AutoCloseable {
                 forRun && ServerTuning.isShort(config.load().duration()),
                 clients
                         + Workloads.of(config)
-                                .map(workload -> workload.moreConnections(
-                                        clients, config.scale().shares()))
+                                .map(workload -> Workloads.moreConnections(config, workload))
                                 .orElse(0),
                 config.target().settings());
         PrivateServer server = PrivateServer.start(

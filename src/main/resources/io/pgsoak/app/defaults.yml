@@ -1,4 +1,4 @@
-# Every key, with its default. config.yml explains them.
+# Every key, with its default, but for those that a workload declares itself. config.yml explains them.
 dataDir: var
 drivers: 0
 target:
@@ -16,12 +16,6 @@ target:
     settings:
 workload:
   type: tpcc
-  warehouses: 2
-  scale: 10
-  script: tpcb-like
-  protocol:
-  variables:
-  setup:
   clients: 4
   rate:
   duration: 10m
@@ -30,37 +24,6 @@ workload:
   warmUp:
   connectionLifetime:
   readsOnStandbys: false
-  terminals:
-  keyingTime: 0
-  thinkTime: 0
-  storedProcedures: true
-  loadWorkers:
-  growth: steady
-  homeWarehouse: auto
-  isolation:
-  foreignKeys: false
-  partitions:
-  tableOptions:
-  weights:
-    newOrder: 45
-    payment: 43
-    orderStatus: 4
-    delivery: 4
-    stockLevel: 4
-  insert:
-    tables: 1
-    rows: 10000000
-    batchRows: 50
-    rates: [100, 500, 1000]
-    deletes: false
-    longestStep: 10m
-  ingest:
-    method: drop
-    retention: 1m
-    partitionSpan:
-    batchRows: 1000
-    devices: 10000
-    payloadBytes: 32
   seed:
 schedule:
 sampling:

@@ -47,7 +47,7 @@ class ConfigTest {
                         "tpcc", 4, null, Duration.ofMinutes(10), null, null, null, Duration.ZERO, Duration.ZERO, null));
         assertThat(config.sampling().interval()).hasSeconds(5);
         assertThat(config.target().url()).isNull();
-        assertThat(Workloads.withData(config).size()).isEqualTo("2 warehouses");
+        assertThat(Workloads.withData(config).schema().size()).isEqualTo("2 warehouses");
     }
 
     @Test

@@ -5,7 +5,7 @@ import io.pgsoak.app.ProgressReporter;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.Dataset;
 import io.pgsoak.load.Workloads;
-import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.run.LoadingGuard;
 import io.pgsoak.run.datadir.DataDir;
 import java.util.Optional;
@@ -24,15 +24,15 @@ final class LoadCommand extends DataCommand {
 
     @Override
     Result work(Config config, Dataset dataset) throws InterruptedException {
-        Workload workload = dataset.workload();
+        Schema data = dataset.schema();
         boolean now = LoadingGuard.prepare(config, dataset, Workloads.seed(config), new ProgressReporter())
                 .loadedNow();
         String schema = config.target().schema();
         return new Result(
-                new Loaded(schema, workload.type(), workload.size(), now),
+                new Loaded(schema, data.type(), data.size(), now),
                 now
-                        ? "Loaded " + workload.size() + " into schema " + schema + ".\n"
-                        : "Schema " + schema + " already holds " + workload.size() + ".\n",
+                        ? "Loaded " + data.size() + " into schema " + schema + ".\n"
+                        : "Schema " + schema + " already holds " + data.size() + ".\n",
                 Exit.DONE);
     }
 

@@ -1,8 +1,8 @@
 package io.pgsoak.load.driver;
 
 import io.pgsoak.config.ScaleConfig;
+import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.model.Format;
-import io.pgsoak.model.Node;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
@@ -39,10 +39,7 @@ public record Endpoints(List<Endpoint> writers, List<Endpoint> readers) {
     public static Endpoints find(ScaleConfig scale, Database target, boolean routable) throws InterruptedException {
         List<Database> points = scale.entryPoints().stream().map(Database::new).toList();
         if (points.isEmpty() && routable) {
-            points = Topology.nodes(target).stream()
-                    .filter(member -> member.node().role() == Node.Role.ROUTER)
-                    .map(Topology.Member::database)
-                    .toList();
+            points = Distribution.routers(target);
         }
         List<Endpoint> writers = points.isEmpty()
                 ? direct(target).writers

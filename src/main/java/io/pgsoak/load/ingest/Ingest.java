@@ -1,13 +1,15 @@
 package io.pgsoak.load.ingest;
 
 import com.google.common.collect.Streams;
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Config;
 import io.pgsoak.load.workload.BatchSeries;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.NamedStatements;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.WorkloadType;
 import io.pgsoak.load.workload.XidLedger;
 import io.pgsoak.model.Format;
 import io.pgsoak.postgres.Sql;
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Time series with a retention period, as a workload. */
 public final class Ingest implements Workload {
-    public static final String TYPE = "ingest";
+    public static final WorkloadType TYPE = new WorkloadType("ingest", IngestConfig.DEFAULTS, true, Ingest::new);
 
     static final String TABLE = "readings";
 
@@ -29,8 +31,11 @@ public final class Ingest implements Workload {
 
     private final Distribution distribution;
 
-    public Ingest(ConfigNode workload, String schema) {
-        this(IngestConfig.read(workload.section(TYPE)), schema, Distribution.NONE);
+    private Ingest(Config config) {
+        this(
+                IngestConfig.read(config.workload().section("ingest")),
+                config.target().schema(),
+                Distribution.NONE);
     }
 
     private Ingest(IngestConfig config, String schema, Distribution distribution) {
@@ -38,21 +43,6 @@ public final class Ingest implements Workload {
         this.distribution = distribution;
         this.schema = schema;
         this.table = Sql.identifier(schema) + "." + TABLE;
-    }
-
-    @Override
-    public String type() {
-        return TYPE;
-    }
-
-    @Override
-    public String size() {
-        return "method " + config.method().label() + distribution.describe();
-    }
-
-    @Override
-    public Bulk bulk() {
-        return new Bulk(0, 0, "");
     }
 
     @Override
@@ -64,32 +54,26 @@ public final class Ingest implements Workload {
                         : " and then deleted");
     }
 
+    /** The run itself fills the table. */
     @Override
-    public Map<String, String> tables() {
+    public Schema schema() {
         Map<String, String> tables = NamedStatements.statements(Ingest.class, "tables.sql", schema);
         if (config.isPartitioned()) {
             tables.merge(TABLE, " PARTITION BY RANGE (taken_at)", String::concat);
         } else {
             tables.keySet().retainAll(List.of(TABLE));
         }
-        return tables;
-    }
-
-    /** The run itself fills the table. */
-    @Override
-    public List<Step> rows(long seed) {
-        return List.of();
-    }
-
-    @Override
-    public Map<String, String> indexes() {
-        return NamedStatements.statements(Ingest.class, "indexes.sql", schema);
-    }
-
-    @Override
-    public Map<String, String> routines() {
-        return NamedStatements.statements(
-                Ingest.class, config.isPartitioned() ? "partitions.sql" : "delete.sql", schema);
+        return new Schema(
+                TYPE.name(),
+                "method " + config.method().label() + distribution.describe(),
+                tables,
+                Schema.Rows.NONE,
+                NamedStatements.statements(Ingest.class, "indexes.sql", schema),
+                NamedStatements.statements(
+                        Ingest.class, config.isPartitioned() ? "partitions.sql" : "delete.sql", schema),
+                List.of(),
+                null,
+                distribution);
     }
 
     @Override
@@ -115,24 +99,14 @@ public final class Ingest implements Workload {
     @Override
     public Mix mix(long dataSeed, int clients, Share share) {
         return new IngestMix(
-                config,
-                Sql.identifier(schema),
-                share.number() == 0,
-                new XidLedger(distribution.columns().isEmpty()));
+                config, Sql.identifier(schema), share.number() == 0, new XidLedger(!distribution.inCluster()));
     }
 
     /** By batch, so that each is one node's transaction. */
     @Override
     public Workload distributed() {
         return new Ingest(
-                config,
-                schema,
-                new Distribution(Map.of(TABLE, "batch"), List.of(), List.of(), !config.isPartitioned()));
-    }
-
-    @Override
-    public Distribution distribution() {
-        return distribution;
+                config, schema, Distribution.of(Map.of(TABLE, "batch"), List.of(), List.of(), !config.isPartitioned()));
     }
 
     private Stream<Condition> conditions(String file, String readings) {

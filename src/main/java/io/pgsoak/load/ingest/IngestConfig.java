@@ -11,6 +11,16 @@ import java.time.Duration;
  * @param span of a partition, in whole seconds
  */
 record IngestConfig(int batchRows, int devices, int payloadBytes, Duration retention, Method method, Duration span) {
+    static final String DEFAULTS = """
+            ingest:
+              method: drop
+              retention: 1m
+              partitionSpan:
+              batchRows: 1000
+              devices: 10000
+              payloadBytes: 32
+            """;
+
     private static final Duration MAX_LENGTH = Duration.ofDays(3650);
     private static final int MAX_PARTITIONS = 1000;
     private static final int USUAL_PARTITIONS = 4;

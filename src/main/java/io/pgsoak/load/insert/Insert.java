@@ -1,25 +1,27 @@
 package io.pgsoak.load.insert;
 
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Config;
 import io.pgsoak.load.workload.BatchSeries;
+import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.NamedStatements;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.WorkloadType;
 import io.pgsoak.model.Format;
 import io.pgsoak.postgres.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A workload after Mark Callaghan's Insert Benchmark. Loading and indexing are steps of the run, so its data is empty tables. */
 public final class Insert implements Workload {
-    public static final String TYPE = "insert";
+    public static final WorkloadType TYPE = new WorkloadType("insert", InsertConfig.DEFAULTS, false, Insert::new);
 
     private static final String SEQUENCE = "purchases_batch";
     private static final int SLICE_ROWS = 5000;
@@ -29,28 +31,17 @@ public final class Insert implements Workload {
     private final String sequence;
     private final List<PurchaseTable> tables;
 
-    public Insert(ConfigNode workload, String schema) {
-        this.config = InsertConfig.read(workload.section(TYPE));
-        this.schema = schema;
+    private Insert(Config settings) {
+        this.config = InsertConfig.read(settings.workload().section("insert"));
+        this.schema = settings.target().schema();
         this.sequence = Sql.identifier(schema) + "." + SEQUENCE;
         this.tables = IntStream.rangeClosed(1, config.tables())
                 .mapToObj(number -> PurchaseTable.numbered(schema, number))
                 .toList();
     }
 
-    @Override
-    public String type() {
-        return TYPE;
-    }
-
-    @Override
-    public String size() {
+    private String size() {
         return Format.count(config.tables(), "table");
-    }
-
-    @Override
-    public Bulk bulk() {
-        return new Bulk(0, 0, "");
     }
 
     @Override
@@ -60,7 +51,7 @@ public final class Insert implements Workload {
     }
 
     @Override
-    public Map<String, String> tables() {
+    public Schema schema() {
         Map<String, String> statements = new LinkedHashMap<>();
         tables.forEach(table -> statements.put(table.name(), table.create()));
         PurchaseTable first = tables.get(0);
@@ -68,26 +59,19 @@ public final class Insert implements Workload {
                 first.name(),
                 "; CREATE SEQUENCE " + sequence + " OWNED BY " + first.reference() + ".transactionid",
                 String::concat);
-        return statements;
+        return new Schema(
+                TYPE.name(),
+                size(),
+                statements,
+                Schema.Rows.NONE,
+                Map.of(),
+                Map.of(),
+                List.of(),
+                reset(),
+                Distribution.NONE);
     }
 
-    @Override
-    public List<Step> rows(long seed) {
-        return List.of();
-    }
-
-    @Override
-    public Map<String, String> indexes() {
-        return Map.of();
-    }
-
-    @Override
-    public Map<String, String> routines() {
-        return Map.of();
-    }
-
-    @Override
-    public Optional<Work> reset() {
+    private Work reset() {
         List<String> statements = new ArrayList<>();
         for (PurchaseTable table : tables) {
             for (SecondaryIndex index : SecondaryIndex.values()) {
@@ -96,7 +80,7 @@ public final class Insert implements Workload {
             statements.add("TRUNCATE " + table.reference() + " RESTART IDENTITY");
         }
         statements.add("UPDATE " + Sql.identifier(schema) + ".pgsoak_dataset SET purged = false");
-        return Optional.of(Work.of(String.join("; ", statements)));
+        return Work.of(String.join("; ", statements));
     }
 
     @Override

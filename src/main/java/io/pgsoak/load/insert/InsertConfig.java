@@ -11,6 +11,16 @@ import java.util.List;
  * @param rates rows a second for each client, one for each step of queries
  */
 record InsertConfig(int tables, long rows, int batchRows, List<Long> rates, boolean deletes, Duration longestStep) {
+    static final String DEFAULTS = """
+            insert:
+              tables: 1
+              rows: 10000000
+              batchRows: 50
+              rates: [100, 500, 1000]
+              deletes: false
+              longestStep: 10m
+            """;
+
     private static final int MAX_RATES = 20;
 
     /** A batch has this many keys to itself. */

@@ -42,6 +42,14 @@ record PgbenchConfig(
         List<Part> parts,
         Map<String, String> variables,
         @Nullable String setUp) {
+    static final String DEFAULTS = """
+            scale: 10
+            script: tpcb-like
+            protocol:
+            variables:
+            setup:
+            """;
+
     static final List<String> BUILT_IN = ScriptProtocol.BUILT_IN_SCRIPTS;
 
     /** The variables that every client begins with. */

@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Config;
 import io.pgsoak.load.pgbench.script.SqlTemplate;
 import io.pgsoak.load.pgbench.script.Variables;
 import io.pgsoak.load.workload.Distribution;
+import io.pgsoak.load.workload.Footprint;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.NamedStatements;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.WorkloadType;
 import io.pgsoak.load.workload.XidLedger;
 import io.pgsoak.model.Format;
 import io.pgsoak.postgres.Sql;
@@ -20,12 +23,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 
 /** pgbench as a workload. */
 public final class PgbenchWorkload implements Workload {
-    public static final String TYPE = "pgbench";
+    public static final WorkloadType TYPE =
+            new WorkloadType("pgbench", PgbenchConfig.DEFAULTS, true, PgbenchWorkload::new);
 
     private static final Pattern ENDS_TRANSACTION =
             Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(commit|end|rollback|abort)\\b");
@@ -41,27 +46,20 @@ public final class PgbenchWorkload implements Workload {
     private final String schema;
 
     private final Distribution distribution;
-    private final boolean inCluster;
 
-    public PgbenchWorkload(ConfigNode workload, String schema) {
-        this(PgbenchConfig.read(workload), schema, Distribution.NONE, false);
+    private PgbenchWorkload(Config config) {
+        this(PgbenchConfig.read(config.workload()), config.target().schema(), Distribution.NONE);
     }
 
-    private PgbenchWorkload(PgbenchConfig config, String schema, Distribution distribution, boolean inCluster) {
-        this.inCluster = inCluster;
+    private PgbenchWorkload(PgbenchConfig config, String schema, Distribution distribution) {
+
         this.config = config;
         this.distribution = distribution;
         this.schema = schema;
     }
 
-    @Override
-    public String type() {
-        return TYPE;
-    }
-
     /** Data that a user's script has changed need not keep the built-in scripts' conditions, so they do not share it. */
-    @Override
-    public String size() {
+    private String size() {
         String setUp = config.setUp();
         return (config.needsTables() || setUp != null ? "scale " + config.scale() : "no tables")
                 + (config.isAllBuiltIn() ? "" : " for scripts of your own")
@@ -76,8 +74,19 @@ public final class PgbenchWorkload implements Workload {
     }
 
     @Override
-    public Bulk bulk() {
-        return new Bulk(config.needsTables() ? config.scale() : 0, BRANCH_BYTES, "--set workload.scale=");
+    public Schema schema() {
+        Footprint footprint = new Footprint(
+                config.needsTables() ? config.scale() : 0, "branch", BRANCH_BYTES, "--set workload.scale=", null);
+        return new Schema(
+                TYPE.name(),
+                size(),
+                tables(),
+                new Schema.Rows(seed -> rows(), OptionalInt.empty(), footprint),
+                statements("indexes.sql"),
+                Map.of(),
+                setUp(),
+                null,
+                distribution);
     }
 
     @Override
@@ -90,8 +99,7 @@ public final class PgbenchWorkload implements Workload {
                 + config.protocol().label() + " protocol";
     }
 
-    @Override
-    public Map<String, String> tables() {
+    private Map<String, String> tables() {
         return Maps.transformValues(
                 statements("tables.sql"),
                 sql -> config.scale() > MAX_SMALL_SCALE
@@ -100,8 +108,7 @@ public final class PgbenchWorkload implements Workload {
     }
 
     /** The server makes the rows, which spares the network. */
-    @Override
-    public List<Step> rows(long seed) {
+    private List<Step> rows() {
         String prefix = "INSERT INTO " + Sql.identifier(schema) + ".pgbench_";
         List<Step> steps = new ArrayList<>();
         for (long first = 0; config.needsTables() && first < config.scale(); first += BRANCHES_A_STEP) {
@@ -116,18 +123,7 @@ public final class PgbenchWorkload implements Workload {
         return steps;
     }
 
-    @Override
-    public Map<String, String> indexes() {
-        return statements("indexes.sql");
-    }
-
-    @Override
-    public Map<String, String> routines() {
-        return Map.of();
-    }
-
-    @Override
-    public List<Work> setUp() {
+    private List<Work> setUp() {
         String sql = config.setUp();
         if (sql == null) {
             return List.of();
@@ -150,11 +146,7 @@ public final class PgbenchWorkload implements Workload {
         return parts;
     }
 
-    @Override
-    public boolean keepsToItsSchema() {
-        return config.needsTables() || config.setUp() != null;
-    }
-
+    /** Each adds up whole tables, so there is no slice to check while the run goes on. */
     @Override
     public List<Condition> conditions() {
         return !config.isAllBuiltIn()
@@ -164,15 +156,9 @@ public final class PgbenchWorkload implements Workload {
                         .toList();
     }
 
-    /** Each condition adds up whole tables, so none is checked while the run goes on. */
-    @Override
-    public List<Condition> slice(long turn) {
-        return List.of();
-    }
-
     @Override
     public Mix mix(long dataSeed, int clients, Share share) {
-        return new ScriptMix(config, schema, dataSeed, share.before(clients), new XidLedger(!inCluster));
+        return new ScriptMix(config, schema, dataSeed, share.before(clients), new XidLedger(!distribution.inCluster()));
     }
 
     /** Tables of the user's own are the set-up's to distribute. */
@@ -191,14 +177,8 @@ public final class PgbenchWorkload implements Workload {
                 config,
                 schema,
                 config.needsTables()
-                        ? new Distribution(columns, List.of(), List.of(), config.setUp() == null)
-                        : Distribution.NONE,
-                true);
-    }
-
-    @Override
-    public Distribution distribution() {
-        return distribution;
+                        ? Distribution.of(columns, List.of(), List.of(), config.setUp() == null)
+                        : Distribution.of(Map.of(), List.of(), List.of(), false));
     }
 
     private Map<String, String> statements(String file) {

@@ -1,59 +1,83 @@
 package io.pgsoak.load.tpcc;
 
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.load.workload.Distribution;
+import io.pgsoak.load.workload.Footprint;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.NamedStatements;
+import io.pgsoak.load.workload.Schema;
 import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.Workload;
+import io.pgsoak.load.workload.WorkloadType;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** TPC-C as a workload. */
 public final class Tpcc implements Workload {
-    public static final String TYPE = "tpcc";
+    public static final WorkloadType TYPE = new WorkloadType("tpcc", TpccConfig.DEFAULTS, true, Tpcc::new);
 
     private static final double WAREHOUSE_BYTES = 100e6;
 
+    /** Dead rows and half-empty pages, as a share of the data, once a healthy run has levelled off. */
+    private static final double STEADY_STATE_BLOAT = 0.5;
+
+    /** For each transaction of the standard mix. */
+    private static final double GROWTH_BYTES = 770;
+
+    private static final double WAL_BYTES = 6000;
+
     private final TpccConfig config;
     private final String schema;
+    private final Distribution distribution;
 
-    private final boolean distributed;
-
-    public Tpcc(ConfigNode workload, String schema) {
-        this(TpccConfig.read(workload), schema, false);
+    Tpcc(Config config) {
+        this(TpccConfig.read(config.workload()), config.target().schema(), Distribution.NONE);
     }
 
-    private Tpcc(TpccConfig config, String schema, boolean distributed) {
+    private Tpcc(TpccConfig config, String schema, Distribution distribution) {
         this.config = config;
-        this.distributed = distributed;
+        this.distribution = distribution;
         this.schema = schema;
     }
 
-    @Override
-    public String type() {
-        return TYPE;
-    }
-
-    @Override
-    public String size() {
+    private String size() {
         return config.warehouses()
                 + (config.warehouses() == 1 ? " warehouse" : " warehouses")
                 + config.layout().describe()
-                + distribution().describe();
+                + distribution.describe();
     }
 
     @Override
-    public Bulk bulk() {
-        return new Bulk(config.warehouses(), WAREHOUSE_BYTES, "--warehouses ");
+    public Schema schema() {
+        Map<String, String> tables = statements("tables.sql");
+        tables.replaceAll((table, create) -> config.layout().apply(Sql.identifier(schema), table, create));
+        Footprint.Growth growth = new Footprint.Growth(
+                STEADY_STATE_BLOAT, config.growth() == TpccConfig.Growth.STEADY ? 0 : GROWTH_BYTES, WAL_BYTES);
+        return new Schema(
+                TYPE.name(),
+                size(),
+                tables,
+                new Schema.Rows(
+                        seed -> new Population(Sql.identifier(schema), seed).steps(config.warehouses()),
+                        config.loadWorkers(),
+                        new Footprint(config.warehouses(), "warehouse", WAREHOUSE_BYTES, "--warehouses ", growth)),
+                statements("indexes.sql"),
+                config.storedProcedures()
+                        ? statements(distribution.inCluster() ? "routines-citus.sql" : "routines.sql")
+                        : Map.of(),
+                config.layout().foreignKeys()
+                        ? List.of(Work.of(
+                                String.join("; ", statements("foreign-keys.sql").values())))
+                        : List.of(),
+                null,
+                distribution);
     }
 
     @Override
@@ -70,45 +94,6 @@ public final class Tpcc implements Workload {
         return terminals == null
                 ? ""
                 : ", " + Format.count(config.terminalCount(0), terminals.think() ? "thinking terminal" : "terminal");
-    }
-
-    @Override
-    public OptionalInt loadWorkers() {
-        return config.loadWorkers();
-    }
-
-    @Override
-    public Map<String, String> tables() {
-        Map<String, String> tables = NamedStatements.statements(Tpcc.class, "tables.sql", schema);
-        tables.replaceAll((table, create) -> config.layout().apply(Sql.identifier(schema), table, create));
-        return tables;
-    }
-
-    @Override
-    public List<Step> rows(long seed) {
-        return new Population(Sql.identifier(schema), seed).steps(config.warehouses());
-    }
-
-    @Override
-    public Map<String, String> indexes() {
-        return NamedStatements.statements(Tpcc.class, "indexes.sql", schema);
-    }
-
-    @Override
-    public Map<String, String> routines() {
-        return config.storedProcedures()
-                ? NamedStatements.statements(Tpcc.class, distributed ? "routines-citus.sql" : "routines.sql", schema)
-                : Map.of();
-    }
-
-    @Override
-    public List<Work> setUp() {
-        return !config.layout().foreignKeys()
-                ? List.of()
-                : List.of(Work.of(String.join(
-                        "; ",
-                        NamedStatements.statements(Tpcc.class, "foreign-keys.sql", schema)
-                                .values())));
     }
 
     @Override
@@ -142,35 +127,28 @@ public final class Tpcc implements Workload {
                     "On Citus, TPC-C needs its routines and can have no foreign keys.",
                     "Leave workload.storedProcedures and workload.foreignKeys at their defaults.");
         }
-        return new Tpcc(config, schema, true);
-    }
-
-    @Override
-    public Distribution distribution() {
-        if (!distributed) {
-            return Distribution.NONE;
-        }
         Map<String, String> columns = new HashMap<>(TableLayout.PARTITION_KEYS);
         columns.putAll(Map.of("warehouse", "w_id", "district", "d_w_id"));
-        return new Distribution(
-                columns,
-                List.of("item"),
-                List.of(
-                        "tpcc_new_order",
-                        "tpcc_payment",
-                        "tpcc_order_status",
-                        "tpcc_delivery",
-                        "tpcc_stock_level",
-                        "tpcc_upkeep"),
-                true);
+        List<String> delegated = List.of(
+                "tpcc_new_order",
+                "tpcc_payment",
+                "tpcc_order_status",
+                "tpcc_delivery",
+                "tpcc_stock_level",
+                "tpcc_upkeep");
+        return new Tpcc(config, schema, Distribution.of(columns, List.of("item"), delegated, true));
     }
 
     /** Gives each connection its own. */
     Supplier<TpccAccess> access() {
         if (config.storedProcedures()) {
-            return () -> new RoutineAccess(Sql.identifier(schema), distributed);
+            return () -> new RoutineAccess(Sql.identifier(schema), distribution.inCluster());
         }
-        Map<String, String> statements = NamedStatements.statements(Tpcc.class, "statements.sql", schema);
+        Map<String, String> statements = statements("statements.sql");
         return () -> new StatementAccess(statements);
+    }
+
+    private Map<String, String> statements(String file) {
+        return NamedStatements.statements(Tpcc.class, file, schema);
     }
 }

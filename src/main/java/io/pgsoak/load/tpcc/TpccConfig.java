@@ -27,6 +27,27 @@ record TpccConfig(
         OptionalInt loadWorkers,
         LoadConfig.@Nullable Terminals terminals,
         Duration rampUp) {
+    static final String DEFAULTS = """
+            warehouses: 2
+            terminals:
+            keyingTime: 0
+            thinkTime: 0
+            storedProcedures: true
+            loadWorkers:
+            growth: steady
+            homeWarehouse: auto
+            isolation:
+            foreignKeys: false
+            partitions:
+            tableOptions:
+            weights:
+              newOrder: 45
+              payment: 43
+              orderStatus: 4
+              delivery: 4
+              stockLevel: 4
+            """;
+
     private static final int MAX_LOAD_WORKERS = 1000;
 
     /** The isolation level of the five transactions. */

@@ -1,5 +1,8 @@
 package io.pgsoak.load.workload;
 
+import io.pgsoak.model.Node;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Topology;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -8,17 +11,45 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
- * How a workload's data is spread over a Citus cluster.
+ * How a workload's data is spread over a Citus cluster, and all else that loading has to know about Citus.
  *
+ * @param inCluster whether the target is one, even if no table is distributed
  * @param columns the column by which each table is distributed
  * @param references the tables of which every node has a copy
  * @param delegated the functions that run where the shard for their first argument is
  * @param routable whether a query router can serve all of the load; only the coordinator can change tables
  */
 public record Distribution(
-        Map<String, String> columns, List<String> references, List<String> delegated, boolean routable) {
+        boolean inCluster,
+        Map<String, String> columns,
+        List<String> references,
+        List<String> delegated,
+        boolean routable) {
     /** All stays on the server that it is loaded into. */
-    public static final Distribution NONE = new Distribution(Map.of(), List.of(), List.of(), false);
+    public static final Distribution NONE = new Distribution(false, Map.of(), List.of(), List.of(), false);
+
+    public static Distribution of(
+            Map<String, String> columns, List<String> references, List<String> delegated, boolean routable) {
+        return new Distribution(true, columns, references, delegated, routable);
+    }
+
+    /** The workload in the form that suits a target, which may be a cluster. */
+    public static Workload adapt(Workload workload, Database target) {
+        return Topology.nodes(target).isEmpty() ? workload : workload.distributed();
+    }
+
+    /** The query routers; none if the target is no cluster. */
+    public static List<Database> routers(Database target) {
+        return Topology.nodes(target).stream()
+                .filter(member -> member.node().role() == Node.Role.ROUTER)
+                .map(Topology.Member::database)
+                .toList();
+    }
+
+    /** Citus can change tables and functions in one transaction only in this mode. Other servers ignore it. */
+    public static void allowSchemaChanges(Handle session) {
+        session.execute("SET citus.multi_shard_modify_mode = sequential");
+    }
 
     /** What follows the size of the data in its label. */
     public String describe() {

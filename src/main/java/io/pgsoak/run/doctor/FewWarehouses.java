@@ -17,14 +17,14 @@ final class FewWarehouses implements DoctorCheck {
         if (demand.onlyWatches()) {
             return CheckResult.ok("pgsoak drives no load.");
         }
-        if (!demand.isTpcc()) {
+        if (!demand.hasWarehouses()) {
             return CheckResult.ok("The workload has no warehouses.");
         }
         if (demand.thinks()) {
             return CheckResult.ok(
                     "The terminals key in and think, so the number of clients says little about waits for a row.");
         }
-        int warehouses = demand.bulk().units();
+        int warehouses = demand.footprint().units();
         String text = Format.count(demand.clients(), "client") + " for " + Format.count(warehouses, "warehouse");
         int enough = (demand.clients() - 1) / MAX_CLIENTS_EACH + 1;
         return warehouses >= enough

@@ -27,10 +27,10 @@ final class FitsInMemory implements DoctorCheck {
         String data = "The data (about " + Format.bytes(demand.dataBytes()) + ")";
         String where = (cache > shared ? "the server's memory (" : "shared_buffers (") + Format.bytes(cache) + ")";
         if (demand.dataBytes() < cache) {
-            long enough = (long) Math.ceil(2 * cache / demand.bulk().bytesEach());
+            long enough = (long) Math.ceil(2 * cache / demand.footprint().bytesEach());
             return CheckResult.warning(
                     data + " fits in " + where + ", so hardly a read will reach the disk.",
-                    "To test reads too, use " + demand.bulk().option() + enough + " or more.");
+                    "To test reads too, use " + demand.footprint().option() + enough + " or more.");
         }
         return memory.isPresent()
                 ? CheckResult.ok(data + " is larger than " + where + ".")

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
-import io.pgsoak.load.tpcc.Tpcc;
+import io.pgsoak.load.Workloads;
+import io.pgsoak.load.workload.Footprint;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.sample.SamplerScheduler;
 import io.pgsoak.sample.server.Samplers;
@@ -15,12 +16,11 @@ import java.util.Optional;
 /**
  * What a run will ask of the server.
  *
- * @param clients 0, like the upkeep and the bulk, for a run that only watches
+ * @param clients 0, like the upkeep and the footprint, for a run that only watches
  * @param others the connections of the samplers, and the one that marks the data as in use
  * @param thinks whether the clients mostly wait for terminals that key in and think
  */
-public record RunRequirements(
-        int clients, int upkeep, int others, Workload.Bulk bulk, boolean isTpcc, boolean grows, boolean thinks) {
+public record RunRequirements(int clients, int upkeep, int others, Footprint footprint, boolean thinks) {
     /** A guess, for a run that is flat out. */
     private static final double TPS_A_CLIENT = 500;
 
@@ -40,21 +40,19 @@ public record RunRequirements(
     static RunRequirements of(Config config, Optional<Workload> workload) {
         int samplers = SamplerScheduler.connections(Samplers.all(config, RelationRegistry.Earlier.NONE));
         if (workload.isEmpty()) {
-            return new RunRequirements(0, 0, samplers, new Workload.Bulk(0, 0, ""), false, false, false);
+            return new RunRequirements(0, 0, samplers, Footprint.UNKNOWN, false);
         }
-        int clients = config.load().clients();
-        int upkeep = workload.get().moreConnections(clients, config.scale().shares());
-        boolean isTpcc = workload.get() instanceof Tpcc;
         LoadConfig.Terminals terminals = config.load().terminals();
-        // How fast a script makes its tables grow cannot be known beforehand.
         return new RunRequirements(
-                clients,
-                upkeep,
+                config.load().clients(),
+                Workloads.moreConnections(config, workload.get()),
                 samplers + 1,
-                workload.get().bulk(),
-                isTpcc,
-                isTpcc && upkeep == 0,
+                workload.get().schema().rows().footprint(),
                 terminals != null && terminals.think());
+    }
+
+    boolean hasWarehouses() {
+        return footprint.unit().equals("warehouse");
     }
 
     boolean onlyWatches() {
@@ -71,6 +69,6 @@ public record RunRequirements(
     }
 
     double dataBytes() {
-        return bulk.units() * bulk.bytesEach();
+        return footprint.units() * footprint.bytesEach();
     }
 }

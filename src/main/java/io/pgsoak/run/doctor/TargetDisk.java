@@ -2,6 +2,7 @@ package io.pgsoak.run.doctor;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.load.workload.Footprint;
 import io.pgsoak.model.Format;
 import io.pgsoak.sample.host.ServerDisks;
 import java.io.IOException;
@@ -10,14 +11,6 @@ import java.util.Optional;
 
 /** The server's free space, against the data, its working room, the WAL and the growth of the run. */
 final class TargetDisk implements DoctorCheck {
-    /** Dead rows and half-empty pages, as a share of the data, once a healthy run has levelled off. */
-    private static final double STEADY_STATE_BLOAT = 0.5;
-
-    /** For each transaction of the standard mix. */
-    private static final double GROWTH_BYTES = 770;
-
-    private static final double WAL_BYTES = 6000;
-
     /** The longest load that may run with no guard, unless the user asks for none. */
     private static final Duration MAX_UNGUARDED = Duration.ofMinutes(15);
 
@@ -80,7 +73,7 @@ final class TargetDisk implements DoctorCheck {
         CheckContext.Answer space = context.ask("space");
         double loaded = space.number("loaded_bytes");
         double toLoad = demand.dataBytes() - loaded;
-        String fix = "Free some space, or use " + (demand.isTpcc() ? "fewer warehouses" : "less data");
+        String fix = "Free some space, or use " + (demand.hasWarehouses() ? "fewer warehouses" : "less data");
         // The size of a warehouse is a round figure, so data that is mostly there counts as loaded.
         if (loaded < demand.dataBytes() / 2 && free < 0.8 * toLoad) {
             return CheckResult.blocker(
@@ -101,7 +94,8 @@ final class TargetDisk implements DoctorCheck {
                             + " free, which is too little for max_wal_size.",
                     "Lower max_wal_size, or the guard may end the run.");
         }
-        if (!demand.isTpcc()) {
+        Footprint.Growth adds = demand.footprint().growth();
+        if (adds == null) {
             return withUnknownGrowth(
                     has, free - reserve, Math.max(0, toLoad), Math.max(0, space.number("max_wal_bytes") - wal), fix);
         }
@@ -109,10 +103,10 @@ final class TargetDisk implements DoctorCheck {
         double tps = RunRequirements.tps(load);
         Duration length = RunRequirements.length(load, HORIZON);
         double transactions = tps * (double) length.toSeconds();
-        double data = Math.max(0, demand.dataBytes() * (1 + STEADY_STATE_BLOAT) - loaded);
+        double data = Math.max(0, demand.dataBytes() * (1 + adds.bloatShare()) - loaded);
         double moreWal = Math.max(
-                0, Math.min(space.number("max_wal_bytes"), Math.max(0, toLoad) + transactions * WAL_BYTES) - wal);
-        double growth = demand.grows() ? transactions * GROWTH_BYTES : 0;
+                0, Math.min(space.number("max_wal_bytes"), Math.max(0, toLoad) + transactions * adds.walBytes()) - wal);
+        double growth = transactions * adds.dataBytes();
         String text = has + ". In " + Format.duration(length) + " at " + (load.rate() == null ? "a guessed " : "")
                 + Format.number(tps) + " tps the run adds about " + Format.bytes(data + growth)
                 + " of data, and pg_wal may grow by " + Format.bytes(moreWal) + ".";
@@ -121,7 +115,7 @@ final class TargetDisk implements DoctorCheck {
                 : CheckResult.warning(
                         text,
                         fix
-                                + (demand.grows()
+                                + (adds.dataBytes() > 0
                                         ? ", a shorter run or workload.growth: steady."
                                         : " or a smaller max_wal_size."));
     }

@@ -47,9 +47,7 @@ record JobResources(Config config, Database target, Workload workload, Endpoints
                 target,
                 dataset.workload(),
                 Endpoints.find(
-                        config.scale(),
-                        target,
-                        dataset.workload().distribution().routable()));
+                        config.scale(), target, dataset.schema().distribution().routable()));
     }
 
     /** The servers on which its clients have sessions of their own. */

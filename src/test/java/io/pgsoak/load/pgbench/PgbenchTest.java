@@ -270,6 +270,7 @@ class PgbenchTest {
             """)
     void theFourTablesAreLeftOutOnlyIfTheSetUpCreatesOne(String setUp, int tables) throws IOException {
         assertThat(Workloads.withData(Configs.of(pgbench("workload.setup=" + file("setup.sql", setUp))))
+                        .schema()
                         .tables())
                 .hasSize(tables);
     }

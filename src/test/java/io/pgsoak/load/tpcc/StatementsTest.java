@@ -31,8 +31,7 @@ class StatementsTest {
     /** Runs seeded transactions and an upkeep, and returns what they answered and the rows that they wrote, less times. */
     private static List<String> effects(TestDatabase database, int warehouses, String mode) throws SQLException {
         String loaded = database.text("SELECT pg_current_xact_id()::text");
-        TpccAccess access =
-                new Tpcc(Configs.of(mode).workload(), "pgsoak").access().get();
+        TpccAccess access = new Tpcc(Configs.of(mode)).access().get();
         TpccRandom tpccRandom = new TpccRandom(new SplittableRandom(5), TpccRandom.Skew.forRun(1), warehouses);
         Weights weights = TpccConfig.read(Configs.of().workload()).weights();
         List<String> effects = new ArrayList<>();
@@ -124,8 +123,7 @@ class StatementsTest {
     void aFailedTransactionLeavesNothingAndTheNextOneRuns() throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         database.execute("ALTER TABLE pgsoak.stock ADD CHECK (s_i_id != 7) NOT VALID");
-        TpccAccess access =
-                new Tpcc(Configs.of(PLAIN).workload(), "pgsoak").access().get();
+        TpccAccess access = new Tpcc(Configs.of(PLAIN)).access().get();
         int[] ones = {1, 1};
         try (Connection connection = database.database().connect("test")) {
             access.attach(connection);
