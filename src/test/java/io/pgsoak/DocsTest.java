@@ -1,5 +1,7 @@
 package io.pgsoak;
 
+import java.util.regex.Matcher;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,12 +42,17 @@ class DocsTest {
                 .isEqualTo(Defaults.tree());
     }
 
-    @Test
-    void everyMetricIsListedAsItIs() {
+    /** With {@code -Ddocs.update}, it first writes that table. */
+@Test
+void everyMetricIsListedAsItIs() throws IOException {
         List<String> rows = Arrays.stream(Metric.values())
                 .map(metric -> "| `" + metric.label() + "` | " + metric.kind().label() + " | "
-                        + String.join(", ", metric.labelNames()) + " | " + metric.description() + " |")
-                .toList();
+                        + String.join(", ", metric.labelNames()) + " | " + metric.description() + " |").toList();
+        if (System.getProperty("docs.update") != null) {
+            Manual page = page("metrics");
+            Files.writeString(page.path(), page.text().replaceFirst(
+                    "(?m)(^\\| `\\w+` \\| (gauge|counter|latency) .*\\n)++", Matcher.quoteReplacement(String.join("\n", rows) + "\n")));
+        }
 
         assertThat(page("metrics")
                         .text()

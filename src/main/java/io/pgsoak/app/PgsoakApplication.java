@@ -112,7 +112,7 @@ public final class PgsoakApplication extends Application<Configuration> implemen
         environment.healthChecks().register("run", health);
 
         // Resources
-        Meters meters = new Meters(id -> store.read(id, Summarizer::summarize), pushed);
+        Meters meters = new Meters(pushed);
         Controls controls = new Controls();
         registerResources(environment, store, controls, daemon == null ? PgsoakApplication::refuseToStart : daemon);
         Servlets.register(environment, meters, health);

@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import io.pgsoak.model.Texts;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -48,6 +50,9 @@ public final class Yaml {
                     throw SoakException.badInput(
                             name + " holds more than one YAML document.", "Remove the --- line between them.");
                 }
+                if (tree != null && Texts.isGarbled(tree.toString())) {
+                    throw SoakException.badInput(name + " is not text in UTF-8.", "Save it as UTF-8.");
+                }
                 return tree == null ? NullNode.instance : tree;
             }
         } catch (JsonProcessingException e) {
@@ -66,7 +71,7 @@ public final class Yaml {
     }
 
     private static YAMLParser parser(byte[] content) throws IOException {
-        return (YAMLParser) MAPPER.createParser(new UnicodeReader(new ByteArrayInputStream(content)));
+        return (YAMLParser) MAPPER.createParser(Texts.decode(content));
     }
 
     /** Jackson would silently take an alias's name for its value. */

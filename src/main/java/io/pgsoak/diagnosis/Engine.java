@@ -1,5 +1,11 @@
 package io.pgsoak.diagnosis;
 
+import io.pgsoak.model.DataChecked;
+import io.pgsoak.diagnosis.verdict.Evidence;
+import io.pgsoak.model.Fact;
+import io.pgsoak.model.FactChange;
+import io.pgsoak.history.FactTracker;
+
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.detect.AlertEvaluator;
 import io.pgsoak.diagnosis.detect.DetectorContext;
@@ -56,6 +62,8 @@ public final class Engine {
     private final Config config;
     private final CounterDeltas counters = new CounterDeltas();
     private final Rollup rollup = new Rollup();
+private final FactTracker facts = new FactTracker();
+private final EvidenceCollector evidence = new EvidenceCollector();
     private final RecentHistory recent;
     private final SeriesLimit limit;
     private final RunTrend trend;
@@ -85,7 +93,10 @@ public final class Engine {
         past.scan(Resolution.HOUR, EnumSet.allOf(Metric.class), frame -> {
             rollup.add(frame);
             progress.count(frame);
-        });
+evidence.add(frame);
+});
+evidence.recall(past);
+past.factChanges().forEach(facts::recall);
         controlState = past.controlState(config.load().rate());
         past.events(
                         Set.of(Event.Kind.COMMITS_LOST, Event.Kind.CONDITION_BROKEN),
@@ -133,15 +144,17 @@ public final class Engine {
             if (input instanceof Event event) {
                 onEvent(event, out);
             } else if (input instanceof Sample sample) {
-                sample.facts().forEach(fact -> recent.add(fact, sample.at()));
+                onFacts(sample, out);
                 onFrame(counters.toFrame(sample), out);
             } else if (input instanceof NodeInput from) {
                 onNode(from, out);
-            } else if (input instanceof Tick tick) {
+            } else if (input instanceof DataChecked) {
+evaluator.onInput(input, recent, trend, config).forEach(out::announce);
+} else if (input instanceof Tick tick) {
                 evaluate(onTick(tick, out.frames), out);
             }
         }
-        return out.toOutput();
+        return finish(out);
     }
 
     /** What one step has produced so far. */
@@ -149,26 +162,27 @@ public final class Engine {
         final List<Frame> frames = new ArrayList<>();
         final List<AlertChange> alerts = new ArrayList<>();
         final List<Event> events = new ArrayList<>();
+final List<FactChange> facts = new ArrayList<>();
 
         void announce(AlertChange change) {
             alerts.add(change);
             change.event().ifPresent(events::add);
         }
 
-        EngineOutput toOutput() {
-            return new EngineOutput(frames, alerts, events);
+        
+    }
+
+    private void onFacts(Sample sample, OutputBuilder out) {
+        for (Fact fact : sample.facts()) {
+            recent.add(fact, sample.at());
+            out.facts.addAll(facts.changes(fact, sample.at()));
         }
     }
 
     private void onFrame(Frame frame, OutputBuilder out) {
         record(frame, out.frames);
         freezes.add(frame, trend).ifPresent(out.events::add);
-        guard.advance(frame, recent, controlState).ifPresent(order -> {
-            onEvent(order, out);
-            DiskGuard.finding(order, recent, trend)
-                    .flatMap(finding -> evaluator.raise(AlertName.DISK_FILLING, finding, order.at()))
-                    .ifPresent(out::announce);
-        });
+        guard.advance(frame, recent, controlState).ifPresent(command -> onEvent(command, out));
     }
 
     private void onNode(NodeInput from, OutputBuilder out) {
@@ -179,7 +193,7 @@ public final class Engine {
             nodes.take(from.node(), event).ifPresent(shown -> onEvent(shown, out));
         } else if (from.input() instanceof Sample sample) {
             if (from.node().role() == Node.Role.COORDINATOR) {
-                sample.facts().forEach(fact -> recent.add(fact, sample.at()));
+                onFacts(sample, out);
             }
             nodes.take(from.node(), sample).forEach(frame -> onFrame(frame, out));
         }
@@ -197,23 +211,27 @@ public final class Engine {
         evaluator.advance(context, nodes.evaluate(context, failures), failures).forEach(out::announce);
     }
 
-    /** Closes what is still open when no more ticks will come, and raises the damage that was found during a pause. */
-    public EngineOutput interrupt(Instant at) {
-        String schema = config.target().schema();
+    /** Closes what is still open when no more ticks will come. */
+    public EngineOutput interrupt() {
         OutputBuilder out = new OutputBuilder();
         nodes.flush().forEach(frame -> record(frame, out.frames));
         outages.cutShort().ifPresent(out.events::add);
-        BiConsumer<AlertName, List<Finding>> raise = (name, findings) -> findings.stream()
-                .filter(unused -> !evaluator.isFiring(name) && !config.alerts().isSilenced(name, schema))
-                .forEach(finding -> evaluator.raise(name, finding, at).ifPresent(out::announce));
-        raise.accept(AlertName.COMMITS_LOST, CommitsLost.in(recent, schema));
-        raise.accept(AlertName.DATA_INCONSISTENT, DataInconsistent.in(recent, schema));
-        return out.toOutput();
+        return finish(out);
     }
 
-    /** Fires an alert for a fault that was found after the load. */
-    public EngineOutput raise(AlertName name, Finding finding, Instant at) {
-        return evaluator.raise(name, finding, at).map(EngineOutput::of).orElseGet(() -> advance(List.of()));
+    private EngineOutput finish(OutputBuilder out) {
+        EngineOutput output = new EngineOutput(out.frames, out.alerts, out.events, out.facts);
+        evidence.add(output);
+        return output;
+    }
+
+    /**
+     * What a verdict on the run so far rests on.
+     *
+     * @param hurried as in {@link Run.Setup}
+     */
+    public Evidence evidence(boolean hurried) {
+        return evidence.of(config.verdictSettings(), trend, hurried);
     }
 
     /** The load that is done. */
@@ -252,10 +270,7 @@ public final class Engine {
         return progress.left();
     }
 
-    /** The whole run so far, for a verdict on what is not stored. */
-    RunTrend trend() {
-        return trend;
-    }
+    
 
     public Forecasts forecasts() {
         return Forecasts.of(trend, config.verdictSettings(), evaluator.firing());
@@ -271,7 +286,8 @@ public final class Engine {
                 bloat(),
                 progress.errors(),
                 evaluator.firing(),
-                controlState.isPaused());
+                controlState.isPaused(),
+this::evidence);
     }
 
     /** Shown beside the size of the database, it would mislead unless most of that has been measured. */
@@ -298,12 +314,8 @@ public final class Engine {
             outages.cutShort().ifPresent(out.events::add);
         } else if (event.kind() == Event.Kind.RUN_STARTED || event.kind() == Event.Kind.RUN_RESUMED) {
             nodes.flush().forEach(frame -> onFrame(frame, out));
-        } else if (event.kind() == Event.Kind.DRIVER_LOST
-                && !config.alerts().isSilenced(AlertName.DRIVER_LOST, event.subject())) {
-            evaluator
-                    .raise(AlertName.DRIVER_LOST, DriverLost.of(event), event.at())
-                    .ifPresent(out::announce);
         }
+evaluator.onInput(event, recent, trend, config).forEach(out::announce);
     }
 
     private DetectorContext onTick(Tick tick, List<Frame> frames) {

@@ -20,14 +20,13 @@ import java.util.Map;
 
 /** Judges the load that another tool recorded, with the detectors of a live run. */
 public final class Replay {
-    private final Config config;
+    
     private final Engine engine;
-    private final FrameSum totals = new FrameSum();
-    private final Map<Alert.Id, Alert> alerts = new LinkedHashMap<>();
+    
 
     /** The configuration's duration must be the recording's, since the default window follows from it. */
     public Replay(Config config) {
-        this.config = config;
+        
         engine = new Engine(config);
     }
 
@@ -36,29 +35,19 @@ public final class Replay {
         EngineOutput output = engine.advance(List.of(interval));
         // With no run to save, a detector's failure had better be loud than leave a result that looks clean.
         output.events().forEach(event -> checkState(event.kind() != Event.Kind.UNAVAILABLE, event.text()));
-        output.frames().stream()
-                .filter(frame -> frame.resolution() == Resolution.RAW)
-                .forEach(totals::add);
-        output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
+        
     }
 
     /** The checks of throughput, latency, errors, availability and duration, once the last interval has been added. */
     public List<Check> checks() {
-        RunTrend trend = engine.trend();
-        trend.close();
+        Evidence all = engine.evidence(false);
+        all.trend().close();
         return Verdict.ofLoad(new Evidence(
-                config.verdictSettings(),
-                totals,
-                trend,
-                finish(),
-                List.of(),
-                List.of(),
-                false,
-                new Run.Ending(Run.State.FINISHED, Instant.EPOCH, null, null)));
+                all.verdictSettings(), all.totals(), all.trend(), all.alerts(), List.of(), List.of(), false, Run.Ending.finished(Instant.EPOCH, null)));
     }
 
     /** Every alert, oldest first. */
     public List<Alert> finish() {
-        return List.copyOf(alerts.values());
+        return engine.evidence(false).alerts();
     }
 }

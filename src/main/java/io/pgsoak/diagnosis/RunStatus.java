@@ -1,5 +1,8 @@
 package io.pgsoak.diagnosis;
 
+import io.pgsoak.diagnosis.verdict.Evidence;
+import java.util.function.Function;
+
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Alert;
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param left null for a run without an end
  * @param lastSeconds the frames of the last few ticks, which are added up only if someone asks
+ * @param evidence {@link Engine#evidence}, which may be asked only on the engine's thread
  */
 public record RunStatus(
         Duration elapsed,
@@ -22,7 +26,7 @@ public record RunStatus(
         OptionalDouble bloatBytes,
         long errors,
         List<Alert> firing,
-        boolean paused) {
+        boolean paused, Function<Boolean, Evidence> evidence) {
     public FrameSum lately() {
         FrameSum sum = new FrameSum();
         lastSeconds.forEach(sum::add);

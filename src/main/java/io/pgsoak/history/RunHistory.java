@@ -1,5 +1,7 @@
 package io.pgsoak.history;
 
+import io.pgsoak.model.FactChange;
+
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.LoadControlState;
@@ -51,7 +53,10 @@ public interface RunHistory {
     /** Every alert, oldest first. */
     List<Alert> alerts();
 
-    /** The first events of the given kinds that touch a range, oldest first. */
+    /** Oldest first. */
+List<FactChange> factChanges();
+
+/** The first events of the given kinds that touch a range, oldest first. */
     List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit);
 
     /** The steps that have begun; none for a run whose load is the same throughout. */

@@ -1,5 +1,8 @@
 package io.pgsoak.history;
 
+import java.util.Collections;
+import java.util.EnumSet;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,60 +32,21 @@ import org.jspecify.annotations.Nullable;
  * it may be, so that a year takes a few hundred.
  */
 public final class RunTrend {
-    /**
-     * What trends are made of, and what they are explained by. A histogram is kept as a bucket whose weight is its count,
-     * and whose mean is its mean time.
-     */
-    static final Set<Metric> KEPT = Sets.immutableEnumSet(
-            Metric.THROUGHPUT_TPS,
-            Metric.TRANSACTIONS,
-            Metric.TRANSACTION_ERRORS,
-            Metric.TRANSACTIONS_UNKNOWN,
-            Metric.TRANSACTIONS_DROPPED,
-            Metric.TRANSACTION_LATENCY_SECONDS,
-            Metric.TRANSACTION_SERVICE_SECONDS,
-            Metric.TARGET_UP,
-            Metric.DATABASE_SIZE_BYTES,
-            Metric.OTHER_DATABASES_BYTES,
-            Metric.LIVE_GROWTH_BYTES,
-            Metric.BLOAT_GROWTH_BYTES,
+    /** Each of these has a series for each of up to hundreds of relations, which are too many to keep for all. */
+    private static final Set<Metric> KEPT_BY_RELATION = Sets.immutableEnumSet(
             Metric.RELATION_BLOAT_BYTES,
-            Metric.DATABASE_PART_BYTES,
-            Metric.UNEXPLAINED_BYTES,
             Metric.RELATION_UNEXPLAINED_BYTES,
             Metric.DEAD_ROWS,
             Metric.AUTOVACUUMS,
             Metric.MANUAL_VACUUMS,
             Metric.VACUUM_RUNNING,
-            Metric.XIDS_ASSIGNED,
-            Metric.SERVER_AGE_XIDS,
-            Metric.FREEZE_MAX_AGE_XIDS,
-            Metric.MULTIXACTS_ASSIGNED,
-            Metric.SERVER_AGE_MULTIXACTS,
-            Metric.FREEZE_MAX_AGE_MULTIXACTS,
-            Metric.FREEZE_DUE_IDS,
-            Metric.WAL_BYTES,
-            Metric.WAL_RECORDS,
-            Metric.WAL_FULL_PAGE_IMAGES,
-            Metric.WAL_SIZE_BYTES,
-            Metric.WAL_SIZE_BOUND_BYTES,
-            Metric.MAX_WAL_SIZE_BYTES,
-            Metric.WAL_RETAINED_BYTES,
-            Metric.REPLICA_BEHIND_SECONDS,
-            Metric.CHECKPOINTS,
-            Metric.CHECKPOINTER_SECONDS,
-            Metric.BUFFER_HITS,
-            Metric.BUFFER_READS,
-            Metric.SESSIONS_ACTIVE,
-            Metric.WAIT_SECONDS,
-            Metric.POOL_WAITING_CLIENTS,
-            Metric.DRIVERS_SHARES_RATIO,
-            Metric.HOST_CPU_SECONDS,
-            Metric.DISK_LATENCY_SECONDS,
-            Metric.DISK_BUSY_SECONDS,
-            Metric.DISK_FREE_BYTES,
-            Metric.BACKEND_MEMORY_BYTES,
-            Metric.LARGEST_BACKEND_MEMORY_BYTES);
+            Metric.FREEZE_DUE_IDS);
+
+    /** A histogram is kept as a bucket whose weight is its count, and whose mean is its mean time. */
+    static final Set<Metric> KEPT = Sets.immutableEnumSet(Sets.filter(
+            EnumSet.allOf(Metric.class),
+            metric -> KEPT_BY_RELATION.contains(metric)
+                    || Collections.disjoint(metric.labelNames(), Set.of("relation", "query"))));
 
     /** No stretch is longer than this share of its age. */
     private static final double COARSEST = 1.0 / 32;
@@ -238,7 +202,7 @@ public final class RunTrend {
 
     /** Only for a metric that is {@link #KEPT}. Any other would seem to have been nothing throughout. */
     public TrendSeries curve(SeriesKey key) {
-        checkArgument(KEPT.contains(key.metric()), "A run's course does not keep %s.", key.metric());
+        checkArgument(KEPT.contains(key.metric()), "Add %s to RunTrend.KEPT_BY_RELATION.", key.metric());
         return curves.computeIfAbsent(key, unused -> new TrendSeries(closed, key));
     }
 

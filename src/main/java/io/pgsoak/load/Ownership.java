@@ -1,5 +1,6 @@
 package io.pgsoak.load;
 
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -117,7 +118,7 @@ final class Ownership {
         return handle.createQuery(Sql.file(Ownership.class, "parts.sql"))
                 .bind("schema", schema)
                 .bindArray("oids", Long.class, oids)
-                .map((row, context) -> new Part(row.getLong("oid"), row.getString("name"), row.getBoolean("in_schema")))
+                .map(ConstructorMapper.of(Part.class))
                 .list();
     }
 

@@ -35,7 +35,7 @@ public enum Metric implements Labelled {
     UPKEEP_LATENCY_SECONDS(Kind.LATENCY, "Time that an upkeep transaction took"),
 
     TARGET_UP(Kind.GAUGE, "1 while the target answers, else 0"),
-    DATABASE_SIZE_BYTES(Kind.GAUGE, "Size of the target database"),
+    DATABASE_SIZE_BYTES("database", Kind.GAUGE, "Size of the target database"),
     OTHER_DATABASES_BYTES(Kind.GAUGE, "Size of the server's other databases, where target.diskCapacity is set"),
     TABLES_WATCHED(Kind.GAUGE, "Tables that are watched, by name or among the others"),
     LIVE_BYTES(Kind.GAUGE, "Size that the measured tables and indexes would have if they were rebuilt"),
@@ -80,15 +80,15 @@ public enum Metric implements Labelled {
     VACUUM_INDEX_PASSES(Kind.GAUGE, "Passes over the indexes that a running vacuum has completed", "relation"),
     VACUUM_ELAPSED_SECONDS(Kind.GAUGE, "Time that a running vacuum has taken so far", "relation"),
     AUTOVACUUMS_CANCELLED(Kind.COUNTER, "Autovacuums that gave way to a lock, from the server's log"),
-    AUTOVACUUM_WORKERS(Kind.GAUGE, "Autovacuum workers that are running, in any database"),
-    AUTOVACUUM_MAX_WORKERS(Kind.GAUGE, "The server's autovacuum_max_workers"),
-    AUTOVACUUM_NAPTIME_SECONDS(Kind.GAUGE, "The server's autovacuum_naptime"),
-    XIDS_ASSIGNED(Kind.COUNTER, "Transaction ids used by the whole server"),
-    MULTIXACTS_ASSIGNED(Kind.COUNTER, "Multixact ids used by the whole server"),
-    SERVER_AGE_XIDS(Kind.GAUGE, "Age of the oldest unfrozen transaction id in any database"),
-    SERVER_AGE_MULTIXACTS(Kind.GAUGE, "Age of the oldest multixact id in any database"),
-    FREEZE_MAX_AGE_XIDS(Kind.GAUGE, "The server's autovacuum_freeze_max_age"),
-    FREEZE_MAX_AGE_MULTIXACTS(Kind.GAUGE, "The server's autovacuum_multixact_freeze_max_age"),
+    AUTOVACUUM_WORKERS("autovacuum", Kind.GAUGE, "Autovacuum workers that are running, in any database"),
+    AUTOVACUUM_MAX_WORKERS("autovacuum", Kind.GAUGE, "The server's autovacuum_max_workers"),
+    AUTOVACUUM_NAPTIME_SECONDS("autovacuum", Kind.GAUGE, "The server's autovacuum_naptime"),
+    XIDS_ASSIGNED("autovacuum", Kind.COUNTER, "Transaction ids used by the whole server"),
+    MULTIXACTS_ASSIGNED("autovacuum", Kind.COUNTER, "Multixact ids used by the whole server"),
+    SERVER_AGE_XIDS("autovacuum", Kind.GAUGE, "Age of the oldest unfrozen transaction id in any database"),
+    SERVER_AGE_MULTIXACTS("autovacuum", Kind.GAUGE, "Age of the oldest multixact id in any database"),
+    FREEZE_MAX_AGE_XIDS("autovacuum", Kind.GAUGE, "The server's autovacuum_freeze_max_age"),
+    FREEZE_MAX_AGE_MULTIXACTS("autovacuum", Kind.GAUGE, "The server's autovacuum_multixact_freeze_max_age"),
     FREEZE_DUE_IDS(
             Kind.GAUGE,
             "Transaction or multixact ids until the first table with a limit of its own must be frozen",
@@ -98,11 +98,11 @@ public enum Metric implements Labelled {
     HORIZON_HELD_SECONDS(
             Kind.GAUGE, "For how long the id that it holds has been given out, as far as the run has seen", "holder"),
 
-    WAL_BYTES(Kind.COUNTER, "WAL written by the whole server, from its position"),
-    WAL_POSITION_BYTES(Kind.GAUGE, "The WAL position (LSN) as a number"),
-    WAL_RECORDS(Kind.COUNTER, "WAL records written"),
-    WAL_FULL_PAGE_IMAGES(Kind.COUNTER, "Full-page images written to the WAL"),
-    WAL_BUFFERS_FULL(Kind.COUNTER, "WAL writes forced by full WAL buffers"),
+    WAL_BYTES("wal", Kind.COUNTER, "WAL written by the whole server, from its position"),
+    WAL_POSITION_BYTES("wal", Kind.GAUGE, "The WAL position (LSN) as a number"),
+    WAL_RECORDS("wal", Kind.COUNTER, "WAL records written"),
+    WAL_FULL_PAGE_IMAGES("wal", Kind.COUNTER, "Full-page images written to the WAL"),
+    WAL_BUFFERS_FULL("wal", Kind.COUNTER, "WAL writes forced by full WAL buffers"),
     WAL_SIZE_BYTES(Kind.GAUGE, "Size of the WAL directory"),
     WAL_SIZE_BOUND_BYTES(Kind.GAUGE, "The most that the WAL directory can hold by now, where its size cannot be read"),
     MAX_WAL_SIZE_BYTES(Kind.GAUGE, "The server's max_wal_size"),
@@ -145,22 +145,22 @@ public enum Metric implements Labelled {
     CHECKPOINT_SYNC_SECONDS(Kind.COUNTER, "Time that finished checkpoints spent syncing"),
     CHECKPOINT_TIMEOUT_SECONDS(Kind.GAUGE, "The server's checkpoint_timeout"),
     BGWRITER_BUFFERS(
-            Kind.COUNTER,
+            "bgwriter", Kind.COUNTER,
             "Buffers written by the checkpointer, the background writer or backends, whose new pages count too",
             "writer"),
-    BGWRITER_HALTS(Kind.COUNTER, "Rounds that the background writer cut short at bgwriter_lru_maxpages"),
-    BUFFERS_ALLOCATED(Kind.COUNTER, "Shared buffers allocated"),
-    BUFFER_HITS(Kind.COUNTER, "Pages that the database found in shared buffers"),
-    BUFFER_READS(Kind.COUNTER, "Pages that the database had to read"),
+    BGWRITER_HALTS("bgwriter", Kind.COUNTER, "Rounds that the background writer cut short at bgwriter_lru_maxpages"),
+    BUFFERS_ALLOCATED("bgwriter", Kind.COUNTER, "Shared buffers allocated"),
+    BUFFER_HITS("database", Kind.COUNTER, "Pages that the database found in shared buffers"),
+    BUFFER_READS("database", Kind.COUNTER, "Pages that the database had to read"),
     IO_OPERATIONS(
             Kind.COUNTER,
             "Pages of relations read, written, added and evicted, and syncs, from pg_stat_io",
             "backend",
             "operation"),
     IO_WAIT_SECONDS(Kind.COUNTER, "Time in those operations, where track_io_timing is on", "backend"),
-    TEMP_FILES(Kind.COUNTER, "Temporary files that the database's queries wrote"),
-    TEMP_BYTES(Kind.COUNTER, "Bytes in those files"),
-    DEADLOCKS(Kind.COUNTER, "Deadlocks in the database"),
+    TEMP_FILES("database", Kind.COUNTER, "Temporary files that the database's queries wrote"),
+    TEMP_BYTES("database", Kind.COUNTER, "Bytes in those files"),
+    DEADLOCKS("database", Kind.COUNTER, "Deadlocks in the database"),
 
     SESSIONS_ACTIVE(Kind.GAUGE, "Sessions in the database that are running a statement, without pgsoak's samplers"),
     SESSIONS_BLOCKED(Kind.GAUGE, "Sessions whose statement is over a second old and waits for a lock"),
@@ -223,20 +223,33 @@ public enum Metric implements Labelled {
         LATENCY
     }
 
-    private final Kind kind;
+    private final String query;
+private final Kind kind;
     private final String description;
     private final List<String> labelNames;
     /** The one series of a metric without labels. */
     private final @Nullable SeriesKey sole;
 
+    /** One that a sampler in Java reads. */
     Metric(Kind kind, String description, String... labelNames) {
+        this("", kind, description, labelNames);
+    }
+
+    /** One that is a column of a query in {@code resources/io/pgsoak/sample}, and needs no other code. */
+    Metric(String query, Kind kind, String description, String... labelNames) {
+        this.query = query;
         this.kind = kind;
         this.description = description;
         this.labelNames = List.of(labelNames);
         this.sole = labelNames.length == 0 ? new SeriesKey(this, List.of()) : null;
     }
 
-    public Kind kind() {
+    /** The name of its SQL file, without the version; empty if it has none of its own. */
+public String query() {
+return query;
+}
+
+public Kind kind() {
         return kind;
     }
 

@@ -11,11 +11,22 @@ import org.jspecify.annotations.Nullable;
  */
 public record Run(
         String id, Instant startedAt, Setup setup, @Nullable Ending ending) {
-    /** How the remark on a run that was ordered to stop begins. It is stored, so it may never change. */
-    public static final String ORDERED_TO_STOP = "The run was stopped";
+    /** Why a run ended. The labels are stored, so they may never change. */
+    public enum EndReason implements Labelled {
+        /** Its time was up, or its transactions were done. */
+        COMPLETED(State.FINISHED),
+        /** By an operator or by the guard. */
+        STOP_COMMAND(State.STOPPED),
+        /** By a signal, or by a kill and another run. */
+        INTERRUPTED(State.STOPPED),
+        ERROR(State.FAILED);
 
-    /** How the remark on a run whose data could not be checked ends. It is stored too. */
-    public static final String UNCHECKED = "Check it with 'pgsoak verify'.";
+        private final State state;
+
+        EndReason(State state) {
+            this.state = state;
+        }
+    }
 
     /** Where a run stands. */
     public enum State implements Labelled {
@@ -48,13 +59,19 @@ public record Run(
      * How a run ended.
      *
      * @param consistency null if the data was not checked
+     * @param unchecked whether that is because the check could not be done
      * @param remark why it ended early, or why the data was not checked
      */
     public record Ending(
-            State state,
-            Instant at,
-            @Nullable Consistency consistency,
-            @Nullable String remark) {}
+            EndReason reason, Instant at, @Nullable Consistency consistency, boolean unchecked, @Nullable String remark) {
+        public static Ending finished(Instant at, @Nullable Consistency consistency) {
+            return new Ending(EndReason.COMPLETED, at, consistency, false, null);
+        }
+
+        public State state() {
+            return reason.state;
+        }
+    }
 
     public State state() {
         return ending == null ? State.RUNNING : ending.state();
@@ -62,8 +79,7 @@ public record Run(
 
     /** Whether it has finished, or was ordered to stop. A daemon does not do such a run again of its own accord. */
     public boolean isSettled() {
-        return state() == State.FINISHED
-                || (ending != null && ending.remark() != null && ending.remark().startsWith(ORDERED_TO_STOP));
+        return ending != null && (ending.reason == EndReason.COMPLETED || ending.reason == EndReason.STOP_COMMAND);
     }
 
     public @Nullable Consistency consistency() {

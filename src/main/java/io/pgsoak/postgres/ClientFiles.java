@@ -1,5 +1,7 @@
 package io.pgsoak.postgres;
 
+import io.pgsoak.model.Texts;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
@@ -51,11 +53,11 @@ public final class ClientFiles {
     }
 
     static String text(Path file, String what) throws IOException {
-        String text = new String(read(file, what), UTF_8);
+        String text = Texts.decode(read(file, what));
         if (text.indexOf('\0') >= 0) {
             throw new IOException(what + " " + file + " is not text in UTF-8");
         }
-        return text.replaceFirst("^\ufeff", "");
+        return text;
     }
 
     /** An error says what the file is for. It has no cause, since users are shown the innermost one. */

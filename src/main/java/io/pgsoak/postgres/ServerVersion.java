@@ -1,5 +1,6 @@
 package io.pgsoak.postgres;
 
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -12,8 +13,8 @@ public record ServerVersion(int major, String text) {
 
     public static ServerVersion of(Handle handle) {
         return handle.createQuery(
-                        "SELECT current_setting('server_version_num')::int / 10000, split_part(current_setting('server_version'), ' ', 1)")
-                .map((row, context) -> new ServerVersion(row.getInt(1), row.getString(2)))
+                        "SELECT current_setting('server_version_num')::int / 10000 AS major, split_part(current_setting('server_version'), ' ', 1) AS text")
+                .map(ConstructorMapper.of(ServerVersion.class))
                 .one();
     }
 }

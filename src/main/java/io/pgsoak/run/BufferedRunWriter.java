@@ -130,13 +130,13 @@ final class BufferedRunWriter implements AutoCloseable {
                 .filter(frame -> frame.resolution() != Resolution.RAW)
                 .toList();
         loss = loss.isEmpty() ? "For part of that time, only the minutes were kept." : loss;
-        if (rolledUp.isEmpty() && output.events().isEmpty() && output.alerts().isEmpty()) {
+        if (rolledUp.isEmpty() && output.events().isEmpty() && output.alerts().isEmpty() && output.facts().isEmpty()) {
             return;
         }
         if (thinned.size() == MAX_THINNED) {
             thinned.removeFirst();
             loss = "The first part of that time is lost.";
         }
-        thinned.addLast(new EngineOutput(rolledUp, output.alerts(), output.events()));
+        thinned.addLast(new EngineOutput(rolledUp, output.alerts(), output.events(), output.facts()));
     }
 }

@@ -65,12 +65,7 @@ final class RunClock {
         return anchorNanoTime + Duration.between(anchor, time).toNanos();
     }
 
-    void sleepUntil(Instant time) {
-        long nanoTime = nanoTimeAt(time);
-        for (long wait = nanoTime - System.nanoTime(); wait > 0; wait = nanoTime - System.nanoTime()) {
-            LockSupport.parkNanos(wait);
-        }
-    }
+    
 
     /**
      * Catches up with a wall clock that is ahead, so that later times match the server's log: at once by the time that the

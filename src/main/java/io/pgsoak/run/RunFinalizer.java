@@ -1,5 +1,7 @@
 package io.pgsoak.run;
 
+import io.pgsoak.model.DataChecked;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
@@ -76,34 +78,30 @@ record RunFinalizer(
                     historyWriter.flush(stop);
                     return;
                 }
-                unchecked = e.problem() + " " + Run.UNCHECKED;
+                unchecked = e.problem() + " Check it with 'pgsoak verify'.";
             }
             List<EngineInput> found = new ArrayList<>(load.takeEvents(at));
             String why = requireNonNull(unseen.get());
             if (!why.isEmpty() && load.keepsLedger()) {
                 found.add(Event.commitsUnchecked(at, why));
             }
+            if (consistency != null) {
+                found.add(new DataChecked(at, consistency));
+            }
             historyWriter.add(engine.advance(found));
-            historyWriter.add(engine.interrupt(at));
-        }
-        if (consistency != null) {
-            DataInconsistent.of(consistency, config.target().schema())
-                    .ifPresent(finding -> historyWriter.add(engine.raise(AlertName.DATA_INCONSISTENT, finding, at)));
         }
         String remark = Joiner.on(' ')
                 .skipNulls()
                 .join(finished || order == null ? null : order.text(), finishUndos(at, true), unchecked);
         historyWriter.end(
                 new Run.Ending(
-                        finished ? Run.State.FINISHED : Run.State.STOPPED,
-                        at,
-                        consistency,
+                        finished ? Run.EndReason.COMPLETED : order == null ? Run.EndReason.INTERRUPTED : Run.EndReason.STOP_COMMAND, at, consistency, unchecked != null,
                         Strings.emptyToNull(remark)),
                 stop);
     }
 
     /** Ends an unfinished run where its history ends. */
-    static void abandon(Store store, Run run, Run.State state, String why, List<Event> events) {
+    static void abandon(Store store, Run run, Run.EndReason reason, String why, List<Event> events) {
         Instant end = store.read(run.id(), RunHistory::end).orElseThrow();
         try (RunWriter writer = store.writer(run.id())) {
             writer.append(Stream.concat(
@@ -111,7 +109,7 @@ record RunFinalizer(
                             Stream.of(Event.commitsUnchecked(end, "The run ended without a look at the server.")))
                     .map(EngineOutput::of)
                     .toList());
-            writer.end(new Run.Ending(state, end, null, why));
+            writer.end(new Run.Ending(reason, end, null, reason == Run.EndReason.ERROR, why));
         }
     }
 
@@ -170,6 +168,7 @@ record RunFinalizer(
         Store store = context.store();
         Summary summary = store.read(id, Summarizer::summarize).orElseThrow();
         if (summary.state() != Run.State.RUNNING) {
+context.observers().forEach(observer -> observer.runEnded(summary));
             try {
                 LOG.info(
                         "The report is in {}.",

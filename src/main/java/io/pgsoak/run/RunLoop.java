@@ -135,7 +135,7 @@ final class RunLoop implements AutoCloseable {
         watch.close();
         advance(List.of(), engine, historyWriter);
         load.keepLedger(historyWriter, true);
-        announce(engine.interrupt(timeline.now().truncatedTo(ChronoUnit.SECONDS)), engine, historyWriter);
+        announce(engine.interrupt(), engine, historyWriter);
     }
 
     /** Puts something on the timeline, from any thread. */

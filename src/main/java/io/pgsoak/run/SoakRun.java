@@ -124,7 +124,7 @@ public final class SoakRun {
         OperatorStop early = new OperatorStop(
                 context,
                 resumed == null ? null : resumed.id(),
-                Run.ORDERED_TO_STOP + " by an operator, while it was being set up.");
+                "The run was stopped by an operator, while it was being set up.");
         try {
             return resumed == null ? begin(whenReached, early) : resume(resumed, whenReached, early);
         } finally {
@@ -168,8 +168,7 @@ public final class SoakRun {
             Event order = stopEvent(Instant.now());
             RunFinalizer.abandon(
                     store,
-                    run,
-                    Run.State.STOPPED,
+                    run, Run.EndReason.STOP_COMMAND,
                     order.text() + (waitingSince == null ? " It had not resumed yet" : " Its target was not there")
                             + ", so its data was not checked.",
                     List.of(order));
@@ -195,7 +194,7 @@ public final class SoakRun {
             if (prepared.isEmpty()) {
                 Run run = requireNonNull(resumed);
                 RunFinalizer.abandon(
-                        store, run, Run.State.FAILED, "Its data was gone when it was to be resumed.", List.of());
+                        store, run, Run.EndReason.ERROR, "Its data was gone when it was to be resumed.", List.of());
                 return RunFinalizer.report(context, run.id());
             }
             try (LoadSource load = prepared.get()) {
@@ -284,8 +283,7 @@ public final class SoakRun {
             if (earlier.state() == Run.State.RUNNING) {
                 RunFinalizer.abandon(
                         store,
-                        earlier,
-                        Run.State.STOPPED,
+                        earlier, Run.EndReason.INTERRUPTED,
                         "pgsoak was ended during this run, and then began another.",
                         List.of());
             }
@@ -325,7 +323,7 @@ public final class SoakRun {
             if (context.onStop() == OnStop.END) {
                 String remark = "pgsoak itself failed: " + e.getClass().getName() + ".";
                 historyWriter.add(EngineOutput.of(Event.commitsUnchecked(drive.now(), remark)));
-                historyWriter.end(new Run.Ending(Run.State.FAILED, drive.now(), null, remark), context.stop());
+                historyWriter.end(new Run.Ending(Run.EndReason.ERROR, drive.now(), null, true, remark), context.stop());
             }
             throw e;
         }

@@ -1,5 +1,8 @@
 package io.pgsoak.run;
 
+import io.pgsoak.load.driver.TickLoop;
+import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.load.driver.TickSource;
 import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
@@ -21,12 +24,8 @@ import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Takes a tick from the driver on each whole second, on a thread that does nothing else. It steers and ends the load, and
- * notices pgsoak's own pauses and steps of the clock.
- */
-final class Ticker implements Runnable {
-    private static final Duration MAX_SLEEP = Duration.ofMillis(50);
+/** This process's own ticks. It puts pauses, its own standstills and steps of the clock on the timeline. */
+final class Ticker extends TickLoop implements Runnable {
 
     private final RunClock timeline;
     private final TickSource driver;
@@ -36,6 +35,8 @@ final class Ticker implements Runnable {
     private final BooleanSupplier stopping;
     private final Consumer<EngineInput> sink;
     private final ObjLongConsumer<Instant> beforeSecond;
+private long done;
+private @Nullable Instant pausedSince;
 
     /**
      * Runs for the given time, or for ever if that is null, unless it is stopped.
@@ -63,65 +64,61 @@ final class Ticker implements Runnable {
 
     @Override
     public void run() {
-        Instant second = start;
-        LoadControlState ordered = controlState.get();
-        driver.apply(ordered);
         beforeSecond.accept(start, 0);
-        driver.start(timeline.nanoTimeAt(start));
-        for (long done = 1; ; done++) {
-            if (ordered.isPaused()) {
-                second = waitWhilePaused(ordered, second);
-                if (stopping.getAsBoolean()) {
-                    driver.close();
-                    return;
-                }
-                driver.apply(controlState.get());
-            }
-            Instant end = second.plusSeconds(1);
-            Duration paused = sleepUntil(end);
-            if (done >= ticks || driver.isDone() || stopping.getAsBoolean()) {
-                pass(driver.lastTick(second));
-                return;
-            }
-            Instant present = timeline.now().truncatedTo(ChronoUnit.SECONDS);
-            if (present.isAfter(end)) {
-                // This process slept through whole seconds. They say nothing about the server, so they get no ticks.
-                driver.dropBacklog();
-                sink.accept(Event.gap(end, present, "daemon_paused"));
-            }
-            // What lies in a gap is not counted twice.
-            paused = paused.minus(Duration.between(end, present));
-            if (done == 1 || paused.toMillis() > 0) {
-                Reading pause = new Reading(
-                        Metric.DRIVER_PAUSE_SECONDS.of(), (double) Math.max(0, paused.toMillis()) / 1000, 0, 1);
-                sink.accept(new Sample("pauses", second, List.of(pause)));
-            }
-            ordered = controlState.get();
-            driver.apply(ordered);
-            pass(driver.tick(second));
-            second = followClock(present);
-            beforeSecond.accept(second, done);
-        }
+        run(driver, start);
     }
 
-    private void pass(Tick tick) {
-        driver.takeEvents(tick.at()).forEach(sink);
+    @Override
+    protected Instant now() {
+        return timeline.now();
+    }
+
+    @Override
+    protected long nanoTimeAt(Instant time) {
+        return timeline.nanoTimeAt(time);
+    }
+
+    @Override
+    protected LoadControlState controlState() {
+        return controlState.get();
+    }
+
+    @Override
+    protected boolean ends(Instant present, Duration stood, boolean paused) {
+        return stopping.getAsBoolean() || (!paused && (done + 1 >= ticks || driver.isDone()));
+    }
+
+    @Override
+    protected Instant accept(Second second) {
+        driver.takeEvents(second.at()).forEach(sink);
+        Tick tick = second.tick();
+        if (tick == null) {
+            pausedSince = requireNonNullElse(pausedSince, second.at());
+            if (second.last() || !second.next().isPaused()) {
+                sink.accept(second.state().pauseGap(pausedSince, second.present()));
+                pausedSince = null;
+            }
+            return second.present();
+        }
+        if (second.last()) {
+            sink.accept(tick);
+            return second.present();
+        }
+        Instant end = second.at().plusSeconds(1);
+        if (second.overslept()) {
+            // Those seconds say nothing about the server, so they get no ticks.
+            sink.accept(Event.gap(end, second.present(), "daemon_paused"));
+        }
+        // What lies in a gap is not counted twice.
+        long stoodMillis = second.stood().minus(Duration.between(end, second.present())).toMillis();
+        if (++done == 1 || stoodMillis > 0) {
+            Reading pause = new Reading(Metric.DRIVER_PAUSE_SECONDS.of(), (double) Math.max(0, stoodMillis) / 1000, 0, 1);
+            sink.accept(new Sample("pauses", second.at(), List.of(pause)));
+        }
         sink.accept(tick);
-    }
-
-    /** Waits for the end of a pause, and returns the second at which the load can go on. */
-    private Instant waitWhilePaused(LoadControlState paused, Instant from) {
-        Instant second = from;
-        while (controlState.get().isPaused() && !stopping.getAsBoolean()) {
-            // The ledger is compared in a pause too, which has no tick for the result to go with.
-            driver.takeEvents(second).forEach(sink);
-            sleepUntil(second.plusSeconds(1));
-            second = timeline.now().truncatedTo(ChronoUnit.SECONDS);
-        }
-        if (second.isAfter(from)) {
-            sink.accept(paused.pauseGap(from, second));
-        }
-        return second;
+        Instant next = followClock(second.present());
+        beforeSecond.accept(next, done);
+        return next;
     }
 
     /** Returns the label that the second which has just begun now has. */
@@ -155,17 +152,5 @@ final class Ticker implements Runnable {
                 Map.of("seconds", (double) step.size().toMillis() / 1000));
     }
 
-    /** Sleeps in short naps, and returns how long it overslept in those where this process must have stood still. */
-    private Duration sleepUntil(Instant end) {
-        Duration paused = Duration.ZERO;
-        for (Instant now = timeline.now(); now.isBefore(end); ) {
-            Instant due = Collections.min(List.of(end, now.plus(MAX_SLEEP)));
-            timeline.sleepUntil(due);
-            driver.beat();
-            now = timeline.now();
-            Duration late = Duration.between(due, now);
-            paused = late.compareTo(MAX_SLEEP) > 0 ? paused.plus(late) : paused;
-        }
-        return paused;
-    }
+    
 }

@@ -49,7 +49,11 @@ public final class QueryRow {
         return values.size() == 1 ? columns.keySet().stream().findFirst() : Optional.empty();
     }
 
-    /** A number, or 1 or 0 for a boolean. */
+    public boolean has(String column) {
+return columns.containsKey(column);
+}
+
+/** A number, or 1 or 0 for a boolean. */
     public @Nullable Double number(String column) {
         Object value = value(column);
         if (value instanceof Boolean flag) {

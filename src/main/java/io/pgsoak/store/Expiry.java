@@ -45,7 +45,7 @@ public final class Expiry implements AutoCloseable {
 
     /** Children before their parents, so that no cascade has much to do. */
     private static final List<String> TABLES_OF_A_RUN =
-            List.of("seconds", "minutes", "hours", "events", "alerts", "outbox", "series", "checks", "seals");
+            List.of("seconds", "minutes", "hours", "events", "alerts", "outbox", "series", "facts", "checks", "seals");
 
     private final Handle handle;
     private final StoreBackend backend;
@@ -215,7 +215,10 @@ public final class Expiry implements AutoCloseable {
         deleteAll(
                 "alerts",
                 "SELECT <rowid> FROM alerts WHERE run_id = ? AND resolved_at IS NOT NULL ORDER BY fired_at DESC LIMIT "
-                        + ROWS_A_STEP + " OFFSET " + MAX_ALERTS,
+                        + ROWS_A_STEP + " OFFSET " + MAX_ALERTS, id);
+        deleteAll(
+                "facts",
+                "SELECT <rowid> FROM facts WHERE run_id = ? AND kind = 'xmin_holder' ORDER BY since DESC LIMIT " + ROWS_A_STEP + " OFFSET " + EventRows.MAX_OTHERS,
                 id);
     }
 

@@ -113,9 +113,7 @@ final class FrameRows {
                                 + " WHERE run_id = ? AND source = ? ORDER BY start_at DESC LIMIT 1",
                         runId,
                         source)
-                .map((row, context) -> Millis.required(row, "start_at")
-                        .truncatedTo(ChronoUnit.SECONDS)
-                        .plus(resolution.length()))
+                .mapTo(Instant.class).map(start -> start.truncatedTo(ChronoUnit.SECONDS).plus(resolution.length()))
                 .findOne()
                 .orElse(Instant.EPOCH);
     }
@@ -130,8 +128,7 @@ final class FrameRows {
                                 source,
                                 from.toEpochMilli(),
                                 Long.MAX_VALUE)
-                        .map((row, context) -> Millis.required(row, "start_at"))
-                        .findOne()
+                        .mapTo(Instant.class).findOne()
                         .stream())
                 .min(Comparator.naturalOrder());
     }

@@ -73,7 +73,7 @@ final class KeptMinutes {
                         runId,
                         from.toEpochMilli(),
                         to.toEpochMilli())
-                .map((row, context) -> Millis.required(row, "start_at"))
+                .mapTo(Instant.class)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 

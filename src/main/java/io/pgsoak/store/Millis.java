@@ -1,5 +1,6 @@
 package io.pgsoak.store;
 
+import org.jdbi.v3.core.mapper.ColumnMapper;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -7,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Times as they are stored: milliseconds since the epoch. */
 final class Millis {
+    static final ColumnMapper<@Nullable Instant> MAPPER =
+            (row, column, context) -> row.getObject(column) == null ? null : Instant.ofEpochMilli(row.getLong(column));
+
     private Millis() {}
 
     static Instant required(ResultSet row, String column) throws SQLException {

@@ -1,5 +1,7 @@
 package io.pgsoak.store;
 
+import java.time.Instant;
+
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
@@ -32,7 +34,7 @@ import org.slf4j.LoggerFactory;
 /** History in a schema of a PostgreSQL database. */
 final class PostgresBackend implements StoreBackend {
     /** The number of the last migration. */
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     private static final int NETWORK_MILLIS = 30_000;
     private static final int ROWS_A_FETCH = 500;
@@ -57,7 +59,7 @@ final class PostgresBackend implements StoreBackend {
                     renewClaim();
                     return connect();
                 })
-                .registerArgument(new WithoutNul())
+                .registerArgument(new WithoutNul()).registerColumnMapper(Instant.class, Millis.MAPPER)
                 .define("rowid", "ctid")
                 .define("eventsByStart", "")
                 .define("eventsByEnd", "");

@@ -24,13 +24,14 @@ final class RunCopier {
             new Part("events", "id"),
             new Part("alerts", "fired_at"),
             new Part("outbox", "id"),
-            new Part("checks", "position"),
+            new Part("facts", "since"),
+new Part("checks", "position"),
             new Part("kept_minutes", "start_at"),
             new Part("seals", "run_id"),
             new Part("state", "name"));
 
     /** SQLite has them as numbers. */
-    private static final Set<String> FLAGS = Set.of("hurried", "deleted", "was_finding");
+    private static final Set<String> FLAGS = Set.of("hurried", "unchecked", "deleted", "was_finding");
 
     private RunCopier() {}
 

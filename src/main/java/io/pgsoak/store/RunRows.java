@@ -1,5 +1,6 @@
 package io.pgsoak.store;
 
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import io.pgsoak.history.RetainedRanges;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Labelled;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class RunRows {
     /** {@link Run#isSettled}, in SQL. */
     private static final String SETTLED =
-            "(state = 'finished' OR coalesce(remark, '') LIKE '" + Run.ORDERED_TO_STOP + "%')";
+            "(coalesce(end_reason, '') IN ('completed', 'stop_command'))";
 
     private RunRows() {}
 
@@ -45,8 +46,7 @@ final class RunRows {
 
     static void end(Handle handle, String runId, Run.Ending ending) {
         handle.execute(
-                "UPDATE runs SET state = ?, ended_at = ?, remark = ? WHERE id = ?",
-                ending.state().label(),
+                "UPDATE runs SET state = ?, end_reason = ?, unchecked = ?, ended_at = ?, remark = ? WHERE id = ?", ending.state().label(), ending.reason().label(), ending.unchecked(),
                 ending.at().toEpochMilli(),
                 ending.remark(),
                 runId);
@@ -106,7 +106,7 @@ final class RunRows {
 
     static Optional<Instant> sealedUntil(Handle handle, String id) {
         return handle.select("SELECT recorded_until FROM seals WHERE run_id = ?", id)
-                .map((row, context) -> Millis.required(row, "recorded_until"))
+                .mapTo(Instant.class)
                 .findOne();
     }
 
@@ -139,20 +139,14 @@ final class RunRows {
         Run.Ending ending = endedAt == null
                 ? null
                 : new Run.Ending(
-                        Labelled.parse(Run.State.class, row.getString("state")),
-                        endedAt,
-                        consistency(handle, id),
+                        Labelled.parse(Run.EndReason.class, row.getString("end_reason")), endedAt, consistency(handle, id), row.getBoolean("unchecked"),
                         row.getString("remark"));
         return new Run(id, Millis.required(row, "started_at"), setup, ending);
     }
 
     private static @Nullable Consistency consistency(Handle handle, String runId) {
         List<Consistency.Check> checks = handle.select("SELECT * FROM checks WHERE run_id = ? ORDER BY position", runId)
-                .map((row, context) -> new Consistency.Check(
-                        row.getString("name"),
-                        row.getString("rule"),
-                        row.getObject("violations") == null ? null : row.getLong("violations"),
-                        row.getString("example")))
+                .map(ConstructorMapper.of(Consistency.Check.class))
                 .list();
         return checks.isEmpty() ? null : new Consistency(checks);
     }

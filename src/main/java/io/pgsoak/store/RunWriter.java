@@ -1,5 +1,7 @@
 package io.pgsoak.store;
 
+import io.pgsoak.model.FactChange;
+
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.AlertChange;
@@ -53,6 +55,11 @@ public final class RunWriter implements AutoCloseable {
                 for (AlertChange change : output.alerts()) {
                     outbox.record(handle, runId, change);
                     KeptMinutes.note(handle, runId, change);
+                }
+                for (FactChange fact : output.facts()) {
+                    handle.execute(
+                            "INSERT INTO facts VALUES (?, ?, ?, ?, ?) ON CONFLICT (run_id, kind, subject, since) DO UPDATE SET value = excluded.value",
+                            runId, fact.kind().label(), fact.subject(), fact.since().toEpochMilli(), fact.value());
                 }
                 for (Event event : output.events()) {
                     EventRows.insert(handle, runId, event);

@@ -1,5 +1,7 @@
 package io.pgsoak.store;
 
+import java.time.Instant;
+
 import io.pgsoak.model.SoakException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -15,7 +17,7 @@ record SqliteBackend(Path file, Jdbi jdbi) implements StoreBackend {
     private static final int PAGES_A_STEP = 256;
 
     SqliteBackend {
-        jdbi.define("rowid", "rowid")
+        jdbi.registerColumnMapper(Instant.class, Millis.MAPPER).define("rowid", "rowid")
                 .define("eventsByStart", "INDEXED BY events_by_start")
                 .define("eventsByEnd", "INDEXED BY events_by_end");
     }

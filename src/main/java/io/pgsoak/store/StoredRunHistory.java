@@ -1,5 +1,8 @@
 package io.pgsoak.store;
 
+import io.pgsoak.model.FactChange;
+
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import com.google.common.base.Suppliers;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
@@ -126,7 +129,13 @@ final class StoredRunHistory implements RunHistory {
     }
 
     @Override
-    public List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit) {
+    public List<FactChange> factChanges() {
+        return handle.select("SELECT * FROM facts WHERE run_id = ? ORDER BY since, kind, subject", run.id())
+                .map(ConstructorMapper.of(FactChange.class))
+                .list();
+    }
+
+    @Override public List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit) {
         return EventRows.read(handle, run.id(), kinds, from, to, limit);
     }
 

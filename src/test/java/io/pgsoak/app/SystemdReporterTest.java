@@ -44,7 +44,7 @@ class SystemdReporterTest {
     void underLoadTheWatchdogIsFedOnlyIfTheEngineHasAdvanced() throws IOException {
         Path socket = directory.resolve("notify");
         RunStatus status = new RunStatus(
-                Duration.ZERO, null, List.of(), OptionalDouble.empty(), OptionalDouble.empty(), 0, List.of(), false);
+                Duration.ZERO, null, List.of(), OptionalDouble.empty(), OptionalDouble.empty(), 0, List.of(), false, null);
         try (AFUNIXDatagramChannel manager = AFUNIXDatagramChannel.open();
                 SystemdReporter heartbeat =
                         new SystemdReporter(new Systemd(Map.of("NOTIFY_SOCKET", socket.toString())))) {

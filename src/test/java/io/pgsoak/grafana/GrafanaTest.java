@@ -180,7 +180,7 @@ class GrafanaTest {
             };
             exposed.put("pgsoak_" + metric.label() + suffix, labels);
         }
-        Meters meters = new Meters(id -> Optional.empty(), null);
+        Meters meters = new Meters();
         meters.loadBegins(new Run("1", Instant.EPOCH, new Run.Setup("t", "18", "w", null, false, "{}", "{}"), null));
         Pattern.compile("(?m)^(\\w+)(.*)")
                 .matcher(meters.scrape())

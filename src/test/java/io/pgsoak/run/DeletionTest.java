@@ -111,7 +111,7 @@ class DeletionTest {
                 null));
         if (ended) {
             try (RunWriter writer = store.writer(id)) {
-                writer.end(new Run.Ending(Run.State.FINISHED, start.plusSeconds(60), null, null));
+                writer.end(Run.Ending.finished(start.plusSeconds(60), null));
             }
         }
         Files.writeString(Files.createDirectories(directory.resolve("reports")).resolve(id + ".txt"), "report");

@@ -30,12 +30,10 @@ import java.util.Queue;
 
 /** Plays a {@link RecordedRun} through the real engine. */
 final class Playback {
-    private final Config config;
+    
     private final Engine engine;
     private final Queue<EngineInput> inputs;
-    private final FrameSum totals = new FrameSum();
-    private final RunTrend trend;
-    private final Map<Alert.Id, Alert> alerts = new LinkedHashMap<>();
+    
     private final List<Event> events = new ArrayList<>();
 
     /** Takes the keys that it was run with. */
@@ -45,9 +43,9 @@ final class Playback {
 
     /** Also takes whether the horizon was held by an idle session. */
     Playback(String name, RecordedRun.Doctoring doctoring, boolean idleHolder, String... keys) throws IOException {
-        config = Configs.of(keys);
+        Config config = Configs.of(keys);
         engine = new Engine(config);
-        trend = new RunTrend(config.alerts().window());
+        
         try (InputStream file = Playback.class.getResourceAsStream(name + ".tsv.xz")) {
             inputs = new ArrayDeque<>(
                     new InferredFacts(new ServerSettings(config.target().settings()), idleHolder)
@@ -58,15 +56,7 @@ final class Playback {
     Playback until(Duration elapsed) {
         Instant end = Simulation.START.plus(elapsed);
         while (!inputs.isEmpty() && inputs.peek().at().isBefore(end)) {
-            EngineOutput output = engine.advance(List.of(inputs.remove()));
-            output.frames().stream()
-                    .filter(frame -> frame.resolution() == Resolution.RAW)
-                    .forEach(frame -> {
-                        totals.add(frame);
-                        trend.add(frame);
-                    });
-            output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
-            events.addAll(output.events());
+            events.addAll(engine.advance(List.of(inputs.remove())).events());
         }
         assertThat(events).noneMatch(event -> event.kind() == Event.Kind.UNAVAILABLE);
         return this;
@@ -77,7 +67,7 @@ final class Playback {
     }
 
     List<Alert> alerts() {
-        return List.copyOf(alerts.values());
+        return engine.evidence(false).alerts();
     }
 
     List<Event> events() {
@@ -85,7 +75,7 @@ final class Playback {
     }
 
     FrameSum totals() {
-        return totals;
+        return engine.evidence(false).totals();
     }
 
     Forecasts forecasts() {
@@ -93,8 +83,8 @@ final class Playback {
     }
 
     Verdict verdict() {
-        trend.close();
-        return Verdict.of(
-                new Evidence(config.verdictSettings(), totals, trend, alerts(), List.of(), events, false, null));
+        Evidence evidence = engine.evidence(false);
+evidence.trend().close();
+return Verdict.of(evidence);
     }
 }

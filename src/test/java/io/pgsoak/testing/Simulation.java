@@ -207,7 +207,7 @@ public final class Simulation implements AutoCloseable {
     }
 
     public Summary finish(Consistency consistency) {
-        writer.end(new Run.Ending(Run.State.FINISHED, now(), consistency, null));
+        writer.end(Run.Ending.finished(now(), consistency));
         return summary();
     }
 

@@ -59,19 +59,15 @@ public final class Meters implements RunObserver {
     private final Map<String, Map<SeriesKey, Bound>> bySource = new HashMap<>();
     private final LatencyMeters latencies;
 
-    /** For Prometheus alone, and with no history from which to draw a verdict. */
+    /** For Prometheus alone. */
     public Meters() {
-        this(id -> Optional.empty(), null);
+        this(null);
     }
 
-    /**
-     * Takes what summarizes the run with an id.
-     *
-     * @param pushed a registry that gets the same meters as Prometheus
-     */
-    public Meters(Function<String, Optional<Summary>> summaries, @Nullable MeterRegistry pushed) {
+    /** Takes a registry that gets the same meters as Prometheus. */
+    public Meters(@Nullable MeterRegistry pushed) {
         registry = pushed == null ? prometheus : new CompositeMeterRegistry(Clock.SYSTEM, List.of(prometheus, pushed));
-        run = new RunMeters(registry, summaries);
+        run = new RunMeters(registry);
         latencies = new LatencyMeters(pushed);
         prometheus.getPrometheusRegistry().register(latencies);
         List.of(
@@ -111,7 +107,12 @@ public final class Meters implements RunObserver {
         bySource.values().forEach(series -> remove(series, bound -> bound.meter instanceof Gauge));
     }
 
-    private void mirror(Frame frame) {
+    @Override
+public void runEnded(Summary summary) {
+run.runEnded(summary);
+}
+
+private void mirror(Frame frame) {
         Map<SeriesKey, Bound> series = bySource.computeIfAbsent(frame.source(), source -> new HashMap<>());
         // The levels of a sampler that has failed are unknown, but its totals stand.
         boolean failed = !frame.hasReadings();

@@ -1,5 +1,7 @@
 package io.pgsoak.app.metrics;
 
+import org.slf4j.LoggerFactory;
+
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -32,18 +34,23 @@ import org.jspecify.annotations.Nullable;
 final class RunMeters implements RunObserver {
     static final String PREFIX = "pgsoak.";
 
+/** How much load goes by between two verdicts, unless an alert changes. */
+private static final Duration VERDICT_INTERVAL = Duration.ofSeconds(30);
+
+
     private final MeterRegistry registry;
-    private final Function<String, Optional<Summary>> summaries;
+    
     private final Map<Event.Kind, Counter> events = new EnumMap<>(Event.Kind.class);
     private final List<Meter> whileLoaded = new ArrayList<>();
     private final List<Meter> untilNextRun = new ArrayList<>();
-    private @Nullable LatestVerdict verdict;
+    private boolean hurried;
+private Duration verdictDue = Duration.ZERO;
+private volatile Verdict.@Nullable Answer verdict;
     private volatile @Nullable RunStatus status;
 
-    /** Takes what summarizes the run with an id. */
-    RunMeters(MeterRegistry registry, Function<String, Optional<Summary>> summaries) {
+    RunMeters(MeterRegistry registry) {
         this.registry = registry;
-        this.summaries = summaries;
+        
         gauge("run_active", "1 while a run is going on, paused or not, else 0", () -> now(unused -> 1, 0));
         gauge("run_paused", "1 while its load is paused, else 0", () -> now(now -> now.paused() ? 1 : 0, 0));
         for (AlertName name : AlertName.values()) {
@@ -99,13 +106,14 @@ final class RunMeters implements RunObserver {
                 "run_left_seconds",
                 "Load that it has yet to do; infinite for a run without an end",
                 () -> now(RunMeters::left, Double.NaN)));
-        LatestVerdict latest = new LatestVerdict(() -> summaries.apply(run.id()));
-        verdict = latest;
+        hurried = run.setup().hurried();
+verdict = null;
+verdictDue = Duration.ZERO;
         for (Verdict.Answer answer : Verdict.Answer.values()) {
             untilNextRun.add(gauge(
                     "run_verdict",
                     "1 for the verdict on the run so far, and 0 for the others",
-                    () -> latest.get().map(known -> known == answer ? 1.0 : 0.0).orElse(Double.NaN),
+                    () -> Optional.ofNullable(verdict).map(known -> known == answer ? 1.0 : 0.0).orElse(Double.NaN),
                     "run",
                     run.id(),
                     "verdict",
@@ -117,18 +125,26 @@ final class RunMeters implements RunObserver {
     public void advanced(EngineOutput output, RunStatus now, boolean stored) {
         status = now;
         output.events().stream().map(Event::kind).map(events::get).forEach(Counter::increment);
-        if (verdict != null && output.alerts().stream().anyMatch(AlertChange::isNews)) {
-            verdict.mayHaveChanged();
+        if (now.elapsed().compareTo(verdictDue) >= 0 || output.alerts().stream().anyMatch(AlertChange::isNews)) {
+            verdictDue = now.elapsed().plus(VERDICT_INTERVAL);
+            try {
+                verdict = Verdict.of(now.evidence().apply(hurried)).answer();
+            } catch (RuntimeException e) {
+                LoggerFactory.getLogger(RunMeters.class).debug("The verdict cannot be worked out, and stays as it was.", e);
+            }
         }
+    }
+
+    @Override
+    public void runEnded(Summary summary) {
+        verdict = summary.verdict();
     }
 
     @Override
     public void loadEnded() {
         remove(whileLoaded);
         status = null;
-        if (verdict != null) {
-            verdict.loadEnded();
-        }
+        
     }
 
     private Gauge gauge(String name, String description, Supplier<Number> value, String... labels) {

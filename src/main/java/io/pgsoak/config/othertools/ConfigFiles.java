@@ -1,5 +1,7 @@
 package io.pgsoak.config.othertools;
 
+import io.pgsoak.model.Texts;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -22,7 +24,7 @@ public final class ConfigFiles {
      */
     public static Optional<ImportedConfig> add(ConfigTree tree, String name, byte[] content) {
         // One that is too large is refused as YAML.
-        String text = content.length > ConfigTree.MAX_FILE_BYTES ? "" : decode(content);
+        String text = content.length > ConfigTree.MAX_FILE_BYTES ? "" : Texts.decode(content);
         boolean xml = text.stripLeading().startsWith("<");
         if (!xml && !PropertiesFile.isBenchmarkSql(text)) {
             tree.addFile(name, content);
@@ -39,19 +41,5 @@ public final class ConfigFiles {
         }
     }
 
-    private static String decode(byte[] content) {
-        String latin = new String(content, ISO_8859_1);
-        if (latin.startsWith("\u00ff\u00fe") || latin.startsWith("\u00fe\u00ff")) {
-            return new String(content, UTF_16);
-        }
-        try {
-            return UTF_8.newDecoder()
-                    .decode(ByteBuffer.wrap(content))
-                    .toString()
-                    .replaceFirst("^\ufeff", "");
-        } catch (CharacterCodingException e) {
-            // Java's own encoding for properties.
-            return latin;
-        }
-    }
+    
 }

@@ -1,5 +1,7 @@
 package io.pgsoak.config.othertools;
 
+import io.pgsoak.model.Texts;
+
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
@@ -47,6 +49,9 @@ final class ImportedKeys {
     /** Just as it was written. An empty value is none. */
     Optional<String> exact(String key) {
         unused.remove(key);
+        if (Texts.isGarbled(values.getOrDefault(key, ""))) {
+            throw SoakException.badInput("The value of " + key + " is not text in UTF-8.", "Save the file in UTF-8.");
+        }
         return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty());
     }
 

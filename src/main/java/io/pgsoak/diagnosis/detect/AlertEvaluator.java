@@ -1,5 +1,10 @@
 package io.pgsoak.diagnosis.detect;
 
+import io.pgsoak.config.Config;
+import io.pgsoak.model.EngineInput;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
+
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.model.Alert;
@@ -28,7 +33,7 @@ public final class AlertEvaluator {
     private static final int ORPHAN_WINDOWS = 2;
 
     private final Duration window;
-    private final Map<AlertName, AlertStateMachine> lifecycles = new LinkedHashMap<>();
+    private final Map<AlertName, AlertStateMachine> stateMachines = new LinkedHashMap<>();
     private final Map<Alert.Id, Instant> orphanedAt = new HashMap<>();
     private final Map<AlertName, Instant> resolvedAt = new EnumMap<>(AlertName.class);
 
@@ -39,7 +44,7 @@ public final class AlertEvaluator {
         this.window = window;
         List<Alert> own =
                 earlier.stream().filter(alert -> alert.node().isEmpty()).toList();
-        detectors.forEach(detector -> lifecycles.put(detector.name(), new AlertStateMachine(detector, window, own)));
+        detectors.forEach(detector -> stateMachines.put(detector.name(), new AlertStateMachine(detector, window, own)));
         earlier.stream()
                 .filter(alert -> alert.isFiring() && !alert.node().isEmpty())
                 .forEach(alert -> ofNodes.put(alert.id(), alert));
@@ -47,7 +52,7 @@ public final class AlertEvaluator {
 
     /** From now on, what is wrong with a server is for the panels of its nodes to say. */
     public void leaveServersToNodes() {
-        lifecycles.keySet().removeIf(AlertName::isOfANode);
+        stateMachines.keySet().removeIf(AlertName::isOfANode);
     }
 
     /**
@@ -61,9 +66,9 @@ public final class AlertEvaluator {
         Map<Alert.Id, AlertChange> changes = new LinkedHashMap<>();
         Consumer<AlertChange> collect = change -> changes.put(change.alert().id(), change);
         changedOnNodes.forEach(alert -> mirror(alert, context.now()).ifPresent(collect));
-        lifecycles.forEach((name, lifecycle) -> {
+        stateMachines.forEach((name, stateMachine) -> {
             try {
-                lifecycle.advance(context, collect);
+                stateMachine.advance(context, collect);
             } catch (RuntimeException e) {
                 failures.accept("The alert " + name.label(), e);
             }
@@ -78,21 +83,23 @@ public final class AlertEvaluator {
         return List.copyOf(changes.values());
     }
 
-    /** Fires an alert at once, or renews the one that fires on that subject. */
-    public Optional<AlertChange> raise(AlertName name, Finding finding, Instant now) {
-        return requireNonNull(lifecycles.get(name)).raise(finding.subject(), requireNonNull(finding.fault()), now);
+    /** The alerts that an input fires by itself. */
+    public List<AlertChange> onInput(EngineInput input, RecentHistory recent, RunTrend trend, Config config) {
+        return stateMachines.values().stream()
+                .flatMap(stateMachine -> stateMachine.onInput(input, recent, trend, config).stream())
+                .toList();
     }
 
     public List<Alert> firing() {
         return Stream.concat(
-                        lifecycles.values().stream().flatMap(lifecycle -> lifecycle.firing().stream()),
+                        stateMachines.values().stream().flatMap(stateMachine -> stateMachine.firing().stream()),
                         ofNodes.values().stream())
                 .toList();
     }
 
     public Collection<Alert> firing(AlertName name) {
-        AlertStateMachine lifecycle = lifecycles.get(name);
-        Collection<Alert> own = lifecycle == null ? List.of() : Collections.unmodifiableCollection(lifecycle.firing());
+        AlertStateMachine stateMachine = stateMachines.get(name);
+        Collection<Alert> own = stateMachine == null ? List.of() : Collections.unmodifiableCollection(stateMachine.firing());
         return ofNodes.isEmpty()
                 ? own
                 : Stream.concat(own.stream(), ofNodes.values().stream().filter(alert -> alert.name() == name))
@@ -115,8 +122,8 @@ public final class AlertEvaluator {
 
     /** What a firing alert is confined to, as in {@link Finding#table}. */
     public String tableOf(Alert alert) {
-        AlertStateMachine lifecycle = lifecycles.get(alert.name());
-        return lifecycle == null ? "" : lifecycle.tableOf(alert.subject());
+        AlertStateMachine stateMachine = stateMachines.get(alert.name());
+        return stateMachine == null ? "" : stateMachine.tableOf(alert.subject());
     }
 
     public boolean isFiring(AlertName name) {
@@ -158,7 +165,7 @@ public final class AlertEvaluator {
             }
             Alert moved = alert.under(root);
             if (ofNodes.replace(moved.id(), moved) == null) {
-                requireNonNull(lifecycles.get(alert.name())).replace(moved);
+                requireNonNull(stateMachines.get(alert.name())).replace(moved);
             }
             AlertChange change = changes.get(alert.id());
             AlertChange.Kind kind = change != null && change.isNews()

@@ -1,5 +1,10 @@
 package io.pgsoak.diagnosis.detect;
 
+import io.pgsoak.config.Config;
+import io.pgsoak.model.EngineInput;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
+
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.model.Alert;
@@ -23,7 +28,7 @@ final class AlertStateMachine {
     /** An alert that fires again within this many times its wait for resolving has come back soon. */
     private static final int SOON = 6;
 
-    private static final int MAX_WARINESS = 16;
+    private static final int MAX_BACKOFF_FACTOR = 16;
 
     /** What is remembered of a subject between its alerts. */
     private record Resolved(Instant at, int backoffFactor) {}
@@ -79,8 +84,14 @@ final class AlertStateMachine {
         tables.keySet().retainAll(firing.keySet());
     }
 
-    /** Takes a fault that was found outside the detector's turns, and is beyond doubt. */
-    Optional<AlertChange> raise(String subject, Diagnosis fault, Instant now) {
+    Optional<AlertChange> onInput(EngineInput input, RecentHistory recent, RunTrend trend, Config config) {
+        return detector.onInput(input, recent, trend, config.target().schema())
+                .filter(finding -> !config.alerts().isSilenced(detector.name(), finding.subject()))
+                .flatMap(finding -> fire(finding.subject(), requireNonNull(finding.fault()), input.at()));
+    }
+
+    /** Fires at once, or renews the alert that fires on that subject. */
+    private Optional<AlertChange> fire(String subject, Diagnosis fault, Instant now) {
         Alert before = firing.get(subject);
         if (before != null && fault.severity().compareTo(before.diagnosis().severity()) < 0) {
             return Optional.empty();
@@ -154,7 +165,7 @@ final class AlertStateMachine {
         changingSince.remove(subject);
         Alert alert = firing.get(subject);
         Resolved last = resolved.get(subject);
-        int backoffFactor = last == null || !timing.backsOff() ? 1 : Math.min(MAX_WARINESS, 2 * last.backoffFactor);
+        int backoffFactor = last == null || !timing.backsOff() ? 1 : Math.min(MAX_BACKOFF_FACTOR, 2 * last.backoffFactor);
         if (alert == null
                 || !hasLasted(clearSince, subject, now, timing.resolveAfter().multipliedBy(backoffFactor))) {
             return Optional.empty();

@@ -1,5 +1,10 @@
 package io.pgsoak.diagnosis.detect;
 
+import io.pgsoak.model.EngineInput;
+import java.util.Optional;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
+
 import io.pgsoak.model.AlertName;
 import java.time.Duration;
 import java.util.List;
@@ -12,7 +17,17 @@ public interface Detector {
         return Timing.windowed(window);
     }
 
+    /** Is asked at ticks, as often as its {@link #timing} says. */
     List<Finding> evaluate(DetectorContext context);
+
+    /**
+     * A fault that an event, or the final check, proves by itself. Its alert fires at once, also when no tick follows.
+     *
+     * @param schema the workload's
+     */
+    default Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
+        return Optional.empty();
+    }
 
     /**
      * Whether a problem of its may go back to being a notice. Otherwise it stays a problem until it resolves, with the

@@ -1,5 +1,10 @@
 package io.pgsoak.diagnosis.disk;
 
+import io.pgsoak.model.EngineInput;
+import io.pgsoak.model.Event;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.diagnosis.detect.Detector;
@@ -77,6 +82,11 @@ public final class DiskFilling implements Detector {
                 .map(why -> why.of(
                         DetectorContext.SERVER, seconds <= left ? Severity.PROBLEM : Severity.NOTICE, forecast.text()))
                 .toList();
+    }
+
+    @Override
+    public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
+return input instanceof Event event ? DiskGuard.finding(event, recent, trend) : Optional.empty();
     }
 
     /** Empty where there is no reason to think that the growth will go on for that long. */

@@ -125,7 +125,7 @@ public final class DiskGuard {
     }
 
     /** The alert for a run that was ended for the target's disk. It counts against a server that took the room itself. */
-    public static Optional<Finding> finding(Event stop, RecentHistory recent, RunTrend trend) {
+    static Optional<Finding> finding(Event stop, RecentHistory recent, RunTrend trend) {
         Double free = stop.figures().get(TARGET_FREE);
         if (free == null) {
             return Optional.empty();
@@ -220,7 +220,7 @@ public final class DiskGuard {
                 now,
                 null,
                 LoadControlState.GUARD,
-                Run.ORDERED_TO_STOP + ", because " + because,
+                "The run was stopped, because " + because,
                 figures));
     }
 }

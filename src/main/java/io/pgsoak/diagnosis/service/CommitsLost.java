@@ -1,5 +1,9 @@
 package io.pgsoak.diagnosis.service;
 
+import io.pgsoak.model.EngineInput;
+import java.util.Optional;
+import io.pgsoak.history.RunTrend;
+
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -29,8 +33,14 @@ public final class CommitsLost implements Detector {
         return in(context.recent(), context.config().target().schema());
     }
 
-    /** It needs no tick. */
-    public static List<Finding> in(RecentHistory recent, String schema) {
+    @Override
+    public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
+return input instanceof Event event && event.kind() == Event.Kind.COMMITS_LOST
+                ? in(recent, schema).stream().findFirst()
+                : Optional.empty();
+    }
+
+    private static List<Finding> in(RecentHistory recent, String schema) {
         List<Event> losses = recent.events(Event.Kind.COMMITS_LOST, Instant.EPOCH);
         if (losses.isEmpty()) {
             return List.of();

@@ -1,5 +1,9 @@
 package io.pgsoak.diagnosis.service;
 
+import io.pgsoak.model.DataChecked;
+import io.pgsoak.model.EngineInput;
+import io.pgsoak.history.RunTrend;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.diagnosis.detect.Detector;
@@ -35,8 +39,17 @@ public final class DataInconsistent implements Detector {
         return in(context.recent(), context.config().target().schema());
     }
 
-    /** It needs no tick. */
-    public static List<Finding> in(RecentHistory recent, String schema) {
+    @Override
+    public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
+if (input instanceof DataChecked checked) {
+            return of(checked.consistency(), schema);
+        }
+        return input instanceof Event event && event.kind() == Event.Kind.CONDITION_BROKEN
+                ? in(recent, schema).stream().findFirst()
+                : Optional.empty();
+    }
+
+    private static List<Finding> in(RecentHistory recent, String schema) {
         return recent.events(Event.Kind.CONDITION_BROKEN, Instant.EPOCH).stream()
                 .limit(1)
                 .map(broken -> new Finding(schema, diagnosis(broken.text())))
@@ -44,7 +57,7 @@ public final class DataInconsistent implements Detector {
     }
 
     /** What the check of all the data comes to. */
-    public static Optional<Finding> of(Consistency consistency, String schema) {
+    private static Optional<Finding> of(Consistency consistency, String schema) {
         if (consistency.passed()) {
             return Optional.empty();
         }

@@ -1,5 +1,10 @@
 package io.pgsoak.diagnosis.throughput;
 
+import io.pgsoak.model.EngineInput;
+import java.util.Optional;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
+
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -15,11 +20,13 @@ import java.util.List;
  * It is a notice, since it says nothing against the server.
  */
 public final class DriverLost implements Detector {
-    public static Finding of(Event loss) {
-        return Explanation.unknown(
-                        "",
-                        "Look at the drivers' machines and logs. Seconds that lack a share of the load are not judged.")
-                .of(loss.subject(), Severity.NOTICE, loss.text());
+    @Override
+    public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
+return input instanceof Event loss && loss.kind() == Event.Kind.DRIVER_LOST
+                ? Optional.of(Explanation.unknown(
+                                "", "Look at the drivers' machines and logs. Seconds that lack a share of the load are not judged.")
+                        .of(loss.subject(), Severity.NOTICE, loss.text()))
+                : Optional.empty();
     }
 
     @Override

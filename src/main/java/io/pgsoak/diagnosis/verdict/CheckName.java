@@ -1,5 +1,8 @@
 package io.pgsoak.diagnosis.verdict;
 
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
+
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import java.util.EnumMap;
@@ -37,7 +40,25 @@ enum CheckName implements Labelled {
         for (CheckName name : values()) {
             name.assess(run).ifPresent(assessment -> all.put(name, assessment));
         }
+        // No check need know of a new detector: its problem fails the one for its topic.
+        if (all.values().stream().noneMatch(assessment -> assessment.status() == Check.Status.FAILING)) {
+            run.alerts().stream().filter(Alert::isUnresolvedProblem).forEach(problem -> CheckAlerts.of(run, problem.name())
+                    .standing()
+                    .ifPresent(failing -> all.put(of(problem.name().topic()), failing)));
+        }
         return all;
+    }
+
+    private static CheckName of(AlertName.Topic topic) {
+        return switch (topic) {
+            case SERVICE -> AVAILABILITY;
+            case DRIVER, THROUGHPUT -> THROUGHPUT;
+            case BLOAT -> VACUUM;
+            case FREEZING -> FREEZING;
+            case WAL -> WAL;
+            case REPLICATION -> REPLICATION;
+            case DISK -> DISK;
+        };
     }
 
     /** Empty if it does not apply. */

@@ -32,9 +32,8 @@ final class DataCheck {
             if (consistency == null) {
                 // Otherwise the workload has no conditions.
                 boolean unchecked = slices > 0
-                        || ending.state() == Run.State.FAILED
-                        || requireNonNullElse(ending.remark(), "").endsWith(Run.UNCHECKED);
-                return Optional.of(Assessment.unseen("The data was not checked. " + Run.UNCHECKED))
+                        || ending.unchecked();
+                return Optional.of(Assessment.unseen("The data was not checked. Check it with 'pgsoak verify'."))
                         .filter(unused -> unchecked && !run.isWatched());
             }
             long checked = consistency.checks().stream()

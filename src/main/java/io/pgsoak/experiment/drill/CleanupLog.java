@@ -80,8 +80,8 @@ final class CleanupLog {
 
     /** The faults that may run there end with their sessions, or with the table that they changed. */
     static void dropSchema(DrillSetup setup, Database database, String schema) {
-        try (FaultTarget stage = new FaultTarget(database, schema, BackgroundLoad.CHURNED, null)) {
-            stage.execute("DROP TABLE IF EXISTS " + stage.table(BackgroundLoad.CHURNED));
+        try (FaultTarget target = new FaultTarget(database, schema, BackgroundLoad.CHURNED, null)) {
+            target.execute("DROP TABLE IF EXISTS " + target.table(BackgroundLoad.CHURNED));
             setup.dataset(database, schema).drop();
             Files.delete(schemas(setup.directory()).resolve(schema));
         } catch (IOException e) {

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 /** The server of one drill. Closing it leaves nothing of the drill there. */
 final class DrillServer implements AutoCloseable {
     private final Config config;
-    private final FaultTarget stage;
+    private final FaultTarget target;
     private final @Nullable PgbenchProcess pgbench;
     private final Runnable removal;
 
-    DrillServer(Config config, FaultTarget stage, @Nullable PgbenchProcess pgbench, Runnable removal) {
+    DrillServer(Config config, FaultTarget target, @Nullable PgbenchProcess pgbench, Runnable removal) {
         this.config = config;
-        this.stage = stage;
+        this.target = target;
         this.pgbench = pgbench;
         this.removal = removal;
     }
@@ -25,12 +25,12 @@ final class DrillServer implements AutoCloseable {
     }
 
     FaultTarget stage() {
-        return stage;
+        return target;
     }
 
     /** Throws if load that is not the soak's own has failed. */
     void requireRunning() throws InterruptedException {
-        stage.requireRunning();
+        target.requireRunning();
         if (pgbench != null) {
             pgbench.requireRunning();
         }
@@ -39,7 +39,7 @@ final class DrillServer implements AutoCloseable {
     @Override
     public void close() {
         try {
-            stage.close();
+            target.close();
             if (pgbench != null) {
                 pgbench.close();
             }

@@ -1,31 +1,21 @@
 package io.pgsoak.experiment.drill;
 
+import io.pgsoak.run.fault.Faults;
+
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.run.fault.AbandonedStandby;
-import io.pgsoak.run.fault.AutovacuumOff;
-import io.pgsoak.run.fault.BlockingLock;
 import io.pgsoak.run.fault.BusyWorkers;
-import io.pgsoak.run.fault.ConflictingLock;
-import io.pgsoak.run.fault.CostThrottling;
 import io.pgsoak.run.fault.CpuHog;
-import io.pgsoak.run.fault.FailingArchiver;
 import io.pgsoak.run.fault.Fault;
 import io.pgsoak.run.fault.FrozenServer;
-import io.pgsoak.run.fault.HeldSnapshot;
-import io.pgsoak.run.fault.HighThreshold;
-import io.pgsoak.run.fault.IdleTransaction;
 import io.pgsoak.run.fault.LiveLogicalSlot;
-import io.pgsoak.run.fault.LongNaptime;
-import io.pgsoak.run.fault.Nothing;
 import io.pgsoak.run.fault.PreparedTransaction;
 import io.pgsoak.run.fault.ResetStatistics;
 import io.pgsoak.run.fault.SlowFreezing;
 import io.pgsoak.run.fault.SmallMemory;
-import io.pgsoak.run.fault.SmallWal;
 import io.pgsoak.run.fault.StalledStandby;
 import io.pgsoak.run.fault.StandbyFeedback;
-import io.pgsoak.run.fault.TableAutovacuumOff;
 import io.pgsoak.run.fault.TimelyFreezing;
 import io.pgsoak.run.fault.UnreadSlot;
 import java.util.List;
@@ -42,7 +32,7 @@ final class Drills {
                 fault(
                         "held-snapshot",
                         "A session takes a snapshot and sits idle.",
-                        new HeldSnapshot(),
+                        Faults.HELD_SNAPSHOT,
                         horizon(Cause.OPEN_TRANSACTION)),
                 fault(
                         "prepared-transaction",
@@ -62,17 +52,17 @@ final class Drills {
                 fault(
                         "autovacuum-off",
                         "Autovacuum is turned off for the server.",
-                        new AutovacuumOff(),
+                        Faults.AUTOVACUUM_OFF,
                         vacuum(Cause.AUTOVACUUM_DISABLED)),
                 fault(
                         "table-autovacuum-off",
                         "Autovacuum is turned off for a busy table.",
-                        new TableAutovacuumOff(),
+                        Faults.TABLE_AUTOVACUUM_OFF,
                         vacuum(Cause.AUTOVACUUM_DISABLED)),
                 fault(
                         "cost-throttling",
                         "Autovacuum gets a cost limit of 10 and a delay of 100 ms.",
-                        new CostThrottling(),
+                        Faults.COST_THROTTLING,
                         vacuum(Cause.COST_THROTTLED).leadingTo(Cause.BLOAT, Cause.WORKERS_BUSY)),
                 fault(
                         "busy-workers",
@@ -82,14 +72,14 @@ final class Drills {
                 fault(
                         "conflicting-lock",
                         "An idle session holds the lock that vacuum needs.",
-                        new ConflictingLock(),
+                        Faults.CONFLICTING_LOCK,
                         vacuum(Cause.LOCK_CONFLICT)),
                 fault(
                         "high-threshold",
                         "A busy table gets a vacuum scale factor of 50.",
-                        new HighThreshold(),
+                        Faults.HIGH_THRESHOLD,
                         vacuum(Cause.THRESHOLD_TOO_HIGH)),
-                fault("long-nap", "Autovacuum naps for an hour.", new LongNaptime(), vacuum(Cause.NAPTIME_TOO_LONG)),
+                fault("long-nap", "Autovacuum naps for an hour.", Faults.LONG_NAPTIME, vacuum(Cause.NAPTIME_TOO_LONG)),
                 fault(
                         "small-memory",
                         "Vacuum gets so little memory that it reads a large index many times.",
@@ -109,12 +99,12 @@ final class Drills {
                 fault(
                         "failing-archiver",
                         "The archive command begins to fail.",
-                        new FailingArchiver(),
+                        Faults.FAILING_ARCHIVER,
                         Expectation.of(Cause.ARCHIVER_FAILING, AlertName.WAL_RETAINED)),
                 fault(
                         "small-wal",
                         "max_wal_size is cut to 32 MB.",
-                        new SmallWal(),
+                        Faults.SMALL_WAL,
                         Expectation.of(Cause.MAX_WAL_SIZE, AlertName.CHECKPOINTS_FORCED)
                                 .leadingTo(Cause.CHECKPOINT)),
                 fault(
@@ -125,7 +115,7 @@ final class Drills {
                 fault(
                         "blocking-lock",
                         "A session locks the table that the load needs most.",
-                        new BlockingLock(),
+                        Faults.BLOCKING_LOCK,
                         Expectation.of(Cause.LOCK_WAIT, AlertName.THROUGHPUT_STALL)
                                 .leadingTo(Cause.OPEN_TRANSACTION)),
                 fault(
@@ -143,19 +133,19 @@ final class Drills {
                                 AlertName.THROUGHPUT_SHIFT,
                                 AlertName.THROUGHPUT_VARIANCE,
                                 AlertName.RATE_NOT_MET)),
-                control("flat-out", "The load goes as fast as it can.", FLAT_OUT, new Nothing()),
-                control("fixed-rate", "The load keeps to 100 tps.", DrillLoad.tpcc(100), new Nothing()),
-                control("low-rate", "The load keeps to 5 tps.", DrillLoad.tpcc(5), new Nothing()),
+                control("flat-out", "The load goes as fast as it can.", FLAT_OUT, Faults.NOTHING),
+                control("fixed-rate", "The load keeps to 100 tps.", DrillLoad.tpcc(100), Faults.NOTHING),
+                control("low-rate", "The load keeps to 5 tps.", DrillLoad.tpcc(5), Faults.NOTHING),
                 control(
                         "standard-growth",
                         "TPC-C keeps its old orders, so the data grows.",
                         new DrillLoad(DrillLoad.Source.TPCC, 100, true),
-                        new Nothing()),
+                        Faults.NOTHING),
                 control(
                         "watch-only",
                         "pgbench drives the load, and pgsoak only watches.",
                         new DrillLoad(DrillLoad.Source.PGBENCH, 100, false),
-                        new Nothing()),
+                        Faults.NOTHING),
                 control(
                         "timely-freezing",
                         "Transaction ids go fast, and freezing keeps up.",
@@ -165,7 +155,7 @@ final class Drills {
                         "idle-transaction",
                         "A session sits in a transaction that holds nothing.",
                         LIGHT,
-                        new IdleTransaction()),
+                        Faults.IDLE_TRANSACTION),
                 control("logical-slot", "A logical slot appears, and keeps up.", LIGHT, new LiveLogicalSlot()),
                 control("statistics-reset", "The server's statistics are reset.", LIGHT, new ResetStatistics()));
     }

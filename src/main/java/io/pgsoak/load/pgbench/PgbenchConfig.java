@@ -1,5 +1,7 @@
 package io.pgsoak.load.pgbench;
 
+import io.pgsoak.model.Texts;
+
 import com.google.common.collect.Sets;
 import com.google.common.io.CharStreams;
 import io.pgsoak.config.ConfigNode;
@@ -201,13 +203,12 @@ record PgbenchConfig(
                                 + ".",
                         hint);
             }
-            String text = CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes)));
-            if (text.indexOf('\0') >= 0) {
-                throw new CharacterCodingException();
+            String text = Texts.decode(bytes);
+            if (Texts.isGarbled(text)) {
+                throw SoakException.badInput(Format.quote(file) + " is not text in UTF-8.", "Save it in UTF-8.");
             }
             return text;
-        } catch (CharacterCodingException e) {
-            throw SoakException.badInput(Format.quote(file) + " is not text in UTF-8.", "Save it in UTF-8.");
+        
         } catch (IOException | InvalidPathException e) {
             throw SoakException.badInput(
                     "Cannot read " + Format.quote(file) + ", which " + key + " names: "

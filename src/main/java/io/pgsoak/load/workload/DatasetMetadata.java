@@ -1,5 +1,6 @@
 package io.pgsoak.load.workload;
 
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import io.pgsoak.postgres.Sql;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
@@ -22,13 +23,7 @@ public record DatasetMetadata(int format, String workload, String size, long see
 
     public static Optional<DatasetMetadata> read(Handle handle, String schema) {
         return handle.createQuery("SELECT * FROM " + table(schema))
-                .map((row, context) -> new DatasetMetadata(
-                        row.getInt("format"),
-                        row.getString("workload"),
-                        row.getString("size"),
-                        row.getLong("seed"),
-                        row.getString("routines"),
-                        row.getBoolean("complete")))
+                .map(ConstructorMapper.of(DatasetMetadata.class))
                 .findFirst();
     }
 

@@ -33,6 +33,8 @@ public record Exporter(RowLength step, Set<TableFormat> formats, Runnable checkp
             ExportTables book = new ExportTables(folder, summary.id(), formats, checkpoint);
             SummaryTables.write(summary, book);
             new EventTables(book).write(history, EventTables.PAGE);
+            ExportTables.Rows facts = book.table("facts", "time", "kind", "subject", "value");
+            history.factChanges().forEach(fact -> facts.add(fact.since(), fact.kind(), fact.subject(), fact.value()));
             SeriesTables series = new SeriesTables(book, summary.startedAt());
             HistogramLogs logs = new HistogramLogs(folder, summary.startedAt());
             step.scan(history, (frame, seconds) -> {

@@ -1,5 +1,9 @@
 package io.pgsoak.report.timeline;
 
+import io.pgsoak.model.FactChange;
+import io.pgsoak.history.FactTracker;
+import io.pgsoak.model.ServerSettings;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
@@ -35,7 +39,7 @@ public final class StallExplainer {
     private static final Duration MAX_BY_MINUTES = Duration.ofDays(8);
     private static final int MAX_EVENTS = 1000;
 
-    /** The server as it was at the end of a stall. Its settings of that time are not known. */
+    /** The server as it was at the end of a stall.  */
     private record Past(Tick tick, Instant now, RecentHistory recent, List<Alert> alerts) implements CauseContext {
         @Override
         public @Nullable Double rate() {
@@ -64,10 +68,12 @@ public final class StallExplainer {
 
     private final RunHistory history;
     private final List<Alert> alerts;
+private final List<FactChange> factChanges;
 
     private StallExplainer(RunHistory history) {
         this.history = history;
         this.alerts = history.alerts();
+this.factChanges = history.factChanges();
     }
 
     /** The longest stalls of a range, longest first. */
@@ -137,6 +143,9 @@ public final class StallExplainer {
                 });
         history.events(Set.of(Event.Kind.BLOCKING, Event.Kind.CHECKPOINT), dip.from(), end.plusSeconds(1), MAX_EVENTS)
                 .forEach(recent::add);
+        FactTracker facts = new FactTracker();
+        factChanges.stream().filter(change -> !change.since().isAfter(end)).forEach(facts::recall);
+        recent.add(new ServerSettings(facts.of(FactChange.Kind.SETTING)), end);
         AggregateInterval slow = recent.stretch(dip.from(), end, second -> true);
         if (slow.seconds() == 0) {
             return Explanation.unknown(

@@ -17,7 +17,7 @@ public sealed interface OperatorCommand {
         @Override
         public Event toEvent(LoadControlState controlState, Instant at) {
             return Event.of(
-                    Event.Kind.STOP_ORDERED, at, LoadControlState.OPERATOR, Run.ORDERED_TO_STOP + " by an operator.");
+                    Event.Kind.STOP_ORDERED, at, LoadControlState.OPERATOR, "The run was stopped by an operator.");
         }
     }
 

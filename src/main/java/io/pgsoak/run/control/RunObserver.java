@@ -1,5 +1,7 @@
 package io.pgsoak.run.control;
 
+import io.pgsoak.report.Summary;
+
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.model.Run;
@@ -18,4 +20,7 @@ public interface RunObserver {
 
     /** Hears that the load has ended. */
     default void loadEnded() {}
+
+/** Hears the summary of a run that has ended. */
+default void runEnded(Summary summary) {}
 }

@@ -1,5 +1,6 @@
 package io.pgsoak.run.drivers;
 
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.workload.Workload;
@@ -37,7 +38,7 @@ public final class DriverAgent {
     public record Dependencies(
             String name, Config config, Supplier<Database> target, Function<Config, Workload> workloads) {}
 
-    private record JobNotice(String orders, long timelineMicros, boolean fresh) {}
+    public record JobNotice(String orders, long timelineMicros, boolean fresh) {}
 
     private final Dependencies means;
     private final StoreConnection line;
@@ -119,11 +120,11 @@ public final class DriverAgent {
     private Optional<JobSpec> read(Handle store) {
         long asked = System.nanoTime();
         JobNotice notice = store.select("""
-        SELECT orders, CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS bigint) + lead_micros,
-            extract(epoch FROM clock_timestamp() - written_at) < ?
+        SELECT orders, CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS bigint) + lead_micros AS timeline_micros,
+            extract(epoch FROM clock_timestamp() - written_at) < ? AS fresh
         FROM fleet_orders
         """, JobSpec.LIFETIME.toSeconds())
-                .map((row, context) -> new JobNotice(row.getString(1), row.getLong(2), row.getBoolean(3)))
+                .map(ConstructorMapper.of(JobNotice.class))
                 .findOne()
                 .orElse(null);
         if (notice == null || !notice.fresh) {

@@ -1,5 +1,6 @@
 package io.pgsoak.run.drivers;
 
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -22,7 +23,7 @@ public record Leases(Handle store, long job) {
     public record Grant(long token, int share, int earlierHolders, long transactionsDone, long lostToken) {}
 
     /** A lease as the daemon sees it. */
-    record Held(long token, int share, String driver, boolean connected, long reported) {}
+    public record Held(long token, int share, String driver, boolean connected, long reported) {}
 
     /** The drivers that are fit for the job, the fewest shares that one of them holds, and the shares that anybody holds. */
     public record Census(int drivers, int fewest, int held) {}
@@ -30,13 +31,13 @@ public record Leases(Handle store, long job) {
     public Census census(OffsetDateTime now) {
         return store.createQuery("""
         WITH held AS (SELECT driver, count(*) AS shares FROM fleet_leases WHERE job = :job AND ended IS NULL GROUP BY driver)
-        SELECT count(*), min(coalesce(shares, 0)), (SELECT sum(shares) FROM held)
+        SELECT count(*) AS drivers, min(coalesce(shares, 0)) AS fewest, (SELECT sum(shares) FROM held) AS held
         FROM fleet_drivers LEFT JOIN held ON driver = id
         WHERE fit_for = :job AND seen_at > :since
         """)
                 .bind("job", job)
                 .bind("since", now.minus(TERM))
-                .map((row, context) -> new Census(row.getInt(1), row.getInt(2), row.getInt(3)))
+                .map(ConstructorMapper.of(Census.class))
                 .one();
     }
 
@@ -49,7 +50,8 @@ public record Leases(Handle store, long job) {
             WHERE share NOT IN (SELECT share FROM fleet_leases WHERE job = :job AND ended IS NULL)
             ORDER BY random() LIMIT 1
             ON CONFLICT DO NOTHING RETURNING token, share)
-        SELECT granted.token, granted.share, count(old.token), sum(old.transactions), max(old.token) FILTER (WHERE old.expired)
+        SELECT granted.token, granted.share, count(old.token) AS earlier_holders, sum(old.transactions) AS transactions_done,
+            max(old.token) FILTER (WHERE old.expired) AS lost_token
         FROM granted LEFT JOIN fleet_leases old ON old.job = :job AND old.share = granted.share
         GROUP BY 1, 2
         """)
@@ -58,8 +60,7 @@ public record Leases(Handle store, long job) {
                 .bind("driver", driver)
                 .bind("name", name)
                 .bind("second", second)
-                .map((row, context) ->
-                        new Grant(row.getLong(1), row.getInt(2), row.getInt(3), row.getLong(4), row.getLong(5)))
+                .map(ConstructorMapper.of(Grant.class))
                 .findOne();
     }
 
@@ -109,19 +110,18 @@ public record Leases(Handle store, long job) {
 
     List<Held> open() {
         return held(
-                "SELECT token, share, driver_name, connected, reported FROM fleet_leases WHERE job = ? AND ended IS NULL ORDER BY share");
+                "SELECT token, share, driver_name AS driver, connected, reported FROM fleet_leases WHERE job = ? AND ended IS NULL ORDER BY share");
     }
 
     /** Those that have expired since this was last asked. */
     List<Held> takeLost() {
         return held(
-                "UPDATE fleet_leases SET told = true WHERE job = ? AND expired AND NOT told RETURNING token, share, driver_name, connected, reported");
+                "UPDATE fleet_leases SET told = true WHERE job = ? AND expired AND NOT told RETURNING token, share, driver_name AS driver, connected, reported");
     }
 
     private List<Held> held(String query) {
         return store.select(query, job)
-                .map((row, context) ->
-                        new Held(row.getLong(1), row.getInt(2), row.getString(3), row.getBoolean(4), row.getLong(5)))
+                .map(ConstructorMapper.of(Held.class))
                 .list();
     }
 }

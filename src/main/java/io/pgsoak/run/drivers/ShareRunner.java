@@ -1,5 +1,8 @@
 package io.pgsoak.run.drivers;
 
+import io.pgsoak.model.LoadControlState;
+import io.pgsoak.load.driver.TickLoop;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
@@ -141,50 +144,49 @@ final class ShareRunner {
         if (usual != null && config.schedule().setsRates()) {
             driver.follow(second -> config.schedule().rateAt(second, usual), Math.max(0, first - steering.zero()));
         }
-        driver.apply(steering.toControlState());
-        driver.start(clock.nanoTimeAt(first));
         posts.add(new Post(first - 1, null));
-        DriverUsage gauge = new DriverUsage(driverId, driver.wakeUpDelay());
-        for (long second = first; ; ) {
-            Duration stood = sleepUntil(second + 1, driver);
-            long present = Math.max(second + 1, clock.second());
-            boolean rested = steering.paused();
-            boolean overslept = present > second + 1;
-            steering = orders.get().steering();
-            if (overslept) {
-                driver.dropBacklog();
+        DriverUsage usage = new DriverUsage(driverId, driver.wakeUpDelay());
+        new TickLoop() {
+            @Override
+            protected Instant now() {
+                return clock.now();
             }
-            boolean last = leaving || present >= steering.end() || stood.compareTo(Leases.TERM) >= 0;
-            Instant at = Instant.ofEpochSecond(second);
-            if (!last) {
-                driver.apply(steering.toControlState());
-            }
-            TickReport report = null;
-            if (!rested) {
-                Tick.Driven tick = last ? driver.lastTick(at) : driver.tick(at);
-                report = new TickReport(
-                        share.number(), !overslept && !driver.isDone(), tick, driver.takeEvents(at), gauge.take(stood));
-            }
-            posts.add(new Post(second, report));
-            if (last) {
-                return;
-            }
-            second = present;
-        }
-    }
 
-    /** Returns how long this process stood still. If that may have cost it the lease, its clients stay held back. */
-    private Duration sleepUntil(long second, LoadDriver driver) {
-        Duration stood = Duration.ZERO;
-        for (long now = System.nanoTime(); now < clock.nanoTimeAt(second); ) {
-            long due = Math.min(clock.nanoTimeAt(second), now + MAX_SLEEP.toNanos());
-            LockSupport.parkNanos(due - now);
-            now = System.nanoTime();
-            stood = now - due > MAX_SLEEP.toNanos() ? stood.plusNanos(now - due) : stood;
-            if (stood.compareTo(Leases.TERM) < 0) {
-                driver.beat();
+            @Override
+            protected long nanoTimeAt(Instant time) {
+                return clock.nanoTimeAt(time.getEpochSecond());
             }
-        }
-        return stood;
+
+            @Override
+            protected LoadControlState controlState() {
+                return orders.get().steering().toControlState();
+            }
+
+            /** It may have lost its lease. */
+            @Override
+            protected boolean mayGoOnAfter(Duration stood) {
+                return stood.compareTo(Leases.TERM) < 0;
+            }
+
+            @Override
+            protected boolean ends(Instant present, Duration stood, boolean paused) {
+                return leaving || present.getEpochSecond() >= orders.get().steering().end() || !mayGoOnAfter(stood);
+            }
+
+            @Override
+            protected Instant accept(Second second) {
+                posts.add(new Post(
+                        second.at().getEpochSecond(),
+                        second.tick() instanceof Tick.Driven tick
+                                ? new TickReport(
+                                        share.number(),
+                                        !second.overslept() && !driver.isDone(),
+                                        tick,
+                                        driver.takeEvents(second.at()),
+                                        usage.take(second.stood()))
+                                : null));
+                return second.present();
+            }
+        }.run(driver, Instant.ofEpochSecond(first));
     }
 }

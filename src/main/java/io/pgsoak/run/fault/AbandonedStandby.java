@@ -12,16 +12,16 @@ public final class AbandonedStandby implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) throws InterruptedException {
-        stage.execute("SELECT pg_create_physical_replication_slot('slot1', true)");
+    public Injection prepare(FaultTarget target) throws InterruptedException {
+        target.execute("SELECT pg_create_physical_replication_slot('slot1', true)");
         PrivateServer standby =
-                stage.sandbox().standby(Map.of("primary_slot_name", "slot1", "hot_standby_feedback", "on"));
-        stage.await("the standby sends feedback", "SELECT FROM pg_replication_slots WHERE xmin IS NOT NULL");
-        BackgroundLoad.churn(stage);
+                target.sandbox().standby(Map.of("primary_slot_name", "slot1", "hot_standby_feedback", "on"));
+        target.await("the standby sends feedback", "SELECT FROM pg_replication_slots WHERE xmin IS NOT NULL");
+        BackgroundLoad.churn(target);
         return () -> {
             standby.close();
-            stage.await("the slot is inactive", "SELECT FROM pg_replication_slots WHERE NOT active");
-            return () -> stage.execute("SELECT pg_drop_replication_slot('slot1')");
+            target.await("the slot is inactive", "SELECT FROM pg_replication_slots WHERE NOT active");
+            return () -> target.execute("SELECT pg_drop_replication_slot('slot1')");
         };
     }
 }

@@ -19,17 +19,17 @@ public final class BackgroundLoad {
     private BackgroundLoad() {}
 
     /** Leaves 2,000 dead rows a second, and returns their table. The column is indexed, so only vacuum removes them. */
-    static String churn(FaultTarget stage) {
-        if (stage.hasOwnLoad()) {
-            return stage.busiestTable();
+    static String churn(FaultTarget target) {
+        if (target.hasOwnLoad()) {
+            return target.busiestTable();
         }
-        String table = stage.table(CHURNED);
-        stage.execute(
+        String table = target.table(CHURNED);
+        target.execute(
                 "CREATE TABLE " + table + " AS SELECT id, 0 AS total FROM generate_series(0, " + (ROWS - 1) + ") id",
                 "ALTER TABLE " + table + " ADD PRIMARY KEY (id)",
                 "CREATE INDEX ON " + table + " (total)");
-        stage.execute("VACUUM ANALYZE " + table);
-        stage.repeat(TURN, turn -> {
+        target.execute("VACUUM ANALYZE " + table);
+        target.repeat(TURN, turn -> {
             long first = turn * ROWS_A_TURN % ROWS;
             return "UPDATE " + table + " SET total = total + 1 WHERE id >= " + first + " AND id < "
                     + (first + ROWS_A_TURN);
@@ -38,14 +38,14 @@ public final class BackgroundLoad {
     }
 
     /** Writes 3 MB of WAL a second. */
-    static void writeWal(FaultTarget stage) {
-        stage.repeat(
+    static void writeWal(FaultTarget target) {
+        target.repeat(
                 TURN, turn -> "SELECT pg_logical_emit_message(false, 'app', repeat('x', " + WAL_BYTES_A_TURN + "))");
     }
 
     /** Uses 4,000 transaction ids a second. They go to subtransactions, which do not count as throughput. */
-    static void useTransactionIds(FaultTarget stage) {
-        stage.repeat(
+    static void useTransactionIds(FaultTarget target) {
+        target.repeat(
                 TURN,
                 turn -> "DO $$ BEGIN FOR i IN 1.." + IDS_A_TURN
                         + " LOOP BEGIN PERFORM pg_logical_emit_message(true, 'app', ''); EXCEPTION WHEN raise_exception THEN NULL; END; END LOOP; END $$");

@@ -16,16 +16,16 @@ public final class BusyWorkers implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) {
-        BackgroundLoad.churn(stage);
+    public Injection prepare(FaultTarget target) {
+        BackgroundLoad.churn(target);
         // Many pages, so that its vacuum takes minutes, but too few rows for it to count as behind itself.
-        String decoy = stage.table("documents");
-        stage.execute("CREATE TABLE " + decoy + " WITH (fillfactor = 10) AS SELECT generate_series(1, 24000) AS id");
-        stage.execute("VACUUM ANALYZE " + decoy);
+        String decoy = target.table("documents");
+        target.execute("CREATE TABLE " + decoy + " WITH (fillfactor = 10) AS SELECT generate_series(1, 24000) AS id");
+        target.execute("VACUUM ANALYZE " + decoy);
         return () -> {
-            Undo limit = stage.setOption(decoy, "autovacuum_vacuum_cost_limit", "1");
-            Undo delay = stage.setOption(decoy, "autovacuum_vacuum_cost_delay", "100");
-            stage.execute("DELETE FROM " + decoy + " WHERE id % 3 = 0");
+            Undo limit = target.setOption(decoy, "autovacuum_vacuum_cost_limit", "1");
+            Undo delay = target.setOption(decoy, "autovacuum_vacuum_cost_delay", "100");
+            target.execute("DELETE FROM " + decoy + " WHERE id % 3 = 0");
             return () -> {
                 // Each waits for the vacuum's lock, at which the server cancels that vacuum.
                 delay.undo();

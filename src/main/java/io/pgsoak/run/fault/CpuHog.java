@@ -22,9 +22,9 @@ public final class CpuHog implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) {
+    public Injection prepare(FaultTarget target) {
         return () -> {
-            List<ChildProcess> hogs = Stream.generate(() -> stage.launchApart("sh", "-c", "while :; do :; done"))
+            List<ChildProcess> hogs = Stream.generate(() -> target.launchApart("sh", "-c", "while :; do :; done"))
                     .limit((long) HOGS_A_PROCESSOR * Runtime.getRuntime().availableProcessors())
                     .toList();
             return () -> hogs.forEach(ChildProcess::close);

@@ -32,5 +32,5 @@ public interface Fault {
     Optional<String> intrusion();
 
     /** Sets up what is there from the start, while all is well. The stage ends that when it is closed. */
-    Injection prepare(FaultTarget stage) throws InterruptedException;
+    Injection prepare(FaultTarget target) throws InterruptedException;
 }

@@ -31,7 +31,7 @@ public final class FaultTarget implements AutoCloseable {
     private Consumer<String> storeUndo = sql -> {};
 
     /**
-     * Sets the stage.
+     * Sets the target.
      *
      * @param schema the workload's, in which faults create their tables too
      * @param busiestTable a table there without which the workload cannot go on
@@ -50,10 +50,10 @@ public final class FaultTarget implements AutoCloseable {
      * @param storeUndo takes the SQL that takes back a change to a table, before that is made
      */
     public static FaultTarget underOwnLoad(Database database, String schema, String table, Consumer<String> storeUndo) {
-        FaultTarget stage = new FaultTarget(database, schema, table, null);
-        stage.ownLoad = true;
-        stage.storeUndo = storeUndo;
-        return stage;
+        FaultTarget target = new FaultTarget(database, schema, table, null);
+        target.ownLoad = true;
+        target.storeUndo = storeUndo;
+        return target;
     }
 
     /** Whether faults are to do without load of their own. */

@@ -11,8 +11,8 @@ public final class FrozenServer implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) {
-        PrivateServer server = stage.sandbox().server();
+    public Injection prepare(FaultTarget target) {
+        PrivateServer server = target.sandbox().server();
         return () -> {
             server.freeze();
             return server::thaw;

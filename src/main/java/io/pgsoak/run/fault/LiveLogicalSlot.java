@@ -17,16 +17,16 @@ public final class LiveLogicalSlot implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) {
-        BackgroundLoad.churn(stage);
+    public Injection prepare(FaultTarget target) {
+        BackgroundLoad.churn(target);
         return () -> {
-            stage.execute("SELECT pg_create_logical_replication_slot('slot1', 'pgoutput')");
-            PeriodicStatement consumer = stage.repeat(
+            target.execute("SELECT pg_create_logical_replication_slot('slot1', 'pgoutput')");
+            PeriodicStatement consumer = target.repeat(
                     Duration.ofSeconds(1), turn -> "SELECT pg_replication_slot_advance('slot1', pg_current_wal_lsn())");
             return () -> {
                 consumer.close();
-                stage.await("the slot is inactive", "SELECT FROM pg_replication_slots WHERE NOT active");
-                stage.execute("SELECT pg_drop_replication_slot('slot1')");
+                target.await("the slot is inactive", "SELECT FROM pg_replication_slots WHERE NOT active");
+                target.execute("SELECT pg_drop_replication_slot('slot1')");
             };
         };
     }

@@ -16,11 +16,11 @@ public final class PreparedTransaction implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) {
-        BackgroundLoad.churn(stage);
+    public Injection prepare(FaultTarget target) {
+        BackgroundLoad.churn(target);
         return () -> {
-            stage.execute("BEGIN", "SELECT pg_current_xact_id()", "PREPARE TRANSACTION 'tx1'");
-            return () -> stage.execute("ROLLBACK PREPARED 'tx1'");
+            target.execute("BEGIN", "SELECT pg_current_xact_id()", "PREPARE TRANSACTION 'tx1'");
+            return () -> target.execute("ROLLBACK PREPARED 'tx1'");
         };
     }
 }

@@ -16,8 +16,8 @@ public final class SlowFreezing implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) {
-        BackgroundLoad.useTransactionIds(stage);
-        return () -> CostThrottling.throttle(stage);
+    public Injection prepare(FaultTarget target) {
+        BackgroundLoad.useTransactionIds(target);
+        return () -> Faults.throttle(target);
     }
 }

@@ -27,9 +27,9 @@ public final class SmallMemory implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) {
-        String table = stage.table("entries");
-        stage.execute(
+    public Injection prepare(FaultTarget target) {
+        String table = target.table("entries");
+        target.execute(
                 "CREATE UNLOGGED TABLE " + table + " AS SELECT id, CASE WHEN id > " + SETTLED_ROWS
                         + " THEN 0 END AS step FROM generate_series(1, " + (SETTLED_ROWS + OPEN_ROWS) + ") id",
                 // 20,000 pages, which stand in for the index of a table ten times the size.
@@ -38,17 +38,17 @@ public final class SmallMemory implements Fault {
                 // 3,000 pages a second.
                 "ALTER TABLE " + table
                         + " SET (autovacuum_vacuum_cost_limit = 60, autovacuum_vacuum_cost_delay = 20, vacuum_truncate = off)");
-        stage.execute("VACUUM ANALYZE " + table);
-        stage.repeat(
+        target.execute("VACUUM ANALYZE " + table);
+        target.repeat(
                 TURN,
                 turn -> "SET enable_seqscan = off; UPDATE " + table + " SET step = step + 1 WHERE step = " + turn);
         return () -> {
             // Older versions raise this to their own least.
-            Undo setting = stage.set(Map.of("autovacuum_work_mem", "64kB"));
-            stage.restartVacuums();
+            Undo setting = target.set(Map.of("autovacuum_work_mem", "64kB"));
+            target.restartVacuums();
             return () -> {
                 setting.undo();
-                stage.restartVacuums();
+                target.restartVacuums();
             };
         };
     }

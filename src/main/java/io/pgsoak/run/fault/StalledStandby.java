@@ -12,10 +12,10 @@ public final class StalledStandby implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) throws InterruptedException {
-        PrivateServer standby = stage.sandbox().standby(Map.of());
-        stage.set(Map.of("synchronous_standby_names", "*"));
-        stage.await("the standby is synchronous", "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'");
+    public Injection prepare(FaultTarget target) throws InterruptedException {
+        PrivateServer standby = target.sandbox().standby(Map.of());
+        target.set(Map.of("synchronous_standby_names", "*"));
+        target.await("the standby is synchronous", "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'");
         return () -> {
             standby.freeze();
             return standby::thaw;

@@ -13,10 +13,10 @@ public final class StandbyFeedback implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) throws InterruptedException {
+    public Injection prepare(FaultTarget target) throws InterruptedException {
         PrivateServer standby =
-                stage.sandbox().standby(Map.of("hot_standby_feedback", "on", "max_standby_streaming_delay", "-1"));
-        BackgroundLoad.churn(stage);
-        return () -> stage.hold(new Database(standby.address()), "BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT 1");
+                target.sandbox().standby(Map.of("hot_standby_feedback", "on", "max_standby_streaming_delay", "-1"));
+        BackgroundLoad.churn(target);
+        return () -> target.hold(new Database(standby.address()), "BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT 1");
     }
 }

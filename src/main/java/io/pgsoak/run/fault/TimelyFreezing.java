@@ -18,8 +18,8 @@ public final class TimelyFreezing implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) throws InterruptedException {
-        twin.prepare(stage);
+    public Injection prepare(FaultTarget target) throws InterruptedException {
+        twin.prepare(target);
         return Injection.NOTHING;
     }
 }

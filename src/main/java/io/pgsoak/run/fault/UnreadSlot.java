@@ -10,11 +10,11 @@ public final class UnreadSlot implements Fault {
     }
 
     @Override
-    public Injection prepare(FaultTarget stage) {
-        BackgroundLoad.writeWal(stage);
+    public Injection prepare(FaultTarget target) {
+        BackgroundLoad.writeWal(target);
         return () -> {
-            stage.execute("SELECT pg_create_physical_replication_slot('slot1', true)");
-            return () -> stage.execute("SELECT pg_drop_replication_slot('slot1')");
+            target.execute("SELECT pg_create_physical_replication_slot('slot1', true)");
+            return () -> target.execute("SELECT pg_drop_replication_slot('slot1')");
         };
     }
 }

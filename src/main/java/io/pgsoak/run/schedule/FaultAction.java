@@ -1,18 +1,14 @@
 package io.pgsoak.run.schedule;
 
+import io.pgsoak.run.fault.Faults;
+
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.ActionLine;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
-import io.pgsoak.run.fault.BlockingLock;
-import io.pgsoak.run.fault.ConflictingLock;
 import io.pgsoak.run.fault.Fault;
 import io.pgsoak.run.fault.FaultTarget;
-import io.pgsoak.run.fault.HeldSnapshot;
-import io.pgsoak.run.fault.HighThreshold;
-import io.pgsoak.run.fault.IdleTransaction;
-import io.pgsoak.run.fault.TableAutovacuumOff;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -25,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class FaultAction implements ScheduledAction {
     /** The drills that change nothing beyond a session and a table. The others need a server to throw away. */
     static final SortedMap<String, Fault> FAULTS = new TreeMap<>(Map.of(
-            "held-snapshot", new HeldSnapshot(),
-            "idle-transaction", new IdleTransaction(),
-            "blocking-lock", new BlockingLock(),
-            "conflicting-lock", new ConflictingLock(),
-            "table-autovacuum-off", new TableAutovacuumOff(),
-            "high-threshold", new HighThreshold()));
+            "held-snapshot", Faults.HELD_SNAPSHOT,
+            "idle-transaction", Faults.IDLE_TRANSACTION,
+            "blocking-lock", Faults.BLOCKING_LOCK,
+            "conflicting-lock", Faults.CONFLICTING_LOCK,
+            "table-autovacuum-off", Faults.TABLE_AUTOVACUUM_OFF,
+            "high-threshold", Faults.HIGH_THRESHOLD));
 
     private static final String BUSIEST =
             "SELECT relname FROM pg_stat_user_tables WHERE schemaname = ? AND pg_relation_filenode(relid) IS NOT NULL"
@@ -39,7 +35,7 @@ final class FaultAction implements ScheduledAction {
     private final Database database;
     private final String schema;
     private final ActionLine action;
-    private @Nullable FaultTarget stage;
+    private @Nullable FaultTarget target;
 
     FaultAction(Database database, String schema, ActionLine action) {
         this.database = database;
@@ -50,14 +46,14 @@ final class FaultAction implements ScheduledAction {
     @Override
     public void begin(Consumer<String> storeUndo) throws InterruptedException {
         String table = action.table();
-        stage = FaultTarget.underOwnLoad(database, schema, table != null ? table : busiest(), storeUndo);
-        requireNonNull(FAULTS.get(action.text())).prepare(stage).inject();
+        target = FaultTarget.underOwnLoad(database, schema, table != null ? table : busiest(), storeUndo);
+        requireNonNull(FAULTS.get(action.text())).prepare(target).inject();
     }
 
     @Override
     public void end() {
-        if (stage != null) {
-            stage.close();
+        if (target != null) {
+            target.close();
         }
     }
 

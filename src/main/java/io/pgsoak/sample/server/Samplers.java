@@ -16,7 +16,9 @@ import java.util.stream.Stream;
 
 /** Every sampler. */
 public final class Samplers {
-    private Samplers() {}
+    private static final String OF_TARGET_ALONE = "bgwriter";
+
+private Samplers() {}
 
     /**
      * The samplers of one run.
@@ -39,35 +41,36 @@ public final class Samplers {
 
     private static List<Sampler> ofServer(Config config, RelationRegistry.Earlier grown, boolean shards) {
         RelationRegistry registry = new RelationRegistry(grown);
-        return List.of(
-                new WalSampler(),
-                new WalRetentionSampler(),
+        List<Sampler> samplers = new ArrayList<>(SqlSampler.all(name -> !name.equals(OF_TARGET_ALONE)));
+samplers.addAll(List.of(new WalRetentionSampler(),
                 new ReplicationSampler(),
                 new CheckpointSampler(),
-                new DatabaseSampler(),
+                
                 new SettingsSampler(),
                 new RestartSampler(),
-                new AutovacuumSampler(),
+                
                 new VacuumProgressSampler(),
                 new HorizonSampler(),
                 new WaitSampler(),
                 new RelationSampler(registry, shards),
                 new BloatSampler(registry, config.sampling().bloatBytesPerSecond()),
-                new DiskSampler());
+                new DiskSampler()));
+return samplers;
     }
 
     /** Those that a cluster has only on its coordinator. */
     public static List<Sampler> ofTarget(Config config) {
         List<Sampler> samplers = new ArrayList<>(List.of(
                 new LivenessSampler("pulse"),
-                new BackgroundWriterSampler(),
+                
                 new IoSampler(),
                 new BlockingSampler(),
                 new StatementSampler(),
                 new LogSampler(config.target().logFile()),
                 new CpuSampler(config.scale().drivers() == 0),
                 new MemorySampler()));
-        if (config.target().diskCapacity() != null) {
+        samplers.addAll(SqlSampler.all(OF_TARGET_ALONE::equals));
+if (config.target().diskCapacity() != null) {
             samplers.add(new OtherDatabasesSampler());
         }
         if (!config.sampling().queries().isEmpty()) {

@@ -1,5 +1,7 @@
 package io.pgsoak.app.metrics;
 
+import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.diagnosis.Engine;
@@ -28,14 +30,8 @@ class RunMetersTest {
             run = simulation.read(RunHistory::run);
             stalled = simulation.read(Summarizer::summarize);
         }
-        AtomicInteger summaries = new AtomicInteger();
-        Meters meters = new Meters(
-                id -> {
-                    summaries.incrementAndGet();
-                    return Optional.of(stalled).filter(summary -> summary.id().equals(id));
-                },
-                null);
-        Engine engine = new Engine(Configs.of("workload.duration=forever"));
+        Meters meters = new Meters();
+Engine engine = new Engine(Configs.of("workload.duration=forever"));
         meters.loadBegins(run);
         meters.advanced(
                 engine.advance(List.of(
@@ -43,10 +39,14 @@ class RunMetersTest {
                         Event.of(Event.Kind.SERVER_RESTARTED, Simulation.START, "crash", ""))),
                 engine.status(),
                 true);
-        assertThat(summaries).as("before anybody has asked").hasValue(0);
+        assertThat(meters.scrape()).contains("pgsoak_run_verdict{run=\"20260101-000000\",verdict=\"inconclusive\"} 1.0");
+        meters.advanced(
+                engine.advance(List.of(new Event(Event.Kind.COMMITS_LOST, Simulation.START, null, "synchronous", "", Map.of()))),
+                engine.status(),
+                true);
 
         String verdict = "pgsoak_run_verdict{run=\"20260101-000000\",verdict=\"unsustainable\"} 1.0";
-        Await.until("the verdict is known", () -> meters.scrape().contains(verdict));
+        assertThat(meters.scrape()).contains(verdict);
         assertThat(meters.scrape())
                 .contains(
                         "pgsoak_run_info{run=\"20260101-000000\",server_version=\"18.0\",target=\"simulated\",",
@@ -57,6 +57,7 @@ class RunMetersTest {
                         "pgsoak_events_total{kind=\"note\"} 0.0");
 
         meters.loadEnded();
+meters.runEnded(stalled);
         assertThat(meters.scrape()).contains(verdict).doesNotContain("pgsoak_run_info", "pgsoak_run_elapsed");
         meters.loadBegins(new Run("next", run.startedAt(), run.setup(), null));
         assertThat(meters.scrape()).contains("pgsoak_run_verdict{run=\"next\"").doesNotContain(run.id());

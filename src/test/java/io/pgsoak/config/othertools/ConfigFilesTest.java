@@ -194,10 +194,10 @@ class ConfigFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "ISO-8859-1"})
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void filesAsPeopleSaveThemReadLikeCleanOnes(String charset) {
         for (String clean : List.of(LARGE, SIX, XML)) {
-            String saved = (charset.startsWith("UTF") ? "\ufeff\r\n" : "") + clean.replace("\n", " \t\r\n");
+            String saved = "\ufeff\r\n" + clean.replace("\n", " \t\r\n");
             Read read = read(saved.getBytes(Charset.forName(charset)));
             assertThat(read.shown()).isEqualTo(read(clean).shown());
             assertThat(read.config.target()).isEqualTo(read(clean).config.target());
@@ -205,7 +205,16 @@ class ConfigFilesTest {
     }
 
     @Test
-    void yamlStaysYaml() {
+    void latin1DoesNoHarmInACommentAndIsNamedInAValue() {
+        Charset latin = StandardCharsets.ISO_8859_1;
+        String plain = "db=postgres\nconn=jdbc:postgresql://db/test\nwarehouses=3\nterminals=2\nrunMins=1\n";
+
+        assertThat(read(("// f\u00fcr mich\n" + plain).getBytes(latin)).shown()).isEqualTo(read(plain).shown());
+        assertThatThrownBy(() -> read((plain + "password=gr\u00fcn\n").getBytes(latin)))
+                .hasMessageContaining("password is not text in UTF-8");
+    }
+
+    @Test void yamlStaysYaml() {
         assertThat(read("sampling.queries.one: |\n  SELECT 1 WHERE\n  db = 'x'\n").translation)
                 .isEmpty();
         assertThatThrownBy(() -> read("warehouses: 5")).hasMessageContaining("Unknown key 'warehouses'");

@@ -68,37 +68,37 @@ class FaultsTest {
     static Stream<Arguments> faults() {
         String idle = "pg_stat_activity WHERE state = 'idle in transaction' AND ";
         return Stream.of(
-                shown(new HeldSnapshot(), idle + "age(backend_xmin) > 0"),
+                shown(Faults.HELD_SNAPSHOT, idle + "age(backend_xmin) > 0"),
                 shown(new PreparedTransaction(), "pg_prepared_xacts"),
                 shown(new AbandonedStandby(), "pg_replication_slots WHERE NOT active AND xmin IS NOT NULL"),
                 shown(new StandbyFeedback(), "pg_stat_replication WHERE age(backend_xmin) > 8"),
-                shown(new AutovacuumOff(), "pg_settings WHERE name = 'autovacuum' AND setting = 'off'"),
+                shown(Faults.AUTOVACUUM_OFF, "pg_settings WHERE name = 'autovacuum' AND setting = 'off'"),
                 shown(
-                        new TableAutovacuumOff(),
+                        Faults.TABLE_AUTOVACUUM_OFF,
                         "pg_class WHERE " + CHURNED + " AND 'autovacuum_enabled=off' = ANY (reloptions)"),
                 shown(
-                        new CostThrottling(),
+                        Faults.COST_THROTTLING,
                         "pg_settings WHERE name = 'autovacuum_vacuum_cost_limit' AND setting = '10'"),
                 shown(
                         new BusyWorkers(),
                         "pg_stat_progress_vacuum JOIN pg_stat_activity USING (pid) WHERE relid = 'documents'::regclass AND xact_start < now() - interval '1s'"),
                 shown(
-                        new ConflictingLock(),
+                        Faults.CONFLICTING_LOCK,
                         idle
                                 + "backend_xmin IS NULL AND backend_xid IS NULL AND pid IN (SELECT pid FROM pg_locks WHERE mode = 'ShareUpdateExclusiveLock')"),
                 shown(
-                        new HighThreshold(),
+                        Faults.HIGH_THRESHOLD,
                         "pg_class WHERE " + CHURNED + " AND 'autovacuum_vacuum_scale_factor=50' = ANY (reloptions)"),
-                shown(new LongNaptime(), "pg_settings WHERE name = 'autovacuum_naptime' AND setting = '3600'"),
+                shown(Faults.LONG_NAPTIME, "pg_settings WHERE name = 'autovacuum_naptime' AND setting = '3600'"),
                 shown(new UnreadSlot(), "pg_replication_slots WHERE pg_current_wal_lsn() - restart_lsn > 1e6"),
                 shown(
-                        new FailingArchiver(),
+                        Faults.FAILING_ARCHIVER,
                         "pg_stat_archiver WHERE last_failed_time > coalesce(last_archived_time, '-infinity')"),
-                shown(new SmallWal(), "pg_settings WHERE name = 'max_wal_size' AND setting = '32'"),
+                shown(Faults.SMALL_WAL, "pg_settings WHERE name = 'max_wal_size' AND setting = '32'"),
                 shown(
-                        new BlockingLock(),
+                        Faults.BLOCKING_LOCK,
                         "pg_locks WHERE relation = 'busiest'::regclass AND mode = 'AccessExclusiveLock'"),
-                shown(new IdleTransaction(), idle + "backend_xmin IS NULL AND backend_xid IS NULL"),
+                shown(Faults.IDLE_TRANSACTION, idle + "backend_xmin IS NULL AND backend_xid IS NULL"),
                 shown(new LiveLogicalSlot(), "pg_replication_slots WHERE slot_type = 'logical' AND xmin IS NULL"));
     }
 
@@ -110,16 +110,16 @@ class FaultsTest {
     @MethodSource("faults")
     void showsAndIsUndone(Fault fault, String signs) throws Exception {
         try (ThrowawayServer sandbox = sandbox(fault);
-                FaultTarget stage = stage(sandbox)) {
-            Fault.Injection injection = fault.prepare(stage);
-            Await.until("all is well", () -> stage.number(signs) == 0);
+                FaultTarget target = stage(sandbox)) {
+            Fault.Injection injection = fault.prepare(target);
+            Await.until("all is well", () -> target.number(signs) == 0);
 
             Fault.Undo undo = injection.inject();
-            Await.until("the fault shows", () -> stage.number(signs) == 1);
+            Await.until("the fault shows", () -> target.number(signs) == 1);
 
             undo.undo();
-            Await.until("the fault is gone", () -> stage.number(signs) == 0);
-            stage.requireRunning();
+            Await.until("the fault is gone", () -> target.number(signs) == 0);
+            target.requireRunning();
         }
         try (Stream<Path> left = Files.list(directory)) {
             assertThat(left).containsExactly(directory.resolve("template"));
@@ -134,10 +134,10 @@ class FaultsTest {
     @MethodSource("stalls")
     void holdsUpCommitsUntilItIsUndone(Fault fault) throws Exception {
         try (ThrowawayServer sandbox = sandbox(fault);
-                FaultTarget stage = stage(sandbox);
+                FaultTarget target = stage(sandbox);
                 FaultSession client =
                         new FaultSession(new Database(sandbox.server().address()))) {
-            Fault.Undo undo = fault.prepare(stage).inject();
+            Fault.Undo undo = fault.prepare(target).inject();
             CompletableFuture<Void> commit =
                     CompletableFuture.runAsync(() -> client.execute("INSERT INTO busiest VALUES (1)"));
             Thread.sleep(500);
@@ -152,9 +152,9 @@ class FaultsTest {
     void hogsRunUntilTheyAreUndone() throws Exception {
         Fault fault = new CpuHog();
         try (ThrowawayServer sandbox = sandbox(fault);
-                FaultTarget stage = stage(sandbox)) {
+                FaultTarget target = stage(sandbox)) {
             Set<ProcessHandle> before = ProcessHandle.current().children().collect(Collectors.toSet());
-            Fault.Undo undo = fault.prepare(stage).inject();
+            Fault.Undo undo = fault.prepare(target).inject();
             List<ProcessHandle> hogs = ProcessHandle.current()
                     .children()
                     .filter(child -> !before.contains(child))
@@ -173,11 +173,11 @@ class FaultsTest {
 
     @Test
     void backgroundLoadThatFailsIsReported() throws Exception {
-        try (ThrowawayServer sandbox = sandbox(new Nothing());
-                FaultTarget stage = stage(sandbox)) {
-            stage.execute("DROP TABLE " + BackgroundLoad.churn(stage));
-            Await.until("the failure is known", () -> catchThrowable(stage::requireRunning) != null);
-            assertThatThrownBy(stage::requireRunning)
+        try (ThrowawayServer sandbox = sandbox(Faults.NOTHING);
+                FaultTarget target = stage(sandbox)) {
+            target.execute("DROP TABLE " + BackgroundLoad.churn(target));
+            Await.until("the failure is known", () -> catchThrowable(target::requireRunning) != null);
+            assertThatThrownBy(target::requireRunning)
                     .isInstanceOf(SoakException.class)
                     .hasMessageContaining("does not exist");
         }

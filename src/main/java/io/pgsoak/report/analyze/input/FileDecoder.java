@@ -1,5 +1,7 @@
 package io.pgsoak.report.analyze.input;
 
+import io.pgsoak.model.Texts;
+
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -38,8 +40,7 @@ final class FileDecoder {
         if (start.startsWith("ustar", TAR_MAGIC_AT)) {
             throw new IOException("it is a tar archive");
         }
-        boolean wide = start.startsWith("\377\376") || start.startsWith("\376\377");
-        return new InputStreamReader(in, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+        return Texts.reader(in);
     }
 
     private static String start(InputStream in) throws IOException {

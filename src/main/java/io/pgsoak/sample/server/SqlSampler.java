@@ -1,0 +1,51 @@
+package io.pgsoak.sample.server;
+
+import java.util.function.Predicate;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.List;
+import io.pgsoak.model.Metric;
+import io.pgsoak.sample.QueryRow;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
+import java.util.TreeMap;
+
+
+/**
+ * Reads the metrics that name one SQL file. Each is the column of its own name, and a null is left out.
+ *
+ * <ul>
+ *   <li>A metric's labels are the columns of their names, so that each row may be another series.
+ *   <li>A counter is compared with its last reading only while the column {@code epoch}, if there is one, stays the same.
+ *   <li>Text in the column {@code unavailable} says what cannot be measured, and {@code remedy} how to get it.
+ * </ul>
+ */
+record SqlSampler(String name, List<Metric> metrics) implements Sampler {
+    /** One for each file that a metric names. */
+    static List<Sampler> all(Predicate<String> wanted) {
+        return Arrays.stream(Metric.values())
+                .filter(metric -> !metric.query().isEmpty() && wanted.test(metric.query()))
+                .collect(Collectors.groupingBy(Metric::query, TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .<Sampler>map(query -> new SqlSampler(query.getKey(), query.getValue()))
+                .toList();
+    }
+
+    @Override
+    public void read(SamplerConnection connection, Readings readings) {
+        for (QueryRow row : connection.rows(name)) {
+            for (Metric metric : metrics) {
+                readings.add(
+                        metric.of(metric.labelNames().stream().map(row::text).toArray(String[]::new)),
+                        row.number(metric.label()),
+                        row.has("epoch") ? row.whole("epoch") : 0);
+            }
+            if (row.has("unavailable") && !row.text("unavailable").isEmpty()) {
+                readings.unavailable(row.text("unavailable"), row.text("remedy"));
+            }
+        }
+    }
+}
