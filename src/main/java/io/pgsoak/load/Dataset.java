@@ -233,6 +233,22 @@ public final class Dataset {
         }
     }
 
+    /** The same at the end of a run, which then notes what later checks are to expect. */
+    public Consistency verifyAndNote() throws InterruptedException {
+        Consistency consistency = verify();
+        try (SetUpSessions sessions = new SetUpSessions(database, OptionalInt.empty())) {
+            for (Workload.Condition condition : workload().conditions()) {
+                String note = condition.note();
+                if (note != null && consistency.passed()) {
+                    sessions.one(handle -> handle.execute(note));
+                }
+            }
+        } catch (JdbiException e) {
+            LOG.warn("Cannot note the last batches in {}: {}.", locks.where(), Failures.describe(e));
+        }
+        return consistency;
+    }
+
     /** Removes what pgsoak created, all of it or none. */
     public Dropped drop() {
         try (Handle guard = locks.forChange()) {

@@ -1,5 +1,7 @@
 package io.pgsoak.load;
 
+import org.slf4j.LoggerFactory;
+
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -46,8 +48,7 @@ final class Ownership {
         }
     }
 
-    /** A partition or a sequence that goes with a table. */
-    record Part(long oid, String name, boolean inSchema) {}
+    
 
     private final String schema;
 
@@ -113,26 +114,23 @@ final class Ownership {
                 .run(handle.getConnection());
     }
 
-    /** Some tables, with their parts. */
-    List<Part> withParts(Handle handle, Collection<Long> oids) {
-        return handle.createQuery(Sql.file(Ownership.class, "parts.sql"))
-                .bind("schema", schema)
-                .bindArray("oids", Long.class, oids)
-                .map(ConstructorMapper.of(Part.class))
-                .list();
-    }
+    
 
     /** Drops those of our objects that pass a test, in a transaction, and returns them. Nothing cascades. */
     List<Item> drop(Handle handle, Predicate<Item> which) {
         Supplier<List<Item>> remaining =
-                () -> list(handle).stream().filter(Item::ours).filter(which).toList();
+                () -> list(handle).stream().filter(item -> item.ours() && !item.part()).filter(which).toList();
         List<Item> toDrop = remaining.get();
-        for (Part part : withParts(handle, Lists.transform(toDrop, Item::oid))) {
-            if (!part.inSchema()) {
-                throw SoakException.unable(
-                        Format.oneLine(part.name())
-                                + " is a partition of one of pgsoak's tables, and would go with it.",
-                        "pgsoak drops nothing in another schema. Detach it, or drop it yourself.");
+        for (String statement : handle.createQuery(Sql.file(Ownership.class, "foreign_parts.sql"))
+                .bind("mark", MARK)
+                .bindArray("oids", Long.class, Lists.transform(toDrop, Item::oid))
+                .mapTo(String.class)
+                .list()) {
+            LoggerFactory.getLogger(Ownership.class).warn("Keeping what pgsoak did not create: {}", Format.oneLine(statement));
+            try {
+                Workload.Work.of(statement).run(handle.getConnection());
+            } catch (SQLException e) {
+                throw Failures.explain("Cannot free a partition or a sequence that pgsoak did not create", e);
             }
         }
         for (List<Item> left = toDrop; !left.isEmpty(); left = remaining.get()) {

@@ -38,7 +38,8 @@ import org.slf4j.LoggerFactory;
 final class SetUpSessions implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SetUpSessions.class);
     private static final int MAX_ATTEMPTS = 30;
-    private static final int MAX_THREADS = 8;
+    private static final Duration MAX_OUTAGE = Duration.ofSeconds(50);
+private static final int MAX_THREADS = 8;
     private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(3);
 
     private final Jdbi jdbi;
@@ -127,7 +128,8 @@ final class SetUpSessions implements AutoCloseable {
 
     private <T> T persist(Function<Handle, T> work) throws InterruptedException {
         Backoff backoff = new Backoff();
-        for (int attempt = 1; ; attempt++) {
+        long workedNanoTime = System.nanoTime();
+for (int attempt = 1; ; attempt++) {
             try (Handle handle = open(jdbi)) {
                 Connection connection = handle.getConnection();
                 open.add(connection);
@@ -139,9 +141,10 @@ final class SetUpSessions implements AutoCloseable {
                     return work.apply(handle);
                 } finally {
                     open.remove(connection);
+workedNanoTime = System.nanoTime();
                 }
             } catch (JdbiException e) {
-                if (attempt == MAX_ATTEMPTS || threads.isShutdown() || !SqlStates.isConnectionLoss(e)) {
+                if (attempt == MAX_ATTEMPTS || System.nanoTime() - workedNanoTime > MAX_OUTAGE.toNanos() || threads.isShutdown() || !SqlStates.isConnectionLoss(e)) {
                     throw e;
                 }
                 if (attempt == 1) {

@@ -22,7 +22,10 @@ import org.jdbi.v3.core.Jdbi;
  * has renamed, moved or replaced.
  */
 record UserSetUp(Ownership ownership, Jdbi otherSession) {
-    private static final String COMMITTED = """
+    /** Others may add parts of these kinds to a table, so its own are marked too. */
+private static final Set<String> PARTS = Set.of("TABLE", "SEQUENCE");
+
+private static final String COMMITTED = """
             SELECT oid::bigint FROM (
                 SELECT oid FROM pg_class UNION ALL SELECT oid FROM pg_proc UNION ALL SELECT oid FROM pg_type) objects
             WHERE oid = ANY (CAST(:oids AS oid[]))""";
@@ -31,15 +34,15 @@ record UserSetUp(Ownership ownership, Jdbi otherSession) {
     List<Ownership.Item> run(Handle transaction, List<Workload.Work> parts) {
         Set<Long> loaded = oids(ownership.list(transaction).stream().filter(Ownership.Item::ours));
         Set<Long> own = new HashSet<>(loaded);
-        ownership.withParts(transaction, loaded).forEach(part -> own.add(part.oid()));
+        
         List<Ownership.Item> created = List.of();
         try {
             for (Workload.Work part : parts) {
                 part.run(transaction.getConnection());
                 own.addAll(uncommitted(Sets.difference(oids(ownership.list(transaction).stream()), own)));
-                requireOwnParts(transaction, own);
+                
                 created = ownership.list(transaction).stream()
-                        .filter(item -> own.contains(item.oid()) && !item.part())
+                        .filter(item -> own.contains(item.oid()) && (!item.part() || PARTS.contains(item.kind())))
                         .toList();
                 for (Ownership.Item item : created) {
                     if (!item.ours()) {
@@ -50,23 +53,10 @@ record UserSetUp(Ownership ownership, Jdbi otherSession) {
         } catch (SQLException e) {
             throw Failures.explain("The set-up of the data failed", e);
         }
-        return created.stream().filter(item -> !loaded.contains(item.oid())).toList();
+        return created.stream().filter(item -> !loaded.contains(item.oid()) && !item.part()).toList();
     }
 
-    private void requireOwnParts(Handle transaction, Set<Long> own) {
-        Map<Long, String> others = new TreeMap<>();
-        ownership.withParts(transaction, own).forEach(part -> others.put(part.oid(), part.name()));
-        others.keySet().removeAll(own);
-        own.addAll(uncommitted(others.keySet()));
-        others.keySet().removeAll(own);
-        if (!others.isEmpty()) {
-            throw SoakException.badInput(
-                    "The set-up makes "
-                            + Format.oneLine(others.values().iterator().next())
-                            + ", which it did not create, a part of one of its own tables.",
-                    "'pgsoak drop' would remove it with that table. Have the set-up make a copy of it.");
-        }
-    }
+    
 
     private Set<Long> uncommitted(Set<Long> oids) {
         Set<Long> left = new HashSet<>(oids);

@@ -18,13 +18,13 @@ final class OperatorStop {
         stop = context.stop().child();
         context.controls().stopWith(new Controls.Stopper(runId, () -> {
             ordered = true;
-            stop.request();
+            
             return Event.of(
                     Event.Kind.STOP_ORDERED,
                     Instant.now().truncatedTo(ChronoUnit.MILLIS),
                     LoadControlState.OPERATOR,
                     answer);
-        }));
+}, stop::request));
     }
 
     /** Requested by the command, or by a signal. */

@@ -69,7 +69,7 @@ record RunFinalizer(
                 consistency = FinalCheck.run(
                         () -> {
                             unseen.set(compareLedger(runId, load, dataset));
-                            return dataset.verify();
+                            return dataset.verifyAndNote();
                         },
                         hurry);
             } catch (SoakException e) {

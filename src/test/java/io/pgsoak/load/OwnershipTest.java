@@ -75,17 +75,24 @@ class OwnershipTest {
     @Test
     void aUsersTableIsNotDroppedAsAPartition() throws Exception {
         database.execute("CREATE TABLE public.theirs (n int)");
-        String parent = "CREATE TABLE parent (n int) PARTITION BY LIST (n);";
-        String attach = "ALTER TABLE pgsoak.parent ATTACH PARTITION public.theirs DEFAULT;";
-
-        assertThatThrownBy(() -> dataset(parent + attach).prepare(1, (stage, done) -> {}))
-                .hasMessageContaining("public.theirs, which it did not create");
-        Dataset dataset = dataset(parent);
+        Dataset dataset = dataset("""
+                CREATE TABLE parent (n serial) PARTITION BY LIST (n);
+                CREATE TABLE early PARTITION OF parent FOR VALUES IN (1);
+                COMMIT;
+                CREATE TABLE late PARTITION OF parent FOR VALUES IN (2);
+                ALTER TABLE public.theirs ALTER n SET NOT NULL;
+                ALTER TABLE parent ATTACH PARTITION public.theirs FOR VALUES IN (3);""");
         dataset.prepare(1, (stage, done) -> {});
-        database.execute(attach);
-        assertThatThrownBy(dataset::drop).hasMessageContaining("public.theirs is a partition");
+        database.execute(
+                "CREATE TABLE pgsoak.added (n int NOT NULL)",
+                "ALTER TABLE pgsoak.parent ATTACH PARTITION pgsoak.added FOR VALUES IN (4)",
+                "CREATE SEQUENCE pgsoak.numbers OWNED BY pgsoak.parent.n",
+                "INSERT INTO pgsoak.parent SELECT generate_series(1, 4)");
 
-        assertThat(database.number("SELECT count(*) FROM public.theirs")).isZero();
+        dataset.drop();
+
+        assertThat(database.text(LEFT)).isEqualTo("added numbers");
+        assertThat(database.number("SELECT (TABLE public.theirs) + (TABLE pgsoak.added)")).isEqualTo(7);
     }
 
     private Dataset dataset(String setUp) throws IOException {

@@ -1,5 +1,7 @@
 package io.pgsoak.run;
 
+import io.pgsoak.report.text.SummaryText;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.diagnosis.verdict.Verdict;
@@ -114,8 +116,26 @@ class LostCommitsTest {
         }
     }
 
+    /** A subtransaction's id counts as a survivor, and so hides a small loss. */
     @Test
-    void aStandbyThatLagsLosesAScriptsCommitsWhilePgsoakIsDownToo(@TempDir Path directory) throws Exception {
+    void aLossThatOtherIdsMayHideIsNeverZero(@TempDir Path directory) throws Exception {
+        try (TestServer server = new TestServer(null, ASYNCHRONOUS);
+                LiveSoak soak = soak(directory, server.database("postgres").url(), "BEGIN;\nSAVEPOINT a;\nINSERT INTO log DEFAULT VALUES;\nEND;")) {
+            soak.awaitSeconds(2);
+            crash(TestServer.walWriterOf(server.postmaster()), server.database("postgres"));
+
+            Summary summary = soak.awaitSeconds(3).end();
+
+            long lost = summary.transactions() - server.database("postgres").number(LOGGED);
+            if (summary.commitsLost() == null) {
+                assertThat(SummaryText.render(summary)).contains("Lost commits cannot be ruled out");
+            } else {
+                assertThat(summary.commitsLost()).isBetween(Math.min(1, lost), Math.max(0, lost) + summary.unknownOutcomes());
+            }
+        }
+    }
+
+    @Test void aStandbyThatLagsLosesAScriptsCommitsWhilePgsoakIsDownToo(@TempDir Path directory) throws Exception {
         try (TestServer primary = new TestServer(null, Map.of());
                 TestServer standby = primary.standby(Map.of())) {
             TestDatabase old = primary.database("postgres");
@@ -152,7 +172,9 @@ class LostCommitsTest {
             database.execute(
                     "ALTER DATABASE " + database.address().database() + " SET default_transaction_read_only = on");
 
-            assertThat(soak.end().commitsLost()).isNull();
+            Summary summary = soak.end();
+            assertThat(summary.commitsLost()).isNull();
+            assertThat(summary.notCovered()).anyMatch(text -> text.startsWith("Lost commits cannot be ruled out"));
         }
     }
 

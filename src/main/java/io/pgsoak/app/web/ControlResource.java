@@ -21,6 +21,8 @@ import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.ws.rs.ClientErrorException;
 import jakarta.ws.rs.POST;
+import jakarta.ws.rs.core.Context;
+import org.glassfish.jersey.server.CloseableService;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
@@ -97,9 +99,9 @@ public final class ControlResource {
     @POST
     @Path("/{id}/stop")
     @Operation(operationId = "stopRun", summary = "End the run for good")
-    public Event stop(@PathParam("id") String id, @Parameter(hidden = true) InputStream body) {
+    public Event stop(@PathParam("id") String id, @Parameter(hidden = true) InputStream body, @Context CloseableService afterAnswer) {
         RequestBodies.readNone(body);
-        return controls.stopOutsideLoad(id.equals(Store.LATEST) ? null : id)
+        return controls.stopOutsideLoad(id.equals(Store.LATEST) ? null : id, work -> afterAnswer.add(work::run))
                 .orElseGet(() -> apply(id, new OperatorCommand.End()));
     }
 

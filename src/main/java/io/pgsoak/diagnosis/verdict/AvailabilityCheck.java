@@ -1,5 +1,7 @@
 package io.pgsoak.diagnosis.verdict;
 
+import io.pgsoak.model.Event;
+
 import com.google.common.collect.Range;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
@@ -20,7 +22,8 @@ final class AvailabilityCheck {
     static Optional<Assessment> assess(Evidence run) {
         CheckAlerts problems = CheckAlerts.of(run, AlertName.TARGET_DOWN, AlertName.THROUGHPUT_STALL);
         Set<Range<Double>> episodes = problems.episodes(alert -> true);
-        double lost = CheckAlerts.seconds(episodes);
+        int outages = run.events(Event.Kind.OUTAGE).size();
+double lost = CheckAlerts.seconds(episodes);
         String text = "Service stopped " + Format.count(episodes.size(), "time") + ", for " + Format.seconds(lost)
                 + " in all";
         return problems.recurring(alert -> !isElsewhere(alert))
@@ -32,7 +35,7 @@ final class AvailabilityCheck {
                                 Assessment.doubtful("Throughput has stalled, and has not been seen to recover.")))
                 .or(() -> Optional.of(
                         episodes.isEmpty()
-                                ? Assessment.ok("There was no stall and no outage.")
+                                ? Assessment.ok(outages == 0 ? "There was no stall and no outage." : "There was no stall, and " + Format.count(outages, "outage") + " too short for an alert.")
                                 : lost > MAX_LOST * run.trend().seconds()
                                         ? Assessment.notLevel(
                                                 text + ", which is "

@@ -37,7 +37,7 @@ public record Evidence(
         boolean hurried,
         Run.@Nullable Ending ending) {
     public static final Set<Event.Kind> EVENTS =
-            Sets.immutableEnumSet(Event.Kind.FREEZE, Event.Kind.TRANSACTION_FAILED, Event.Kind.UNAVAILABLE);
+            Sets.immutableEnumSet(Event.Kind.FREEZE, Event.Kind.TRANSACTION_FAILED, Event.Kind.UNAVAILABLE, Event.Kind.COMMITS_UNCHECKED, Event.Kind.OUTAGE);
 
     /** The load that was done. */
     Duration elapsed() {

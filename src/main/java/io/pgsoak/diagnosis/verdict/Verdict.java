@@ -1,5 +1,7 @@
 package io.pgsoak.diagnosis.verdict;
 
+import io.pgsoak.model.Event;
+
 import com.google.common.collect.Comparators;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.Format;
@@ -115,6 +117,7 @@ public record Verdict(
         if (run.isWatched()) {
             gaps.add("The latency, the errors and the data of load from elsewhere, which only its clients see.");
         }
-        return gaps;
+        run.events(Event.Kind.COMMITS_UNCHECKED).stream().findFirst().ifPresent(event -> gaps.add(event.text()));
+return gaps;
     }
 }

@@ -81,7 +81,7 @@ public final class Ingest implements Workload {
         return Streams.concat(
                         conditions("conditions.sql", table),
                         config.isPartitioned() ? conditions("partition-conditions.sql", table) : Stream.empty(),
-                        BatchSeries.conditions(4, "SELECT DISTINCT batch AS id FROM " + table).stream())
+                        BatchSeries.conditions(4, schema, "SELECT DISTINCT batch AS id FROM " + table).stream())
                 .toList();
     }
 

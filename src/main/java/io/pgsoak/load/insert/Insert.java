@@ -79,7 +79,7 @@ public final class Insert implements Workload {
             }
             statements.add("TRUNCATE " + table.reference() + " RESTART IDENTITY");
         }
-        statements.add("UPDATE " + Sql.identifier(schema) + ".pgsoak_dataset SET purged = false");
+        statements.add("UPDATE " + Sql.identifier(schema) + ".pgsoak_dataset SET purged = false, last_batches = NULL");
         return Work.of(String.join("; ", statements));
     }
 
@@ -90,7 +90,7 @@ public final class Insert implements Workload {
                 .collect(Collectors.joining(" UNION ALL ", "(", ")"));
         String ids = "SELECT CASE WHEN data ~ '^[0-9a-f]{16}$' THEN ('x' || data)::bit(64)::bigint END AS id FROM "
                 + all + " purchases WHERE transactionid % " + InsertConfig.KEYS_A_BATCH + " = 0";
-        return Stream.concat(conditions(all).stream(), BatchSeries.conditions(3, ids).stream())
+        return Stream.concat(conditions(all).stream(), BatchSeries.conditions(3, schema, ids).stream())
                 .toList();
     }
 

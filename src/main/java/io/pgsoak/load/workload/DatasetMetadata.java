@@ -18,7 +18,7 @@ public record DatasetMetadata(int format, String workload, String size, long see
 
     public static String createTable(String schema) {
         return "CREATE TABLE " + table(schema)
-                + " (format integer NOT NULL, workload text NOT NULL, size text NOT NULL, seed bigint NOT NULL, routines text NOT NULL, complete boolean NOT NULL, purged boolean NOT NULL DEFAULT false)";
+                + " (format integer NOT NULL, workload text NOT NULL, size text NOT NULL, seed bigint NOT NULL, routines text NOT NULL, complete boolean NOT NULL, purged boolean NOT NULL DEFAULT false, last_batches bigint[])";
     }
 
     public static Optional<DatasetMetadata> read(Handle handle, String schema) {

@@ -1,5 +1,7 @@
 package io.pgsoak.load.workload;
 
+import org.jspecify.annotations.Nullable;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -63,8 +65,13 @@ public interface Workload {
      *
      * @param violations a query for the rows that break it, with column names that a user will understand
      * @param untilPurge whether it adds up old rows, and so holds only until the first of them is purged
+     * @param note a statement that notes what later checks are to expect, once the check at the end of a run has passed
      */
-    record Condition(String name, String rule, String violations, boolean untilPurge) {
+    record Condition(String name, String rule, String violations, boolean untilPurge, @Nullable String note) {
+        public Condition(String name, String rule, String violations, boolean untilPurge) {
+            this(name, rule, violations, untilPurge, null);
+        }
+
         /** A query for whether it {@code applies}, and if so for its {@code violations} and an {@code example}. */
         public String count(String applies) {
             // Citus cannot have a subquery beside an aggregate.

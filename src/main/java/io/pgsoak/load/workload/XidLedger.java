@@ -174,7 +174,7 @@ public final class XidLedger extends CommitLedger {
             long survivors = pastTheEnd ? 0 : committedBetween(statement, mark.position.nextXid, now.nextXid);
             lost = Math.max(lost, writes - survivors);
             if (!pastTheEnd && counted++ == 0) {
-                allSurvived = survivors >= writes + others;
+                allSurvived = writes + others == 0 || (survivors == writes + others && tookAllIdsBefore(mark));
             }
         }
         // Ids that were seen committed and are gone tell of the transactions that were not known to write.
@@ -186,6 +186,14 @@ public final class XidLedger extends CommitLedger {
         } else if (mayLose && !allSurvived) {
             markUnchecked();
         }
+    }
+
+    /** Whether the load's writes were the only ones to take ids until a mark. Otherwise other ids may stand in for lost ones. */
+    private boolean tookAllIdsBefore(Mark mark) {
+        List<Mark> before = marks.subList(0, marks.indexOf(mark));
+        return !before.isEmpty()
+                && mark.position.nextXid - before.get(0).position.nextXid
+                        <= before.stream().mapToLong(earlier -> earlier.writes.sum()).sum();
     }
 
     /** An id that is too old to have a status has survived. */

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -29,8 +30,13 @@ public final class Controls {
         }
     }
 
-    /** What ends a soak at once while it drives no load. Its run has no id before the load begins. */
-    public record Stopper(@Nullable String runId, Supplier<Event> stop) {}
+    /**
+     * What ends a soak at once while it drives no load. Its run has no id before the load begins.
+     *
+     * @param accept takes the command, and gives its answer
+     * @param interrupt follows once that has been sent, since pgsoak may then exit
+     */
+    public record Stopper(@Nullable String runId, Supplier<Event> accept, Runnable interrupt) {}
 
     private record Request(OperatorCommand command, CompletableFuture<Event> answer) {}
 
@@ -41,7 +47,7 @@ public final class Controls {
 
     /** Returns the command's event, once that is in the history. */
     public Event apply(String id, OperatorCommand command) {
-        Optional<Event> stopped = command instanceof OperatorCommand.End ? stopOutsideLoad(id) : Optional.empty();
+        Optional<Event> stopped = command instanceof OperatorCommand.End ? stopOutsideLoad(id, Runnable::run) : Optional.empty();
         if (stopped.isPresent()) {
             return stopped.get();
         }
@@ -62,10 +68,13 @@ public final class Controls {
      *
      * @param id null for whichever run it is or will be
      */
-    public synchronized Optional<Event> stopOutsideLoad(@Nullable String id) {
-        return stopper == null || underLoad || (id != null && !id.equals(stopper.runId))
-                ? Optional.empty()
-                : Optional.of(stopper.stop.get());
+    public synchronized Optional<Event> stopOutsideLoad(@Nullable String id, Executor afterAnswer) {
+        if (stopper == null || underLoad || (id != null && !id.equals(stopper.runId))) {
+            return Optional.empty();
+        }
+        Event answer = stopper.accept.get();
+        afterAnswer.execute(stopper.interrupt);
+        return Optional.of(answer);
     }
 
     public synchronized void stopWith(@Nullable Stopper next) {

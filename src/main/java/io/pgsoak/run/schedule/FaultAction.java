@@ -1,5 +1,9 @@
 package io.pgsoak.run.schedule;
 
+import io.pgsoak.model.Format;
+import java.util.List;
+import io.pgsoak.model.SoakException;
+
 import io.pgsoak.run.fault.Faults;
 
 import static java.util.Objects.requireNonNull;
@@ -32,6 +36,9 @@ final class FaultAction implements ScheduledAction {
             "SELECT relname FROM pg_stat_user_tables WHERE schemaname = ? AND pg_relation_filenode(relid) IS NOT NULL"
                     + " ORDER BY n_tup_upd - n_tup_hot_upd + n_tup_del DESC, n_tup_upd DESC, n_tup_ins DESC LIMIT 1";
 
+    private static final String NAMED =
+            "SELECT schemaname, relname FROM pg_stat_user_tables WHERE schemaname = ? AND relname = ? OR schemaname || '.' || relname = ?";
+
     private final Database database;
     private final String schema;
     private final ActionLine action;
@@ -46,7 +53,8 @@ final class FaultAction implements ScheduledAction {
     @Override
     public void begin(Consumer<String> storeUndo) throws InterruptedException {
         String table = action.table();
-        target = FaultTarget.underOwnLoad(database, schema, table != null ? table : busiest(), storeUndo);
+        List<String> name = table == null ? List.of(schema, busiest()) : find(table);
+        target = FaultTarget.underOwnLoad(database, name.get(0), name.get(1), storeUndo);
         requireNonNull(FAULTS.get(action.text())).prepare(target).inject();
     }
 
@@ -54,6 +62,18 @@ final class FaultAction implements ScheduledAction {
     public void end() {
         if (target != null) {
             target.close();
+        }
+    }
+
+    /** The schema and the name of a table, which is in the workload's schema or else named with its own. */
+    private List<String> find(String table) {
+        try (Handle handle = database.jdbi("schedule").open()) {
+            return handle.select(NAMED, schema, table, table)
+                    .map((row, context) -> List.of(row.getString(1), row.getString(2)))
+                    .findFirst()
+                    .orElseThrow(() -> SoakException.unable("There is no table " + Format.quote(table) + ".", ""));
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot find the table " + Format.quote(table), e);
         }
     }
 

@@ -1,5 +1,8 @@
 package io.pgsoak.run.schedule;
 
+import io.pgsoak.postgres.Failures;
+import org.jdbi.v3.core.JdbiException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
@@ -38,15 +41,19 @@ public final class UndoLog {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Pattern SESSION_SETTING =
             Pattern.compile("(?i)\\s*set\\s+(?!local\\b|transaction\\b|constraints\\b)");
+    private static final String DURABLE =
+            "SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off'";
+    private static final String IDENTITY = "SELECT system_identifier || '/' || current_database() FROM pg_control_system()";
     static final int TIMEOUT_SECONDS = 60;
 
     /**
      * What a file holds.
      *
+     * @param identity the same under every name of the target, but also for its standbys and its copies
      * @param action for people, without secrets
      * @param done how many of its statements have been committed
      */
-    record Undo(String target, String schema, int line, String action, String sql, int done) {}
+    record Undo(String target, String identity, String schema, int line, String action, String sql, int done) {}
 
     /**
      * What came of an attempt.
@@ -93,12 +100,17 @@ public final class UndoLog {
         return attempts;
     }
 
-    public void warnOfOtherTargets() {
+    /** Refuses what may be the same server under another name. */
+public void warnOfOtherTargets() {
         for (Path file : files()) {
             Undo undo = read(file);
             if (!undo.target.equals(target.place())) {
-                LOG.warn(
-                        "{} is still in force on {}. The next run there undoes it. Its SQL is in {}.",
+                if (undo.identity.equals(identity())) {
+                    throw SoakException.unable(
+                            undo.action + " is still in force on " + undo.target + ", which is this server or a copy of it.",
+                            "Start pgsoak once with that address, which undoes it. If you undo it yourself, delete " + file + ".");
+                }
+                LOG.warn("{} is still in force on {}. The next run there undoes it. Its SQL is in {}.",
                         undo.action,
                         undo.target,
                         file);
@@ -112,7 +124,7 @@ public final class UndoLog {
         Path file = directory.resolve(
                 String.format(Locale.ROOT, "line-%04d-%s.json", action.number(), place.substring(0, 8)));
         if (Files.notExists(file)) {
-            write(file, new Undo(target.place(), target.schema(), action.number(), action.describe(), sql, 0));
+            write(file, new Undo(target.place(), identity(), target.schema(), action.number(), action.describe(), sql, 0));
         }
         return file;
     }
@@ -123,7 +135,9 @@ public final class UndoLog {
         List<String> statements = Sql.statements(undo.sql);
         int done = undo.done;
         try (SqlSession session = new SqlSession(database, undo.schema)) {
-            for (int next = 0; next < statements.size(); next++) {
+            // Its file goes when it is done, so a crash must not take it back.
+session.execute(DURABLE, timeoutSeconds);
+for (int next = 0; next < statements.size(); next++) {
                 String statement = statements.get(next);
                 if (next >= undo.done || SESSION_SETTING.matcher(statement).lookingAt()) {
                     session.execute(statement, timeoutSeconds);
@@ -137,7 +151,7 @@ public final class UndoLog {
             return new Attempt(undo.line, undo.action, file, null);
         } catch (SQLException e) {
             if (done > undo.done) {
-                write(file, new Undo(undo.target, undo.schema, undo.line, undo.action, undo.sql, done));
+                write(file, new Undo(undo.target, undo.identity, undo.schema, undo.line, undo.action, undo.sql, done));
             }
             return new Attempt(undo.line, undo.action, file, SqlSession.refused(e, undo.sql));
         }
@@ -148,6 +162,14 @@ public final class UndoLog {
             Files.deleteIfExists(file);
         } catch (IOException e) {
             throw unusable(file, FileErrors.reason(e));
+        }
+    }
+
+    private String identity() {
+        try {
+            return database.jdbi("schedule").withHandle(handle -> handle.select(IDENTITY).mapTo(String.class).one());
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot read " + database.place(), e);
         }
     }
 

@@ -19,10 +19,9 @@ class BatchSeriesTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "insert | purchases_1 | transactionid / 10000 | 3 | 4",
-                "ingest | readings    | taken_at              | 4 | 5"
-            })
-    void aWholeBatchIsMissed(String type, String table, String batch, String gap, String first) throws Exception {
+                "insert | purchases_1 | transactionid / 10000 | 3 | 4 | 5",
+                "ingest | readings    | taken_at              | 4 | 5 | 6"})
+    void aWholeBatchIsMissed(String type, String table, String batch, String gap, String first, String last) throws Exception {
         TestDatabase database = TestServer.shared().emptyDatabase();
         String[] keys = {"workload.type=" + type, "workload.insert.tables=1"};
         Dataset dataset = database.dataset(keys);
@@ -40,7 +39,13 @@ class BatchSeriesTest {
         String delete =
                 "DELETE FROM pgsoak.%1$s WHERE %2$s = (SELECT DISTINCT %2$s FROM pgsoak.%1$s ORDER BY 1 LIMIT 1 OFFSET "
                         .formatted(table, batch);
-        assertThat(dataset.verify().failures()).isEmpty();
+        assertThat(dataset.verifyAndNote().failures()).isEmpty();
+
+        database.execute("CREATE TABLE kept AS TABLE pgsoak." + table, delete + "9)");
+        assertThat(dataset.verify().failures()).extracting(Consistency.Check::name).containsExactly(last);
+        database.execute("DELETE FROM pgsoak." + table);
+        assertThat(dataset.verify().failures()).extracting(Consistency.Check::name).containsExactly(last);
+        database.execute("INSERT INTO pgsoak." + table + " TABLE kept");
 
         database.execute(delete + "0)");
         assertThat(dataset.verify().failures())
