@@ -1,7 +1,5 @@
 package io.pgsoak;
 
-import java.util.regex.Matcher;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringTokenizer;
@@ -43,15 +42,20 @@ class DocsTest {
     }
 
     /** With {@code -Ddocs.update}, it first writes that table. */
-@Test
-void everyMetricIsListedAsItIs() throws IOException {
+    @Test
+    void everyMetricIsListedAsItIs() throws IOException {
         List<String> rows = Arrays.stream(Metric.values())
                 .map(metric -> "| `" + metric.label() + "` | " + metric.kind().label() + " | "
-                        + String.join(", ", metric.labelNames()) + " | " + metric.description() + " |").toList();
+                        + String.join(", ", metric.labelNames()) + " | " + metric.description() + " |")
+                .toList();
         if (System.getProperty("docs.update") != null) {
             Manual page = page("metrics");
-            Files.writeString(page.path(), page.text().replaceFirst(
-                    "(?m)(^\\| `\\w+` \\| (gauge|counter|latency) .*\\n)++", Matcher.quoteReplacement(String.join("\n", rows) + "\n")));
+            Files.writeString(
+                    page.path(),
+                    page.text()
+                            .replaceFirst(
+                                    "(?m)(^\\| `\\w+` \\| (gauge|counter|latency) .*\\n)++",
+                                    Matcher.quoteReplacement(String.join("\n", rows) + "\n")));
         }
 
         assertThat(page("metrics")

@@ -53,7 +53,7 @@ public final class Daemon implements RunStarter, RunObserver {
     private final Semaphore idle = new Semaphore(0);
 
     /** Whether the permit is about to come, so that a request should wait for it. */
-    private volatile boolean windingDown = true;
+    private volatile boolean finishing = true;
 
     public Daemon(Config config, StopSignal stop, Consumer<Summary> whenEnded) {
         this.config = config;
@@ -65,7 +65,7 @@ public final class Daemon implements RunStarter, RunObserver {
     public void serve() throws InterruptedException {
         try (PgsoakApplication application = PgsoakApplication.start(config, stop, this)) {
             Optional<SoakRun> due = RunSelector.due(config, application.context());
-            windingDown = due.isEmpty();
+            finishing = due.isEmpty();
             if (due.isPresent()) {
                 execute(due.get(), application::awaitHttp, application);
             } else {
@@ -83,13 +83,13 @@ public final class Daemon implements RunStarter, RunObserver {
     @Override
     public Config start(ObjectNode figures) throws InterruptedException {
         Config asked = config.withLoad(figures);
-        if (!idle.tryAcquire(windingDown ? TIMEOUT.toSeconds() : 0, TimeUnit.SECONDS)) {
+        if (!idle.tryAcquire(finishing ? TIMEOUT.toSeconds() : 0, TimeUnit.SECONDS)) {
             throw new Busy(
-                    windingDown
+                    finishing
                             ? "The last run is still checking its data. Try again when it has ended."
                             : "A run is going on or being set up. Stop it first, or wait for its end.");
         }
-        windingDown = false;
+        finishing = false;
         Request request = new Request(asked, new CompletableFuture<>());
         requests.add(request);
         try {
@@ -107,7 +107,7 @@ public final class Daemon implements RunStarter, RunObserver {
 
     @Override
     public void loadEnded() {
-        windingDown = true;
+        finishing = true;
     }
 
     private @Nullable Request next() {
@@ -142,7 +142,7 @@ public final class Daemon implements RunStarter, RunObserver {
             }
             LOG.error("The run cannot begin. {} {}", Format.oneLine(e.problem()), Format.oneLine(e.hint()));
             application.say("Idle: " + e.problem());
-            windingDown = true;
+            finishing = true;
             request.reached.completeExceptionally(e);
         }
     }
@@ -157,7 +157,7 @@ public final class Daemon implements RunStarter, RunObserver {
             }
             LOG.info("An operator stopped the run before its load began.");
             application.say("Idle: the run was stopped before its load began");
-            windingDown = true;
+            finishing = true;
             whenReached.run();
         }
     }

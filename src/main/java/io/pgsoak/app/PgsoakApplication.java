@@ -22,7 +22,6 @@ import io.pgsoak.app.web.Servlets;
 import io.pgsoak.app.web.TimelineResource;
 import io.pgsoak.config.Config;
 import io.pgsoak.os.Systemd;
-import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.text.Json;
 import io.pgsoak.run.SoakRun;
 import io.pgsoak.run.control.Controls;

@@ -25,7 +25,7 @@ public final class ProgressReporter implements RunObserver, Dataset.Progress {
             Event.Kind.SERVER_RESTARTED,
             Event.Kind.SERVER_REVIVED,
             Event.Kind.OUTAGE,
-Event.Kind.COMMITS_UNCHECKED,
+            Event.Kind.COMMITS_UNCHECKED,
             Event.Kind.CLOCK_STEPPED);
 
     private static final Set<Event.Kind> TOLD = Set.of(

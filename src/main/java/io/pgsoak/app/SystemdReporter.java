@@ -47,7 +47,7 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
             systemd.ready();
             Duration every = Collections.min(List.of(
                     EVERY, systemd.watchdog().map(limit -> limit.dividedBy(4)).orElse(EVERY)));
-            timer.scheduleWithFixedDelay(this::beat, 0, every.toNanos(), TimeUnit.NANOSECONDS);
+            timer.scheduleWithFixedDelay(this::heartbeat, 0, every.toNanos(), TimeUnit.NANOSECONDS);
         }
     }
 
@@ -94,7 +94,7 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
         say("The load has ended");
     }
 
-    synchronized void beat() {
+    synchronized void heartbeat() {
         boolean alive = advanced.getAndSet(false) || !underLoad;
         if (alive) {
             systemd.feedWatchdog();

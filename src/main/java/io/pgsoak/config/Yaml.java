@@ -1,7 +1,5 @@
 package io.pgsoak.config;
 
-import io.pgsoak.model.Texts;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -15,11 +13,10 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import com.google.common.base.Throwables;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
-import java.io.ByteArrayInputStream;
+import io.pgsoak.model.Texts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads and writes YAML. Its errors name a line but never show it, since it may hold a password. */
 public final class Yaml {

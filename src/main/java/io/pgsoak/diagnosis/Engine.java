@@ -1,24 +1,16 @@
 package io.pgsoak.diagnosis;
 
-import io.pgsoak.model.DataChecked;
-import io.pgsoak.diagnosis.verdict.Evidence;
-import io.pgsoak.model.Fact;
-import io.pgsoak.model.FactChange;
-import io.pgsoak.history.FactTracker;
-
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.detect.AlertEvaluator;
 import io.pgsoak.diagnosis.detect.DetectorContext;
-import io.pgsoak.diagnosis.detect.Finding;
 import io.pgsoak.diagnosis.disk.DiskGuard;
-import io.pgsoak.diagnosis.service.CommitsLost;
-import io.pgsoak.diagnosis.service.DataInconsistent;
 import io.pgsoak.diagnosis.stats.ErrorEvents;
 import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.diagnosis.stats.FreezeTracker;
 import io.pgsoak.diagnosis.stats.OutageTracker;
-import io.pgsoak.diagnosis.throughput.DriverLost;
+import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.history.CounterDeltas;
+import io.pgsoak.history.FactTracker;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.Resolution;
@@ -28,9 +20,11 @@ import io.pgsoak.history.RunTrend;
 import io.pgsoak.history.SeriesLimit;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertChange;
-import io.pgsoak.model.AlertName;
+import io.pgsoak.model.DataChecked;
 import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Fact;
+import io.pgsoak.model.FactChange;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.LoadStep;
 import io.pgsoak.model.Metric;
@@ -62,8 +56,8 @@ public final class Engine {
     private final Config config;
     private final CounterDeltas counters = new CounterDeltas();
     private final Rollup rollup = new Rollup();
-private final FactTracker facts = new FactTracker();
-private final EvidenceCollector evidence = new EvidenceCollector();
+    private final FactTracker facts = new FactTracker();
+    private final EvidenceCollector evidence = new EvidenceCollector();
     private final RecentHistory recent;
     private final SeriesLimit limit;
     private final RunTrend trend;
@@ -93,10 +87,10 @@ private final EvidenceCollector evidence = new EvidenceCollector();
         past.scan(Resolution.HOUR, EnumSet.allOf(Metric.class), frame -> {
             rollup.add(frame);
             progress.count(frame);
-evidence.add(frame);
-});
-evidence.recall(past);
-past.factChanges().forEach(facts::recall);
+            evidence.add(frame);
+        });
+        evidence.recall(past);
+        past.factChanges().forEach(facts::recall);
         controlState = past.controlState(config.load().rate());
         past.events(
                         Set.of(Event.Kind.COMMITS_LOST, Event.Kind.CONDITION_BROKEN),
@@ -127,7 +121,7 @@ past.factChanges().forEach(facts::recall);
     }
 
     /**
-     * How long each series is kept in memory. Detectors look back over at most three spans, and a vacuum's may be three naps
+     * How long each series is kept in memory. Detectors look back over at most three spans, and a vacuum's may be three naptimes
      * of a minute.
      */
     public static Duration memory(Config config) {
@@ -149,8 +143,8 @@ past.factChanges().forEach(facts::recall);
             } else if (input instanceof NodeInput from) {
                 onNode(from, out);
             } else if (input instanceof DataChecked) {
-evaluator.onInput(input, recent, trend, config).forEach(out::announce);
-} else if (input instanceof Tick tick) {
+                evaluator.onInput(input, recent, trend, config).forEach(out::announce);
+            } else if (input instanceof Tick tick) {
                 evaluate(onTick(tick, out.frames), out);
             }
         }
@@ -162,14 +156,12 @@ evaluator.onInput(input, recent, trend, config).forEach(out::announce);
         final List<Frame> frames = new ArrayList<>();
         final List<AlertChange> alerts = new ArrayList<>();
         final List<Event> events = new ArrayList<>();
-final List<FactChange> facts = new ArrayList<>();
+        final List<FactChange> facts = new ArrayList<>();
 
         void announce(AlertChange change) {
             alerts.add(change);
             change.event().ifPresent(events::add);
         }
-
-        
     }
 
     private void onFacts(Sample sample, OutputBuilder out) {
@@ -228,10 +220,10 @@ final List<FactChange> facts = new ArrayList<>();
     /**
      * What a verdict on the run so far rests on.
      *
-     * @param hurried as in {@link Run.Setup}
+     * @param shortIntervals as in {@link Run.Setup}
      */
-    public Evidence evidence(boolean hurried) {
-        return evidence.of(config.verdictSettings(), trend, hurried);
+    public Evidence evidence(boolean shortIntervals) {
+        return evidence.of(config.verdictSettings(), trend, shortIntervals);
     }
 
     /** The load that is done. */
@@ -270,8 +262,6 @@ final List<FactChange> facts = new ArrayList<>();
         return progress.left();
     }
 
-    
-
     public Forecasts forecasts() {
         return Forecasts.of(trend, config.verdictSettings(), evaluator.firing());
     }
@@ -287,7 +277,7 @@ final List<FactChange> facts = new ArrayList<>();
                 progress.errors(),
                 evaluator.firing(),
                 controlState.isPaused(),
-this::evidence);
+                this::evidence);
     }
 
     /** Shown beside the size of the database, it would mislead unless most of that has been measured. */
@@ -315,7 +305,7 @@ this::evidence);
         } else if (event.kind() == Event.Kind.RUN_STARTED || event.kind() == Event.Kind.RUN_RESUMED) {
             nodes.flush().forEach(frame -> onFrame(frame, out));
         }
-evaluator.onInput(event, recent, trend, config).forEach(out::announce);
+        evaluator.onInput(event, recent, trend, config).forEach(out::announce);
     }
 
     private DetectorContext onTick(Tick tick, List<Frame> frames) {
@@ -326,7 +316,7 @@ evaluator.onInput(event, recent, trend, config).forEach(out::announce);
         // Each start, and each restart, ramps up anew.
         if (unbrokenSince == null
                 || ticksSeen++ < config.load().rampUp().toSeconds()
-                || trend.step().filter(LoadStep::chore).isPresent()
+                || trend.step().filter(LoadStep::untimed).isPresent()
                 || DetectorContext.lacksShares(recent)
                 || tick.at().isAfter(nextTick.plusSeconds(tolerated))) {
             unbrokenSince = tick.at();

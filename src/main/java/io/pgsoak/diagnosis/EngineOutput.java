@@ -1,10 +1,9 @@
 package io.pgsoak.diagnosis;
 
-import io.pgsoak.model.FactChange;
-
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.FactChange;
 import java.util.List;
 
 /** What a step of the engine wants stored and announced. */

@@ -1,30 +1,29 @@
 package io.pgsoak.diagnosis;
 
-import io.pgsoak.model.Alert;
-import java.util.ArrayList;
-import io.pgsoak.history.Bucket;
-import io.pgsoak.model.Event;
+import io.pgsoak.config.VerdictSettings;
 import io.pgsoak.diagnosis.verdict.Evidence;
+import io.pgsoak.diagnosis.verdict.LimitResult;
+import io.pgsoak.history.Bucket;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
-import java.util.HashSet;
-import java.time.Instant;
-import io.pgsoak.diagnosis.verdict.LimitResult;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.pgsoak.model.LoadStep;
-import java.util.Map;
-import io.pgsoak.model.Metric;
-import java.util.NavigableMap;
-import java.util.Optional;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.history.RunTrend;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.LoadStep;
+import io.pgsoak.model.Metric;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import io.pgsoak.config.VerdictSettings;
-
+import java.util.stream.Stream;
 
 /** Keeps from the engine's output what a verdict rests on, as a summary would read it from the store. */
 final class EvidenceCollector {
@@ -51,7 +50,10 @@ final class EvidenceCollector {
         Bucket tps = frame.values().get(Metric.THROUGHPUT_TPS.of());
         Instant step = steps.floorKey(frame.start());
         if (tps != null && step != null && !withoutLoad.contains(step)) {
-            steps.merge(step, Optional.of(tps), (sum, more) -> sum.map(earlier -> earlier.plus(tps)).or(() -> more));
+            steps.merge(
+                    step,
+                    Optional.of(tps),
+                    (sum, more) -> sum.map(earlier -> earlier.plus(tps)).or(() -> more));
         }
     }
 
@@ -68,12 +70,17 @@ final class EvidenceCollector {
                 .forEach(this::add);
         output.alerts().forEach(change -> alerts.put(change.alert().id(), change.alert()));
         if (alerts.size() > MAX_ALERTS) {
-            alerts.values().stream().filter(alert -> !alert.isFiring()).findFirst().ifPresent(oldest -> alerts.remove(oldest.id()));
+            alerts.values().stream()
+                    .filter(alert -> !alert.isFiring())
+                    .findFirst()
+                    .ifPresent(oldest -> alerts.remove(oldest.id()));
         }
     }
 
-    Evidence of(VerdictSettings settings, RunTrend trend, boolean hurried) {
-        Double variation = (steps.isEmpty() ? Stream.of(totals.get(Metric.THROUGHPUT_TPS.of())) : steps.values().stream())
+    Evidence of(VerdictSettings settings, RunTrend trend, boolean shortIntervals) {
+        Double variation = (steps.isEmpty()
+                        ? Stream.of(totals.get(Metric.THROUGHPUT_TPS.of()))
+                        : steps.values().stream())
                 .flatMap(Optional::stream)
                 .flatMap(tps -> tps.variation().stream().boxed())
                 .max(Double::compare)
@@ -85,12 +92,13 @@ final class EvidenceCollector {
                 List.copyOf(alerts.values()),
                 LimitResult.check(settings.limits(), totals, trend, variation),
                 List.copyOf(events),
-                hurried, null);
+                shortIntervals,
+                null);
     }
 
     private void begin(LoadStep step) {
         steps.put(step.at(), Optional.empty());
-        if (step.chore()) {
+        if (step.untimed()) {
             withoutLoad.add(step.at());
         }
     }

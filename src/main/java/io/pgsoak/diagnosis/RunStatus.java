@@ -1,18 +1,17 @@
 package io.pgsoak.diagnosis;
 
 import io.pgsoak.diagnosis.verdict.Evidence;
-import java.util.function.Function;
-
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Alert;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run at a glance, for the progress line and the metrics.
+ * A run in brief, for the progress line and the metrics.
  *
  * @param left null for a run without an end
  * @param lastSeconds the frames of the last few ticks, which are added up only if someone asks
@@ -26,7 +25,8 @@ public record RunStatus(
         OptionalDouble bloatBytes,
         long errors,
         List<Alert> firing,
-        boolean paused, Function<Boolean, Evidence> evidence) {
+        boolean paused,
+        Function<Boolean, Evidence> evidence) {
     public FrameSum lately() {
         FrameSum sum = new FrameSum();
         lastSeconds.forEach(sum::add);

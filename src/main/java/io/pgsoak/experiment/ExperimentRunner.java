@@ -34,7 +34,7 @@ public final class ExperimentRunner {
     private final Experiment experiment;
     private final SoakRun.Context context;
     private final ExperimentState experimentState;
-    private final StepDataProvider supply;
+    private final StepDataProvider dataProvider;
     private final Profiling profiling;
     private final List<StepResult> results = new ArrayList<>();
     private final Set<String> warnings = new HashSet<>();
@@ -55,7 +55,7 @@ public final class ExperimentRunner {
                         dataDir,
                         experiment.name(),
                         Workloads.seed(experiment.plan().outline().get(0).config())));
-        supply = new StepDataProvider(dataDir, experimentState, context.progress());
+        dataProvider = new StepDataProvider(dataDir, experimentState, context.progress());
         profiling = new Profiling(experiment.callGraph(), experimentState);
     }
 
@@ -67,7 +67,7 @@ public final class ExperimentRunner {
                     outline.stream()
                             .filter(step -> experimentState.run(step).isEmpty())
                             .toList(),
-                    supply);
+                    dataProvider);
             return outline;
         });
         whenChecked.run();
@@ -87,7 +87,7 @@ public final class ExperimentRunner {
                     step = experiment.plan().next(results)) {
                 results.add(take(step.get(), outline.size()));
             }
-            supply.clearAll(outline);
+            dataProvider.clearAll(outline);
         } catch (StopSignal.Stopped e) {
             LOG.info("The experiment is left unfinished. The same command resumes it.");
         }
@@ -128,18 +128,18 @@ public final class ExperimentRunner {
             if (summary.state() == Run.State.RUNNING) {
                 throw new StopSignal.Stopped();
             }
-            supply.clear(step, number, "");
+            dataProvider.clear(step, number, "");
             return summary.state() == Run.State.FAILED
                     ? fail(step, "Run " + summary.id() + " failed. " + requireNonNullElse(summary.remark(), ""))
                     : settle(step, summary.id());
         } catch (SoakException e) {
-            return fail(step, supply.clear(step, number, Format.oneLine(e.problem() + " " + e.hint())));
+            return fail(step, dataProvider.clear(step, number, Format.oneLine(e.problem() + " " + e.hint())));
         }
     }
 
     /** @param begun whether the newest run is this step's, and so may be resumed */
     private Summary soak(PlannedRun step, boolean begun) throws InterruptedException {
-        try (Profiling.Watch watch = profiling.watch(step, supply.home(step))) {
+        try (Profiling.Watch watch = profiling.watch(step, dataProvider.home(step))) {
             RunObserver noting = new RunObserver() {
                 @Override
                 public void loadBegins(Run run) {
@@ -150,7 +150,7 @@ public final class ExperimentRunner {
                 public void advanced(EngineOutput output, RunStatus status, boolean stored) {}
             };
             SoakRun.Context own = new SoakRun.Context(
-                    supply.home(step),
+                    dataProvider.home(step),
                     context.store(),
                     context.stop(),
                     SoakRun.OnStop.LEAVE_TO_RESUME,
@@ -161,7 +161,7 @@ public final class ExperimentRunner {
             Optional<SoakRun> unfinished = begun ? RunSelector.unfinished(step.config(), own) : Optional.empty();
             if (unfinished.isEmpty()) {
                 context.stop().unlessRequested(() -> {
-                    supply.provide(step);
+                    dataProvider.provide(step);
                     return step;
                 });
             }

@@ -70,7 +70,7 @@ public final class Preflight {
     }
 
     /** Finds each private server's programs and has them read its settings, and reaches each other target. */
-    static void checkServers(List<PlannedRun> steps, StepDataProvider supply) throws InterruptedException {
+    static void checkServers(List<PlannedRun> steps, StepDataProvider dataProvider) throws InterruptedException {
         Set<TargetConfig> seen = new HashSet<>();
         each(steps, step -> {
             TargetConfig target = step.config().target();
@@ -79,10 +79,10 @@ public final class Preflight {
                 return;
             }
             if (url == null) {
-                PrivateServer.check(supply.destination(step), target);
+                PrivateServer.check(dataProvider.destination(step), target);
             } else {
                 Database database = Target.at(url).database();
-                supply.requireRoom(step, database);
+                dataProvider.requireRoom(step, database);
                 Doctor.requireGuard(
                         step.config(),
                         database,

@@ -101,7 +101,7 @@ final class Profiling {
                 experimentState.put(folded(step), perf.stacks().folded());
             } catch (SoakException e) {
                 String why = Format.oneLine(e.problem() + " " + e.hint());
-                experimentState.put(excuse(step), why);
+                experimentState.put(failureKey(step), why);
                 if (unavailable.add(why)) {
                     LOG.warn("There is no profile. {}", why);
                 }
@@ -156,11 +156,11 @@ final class Profiling {
 
     private @Nullable StackCounts read(PlannedRun step) {
         Path file = experimentState.directory().resolve(folded(step));
-        Path excuse = experimentState.directory().resolve(excuse(step));
+        Path failureKey = experimentState.directory().resolve(failureKey(step));
         try {
             if (Files.notExists(file)) {
-                if (Files.exists(excuse)) {
-                    unavailable.add(Format.oneLine(Files.readString(excuse)));
+                if (Files.exists(failureKey)) {
+                    unavailable.add(Format.oneLine(Files.readString(failureKey)));
                 }
                 return null;
             }
@@ -174,7 +174,7 @@ final class Profiling {
     }
 
     /** The file that says why a step has no profile. */
-    private String excuse(PlannedRun step) {
+    private String failureKey(PlannedRun step) {
         return folded(step) + ".missing";
     }
 

@@ -25,7 +25,7 @@ final class RateSearch implements Plan {
     private static final double DESCENT = 4;
 
     /** A short run would get a quicker autovacuum and more checkpoints than the soak that it is to stand for. */
-    private static final Map<String, String> UNHURRIED =
+    private static final Map<String, String> STOCK_INTERVALS =
             Map.of("autovacuum_naptime", "1min", "checkpoint_timeout", "5min");
 
     private final Variant base;
@@ -59,7 +59,7 @@ final class RateSearch implements Plan {
                     "A search sets the rate, but terminals that key in or think set their own.",
                     "Set workload.keyingTime and workload.thinkTime to 0, or sweep workload.terminals.");
         }
-        this.base = base.unlessSet(UNHURRIED);
+        this.base = base.unlessSet(STOCK_INTERVALS);
         this.start = start;
         peakLength = keys.duration("peakDuration", Duration.ofSeconds(1), Duration.ofDays(1));
         precision = keys.ratio("precision", 0.01, 1);

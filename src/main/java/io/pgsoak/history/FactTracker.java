@@ -1,21 +1,20 @@
 package io.pgsoak.history;
 
-import java.time.Duration;
-import java.util.EnumMap;
+import com.google.common.base.Joiner;
+import com.google.common.collect.Sets;
 import io.pgsoak.model.Fact;
 import io.pgsoak.model.FactChange;
-import java.util.HashMap;
+import io.pgsoak.model.ServerSettings;
+import io.pgsoak.model.WatchedTables;
+import io.pgsoak.model.XminHolders;
+import java.time.Duration;
 import java.time.Instant;
-import com.google.common.base.Joiner;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.pgsoak.model.ServerSettings;
-import com.google.common.collect.Sets;
 import java.util.TreeMap;
-import io.pgsoak.model.WatchedTables;
-import io.pgsoak.model.XminHolders;
-
 
 /** Turns the facts that samplers report into the changes that are stored. */
 public final class FactTracker {
@@ -50,7 +49,8 @@ public final class FactTracker {
         if (fact instanceof XminHolders holders) {
             holders.oldest().stream()
                     .filter(holder -> holder.held().compareTo(MIN_HELD) >= 0)
-                    .forEach(holder -> now.put(holder.kind().label() + " " + holder.scope().label(), holder.who()));
+                    .forEach(holder ->
+                            now.put(holder.kind().label() + " " + holder.scope().label(), holder.who()));
             return changes(FactChange.Kind.XMIN_HOLDER, now, at);
         }
         return List.of();

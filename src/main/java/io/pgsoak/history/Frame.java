@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Everything that one source measured in one stretch of time. Where there is no frame, nothing is known. Its maps are
+ * Everything that one source measured in one interval of time. Where there is no frame, nothing is known. Its maps are
  * not copied, so whoever makes one must leave them alone.
  *
  * @param source {@link #LOAD}, or a sampler's name

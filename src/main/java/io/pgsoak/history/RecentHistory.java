@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
-/** The last stretch of every series, the last events and the latest facts, in memory, for the detectors. */
+/** The last interval of every series, the last events and the latest facts, in memory, for the detectors. */
 public final class RecentHistory {
     private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
     private static final int MAX_EVENTS_OF_A_KIND = 2000;
@@ -108,10 +108,10 @@ public final class RecentHistory {
     }
 
     /** What explains throughput, over those seconds of a range that pass a test. The test gets seconds since the epoch. */
-    public AggregateInterval stretch(Instant from, Instant to, LongPredicate chosen) {
+    public AggregateInterval interval(Instant from, Instant to, LongPredicate chosen) {
         long first = from.getEpochSecond();
         long end = to.getEpochSecond();
-        AggregateInterval stretch = new AggregateInterval();
+        AggregateInterval interval = new AggregateInterval();
         for (Metric metric : RunTrend.KEPT) {
             all(metric)
                     .forEach((key, points) -> points.forEachSince(from, (second, bucket) -> {
@@ -124,10 +124,10 @@ public final class RecentHistory {
                                 .count();
                         if (covered > 0) {
                             double weight = bucket.weight() * (double) covered / (double) length;
-                            stretch.add(key, Bucket.ofIncrease(bucket.mean() * weight, weight));
+                            interval.add(key, Bucket.ofIncrease(bucket.mean() * weight, weight));
                         }
                     }));
         }
-        return stretch;
+        return interval;
     }
 }

@@ -1,9 +1,8 @@
 package io.pgsoak.history;
 
-import io.pgsoak.model.FactChange;
-
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.FactChange;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.LoadStep;
 import io.pgsoak.model.Metric;
@@ -54,9 +53,9 @@ public interface RunHistory {
     List<Alert> alerts();
 
     /** Oldest first. */
-List<FactChange> factChanges();
+    List<FactChange> factChanges();
 
-/** The first events of the given kinds that touch a range, oldest first. */
+    /** The first events of the given kinds that touch a range, oldest first. */
     List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit);
 
     /** The steps that have begun; none for a run whose load is the same throughout. */
@@ -66,7 +65,7 @@ List<FactChange> factChanges();
                 .toList();
     }
 
-    /** What has been ordered for a run that began with a rate, or without. */
+    /** The commands in force for a run that began with a rate, or without. */
     default LoadControlState controlState(@Nullable Double rate) {
         LoadControlState controlState = LoadControlState.initial(rate);
         for (Event order : events(LoadControlState.KINDS, Instant.EPOCH, FOR_EVER, 2 * LoadControlState.MAX_COMMANDS)) {

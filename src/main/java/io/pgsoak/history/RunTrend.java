@@ -1,8 +1,5 @@
 package io.pgsoak.history;
 
-import java.util.Collections;
-import java.util.EnumSet;
-
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,7 +13,9 @@ import io.pgsoak.model.SeriesKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ import java.util.function.DoublePredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The whole run so far, for trends. Its time is seconds of load, so gaps are not in it. The older a stretch is, the longer
+ * The whole run so far, for trends. Its time is seconds of load, so gaps are not in it. The older an interval is, the longer
  * it may be, so that a year takes a few hundred.
  */
 public final class RunTrend {
@@ -48,16 +47,16 @@ public final class RunTrend {
             metric -> KEPT_BY_RELATION.contains(metric)
                     || Collections.disjoint(metric.labelNames(), Set.of("relation", "query"))));
 
-    /** No stretch is longer than this share of its age. */
+    /** No interval is longer than this share of its age. */
     private static final double COARSEST = 1.0 / 32;
 
     private static final double MAX_SECONDS_BETWEEN_SAMPLES = 600;
-    private static final int STRETCHES_A_WINDOW = 4;
+    private static final int INTERVALS_PER_WINDOW = 4;
     private static final Duration MAX_READ_IN_SECONDS = Duration.ofMinutes(20);
     private static final Duration MAX_READ_IN_MINUTES = Duration.ofHours(12);
 
-    /** A stretch, and where it lies on the clock and in seconds of load. */
-    record Interval(Instant start, double from, double to, AggregateInterval stretch) {}
+    /** An interval, and where it lies on the clock and in seconds of load. */
+    record Interval(Instant start, double from, double to, AggregateInterval interval) {}
 
     private final long finestSeconds;
     private final List<Interval> closed = new ArrayList<>();
@@ -70,22 +69,22 @@ public final class RunTrend {
     private double rateSince;
 
     public RunTrend(Duration window) {
-        finestSeconds = Math.max(1, window.toSeconds() / STRETCHES_A_WINDOW);
+        finestSeconds = Math.max(1, window.toSeconds() / INTERVALS_PER_WINDOW);
     }
 
-    /** The minutes from here on must not expire while the course of a run may be rebuilt. */
+    /** The minutes from here on must not expire while the trend of a run may be rebuilt. */
     public static Instant readsMinutesFrom(Instant end) {
         return Resolution.floor(end.minus(MAX_READ_IN_MINUTES), Resolution.HOUR.length());
     }
 
     /** Nor the seconds from here on. */
     public static Instant readsSecondsFrom(Instant end, Duration window) {
-        boolean finely = window.dividedBy(STRETCHES_A_WINDOW).compareTo(Resolution.MINUTE.length()) < 0;
+        boolean finely = window.dividedBy(INTERVALS_PER_WINDOW).compareTo(Resolution.MINUTE.length()) < 0;
         return Resolution.floor(
                 finely ? end.minus(MAX_READ_IN_SECONDS) : end.minusSeconds(1), Resolution.MINUTE.length());
     }
 
-    /** The course of what is stored. */
+    /** The trend of what is stored. */
     public static RunTrend of(RunHistory history, Duration window) {
         Instant end = history.end();
         Instant minutes = readsMinutesFrom(end);
@@ -151,8 +150,8 @@ public final class RunTrend {
             Interval older = closed.get(i);
             Interval newer = closed.get(i + 1);
             if (newer.to - older.from <= COARSEST * (end - newer.to)) {
-                older.stretch.add(newer.stretch);
-                closed.set(i, new Interval(older.start, older.from, newer.to, older.stretch));
+                older.interval.add(newer.interval);
+                closed.set(i, new Interval(older.start, older.from, newer.to, older.interval));
                 closed.remove(i + 1);
             }
         }
@@ -194,8 +193,8 @@ public final class RunTrend {
     }
 
     /** The shortest time that it can tell apart. */
-    public double grain() {
-        return closed.subList(Math.max(0, closed.size() - STRETCHES_A_WINDOW), closed.size()).stream()
+    public double resolution() {
+        return closed.subList(Math.max(0, closed.size() - INTERVALS_PER_WINDOW), closed.size()).stream()
                 .mapToDouble(placed -> placed.to - placed.from)
                 .reduce((double) finestSeconds, Math::max);
     }
@@ -215,29 +214,29 @@ public final class RunTrend {
     public List<SeriesKey> latest(Metric metric) {
         return Lists.reverse(closed).stream()
                 .takeWhile(placed -> placed.to >= seconds() - MAX_SECONDS_BETWEEN_SAMPLES)
-                .map(placed -> placed.stretch.keys(metric))
+                .map(placed -> placed.interval.keys(metric))
                 .filter(keys -> !keys.isEmpty())
                 .findFirst()
                 .orElse(List.of());
     }
 
-    /** All series over a range, and over as little more as its stretches allow. */
+    /** All series over a range, and over as little more as its intervals allow. */
     public AggregateInterval between(double from, double to) {
         AggregateInterval merged = new AggregateInterval();
         for (Interval placed : closed) {
             if (placed.to > from && placed.from < to) {
-                merged.add(placed.stretch);
+                merged.add(placed.interval);
             }
         }
         return merged;
     }
 
-    /** All series over those stretches since a time whose throughput passes a test. */
+    /** All series over those intervals since a time whose throughput passes a test. */
     public AggregateInterval where(double from, DoublePredicate tps) {
         AggregateInterval merged = new AggregateInterval();
         closed.stream()
-                .filter(placed -> placed.to > from && tps.test(placed.stretch.tps()))
-                .forEach(placed -> merged.add(placed.stretch));
+                .filter(placed -> placed.to > from && tps.test(placed.interval.tps()))
+                .forEach(placed -> merged.add(placed.interval));
         return merged;
     }
 

@@ -16,7 +16,7 @@ public final class TrendSeries {
         starts = new double[trend.size()];
         ends = new double[trend.size()];
         for (RunTrend.Interval placed : trend) {
-            Bucket bucket = placed.stretch().bucket(key);
+            Bucket bucket = placed.interval().bucket(key);
             if (bucket != null) {
                 starts[buckets.size()] = placed.from();
                 ends[buckets.size()] = placed.to();
@@ -53,7 +53,7 @@ public final class TrendSeries {
         return means;
     }
 
-    /** The sum and the extremes of the stretches that touch a range. */
+    /** The sum and the extremes of the intervals that touch a range. */
     public Optional<Bucket> over(double from, double to) {
         Bucket merged = null;
         for (int i = firstAfter(from); i < buckets.size() && starts[i] < to; i++) {
@@ -62,7 +62,7 @@ public final class TrendSeries {
         return Optional.ofNullable(merged);
     }
 
-    /** A counter's increase in the stretches that touch a range. */
+    /** A counter's increase in the intervals that touch a range. */
     public double sum(double from, double to) {
         return over(from, to).map(Bucket::sum).orElse(0.0);
     }

@@ -1,8 +1,5 @@
 package io.pgsoak.load;
 
-import org.slf4j.LoggerFactory;
-
-import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,7 +13,6 @@ import io.pgsoak.postgres.SqlStates;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.slf4j.LoggerFactory;
 
 /**
  * Tells what pgsoak created in a schema from what it did not. Each of its objects has a comment that names the object,
@@ -47,8 +44,6 @@ final class Ownership {
             return kind.equals("ROUTINE");
         }
     }
-
-    
 
     private final String schema;
 
@@ -114,19 +109,20 @@ final class Ownership {
                 .run(handle.getConnection());
     }
 
-    
-
     /** Drops those of our objects that pass a test, in a transaction, and returns them. Nothing cascades. */
     List<Item> drop(Handle handle, Predicate<Item> which) {
-        Supplier<List<Item>> remaining =
-                () -> list(handle).stream().filter(item -> item.ours() && !item.part()).filter(which).toList();
+        Supplier<List<Item>> remaining = () -> list(handle).stream()
+                .filter(item -> item.ours() && !item.part())
+                .filter(which)
+                .toList();
         List<Item> toDrop = remaining.get();
         for (String statement : handle.createQuery(Sql.file(Ownership.class, "foreign_parts.sql"))
                 .bind("mark", MARK)
                 .bindArray("oids", Long.class, Lists.transform(toDrop, Item::oid))
                 .mapTo(String.class)
                 .list()) {
-            LoggerFactory.getLogger(Ownership.class).warn("Keeping what pgsoak did not create: {}", Format.oneLine(statement));
+            LoggerFactory.getLogger(Ownership.class)
+                    .warn("Keeping what pgsoak did not create: {}", Format.oneLine(statement));
             try {
                 Workload.Work.of(statement).run(handle.getConnection());
             } catch (SQLException e) {

@@ -57,7 +57,8 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
                             + ", or choose another schema with --set target.schema=NAME.");
         }
         requireFreeNames(handle);
-        if (!handle.select("SELECT jsonb_exists(to_jsonb(label), 'last_batches') FROM " + DatasetMetadata.table(schema) + " label")
+        if (!handle.select("SELECT jsonb_exists(to_jsonb(label), 'last_batches') FROM " + DatasetMetadata.table(schema)
+                        + " label")
                 .mapTo(boolean.class)
                 .first()) {
             // Release 0.1.0 made the table without it.

@@ -39,7 +39,7 @@ final class SetUpSessions implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SetUpSessions.class);
     private static final int MAX_ATTEMPTS = 30;
     private static final Duration MAX_OUTAGE = Duration.ofSeconds(50);
-private static final int MAX_THREADS = 8;
+    private static final int MAX_THREADS = 8;
     private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(3);
 
     private final Jdbi jdbi;
@@ -129,7 +129,7 @@ private static final int MAX_THREADS = 8;
     private <T> T persist(Function<Handle, T> work) throws InterruptedException {
         Backoff backoff = new Backoff();
         long workedNanoTime = System.nanoTime();
-for (int attempt = 1; ; attempt++) {
+        for (int attempt = 1; ; attempt++) {
             try (Handle handle = open(jdbi)) {
                 Connection connection = handle.getConnection();
                 open.add(connection);
@@ -141,10 +141,13 @@ for (int attempt = 1; ; attempt++) {
                     return work.apply(handle);
                 } finally {
                     open.remove(connection);
-workedNanoTime = System.nanoTime();
+                    workedNanoTime = System.nanoTime();
                 }
             } catch (JdbiException e) {
-                if (attempt == MAX_ATTEMPTS || System.nanoTime() - workedNanoTime > MAX_OUTAGE.toNanos() || threads.isShutdown() || !SqlStates.isConnectionLoss(e)) {
+                if (attempt == MAX_ATTEMPTS
+                        || System.nanoTime() - workedNanoTime > MAX_OUTAGE.toNanos()
+                        || threads.isShutdown()
+                        || !SqlStates.isConnectionLoss(e)) {
                     throw e;
                 }
                 if (attempt == 1) {

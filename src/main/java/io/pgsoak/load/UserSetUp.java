@@ -2,15 +2,11 @@ package io.pgsoak.load;
 
 import com.google.common.collect.Sets;
 import io.pgsoak.load.workload.Workload;
-import io.pgsoak.model.Format;
-import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Failures;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -23,9 +19,9 @@ import org.jdbi.v3.core.Jdbi;
  */
 record UserSetUp(Ownership ownership, Jdbi otherSession) {
     /** Others may add parts of these kinds to a table, so its own are marked too. */
-private static final Set<String> PARTS = Set.of("TABLE", "SEQUENCE");
+    private static final Set<String> PARTS = Set.of("TABLE", "SEQUENCE");
 
-private static final String COMMITTED = """
+    private static final String COMMITTED = """
             SELECT oid::bigint FROM (
                 SELECT oid FROM pg_class UNION ALL SELECT oid FROM pg_proc UNION ALL SELECT oid FROM pg_type) objects
             WHERE oid = ANY (CAST(:oids AS oid[]))""";
@@ -34,13 +30,13 @@ private static final String COMMITTED = """
     List<Ownership.Item> run(Handle transaction, List<Workload.Work> parts) {
         Set<Long> loaded = oids(ownership.list(transaction).stream().filter(Ownership.Item::ours));
         Set<Long> own = new HashSet<>(loaded);
-        
+
         List<Ownership.Item> created = List.of();
         try {
             for (Workload.Work part : parts) {
                 part.run(transaction.getConnection());
                 own.addAll(uncommitted(Sets.difference(oids(ownership.list(transaction).stream()), own)));
-                
+
                 created = ownership.list(transaction).stream()
                         .filter(item -> own.contains(item.oid()) && (!item.part() || PARTS.contains(item.kind())))
                         .toList();
@@ -53,10 +49,10 @@ private static final String COMMITTED = """
         } catch (SQLException e) {
             throw Failures.explain("The set-up of the data failed", e);
         }
-        return created.stream().filter(item -> !loaded.contains(item.oid()) && !item.part()).toList();
+        return created.stream()
+                .filter(item -> !loaded.contains(item.oid()) && !item.part())
+                .toList();
     }
-
-    
 
     private Set<Long> uncommitted(Set<Long> oids) {
         Set<Long> left = new HashSet<>(oids);

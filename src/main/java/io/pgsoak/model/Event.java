@@ -27,7 +27,7 @@ public record Event(
         RUN_ENDED,
         /** The subject is the name of the {@link LoadStep}. */
         STEP_BEGAN,
-        /** The subject of these five is who ordered them: the operator or the guard. */
+        /** The subject of these five is who gave the command: the operator or the guard. */
         PAUSED,
         UNPAUSED,
         RATE_CHANGED,

@@ -3,13 +3,13 @@ package io.pgsoak.model;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * A fact about the server as it is stored: when it changes, and by its subject.
  *
  * @param value null when it no longer applies
  */
-public record FactChange(Kind kind, String subject, Instant since, @Nullable String value) {
+public record FactChange(
+        Kind kind, String subject, Instant since, @Nullable String value) {
     /** The labels of these are stored, so they may never change. */
     public enum Kind implements Labelled {
         /** By its name, as {@code SHOW} prints it. */

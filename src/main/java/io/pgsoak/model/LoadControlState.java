@@ -5,7 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has been ordered for a run's load, by an operator or by the guard. It follows from the run's events alone, so it
+ * The commands in force for a run's load, by an operator or by the guard. It follows from the run's events alone, so it
  * outlasts a restart.
  *
  * @param rate transactions a second; null for flat out
@@ -23,10 +23,10 @@ public record LoadControlState(
     public static final Set<Event.Kind> KINDS = Set.of(
             Event.Kind.PAUSED, Event.Kind.UNPAUSED, Event.Kind.RATE_CHANGED, Event.Kind.STOP_ORDERED, Event.Kind.NOTE);
 
-    /** No run takes more orders than this. */
+    /** No run takes more commands than this. */
     public static final int MAX_COMMANDS = 100_000;
 
-    /** The subject of an operator's orders. */
+    /** The subject of an operator's commands. */
     public static final String OPERATOR = "operator";
 
     /** The subject of the guard's. */

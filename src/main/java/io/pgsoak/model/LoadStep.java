@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number from 1
  * @param fromSecond how much load the run had done before it
- * @param plannedSeconds the most that it lasts; null for the last one, and for a chore
- * @param chore whether it is one piece of work, such as an index build, and so has no throughput to judge
+ * @param plannedSeconds the most that it lasts; null for the last one, and for an untimed step
+ * @param untimed whether it is one piece of work, such as an index build, and so has no throughput to judge
  */
 public record LoadStep(
         int number,
@@ -19,7 +19,7 @@ public record LoadStep(
         Instant at,
         long fromSecond,
         @Nullable Long plannedSeconds,
-        boolean chore,
+        boolean untimed,
         @Nullable Pace pace) {
     /** No run has more. */
     public static final int MAX = 1000;
@@ -60,7 +60,7 @@ public record LoadStep(
         if (plannedSeconds != null) {
             figures.put("plannedSeconds", plannedSeconds.doubleValue());
         }
-        if (chore) {
+        if (untimed) {
             figures.put("chore", 1.0);
         }
         if (pace != null) {

@@ -145,7 +145,8 @@ public enum Metric implements Labelled {
     CHECKPOINT_SYNC_SECONDS(Kind.COUNTER, "Time that finished checkpoints spent syncing"),
     CHECKPOINT_TIMEOUT_SECONDS(Kind.GAUGE, "The server's checkpoint_timeout"),
     BGWRITER_BUFFERS(
-            "bgwriter", Kind.COUNTER,
+            "bgwriter",
+            Kind.COUNTER,
             "Buffers written by the checkpointer, the background writer or backends, whose new pages count too",
             "writer"),
     BGWRITER_HALTS("bgwriter", Kind.COUNTER, "Rounds that the background writer cut short at bgwriter_lru_maxpages"),
@@ -188,7 +189,7 @@ public enum Metric implements Labelled {
     USER_QUERY_VALUE(Kind.GAUGE, "The value of one of sampling.queries", "name"),
 
     DRIVER_CPU_SECONDS(Kind.COUNTER, "CPU time of pgsoak itself, wherever the server is"),
-    DRIVER_PAUSE_SECONDS(Kind.COUNTER, "Time in which pgsoak itself stood still, apart from gaps"),
+    DRIVER_PAUSE_SECONDS(Kind.COUNTER, "Time in which pgsoak itself was paused, apart from gaps"),
     DRIVER_CORES(Kind.GAUGE, "Processors that pgsoak may use"),
     DRIVER_WAKE_UPS(
             Kind.COUNTER,
@@ -224,7 +225,7 @@ public enum Metric implements Labelled {
     }
 
     private final String query;
-private final Kind kind;
+    private final Kind kind;
     private final String description;
     private final List<String> labelNames;
     /** The one series of a metric without labels. */
@@ -245,11 +246,11 @@ private final Kind kind;
     }
 
     /** The name of its SQL file, without the version; empty if it has none of its own. */
-public String query() {
-return query;
-}
+    public String query() {
+        return query;
+    }
 
-public Kind kind() {
+    public Kind kind() {
         return kind;
     }
 

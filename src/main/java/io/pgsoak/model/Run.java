@@ -42,7 +42,7 @@ public record Run(
      * @param target the server, for people to read
      * @param workload the load, for people to read
      * @param duration null for a run without an end
-     * @param hurried whether the private server's autovacuum nap and checkpoint interval were shortened
+     * @param shortIntervals whether the private server's autovacuum_naptime and checkpoint interval were shortened
      * @param configuration the effective settings as JSON, from which the run is resumed
      * @param manifest the server, the machines and the seeds as JSON
      */
@@ -51,7 +51,7 @@ public record Run(
             String serverVersion,
             String workload,
             @Nullable Duration duration,
-            boolean hurried,
+            boolean shortIntervals,
             String configuration,
             String manifest) {}
 
@@ -63,7 +63,11 @@ public record Run(
      * @param remark why it ended early, or why the data was not checked
      */
     public record Ending(
-            EndReason reason, Instant at, @Nullable Consistency consistency, boolean unchecked, @Nullable String remark) {
+            EndReason reason,
+            Instant at,
+            @Nullable Consistency consistency,
+            boolean unchecked,
+            @Nullable String remark) {
         public static Ending finished(Instant at, @Nullable Consistency consistency) {
             return new Ending(EndReason.COMPLETED, at, consistency, false, null);
         }
@@ -77,7 +81,7 @@ public record Run(
         return ending == null ? State.RUNNING : ending.state();
     }
 
-    /** Whether it has finished, or was ordered to stop. A daemon does not do such a run again of its own accord. */
+    /** Whether it has finished, or was told to stop. A daemon does not do such a run again of its own accord. */
     public boolean isSettled() {
         return ending != null && (ending.reason == EndReason.COMPLETED || ending.reason == EndReason.STOP_COMMAND);
     }

@@ -4,8 +4,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-
-
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 
@@ -24,7 +22,8 @@ public final class Texts {
         try {
             return IOUtils.toString(reader(new ByteArrayInputStream(bytes)));
         } catch (IOException e) {
-            throw SoakException.badInput("The file's encoding is not supported: " + e.getMessage() + ".", "Save it in UTF-8.");
+            throw SoakException.badInput(
+                    "The file's encoding is not supported: " + e.getMessage() + ".", "Save it in UTF-8.");
         }
     }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** A program that runs beside pgsoak and ends with it, even if pgsoak is killed. */
 public final class ChildProcess implements AutoCloseable {
     /** The shell becomes the program. A child of it reads a pipe that only pgsoak holds, and acts when that closes. */
-    private static final String TETHER =
+    private static final String WATCH_PARENT =
             "exec 3<&0; (trap '' INT TERM HUP; read -r line <&3; kill -s TERM -- -$$ 2>&- || kill $$ 2>&-) & exec \"$@\" </dev/null 3<&-";
 
     private final Process process;
@@ -44,7 +44,7 @@ public final class ChildProcess implements AutoCloseable {
         // The launcher's umask is for pgsoak's own files. What the command writes may be meant for the server's user.
         String umask = requireNonNullElse(System.getenv("PGSOAK_UMASK"), "");
         String restore = umask.matches("[0-7]{1,4}") ? "umask " + umask + "; " : "";
-        words.addAll(List.of("sh", "-c", restore + TETHER, "sh", "sh", "-c", command));
+        words.addAll(List.of("sh", "-c", restore + WATCH_PARENT, "sh", "sh", "-c", command));
         try {
             Files.createDirectories(requireNonNull(output.getParent()));
             return new ChildProcess(Program.builder(words, environment)
@@ -63,10 +63,10 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     public static ChildProcess start(List<String> command, Map<String, String> environment, Redirect output) {
-        List<String> tethered = new ArrayList<>(List.of("sh", "-c", TETHER, "sh"));
-        tethered.addAll(command);
+        List<String> wrapped = new ArrayList<>(List.of("sh", "-c", WATCH_PARENT, "sh"));
+        wrapped.addAll(command);
         try {
-            return new ChildProcess(Program.builder(tethered, environment)
+            return new ChildProcess(Program.builder(wrapped, environment)
                     .redirectInput(Redirect.PIPE)
                     .redirectOutput(output)
                     .start());

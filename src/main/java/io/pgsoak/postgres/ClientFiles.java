@@ -1,13 +1,10 @@
 package io.pgsoak.postgres;
 
-import io.pgsoak.model.Texts;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Strings;
 import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Texts;
 import io.pgsoak.os.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,7 +45,7 @@ public final class ClientFiles {
                     ? Optional.of(text(Path.of(name), "The service file"))
                     : Optional.empty();
         } catch (IOException e) {
-            throw SoakException.badInput(e.getMessage() + ".", "Mend it, or name another in PGSERVICEFILE.");
+            throw SoakException.badInput(e.getMessage() + ".", "Correct it, or name another in PGSERVICEFILE.");
         }
     }
 

@@ -58,7 +58,7 @@ final class HostLogin {
         return reached;
     }
 
-    /** As in libpq, the password file is read for each login, so that it can be mended during a run. */
+    /** As in libpq, the password file is read for each login, so that it can be corrected during a run. */
     @Nullable
     String password() {
         if (target.password() != null) {

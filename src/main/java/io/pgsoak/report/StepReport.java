@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One step of a run by itself. An operation is a transaction, and counts in the step in which it finished.
  *
- * @param cv the variation of throughput between its seconds; null for a chore, such as an index build
+ * @param cv the variation of throughput between its seconds; null for an untimed step, such as an index build
  * @param rows null unless the workload counts them
  * @param pace null unless rows were to be written at a rate beside the load
  */
@@ -110,7 +110,7 @@ public record StepReport(
     private static StepReport of(LoadStep step, Instant to, FrameSum sum, Bucket load) {
         Costs costs = new Costs(sum);
         LoadStep.Pace pace = step.pace();
-        OptionalDouble variation = step.chore() ? OptionalDouble.empty() : load.variation();
+        OptionalDouble variation = step.untimed() ? OptionalDouble.empty() : load.variation();
         Map<String, Long> written = new TreeMap<>();
         sum.all(Metric.BGWRITER_BUFFERS).forEach((key, bucket) -> written.put(key.subject(), Math.round(bucket.sum())));
         return new StepReport(

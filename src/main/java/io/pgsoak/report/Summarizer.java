@@ -68,7 +68,7 @@ public final class Summarizer {
                 history.alerts(),
                 LimitResult.check(verdictSettings.limits(), totals, trend, variation),
                 events,
-                history.run().setup().hurried(),
+                history.run().setup().shortIntervals(),
                 history.run().ending());
     }
 

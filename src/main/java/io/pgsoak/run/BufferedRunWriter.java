@@ -130,7 +130,10 @@ final class BufferedRunWriter implements AutoCloseable {
                 .filter(frame -> frame.resolution() != Resolution.RAW)
                 .toList();
         loss = loss.isEmpty() ? "For part of that time, only the minutes were kept." : loss;
-        if (rolledUp.isEmpty() && output.events().isEmpty() && output.alerts().isEmpty() && output.facts().isEmpty()) {
+        if (rolledUp.isEmpty()
+                && output.events().isEmpty()
+                && output.alerts().isEmpty()
+                && output.facts().isEmpty()) {
             return;
         }
         if (thinned.size() == MAX_THINNED) {

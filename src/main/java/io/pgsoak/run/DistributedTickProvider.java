@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Ticks that the drivers take, and this process merges. */
 final class DistributedTickProvider implements TickProvider {
-    /** For the order to reach the drivers, and for them to start their clients. */
+    /** For the command to reach the drivers, and for them to start their clients. */
     private static final Duration HEAD_START = Duration.ofMillis(1500);
 
     private final JobCoordinator coordinator;

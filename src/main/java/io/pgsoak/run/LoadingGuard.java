@@ -25,7 +25,7 @@ public final class LoadingGuard {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
     /** For how many samples the server goes on writing. */
-    private static final int BRAKING_SAMPLES = 2;
+    private static final int PAUSE_DELAY_SAMPLES = 2;
 
     /** Less than this is not the loading. */
     private static final int MIN_FALL_BYTES = 1 << 20;
@@ -69,7 +69,7 @@ public final class LoadingGuard {
         for (Reading reading : input instanceof Sample sample ? sample.readings() : List.<Reading>of()) {
             if (reading.key().metric() == Metric.DISK_FREE_BYTES) {
                 double fall = requireNonNullElse(before.put(reading.key(), reading.value()), 0.0) - reading.value();
-                if (fall >= MIN_FALL_BYTES && reading.value() - BRAKING_SAMPLES * fall < (double) reserve) {
+                if (fall >= MIN_FALL_BYTES && reading.value() - PAUSE_DELAY_SAMPLES * fall < (double) reserve) {
                     shortage = "the target's " + (reading.key().subject().equals("wal") ? "WAL " : "")
                             + "disk has only " + Format.bytes(reading.value()) + " free and is filling";
                     stop.request();

@@ -16,15 +16,19 @@ final class OperatorStop {
     /** Takes such commands from now on, and what to answer them with. */
     OperatorStop(SoakRun.Context context, @Nullable String runId, String answer) {
         stop = context.stop().child();
-        context.controls().stopWith(new Controls.Stopper(runId, () -> {
-            ordered = true;
-            
-            return Event.of(
-                    Event.Kind.STOP_ORDERED,
-                    Instant.now().truncatedTo(ChronoUnit.MILLIS),
-                    LoadControlState.OPERATOR,
-                    answer);
-}, stop::request));
+        context.controls()
+                .stopWith(new Controls.Stopper(
+                        runId,
+                        () -> {
+                            ordered = true;
+
+                            return Event.of(
+                                    Event.Kind.STOP_ORDERED,
+                                    Instant.now().truncatedTo(ChronoUnit.MILLIS),
+                                    LoadControlState.OPERATOR,
+                                    answer);
+                        },
+                        stop::request));
     }
 
     /** Requested by the command, or by a signal. */

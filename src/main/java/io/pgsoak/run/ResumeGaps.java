@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The time between what a resumed run has recorded and its new start, as gaps. */
 final class ResumeGaps {
     /** The last samples of a run may come this long after its last tick. */
-    private static final Duration MAX_WIND_DOWN = Duration.ofMinutes(2);
+    private static final Duration MAX_SHUTDOWN = Duration.ofMinutes(2);
 
     private ResumeGaps() {}
 
@@ -28,7 +28,7 @@ final class ResumeGaps {
             RunHistory past, LoadControlState controlState, @Nullable Instant waitingSince, Instant start) {
         List<Event> gaps = new ArrayList<>();
         Event pause = controlState.pause();
-        Instant down = accountedUntil(past, controlState, MAX_WIND_DOWN);
+        Instant down = accountedUntil(past, controlState, MAX_SHUTDOWN);
         if (pause != null) {
             // A process that is killed during a pause has not recorded that gap.
             gaps.add(controlState.pauseGap(down, past.end()));

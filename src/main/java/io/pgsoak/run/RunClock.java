@@ -8,7 +8,6 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /** A run's clock. It follows the monotonic clock, and takes only its labels from the wall clock. It never steps back. */
@@ -65,8 +64,6 @@ final class RunClock {
         return anchorNanoTime + Duration.between(anchor, time).toNanos();
     }
 
-    
-
     /**
      * Catches up with a wall clock that is ahead, so that later times match the server's log: at once by the time that the
      * machine was suspended, and otherwise when the step has lasted. For one thread.
@@ -81,7 +78,7 @@ final class RunClock {
             return Optional.empty();
         }
         Uptime up = uptime.get();
-        // If this thread stood still between the readings, they cannot be compared.
+        // If this thread was paused between the readings, they cannot be compared.
         if (now().isAfter(before.plusMillis(100))) {
             return Optional.empty();
         }

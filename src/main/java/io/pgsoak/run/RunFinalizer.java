@@ -1,7 +1,5 @@
 package io.pgsoak.run;
 
-import io.pgsoak.model.DataChecked;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
@@ -9,12 +7,11 @@ import com.google.common.base.Strings;
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.Engine;
 import io.pgsoak.diagnosis.EngineOutput;
-import io.pgsoak.diagnosis.service.DataInconsistent;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.load.Dataset;
 import io.pgsoak.load.workload.CommitLedger;
-import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Consistency;
+import io.pgsoak.model.DataChecked;
 import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
@@ -95,7 +92,12 @@ record RunFinalizer(
                 .join(finished || order == null ? null : order.text(), finishUndos(at, true), unchecked);
         historyWriter.end(
                 new Run.Ending(
-                        finished ? Run.EndReason.COMPLETED : order == null ? Run.EndReason.INTERRUPTED : Run.EndReason.STOP_COMMAND, at, consistency, unchecked != null,
+                        finished
+                                ? Run.EndReason.COMPLETED
+                                : order == null ? Run.EndReason.INTERRUPTED : Run.EndReason.STOP_COMMAND,
+                        at,
+                        consistency,
+                        unchecked != null,
                         Strings.emptyToNull(remark)),
                 stop);
     }
@@ -168,7 +170,7 @@ record RunFinalizer(
         Store store = context.store();
         Summary summary = store.read(id, Summarizer::summarize).orElseThrow();
         if (summary.state() != Run.State.RUNNING) {
-context.observers().forEach(observer -> observer.runEnded(summary));
+            context.observers().forEach(observer -> observer.runEnded(summary));
             try {
                 LOG.info(
                         "The report is in {}.",

@@ -37,7 +37,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One unbroken stretch of a run: it connects the driver, the samplers and the controls to the engine, and the engine to
+ * One unbroken interval of a run: it connects the driver, the samplers and the controls to the engine, and the engine to
  * the store.
  */
 final class RunLoop implements AutoCloseable {

@@ -168,7 +168,8 @@ public final class SoakRun {
             Event order = stopEvent(Instant.now());
             RunFinalizer.abandon(
                     store,
-                    run, Run.EndReason.STOP_COMMAND,
+                    run,
+                    Run.EndReason.STOP_COMMAND,
                     order.text() + (waitingSince == null ? " It had not resumed yet" : " Its target was not there")
                             + ", so its data was not checked.",
                     List.of(order));
@@ -283,7 +284,8 @@ public final class SoakRun {
             if (earlier.state() == Run.State.RUNNING) {
                 RunFinalizer.abandon(
                         store,
-                        earlier, Run.EndReason.INTERRUPTED,
+                        earlier,
+                        Run.EndReason.INTERRUPTED,
                         "pgsoak was ended during this run, and then began another.",
                         List.of());
             }

@@ -50,7 +50,7 @@ final class StepSequencer {
         }
         Stage stage = stages.get(number);
         Long planned = plan(stage, stages.size() - number, done);
-        step = new LoadStep(number + 1, stage.name(), second, elapsed, planned, stage.isChore(), stage.pace());
+        step = new LoadStep(number + 1, stage.name(), second, elapsed, planned, stage.isUntimed(), stage.pace());
         driver.enter(number);
         sink.accept(step.toEvent("Step " + (number + 1) + " of " + stages.size() + ", " + stage.name() + ", begins: "
                 + stage.description() + (planned == null ? "" : ", for up to " + Format.seconds(planned.doubleValue()))

@@ -33,13 +33,13 @@ public final class Target implements AutoCloseable {
     private final Database database;
     private final ServerVersion version;
     private final @Nullable PrivateServer server;
-    private final boolean hurried;
+    private final boolean shortIntervals;
     private @Nullable ServerSupervisor supervisor;
 
-    private Target(ConnectionString address, @Nullable PrivateServer server, boolean hurried) {
+    private Target(ConnectionString address, @Nullable PrivateServer server, boolean shortIntervals) {
         this.database = new Database(address);
         this.server = server;
-        this.hurried = hurried;
+        this.shortIntervals = shortIntervals;
         this.version = database.checkServer();
     }
 
@@ -76,7 +76,7 @@ public final class Target implements AutoCloseable {
             LOG.info("The private PostgreSQL {} is up. To connect: {}", target.version.text(), server.psqlCommand());
             config.target().extensions().forEach(target::install);
             LOG.info("Its log is in {}.", server.logDirectory());
-            if (target.hurried) {
+            if (target.shortIntervals) {
                 LOG.info(
                         "So that a short run sees vacuums and checkpoints, it has {}.",
                         tuning.shortened().entrySet().stream()
@@ -126,7 +126,7 @@ public final class Target implements AutoCloseable {
                 version.text(),
                 workload,
                 config.load().duration(),
-                hurried,
+                shortIntervals,
                 config.masked().toString(),
                 manifest.toString());
     }

@@ -1,8 +1,8 @@
 package io.pgsoak.run;
 
-import io.pgsoak.load.driver.TickLoop;
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgsoak.load.driver.TickLoop;
 import io.pgsoak.load.driver.TickSource;
 import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
@@ -14,8 +14,6 @@ import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -35,8 +33,8 @@ final class Ticker extends TickLoop implements Runnable {
     private final BooleanSupplier stopping;
     private final Consumer<EngineInput> sink;
     private final ObjLongConsumer<Instant> beforeSecond;
-private long done;
-private @Nullable Instant pausedSince;
+    private long done;
+    private @Nullable Instant pausedSince;
 
     /**
      * Runs for the given time, or for ever if that is null, unless it is stopped.
@@ -105,14 +103,16 @@ private @Nullable Instant pausedSince;
             return second.present();
         }
         Instant end = second.at().plusSeconds(1);
-        if (second.overslept()) {
+        if (second.skippedSeconds()) {
             // Those seconds say nothing about the server, so they get no ticks.
             sink.accept(Event.gap(end, second.present(), "daemon_paused"));
         }
         // What lies in a gap is not counted twice.
-        long stoodMillis = second.stood().minus(Duration.between(end, second.present())).toMillis();
+        long stoodMillis =
+                second.stood().minus(Duration.between(end, second.present())).toMillis();
         if (++done == 1 || stoodMillis > 0) {
-            Reading pause = new Reading(Metric.DRIVER_PAUSE_SECONDS.of(), (double) Math.max(0, stoodMillis) / 1000, 0, 1);
+            Reading pause =
+                    new Reading(Metric.DRIVER_PAUSE_SECONDS.of(), (double) Math.max(0, stoodMillis) / 1000, 0, 1);
             sink.accept(new Sample("pauses", second.at(), List.of(pause)));
         }
         sink.accept(tick);
@@ -151,6 +151,4 @@ private @Nullable Instant pausedSince;
                 text + (step.skipped().isZero() ? " The run's times go on as they were." : ""),
                 Map.of("seconds", (double) step.size().toMillis() / 1000));
     }
-
-    
 }

@@ -50,10 +50,10 @@ public final class QueryRow {
     }
 
     public boolean has(String column) {
-return columns.containsKey(column);
-}
+        return columns.containsKey(column);
+    }
 
-/** A number, or 1 or 0 for a boolean. */
+    /** A number, or 1 or 0 for a boolean. */
     public @Nullable Double number(String column) {
         Object value = value(column);
         if (value instanceof Boolean flag) {

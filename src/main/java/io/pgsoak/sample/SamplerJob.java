@@ -85,10 +85,13 @@ final class SamplerJob {
                     "What the " + sampler.name() + " sampler reads", "The server answers: " + complaint + ".");
         } else if (!complaint.equals(lastError) && (sampler.isLiveness() || !SqlStates.isConnectionLoss(error))) {
             // Once for each new trouble.
-            String pulse = SqlStates.isAuthenticationFailure(error)
+            String liveness = SqlStates.isAuthenticationFailure(error)
                     ? "The server refuses the login"
                     : "The server does not answer";
-            LOG.warn("{}: {}.", sampler.isLiveness() ? pulse : "The " + sampler.name() + " sampler failed", complaint);
+            LOG.warn(
+                    "{}: {}.",
+                    sampler.isLiveness() ? liveness : "The " + sampler.name() + " sampler failed",
+                    complaint);
             LOG.debug("The sampler's error in full:", error);
         }
         lastError = complaint;

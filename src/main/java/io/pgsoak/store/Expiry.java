@@ -215,10 +215,12 @@ public final class Expiry implements AutoCloseable {
         deleteAll(
                 "alerts",
                 "SELECT <rowid> FROM alerts WHERE run_id = ? AND resolved_at IS NOT NULL ORDER BY fired_at DESC LIMIT "
-                        + ROWS_A_STEP + " OFFSET " + MAX_ALERTS, id);
+                        + ROWS_A_STEP + " OFFSET " + MAX_ALERTS,
+                id);
         deleteAll(
                 "facts",
-                "SELECT <rowid> FROM facts WHERE run_id = ? AND kind = 'xmin_holder' ORDER BY since DESC LIMIT " + ROWS_A_STEP + " OFFSET " + EventRows.MAX_OTHERS,
+                "SELECT <rowid> FROM facts WHERE run_id = ? AND kind = 'xmin_holder' ORDER BY since DESC LIMIT "
+                        + ROWS_A_STEP + " OFFSET " + EventRows.MAX_OTHERS,
                 id);
     }
 

@@ -113,7 +113,8 @@ final class FrameRows {
                                 + " WHERE run_id = ? AND source = ? ORDER BY start_at DESC LIMIT 1",
                         runId,
                         source)
-                .mapTo(Instant.class).map(start -> start.truncatedTo(ChronoUnit.SECONDS).plus(resolution.length()))
+                .mapTo(Instant.class)
+                .map(start -> start.truncatedTo(ChronoUnit.SECONDS).plus(resolution.length()))
                 .findOne()
                 .orElse(Instant.EPOCH);
     }
@@ -128,7 +129,8 @@ final class FrameRows {
                                 source,
                                 from.toEpochMilli(),
                                 Long.MAX_VALUE)
-                        .mapTo(Instant.class).findOne()
+                        .mapTo(Instant.class)
+                        .findOne()
                         .stream())
                 .min(Comparator.naturalOrder());
     }

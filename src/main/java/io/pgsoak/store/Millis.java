@@ -1,9 +1,9 @@
 package io.pgsoak.store;
 
-import org.jdbi.v3.core.mapper.ColumnMapper;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import org.jdbi.v3.core.mapper.ColumnMapper;
 import org.jspecify.annotations.Nullable;
 
 /** Times as they are stored: milliseconds since the epoch. */

@@ -1,7 +1,5 @@
 package io.pgsoak.store;
 
-import java.time.Instant;
-
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
@@ -15,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -59,7 +58,8 @@ final class PostgresBackend implements StoreBackend {
                     renewClaim();
                     return connect();
                 })
-                .registerArgument(new WithoutNul()).registerColumnMapper(Instant.class, Millis.MAPPER)
+                .registerArgument(new WithoutNul())
+                .registerColumnMapper(Instant.class, Millis.MAPPER)
                 .define("rowid", "ctid")
                 .define("eventsByStart", "")
                 .define("eventsByEnd", "");

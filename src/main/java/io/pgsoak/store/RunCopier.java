@@ -25,7 +25,7 @@ final class RunCopier {
             new Part("alerts", "fired_at"),
             new Part("outbox", "id"),
             new Part("facts", "since"),
-new Part("checks", "position"),
+            new Part("checks", "position"),
             new Part("kept_minutes", "start_at"),
             new Part("seals", "run_id"),
             new Part("state", "name"));

@@ -1,6 +1,5 @@
 package io.pgsoak.store;
 
-import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import io.pgsoak.history.RetainedRanges;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Labelled;
@@ -13,13 +12,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The tables {@code runs}, {@code checks} and {@code seals}. */
 final class RunRows {
     /** {@link Run#isSettled}, in SQL. */
-    private static final String SETTLED =
-            "(coalesce(end_reason, '') IN ('completed', 'stop_command'))";
+    private static final String SETTLED = "(coalesce(end_reason, '') IN ('completed', 'stop_command'))";
 
     private RunRows() {}
 
@@ -37,7 +36,7 @@ final class RunRows {
                 setup.serverVersion(),
                 setup.workload(),
                 planned == null ? null : planned.toSeconds(),
-                setup.hurried(),
+                setup.shortIntervals(),
                 setup.configuration(),
                 setup.manifest(),
                 run.state().label(),
@@ -46,7 +45,10 @@ final class RunRows {
 
     static void end(Handle handle, String runId, Run.Ending ending) {
         handle.execute(
-                "UPDATE runs SET state = ?, end_reason = ?, unchecked = ?, ended_at = ?, remark = ? WHERE id = ?", ending.state().label(), ending.reason().label(), ending.unchecked(),
+                "UPDATE runs SET state = ?, end_reason = ?, unchecked = ?, ended_at = ?, remark = ? WHERE id = ?",
+                ending.state().label(),
+                ending.reason().label(),
+                ending.unchecked(),
                 ending.at().toEpochMilli(),
                 ending.remark(),
                 runId);
@@ -139,7 +141,10 @@ final class RunRows {
         Run.Ending ending = endedAt == null
                 ? null
                 : new Run.Ending(
-                        Labelled.parse(Run.EndReason.class, row.getString("end_reason")), endedAt, consistency(handle, id), row.getBoolean("unchecked"),
+                        Labelled.parse(Run.EndReason.class, row.getString("end_reason")),
+                        endedAt,
+                        consistency(handle, id),
+                        row.getBoolean("unchecked"),
                         row.getString("remark"));
         return new Run(id, Millis.required(row, "started_at"), setup, ending);
     }

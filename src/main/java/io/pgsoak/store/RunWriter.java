@@ -1,11 +1,10 @@
 package io.pgsoak.store;
 
-import io.pgsoak.model.FactChange;
-
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.FactChange;
 import io.pgsoak.model.Run;
 import io.pgsoak.os.Uptime;
 import java.time.Duration;
@@ -59,7 +58,11 @@ public final class RunWriter implements AutoCloseable {
                 for (FactChange fact : output.facts()) {
                     handle.execute(
                             "INSERT INTO facts VALUES (?, ?, ?, ?, ?) ON CONFLICT (run_id, kind, subject, since) DO UPDATE SET value = excluded.value",
-                            runId, fact.kind().label(), fact.subject(), fact.since().toEpochMilli(), fact.value());
+                            runId,
+                            fact.kind().label(),
+                            fact.subject(),
+                            fact.since().toEpochMilli(),
+                            fact.value());
                 }
                 for (Event event : output.events()) {
                     EventRows.insert(handle, runId, event);

@@ -1,9 +1,8 @@
 package io.pgsoak.store;
 
-import java.time.Instant;
-
 import io.pgsoak.model.SoakException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -17,7 +16,8 @@ record SqliteBackend(Path file, Jdbi jdbi) implements StoreBackend {
     private static final int PAGES_A_STEP = 256;
 
     SqliteBackend {
-        jdbi.registerColumnMapper(Instant.class, Millis.MAPPER).define("rowid", "rowid")
+        jdbi.registerColumnMapper(Instant.class, Millis.MAPPER)
+                .define("rowid", "rowid")
                 .define("eventsByStart", "INDEXED BY events_by_start")
                 .define("eventsByEnd", "INDEXED BY events_by_end");
     }

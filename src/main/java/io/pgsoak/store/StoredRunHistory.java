@@ -1,8 +1,5 @@
 package io.pgsoak.store;
 
-import io.pgsoak.model.FactChange;
-
-import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import com.google.common.base.Suppliers;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
@@ -11,6 +8,7 @@ import io.pgsoak.history.RetainedRanges;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.FactChange;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
@@ -25,6 +23,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /** One run's history, read within one transaction. */
 final class StoredRunHistory implements RunHistory {
@@ -135,7 +134,8 @@ final class StoredRunHistory implements RunHistory {
                 .list();
     }
 
-    @Override public List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit) {
+    @Override
+    public List<Event> events(Set<Event.Kind> kinds, Instant from, Instant to, int limit) {
         return EventRows.read(handle, run.id(), kinds, from, to, limit);
     }
 

@@ -20,7 +20,7 @@ abstract class BrowserCase {
     Path directory;
 
     /** The daemon, which a test starts if it needs one. */
-    Site site;
+    Site serverProvider;
 
     @BeforeAll
     static void startBrowser() {
@@ -40,21 +40,21 @@ abstract class BrowserCase {
         browser.screen(1280, 800, "light").leave();
         List<String> errors = browser.errors();
         List<String> requests = browser.requests();
-        if (site != null) {
-            site.close();
+        if (serverProvider != null) {
+            serverProvider.close();
         }
         assertThat(errors).isEmpty();
         assertThat(requests)
                 .isNotEmpty()
-                .allMatch(url ->
-                        url.startsWith(directory.toUri().toString()) || (site != null && url.startsWith(site.url())));
+                .allMatch(url -> url.startsWith(directory.toUri().toString())
+                        || (serverProvider != null && url.startsWith(serverProvider.url())));
     }
 
     /** Opens some HTML from a file, and holds it to asking for nothing at all. */
     void openFile(String html) throws Exception {
         Path file = Files.writeString(directory.resolve("saved.html"), html);
         browser.leave();
-        assertThat(browser.requests()).allMatch(url -> site != null && url.startsWith(site.url()));
+        assertThat(browser.requests()).allMatch(url -> serverProvider != null && url.startsWith(serverProvider.url()));
         browser.open(file.toUri());
     }
 

@@ -38,7 +38,7 @@ class HttpServerTest {
     @TempDir
     static Path directory;
 
-    private static Server site;
+    private static Server serverProvider;
 
     /** A server that starts no run, but answers as if it did. */
     private static final class Server implements AutoCloseable {
@@ -96,16 +96,16 @@ class HttpServerTest {
 
     @BeforeAll
     static void start() throws IOException {
-        site = new Server("plain", "access.hosts=Soak.example.org");
+        serverProvider = new Server("plain", "access.hosts=Soak.example.org");
     }
 
     @AfterAll
     static void stop() {
-        site.close();
+        serverProvider.close();
     }
 
     private static JsonNode description() throws IOException {
-        String answer = site.send("GET /api/v1/openapi.json", new byte[0]);
+        String answer = serverProvider.send("GET /api/v1/openapi.json", new byte[0]);
         return Json.read(answer.substring(answer.indexOf("\r\n\r\n")));
     }
 
@@ -114,18 +114,21 @@ class HttpServerTest {
         for (Map.Entry<String, JsonNode> route : description().get("paths").properties()) {
             String path = route.getKey().replace("{id}", "latest");
             if (route.getValue().has("get")) {
-                assertThat(site.status("GET " + path))
+                assertThat(serverProvider.status("GET " + path))
                         .as(path)
                         .isEqualTo(path.contains("latest") ? 404 : path.endsWith("compare") ? 400 : 200);
             }
-            assertThat(site.status("POST " + path)).as(path).isEqualTo(401);
+            assertThat(serverProvider.status("POST " + path)).as(path).isEqualTo(401);
         }
-        for (String wrong :
-                List.of(site.token + "0", site.token.substring(0, site.token.length() - 1), "Authorization: Bearer")) {
-            assertThat(site.status("POST /api/v1/runs", wrong)).isEqualTo(401);
+        for (String wrong : List.of(
+                serverProvider.token + "0",
+                serverProvider.token.substring(0, serverProvider.token.length() - 1),
+                "Authorization: Bearer")) {
+            assertThat(serverProvider.status("POST /api/v1/runs", wrong)).isEqualTo(401);
         }
-        assertThat(site.status("POST /api/v1/runs", site.token)).isEqualTo(202);
-        assertThat(site.post("/runs/latest/stop", "")).contains(" 404 ", "No run has begun yet.");
+        assertThat(serverProvider.status("POST /api/v1/runs", serverProvider.token))
+                .isEqualTo(202);
+        assertThat(serverProvider.post("/runs/latest/stop", "")).contains(" 404 ", "No run has begun yet.");
     }
 
     @Test
@@ -135,7 +138,7 @@ class HttpServerTest {
         String first = Token.provide(dataDir).authorization();
         assertThat(first)
                 .matches("Bearer [0-9a-f]{64}")
-                .isNotEqualTo(Token.read(site.dataDir).authorization());
+                .isNotEqualTo(Token.read(serverProvider.dataDir).authorization());
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
 
@@ -164,10 +167,10 @@ class HttpServerTest {
             """)
     void aForeignHostOrOriginIsRefusedEvenWithTheToken(String host, String origin, int expected) throws IOException {
         for (String path : List.of("/health", "/api/v1/runs")) {
-            assertThat(site.status(
+            assertThat(serverProvider.status(
                             "GET " + path,
                             "Host: " + host,
-                            site.token,
+                            serverProvider.token,
                             origin == null ? "Accept: */*" : "Origin: " + origin))
                     .isEqualTo(expected);
         }
@@ -177,7 +180,9 @@ class HttpServerTest {
     void theAdminRoutesAreClosed() throws IOException {
         for (String request :
                 List.of("GET /admin/", "GET /admin/threads", "GET /admin/metrics", "POST /admin/tasks/gc")) {
-            assertThat(site.status(request, site.token)).as(request).isEqualTo(404);
+            assertThat(serverProvider.status(request, serverProvider.token))
+                    .as(request)
+                    .isEqualTo(404);
         }
     }
 
@@ -198,7 +203,9 @@ class HttpServerTest {
             /runs/latest/pause | {"for": "5m"}                                | 400 | takes no body
             """)
     void aBodyHoldsOnlyWhatItsRouteTakes(String path, String body, String status, String expected) throws IOException {
-        assertThat(site.post(path, body)).startsWith("HTTP/1.1 " + status).contains(expected);
+        assertThat(serverProvider.post(path, body))
+                .startsWith("HTTP/1.1 " + status)
+                .contains(expected);
     }
 
     @Test
@@ -207,7 +214,8 @@ class HttpServerTest {
         try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
             out.write((" ".repeat(17_000) + "{}").getBytes(UTF_8));
         }
-        assertThat(site.send("POST /api/v1/runs", packed.toByteArray(), site.token, "Content-Encoding: gzip"))
+        assertThat(serverProvider.send(
+                        "POST /api/v1/runs", packed.toByteArray(), serverProvider.token, "Content-Encoding: gzip"))
                 .startsWith("HTTP/1.1 413")
                 .contains("larger than 16 kB");
     }

@@ -43,8 +43,9 @@ class LivePageTest extends BrowserCase {
             };
             String first;
             try (LiveSoak soak = new LiveSoak(directory, settings).awaitSeconds(3)) {
-                site = new Site(soak.context().dataDir(), soak.context().controls());
-                browser.open(site.url());
+                serverProvider =
+                        new Site(soak.context().dataDir(), soak.context().controls());
+                browser.open(serverProvider.url());
                 apply(soak, database);
                 first = soak.awaitEnd().id();
             }
@@ -61,7 +62,7 @@ class LivePageTest extends BrowserCase {
             String report = Files.readString(directory.resolve("reports/" + first + ".html"));
             assertThat(report)
                     .contains("127.0.0.1", "4711 + 1")
-                    .doesNotContain(":" + database.address().password() + "@", site.token());
+                    .doesNotContain(":" + database.address().password() + "@", serverProvider.token());
             openFile(report);
             assertNamesAreText();
             assertThat(browser.photograph("report").text("#verdict")).doesNotContain("Report…");
@@ -78,7 +79,7 @@ class LivePageTest extends BrowserCase {
         browser.press("Note…")
                 .type(SCRIPT + IMAGE, Keys.ENTER)
                 .awaitText("dialog + dialog", "Enter the token")
-                .type(site.token(), Keys.ENTER);
+                .type(serverProvider.token(), Keys.ENTER);
         browser.awaitText("#toasts", "The note is on the timeline");
         try (Handle blocker = database.jdbi().open()) {
             blocker.execute("SELECT set_config('application_name', ?, false)", SCRIPT);
@@ -112,7 +113,7 @@ class LivePageTest extends BrowserCase {
     }
 
     private void compare(String first, String second, Store store) throws Exception {
-        browser.open(site.url())
+        browser.open(serverProvider.url())
                 .press("All runs")
                 .press("Put " + first + " on side A")
                 .press("Put " + second + " on side B")

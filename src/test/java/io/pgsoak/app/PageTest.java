@@ -17,8 +17,10 @@ class PageTest extends BrowserCase {
 
     @Test
     void anEmptyPageFillsByItselfAndSaysWhenItsDaemonIsGone() throws Exception {
-        site = new Site(directory);
-        browser.open(site.url()).awaitText("main", "No run has begun yet").photograph("empty");
+        serverProvider = new Site(directory);
+        browser.open(serverProvider.url())
+                .awaitText("main", "No run has begun yet")
+                .photograph("empty");
         try (Simulation run = new Simulation(directory, "workload.duration=1h")) {
             browser.awaitText("#timeline", "Nothing has been measured yet");
             run.run(90, second -> 120);
@@ -27,11 +29,12 @@ class PageTest extends BrowserCase {
         }
         assertThat(browser.errors()).isEmpty();
 
-        site.close();
+        serverProvider.close();
         browser.awaitText(".banner", "pgsoak does not answer");
         assertThat(browser.text("#verdict")).contains("1m30s");
-        site = new Site(
-                directory, "server.connector.port=" + URI.create(site.url()).getPort());
+        serverProvider = new Site(
+                directory,
+                "server.connector.port=" + URI.create(serverProvider.url()).getPort());
         browser.await("!document.querySelector('.banner').textContent");
         assertThat(browser.errors())
                 .isNotEmpty()
@@ -41,8 +44,8 @@ class PageTest extends BrowserCase {
     @Test
     void aSickRunIsExplainedOnTheFirstScreenAndCanBeExploredByPointerAndKeyboard() throws Exception {
         Patients.withoutVacuum(directory).close();
-        site = new Site(directory);
-        browser.open(site.url()).photograph("sick");
+        serverProvider = new Site(directory);
+        browser.open(serverProvider.url()).photograph("sick");
         assertThat(browser.text("#verdict")).contains("does not keep up");
         assertThat(browser.text("#checks > div")).contains("failing", "vacuum", "autovacuum = off");
         assertThat(browser.text("#findings"))
@@ -85,8 +88,8 @@ class PageTest extends BrowserCase {
     @Test
     void itFitsAPhoneAndFollowsTheDark() throws Exception {
         Patients.withoutVacuum(directory).close();
-        site = new Site(directory);
-        browser.screen(360, 740, "dark").open(site.url()).photograph("phone");
+        serverProvider = new Site(directory);
+        browser.screen(360, 740, "dark").open(serverProvider.url()).photograph("phone");
         assertThat(browser.script("return [innerWidth, document.documentElement.scrollWidth].join()"))
                 .isEqualTo("360,360");
         String background = "return getComputedStyle(document.body).backgroundColor";
@@ -110,8 +113,8 @@ class PageTest extends BrowserCase {
         int stall = seconds / 4 + 17;
         try (Simulation run = Patients.withBriefStall(directory, seconds, stall).expire(Duration.ZERO)) {
             assertThat(run.alerts()).isEmpty();
-            site = new Site(directory);
-            browser.open(site.url());
+            serverProvider = new Site(directory);
+            browser.open(serverProvider.url());
             assertStallIsExplained(stall);
             openFile(run.read(history -> ReportFormat.HTML.of(history, false)));
             assertStallIsExplained(stall);
@@ -130,14 +133,16 @@ class PageTest extends BrowserCase {
     @Test
     void whereReadingNeedsTheTokenThePageAsksForIt() throws Exception {
         Patients.withoutVacuum(directory).close();
-        site = new Site(directory, "access.tokenForReading=always");
-        browser.open(site.url())
+        serverProvider = new Site(directory, "access.tokenForReading=always");
+        browser.open(serverProvider.url())
                 .press("Enter the token")
                 .type("wrong", Keys.ENTER)
                 .awaitText(".banner", "not this pgsoak’s token");
         assertThat(browser.text("main")).isEmpty();
-        browser.press("Enter the token").type(site.token(), Keys.ENTER).awaitText("#verdict", "does not keep up");
+        browser.press("Enter the token")
+                .type(serverProvider.token(), Keys.ENTER)
+                .awaitText("#verdict", "does not keep up");
         assertThat(browser.errors()).isNotEmpty().allMatch(error -> error.contains("status of 401"));
-        assertThat((String) browser.script("return location.href")).doesNotContain(site.token());
+        assertThat((String) browser.script("return location.href")).doesNotContain(serverProvider.token());
     }
 }

@@ -23,8 +23,8 @@ class RequestLimitsTest {
     @Test
     void readersThatStallLeaveHealthMetricsAndCommandsAThread(@TempDir Path directory) throws Exception {
         List<Socket> readers = new ArrayList<>();
-        try (Site site = new Site(directory, "server.connector.idleTimeout=10m")) {
-            URI uri = URI.create(site.url());
+        try (Site serverProvider = new Site(directory, "server.connector.idleTimeout=10m")) {
+            URI uri = URI.create(serverProvider.url());
             for (int reader = 0; reader < 60; reader++) {
                 Socket socket = new Socket();
                 readers.add(socket);
@@ -56,7 +56,7 @@ class RequestLimitsTest {
             }
             assertThat(client.send(
                                     request.apply("/api/v1/runs/latest/stop")
-                                            .header("Authorization", "Bearer " + site.token())
+                                            .header("Authorization", "Bearer " + serverProvider.token())
                                             .POST(HttpRequest.BodyPublishers.noBody())
                                             .build(),
                                     HttpResponse.BodyHandlers.discarding())

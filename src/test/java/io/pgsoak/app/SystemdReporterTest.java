@@ -29,7 +29,7 @@ class SystemdReporterTest {
     Path directory;
 
     private static List<String> afterBeat(SystemdReporter heartbeat, AFUNIXDatagramChannel manager) throws IOException {
-        heartbeat.beat();
+        heartbeat.heartbeat();
         List<String> messages = new ArrayList<>();
         for (ByteBuffer buffer = ByteBuffer.allocate(1000); ; buffer.clear()) {
             manager.receive(buffer);
@@ -44,7 +44,15 @@ class SystemdReporterTest {
     void underLoadTheWatchdogIsFedOnlyIfTheEngineHasAdvanced() throws IOException {
         Path socket = directory.resolve("notify");
         RunStatus status = new RunStatus(
-                Duration.ZERO, null, List.of(), OptionalDouble.empty(), OptionalDouble.empty(), 0, List.of(), false, null);
+                Duration.ZERO,
+                null,
+                List.of(),
+                OptionalDouble.empty(),
+                OptionalDouble.empty(),
+                0,
+                List.of(),
+                false,
+                null);
         try (AFUNIXDatagramChannel manager = AFUNIXDatagramChannel.open();
                 SystemdReporter heartbeat =
                         new SystemdReporter(new Systemd(Map.of("NOTIFY_SOCKET", socket.toString())))) {

@@ -89,7 +89,7 @@ final class SimulatedDrivers implements AutoCloseable {
         long over = now.toEpochSecond() - 1;
         reported.keySet().removeIf(grant -> !leases.renew(grant.token(), true));
         reported.replaceAll((grant, last) -> {
-            for (long second = Math.max(last + 1, orders.steering().start());
+            for (long second = Math.max(last + 1, orders.commands().start());
                     second <= over && orders.phase() == JobSpec.Phase.DRIVING;
                     second++) {
                 leases.post(

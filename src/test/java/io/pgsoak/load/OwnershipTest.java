@@ -92,7 +92,8 @@ class OwnershipTest {
         dataset.drop();
 
         assertThat(database.text(LEFT)).isEqualTo("added numbers");
-        assertThat(database.number("SELECT (TABLE public.theirs) + (TABLE pgsoak.added)")).isEqualTo(7);
+        assertThat(database.number("SELECT (TABLE public.theirs) + (TABLE pgsoak.added)"))
+                .isEqualTo(7);
     }
 
     private Dataset dataset(String setUp) throws IOException {

@@ -40,9 +40,9 @@ class BufferedRunWriterTest {
             historyWriter.add(engine.advance(List.of()));
             assertThat(historyWriter.isFailing()).isFalse();
             assertThat(run.summary().transactions()).isEqualTo(100L * seconds);
-            List<Event> spells = run.read(
+            List<Event> episodes = run.read(
                     past -> past.events(Set.of(Event.Kind.HISTORY_UNWRITABLE), Instant.EPOCH, RunHistory.FOR_EVER, 9));
-            assertThat(spells)
+            assertThat(episodes)
                     .singleElement()
                     .extracting(Event::text)
                     .asString()

@@ -1,7 +1,5 @@
 package io.pgsoak.run;
 
-import io.pgsoak.report.text.SummaryText;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.diagnosis.verdict.Verdict;
@@ -9,6 +7,7 @@ import io.pgsoak.model.AlertName;
 import io.pgsoak.os.Signals;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
@@ -120,7 +119,10 @@ class LostCommitsTest {
     @Test
     void aLossThatOtherIdsMayHideIsNeverZero(@TempDir Path directory) throws Exception {
         try (TestServer server = new TestServer(null, ASYNCHRONOUS);
-                LiveSoak soak = soak(directory, server.database("postgres").url(), "BEGIN;\nSAVEPOINT a;\nINSERT INTO log DEFAULT VALUES;\nEND;")) {
+                LiveSoak soak = soak(
+                        directory,
+                        server.database("postgres").url(),
+                        "BEGIN;\nSAVEPOINT a;\nINSERT INTO log DEFAULT VALUES;\nEND;")) {
             soak.awaitSeconds(2);
             crash(TestServer.walWriterOf(server.postmaster()), server.database("postgres"));
 
@@ -130,12 +132,14 @@ class LostCommitsTest {
             if (summary.commitsLost() == null) {
                 assertThat(SummaryText.render(summary)).contains("Lost commits cannot be ruled out");
             } else {
-                assertThat(summary.commitsLost()).isBetween(Math.min(1, lost), Math.max(0, lost) + summary.unknownOutcomes());
+                assertThat(summary.commitsLost())
+                        .isBetween(Math.min(1, lost), Math.max(0, lost) + summary.unknownOutcomes());
             }
         }
     }
 
-    @Test void aStandbyThatLagsLosesAScriptsCommitsWhilePgsoakIsDownToo(@TempDir Path directory) throws Exception {
+    @Test
+    void aStandbyThatLagsLosesAScriptsCommitsWhilePgsoakIsDownToo(@TempDir Path directory) throws Exception {
         try (TestServer primary = new TestServer(null, Map.of());
                 TestServer standby = primary.standby(Map.of())) {
             TestDatabase old = primary.database("postgres");

@@ -75,8 +75,10 @@ class PhasesTest {
                 directory, "target.url=" + database.url(), "workload.type=pgbench", "workload.setup=" + setUp);
         Await.until("the set-up is at work", () -> database.number(sleeping) == 1);
 
-        assertThat(soak.context().controls().stopOutsideLoad("20200101-000000", Runnable::run)).isEmpty();
-        assertThat(soak.context().controls().stopOutsideLoad(null, Runnable::run)).isPresent();
+        assertThat(soak.context().controls().stopOutsideLoad("20200101-000000", Runnable::run))
+                .isEmpty();
+        assertThat(soak.context().controls().stopOutsideLoad(null, Runnable::run))
+                .isPresent();
 
         assertThatThrownBy(soak::awaitEnd).hasCauseInstanceOf(StopSignal.Stopped.class);
         assertThat(soak.context().stop().isRequested()).as("a daemon goes on").isFalse();

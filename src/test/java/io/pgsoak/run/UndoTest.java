@@ -77,7 +77,11 @@ class UndoTest {
                 new LiveSoak(directory, "target.url=" + database.url(), "workload.type=none", "workload.duration=1s");
         assertThatThrownBy(refused::awaitEnd).hasMessageContaining("Off could not be undone");
 
-        assertThatThrownBy(new LiveSoak(directory, "target.url=" + database.url().replace("127.0.0.1", "localhost"), "workload.type=none", "workload.duration=1s")::awaitEnd)
+        assertThatThrownBy(new LiveSoak(
+                        directory,
+                        "target.url=" + database.url().replace("127.0.0.1", "localhost"),
+                        "workload.type=none",
+                        "workload.duration=1s")::awaitEnd)
                 .hasMessageContaining("this server or a copy of it");
 
         database.execute("CREATE TABLE pgsoak.missing (hunter int)");
@@ -100,8 +104,12 @@ class UndoTest {
 
     @Test
     void itIsFlushedWhateverTheSessionsDefault() throws Exception {
-        database.execute("CREATE TABLE pgsoak.seen (setting text)", "ALTER DATABASE " + database.address().database() + " SET synchronous_commit = off");
-        try (LiveSoak soak = watch(database.url(), "{sql: SELECT, undo: INSERT INTO seen SELECT current_setting('synchronous_commit'), for: 1s}")) {
+        database.execute(
+                "CREATE TABLE pgsoak.seen (setting text)",
+                "ALTER DATABASE " + database.address().database() + " SET synchronous_commit = off");
+        try (LiveSoak soak = watch(
+                database.url(),
+                "{sql: SELECT, undo: INSERT INTO seen SELECT current_setting('synchronous_commit'), for: 1s}")) {
             awaitTold(soak, "has ended");
         }
         assertThat(database.text("SELECT min(setting) FROM pgsoak.seen")).isEqualTo("local");
@@ -110,7 +118,9 @@ class UndoTest {
     @Test
     void aDrillTakesATableOfAnotherSchemaAndStoresNothingForOneThatIsAbsent() throws Exception {
         database.execute("ALTER TABLE pgsoak.mine SET SCHEMA public");
-        try (LiveSoak soak = watch(database.url(), "{drill: table-autovacuum-off, table: public.mine, for: 1h}, {drill: high-threshold, table: absent, for: 1h}")) {
+        try (LiveSoak soak = watch(
+                database.url(),
+                "{drill: table-autovacuum-off, table: public.mine, for: 1h}, {drill: high-threshold, table: absent, for: 1h}")) {
             awaitOptions(OFF);
             awaitTold(soak, "There is no table 'absent'");
             try (Stream<Path> files = Files.list(directory.resolve("undo"))) {
@@ -120,7 +130,8 @@ class UndoTest {
         assertThat(database.text(OPTIONS)).isEmpty();
     }
 
-    @Test void aChangeThatWasRefusedNeedsNone() throws Exception {
+    @Test
+    void aChangeThatWasRefusedNeedsNone() throws Exception {
         try (LiveSoak soak =
                 watch(database.url(), "{sql: CREATE INDEX i ON absent (n), undo: DROP INDEX i, for: 1s}")) {
             awaitTold(soak, "has failed");

@@ -128,7 +128,7 @@ class ComparisonsTest {
                 SECONDS,
                 Math.round(Stats.mean(tps) * SECONDS),
                 null,
-                new ComparedRun.Upsets(0, 0, 0, 0, 0, false),
+                new ComparedRun.Disruptions(0, 0, 0, 0, 0, false),
                 estimates,
                 NO_CURVE,
                 JsonNodeFactory.instance.objectNode());

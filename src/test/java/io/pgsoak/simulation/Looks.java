@@ -25,9 +25,9 @@ public final class Looks {
         Store store = Store.openIfPresent(directory.resolve("history.db")).orElseThrow();
         try (Browser browser = new Browser();
                 Site empty = new Site(directory.resolve("empty"));
-                Site site = new Site(directory)) {
+                Site serverProvider = new Site(directory)) {
             time(browser, "an empty page", empty.url());
-            time(browser, "the page", site.url());
+            time(browser, "the page", serverProvider.url());
             long began = System.nanoTime();
             Path report = Files.writeString(
                     directory.resolve("report.html"),

@@ -4,13 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.Engine;
-import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.FrameSum;
-import io.pgsoak.history.Resolution;
-import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
@@ -23,17 +20,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 
 /** Plays a {@link RecordedRun} through the real engine. */
 final class Playback {
-    
+
     private final Engine engine;
     private final Queue<EngineInput> inputs;
-    
+
     private final List<Event> events = new ArrayList<>();
 
     /** Takes the keys that it was run with. */
@@ -45,7 +40,7 @@ final class Playback {
     Playback(String name, RecordedRun.Doctoring doctoring, boolean idleHolder, String... keys) throws IOException {
         Config config = Configs.of(keys);
         engine = new Engine(config);
-        
+
         try (InputStream file = Playback.class.getResourceAsStream(name + ".tsv.xz")) {
             inputs = new ArrayDeque<>(
                     new InferredFacts(new ServerSettings(config.target().settings()), idleHolder)
@@ -84,7 +79,7 @@ final class Playback {
 
     Verdict verdict() {
         Evidence evidence = engine.evidence(false);
-evidence.trend().close();
-return Verdict.of(evidence);
+        evidence.trend().close();
+        return Verdict.of(evidence);
     }
 }

@@ -41,7 +41,7 @@ public final class World {
     public static final int DAY = 86_400;
 
     private static final double TPS = 2000;
-    private static final double TRIGGER = 2_000_000;
+    private static final double VACUUM_THRESHOLD = 2_000_000;
     private static final double FREEZE_AGE = 200e6;
     private static final double LIVE_BYTES = 10e9;
     private static final double ROOM_BYTES = 2e9;
@@ -153,7 +153,7 @@ public final class World {
     }
 
     private void vacuum() {
-        if (vacuumBegan < 0 && dead > TRIGGER && second % 60 == 0) {
+        if (vacuumBegan < 0 && dead > VACUUM_THRESHOLD && second % 60 == 0) {
             vacuumBegan = second;
             deadAtStart = dead;
         } else if (vacuumBegan >= 0 && second >= vacuumBegan + vacuumSeconds.applyAsDouble(vacuumBegan)) {
@@ -167,7 +167,7 @@ public final class World {
         }
     }
 
-    private double waste() {
+    private double bloatAlert() {
         double room = ROOM_BYTES * (1 - Math.exp(-second / 900.0));
         return Math.floor((room + bloat) / EXTENT_BYTES) * EXTENT_BYTES;
     }
@@ -177,7 +177,7 @@ public final class World {
     }
 
     private double free() {
-        return diskBytes - LIVE_BYTES - live - waste() - walBytes();
+        return diskBytes - LIVE_BYTES - live - bloatAlert() - walBytes();
     }
 
     private List<Reading> readings() {
@@ -186,9 +186,9 @@ public final class World {
         return List.of(
                 new Reading(Metric.TARGET_UP.of(), 1),
                 new Reading(Metric.DEAD_ROWS.of(TABLE), dead),
-                new Reading(Metric.LIVE_ROWS.of(TABLE), 5 * TRIGGER),
+                new Reading(Metric.LIVE_ROWS.of(TABLE), 5 * VACUUM_THRESHOLD),
                 new Reading(Metric.ROWS_UPDATED.of(TABLE), 4 * transactions),
-                new Reading(Metric.VACUUM_TRIGGER_ROWS.of(TABLE), TRIGGER),
+                new Reading(Metric.VACUUM_TRIGGER_ROWS.of(TABLE), VACUUM_THRESHOLD),
                 new Reading(Metric.VACUUM_RUNNING.of(TABLE), vacuumBegan < 0 ? 0 : 1),
                 new Reading(Metric.VACUUM_SLEEPING.of(TABLE), vacuumBegan >= 0 && random.nextInt(10) > 0 ? 1 : 0),
                 new Reading(Metric.VACUUM_ELAPSED_SECONDS.of(TABLE), vacuumBegan < 0 ? 0 : second - vacuumBegan),
@@ -204,11 +204,11 @@ public final class World {
                 new Reading(Metric.WAL_BYTES.of(), 4000 * transactions),
                 new Reading(Metric.WAL_SIZE_BYTES.of(), walBytes()),
                 new Reading(Metric.MAX_WAL_SIZE_BYTES.of(), MAX_WAL_BYTES),
-                new Reading(Metric.DATABASE_SIZE_BYTES.of(), LIVE_BYTES + live + waste()),
+                new Reading(Metric.DATABASE_SIZE_BYTES.of(), LIVE_BYTES + live + bloatAlert()),
                 new Reading(Metric.LIVE_GROWTH_BYTES.of(), live + error),
-                new Reading(Metric.BLOAT_GROWTH_BYTES.of(), waste() - error),
+                new Reading(Metric.BLOAT_GROWTH_BYTES.of(), bloatAlert() - error),
                 new Reading(Metric.RELATION_LIVE_BYTES.of(TABLE, "table"), LIVE_BYTES + live + error),
-                new Reading(Metric.RELATION_BLOAT_BYTES.of(TABLE, "table"), waste() - error),
+                new Reading(Metric.RELATION_BLOAT_BYTES.of(TABLE, "table"), bloatAlert() - error),
                 new Reading(Metric.DISK_FREE_BYTES.of("data"), free()));
     }
 }

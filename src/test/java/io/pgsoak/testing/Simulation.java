@@ -190,10 +190,10 @@ public final class Simulation implements AutoCloseable {
         return this;
     }
 
-    public Simulation begin(String name, boolean chore, LoadStep.Pace pace) {
+    public Simulation begin(String name, boolean untimed, LoadStep.Pace pace) {
         int number = engine.step().map(LoadStep::number).orElse(0) + 1;
         LoadStep step =
-                new LoadStep(number, name, now(), engine.status().elapsed().toSeconds(), null, chore, pace);
+                new LoadStep(number, name, now(), engine.status().elapsed().toSeconds(), null, untimed, pace);
         writer.append(List.of(engine.advance(List.of(step.toEvent(name)))));
         return this;
     }

@@ -59,7 +59,7 @@ final class DriverCommand extends SoakCommand {
         systemd.ready();
         awaitStore(config, dataDir, stop).ifPresent(store -> {
             String name = ManagementFactory.getRuntimeMXBean().getName().replaceFirst("(.*)@(.*)", "$2:$1");
-            LOG.info("This is the driver {}. It takes its orders from {}.", name, store.place());
+            LOG.info("This is the driver {}. It takes its commands from {}.", name, store.place());
             new DriverAgent(
                             new DriverAgent.Dependencies(
                                     name, config, () -> target(config, dataDir), Workloads::withData),

@@ -28,10 +28,8 @@ import io.pgsoak.run.control.RunObserver;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -108,11 +106,11 @@ public final class Meters implements RunObserver {
     }
 
     @Override
-public void runEnded(Summary summary) {
-run.runEnded(summary);
-}
+    public void runEnded(Summary summary) {
+        run.runEnded(summary);
+    }
 
-private void mirror(Frame frame) {
+    private void mirror(Frame frame) {
         Map<SeriesKey, Bound> series = bySource.computeIfAbsent(frame.source(), source -> new HashMap<>());
         // The levels of a sampler that has failed are unknown, but its totals stand.
         boolean failed = !frame.hasReadings();

@@ -1,7 +1,5 @@
 package io.pgsoak.app.metrics;
 
-import org.slf4j.LoggerFactory;
-
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -25,32 +23,31 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The meters that are no series of the history: which run this is, how far it has come, and how it is judged. */
 final class RunMeters implements RunObserver {
     static final String PREFIX = "pgsoak.";
 
-/** How much load goes by between two verdicts, unless an alert changes. */
-private static final Duration VERDICT_INTERVAL = Duration.ofSeconds(30);
-
+    /** How much load goes by between two verdicts, unless an alert changes. */
+    private static final Duration VERDICT_INTERVAL = Duration.ofSeconds(30);
 
     private final MeterRegistry registry;
-    
+
     private final Map<Event.Kind, Counter> events = new EnumMap<>(Event.Kind.class);
     private final List<Meter> whileLoaded = new ArrayList<>();
     private final List<Meter> untilNextRun = new ArrayList<>();
-    private boolean hurried;
-private Duration verdictDue = Duration.ZERO;
-private volatile Verdict.@Nullable Answer verdict;
+    private boolean shortIntervals;
+    private Duration verdictDue = Duration.ZERO;
+    private volatile Verdict.@Nullable Answer verdict;
     private volatile @Nullable RunStatus status;
 
     RunMeters(MeterRegistry registry) {
         this.registry = registry;
-        
+
         gauge("run_active", "1 while a run is going on, paused or not, else 0", () -> now(unused -> 1, 0));
         gauge("run_paused", "1 while its load is paused, else 0", () -> now(now -> now.paused() ? 1 : 0, 0));
         for (AlertName name : AlertName.values()) {
@@ -106,14 +103,16 @@ private volatile Verdict.@Nullable Answer verdict;
                 "run_left_seconds",
                 "Load that it has yet to do; infinite for a run without an end",
                 () -> now(RunMeters::left, Double.NaN)));
-        hurried = run.setup().hurried();
-verdict = null;
-verdictDue = Duration.ZERO;
+        shortIntervals = run.setup().shortIntervals();
+        verdict = null;
+        verdictDue = Duration.ZERO;
         for (Verdict.Answer answer : Verdict.Answer.values()) {
             untilNextRun.add(gauge(
                     "run_verdict",
                     "1 for the verdict on the run so far, and 0 for the others",
-                    () -> Optional.ofNullable(verdict).map(known -> known == answer ? 1.0 : 0.0).orElse(Double.NaN),
+                    () -> Optional.ofNullable(verdict)
+                            .map(known -> known == answer ? 1.0 : 0.0)
+                            .orElse(Double.NaN),
                     "run",
                     run.id(),
                     "verdict",
@@ -128,9 +127,10 @@ verdictDue = Duration.ZERO;
         if (now.elapsed().compareTo(verdictDue) >= 0 || output.alerts().stream().anyMatch(AlertChange::isNews)) {
             verdictDue = now.elapsed().plus(VERDICT_INTERVAL);
             try {
-                verdict = Verdict.of(now.evidence().apply(hurried)).answer();
+                verdict = Verdict.of(now.evidence().apply(shortIntervals)).answer();
             } catch (RuntimeException e) {
-                LoggerFactory.getLogger(RunMeters.class).debug("The verdict cannot be worked out, and stays as it was.", e);
+                LoggerFactory.getLogger(RunMeters.class)
+                        .debug("The verdict cannot be worked out, and stays as it was.", e);
             }
         }
     }
@@ -144,7 +144,6 @@ verdictDue = Duration.ZERO;
     public void loadEnded() {
         remove(whileLoaded);
         status = null;
-        
     }
 
     private Gauge gauge(String name, String description, Supplier<Number> value, String... labels) {

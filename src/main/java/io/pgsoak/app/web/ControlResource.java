@@ -21,16 +21,16 @@ import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.ws.rs.ClientErrorException;
 import jakarta.ws.rs.POST;
-import jakarta.ws.rs.core.Context;
-import org.glassfish.jersey.server.CloseableService;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
+import org.glassfish.jersey.server.CloseableService;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a run and steers it. Nothing here takes a target, a file, SQL or a command. */
+/** Starts a run and controls it. Nothing here takes a target, a file, SQL or a command. */
 @Path("/runs")
 @Produces(APPLICATION_JSON)
 public final class ControlResource {
@@ -99,7 +99,10 @@ public final class ControlResource {
     @POST
     @Path("/{id}/stop")
     @Operation(operationId = "stopRun", summary = "End the run for good")
-    public Event stop(@PathParam("id") String id, @Parameter(hidden = true) InputStream body, @Context CloseableService afterAnswer) {
+    public Event stop(
+            @PathParam("id") String id,
+            @Parameter(hidden = true) InputStream body,
+            @Context CloseableService afterAnswer) {
         RequestBodies.readNone(body);
         return controls.stopOutsideLoad(id.equals(Store.LATEST) ? null : id, work -> afterAnswer.add(work::run))
                 .orElseGet(() -> apply(id, new OperatorCommand.End()));

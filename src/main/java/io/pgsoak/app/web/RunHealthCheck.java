@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class RunHealthCheck extends HealthCheck implements RunObserver {
     private static final Duration MAX_SILENCE = Duration.ofSeconds(45);
 
-    private record Beat(long nanoTime, boolean stored) {}
+    private record Heartbeat(long nanoTime, boolean stored) {}
 
-    private volatile @Nullable Beat last;
+    private volatile @Nullable Heartbeat last;
 
     @Override
     public void advanced(EngineOutput output, RunStatus status, boolean stored) {
-        last = new Beat(System.nanoTime(), stored);
+        last = new Heartbeat(System.nanoTime(), stored);
     }
 
     @Override
@@ -30,11 +30,13 @@ public final class RunHealthCheck extends HealthCheck implements RunObserver {
 
     @Override
     protected Result check() {
-        Beat beat = last;
-        if (beat != null && System.nanoTime() - beat.nanoTime > MAX_SILENCE.toNanos()) {
+        Heartbeat heartbeat = last;
+        if (heartbeat != null && System.nanoTime() - heartbeat.nanoTime > MAX_SILENCE.toNanos()) {
             return Result.unhealthy("The run has not advanced for "
-                    + Format.duration(Duration.ofNanos(System.nanoTime() - beat.nanoTime)) + ".");
+                    + Format.duration(Duration.ofNanos(System.nanoTime() - heartbeat.nanoTime)) + ".");
         }
-        return beat == null || beat.stored ? Result.healthy() : Result.unhealthy("The history cannot be written.");
+        return heartbeat == null || heartbeat.stored
+                ? Result.healthy()
+                : Result.unhealthy("The history cannot be written.");
     }
 }

@@ -59,13 +59,13 @@ public final class TimelineResource {
                     @QueryParam("quick")
                     @DefaultValue("false")
                     String quick) {
-        ChartResolution grain = QueryParams.flag("quick", quick) ? ChartResolution.QUICK : ChartResolution.SCREEN;
+        ChartResolution resolution = QueryParams.flag("quick", quick) ? ChartResolution.QUICK : ChartResolution.SCREEN;
         QueryParams.Range range = QueryParams.range(from, to);
         return read(
                 id,
                 history -> relation == null
-                        ? Timelines.ofRun(history, range.from(), range.to(), grain)
-                        : Timelines.ofRelation(history, relation, range.from(), range.to(), grain));
+                        ? Timelines.ofRun(history, range.from(), range.to(), resolution)
+                        : Timelines.ofRelation(history, relation, range.from(), range.to(), resolution));
     }
 
     @GET

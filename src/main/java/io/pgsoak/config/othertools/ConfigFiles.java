@@ -1,15 +1,8 @@
 package io.pgsoak.config.othertools;
 
-import io.pgsoak.model.Texts;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pgsoak.config.ConfigTree;
 import io.pgsoak.model.SoakException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import io.pgsoak.model.Texts;
 import java.util.Optional;
 
 /** CONFIG, of any kind: pgsoak's own YAML, BenchmarkSQL's properties or BenchBase's XML. */
@@ -40,6 +33,4 @@ public final class ConfigFiles {
             throw SoakException.badInput(name + ": " + e.problem(), e.hint());
         }
     }
-
-    
 }

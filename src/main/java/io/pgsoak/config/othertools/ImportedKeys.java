@@ -1,10 +1,9 @@
 package io.pgsoak.config.othertools;
 
-import io.pgsoak.model.Texts;
-
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Texts;
 import java.math.BigDecimal;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -16,7 +16,7 @@ final class PropertiesFile {
     private static final Pattern KNOWN = Pattern.compile(
             "(?m)^[ \\t]*+(conn|db|driver|warehouses|terminals|sutThreads|runMins|runTxnsPerTerminal)[ \\t]*+=");
     /** Properties may have colons too. No YAML of pgsoak's has these keys. */
-    private static final Pattern UNMISTAKABLE =
+    private static final Pattern DISTINCTIVE =
             Pattern.compile("(?m)^(conn|sutThreads|runMins|runTxnsPerTerminal)[ \\t]*+[=:]");
 
     private PropertiesFile() {}
@@ -28,7 +28,7 @@ final class PropertiesFile {
                         !line.isEmpty() && !line.startsWith("#") && !line.startsWith("!") && !line.startsWith("//"))
                 .limit(1)
                 .anyMatch(line -> ASSIGNMENT.matcher(line).lookingAt());
-        return UNMISTAKABLE.matcher(text).find()
+        return DISTINCTIVE.matcher(text).find()
                 || (beginsLikeOne && KNOWN.matcher(text).find());
     }
 

@@ -1,15 +1,14 @@
 package io.pgsoak.diagnosis.detect;
 
-import io.pgsoak.config.Config;
-import io.pgsoak.model.EngineInput;
-import io.pgsoak.history.RecentHistory;
-import io.pgsoak.history.RunTrend;
-
 import static java.util.Objects.requireNonNull;
 
+import io.pgsoak.config.Config;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.AlertName;
+import io.pgsoak.model.EngineInput;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -99,7 +98,8 @@ public final class AlertEvaluator {
 
     public Collection<Alert> firing(AlertName name) {
         AlertStateMachine stateMachine = stateMachines.get(name);
-        Collection<Alert> own = stateMachine == null ? List.of() : Collections.unmodifiableCollection(stateMachine.firing());
+        Collection<Alert> own =
+                stateMachine == null ? List.of() : Collections.unmodifiableCollection(stateMachine.firing());
         return ofNodes.isEmpty()
                 ? own
                 : Stream.concat(own.stream(), ofNodes.values().stream().filter(alert -> alert.name() == name))

@@ -1,16 +1,15 @@
 package io.pgsoak.diagnosis.detect;
 
-import io.pgsoak.config.Config;
-import io.pgsoak.model.EngineInput;
-import io.pgsoak.history.RecentHistory;
-import io.pgsoak.history.RunTrend;
-
 import static java.util.Objects.requireNonNull;
 
+import io.pgsoak.config.Config;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.EngineInput;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -165,7 +164,8 @@ final class AlertStateMachine {
         changingSince.remove(subject);
         Alert alert = firing.get(subject);
         Resolved last = resolved.get(subject);
-        int backoffFactor = last == null || !timing.backsOff() ? 1 : Math.min(MAX_BACKOFF_FACTOR, 2 * last.backoffFactor);
+        int backoffFactor =
+                last == null || !timing.backsOff() ? 1 : Math.min(MAX_BACKOFF_FACTOR, 2 * last.backoffFactor);
         if (alert == null
                 || !hasLasted(clearSince, subject, now, timing.resolveAfter().multipliedBy(backoffFactor))) {
             return Optional.empty();

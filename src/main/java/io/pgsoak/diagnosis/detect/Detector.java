@@ -1,13 +1,12 @@
 package io.pgsoak.diagnosis.detect;
 
-import io.pgsoak.model.EngineInput;
-import java.util.Optional;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RunTrend;
-
 import io.pgsoak.model.AlertName;
+import io.pgsoak.model.EngineInput;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Looks for one kind of fault. An instance serves one run. */
 public interface Detector {

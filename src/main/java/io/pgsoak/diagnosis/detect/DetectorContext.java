@@ -72,7 +72,7 @@ public record DetectorContext(
     /** Whether a step began with the last tick, or is one that has no throughput to judge. */
     public boolean isBetweenLoads() {
         return trend.step()
-                .filter(step -> step.chore() || step.at().equals(tick.at()))
+                .filter(step -> step.untimed() || step.at().equals(tick.at()))
                 .isPresent();
     }
 
@@ -101,7 +101,7 @@ public record DetectorContext(
         return recent.fact(type).filter(seen -> isFresh(seen.at())).map(RecentHistory.Seen::fact);
     }
 
-    /** Transactions a second in each tick of the last stretch, without any that lie before a gap. */
+    /** Transactions a second in each tick of the last interval, without any that lie before a gap. */
     public double[] throughput(Duration span) {
         return series(Metric.THROUGHPUT_TPS.of()).rates(covers(span) ? ago(span) : since, now);
     }
@@ -125,7 +125,7 @@ public record DetectorContext(
         return rates;
     }
 
-    /** How long autovacuum is given to act: a window, and at least three naps of up to a minute each. */
+    /** How long autovacuum is given to act: a window, and at least three times autovacuum_naptime, up to three minutes. */
     public Duration vacuumPeriod() {
         double naptime = series(Metric.AUTOVACUUM_NAPTIME_SECONDS.of()).last().orElse(MAX_NAPTIME_SECONDS);
         Duration naptimes = Duration.ofSeconds(3 * (long) Math.min(MAX_NAPTIME_SECONDS, naptime));
@@ -138,7 +138,7 @@ public record DetectorContext(
         return alerts.isFiring(AlertName.THROUGHPUT_STALL) || alerts.isFiring(AlertName.TARGET_DOWN);
     }
 
-    /** Whether the target was out for long enough to leave a mark on the throughput of the last stretch. */
+    /** Whether the target was out for long enough to leave a mark on the throughput of the last interval. */
     public boolean hadOutage(Duration span) {
         return recent.events(Event.Kind.OUTAGE, ago(span)).stream()
                 .anyMatch(outage -> Duration.between(outage.at(), outage.end())

@@ -1,10 +1,5 @@
 package io.pgsoak.diagnosis.disk;
 
-import io.pgsoak.model.EngineInput;
-import io.pgsoak.model.Event;
-import io.pgsoak.history.RecentHistory;
-import io.pgsoak.history.RunTrend;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.diagnosis.detect.Detector;
@@ -14,10 +9,14 @@ import io.pgsoak.diagnosis.detect.Finding;
 import io.pgsoak.diagnosis.stats.DiskFullForecaster;
 import io.pgsoak.diagnosis.stats.Forecast;
 import io.pgsoak.diagnosis.stats.Growth;
+import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.EngineInput;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Severity;
@@ -27,7 +26,7 @@ import java.util.Optional;
 
 /** The disk will be full: a problem if that falls within the run, and a notice if it comes soon after. */
 public final class DiskFilling implements Detector {
-    /** Once the run has settled, growth that is not explained is believed for this many times as long as it has been seen. */
+    /** Once the run has settled, growth that is not explained counts for this many times as long as it has been seen. */
     private static final double REACH = 30;
     /** No growth is worth a notice for more than this many times as long. */
     private static final double FARTHEST_NOTICE = 1000;
@@ -68,14 +67,15 @@ public final class DiskFilling implements Detector {
         }
         Optional<Explanation> explanation = explain(context, outlook, seconds);
         // Live data grows in fits and starts, but the other explanations end with what they rest on.
-        boolean mayGoOn = outlook.database().isUnabated()
+        boolean mayGoOn = outlook.database().isNotSlowing()
                 && context.alerts().firing(name()).stream()
                         .allMatch(alert -> alert.diagnosis().cause() == Cause.LIVE_GROWTH);
         if (explanation.isEmpty() && !mayGoOn) {
             return context.allClear(name());
         }
-        double sight = Math.min(horizon, FARTHEST_NOTICE * outlook.database().seconds());
-        if (seconds > Math.max(sight, left) || !outlook.isSteady()) {
+        double noticeHorizon =
+                Math.min(horizon, FARTHEST_NOTICE * outlook.database().seconds());
+        if (seconds > Math.max(noticeHorizon, left) || !outlook.isSteady()) {
             return List.of();
         }
         return explanation.stream()
@@ -86,7 +86,7 @@ public final class DiskFilling implements Detector {
 
     @Override
     public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
-return input instanceof Event event ? DiskGuard.finding(event, recent, trend) : Optional.empty();
+        return input instanceof Event event ? DiskGuard.finding(event, recent, trend) : Optional.empty();
     }
 
     /** Empty where there is no reason to think that the growth will go on for that long. */
@@ -105,32 +105,33 @@ return input instanceof Event event ? DiskGuard.finding(event, recent, trend) : 
         }
         Growth live = outlook.live();
         Growth bloat = outlook.bloat();
-        Optional<Diagnosis> waste =
+        Optional<Diagnosis> bloatAlert =
                 first(context, AlertName.BLOAT_GROWING).or(() -> first(context, AlertName.VACUUM_BEHIND));
-        boolean believed = seconds <= 3 * elapsed
+        boolean credible = seconds <= 3 * elapsed
                 || (elapsed >= DiskFullForecaster.SETTLING_SECONDS
                         && seconds <= REACH * elapsed
-                        && outlook.database().isUnabated());
+                        && outlook.database().isNotSlowing());
         if (seconds > 0 && database < outlook.pace() / 4) {
             return Optional.of(new Explanation(
                             Cause.MAX_WAL_SIZE,
                             Explanation.Blame.SERVER,
                             "Most of it is WAL, which may take more room than there is.",
                             "Lower " + context.settings().now("max_wal_size") + ", or give the server a larger disk."))
-                    .filter(unused -> believed);
+                    .filter(unused -> credible);
         }
         if (bloat.isSteady()
-                && bloat.pace() > (waste.isPresent() ? 1 : 3) * live.pace()
-                && (waste.isPresent() || believed)) {
+                && bloat.pace() > (bloatAlert.isPresent() ? 1 : 3) * live.pace()
+                && (bloatAlert.isPresent() || credible)) {
             return explanation(
                     Cause.BLOAT,
                     bloat,
                     "bloat",
-                    waste.map(Diagnosis::advice)
+                    bloatAlert
+                            .map(Diagnosis::advice)
                             .orElse(
                                     "Vacuum more often, so that tables reuse their room, or give the server a larger disk."));
         }
-        if (live.isUnabated() && live.slowest() > live.fastest() / 3 && live.pace() >= database / 4) {
+        if (live.isNotSlowing() && live.slowest() > live.fastest() / 3 && live.pace() >= database / 4) {
             return explanation(
                     Cause.LIVE_GROWTH,
                     live,
@@ -138,7 +139,7 @@ return input instanceof Event event ? DiskGuard.finding(event, recent, trend) : 
                     "No vacuum can help with live data. Delete old rows, or give the server a larger disk."
                             + (context.isWatched() ? "" : " workload.growth = steady keeps the data level."));
         }
-        return believed
+        return credible
                 ? Optional.of(Explanation.unknown(
                         "", "See which relations grow, in 'pgsoak report', and whether max_wal_size fits the disk."))
                 : Optional.empty();

@@ -15,7 +15,6 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Run;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Severity;
 import java.time.Duration;
@@ -37,8 +36,8 @@ public final class DiskGuard {
     /** The figure of a stop for the target's disk: what was free on it. */
     static final String TARGET_FREE = "targetFreeBytes";
 
-    /** Besides two samples, the time that the server goes on writing after the order to pause. */
-    private static final Duration BRAKING = Duration.ofSeconds(5);
+    /** Besides two samples, the time that the server goes on writing after the command to pause. */
+    private static final Duration PAUSE_DELAY = Duration.ofSeconds(5);
 
     /** For this long after a pause, one fall at the pace that caused it is enough for the next. */
     private static final Duration RECENT_PAUSE = Duration.ofMinutes(2);
@@ -110,7 +109,7 @@ public final class DiskGuard {
                 before == null ? 0 : before.pace, held.at.plus(RECENT_PAUSE).isAfter(now) ? held.pace : 0);
         double pace = Math.max(0, Math.min(earlier, present.pace));
         double seconds = (double)
-                config.sampling().interval().multipliedBy(2).plus(BRAKING).toSeconds();
+                config.sampling().interval().multipliedBy(2).plus(PAUSE_DELAY).toSeconds();
         if (!measured || controlState.isPaused() || present.bytes - pace * seconds >= reserve) {
             return Optional.empty();
         }
@@ -158,8 +157,10 @@ public final class DiskGuard {
         double free = present.bytes;
         // A burst that is over must not end a run whose disk could take another sample's worth of it.
         double another = held.pace
-                * (double)
-                        config.sampling().interval().plus(BRAKING.dividedBy(2)).toSeconds();
+                * (double) config.sampling()
+                        .interval()
+                        .plus(PAUSE_DELAY.dividedBy(2))
+                        .toSeconds();
         boolean burst = present.at.isAfter(held.at) && present.pace < held.pace / 10 && free - another >= 2 * reserve;
         if (burst || free >= Math.max(held.bytes, reserve) + reserve) {
             heldSince = null;

@@ -18,7 +18,7 @@ final class MaxWalSizeAdvice {
     private MaxWalSizeAdvice() {}
 
     /**
-     * Advice from the WAL of the run since a second of its course.
+     * Advice from the WAL of the run since a second of its trend.
      *
      * @param spread how many checkpoints' worth of WAL the server keeps
      */

@@ -24,7 +24,7 @@ import java.util.Optional;
 public final class WalRetained implements Detector {
     private static final String ARCHIVER = "archiver";
     /** A consumer may confirm in batches, this far apart. */
-    private static final Duration MIN_STANDSTILL = Duration.ofSeconds(30);
+    private static final Duration MIN_NO_PROGRESS = Duration.ofSeconds(30);
     /** What a logical slot keeps comes down only every 15 to 30 s, however well it keeps up. */
     private static final Duration MIN_THIRD = Duration.ofSeconds(45);
 
@@ -155,7 +155,7 @@ public final class WalRetained implements Detector {
 
     private static Duration span(DetectorContext context) {
         return Collections.max(
-                List.of(MIN_STANDSTILL, context.window(), context.interval().multipliedBy(3)));
+                List.of(MIN_NO_PROGRESS, context.window(), context.interval().multipliedBy(3)));
     }
 
     private static boolean hasPointsBefore(DetectorContext context, RecentSeries series, Duration span) {

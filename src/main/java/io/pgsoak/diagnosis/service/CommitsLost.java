@@ -1,20 +1,19 @@
 package io.pgsoak.diagnosis.service;
 
-import io.pgsoak.model.EngineInput;
-import java.util.Optional;
-import io.pgsoak.history.RunTrend;
-
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
 import io.pgsoak.diagnosis.detect.Finding;
 import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.AlertName;
+import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** The server has lost commits that it had acknowledged. They stay lost, so the alert never resolves. */
 public final class CommitsLost implements Detector {
@@ -35,7 +34,7 @@ public final class CommitsLost implements Detector {
 
     @Override
     public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
-return input instanceof Event event && event.kind() == Event.Kind.COMMITS_LOST
+        return input instanceof Event event && event.kind() == Event.Kind.COMMITS_LOST
                 ? in(recent, schema).stream().findFirst()
                 : Optional.empty();
     }

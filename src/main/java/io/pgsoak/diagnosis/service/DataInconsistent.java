@@ -1,19 +1,18 @@
 package io.pgsoak.diagnosis.service;
 
-import io.pgsoak.model.DataChecked;
-import io.pgsoak.model.EngineInput;
-import io.pgsoak.history.RunTrend;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Finding;
 import io.pgsoak.history.RecentHistory;
+import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Consistency;
+import io.pgsoak.model.DataChecked;
 import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Severity;
@@ -41,7 +40,7 @@ public final class DataInconsistent implements Detector {
 
     @Override
     public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
-if (input instanceof DataChecked checked) {
+        if (input instanceof DataChecked checked) {
             return of(checked.consistency(), schema);
         }
         return input instanceof Event event && event.kind() == Event.Kind.CONDITION_BROKEN

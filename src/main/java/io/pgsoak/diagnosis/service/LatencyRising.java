@@ -34,8 +34,8 @@ public final class LatencyRising implements Detector {
     /** The speed of storage comes and goes on many hosts, by up to this many. */
     private static final double STORAGE_NOISE_MILLIS = 100;
 
-    /** A crowded host has slow spells. A rise that has no cause in the server counts there once it has lasted this long. */
-    private static final double SLOW_SPELL_SECONDS = 300;
+    /** A crowded host has slow periods. A rise that has no cause in the server counts there once it has lasted this long. */
+    private static final double SLOW_PERIOD_SECONDS = 300;
 
     private static final Set<Cause> OF_STORAGE =
             Sets.immutableEnumSet(Cause.WAL_FLUSH, Cause.DISK_IO, Cause.CHECKPOINT);
@@ -90,11 +90,11 @@ public final class LatencyRising implements Detector {
                 new SlowPeriodComparison.Slowdown(
                         latency.present() / latency.before(), rise, latency.perSecond() * rise));
         Explanation why = ThroughputCauses.explain(comparison);
-        boolean slowSpell = comparison.isHostCrowded()
+        boolean slowPeriod = comparison.isHostCrowded()
                 && !comparison.isHeldInTheServer()
                 && why.blame() != Explanation.Blame.SERVER
-                && !hasOutlastedASpell(trend, latency);
-        if (slowSpell || (why.blame() == Explanation.Blame.ELSEWHERE && !latency.isUp(1, HOST_NOISE_MILLIS))) {
+                && !hasOutlastedSlowPeriod(trend, latency);
+        if (slowPeriod || (why.blame() == Explanation.Blame.ELSEWHERE && !latency.isUp(1, HOST_NOISE_MILLIS))) {
             return Optional.of(Finding.clear(latency.type()));
         }
         boolean storage = OF_STORAGE.contains(why.cause())
@@ -110,8 +110,8 @@ public final class LatencyRising implements Detector {
                                 + (latency.climbing() ? ", and is still climbing." : ", and has stayed up.")));
     }
 
-    private static boolean hasOutlastedASpell(RunTrend trend, LatencyTrend latency) {
-        double from = trend.seconds() - SLOW_SPELL_SECONDS;
+    private static boolean hasOutlastedSlowPeriod(RunTrend trend, LatencyTrend latency) {
+        double from = trend.seconds() - SLOW_PERIOD_SECONDS;
         return from >= latency.lately()
                 || (from >= latency.until()
                         && Arrays.stream(trend.curve(Metric.TRANSACTION_LATENCY_SECONDS.of(latency.type()))

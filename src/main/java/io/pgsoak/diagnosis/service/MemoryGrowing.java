@@ -49,7 +49,7 @@ public final class MemoryGrowing implements Detector {
         if (growth.latest() < growth.pace() / 4 || grown < least / 2 || bytes.getAsDouble() < grown / 2) {
             return context.allClear(name());
         }
-        if (!growth.isUnabated() || growth.slowest() < growth.pace() / 3 || grown < least) {
+        if (!growth.isNotSlowing() || growth.slowest() < growth.pace() / 3 || grown < least) {
             return List.of();
         }
         double together = Math.max(

@@ -86,7 +86,7 @@ public final class StandbyLagging implements Detector {
     }
 
     private static boolean keepsRising(Growth growth) {
-        return growth.isUnabated() && growth.slowest() >= growth.pace() / 3 && growth.amount() >= MIN_GROWTH_SECONDS;
+        return growth.isNotSlowing() && growth.slowest() >= growth.pace() / 3 && growth.amount() >= MIN_GROWTH_SECONDS;
     }
 
     private static Map<SeriesKey, Double> levels(DetectorContext context, Metric gauge) {

@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 
 /** When the server's disk will be full. WAL counts only up to {@code max_wal_size}, unless something retains it. */
 public final class DiskFullForecaster {
-    /** Until then, growth may just be tables taking their working room. */
+    /** Until then, growth may just be tables taking the free space that they then reuse. */
     public static final double SETTLING_SECONDS = 1800;
 
     /** Less than this share of difference in free space means that data and WAL share a disk. */
     private static final double SAME_DISK = 0.001;
-    /** Growth of other files is believed once it has gone on for this long. */
+    /** Growth of other files counts once it has gone on for this long. */
     private static final double MIN_FOREIGN_SECONDS = 1800;
 
     private final RunTrend trend;
@@ -31,7 +31,7 @@ public final class DiskFullForecaster {
     private final Growth retained;
     private final Growth foreign;
     private final double walHeadroom;
-    private final double dataRoom;
+    private final double dataHeadroom;
     /** NaN where the WAL has no disk of its own. */
     private final double walRoom;
 
@@ -46,7 +46,7 @@ public final class DiskFullForecaster {
         this.trend = trend;
         this.verdictSettings = verdictSettings;
         database = growth(Metric.DATABASE_SIZE_BYTES.of())
-                .map(lately -> behind ? withWaves(lately, trend, Math.max(0, behindSince.getAsDouble())) : lately);
+                .map(lately -> behind ? withCycles(lately, trend, Math.max(0, behindSince.getAsDouble())) : lately);
         retained = growth(Metric.WAL_RETAINED_BYTES.of())
                 .filter(growth -> growth.slowest() >= 0)
                 .orElse(Growth.NONE);
@@ -58,7 +58,7 @@ public final class DiskFullForecaster {
         double headroom = last(Metric.MAX_WAL_SIZE_BYTES.of(), 0) - walBytes;
         Growth directory = growth(walSize).orElse(Growth.NONE);
         wal = retained.pace() > 0 ? retained : directory;
-        boolean unbounded = retained.pace() > 0 || (headroom < 0 && directory.isUnabated());
+        boolean unbounded = retained.pace() > 0 || (headroom < 0 && directory.isNotSlowing());
         walHeadroom = unbounded ? Double.POSITIVE_INFINITY : Math.max(0, headroom);
 
         double dataFree = last(Metric.DISK_FREE_BYTES.of("data"), Double.NaN);
@@ -71,21 +71,21 @@ public final class DiskFullForecaster {
                         - last(Metric.OTHER_DATABASES_BYTES.of(), 0)
                         - walBytes;
         boolean measured = Double.isNaN(allowed) || dataFree < allowed;
-        dataRoom = measured ? dataFree : allowed;
+        dataHeadroom = measured ? dataFree : allowed;
         walRoom = measured && Math.abs(walFree - dataFree) > SAME_DISK * dataFree ? walFree : Double.NaN;
         foreign = measured ? foreignGrowth() : Growth.NONE;
     }
 
     public Forecast forecast() {
-        if (Double.isNaN(dataRoom)) {
+        if (Double.isNaN(dataHeadroom)) {
             return Forecast.unknown("The size of the server's disk is not known. Set target.diskCapacity.");
         }
         if (database.isEmpty()) {
             return Forecast.tooEarly();
         }
         double seconds = untilFull(Growth::pace);
-        String free =
-                Format.bytes(Math.max(0, Double.isNaN(walRoom) ? dataRoom : Math.min(dataRoom, walRoom))) + " is free";
+        String free = Format.bytes(Math.max(0, Double.isNaN(walRoom) ? dataHeadroom : Math.min(dataHeadroom, walRoom)))
+                + " is free";
         if (seconds > Forecast.FARTHEST_SECONDS) {
             return Forecast.notInSight(free + ", and the database has hardly grown in the last "
                     + Format.seconds(database.get().seconds()) + ".");
@@ -96,7 +96,7 @@ public final class DiskFullForecaster {
         return Forecast.expected(
                 seconds,
                 untilFull(Growth::fastest),
-                settling ? Forecast.until(dataRoom, live().slowest()) : untilFull(Growth::slowest),
+                settling ? Forecast.until(dataHeadroom, live().slowest()) : untilFull(Growth::slowest),
                 "The disk is full",
                 free + ", and " + Format.bytes(pace * 3600) + " an hour is taken, going by the last "
                         + Format.seconds(database.get().seconds()) + "."
@@ -142,10 +142,10 @@ public final class DiskFullForecaster {
     }
 
     /**
-     * While vacuum is behind, growth comes in waves as long as its rounds, and the last stretch may lie between two. So any pace
+     * While vacuum is behind, growth comes in waves as long as its rounds, and the last interval may lie between two. So any pace
      * that has been seen since it fell behind may come again.
      */
-    private static Growth withWaves(Growth lately, RunTrend trend, double from) {
+    private static Growth withCycles(Growth lately, RunTrend trend, double from) {
         double fastest = Growth.over(trend.curve(Metric.DATABASE_SIZE_BYTES.of()), from, trend.seconds())
                 .filter(since -> since.seconds() > lately.seconds())
                 .map(since -> Math.max(since.fastest(), lately.fastest()))
@@ -158,11 +158,11 @@ public final class DiskFullForecaster {
         double log = Math.max(0, which.applyAsDouble(wal));
         if (!Double.isNaN(walRoom)) {
             return Math.min(
-                    Forecast.until(dataRoom, data),
+                    Forecast.until(dataHeadroom, data),
                     walRoom <= walHeadroom ? Forecast.until(walRoom, log) : Double.POSITIVE_INFINITY);
         }
-        double together = Forecast.until(dataRoom, data + log);
-        return log == 0 || together * log <= walHeadroom ? together : Forecast.until(dataRoom - walHeadroom, data);
+        double together = Forecast.until(dataHeadroom, data + log);
+        return log == 0 || together * log <= walHeadroom ? together : Forecast.until(dataHeadroom - walHeadroom, data);
     }
 
     /** What the free space loses beyond what the server takes, if that is as much again and goes on and on. */

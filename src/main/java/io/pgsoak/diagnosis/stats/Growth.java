@@ -70,7 +70,7 @@ public record Growth(double pace, double slowest, double fastest, double latest,
     }
 
     /** Whether it rose in each third, and not much less in the last. */
-    public boolean isUnabated() {
+    public boolean isNotSlowing() {
         return isSteady() && latest >= 0.7 * pace;
     }
 

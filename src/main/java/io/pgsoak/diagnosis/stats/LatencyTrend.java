@@ -62,7 +62,7 @@ public record LatencyTrend(
         TrendSeries curve = trend.curve(key);
         double count = curve.over(start, end).map(Bucket::weight).orElse(0.0);
         double seconds = end - start;
-        int blocks = (int) Doubles.min(MAX_BLOCKS, seconds / trend.grain(), count / MIN_TRANSACTIONS_A_BLOCK);
+        int blocks = (int) Doubles.min(MAX_BLOCKS, seconds / trend.resolution(), count / MIN_TRANSACTIONS_A_BLOCK);
         if (blocks < MIN_BLOCKS || seconds < 2 * window) {
             return Optional.empty();
         }

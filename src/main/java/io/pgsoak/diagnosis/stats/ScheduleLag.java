@@ -13,20 +13,20 @@ public final class ScheduleLag {
     private ScheduleLag() {}
 
     /** In seconds; NaN if nothing was timed. */
-    public static double of(AggregateInterval stretch) {
-        double count = stretch.keys(Metric.TRANSACTION_LATENCY_SECONDS).stream()
-                .mapToDouble(stretch::weight)
+    public static double of(AggregateInterval interval) {
+        double count = interval.keys(Metric.TRANSACTION_LATENCY_SECONDS).stream()
+                .mapToDouble(interval::weight)
                 .sum();
-        return stretch.has(Metric.TRANSACTION_SERVICE_SECONDS.of())
-                ? stretch.sum(Metric.TRANSACTION_LATENCY_SECONDS) / count - service(stretch)
+        return interval.has(Metric.TRANSACTION_SERVICE_SECONDS.of())
+                ? interval.sum(Metric.TRANSACTION_LATENCY_SECONDS) / count - service(interval)
                 : Double.NaN;
     }
 
-    public static boolean isFar(AggregateInterval stretch) {
-        return of(stretch) >= Math.max(FAR_SECONDS, FAR_SERVICE_TIMES * service(stretch));
+    public static boolean isFar(AggregateInterval interval) {
+        return of(interval) >= Math.max(FAR_SECONDS, FAR_SERVICE_TIMES * service(interval));
     }
 
-    private static double service(AggregateInterval stretch) {
-        return stretch.mean(Metric.TRANSACTION_SERVICE_SECONDS.of());
+    private static double service(AggregateInterval interval) {
+        return interval.mean(Metric.TRANSACTION_SERVICE_SECONDS.of());
     }
 }

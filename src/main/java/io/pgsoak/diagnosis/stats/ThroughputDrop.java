@@ -3,8 +3,8 @@ package io.pgsoak.diagnosis.stats;
 /**
  * A lasting fall of throughput. Times are seconds of load.
  *
- * @param from where the stretch begins that it is measured against
- * @param began where that stretch ends
+ * @param from where the interval begins that it is measured against
+ * @param began where that interval ends
  * @param before the throughput there
  * @param after the throughput when it was found
  * @param blockSeconds the length of the blocks in whose means it shows

@@ -24,7 +24,7 @@ public final class ThroughputDropFinder {
     private static final int MIN_ON_A_SIDE = 3;
     private static final int MIN_FOR_A_SLOPE = 10;
     /** A fall is a step only if two levels miss the blocks by no more than this share of what a line does. */
-    private static final double STEP_MISFIT = 0.7;
+    private static final double STEP_FIT_ERROR = 0.7;
 
     private static final double MIN_COLLAPSE_SECONDS = 15;
     private static final double STEP_SCATTERS = 4.5;
@@ -32,7 +32,7 @@ public final class ThroughputDropFinder {
     private static final double SLOPE_CONCORDANCE = -0.65;
     private static final double BEND_CONCORDANCE = -0.3;
     private static final double MIN_SLOPE_SECONDS = 240;
-    /** A host's slow spells do not take half of the throughput little by little, so such a slope need not outlast them. */
+    /** A host's slow periods do not take half of the throughput little by little, so such a slope need not outlast them. */
     private static final double MIN_COLLAPSING_SLOPE_SECONDS = 90;
 
     private static final double MIN_SLOPE_WINDOWS = 3;
@@ -41,14 +41,14 @@ public final class ThroughputDropFinder {
 
     private final TrendSeries throughput;
     private final double end;
-    private final double grain;
+    private final double resolution;
     private final double window;
     private final double warmedUp;
 
     public ThroughputDropFinder(RunTrend trend, Duration window) {
         this.throughput = trend.curve(Metric.THROUGHPUT_TPS.of());
         this.end = trend.seconds();
-        this.grain = trend.grain();
+        this.resolution = trend.resolution();
         this.window = (double) window.toSeconds();
         this.warmedUp = warmUp(trend, window);
     }
@@ -66,13 +66,13 @@ public final class ThroughputDropFinder {
     public Optional<ThroughputDrop> find(double minSize) {
         double seconds = end - warmedUp;
         DoubleStream doubling =
-                DoubleStream.iterate(grain, block -> seconds / block >= 2 * MIN_ON_A_SIDE, block -> 2 * block);
+                DoubleStream.iterate(resolution, block -> seconds / block >= 2 * MIN_ON_A_SIDE, block -> 2 * block);
         return DoubleStream.concat(
-                        doubling, DoubleStream.of(seconds / BLOCKS_OF_THE_WHOLE).filter(block -> block >= grain))
+                        doubling, DoubleStream.of(seconds / BLOCKS_OF_THE_WHOLE).filter(block -> block >= resolution))
                 .mapToObj(block -> new Scale(block).fall(minSize))
                 .flatMap(Optional::stream)
                 // An outage that is over leaves low blocks behind it, and is no fall.
-                .filter(fall -> throughput.mean(end - grain, end) < (fall.before() + fall.after()) / 2)
+                .filter(fall -> throughput.mean(end - resolution, end) < (fall.before() + fall.after()) / 2)
                 .findFirst();
     }
 
@@ -100,7 +100,7 @@ public final class ThroughputDropFinder {
             double offLine = IntStream.range(0, means.length)
                     .mapToDouble(i -> Math.abs(means[i] - line.at(i)))
                     .sum();
-            Optional<ThroughputDrop> plain = STEP_MISFIT * offLine < offStep(split)
+            Optional<ThroughputDrop> plain = STEP_FIT_ERROR * offLine < offStep(split)
                     ? slope(line, line.at(0), line.at(means.length - 1), line.scatter(), minSize)
                     : step(split, minSize);
             return plain.or(() -> bend(line, minSize));
@@ -123,9 +123,9 @@ public final class ThroughputDropFinder {
 
         /** Where two levels fit best. */
         private int changePoint() {
-            double[] misfits =
+            double[] fitErrors =
                     IntStream.range(1, means.length).mapToDouble(this::offStep).toArray();
-            return 1 + Doubles.indexOf(misfits, Stats.min(misfits));
+            return 1 + Doubles.indexOf(fitErrors, Stats.min(fitErrors));
         }
 
         private double offStep(int split) {
@@ -152,7 +152,7 @@ public final class ThroughputDropFinder {
                     block);
             double seconds = low.length * block;
             boolean lasts = low.length >= MIN_ON_A_SIDE && seconds >= 0.95 * window;
-            if (!lasts && !(fall.isCollapse() && block == grain && seconds >= MIN_COLLAPSE_SECONDS)) {
+            if (!lasts && !(fall.isCollapse() && block == resolution && seconds >= MIN_COLLAPSE_SECONDS)) {
                 return Optional.empty();
             }
             // The blocks on either side of the change may each hold some of both levels.

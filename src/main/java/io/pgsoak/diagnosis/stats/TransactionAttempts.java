@@ -12,20 +12,20 @@ import java.util.List;
 public record TransactionAttempts(String type, double done, double failed) {
     private static final int MIN_FAILED = 3;
 
-    /** Of each type that has failed in a stretch. */
-    public static List<TransactionAttempts> withFailures(AggregateInterval stretch) {
-        return stretch.keys(Metric.TRANSACTION_ERRORS).stream()
-                .map(key -> of(stretch, key.subject()))
+    /** Of each type that has failed in an interval. */
+    public static List<TransactionAttempts> withFailures(AggregateInterval interval) {
+        return interval.keys(Metric.TRANSACTION_ERRORS).stream()
+                .map(key -> of(interval, key.subject()))
                 .filter(attempts -> attempts.failed > 0)
                 .toList();
     }
 
-    public static TransactionAttempts of(AggregateInterval stretch, String type) {
+    public static TransactionAttempts of(AggregateInterval interval, String type) {
         return new TransactionAttempts(
                 type,
-                stretch.sum(Metric.TRANSACTIONS.of(type, Tick.COMMITTED))
-                        + stretch.sum(Metric.TRANSACTIONS.of(type, Tick.ROLLED_BACK)),
-                stretch.sum(Metric.TRANSACTION_ERRORS.of(type)));
+                interval.sum(Metric.TRANSACTIONS.of(type, Tick.COMMITTED))
+                        + interval.sum(Metric.TRANSACTIONS.of(type, Tick.ROLLED_BACK)),
+                interval.sum(Metric.TRANSACTION_ERRORS.of(type)));
     }
 
     double tried() {

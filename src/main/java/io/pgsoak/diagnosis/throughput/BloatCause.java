@@ -10,7 +10,7 @@ import io.pgsoak.model.SeriesKey;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Each transaction wades through more pages than it did, and waste has grown meanwhile. */
+/** Each transaction reads more pages than it did, and bloat has grown meanwhile. */
 final class BloatCause {
     private static final double MIN_RISE = 0.15;
 

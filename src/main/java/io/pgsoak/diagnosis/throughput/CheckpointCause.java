@@ -70,9 +70,9 @@ final class CheckpointCause {
         return share(comparison.slow(), phases) - share(comparison.usual(), phases);
     }
 
-    private static double share(AggregateInterval stretch, String... phases) {
+    private static double share(AggregateInterval interval, String... phases) {
         return Arrays.stream(phases)
-                .mapToDouble(phase -> stretch.mean(Metric.CHECKPOINTER_SECONDS.of(phase)))
+                .mapToDouble(phase -> interval.mean(Metric.CHECKPOINTER_SECONDS.of(phase)))
                 .sum();
     }
 }

@@ -24,7 +24,7 @@ import java.util.List;
  */
 public final class CheckpointStall implements Detector {
     private static final int REMEMBERED = 4;
-    private static final int MIN_HURT = 3;
+    private static final int MIN_AFFECTED = 3;
     private static final int MIN_SECONDS = 2;
     private static final int OPENING_SECONDS = 15;
     /** A part of a checkpoint has hurt if it lost this share, and as much as chance would not. */
@@ -71,7 +71,7 @@ public final class CheckpointStall implements Detector {
                     List.of(inside, opening, syncing), Comparator.comparingDouble(part -> part.lossAgainst(usual())));
         }
 
-        boolean hurt() {
+        boolean affected() {
             return worst().lossAgainst(usual()) >= MIN_LOSS;
         }
     }
@@ -115,7 +115,7 @@ public final class CheckpointStall implements Detector {
                 present.opening.add(tick);
             }
         }
-        if (idle && !standing.isEmpty() && hasCeased(context)) {
+        if (idle && !standing.isEmpty() && hasStopped(context)) {
             cycles.clear();
             standing = List.of(Finding.clear(DetectorContext.SERVER));
         }
@@ -129,18 +129,18 @@ public final class CheckpointStall implements Detector {
         }
         present = new Cycle();
         lastEnded = context.now();
-        List<Cycle> hurt = cycles.stream().filter(Cycle::hurt).toList();
-        if (hurt.size() >= MIN_HURT) {
-            standing = List.of(fault(context, hurt));
+        List<Cycle> affected = cycles.stream().filter(Cycle::affected).toList();
+        if (affected.size() >= MIN_AFFECTED) {
+            standing = List.of(fault(context, affected));
         } else {
-            standing = hurt.size() <= 1 && cycles.size() >= MIN_HURT
+            standing = affected.size() <= 1 && cycles.size() >= MIN_AFFECTED
                     ? List.of(Finding.clear(DetectorContext.SERVER))
                     : List.of();
         }
     }
 
     /** Whether there has been no checkpoint for far longer than they used to be apart. */
-    private boolean hasCeased(DetectorContext context) {
+    private boolean hasStopped(DetectorContext context) {
         double longest = cycles.stream()
                 .mapToDouble(cycle -> cycle.outside.seconds + cycle.inside.seconds)
                 .max()
@@ -151,17 +151,17 @@ public final class CheckpointStall implements Detector {
                 .isBefore(context.now());
     }
 
-    private Finding fault(DetectorContext context, List<Cycle> hurt) {
-        Cycle last = hurt.get(hurt.size() - 1);
+    private Finding fault(DetectorContext context, List<Cycle> affected) {
+        Cycle last = affected.get(affected.size() - 1);
         Tally worst = last.worst();
         boolean syncing = worst == last.syncing;
-        double possible = hurt.stream()
+        double possible = affected.stream()
                 .mapToDouble(cycle -> cycle.usual() * (cycle.inside.seconds + cycle.outside.seconds))
                 .sum();
-        double lost = hurt.stream()
+        double lost = affected.stream()
                 .mapToDouble(cycle -> cycle.usual() * cycle.worst().seconds - cycle.worst().transactions)
                 .sum();
-        boolean stalls = hurt.stream()
+        boolean stalls = affected.stream()
                 .allMatch(cycle -> cycle.worst().lossAgainst(cycle.usual()) >= 1 - ThroughputStall.STALLED_SHARE
                         && cycle.worst().seconds
                                 >= (double) context.thresholds().stall().toSeconds());
@@ -178,7 +178,7 @@ public final class CheckpointStall implements Detector {
                 .of(
                         DetectorContext.SERVER,
                         stalls || lost >= PROBLEM_LOSS * possible ? Severity.PROBLEM : Severity.NOTICE,
-                        "Throughput dipped in " + hurt.size() + " of the last " + cycles.size()
+                        "Throughput dipped in " + affected.size() + " of the last " + cycles.size()
                                 + " checkpoints, which cost " + Format.percent(lost / possible) + " of it.");
     }
 

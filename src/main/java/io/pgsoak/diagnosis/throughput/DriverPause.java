@@ -12,7 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** pgsoak itself stood still, so it sent no load. */
+/** pgsoak itself was paused, so it sent no load. */
 final class DriverPause {
     private DriverPause() {}
 
@@ -45,7 +45,7 @@ final class DriverPause {
         return Optional.of(new Explanation(
                 Cause.DRIVER_PAUSE,
                 Explanation.Blame.ELSEWHERE,
-                "pgsoak itself stood still for " + Format.millis(paused * 1000) + " of the last "
+                "pgsoak itself was paused for " + Format.millis(paused * 1000) + " of the last "
                         + Format.seconds(seconds) + ".",
                 "This says nothing about the server. Give pgsoak more memory or CPU, or a machine of its own."));
     }

@@ -39,7 +39,7 @@ public final class DriverSaturationCheck {
         this.pausedShare = pausedShare;
     }
 
-    /** In the last stretch of a run. */
+    /** In the last interval of a run. */
     static DriverSaturationCheck over(DetectorContext context, Duration span) {
         Instant from = context.ago(span);
         return new DriverSaturationCheck(
@@ -73,7 +73,7 @@ public final class DriverSaturationCheck {
         return pausedShare >= MAX_PAUSED
                 ? elsewhere(
                         Cause.DRIVER_PAUSE,
-                        "pgsoak stood still for " + Format.percent(pausedShare) + " of the time.",
+                        "pgsoak was paused for " + Format.percent(pausedShare) + " of the time.",
                         "Give pgsoak more memory (-Xmx in JAVA_OPTS) or CPU.")
                 : Optional.empty();
     }

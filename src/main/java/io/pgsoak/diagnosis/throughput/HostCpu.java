@@ -71,8 +71,8 @@ final class HostCpu {
     }
 
     /** Whether it had little to spare, and other programs took more than the server. */
-    static boolean isCrowded(AggregateInterval stretch) {
-        return share(stretch, "idle", "iowait") <= MAX_IDLE && share(stretch, "other") > share(stretch, "postgres");
+    static boolean isCrowded(AggregateInterval interval) {
+        return share(interval, "idle", "iowait") <= MAX_IDLE && share(interval, "other") > share(interval, "postgres");
     }
 
     private static boolean needsProcessors(SlowPeriodComparison comparison) {
@@ -96,10 +96,10 @@ final class HostCpu {
     static Optional<Explanation> explainExhausted(SlowPeriodComparison comparison) {
         AggregateInterval slow = comparison.slow();
         // A load that runs flat out has always used all that there is.
-        boolean hadRoom = !comparison.hasUsual() || share(comparison.usual(), "idle", "iowait") > MAX_IDLE;
+        boolean hadIdleTime = !comparison.hasUsual() || share(comparison.usual(), "idle", "iowait") > MAX_IDLE;
         if (cores(slow) == 0
                 || share(slow, "idle", "iowait") > MAX_IDLE
-                || !hadRoom
+                || !hadIdleTime
                 || comparison.waitsForNoProcessor()
                 || share(slow, "postgres") < share(slow, "other")) {
             return Optional.empty();
@@ -136,16 +136,16 @@ final class HostCpu {
         return "+" + Format.percent(comparison.costRatio(Metric.HOST_CPU_SECONDS.of(use)) - 1);
     }
 
-    private static double cores(AggregateInterval stretch) {
+    private static double cores(AggregateInterval interval) {
         return USES.stream()
-                .mapToDouble(use -> stretch.mean(Metric.HOST_CPU_SECONDS.of(use)))
+                .mapToDouble(use -> interval.mean(Metric.HOST_CPU_SECONDS.of(use)))
                 .sum();
     }
 
-    private static double share(AggregateInterval stretch, String... uses) {
+    private static double share(AggregateInterval interval, String... uses) {
         double used = Arrays.stream(uses)
-                .mapToDouble(use -> stretch.mean(Metric.HOST_CPU_SECONDS.of(use)))
+                .mapToDouble(use -> interval.mean(Metric.HOST_CPU_SECONDS.of(use)))
                 .sum();
-        return used == 0 ? 0 : used / cores(stretch);
+        return used == 0 ? 0 : used / cores(interval);
     }
 }

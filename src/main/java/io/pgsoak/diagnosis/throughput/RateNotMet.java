@@ -99,7 +99,7 @@ public final class RateNotMet implements Detector {
     private List<Finding> lagging(DetectorContext context) {
         RunTrend trend = context.trend();
         double end = trend.seconds();
-        double part = Math.max(trend.grain(), (double) context.window().toSeconds() / PARTS);
+        double part = Math.max(trend.resolution(), (double) context.window().toSeconds() / PARTS);
         AggregateInterval last = trend.between(end - part, end);
         if (!ScheduleLag.isFar(last)) {
             return context.allClear(name());
@@ -117,7 +117,7 @@ public final class RateNotMet implements Detector {
                 new SlowPeriodComparison(
                         context,
                         new AggregateInterval(),
-                        context.recent().stretch(from, context.now(), second -> true),
+                        context.recent().interval(from, context.now(), second -> true),
                         from));
         return List.of(new Explanation(
                         why.cause(), why.blame(), why.evidence(), "Lower the rate, or add clients. " + why.advice())
@@ -169,7 +169,7 @@ public final class RateNotMet implements Detector {
                     lookedAt,
                     tps -> Math.abs(tps - rate) <= context.thresholds().shortfall() * rate);
         }
-        AggregateInterval slow = context.recent().stretch(from, context.now(), second -> true);
+        AggregateInterval slow = context.recent().interval(from, context.now(), second -> true);
         // The first half may lie before the trouble began.
         Explanation why = explain(context, half, new SlowPeriodComparison(context, usual, slow, from));
         String advice = usual.seconds() > 0 || why.blame() == Explanation.Blame.ELSEWHERE

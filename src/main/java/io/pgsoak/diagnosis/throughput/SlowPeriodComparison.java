@@ -113,8 +113,8 @@ public record SlowPeriodComparison(
 
     /** A sentence on how many sessions were in some waits. */
     String waiting(String forWhat, WaitKind... waits) {
-        ToDoubleFunction<AggregateInterval> sessions = stretch -> Arrays.stream(waits)
-                .mapToDouble(wait -> sessions(stretch, wait))
+        ToDoubleFunction<AggregateInterval> sessions = interval -> Arrays.stream(waits)
+                .mapToDouble(wait -> sessions(interval, wait))
                 .sum();
         return "On average " + Format.count(rounded(sessions.applyAsDouble(slow)), "session") + " waited for " + forWhat
                 + against(Format.number(rounded(sessions.applyAsDouble(usual)))) + ".";
@@ -130,8 +130,8 @@ public record SlowPeriodComparison(
         return hasUsual() && slow.tps() > 0 ? cost(slow, counters) / cost(usual, counters) : Double.NaN;
     }
 
-    static double cost(AggregateInterval stretch, SeriesKey... counters) {
-        return Arrays.stream(counters).mapToDouble(stretch::mean).sum() / stretch.tps();
+    static double cost(AggregateInterval interval, SeriesKey... counters) {
+        return Arrays.stream(counters).mapToDouble(interval::mean).sum() / interval.tps();
     }
 
     private static double rounded(double sessions) {
@@ -143,18 +143,18 @@ public record SlowPeriodComparison(
     }
 
     /** The mean number of sessions that were running a statement. */
-    static double active(AggregateInterval stretch) {
+    static double active(AggregateInterval interval) {
         return Arrays.stream(WaitKind.values())
-                .mapToDouble(wait -> sessions(stretch, wait))
+                .mapToDouble(wait -> sessions(interval, wait))
                 .sum();
     }
 
-    private static double sessions(AggregateInterval stretch, WaitKind wait) {
-        double samples = stretch.weight(Metric.SESSIONS_ACTIVE.of());
-        return stretch.keys(Metric.WAIT_SECONDS).stream()
+    private static double sessions(AggregateInterval interval, WaitKind wait) {
+        double samples = interval.weight(Metric.SESSIONS_ACTIVE.of());
+        return interval.keys(Metric.WAIT_SECONDS).stream()
                 .filter(key -> WaitKind.of(key.subject()) == wait)
                 .mapToDouble(key ->
-                        stretch.sum(key) / Math.max(stretch.weight(key), samples > 0 ? samples : stretch.seconds()))
+                        interval.sum(key) / Math.max(interval.weight(key), samples > 0 ? samples : interval.seconds()))
                 .sum();
     }
 }

@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  * time, and neither at a fixed rate, where a fall is a rate that is not met.
  */
 public final class ThroughputFall implements Detector {
-    /** Hosts and disks have slow spells. A fall with no cause in the server is a problem once it has outlasted those. */
-    private static final Duration SLOW_SPELL = Duration.ofMinutes(10);
+    /** Hosts and disks have slow periods. A fall with no cause in the server is a problem once it has outlasted those. */
+    private static final Duration SLOW_PERIOD = Duration.ofMinutes(10);
 
-    private static final int SPELL_WINDOWS = 2;
+    private static final int SLOW_PERIOD_WINDOWS = 2;
     /** A collapse is a problem after half a window, and no sooner than this. */
     private static final double COLLAPSE_SECONDS = 40;
 
@@ -161,7 +161,7 @@ public final class ThroughputFall implements Detector {
                 from + (best + 1) * quarter,
                 quarters[best],
                 quarters[best] * (1 - context.thresholds().fall()),
-                Math.max(context.trend().grain(), quarter / 4));
+                Math.max(context.trend().resolution(), quarter / 4));
     }
 
     /** Load from elsewhere has not just eased off if each transaction now keeps a session busy for longer. */
@@ -174,7 +174,7 @@ public final class ThroughputFall implements Detector {
 
     private static Severity severity(DetectorContext context, double size, double lasted, Explanation explanation) {
         double window = (double) context.window().toSeconds();
-        boolean outlasted = lasted >= Math.max((double) SLOW_SPELL.toSeconds(), SPELL_WINDOWS * window)
+        boolean outlasted = lasted >= Math.max((double) SLOW_PERIOD.toSeconds(), SLOW_PERIOD_WINDOWS * window)
                 || (size >= ThroughputDrop.COLLAPSE && lasted >= Math.max(COLLAPSE_SECONDS, window / 2));
         boolean sure = explanation.blame() == Explanation.Blame.SERVER
                 || (outlasted && (!context.isWatched() || explanation.cause() != Cause.UNKNOWN));

@@ -117,7 +117,7 @@ public final class ThroughputStall implements Detector {
         Instant began = context.now().minusSeconds(stalledSeconds);
         if (before == null) {
             before = context.recent()
-                    .stretch(
+                    .interval(
                             began.minusSeconds(USUAL_SECONDS + context.tick().seconds()),
                             began.minusSeconds(1),
                             second -> true);
@@ -126,7 +126,7 @@ public final class ThroughputStall implements Detector {
                 .minusSeconds(Math.min(
                         stalledSeconds, Math.max(USUAL_SECONDS, context.tick().seconds())));
         return ThroughputCauses.explain(new SlowPeriodComparison(
-                context, before, context.recent().stretch(from, context.now(), second -> true), began));
+                context, before, context.recent().interval(from, context.now(), second -> true), began));
     }
 
     private void endStall() {

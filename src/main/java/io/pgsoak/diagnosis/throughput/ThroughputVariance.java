@@ -26,15 +26,15 @@ import java.util.stream.IntStream;
 /** Throughput swings widely and keeps doing so, from second to second or in a slow sawtooth. */
 public final class ThroughputVariance implements Detector {
     /** Once firing, the alert stays until the variation is below this share of its threshold. */
-    private static final double CALM = 0.8;
+    private static final double RESOLVE_FACTOR = 0.8;
 
     private static final Duration WARM_UP = Duration.ofSeconds(10);
     /** Backends report their counts about once a second, so one second's may fall into the next. */
-    private static final int LUMP_SECONDS = 5;
+    private static final int SMOOTHING_SECONDS = 5;
 
     private static final int PARTS = 4;
     private static final int MIN_IN_A_PART = 5;
-    /** A slow sawtooth is looked for in this many of the course's shortest stretches. */
+    /** A slow sawtooth is looked for in this many of the run trend's shortest intervals. */
     private static final int SAWTOOTH_BLOCKS = 32;
 
     private double sawtoothCheckedAt;
@@ -50,7 +50,7 @@ public final class ThroughputVariance implements Detector {
         long least = Math.max(40, (long) PARTS * MIN_IN_A_PART * context.tick().seconds());
         Duration span = Duration.ofSeconds(Math.max(least, 2 * context.window().toSeconds()));
         double[] rates = context.isWatched()
-                ? Stats.smoothed(context.throughput(span), LUMP_SECONDS)
+                ? Stats.smoothed(context.throughput(span), SMOOTHING_SECONDS)
                 : context.evenedThroughput(span);
         if (!context.covers(span.plus(WARM_UP))
                 || rates.length < PARTS * 2
@@ -74,14 +74,14 @@ public final class ThroughputVariance implements Detector {
         if (parts[1] >= threshold) {
             return isOneStall(context, span, rates)
                     ? List.of()
-                    : restless(context, span, rates, parts[1] >= 2 * threshold);
+                    : variation(context, span, rates, parts[1] >= 2 * threshold);
         }
         if (context.trend().seconds() > sawtoothCheckedAt && !context.isScheduled()) {
             sawtoothCheckedAt = context.trend().seconds();
             sawtooth = sawtooth(context);
         }
         return sawtooth.map(List::of)
-                .orElseGet(() -> parts[1] < CALM * threshold ? context.allClear(name()) : List.of());
+                .orElseGet(() -> parts[1] < RESOLVE_FACTOR * threshold ? context.allClear(name()) : List.of());
     }
 
     /** At a fixed rate, a stall and the making up of its backlog can touch three parts. It has its own alert. */
@@ -93,7 +93,7 @@ public final class ThroughputVariance implements Detector {
         return stalls == 1 && context.alerts().hasFiredSince(AlertName.THROUGHPUT_STALL, context.ago(span));
     }
 
-    private List<Finding> restless(DetectorContext context, Duration span, double[] rates, boolean wild) {
+    private List<Finding> variation(DetectorContext context, Duration span, double[] rates, boolean wild) {
         double mean = Stats.mean(rates);
         Instant from = context.ago(span);
         double step = (double) span.toSeconds() / rates.length;
@@ -101,8 +101,8 @@ public final class ThroughputVariance implements Detector {
                 rates[(int) Math.min(rates.length - 1, (double) (second - from.getEpochSecond()) / step)] < mean;
         Explanation explanation = ThroughputCauses.explain(new SlowPeriodComparison(
                 context,
-                context.recent().stretch(from, context.now(), low.negate()),
-                context.recent().stretch(from, context.now(), low),
+                context.recent().interval(from, context.now(), low.negate()),
+                context.recent().interval(from, context.now(), low),
                 from));
         if (context.isWatched() && explanation.cause() == Cause.UNKNOWN) {
             // Load from elsewhere may vary of its own accord.
@@ -130,16 +130,16 @@ public final class ThroughputVariance implements Detector {
     private static Optional<Finding> sawtooth(DetectorContext context) {
         RunTrend trend = context.trend();
         double end = trend.seconds();
-        double grain = trend.grain();
-        int count =
-                (int) Math.min(SAWTOOTH_BLOCKS, (end - ThroughputDropFinder.warmUp(trend, context.window())) / grain);
+        double resolution = trend.resolution();
+        int count = (int)
+                Math.min(SAWTOOTH_BLOCKS, (end - ThroughputDropFinder.warmUp(trend, context.window())) / resolution);
         if (count < SAWTOOTH_BLOCKS / 2) {
             return Optional.empty();
         }
-        double from = end - count * grain;
+        double from = end - count * resolution;
         double[] means = trend.curve(Metric.THROUGHPUT_TPS.of()).blocks(from, end, count);
         // Blocks smooth the teeth, so they vary less than seconds would.
-        Predicate<double[]> deep = blocks -> Stats.excessVariation(blocks, grain)
+        Predicate<double[]> deep = blocks -> Stats.excessVariation(blocks, resolution)
                 >= 0.6 * context.thresholds().variation();
         OptionalDouble period = deep.test(means) ? SawtoothPeriod.of(means) : OptionalDouble.empty();
         if (period.isEmpty() || !deep.test(Arrays.copyOfRange(means, count - 2 * (int) period.getAsDouble(), count))) {
@@ -159,7 +159,7 @@ public final class ThroughputVariance implements Detector {
                 Severity.NOTICE,
                 "Throughput swings between " + Format.number(Stats.min(means)) + " and "
                         + Format.number(Stats.max(means))
-                        + " a second, and repeats every " + Format.seconds(period.getAsDouble() * grain)
+                        + " a second, and repeats every " + Format.seconds(period.getAsDouble() * resolution)
                         + ". It varied by "
                         + Format.percent(Stats.variation(means)) + " over " + Format.seconds(end - from) + "."));
     }

@@ -163,7 +163,7 @@ public final class BloatGrowing implements Detector {
         double much = (double) context.thresholds().bloatBytes();
         boolean growing = firing.isPresent()
                 ? growth.latest() > growth.fastest() / 4 && growth.pace() > 0
-                : growth.isUnabated() && grown >= NOTICE_SHARE * much && growth.amount() >= Math.min(much, grown / 4);
+                : growth.isNotSlowing() && grown >= NOTICE_SHARE * much && growth.amount() >= Math.min(much, grown / 4);
         if (!growing) {
             return Optional.empty();
         }
@@ -182,7 +182,7 @@ public final class BloatGrowing implements Detector {
     /** Those on which the alert fires, and then the others, by how much their bloat has grown since a time. */
     private Stream<SeriesKey> worstFirst(DetectorContext context, List<SeriesKey> relations, double from) {
         AggregateInterval then =
-                context.trend().between(from, from + 2 * context.trend().grain());
+                context.trend().between(from, from + 2 * context.trend().resolution());
         return relations.stream()
                 .filter(key -> !context.config().alerts().isSilenced(name(), key.subject()))
                 .sorted(Comparator.comparing(

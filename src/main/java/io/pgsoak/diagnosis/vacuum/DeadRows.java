@@ -20,13 +20,13 @@ import java.util.function.IntPredicate;
 final class DeadRows {
     /** A table is being vacuumed most of the time from this share of the samples. */
     private static final double BUSY = 0.7;
-    /** One vacuum has taken too long once this many triggers' worth of dead rows wait for it. */
-    private static final double OVERRUN_TRIGGERS = 3;
+    /** One vacuum has taken too long once this many times the vacuum threshold of dead rows wait for it. */
+    private static final double OVERRUN_THRESHOLDS = 3;
     /** The peaks of a sawtooth are rising if each third of a span tops the one before by this factor. */
     private static final double RISING_PEAKS = 1.2;
 
     private static final double STILL_RISING_PEAKS = 1.08;
-    /** Resets starve vacuum once they have lost this many triggers' worth of dead rows. */
+    /** Resets starve vacuum once they have lost this many times the vacuum threshold of dead rows. */
     private static final double OVERRUN_BY_RESETS = 2;
 
     private static final int MAX_SPANS = 32;
@@ -39,17 +39,17 @@ final class DeadRows {
     private final Duration span;
     private final RecentSeries series;
     private final double[] dead;
-    private final double trigger;
+    private final double threshold;
     private final double last;
     private final double many;
 
-    private DeadRows(DetectorContext context, String table, double[] dead, double trigger) {
+    private DeadRows(DetectorContext context, String table, double[] dead, double threshold) {
         this.context = context;
         this.table = table;
         this.span = context.vacuumPeriod();
         this.series = context.series(Metric.DEAD_ROWS.of(table));
         this.dead = dead;
-        this.trigger = trigger;
+        this.threshold = threshold;
         this.last = dead[dead.length - 1];
         this.many = (double) context.thresholds().deadRows();
     }
@@ -59,11 +59,11 @@ final class DeadRows {
         RecentSeries series = context.series(Metric.DEAD_ROWS.of(table));
         Instant from = context.ago(context.vacuumPeriod());
         double[] dead = series.between(from, context.now());
-        OptionalDouble trigger = context.level(Metric.VACUUM_TRIGGER_ROWS.of(table));
+        OptionalDouble threshold = context.level(Metric.VACUUM_TRIGGER_ROWS.of(table));
         boolean throughout = dead.length >= 2
                 && series.between(from.minus(context.vacuumPeriod()), from.plus(context.interval())).length > 0;
-        return throughout && trigger.isPresent()
-                ? Optional.of(new DeadRows(context, table, dead, trigger.getAsDouble()))
+        return throughout && threshold.isPresent()
+                ? Optional.of(new DeadRows(context, table, dead, threshold.getAsDouble()))
                 : Optional.empty();
     }
 
@@ -74,7 +74,7 @@ final class DeadRows {
         }
         return vacuums(context, table, context.vacuumPeriod()) == 0
                 ? VacuumBacklog.Sign.UNSERVED
-                : VacuumBacklog.Sign.FUTILE;
+                : VacuumBacklog.Sign.NOTHING_REMOVED;
     }
 
     Optional<Symptom> symptom() {
@@ -85,7 +85,7 @@ final class DeadRows {
         if (last < many) {
             return risingPeaks();
         }
-        if (last <= trigger) {
+        if (last <= threshold) {
             return untriggered().or(this::risingPeaks);
         }
         return unserved()
@@ -104,11 +104,11 @@ final class DeadRows {
         if (slow && Stats.max(dead) >= many && busy(context, table) >= BUSY) {
             return false;
         }
-        if (uncountedRows() + last > Math.max(many, trigger) && uncountedRows() > 0) {
+        if (uncountedRows() + last > Math.max(many, threshold) && uncountedRows() > 0) {
             return false;
         }
         boolean cameDown = vacuums(context, table, span) > 0 && Stats.hasFallen(dead, 0.9);
-        return last < many || cameDown || (last <= trigger && last < bloated());
+        return last < many || cameDown || (last <= threshold && last < bloated());
     }
 
     /** One reset only delays a vacuum. It takes several to lose more rows than make one due. */
@@ -117,13 +117,13 @@ final class DeadRows {
         double[] lately = context.series(Metric.DEAD_ROWS_UNCOUNTED.of(table)).between(Instant.EPOCH, context.now());
         boolean repeated = Arrays.stream(lately).distinct().count() >= 2;
         return repeated
-                        && lost > Math.max(many, OVERRUN_BY_RESETS * trigger)
-                        && last <= trigger
+                        && lost > Math.max(many, OVERRUN_BY_RESETS * threshold)
+                        && last <= threshold
                         && vacuums(context, table, span) == 0
                 ? Optional.of(new Symptom(
                         new VacuumBacklog(context, table, VacuumBacklog.Sign.UNCOUNTED, span),
-                        "At least " + Format.number(lost + last) + " rows are dead, against a trigger of "
-                                + Format.number(trigger) + ", but the server counts " + Format.number(last)
+                        "At least " + Format.number(lost + last) + " rows are dead, against a vacuum threshold of "
+                                + Format.number(threshold) + ", but the server counts " + Format.number(last)
                                 + ". No vacuum has finished for " + Format.seconds(sinceVacuum()) + ".",
                         lost + last))
                 : Optional.empty();
@@ -139,7 +139,7 @@ final class DeadRows {
                         .holdsSince(running -> running > 0)
                         .isPresent()
                 && !wasInterrupted();
-        return Stats.min(dead) > trigger && vacuums(context, table, span) == 0 && !begun
+        return Stats.min(dead) > threshold && vacuums(context, table, span) == 0 && !begun
                 ? symptom(
                         service(context, table),
                         span,
@@ -150,7 +150,7 @@ final class DeadRows {
     private double sinceVacuum() {
         RunTrend trend = context.trend();
         double last = trend.curve(Metric.AUTOVACUUMS.of(table)).since(1);
-        double seconds = trend.seconds() - (Double.isNaN(last) ? 0 : last + trend.grain());
+        double seconds = trend.seconds() - (Double.isNaN(last) ? 0 : last + trend.resolution());
         boolean byHand = context.series(Metric.MANUAL_VACUUMS.of(table))
                 .lastAt(count -> count > 0)
                 .isPresent();
@@ -171,14 +171,14 @@ final class DeadRows {
                         && last == Stats.max(dead)
                         && HorizonHolder.find(context, table).isPresent()
                 ? symptom(
-                        VacuumBacklog.Sign.FUTILE,
+                        VacuumBacklog.Sign.NOTHING_REMOVED,
                         span,
                         rise(span) + ", though " + Format.count(vacuums, "vacuum") + " finished.")
                 : Optional.empty();
     }
 
     private Optional<Symptom> overrun() {
-        if (last < OVERRUN_TRIGGERS * trigger
+        if (last < OVERRUN_THRESHOLDS * threshold
                 || last <= dead[0]
                 || vacuums(context, table, span) > 0
                 || busy(context, table) < 1) {
@@ -189,7 +189,7 @@ final class DeadRows {
         double end = context.trend().seconds();
         double earlierPeak = context.trend()
                 .curve(Metric.DEAD_ROWS.of(table))
-                .over(0, end - elapsed - context.trend().grain())
+                .over(0, end - elapsed - context.trend().resolution())
                 .map(Bucket::max)
                 .orElse(0.0);
         boolean known = !context.alerts().hasFiredSince(AlertName.VACUUM_BEHIND, context.since())
@@ -202,7 +202,7 @@ final class DeadRows {
                         rise(span) + ", while one vacuum has run for " + Format.seconds(elapsed) + ".");
     }
 
-    /** Each third must hold a nap and two samples, to show both the top and the foot of a sawtooth. */
+    /** Each third must hold a naptime and two samples, to show both the top and the foot of a sawtooth. */
     private Optional<Symptom> risingTrough() {
         Duration third = span.dividedBy(3).plus(context.interval().multipliedBy(2));
         Duration whole = third.multipliedBy(3);
@@ -219,11 +219,11 @@ final class DeadRows {
         double[] all = series.between(context.ago(whole), context.now());
         // Samples that beat against a fast sawtooth can rise for a while too, but not by all the rows that died.
         double died = new TableActivity(context, table, whole).died();
-        return Stats.min(late) > Math.max(Stats.max(early), 2 * trigger)
+        return Stats.min(late) > Math.max(Stats.max(early), 2 * threshold)
                         && last - all[0] > died / 2
                         && !HorizonHolder.isPending(context, table)
                 ? symptom(
-                        VacuumBacklog.Sign.FUTILE,
+                        VacuumBacklog.Sign.NOTHING_REMOVED,
                         span,
                         rise(whole) + ", though " + Format.count(vacuums, "vacuum") + " finished.")
                 : Optional.empty();
@@ -231,7 +231,7 @@ final class DeadRows {
 
     /** A vacuum that loses slowly: it never rests, and each round ends higher. */
     private Optional<Symptom> risingPeaks() {
-        if (Stats.max(dead) < Math.max(many, 2 * trigger) || busy(context, table) < BUSY) {
+        if (Stats.max(dead) < Math.max(many, 2 * threshold) || busy(context, table) < BUSY) {
             return Optional.empty();
         }
         RunTrend trend = context.trend();
@@ -272,13 +272,13 @@ final class DeadRows {
         if (last < bloated() || last <= dead[0] || vacuums(context, table, span) > 0 || busy(context, table) >= BUSY) {
             return Optional.empty();
         }
-        // A trigger that has been reached, and has done its work, makes a sawtooth.
+        // A vacuum threshold that has been reached, and has done its work, makes a sawtooth.
         double peak = context.trend()
                 .curve(Metric.DEAD_ROWS.of(table))
                 .over(0, context.trend().seconds())
                 .map(Bucket::max)
                 .orElse(0.0);
-        return peak > 0.8 * trigger && peak > last
+        return peak > 0.8 * threshold && peak > last
                 ? Optional.empty()
                 : symptom(
                         VacuumBacklog.Sign.UNTRIGGERED,
@@ -288,8 +288,8 @@ final class DeadRows {
 
     private double bloated() {
         double bloated = context.thresholds().deadShare() * live();
-        // A trigger that is only a little above that is about to do its work.
-        return trigger > 1.5 * bloated ? bloated : Double.POSITIVE_INFINITY;
+        // A vacuum threshold that is only a little above that is about to do its work.
+        return threshold > 1.5 * bloated ? bloated : Double.POSITIVE_INFINITY;
     }
 
     private double live() {
@@ -304,7 +304,8 @@ final class DeadRows {
     private Optional<Symptom> symptom(VacuumBacklog.Sign sign, Duration over, String text) {
         return Optional.of(new Symptom(
                 new VacuumBacklog(context, table, sign, over),
-                Format.number(last) + " dead rows, against a trigger of " + Format.number(trigger) + ". " + text,
+                Format.number(last) + " dead rows, against a vacuum threshold of " + Format.number(threshold) + ". "
+                        + text,
                 last));
     }
 

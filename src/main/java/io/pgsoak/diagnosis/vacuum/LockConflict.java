@@ -16,7 +16,7 @@ final class LockConflict {
     private LockConflict() {}
 
     static Optional<Explanation> explain(VacuumBacklog backlog) {
-        if (backlog.sign() == VacuumBacklog.Sign.UNTRIGGERED || backlog.sign() == VacuumBacklog.Sign.FUTILE) {
+        if (backlog.sign() == VacuumBacklog.Sign.UNTRIGGERED || backlog.sign() == VacuumBacklog.Sign.NOTHING_REMOVED) {
             return Optional.empty();
         }
         String lock = backlog.state().lock();

@@ -5,7 +5,7 @@ import io.pgsoak.history.RecentSeries;
 import io.pgsoak.model.Metric;
 import java.time.Duration;
 
-/** What happened to a table's rows in the last stretch of a run. */
+/** What happened to a table's rows in the last interval of a run. */
 record TableActivity(DetectorContext context, String table, Duration over) {
     /** Those that finished, by autovacuum or by hand. */
     double vacuums() {

@@ -5,7 +5,7 @@ import io.pgsoak.model.Cause;
 import io.pgsoak.model.Metric;
 import java.util.Optional;
 
-/** The trigger is so high that the table is mostly waste before autovacuum is due. */
+/** The vacuum threshold is so high that the table is mostly bloat before autovacuum is due. */
 final class ThresholdTooHigh {
     private static final String SCALE = "autovacuum_vacuum_scale_factor";
     private static final String BASE = "autovacuum_vacuum_threshold";
@@ -31,7 +31,7 @@ final class ThresholdTooHigh {
                         + backlog.option(BASE) + ".",
                 (backlog.settings().major() >= 18 && backlog.last(Metric.LIVE_ROWS) > LARGE_TABLE_ROWS
                                 ? backlog.settings().now("autovacuum_vacuum_max_threshold")
-                                        + " caps the trigger of large tables. "
+                                        + " caps the vacuum threshold of large tables. "
                                 : "")
                         + advice));
     }

@@ -22,7 +22,7 @@ record VacuumBacklog(DetectorContext context, String table, Sign sign, Duration 
         /** It is due, and no vacuum finishes or stays at work. */
         UNSERVED,
         /** Vacuums finish, and it is no smaller. */
-        FUTILE,
+        NOTHING_REMOVED,
         /** A vacuum is at work most of the time. */
         SLOW,
         /** It is large, but vacuum is not due. */

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A table's dead rows keep rising across vacuum cycles, or it is long past its trigger and not served. Where the cause is
+ * A table's dead rows keep rising across vacuum cycles, or it is long past its vacuum threshold and not served. Where the cause is
  * the whole server's, the worst table stands for all that have it.
  */
 public final class VacuumBehind implements Detector {

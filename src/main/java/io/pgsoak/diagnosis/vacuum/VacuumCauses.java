@@ -48,7 +48,7 @@ final class VacuumCauses {
 
     private static String advice(VacuumBacklog.Sign sign) {
         return switch (sign) {
-            case FUTILE -> "Run VACUUM VERBOSE on it, which says how many dead rows it has to leave, and why.";
+            case NOTHING_REMOVED -> "Run VACUUM VERBOSE on it, which says how many dead rows it has to leave, and why.";
             case SLOW ->
                 "Vacuum is slower than the load. See in pg_stat_progress_vacuum where its time goes; fewer indexes or a faster disk help.";
             case UNSERVED, UNTRIGGERED, UNCOUNTED ->

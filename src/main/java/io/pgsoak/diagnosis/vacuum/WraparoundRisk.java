@@ -105,7 +105,7 @@ public final class WraparoundRisk implements Detector {
                                 + Format.count(old.catalogAgeXids(), "transaction") + " behind.",
                         "Have its consumer catch up, or run SELECT pg_drop_replication_slot('" + old.name() + "');"));
         String table = oldest.orElse("");
-        // A freeze comes even where autovacuum is off, and whatever the nap.
+        // A freeze comes even where autovacuum is off, and whatever the naptime.
         Explanation served = VacuumCauses.explain(
                 new VacuumBacklog(context, table, DeadRows.service(context, table), context.vacuumPeriod()),
                 cause -> EnumSet.of(

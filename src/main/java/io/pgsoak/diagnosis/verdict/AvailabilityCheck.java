@@ -1,12 +1,11 @@
 package io.pgsoak.diagnosis.verdict;
 
-import io.pgsoak.model.Event;
-
 import com.google.common.collect.Range;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Diagnosis;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Severity;
 import java.util.Optional;
@@ -23,7 +22,7 @@ final class AvailabilityCheck {
         CheckAlerts problems = CheckAlerts.of(run, AlertName.TARGET_DOWN, AlertName.THROUGHPUT_STALL);
         Set<Range<Double>> episodes = problems.episodes(alert -> true);
         int outages = run.events(Event.Kind.OUTAGE).size();
-double lost = CheckAlerts.seconds(episodes);
+        double lost = CheckAlerts.seconds(episodes);
         String text = "Service stopped " + Format.count(episodes.size(), "time") + ", for " + Format.seconds(lost)
                 + " in all";
         return problems.recurring(alert -> !isElsewhere(alert))
@@ -35,7 +34,11 @@ double lost = CheckAlerts.seconds(episodes);
                                 Assessment.doubtful("Throughput has stalled, and has not been seen to recover.")))
                 .or(() -> Optional.of(
                         episodes.isEmpty()
-                                ? Assessment.ok(outages == 0 ? "There was no stall and no outage." : "There was no stall, and " + Format.count(outages, "outage") + " too short for an alert.")
+                                ? Assessment.ok(
+                                        outages == 0
+                                                ? "There was no stall and no outage."
+                                                : "There was no stall, and " + Format.count(outages, "outage")
+                                                        + " too short for an alert.")
                                 : lost > MAX_LOST * run.trend().seconds()
                                         ? Assessment.notLevel(
                                                 text + ", which is "

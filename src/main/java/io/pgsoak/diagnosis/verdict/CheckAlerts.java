@@ -104,7 +104,7 @@ record CheckAlerts(Evidence run, List<Alert> alerts) {
     }
 
     /** How many times values went from failing a test to passing it. */
-    static long spells(double[] values, DoublePredicate bad) {
+    static long episodes(double[] values, DoublePredicate bad) {
         double[] known = Arrays.stream(values).filter(Double::isFinite).toArray();
         return IntStream.range(0, known.length)
                 .filter(i -> bad.test(known[i]) && (i == 0 || !bad.test(known[i - 1])))

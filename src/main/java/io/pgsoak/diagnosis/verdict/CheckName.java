@@ -2,7 +2,6 @@ package io.pgsoak.diagnosis.verdict;
 
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
-
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import java.util.EnumMap;
@@ -42,9 +41,11 @@ enum CheckName implements Labelled {
         }
         // No check need know of a new detector: its problem fails the one for its topic.
         if (all.values().stream().noneMatch(assessment -> assessment.status() == Check.Status.FAILING)) {
-            run.alerts().stream().filter(Alert::isUnresolvedProblem).forEach(problem -> CheckAlerts.of(run, problem.name())
-                    .standing()
-                    .ifPresent(failing -> all.put(of(problem.name().topic()), failing)));
+            run.alerts().stream()
+                    .filter(Alert::isUnresolvedProblem)
+                    .forEach(problem -> CheckAlerts.of(run, problem.name())
+                            .standing()
+                            .ifPresent(failing -> all.put(of(problem.name().topic()), failing)));
         }
         return all;
     }

@@ -1,7 +1,5 @@
 package io.pgsoak.diagnosis.verdict;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Format;
@@ -31,8 +29,7 @@ final class DataCheck {
             }
             if (consistency == null) {
                 // Otherwise the workload has no conditions.
-                boolean unchecked = slices > 0
-                        || ending.unchecked();
+                boolean unchecked = slices > 0 || ending.unchecked();
                 return Optional.of(Assessment.unseen("The data was not checked. Check it with 'pgsoak verify'."))
                         .filter(unused -> unchecked && !run.isWatched());
             }

@@ -39,7 +39,7 @@ final class DurationCheck {
     }
 
     private static Duration forCheckpoints(Evidence run) {
-        if (run.hurried()) {
+        if (run.shortIntervals()) {
             return STOCK_CHECKPOINT_INTERVAL.multipliedBy(CHECKPOINTS + 1);
         }
         long seen = (long) run.total(Metric.CHECKPOINTS);

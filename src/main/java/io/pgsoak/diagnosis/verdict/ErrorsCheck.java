@@ -23,7 +23,7 @@ final class ErrorsCheck {
     private static final int MIN_FAILED = 3;
 
     /** Failures that are over are forgiven up to this share of all transactions. */
-    private static final double MAX_FORGIVEN = 0.25;
+    private static final double MAX_IGNORED = 0.25;
 
     private static final int MAX_BLOCKS = 200;
 
@@ -85,26 +85,26 @@ final class ErrorsCheck {
     private Optional<Assessment> tooMany(String text) {
         RunTrend trend = run.trend();
         double end = trend.seconds();
-        int blocks = (int) Math.max(1, Math.min(MAX_BLOCKS, end / trend.grain()));
+        int blocks = (int) Math.max(1, Math.min(MAX_BLOCKS, end / trend.resolution()));
         double[] shares = IntStream.range(0, blocks)
                 .mapToDouble(i -> share(trend.between(end * i / blocks, end * (i + 1) / blocks)))
                 .toArray();
-        long bursts = CheckAlerts.spells(
+        long bursts = CheckAlerts.episodes(
                 shares, share -> share > run.verdictSettings().errors());
         if (bursts >= CheckAlerts.MIN_RETURNS
                 && !run.verdictSettings().isSilenced(AlertName.ERRORS_RISING, DetectorContext.WORKLOAD)) {
             return Optional.of(Assessment.failing("Failures came " + Format.count(bursts, "time") + ". " + text));
         }
         boolean over = bursts < CheckAlerts.MIN_RETURNS
-                && failed <= MAX_FORGIVEN * tried
+                && failed <= MAX_IGNORED * tried
                 && share(trend.between(end - run.windowSeconds(), end))
                         <= run.verdictSettings().errors() / 2;
         return over ? Optional.empty() : Optional.of(Assessment.doubtful(text));
     }
 
-    private static double share(AggregateInterval stretch) {
-        double failed = stretch.sum(Metric.TRANSACTION_ERRORS) + stretch.sum(Metric.TRANSACTIONS_UNKNOWN);
-        return failed == 0 ? 0 : failed / (failed + stretch.sum(Metric.THROUGHPUT_TPS));
+    private static double share(AggregateInterval interval) {
+        double failed = interval.sum(Metric.TRANSACTION_ERRORS) + interval.sum(Metric.TRANSACTIONS_UNKNOWN);
+        return failed == 0 ? 0 : failed / (failed + interval.sum(Metric.THROUGHPUT_TPS));
     }
 
     private String error(String type) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param totals the whole run
  * @param events those of {@link #EVENTS}, oldest first within each kind
- * @param hurried whether the private server's checkpoints were made more frequent than a real one's
+ * @param shortIntervals whether the private server's checkpoints were made more frequent than a real one's
  * @param ending null until the run has ended
  */
 public record Evidence(
@@ -34,10 +34,14 @@ public record Evidence(
         List<Alert> alerts,
         List<LimitResult> limits,
         List<Event> events,
-        boolean hurried,
+        boolean shortIntervals,
         Run.@Nullable Ending ending) {
-    public static final Set<Event.Kind> EVENTS =
-            Sets.immutableEnumSet(Event.Kind.FREEZE, Event.Kind.TRANSACTION_FAILED, Event.Kind.UNAVAILABLE, Event.Kind.COMMITS_UNCHECKED, Event.Kind.OUTAGE);
+    public static final Set<Event.Kind> EVENTS = Sets.immutableEnumSet(
+            Event.Kind.FREEZE,
+            Event.Kind.TRANSACTION_FAILED,
+            Event.Kind.UNAVAILABLE,
+            Event.Kind.COMMITS_UNCHECKED,
+            Event.Kind.OUTAGE);
 
     /** The load that was done. */
     Duration elapsed() {

@@ -21,9 +21,9 @@ final class GrowthCheck {
     /** Or by less than this, and by at most half as much as in the third before. */
     private static final double LEVELLING_SHARE = 0.05;
 
-    private static final double TRIFLING_BYTES = 4 << 20;
+    private static final double NEGLIGIBLE_BYTES = 4 << 20;
 
-    /** A large database must not hide one relation that grows by more than a trifle in half a run, and this fast. */
+    /** A large database must not hide one relation that grows by more than a negligible amount in half a run, and this fast. */
     private static final double BYTES_AN_HOUR = 1 << 20;
 
     private final Evidence run;
@@ -55,7 +55,7 @@ final class GrowthCheck {
                 .filter(key -> BloatGrowth.isMostOf(key, run::last))
                 .filter(key -> !run.verdictSettings().isSilenced(AlertName.BLOAT_GROWING, key.subject()))
                 .map(key -> Map.entry(key, BloatGrowth.of(trend, List.of(key), List.of(), from, end)))
-                .filter(growing -> keepsGrowing(growing.getValue(), TRIFLING_BYTES)
+                .filter(growing -> keepsGrowing(growing.getValue(), NEGLIGIBLE_BYTES)
                         && growing.getValue().amount() >= run.last(growing.getKey()) / 5)
                 .max(Comparator.comparingDouble(growing -> growing.getValue().amount()))
                 .map(growing -> growing.getKey().subject() + " has " + BloatGrowth.describe(growing.getKey(), run::last)
@@ -83,7 +83,7 @@ final class GrowthCheck {
                         end)
                 .orElse(Growth.NONE);
         double inserted = rowsOfUsers(Metric.ROWS_INSERTED);
-        return keepsGrowing(growth, TRIFLING_BYTES)
+        return keepsGrowing(growth, NEGLIGIBLE_BYTES)
                         && inserted - rowsOfUsers(Metric.ROWS_DELETED)
                                 <= (inserted + rowsOfUsers(Metric.ROWS_UPDATED)) / 100
                 ? Optional.of("Large objects grew by " + Format.bytes(growth.amount()) + " in the last "
@@ -111,7 +111,7 @@ final class GrowthCheck {
     }
 
     private static boolean keepsGrowing(Growth growth, double minBytes) {
-        return growth.isUnabated() && growth.amount() >= Math.max(minBytes, BYTES_AN_HOUR * growth.seconds() / 3600);
+        return growth.isNotSlowing() && growth.amount() >= Math.max(minBytes, BYTES_AN_HOUR * growth.seconds() / 3600);
     }
 
     private Assessment ofAll(CheckAlerts problems) {
@@ -121,7 +121,7 @@ final class GrowthCheck {
         }
         double from = run.startOfLast(1 / 3.0);
         double last = notLive(from, end);
-        boolean level = last <= Math.max(TRIFLING_BYTES, LEVEL_SHARE * size)
+        boolean level = last <= Math.max(NEGLIGIBLE_BYTES, LEVEL_SHARE * size)
                 || (last <= LEVELLING_SHARE * size && last <= notLive(run.startOfLast(2 / 3.0), from) / 2);
         String lately = " in the last " + Format.seconds(end - from) + ".";
         if (level) {

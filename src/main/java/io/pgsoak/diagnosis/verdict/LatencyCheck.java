@@ -15,7 +15,7 @@ import java.util.function.Function;
 
 /** The latency of each type of transaction is level, however high. */
 final class LatencyCheck {
-    /** A type stalls if more than one in a hundred of at least so many transactions take this long, in spells. */
+    /** A type stalls if more than one in a hundred of at least so many transactions take this long, in episodes. */
     private static final double STALL_MILLIS = 3000;
 
     private static final int MIN_TRANSACTIONS = 300;
@@ -74,15 +74,15 @@ final class LatencyCheck {
         }
         RunTrend trend = run.trend();
         double[] means = trend.curve(type).blocks(0, trend.seconds(), (int)
-                Math.max(1, Math.min(MAX_BLOCKS, trend.seconds() / trend.grain())));
+                Math.max(1, Math.min(MAX_BLOCKS, trend.seconds() / trend.resolution())));
         double usual = all.percentileMillis(50) / 1000;
-        long spells = CheckAlerts.spells(means, mean -> mean >= Math.max(STALL_MILLIS / 10_000, 10 * usual));
+        long episodes = CheckAlerts.episodes(means, mean -> mean >= Math.max(STALL_MILLIS / 10_000, 10 * usual));
         boolean elsewhere = CheckAlerts.of(run, AlertName.THROUGHPUT_STALL).alerts().stream()
                 .anyMatch(AvailabilityCheck::isElsewhere);
-        return spells < CheckAlerts.MIN_RETURNS || elsewhere
+        return episodes < CheckAlerts.MIN_RETURNS || elsewhere
                 ? Optional.empty()
                 : Optional.of(Assessment.failing(
-                        "The latency of " + type.subject() + " shot up in at least " + Format.count(spells, "spell")
+                        "The latency of " + type.subject() + " shot up in at least " + Format.count(episodes, "episode")
                                 + ": its p99 is " + Format.millis(all.percentileMillis(99)) + ", beside a median of "
                                 + Format.millis(1000 * usual) + "."));
     }

@@ -57,7 +57,7 @@ public record LimitResult(
                     "maxVariation", "The variation of throughput", limits.maxVariation(), variation, Format::percent));
         }
         if (limits.maxGrowthPerDay() != null) {
-            // In the first half, tables also take their working room.
+            // In the first half, tables also take the free space that they then reuse.
             double end = trend.seconds();
             Double growth = TheilSenFit.through(
                             trend.curve(Metric.DATABASE_SIZE_BYTES.of()).blocks(end / 2, end, 8))

@@ -62,7 +62,7 @@ final class ThroughputCheck {
         if (dropped > MAX_DROPPED * done && (dropping || !interrupted)) {
             return Optional.of(Assessment.doubtful(text));
         }
-        AggregateInterval last = trend.between(trend.seconds() - trend.grain(), trend.seconds());
+        AggregateInterval last = trend.between(trend.seconds() - trend.resolution(), trend.seconds());
         // The backlog of a stall may have been made up within that time.
         boolean still =
                 trend.timedTypes().stream().anyMatch(type -> trend.curve(type).last() >= ScheduleLag.of(last) / 4);

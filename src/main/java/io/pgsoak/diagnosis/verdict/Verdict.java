@@ -1,9 +1,8 @@
 package io.pgsoak.diagnosis.verdict;
 
-import io.pgsoak.model.Event;
-
 import com.google.common.collect.Comparators;
 import io.pgsoak.model.Alert;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import java.time.Duration;
@@ -118,6 +117,6 @@ public record Verdict(
             gaps.add("The latency, the errors and the data of load from elsewhere, which only its clients see.");
         }
         run.events(Event.Kind.COMMITS_UNCHECKED).stream().findFirst().ifPresent(event -> gaps.add(event.text()));
-return gaps;
+        return gaps;
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Drill(
         String name,
         String explanation,
-        DrillLoad traffic,
+        DrillLoad drillLoad,
         Fault fault,
         @Nullable Expectation expected) {
     /** Throughput that is flat out has no rate to be held to, so the detectors must first learn what is usual. */
@@ -24,15 +24,15 @@ public record Drill(
     private static final double LEAD_IN_WINDOWS = 1.25;
     private static final double SPREAD_WINDOWS = 0.5;
 
-    /** How long all is well before the injection. The seed moves it against the samples, naps and checkpoints. */
+    /** How long all is well before the injection. The seed moves it against the samples, naptimes and checkpoints. */
     Duration leadIn(Duration window, long seed) {
-        double windows = (traffic.isFlatOut() ? FLAT_OUT_LEAD_IN_WINDOWS : LEAD_IN_WINDOWS)
+        double windows = (drillLoad.isFlatOut() ? FLAT_OUT_LEAD_IN_WINDOWS : LEAD_IN_WINDOWS)
                 + new SplittableRandom(31 * seed + name.hashCode()).nextDouble(SPREAD_WINDOWS);
         return Duration.ofMillis(Math.round(windows * (double) window.toMillis()));
     }
 
     /** The same drill under another load, if it makes sense there. */
     Optional<Drill> under(DrillLoad.Source source) {
-        return traffic.from(source).map(other -> new Drill(name, explanation, other, fault, expected));
+        return drillLoad.from(source).map(other -> new Drill(name, explanation, other, fault, expected));
     }
 }

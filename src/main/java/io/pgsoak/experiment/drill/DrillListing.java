@@ -20,7 +20,7 @@ public record DrillListing(
                 .map(drill -> new DrillListing(
                         drill.name(),
                         drill.explanation(),
-                        drill.traffic().describe(),
+                        drill.drillLoad().describe(),
                         drill.expected(),
                         DrillSelection.intrusion(drill).isPresent()))
                 .toList();

@@ -71,7 +71,7 @@ final class DrillRun {
         try {
             followUntil(now -> begun);
             drillProgress.step(
-                    Duration.ZERO, "The load begins: " + drill.traffic().describe() + ". All is well.");
+                    Duration.ZERO, "The load begins: " + drill.drillLoad().describe() + ". All is well.");
             followUntil(now -> now.compareTo(leadIn) >= 0);
             cause(injection);
             followUntil(scorer::isOver);

@@ -62,7 +62,7 @@ public final class DrillRunner {
         long began = System.nanoTime();
         ConnectionString url = setup.given().target().url();
         try (DataDir.Claim claim = new DataDir(setup.directory().toString()).claim();
-                ServerProvider site =
+                ServerProvider serverProvider =
                         url == null ? new PrivateServerProvider(setup) : new UserServerProvider(setup, url)) {
             CleanupLog.undo(setup, drillProgress::say);
             drillProgress.say("Preparing " + (url == null ? "a private server" : url.place()) + " for "
@@ -70,11 +70,11 @@ public final class DrillRunner {
                             ? "the drill " + entries.get(0).drill.name()
                             : Format.count(entries.size(), "drill"))
                     + ".");
-            String version = stop.unlessRequested(() -> site.prepare(entries.stream()
-                    .map(entry -> entry.drill.traffic().source())
+            String version = stop.unlessRequested(() -> serverProvider.prepare(entries.stream()
+                    .map(entry -> entry.drill.drillLoad().source())
                     .collect(Collectors.toCollection(TreeSet::new))));
-            Map<Entry, DrillResult> outcomes = new HashMap<>(runAll(site, false, jobs));
-            outcomes.putAll(runAll(site, true, 1));
+            Map<Entry, DrillResult> outcomes = new HashMap<>(runAll(serverProvider, false, jobs));
+            outcomes.putAll(runAll(serverProvider, true, 1));
             return Scorecard.of(
                     version,
                     Runtime.getRuntime().availableProcessors(),
@@ -87,17 +87,17 @@ public final class DrillRunner {
         }
     }
 
-    private Map<Entry, DrillResult> runAll(ServerProvider site, boolean flatOut, int threads)
+    private Map<Entry, DrillResult> runAll(ServerProvider serverProvider, boolean flatOut, int threads)
             throws InterruptedException {
         // Seed by seed, so that the heavier drills do not meet their own kind.
         List<Entry> chosen = entries.stream()
-                .filter(entry -> entry.drill.traffic().isFlatOut() == flatOut)
+                .filter(entry -> entry.drill.drillLoad().isFlatOut() == flatOut)
                 .sorted(Comparator.comparingLong(Entry::seed))
                 .toList();
         ExecutorService pool = Executors.newFixedThreadPool(threads);
         try {
             List<Future<DrillResult>> results = pool.invokeAll(chosen.stream()
-                    .<Callable<DrillResult>>map(entry -> () -> attempt(site, entry))
+                    .<Callable<DrillResult>>map(entry -> () -> attempt(serverProvider, entry))
                     .toList());
             Map<Entry, DrillResult> outcomes = new HashMap<>();
             for (int i = 0; i < chosen.size(); i++) {
@@ -112,16 +112,16 @@ public final class DrillRunner {
     }
 
     /** One drill that cannot be run does not cost the results of the others. */
-    private DrillResult attempt(ServerProvider site, Entry entry) throws InterruptedException {
+    private DrillResult attempt(ServerProvider serverProvider, Entry entry) throws InterruptedException {
         Drill drill = entry.drill;
-        String load = drill.traffic().source().label();
+        String load = drill.drillLoad().source().label();
         DataDir history = new DataDir(setup.directory()
                 .resolve(drill.name() + "-" + load + "-" + entry.seed)
                 .toString());
         Score score = null;
         String error = null;
         try {
-            score = score(site, entry, history);
+            score = score(serverProvider, entry, history);
         } catch (SoakException e) {
             if (stop.isRequested()) {
                 throw new StopSignal.Stopped();
@@ -137,10 +137,10 @@ public final class DrillRunner {
         return outcome;
     }
 
-    private Score score(ServerProvider site, Entry entry, DataDir history) throws InterruptedException {
+    private Score score(ServerProvider serverProvider, Entry entry, DataDir history) throws InterruptedException {
         Drill drill = entry.drill;
-        try (DrillServer drillServer = inTurn(() ->
-                        site.open(drill.traffic(), entry.seed, drill.fault().settings()));
+        try (DrillServer drillServer = inTurn(() -> serverProvider.open(
+                        drill.drillLoad(), entry.seed, drill.fault().settings()));
                 DataDir.Claim claim = history.claim()) {
             DrillRun trial = inTurn(() -> new DrillRun(drill, drillServer, history, stop, drillProgress));
             return trial.run(

@@ -55,7 +55,7 @@ public final class DrillSelection {
 
     /** Why a drill may not run on a user's server, in words that follow "it". */
     static Optional<String> intrusion(Drill drill) {
-        return drill.traffic().source() == DrillLoad.Source.PGBENCH
+        return drill.drillLoad().source() == DrillLoad.Source.PGBENCH
                 ? Optional.of("runs pgbench, whose tables pgsoak cannot tell from yours")
                 : drill.fault().intrusion();
     }

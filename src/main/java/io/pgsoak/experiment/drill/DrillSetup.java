@@ -39,8 +39,8 @@ public record DrillSetup(Function<Map<String, String>, Config> configure, Durati
                 .toSeconds());
     }
 
-    Config config(DrillLoad traffic, long seed, String schema) {
-        Map<String, String> keys = new HashMap<>(traffic.keys());
+    Config config(DrillLoad drillLoad, long seed, String schema) {
+        Map<String, String> keys = new HashMap<>(drillLoad.keys());
         keys.put("workload.seed", Long.toString(seed));
         keys.put("workload.duration", duration().toSeconds() + "s");
         keys.put("alerts.window", window.toSeconds() + "s");

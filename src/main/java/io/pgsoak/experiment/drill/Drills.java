@@ -1,13 +1,12 @@
 package io.pgsoak.experiment.drill;
 
-import io.pgsoak.run.fault.Faults;
-
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.run.fault.AbandonedStandby;
 import io.pgsoak.run.fault.BusyWorkers;
 import io.pgsoak.run.fault.CpuHog;
 import io.pgsoak.run.fault.Fault;
+import io.pgsoak.run.fault.Faults;
 import io.pgsoak.run.fault.FrozenServer;
 import io.pgsoak.run.fault.LiveLogicalSlot;
 import io.pgsoak.run.fault.PreparedTransaction;
@@ -79,7 +78,11 @@ final class Drills {
                         "A busy table gets a vacuum scale factor of 50.",
                         Faults.HIGH_THRESHOLD,
                         vacuum(Cause.THRESHOLD_TOO_HIGH)),
-                fault("long-nap", "Autovacuum naps for an hour.", Faults.LONG_NAPTIME, vacuum(Cause.NAPTIME_TOO_LONG)),
+                fault(
+                        "long-nap",
+                        "autovacuum_naptime is an hour.",
+                        Faults.LONG_NAPTIME,
+                        vacuum(Cause.NAPTIME_TOO_LONG)),
                 fault(
                         "small-memory",
                         "Vacuum gets so little memory that it reads a large index many times.",
@@ -164,8 +167,8 @@ final class Drills {
         return new Drill(name, explanation, LIGHT, fault, expected);
     }
 
-    private static Drill control(String name, String explanation, DrillLoad traffic, Fault harmless) {
-        return new Drill(name, explanation, traffic, harmless, null);
+    private static Drill control(String name, String explanation, DrillLoad drillLoad, Fault harmless) {
+        return new Drill(name, explanation, drillLoad, harmless, null);
     }
 
     private static Expectation horizon(Cause cause) {

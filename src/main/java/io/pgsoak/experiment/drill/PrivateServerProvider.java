@@ -68,29 +68,29 @@ final class PrivateServerProvider implements ServerProvider {
     }
 
     @Override
-    public DrillServer open(DrillLoad traffic, long seed, Map<String, String> needed) throws InterruptedException {
+    public DrillServer open(DrillLoad drillLoad, long seed, Map<String, String> needed) throws InterruptedException {
         Map<String, String> settings = new HashMap<>(LIGHT);
         // Otherwise the files that one drill copies and writes would stall the commits of those beside it.
-        settings.put("fsync", traffic.isFlatOut() ? "on" : "off");
+        settings.put("fsync", drillLoad.isFlatOut() ? "on" : "off");
         settings.putAll(target.settings());
         settings.putAll(needed);
         ThrowawayServer sandbox = new ThrowawayServer(
-                template(traffic.source()),
+                template(drillLoad.source()),
                 servers.resolve(Integer.toString(opened.incrementAndGet())),
                 binDir,
                 settings);
         try {
             PrivateServer server = sandbox.server();
-            boolean watched = traffic.source() == DrillLoad.Source.PGBENCH;
+            boolean watched = drillLoad.source() == DrillLoad.Source.PGBENCH;
             return new DrillServer(
-                    pointedAt(server, setup.config(traffic, seed, target.schema())),
+                    pointedAt(server, setup.config(drillLoad, seed, target.schema())),
                     new FaultTarget(
                             new Database(server.address()),
                             watched ? "public" : target.schema(),
-                            traffic.busiestTable(),
+                            drillLoad.busiestTable(),
                             sandbox),
                     watched
-                            ? PgbenchProcess.start(server, DrillLoad.CLIENTS, traffic.rate(), seed, setup.duration())
+                            ? PgbenchProcess.start(server, DrillLoad.CLIENTS, drillLoad.rate(), seed, setup.duration())
                             : null,
                     sandbox::close);
         } catch (RuntimeException e) {

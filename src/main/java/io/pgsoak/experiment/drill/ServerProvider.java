@@ -9,7 +9,7 @@ interface ServerProvider extends AutoCloseable {
     String prepare(Set<DrillLoad.Source> sources) throws InterruptedException;
 
     /** A server with the data of a load, started as a fault needs it. */
-    DrillServer open(DrillLoad traffic, long seed, Map<String, String> settings) throws InterruptedException;
+    DrillServer open(DrillLoad drillLoad, long seed, Map<String, String> settings) throws InterruptedException;
 
     @Override
     void close();

@@ -24,15 +24,15 @@ final class UserServerProvider implements ServerProvider {
     }
 
     @Override
-    public DrillServer open(DrillLoad traffic, long seed, Map<String, String> settings) throws InterruptedException {
-        checkArgument(settings.isEmpty() && traffic.source() == DrillLoad.Source.TPCC, "not for a user's server");
+    public DrillServer open(DrillLoad drillLoad, long seed, Map<String, String> settings) throws InterruptedException {
+        checkArgument(settings.isEmpty() && drillLoad.source() == DrillLoad.Source.TPCC, "not for a user's server");
         String schema = CleanupLog.noteSchema(setup.directory(), database.place());
         Runnable removal = () -> CleanupLog.dropSchema(setup, database, schema);
         try {
             setup.load(database, schema);
             return new DrillServer(
-                    setup.config(traffic, seed, schema),
-                    new FaultTarget(database, schema, traffic.busiestTable(), null),
+                    setup.config(drillLoad, seed, schema),
+                    new FaultTarget(database, schema, drillLoad.busiestTable(), null),
                     null,
                     removal);
         } catch (InterruptedException | RuntimeException e) {

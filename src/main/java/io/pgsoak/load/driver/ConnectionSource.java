@@ -34,7 +34,7 @@ final class ConnectionSource {
     private final RateLimitedErrorLog errorLog;
     private final boolean lasting;
     private final Semaphore turns = new Semaphore(MAX_AT_ONCE);
-    private final Object scout = new Object();
+    private final Object probeLock = new Object();
     private final Backoff backoff = new Backoff();
     private final AtomicLong doubts = new AtomicLong(1);
 
@@ -69,7 +69,7 @@ final class ConnectionSource {
     Connection reopen(String purpose, BooleanSupplier wanted) throws SQLException {
         turns.acquireUninterruptibly();
         try {
-            synchronized (scout) {
+            synchronized (probeLock) {
                 if (refusing && wanted.getAsBoolean()) {
                     Uninterruptibles.sleepUninterruptibly(Collections.min(List.of(backoff.next(), MAX_PAUSE)));
                     return open(purpose, true);

@@ -31,7 +31,7 @@ final class LoadClock {
     private final AtomicReference<Phase> phase;
     private final WakeUpDelay wakeUpDelay = new WakeUpDelay();
     private volatile long originNanos;
-    private volatile long beatNanos = Long.MAX_VALUE / 2;
+    private volatile long heartbeatNanos = Long.MAX_VALUE / 2;
     private volatile long wokeNanos;
     private volatile long resumedNanos;
 
@@ -102,19 +102,19 @@ final class LoadClock {
     }
 
     /** Hears that this process is running. */
-    void beat() {
+    void heartbeat() {
         long now = nanos();
         wokeNanos = awakeSince(now);
-        beatNanos = now;
+        heartbeatNanos = now;
     }
 
     /** Whether the ticker has fallen silent, so that more load would be counted in the wrong second. */
     boolean isUnwatched() {
-        return nanos() - beatNanos > UNWATCHED_NANOS;
+        return nanos() - heartbeatNanos > UNWATCHED_NANOS;
     }
 
     /** When the last gap ended. A transaction that spans one is timed from there, since the server was not to blame. */
     long awakeSince(long now) {
-        return now - beatNanos > GAP_NANOS ? now : wokeNanos;
+        return now - heartbeatNanos > GAP_NANOS ? now : wokeNanos;
     }
 }

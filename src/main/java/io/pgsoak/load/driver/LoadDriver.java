@@ -91,7 +91,7 @@ public final class LoadDriver implements TickSource {
                     config.rampUp().toNanos() / clients * client));
         }
         rateIsCeiling = workers.stream().anyMatch(Worker::hasDueTimes);
-        Worker.Group upkeepCrew = new Worker.Group(
+        Worker.Group upkeepWorkers = new Worker.Group(
                 loadClock,
                 errorLog,
                 "upkeep",
@@ -102,11 +102,11 @@ public final class LoadDriver implements TickSource {
                 Duration.ZERO.equals(lifetime) ? null : lifetime);
         List<Terminal> keeping = mix.upkeep();
         hasUpkeep = !keeping.isEmpty();
-        keeping.forEach(terminal -> workers.add(new Worker(upkeepCrew, nextSource(), null, terminal, 0)));
-        Worker.Group companions = new Worker.Group(
-                rateController.companions(), errorLog, "load", recorder, true, false, transactionLimit, lifetime);
-        mix.companions(random)
-                .forEach(terminal -> workers.add(new Worker(companions, nextSource(), null, terminal, 0)));
+        keeping.forEach(terminal -> workers.add(new Worker(upkeepWorkers, nextSource(), null, terminal, 0)));
+        Worker.Group background = new Worker.Group(
+                rateController.background(), errorLog, "load", recorder, true, false, transactionLimit, lifetime);
+        mix.background(random)
+                .forEach(terminal -> workers.add(new Worker(background, nextSource(), null, terminal, 0)));
     }
 
     private ConnectionSource nextSource() {
@@ -253,8 +253,8 @@ public final class LoadDriver implements TickSource {
     }
 
     @Override
-    public void beat() {
-        rateController.beat();
+    public void heartbeat() {
+        rateController.heartbeat();
     }
 
     /** Forgets what fell due while this process was not running: the server is not to blame for it. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * When a driver's transactions fall due, as its rate, its schedule, its stage and its pauses change. Times are those of
- * the clients' pacer. Only the two pacers and {@link #beat} are safe for several threads.
+ * the clients' pacer. Only the two pacers and {@link #heartbeat} are safe for several threads.
  */
 final class RateController {
     private final Share share;
@@ -22,7 +22,7 @@ final class RateController {
     private final LoadClock clients;
 
     /** The companions have a rate of their own, and rest in most stages. */
-    private final LoadClock companions = new LoadClock(null);
+    private final LoadClock background = new LoadClock(null);
 
     private final Runnable wakeAll;
     private @Nullable Double rate;
@@ -43,8 +43,8 @@ final class RateController {
         return clients;
     }
 
-    LoadClock companions() {
-        return companions;
+    LoadClock background() {
+        return background;
     }
 
     LoadClock.State state() {
@@ -53,12 +53,12 @@ final class RateController {
 
     void beginAt(long nanoTime) {
         clients.beginAt(nanoTime);
-        companions.beginAt(nanoTime);
+        background.beginAt(nanoTime);
     }
 
-    void beat() {
-        clients.beat();
-        companions.beat();
+    void heartbeat() {
+        clients.heartbeat();
+        background.heartbeat();
     }
 
     void enter(Stage next, long now) {
@@ -90,7 +90,7 @@ final class RateController {
     void dropBacklog(long now) {
         schedules().forEach(schedule -> schedule.skipTo(clients.nanos()));
         if (rates != null) {
-            // The seconds of load have stood still meanwhile, and the clock has not.
+            // The seconds of load have been paused meanwhile, and the clock has not.
             restart(state(), now);
         }
         clients.resumeAt(clients.nanos());
@@ -110,14 +110,14 @@ final class RateController {
     }
 
     Stream<RateSchedule> schedules() {
-        return Stream.of(clients, companions)
+        return Stream.of(clients, background)
                 .flatMap(clock -> Stream.ofNullable(clock.phase().schedule()));
     }
 
-    /** Begins the schedules afresh. A chore has none. */
+    /** Begins the schedules afresh. An untimed step has none. */
     private void restart(LoadClock.State state, long now) {
         abandoned += schedules().mapToLong(schedule -> schedule.abandon(now)).sum();
-        boolean timed = state == LoadClock.State.RUNNING && (stage == null || !stage.isChore());
+        boolean timed = state == LoadClock.State.RUNNING && (stage == null || !stage.isUntimed());
         LoadStep.Pace pace = stage == null ? null : stage.pace();
         enter(
                 new LoadClock.Phase(state, timed && rate != null ? schedule(rate, now) : null),
@@ -137,9 +137,9 @@ final class RateController {
                         new RateCurve.Varying(second -> fraction * scheduled.applyAsDouble(from + second)), now);
     }
 
-    private void enter(LoadClock.Phase phase, LoadClock.Phase ofCompanions) {
+    private void enter(LoadClock.Phase phase, LoadClock.Phase ofBackground) {
         clients.enter(phase);
-        companions.enter(ofCompanions);
+        background.enter(ofBackground);
         wakeAll.run();
     }
 }

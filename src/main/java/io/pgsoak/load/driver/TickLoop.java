@@ -1,14 +1,13 @@
 package io.pgsoak.load.driver;
 
-import java.time.temporal.ChronoUnit;
 import com.google.common.collect.Comparators;
+import io.pgsoak.model.LoadControlState;
+import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.time.Instant;
-import io.pgsoak.model.LoadControlState;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import io.pgsoak.model.Tick;
-
 
 /** Takes a tick from the load on each whole second, and passes commands on to it. It needs a thread to itself. */
 public abstract class TickLoop {
@@ -18,13 +17,20 @@ public abstract class TickLoop {
      * A second that is over.
      *
      * @param present the whole second that it is now; later than this one's end if the process slept through some
-     * @param stood for how long the process stood still
+     * @param stood for how long the process was paused
      * @param state as it was in this second
      * @param next as it is from now on
      * @param tick null in a pause
      */
-    public record Second(Instant at, Instant present, Duration stood, LoadControlState state, LoadControlState next, @Nullable Tick tick, boolean last) {
-        public boolean overslept() {
+    public record Second(
+            Instant at,
+            Instant present,
+            Duration stood,
+            LoadControlState state,
+            LoadControlState next,
+            @Nullable Tick tick,
+            boolean last) {
+        public boolean skippedSeconds() {
             return present.isAfter(at.plusSeconds(1));
         }
     }
@@ -41,7 +47,7 @@ public abstract class TickLoop {
     /** Returns the time of the next. */
     protected abstract Instant accept(Second second);
 
-    /** Whether the clients may go on after the process has stood still for so long. */
+    /** Whether the clients may go on after the process has been paused for so long. */
     protected boolean mayGoOnAfter(Duration stood) {
         return true;
     }
@@ -73,7 +79,7 @@ public abstract class TickLoop {
         }
     }
 
-    /** Sleeps in short steps, and returns how long it overslept in those where this process must have stood still. */
+    /** Sleeps in short steps, and returns how long it overslept in those where this process must have been paused. */
     private Duration sleepUntil(Instant end, TickSource source) {
         Duration stood = Duration.ZERO;
         for (long now = System.nanoTime(); now - nanoTimeAt(end) < 0; ) {
@@ -82,7 +88,7 @@ public abstract class TickLoop {
             now = System.nanoTime();
             stood = now - due > MAX_SLEEP.toNanos() ? stood.plusNanos(now - due) : stood;
             if (mayGoOnAfter(stood)) {
-                source.beat();
+                source.heartbeat();
             }
         }
         return stood;

@@ -22,11 +22,11 @@ public interface TickSource extends AutoCloseable {
     /** Begins at a {@link System#nanoTime} that may lie ahead. */
     void start(long atNanoTime);
 
-    /** Follows the orders that stand. It may be called before the start. */
+    /** Follows the commands in force. It may be called before the start. */
     void apply(LoadControlState controlState);
 
     /** Hears, many times a second, that this process is running. */
-    default void beat() {}
+    default void heartbeat() {}
 
     /** Takes what it has found out besides its figures. */
     default List<Event> takeEvents(Instant at) {

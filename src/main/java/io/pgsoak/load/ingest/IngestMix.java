@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The writers of a run, and its one keeper of the retention period. */
+/** The writers of a run, and its one enforcer of the retention period. */
 final class IngestMix implements Mix {
     private static final String COPY = "copy";
 

@@ -69,7 +69,7 @@ final class InsertMix implements Mix {
     }
 
     @Override
-    public List<Terminal> companions(SplittableRandom random) {
+    public List<Terminal> background(SplittableRandom random) {
         return IntStream.range(0, config.rates().isEmpty() ? 0 : clients)
                 .mapToObj(client -> terminal(client, true, random.split()))
                 .toList();

@@ -1,9 +1,6 @@
 package io.pgsoak.load.pgbench;
 
-import io.pgsoak.model.Texts;
-
 import com.google.common.collect.Sets;
-import com.google.common.io.CharStreams;
 import io.pgsoak.config.ConfigNode;
 import io.pgsoak.config.ScriptProtocol;
 import io.pgsoak.load.pgbench.script.PgbenchScript;
@@ -12,12 +9,11 @@ import io.pgsoak.load.pgbench.script.Variables;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Texts;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.postgres.Sql;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -31,7 +27,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * pgbench's own keys under {@code workload}, with the files that they name.
@@ -208,7 +203,7 @@ record PgbenchConfig(
                 throw SoakException.badInput(Format.quote(file) + " is not text in UTF-8.", "Save it in UTF-8.");
             }
             return text;
-        
+
         } catch (IOException | InvalidPathException e) {
             throw SoakException.badInput(
                     "Cannot read " + Format.quote(file) + ", which " + key + " names: "

@@ -39,7 +39,7 @@ final class TerminalQueue {
     }
 
     /** One client's place at the queue. */
-    Slot desk(TpccRandom tpccRandom) {
+    Slot slot(TpccRandom tpccRandom) {
         return new Slot(tpccRandom);
     }
 

@@ -20,7 +20,7 @@ final class TpccTerminal implements Terminal {
     private final Transaction.SharedState shared;
     private final WarehouseRange warehouseRange;
     private final int client;
-    private final TerminalQueue.@Nullable Slot desk;
+    private final TerminalQueue.@Nullable Slot slot;
     private @Nullable Transaction drawn;
 
     TpccTerminal(
@@ -38,7 +38,7 @@ final class TpccTerminal implements Terminal {
         this.shared = shared;
         this.warehouseRange = warehouseRange;
         this.client = client;
-        desk = terminalQueue == null ? null : terminalQueue.desk(tpccRandom);
+        slot = terminalQueue == null ? null : terminalQueue.slot(tpccRandom);
     }
 
     @Override
@@ -63,14 +63,14 @@ final class TpccTerminal implements Terminal {
 
     @Override
     public Optional<DueTimes> dueTimes() {
-        return Optional.ofNullable(desk);
+        return Optional.ofNullable(slot);
     }
 
     @Override
     @SuppressWarnings("EnumOrdinal") // The mix lists the types in their order.
     public int next() {
-        TransactionType type = desk == null ? config.weights().draw(tpccRandom) : desk.type();
-        int terminal = desk == null ? client : desk.terminal();
+        TransactionType type = slot == null ? config.weights().draw(tpccRandom) : slot.type();
+        int terminal = slot == null ? client : slot.terminal();
         drawn = config.roams(warehouseRange)
                 ? type.draw(tpccRandom, warehouseRange.anyWarehouse(tpccRandom), tpccRandom.district())
                 : type.draw(tpccRandom, warehouseRange.warehouseOf(terminal), warehouseRange.districtOf(terminal));

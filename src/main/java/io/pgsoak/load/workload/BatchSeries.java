@@ -15,7 +15,7 @@ public final class BatchSeries {
 
     private static final int MAX_NOTED = 10_000;
 
-private long id;
+    private long id;
     private boolean goesOn;
 
     /** The id of the batch that is about to be sent. */
@@ -45,7 +45,7 @@ private long id;
      * @param ids a query with one row for each batch, and its id in the column {@code id}
      */
     public static List<Workload.Condition> conditions(int firstName, String schema, String ids) {
-String label = DatasetMetadata.table(schema);
+        String label = DatasetMetadata.table(schema);
         String series = "SELECT id >> " + NUMBER_BITS + " AS series, min(id & " + MAX_NUMBER + ") AS first, max(id & "
                 + MAX_NUMBER + ") AS last, count(*) AS found FROM (" + ids + ") batches WHERE id >> "
                 + (Integer.SIZE + NUMBER_BITS) + " = " + TAG + " GROUP BY 1";
@@ -59,14 +59,18 @@ String label = DatasetMetadata.table(schema);
                 new Workload.Condition(
                         Integer.toString(firstName + 1),
                         "The first batch that each client wrote is there.",
-                        "SELECT * FROM (" + series + ") series WHERE found > 1 AND first != 0", true),
+                        "SELECT * FROM (" + series + ") series WHERE found > 1 AND first != 0",
+                        true),
                 new Workload.Condition(
                         Integer.toString(firstName + 2),
                         "The last batch that each client had written at the end of the last run is there.",
                         // Data of an earlier release has no such column. Deletes take a series from its beginning.
-                        "SELECT id::bigint AS missing FROM " + label + " label CROSS JOIN jsonb_array_elements_text(nullif(to_jsonb(label) -> 'last_batches', 'null')) id LEFT JOIN ("
-                                + series + ") series ON series = id::bigint >> " + NUMBER_BITS + " WHERE coalesce(" + last + " < id::bigint, NOT purged)",
+                        "SELECT id::bigint AS missing FROM " + label
+                                + " label CROSS JOIN jsonb_array_elements_text(nullif(to_jsonb(label) -> 'last_batches', 'null')) id LEFT JOIN ("
+                                + series + ") series ON series = id::bigint >> " + NUMBER_BITS + " WHERE coalesce("
+                                + last + " < id::bigint, NOT purged)",
                         false,
-                        "UPDATE " + label + " SET last_batches = ARRAY(SELECT " + last + " FROM (" + series + ") series ORDER BY found DESC LIMIT " + MAX_NOTED + ")"));
+                        "UPDATE " + label + " SET last_batches = ARRAY(SELECT " + last + " FROM (" + series
+                                + ") series ORDER BY found DESC LIMIT " + MAX_NOTED + ")"));
     }
 }

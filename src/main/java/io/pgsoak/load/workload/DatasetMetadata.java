@@ -1,9 +1,9 @@
 package io.pgsoak.load.workload;
 
-import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import io.pgsoak.postgres.Sql;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /**
  * The one row that says what a schema holds. Its column {@code purged} is set by the first upkeep, in its transaction.

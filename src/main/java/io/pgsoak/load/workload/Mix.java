@@ -30,13 +30,13 @@ public interface Mix {
     }
 
     /** What runs beside the clients at a stage's own pace, each on a connection of its own. It counts as their load does. */
-    default List<Terminal> companions(SplittableRandom random) {
+    default List<Terminal> background(SplittableRandom random) {
         return List.of();
     }
 
     /** The connections that it needs besides the clients'. */
     default int moreConnections() {
-        return upkeep().size() + companions(new SplittableRandom(0)).size();
+        return upkeep().size() + background(new SplittableRandom(0)).size();
     }
 
     /** The rows that each type of transaction has written since this was last asked; empty if they are not counted. */

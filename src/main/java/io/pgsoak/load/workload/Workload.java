@@ -1,11 +1,10 @@
 package io.pgsoak.load.workload;
 
-import org.jspecify.annotations.Nullable;
-
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A schema, the data to fill it, the transactions to run on it, and the conditions that it must keep. */
 public interface Workload {
@@ -67,7 +66,12 @@ public interface Workload {
      * @param untilPurge whether it adds up old rows, and so holds only until the first of them is purged
      * @param note a statement that notes what later checks are to expect, once the check at the end of a run has passed
      */
-    record Condition(String name, String rule, String violations, boolean untilPurge, @Nullable String note) {
+    record Condition(
+            String name,
+            String rule,
+            String violations,
+            boolean untilPurge,
+            @Nullable String note) {
         public Condition(String name, String rule, String violations, boolean untilPurge) {
             this(name, rule, violations, untilPurge, null);
         }

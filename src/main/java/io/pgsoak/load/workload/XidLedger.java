@@ -193,7 +193,9 @@ public final class XidLedger extends CommitLedger {
         List<Mark> before = marks.subList(0, marks.indexOf(mark));
         return !before.isEmpty()
                 && mark.position.nextXid - before.get(0).position.nextXid
-                        <= before.stream().mapToLong(earlier -> earlier.writes.sum()).sum();
+                        <= before.stream()
+                                .mapToLong(earlier -> earlier.writes.sum())
+                                .sum();
     }
 
     /** An id that is too old to have a status has survived. */

@@ -24,7 +24,7 @@ public final class ServerSupervisor implements AutoCloseable {
 
     private final PrivateServer server;
     private final Consumer<String> restarted;
-    private final Thread thread = new Thread(this::keep, "keeper");
+    private final Thread thread = new Thread(this::keep, "server-supervisor");
 
     /** Takes someone to tell, in a sentence, of each restart. */
     public ServerSupervisor(PrivateServer server, Consumer<String> restarted) {
@@ -42,7 +42,7 @@ public final class ServerSupervisor implements AutoCloseable {
 
     private void keep() {
         Duration pause = POLL;
-        String lastTrouble = "";
+        String lastError = "";
         int stoppedPolls = 0;
         try {
             for (long poll = 1; ; poll++) {
@@ -60,13 +60,13 @@ public final class ServerSupervisor implements AutoCloseable {
                         server.control().rotateLog(MAX_LOG_BYTES);
                     }
                     pause = POLL;
-                    lastTrouble = "";
+                    lastError = "";
                 } catch (IOException | RuntimeException e) {
                     String trouble = String.valueOf(e.getMessage());
-                    if (lastTrouble.isEmpty() && !Thread.currentThread().isInterrupted()) {
+                    if (lastError.isEmpty() && !Thread.currentThread().isInterrupted()) {
                         LOG.warn("{} pgsoak keeps trying.", Format.oneLine(trouble));
                     }
-                    lastTrouble = trouble;
+                    lastError = trouble;
                     pause = Collections.min(List.of(pause.multipliedBy(2), MAX_PAUSE));
                 }
             }

@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How the private server differs from a stock one.
  *
- * @param hurried whether the run is so short that it would see hardly any vacuum or checkpoint at the stock pace
+ * @param shortIntervals whether the run is so short that it would see hardly any vacuum or checkpoint at the stock pace
  * @param connections how many the load needs
  * @param overrides the user's settings, which win
  */
-public record ServerTuning(boolean hurried, int connections, Map<String, String> overrides) {
+public record ServerTuning(boolean shortIntervals, int connections, Map<String, String> overrides) {
     private static final Duration SHORT_RUN = Duration.ofMinutes(15);
-    private static final Map<String, String> HURRIED = Map.of("autovacuum_naptime", "5s", "checkpoint_timeout", "30s");
+    private static final Map<String, String> SHORT_INTERVALS =
+            Map.of("autovacuum_naptime", "5s", "checkpoint_timeout", "30s");
     private static final int STOCK_CONNECTIONS = 100;
     private static final int SPARE_CONNECTIONS = 20;
     private static final long MAX_SHARED_MEGABYTES = 2048;
@@ -33,7 +34,7 @@ public record ServerTuning(boolean hurried, int connections, Map<String, String>
 
     /** The settings that were shortened for a short run, and that the user has not set. */
     public SortedMap<String, String> shortened() {
-        SortedMap<String, String> shortened = new TreeMap<>(hurried ? HURRIED : Map.of());
+        SortedMap<String, String> shortened = new TreeMap<>(shortIntervals ? SHORT_INTERVALS : Map.of());
         shortened.keySet().removeAll(overrides.keySet());
         return shortened;
     }

@@ -13,7 +13,7 @@ final class BenchmarkSql5 implements ResultFormat {
     /** The deferred half of a Delivery, which is no transaction of its own. */
     static final String BACKGROUND = "DELIVERY_BG";
     /** Terminals write their rows a little out of order. */
-    private static final double DISORDER_MILLIS = 2000;
+    private static final double MAX_REORDER_MILLIS = 2000;
 
     @Override
     public String name() {
@@ -72,7 +72,7 @@ final class BenchmarkSql5 implements ResultFormat {
             }
             double id = run < 0 ? 0 : DecimalStyle.WHOLE.parse(TableReader.cell(cells, run));
             boolean startsAgain =
-                    millis < latest / 2 && millis < DISORDER_MILLIS * 5 && latest - millis > DISORDER_MILLIS;
+                    millis < latest / 2 && millis < MAX_REORDER_MILLIS * 5 && latest - millis > MAX_REORDER_MILLIS;
             if (Math.abs(id - currentRun) > 0 || startsAgain) {
                 header();
             }

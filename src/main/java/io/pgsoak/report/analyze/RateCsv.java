@@ -44,7 +44,7 @@ final class RateCsv implements ResultFormat {
         for (CellLayout layout : CellLayout.ALL) {
             for (TableReader table : tables(layout, head).toList()) {
                 Optional<CsvColumns> columns = CsvColumns.of(table, hints);
-                if (columns.isPresent() && isVouchedFor(table)) {
+                if (columns.isPresent() && isPlausible(table)) {
                     return Optional.of(columns.get()::read);
                 }
                 unnamed = unnamed == null ? columns.orElse(null) : unnamed;
@@ -53,7 +53,7 @@ final class RateCsv implements ResultFormat {
         return Optional.ofNullable(unnamed).map(columns -> columns::read);
     }
 
-    private static boolean isVouchedFor(TableReader table) {
+    private static boolean isPlausible(TableReader table) {
         return table.names().stream().anyMatch(CsvColumns::namesRate);
     }
 
@@ -70,7 +70,7 @@ final class RateCsv implements ResultFormat {
                 .limit(MAX_STARTS_TRIED)
                 .flatMap(rows -> {
                     TableReader table = table(layout, head, lines, rows.get(0));
-                    return isVouchedFor(table) || (rows.size() > 1 && (long) rows.size() * SPARSEST >= written)
+                    return isPlausible(table) || (rows.size() > 1 && (long) rows.size() * SPARSEST >= written)
                             ? Stream.of(table)
                             : Stream.empty();
                 });

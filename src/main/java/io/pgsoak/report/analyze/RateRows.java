@@ -39,12 +39,12 @@ final class RateRows {
         this.decimal = decimal;
     }
 
-    /** Each row first passes through {@code mend}. */
-    void read(TableReader table, UnaryOperator<List<String>> mend) {
+    /** Each row first passes through {@code repair}. */
+    void read(TableReader table, UnaryOperator<List<String>> repair) {
         table.read(lines, new TableReader.Rows() {
             @Override
             public void row(List<String> cells) {
-                add(mend.apply(cells));
+                add(repair.apply(cells));
             }
 
             @Override

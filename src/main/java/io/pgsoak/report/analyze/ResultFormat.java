@@ -43,7 +43,7 @@ interface ResultFormat {
         return PartialEnds.NEITHER;
     }
 
-    /** Whether each thread writes a file, so that stretches of one file that overlap in time are to be summed. */
+    /** Whether each thread writes a file, so that intervals of one file that overlap in time are to be summed. */
     default boolean isPerThread() {
         return false;
     }

@@ -39,7 +39,7 @@ public record ComparedRun(
         double seconds,
         long transactions,
         @Nullable Long startBytes,
-        Upsets upsets,
+        Disruptions disruptions,
         Map<String, Estimate> estimates,
         OverlayCurves curve,
         JsonNode manifest) {
@@ -50,13 +50,13 @@ public record ComparedRun(
     /** Of those that have options of their own. */
     private static final int MAX_RELATIONS = 1000;
 
-    /** What kept a run from being one even stretch of load. */
-    public record Upsets(
+    /** What kept a run from being one even interval of load. */
+    public record Disruptions(
             long outages, long gaps, long rateChanges, long settingChanges, long errors, boolean driverLimited) {}
 
     public ComparedRun {
         checkArgument(
-                Stream.of(id, startedAt, state, verdict, workload, target, serverVersion, upsets, estimates, curve)
+                Stream.of(id, startedAt, state, verdict, workload, target, serverVersion, disruptions, estimates, curve)
                         .allMatch(Objects::nonNull),
                 "a field of the run is null");
         for (String text : new String[] {id, workload, target, serverVersion}) {
@@ -84,7 +84,7 @@ public record ComparedRun(
                 summary.seconds(),
                 summary.transactions(),
                 summary.space().startBytes(),
-                new Upsets(
+                new Disruptions(
                         count(history, Event.Kind.OUTAGE_BEGAN),
                         summary.gaps().size(),
                         count(history, Event.Kind.RATE_CHANGED),

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The figures of one run's summary, each with the noise that the run's own course shows. */
+/** The figures of one run's summary, each with the noise that the run's own variation shows. */
 final class Estimates {
     private final TimeSlices slices;
     private final List<Slice> all;

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's course in a few hundred points, with the gaps of pgsoak cut out. A point stands for the time since the last.
+ * A run's series in a few hundred points, with the gaps of pgsoak cut out. A point stands for the time since the last.
  *
  * @param seconds of load so far
  * @param transactions done so far

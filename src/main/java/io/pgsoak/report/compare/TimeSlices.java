@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** A run cut into at most 600 stretches of about the same time under load. */
+/** A run cut into at most 600 intervals of about the same time under load. */
 final class TimeSlices {
     static final SeriesKey SIZE = Metric.DATABASE_SIZE_BYTES.of();
     static final SeriesKey BLOAT = Metric.BLOAT_BYTES.of();
@@ -35,7 +35,7 @@ final class TimeSlices {
     private static final int ENOUGH_FRAMES = 120;
 
     /**
-     * One stretch.
+     * One interval.
      *
      * @param load the throughput of its single seconds
      * @param timed how many of its transactions have a latency

@@ -45,7 +45,7 @@ final class Warnings {
     static List<String> of(List<Side> sides, List<SideComparison> pairings) {
         Warnings all = new Warnings(sides);
         all.work();
-        all.upsets();
+        all.disruptions();
         all.repeats();
         pairings.forEach(all::evaluation);
         return List.copyOf(all.warnings);
@@ -81,17 +81,19 @@ final class Warnings {
         }
     }
 
-    private void upsets() {
+    private void disruptions() {
         about(run -> run.state() == Run.State.RUNNING, "did not end yet, so the figures will change");
         about(run -> run.state() == Run.State.STOPPED, "got stopped before the end");
         about(run -> run.state() == Run.State.FAILED, "failed");
-        about(run -> run.upsets().outages() > 0, "had an outage of the target, which counts in the figures");
-        about(run -> run.upsets().gaps() > 0, "had a pause or a gap, in which the server could catch up");
-        about(run -> run.upsets().driverLimited(), "had pgsoak itself as the limit, which hides a faster server");
-        about(run -> run.upsets().rateChanges() > 0, "had a change of rate on the way");
-        about(run -> run.upsets().settingChanges() > 0, "saw a setting change, and the values listed are the first");
+        about(run -> run.disruptions().outages() > 0, "had an outage of the target, which counts in the figures");
+        about(run -> run.disruptions().gaps() > 0, "had a pause or a gap, in which the server could catch up");
+        about(run -> run.disruptions().driverLimited(), "had pgsoak itself as the limit, which hides a faster server");
+        about(run -> run.disruptions().rateChanges() > 0, "had a change of rate on the way");
         about(
-                run -> (double) run.upsets().errors() > ERROR_SHARE * (double) run.transactions(),
+                run -> run.disruptions().settingChanges() > 0,
+                "saw a setting change, and the values listed are the first");
+        about(
+                run -> (double) run.disruptions().errors() > ERROR_SHARE * (double) run.transactions(),
                 "had errors in over 1% of the transactions");
         about(run -> run.seconds() > 0 && run.curve().seconds().isEmpty(), "outlived the history behind the summary");
     }

@@ -15,9 +15,9 @@ final class EventTables {
     private final ExportTables.Rows figures;
     private long number;
 
-    EventTables(ExportTables book) {
-        events = book.table("events", "event", "time", "until", "duration_seconds", "kind", "subject", "text");
-        figures = book.table("event_figures", "event", "time", "kind", "figure", "value");
+    EventTables(ExportTables exportTables) {
+        events = exportTables.table("events", "event", "time", "until", "duration_seconds", "kind", "subject", "text");
+        figures = exportTables.table("event_figures", "event", "time", "kind", "figure", "value");
     }
 
     /** A month has too many to hold. A page may end amid those of one instant, so the next begins with that instant. */

@@ -30,19 +30,19 @@ public record Exporter(RowLength step, Set<TableFormat> formats, Runnable checkp
             Summary summary = Summarizer.summarize(history);
             folder.write("summary.json", Json.write(summary));
             folder.write("manifest.json", Json.write(Json.read(Summarizer.manifest(history))));
-            ExportTables book = new ExportTables(folder, summary.id(), formats, checkpoint);
-            SummaryTables.write(summary, book);
-            new EventTables(book).write(history, EventTables.PAGE);
-            ExportTables.Rows facts = book.table("facts", "time", "kind", "subject", "value");
+            ExportTables exportTables = new ExportTables(folder, summary.id(), formats, checkpoint);
+            SummaryTables.write(summary, exportTables);
+            new EventTables(exportTables).write(history, EventTables.PAGE);
+            ExportTables.Rows facts = exportTables.table("facts", "time", "kind", "subject", "value");
             history.factChanges().forEach(fact -> facts.add(fact.since(), fact.kind(), fact.subject(), fact.value()));
-            SeriesTables series = new SeriesTables(book, summary.startedAt());
+            SeriesTables series = new SeriesTables(exportTables, summary.startedAt());
             HistogramLogs logs = new HistogramLogs(folder, summary.startedAt());
             step.scan(history, (frame, seconds) -> {
                 Latency together = allTypes(frame);
                 series.add(frame, seconds, together);
                 logs.add(frame, seconds, together);
             });
-            book.finish();
+            exportTables.finish();
             folder.write(
                     ExportIndex.FILE,
                     Json.write(new ExportIndex(

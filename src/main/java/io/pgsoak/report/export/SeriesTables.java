@@ -30,17 +30,17 @@ final class SeriesTables {
 
     private record Table(ExportTables.Rows rows, String unit) {}
 
-    private final ExportTables book;
+    private final ExportTables exportTables;
     private final Instant startedAt;
     private final ExportTables.Rows index;
     private final ExportTables.Rows overall;
     private final Map<Metric, Table> tables = new EnumMap<>(Metric.class);
 
-    SeriesTables(ExportTables book, Instant startedAt) {
-        this.book = book;
+    SeriesTables(ExportTables exportTables, Instant startedAt) {
+        this.exportTables = exportTables;
         this.startedAt = startedAt;
-        index = book.table("metrics", "metric", "kind", "unit", "description");
-        overall = book.table("latency", columns(List.of(), TIMES));
+        index = exportTables.table("metrics", "metric", "kind", "unit", "description");
+        overall = exportTables.table("latency", columns(List.of(), TIMES));
     }
 
     /** Takes the latency of all the frame's types of transaction too. */
@@ -84,7 +84,8 @@ final class SeriesTables {
                 case LATENCY -> TIMES;
             };
             return new Table(
-                    book.table("series/" + metric.label(), columns(metric.labelNames(), figures)), unit(metric));
+                    exportTables.table("series/" + metric.label(), columns(metric.labelNames(), figures)),
+                    unit(metric));
         });
     }
 

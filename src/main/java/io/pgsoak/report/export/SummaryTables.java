@@ -9,14 +9,14 @@ import io.pgsoak.report.Summary;
 final class SummaryTables {
     private SummaryTables() {}
 
-    static void write(Summary summary, ExportTables book) {
-        alerts(summary, book);
-        relations(summary, book);
-        transactionTypes(summary, book);
+    static void write(Summary summary, ExportTables exportTables) {
+        alerts(summary, exportTables);
+        relations(summary, exportTables);
+        transactionTypes(summary, exportTables);
     }
 
-    private static void alerts(Summary summary, ExportTables book) {
-        ExportTables.Rows rows = book.table(
+    private static void alerts(Summary summary, ExportTables exportTables) {
+        ExportTables.Rows rows = exportTables.table(
                 "alerts",
                 "name",
                 "subject",
@@ -44,8 +44,8 @@ final class SummaryTables {
         }
     }
 
-    private static void relations(Summary summary, ExportTables book) {
-        ExportTables.Rows rows = book.table(
+    private static void relations(Summary summary, ExportTables exportTables) {
+        ExportTables.Rows rows = exportTables.table(
                 "relations",
                 "relation",
                 "kind",
@@ -82,8 +82,8 @@ final class SummaryTables {
         }
     }
 
-    private static void transactionTypes(Summary summary, ExportTables book) {
-        ExportTables.Rows rows = book.table(
+    private static void transactionTypes(Summary summary, ExportTables exportTables) {
+        ExportTables.Rows rows = exportTables.table(
                 "transaction_types",
                 "type",
                 "transactions",

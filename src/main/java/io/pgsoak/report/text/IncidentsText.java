@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The summary's lines on gaps, outages and orders. */
+/** The summary's lines on gaps, outages and commands. */
 final class IncidentsText {
     private static final int MAX_COMMANDS = 8;
 
@@ -62,11 +62,11 @@ final class IncidentsText {
         StringBuilder text = new StringBuilder();
         int left = Math.max(0, orders.size() - MAX_COMMANDS);
         if (left > 0) {
-            text.append(Labels.line("Orders", "The last " + MAX_COMMANDS + " of " + orders.size() + ":"));
+            text.append(Labels.line("Commands", "The last " + MAX_COMMANDS + " of " + orders.size() + ":"));
         }
         for (Summary.Order order : orders.subList(left, orders.size())) {
             text.append(Labels.line(
-                    text.isEmpty() ? "Orders" : "",
+                    text.isEmpty() ? "Commands" : "",
                     order.at().truncatedTo(ChronoUnit.SECONDS) + " "
                             + (order.kind().equals(Event.Kind.NOTE.label()) ? "Note: " : "")
                             + Format.oneLine(order.text())));

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Every chart, and the series that it is made of. The page draws whatever is listed here. */
-record Charts(RunHistory history, Instant from, Instant to, ChartResolution grain) {
+record Charts(RunHistory history, Instant from, Instant to, ChartResolution resolution) {
     private static final int MAX_TABLES = 3;
     private static final int MAX_WAITS = 6;
     private static final Map<String, Double> PERCENTILES =
@@ -46,9 +46,9 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution grai
                                 "throughput",
                                 "Throughput",
                                 Unit.TPS,
-                                grain.throughput(),
+                                resolution.throughput(),
                                 builder -> throughput(builder, load)),
-                        chart("latency", "Latency", Unit.MS, grain.latency(), Charts::latency),
+                        chart("latency", "Latency", Unit.MS, resolution.latency(), Charts::latency),
                         chart("size", "Size", Unit.BYTES, Charts::size),
                         chart("dead_rows", "Dead rows", Unit.ROWS, builder -> deadRows(builder, mostDeadRows())),
                         chart(
@@ -66,7 +66,7 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution grai
                         chart("disk", "Disk", Unit.BYTES_PER_SECOND, builder -> each(builder, Metric.DISK_BYTES)),
                         chart("disk_free", "Free disk", Unit.BYTES, builder -> each(builder, Metric.DISK_FREE_BYTES)),
                         chart("activity", "Checkpoints and vacuums", Unit.COUNT, Charts::activity)),
-                new ScaleCharts(history, from, to, grain).all()));
+                new ScaleCharts(history, from, to, resolution).all()));
     }
 
     /** Those of one table or index. */
@@ -77,14 +77,14 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution grai
                 chart("changes", "Rows changed", Unit.PER_SECOND, builder -> changes(builder, name))));
     }
 
-    private Optional<Timeline.Chart> chart(String name, String title, Unit unit, Consumer<ChartBuilder> painter) {
-        return chart(name, title, unit, grain.rest(), painter);
+    private Optional<Timeline.Chart> chart(String name, String title, Unit unit, Consumer<ChartBuilder> drawing) {
+        return chart(name, title, unit, resolution.rest(), drawing);
     }
 
     private Optional<Timeline.Chart> chart(
-            String name, String title, Unit unit, ChartResolution.Bound bound, Consumer<ChartBuilder> painter) {
+            String name, String title, Unit unit, ChartResolution.Bound bound, Consumer<ChartBuilder> drawing) {
         ChartBuilder builder = new ChartBuilder(history, from, to, bound);
-        painter.accept(builder);
+        drawing.accept(builder);
         return builder.chart(name, title, unit);
     }
 
@@ -160,9 +160,9 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution grai
         BucketedSeries tracks = builder.read(
                 Set.of(Metric.DEAD_ROWS, Metric.VACUUM_TRIGGER_ROWS), key -> tables.contains(key.subject()));
         for (String table : tables) {
-            // The peak is what is held against the trigger.
+            // The peak is what is held against the vacuum threshold.
             builder.draw(table, LINE, tracks.total(List.of(Metric.DEAD_ROWS.of(table)), Bucket::max));
-            builder.draw("trigger", LIMIT, tracks.means(Metric.VACUUM_TRIGGER_ROWS.of(table)));
+            builder.draw("threshold", LIMIT, tracks.means(Metric.VACUUM_TRIGGER_ROWS.of(table)));
         }
     }
 

@@ -35,7 +35,7 @@ final class Dips implements Consumer<Frame> {
     private static final int MAX_EVENTS = 10_000;
 
     private final NavigableSet<Instant> rateChanges = new TreeSet<>();
-    private final RangeSet<Instant> chores = TreeRangeSet.create();
+    private final RangeSet<Instant> untimedSteps = TreeRangeSet.create();
     private final RangeSet<Instant> shortOfDrivers = TreeRangeSet.create();
     private final List<Event> outages = new ArrayList<>();
     private final List<Dip> dips = new ArrayList<>();
@@ -63,9 +63,9 @@ final class Dips implements Consumer<Frame> {
         }
         for (LoadStep step : history.steps()) {
             rateChanges.add(step.at());
-            chores.remove(Range.atLeast(step.at()));
-            if (step.chore()) {
-                chores.add(Range.atLeast(step.at()));
+            untimedSteps.remove(Range.atLeast(step.at()));
+            if (step.untimed()) {
+                untimedSteps.add(Range.atLeast(step.at()));
             }
         }
         history.events(Set.of(Event.Kind.BLOCKING), from, to, MAX_EVENTS).forEach(event -> waits.add(event.at()));
@@ -95,13 +95,13 @@ final class Dips implements Consumer<Frame> {
         }
         watched = !frame.values().containsKey(Metric.LONGEST_SILENCE_SECONDS.of());
         Instant end = frame.start().plus(frame.resolution().length());
-        boolean steered = chores.contains(frame.start())
+        boolean commanded = untimedSteps.contains(frame.start())
                 || !rateChanges.subSet(frame.start().minusSeconds(1), end).isEmpty();
         double expected = frame.resolution() == Resolution.RAW ? usual : Math.max(usual, tps.mean());
         Bucket asked = frame.values().get(Metric.RATE_SCHEDULED_TPS.of());
         expected = asked == null ? expected : Math.min(expected, asked.min());
         double silence = figure(frame, Metric.LONGEST_SILENCE_SECONDS, Bucket::max);
-        if (!steered && (silence >= 1 || tps.min() < ThroughputStall.STALLED_SHARE * expected)) {
+        if (!commanded && (silence >= 1 || tps.min() < ThroughputStall.STALLED_SHARE * expected)) {
             boolean second = frame.resolution() == Resolution.RAW;
             // A silence that ended in this second began in the one before.
             Instant start =
@@ -109,7 +109,7 @@ final class Dips implements Consumer<Frame> {
             double empty = figure(frame, Metric.ZERO_SECONDS, Bucket::sum);
             add(new Dip(start, end, Math.max(1, Math.max(silence, empty)), tps.min(), expected), second);
         }
-        if (steered) {
+        if (commanded) {
             usual = 0;
             secondsSeen = 0;
         } else if (tps.sum() > 0) {

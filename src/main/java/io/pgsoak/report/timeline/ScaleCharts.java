@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The charts of what there is besides one driver and one server. A run has only those whose series it has. */
-record ScaleCharts(RunHistory history, Instant from, Instant to, ChartResolution grain) {
+record ScaleCharts(RunHistory history, Instant from, Instant to, ChartResolution resolution) {
     private static final int MAX_LINES = 8;
 
     Stream<Optional<Timeline.Chart>> all() {
@@ -32,7 +32,7 @@ record ScaleCharts(RunHistory history, Instant from, Instant to, ChartResolution
 
     /** One for each subject, those with most first. */
     private Optional<Timeline.Chart> lines(String name, String title, Timeline.Unit unit, Metric metric) {
-        ChartBuilder builder = new ChartBuilder(history, from, to, grain.rest());
+        ChartBuilder builder = new ChartBuilder(history, from, to, resolution.rest());
         BucketedSeries tracks = builder.read(metric);
         Map<String, List<SeriesKey>> bySubject = tracks.ranked(metric).stream()
                 .collect(Collectors.groupingBy(
@@ -49,7 +49,7 @@ record ScaleCharts(RunHistory history, Instant from, Instant to, ChartResolution
 
     private Optional<Timeline.Chart> feedback() {
         SeriesKey held = Metric.HORIZON_AGE_XIDS.of(XminHolders.Kind.STANDBY_FEEDBACK.label());
-        ChartBuilder builder = new ChartBuilder(history, from, to, grain.rest());
+        ChartBuilder builder = new ChartBuilder(history, from, to, resolution.rest());
         if (!builder.read(Metric.STANDBY_FEEDBACK)
                 .ranked(Metric.STANDBY_FEEDBACK)
                 .isEmpty()) {

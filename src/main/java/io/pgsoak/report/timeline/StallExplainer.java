@@ -1,9 +1,5 @@
 package io.pgsoak.report.timeline;
 
-import io.pgsoak.model.FactChange;
-import io.pgsoak.history.FactTracker;
-import io.pgsoak.model.ServerSettings;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
@@ -12,6 +8,7 @@ import io.pgsoak.diagnosis.detect.Explanation;
 import io.pgsoak.diagnosis.throughput.SlowPeriodComparison;
 import io.pgsoak.diagnosis.throughput.ThroughputCauses;
 import io.pgsoak.history.AggregateInterval;
+import io.pgsoak.history.FactTracker;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.history.RunHistory;
@@ -19,9 +16,11 @@ import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Diagnosis;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.FactChange;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,12 +67,12 @@ public final class StallExplainer {
 
     private final RunHistory history;
     private final List<Alert> alerts;
-private final List<FactChange> factChanges;
+    private final List<FactChange> factChanges;
 
     private StallExplainer(RunHistory history) {
         this.history = history;
         this.alerts = history.alerts();
-this.factChanges = history.factChanges();
+        this.factChanges = history.factChanges();
     }
 
     /** The longest stalls of a range, longest first. */
@@ -146,7 +145,7 @@ this.factChanges = history.factChanges();
         FactTracker facts = new FactTracker();
         factChanges.stream().filter(change -> !change.since().isAfter(end)).forEach(facts::recall);
         recent.add(new ServerSettings(facts.of(FactChange.Kind.SETTING)), end);
-        AggregateInterval slow = recent.stretch(dip.from(), end, second -> true);
+        AggregateInterval slow = recent.interval(dip.from(), end, second -> true);
         if (slow.seconds() == 0) {
             return Explanation.unknown(
                     "The single seconds of that time have expired, so its cause cannot be told.",
@@ -158,7 +157,7 @@ this.factChanges = history.factChanges();
                 : new Tick.Driven(last, List.of(), Latency.NONE, 0, Duration.ZERO, new Tick.Clients(0, 0, 0), "", null);
         return ThroughputCauses.explain(new SlowPeriodComparison(
                 new Past(tick, end, recent, alerts),
-                recent.stretch(start, dip.from().minusSeconds(1), second -> true),
+                recent.interval(start, dip.from().minusSeconds(1), second -> true),
                 slow,
                 dip.from()));
     }

@@ -32,14 +32,14 @@ public final class Timelines {
 
     private Timelines() {}
 
-    public static Timeline ofRun(RunHistory history, Instant from, Instant to, ChartResolution grain) {
+    public static Timeline ofRun(RunHistory history, Instant from, Instant to, ChartResolution resolution) {
         TimeRange span = TimeRange.within(history, from, to);
         Dips dips = new Dips(history, span.from(), span.to());
-        List<Timeline.Chart> charts = new Charts(history, span.from(), span.to(), grain).ofRun(dips);
+        List<Timeline.Chart> charts = new Charts(history, span.from(), span.to(), resolution).ofRun(dips);
         List<Event> events = new ArrayList<>();
         List<Event.Kind> crowded = new ArrayList<>();
         for (Event.Kind kind : DRAWN) {
-            // What is ordered during a pause comes after the last frame.
+            // A command during a pause comes after the last frame.
             List<Event> found = history.events(Set.of(kind), span.from(), to, MAX_OF_A_KIND + 1);
             if (found.size() > MAX_OF_A_KIND) {
                 crowded.add(kind);
@@ -59,12 +59,12 @@ public final class Timelines {
 
     /** The charts of a table or an index; none if the run does not know it. */
     public static Timeline ofRelation(
-            RunHistory history, String name, Instant from, Instant to, ChartResolution grain) {
+            RunHistory history, String name, Instant from, Instant to, ChartResolution resolution) {
         TimeRange span = TimeRange.within(history, from, to);
         return new Timeline(
                 span.from(),
                 span.to(),
-                new Charts(history, span.from(), span.to(), grain).ofRelation(name),
+                new Charts(history, span.from(), span.to(), resolution).ofRelation(name),
                 List.of(),
                 List.of(),
                 List.of());

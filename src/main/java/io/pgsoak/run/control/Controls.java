@@ -10,9 +10,9 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -47,7 +47,8 @@ public final class Controls {
 
     /** Returns the command's event, once that is in the history. */
     public Event apply(String id, OperatorCommand command) {
-        Optional<Event> stopped = command instanceof OperatorCommand.End ? stopOutsideLoad(id, Runnable::run) : Optional.empty();
+        Optional<Event> stopped =
+                command instanceof OperatorCommand.End ? stopOutsideLoad(id, Runnable::run) : Optional.empty();
         if (stopped.isPresent()) {
             return stopped.get();
         }

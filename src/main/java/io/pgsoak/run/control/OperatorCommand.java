@@ -3,14 +3,13 @@ package io.pgsoak.run.control;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.LoadControlState;
-import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator can order for a run that is going on. */
+/** What an operator can ask of a run that is going on. */
 public sealed interface OperatorCommand {
     /** Ends the run, with its summary. */
     record End() implements OperatorCommand {

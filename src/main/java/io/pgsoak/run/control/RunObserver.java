@@ -1,10 +1,9 @@
 package io.pgsoak.run.control;
 
-import io.pgsoak.report.Summary;
-
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.model.Run;
+import io.pgsoak.report.Summary;
 
 /** Follows a run. It is called on the run's own thread, and must not block. */
 public interface RunObserver {
@@ -21,6 +20,6 @@ public interface RunObserver {
     /** Hears that the load has ended. */
     default void loadEnded() {}
 
-/** Hears the summary of a run that has ended. */
-default void runEnded(Summary summary) {}
+    /** Hears the summary of a run that has ended. */
+    default void runEnded(Summary summary) {}
 }

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The server's free space, against the data, its working room, the WAL and the growth of the run. */
+/** The server's free space, against the data, its free space, the WAL and the growth of the run. */
 final class TargetDisk implements DoctorCheck {
     /** The longest load that may run with no guard, unless the user asks for none. */
     private static final Duration MAX_UNGUARDED = Duration.ofMinutes(15);

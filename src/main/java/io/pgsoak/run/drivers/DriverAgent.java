@@ -1,6 +1,5 @@
 package io.pgsoak.run.drivers;
 
-import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.workload.Workload;
@@ -16,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +28,7 @@ public final class DriverAgent {
     /** A pass comes this long after the tick, so that it finds the reports. */
     private static final long PHASE_MILLIS = 100;
 
-    private static final Duration MAX_FAREWELL = Duration.ofSeconds(15);
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(15);
 
     /**
      * What a driver has of its own.
@@ -69,7 +69,7 @@ public final class DriverAgent {
                         session == null ? "Waiting for a run" : "Driving " + Format.count(session.shares(), "share"));
             }
             stopping = true;
-            long deadline = System.nanoTime() + MAX_FAREWELL.toNanos();
+            long deadline = System.nanoTime() + STOP_TIMEOUT.toNanos();
             while (session != null && System.nanoTime() < deadline) {
                 session.close();
                 turn();

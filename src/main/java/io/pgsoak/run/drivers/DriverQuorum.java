@@ -17,7 +17,7 @@ final class DriverQuorum {
     private final long job;
     private final ScaleConfig scale;
     private final Consumer<String> waiting;
-    private final Set<String> troublesTold = new HashSet<>();
+    private final Set<String> loggedErrors = new HashSet<>();
     private int drivers = -1;
     private long connected;
 
@@ -45,7 +45,7 @@ final class DriverQuorum {
                 .mapTo(String.class)
                 .list()
                 .stream()
-                .filter(troublesTold::add)
+                .filter(loggedErrors::add)
                 .forEach(trouble -> LOG.warn("The driver {}", Format.oneLine(trouble)));
     }
 

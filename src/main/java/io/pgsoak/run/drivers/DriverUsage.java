@@ -18,7 +18,7 @@ final class DriverUsage {
         this.wakeUpDelay = wakeUpDelay;
     }
 
-    /** Takes how long the process stood still. Whole seconds of that have no tick, and are left out. */
+    /** Takes how long the process was paused. Whole seconds of that have no tick, and are left out. */
     TickReport.Effort take(Duration stood) {
         long nanoTimeBefore = nanoTime;
         Duration cpuBefore = cpu;

@@ -16,7 +16,7 @@ import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one job's orders fresh in the store, on a thread of its own, and clears away what silent drivers leave. */
+/** Keeps one job's JobSpec fresh in the store, on a thread of its own, and clears away what silent drivers leave. */
 public final class JobCoordinator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(JobCoordinator.class);
     private static final Duration PASS = Duration.ofMillis(250);
@@ -25,7 +25,7 @@ public final class JobCoordinator implements AutoCloseable {
     private final Database target;
     private final ScaleConfig scale;
     private final boolean resumable;
-    private final Thread thread = new Thread(this::work, "foreman");
+    private final Thread thread = new Thread(this::work, "job-coordinator");
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile JobSpec orders;
     private volatile Supplier<Instant> clock = Instant::now;
@@ -45,7 +45,7 @@ public final class JobCoordinator implements AutoCloseable {
                 config.masked(),
                 seed,
                 seed,
-                JobSpec.Steering.NONE);
+                JobSpec.Commands.NONE);
         thread.setDaemon(true);
     }
 
@@ -53,7 +53,7 @@ public final class JobCoordinator implements AutoCloseable {
         return orders.job();
     }
 
-    /** Asks for help with the data. A resumed run does not, so that the orders it left stand until it drives again. */
+    /** Asks for help with the data. A resumed run does not, so that the JobSpec that it left stands until it drives again. */
     public void callForLoading() {
         give(orders);
     }
@@ -78,18 +78,18 @@ public final class JobCoordinator implements AutoCloseable {
         }
     }
 
-    void apply(JobSpec.Steering steering) {
-        give(orders.driving(steering));
+    void apply(JobSpec.Commands commands) {
+        give(orders.driving(commands));
     }
 
-    void dismiss() {
+    void releaseDrivers() {
         give(orders.in(JobSpec.Phase.ENDED));
     }
 
     @Override
     public void close() {
         if (thread.isAlive() && !(resumable && orders.phase() == JobSpec.Phase.DRIVING)) {
-            dismiss();
+            releaseDrivers();
         }
         closed.countDown();
         Uninterruptibles.joinUninterruptibly(thread, Leases.TERM);

@@ -32,7 +32,7 @@ final class JobSession implements AutoCloseable {
         preparer.start();
     }
 
-    /** Orders for another job or server, or none, end it. */
+    /** A JobSpec for another job or server, or none, ends it. */
     void follow(@Nullable JobSpec next) {
         if (next == null || next.job() != orders.job() || !next.target().equals(orders.target())) {
             close();
@@ -45,7 +45,7 @@ final class JobSession implements AutoCloseable {
     Optional<Long> fitFor() {
         return leaving
                         || !trouble().isEmpty()
-                        || clock.second() >= orders.steering().end()
+                        || clock.second() >= orders.commands().end()
                 ? Optional.empty()
                 : preparer.resources().map(resources -> orders.job());
     }
@@ -110,7 +110,7 @@ final class JobSession implements AutoCloseable {
     private void balance(JobResources resources, Leases leases, Leases.Census census) {
         int shares = resources.config().scale().shares();
         int even = shares / Math.max(1, census.drivers());
-        if (census.held() < shares && clock.second() + 2 < orders.steering().end()) {
+        if (census.held() < shares && clock.second() + 2 < orders.commands().end()) {
             // What is left over goes to those that have fewest, one at a time.
             int wanted = Math.max(even - shifts.size(), shifts.size() <= census.fewest() ? 1 : 0);
             for (int claim = 0; claim < wanted; claim++) {

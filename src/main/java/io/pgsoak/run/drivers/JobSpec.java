@@ -25,9 +25,9 @@ public record JobSpec(
         JsonNode settings,
         long seed,
         long dataSeed,
-        Steering steering) {
-    /** Raised whenever orders or reports change their meaning. */
-    static final int PROTOCOL = 1;
+        Commands commands) {
+    /** Raised whenever job specs or reports change their meaning. */
+    static final int PROTOCOL = 2;
 
     /** The load goes on for this long without word from the daemon, whose guard of the disk it then lacks. */
     public static final Duration LIFETIME = Duration.ofMinutes(5);
@@ -48,14 +48,14 @@ public record JobSpec(
      * @param zero when the load would have begun, had it never been interrupted
      * @param end the first second without load
      */
-    public record Steering(
+    public record Commands(
             long start,
             long zero,
             long end,
             boolean paused,
             @Nullable Double rate,
             boolean rateSetByOperator) {
-        static final Steering NONE = new Steering(0, 0, Long.MAX_VALUE, false, null, false);
+        static final Commands NONE = new Commands(0, 0, Long.MAX_VALUE, false, null, false);
 
         LoadControlState toControlState() {
             return new LoadControlState(
@@ -68,14 +68,14 @@ public record JobSpec(
     }
 
     JobSpec in(Phase next) {
-        return new JobSpec(protocol, job, next, target, settings, seed, dataSeed, steering);
+        return new JobSpec(protocol, job, next, target, settings, seed, dataSeed, commands);
     }
 
     JobSpec withData(long loadedFrom) {
-        return new JobSpec(protocol, job, phase, target, settings, seed, loadedFrom, steering);
+        return new JobSpec(protocol, job, phase, target, settings, seed, loadedFrom, commands);
     }
 
-    JobSpec driving(Steering next) {
+    JobSpec driving(Commands next) {
         return new JobSpec(protocol, job, Phase.DRIVING, target, settings, seed, dataSeed, next);
     }
 

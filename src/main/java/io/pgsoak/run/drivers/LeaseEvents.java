@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 /** Turns the comings and goings of leases under load into events. */
 final class LeaseEvents {
     /** A share that was given back is no loss, unless nobody takes it for this long. */
-    private static final Duration MAX_VACANCY = Duration.ofSeconds(10);
+    private static final Duration MAX_UNCLAIMED = Duration.ofSeconds(10);
 
     private final int shares;
     private final Consumer<? super Event> sink;
     private @Nullable Set<Long> known;
-    private @Nullable Instant vacantSince;
-    private boolean vacancyTold;
+    private @Nullable Instant unclaimedSince;
+    private boolean unclaimedReported;
 
     LeaseEvents(int shares, Consumer<? super Event> sink) {
         this.shares = shares;
@@ -36,7 +36,7 @@ final class LeaseEvents {
                     now,
                     driver,
                     "The driver " + driver + " has fallen silent. It had " + theirs + "."));
-            vacancyTold = true;
+            unclaimedReported = true;
         });
     }
 
@@ -53,18 +53,18 @@ final class LeaseEvents {
                             "The driver " + driver + " has taken over " + theirs + ".")));
         }
         if (driven.size() == shares) {
-            vacantSince = null;
-            vacancyTold = false;
-        } else if (vacantSince == null) {
-            vacantSince = now;
-        } else if (!vacancyTold && now.isAfter(vacantSince.plus(MAX_VACANCY))) {
+            unclaimedSince = null;
+            unclaimedReported = false;
+        } else if (unclaimedSince == null) {
+            unclaimedSince = now;
+        } else if (!unclaimedReported && now.isAfter(unclaimedSince.plus(MAX_UNCLAIMED))) {
             sink.accept(Event.of(
                     Event.Kind.DRIVER_LOST,
                     now,
                     "drivers",
-                    "No driver has taken " + inWords(shares - driven.size()) + " for " + Format.duration(MAX_VACANCY)
+                    "No driver has taken " + inWords(shares - driven.size()) + " for " + Format.duration(MAX_UNCLAIMED)
                             + "."));
-            vacancyTold = true;
+            unclaimedReported = true;
         }
     }
 

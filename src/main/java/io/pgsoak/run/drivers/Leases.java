@@ -1,11 +1,11 @@
 package io.pgsoak.run.drivers;
 
-import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jspecify.annotations.Nullable;
 
 /** Who drives which share of one job. A lease's token fences its ticks. */
@@ -120,8 +120,6 @@ public record Leases(Handle store, long job) {
     }
 
     private List<Held> held(String query) {
-        return store.select(query, job)
-                .map(ConstructorMapper.of(Held.class))
-                .list();
+        return store.select(query, job).map(ConstructorMapper.of(Held.class)).list();
     }
 }

@@ -14,7 +14,7 @@ import io.pgsoak.model.Latency;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** The JSON of orders and reports. A histogram is HdrHistogram's compressed form in Base64. */
+/** The JSON of job specs and reports. A histogram is HdrHistogram's compressed form in Base64. */
 final class MessageCodec {
     private static final ObjectMapper JSON = new ObjectMapper()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

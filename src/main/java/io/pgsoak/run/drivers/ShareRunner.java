@@ -1,13 +1,12 @@
 package io.pgsoak.run.drivers;
 
-import io.pgsoak.model.LoadControlState;
-import io.pgsoak.load.driver.TickLoop;
-
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.load.driver.LoadDriver;
+import io.pgsoak.load.driver.TickLoop;
 import io.pgsoak.load.workload.Share;
+import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Tick;
 import io.pgsoak.sample.SamplerScheduler;
 import io.pgsoak.sample.server.LedgerSampler;
@@ -16,7 +15,6 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -123,9 +121,9 @@ final class ShareRunner {
                 Uninterruptibles.sleepUninterruptibly(MAX_SLEEP);
             }
             long second = Math.max(
-                    orders.get().steering().start(),
+                    orders.get().commands().start(),
                     clock.now().plus(HEAD_START).getEpochSecond() + 1);
-            if (!leaving && second < orders.get().steering().end()) {
+            if (!leaving && second < orders.get().commands().end()) {
                 ledger.start();
                 drive(driver, second);
             }
@@ -136,13 +134,13 @@ final class ShareRunner {
     }
 
     private void drive(LoadDriver driver, long first) {
-        JobSpec.Steering steering = orders.get().steering();
+        JobSpec.Commands commands = orders.get().commands();
         Config config = resources.config();
         Optional.ofNullable(config.load().transactions())
                 .ifPresent(all -> driver.limitTo(Math.max(0, share.part((long) all) - grant.transactionsDone())));
         Double usual = config.load().rate();
         if (usual != null && config.schedule().setsRates()) {
-            driver.follow(second -> config.schedule().rateAt(second, usual), Math.max(0, first - steering.zero()));
+            driver.follow(second -> config.schedule().rateAt(second, usual), Math.max(0, first - commands.zero()));
         }
         posts.add(new Post(first - 1, null));
         DriverUsage usage = new DriverUsage(driverId, driver.wakeUpDelay());
@@ -159,7 +157,7 @@ final class ShareRunner {
 
             @Override
             protected LoadControlState controlState() {
-                return orders.get().steering().toControlState();
+                return orders.get().commands().toControlState();
             }
 
             /** It may have lost its lease. */
@@ -170,7 +168,9 @@ final class ShareRunner {
 
             @Override
             protected boolean ends(Instant present, Duration stood, boolean paused) {
-                return leaving || present.getEpochSecond() >= orders.get().steering().end() || !mayGoOnAfter(stood);
+                return leaving
+                        || present.getEpochSecond() >= orders.get().commands().end()
+                        || !mayGoOnAfter(stood);
             }
 
             @Override
@@ -180,7 +180,7 @@ final class ShareRunner {
                         second.tick() instanceof Tick.Driven tick
                                 ? new TickReport(
                                         share.number(),
-                                        !second.overslept() && !driver.isDone(),
+                                        !second.skippedSeconds() && !driver.isDone(),
                                         tick,
                                         driver.takeEvents(second.at()),
                                         usage.take(second.stood()))

@@ -21,7 +21,7 @@ public final class StoreConnection implements AutoCloseable {
     private long sinceNanos = System.nanoTime();
     private long lastNanos = sinceNanos;
 
-    /** Takes who hears of the first failure of each spell. */
+    /** Takes who hears of the first failure of each run of failures. */
     public StoreConnection(Store store, Consumer<String> whenLost) {
         this.store = store;
         this.whenLost = whenLost;

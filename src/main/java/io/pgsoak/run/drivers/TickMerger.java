@@ -16,14 +16,14 @@ import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the drivers' reports into the run's ticks, second by second, and keeps the orders in step with them. */
+/** Turns the drivers' reports into the run's ticks, second by second, and keeps the JobSpec in step with them. */
 public final class TickMerger implements Runnable {
     private static final Duration PASS = Duration.ofMillis(200);
 
     /** For a share that is held but does not report. Its driver may be waiting for its last transactions. */
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
-    /** How long an order takes to reach every driver. */
+    /** How long a command takes to reach every driver. */
     private static final long NOTICE_SECONDS = 2;
 
     /** While no load is driven, the end keeps this much further ahead, so that there is time to take a share. */
@@ -115,11 +115,11 @@ public final class TickMerger implements Runnable {
         }
         closeGap();
         if (isOver()) {
-            coordinator.dismiss();
+            coordinator.releaseDrivers();
         }
     }
 
-    /** An order to stop does not wait for ever on a store that is down. */
+    /** A command to stop does not wait for ever on a store that is down. */
     private boolean isOver() {
         return secondsLeft == 0
                 || transactionsLeft <= 0
@@ -130,7 +130,7 @@ public final class TickMerger implements Runnable {
     private void apply() {
         LoadControlState controlState = host.controlState();
         long end = Math.min(stopAt, next + secondsLeft + (gapSince == null ? 0 : TAKE_UP_SECONDS));
-        coordinator.apply(new JobSpec.Steering(
+        coordinator.apply(new JobSpec.Commands(
                 start,
                 next - elapsed,
                 end,

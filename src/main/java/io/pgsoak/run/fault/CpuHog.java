@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** Other programs compete for every processor. */
 public final class CpuHog implements Fault {
-    private static final int HOGS_A_PROCESSOR = 4;
+    private static final int HOGS_PER_PROCESSOR = 4;
 
     /** A load that mostly waits for a slow disk would hardly miss the processors. */
     @Override
@@ -25,7 +25,7 @@ public final class CpuHog implements Fault {
     public Injection prepare(FaultTarget target) {
         return () -> {
             List<ChildProcess> hogs = Stream.generate(() -> target.launchApart("sh", "-c", "while :; do :; done"))
-                    .limit((long) HOGS_A_PROCESSOR * Runtime.getRuntime().availableProcessors())
+                    .limit((long) HOGS_PER_PROCESSOR * Runtime.getRuntime().availableProcessors())
                     .toList();
             return () -> hogs.forEach(ChildProcess::close);
         };

@@ -1,12 +1,11 @@
 package io.pgsoak.run.fault;
 
+import com.google.common.base.Splitter;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.Map;
-import java.util.Optional;
-import com.google.common.base.Splitter;
-
 
 /** The faults that are one setting, one option of a table, or one idle transaction. Any other is a class of its own. */
 public final class Faults {
@@ -33,7 +32,10 @@ public final class Faults {
 
     /** Each file of WAL forces a checkpoint. */
     public static final Fault SMALL_WAL = changing(
-            "max_wal_size", Map.of(), BackgroundLoad::writeWal, target -> () -> target.set(Map.of("max_wal_size", "32MB", "min_wal_size", "32MB")));
+            "max_wal_size",
+            Map.of(),
+            BackgroundLoad::writeWal,
+            target -> () -> target.set(Map.of("max_wal_size", "32MB", "min_wal_size", "32MB")));
 
     public static final Fault FAILING_ARCHIVER = changing(
             "archive_command",
@@ -41,7 +43,8 @@ public final class Faults {
             BackgroundLoad::writeWal,
             target -> () -> target.set(Map.of("archive_command", "exit 1")));
 
-    private record Simple(Map<String, String> settings, Optional<String> intrusion, Function<FaultTarget, Injection> preparation)
+    private record Simple(
+            Map<String, String> settings, Optional<String> intrusion, Function<FaultTarget, Injection> preparation)
             implements Fault {
         @Override
         public Injection prepare(FaultTarget target) {
@@ -66,7 +69,10 @@ public final class Faults {
     }
 
     private static Fault changing(
-            String name, Map<String, String> atStart, Consumer<FaultTarget> load, Function<FaultTarget, Fault.Injection> change) {
+            String name,
+            Map<String, String> atStart,
+            Consumer<FaultTarget> load,
+            Function<FaultTarget, Fault.Injection> change) {
         return new Simple(atStart, Optional.of("changes the server's " + name), target -> {
             load.accept(target);
             return change.apply(target);

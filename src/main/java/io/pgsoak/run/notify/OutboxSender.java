@@ -30,7 +30,7 @@ final class OutboxSender implements Runnable {
     private int rejections;
     private long rejectedNumber;
     private long reminderDueNanos = System.nanoTime();
-    private String complaint = "";
+    private String lastError = "";
 
     OutboxSender(String name, String key, PayloadFormat form, HttpReceiver endpoint, Outbox outbox, RetryPolicy pace) {
         this.name = name;
@@ -137,17 +137,17 @@ final class OutboxSender implements Runnable {
     }
 
     private void recovered() {
-        if (!complaint.isEmpty()) {
+        if (!lastError.isEmpty()) {
             LOG.info("Alerts reach {} again.", name);
         }
-        complaint = "";
+        lastError = "";
         failures = 0;
     }
 
     private void pause(DeliveryResult outcome) throws InterruptedException {
-        if (!outcome.reason().equals(complaint)) {
-            complaint = outcome.reason();
-            LOG.warn("Cannot send an alert to {} ({}). It will be tried again.", name, complaint);
+        if (!outcome.reason().equals(lastError)) {
+            lastError = outcome.reason();
+            LOG.warn("Cannot send an alert to {} ({}). It will be tried again.", name, lastError);
         }
         failures = Math.min(failures, Short.MAX_VALUE) + 1;
         long least = Math.max(outcome.retryAfter().toMillis(), pace.pause(1).toMillis());

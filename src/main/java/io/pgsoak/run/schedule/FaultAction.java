@@ -1,18 +1,16 @@
 package io.pgsoak.run.schedule;
 
-import io.pgsoak.model.Format;
-import java.util.List;
-import io.pgsoak.model.SoakException;
-
-import io.pgsoak.run.fault.Faults;
-
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.ActionLine;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.run.fault.Fault;
 import io.pgsoak.run.fault.FaultTarget;
+import io.pgsoak.run.fault.Faults;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;

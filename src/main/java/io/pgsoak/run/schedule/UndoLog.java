@@ -1,8 +1,5 @@
 package io.pgsoak.run.schedule;
 
-import io.pgsoak.postgres.Failures;
-import org.jdbi.v3.core.JdbiException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
@@ -15,6 +12,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.os.PrivateFiles;
 import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Sql;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,7 +42,8 @@ public final class UndoLog {
             Pattern.compile("(?i)\\s*set\\s+(?!local\\b|transaction\\b|constraints\\b)");
     private static final String DURABLE =
             "SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off'";
-    private static final String IDENTITY = "SELECT system_identifier || '/' || current_database() FROM pg_control_system()";
+    private static final String IDENTITY =
+            "SELECT system_identifier || '/' || current_database() FROM pg_control_system()";
     static final int TIMEOUT_SECONDS = 60;
 
     /**
@@ -101,16 +101,19 @@ public final class UndoLog {
     }
 
     /** Refuses what may be the same server under another name. */
-public void warnOfOtherTargets() {
+    public void warnOfOtherTargets() {
         for (Path file : files()) {
             Undo undo = read(file);
             if (!undo.target.equals(target.place())) {
                 if (undo.identity.equals(identity())) {
                     throw SoakException.unable(
-                            undo.action + " is still in force on " + undo.target + ", which is this server or a copy of it.",
-                            "Start pgsoak once with that address, which undoes it. If you undo it yourself, delete " + file + ".");
+                            undo.action + " is still in force on " + undo.target
+                                    + ", which is this server or a copy of it.",
+                            "Start pgsoak once with that address, which undoes it. If you undo it yourself, delete "
+                                    + file + ".");
                 }
-                LOG.warn("{} is still in force on {}. The next run there undoes it. Its SQL is in {}.",
+                LOG.warn(
+                        "{} is still in force on {}. The next run there undoes it. Its SQL is in {}.",
                         undo.action,
                         undo.target,
                         file);
@@ -124,7 +127,9 @@ public void warnOfOtherTargets() {
         Path file = directory.resolve(
                 String.format(Locale.ROOT, "line-%04d-%s.json", action.number(), place.substring(0, 8)));
         if (Files.notExists(file)) {
-            write(file, new Undo(target.place(), identity(), target.schema(), action.number(), action.describe(), sql, 0));
+            write(
+                    file,
+                    new Undo(target.place(), identity(), target.schema(), action.number(), action.describe(), sql, 0));
         }
         return file;
     }
@@ -136,8 +141,8 @@ public void warnOfOtherTargets() {
         int done = undo.done;
         try (SqlSession session = new SqlSession(database, undo.schema)) {
             // Its file goes when it is done, so a crash must not take it back.
-session.execute(DURABLE, timeoutSeconds);
-for (int next = 0; next < statements.size(); next++) {
+            session.execute(DURABLE, timeoutSeconds);
+            for (int next = 0; next < statements.size(); next++) {
                 String statement = statements.get(next);
                 if (next >= undo.done || SESSION_SETTING.matcher(statement).lookingAt()) {
                     session.execute(statement, timeoutSeconds);
@@ -167,7 +172,9 @@ for (int next = 0; next < statements.size(); next++) {
 
     private String identity() {
         try {
-            return database.jdbi("schedule").withHandle(handle -> handle.select(IDENTITY).mapTo(String.class).one());
+            return database.jdbi("schedule")
+                    .withHandle(handle ->
+                            handle.select(IDENTITY).mapTo(String.class).one());
         } catch (JdbiException e) {
             throw Failures.explain("Cannot read " + database.place(), e);
         }

@@ -24,7 +24,7 @@ final class LogEvents {
             Pattern.compile("(?:checkpoint|restartpoint) (starting|complete)|checkpoints are occurring too frequently");
     private static final Pattern TIME =
             Pattern.compile("([0-9]{4}-[0-9]{2}-[0-9]{2}) ([0-9]{2}:[0-9]{2}:[0-9]{2}(?:\\.[0-9]{3})?)");
-    private static final Duration OLDEST_BELIEVED = Duration.ofMinutes(15);
+    private static final Duration MAX_LINE_AGE = Duration.ofMinutes(15);
     private static final int MAX_TEXT = 500;
 
     private static final Map<String, Pattern> VACUUM_FIGURES = Map.of(
@@ -102,7 +102,7 @@ final class LogEvents {
                 Instant logged = LocalDateTime.parse(time.group(1) + "T" + time.group(2))
                         .atZone(zone.get())
                         .toInstant();
-                return logged.isAfter(now) || logged.isBefore(now.minus(OLDEST_BELIEVED)) ? now : logged;
+                return logged.isAfter(now) || logged.isBefore(now.minus(MAX_LINE_AGE)) ? now : logged;
             }
             return now;
         } catch (DateTimeException e) {

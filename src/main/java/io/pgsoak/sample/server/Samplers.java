@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 public final class Samplers {
     private static final String OF_TARGET_ALONE = "bgwriter";
 
-private Samplers() {}
+    private Samplers() {}
 
     /**
      * The samplers of one run.
@@ -42,27 +42,25 @@ private Samplers() {}
     private static List<Sampler> ofServer(Config config, RelationRegistry.Earlier grown, boolean shards) {
         RelationRegistry registry = new RelationRegistry(grown);
         List<Sampler> samplers = new ArrayList<>(SqlSampler.all(name -> !name.equals(OF_TARGET_ALONE)));
-samplers.addAll(List.of(new WalRetentionSampler(),
+        samplers.addAll(List.of(
+                new WalRetentionSampler(),
                 new ReplicationSampler(),
                 new CheckpointSampler(),
-                
                 new SettingsSampler(),
                 new RestartSampler(),
-                
                 new VacuumProgressSampler(),
                 new HorizonSampler(),
                 new WaitSampler(),
                 new RelationSampler(registry, shards),
                 new BloatSampler(registry, config.sampling().bloatBytesPerSecond()),
                 new DiskSampler()));
-return samplers;
+        return samplers;
     }
 
     /** Those that a cluster has only on its coordinator. */
     public static List<Sampler> ofTarget(Config config) {
         List<Sampler> samplers = new ArrayList<>(List.of(
                 new LivenessSampler("pulse"),
-                
                 new IoSampler(),
                 new BlockingSampler(),
                 new StatementSampler(),
@@ -70,7 +68,7 @@ return samplers;
                 new CpuSampler(config.scale().drivers() == 0),
                 new MemorySampler()));
         samplers.addAll(SqlSampler.all(OF_TARGET_ALONE::equals));
-if (config.target().diskCapacity() != null) {
+        if (config.target().diskCapacity() != null) {
             samplers.add(new OtherDatabasesSampler());
         }
         if (!config.sampling().queries().isEmpty()) {

@@ -1,17 +1,15 @@
 package io.pgsoak.sample.server;
 
-import java.util.function.Predicate;
-
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.List;
 import io.pgsoak.model.Metric;
 import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerConnection;
+import java.util.Arrays;
+import java.util.List;
 import java.util.TreeMap;
-
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Reads the metrics that name one SQL file. Each is the column of its own name, and a null is left out.

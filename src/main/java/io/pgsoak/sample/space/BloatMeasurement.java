@@ -58,9 +58,9 @@ final class BloatMeasurement {
                         "Bloat of indexes on user-defined functions",
                         "Measuring them would run their owner's code as pgsoak's user, so pgsoak does not.");
             } else {
-                IndexMeasurement survey = new IndexMeasurement(index, pages, heap);
-                measurements.put(index.whole("oid"), survey.measure(connection));
-                pagesRead += survey.pagesRead();
+                IndexMeasurement measurement = new IndexMeasurement(index, pages, heap);
+                measurements.put(index.whole("oid"), measurement.measure(connection));
+                pagesRead += measurement.pagesRead();
             }
         }
     }

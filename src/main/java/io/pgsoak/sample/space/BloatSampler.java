@@ -94,15 +94,15 @@ public final class BloatSampler implements Sampler {
                 table.triedAt = readings.now();
                 table.changedSinceTried = false;
             }
-            BloatMeasurement survey = new BloatMeasurement(connection, readings, table.oid, savings());
+            BloatMeasurement measurement = new BloatMeasurement(connection, readings, table.oid, savings());
             try {
-                survey.run();
+                measurement.run();
             } catch (JdbiException e) {
                 giveUp(table, e, readings);
             } finally {
-                registry.measured(table, survey.measurements(), readings.now());
-                allowance -= OVERHEAD_PAGES + survey.pagesRead();
-                spentPages += OVERHEAD_PAGES + survey.pagesRead();
+                registry.measured(table, measurement.measurements(), readings.now());
+                allowance -= OVERHEAD_PAGES + measurement.pagesRead();
+                spentPages += OVERHEAD_PAGES + measurement.pagesRead();
             }
         }
     }

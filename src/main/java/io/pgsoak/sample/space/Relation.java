@@ -221,12 +221,12 @@ final class Relation {
         return Optional.of(new RelationRegistry.Split(live, bytes - live));
     }
 
-    /** How much it deserves series of its own: by what it wastes, and a little by its size. */
-    double badness() {
+    /** How much it deserves series of its own: by its bloat, and a little by its size. */
+    double bloatScore() {
         double dead = (double) table.row.whole("dead") + table.uncountedRows;
         double deadShare = dead / Math.max(1, dead + table.rows);
-        double wasted = split().map(split -> (double) split.bloatBytes()).orElse(unexplained.bytes());
-        return Math.max(wasted, deadShare * (double) bytes) + (double) bytes / 100;
+        double bloatBytes = split().map(split -> (double) split.bloatBytes()).orElse(unexplained.bytes());
+        return Math.max(bloatBytes, deadShare * (double) bytes) + (double) bytes / 100;
     }
 
     private boolean wasReset() {

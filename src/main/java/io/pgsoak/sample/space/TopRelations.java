@@ -24,18 +24,18 @@ final class TopRelations {
     /** For tables, and again for indexes. */
     static final int PLACES = 40;
 
-    private static final double INCUMBENCY = 2;
+    private static final double REPLACEMENT_FACTOR = 2;
 
     /** The same on each node of a cluster, which may have hundreds. */
     static final int PLACES_ON_A_NODE = 8;
 
     /** A relation this bad gets a name before the limit allows it, if it is no longer new, and if no other just has. */
-    private static final double URGENT_BADNESS = 4 << 20;
+    private static final double URGENT_BLOAT_SCORE = 4 << 20;
 
     private static final Duration MIN_URGENT_AGE = Duration.ofMinutes(10);
     private static final Duration BETWEEN_URGENT = Duration.ofHours(2);
 
-    private record Ranked(Relation relation, double badness) {}
+    private record Ranked(Relation relation, double bloatScore) {}
 
     /** The name under which a relation has its place, and since when it has been called that. */
     private record Place(String name, Instant since) {}
@@ -54,7 +54,9 @@ final class TopRelations {
                 .filter(Relation::hasSize)
                 .map(relation -> new Ranked(
                         relation,
-                        named.containsKey(relation) ? INCUMBENCY * relation.badness() + 1 : relation.badness()))
+                        named.containsKey(relation)
+                                ? REPLACEMENT_FACTOR * relation.bloatScore() + 1
+                                : relation.bloatScore()))
                 .collect(Collectors.partitioningBy(ranked ->
                         limit.allows(ranked.relation.name(), Duration.between(ranked.relation.calledSince, now))));
         admitUrgent(requireNonNull(byAllowed.get(false)), now);
@@ -86,7 +88,7 @@ final class TopRelations {
             return;
         }
         Stream<Ranked> urgent = waiting.stream()
-                .filter(ranked -> ranked.badness >= URGENT_BADNESS
+                .filter(ranked -> ranked.bloatScore >= URGENT_BLOAT_SCORE
                         && !ranked.relation.calledSince.plus(MIN_URGENT_AGE).isAfter(now));
         for (Relation relation : worst(urgent, 1)) {
             limit.admit(relation.name());
@@ -95,7 +97,7 @@ final class TopRelations {
     }
 
     private static Set<Relation> worst(Stream<Ranked> candidates, int count) {
-        return candidates.collect(Comparators.greatest(count, Comparator.comparingDouble(Ranked::badness))).stream()
+        return candidates.collect(Comparators.greatest(count, Comparator.comparingDouble(Ranked::bloatScore))).stream()
                 .map(Ranked::relation)
                 .collect(Collectors.toSet());
     }

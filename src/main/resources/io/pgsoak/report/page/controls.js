@@ -7,11 +7,11 @@ import { isPaused } from "./overview.js";
 
 const RATE = { name: "rate", label: "Transactions a second", type: "number", min: 0, step: "any" };
 
-/** Takes what to do once the daemon has taken an order. */
+/** Takes what to do once the daemon has taken a command. */
 export function controls(daemon, summary, changed) {
-  const order = (verb, question, body) => () =>
+  const command = (verb, question, body) => () =>
     attempt(async () => {
-      const give = (answers) => daemon.order(summary.id, verb, body?.(answers));
+      const give = (answers) => daemon.command(summary.id, verb, body?.(answers));
       const event = await (question ? ask(question, give) : give());
       if (!event) return;
       toast(event.kind === "note" ? "The note is on the timeline." : event.text);
@@ -35,18 +35,18 @@ export function controls(daemon, summary, changed) {
   };
   return [
     summary.state === "running" && [
-      isPaused(summary) ? button("Resume", order("resume")) : button("Pause", order("pause")),
+      isPaused(summary) ? button("Resume", command("resume")) : button("Pause", command("pause")),
       // Load from elsewhere, whose errors are not known, has no rate to set.
       summary.errors != null &&
         button(
           "Rate…",
-          order("rate", rate, (answers) => ({ rate: answers.rate === "" ? null : Number(answers.rate) })),
+          command("rate", rate, (answers) => ({ rate: answers.rate === "" ? null : Number(answers.rate) })),
         ),
       button(
         "Note…",
-        order("notes", note, (answers) => answers),
+        command("notes", note, (answers) => answers),
       ),
-      button("Stop…", order("stop", stop)),
+      button("Stop…", command("stop", stop)),
     ],
     button("Report…", () => attempt(() => saveReport(daemon, summary.id))),
   ];
@@ -66,7 +66,7 @@ export function startButton(daemon) {
   return button("Start a run…", () =>
     attempt(async () => {
       const given = (answers) => Object.fromEntries(Object.entries(answers).filter(([, value]) => value !== ""));
-      const starting = await ask(question, (answers) => daemon.order(null, null, given(answers)));
+      const starting = await ask(question, (answers) => daemon.command(null, null, given(answers)));
       if (!starting) return;
       toast(`${starting.text} It shows here once its data is loaded.`);
       location.hash = link({});

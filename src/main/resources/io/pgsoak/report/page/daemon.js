@@ -2,7 +2,7 @@
 import { merged } from "./address.js";
 import { ask } from "./dialog.js";
 
-const PATIENCE_MILLIS = { short: 3000, usual: 15000, long: 120000 };
+const TIMEOUT_MILLIS = { short: 3000, usual: 15000, long: 120000 };
 
 /** The daemon has answered, and said no. Any other error means that it is out of reach. */
 export class Refusal extends Error {
@@ -40,31 +40,31 @@ export class Daemon {
   }
 
   comparison(sides) {
-    return this.#json("compare", { side: sides }, PATIENCE_MILLIS.long);
+    return this.#json("compare", { side: sides }, TIMEOUT_MILLIS.long);
   }
 
   async report(id, format, anonymize) {
-    return (await send(url(`${runPath(id)}/report`, { format, anonymize }), {}, PATIENCE_MILLIS.long)).blob();
+    return (await send(url(`${runPath(id)}/report`, { format, anonymize }), {}, TIMEOUT_MILLIS.long)).blob();
   }
 
   /** Throws if the daemon does not do its job. */
   async checkHealth() {
-    await send("health", {}, PATIENCE_MILLIS.usual);
+    await send("health", {}, TIMEOUT_MILLIS.usual);
   }
 
   /** Whether it can be reached at all. */
   answers() {
-    return send("health", {}, PATIENCE_MILLIS.short).then(
+    return send("health", {}, TIMEOUT_MILLIS.short).then(
       () => true,
       (error) => error instanceof Refusal,
     );
   }
 
   /** Starts a run if there is no id. Resolves to null if the reader gives no token. */
-  async order(id, verb, body) {
+  async command(id, verb, body) {
     if (!sessionStorage.getItem("token") && !(await this.askForToken())) return null;
     const path = url(id ? `${runPath(id)}/${verb}` : "runs");
-    return (await send(path, { method: "POST", body: JSON.stringify(body ?? {}) }, PATIENCE_MILLIS.long)).json();
+    return (await send(path, { method: "POST", body: JSON.stringify(body ?? {}) }, TIMEOUT_MILLIS.long)).json();
   }
 
   async askForToken() {
@@ -78,8 +78,8 @@ export class Daemon {
     return answer != null;
   }
 
-  async #json(path, query, patience = PATIENCE_MILLIS.usual) {
-    return (await send(url(path, query), {}, patience)).json();
+  async #json(path, query, timeout = TIMEOUT_MILLIS.usual) {
+    return (await send(url(path, query), {}, timeout)).json();
   }
 }
 
@@ -92,20 +92,20 @@ function url(path, query = {}) {
   return `api/v1/${path}?${merged(new URLSearchParams(), query)}`;
 }
 
-async function send(target, request, patience) {
+async function send(target, request, timeout) {
   const token = sessionStorage.getItem("token");
   const response = await fetch(target, {
     ...request,
     cache: "no-store",
     headers: token ? { Authorization: `Bearer ${token}` } : {},
-    signal: AbortSignal.timeout(patience),
+    signal: AbortSignal.timeout(timeout),
   });
   if (response.ok) return response;
   if (response.status === 401) {
     sessionStorage.removeItem("token");
     throw new Refusal(401, token ? "That is not this pgsoak’s token." : "This pgsoak shows nothing without its token.");
   }
-  // The token can only read, so the next order asks for the other.
+  // The token can only read, so the next command asks for the other.
   if (response.headers.get("WWW-Authenticate")?.includes("insufficient_scope")) sessionStorage.removeItem("token");
   // An answer that is no JSON comes from a proxy, which has lost the daemon.
   throw new Refusal(response.status, (await response.json()).message ?? response.statusText);

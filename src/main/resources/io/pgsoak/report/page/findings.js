@@ -2,15 +2,15 @@
 import { badge, button, el } from "./dom.js";
 import { count, duration, epoch, instant, phrase } from "./words.js";
 
-const MOST_OPEN = 3;
-const MOST_FOLDED = 100;
+const MAX_OPEN = 3;
+const MAX_FOLDED = 100;
 
 /** Takes what to do when the reader wants to see an alert on the timeline. */
 export function findings(summary, reveal) {
   const groups = grouped(summary.alerts);
   const cards = (some) => some.map(({ root, followers }) => finding(root, followers, reveal));
-  const open = Math.min(MOST_OPEN, Math.max(1, groups.filter((group) => !group.over).length));
-  const folded = groups.slice(open, open + MOST_FOLDED);
+  const open = Math.min(MAX_OPEN, Math.max(1, groups.filter((group) => !group.over).length));
+  const folded = groups.slice(open, open + MAX_FOLDED);
   const unlisted = groups.length - open - folded.length;
   return [
     el("h2", "Findings"),
@@ -47,7 +47,7 @@ export function finding(alert, followers = [], reveal = null) {
         el(
           "ul",
           followers
-            .slice(0, MOST_FOLDED)
+            .slice(0, MAX_FOLDED)
             .map((each) => el("li", el("b", `${phrase(each.name)} on ${each.subject}. `), each.evidence)),
         ),
       ),

@@ -3,7 +3,7 @@ import { link, param, params } from "./address.js";
 import { ComparisonView } from "./comparison.js";
 import { Daemon, Refusal } from "./daemon.js";
 import { button, el, update } from "./dom.js";
-import { Dossier } from "./dossier.js";
+import { EmbeddedData } from "./embedded.js";
 import { ExperimentView } from "./experiment.js";
 import { RunView } from "./run.js";
 import { RunsView } from "./runs.js";
@@ -14,14 +14,14 @@ const VIEWS = new Map([
   ["runs", RunsView],
   ["compare", ComparisonView],
 ]);
-const LEAST_WAIT_MILLIS = 2000;
-const MOST_WAIT_MILLIS = 20000;
+const MIN_WAIT_MILLIS = 2000;
+const MAX_WAIT_MILLIS = 20000;
 
 /** The daemon is also the driver. It gets this many times as long to itself as the last update took. */
 const RESTRAINT = 20;
 
 const data = JSON.parse(document.querySelector("#data").textContent);
-const source = data ? new Dossier(data) : new Daemon();
+const source = data ? new EmbeddedData(data) : new Daemon();
 const navigation = el("nav", { "aria-label": "Views" });
 const banner = el(".banner", { role: "alert" });
 const main = el("main");
@@ -59,7 +59,7 @@ async function refresh() {
   const began = performance.now();
   clearTimeout(timer);
   present();
-  let wait = LEAST_WAIT_MILLIS;
+  let wait = MIN_WAIT_MILLIS;
   let trouble = null;
   try {
     await view.refresh(isCurrent);
@@ -67,7 +67,7 @@ async function refresh() {
     lastSeen = Date.now() / 1000;
     const took = performance.now() - began;
     // One slow update may be a cold start.
-    wait = Math.min(MOST_WAIT_MILLIS, Math.max(wait, RESTRAINT * Math.min(took, tookBefore)));
+    wait = Math.min(MAX_WAIT_MILLIS, Math.max(wait, RESTRAINT * Math.min(took, tookBefore)));
     tookBefore = took;
   } catch (error) {
     trouble = error;

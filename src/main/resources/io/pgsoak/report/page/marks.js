@@ -15,7 +15,7 @@ const KINDS = {
 };
 
 /** Lines that stand closer than this, on average, would hide the data. Then their lane has to do. */
-const LEAST_PIXELS_A_LINE = 30;
+const MIN_PIXELS_A_LINE = 30;
 
 /** Each is {kind, lane, colour, from, to, title, text}. */
 export function marksOf(timeline, summary) {
@@ -77,7 +77,7 @@ export function paintBelow(u, marks) {
 export function paintAbove(u, marks, picked) {
   const lines = (wanted, opacity) => {
     const chosen = within(marks.filter(wanted), u.scales.x.min, u.scales.x.max);
-    if (chosen.length * LEAST_PIXELS_A_LINE > u.width) return;
+    if (chosen.length * MIN_PIXELS_A_LINE > u.width) return;
     for (const { from, colour: tint } of chosen) fillSpan(u, { from, to: from }, colour(tint, opacity), 1);
   };
   lines((mark) => mark.kind === "checkpoint", 0.4);

@@ -5,7 +5,7 @@ import { diagnosis, finding } from "./findings.js";
 import { within } from "./marks.js";
 import { clock, count, epoch, instant, millis } from "./words.js";
 
-const MOST_LISTED = 8;
+const MAX_LISTED = 8;
 const CLOSE_UP_SECONDS = 60;
 
 export class Moment {
@@ -52,14 +52,14 @@ export class Moment {
         button("Close", () => go({ at: null })),
       ),
       dip && stallCard(dip.dip, stall),
-      alerts.slice(0, MOST_LISTED).map(({ alert }) => finding(alert)),
+      alerts.slice(0, MAX_LISTED).map(({ alert }) => finding(alert)),
       el(
         "ul.events",
         events
-          .slice(0, MOST_LISTED)
+          .slice(0, MAX_LISTED)
           .map((mark) => el("li", el("time", clock(mark.from)), el("p", el("b", `${mark.title}. `), mark.text))),
       ),
-      events.length > MOST_LISTED && el("p.quiet", `Zoom in for ${count(events.length - MOST_LISTED, "more event")}.`),
+      events.length > MAX_LISTED && el("p.quiet", `Zoom in for ${count(events.length - MAX_LISTED, "more event")}.`),
       near.length === 0 && el("p.quiet", "No stall, alert or event is listed at this time."),
     );
     const [from, to] = this.zoom.range();

@@ -4,12 +4,12 @@ import { controls, startButton } from "./controls.js";
 import { el, update } from "./dom.js";
 import { findings } from "./findings.js";
 import { checks, figures, forecasts, verdict } from "./overview.js";
-import { manifest, orders, steps, transactions } from "./particulars.js";
+import { manifest, orders, steps, transactions } from "./details.js";
 import { Relations } from "./relations.js";
 import { Timeline } from "./timeline.js";
 import { epoch, phrase } from "./words.js";
 
-const LEAST_MARGIN_SECONDS = 60;
+const MIN_MARGIN_SECONDS = 60;
 const REFINE_MILLIS = 300;
 
 export class RunView {
@@ -98,7 +98,7 @@ export class RunView {
     const reveal = (alert) => {
       const lasted = alert.resolvedAt ? epoch(alert.resolvedAt) - epoch(alert.firedAt) : summary.seconds / 10;
       const isStall = alert.name === "throughput_stall";
-      this.timeline.reveal(epoch(alert.firedAt) - (isStall ? 1 : 0), Math.max(LEAST_MARGIN_SECONDS, 1.5 * lasted));
+      this.timeline.reveal(epoch(alert.firedAt) - (isStall ? 1 : 0), Math.max(MIN_MARGIN_SECONDS, 1.5 * lasted));
     };
     document.title = `${phrase(summary.verdict)} · ${summary.id} · pgsoak`;
     parts.verdict.closest("section").dataset.verdict = summary.verdict;
@@ -108,7 +108,7 @@ export class RunView {
     parts.orders.hidden = summary.orders.length === 0;
     update(
       parts.orders,
-      orders(summary, (at) => this.timeline.reveal(at, Math.max(LEAST_MARGIN_SECONDS, summary.seconds / 20))),
+      orders(summary, (at) => this.timeline.reveal(at, Math.max(MIN_MARGIN_SECONDS, summary.seconds / 20))),
     );
     update(parts.controls, source.isLive && controls(source, summary, this.changed));
     update(parts.checks, checks(summary));

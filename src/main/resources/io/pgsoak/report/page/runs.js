@@ -4,7 +4,7 @@ import { startButton } from "./controls.js";
 import { badge, button, el, table, update } from "./dom.js";
 import { duration, epoch, instant, number, phrase } from "./words.js";
 
-const MOST_RUNS = 100;
+const MAX_RUNS = 100;
 const SIDES = ["A", "B", "C", "D"];
 
 export class RunsView {
@@ -17,7 +17,7 @@ export class RunsView {
 
   async refresh() {
     document.title = "Runs · pgsoak";
-    this.runs = await this.daemon.runs(MOST_RUNS);
+    this.runs = await this.daemon.runs(MAX_RUNS);
     this.#draw();
   }
 
@@ -66,7 +66,7 @@ export class RunsView {
           "p.help",
           "To compare, put runs on two or more sides. Several runs on one side are repeats, which show the noise between runs.",
         ),
-      this.runs.length === MOST_RUNS && el("p.help", `These are the newest ${MOST_RUNS}. “pgsoak runs” lists more.`),
+      this.runs.length === MAX_RUNS && el("p.help", `These are the newest ${MAX_RUNS}. “pgsoak runs” lists more.`),
     );
   }
 }

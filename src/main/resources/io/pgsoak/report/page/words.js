@@ -72,7 +72,7 @@ export const UNITS = {
   bytes: { note: "", value: bytes, axis: bytes, binary: true },
   bytes_per_second: { note: "a second", value: bytes, axis: bytes, binary: true },
   per_second: { note: "a second", value: number, axis: compact },
-  rows: { note: "against the autovacuum trigger", value: number, axis: compact },
+  rows: { note: "against the vacuum threshold", value: number, axis: compact },
   sessions: { note: "active sessions", value: known((value) => value.toFixed(2)), axis: number },
   cores: { note: "cores", value: known((value) => value.toFixed(2)), axis: number },
   ratio: { note: "", value: percent },

@@ -101,7 +101,7 @@ class OtlpPushTest {
         URI url = URI.create(
                 "http://me:hunter2@127.0.0.1:" + receiver.getAddress().getPort() + "/hunter2?key=hunter2");
         OtlpPush push = new OtlpPush(url, new PushConfig(url, Map.of("X-Api-Key", "hunter2"), interval, false), 8080);
-        meters = new Meters( push.registry());
+        meters = new Meters(push.registry());
         return push;
     }
 

@@ -1,7 +1,5 @@
 package io.pgsoak.app.metrics;
 
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.diagnosis.Engine;
@@ -10,13 +8,11 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
-import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,7 +27,7 @@ class RunMetersTest {
             stalled = simulation.read(Summarizer::summarize);
         }
         Meters meters = new Meters();
-Engine engine = new Engine(Configs.of("workload.duration=forever"));
+        Engine engine = new Engine(Configs.of("workload.duration=forever"));
         meters.loadBegins(run);
         meters.advanced(
                 engine.advance(List.of(
@@ -39,9 +35,11 @@ Engine engine = new Engine(Configs.of("workload.duration=forever"));
                         Event.of(Event.Kind.SERVER_RESTARTED, Simulation.START, "crash", ""))),
                 engine.status(),
                 true);
-        assertThat(meters.scrape()).contains("pgsoak_run_verdict{run=\"20260101-000000\",verdict=\"inconclusive\"} 1.0");
+        assertThat(meters.scrape())
+                .contains("pgsoak_run_verdict{run=\"20260101-000000\",verdict=\"inconclusive\"} 1.0");
         meters.advanced(
-                engine.advance(List.of(new Event(Event.Kind.COMMITS_LOST, Simulation.START, null, "synchronous", "", Map.of()))),
+                engine.advance(List.of(
+                        new Event(Event.Kind.COMMITS_LOST, Simulation.START, null, "synchronous", "", Map.of()))),
                 engine.status(),
                 true);
 
@@ -57,7 +55,7 @@ Engine engine = new Engine(Configs.of("workload.duration=forever"));
                         "pgsoak_events_total{kind=\"note\"} 0.0");
 
         meters.loadEnded();
-meters.runEnded(stalled);
+        meters.runEnded(stalled);
         assertThat(meters.scrape()).contains(verdict).doesNotContain("pgsoak_run_info", "pgsoak_run_elapsed");
         meters.loadBegins(new Run("next", run.startedAt(), run.setup(), null));
         assertThat(meters.scrape()).contains("pgsoak_run_verdict{run=\"next\"").doesNotContain(run.id());

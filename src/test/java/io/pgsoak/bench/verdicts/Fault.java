@@ -147,7 +147,7 @@ enum Fault {
         return Action.once(at, "SELECT pg_create_logical_replication_slot('old_subscriber', 'pgoutput')");
     }
 
-    /** So often that the count of dead rows gets less than half way to autovacuum's stock trigger. */
+    /** So often that the count of dead rows gets less than half way to autovacuum's stock vacuum threshold. */
     private static Function<Observed, Evidence> resetStatistics(Load load, int from) {
         Churn churn = load.oneOf(load.churns);
         int every = (int) Math.max(2, 0.4 * (50 + 0.2 * churn.liveRows()) / churn.deadRowsPerSecond());

@@ -59,9 +59,9 @@ record Options(long firstSeed, int count, int jobs, Duration duration, Path out,
         return out.resolve("seed-" + seed);
     }
 
-    private static void require(boolean condition, String complaint) {
+    private static void require(boolean condition, String lastError) {
         if (!condition) {
-            throw new IllegalArgumentException(complaint);
+            throw new IllegalArgumentException(lastError);
         }
     }
 }

@@ -210,12 +210,14 @@ class ConfigFilesTest {
         Charset latin = StandardCharsets.ISO_8859_1;
         String plain = "db=postgres\nconn=jdbc:postgresql://db/test\nwarehouses=3\nterminals=2\nrunMins=1\n";
 
-        assertThat(read(("// f\u00fcr mich\n" + plain).getBytes(latin)).shown()).isEqualTo(read(plain).shown());
+        assertThat(read(("// f\u00fcr mich\n" + plain).getBytes(latin)).shown())
+                .isEqualTo(read(plain).shown());
         assertThatThrownBy(() -> read((plain + "password=gr\u00fcn\n").getBytes(latin)))
                 .hasMessageContaining("password is not text in UTF-8");
     }
 
-    @Test void yamlStaysYaml() {
+    @Test
+    void yamlStaysYaml() {
         assertThat(read("sampling.queries.one: |\n  SELECT 1 WHERE\n  db = 'x'\n").translation)
                 .isEmpty();
         assertThatThrownBy(() -> read("warehouses: 5")).hasMessageContaining("Unknown key 'warehouses'");

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A simulated table on a server with stock settings, whose trigger is 20,000 dead rows. */
+/** A simulated table on a server with stock settings, whose vacuum threshold is 20,000 dead rows. */
 class VacuumAndVerdictTest {
     private static final String TABLE = "pgsoak.stock";
 
@@ -40,7 +40,7 @@ class VacuumAndVerdictTest {
                 .orHealthy();
     }
 
-    /** A sawtooth far above the trigger, whose period beats against the sampling. */
+    /** A sawtooth far above the vacuum threshold, whose period beats against the sampling. */
     private static Simulation.Server healthy(int checkpointSeconds) {
         return server(second -> 50_000 + 5000.0 * (second % 61), second -> second / 61, checkpointSeconds);
     }

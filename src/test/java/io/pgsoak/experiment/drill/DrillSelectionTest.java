@@ -20,7 +20,7 @@ class DrillSelectionTest {
 
         assertThat(drills)
                 .hasSize(Drills.all().size() - 1)
-                .allMatch(drill -> drill.traffic().source() == DrillLoad.Source.PGBENCH);
+                .allMatch(drill -> drill.drillLoad().source() == DrillLoad.Source.PGBENCH);
         assertThat(drills)
                 .extracting(Drill::name)
                 .doesNotContain("standard-growth")

@@ -104,7 +104,7 @@ class LoadDriverTest {
                 new LoadDriver(database.database(), Workloads.withData(config).mix(1, 2), config.load(), 1)) {
             driver.start(System.nanoTime());
             Callable<Boolean> working = () -> {
-                driver.beat();
+                driver.heartbeat();
                 return driver.tick(Instant.EPOCH).transactions() > 0;
             };
             Await.until("they work", working);

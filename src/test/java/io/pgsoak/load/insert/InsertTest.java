@@ -64,7 +64,7 @@ class InsertTest {
             run(client, connection, 1);
             mix.enter(3);
             run(client, connection, 9);
-            run(mix.companions(new SplittableRandom(2)).get(0), connection, 1);
+            run(mix.background(new SplittableRandom(2)).get(0), connection, 1);
             run(mix.upkeep().get(0), connection, 2);
         }
 

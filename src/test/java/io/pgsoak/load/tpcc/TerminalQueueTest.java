@@ -40,10 +40,10 @@ class TerminalQueueTest {
     /** The transactions in each second, from a server that takes no time. */
     private int[] run(TerminalQueue terminalQueue, int seconds) {
         int[] counts = new int[seconds];
-        TerminalQueue.Slot desk = terminalQueue.desk(tpccRandom);
-        for (long due = desk.claim(0, 0); due < seconds * SECOND; due = desk.claim(due, 0)) {
+        TerminalQueue.Slot slot = terminalQueue.slot(tpccRandom);
+        for (long due = slot.claim(0, 0); due < seconds * SECOND; due = slot.claim(due, 0)) {
             counts[(int) (due / SECOND)]++;
-            desk.release(due, true);
+            slot.release(due, true);
         }
         return counts;
     }
@@ -66,18 +66,18 @@ class TerminalQueueTest {
 
     @Test
     void noTerminalWaitsForAClientThatWaitsForALaterOne() {
-        record Claim(long due, TerminalQueue.Slot desk) {}
+        record Claim(long due, TerminalQueue.Slot slot) {}
         TerminalQueue terminalQueue = terminalQueue(12);
         PriorityQueue<Claim> waiting = new PriorityQueue<>(Comparator.comparingLong(Claim::due));
-        Stream.generate(() -> terminalQueue.desk(tpccRandom))
+        Stream.generate(() -> terminalQueue.slot(tpccRandom))
                 .limit(4)
-                .forEach(desk -> waiting.add(new Claim(desk.claim(0, 0), desk)));
+                .forEach(slot -> waiting.add(new Claim(slot.claim(0, 0), slot)));
         for (int turn = 0; turn < 5000; turn++) {
             Claim now = waiting.remove();
-            now.desk.release(now.due, true);
-            long next = now.desk.claim(now.due, 0);
+            now.slot.release(now.due, true);
+            long next = now.slot.claim(now.due, 0);
             assertThat(next).isGreaterThanOrEqualTo(now.due);
-            waiting.add(new Claim(next, now.desk));
+            waiting.add(new Claim(next, now.slot));
         }
     }
 
@@ -85,12 +85,12 @@ class TerminalQueueTest {
     void aPauseLosesNoTerminalAndKeepsTheirDistances() {
         TerminalQueue terminalQueue = terminalQueue(3);
         List<TerminalQueue.Slot> desks =
-                Stream.generate(() -> terminalQueue.desk(tpccRandom)).limit(3).toList();
-        List<Long> before = desks.stream().map(desk -> desk.claim(0, 0)).toList();
-        assertThat(terminalQueue.desk(tpccRandom).claim(0, 0)).isEqualTo(DueTimes.NOTHING);
-        desks.forEach(desk -> desk.release(0, false));
+                Stream.generate(() -> terminalQueue.slot(tpccRandom)).limit(3).toList();
+        List<Long> before = desks.stream().map(slot -> slot.claim(0, 0)).toList();
+        assertThat(terminalQueue.slot(tpccRandom).claim(0, 0)).isEqualTo(DueTimes.NOTHING);
+        desks.forEach(slot -> slot.release(0, false));
         long resumed = 1000 * SECOND;
-        assertThat(desks.stream().map(desk -> desk.claim(resumed, resumed) - resumed + before.get(0)))
+        assertThat(desks.stream().map(slot -> slot.claim(resumed, resumed) - resumed + before.get(0)))
                 .isEqualTo(before);
         assertThat(desks).extracting(TerminalQueue.Slot::terminal).containsExactlyInAnyOrder(0, 1, 2);
     }

@@ -20,8 +20,10 @@ class BatchSeriesTest {
             delimiter = '|',
             value = {
                 "insert | purchases_1 | transactionid / 10000 | 3 | 4 | 5",
-                "ingest | readings    | taken_at              | 4 | 5 | 6"})
-    void aWholeBatchIsMissed(String type, String table, String batch, String gap, String first, String last) throws Exception {
+                "ingest | readings    | taken_at              | 4 | 5 | 6"
+            })
+    void aWholeBatchIsMissed(String type, String table, String batch, String gap, String first, String last)
+            throws Exception {
         TestDatabase database = TestServer.shared().emptyDatabase();
         String[] keys = {"workload.type=" + type, "workload.insert.tables=1"};
         Dataset dataset = database.dataset(keys);
@@ -42,9 +44,13 @@ class BatchSeriesTest {
         assertThat(dataset.verifyAndNote().failures()).isEmpty();
 
         database.execute("CREATE TABLE kept AS TABLE pgsoak." + table, delete + "9)");
-        assertThat(dataset.verify().failures()).extracting(Consistency.Check::name).containsExactly(last);
+        assertThat(dataset.verify().failures())
+                .extracting(Consistency.Check::name)
+                .containsExactly(last);
         database.execute("DELETE FROM pgsoak." + table);
-        assertThat(dataset.verify().failures()).extracting(Consistency.Check::name).containsExactly(last);
+        assertThat(dataset.verify().failures())
+                .extracting(Consistency.Check::name)
+                .containsExactly(last);
         database.execute("INSERT INTO pgsoak." + table + " TABLE kept");
 
         database.execute(delete + "0)");

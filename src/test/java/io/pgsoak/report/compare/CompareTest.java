@@ -336,7 +336,7 @@ class CompareTest {
                 run.seconds(),
                 run.transactions(),
                 run.startBytes(),
-                run.upsets(),
+                run.disruptions(),
                 estimates,
                 run.curve(),
                 manifest);

@@ -186,12 +186,12 @@ class ExportTest {
     @Test
     void eventsComeOnceHoweverTheyFallOnPages() throws IOException {
         try (ExportDirectory folder = new ExportDirectory(scratch)) {
-            ExportTables book = new ExportTables(folder, Simulation.ID, BOTH, () -> {});
+            ExportTables exportTables = new ExportTables(folder, Simulation.ID, BOTH, () -> {});
             run.read(history -> {
-                new EventTables(book).write(history, 2);
+                new EventTables(exportTables).write(history, 2);
                 return true;
             });
-            book.finish();
+            exportTables.finish();
             folder.publish();
         }
 

@@ -1,12 +1,10 @@
 package io.pgsoak.report.analyze.input;
 
 import io.pgsoak.model.Texts;
-
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;

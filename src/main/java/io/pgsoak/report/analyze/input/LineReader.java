@@ -95,7 +95,7 @@ public final class LineReader {
     /** Passes over a row that makes no sense if it is the last, which may be cut short, and refuses any other. */
     public void damaged(String problem) {
         if (!mayBeCut() && !peek(2).stream().allMatch(String::isBlank)) {
-            throw wrong(problem, "Mend or remove that line.");
+            throw wrong(problem, "Correct or remove that line.");
         }
         note("the last line is cut short, and is left out");
     }

@@ -17,7 +17,7 @@ public final class MemoryBudget {
     private long serviceIntervals;
     private boolean serviceExceeded;
 
-    /** Whether some {@link ServiceFigures} found no room, so that the rest tell only a part of the story. */
+    /** Whether some {@link ServiceFigures} found no room, so that the rest tell only a part of the run. */
     public boolean isServiceExceeded() {
         return serviceExceeded;
     }

@@ -42,7 +42,7 @@ public final class PeriodicReports {
     public void add(double time, double value, ServiceFigures service) {
         LineReader lines = tracks.lines();
         if (value < 0 || value > MAX_VALUE || Math.abs(time) > LATEST_TIME) {
-            throw lines.wrong("its time or its rate is out of all range", "Mend or remove that line.");
+            throw lines.wrong("its time or its rate is out of all range", "Correct or remove that line.");
         }
         if (last != null && beginsRun(time, last)) {
             endRun();

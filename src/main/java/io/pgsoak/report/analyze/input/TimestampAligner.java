@@ -60,7 +60,7 @@ final class TimestampAligner {
         double seconds = follows && gap > 0 ? gap : step;
         double rate = measure.rate(row.value(), previous, seconds);
         if (rate > MAX_RATE || seconds > (double) ThroughputSeries.MAX_SECONDS) {
-            throw lines.wrong(row.line(), "its time or its rate is out of all range", "Mend or remove that line.");
+            throw lines.wrong(row.line(), "its time or its rate is out of all range", "Correct or remove that line.");
         }
         ServiceFigures figures = new ServiceFigures(
                 row.service().latencySeconds(),

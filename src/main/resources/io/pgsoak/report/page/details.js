@@ -1,8 +1,8 @@
-// What is looked up rather than watched: orders, the transactions, the state of the data, and the manifest.
+// What is looked up rather than watched: commands, the transactions, the state of the data, and the manifest.
 import { button, el, table } from "./dom.js";
 import { bytes, count, duration, epoch, instant, millis, number, phrase } from "./words.js";
 
-const MOST_OPEN_ORDERS = 8;
+const MAX_OPEN_COMMANDS = 8;
 
 /** The newest first. Takes what to do when the reader wants to see one on the timeline. */
 export function orders(summary, reveal) {
@@ -18,10 +18,10 @@ export function orders(summary, reveal) {
         el("dd", kind === "note" && el("b", "Note: "), text),
       ]),
     );
-  const older = all.slice(MOST_OPEN_ORDERS);
+  const older = all.slice(MAX_OPEN_COMMANDS);
   return [
-    el("h2", "Notes and orders"),
-    list(all.slice(0, MOST_OPEN_ORDERS)),
+    el("h2", "Notes and commands"),
+    list(all.slice(0, MAX_OPEN_COMMANDS)),
     older.length > 0 && el("details", el("summary", `${older.length} older`), list(older)),
   ];
 }

@@ -1,9 +1,9 @@
 // The data of a report, from the file itself. It answers as the daemon would, as finely as it has been given.
 import { epoch } from "./words.js";
 
-const MOST_POINTS = { throughput: 4000, other: 1200 };
+const MAX_POINTS = { throughput: 4000, other: 1200 };
 
-export class Dossier {
+export class EmbeddedData {
   isLive = false;
 
   constructor(data) {
@@ -38,7 +38,7 @@ export class Dossier {
     if (closeUp) return closeUp;
     const charts = whole.charts.map((coarse) => {
       const finer = fine.charts.find((chart) => chart.name === coarse.name);
-      const most = MOST_POINTS[coarse.name] ?? MOST_POINTS.other;
+      const most = MAX_POINTS[coarse.name] ?? MAX_POINTS.other;
       return finer && (to - from) / finer.stepSeconds <= most ? finer : coarse;
     });
     return { ...whole, charts, dips: this.dips };
