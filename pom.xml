@@ -22,6 +22,8 @@
     <!-- The tests share their processors with the servers that they start. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m -Dseed.directory="${project.build.directory}/seeds/${maven.build.timestamp}"</argLine>
     <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
+    <!-- Jackson binds settings by the names of a factory's parameters. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>

@@ -9,8 +9,9 @@ import java.util.Locale;
  *
  * @param hosts further names that a request may be addressed to, in lower case
  */
-public record AccessConfig(TokenForReading tokenForReading, List<String> hosts) {
-    private static final int MAX_HOSTS = 100;
+public record AccessConfig(
+        TokenForReading tokenForReading,
+        @Allowed(maxItems = 100) List<String> hosts) {
 
     /** When reading needs the token. A change always does. */
     public enum TokenForReading implements Labelled {
@@ -21,16 +22,11 @@ public record AccessConfig(TokenForReading tokenForReading, List<String> hosts) 
     }
 
     public AccessConfig {
-        hosts = List.copyOf(hosts);
-    }
-
-    static AccessConfig read(ConfigNode access) {
-        List<String> hosts = access.texts("hosts", MAX_HOSTS).stream()
+        hosts = hosts.stream()
                 .map(host -> host.strip().toLowerCase(Locale.ROOT))
                 .toList();
         if (!hosts.stream().allMatch(host -> host.matches("[\\w.-]{1,253}|[0-9a-f.]*(:[0-9a-f.]*){2,7}"))) {
-            throw access.wrong("hosts", "names or addresses such as soak.example.org, with no scheme, port or *");
+            throw new InvalidSetting("hosts", "names or addresses such as soak.example.org, with no scheme, port or *");
         }
-        return new AccessConfig(access.choice("tokenForReading", TokenForReading.class), hosts);
     }
 }

@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Secrets;
@@ -31,22 +33,29 @@ public record ActionLine(
         DRILL
     }
 
-    static ActionLine read(ConfigNode line, int number, Kind kind) {
-        ScheduleTimes times = ScheduleTimes.read(line);
-        String text = line.text(kind.label());
+    record Keys(
+            @Nullable String sql,
+            @Nullable String command,
+            @Nullable String drill,
+            @Nullable String undo,
+            @Nullable String table,
+            @Nullable String name) {}
+
+    static ActionLine of(ConfigGroup line, int number, Kind kind, ScheduleTimes times) {
+        Keys keys = line.bind(Keys.class);
+        String text = requireNonNull(kind == Kind.SQL ? keys.sql : kind == Kind.COMMAND ? keys.command : keys.drill);
         if (text.isBlank() || text.indexOf('\0') >= 0) {
             throw SoakException.badInput(
                     "Line " + number + " of the schedule has an empty " + kind.label() + ", or one with a NUL.",
                     "Write it out.");
         }
-        if (times.length() == 0 && (kind == Kind.DRILL || line.has("undo"))) {
+        if (times.length() == 0 && (kind == Kind.DRILL || keys.undo != null)) {
             throw line.wrong("for", "the time until it is undone, such as 1h");
         }
-        String name = line.optionalText("name");
-        if (name != null && name.length() > MAX_NAME) {
+        if (keys.name != null && keys.name.length() > MAX_NAME) {
             throw line.wrong("name", "at most " + MAX_NAME + " characters");
         }
-        return new ActionLine(number, kind, times, text, line.optionalText("undo"), line.optionalText("table"), name);
+        return new ActionLine(number, kind, times, text, keys.undo, keys.table, keys.name);
     }
 
     /** For the timeline, without secrets. */

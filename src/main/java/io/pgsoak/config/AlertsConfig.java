@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Splitter;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Format;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record AlertsConfig(Duration window, List<Silence> silences, Thresholds thresholds) {
     private static final Duration MIN_DEFAULT_WINDOW = Duration.ofSeconds(20);
     private static final Duration MAX_DEFAULT_WINDOW = Duration.ofMinutes(10);
-    private static final int MAX_SILENCES = 1000;
+    static final int MAX_SILENCES = 1000;
     private static final String ANY = "*";
 
     /**
@@ -53,67 +55,38 @@ public record AlertsConfig(Duration window, List<Silence> silences, Thresholds t
 
     /** What counts as a fault. {@code config.yml} says what each means. */
     public record Thresholds(
-            Duration stall,
-            Duration stallProblem,
-            double variation,
-            double fall,
-            double shortfall,
-            double errors,
-            long deadRows,
-            double deadShare,
-            long bloatBytes,
+            @Allowed(min = "1s", max = "1h") Duration stall,
+            @Allowed(min = "1s", max = "1d") Duration stallProblem,
+            @Allowed(min = "1%", max = "300%") double variation,
+            @Allowed(min = "1%", max = "100%") double fall,
+            @Allowed(min = "0.1%", max = "100%") double shortfall,
+            @Allowed(min = "0.0001%", max = "100%") double errors,
+            @Allowed(min = "1", max = "" + Long.MAX_VALUE) long deadRows,
+            @Allowed(min = "1%", max = "100000%") double deadShare,
+            @JsonProperty("bloat") @Allowed(max = "1024TB") long bloatBytes,
+
+            @JsonProperty("retainedWal") @Allowed(max = "1024TB")
             long retainedWalBytes,
-            long memoryBytes,
-            Duration diskHorizon) {
-        static Thresholds read(ConfigNode section) {
-            return new Thresholds(
-                    section.duration("stall", Duration.ofSeconds(1), Duration.ofHours(1)),
-                    section.duration("stallProblem", Duration.ofSeconds(1), Duration.ofDays(1)),
-                    section.ratio("variation", 0.01, 3),
-                    fall(section),
-                    section.ratio("shortfall", 0.001, 1),
-                    errors(section),
-                    section.whole("deadRows", 1, Long.MAX_VALUE),
-                    section.ratio("deadShare", 0.01, 1000),
-                    section.size("bloat", 1L << 50),
-                    section.size("retainedWal", 1L << 50),
-                    section.size("memory", 1L << 50),
-                    section.duration("diskHorizon", Duration.ofMinutes(1), Duration.ofDays(3650)));
-        }
 
-        static double errors(ConfigNode section) {
-            return section.ratio("errors", 0.000_001, 1);
-        }
+            @JsonProperty("memory") @Allowed(max = "1024TB") long memoryBytes,
+            @Allowed(min = "1m", max = "3650d") Duration diskHorizon) {}
 
-        static double fall(ConfigNode section) {
-            return section.ratio("fall", 0.01, 1);
-        }
-    }
-
-    public AlertsConfig {
-        silences = List.copyOf(silences);
+    @JsonCreator
+    static AlertsConfig of(
+            @Allowed(min = "5s", max = "2h") Duration window,
+            @Allowed(maxItems = MAX_SILENCES) List<String> silence,
+            Thresholds thresholds) {
+        return new AlertsConfig(window, silences(silence), thresholds);
     }
 
     /** Takes the run's duration, which is null for a run without an end. */
-    static AlertsConfig read(ConfigNode alerts, @Nullable Duration duration) {
-        if (!alerts.has("window")) {
-            Duration sixth = duration == null ? MAX_DEFAULT_WINDOW : duration.dividedBy(6);
-            alerts.derive(
-                    "window",
-                    Format.duration(Collections.max(
-                            List.of(MIN_DEFAULT_WINDOW, Collections.min(List.of(sixth, MAX_DEFAULT_WINDOW))))));
-        }
-        return new AlertsConfig(window(alerts), silences(alerts), Thresholds.read(alerts.section("thresholds")));
+    static Duration defaultWindow(@Nullable Duration duration) {
+        Duration sixth = duration == null ? MAX_DEFAULT_WINDOW : duration.dividedBy(6);
+        return Collections.max(List.of(MIN_DEFAULT_WINDOW, Collections.min(List.of(sixth, MAX_DEFAULT_WINDOW))));
     }
 
-    static List<Silence> silences(ConfigNode alerts) {
-        return alerts.texts("silence", MAX_SILENCES).stream()
-                .map(AlertsConfig::silence)
-                .toList();
-    }
-
-    static Duration window(ConfigNode alerts) {
-        return alerts.duration("window", Duration.ofSeconds(5), Duration.ofHours(2));
+    static List<Silence> silences(List<String> entries) {
+        return entries.stream().map(AlertsConfig::silence).toList();
     }
 
     public boolean isSilenced(AlertName name, String subject) {

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Secrets;
+import io.pgsoak.model.SoakException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -20,26 +22,58 @@ public final class Config {
     /** The group that only an experiment's file has. */
     public static final String EXPERIMENT = "experiment";
 
-    private static final List<String> LOG_LEVELS = List.of("OFF", "ERROR", "WARN", "INFO", "DEBUG", "TRACE", "ALL");
-
     /** As given, without the defaults that follow from other keys. */
     private final ObjectNode given;
 
     private final ObjectNode tree;
     private final ClientEnvironment environment;
-    private final String dataDir;
-    private final TargetConfig target;
+    private final ConfigGroup root;
     private final ScheduleConfig schedule;
     private final LoadConfig load;
-    private final SamplingConfig sampling;
-    private final AlertsConfig alerts;
+    private final Groups groups;
     private final NotifyConfig notifications;
-    private final PushConfig push;
-    private final AccessConfig access;
-    private final Limits limits;
-    private final StoreConfig store;
-    private final GuardConfig guard;
     private final ScaleConfig scale;
+
+    /** The keys and groups that are bound each by itself. */
+    record Groups(
+            String dataDir,
+            TargetConfig target,
+            SamplingConfig sampling,
+            AlertsConfig alerts,
+            PushConfig otlp,
+            Limits limits,
+            StoreConfig store,
+            GuardConfig guard,
+            AccessConfig access,
+            Server server,
+            Logging logging) {
+        Groups {
+            if (dataDir.isBlank() || dataDir.chars().anyMatch(Character::isISOControl)) {
+                throw new InvalidSetting("dataDir", "the path of a directory");
+            }
+        }
+    }
+
+    record Server(String type, Connector connector) {
+        record Connector(@Allowed(max = "65535") int port) {}
+
+        Server {
+            if (!type.equals("simple")) {
+                throw new InvalidSetting("type", "simple, since pgsoak serves everything on one port");
+            }
+        }
+    }
+
+    /** Dropwizard would take a level that it does not know for DEBUG. */
+    record Logging(String level) {
+        private static final List<String> LEVELS = List.of("OFF", "ERROR", "WARN", "INFO", "DEBUG", "TRACE", "ALL");
+
+        Logging {
+            if (!LEVELS.contains(level.toUpperCase(Locale.ROOT))) {
+                throw new InvalidSetting("level", "one of " + String.join(", ", LEVELS));
+            }
+        }
+    }
 
     /** Where there is no service file. */
     public Config(ObjectNode merged, Map<String, String> variables) {
@@ -50,50 +84,43 @@ public final class Config {
         this.given = merged.deepCopy();
         this.tree = merged.deepCopy();
         this.environment = environment;
-        ConfigNode root = new ConfigNode("", tree);
-        dataDir = root.text("dataDir");
-        if (dataDir.isBlank() || dataDir.chars().anyMatch(Character::isISOControl)) {
-            throw root.wrong("dataDir", "the path of a directory");
-        }
-        target = TargetConfig.read(root.section("target"), environment);
+        root = new ConfigGroup("", tree, environment);
         schedule = new ScheduleConfig(root);
-        if (schedule.setsRates() && !root.section("workload").has("rate")) {
-            root.section("workload").derive("rate", String.format(Locale.ROOT, "%.3f", schedule.openingRate()));
-        }
-        load = LoadConfig.read(root.section("workload"));
-        if (!root.section("workload").has(ScriptProtocol.KEY)) {
-            root.section("workload")
-                    .derive(ScriptProtocol.KEY, ScriptProtocol.defaultFor(root.section("workload"), load));
-        }
-        sampling = SamplingConfig.read(root.section("sampling"));
 
-        alerts = AlertsConfig.read(root.section("alerts"), load.duration());
-        notifications = NotifyConfig.read(root.section("alerts"));
-        push = PushConfig.read(root.section("otlp"));
-        limits = Limits.read(root.section("limits"), load);
-        store = StoreConfig.read(root.section("store"), environment);
-        scale = ScaleConfig.read(root, load, store, environment);
-        guard = GuardConfig.read(root.section("guard"));
+        // Defaults that follow from other keys go into the tree, so that they are shown and stored.
+        ConfigGroup workload = workload();
+        if (schedule.setsRates() && !workload.node.hasNonNull("rate")) {
+            workload.node.put("rate", String.format(Locale.ROOT, "%.3f", schedule.openingRate()));
+        }
+        if (workload.node.hasNonNull("transactions")) {
+            workload.node.put("duration", "forever");
+        }
+        LoadConfig plain = workload.bind(LoadConfig.class);
+        load = plain.type().equals("tpcc") ? plain.with(workload.bind(LoadConfig.Terminals.class)) : plain;
+        if (!workload.node.hasNonNull(ScriptProtocol.KEY)) {
+            workload.node.put(ScriptProtocol.KEY, ScriptProtocol.defaultFor(workload, load));
+        }
+        ConfigGroup alerts = root.group("alerts");
+        if (!alerts.node.hasNonNull("window")) {
+            alerts.node.put("window", Format.duration(AlertsConfig.defaultWindow(load.duration())));
+        }
 
-        access = AccessConfig.read(root.section("access"));
-        ConfigNode server = root.section("server");
-        if (!server.text("type").equals("simple")) {
-            throw server.wrong("type", "simple, since pgsoak serves everything on one port");
+        groups = root.bind(Groups.class);
+        notifications = alerts.bind(NotifyConfig.class);
+        if (limits().maxP99() != null && load.onlyWatches()) {
+            throw SoakException.badInput(
+                    "limits.maxP99 is set, but workload.type none drives no load whose latency could be measured.",
+                    "Remove one of the two.");
         }
-        server.section("connector").whole("port", 0, 65535);
-        // Dropwizard would take a level that it does not know for DEBUG.
-        ConfigNode logging = root.section("logging");
-        if (!LOG_LEVELS.contains(logging.text("level").toUpperCase(Locale.ROOT))) {
-            throw logging.wrong("level", "one of " + String.join(", ", LOG_LEVELS));
-        }
+        scale = ScaleConfig.of(root, load, store());
     }
 
     public String dataDir() {
-        return dataDir;
+        return groups.dataDir;
     }
 
     public TargetConfig target() {
-        return target;
+        return groups.target;
     }
 
     public LoadConfig load() {
@@ -105,11 +132,11 @@ public final class Config {
     }
 
     public SamplingConfig sampling() {
-        return sampling;
+        return groups.sampling;
     }
 
     public AlertsConfig alerts() {
-        return alerts;
+        return groups.alerts;
     }
 
     public NotifyConfig notifications() {
@@ -117,27 +144,27 @@ public final class Config {
     }
 
     public PushConfig push() {
-        return push;
+        return groups.otlp;
     }
 
     public AccessConfig access() {
-        return access;
+        return groups.access;
     }
 
     public VerdictSettings verdictSettings() {
         return new VerdictSettings(
-                alerts.window(),
+                alerts().window(),
                 load.rate() != null,
                 schedule.setsRates(),
-                alerts.thresholds().fall(),
-                alerts.thresholds().errors(),
-                alerts.silences(),
-                target.diskCapacity(),
-                limits);
+                alerts().thresholds().fall(),
+                alerts().thresholds().errors(),
+                alerts().silences(),
+                target().diskCapacity(),
+                limits());
     }
 
     public StoreConfig store() {
-        return store;
+        return groups.store;
     }
 
     public ScaleConfig scale() {
@@ -145,21 +172,21 @@ public final class Config {
     }
 
     public GuardConfig guard() {
-        return guard;
+        return groups.guard;
     }
 
     public Limits limits() {
-        return limits;
+        return groups.limits;
     }
 
-    /** The {@code workload} group, for the workload to read its own keys from. */
-    public ConfigNode workload() {
-        return new ConfigNode("", tree).section("workload");
+    /** The {@code workload} group, for the workload to bind its own keys. */
+    public ConfigGroup workload() {
+        return root.group("workload");
     }
 
-    /** The {@code experiment} group, for the plan to read. */
-    public ConfigNode experiment() {
-        return new ConfigNode("", tree).section(EXPERIMENT);
+    /** The {@code experiment} group, for the plan to bind. */
+    public ConfigGroup experiment() {
+        return root.group(EXPERIMENT);
     }
 
     /** These settings for one step of an experiment, with other values for some keys. */
@@ -178,12 +205,12 @@ public final class Config {
         NotifyConfig.mask(masked.withObjectProperty("alerts"));
         PushConfig.mask(masked.withObjectProperty("otlp"));
         masked.findValues(ScheduleConfig.KEY).forEach(ScheduleConfig::mask);
-        ConnectionString url = target.url();
+        ConnectionString url = target().url();
         if (url != null) {
             masked.withObjectProperty("target").put("url", url.toString());
         }
         scale.mask(masked.withObjectProperty("target"));
-        Optional.ofNullable(store.url())
+        Optional.ofNullable(store().url())
                 .ifPresent(history -> masked.withObjectProperty("store").put("url", history.toString()));
         return masked;
     }
@@ -205,7 +232,7 @@ public final class Config {
 
     /** Whether a run with the stored settings went to the same tables on the same server. */
     public boolean hasTargetOf(JsonNode stored) {
-        ConnectionString url = target.url();
+        ConnectionString url = target().url();
         JsonNode storedUrl = stored.at("/target/url");
         boolean sameServer = url == null
                 ? storedUrl.isNull()
@@ -213,7 +240,7 @@ public final class Config {
                         && ConnectionString.parse(storedUrl.asText(), Map.of())
                                 .place()
                                 .equals(url.place());
-        return sameServer && stored.at("/target/schema").asText().equals(target.schema());
+        return sameServer && stored.at("/target/schema").asText().equals(target().schema());
     }
 
     /** Whether these settings ask for the very run that the stored ones did. */
@@ -261,7 +288,7 @@ public final class Config {
                     .forEach(field -> resumed.withObjectProperty(group).set(field.getKey(), field.getValue()));
         }
         // Its leases are for these shares. A run that was moved to a file goes on without drivers.
-        if (store.url() != null) {
+        if (store().url() != null) {
             resumed.put(ScaleConfig.DRIVERS, stored.path(ScaleConfig.DRIVERS).asInt());
         }
         resumed.withObjectProperty("alerts").set("window", stored.at("/alerts/window"));

@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 
 /**
@@ -8,9 +9,6 @@ import java.time.Duration;
  * @param minFreeBytes what must stay free on the target's disk and on pgsoak's own; 0 turns the guard off
  * @param patience how long it waits for room to come back before it ends the run
  */
-public record GuardConfig(long minFreeBytes, Duration patience) {
-    static GuardConfig read(ConfigNode guard) {
-        return new GuardConfig(
-                guard.size("minFree", 1L << 50), guard.duration("patience", Duration.ofSeconds(1), Duration.ofDays(7)));
-    }
-}
+public record GuardConfig(
+        @JsonProperty("minFree") @Allowed(max = "1024TB") long minFreeBytes,
+        @Allowed(min = "1s", max = "7d") Duration patience) {}

@@ -1,5 +1,9 @@
 package io.pgsoak.config;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import java.math.BigDecimal;
@@ -36,7 +40,6 @@ public record LoadConfig(
         @Nullable Terminals terminals) {
     public static final double MIN_RATE = 0.001;
     public static final double MAX_RATE = 100_000_000;
-    private static final long MAX_TRANSACTIONS = 1_000_000_000_000_000L;
 
     /** The type for watching load that comes from elsewhere. */
     public static final String NONE = "none";
@@ -48,85 +51,64 @@ public record LoadConfig(
      * @param keyingTime as a multiple of the specification's
      * @param thinkTime likewise
      */
-    public record Terminals(@Nullable Integer count, double keyingTime, double thinkTime) {
-        static final int MAX = 2_000_000;
+    public record Terminals(
+            @JsonProperty("terminals") @Allowed(min = "1", max = "2000000") @Nullable
+            Integer count,
 
-        /** Null where each client is its own terminal, and never waits. */
-        public static @Nullable Terminals read(ConfigNode workload) {
-            Terminals read = new Terminals(
-                    workload.has("terminals") ? Integer.valueOf((int) workload.whole("terminals", 1, MAX)) : null,
-                    workload.number("keyingTime", 0, 1000),
-                    workload.number("thinkTime", 0, 1000));
-            return read.count == null && !read.think() ? null : read;
-        }
-
+            @Allowed(max = "1000") double keyingTime,
+            @Allowed(max = "1000") double thinkTime) {
         /** Whether they wait at all, so that throughput follows from their number, and varies by chance. */
         public boolean think() {
             return keyingTime > 0 || thinkTime > 0;
         }
     }
 
-    static LoadConfig read(ConfigNode workload) {
-        Duration rampUp = lead(workload, "rampUp");
-        Duration warmUp = Collections.max(List.of(rampUp, lead(workload, "warmUp")));
-        Long transactions =
-                workload.has("transactions") ? Long.valueOf(workload.whole("transactions", 1, MAX_TRANSACTIONS)) : null;
-        if (transactions != null) {
-            workload.derive("duration", "forever");
+    @JsonCreator
+    static LoadConfig of(
+            String type,
+            @Allowed(min = "1", max = "10000") int clients,
+            @Allowed(min = "" + MIN_RATE, max = "" + MAX_RATE) @Nullable Double rate,
+            @Allowed(min = "1s", max = "3650d", wholeSeconds = true, or = "forever") @Nullable Duration duration,
+            @Allowed(min = "1", max = "1000000000000000") @Nullable Long transactions,
+            @Allowed(max = "" + Long.MAX_VALUE) @Nullable Long seed,
+            @Allowed(min = "1s", max = "3650d", or = "transaction") @Nullable Duration connectionLifetime,
+            @Allowed(min = "0s", max = "1d", wholeSeconds = true) @Nullable Duration rampUp,
+            @Allowed(min = "0s", max = "1d", wholeSeconds = true) @Nullable Duration warmUp) {
+        String name = type.strip().toLowerCase(Locale.ROOT);
+        if (name.equals(NONE) && (rate != null || transactions != null)) {
+            throw SoakException.badInput(
+                    "workload." + (rate != null ? "rate" : "transactions")
+                            + " is set, but workload.type none drives no load.",
+                    "Remove one of the two.");
         }
-        Duration duration = null;
-        if (!workload.text("duration").strip().equalsIgnoreCase("forever")) {
-            duration = workload.duration("duration", Duration.ofSeconds(1), Duration.ofDays(3650));
-            if (duration.toMillisPart() != 0) {
-                throw workload.wrong("duration", "a whole number of seconds, or forever");
-            }
-            duration = duration.plus(warmUp);
-        }
-        String type = workload.text("type").strip().toLowerCase(Locale.ROOT);
-        for (String key : List.of("rate", "transactions")) {
-            if (type.equals(NONE) && workload.has(key)) {
-                throw SoakException.badInput(
-                        "workload." + key + " is set, but workload.type none drives no load.",
-                        "Remove one of the two.");
-            }
-        }
+        Duration ramp = requireNonNullElse(rampUp, Duration.ZERO);
+        Duration lead = Collections.max(List.of(ramp, requireNonNullElse(warmUp, Duration.ZERO)));
         return new LoadConfig(
-                type,
-                (int) workload.whole("clients", 1, 10_000),
-                workload.has("rate") ? Double.valueOf(workload.number("rate", MIN_RATE, MAX_RATE)) : null,
-                duration,
+                name,
+                clients,
+                rate,
+                duration == null ? null : duration.plus(lead),
                 transactions,
-                workload.has("seed") ? Long.valueOf(workload.whole("seed", 0, Long.MAX_VALUE)) : null,
-                workload.has("connectionLifetime")
-                        ? workload.durationOr(
-                                "transaction", "connectionLifetime", Duration.ofSeconds(1), Duration.ofDays(3650))
-                        : null,
-                rampUp,
-                warmUp,
-                type.equals("tpcc") ? Terminals.read(workload) : null);
+                seed,
+                connectionLifetime,
+                ramp,
+                lead,
+                null);
     }
 
-    private static Duration lead(ConfigNode workload, String key) {
-        Duration lead = workload.has(key) ? workload.duration(key, Duration.ZERO, Duration.ofDays(1)) : Duration.ZERO;
-        if (lead.toMillisPart() != 0) {
-            throw workload.wrong(key, "a whole number of seconds");
-        }
-        return lead;
+    /** The same if each client is its own terminal, and never waits. */
+    LoadConfig with(Terminals given) {
+        return given.count == null && !given.think() ? this : with(rampUp, given);
     }
 
     /** For clients that take the place of others. */
     public LoadConfig withoutRampUp() {
+        return with(Duration.ZERO, terminals);
+    }
+
+    private LoadConfig with(Duration rampUp, @Nullable Terminals terminals) {
         return new LoadConfig(
-                type,
-                clients,
-                rate,
-                duration,
-                transactions,
-                seed,
-                connectionLifetime,
-                Duration.ZERO,
-                warmUp,
-                terminals);
+                type, clients, rate, duration, transactions, seed, connectionLifetime, rampUp, warmUp, terminals);
     }
 
     public boolean onlyWatches() {

@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -43,11 +44,19 @@ public record NotifyConfig(List<Receiver> receivers, List<String> masked) {
         masked = List.copyOf(masked);
     }
 
-    static NotifyConfig read(ConfigNode alerts) {
+    @JsonCreator
+    static NotifyConfig of(
+            @Allowed(maxItems = MAX_OF_A_KIND) List<String> webhook,
+            @Allowed(maxItems = MAX_OF_A_KIND) List<String> slack,
+            @Allowed(maxItems = MAX_OF_A_KIND) List<String> alertmanager) {
         List<Receiver> receivers = new ArrayList<>();
         List<String> masked = new ArrayList<>();
         for (Kind kind : Kind.values()) {
-            List<String> urls = alerts.texts(kind.label(), MAX_OF_A_KIND);
+            List<String> urls = switch (kind) {
+                case WEBHOOK -> webhook;
+                case SLACK -> slack;
+                case ALERTMANAGER -> alertmanager;
+            };
             Set<String> seen = new HashSet<>();
             for (int i = 0; i < urls.size(); i++) {
                 String name = "alerts." + kind.label() + (urls.size() > 1 ? " #" + (i + 1) : "");

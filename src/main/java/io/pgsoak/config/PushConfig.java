@@ -1,6 +1,9 @@
 package io.pgsoak.config;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
 import java.net.URI;
@@ -38,16 +41,14 @@ public record PushConfig(@Nullable URI url, Map<String, String> headers, Duratio
         headers = Map.copyOf(headers);
     }
 
-    static PushConfig read(ConfigNode otlp) {
+    @JsonCreator
+    static PushConfig of(@Nullable String url, JsonNode headers, @Allowed(min = "1s", max = "1h") Duration interval) {
         // An empty one is what ${NAME:-} leaves where the variable is not set.
-        String url = otlp.has("url") ? otlp.text("url").strip() : "";
-        Map<String, String> headers = headers(otlp);
-        boolean masked = url.equals(Secrets.MASK) || (!url.isEmpty() && headers.containsValue(Secrets.MASK));
+        String given = url == null ? "" : url.strip();
+        Map<String, String> checked = headers(headers);
+        boolean masked = given.equals(Secrets.MASK) || (!given.isEmpty() && checked.containsValue(Secrets.MASK));
         return new PushConfig(
-                url.isEmpty() || masked ? null : SecretUrl.parse("otlp.url", url),
-                headers,
-                otlp.duration("interval", Duration.ofSeconds(1), Duration.ofHours(1)),
-                masked);
+                given.isEmpty() || masked ? null : SecretUrl.parse("otlp.url", given), checked, interval, masked);
     }
 
     /** Hides the URL and the headers' values in the {@code otlp} group of a tree of settings. */
@@ -68,26 +69,27 @@ public record PushConfig(@Nullable URI url, Map<String, String> headers, Duratio
         }
     }
 
-    private static Map<String, String> headers(ConfigNode otlp) {
-        ConfigNode section;
-        try {
-            section = otlp.section("headers");
-        } catch (SoakException e) {
+    /** Not bound as a map, since the error for anything else would show it. */
+    private static Map<String, String> headers(JsonNode group) {
+        if (!group.isObject()) {
             throw wrong("is not a group of names and values");
         }
-        if (section.keys().size() > MAX_HEADERS) {
+        if (group.size() > MAX_HEADERS) {
             throw wrong("has more than " + MAX_HEADERS + " headers");
         }
         Map<String, String> headers = new HashMap<>();
-        for (String name : section.keys()) {
+        for (String name : ImmutableList.copyOf(group.fieldNames())) {
             if (!HEADER_NAME.matcher(name).matches()) {
                 throw wrong("has a name that is not 1 to 100 letters, digits, dots, hyphens and underscores");
             }
             if (RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
                 throw wrong("has " + name + ", which pgsoak sets itself");
             }
-            String value = section.has(name) ? section.text(name).strip() : "";
-            if (!HEADER_VALUE.matcher(value).matches()) {
+            String value = group.get(name).isValueNode() && group.hasNonNull(name)
+                    ? SettingDeserializer.text(group.get(name)).strip()
+                    : "";
+            if (group.get(name).isContainerNode()
+                    || !HEADER_VALUE.matcher(value).matches()) {
                 throw wrong("has a value for " + name + " that is not one line of ASCII");
             }
             if (!value.isEmpty()) {

@@ -1,11 +1,13 @@
 package io.pgsoak.config;
 
+import com.google.common.collect.Streams;
 import io.pgsoak.model.Labelled;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A line of the schedule that sets the rate. */
 record RateLine(Shape shape, ScheduleTimes times, List<Double> rates) {
-    private static final int MAX_POINTS = 2000;
 
     /** Each is the key that holds the rates. */
     enum Shape implements Labelled {
@@ -17,14 +19,23 @@ record RateLine(Shape shape, ScheduleTimes times, List<Double> rates) {
         CURVE
     }
 
-    static RateLine read(ConfigNode line, Shape shape) {
-        ScheduleTimes times = ScheduleTimes.read(line);
-        List<Double> rates = shape == Shape.RATE
-                ? List.of(line.number("rate", LoadConfig.MIN_RATE, LoadConfig.MAX_RATE))
-                : line.numbers(shape.label(), 2, shape == Shape.RAMP ? 2 : MAX_POINTS, 0, LoadConfig.MAX_RATE).stream()
-                        // At no rate at all, the next transaction would never be due.
-                        .map(rate -> Math.max(rate, LoadConfig.MIN_RATE))
-                        .toList();
+    /** A line has one of them. */
+    record Keys(
+            @Allowed(min = "" + LoadConfig.MIN_RATE, max = "" + LoadConfig.MAX_RATE) @Nullable
+            Double rate,
+
+            @Allowed(minItems = 2, maxItems = 2, max = "" + LoadConfig.MAX_RATE)
+            List<Double> ramp,
+
+            @Allowed(minItems = 2, maxItems = 2000, max = "" + LoadConfig.MAX_RATE)
+            List<Double> curve) {}
+
+    static RateLine of(ConfigGroup line, Shape shape, ScheduleTimes times) {
+        Keys keys = line.bind(Keys.class);
+        List<Double> rates = Streams.concat(Stream.ofNullable(keys.rate), keys.ramp.stream(), keys.curve.stream())
+                // At no rate at all, the next transaction would never be due.
+                .map(rate -> Math.max(rate, LoadConfig.MIN_RATE))
+                .toList();
         if (shape == Shape.CURVE && times.every() == 0) {
             throw line.wrong("every", "the length of the curve, such as 1d");
         }

@@ -1,7 +1,6 @@
 package io.pgsoak.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
@@ -23,9 +22,6 @@ public record ScaleConfig(
         boolean discoversStandbys,
         boolean readsOnStandbys) {
     public static final String DRIVERS = "drivers";
-    private static final int MAX_DRIVERS = 1000;
-    private static final int MAX_ENTRY_POINTS = 200;
-    private static final int MAX_STANDBYS = 20;
     private static final String DISCOVER = "discover";
 
     /** Small shares spread a lost driver's load more evenly, but each has a queue and an upkeep connection of its own. */
@@ -34,15 +30,25 @@ public record ScaleConfig(
     private static final int MAX_SHARES_A_DRIVER = 4;
     private static final int MANY_SHARES = 256;
 
-    static ScaleConfig read(ConfigNode root, LoadConfig load, StoreConfig store, ClientEnvironment environment) {
-        int drivers = (int) root.whole(DRIVERS, 0, MAX_DRIVERS);
+    /** Its keys, which are in three groups. */
+    record Keys(@Allowed(max = "1000") int drivers, Target target, Workload workload) {
+        record Target(
+                @Allowed(maxItems = 200) List<String> entryPoints,
+                @Allowed(maxItems = 20) List<String> standbys) {}
+
+        record Workload(boolean readsOnStandbys) {}
+    }
+
+    static ScaleConfig of(ConfigGroup root, LoadConfig load, StoreConfig store) {
+        Keys keys = root.bind(Keys.class);
+        int drivers = keys.drivers;
         if (drivers > 0) {
             check(drivers, load, store);
         }
-        ConfigNode target = root.section("target");
-        List<String> standbys = target.texts("standbys", MAX_STANDBYS);
+
+        List<String> standbys = keys.target.standbys;
         boolean discovers = standbys.equals(List.of(DISCOVER));
-        boolean reads = root.section("workload").flag("readsOnStandbys");
+        boolean reads = keys.workload.readsOnStandbys;
         if (reads && standbys.isEmpty()) {
             throw SoakException.badInput(
                     "workload.readsOnStandbys is set, but target.standbys is not.",
@@ -56,13 +62,13 @@ public record ScaleConfig(
         return new ScaleConfig(
                 drivers,
                 drivers * Math.max(1, each),
-                target.texts("entryPoints", MAX_ENTRY_POINTS).stream()
-                        .map(url -> target.address("entryPoints", url, environment))
+                keys.target.entryPoints.stream()
+                        .map(url -> root.address("target.entryPoints", url))
                         .toList(),
                 discovers
                         ? List.of()
                         : standbys.stream()
-                                .map(url -> target.address("standbys", url, environment))
+                                .map(url -> root.address("target.standbys", url))
                                 .toList(),
                 discovers,
                 reads);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
@@ -47,16 +48,28 @@ public final class ScheduleConfig {
     private long lastStart;
 
     /** Takes the top of the configuration. */
-    ScheduleConfig(ConfigNode root) {
-        for (ConfigNode line : root.sections(KEY, MAX_LINES)) {
-            int number = rates.size() + actions.size() + 1;
-            String verb = verb(line, number);
-            lastStart = Math.max(lastStart, ScheduleTimes.read(line).at());
+    ScheduleConfig(ConfigGroup root) {
+        JsonNode lines = root.node.path(KEY);
+        if (root.node.hasNonNull(KEY)
+                && (!lines.isArray()
+                        || lines.size() > MAX_LINES
+                        || !lines.valueStream().allMatch(JsonNode::isObject))) {
+            throw root.wrong(KEY, "a list of up to " + Format.number(MAX_LINES) + " groups of keys");
+        }
+        for (int index = 0; index < lines.size(); index++) {
+            ConfigGroup line = root.item(KEY, index);
+            int number = index + 1;
+            String verb = verb(ImmutableList.copyOf(line.node.fieldNames()), number);
+            if (!line.node.hasNonNull(verb)) {
+                throw line.wrong(verb, "a number for rate, a list of numbers for ramp and curve, and otherwise text");
+            }
+            ScheduleTimes times = line.bind(ScheduleTimes.class);
+            lastStart = Math.max(lastStart, times.at());
             Labelled.find(RateLine.Shape.class, verb)
                     .ifPresentOrElse(
-                            shape -> rates.add(RateLine.read(line, shape)),
+                            shape -> rates.add(RateLine.of(line, shape, times)),
                             () -> actions.add(
-                                    ActionLine.read(line, number, Labelled.parse(ActionLine.Kind.class, verb))));
+                                    ActionLine.of(line, number, Labelled.parse(ActionLine.Kind.class, verb), times)));
         }
         if (actions.size() > MAX_ACTIONS) {
             throw SoakException.badInput(
@@ -131,15 +144,15 @@ public final class ScheduleConfig {
                 .addAll(present.valueStream().filter(setsRate.negate()).toList());
     }
 
-    private static String verb(ConfigNode line, int number) {
-        List<String> verbs = line.keys().stream().filter(VERBS::containsKey).toList();
+    private static String verb(List<String> keys, int number) {
+        List<String> verbs = keys.stream().filter(VERBS::containsKey).toList();
         if (verbs.size() != 1) {
             throw SoakException.badInput(
                     "Line " + number + " of the schedule does " + (verbs.isEmpty() ? "nothing." : "several things."),
                     "Give it one of rate, ramp, curve, sql, command and drill.");
         }
         Set<String> allowed = new TreeSet<>(Sets.union(TIMES, requireNonNull(VERBS.get(verbs.get(0)))));
-        for (String key : line.keys()) {
+        for (String key : keys) {
             if (!key.equals(verbs.get(0)) && !allowed.contains(key)) {
                 throw SoakException.badInput(
                         "Line " + number + " of the schedule cannot have the key " + Format.quote(Secrets.mask(key))

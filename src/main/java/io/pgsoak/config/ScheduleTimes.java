@@ -1,6 +1,9 @@
 package io.pgsoak.config;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a line of the schedule applies. All are seconds of load, so that a pause or a restart shifts nothing.
@@ -9,15 +12,15 @@ import java.time.Duration;
  * @param every 0 for once
  */
 public record ScheduleTimes(long at, long length, long every) {
-    private static final Duration MAX_LENGTH = Duration.ofDays(3650);
-
-    static ScheduleTimes read(ConfigNode line) {
-        ScheduleTimes times =
-                new ScheduleTimes(seconds(line, "at", 0), seconds(line, "for", 1), seconds(line, "every", 1));
-        if (times.every > 0 && times.length > times.every) {
-            throw line.wrong("for", "no longer than 'every'");
+    @JsonCreator
+    static ScheduleTimes of(
+            @Allowed(min = "0s", max = "3650d", wholeSeconds = true, or = "0") @Nullable Duration at,
+            @JsonProperty("for") @Allowed(min = "1s", max = "3650d", wholeSeconds = true) @Nullable Duration length,
+            @Allowed(min = "1s", max = "3650d", wholeSeconds = true) @Nullable Duration every) {
+        if (every != null && seconds(length) > seconds(every)) {
+            throw new InvalidSetting("for", "no longer than 'every'");
         }
-        return times;
+        return new ScheduleTimes(seconds(at), seconds(length), seconds(every));
     }
 
     /** The second at which it last began, up to and including a second; -1 if it has not yet. */
@@ -25,16 +28,7 @@ public record ScheduleTimes(long at, long length, long every) {
         return second < at ? -1 : every == 0 ? at : second - (second - at) % every;
     }
 
-    private static long seconds(ConfigNode line, String key, long least) {
-        if (!line.has(key)) {
-            return 0;
-        }
-        Duration time = line.text(key).strip().equals("0") && least == 0
-                ? Duration.ZERO
-                : line.duration(key, Duration.ofSeconds(least), MAX_LENGTH);
-        if (time.toMillisPart() != 0) {
-            throw line.wrong(key, "a whole number of seconds");
-        }
-        return time.toSeconds();
+    private static long seconds(@Nullable Duration time) {
+        return time == null ? 0 : time.toSeconds();
     }
 }

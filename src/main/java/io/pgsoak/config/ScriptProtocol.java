@@ -1,6 +1,7 @@
 package io.pgsoak.config;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The default of {@code workload.protocol}. */
 public final class ScriptProtocol {
@@ -12,13 +13,19 @@ public final class ScriptProtocol {
 
     private ScriptProtocol() {}
 
+    record Sources(
+            @Allowed(maxItems = MAX_SCRIPTS) List<String> script,
+            @Nullable String setup) {}
+
     /** Plain pgbench's, but for the built-in scripts on their own tables, which leave the same data when they are prepared. */
-    static String defaultFor(ConfigNode workload, LoadConfig load) {
-        boolean hasOwnSql = load.type().equals("pgbench")
-                && (workload.has("setup")
-                        || !workload.texts("script", MAX_SCRIPTS).stream()
-                                .map(entry -> entry.strip().replaceFirst("@[0-9]+$", ""))
-                                .allMatch(BUILT_IN_SCRIPTS::contains));
-        return hasOwnSql ? "simple" : PREPARED;
+    static String defaultFor(ConfigGroup workload, LoadConfig load) {
+        if (!load.type().equals("pgbench")) {
+            return PREPARED;
+        }
+        Sources sources = workload.bind(Sources.class);
+        boolean builtIn = sources.script.stream()
+                .map(entry -> entry.strip().replaceFirst("@[0-9]+$", ""))
+                .allMatch(BUILT_IN_SCRIPTS::contains);
+        return builtIn && sources.setup == null ? PREPARED : "simple";
     }
 }

@@ -2,7 +2,9 @@ package io.pgsoak.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pgsoak.config.connection.ClientEnvironment;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
@@ -34,7 +36,8 @@ public record TargetConfig(
         Programs programs,
         List<String> extensions,
         Map<String, String> settings) {
-    private static final int MAX_EXTENSIONS = 100;
+
+    static final String MAX_DISK = "32768TB";
     private static final int MAX_NAME_BYTES = 63;
     private static final Pattern SETTING_NAME = Pattern.compile("[a-z_][a-z0-9_.]{0,126}");
 
@@ -46,8 +49,17 @@ public record TargetConfig(
     public record Programs(
             @Nullable String binDir, @Nullable Integer version) {}
 
-    public TargetConfig {
-        settings = Map.copyOf(settings);
+    /** The keys under {@code target.managed}. */
+    record Managed(
+            @Nullable String binDir,
+            @Allowed(min = "13", max = "99") @Nullable Integer version,
+            @Allowed(maxItems = 100) List<String> extensions,
+            @JsonSetter(contentNulls = Nulls.SKIP) Map<String, String> settings) {
+        Managed {
+            if (binDir != null && version != null) {
+                throw new InvalidSetting("version", "left out where target.managed.binDir names the programs");
+            }
+        }
     }
 
     /** Which server it is, for messages. */
@@ -55,29 +67,34 @@ public record TargetConfig(
         return url == null ? "the private server" : url.place();
     }
 
-    static TargetConfig read(ConfigNode target, ClientEnvironment environment) {
-        String url = target.optionalText("url");
-        String schema = target.text("schema");
+    /** Only comparisons use the price, and they read it from the settings that are stored with each run. */
+    @JsonCreator
+    static TargetConfig of(
+            @Nullable ConnectionString url,
+            String schema,
+            @Allowed(max = MAX_DISK, or = "unlimited") @Nullable Long diskCapacity,
+            @Nullable String logFile,
+            @Allowed(min = "0.0001", max = "1000000") @Nullable Double pricePerHour,
+            Managed managed) {
         if (schema.isEmpty()
                 || schema.getBytes(UTF_8).length > MAX_NAME_BYTES
                 || schema.startsWith("pg_")
                 || schema.chars().anyMatch(Character::isISOControl)) {
-            throw target.wrong("schema", "a name of 1 to " + MAX_NAME_BYTES + " bytes that does not begin with pg_");
+            throw new InvalidSetting(
+                    "schema", "a name of 1 to " + MAX_NAME_BYTES + " bytes that does not begin with pg_");
         }
-        // Only comparisons use the price, and they read it from the settings that are stored with each run.
-        if (target.has("pricePerHour")) {
-            target.number("pricePerHour", 0.0001, 1_000_000);
+        if (diskCapacity != null && diskCapacity == 0) {
+            throw new InvalidSetting("diskCapacity", "the size of the server's disk, such as 500GB, or unlimited");
         }
-        ConfigNode managed = target.section("managed");
         TargetConfig config = new TargetConfig(
-                url == null ? null : ConnectionString.parse(url, environment),
+                url,
                 schema,
-                diskCapacity(target),
-                isUnlimited(target),
-                target.optionalText("logFile"),
-                programs(managed),
-                managed.texts("extensions", MAX_EXTENSIONS),
-                settings(managed.section("settings")));
+                limited(diskCapacity),
+                diskCapacity != null && limited(diskCapacity) == null,
+                logFile,
+                new Programs(managed.binDir, managed.version),
+                managed.extensions,
+                settings(managed.settings));
         if (url != null && !(config.settings.isEmpty() && config.extensions.isEmpty())) {
             throw SoakException.badInput(
                     "target.managed." + (config.settings.isEmpty() ? "extensions" : "settings")
@@ -87,33 +104,14 @@ public record TargetConfig(
         return config;
     }
 
-    private static Programs programs(ConfigNode managed) {
-        if (managed.has("binDir") && managed.has("version")) {
-            throw managed.wrong("version", "left out where target.managed.binDir names the programs");
-        }
-        return new Programs(
-                managed.optionalText("binDir"),
-                managed.has("version") ? Integer.valueOf((int) managed.whole("version", 13, 99)) : null);
+    /** Null for {@code unlimited}. */
+    static @Nullable Long limited(@Nullable Long bytes) {
+        return bytes == null || bytes == Long.MAX_VALUE ? null : bytes;
     }
 
-    private static boolean isUnlimited(ConfigNode target) {
-        return "unlimited".equalsIgnoreCase(target.optionalText("diskCapacity"));
-    }
-
-    static @Nullable Long diskCapacity(ConfigNode target) {
-        if (!target.has("diskCapacity") || isUnlimited(target)) {
-            return null;
-        }
-        long bytes = target.size("diskCapacity", 1L << 55);
-        if (bytes == 0) {
-            throw target.wrong("diskCapacity", "the size of the server's disk, such as 500GB, or unlimited");
-        }
-        return bytes;
-    }
-
-    private static Map<String, String> settings(ConfigNode section) {
+    private static Map<String, String> settings(Map<String, String> given) {
         Map<String, String> settings = new HashMap<>();
-        for (String key : section.keys()) {
+        given.forEach((key, value) -> {
             String name = key.toLowerCase(Locale.ROOT);
             if (!SETTING_NAME.matcher(name).matches()) {
                 throw SoakException.badInput(
@@ -125,13 +123,11 @@ public record TargetConfig(
                         "target.managed.settings." + name + " cannot be set.",
                         "pgsoak chooses where the private server listens and keeps its files. Start your own and pass --url.");
             }
-            if (section.has(key)) {
-                if (section.text(key).chars().anyMatch(Character::isISOControl)) {
-                    throw section.wrong(key, "one line of text");
-                }
-                settings.put(name, section.text(key));
+            if (value.chars().anyMatch(Character::isISOControl)) {
+                throw new InvalidSetting(List.of("managed", "settings", key), "one line of text");
             }
-        }
-        return settings;
+            settings.put(name, value);
+        });
+        return Map.copyOf(settings);
     }
 }

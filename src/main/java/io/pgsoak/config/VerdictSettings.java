@@ -3,10 +3,12 @@ package io.pgsoak.config;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.SoakException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,19 +31,38 @@ public record VerdictSettings(
     /** Not YAML's reader, which refuses some characters and long keys that JSON takes. */
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Takes the configuration of a run, as JSON. It may lack any key that came with a later release, so few are read. */
+    /** Stored settings may lack any key that came with a later release, so these are few. They were checked before. */
+    record Stored(Target target, Alerts alerts, Limits limits) {
+        record Target(
+                @Allowed(max = TargetConfig.MAX_DISK, or = "unlimited") @Nullable
+                Long diskCapacity) {}
+
+        record Alerts(
+                @Allowed(min = "1s", max = "3650d") Duration window,
+
+                @Allowed(maxItems = AlertsConfig.MAX_SILENCES)
+                List<String> silence,
+
+                Shares thresholds) {}
+
+        record Shares(
+                @Allowed(max = "100%") double fall,
+                @Allowed(max = "100%") double errors) {}
+    }
+
+    /** Takes the configuration of a run, as JSON. */
     public static VerdictSettings stored(String json) {
-        ConfigNode root = new ConfigNode("", parse(json));
-        ConfigNode alerts = root.section("alerts");
+        ConfigGroup root = new ConfigGroup("", parse(json), ClientEnvironment.of(Map.of()));
+        Stored stored = root.bind(Stored.class);
         return new VerdictSettings(
-                AlertsConfig.window(alerts),
-                root.section("workload").has("rate"),
+                stored.alerts.window,
+                root.group("workload").node.hasNonNull("rate"),
                 new ScheduleConfig(root).setsRates(),
-                AlertsConfig.Thresholds.fall(alerts.section("thresholds")),
-                AlertsConfig.Thresholds.errors(alerts.section("thresholds")),
-                AlertsConfig.silences(alerts),
-                TargetConfig.diskCapacity(root.section("target")),
-                Limits.read(root.section("limits")));
+                stored.alerts.thresholds.fall,
+                stored.alerts.thresholds.errors,
+                AlertsConfig.silences(stored.alerts.silence),
+                TargetConfig.limited(stored.target.diskCapacity),
+                stored.limits);
     }
 
     public boolean isSilenced(AlertName name, String subject) {

@@ -2,9 +2,11 @@ package io.pgsoak.experiment;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import io.pgsoak.config.Allowed;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.ConfigGroup;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
@@ -31,13 +33,23 @@ public record Experiment(
     private static final int MAX_STEPS = 1000;
     private static final int MAX_NAME = 60;
 
-    /** The keys that mean something to one kind alone. */
-    private static final Map<String, ExperimentKind> OWNERS = Map.of(
-            "sweep", ExperimentKind.SWEEP,
-            "reconnect", ExperimentKind.SWEEP,
-            "matrix", ExperimentKind.MATRIX,
-            "cells", ExperimentKind.MATRIX,
-            "maxRegression", ExperimentKind.MATRIX);
+    /** The keys of the group, but for those of a search. */
+    record Keys(
+            @Nullable ExperimentKind kind,
+            @Nullable String name,
+
+            @Allowed(min = "1", max = "" + MAX_STEPS) @Nullable
+            Integer repeats,
+
+            @Nullable Data data,
+            boolean vacuumFull,
+            Map<String, JsonNode> sweep,
+            boolean reconnect,
+            Map<String, JsonNode> matrix,
+            Map<String, JsonNode> cells,
+            @Allowed(maxItems = 16) List<String> maxRegression,
+            boolean profile,
+            CallGraph callGraph) {}
 
     /** The values of {@code perf record --call-graph}. */
     enum CallGraph implements Labelled {
@@ -46,28 +58,26 @@ public record Experiment(
         LBR
     }
 
-    private enum Data implements Labelled {
+    enum Data implements Labelled {
         FRESH,
         SAME
     }
 
     /** Takes the name of the file, which names an experiment that has no name of its own. */
     public static Experiment read(Config config, String fileName) {
-        ConfigNode keys = config.experiment();
-        if (!keys.has("kind")) {
+        Keys keys = config.experiment().bind(Keys.class);
+        ExperimentKind kind = keys.kind;
+        if (kind == null) {
             throw SoakException.badInput(
                     "The file does not say what kind of experiment it is.",
                     "Set experiment.kind to repeats, sweep, matrix, search or schedule. A plain CONFIG is for 'pgsoak run'.");
         }
-        ExperimentKind kind = keys.choice("kind", ExperimentKind.class);
-        OWNERS.forEach((key, owner) -> {
-            if (kind != owner && keys.isUsed(key)) {
-                throw SoakException.badInput(
-                        "experiment." + key + " is for a " + owner.label() + ", but experiment.kind is " + kind.label()
-                                + ".",
-                        "Remove it, or change the kind.");
-            }
-        });
+
+        requireKind(kind, ExperimentKind.SWEEP, "sweep", !keys.sweep.isEmpty());
+        requireKind(kind, ExperimentKind.SWEEP, "reconnect", keys.reconnect);
+        requireKind(kind, ExperimentKind.MATRIX, "matrix", !keys.matrix.isEmpty());
+        requireKind(kind, ExperimentKind.MATRIX, "cells", !keys.cells.isEmpty());
+        requireKind(kind, ExperimentKind.MATRIX, "maxRegression", !keys.maxRegression.isEmpty());
         if (kind == ExperimentKind.SCHEDULE
                 && !config.schedule().setsRates()
                 && config.schedule().actions().isEmpty()) {
@@ -75,18 +85,18 @@ public record Experiment(
                     "experiment.kind is schedule, but there is no schedule.",
                     "List its lines under the key 'schedule', beside 'experiment'.");
         }
-        String name = requireNonNullElse(keys.optionalText("name"), fileName.replaceFirst("\\.\\w+$", ""))
+        String name = requireNonNullElse(keys.name, fileName.replaceFirst("\\.\\w+$", ""))
                 .replaceAll("[^A-Za-z0-9_-]+", "-")
                 .replaceAll("^-+|-+$", "");
-        CallGraph callGraph = keys.choice("callGraph", CallGraph.class);
-        Plan plan = plan(kind, new Variant("run", Map.of(), config.with(Map.of())), keys);
+
+        Plan plan = plan(kind, new Variant("run", Map.of(), config.with(Map.of())), keys, config.experiment());
         requireEnds(kind, plan.outline());
         return new Experiment(
                 name.isEmpty() ? kind.label() : Ascii.truncate(name, MAX_NAME, ""),
                 kind,
                 plan,
-                keys.flag("profile") ? callGraph : null,
-                CompareOptions.parse(keys.texts("maxRegression", 16), List.of()));
+                keys.profile ? keys.callGraph : null,
+                CompareOptions.parse(keys.maxRegression, List.of()));
     }
 
     /** Such as "6 steps, with 30m of load". */
@@ -104,26 +114,37 @@ public record Experiment(
         return (kind == ExperimentKind.SEARCH ? "up to " : "") + Format.count(steps.size(), "step") + ", " + load;
     }
 
-    private static Plan plan(ExperimentKind kind, Variant base, ConfigNode keys) {
+    private static void requireKind(ExperimentKind kind, ExperimentKind owner, String key, boolean used) {
+        if (used && kind != owner) {
+            throw SoakException.badInput(
+                    "experiment." + key + " is for a " + owner.label() + ", but experiment.kind is " + kind.label()
+                            + ".",
+                    "Remove it, or change the kind.");
+        }
+    }
+
+    private static Plan plan(ExperimentKind kind, Variant base, Keys keys, ConfigGroup group) {
         boolean again = kind == ExperimentKind.REPEATS || kind == ExperimentKind.SCHEDULE;
-        boolean same = keys.has("data") ? keys.choice("data", Data.class) == Data.SAME : again;
-        boolean compact = keys.flag("vacuumFull");
+        boolean same = keys.data != null ? keys.data == Data.SAME : again;
+        boolean compact = keys.vacuumFull;
         if (compact && (!same || kind == ExperimentKind.SEARCH)) {
-            throw keys.wrong("vacuumFull", "false in a search, and where each step begins with fresh data");
+            throw group.wrong("vacuumFull", "false in a search, and where each step begins with fresh data");
         }
         PlannedRun.Start later = same ? PlannedRun.Start.SAME : PlannedRun.Start.FRESH;
-        int repeats = keys.has("repeats")
-                ? (int) keys.whole("repeats", 1, MAX_STEPS)
+        int repeats = keys.repeats != null
+                ? keys.repeats
                 : kind == ExperimentKind.REPEATS || kind == ExperimentKind.MATRIX ? 3 : 1;
         if (kind == ExperimentKind.SEARCH && repeats > 1) {
-            throw keys.wrong("repeats", "1 in a search");
+            throw group.wrong("repeats", "1 in a search");
         }
         if (kind == ExperimentKind.SEARCH) {
-            return new RateSearch(base, later, keys.section("search"));
+            return new RateSearch(base, later, group.group("search").bind(RateSearch.Keys.class));
         }
         List<Variant> variants = again
                 ? List.of(base)
-                : kind == ExperimentKind.SWEEP ? Variants.ofSweep(base, keys) : Variants.ofMatrix(base, keys);
+                : kind == ExperimentKind.SWEEP
+                        ? Variants.ofSweep(base, keys, group)
+                        : Variants.ofMatrix(base, keys, group);
         if (variants.size() * repeats > MAX_STEPS) {
             throw SoakException.badInput(
                     "An experiment takes at most " + Format.number(MAX_STEPS) + " steps, and this one has "

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Allowed;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Run;
@@ -30,10 +30,16 @@ final class RateSearch implements Plan {
 
     private final Variant base;
     private final PlannedRun.Start start;
-    private final Duration peakLength;
-    private final double precision;
-    private final int trials;
-    private final @Nullable Double first;
+    private final Keys keys;
+
+    /** Those under {@code experiment.search}. */
+    record Keys(
+            @Allowed(min = "1s", max = "1d") Duration peakDuration,
+            @Allowed(min = "1%", max = "100%") double precision,
+            @Allowed(min = "1", max = "50") int trials,
+
+            @Allowed(min = "" + LoadConfig.MIN_RATE, max = "" + LoadConfig.MAX_RATE) @Nullable
+            Double firstRate) {}
 
     /**
      * What the results so far say.
@@ -47,7 +53,7 @@ final class RateSearch implements Plan {
             @Nullable StepResult held,
             @Nullable StepResult broke) {}
 
-    RateSearch(Variant base, PlannedRun.Start start, ConfigNode keys) {
+    RateSearch(Variant base, PlannedRun.Start start, Keys keys) {
         if (base.config().load().duration() == null || base.config().schedule().setsRates()) {
             throw SoakException.badInput(
                     "A search needs trials of a set length, each at one rate.",
@@ -61,12 +67,7 @@ final class RateSearch implements Plan {
         }
         this.base = base.unlessSet(STOCK_INTERVALS);
         this.start = start;
-        peakLength = keys.duration("peakDuration", Duration.ofSeconds(1), Duration.ofDays(1));
-        precision = keys.ratio("precision", 0.01, 1);
-        trials = (int) keys.whole("trials", 1, 50);
-        first = keys.has("firstRate")
-                ? Double.valueOf(keys.number("firstRate", LoadConfig.MIN_RATE, LoadConfig.MAX_RATE))
-                : null;
+        this.keys = keys;
     }
 
     @Override
@@ -74,7 +75,7 @@ final class RateSearch implements Plan {
         if (results.isEmpty()) {
             return Optional.of(peak());
         }
-        if (results.size() > trials || !results.stream().allMatch(RateSearch::isEvidence)) {
+        if (results.size() > keys.trials || !results.stream().allMatch(RateSearch::isEvidence)) {
             return Optional.empty();
         }
         Bracket bracket = bracket(results);
@@ -85,21 +86,21 @@ final class RateSearch implements Plan {
         } else if (bracket.broke != null) {
             rate = high / DESCENT;
         } else {
-            rate = first != null && first < high ? first : high / 2;
+            rate = keys.firstRate != null && keys.firstRate < high ? keys.firstRate : high / 2;
         }
-        boolean narrow = bracket.held != null && high <= rateOf(bracket.held) * (1 + precision);
+        boolean narrow = bracket.held != null && high <= rateOf(bracket.held) * (1 + keys.precision);
         return narrow || rate < LoadConfig.MIN_RATE ? Optional.empty() : Optional.of(trial(rate, results.size()));
     }
 
     @Override
     public List<PlannedRun> outline() {
         PlannedRun unknown = new PlannedRun(new Variant("trial", Map.of(), base.config()), 1, start);
-        return Stream.concat(Stream.of(peak()), Collections.nCopies(trials, unknown).stream())
+        return Stream.concat(Stream.of(peak()), Collections.nCopies(keys.trials, unknown).stream())
                 .toList();
     }
 
     double precision() {
-        return precision;
+        return keys.precision;
     }
 
     /** A trial that an operator ended early has not shown that its rate holds. */
@@ -141,7 +142,7 @@ final class RateSearch implements Plan {
                                 "workload.rate",
                                 NullNode.instance,
                                 "workload.duration",
-                                TextNode.valueOf(Math.max(1, peakLength.toSeconds()) + "s"))),
+                                TextNode.valueOf(Math.max(1, keys.peakDuration.toSeconds()) + "s"))),
                 1,
                 start);
     }

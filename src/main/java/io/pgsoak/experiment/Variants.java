@@ -3,12 +3,13 @@ package io.pgsoak.experiment;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.ConfigGroup;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,35 +26,35 @@ final class Variants {
     private Variants() {}
 
     /** Each named cell with each combination of the listed values. The first is the base. */
-    static List<Variant> ofMatrix(Variant base, ConfigNode experiment) {
+    static List<Variant> ofMatrix(Variant base, Experiment.Keys keys, ConfigGroup experiment) {
         List<Variant> variants = new ArrayList<>();
-        ConfigNode cells = experiment.section("cells");
-        requireFew(cells.keys().size());
-        for (String name : cells.keys()) {
+        requireFew(keys.cells().size());
+        keys.cells().forEach((name, cell) -> {
             if (name.isBlank() || name.length() > MAX_NAME) {
                 throw SoakException.badInput(
                         "A cell cannot be called " + Format.quote(name) + ".",
                         "A name has 1 to " + MAX_NAME + " characters.");
             }
-            variants.add(base.with(
-                    Format.oneLine(Secrets.mask(name)),
-                    cells.has(name) ? cells.section(name).leaves() : Map.of()));
-        }
+            if (!cell.isObject() && !cell.isNull()) {
+                throw experiment.group("cells").wrong(name, "a group of keys");
+            }
+            variants.add(base.with(Format.oneLine(Secrets.mask(name)), leaves(cell.properties())));
+        });
         if (variants.isEmpty()) {
             variants.add(new Variant("", Map.of(), base.config()));
         }
-        variants = multiply(variants, experiment.section("matrix").leaves(), "experiment.matrix");
-        if (variants.size() < 2) {
+        List<Variant> all = multiply(variants, leaves(keys.matrix().entrySet()), "experiment.matrix");
+        if (all.size() < 2) {
             throw SoakException.badInput(
                     "A matrix needs at least two cells.",
                     "Give experiment.matrix a key with a list of values, or experiment.cells two names with their keys.");
         }
-        return variants;
+        return all;
     }
 
     /** One for each value and, if asked for, one more for each that connects anew for every transaction. */
-    static List<Variant> ofSweep(Variant base, ConfigNode experiment) {
-        Map<String, JsonNode> axes = experiment.section("sweep").leaves();
+    static List<Variant> ofSweep(Variant base, Experiment.Keys keys, ConfigGroup experiment) {
+        Map<String, JsonNode> axes = leaves(keys.sweep().entrySet());
         if (axes.size() != 1) {
             throw SoakException.badInput(
                     "experiment.sweep must have one key, not " + axes.size() + ".",
@@ -69,7 +70,7 @@ final class Variants {
             Map<String, String> size = Map.of("max_connections", Integer.toString(Math.max(100, most + most / 4 + 25)));
             points = points.stream().map(point -> point.unlessSet(size)).toList();
         }
-        if (!experiment.flag("reconnect")) {
+        if (!keys.reconnect()) {
             return points;
         }
         if (axes.containsKey(LIFETIME)) {
@@ -81,6 +82,20 @@ final class Variants {
                         point.with(
                                 point.label() + ", reconnecting", Map.of(LIFETIME, TextNode.valueOf("transaction")))))
                 .toList();
+    }
+
+    /** Every value and list in a group, unchecked, by its key with the dots in it. */
+    private static Map<String, JsonNode> leaves(Set<Map.Entry<String, JsonNode>> group) {
+        Map<String, JsonNode> leaves = new LinkedHashMap<>();
+        for (Map.Entry<String, JsonNode> field : group) {
+            if (field.getValue().isObject()) {
+                leaves(field.getValue().properties())
+                        .forEach((below, value) -> leaves.put(field.getKey() + "." + below, value));
+            } else {
+                leaves.put(field.getKey(), field.getValue());
+            }
+        }
+        return leaves;
     }
 
     private static List<Variant> multiply(List<Variant> start, Map<String, JsonNode> axes, String where) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.app.web.QuerySubject;
 import io.pgsoak.config.Config;
-import io.pgsoak.config.ConfigNode;
 import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.Durations;
 import io.pgsoak.config.VerdictSettings;
@@ -187,7 +186,7 @@ final class Subjects {
                 Subject.ofText(
                         "quantity",
                         200,
-                        List.of("1h 30.5m", "7 days", "1.5 GiB", "25 %", "-1.5e3"),
+                        List.of("1h 30.5m", "7 days", "1.5 GiB", "25 %", "+1.5e3"),
                         Subjects::quantity),
                 Subject.ofText(
                         "set",
@@ -234,14 +233,14 @@ final class Subjects {
     }
 
     private static void quantity(String text) {
-        ConfigNode section = new ConfigNode("", DEFAULTS.objectNode().put("key", text));
-        if (text.endsWith("%")) {
-            section.ratio("key", 0, 1);
-        } else if (text.endsWith("B")) {
-            section.size("key", Long.MAX_VALUE);
-        } else if (Durations.parse(text).map(Format::duration).isEmpty()) {
-            section.whole("key", Long.MIN_VALUE, Long.MAX_VALUE);
-        }
+        String key = text.endsWith("%")
+                ? "limits.maxVariation"
+                : text.endsWith("B")
+                        ? "guard.minFree"
+                        : Durations.parse(text).map(Format::duration).isEmpty() ? "workload.seed" : "guard.patience";
+        ConfigTree tree = new ConfigTree(DEFAULTS, Map.of());
+        tree.set(key, text);
+        Config unused = new Config(tree.merged(), Map.of());
     }
 
     private static void file(byte[] content) {

@@ -33,7 +33,7 @@ public final class Ingest implements Workload {
 
     private Ingest(Config config) {
         this(
-                IngestConfig.read(config.workload().section("ingest")),
+                config.workload().group("ingest").bind(IngestConfig.class),
                 config.target().schema(),
                 Distribution.NONE);
     }

@@ -1,16 +1,22 @@
 package io.pgsoak.load.ingest;
 
-import io.pgsoak.config.ConfigNode;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.config.Allowed;
+import io.pgsoak.config.InvalidSetting;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The keys under {@code workload.ingest}.
- *
- * @param span of a partition, in whole seconds
- */
-record IngestConfig(int batchRows, int devices, int payloadBytes, Duration retention, Method method, Duration span) {
+/** The keys under {@code workload.ingest}. */
+record IngestConfig(
+        @Allowed(min = "1", max = "100000") int batchRows,
+        @Allowed(min = "1", max = "100000000") int devices,
+        @Allowed(max = "4000") int payloadBytes,
+        @Allowed(min = "1s", max = "3650d") Duration retention,
+        Method method,
+        @Allowed(min = "1s", max = "3650d") @Nullable Duration partitionSpan) {
     static final String DEFAULTS = """
             ingest:
               method: drop
@@ -21,7 +27,6 @@ record IngestConfig(int batchRows, int devices, int payloadBytes, Duration reten
               payloadBytes: 32
             """;
 
-    private static final Duration MAX_LENGTH = Duration.ofDays(3650);
     private static final int MAX_PARTITIONS = 1000;
     private static final int USUAL_PARTITIONS = 4;
 
@@ -31,25 +36,22 @@ record IngestConfig(int batchRows, int devices, int payloadBytes, Duration reten
         DROP
     }
 
-    static IngestConfig read(ConfigNode ingest) {
-        Duration second = Duration.ofSeconds(1);
-        Duration retention = ingest.duration("retention", second, MAX_LENGTH);
-        Duration span = ingest.has("partitionSpan")
-                ? ingest.duration("partitionSpan", second, MAX_LENGTH)
-                : Duration.ofSeconds(Math.max(1, retention.toSeconds() / USUAL_PARTITIONS));
+    IngestConfig {
+        Duration span = span(partitionSpan, retention);
         if (span.toMillisPart() != 0 || retention.dividedBy(span) > MAX_PARTITIONS) {
-            throw ingest.wrong(
+            throw new InvalidSetting(
                     "partitionSpan",
                     "a whole number of seconds, of which the retention of " + Format.duration(retention)
                             + " holds at most " + MAX_PARTITIONS);
         }
-        return new IngestConfig(
-                (int) ingest.whole("batchRows", 1, 100_000),
-                (int) ingest.whole("devices", 1, 100_000_000),
-                (int) ingest.whole("payloadBytes", 0, 4000),
-                retention,
-                ingest.choice("method", Method.class),
-                span);
+    }
+
+    Duration span() {
+        return span(partitionSpan, retention);
+    }
+
+    private static Duration span(@Nullable Duration given, Duration retention) {
+        return requireNonNullElse(given, Duration.ofSeconds(Math.max(1, retention.toSeconds() / USUAL_PARTITIONS)));
     }
 
     boolean isPartitioned() {

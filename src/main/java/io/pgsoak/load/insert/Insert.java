@@ -32,7 +32,7 @@ public final class Insert implements Workload {
     private final List<PurchaseTable> tables;
 
     private Insert(Config settings) {
-        this.config = InsertConfig.read(settings.workload().section("insert"));
+        this.config = settings.workload().group("insert").bind(InsertConfig.class);
         this.schema = settings.target().schema();
         this.sequence = Sql.identifier(schema) + "." + SEQUENCE;
         this.tables = IntStream.rangeClosed(1, config.tables())

@@ -1,6 +1,6 @@
 package io.pgsoak.load.insert;
 
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Allowed;
 import java.time.Duration;
 import java.util.List;
 
@@ -10,7 +10,13 @@ import java.util.List;
  * @param rows in all tables together, at which the load ends if it has time left
  * @param rates rows a second for each client, one for each step of queries
  */
-record InsertConfig(int tables, long rows, int batchRows, List<Long> rates, boolean deletes, Duration longestStep) {
+record InsertConfig(
+        @Allowed(min = "1", max = "100") int tables,
+        @Allowed(min = "1", max = "1000000000000") long rows,
+        @Allowed(min = "1", max = "" + KEYS_A_BATCH) int batchRows,
+        @Allowed(maxItems = 20, min = "1", max = "10000000") List<Long> rates,
+        boolean deletes,
+        @Allowed(min = "1s", max = "3650d") Duration longestStep) {
     static final String DEFAULTS = """
             insert:
               tables: 1
@@ -21,18 +27,6 @@ record InsertConfig(int tables, long rows, int batchRows, List<Long> rates, bool
               longestStep: 10m
             """;
 
-    private static final int MAX_RATES = 20;
-
     /** A batch has this many keys to itself. */
     static final int KEYS_A_BATCH = 10_000;
-
-    static InsertConfig read(ConfigNode insert) {
-        return new InsertConfig(
-                (int) insert.whole("tables", 1, 100),
-                insert.whole("rows", 1, 1_000_000_000_000L),
-                (int) insert.whole("batchRows", 1, KEYS_A_BATCH),
-                insert.wholes("rates", MAX_RATES, 1, 10_000_000),
-                insert.flag("deletes"),
-                insert.duration("longestStep", Duration.ofSeconds(1), Duration.ofDays(3650)));
-    }
 }

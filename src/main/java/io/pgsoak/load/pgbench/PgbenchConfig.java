@@ -1,7 +1,10 @@
 package io.pgsoak.load.pgbench;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Sets;
-import io.pgsoak.config.ConfigNode;
+import com.google.common.io.CharStreams;
+import io.pgsoak.config.Allowed;
 import io.pgsoak.config.ScriptProtocol;
 import io.pgsoak.load.pgbench.script.PgbenchScript;
 import io.pgsoak.load.pgbench.script.ScriptCommand;
@@ -80,19 +83,22 @@ record PgbenchConfig(
         }
     }
 
-    static PgbenchConfig read(ConfigNode workload) {
-        Map<String, String> variables = new TreeMap<>();
-        ConfigNode defined = workload.section("variables");
-        for (String name : defined.keys()) {
+    @JsonCreator
+    static PgbenchConfig of(
+            @Allowed(min = "1", max = "1000000") int scale,
+            Protocol protocol,
+            @Allowed(maxItems = ScriptProtocol.MAX_SCRIPTS) List<String> script,
+            @Allowed(keepsPoint = true) Map<String, String> variables,
+            @JsonProperty("setup") @Nullable String file) {
+        for (String name : variables.keySet()) {
             if (!Variables.NAME.matcher(name).matches()) {
                 throw SoakException.badInput(
                         "workload.variables cannot have " + Format.quote(name) + ".",
                         "A name has letters, digits and underscores, and no digit first.");
             }
-            variables.put(name, defined.literal(name));
         }
         List<Part> parts = new ArrayList<>();
-        for (String entry : workload.texts("script", ScriptProtocol.MAX_SCRIPTS)) {
+        for (String entry : script) {
             parts.add(part(entry.strip(), parts));
         }
         if (parts.stream().mapToLong(Part::weight).sum() == 0) {
@@ -100,13 +106,13 @@ record PgbenchConfig(
                     "workload.script has no script with a weight above 0.",
                     "Name a file, or one of " + String.join(", ", BUILT_IN) + ".");
         }
-        String setUp = workload.optionalText("setup");
+
         PgbenchConfig config = new PgbenchConfig(
-                (int) workload.whole("scale", 1, 1_000_000),
-                workload.choice(ScriptProtocol.KEY, Protocol.class),
+                scale,
+                protocol,
                 parts.stream().filter(part -> part.weight > 0).toList(),
-                variables,
-                setUp == null ? null : text(setUp, MAX_SET_UP_BYTES, "workload.setup"));
+                new TreeMap<>(variables),
+                file == null ? null : text(file, MAX_SET_UP_BYTES, "workload.setup"));
         config.check();
         return config;
     }

@@ -48,7 +48,7 @@ public final class PgbenchWorkload implements Workload {
     private final Distribution distribution;
 
     private PgbenchWorkload(Config config) {
-        this(PgbenchConfig.read(config.workload()), config.target().schema(), Distribution.NONE);
+        this(config.workload().bind(PgbenchConfig.class), config.target().schema(), Distribution.NONE);
     }
 
     private PgbenchWorkload(PgbenchConfig config, String schema, Distribution distribution) {

@@ -1,26 +1,31 @@
 package io.pgsoak.load.tpcc;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Maps;
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Allowed;
+import io.pgsoak.config.InvalidSetting;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the tables are stored. Data of another layout is not used.
  *
- * @param partitions of each table that grows with the warehouses; 0 for none
+ * @param partitions of each table that grows with the warehouses; null for none
  * @param options storage parameters, each under {@code TABLE.NAME} or, for all tables, under its name
  */
-record TableLayout(boolean foreignKeys, int partitions, SortedMap<String, String> options) {
-    private static final int MAX_PARTITIONS = 1024;
+record TableLayout(
+        boolean foreignKeys,
+        @Allowed(min = "2", max = "1024") @Nullable Integer partitions,
+        @JsonProperty("tableOptions") Map<String, String> options) {
+
     private static final Pattern OPTION = Pattern.compile("(?:([a-z_]+)\\.)?([a-z_]{1,63})");
     private static final List<String> WHOLE = List.of("warehouse", "district", "item");
     static final Map<String, String> PARTITION_KEYS = Map.of(
@@ -37,10 +42,8 @@ record TableLayout(boolean foreignKeys, int partitions, SortedMap<String, String
             "new_order",
             "no_w_id");
 
-    static TableLayout read(ConfigNode workload) {
-        ConfigNode section = workload.section("tableOptions");
-        SortedMap<String, String> options = new TreeMap<>();
-        for (String key : section.keys()) {
+    TableLayout {
+        options.forEach((key, value) -> {
             Matcher option = OPTION.matcher(key);
             String table = option.matches() ? option.group(1) : "";
             if (table != null && !WHOLE.contains(table) && !PARTITION_KEYS.containsKey(table)) {
@@ -48,21 +51,17 @@ record TableLayout(boolean foreignKeys, int partitions, SortedMap<String, String
                         "workload.tableOptions cannot have " + Format.quote(key) + ".",
                         "Write an option for all tables, such as fillfactor, or for one, such as stock.fillfactor.");
             }
-            if (!section.text(key).matches("[\\w.+-]{1,40}")) {
-                throw section.wrong(key, "a number or a word");
+            if (!value.matches("[\\w.+-]{1,40}")) {
+                throw new InvalidSetting(List.of("tableOptions", key), "a number or a word");
             }
-            options.put(key, section.text(key));
-        }
-        return new TableLayout(
-                workload.flag("foreignKeys"),
-                workload.has("partitions") ? (int) workload.whole("partitions", 2, MAX_PARTITIONS) : 0,
-                options);
+        });
+        options = new TreeMap<>(options);
     }
 
     /** What follows the number of warehouses in the data's label; nothing for the plain layout. */
     String describe() {
         return (foreignKeys ? ", foreign keys" : "")
-                + (partitions == 0 ? "" : ", " + partitions + " partitions")
+                + (partitions == null ? "" : ", " + partitions + " partitions")
                 + options.entrySet().stream()
                         .map(option -> ", " + option.getKey() + "=" + option.getValue())
                         .collect(Collectors.joining());
@@ -71,7 +70,7 @@ record TableLayout(boolean foreignKeys, int partitions, SortedMap<String, String
     /** Completes the statement that creates a table, in a schema whose name is already quoted. */
     String apply(String schema, String table, String create) {
         String key = PARTITION_KEYS.get(table);
-        if (partitions == 0 || key == null) {
+        if (partitions == null || key == null) {
             return create + with(table);
         }
         return create + " PARTITION BY HASH (" + key + ")"

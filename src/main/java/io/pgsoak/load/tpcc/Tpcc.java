@@ -38,7 +38,7 @@ public final class Tpcc implements Workload {
     private final Distribution distribution;
 
     Tpcc(Config config) {
-        this(TpccConfig.read(config.workload()), config.target().schema(), Distribution.NONE);
+        this(TpccConfig.of(config), config.target().schema(), Distribution.NONE);
     }
 
     private Tpcc(TpccConfig config, String schema, Distribution distribution) {

@@ -2,7 +2,8 @@ package io.pgsoak.load.tpcc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Allowed;
+import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Labelled;
 import java.sql.Connection;
@@ -48,7 +49,15 @@ record TpccConfig(
               stockLevel: 4
             """;
 
-    private static final int MAX_LOAD_WORKERS = 1000;
+    /** Those of its keys that are not the layout's or the terminals'. */
+    record Keys(
+            @Allowed(min = "1", max = "100000") int warehouses,
+            Growth growth,
+            Home homeWarehouse,
+            Weights weights,
+            @Nullable Isolation isolation,
+            boolean storedProcedures,
+            @Allowed(min = "1", max = "1000") @Nullable Integer loadWorkers) {}
 
     /** The isolation level of the five transactions. */
     enum Isolation implements Labelled {
@@ -78,22 +87,19 @@ record TpccConfig(
         ROAMING
     }
 
-    static TpccConfig read(ConfigNode workload) {
+    static TpccConfig of(Config config) {
+        Keys keys = config.workload().bind(Keys.class);
         return new TpccConfig(
-                (int) workload.whole("warehouses", 1, 100_000),
-                workload.choice("growth", Growth.class),
-                workload.choice("homeWarehouse", Home.class),
-                new Weights(workload.section("weights")),
-                workload.has("isolation") ? workload.choice("isolation", Isolation.class) : null,
-                TableLayout.read(workload),
-                workload.flag("storedProcedures"),
-                workload.has("loadWorkers")
-                        ? OptionalInt.of((int) workload.whole("loadWorkers", 1, MAX_LOAD_WORKERS))
-                        : OptionalInt.empty(),
-                LoadConfig.Terminals.read(workload),
-                workload.has("rampUp")
-                        ? workload.duration("rampUp", Duration.ZERO, Duration.ofDays(1))
-                        : Duration.ZERO);
+                keys.warehouses,
+                keys.growth,
+                keys.homeWarehouse,
+                keys.weights,
+                keys.isolation,
+                config.workload().bind(TableLayout.class),
+                keys.storedProcedures,
+                keys.loadWorkers == null ? OptionalInt.empty() : OptionalInt.of(keys.loadWorkers),
+                config.load().terminals(),
+                config.load().rampUp());
     }
 
     /** How many terminals there are, with so many clients. */

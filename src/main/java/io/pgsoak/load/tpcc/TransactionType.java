@@ -2,26 +2,21 @@ package io.pgsoak.load.tpcc;
 
 import io.pgsoak.model.Labelled;
 
-/** The five transactions, with their keys under {@code workload.weights} and their waits (clause 5.2.5.7). */
+/** The five transactions, with their waits (clause 5.2.5.7). */
 enum TransactionType implements Labelled {
-    NEW_ORDER("newOrder", 18, 12),
-    PAYMENT("payment", 3, 12),
-    ORDER_STATUS("orderStatus", 2, 10),
-    DELIVERY("delivery", 2, 5),
-    STOCK_LEVEL("stockLevel", 2, 5);
+    NEW_ORDER(18, 12),
+    PAYMENT(3, 12),
+    ORDER_STATUS(2, 10),
+    DELIVERY(2, 5),
+    STOCK_LEVEL(2, 5);
 
-    private final String key;
     private final int keyingSeconds;
     private final int meanThinkSeconds;
 
-    TransactionType(String key, int keyingSeconds, int meanThinkSeconds) {
-        this.key = key;
+    TransactionType(int keyingSeconds, int meanThinkSeconds) {
+
         this.keyingSeconds = keyingSeconds;
         this.meanThinkSeconds = meanThinkSeconds;
-    }
-
-    String key() {
-        return key;
     }
 
     int keyingSeconds() {

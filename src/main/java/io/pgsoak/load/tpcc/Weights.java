@@ -1,32 +1,32 @@
 package io.pgsoak.load.tpcc;
 
-import io.pgsoak.config.ConfigNode;
+import io.pgsoak.config.Allowed;
 import io.pgsoak.model.SoakException;
-import java.util.Arrays;
-import java.util.List;
 
 /** How often each of the five transactions is chosen. */
-final class Weights {
-    private static final List<TransactionType> TYPES = List.of(TransactionType.values());
-
-    private final double[] cumulative;
-
-    Weights(ConfigNode weights) {
-        cumulative = TYPES.stream()
-                .mapToDouble(type -> weights.number(type.key(), 0, 1_000_000))
-                .toArray();
-        Arrays.parallelPrefix(cumulative, Double::sum);
-        if (cumulative[cumulative.length - 1] == 0) {
+record Weights(
+        @Allowed(max = "1000000") double newOrder,
+        @Allowed(max = "1000000") double payment,
+        @Allowed(max = "1000000") double orderStatus,
+        @Allowed(max = "1000000") double delivery,
+        @Allowed(max = "1000000") double stockLevel) {
+    Weights {
+        if (newOrder + payment + orderStatus + delivery + stockLevel == 0) {
             throw SoakException.badInput("All of workload.weights are 0.", "Give at least one transaction a weight.");
         }
     }
 
     TransactionType draw(TpccRandom tpccRandom) {
-        double point = tpccRandom.fraction() * cumulative[cumulative.length - 1];
-        int drawn = 0;
-        while (drawn < cumulative.length - 1 && point >= cumulative[drawn]) {
-            drawn++;
+        double point = tpccRandom.fraction() * (newOrder + payment + orderStatus + delivery + stockLevel);
+        if (point < newOrder) {
+            return TransactionType.NEW_ORDER;
+        } else if (point < newOrder + payment) {
+            return TransactionType.PAYMENT;
+        } else if (point < newOrder + payment + orderStatus) {
+            return TransactionType.ORDER_STATUS;
         }
-        return TYPES.get(drawn);
+        return point < newOrder + payment + orderStatus + delivery
+                ? TransactionType.DELIVERY
+                : TransactionType.STOCK_LEVEL;
     }
 }

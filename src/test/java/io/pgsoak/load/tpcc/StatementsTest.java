@@ -33,7 +33,7 @@ class StatementsTest {
         String loaded = database.text("SELECT pg_current_xact_id()::text");
         TpccAccess access = new Tpcc(Configs.of(mode)).access().get();
         TpccRandom tpccRandom = new TpccRandom(new SplittableRandom(5), TpccRandom.Skew.forRun(1), warehouses);
-        Weights weights = TpccConfig.read(Configs.of().workload()).weights();
+        Weights weights = TpccConfig.of(Configs.of()).weights();
         List<String> effects = new ArrayList<>();
         try (Connection connection = database.database().connect("test")) {
             access.attach(connection);

@@ -30,10 +30,9 @@ class TerminalQueueTest {
     private final TpccRandom tpccRandom = new TpccRandom(new SplittableRandom(1), TpccRandom.Skew.forRun(1), 1);
 
     private TerminalQueue terminalQueue(int terminals, String... assignments) {
-        TpccConfig config = TpccConfig.read(Configs.of(Stream.concat(
-                                Stream.of("workload.keyingTime=1", "workload.thinkTime=1"), Stream.of(assignments))
-                        .toArray(String[]::new))
-                .workload());
+        TpccConfig config = TpccConfig.of(Configs.of(
+                Stream.concat(Stream.of("workload.keyingTime=1", "workload.thinkTime=1"), Stream.of(assignments))
+                        .toArray(String[]::new)));
         return new TerminalQueue(terminals, config.terminals(), config.weights(), config.rampUp(), tpccRandom);
     }
 
