@@ -83,9 +83,10 @@ final class HttpServer implements AutoCloseable {
 
     /** The data directory must be claimed by now. */
     void start(Environment environment, AccessConfig access, Runnable whenListening) {
-        AuthFilter guard = new AuthFilter(access, Token.provide(dataDir), Token.provideForReading(dataDir), address);
+        AuthFilter authFilter =
+                new AuthFilter(access, Token.provide(dataDir), Token.provideForReading(dataDir), address);
         started = CompletableFuture.supplyAsync(() -> {
-            Server server = serve(environment, guard);
+            Server server = serve(environment, authFilter);
             record(server);
             whenListening.run();
             return server;
@@ -120,10 +121,10 @@ final class HttpServer implements AutoCloseable {
         }
     }
 
-    private Server serve(Environment environment, AuthFilter guard) {
+    private Server serve(Environment environment, AuthFilter authFilter) {
         environment
                 .servlets()
-                .addFilter("guard", guard)
+                .addFilter("guard", authFilter)
                 .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
         ErrorHandlers.install(environment);
         Server server = factory.build(environment);

@@ -91,16 +91,16 @@ public final class ExperimentRunner {
         } catch (StopSignal.Stopped e) {
             LOG.info("The experiment is left unfinished. The same command resumes it.");
         }
-        ExperimentReport findings = ExperimentReport.of(
+        ExperimentReport report = ExperimentReport.of(
                 experimentState.id(),
                 experiment,
                 results,
                 profiling.draw(experiment, results).orElse(null));
-        experimentState.put("report.json", Json.write(findings));
-        experimentState.put("report.txt", ExperimentText.render(findings));
-        LOG.info("The report is in {}.", experimentState.put("report.html", ExperimentTables.html(findings)));
-        experimentState.close(findings.state());
-        return findings;
+        experimentState.put("report.json", Json.write(report));
+        experimentState.put("report.txt", ExperimentText.render(report));
+        LOG.info("The report is in {}.", experimentState.put("report.html", ExperimentTables.html(report)));
+        experimentState.close(report.state());
+        return report;
     }
 
     private StepResult take(PlannedRun step, int most) throws InterruptedException {

@@ -32,18 +32,18 @@ public final class ExperimentTables {
     private ExperimentTables() {}
 
     /** The report as a page that stands alone. */
-    public static String html(ExperimentReport findings) {
-        ObjectNode experiment = (ObjectNode) Json.tree(findings);
-        ObjectNode data = (ObjectNode) Json.tree(Map.of("sheets", of(findings)));
+    public static String html(ExperimentReport report) {
+        ObjectNode experiment = (ObjectNode) Json.tree(report);
+        ObjectNode data = (ObjectNode) Json.tree(Map.of("sheets", of(report)));
         data.set("comparison", experiment.remove("comparison"));
         return Html.standalone(
-                "pgsoak experiment " + findings.id(), findings.conclusion(), data.set("experiment", experiment));
+                "pgsoak experiment " + report.id(), report.conclusion(), data.set("experiment", experiment));
     }
 
-    static List<Sheet> of(ExperimentReport findings) {
+    static List<Sheet> of(ExperimentReport report) {
         List<Sheet> sheets = new ArrayList<>();
-        Sweep sweep = findings.sweep();
-        SustainableRate search = findings.search();
+        Sweep sweep = report.sweep();
+        SustainableRate search = report.search();
         if (sweep != null) {
             sheets.add(points("Points", sweep.key(), sweep.points()));
             sheets.add(points("With a new connection for each transaction", sweep.key(), sweep.reconnecting()));
@@ -51,7 +51,7 @@ public final class ExperimentTables {
         if (search != null) {
             sheets.add(trials(search));
         }
-        sheets.add(steps(findings));
+        sheets.add(steps(report));
         sheets.removeIf(sheet -> sheet.rows.isEmpty());
         return sheets;
     }
@@ -97,11 +97,11 @@ public final class ExperimentTables {
                         .toList());
     }
 
-    private static Sheet steps(ExperimentReport findings) {
-        boolean labelled = findings.kind() != ExperimentKind.REPEATS && findings.kind() != ExperimentKind.SCHEDULE;
-        boolean countsRows = findings.steps().stream().anyMatch(step -> step.rows() != null);
+    private static Sheet steps(ExperimentReport report) {
+        boolean labelled = report.kind() != ExperimentKind.REPEATS && report.kind() != ExperimentKind.SCHEDULE;
+        boolean countsRows = report.steps().stream().anyMatch(step -> step.rows() != null);
         List<List<String>> rows = new ArrayList<>();
-        for (StepView step : findings.steps()) {
+        for (StepView step : report.steps()) {
             Optional<Summary.Space> space = Optional.ofNullable(step.space());
             Optional<Summary.Throughput> throughput = Optional.ofNullable(step.throughput());
             Verdict.Answer verdict = step.verdict();

@@ -36,29 +36,29 @@ public final class ExperimentText {
                 + "\nThe servers, their programs and their settings are checked when it starts, before the first step.\n";
     }
 
-    public static String render(ExperimentReport findings) {
-        StringBuilder text = new StringBuilder("Experiment " + findings.id() + " ("
-                + findings.kind().label() + "): " + findings.state().label() + "\n\n");
-        findings.failures()
+    public static String render(ExperimentReport report) {
+        StringBuilder text = new StringBuilder("Experiment " + report.id() + " ("
+                + report.kind().label() + "): " + report.state().label() + "\n\n");
+        report.failures()
                 .forEach(failure ->
                         text.append(Paragraph.of("FAILED: ", failure)).append('\n'));
-        Comparison comparison = findings.comparison();
+        Comparison comparison = report.comparison();
         text.append(
                 comparison == null
-                        ? Paragraph.of("", findings.conclusion())
+                        ? Paragraph.of("", report.conclusion())
                         : ComparisonText.render(comparison, Axis.TIME));
-        findings.warnings().forEach(warning -> text.append(Paragraph.of("Warning: ", warning)));
-        for (ExperimentTables.Sheet sheet : ExperimentTables.of(findings)) {
+        report.warnings().forEach(warning -> text.append(Paragraph.of("Warning: ", warning)));
+        for (ExperimentTables.Sheet sheet : ExperimentTables.of(report)) {
             TextTable table = new TextTable(sheet.alignment(), sheet.headings().toArray(String[]::new));
             sheet.rows().forEach(row -> table.row(row.toArray(String[]::new)));
             text.append('\n').append(sheet.title()).append('\n').append(table.render("  "));
         }
-        for (StepView step : findings.steps()) {
+        for (StepView step : report.steps()) {
             if (step.error() != null) {
                 text.append('\n').append(Paragraph.of("Step " + step.number() + " failed: ", step.error()));
             }
         }
-        ExperimentReport.Profiles profiles = findings.profiles();
+        ExperimentReport.Profiles profiles = report.profiles();
         if (profiles != null) {
             text.append("\nFlame graphs\n");
             Stream.concat(profiles.steps().stream(), profiles.differences().stream())

@@ -3,6 +3,7 @@ package io.pgsoak.experiment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
@@ -16,6 +17,12 @@ import java.util.Optional;
  * @param repeat counted from 1
  */
 public record PlannedRun(Variant variant, int repeat, Start start) {
+    /** Fingerprints are stored, so the order in which they take the workload's keys is part of that format. */
+    private static final String KEY_ORDER =
+            "type warehouses scale script protocol variables setup clients rate duration "
+                    + "transactions rampUp warmUp connectionLifetime readsOnStandbys terminals keyingTime thinkTime storedProcedures "
+                    + "loadWorkers growth homeWarehouse isolation foreignKeys partitions tableOptions weights insert ingest seed";
+
     /** The data that a step begins with. */
     public enum Start implements Labelled {
         /** As it was when it was loaded. */
@@ -33,6 +40,9 @@ public record PlannedRun(Variant variant, int repeat, Start start) {
     /** The same for two steps only if one can stand for the other, so that an edited file keeps the steps that it did not touch. */
     String fingerprint() {
         ObjectNode settings = config().masked().retain("target", "workload", "schedule", "limits");
+        ObjectNode workload = settings.objectNode();
+        Splitter.on(' ').split(KEY_ORDER).forEach(workload::putNull);
+        settings.set("workload", workload.setAll(settings.withObjectProperty("workload")));
         return Hashing.sha256()
                 .hashString(variant.label() + "\n" + repeat + start + settings, UTF_8)
                 .toString()

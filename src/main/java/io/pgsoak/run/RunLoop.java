@@ -47,7 +47,7 @@ final class RunLoop implements AutoCloseable {
     private final BlockingQueue<EngineInput> inputs = new ArrayBlockingQueue<>(MAX_WAITING);
     private final RunClock timeline;
     private final LoadSource load;
-    private final SamplingService watch;
+    private final SamplingService sampling;
     private final TickProvider tickProvider;
     private final SoakRun.Context context;
 
@@ -76,7 +76,7 @@ final class RunLoop implements AutoCloseable {
         if (database.hasSeveralHosts()) {
             samplers.add(new PeriodicTask("failover", database::lookForFailover));
         }
-        watch = new SamplingService(
+        sampling = new SamplingService(
                 config,
                 database,
                 load.watchedSchema(),
@@ -88,7 +88,7 @@ final class RunLoop implements AutoCloseable {
     }
 
     ObjectNode readManifest() throws InterruptedException {
-        return watch.readManifest();
+        return sampling.readManifest();
     }
 
     Instant now() {
@@ -98,7 +98,7 @@ final class RunLoop implements AutoCloseable {
     /** Connects and takes the first samples, and returns the whole second at which load can begin. */
     Instant prepare() throws InterruptedException {
         tickProvider.gather();
-        watch.sampleFirst();
+        sampling.sampleFirst();
         return tickProvider.prepare();
     }
 
@@ -112,7 +112,7 @@ final class RunLoop implements AutoCloseable {
         accept(first);
         controlState = engine.controlState();
         FutureTask<Boolean> ticker = new FutureTask<>(tickProvider.begin(first.at(), engine, () -> controlState), true);
-        watch.start();
+        sampling.start();
         Thread thread = new Thread(ticker, "ticker");
         thread.setDaemon(true);
         thread.start();
@@ -131,8 +131,8 @@ final class RunLoop implements AutoCloseable {
         scheduler.close();
         Futures.getUnchecked(ticker);
         // The clients have disconnected, which makes their backends report their last counts.
-        watch.sampleLast();
-        watch.close();
+        sampling.sampleLast();
+        sampling.close();
         advance(List.of(), engine, historyWriter);
         load.keepLedger(historyWriter, true);
         announce(engine.interrupt(), engine, historyWriter);
@@ -148,7 +148,7 @@ final class RunLoop implements AutoCloseable {
 
         context.controls().close();
         scheduler.close();
-        watch.close();
+        sampling.close();
         tickProvider.close();
         context.observers().forEach(RunObserver::loadEnded);
     }
@@ -156,7 +156,7 @@ final class RunLoop implements AutoCloseable {
     private void acceptFromLoad(EngineInput input) {
         accept(input);
         if (input instanceof Event event && event.kind() == Event.Kind.STEP_BEGAN) {
-            watch.sampleNow();
+            sampling.sampleNow();
         }
     }
 

@@ -233,26 +233,26 @@ public final class SoakRun {
         if (resumed != null) {
             load.restoreLedger(store, resumed);
         }
-        try (RunLoop drive = new RunLoop(config, target.database(), load, undos, grownSoFar(), timeline, context)) {
-            ObjectNode manifest = load.complete(stop.unlessRequested(drive::readManifest));
-            Instant start = stop.unlessRequested(drive::prepare);
+        try (RunLoop loop = new RunLoop(config, target.database(), load, undos, grownSoFar(), timeline, context)) {
+            ObjectNode manifest = load.complete(stop.unlessRequested(loop::readManifest));
+            Instant start = stop.unlessRequested(loop::prepare);
             begun = true;
             target.keep(
-                    text -> drive.accept(Event.of(Event.Kind.SERVER_REVIVED, timeline.now(), "private server", text)));
+                    text -> loop.accept(Event.of(Event.Kind.SERVER_REVIVED, timeline.now(), "private server", text)));
             Run run = resumed != null ? resumed : create(start, target.setup(config, load.describe(), manifest));
             context.controls().open(run.id(), true);
             OperatorStop late = new OperatorStop(context, run.id(), FinalCheck.ANSWER_TO_STOP);
             try (BufferedRunWriter historyWriter = new BufferedRunWriter(store.writer(run.id()), timeline::now)) {
                 if (resumed != null) {
-                    store.read(run.id(), past -> drive.resume(past, engine.controlState(), waitingSince, start))
+                    store.read(run.id(), past -> loop.resume(past, engine.controlState(), waitingSince, start))
                             .orElseThrow()
-                            .forEach(drive::accept);
-                    leftovers.forEach(undo -> drive.tell(undo.line(), undo.text(), undo.failed()));
+                            .forEach(loop::accept);
+                    leftovers.forEach(undo -> loop.tell(undo.line(), undo.text(), undo.failed()));
                 }
                 if (early.isRequestedByOperator()) {
-                    drive.accept(stopEvent(start));
+                    loop.accept(stopEvent(start));
                 }
-                drive(drive, run, start, engine, historyWriter);
+                drive(loop, run, start, engine, historyWriter);
                 new RunFinalizer(config, context, engine, historyWriter, undos)
                         .draw(run.id(), load, late.stop(), timeline.now().truncatedTo(ChronoUnit.SECONDS));
             }
@@ -314,18 +314,18 @@ public final class SoakRun {
                 : Event.of(Event.Kind.RUN_RESUMED, start, run.id(), "Run " + run.id() + " resumes: " + plan);
     }
 
-    private void drive(RunLoop drive, Run run, Instant start, Engine engine, BufferedRunWriter historyWriter)
+    private void drive(RunLoop loop, Run run, Instant start, Engine engine, BufferedRunWriter historyWriter)
             throws InterruptedException {
-        try (drive) {
+        try (loop) {
             if (!Duration.ZERO.equals(engine.left()) && engine.controlState().stop() == null) {
                 context.observers().forEach(observer -> observer.loadBegins(run));
-                drive.run(opening(run, start, engine), engine, historyWriter);
+                loop.run(opening(run, start, engine), engine, historyWriter);
             }
         } catch (RuntimeException e) {
             if (context.onStop() == OnStop.END) {
                 String remark = "pgsoak itself failed: " + e.getClass().getName() + ".";
-                historyWriter.add(EngineOutput.of(Event.commitsUnchecked(drive.now(), remark)));
-                historyWriter.end(new Run.Ending(Run.EndReason.ERROR, drive.now(), null, true, remark), context.stop());
+                historyWriter.add(EngineOutput.of(Event.commitsUnchecked(loop.now(), remark)));
+                historyWriter.end(new Run.Ending(Run.EndReason.ERROR, loop.now(), null, true, remark), context.stop());
             }
             throw e;
         }

@@ -41,7 +41,7 @@ final class StoredRunHistory implements RunHistory {
     private final Run run;
     private final HourSums sums;
     private final Supplier<FrameRows> frames;
-    private final Supplier<RetainedRanges> remains;
+    private final Supplier<RetainedRanges> retained;
     private final Supplier<Instant> end;
 
     StoredRunHistory(Handle handle, Run run, HourSums sums) {
@@ -49,7 +49,7 @@ final class StoredRunHistory implements RunHistory {
         this.handle = handle;
         this.run = run;
         this.frames = Suppliers.memoize(() -> new FrameRows(handle, run.id()));
-        this.remains = Suppliers.memoize(() -> RunRows.remains(handle, run.id()));
+        this.retained = Suppliers.memoize(() -> RunRows.remains(handle, run.id()));
         this.end = Suppliers.memoize(this::findEnd);
     }
 
@@ -70,7 +70,7 @@ final class StoredRunHistory implements RunHistory {
 
     @Override
     public RetainedRanges remains() {
-        return remains.get();
+        return retained.get();
     }
 
     @Override

@@ -90,6 +90,17 @@ class ExperimentTest {
                 .isNotEqualTo(before.get(0).fingerprint());
     }
 
+    /** The values are those that release 0.1.0 stored. With others, an unfinished experiment would redo its steps. */
+    @Test
+    void aStepKeepsItsFingerprintAcrossReleases() {
+        assertThat(Experiments.of("""
+                workload: {type: pgbench, scale: 1, duration: 1s, rate: 10}
+                experiment: {kind: repeats, repeats: 2}
+                """).plan().outline())
+                .extracting(PlannedRun::fingerprint)
+                .containsExactly("8b09195e79e0278d", "197f8e40dd2b4762");
+    }
+
     @Test
     void aPasswordReachesItsStepAndNoLabel() {
         List<PlannedRun> steps = Experiments.of("""

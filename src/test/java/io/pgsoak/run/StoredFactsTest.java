@@ -42,7 +42,7 @@ class StoredFactsTest {
             try (LiveSoak soak = new LiveSoak(directory, keys).awaitSeconds(3)) {
                 soak.end();
 
-                assertThat(values(soak, "autovacuum_naptime")).containsExactly("1min", "7s");
+                assertThat(values(soak, "autovacuum_naptime")).containsExactly("1s", "7s");
                 assertThat(values(soak, "shared_buffers")).hasSize(1);
                 assertThat(values(soak, "public.t")).containsExactly("autovacuum_enabled=off", null);
                 assertThat(values(soak, "")).hasSize(2).endsWith((String) null);

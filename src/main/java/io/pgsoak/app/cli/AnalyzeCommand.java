@@ -69,15 +69,15 @@ final class AnalyzeCommand implements Callable<Integer> {
         if (files.size() > MAX_FILES) {
             throw SoakException.badInput("There are more than " + Format.count(MAX_FILES, "file") + ".", "Give fewer.");
         }
-        ResultFileReader recorder = new ResultFileReader(hints.hints(), note -> Console.INSTANCE.error(note, ""));
+        ResultFileReader fileReader = new ResultFileReader(hints.hints(), note -> Console.INSTANCE.error(note, ""));
         Set<Object> seen = new HashSet<>();
-        files.forEach(file -> read(file, recorder, seen));
-        Analysis analysis = Analyzer.analyze(recorder.recording(), checked::lasting);
+        files.forEach(file -> read(file, fileReader, seen));
+        Analysis analysis = Analyzer.analyze(fileReader.recording(), checked::lasting);
         common.print(analysis, () -> AnalysisText.render(analysis));
         return analysis.fails() ? Exit.BAD_ANSWER : Exit.DONE;
     }
 
-    private static void read(String file, ResultFileReader recorder, Set<Object> seen) {
+    private static void read(String file, ResultFileReader fileReader, Set<Object> seen) {
         boolean standard = file.equals(STANDARD_INPUT);
         String name = standard ? "Standard input" : Format.oneLine(Secrets.mask(file));
         try (InputStream in = standard ? System.in : Files.newInputStream(Path.of(file))) {
@@ -87,7 +87,7 @@ final class AnalyzeCommand implements Callable<Integer> {
                             : Files.isRegularFile(Path.of(file)) ? Path.of(file).toRealPath() : Path.of(file))) {
                 throw SoakException.badInput(name + " is given twice.", "Several files are summed, so give each once.");
             }
-            recorder.read(name, in);
+            fileReader.read(name, in);
         } catch (IOException e) {
             throw SoakException.badInput("Cannot read " + name + ": " + FileErrors.reason(e) + ".", "Check the path.");
         }

@@ -22,25 +22,25 @@ public final class DaemonClient {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final Duration LOOK_EVERY = Duration.ofMillis(200);
 
-    private final DaemonAddress contact;
+    private final DaemonAddress daemonAddress;
     private final Token token;
 
-    public DaemonClient(DaemonAddress contact, Token token) {
-        this.contact = contact;
+    public DaemonClient(DaemonAddress daemonAddress, Token token) {
+        this.daemonAddress = daemonAddress;
         this.token = token;
     }
 
     /** Finds the pgsoak that has claimed the directory, and waits for one that does not listen yet. */
     public static DaemonClient of(DataDir dataDir) throws InterruptedException {
         for (long looks = TIMEOUT.dividedBy(LOOK_EVERY); looks > 0; looks--) {
-            Optional<DaemonAddress> contact = DaemonAddress.read(dataDir);
+            Optional<DaemonAddress> daemonAddress = DaemonAddress.read(dataDir);
             long owner = dataDir.owner()
                     .orElseThrow(() -> SoakException.unable(
                             "No pgsoak is running in " + dataDir + ".",
                             "Start one with 'pgsoak server', or give the --data-dir that it uses."));
             // The port of a pgsoak that was killed may be anyone's by now, and must not get the token.
-            if (contact.isPresent() && contact.get().pid() == owner) {
-                return new DaemonClient(contact.get(), Token.read(dataDir));
+            if (daemonAddress.isPresent() && daemonAddress.get().pid() == owner) {
+                return new DaemonClient(daemonAddress.get(), Token.read(dataDir));
             }
             Thread.sleep(LOOK_EVERY.toMillis());
         }
@@ -56,10 +56,10 @@ public final class DaemonClient {
             response = HttpClient.newBuilder()
                     .version(HttpClient.Version.HTTP_1_1)
                     .proxy(HttpClient.Builder.NO_PROXY)
-                    .sslContext(PinnedTrust.context(contact.certificates()))
+                    .sslContext(PinnedTrust.context(daemonAddress.certificates()))
                     .build()
                     .send(
-                            HttpRequest.newBuilder(URI.create(contact.url() + "/api/v1" + path))
+                            HttpRequest.newBuilder(URI.create(daemonAddress.url() + "/api/v1" + path))
                                     .timeout(TIMEOUT)
                                     .header("Authorization", token.authorization())
                                     .header("Content-Type", "application/json")
@@ -71,14 +71,14 @@ public final class DaemonClient {
                     ? "nothing listens there"
                     : String.valueOf(Throwables.getRootCause(e).getMessage());
             throw SoakException.unable(
-                    "Cannot reach pgsoak at " + contact.url() + ": " + reason + ".", "Its log may say why.");
+                    "Cannot reach pgsoak at " + daemonAddress.url() + ": " + reason + ".", "Its log may say why.");
         }
         int status = response.statusCode();
         try {
             answer = Json.read(response.body());
         } catch (UncheckedIOException e) {
             throw SoakException.unable(
-                    contact.url() + " answered with status " + status + ", and not in JSON.",
+                    daemonAddress.url() + " answered with status " + status + ", and not in JSON.",
                     "Commands need server.rootPath and server.applicationContextPath at their defaults.");
         }
         if (status / 100 == 2) {

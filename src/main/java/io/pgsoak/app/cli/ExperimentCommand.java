@@ -75,15 +75,15 @@ final class ExperimentCommand extends SoakCommand {
             print(outline(experiment), () -> ExperimentText.plan(experiment));
             return Exit.DONE;
         }
-        ExperimentReport findings;
+        ExperimentReport report;
         try (PgsoakApplication application = PgsoakApplication.start(config, Exit.onSignal())) {
-            findings = new ExperimentRunner(experiment, application.context(), fresh).execute(application::awaitHttp);
+            report = new ExperimentRunner(experiment, application.context(), fresh).execute(application::awaitHttp);
         }
-        print(findings, () -> "\n" + ExperimentText.render(findings));
-        if (findings.state() != ExperimentReport.State.FINISHED) {
+        print(report, () -> "\n" + ExperimentText.render(report));
+        if (report.state() != ExperimentReport.State.FINISHED) {
             return Exit.UNABLE;
         }
-        return findings.hasBadAnswer() ? Exit.BAD_ANSWER : Exit.DONE;
+        return report.hasBadAnswer() ? Exit.BAD_ANSWER : Exit.DONE;
     }
 
     /** Checks all that can be checked without a server. */

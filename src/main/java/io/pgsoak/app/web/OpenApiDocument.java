@@ -1,13 +1,20 @@
 package io.pgsoak.app.web;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.core.util.Json31;
 import io.swagger.v3.jaxrs2.Reader;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.integration.SwaggerConfiguration;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -109,5 +116,41 @@ final class OpenApiDocument {
                 .set("schema", schemas.of(Failure.class));
         document.withObject("/components/schemas").setAll(schemas.components());
         return document;
+    }
+
+    /** The routes outside the API's root. Servlets serve them, so Jersey does not know of them. */
+    @Path("/")
+    interface OutsideRoutes {
+        @Schema(name = "Health")
+        record Health(
+                boolean healthy,
+
+                @JsonInclude(JsonInclude.Include.NON_NULL) @Schema(description = "503, as in any error")
+                Integer code,
+
+                @JsonInclude(JsonInclude.Include.NON_NULL) @Schema(description = "Why it is not")
+                String message) {}
+
+        @GET
+        @Produces(MediaType.TEXT_HTML)
+        @Operation(summary = "The web page")
+        String index();
+
+        @GET
+        @Path("/metrics")
+        @Produces(MediaType.TEXT_PLAIN)
+        @Operation(summary = "The metrics, as Prometheus text")
+        String metrics();
+
+        @GET
+        @Path("/health")
+        @Produces(MediaType.APPLICATION_JSON)
+        @Operation(summary = "Whether pgsoak does its job, whatever the target's health")
+        @ApiResponse(responseCode = "200", description = "It does", useReturnTypeSchema = true)
+        @ApiResponse(
+                responseCode = "503",
+                description = "The run does not advance, or its history cannot be written",
+                useReturnTypeSchema = true)
+        Health health();
     }
 }

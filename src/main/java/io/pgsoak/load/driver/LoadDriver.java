@@ -149,8 +149,8 @@ public final class LoadDriver implements TickSource {
     public void connect() {
         for (int client = 0; client < workers.size(); client++) {
             try {
-                for (ClientConnection link : workers.get(client).links()) {
-                    link.open();
+                for (ClientConnection clientConnection : workers.get(client).links()) {
+                    clientConnection.open();
                 }
             } catch (SQLException e) {
                 throw Failures.explain(

@@ -42,7 +42,7 @@ final class Worker implements Runnable {
     private final Terminal terminal;
     private final @Nullable DueTimes dueTimes;
     private final long startNanos;
-    private final ClientConnection link;
+    private final ClientConnection clientConnection;
     private final @Nullable ClientConnection standby;
     private final Backoff backoff = new Backoff();
     private long retireNanos;
@@ -64,7 +64,7 @@ final class Worker implements Runnable {
         this.terminal = terminal;
         this.dueTimes = terminal.dueTimes().orElse(null);
         this.startNanos = dueTimes == null ? startNanos : 0;
-        this.link = new ClientConnection(source, group.purpose, terminal, group.recorder, group.errorLog);
+        this.clientConnection = new ClientConnection(source, group.purpose, terminal, group.recorder, group.errorLog);
         // A standby that is away is no outage of the target, so this link is counted apart.
         this.standby = toRead == null
                 ? null
@@ -77,7 +77,7 @@ final class Worker implements Runnable {
     }
 
     List<ClientConnection> links() {
-        return standby == null ? List.of(link) : List.of(link, standby);
+        return standby == null ? List.of(clientConnection) : List.of(clientConnection, standby);
     }
 
     boolean hasDueTimes() {
@@ -153,10 +153,10 @@ final class Worker implements Runnable {
     }
 
     private boolean connect(LoadClock.Phase phase) {
-        if (link.isOpen()) {
+        if (clientConnection.isOpen()) {
             return true;
         }
-        boolean connected = link.openWhile(() -> loadClock.isIn(phase));
+        boolean connected = clientConnection.openWhile(() -> loadClock.isIn(phase));
         retireNanos = retirement(loadClock.nanos(), 1);
         return connected;
     }
@@ -169,7 +169,7 @@ final class Worker implements Runnable {
     private void transact(long due, LoadClock.Phase phase) {
         int type = 0;
         long sent = NEVER;
-        ClientConnection used = link;
+        ClientConnection used = clientConnection;
         try {
             type = terminal.next();
             if (type == Terminal.NOTHING) {
@@ -209,7 +209,7 @@ final class Worker implements Runnable {
         // If the connection went after the statement was sent, the server may have committed it.
         group.recorder.failed(
                 type,
-                broken && sent != NEVER && used.equals(link),
+                broken && sent != NEVER && used.equals(clientConnection),
                 Failures.quote(error),
                 Math.max(due, loadClock.awakeSince(now)),
                 now);

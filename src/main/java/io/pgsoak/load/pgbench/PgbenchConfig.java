@@ -3,7 +3,6 @@ package io.pgsoak.load.pgbench;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Sets;
-import com.google.common.io.CharStreams;
 import io.pgsoak.config.Allowed;
 import io.pgsoak.config.ScriptProtocol;
 import io.pgsoak.load.pgbench.script.PgbenchScript;

@@ -40,10 +40,10 @@ final class BenchBase implements ResultFormat {
     @Override
     public Optional<Reader> recognise(List<String> head) {
         return TableReader.find(head, "throughput", TIME, THROUGHPUT)
-                .map(table -> (lines, tracks) -> read(table, lines, tracks));
+                .map(table -> (lines, fileSeries) -> read(table, lines, fileSeries));
     }
 
-    private void read(TableReader table, LineReader lines, FileSeries tracks) {
+    private void read(TableReader table, LineReader lines, FileSeries fileSeries) {
         int column = table.column(THROUGHPUT);
         List<List<String>> sample = table.sample();
         // It writes three decimals, so a comma before three digits is not in doubt here.
@@ -57,7 +57,7 @@ final class BenchBase implements ResultFormat {
                                 : DecimalStyle.POINT);
         RateRows rows = new RateRows(
                 lines,
-                new PeriodicReports(tracks, TimestampKind.START, ValueKind.SECOND),
+                new PeriodicReports(fileSeries, TimestampKind.START, ValueKind.SECOND),
                 new RateRows.Columns(
                         table.column(TIME),
                         column,

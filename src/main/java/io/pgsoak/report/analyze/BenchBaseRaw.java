@@ -28,8 +28,8 @@ final class BenchBaseRaw implements ResultFormat {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return TableReader.find(head, "start time", START, LATENCY).map(table -> (lines, tracks) -> {
-            Transactions rows = new Transactions(table, lines, new PerSecondCounter(tracks));
+        return TableReader.find(head, "start time", START, LATENCY).map(table -> (lines, fileSeries) -> {
+            Transactions rows = new Transactions(table, lines, new PerSecondCounter(fileSeries));
             table.read(lines, rows);
             rows.header();
         });
@@ -37,16 +37,16 @@ final class BenchBaseRaw implements ResultFormat {
 
     private static final class Transactions implements TableReader.Rows {
         private final LineReader lines;
-        private final PerSecondCounter tally;
+        private final PerSecondCounter counter;
         private final int width;
         private final int start;
         private final int latency;
         private double origin = Double.NaN;
         private boolean inSeconds;
 
-        Transactions(TableReader table, LineReader lines, PerSecondCounter tally) {
+        Transactions(TableReader table, LineReader lines, PerSecondCounter counter) {
             this.lines = lines;
-            this.tally = tally;
+            this.counter = counter;
             width = table.names().size();
             start = table.column(START);
             latency = table.column(LATENCY);
@@ -74,7 +74,7 @@ final class BenchBaseRaw implements ResultFormat {
                 origin = inSeconds ? number : number / 1e6;
             }
             double seconds = inSeconds ? number : number / 1e6;
-            tally.add(
+            counter.add(
                     (long) origin + (long) Math.floor(seconds - origin + 1e-7),
                     1,
                     ServiceColumns.whole(cells, split && latency > start ? latency + 1 : latency) / 1e6,
@@ -83,7 +83,7 @@ final class BenchBaseRaw implements ResultFormat {
 
         @Override
         public void header() {
-            tally.endRun();
+            counter.endRun();
             origin = Double.NaN;
         }
     }

@@ -27,8 +27,8 @@ final class BenchmarkSql5 implements ResultFormat {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return TableReader.find(head, "ttype", "elapsed", "ttype").map(table -> (lines, tracks) -> {
-            Transactions rows = new Transactions(table, lines, new PerSecondCounter(tracks));
+        return TableReader.find(head, "ttype", "elapsed", "ttype").map(table -> (lines, fileSeries) -> {
+            Transactions rows = new Transactions(table, lines, new PerSecondCounter(fileSeries));
             table.read(lines, rows);
             rows.header();
         });
@@ -36,7 +36,7 @@ final class BenchmarkSql5 implements ResultFormat {
 
     private static final class Transactions implements TableReader.Rows {
         private final LineReader lines;
-        private final PerSecondCounter tally;
+        private final PerSecondCounter counter;
         private final int width;
         private final int run;
         private final int elapsed;
@@ -46,9 +46,9 @@ final class BenchmarkSql5 implements ResultFormat {
         private double currentRun = Double.NaN;
         private double latest;
 
-        Transactions(TableReader table, LineReader lines, PerSecondCounter tally) {
+        Transactions(TableReader table, LineReader lines, PerSecondCounter counter) {
             this.lines = lines;
-            this.tally = tally;
+            this.counter = counter;
             width = table.names().size();
             run = table.column("run");
             elapsed = table.column("elapsed");
@@ -82,17 +82,17 @@ final class BenchmarkSql5 implements ResultFormat {
                 boolean failed = error >= 0 && DecimalStyle.WHOLE.parse(TableReader.cell(cells, error)) > 0;
                 long second = (long) (millis / 1000);
                 if (error >= 0) {
-                    tally.fail(second, failed ? 1 : 0);
+                    counter.fail(second, failed ? 1 : 0);
                 }
                 if (!failed) {
-                    tally.add(second, 1, ServiceColumns.whole(cells, latency) / 1000, Double.NaN);
+                    counter.add(second, 1, ServiceColumns.whole(cells, latency) / 1000, Double.NaN);
                 }
             }
         }
 
         @Override
         public void header() {
-            tally.endRun();
+            counter.endRun();
             latest = 0;
         }
     }

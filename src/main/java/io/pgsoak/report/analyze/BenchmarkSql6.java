@@ -26,8 +26,8 @@ final class BenchmarkSql6 implements ResultFormat {
 
     @Override
     public Optional<Reader> recognise(List<String> head) {
-        return TableReader.find(head, "numtrans", "ttype", "second", "numtrans").map(table -> (lines, tracks) -> {
-            Counts rows = new Counts(table, lines, new PerSecondCounter(tracks));
+        return TableReader.find(head, "numtrans", "ttype", "second", "numtrans").map(table -> (lines, fileSeries) -> {
+            Counts rows = new Counts(table, lines, new PerSecondCounter(fileSeries));
             table.read(lines, rows);
             rows.header();
         });
@@ -35,7 +35,7 @@ final class BenchmarkSql6 implements ResultFormat {
 
     private static final class Counts implements TableReader.Rows {
         private final LineReader lines;
-        private final PerSecondCounter tally;
+        private final PerSecondCounter counter;
         private final int width;
         private final int type;
         private final int second;
@@ -46,9 +46,9 @@ final class BenchmarkSql6 implements ResultFormat {
         private long latest;
         private long step;
 
-        Counts(TableReader table, LineReader lines, PerSecondCounter tally) {
+        Counts(TableReader table, LineReader lines, PerSecondCounter counter) {
             this.lines = lines;
-            this.tally = tally;
+            this.counter = counter;
             width = table.names().size();
             type = table.column("ttype");
             second = table.column("second");
@@ -79,9 +79,9 @@ final class BenchmarkSql6 implements ResultFormat {
             latest = Math.max(latest, at);
             step = LongMath.gcd(step, at);
             if (TableReader.cell(cells, type).equalsIgnoreCase(BenchmarkSql5.BACKGROUND)) {
-                tally.add(at, 0, Double.NaN, Double.NaN);
+                counter.add(at, 0, Double.NaN, Double.NaN);
             } else {
-                tally.add(
+                counter.add(
                         at,
                         (int) transactions,
                         ServiceColumns.whole(cells, latency) / 1000,
@@ -92,7 +92,7 @@ final class BenchmarkSql6 implements ResultFormat {
         @Override
         public void header() {
             int seconds = (int) Math.max(1, step);
-            tally.endRun(seconds, seconds);
+            counter.endRun(seconds, seconds);
             first = -1;
             latest = 0;
             step = 0;

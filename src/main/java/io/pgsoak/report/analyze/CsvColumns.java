@@ -88,7 +88,7 @@ final class CsvColumns {
         return RATES.stream().anyMatch(rate -> rate.matcher(name).find());
     }
 
-    void read(LineReader lines, FileSeries tracks) {
+    void read(LineReader lines, FileSeries fileSeries) {
         int value = valueColumn(lines);
         DecimalStyle decimal = decimal(lines, value);
         List<String> stamps = cells(rows, time).toList();
@@ -123,7 +123,7 @@ final class CsvColumns {
         new RateRows(
                         lines,
                         new PeriodicReports(
-                                tracks,
+                                fileSeries,
                                 TimestampKind.UNSTATED,
                                 measure(lines, value, decimal),
                                 service.failedMeasure()),

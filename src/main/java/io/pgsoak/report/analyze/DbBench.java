@@ -23,9 +23,9 @@ final class DbBench implements ResultFormat {
     @Override
     public Optional<Reader> recognise(List<String> head) {
         return TableReader.find(head, "qps", TIME, COUNT)
-                .map(table -> (lines, tracks) -> new RateRows(
+                .map(table -> (lines, fileSeries) -> new RateRows(
                                 lines,
-                                new PeriodicReports(tracks, TimestampKind.END, ValueKind.COUNT),
+                                new PeriodicReports(fileSeries, TimestampKind.END, ValueKind.COUNT),
                                 new RateRows.Columns(
                                         table.column(TIME),
                                         table.column(COUNT),

@@ -49,11 +49,11 @@ final class HammerDb implements ResultFormat {
                 .map(COUNT::matcher)
                 .filter(Matcher::find)
                 .findFirst()
-                .map(count -> (lines, tracks) -> read(lines, tracks, count.group(2) != null));
+                .map(count -> (lines, fileSeries) -> read(lines, fileSeries, count.group(2) != null));
     }
 
-    private void read(LineReader lines, FileSeries tracks, boolean timed) {
-        PeriodicReports reports = new PeriodicReports(tracks, TimestampKind.END, ValueKind.MINUTE);
+    private void read(LineReader lines, FileSeries fileSeries, boolean timed) {
+        PeriodicReports reports = new PeriodicReports(fileSeries, TimestampKind.END, ValueKind.MINUTE);
         double refresh =
                 (double) requireNonNullElse(hints.interval(), DEFAULT_REFRESH).toMillis() / 1000;
         long rows = 0;

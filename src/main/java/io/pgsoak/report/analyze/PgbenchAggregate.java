@@ -43,7 +43,7 @@ final class PgbenchAggregate implements ResultFormat {
     @Override
     public Optional<Reader> recognise(List<String> head) {
         return NumberRow.recognise(head, row -> isRow(row) && addsUp(row))
-                .map(row -> (lines, tracks) -> read(lines, tracks, row));
+                .map(row -> (lines, fileSeries) -> read(lines, fileSeries, row));
     }
 
     private static boolean isRow(NumberRow row) {
@@ -74,8 +74,8 @@ final class PgbenchAggregate implements ResultFormat {
         return IntStream.range(FIRST_FAILURES, row.size()).mapToDouble(row::get).sum();
     }
 
-    private static void read(LineReader lines, FileSeries tracks, NumberRow row) {
-        PeriodicReports reports = new PeriodicReports(tracks, TimestampKind.START, ValueKind.COUNT);
+    private static void read(LineReader lines, FileSeries fileSeries, NumberRow row) {
+        PeriodicReports reports = new PeriodicReports(fileSeries, TimestampKind.START, ValueKind.COUNT);
         double last = Double.NaN;
         double step = 0;
         int fields = 0;

@@ -37,7 +37,7 @@ final class PgbenchLog implements ResultFormat {
     @Override
     public Optional<Reader> recognise(List<String> head) {
         return NumberRow.recognise(head, PgbenchLog::isRow)
-                .map(row -> (lines, tracks) -> read(lines, tracks, row, hasLag(head, row)));
+                .map(row -> (lines, fileSeries) -> read(lines, fileSeries, row, hasLag(head, row)));
     }
 
     /** A seventh field alone is the lag or the retries. Microseconds of lag are seldom few, and retries seldom many. */
@@ -62,8 +62,8 @@ final class PgbenchLog implements ResultFormat {
                 && row.get(5) < 1e6;
     }
 
-    private static void read(LineReader lines, FileSeries tracks, NumberRow row, boolean hasLag) {
-        PerSecondCounter tally = new PerSecondCounter(tracks);
+    private static void read(LineReader lines, FileSeries fileSeries, NumberRow row, boolean hasLag) {
+        PerSecondCounter counter = new PerSecondCounter(fileSeries);
         double[] counts = new double[MAX_CLIENTS];
         double[] times = new double[MAX_CLIENTS];
         for (String line = lines.next(); line != null; line = lines.next()) {
@@ -74,27 +74,27 @@ final class PgbenchLog implements ResultFormat {
                 // Only a client's count tells a new run from the end of a stall. In a sorted log it falls with the
                 // time.
                 if (row.get(1) < counts[client] && Math.abs(time - times[client]) > 0.001) {
-                    tally.endRun();
+                    counter.endRun();
                     Arrays.fill(counts, 0);
                 }
                 counts[client] = row.get(1);
                 times[client] = time;
                 long second = (long) row.get(4);
                 double micros = row.get(2);
-                tally.fail(second, micros == NumberRow.FAILED ? 1 : 0);
+                counter.fail(second, micros == NumberRow.FAILED ? 1 : 0);
                 int script = (int) row.get(3);
                 if (micros == NumberRow.SKIPPED) {
-                    tally.skip(second);
+                    counter.skip(second);
                 } else if (micros == NumberRow.FAILED) {
-                    tally.scripts().add(second, script, 0, 0, 1);
+                    counter.scripts().add(second, script, 0, 0, 1);
                 } else {
-                    tally.scripts().add(second, script, 1, Math.max(0, micros) / 1e6, 0);
-                    tally.add(second, 1, micros / 1e6, hasLag && row.size() > LAG ? row.get(LAG) / 1e6 : Double.NaN);
+                    counter.scripts().add(second, script, 1, Math.max(0, micros) / 1e6, 0);
+                    counter.add(second, 1, micros / 1e6, hasLag && row.size() > LAG ? row.get(LAG) / 1e6 : Double.NaN);
                 }
             } else if (row.looksLikeRow() || (lines.mayBeCut() && row.size() > 0)) {
                 lines.damaged(Format.quote(line) + " is not a row of pgbench's log of transactions");
             }
         }
-        tally.endRun();
+        counter.endRun();
     }
 }

@@ -40,8 +40,9 @@ final class PgbenchProgress implements ResultFormat {
                 : Optional.empty();
     }
 
-    private static void read(LineReader lines, FileSeries tracks) {
-        PeriodicReports reports = new PeriodicReports(tracks, TimestampKind.REPORT, ValueKind.SECOND, ValueKind.COUNT);
+    private static void read(LineReader lines, FileSeries fileSeries) {
+        PeriodicReports reports =
+                new PeriodicReports(fileSeries, TimestampKind.REPORT, ValueKind.SECOND, ValueKind.COUNT);
         NumberField latency = new NumberField("lat", "lat\\s++", "\\s++ms");
         NumberField lag = new NumberField("lag", "lag\\s++", "\\s++ms");
         NumberField failed = new NumberField("failed", "(?<=[\\s;\"])", "\\s++failed");

@@ -10,7 +10,7 @@ interface ResultFormat {
     /** Reads a file that has been recognised. */
     interface Reader {
         /** The lines stand at the start of those that were recognised. */
-        void read(LineReader lines, FileSeries tracks);
+        void read(LineReader lines, FileSeries fileSeries);
     }
 
     /** The formats to try, the most particular first. */

@@ -35,8 +35,8 @@ final class Sysbench implements ResultFormat {
                 : Optional.empty();
     }
 
-    private static void read(LineReader lines, FileSeries tracks) {
-        PeriodicReports reports = new PeriodicReports(tracks, TimestampKind.REPORT, ValueKind.SECOND);
+    private static void read(LineReader lines, FileSeries fileSeries) {
+        PeriodicReports reports = new PeriodicReports(fileSeries, TimestampKind.REPORT, ValueKind.SECOND);
         Matcher report = REPORT.matcher("");
         NumberField latency = new NumberField("lat", "lat \\(ms[^)]{0,12}+\\):\\s*+", "(?=[\\s;\"])");
         NumberField oldLatency = new NumberField("response", "response time:\\s*+", "ms");

@@ -42,9 +42,9 @@ final class SysbenchCsv implements ResultFormat {
                         .filter(layout -> isRow(layout.cells(head.get(line))))
                         .map(layout -> new TableReader(layout, List.of(), line, head)))
                 .findFirst()
-                .map(table -> (lines, tracks) -> new RateRows(
+                .map(table -> (lines, fileSeries) -> new RateRows(
                                 lines,
-                                new PeriodicReports(tracks, TimestampKind.REPORT, ValueKind.SECOND),
+                                new PeriodicReports(fileSeries, TimestampKind.REPORT, ValueKind.SECOND),
                                 COLUMNS,
                                 new TimeColumn(DecimalStyle.WHOLE, null, TimeColumn.DateOrder.DMY),
                                 DecimalStyle.shownBy(table.sample().stream().flatMap(List::stream))

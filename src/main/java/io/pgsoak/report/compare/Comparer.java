@@ -64,16 +64,16 @@ public final class Comparer {
     }
 
     private static Comparison.Curve curve(int side, ComparedRun run) {
-        OverlayCurves trace = run.curve();
+        OverlayCurves curves = run.curve();
         return new Comparison.Curve(
                 side,
                 run.id(),
-                trace.seconds(),
-                trace.transactions(),
-                trace.tps(),
-                trace.p99Millis(),
-                trace.sizeBytes(),
-                trace.bloatBytes(),
-                trace.walBytesPerSecond());
+                curves.seconds(),
+                curves.transactions(),
+                curves.tps(),
+                curves.p99Millis(),
+                curves.sizeBytes(),
+                curves.bloatBytes(),
+                curves.walBytesPerSecond());
     }
 }

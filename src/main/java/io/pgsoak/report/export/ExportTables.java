@@ -13,7 +13,7 @@ final class ExportTables {
     private final String runId;
     private final Set<TableFormat> formats;
     private final Runnable checkpoint;
-    private final List<TableWriter> sheets = new ArrayList<>();
+    private final List<TableWriter> tableWriters = new ArrayList<>();
 
     /** Takes the rows of one table. */
     interface Rows {
@@ -38,20 +38,20 @@ final class ExportTables {
     Rows table(String name, List<String> columns) {
         List<String> all = new ArrayList<>(List.of("run"));
         all.addAll(columns);
-        TableWriter sheet = new TableWriter(folder, name, all, formats, TableWriter.MAX_ROWS);
-        sheets.add(sheet);
+        TableWriter tableWriter = new TableWriter(folder, name, all, formats, TableWriter.MAX_ROWS);
+        tableWriters.add(tableWriter);
         return cells -> {
             checkpoint.run();
             List<@Nullable Object> row = new ArrayList<>(all.size());
             row.add(runId);
             row.addAll(cells);
-            sheet.row(row);
+            tableWriter.row(row);
         };
     }
 
     void finish() throws IOException {
-        for (TableWriter sheet : sheets) {
-            sheet.finish();
+        for (TableWriter tableWriter : tableWriters) {
+            tableWriter.finish();
         }
     }
 }

@@ -43,17 +43,17 @@ final class Anonymizer {
                     + "insert create_index query paced_insert server target archiver workload drivers public postgres";
 
     private final Aliases aliases = new Aliases();
-    private final NamesInText prose;
+    private final NamesInText namesInText;
     private final SetupAnonymizer setup;
     private final Set<String> types = new HashSet<>();
 
     /** Takes a text that every report holds anyway, whose words therefore give nothing away. */
     Anonymizer(String commonText) {
         String metrics = Stream.of(Metric.values()).map(Metric::description).collect(Collectors.joining(" "));
-        prose = new NamesInText(
+        namesInText = new NamesInText(
                 aliases,
                 Set.copyOf(Splitter.onPattern("\\W+").splitToList(commonText + " " + metrics + " " + WORKLOAD_WORDS)));
-        setup = new SetupAnonymizer(aliases, prose);
+        setup = new SetupAnonymizer(aliases, namesInText);
     }
 
     /** Returns a copy, in which a field {@code manifest} is taken for a run's manifest. */
@@ -64,15 +64,15 @@ final class Anonymizer {
             types.addAll(run.path("transactionTypes").findValuesAsText("type"));
         }
         for (JsonNode relation : tree.findParents("bloatMethod")) {
-            prose.relation(
+            namesInText.relation(
                     relation.path("kind").asText().equals("index") ? Kind.INDEX : Kind.TABLE,
                     relation.path("name").asText());
         }
         setup.manifest(tree.path("manifest"));
         // A name that only a late sentence shows to be one may stand in an earlier one too.
-        prose.useKnownNames();
+        namesInText.useKnownNames();
         walk("", tree.deepCopy());
-        prose.useKnownNames();
+        namesInText.useKnownNames();
         return walk("", tree);
     }
 
@@ -94,7 +94,7 @@ final class Anonymizer {
             }
         }
         return node.isTextual()
-                ? spelled(key.equals("target") ? setup.target(node.asText()) : prose.text(node.asText()))
+                ? spelled(key.equals("target") ? setup.target(node.asText()) : namesInText.text(node.asText()))
                 : node;
     }
 
@@ -104,7 +104,7 @@ final class Anonymizer {
             return;
         }
         if (key.equals("rowsDeleted") || (key.equals("relations") && !object.has("bloatMethod"))) {
-            renameFields(object, name -> aliases.spell(prose.relation(Kind.TABLE, name)));
+            renameFields(object, name -> aliases.spell(namesInText.relation(Kind.TABLE, name)));
         }
         if (key.equals("charts")
                 && BY_HOST.matcher(object.path("name").asText()).matches()) {
@@ -137,13 +137,13 @@ final class Anonymizer {
         }
         if (kind.equals("scheduled")) {
             Matcher news = NEWS.matcher(text);
-            return "The action in " + prose.text(subject)
+            return "The action in " + namesInText.text(subject)
                     + (news.matches() ? " " + news.group(1) : ": " + aliases.mark(Kind.MESSAGE, text)) + ".";
         }
         return switch (kind) {
             case "note" -> aliases.mark(Kind.NOTE, text);
             case "statement" -> aliases.mark(Kind.STATEMENT, text);
-            default -> prose.text(text);
+            default -> namesInText.text(text);
         };
     }
 
@@ -156,13 +156,13 @@ final class Anonymizer {
     /** That of an event of some kind, or else of an alert. */
     private String subject(String kind, String subject) {
         if (ABOUT_TABLES.contains(kind) && subject.contains(".")) {
-            return prose.relation(Kind.TABLE, subject);
+            return namesInText.relation(Kind.TABLE, subject);
         }
         if (kind.equals("setting_changed") && subject.contains(" for ")) {
             return overridden(subject);
         }
         if (!kind.isEmpty()) {
-            return prose.text(subject);
+            return namesInText.text(subject);
         }
         String node = Node.nameIn(subject);
         return name(Node.unqualified(subject)) + (node.isEmpty() ? "" : " at node " + name(node));
@@ -175,11 +175,11 @@ final class Anonymizer {
             return marked;
         }
         if (name.startsWith("(")
-                || prose.isCommon(name)
+                || namesInText.isCommon(name)
                 || types.contains(name)
                 || RelationNames.isCatalog(name)
                 || name.equals(RelationNames.CATALOGS)) {
-            return prose.text(name);
+            return namesInText.text(name);
         }
         int at = name.lastIndexOf('@');
         if (at >= 0) {
@@ -190,7 +190,7 @@ final class Anonymizer {
         }
         return name.matches(".*:\\d+")
                 ? setup.target(name)
-                : name.contains(".") ? prose.relation(Kind.TABLE, name) : aliases.mark(Kind.NAME, name);
+                : name.contains(".") ? namesInText.relation(Kind.TABLE, name) : aliases.mark(Kind.NAME, name);
     }
 
     /** A row of what differs between the sides of a comparison. */
@@ -226,7 +226,7 @@ final class Anonymizer {
                 "what",
                 spelled(
                         option.matches()
-                                ? "option " + prose.relation(Kind.TABLE, option.group(1)) + option.group(2)
+                                ? "option " + namesInText.relation(Kind.TABLE, option.group(1)) + option.group(2)
                                 : own.matches() ? own.group(1) + aliases.mark(Kind.NAME, own.group(2)) : what));
     }
 

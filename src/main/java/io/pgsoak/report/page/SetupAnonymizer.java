@@ -41,11 +41,11 @@ final class SetupAnonymizer {
     private static final Set<String> LISTS = Set.of("synchronous_standby_names", "search_path", "hosts");
 
     private final Aliases aliases;
-    private final NamesInText prose;
+    private final NamesInText namesInText;
 
-    SetupAnonymizer(Aliases aliases, NamesInText prose) {
+    SetupAnonymizer(Aliases aliases, NamesInText namesInText) {
         this.aliases = aliases;
-        this.prose = prose;
+        this.namesInText = namesInText;
     }
 
     /** Takes hosts with their ports, and then a database. */
@@ -63,7 +63,7 @@ final class SetupAnonymizer {
         configuration("", manifest.at("/pgsoak/configuration"));
         settings(manifest.at("/server/settings"));
         if (manifest.at("/server/relationOptions") instanceof ObjectNode options) {
-            Anonymizer.renameFields(options, name -> aliases.spell(prose.relation(Kind.TABLE, name)));
+            Anonymizer.renameFields(options, name -> aliases.spell(namesInText.relation(Kind.TABLE, name)));
         }
         for (JsonNode disk : manifest.findParents("device")) {
             ((ObjectNode) disk).put("device", Aliases.HIDDEN).put("options", Aliases.HIDDEN);

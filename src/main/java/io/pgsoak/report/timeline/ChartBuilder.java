@@ -50,9 +50,9 @@ final class ChartBuilder {
 
     /** Some series, each with its buckets by step. */
     BucketedSeries read(Set<Metric> metrics, Predicate<SeriesKey> wanted) {
-        BucketedSeries tracks = new BucketedSeries();
-        scan(metrics, frame -> tracks.add(stepOf(frame), frame, wanted));
-        return tracks;
+        BucketedSeries buckets = new BucketedSeries();
+        scan(metrics, frame -> buckets.add(stepOf(frame), frame, wanted));
+        return buckets;
     }
 
     BucketedSeries read(Metric first, Metric... more) {

@@ -95,14 +95,14 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
     private static void throughput(ChartBuilder builder, Consumer<Frame> load) {
         SeriesKey tps = Metric.THROUGHPUT_TPS.of();
         SeriesKey asked = Metric.RATE_SCHEDULED_TPS.of();
-        BucketedSeries tracks = new BucketedSeries();
+        BucketedSeries buckets = new BucketedSeries();
         builder.scan(
                 Dips.METRICS,
-                load.andThen(frame -> tracks.add(builder.stepOf(frame), frame, Set.of(tps, asked)::contains)));
-        builder.draw("mean", LINE, tracks.means(tps));
-        builder.draw("slowest second", LOW, tracks.total(List.of(tps), Bucket::min));
-        builder.draw("fastest second", HIGH, tracks.total(List.of(tps), Bucket::max));
-        builder.draw("scheduled", Timeline.Role.LIMIT, tracks.means(asked));
+                load.andThen(frame -> buckets.add(builder.stepOf(frame), frame, Set.of(tps, asked)::contains)));
+        builder.draw("mean", LINE, buckets.means(tps));
+        builder.draw("slowest second", LOW, buckets.total(List.of(tps), Bucket::min));
+        builder.draw("fastest second", HIGH, buckets.total(List.of(tps), Bucket::max));
+        builder.draw("scheduled", Timeline.Role.LIMIT, buckets.means(asked));
     }
 
     private static void latency(ChartBuilder builder) {
@@ -129,19 +129,19 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
     }
 
     private static void size(ChartBuilder builder) {
-        BucketedSeries tracks = builder.read(Metric.LIVE_BYTES, Metric.BLOAT_BYTES, Metric.DATABASE_SIZE_BYTES);
-        builder.draw("live", AREA, tracks.means(Metric.LIVE_BYTES.of()));
-        builder.draw("bloat", AREA, tracks.means(Metric.BLOAT_BYTES.of()));
-        builder.draw("database", LIMIT, tracks.means(Metric.DATABASE_SIZE_BYTES.of()));
+        BucketedSeries buckets = builder.read(Metric.LIVE_BYTES, Metric.BLOAT_BYTES, Metric.DATABASE_SIZE_BYTES);
+        builder.draw("live", AREA, buckets.means(Metric.LIVE_BYTES.of()));
+        builder.draw("bloat", AREA, buckets.means(Metric.BLOAT_BYTES.of()));
+        builder.draw("database", LIMIT, buckets.means(Metric.DATABASE_SIZE_BYTES.of()));
     }
 
     private static void size(ChartBuilder builder, String relation) {
-        BucketedSeries tracks = builder.read(
+        BucketedSeries buckets = builder.read(
                 Set.of(Metric.RELATION_LIVE_BYTES, Metric.RELATION_BLOAT_BYTES, Metric.RELATION_SIZE_BYTES),
                 key -> key.subject().equals(relation));
-        builder.draw("live", AREA, tracks.total(tracks.ranked(Metric.RELATION_LIVE_BYTES), Bucket::mean));
-        builder.draw("bloat", AREA, tracks.total(tracks.ranked(Metric.RELATION_BLOAT_BYTES), Bucket::mean));
-        builder.draw("in all", LIMIT, tracks.total(tracks.ranked(Metric.RELATION_SIZE_BYTES), Bucket::mean));
+        builder.draw("live", AREA, buckets.total(buckets.ranked(Metric.RELATION_LIVE_BYTES), Bucket::mean));
+        builder.draw("bloat", AREA, buckets.total(buckets.ranked(Metric.RELATION_BLOAT_BYTES), Bucket::mean));
+        builder.draw("in all", LIMIT, buckets.total(buckets.ranked(Metric.RELATION_SIZE_BYTES), Bucket::mean));
     }
 
     /** Over the whole run, so that a table keeps its colour in any range. */
@@ -157,12 +157,12 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
     }
 
     private static void deadRows(ChartBuilder builder, List<String> tables) {
-        BucketedSeries tracks = builder.read(
+        BucketedSeries buckets = builder.read(
                 Set.of(Metric.DEAD_ROWS, Metric.VACUUM_TRIGGER_ROWS), key -> tables.contains(key.subject()));
         for (String table : tables) {
             // The peak is what is held against the vacuum threshold.
-            builder.draw(table, LINE, tracks.total(List.of(Metric.DEAD_ROWS.of(table)), Bucket::max));
-            builder.draw("threshold", LIMIT, tracks.means(Metric.VACUUM_TRIGGER_ROWS.of(table)));
+            builder.draw(table, LINE, buckets.total(List.of(Metric.DEAD_ROWS.of(table)), Bucket::max));
+            builder.draw("threshold", LIMIT, buckets.means(Metric.VACUUM_TRIGGER_ROWS.of(table)));
         }
     }
 
@@ -176,18 +176,18 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
                 Metric.ROWS_HOT_UPDATED,
                 "deleted",
                 Metric.ROWS_DELETED);
-        BucketedSeries tracks =
+        BucketedSeries buckets =
                 builder.read(Set.copyOf(kinds.values()), key -> key.subject().equals(table));
-        kinds.forEach((label, metric) -> builder.draw(label, LINE, tracks.means(metric.of(table))));
+        kinds.forEach((label, metric) -> builder.draw(label, LINE, buckets.means(metric.of(table))));
     }
 
     private static void waits(ChartBuilder builder) {
-        BucketedSeries tracks = builder.read(Metric.WAIT_SECONDS);
-        List<SeriesKey> waits = tracks.ranked(Metric.WAIT_SECONDS);
-        Map<Long, Double> seconds = tracks.seconds();
+        BucketedSeries buckets = builder.read(Metric.WAIT_SECONDS);
+        List<SeriesKey> waits = buckets.ranked(Metric.WAIT_SECONDS);
+        Map<Long, Double> seconds = buckets.seconds();
         // A wait has no series while it does not occur, which is not the same as being unknown.
         Function<List<SeriesKey>, Map<Long, Double>> sessions = keys -> {
-            Map<Long, Double> waited = tracks.total(keys, Bucket::sum);
+            Map<Long, Double> waited = buckets.total(keys, Bucket::sum);
             seconds.forEach((step, length) -> waited.put(step, waited.getOrDefault(step, 0.0) / length));
             return waited;
         };
@@ -201,14 +201,14 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
     }
 
     private static void cpu(ChartBuilder builder) {
-        BucketedSeries tracks = builder.read(Metric.HOST_CPU_SECONDS);
-        CPU_USES.forEach(use -> builder.draw(use, AREA, tracks.means(Metric.HOST_CPU_SECONDS.of(use))));
+        BucketedSeries buckets = builder.read(Metric.HOST_CPU_SECONDS);
+        CPU_USES.forEach(use -> builder.draw(use, AREA, buckets.means(Metric.HOST_CPU_SECONDS.of(use))));
     }
 
     private static void activity(ChartBuilder builder) {
-        BucketedSeries tracks = builder.read(Metric.CHECKPOINTS, Metric.AUTOVACUUMS);
-        builder.draw("checkpoints", LINE, tracks.total(tracks.ranked(Metric.CHECKPOINTS), Bucket::sum));
-        builder.draw("vacuums", LINE, tracks.total(tracks.ranked(Metric.AUTOVACUUMS), Bucket::sum));
+        BucketedSeries buckets = builder.read(Metric.CHECKPOINTS, Metric.AUTOVACUUMS);
+        builder.draw("checkpoints", LINE, buckets.total(buckets.ranked(Metric.CHECKPOINTS), Bucket::sum));
+        builder.draw("vacuums", LINE, buckets.total(buckets.ranked(Metric.AUTOVACUUMS), Bucket::sum));
     }
 
     private static void sole(ChartBuilder builder, String label, Metric metric) {
@@ -216,7 +216,7 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
     }
 
     private static void each(ChartBuilder builder, Metric metric) {
-        BucketedSeries tracks = builder.read(metric);
-        tracks.ranked(metric).stream().sorted().forEach(key -> builder.draw(key.subject(), LINE, tracks.means(key)));
+        BucketedSeries buckets = builder.read(metric);
+        buckets.ranked(metric).stream().sorted().forEach(key -> builder.draw(key.subject(), LINE, buckets.means(key)));
     }
 }

@@ -33,8 +33,8 @@ record ScaleCharts(RunHistory history, Instant from, Instant to, ChartResolution
     /** One for each subject, those with most first. */
     private Optional<Timeline.Chart> lines(String name, String title, Timeline.Unit unit, Metric metric) {
         ChartBuilder builder = new ChartBuilder(history, from, to, resolution.rest());
-        BucketedSeries tracks = builder.read(metric);
-        Map<String, List<SeriesKey>> bySubject = tracks.ranked(metric).stream()
+        BucketedSeries buckets = builder.read(metric);
+        Map<String, List<SeriesKey>> bySubject = buckets.ranked(metric).stream()
                 .collect(Collectors.groupingBy(
                         key -> key.labels().isEmpty() ? "reporting" : key.subject(),
                         LinkedHashMap::new,
@@ -43,7 +43,7 @@ record ScaleCharts(RunHistory history, Instant from, Instant to, ChartResolution
                 .limit(MAX_LINES)
                 .sorted(Map.Entry.comparingByKey())
                 .forEach(line ->
-                        builder.draw(line.getKey(), Timeline.Role.LINE, tracks.total(line.getValue(), Bucket::mean)));
+                        builder.draw(line.getKey(), Timeline.Role.LINE, buckets.total(line.getValue(), Bucket::mean)));
         return builder.chart(name, title, unit);
     }
 

@@ -29,7 +29,7 @@ final class CheckContext implements AutoCloseable {
     private static final int NETWORK_MILLIS = 5000;
 
     private final Config config;
-    private final RunRequirements demand;
+    private final RunRequirements requirements;
     private final Database database;
     private final Host host;
     private @Nullable Handle handle;
@@ -37,9 +37,9 @@ final class CheckContext implements AutoCloseable {
     private boolean readOnly;
     private Optional<LocalServer> local = Optional.empty();
 
-    CheckContext(Config config, RunRequirements demand, Database database, Host host) {
+    CheckContext(Config config, RunRequirements requirements, Database database, Host host) {
         this.config = config;
-        this.demand = demand;
+        this.requirements = requirements;
         this.database = database;
         this.host = host;
     }
@@ -49,7 +49,7 @@ final class CheckContext implements AutoCloseable {
     }
 
     RunRequirements demand() {
-        return demand;
+        return requirements;
     }
 
     Host host() {
@@ -91,7 +91,7 @@ final class CheckContext implements AutoCloseable {
     }
 
     private boolean isLocal(Topology.Member node) {
-        try (CheckContext other = new CheckContext(config, demand, node.database(), host)) {
+        try (CheckContext other = new CheckContext(config, requirements, node.database(), host)) {
             return other.local().flatMap(LocalServer::dataDirectory).isPresent();
         }
     }

@@ -13,20 +13,20 @@ final class FewWarehouses implements DoctorCheck {
 
     @Override
     public CheckResult examine(CheckContext context) {
-        RunRequirements demand = context.demand();
-        if (demand.onlyWatches()) {
+        RunRequirements requirements = context.demand();
+        if (requirements.onlyWatches()) {
             return CheckResult.ok("pgsoak drives no load.");
         }
-        if (!demand.hasWarehouses()) {
+        if (!requirements.hasWarehouses()) {
             return CheckResult.ok("The workload has no warehouses.");
         }
-        if (demand.thinks()) {
+        if (requirements.thinks()) {
             return CheckResult.ok(
                     "The terminals key in and think, so the number of clients says little about waits for a row.");
         }
-        int warehouses = demand.footprint().units();
-        String text = Format.count(demand.clients(), "client") + " for " + Format.count(warehouses, "warehouse");
-        int enough = (demand.clients() - 1) / MAX_CLIENTS_EACH + 1;
+        int warehouses = requirements.footprint().units();
+        String text = Format.count(requirements.clients(), "client") + " for " + Format.count(warehouses, "warehouse");
+        int enough = (requirements.clients() - 1) / MAX_CLIENTS_EACH + 1;
         return warehouses >= enough
                 ? CheckResult.ok("With " + text + ", few will wait for a row.")
                 : CheckResult.warning(

@@ -13,8 +13,8 @@ final class FitsInMemory implements DoctorCheck {
 
     @Override
     public CheckResult examine(CheckContext context) throws IOException {
-        RunRequirements demand = context.demand();
-        if (demand.dataBytes() == 0) {
+        RunRequirements requirements = context.demand();
+        if (requirements.dataBytes() == 0) {
             return CheckResult.ok("The data is not pgsoak's to size.");
         }
         double shared = context.ask("settings").number("shared_bytes");
@@ -24,13 +24,13 @@ final class FitsInMemory implements DoctorCheck {
                         .value("proc/meminfo", "MemTotal:")
                         .map(kilobytes -> 1024 * Double.parseDouble(kilobytes));
         double cache = Math.max(shared, memory.orElse(0.0));
-        String data = "The data (about " + Format.bytes(demand.dataBytes()) + ")";
+        String data = "The data (about " + Format.bytes(requirements.dataBytes()) + ")";
         String where = (cache > shared ? "the server's memory (" : "shared_buffers (") + Format.bytes(cache) + ")";
-        if (demand.dataBytes() < cache) {
-            long enough = (long) Math.ceil(2 * cache / demand.footprint().bytesEach());
+        if (requirements.dataBytes() < cache) {
+            long enough = (long) Math.ceil(2 * cache / requirements.footprint().bytesEach());
             return CheckResult.warning(
                     data + " fits in " + where + ", so hardly a read will reach the disk.",
-                    "To test reads too, use " + demand.footprint().option() + enough + " or more.");
+                    "To test reads too, use " + requirements.footprint().option() + enough + " or more.");
         }
         return memory.isPresent()
                 ? CheckResult.ok(data + " is larger than " + where + ".")

@@ -65,19 +65,20 @@ final class TargetDisk implements DoctorCheck {
                 : Math.max(0, capacity.doubleValue() - context.ask("databases").number("bytes") - wal);
         double free = Math.min(seen, allowed);
         String has = "The server has " + Format.bytes(free) + " free";
-        RunRequirements demand = context.demand();
-        if (demand.onlyWatches()) {
+        RunRequirements requirements = context.demand();
+        if (requirements.onlyWatches()) {
             return CheckResult.ok(has + ", and watching adds nothing.");
         }
 
         CheckContext.Answer space = context.ask("space");
         double loaded = space.number("loaded_bytes");
-        double toLoad = demand.dataBytes() - loaded;
-        String fix = "Free some space, or use " + (demand.hasWarehouses() ? "fewer warehouses" : "less data");
+        double toLoad = requirements.dataBytes() - loaded;
+        String fix = "Free some space, or use " + (requirements.hasWarehouses() ? "fewer warehouses" : "less data");
         // The size of a warehouse is a round figure, so data that is mostly there counts as loaded.
-        if (loaded < demand.dataBytes() / 2 && free < 0.8 * toLoad) {
+        if (loaded < requirements.dataBytes() / 2 && free < 0.8 * toLoad) {
             return CheckResult.blocker(
-                    has + ", and the data alone takes about " + Format.bytes(demand.dataBytes()) + ".", fix + ".");
+                    has + ", and the data alone takes about " + Format.bytes(requirements.dataBytes()) + ".",
+                    fix + ".");
         }
         double reserve = (double) context.config().guard().minFreeBytes();
         if (free < reserve) {
@@ -94,7 +95,7 @@ final class TargetDisk implements DoctorCheck {
                             + " free, which is too little for max_wal_size.",
                     "Lower max_wal_size, or the guard may end the run.");
         }
-        Footprint.Growth adds = demand.footprint().growth();
+        Footprint.Growth adds = requirements.footprint().growth();
         if (adds == null) {
             return withUnknownGrowth(
                     has, free - reserve, Math.max(0, toLoad), Math.max(0, space.number("max_wal_bytes") - wal), fix);
@@ -103,7 +104,7 @@ final class TargetDisk implements DoctorCheck {
         double tps = RunRequirements.tps(load);
         Duration length = RunRequirements.length(load, HORIZON);
         double transactions = tps * (double) length.toSeconds();
-        double data = Math.max(0, demand.dataBytes() * (1 + adds.bloatShare()) - loaded);
+        double data = Math.max(0, requirements.dataBytes() * (1 + adds.bloatShare()) - loaded);
         double moreWal = Math.max(
                 0, Math.min(space.number("max_wal_bytes"), Math.max(0, toLoad) + transactions * adds.walBytes()) - wal);
         double growth = transactions * adds.dataBytes();

@@ -20,16 +20,16 @@ final class JobPreparer implements AutoCloseable {
 
     private final DriverAgent.Dependencies means;
     private final long driver;
-    private final Supplier<JobSpec> orders;
+    private final Supplier<JobSpec> spec;
     private final Thread thread = new Thread(this::work, "outfitter");
     private volatile @Nullable JobResources resources;
     private volatile String trouble = "";
     private volatile boolean closed;
 
-    JobPreparer(DriverAgent.Dependencies means, long driver, Supplier<JobSpec> orders) {
+    JobPreparer(DriverAgent.Dependencies means, long driver, Supplier<JobSpec> spec) {
         this.means = means;
         this.driver = driver;
-        this.orders = orders;
+        this.spec = spec;
     }
 
     void start() {
@@ -54,7 +54,7 @@ final class JobPreparer implements AutoCloseable {
 
     private void work() {
         try {
-            while (!closed && !attempt(orders.get())) {
+            while (!closed && !attempt(spec.get())) {
                 Thread.sleep((trouble.isEmpty() ? RETRY : Leases.TERM).toMillis());
             }
         } catch (InterruptedException e) {

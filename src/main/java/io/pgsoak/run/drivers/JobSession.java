@@ -17,27 +17,27 @@ final class JobSession implements AutoCloseable {
     private final String name;
     private final StoreClock clock;
     private final JobPreparer preparer;
-    private final List<ShareRunner> shifts = new ArrayList<>();
-    private volatile JobSpec orders;
+    private final List<ShareRunner> runners = new ArrayList<>();
+    private volatile JobSpec spec;
     private boolean leaving;
     private String failure = "";
     private long failedAt;
 
-    JobSession(DriverAgent.Dependencies means, long driver, StoreClock clock, JobSpec orders) {
+    JobSession(DriverAgent.Dependencies means, long driver, StoreClock clock, JobSpec spec) {
         this.driver = driver;
         this.name = means.name();
         this.clock = clock;
-        this.orders = orders;
-        preparer = new JobPreparer(means, driver, () -> this.orders);
+        this.spec = spec;
+        preparer = new JobPreparer(means, driver, () -> this.spec);
         preparer.start();
     }
 
     /** A JobSpec for another job or server, or none, ends it. */
     void follow(@Nullable JobSpec next) {
-        if (next == null || next.job() != orders.job() || !next.target().equals(orders.target())) {
+        if (next == null || next.job() != spec.job() || !next.target().equals(spec.target())) {
             close();
         } else {
-            orders = next;
+            spec = next;
         }
     }
 
@@ -45,9 +45,9 @@ final class JobSession implements AutoCloseable {
     Optional<Long> fitFor() {
         return leaving
                         || !trouble().isEmpty()
-                        || clock.second() >= orders.commands().end()
+                        || clock.second() >= spec.commands().end()
                 ? Optional.empty()
-                : preparer.resources().map(resources -> orders.job());
+                : preparer.resources().map(resources -> spec.job());
     }
 
     /** A driver whose clients could not connect leaves the shares to the others for a while. */
@@ -56,19 +56,19 @@ final class JobSession implements AutoCloseable {
     }
 
     int shares() {
-        return shifts.size();
+        return runners.size();
     }
 
     boolean isOver() {
-        return leaving && shifts.isEmpty();
+        return leaving && runners.isEmpty();
     }
 
     /** Takes the store's time, and whether this driver has been in touch for long enough to blame others for their silence. */
     void pass(Handle store, OffsetDateTime now, boolean steady) {
-        Leases leases = new Leases(store, orders.job());
-        List.copyOf(shifts).forEach(shift -> tend(shift, leases));
+        Leases leases = new Leases(store, spec.job());
+        List.copyOf(runners).forEach(runner -> tend(runner, leases));
         if (fitFor().isPresent()
-                && (orders.phase() == JobSpec.Phase.CONNECTING || orders.phase() == JobSpec.Phase.DRIVING)) {
+                && (spec.phase() == JobSpec.Phase.CONNECTING || spec.phase() == JobSpec.Phase.DRIVING)) {
             if (steady) {
                 leases.expire(now, clock.second());
             }
@@ -81,27 +81,27 @@ final class JobSession implements AutoCloseable {
     public void close() {
         leaving = true;
         preparer.close();
-        shifts.forEach(ShareRunner::leave);
+        runners.forEach(ShareRunner::leave);
     }
 
-    private void tend(ShareRunner shift, Leases leases) {
-        boolean over = shift.isOver();
-        if (!leases.renew(shift.token(), shift.isConnected()) && !shift.isLeaving()) {
-            LOG.warn("The lease on {} has expired, so this driver gives it up.", shift);
-            shift.leave();
+    private void tend(ShareRunner runner, Leases leases) {
+        boolean over = runner.isOver();
+        if (!leases.renew(runner.token(), runner.isConnected()) && !runner.isLeaving()) {
+            LOG.warn("The lease on {} has expired, so this driver gives it up.", runner);
+            runner.leave();
         }
-        for (ShareRunner.Post post = shift.posts().peek();
+        for (ShareRunner.Post post = runner.posts().peek();
                 post != null;
-                post = shift.posts().peek()) {
-            leases.post(shift.token(), post.second(), post.report());
-            shift.posts().remove();
+                post = runner.posts().peek()) {
+            leases.post(runner.token(), post.second(), post.report());
+            runner.posts().remove();
         }
         if (over) {
-            leases.giveBack(shift.token());
-            shifts.remove(shift);
-            LOG.info("Gave back {}.", shift);
-            if (!shift.trouble().isEmpty()) {
-                failure = shift.trouble();
+            leases.giveBack(runner.token());
+            runners.remove(runner);
+            LOG.info("Gave back {}.", runner);
+            if (!runner.trouble().isEmpty()) {
+                failure = runner.trouble();
                 failedAt = clock.second();
             }
         }
@@ -110,21 +110,21 @@ final class JobSession implements AutoCloseable {
     private void balance(JobResources resources, Leases leases, Leases.Census census) {
         int shares = resources.config().scale().shares();
         int even = shares / Math.max(1, census.drivers());
-        if (census.held() < shares && clock.second() + 2 < orders.commands().end()) {
+        if (census.held() < shares && clock.second() + 2 < spec.commands().end()) {
             // What is left over goes to those that have fewest, one at a time.
-            int wanted = Math.max(even - shifts.size(), shifts.size() <= census.fewest() ? 1 : 0);
+            int wanted = Math.max(even - runners.size(), runners.size() <= census.fewest() ? 1 : 0);
             for (int claim = 0; claim < wanted; claim++) {
                 leases.claim(shares, driver, name, clock.second() - 1).ifPresent(grant -> {
-                    ShareRunner shift = new ShareRunner(resources, grant, clock, () -> orders, driver);
-                    shifts.add(shift);
-                    shift.start();
-                    LOG.info("Took {}.", shift);
+                    ShareRunner runner = new ShareRunner(resources, grant, clock, () -> spec, driver);
+                    runners.add(runner);
+                    runner.start();
+                    LOG.info("Took {}.", runner);
                 });
             }
         } else if (census.held() == shares
-                && shifts.size() >= census.fewest() + 2
-                && shifts.stream().noneMatch(ShareRunner::isLeaving)) {
-            shifts.get(shifts.size() - 1).leave();
+                && runners.size() >= census.fewest() + 2
+                && runners.stream().noneMatch(ShareRunner::isLeaving)) {
+            runners.get(runners.size() - 1).leave();
         }
     }
 }

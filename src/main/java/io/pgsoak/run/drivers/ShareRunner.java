@@ -33,7 +33,7 @@ final class ShareRunner {
     private final Leases.Grant grant;
     private final Share share;
     private final StoreClock clock;
-    private final Supplier<JobSpec> orders;
+    private final Supplier<JobSpec> spec;
     private final long driverId;
     private final Queue<Post> posts = new ConcurrentLinkedQueue<>();
     private final Thread thread;
@@ -41,11 +41,11 @@ final class ShareRunner {
     private volatile boolean leaving;
     private volatile String trouble = "";
 
-    ShareRunner(JobResources resources, Leases.Grant grant, StoreClock clock, Supplier<JobSpec> orders, long driverId) {
+    ShareRunner(JobResources resources, Leases.Grant grant, StoreClock clock, Supplier<JobSpec> spec, long driverId) {
         this.resources = resources;
         this.grant = grant;
         this.clock = clock;
-        this.orders = orders;
+        this.spec = spec;
         this.driverId = driverId;
         share = new Share(grant.share(), resources.config().scale().shares());
         thread = new Thread(this::work, "share-" + (grant.share() + 1));
@@ -92,7 +92,7 @@ final class ShareRunner {
     }
 
     private void work() {
-        JobSpec first = orders.get();
+        JobSpec first = spec.get();
         LoadConfig load = first.phase() == JobSpec.Phase.DRIVING
                 ? resources.config().load().withoutRampUp()
                 : resources.config().load();
@@ -117,13 +117,12 @@ final class ShareRunner {
                         sample -> {})) {
             driver.connect();
             connected = true;
-            while (!leaving && orders.get().phase() != JobSpec.Phase.DRIVING) {
+            while (!leaving && spec.get().phase() != JobSpec.Phase.DRIVING) {
                 Uninterruptibles.sleepUninterruptibly(MAX_SLEEP);
             }
             long second = Math.max(
-                    orders.get().commands().start(),
-                    clock.now().plus(HEAD_START).getEpochSecond() + 1);
-            if (!leaving && second < orders.get().commands().end()) {
+                    spec.get().commands().start(), clock.now().plus(HEAD_START).getEpochSecond() + 1);
+            if (!leaving && second < spec.get().commands().end()) {
                 ledger.start();
                 drive(driver, second);
             }
@@ -134,7 +133,7 @@ final class ShareRunner {
     }
 
     private void drive(LoadDriver driver, long first) {
-        JobSpec.Commands commands = orders.get().commands();
+        JobSpec.Commands commands = spec.get().commands();
         Config config = resources.config();
         Optional.ofNullable(config.load().transactions())
                 .ifPresent(all -> driver.limitTo(Math.max(0, share.part((long) all) - grant.transactionsDone())));
@@ -157,7 +156,7 @@ final class ShareRunner {
 
             @Override
             protected LoadControlState controlState() {
-                return orders.get().commands().toControlState();
+                return spec.get().commands().toControlState();
             }
 
             /** It may have lost its lease. */
@@ -169,7 +168,7 @@ final class ShareRunner {
             @Override
             protected boolean ends(Instant present, Duration stood, boolean paused) {
                 return leaving
-                        || present.getEpochSecond() >= orders.get().commands().end()
+                        || present.getEpochSecond() >= spec.get().commands().end()
                         || !mayGoOnAfter(stood);
             }
 

@@ -68,7 +68,7 @@ public final class TickMerger implements Runnable {
     private final StoreConnection line;
     private final int shares;
     private final Host host;
-    private final LeaseEvents roll;
+    private final LeaseEvents leaseEvents;
     private final long start;
     private long next;
     private long elapsed;
@@ -83,7 +83,7 @@ public final class TickMerger implements Runnable {
         this.shares = shares;
         this.host = host;
         line = new StoreConnection(store, problem -> {});
-        roll = new LeaseEvents(shares, host::accept);
+        leaseEvents = new LeaseEvents(shares, host::accept);
         start = position.start.getEpochSecond();
         next = position.from.getEpochSecond();
         elapsed = position.elapsed.toSeconds();
@@ -144,9 +144,9 @@ public final class TickMerger implements Runnable {
         Instant now = host.now();
         List<Leases.Held> driven =
                 leases.open().stream().filter(Leases.Held::connected).toList();
-        roll.lost(leases.takeLost(), now);
+        leaseEvents.lost(leases.takeLost(), now);
         if (!isLast()) {
-            roll.present(driven, now);
+            leaseEvents.present(driven, now);
         }
         long overdue = line.isSteadyFor(TIMEOUT) ? now.minus(TIMEOUT).getEpochSecond() - 1 : Long.MIN_VALUE;
         long complete = Math.max(

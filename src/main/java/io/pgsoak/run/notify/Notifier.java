@@ -26,7 +26,7 @@ public final class Notifier implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
 
     private final Store store;
-    private final RetryPolicy pace;
+    private final RetryPolicy retryPolicy;
     private final List<OutboxSender> senders = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
 
@@ -35,8 +35,8 @@ public final class Notifier implements AutoCloseable {
      *
      * @param json writes alerts as the summary has them
      */
-    public Notifier(NotifyConfig config, Store store, ObjectMapper json, RetryPolicy pace) {
-        this.pace = pace;
+    public Notifier(NotifyConfig config, Store store, ObjectMapper json, RetryPolicy retryPolicy) {
+        this.retryPolicy = retryPolicy;
         this.store = store.sendingTo(
                 config.receivers().stream()
                         .map(receiver -> new Outbox.Address(
@@ -44,12 +44,12 @@ public final class Notifier implements AutoCloseable {
                         .toList(),
                 steadyClock());
         config.masked().forEach(name -> LOG.warn("{} holds a mask in place of its URL, and gets no alerts.", name));
-        Supplier<HttpClient> client = Suppliers.memoize(() -> HttpReceiver.client(pace.timeout()));
+        Supplier<HttpClient> client = Suppliers.memoize(() -> HttpReceiver.client(retryPolicy.timeout()));
         for (NotifyConfig.Receiver receiver : config.receivers()) {
             PayloadFormat form = form(receiver, json);
-            HttpReceiver endpoint = new HttpReceiver(client.get(), receiver.url(), form.path(), pace.timeout());
+            HttpReceiver endpoint = new HttpReceiver(client.get(), receiver.url(), form.path(), retryPolicy.timeout());
             OutboxSender sender =
-                    new OutboxSender(receiver.name(), key(receiver), form, endpoint, this.store.outbox(), pace);
+                    new OutboxSender(receiver.name(), key(receiver), form, endpoint, this.store.outbox(), retryPolicy);
             Thread thread = new Thread(sender, receiver.name());
             thread.setDaemon(true);
             thread.start();
@@ -67,7 +67,7 @@ public final class Notifier implements AutoCloseable {
     @Override
     public void close() {
         senders.forEach(OutboxSender::hurry);
-        long deadline = System.nanoTime() + pace.flush().toNanos();
+        long deadline = System.nanoTime() + retryPolicy.flush().toNanos();
         try {
             while (System.nanoTime() - deadline < 0 && senders.stream().anyMatch(sender -> sender.waiting() > 0)) {
                 Thread.sleep(POLL.toMillis());

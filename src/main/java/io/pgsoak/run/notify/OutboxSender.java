@@ -24,7 +24,7 @@ final class OutboxSender implements Runnable {
     private final PayloadFormat form;
     private final HttpReceiver endpoint;
     private final Outbox outbox;
-    private final RetryPolicy pace;
+    private final RetryPolicy retryPolicy;
     private final CountDownLatch hurry = new CountDownLatch(1);
     private int failures;
     private int rejections;
@@ -32,13 +32,19 @@ final class OutboxSender implements Runnable {
     private long reminderDueNanos = System.nanoTime();
     private String lastError = "";
 
-    OutboxSender(String name, String key, PayloadFormat form, HttpReceiver endpoint, Outbox outbox, RetryPolicy pace) {
+    OutboxSender(
+            String name,
+            String key,
+            PayloadFormat form,
+            HttpReceiver endpoint,
+            Outbox outbox,
+            RetryPolicy retryPolicy) {
         this.name = name;
         this.key = key;
         this.form = form;
         this.endpoint = endpoint;
         this.outbox = outbox;
-        this.pace = pace;
+        this.retryPolicy = retryPolicy;
     }
 
     String name() {
@@ -78,7 +84,7 @@ final class OutboxSender implements Runnable {
         if (next.isEmpty()) {
             remind();
             long untilDue = reminderDueNanos - System.nanoTime();
-            outbox.awaitChange(seen, untilDue > 0 ? Duration.ofNanos(untilDue) : pace.reminder());
+            outbox.awaitChange(seen, untilDue > 0 ? Duration.ofNanos(untilDue) : retryPolicy.reminder());
         } else if (!trim()) {
             deliver(next.get());
         }
@@ -127,7 +133,7 @@ final class OutboxSender implements Runnable {
         Optional<JsonNode> reminder = form.reminder(outbox::firing, Instant.now());
         if (reminder.isPresent()) {
             DeliveryResult outcome = endpoint.post(reminder.get());
-            reminderDueNanos = System.nanoTime() + pace.reminder().toNanos();
+            reminderDueNanos = System.nanoTime() + retryPolicy.reminder().toNanos();
             if (outcome.kind() == DeliveryResult.Kind.DELIVERED) {
                 recovered();
             } else {
@@ -150,8 +156,9 @@ final class OutboxSender implements Runnable {
             LOG.warn("Cannot send an alert to {} ({}). It will be tried again.", name, lastError);
         }
         failures = Math.min(failures, Short.MAX_VALUE) + 1;
-        long least = Math.max(outcome.retryAfter().toMillis(), pace.pause(1).toMillis());
+        long least =
+                Math.max(outcome.retryAfter().toMillis(), retryPolicy.pause(1).toMillis());
         Thread.sleep(least);
-        boolean unused = hurry.await(pace.pause(failures).toMillis() - least, TimeUnit.MILLISECONDS);
+        boolean unused = hurry.await(retryPolicy.pause(failures).toMillis() - least, TimeUnit.MILLISECONDS);
     }
 }

@@ -5,10 +5,13 @@ import io.pgsoak.config.Config;
 import io.pgsoak.config.ScheduleTimes;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.ChildProcess;
 import io.pgsoak.postgres.Database;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,11 +91,11 @@ public final class ActionScheduler implements AutoCloseable {
     /** Ends and undoes all that is under way. */
     @Override
     public void close() {
-        List<ActionExecution> turns =
+        List<ActionExecution> executions =
                 lines.stream().flatMap(line -> Stream.ofNullable(line.turn)).toList();
-        turns.forEach(ActionExecution::finish);
+        executions.forEach(ActionExecution::finish);
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
-        turns.forEach(turn -> turn.await(Duration.ofNanos(deadline - System.nanoTime())));
+        executions.forEach(turn -> turn.await(Duration.ofNanos(deadline - System.nanoTime())));
         lines.forEach(line -> line.turn = null);
     }
 
@@ -105,5 +108,36 @@ public final class ActionScheduler implements AutoCloseable {
                         action.text(), database.clientEnvironment(), logs.resolve("line-" + action.number() + ".log"));
             case DRILL -> new FaultAction(database, schema, action);
         };
+    }
+
+    /** The user's shell command, with the variables that point PostgreSQL's clients at the target. It ends with pgsoak. */
+    private static final class ShellAction implements ScheduledAction {
+        private final String command;
+        private final Map<String, String> environment;
+        private final Path log;
+        private @Nullable ChildProcess process;
+
+        /** @param log what the command prints goes there, in place of what it printed the last time */
+        ShellAction(String command, Map<String, String> environment, Path log) {
+            this.command = command;
+            this.environment = environment;
+            this.log = log;
+        }
+
+        @Override
+        public void begin(Consumer<String> storeUndo) throws InterruptedException {
+            process = ChildProcess.startShell(command, environment, log);
+            int status = process.await();
+            if (status != 0) {
+                throw SoakException.unable("It exited with status " + status + ". Its output is in " + log, "");
+            }
+        }
+
+        @Override
+        public void end() {
+            if (process != null) {
+                process.close();
+            }
+        }
     }
 }

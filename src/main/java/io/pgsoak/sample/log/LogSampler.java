@@ -1,6 +1,7 @@
 package io.pgsoak.sample.log;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import io.pgsoak.model.Event;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -147,5 +149,26 @@ public final class LogSampler implements Sampler {
                         ? new LocalLogFiles(path, current)
                         : new LocalLogFiles(
                                 requireNonNull(path.getParent()), String.valueOf(path.getFileName())::equals));
+    }
+
+    /** The logging collector's files, read through the server by a user who may. */
+    private record RemoteLogFiles(Predicate<String> current) implements LogFiles {
+        @Override
+        public List<Listed> list(SamplerConnection connection) {
+            return connection.rows("log_files").stream()
+                    .map(row -> new Listed(
+                            row.text("name"), row.text("name"), row.whole("size"), current.test(row.text("name"))))
+                    .toList();
+        }
+
+        @Override
+        public byte[] read(SamplerConnection connection, String name, long offset, int bytes) {
+            return (byte[]) requireNonNullElse(
+                    connection
+                            .rows("log_read", Map.of("name", name, "offset", offset, "bytes", (long) bytes))
+                            .get(0)
+                            .value("data"),
+                    new byte[0]);
+        }
     }
 }

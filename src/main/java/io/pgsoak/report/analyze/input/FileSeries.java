@@ -8,7 +8,7 @@ import java.util.List;
 public final class FileSeries {
     private final LineReader lines;
     private final MemoryBudget budget;
-    private final List<ThroughputSeries> tracks = new ArrayList<>();
+    private final List<ThroughputSeries> allSeries = new ArrayList<>();
 
     public FileSeries(LineReader lines, MemoryBudget budget) {
         this.lines = lines;
@@ -17,7 +17,7 @@ public final class FileSeries {
 
     /** Those that hold an interval. */
     public List<ThroughputSeries> list() {
-        return tracks.stream().filter(track -> track.intervals() > 0).toList();
+        return allSeries.stream().filter(series -> series.intervals() > 0).toList();
     }
 
     LineReader lines() {
@@ -29,13 +29,13 @@ public final class FileSeries {
     }
 
     ThroughputSeries begin(int step) {
-        if (tracks.size() == MemoryBudget.MAX_RUNS) {
+        if (allSeries.size() == MemoryBudget.MAX_RUNS) {
             throw lines.wrong(
                     "the time has started again " + Format.count(MemoryBudget.MAX_RUNS, "time"),
                     "If several programs wrote to this file at once, give each one's lines as a file of its own.");
         }
-        ThroughputSeries track = new ThroughputSeries(step, budget);
-        tracks.add(track);
-        return track;
+        ThroughputSeries series = new ThroughputSeries(step, budget);
+        allSeries.add(series);
+        return series;
     }
 }

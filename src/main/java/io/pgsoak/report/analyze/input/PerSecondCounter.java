@@ -12,7 +12,7 @@ public final class PerSecondCounter {
     private static final int CHUNK = 1024;
     private static final ServiceSums NO_SUMS = new ServiceSums(CHUNK);
 
-    private final FileSeries tracks;
+    private final FileSeries fileSeries;
     private final Map<Long, int[]> chunks = new HashMap<>();
     private int[] current = new int[0];
     private long currentKey = Long.MIN_VALUE;
@@ -32,8 +32,8 @@ public final class PerSecondCounter {
     private double skipped;
     private ScriptSums scripts = new ScriptSums();
 
-    public PerSecondCounter(FileSeries tracks) {
-        this.tracks = tracks;
+    public PerSecondCounter(FileSeries fileSeries) {
+        this.fileSeries = fileSeries;
     }
 
     /** Counts transactions that finished, with the sums of their times, which are NaN where a row has none. */
@@ -76,8 +76,9 @@ public final class PerSecondCounter {
         if (second < first || second > last) {
             first = Math.min(first, second);
             last = Math.max(last, second);
-            if (Math.abs((double) second) > 1e11 || !tracks.budget().hasRoomFor(last - first + 1)) {
-                throw tracks.lines()
+            if (Math.abs((double) second) > 1e11 || !fileSeries.budget().hasRoomFor(last - first + 1)) {
+                throw fileSeries
+                        .lines()
                         .wrong(
                                 "with this row's time the input has more than "
                                         + Format.count(MemoryBudget.MAX_INTERVALS, "interval"),
@@ -95,7 +96,7 @@ public final class PerSecondCounter {
 
     private void closeSecond() {
         if (latencySeconds + lagSeconds + failed > 0
-                && tracks.budget().admitsService((serviceChunks.size() + 1L) * CHUNK)) {
+                && fileSeries.budget().admitsService((serviceChunks.size() + 1L) * CHUNK)) {
             serviceChunks
                     .computeIfAbsent(Math.floorDiv(openSecond, CHUNK), unused -> new ServiceSums(CHUNK))
                     .addTotals(Math.floorMod(openSecond, CHUNK), latencySeconds, lagSeconds, failed);
@@ -114,9 +115,9 @@ public final class PerSecondCounter {
     public void endRun(int step, int lead) {
         closeSecond();
         if (first <= last) {
-            ThroughputSeries track = tracks.begin(step);
-            track.skip(skipped);
-            track.scripts().add(scripts);
+            ThroughputSeries series = fileSeries.begin(step);
+            series.skip(skipped);
+            series.scripts().add(scripts);
             ServiceSums sums = NO_SUMS;
             for (long second = first; second <= last; second += step) {
                 long key = Math.floorDiv(second, CHUNK);
@@ -128,7 +129,7 @@ public final class PerSecondCounter {
                 int slot = Math.floorMod(second, CHUNK);
                 ServiceFigures service = sums.get(slot, current[slot], step);
                 double failures = Double.isNaN(service.failed()) ? 0 : service.failed();
-                track.add(
+                series.add(
                         second - lead,
                         step,
                         current[slot] / (double) step,

@@ -11,12 +11,12 @@ public final class PeriodicReports {
     private static final double MAX_VALUE = 1e18;
     private static final double LATEST_TIME = 1e11;
 
-    private final FileSeries tracks;
+    private final FileSeries fileSeries;
     private final TimestampKind stamp;
     private final ValueKind measure;
     private final ValueKind failedMeasure;
     private final List<ReportRow> early = new ArrayList<>();
-    private @Nullable TimestampAligner placement;
+    private @Nullable TimestampAligner aligner;
     private @Nullable ReportRow last;
     private @Nullable ThroughputSeries ended;
     private @Nullable String abort;
@@ -26,21 +26,21 @@ public final class PeriodicReports {
     private double lastStep;
     private boolean afterHeader;
 
-    public PeriodicReports(FileSeries tracks, TimestampKind stamp, ValueKind measure) {
-        this(tracks, stamp, measure, measure);
+    public PeriodicReports(FileSeries fileSeries, TimestampKind stamp, ValueKind measure) {
+        this(fileSeries, stamp, measure, measure);
     }
 
     /** For rows that give their failures in another way than their transactions. */
-    public PeriodicReports(FileSeries tracks, TimestampKind stamp, ValueKind measure, ValueKind failedMeasure) {
+    public PeriodicReports(FileSeries fileSeries, TimestampKind stamp, ValueKind measure, ValueKind failedMeasure) {
         this.failedMeasure = failedMeasure;
-        this.tracks = tracks;
+        this.fileSeries = fileSeries;
         this.stamp = stamp;
         this.measure = measure;
     }
 
     /** Takes the row on the line last read. A value of NaN leaves its interval unknown. */
     public void add(double time, double value, ServiceFigures service) {
-        LineReader lines = tracks.lines();
+        LineReader lines = fileSeries.lines();
         if (value < 0 || value > MAX_VALUE || Math.abs(time) > LATEST_TIME) {
             throw lines.wrong("its time or its rate is out of all range", "Correct or remove that line.");
         }
@@ -56,12 +56,12 @@ public final class PeriodicReports {
         lastGap = last == null ? 0 : time - last.time();
         afterHeader = false;
         last = new ReportRow(time, value, service, lines.number());
-        if (placement != null) {
-            placement.add(last);
+        if (aligner != null) {
+            aligner.add(last);
         } else {
             early.add(last);
             if (early.size() == ROWS_TO_LEARN_FROM) {
-                placement = place();
+                aligner = place();
             }
         }
     }
@@ -88,7 +88,7 @@ public final class PeriodicReports {
     /** Ends the run. Further rows begin another. */
     public void endRun() {
         if (last != null) {
-            TimestampAligner placed = placement == null ? place() : placement;
+            TimestampAligner placed = aligner == null ? place() : aligner;
             placed.finish();
             ended = placed.track();
             ended.abort(abort);
@@ -96,7 +96,7 @@ public final class PeriodicReports {
         }
         abort = null;
         skipped = 0;
-        placement = null;
+        aligner = null;
         last = null;
     }
 
@@ -107,7 +107,8 @@ public final class PeriodicReports {
         }
         boolean startsAgain = before.time() > firstTime && time <= firstTime + lastGap / 2;
         if (gap < 0 && stamp == TimestampKind.UNSTATED && !startsAgain) {
-            throw tracks.lines()
+            throw fileSeries
+                    .lines()
                     .wrong(
                             "its time is before that of line " + before.line(),
                             "Sort the rows by time, oldest first, or repeat the header where a new run begins.");
@@ -127,19 +128,20 @@ public final class PeriodicReports {
         } else if (stamp != TimestampKind.START && first.time() > 0 && first.time() < TimeColumn.EARLIEST_EPOCH) {
             lastStep = first.time();
         } else if (lastStep == 0) {
-            throw tracks.lines()
+            throw fileSeries
+                    .lines()
                     .wrong(
                             first.line(),
                             "this is the run's only time, so the length of an interval is unknown",
                             "Give a longer recording.");
         }
         if (lastStep > (double) ThroughputSeries.MAX_SECONDS) {
-            throw tracks.lines().wrong(first.line(), "the rows are more than ten years apart", "Check the times.");
+            throw fileSeries.lines().wrong(first.line(), "the rows are more than ten years apart", "Check the times.");
         }
         boolean starts = stamp == TimestampKind.START
                 || (stamp == TimestampKind.UNSTATED && measure != ValueKind.TOTAL && first.time() < lastStep / 2);
-        TimestampAligner placed =
-                new TimestampAligner(tracks, measure, failedMeasure, lastStep, starts, stamp == TimestampKind.REPORT);
+        TimestampAligner placed = new TimestampAligner(
+                fileSeries, measure, failedMeasure, lastStep, starts, stamp == TimestampKind.REPORT);
         early.forEach(placed::add);
         early.clear();
         return placed;

@@ -14,22 +14,22 @@ public final class SeriesMerger {
     private SeriesMerger() {}
 
     /** Sums the dated tracks that overlap in time. The others are runs of their own. */
-    public static List<ThroughputSeries> sumOverlapping(List<ThroughputSeries> tracks, MemoryBudget budget) {
+    public static List<ThroughputSeries> sumOverlapping(List<ThroughputSeries> allSeries, MemoryBudget budget) {
         List<ThroughputSeries> runs = new ArrayList<>();
         List<ThroughputSeries> together = new ArrayList<>();
         long end = Long.MIN_VALUE;
-        for (ThroughputSeries track : tracks.stream()
+        for (ThroughputSeries series : allSeries.stream()
                 .sorted(Comparator.comparingLong(ThroughputSeries::start))
                 .toList()) {
             // One run may begin in the interval in which another ends.
             if (!together.isEmpty()
-                    && track.start() >= end - track.step()
-                    && track.start() > together.get(0).start() + track.step()) {
+                    && series.start() >= end - series.step()
+                    && series.start() > together.get(0).start() + series.step()) {
                 runs.add(sum(together, budget));
                 together.clear();
             }
-            together.add(track);
-            end = Math.max(end, track.end());
+            together.add(series);
+            end = Math.max(end, series.end());
         }
         runs.add(sum(together, budget));
         return runs;

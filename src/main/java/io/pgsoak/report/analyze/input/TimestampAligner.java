@@ -18,7 +18,7 @@ final class TimestampAligner {
     private final double step;
     private final double shift;
     private final boolean coversDelay;
-    private final ThroughputSeries track;
+    private final ThroughputSeries series;
     private @Nullable ReportRow last;
     private double phase;
     private long end;
@@ -32,23 +32,23 @@ final class TimestampAligner {
      * @param coversDelay whether a late report speaks for all the time since the last one
      */
     TimestampAligner(
-            FileSeries tracks,
+            FileSeries fileSeries,
             ValueKind measure,
             ValueKind failedMeasure,
             double step,
             boolean starts,
             boolean coversDelay) {
-        this.lines = tracks.lines();
+        this.lines = fileSeries.lines();
         this.measure = measure;
         this.failedMeasure = failedMeasure;
         this.step = step;
         this.shift = starts ? step : 0;
         this.coversDelay = coversDelay;
-        track = tracks.begin((int) Math.max(1, Math.round(step)));
+        series = fileSeries.begin((int) Math.max(1, Math.round(step)));
     }
 
     ThroughputSeries track() {
-        return track;
+        return series;
     }
 
     void add(ReportRow row) {
@@ -77,7 +77,7 @@ final class TimestampAligner {
     void finish() {
         // A second that is mostly unknown is unknown.
         if (covered > 0.499) {
-            track.add(end - 1, 1, transactions / covered, service.get(0, transactions, covered));
+            series.add(end - 1, 1, transactions / covered, service.get(0, transactions, covered));
         }
         transactions = 0;
         covered = 0;
@@ -85,7 +85,7 @@ final class TimestampAligner {
     }
 
     private void snap(ReportRow row, double gap, boolean follows, double rate, ServiceFigures figures) {
-        int usual = track.step();
+        int usual = series.step();
         if (last == null) {
             end = Math.round(row.time() + shift) - usual;
             phase = row.time() + shift - (double) (end + usual);
@@ -104,7 +104,7 @@ final class TimestampAligner {
         }
         long from = follows ? end : Math.max(end, to - usual);
         if (!Double.isNaN(rate)) {
-            track.add(from, (int) (to - from), rate, figures);
+            series.add(from, (int) (to - from), rate, figures);
         }
         end = to;
     }
