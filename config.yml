@@ -82,7 +82,7 @@ workload:
   storedProcedures: true
   # For tpcc: the connections that load the data. Unset, it follows from this machine's processors.
   loadWorkers:
-  # steady: old orders and history are purged as new ones arrive, so live data stays level and any growth is waste.
+  # steady: old orders and history are purged as new ones arrive, so live data stays level and any growth is bloat.
   # standard: TPC-C as specified, whose orders and history grow for ever.
   growth: steady
   # fixed: each client keeps to one warehouse. roaming: it draws one for each transaction.
@@ -103,7 +103,7 @@ workload:
     orderStatus: 4
     delivery: 4
     stockLevel: 4
-  # For type insert: see docs/insert.md.
+  # For type insert: see docs/workloads.md.
   insert:
     tables: 1
     # The load ends at this many rows in all, if its time is not up first.
@@ -116,7 +116,7 @@ workload:
     deletes: false
     # The steps share the duration evenly, but only the index build and the last one take longer than this.
     longestStep: 10m
-  # For type ingest: see docs/ingest.md.
+  # For type ingest: see docs/workloads.md.
   ingest:
     # How old rows go: drop their partition, or delete them.
     method: drop
@@ -131,7 +131,7 @@ workload:
   # Gives the same rows and the same input for each client every time. Unset, each run draws its own.
   seed:
 
-# Changes of the rate, and SQL, commands and drills, at set times of the load. See docs/schedule.md. For example:
+# Changes of the rate, and SQL, commands and drills, at set times of the load. See docs/configuration.md. For example:
 #   - {curve: [200, 900, 1500, 700], every: 1d}
 #   - {drill: held-snapshot, at: 2h, for: 1h}
 schedule:
@@ -150,7 +150,7 @@ sampling:
 alerts:
   # The time scale of judgement. Unset, it is a sixth of the duration, within 20s to 10m.
   window:
-  # Where alerts go: each a URL or a list of up to 10. They are secrets, so consider ${NAME}. See docs/notifications.md.
+  # Where alerts go: each a URL or a list of up to 10. They are secrets, so consider ${NAME}. See docs/monitoring.md.
   # Receives each change of an alert as JSON.
   webhook:
   # An incoming webhook of Slack or its like. It hears of findings, and not of the alerts that follow from them.
@@ -176,7 +176,7 @@ alerts:
     errors: 0.01
     # Fewer dead rows than this in a table are never a fault.
     deadRows: 10000
-    # Dead rows for each live one, past which a trigger that is still not reached is too high.
+    # Dead rows for each live one, past which a vacuum threshold that is still not reached is too high.
     deadShare: 0.5
     # Less growth of bloat than this is never a fault.
     bloat: 64MB
@@ -187,7 +187,7 @@ alerts:
     # A disk that will be full within this time, but not during the run, is a notice.
     diskHorizon: 7d
 
-# Pushes the metrics over OTLP, besides serving them at /metrics. See docs/metrics.md.
+# Pushes the metrics over OTLP, besides serving them at /metrics. See docs/reference/metrics.md.
 otlp:
   # An OTLP/HTTP receiver, such as http://localhost:4318. It is a secret, so consider ${NAME}. Unset, nothing is pushed.
   url:
@@ -215,7 +215,7 @@ limits:
   # Growth of the database, such as 10GB.
   maxGrowthPerDay:
 
-# Where history is kept, and for how long: each a duration or forever. See docs/history.md.
+# Where history is kept, and for how long: each a duration or forever. See docs/operations.md.
 store:
   # A PostgreSQL database, in place of the file in dataDir. It should not be on the server under test.
   url:
@@ -230,7 +230,7 @@ store:
   # Whole runs with their reports, from when they ended.
   keepRuns: forever
 
-# Who may use HTTP. A change always needs the token from the file 'token' in dataDir. See docs/security.md.
+# Who may use HTTP. A change always needs the token from the file 'token' in dataDir. See docs/operations.md.
 access:
   # Whether reading needs it too: always, never, or auto, which is unless bindHost is loopback.
   tokenForReading: auto

@@ -49,7 +49,7 @@ class DocsTest {
                         + String.join(", ", metric.labelNames()) + " | " + metric.description() + " |")
                 .toList();
         if (System.getProperty("docs.update") != null) {
-            Manual page = page("metrics");
+            Manual page = page("reference/metrics");
             Files.writeString(
                     page.path(),
                     page.text()
@@ -58,7 +58,7 @@ class DocsTest {
                                     Matcher.quoteReplacement(String.join("\n", rows) + "\n")));
         }
 
-        assertThat(page("metrics")
+        assertThat(page("reference/metrics")
                         .text()
                         .lines()
                         .filter(line -> line.matches("\\| `\\w+` \\| (gauge|counter|latency) .*")))
@@ -79,13 +79,13 @@ class DocsTest {
     void everyKindOfEventIsListed() {
         assertThat(Arrays.stream(Event.Kind.values()).map(Event.Kind::label))
                 .allSatisfy(
-                        kind -> assertThat(page("sampling").spans()).as(kind).contains(kind));
+                        kind -> assertThat(page("monitoring").spans()).as(kind).contains(kind));
     }
 
     @Test
     void everyCommandIsListed() {
         List<String> cells =
-                Manual.find("(?m)^\\| (`[^|]+) \\|", page("commands").text().split("\\| Exit status", 2)[0]);
+                Manual.find("(?m)^\\| (`[^|]+) \\|", page("reference/cli-and-api").text().split("\\| Exit status", 2)[0]);
 
         assertThat(Set.copyOf(Manual.find("`([a-z]+)[` ]", String.join(" ", cells))))
                 .containsExactlyInAnyOrderElementsOf(COMMANDS.keySet().stream()
@@ -95,7 +95,7 @@ class DocsTest {
 
     @Test
     void everyPackageIsListed() throws IOException {
-        String table = page("architecture").text();
+        String table = page("development").text();
         Path root = Path.of("src/main/java/io/pgsoak");
         try (Stream<Path> paths = Files.walk(root)) {
             assertThat(paths.filter(Files::isDirectory)
@@ -103,7 +103,7 @@ class DocsTest {
                             .map(path -> root.relativize(path).toString().replace('/', '.')))
                     .containsExactlyInAnyOrderElementsOf(Manual.find(
                             "(?m)^\\| `([a-z.]+)` \\|",
-                            table.split("## Packages", 2)[1].split("\n## ", 2)[0]));
+                            table.split("## Packages", 2)[1].split("\n#", 2)[0]));
         }
     }
 

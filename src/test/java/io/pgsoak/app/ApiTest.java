@@ -223,7 +223,7 @@ class ApiTest {
 
     @Test
     void theDocsListEveryRoute() throws Exception {
-        String docs = Files.readString(Path.of("docs/http.md"));
+        String docs = Files.readString(Path.of("docs/reference/cli-and-api.md"));
 
         assertThat(description
                         .get("paths")

@@ -91,7 +91,7 @@ class ChurnTest {
         }
     }
 
-    /** Prints the figures in {@code docs/history.md}. */
+    /** Prints the figures in {@code docs/validation.md}. */
     @Test
     @Tag("long")
     void aMonthOfANewPartitionEachSecond(@TempDir Path directory) {

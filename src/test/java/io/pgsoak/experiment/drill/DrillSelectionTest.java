@@ -56,7 +56,7 @@ class DrillSelectionTest {
 
     @Test
     void theDocsListEveryDrillAsItIs() throws IOException {
-        assertThat(Path.of("docs/drills.md"))
+        assertThat(Path.of("docs/experiments.md"))
                 .content()
                 .contains(DrillListing.table().markdown());
     }
