@@ -5,7 +5,7 @@ import java.util.concurrent.Callable;
 
 /** Waits for something that must come. The limit only ends a test that has already failed. */
 public final class Await {
-    private static final Duration LIMIT = Duration.ofMinutes(2);
+    static final Duration LIMIT = Duration.ofMinutes(4);
 
     private Await() {}
 

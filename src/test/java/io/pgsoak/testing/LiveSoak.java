@@ -153,7 +153,7 @@ public final class LiveSoak implements AutoCloseable {
     }
 
     public Summary awaitEnd() throws Exception {
-        return run.get(2, TimeUnit.MINUTES);
+        return run.get(Await.LIMIT.toSeconds(), TimeUnit.SECONDS);
     }
 
     public Summary end() throws Exception {
@@ -169,7 +169,7 @@ public final class LiveSoak implements AutoCloseable {
     @Override
     public void close() throws ExecutionException, TimeoutException {
         stop.request();
-        Uninterruptibles.getUninterruptibly(run, Duration.ofMinutes(2));
+        Uninterruptibles.getUninterruptibly(run, Await.LIMIT);
     }
 
     private void await(String what, Callable<Boolean> condition) throws Exception {

@@ -46,7 +46,8 @@ public final class Pgsoak implements AutoCloseable {
                         .flatMap(List::stream)
                         .toList());
         builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
-        builder.environment().put("JAVA_OPTS", "-Xmx256m -XX:+UseSerialGC");
+        // Processes that live for seconds spend more CPU on the optimising compiler than it saves.
+        builder.environment().put("JAVA_OPTS", "-Xmx256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1");
         builder.environment().putAll(environment);
         process = builder.directory(directory.toFile())
                 .redirectOutput(out.toFile())

@@ -31,6 +31,9 @@ public final class TestServer implements AutoCloseable {
     /** The directory of every test server's Unix socket. */
     public static final String SOCKETS = "/tmp";
 
+    /** Where a build keeps the clusters that servers are copied from. Without it each is made from nothing. */
+    private static final String SEEDS = System.getProperty("seed.directory");
+
     private static TestServer shared;
 
     private final Path directory;
@@ -38,9 +41,10 @@ public final class TestServer implements AutoCloseable {
     private final ServerTuning tuning;
     private PrivateServer server;
     private final AtomicInteger databases = new AtomicInteger();
+    private int dropped;
 
     public TestServer(String binDir, Map<String, String> settings) throws IOException, InterruptedException {
-        this(newDirectory(), binDir, settings);
+        this(binDir == null ? newDirectoryFrom(Seed.EMPTY) : newDirectory(), binDir, settings);
     }
 
     private TestServer(Path directory, String binDir, Map<String, String> settings) throws InterruptedException {
@@ -62,12 +66,7 @@ public final class TestServer implements AutoCloseable {
 
     /** A server for tests that call {@link #loadedDatabase}. Under Maven the data is loaded once, for all its forks. */
     public static TestServer withData() throws IOException, InterruptedException {
-        Path directory = newDirectory();
-        String cache = System.getProperty("seed.directory");
-        if (cache != null) {
-            copy(seed(Path.of(cache)), directory.resolve("postgres"));
-        }
-        return new TestServer(directory, null, Map.of());
+        return new TestServer(newDirectoryFrom(Seed.LOADED), null, Map.of());
     }
 
     /** Those that the tests of all versions run on. */
@@ -84,22 +83,51 @@ public final class TestServer implements AutoCloseable {
                         .toString();
     }
 
-    private static synchronized Path seed(Path seed) throws IOException, InterruptedException {
-        Path seeds = Files.createDirectories(seed.getParent());
+    private enum Seed {
+        EMPTY,
+        LOADED
+    }
+
+    /** Copying a cluster takes a fraction of the CPU of {@code initdb}. */
+    private static Path newDirectoryFrom(Seed seed) throws IOException, InterruptedException {
+        Path directory = newDirectory();
+        if (SEEDS != null) {
+            copy(clusterOf(seed), directory.resolve("postgres"));
+        }
+        return directory;
+    }
+
+    private static synchronized Path clusterOf(Seed seed) throws IOException, InterruptedException {
+        Path build = Path.of(SEEDS);
+        Path cluster = build.resolve(seed.name());
+        if (Files.exists(cluster)) {
+            return cluster;
+        }
+        Path builds = Files.createDirectories(build.getParent());
         try (FileChannel lock = FileChannel.open(
-                seeds.resolveSibling("seeds.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                builds.resolveSibling("seeds.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             lock.lock();
-            if (Files.notExists(seed)) {
-                MoreFiles.deleteDirectoryContents(seeds, RecursiveDeleteOption.ALLOW_INSECURE);
-                // With so little room for WAL, the checkpoint at shutdown leaves little of it to be copied.
-                try (TestServer first = new TestServer(null, Map.of("max_wal_size", "32MB", "min_wal_size", "32MB"))) {
-                    first.loadTemplate();
-                    first.server.close();
-                    copy(first.directory.resolve("postgres").toRealPath(), seeds.resolve("unfinished"));
-                }
-                Files.move(seeds.resolve("unfinished"), seed);
+            if (Files.notExists(build)) {
+                MoreFiles.deleteDirectoryContents(builds, RecursiveDeleteOption.ALLOW_INSECURE);
+                Files.createDirectory(build);
             }
-            return seed;
+            if (Files.notExists(cluster)) {
+                Path unfinished = Files.createTempDirectory(build, "unfinished").resolve("postgres");
+                // With so little room for WAL, the checkpoint at shutdown leaves little of it to be copied.
+                try (TestServer first =
+                        new TestServer(newDirectory(), null, Map.of("max_wal_size", "32MB", "min_wal_size", "32MB"))) {
+                    if (seed == Seed.LOADED) {
+                        first.loadTemplate();
+                    }
+                    first.server.close();
+                    Path home = first.directory.resolve("postgres").toRealPath();
+                    MoreFiles.deleteDirectoryContents(
+                            first.server.logDirectory(), RecursiveDeleteOption.ALLOW_INSECURE);
+                    copy(home, unfinished);
+                }
+                Files.move(unfinished, cluster);
+            }
+            return cluster;
         }
     }
 
@@ -139,7 +167,7 @@ public final class TestServer implements AutoCloseable {
         server = PrivateServer.start(directory.resolve("postgres"), binDir, new ServerTuning(false, 10, samePort));
     }
 
-    /** One server for all tests that leave it as they found it. */
+    /** One server for all tests that leave it as they found it. A class's databases are dropped when it is done. */
     public static synchronized TestServer shared() {
         if (shared == null) {
             try {
@@ -150,6 +178,16 @@ public final class TestServer implements AutoCloseable {
             Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         }
         return shared;
+    }
+
+    /** Autovacuum would go on visiting them every second, at the expense of the tests that follow. */
+    static synchronized void dropSharedDatabases() {
+        if (shared != null) {
+            for (; shared.dropped < shared.databases.get(); shared.dropped++) {
+                shared.database("postgres")
+                        .execute("DROP DATABASE IF EXISTS test" + (shared.dropped + 1) + " WITH (FORCE)");
+            }
+        }
     }
 
     /** Deletes a data directory's private server, also where it is only linked from there. */
