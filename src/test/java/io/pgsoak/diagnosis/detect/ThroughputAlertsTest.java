@@ -8,6 +8,7 @@ import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Severity;
+import io.pgsoak.testing.ForEachSeed;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -24,11 +25,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Series of throughput in, alerts out. The same faults are caused on a real server in {@code FaultsIT}. */
+@ForEachSeed
 class ThroughputAlertsTest {
     @TempDir
     Path directory;
 
-    private final Random noise = new Random(1);
+    private final Random noise;
+
+    ThroughputAlertsTest(long seed) {
+        noise = new Random(seed);
+    }
 
     private int noisy(int second) {
         return (int) (2000 * (1 + 0.12 * noise.nextGaussian()));
