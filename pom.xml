@@ -17,7 +17,7 @@
   </licenses>
 
   <properties>
-    <!-- Tests tagged long run with -Dgroups=long -DexcludedGroups=none. -->
+    <!-- Tests tagged long run with -Dgroups=long -DexcludedGroups=none. .ci/run runs those also tagged ci. -->
     <excludedGroups>long</excludedGroups>
     <!-- The tests share their processors with the servers that they start. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m -Dseed.directory="${project.build.directory}/seeds/${maven.build.timestamp}"</argLine>
@@ -225,7 +225,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <forkCount>3</forkCount>
+          <!-- Half of the classes wait for a server's seconds to pass, while the others compute. -->
+          <forkCount>6</forkCount>
+          <!-- That starts those that wait longest, in the packages run and sample, early. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>
       <plugin>
@@ -390,8 +393,8 @@
             <version>3.6.1</version>
             <configuration>
               <!-- They mostly wait for seconds to pass. -->
-              <forkCount>3</forkCount>
-              <!-- That starts the longest, ChaosIT, first. -->
+              <forkCount>5</forkCount>
+              <!-- That starts the longest first. -->
               <runOrder>reversealphabetical</runOrder>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             </configuration>

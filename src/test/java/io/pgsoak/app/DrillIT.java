@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.testing.Await;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code pgsoak drill} as a user runs it, with short windows. */
-@Tag("long")
+@LongInCi
 class DrillIT {
     @TempDir
     Path directory;

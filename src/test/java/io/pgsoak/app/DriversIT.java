@@ -10,6 +10,7 @@ import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.run.drivers.TickReport;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -18,7 +19,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -74,7 +74,7 @@ class DriversIT {
     }
 
     @Test
-    @Tag("long")
+    @LongInCi
     void oneThatReturnsFromAFreezeIsFencedAndNothingCountsTwice() throws Exception {
         try (Fleet fleet = new Fleet(
                         directory,
@@ -106,7 +106,7 @@ class DriversIT {
     }
 
     @Test
-    @Tag("long")
+    @LongInCi
     void theLoadGoesOnWhileTheDaemonAndTheStoreRestart() throws Exception {
         try (TestServer history = new TestServer(null, Map.of());
                 Fleet fleet = new Fleet(directory, TestServer.shared().loadedDatabase(), history.emptyDatabase())) {
@@ -133,7 +133,7 @@ class DriversIT {
     }
 
     @Test
-    @Tag("long")
+    @LongInCi
     void theyShareTheLoadingFollowOrdersAndStopAtANumberOfTransactions() throws Exception {
         try (Fleet fleet = new Fleet(
                 directory,
@@ -162,7 +162,7 @@ class DriversIT {
     }
 
     @Test
-    @Tag("long")
+    @LongInCi
     void aTimeWithoutAnyDriverIsAGapAndNoStall() throws Exception {
         try (Fleet fleet = new Fleet(
                         directory,

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.os.Signals;
 import io.pgsoak.testing.Await;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -91,6 +92,7 @@ class FaultsIT {
     }
 
     @Test
+    @LongInCi
     void aLockThatComesAndGoesIsVariance() throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         try (Pgsoak run = Pgsoak.soak(

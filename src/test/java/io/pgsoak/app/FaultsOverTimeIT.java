@@ -6,6 +6,7 @@ import static io.pgsoak.testing.Alerts.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Like {@link FaultsIT}, for the faults that are judged over windows. */
+@LongInCi
 class FaultsOverTimeIT {
     @TempDir
     Path directory;

@@ -3,16 +3,16 @@ package io.pgsoak.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@Tag("long")
+@LongInCi
 class ServerIT {
     /** The run must outlast the first two processes, which a busy machine slows down. */
     private static final String[] SERVER = {"server", "--port=0", "--warehouses=1", "--rate=100", "--duration=75s"};

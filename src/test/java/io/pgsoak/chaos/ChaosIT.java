@@ -3,6 +3,7 @@ package io.pgsoak.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@link Chaos}, in namespaces where its packets, mounts and processes touch nothing else. */
+@LongInCi
 class ChaosIT {
     private static final List<String> APART =
             List.of("unshare", "--net", "--mount", "--ipc", "--pid", "--fork", "--kill-child", "--mount-proc");

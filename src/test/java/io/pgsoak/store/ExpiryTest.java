@@ -20,6 +20,7 @@ import io.pgsoak.model.Tick;
 import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Configs;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.Storage;
 import java.io.IOException;
@@ -61,6 +62,7 @@ class ExpiryTest {
     }
 
     @Test
+    @LongInCi
     void aLongRunLevelsOffAndKeepsItsSummaryAndItsStall() {
         try (Simulation run = simulate(
                 "workload.type=none",

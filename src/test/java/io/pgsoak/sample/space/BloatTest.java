@@ -7,6 +7,7 @@ import io.pgsoak.history.FrameSum;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.testing.Await;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.TpccLoad;
@@ -72,6 +73,7 @@ class BloatTest {
     }
 
     @Test
+    @LongInCi
     void tpccBriefly() throws Exception {
         tpcc(3000, 4000);
     }
