@@ -139,7 +139,8 @@ class VacuumCasesTest {
             TestDatabase owner = admin.asNewRole("");
             String role = owner.address().user();
             admin.execute("ALTER DATABASE " + admin.address().database() + " OWNER TO " + role);
-            try (LiveSoak soak = Cases.soak(directory, owner, "unprivileged", "upd.sql", "workload.rate=30")) {
+            try (LiveSoak soak = Cases.soak(
+                    directory, owner, "unprivileged", "upd.sql", "workload.rate=30", "workload.duration=10m")) {
                 soak.awaitFiring(AlertName.VACUUM_BEHIND);
                 // An analyze, unlike a vacuum, has a snapshot.
                 admin.execute(
