@@ -226,7 +226,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- Half of the classes wait for a server's seconds to pass, while the others compute. -->
-          <forkCount>6</forkCount>
+          <forkCount>4</forkCount>
           <!-- That starts those that wait longest, in the packages run and sample, early. -->
           <runOrder>reversealphabetical</runOrder>
         </configuration>
@@ -393,7 +393,7 @@
             <version>3.6.1</version>
             <configuration>
               <!-- They mostly wait for seconds to pass. -->
-              <forkCount>5</forkCount>
+              <forkCount>4</forkCount>
               <!-- That starts the longest first. -->
               <runOrder>reversealphabetical</runOrder>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
