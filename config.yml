@@ -103,7 +103,7 @@ workload:
     orderStatus: 4
     delivery: 4
     stockLevel: 4
-  # For type insert: see docs/workloads.md.
+  # For type insert: see docs/workloads.md#the-insert-benchmark.
   insert:
     tables: 1
     # The load ends at this many rows in all, if its time is not up first.
@@ -116,7 +116,7 @@ workload:
     deletes: false
     # The steps share the duration evenly, but only the index build and the last one take longer than this.
     longestStep: 10m
-  # For type ingest: see docs/workloads.md.
+  # For type ingest: see docs/workloads.md#time-series-ingest.
   ingest:
     # How old rows go: drop their partition, or delete them.
     method: drop
@@ -131,7 +131,7 @@ workload:
   # Gives the same rows and the same input for each client every time. Unset, each run draws its own.
   seed:
 
-# Changes of the rate, and SQL, commands and drills, at set times of the load. See docs/configuration.md. For example:
+# Changes of the rate, and SQL, commands and drills, at set times of the load. See docs/configuration.md#schedules. For example:
 #   - {curve: [200, 900, 1500, 700], every: 1d}
 #   - {drill: held-snapshot, at: 2h, for: 1h}
 schedule:
@@ -150,7 +150,7 @@ sampling:
 alerts:
   # The time scale of judgement. Unset, it is a sixth of the duration, within 20s to 10m.
   window:
-  # Where alerts go: each a URL or a list of up to 10. They are secrets, so consider ${NAME}. See docs/monitoring.md.
+  # Where alerts go: each a URL or a list of up to 10. They are secrets, so consider ${NAME}. See docs/monitoring.md#sending-alerts.
   # Receives each change of an alert as JSON.
   webhook:
   # An incoming webhook of Slack or its like. It hears of findings, and not of the alerts that follow from them.
@@ -215,7 +215,7 @@ limits:
   # Growth of the database, such as 10GB.
   maxGrowthPerDay:
 
-# Where history is kept, and for how long: each a duration or forever. See docs/operations.md.
+# Where history is kept, and for how long: each a duration or forever. See docs/operations.md#history.
 store:
   # A PostgreSQL database, in place of the file in dataDir. It should not be on the server under test.
   url:
@@ -230,7 +230,7 @@ store:
   # Whole runs with their reports, from when they ended.
   keepRuns: forever
 
-# Who may use HTTP. A change always needs the token from the file 'token' in dataDir. See docs/operations.md.
+# Who may use HTTP. A change always needs the token from the file 'token' in dataDir. See docs/operations.md#security.
 access:
   # Whether reading needs it too: always, never, or auto, which is unless bindHost is loopback.
   tokenForReading: auto

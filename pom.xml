@@ -5,7 +5,7 @@
 
   <groupId>io.pgsoak</groupId>
   <artifactId>pgsoak</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>pgsoak</name>
   <description>Tells whether a PostgreSQL server can keep up a write load.</description>
 

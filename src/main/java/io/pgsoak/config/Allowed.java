@@ -15,7 +15,7 @@ public @interface Allowed {
     /** Likewise. Its unit makes a {@code long} a size, as in {@code 1GB}, and a {@code double} a share, as in {@code 50%}. */
     String max() default "";
 
-    /** A word that it also takes: {@code forever} is null, {@code unlimited} the largest size, and any other no time. */
+    /** A word that it also takes: {@code forever} is null, {@code unlimited} the largest size, and any other word a duration of zero. */
     String or() default "";
 
     boolean wholeSeconds() default false;
@@ -25,6 +25,6 @@ public @interface Allowed {
     /** Of a list. A single value is a list of one, and an empty value a list of none. */
     int maxItems() default 0;
 
-    /** For text whose reader takes {@code 2.0} for another kind of number than {@code 2}. */
+    /** Whether {@code 2.0} stays that text, and does not become {@code 2}: pgbench's variables have two kinds of number. */
     boolean keepsPoint() default false;
 }

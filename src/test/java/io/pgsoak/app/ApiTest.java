@@ -221,6 +221,13 @@ class ApiTest {
                 .noneMatch(ref -> description.at(ref.substring(1)).isMissingNode());
     }
 
+    /** Generated clients have these as their classes. */
+    @Test
+    void theSchemasOfTheLastReleaseKeepTheirNames() throws Exception {
+        assertThat(description.at("/components/schemas").propertyStream().map(Map.Entry::getKey))
+                .containsAll(Files.readAllLines(Path.of("src/test/resources/io/pgsoak/store/release-0.1.0/schemas.txt")));
+    }
+
     @Test
     void theDocsListEveryRoute() throws Exception {
         String docs = Files.readString(Path.of("docs/reference/cli-and-api.md"));

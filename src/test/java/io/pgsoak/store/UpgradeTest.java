@@ -1,5 +1,7 @@
 package io.pgsoak.store;
 
+import io.pgsoak.report.export.ExportReader;
+import io.pgsoak.report.compare.ComparedRun;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -62,7 +64,23 @@ class UpgradeTest {
     }
 
     @Test
-    void soDoesTheSameHistoryInThatReleasesPostgresTables() throws IOException {
+    void itsExportIsReadAsTheRunThatItWasMadeOf() throws IOException {
+        Path export = directory.resolve("export.json");
+        try (InputStream in = new GZIPInputStream(fixture("export.json.gz").openStream())) {
+            Files.copy(in, export);
+        }
+
+        ComparedRun run = new ExportReader().read(export);
+
+        assertThat(run.id()).isEqualTo(STOPPED);
+        assertThat(run.transactions())
+                .isEqualTo(Json.read(Resources.toString(fixture(STOPPED + ".json"), UTF_8))
+                        .path("transactions")
+                        .asLong(-1));
+    }
+
+    @Test
+    void itOpensWholeInThatReleasesPostgresTables() throws IOException {
         TestDatabase database = TestServer.shared().emptyDatabase();
         Flyway.configure()
                 .dataSource(

@@ -16,7 +16,10 @@ public interface Detector {
         return Timing.windowed(window);
     }
 
-    /** Is asked at ticks, as often as its {@link #timing} says. */
+    /**
+     * Is asked at ticks, as often as its {@link #timing} says. A subject without a finding is unknown, and its alert stays as it
+     * is: only {@link DetectorContext#allClear} resolves one.
+     */
     List<Finding> evaluate(DetectorContext context);
 
     /**
@@ -50,12 +53,12 @@ public interface Detector {
             return new Timing(Duration.ofSeconds(1), Duration.ZERO, resolveAfter, false);
         }
 
-        /** For faults that are judged over a window. */
+        /** For faults that are judged over a window. A finding must last for a quarter of one more before it fires. */
         public static Timing windowed(Duration window) {
             return new Timing(share(window, 12), window.dividedBy(4), window.dividedBy(2), true);
         }
 
-        /** For faults that have lasted by the time they show. */
+        /** For a detector that itself waits until a fault has lasted, so that its finding fires at once. */
         public static Timing lasting(Duration window) {
             return new Timing(share(window, 4), Duration.ZERO, window.dividedBy(2), true);
         }

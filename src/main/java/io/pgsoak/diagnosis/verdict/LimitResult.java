@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.verdict;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.pgsoak.config.Limits;
 import io.pgsoak.diagnosis.stats.TheilSenFit;
 import io.pgsoak.history.Bucket;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param limit in milliseconds, transactions a second, a share, or bytes
  * @param value null, like {@code passed}, if the run does not show it
  */
+@Schema(name = "Limit")
 public record LimitResult(
         String name,
         double limit,

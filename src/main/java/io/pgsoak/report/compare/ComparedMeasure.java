@@ -1,9 +1,11 @@
 package io.pgsoak.report.compare;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 
 /** What runs are compared by. The labels are in exports and on the command line, so they may never change. */
+@Schema(name = "Measure")
 public enum ComparedMeasure implements Labelled {
     THROUGHPUT("Throughput", Unit.TPS, Better.HIGHER),
     VARIATION("Variation", Unit.RATIO, Better.LOWER),
@@ -15,6 +17,7 @@ public enum ComparedMeasure implements Labelled {
     PER_DOLLAR("Transactions a dollar", Unit.PER_DOLLAR, Better.HIGHER);
 
     /** What a measure is counted in. */
+    @Schema(name = "MeasureUnit")
     public enum Unit implements Labelled {
         TPS,
         RATIO,
@@ -37,6 +40,7 @@ public enum ComparedMeasure implements Labelled {
     }
 
     /** Which way is up. */
+    @Schema(name = "MeasureBetter")
     enum Better implements Labelled {
         HIGHER,
         LOWER

@@ -1,5 +1,6 @@
 package io.pgsoak.report.compare;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -39,7 +40,7 @@ public record ComparedRun(
         double seconds,
         long transactions,
         @Nullable Long startBytes,
-        Disruptions disruptions,
+        @JsonProperty("upsets") Disruptions disruptions,
         Map<String, Estimate> estimates,
         OverlayCurves curve,
         JsonNode manifest) {

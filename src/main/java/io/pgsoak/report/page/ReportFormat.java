@@ -1,5 +1,6 @@
 package io.pgsoak.report.page;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.Map;
 
 /** A run as a document to pass around. */
+@Schema(name = "Report")
 public enum ReportFormat implements Labelled {
     HTML,
     MARKDOWN;

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 
 /** Every sampler. */
 public final class Samplers {
-    private static final String OF_TARGET_ALONE = "bgwriter";
+    /** The one SQL sampler that does not run on each node of a cluster. */
+    private static final String COORDINATOR_ONLY = "bgwriter";
 
     private Samplers() {}
 
@@ -41,7 +42,7 @@ public final class Samplers {
 
     private static List<Sampler> ofServer(Config config, RelationRegistry.Earlier grown, boolean shards) {
         RelationRegistry registry = new RelationRegistry(grown);
-        List<Sampler> samplers = new ArrayList<>(SqlSampler.all(name -> !name.equals(OF_TARGET_ALONE)));
+        List<Sampler> samplers = new ArrayList<>(SqlSampler.all(name -> !name.equals(COORDINATOR_ONLY)));
         samplers.addAll(List.of(
                 new WalRetentionSampler(),
                 new ReplicationSampler(),
@@ -67,7 +68,7 @@ public final class Samplers {
                 new LogSampler(config.target().logFile()),
                 new CpuSampler(config.scale().drivers() == 0),
                 new MemorySampler()));
-        samplers.addAll(SqlSampler.all(OF_TARGET_ALONE::equals));
+        samplers.addAll(SqlSampler.all(COORDINATOR_ONLY::equals));
         if (config.target().diskCapacity() != null) {
             samplers.add(new OtherDatabasesSampler());
         }
