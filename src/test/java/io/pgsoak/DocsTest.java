@@ -84,8 +84,8 @@ class DocsTest {
 
     @Test
     void everyCommandIsListed() {
-        List<String> cells =
-                Manual.find("(?m)^\\| (`[^|]+) \\|", page("reference/cli-and-api").text().split("\\| Exit status", 2)[0]);
+        List<String> cells = Manual.find(
+                "(?m)^\\| (`[^|]+) \\|", page("reference/cli-and-api").text().split("\\| Exit status", 2)[0]);
 
         assertThat(Set.copyOf(Manual.find("`([a-z]+)[` ]", String.join(" ", cells))))
                 .containsExactlyInAnyOrderElementsOf(COMMANDS.keySet().stream()

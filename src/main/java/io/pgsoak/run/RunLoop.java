@@ -119,11 +119,13 @@ final class RunLoop implements AutoCloseable {
 
         while (!ticker.isDone()) {
             EngineInput next = inputs.poll(100, TimeUnit.MILLISECONDS);
-            if (next != null) {
-                advance(List.of(next), engine, historyWriter);
-            }
+            // Before the input, or a first tick that is already waiting would carry the time past what is due at the
+            // start.
             if (!timeline.now().isBefore(first.at()) && !Duration.ZERO.equals(engine.left())) {
                 scheduler.advance(engine.elapsed().toSeconds());
+            }
+            if (next != null) {
+                advance(List.of(next), engine, historyWriter);
             }
             context.controls().serve(command -> execute(command, engine, historyWriter));
         }

@@ -225,7 +225,8 @@ class ApiTest {
     @Test
     void theSchemasOfTheLastReleaseKeepTheirNames() throws Exception {
         assertThat(description.at("/components/schemas").propertyStream().map(Map.Entry::getKey))
-                .containsAll(Files.readAllLines(Path.of("src/test/resources/io/pgsoak/store/release-0.1.0/schemas.txt")));
+                .containsAll(
+                        Files.readAllLines(Path.of("src/test/resources/io/pgsoak/store/release-0.1.0/schemas.txt")));
     }
 
     @Test

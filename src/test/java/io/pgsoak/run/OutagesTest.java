@@ -46,8 +46,11 @@ class OutagesTest {
         String role = "ALTER ROLE " + database.address().user();
         long ordersBefore = admin.number(NEXT_ORDERS);
         try (Relay network = new Relay(database.port());
-                LiveSoak soak =
-                        new LiveSoak(directory, "target.url=" + network.url(database), "sampling.interval=1s")) {
+                LiveSoak soak = new LiveSoak(
+                        directory,
+                        "target.url=" + network.url(database),
+                        "sampling.interval=1s",
+                        "target.diskCapacity=unlimited")) {
             soak.awaitSeconds(3);
             assertThat(soak.events(Event.Kind.OUTAGE_BEGAN)).isEmpty();
 

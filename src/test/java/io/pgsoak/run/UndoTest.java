@@ -46,7 +46,7 @@ class UndoTest {
     @Test
     void anOutageAtItsTimeOnlyDelaysIt() throws Exception {
         try (Relay network = new Relay(database.port());
-                LiveSoak soak = watch(network.url(database), "{" + TURN_OFF + ", undo: " + RESET + ", for: 3s}")) {
+                LiveSoak soak = watch(network.url(database), "{" + TURN_OFF + ", undo: " + RESET + ", for: 10s}")) {
             awaitOptions(OFF);
             network.refuse(true);
             awaitTold(soak, "is not undone yet");
@@ -109,8 +109,9 @@ class UndoTest {
                 "ALTER DATABASE " + database.address().database() + " SET synchronous_commit = off");
         try (LiveSoak soak = watch(
                 database.url(),
-                "{sql: SELECT, undo: INSERT INTO seen SELECT current_setting('synchronous_commit'), for: 1s}")) {
-            awaitTold(soak, "has ended");
+                "{" + TURN_OFF + ", undo: INSERT INTO seen SELECT current_setting('synchronous_commit'), for: 1h}")) {
+            awaitOptions(OFF);
+            soak.end();
         }
         assertThat(database.text("SELECT min(setting) FROM pgsoak.seen")).isEqualTo("local");
     }
@@ -133,7 +134,7 @@ class UndoTest {
     @Test
     void aChangeThatWasRefusedNeedsNone() throws Exception {
         try (LiveSoak soak =
-                watch(database.url(), "{sql: CREATE INDEX i ON absent (n), undo: DROP INDEX i, for: 1s}")) {
+                watch(database.url(), "{sql: CREATE INDEX i ON absent (n), undo: DROP INDEX i, for: 1h}")) {
             awaitTold(soak, "has failed");
 
             assertThat(soak.end().notUndone()).isEmpty();

@@ -1,7 +1,5 @@
 package io.pgsoak.store;
 
-import io.pgsoak.report.export.ExportReader;
-import io.pgsoak.report.compare.ComparedRun;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +13,8 @@ import io.pgsoak.model.Run;
 import io.pgsoak.os.Uptime;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.compare.ComparedRun;
+import io.pgsoak.report.export.ExportReader;
 import io.pgsoak.report.page.ReportFormat;
 import io.pgsoak.report.text.Json;
 import io.pgsoak.run.datadir.RetentionService;

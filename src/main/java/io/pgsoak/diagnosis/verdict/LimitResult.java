@@ -1,6 +1,5 @@
 package io.pgsoak.diagnosis.verdict;
 
-import io.swagger.v3.oas.annotations.media.Schema;
 import io.pgsoak.config.Limits;
 import io.pgsoak.diagnosis.stats.TheilSenFit;
 import io.pgsoak.history.Bucket;
@@ -9,6 +8,7 @@ import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Latency;
 import io.pgsoak.model.Metric;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package io.pgsoak.report.compare;
 
-import io.swagger.v3.oas.annotations.media.Schema;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
+import io.swagger.v3.oas.annotations.media.Schema;
 
 /** What runs are compared by. The labels are in exports and on the command line, so they may never change. */
 @Schema(name = "Measure")

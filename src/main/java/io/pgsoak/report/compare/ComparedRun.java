@@ -1,8 +1,8 @@
 package io.pgsoak.report.compare;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;

@@ -1,6 +1,5 @@
 package io.pgsoak.report.page;
 
-import io.swagger.v3.oas.annotations.media.Schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +13,7 @@ import io.pgsoak.report.timeline.ChartResolution;
 import io.pgsoak.report.timeline.StandaloneReportData;
 import io.pgsoak.report.timeline.Timeline;
 import io.pgsoak.report.timeline.Timelines;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.Map;
 

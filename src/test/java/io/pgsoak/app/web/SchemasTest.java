@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.text.Json;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -16,6 +17,9 @@ class SchemasTest {
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Wal> parts,
             Summary.@Nullable Wal other,
             @JsonIgnore int hidden) {}
+
+    @Schema(name = "SummaryWal")
+    record Namesake(int bytes) {}
 
     @Test
     void aRecordIsDescribedAsItIsWritten() {
@@ -32,11 +36,8 @@ class SchemasTest {
     @Test
     void typesOfOneNameAreToldApartByTheirPackage() {
         Schemas schemas = new Schemas();
-        schemas.of(io.pgsoak.run.notify.DeliveryResult.class);
-        assertThat(schemas.of(io.pgsoak.experiment.drill.DrillResult.class)
-                        .get("$ref")
-                        .asText())
-                .endsWith("/DrillScoreOutcome");
-        assertThat(schemas.components()).containsKeys("Outcome", "DrillScoreOutcome");
+        schemas.of(Summary.Wal.class);
+        assertThat(schemas.of(Namesake.class).get("$ref").asText()).endsWith("/AppWebSummaryWal");
+        assertThat(schemas.components()).containsKeys("SummaryWal", "AppWebSummaryWal");
     }
 }

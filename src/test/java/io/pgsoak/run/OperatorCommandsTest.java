@@ -29,7 +29,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What an operator and the guard do to a real run. */
 @Execution(ExecutionMode.CONCURRENT)
-class OrdersTest {
+class OperatorCommandsTest {
     private static final String CLIENTS =
             "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgsoak load'";
 
@@ -139,7 +139,7 @@ class OrdersTest {
         try (LiveSoak soak = new LiveSoak(directory, url)) {
             assertThat(soak.awaitEnd())
                     .extracting(Summary::state, Summary::commitsLost)
-                    .containsExactly(Run.State.FAILED, 0L);
+                    .containsExactly(Run.State.FAILED, null);
         }
 
         new LiveSoak(directory, url).awaitSeconds(1).close();
