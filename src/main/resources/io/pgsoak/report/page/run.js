@@ -1,10 +1,10 @@
 // The view of one run.
 import { param, showing } from "./address.js";
 import { controls, startButton } from "./controls.js";
+import { manifest, orders, steps, transactions } from "./details.js";
 import { el, update } from "./dom.js";
 import { findings } from "./findings.js";
 import { checks, figures, forecasts, verdict } from "./overview.js";
-import { manifest, orders, steps, transactions } from "./details.js";
 import { Relations } from "./relations.js";
 import { Timeline } from "./timeline.js";
 import { epoch, phrase } from "./words.js";
