@@ -2,8 +2,6 @@ package io.pgsoak.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pgsoak.diagnosis.stats.Forecast;
 import io.pgsoak.diagnosis.stats.Forecasts;
@@ -62,6 +60,17 @@ class LongRunsTest {
         assertOneProblem(world.run(8 * World.HOUR), AlertName.THROUGHPUT_DECAY, Cause.UNKNOWN);
         world.pace = second -> 1;
         assertThat(world.run(2 * World.HOUR).alerts()).singleElement().matches(alert -> !alert.isFiring());
+    }
+
+    /** The noise of these seeds happens to sink along a line in the first 40 minutes. */
+    @ParameterizedTest
+    @CsvSource({"20", "40", "122"})
+    void earlyWanderIsNoDecayButARealFallIs(long wandering) {
+        assertThat(new World(wandering, Noise.BUSY).run(World.HOUR).alerts()).isEmpty();
+
+        World world = new World(wandering, Noise.BUSY);
+        world.pace = falling(300, 2700, 0.4);
+        assertOneProblem(world.run(World.HOUR * 3 / 2), AlertName.THROUGHPUT_DECAY, Cause.UNKNOWN);
     }
 
     @Test
@@ -157,10 +166,10 @@ class LongRunsTest {
 
         World losing = new World(seed, Noise.BUSY);
         losing.vacuumSeconds = second -> 90 + second / 10.0;
-        assumeFalse(seed == 2, "Known fault: this seed's noise alone is called a decay of throughput");
+
         assertOneProblem(losing.run(4 * World.HOUR), AlertName.VACUUM_BEHIND, Cause.COST_THROTTLED);
-        assumeTrue(seed == 1, "Known limit: on other seeds it is found after up to 80 minutes");
-        assertThat(World.secondOf(losing.alerts().get(0).firedAt())).isLessThan(World.HOUR);
+        // It takes two rises of the peaks in a row, so the phase of the sawtooth decides when.
+        assertThat(World.secondOf(losing.alerts().get(0).firedAt())).isLessThan(World.HOUR * (seed == 1 ? 2 : 3) / 2);
     }
 
     @Test

@@ -29,6 +29,11 @@ public final class ThroughputDropFinder {
     private static final double MIN_COLLAPSE_SECONDS = 15;
     private static final double STEP_SCATTERS = 4.5;
     private static final double SLOPE_SCATTERS = 6;
+
+    /** Early in a run nothing shows how far throughput wanders by itself, and a dozen blocks can lie on a line by chance. */
+    private static final double EARLY_SLOPE_SCATTERS = 10;
+
+    private static final double EARLY_SLOPE_SECONDS = 3600;
     private static final double SLOPE_CONCORDANCE = -0.65;
     private static final double BEND_CONCORDANCE = -0.3;
     private static final double MIN_SLOPE_SECONDS = 240;
@@ -176,10 +181,11 @@ public final class ThroughputDropFinder {
                     || line.concordance() > SLOPE_CONCORDANCE) {
                 return Optional.empty();
             }
+            boolean early = !collapse && earlier < BLOCKS / 2 && seconds < EARLY_SLOPE_SECONDS;
             return Optional.of(new ThroughputDrop(
                             ThroughputDrop.Shape.SLOPE, from, from + 2 * block, before, Math.max(0, after), block))
                     .filter(found -> found.size() >= (seconds >= LONG_SLOPE_SECONDS ? minSize / 2 : minSize))
-                    .filter(found -> stands(found, SLOPE_SCATTERS, scatter));
+                    .filter(found -> stands(found, early ? EARLY_SLOPE_SCATTERS : SLOPE_SCATTERS, scatter));
         }
 
         /** Whether it stands out from the scatter here, from that earlier, and from that of random arrivals. */
