@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.dropwizard.configuration.ConfigurationException;
-import io.dropwizard.configuration.YamlConfigurationFactory;
+import io.dropwizard.configuration.DefaultConfigurationFactoryFactory;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jackson.Jackson;
@@ -50,7 +50,8 @@ public final class DropwizardConfig {
         keys = config.dropwizard();
         byte[] document = keys.toString().getBytes(UTF_8);
         try {
-            configuration = new YamlConfigurationFactory<>(Configuration.class, validators.getValidator(), mapper, "dw")
+            configuration = new DefaultConfigurationFactoryFactory<Configuration>()
+                    .create(Configuration.class, validators.getValidator(), mapper.copy(), "dw")
                     .build(path -> new ByteArrayInputStream(document), "configuration");
         } catch (ConfigurationException e) {
             throw explain(e);
