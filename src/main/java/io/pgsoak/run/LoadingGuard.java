@@ -1,7 +1,5 @@
 package io.pgsoak.run;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgsoak.config.Config;
 import io.pgsoak.load.Dataset;
 import io.pgsoak.model.EngineInput;
@@ -32,7 +30,7 @@ public final class LoadingGuard {
 
     private final long reserve;
     private final StopSignal stop = new StopSignal();
-    private final Map<SeriesKey, Double> before = new HashMap<>();
+    private final Map<SeriesKey, Reading> before = new HashMap<>();
     private volatile String shortage = "";
 
     private LoadingGuard(long reserve) {
@@ -68,7 +66,8 @@ public final class LoadingGuard {
     private synchronized void accept(EngineInput input) {
         for (Reading reading : input instanceof Sample sample ? sample.readings() : List.<Reading>of()) {
             if (reading.key().metric() == Metric.DISK_FREE_BYTES) {
-                double fall = requireNonNullElse(before.put(reading.key(), reading.value()), 0.0) - reading.value();
+                Reading last = before.put(reading.key(), reading);
+                double fall = last == null || last.epoch() != reading.epoch() ? 0 : last.value() - reading.value();
                 if (fall >= MIN_FALL_BYTES && reading.value() - PAUSE_DELAY_SAMPLES * fall < (double) reserve) {
                     shortage = "the target's " + (reading.key().subject().equals("wal") ? "WAL " : "")
                             + "disk has only " + Format.bytes(reading.value()) + " free and is filling";

@@ -57,8 +57,11 @@ class DisksIT {
             Path location = server.own(server.own(disk.resolve("closed")).resolve("space"));
             database.execute("CREATE TABLESPACE small LOCATION '" + location + "'");
 
-            JsonNode summary =
-                    run(database, TABLE.formatted("TABLESPACE small"), GROW).json(1);
+            // The set-up lasts until the guard has seen the tables move from a large disk to a small one, which is no
+            // fall.
+            JsonNode summary = run(
+                            database, TABLE.formatted("TABLESPACE small") + "COMMIT; SELECT pg_sleep(2.5);", GROW)
+                    .json(1);
 
             assertThat(summary.get("remark").asText()).contains("the target's disk has only");
             assertThat(disk.toFile().getUsableSpace()).isBetween(30L << 20, 150L << 20);

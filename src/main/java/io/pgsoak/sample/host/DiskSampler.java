@@ -99,10 +99,11 @@ public final class DiskSampler implements Sampler {
         return true;
     }
 
+    /** The first table in a tablespace changes which disks a series stands for, and so its epoch. That step is no fall. */
     private void readFreeSpace(Readings readings) {
         Map.of("data", disks.data(), "wal", disks.wal(), "other", disks.other())
                 .forEach((name, paths) -> ServerDisks.leastFree(paths)
-                        .ifPresent(bytes -> readings.add(Metric.DISK_FREE_BYTES.of(name), bytes)));
+                        .ifPresent(bytes -> readings.add(Metric.DISK_FREE_BYTES.of(name), bytes, paths.hashCode())));
     }
 
     /** Finds the disk of a {@code pg_wal} whose link we may not read: it is one that loses room whenever that directory grows. */
