@@ -85,6 +85,37 @@ class ArchitectureTest {
                 .check(CLASSES);
     }
 
+    /** The rest of the code sees a cluster as one server, whose alerts may name a node in their subjects. */
+    @Test
+    void onlyOneSeamInEachLayerKnowsOfNodes() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("io.pgsoak.model", "io.pgsoak.diagnosis.cluster")
+                .and()
+                .haveNameNotMatching(named("Citus|ClusterSampling|RelationSampler|ClusterView|Anonymizer"))
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(named("Node|NodeInput|ShardNames"))
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .haveNameNotMatching(named(
+                        "Citus|ClusterSampling|Dataset|SchemaLocks|SchemaObjects|SetUpSessions|Endpoints|CheckContext"))
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(named("Citus"))
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.pgsoak.diagnosis.cluster")
+                .and()
+                .haveNameNotMatching(named("Engine"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.pgsoak.diagnosis.cluster")
+                .check(CLASSES);
+    }
+
     @Test
     void noTwoClassesHaveOneName() {
         assertThat(CLASSES.stream()
@@ -96,5 +127,10 @@ class ArchitectureTest {
 
     private static String[] patterns(List<String> names) {
         return names.stream().map(name -> "io.pgsoak." + name + "..").toArray(String[]::new);
+    }
+
+    /** Matches our classes with any of these simple names, and those nested in them. */
+    private static String named(String names) {
+        return "io\\.pgsoak\\..*\\.(" + names + ")(\\$.*)?";
     }
 }

@@ -9,7 +9,6 @@ import io.pgsoak.diagnosis.service.DataInconsistent;
 import io.pgsoak.diagnosis.service.ErrorsRising;
 import io.pgsoak.diagnosis.service.LatencyRising;
 import io.pgsoak.diagnosis.service.MemoryGrowing;
-import io.pgsoak.diagnosis.service.NodeDown;
 import io.pgsoak.diagnosis.service.StandbyLagging;
 import io.pgsoak.diagnosis.service.TargetDown;
 import io.pgsoak.diagnosis.stats.ThroughputDrop;
@@ -26,7 +25,6 @@ import io.pgsoak.diagnosis.vacuum.VacuumBehind;
 import io.pgsoak.diagnosis.vacuum.WraparoundRisk;
 import io.pgsoak.model.AlertName;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Every detector. */
 final class Detectors {
@@ -58,12 +56,5 @@ final class Detectors {
                 new ThroughputFall(AlertName.THROUGHPUT_DECAY, ThroughputDrop.Shape.SLOPE),
                 new ThroughputVariance(),
                 new LatencyRising());
-    }
-
-    static List<Detector> ofNode() {
-        return Stream.concat(
-                        Stream.of(new NodeDown()),
-                        all().stream().filter(detector -> detector.name().isOfANode()))
-                .toList();
     }
 }

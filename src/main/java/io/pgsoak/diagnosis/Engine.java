@@ -1,6 +1,7 @@
 package io.pgsoak.diagnosis;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.diagnosis.cluster.ClusterEvaluator;
 import io.pgsoak.diagnosis.detect.AlertEvaluator;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.disk.DiskGuard;
@@ -28,21 +29,16 @@ import io.pgsoak.model.FactChange;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.LoadStep;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.Node;
-import io.pgsoak.model.NodeInput;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -51,7 +47,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a run's inputs into history and alerts. Each tick moves its time on, and is the moment at which it judges. */
 public final class Engine {
-    private static final int STATUS_SECONDS = 5;
 
     private final Config config;
     private final CounterDeltas counters = new CounterDeltas();
@@ -62,14 +57,13 @@ public final class Engine {
     private final SeriesLimit limit;
     private final RunTrend trend;
     private final AlertEvaluator evaluator;
-    private final ClusterEvaluator nodes;
+    private final ClusterEvaluator cluster;
     private final FreezeTracker freezes;
     private final DerivedMetrics derivedMetrics;
     private final OutageTracker outages;
     private final ErrorEvents errors;
     private final DiskGuard guard;
     private final RunProgress progress;
-    private final Deque<Frame> lastTicks = new ArrayDeque<>();
     private final Set<String> failures = new HashSet<>();
     private LoadControlState controlState;
     private long ticksSeen;
@@ -109,8 +103,8 @@ public final class Engine {
         Duration memory = memory(config);
         recent = new RecentHistory(memory);
         limit = new SeriesLimit(recent);
-        nodes = new ClusterEvaluator(window, memory, alerts);
-        evaluator = new AlertEvaluator(window, Detectors.all(), alerts);
+        evaluator = new AlertEvaluator(window, Detectors.all(), ClusterEvaluator.ofWholeRun(alerts));
+        cluster = new ClusterEvaluator(window, memory, Detectors::all, evaluator, alerts);
         freezes = new FreezeTracker(window);
         derivedMetrics = new DerivedMetrics(config);
         outages = new OutageTracker(window);
@@ -140,12 +134,16 @@ public final class Engine {
             } else if (input instanceof Sample sample) {
                 onFacts(sample, out);
                 onFrame(counters.toFrame(sample), out);
-            } else if (input instanceof NodeInput from) {
-                onNode(from, out);
             } else if (input instanceof DataChecked) {
                 evaluator.onInput(input, recent, trend, config).forEach(out::announce);
             } else if (input instanceof Tick tick) {
                 evaluate(onTick(tick, out.frames), out);
+            } else {
+                cluster.accept(
+                        input,
+                        event -> onEvent(event, out),
+                        sample -> onFacts(sample, out),
+                        frame -> onFrame(frame, out));
             }
         }
         return finish(out);
@@ -177,20 +175,6 @@ public final class Engine {
         guard.advance(frame, recent, controlState).ifPresent(command -> onEvent(command, out));
     }
 
-    private void onNode(NodeInput from, OutputBuilder out) {
-        if (nodes.isEmpty()) {
-            evaluator.leaveServersToNodes();
-        }
-        if (from.input() instanceof Event event) {
-            nodes.take(from.node(), event).ifPresent(shown -> onEvent(shown, out));
-        } else if (from.input() instanceof Sample sample) {
-            if (from.node().role() == Node.Role.COORDINATOR) {
-                onFacts(sample, out);
-            }
-            nodes.take(from.node(), sample).forEach(frame -> onFrame(frame, out));
-        }
-    }
-
     private void evaluate(DetectorContext context, OutputBuilder out) {
         BiConsumer<String, RuntimeException> failures = (what, error) -> failed(what, error, out.events);
         outages.advance(context.tick(), recent, context.rate()).forEach(outage -> onEvent(outage, out));
@@ -200,13 +184,15 @@ public final class Engine {
         } catch (RuntimeException e) {
             failures.accept("A forecast", e);
         }
-        evaluator.advance(context, nodes.evaluate(context, failures), failures).forEach(out::announce);
+        evaluator
+                .advance(context, cluster.evaluate(context, failures), failures)
+                .forEach(out::announce);
     }
 
     /** Closes what is still open when no more ticks will come. */
     public EngineOutput interrupt() {
         OutputBuilder out = new OutputBuilder();
-        nodes.flush().forEach(frame -> record(frame, out.frames));
+        cluster.flush().forEach(frame -> record(frame, out.frames));
         outages.cutShort().ifPresent(out.events::add);
         return finish(out);
     }
@@ -268,26 +254,7 @@ public final class Engine {
 
     public RunStatus status() {
 
-        return new RunStatus(
-                progress.elapsed(),
-                progress.expectedLeft(),
-                List.copyOf(lastTicks),
-                recent.get(Metric.DATABASE_SIZE_BYTES.of()).last(),
-                bloat(),
-                progress.errors(),
-                evaluator.firing(),
-                controlState.isPaused(),
-                this::evidence);
-    }
-
-    /** Shown beside the size of the database, it would mislead unless most of that has been measured. */
-    private OptionalDouble bloat() {
-        OptionalDouble bloat = recent.get(Metric.BLOAT_BYTES.of()).last();
-        double measured =
-                bloat.orElse(0) + recent.get(Metric.LIVE_BYTES.of()).last().orElse(0);
-        return measured > recent.get(Metric.DATABASE_SIZE_BYTES.of()).last().orElse(0) / 2
-                ? bloat
-                : OptionalDouble.empty();
+        return RunStatus.of(progress, recent, evaluator.firing(), controlState.isPaused(), this::evidence);
     }
 
     private void onEvent(Event event, OutputBuilder out) {
@@ -303,7 +270,7 @@ public final class Engine {
         } else if (event.kind() == Event.Kind.PAUSED) {
             outages.cutShort().ifPresent(out.events::add);
         } else if (event.kind() == Event.Kind.RUN_STARTED || event.kind() == Event.Kind.RUN_RESUMED) {
-            nodes.flush().forEach(frame -> onFrame(frame, out));
+            cluster.flush().forEach(frame -> onFrame(frame, out));
         }
         evaluator.onInput(event, recent, trend, config).forEach(out::announce);
     }
@@ -329,11 +296,7 @@ public final class Engine {
                 : Frame.of(tick);
         Frame frame = rate != null && isScheduled() ? load.with(Metric.RATE_SCHEDULED_TPS.of(), rate) : load;
         record(frame, frames);
-        progress.count(frame);
-        lastTicks.addLast(frame);
-        if (lastTicks.size() > STATUS_SECONDS) {
-            lastTicks.removeFirst();
-        }
+        progress.addTick(frame);
         return new DetectorContext(
                 tick,
                 nextTick,

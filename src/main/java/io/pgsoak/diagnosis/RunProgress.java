@@ -1,16 +1,22 @@
 package io.pgsoak.diagnosis;
 
+import com.google.common.collect.EvictingQueue;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.history.Frame;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Tick;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** How much of a run's load is done, and how much is left. */
 final class RunProgress {
+    private static final int LAST_TICKS = 5;
+
     private final LoadConfig load;
+    private final Queue<Frame> lastTicks = EvictingQueue.create(LAST_TICKS);
     private long seconds;
     private long transactions;
     private long errors;
@@ -57,6 +63,15 @@ final class RunProgress {
                 ? left()
                 : Duration.ofSeconds(
                         (long) Math.min(1e10, (double) left.getAsLong() * (double) seconds / (double) transactions));
+    }
+
+    List<Frame> lastTicks() {
+        return List.copyOf(lastTicks);
+    }
+
+    void addTick(Frame frame) {
+        count(frame);
+        lastTicks.add(frame);
     }
 
     void count(Frame frame) {

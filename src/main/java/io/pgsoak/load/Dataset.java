@@ -3,11 +3,11 @@ package io.pgsoak.load;
 import com.google.common.base.Suppliers;
 import io.pgsoak.load.workload.CommitLedger;
 import io.pgsoak.load.workload.DatasetMetadata;
-import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Schema;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.SqlStates;
@@ -62,7 +62,8 @@ public final class Dataset {
     public Dataset(Database database, String schema, Workload workload) {
         this.database = database;
         this.schema = schema;
-        this.workload = Suppliers.memoize(() -> Distribution.adapt(workload, database));
+        this.workload =
+                Suppliers.memoize(() -> Citus.databases(database).isEmpty() ? workload : workload.distributed());
         this.definition = Suppliers.memoize(() -> workload().schema());
         this.ownership = new Ownership(schema);
         this.locks = new SchemaLocks(database, schema);
@@ -106,11 +107,9 @@ public final class Dataset {
 
     /** Whether the data is complete, and was generated from that seed. */
     public boolean isLoadedFrom(long seed) {
-        try (Handle handle = database.jdbi("set-up").open()) {
-            return loaded(handle).filter(label -> label.seed() == seed).isPresent();
-        } catch (JdbiException e) {
-            throw Failures.explain("Cannot read " + locks.where(), e);
-        }
+        return database.ask("Cannot read " + locks.where(), this::loaded)
+                .filter(label -> label.seed() == seed)
+                .isPresent();
     }
 
     /** Loads the data unless it is there and complete. */
@@ -189,11 +188,7 @@ public final class Dataset {
 
     /** Whether pgsoak has anything in the schema. */
     public boolean exists() {
-        try (Handle handle = database.jdbi("set-up").open()) {
-            return !contents.ourNames(handle).isEmpty();
-        } catch (JdbiException e) {
-            throw Failures.explain("Cannot read " + locks.where(), e);
-        }
+        return !database.ask("Cannot read " + locks.where(), contents::ourNames).isEmpty();
     }
 
     /** Rebuilds every table without its bloat. */

@@ -1,8 +1,8 @@
 package io.pgsoak.load;
 
-import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.SqlStates;
@@ -25,7 +25,7 @@ record SchemaLocks(Database database, String schema) {
         Handle guard = SetUpSessions.open(database.jdbi("set-up"));
         try {
             guard.execute("SET lock_timeout = '5s'");
-            Distribution.allowSchemaChanges(guard);
+            Citus.allowSchemaChanges(guard);
             guard.select("SELECT pg_advisory_lock(" + CHANGE + ")::text", schema)
                     .mapTo(String.class)
                     .one();

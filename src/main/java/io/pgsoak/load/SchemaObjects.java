@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import io.pgsoak.load.workload.DatasetMetadata;
+import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Schema;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Sql;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
@@ -97,7 +101,7 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
         ownership.create(transaction, "TABLE", DatasetMetadata.TABLE, DatasetMetadata.createTable(schema));
         ownership.create(transaction, "TABLE", Loader.STEPS_TABLE, Loader.createStepsTable(schema));
         definition.get().tables().forEach((name, statement) -> ownership.create(transaction, "TABLE", name, statement));
-        definition.get().distribution().spreadTables(transaction, schema);
+        distributeTables(transaction, definition.get().distribution());
         createRoutines(transaction);
         new DatasetMetadata(
                         DatasetMetadata.FORMAT,
@@ -156,7 +160,24 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
                 .get()
                 .routines()
                 .forEach((name, statement) -> ownership.create(transaction, "ROUTINE", name, statement));
-        definition.get().distribution().delegateRoutines(transaction, schema);
+        Distribution distribution = definition.get().distribution();
+        for (String routine : distribution.delegated()) {
+            Citus.delegateRoutine(
+                    transaction,
+                    schema,
+                    routine,
+                    Collections.min(distribution.columns().keySet()));
+        }
+    }
+
+    /** While they are still empty. */
+    private void distributeTables(Handle transaction, Distribution distribution) {
+        if (!distribution.columns().isEmpty()) {
+            new TreeMap<>(distribution.columns())
+                    .forEach((table, column) -> Citus.distributeTable(transaction, schema, table, column));
+            distribution.references().forEach(table -> Citus.replicateTable(transaction, schema, table));
+            Citus.replicateTable(transaction, schema, DatasetMetadata.TABLE);
+        }
     }
 
     private String routinesDigest() {

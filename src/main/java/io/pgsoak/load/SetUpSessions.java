@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.postgres.Backoff;
+import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.SqlStates;
@@ -62,11 +63,11 @@ final class SetUpSessions implements AutoCloseable {
     static Handle open(Jdbi jdbi) {
         Handle handle = jdbi.open();
         try {
-            handle.createQuery("""
+            handle.select("""
                             SELECT set_config(name, min_val, false) FROM pg_settings
                             WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout',
-                                           'idle_session_timeout', 'idle_in_transaction_session_timeout', 'citus.max_intermediate_result_size')
-                            """).mapTo(String.class).list();
+                                           'idle_session_timeout', 'idle_in_transaction_session_timeout', ?)
+                            """, Citus.RESULT_SIZE_LIMIT).mapTo(String.class).list();
             handle.select(Database.KEEP_ALIVE).mapTo(String.class).one();
             return handle;
         } catch (JdbiException e) {

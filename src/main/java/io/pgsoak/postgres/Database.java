@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -160,6 +161,19 @@ public final class Database {
                 .setTemplateEngine(TemplateEngine.NOP)
                 .setUnusedBindingAllowed(true);
         return jdbi;
+    }
+
+    /**
+     * Does a short piece of set-up work on a connection of its own.
+     *
+     * @param failure how the message begins if it fails
+     */
+    public <T> T ask(String failure, Function<Handle, T> work) {
+        try (Handle handle = jdbi("set-up").open()) {
+            return work.apply(handle);
+        } catch (JdbiException e) {
+            throw Failures.explain(failure, e);
+        }
     }
 
     /** Connects once, and refuses a server that pgsoak cannot work with. */

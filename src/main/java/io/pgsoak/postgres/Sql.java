@@ -10,9 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
 import org.postgresql.core.Parser;
 
-/** SQL text: names made safe to put in it, and files of it. */
+/** SQL text: names made safe to put in it, files of it, and queries for a single value. */
 public final class Sql {
     private Sql() {}
 
@@ -57,6 +58,19 @@ public final class Sql {
         } catch (SQLException e) {
             throw Failures.explain("Cannot split the SQL into statements", e);
         }
+    }
+
+    /** The one value of a query's one row. */
+    public static boolean isTrue(Handle handle, String query, Object... arguments) {
+        return handle.select(query, arguments).mapTo(boolean.class).one();
+    }
+
+    public static String text(Handle handle, String query, Object... arguments) {
+        return handle.select(query, arguments).mapTo(String.class).one();
+    }
+
+    public static long number(Handle handle, String query, Object... arguments) {
+        return handle.select(query, arguments).mapTo(long.class).one();
     }
 
     private static Optional<String> find(Class<?> owner, String name) {

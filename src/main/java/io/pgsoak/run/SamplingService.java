@@ -6,14 +6,12 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.driver.Endpoints;
 import io.pgsoak.model.EngineInput;
-import io.pgsoak.model.Node;
-import io.pgsoak.model.NodeInput;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Pooling;
-import io.pgsoak.postgres.Topology;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerScheduler;
+import io.pgsoak.sample.server.ClusterSampling;
 import io.pgsoak.sample.server.Manifest;
 import io.pgsoak.sample.server.Samplers;
 import io.pgsoak.sample.server.StandbySampler;
@@ -23,7 +21,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -38,9 +35,6 @@ final class SamplingService implements AutoCloseable {
     private interface Round {
         void on(SamplerScheduler sampling) throws InterruptedException;
     }
-
-    /** So many nodes are sampled in the same second, so that a large cluster does not come in one burst. */
-    private static final int NODES_AT_ONCE = 12;
 
     private final SamplerScheduler ofTarget;
     private final List<SamplerScheduler> all = new ArrayList<>();
@@ -59,31 +53,13 @@ final class SamplingService implements AutoCloseable {
             Supplier<Instant> clock,
             Consumer<EngineInput> sink) {
         Duration interval = config.sampling().interval();
-        List<Topology.Member> nodes = Topology.nodes(target);
+        List<SamplerScheduler> nodes = ClusterSampling.schedulers(config, target, schema, grown, clock, sink);
         List<Sampler> samplers =
                 new ArrayList<>(nodes.isEmpty() ? Samplers.all(config, grown) : Samplers.ofTarget(config));
         samplers.addAll(more);
         ofTarget = new SamplerScheduler(target, schema, samplers, interval, clock, sink);
         all.add(ofTarget);
-        // Growth is summed over the nodes, so one that has shards goes on from it.
-        Optional<Node> firstWorker = nodes.stream()
-                .map(Topology.Member::node)
-                .filter(node -> node.role() == Node.Role.WORKER)
-                .findFirst();
-        for (Topology.Member member : nodes) {
-            Node node = member.node();
-            all.add(SamplerScheduler.onOneThread(
-                    member.database(),
-                    schema,
-                    Samplers.ofNode(
-                            config,
-                            node,
-                            firstWorker.filter(node::equals).isPresent() ? grown : RelationRegistry.Earlier.NONE),
-                    interval,
-                    all.size() / NODES_AT_ONCE,
-                    clock,
-                    input -> sink.accept(new NodeInput(node, input))));
-        }
+        all.addAll(nodes);
         for (Database standby : Endpoints.standbys(config.scale(), target)) {
             String name = standby.address().hosts();
             if (isPooled(standby)) {

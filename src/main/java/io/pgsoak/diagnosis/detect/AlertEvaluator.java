@@ -24,9 +24,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The alerts of a run: it gives every detector its turn, and keeps each alert under its root. */
+/** The alerts of a run: it runs every detector, and keeps each alert under its root, also those raised by another evaluator. */
 public final class AlertEvaluator {
     /** An alert that outlives its root by this many windows is a finding of its own. */
     private static final int ORPHAN_WINDOWS = 2;
@@ -36,35 +37,36 @@ public final class AlertEvaluator {
     private final Map<Alert.Id, Instant> orphanedAt = new HashMap<>();
     private final Map<AlertName, Instant> resolvedAt = new EnumMap<>(AlertName.class);
 
-    private final Map<Alert.Id, Alert> ofNodes = new LinkedHashMap<>();
+    private final Map<Alert.Id, Alert> external = new LinkedHashMap<>();
 
     /** Goes on with those of the earlier alerts that still fire. */
     public AlertEvaluator(Duration window, List<Detector> detectors, List<Alert> earlier) {
         this.window = window;
-        List<Alert> own =
-                earlier.stream().filter(alert -> alert.node().isEmpty()).toList();
-        detectors.forEach(detector -> stateMachines.put(detector.name(), new AlertStateMachine(detector, window, own)));
-        earlier.stream()
-                .filter(alert -> alert.isFiring() && !alert.node().isEmpty())
-                .forEach(alert -> ofNodes.put(alert.id(), alert));
+        detectors.forEach(
+                detector -> stateMachines.put(detector.name(), new AlertStateMachine(detector, window, earlier)));
     }
 
-    /** From now on, what is wrong with a server is for the panels of its nodes to say. */
-    public void leaveServersToNodes() {
-        stateMachines.keySet().removeIf(AlertName::isOfANode);
+    /** Goes on with a firing alert that another evaluator raised. */
+    public void addExternal(Alert alert) {
+        external.put(alert.id(), alert);
+    }
+
+    /** From now on, alerts with these names are for other evaluators to raise. */
+    public void removeDetectors(Predicate<AlertName> names) {
+        stateMachines.keySet().removeIf(names);
     }
 
     /**
      * Returns one change for each alert that has changed.
      *
-     * @param changedOnNodes the alerts of nodes that the same tick has changed
+     * @param changedElsewhere the alerts of other evaluators that the same tick has changed
      * @param failures hears of a detector that throws, which stops no other
      */
     public List<AlertChange> advance(
-            DetectorContext context, List<Alert> changedOnNodes, BiConsumer<String, RuntimeException> failures) {
+            DetectorContext context, List<Alert> changedElsewhere, BiConsumer<String, RuntimeException> failures) {
         Map<Alert.Id, AlertChange> changes = new LinkedHashMap<>();
         Consumer<AlertChange> collect = change -> changes.put(change.alert().id(), change);
-        changedOnNodes.forEach(alert -> mirror(alert, context.now()).ifPresent(collect));
+        changedElsewhere.forEach(alert -> mirror(alert, context.now()).ifPresent(collect));
         stateMachines.forEach((name, stateMachine) -> {
             try {
                 stateMachine.advance(context, collect);
@@ -92,7 +94,7 @@ public final class AlertEvaluator {
     public List<Alert> firing() {
         return Stream.concat(
                         stateMachines.values().stream().flatMap(stateMachine -> stateMachine.firing().stream()),
-                        ofNodes.values().stream())
+                        external.values().stream())
                 .toList();
     }
 
@@ -100,9 +102,9 @@ public final class AlertEvaluator {
         AlertStateMachine stateMachine = stateMachines.get(name);
         Collection<Alert> own =
                 stateMachine == null ? List.of() : Collections.unmodifiableCollection(stateMachine.firing());
-        return ofNodes.isEmpty()
+        return external.isEmpty()
                 ? own
-                : Stream.concat(own.stream(), ofNodes.values().stream().filter(alert -> alert.name() == name))
+                : Stream.concat(own.stream(), external.values().stream().filter(alert -> alert.name() == name))
                         .toList();
     }
 
@@ -136,10 +138,10 @@ public final class AlertEvaluator {
     }
 
     private Optional<AlertChange> mirror(Alert alert, Instant now) {
-        Alert before = ofNodes.remove(alert.id());
+        Alert before = external.remove(alert.id());
         Alert after = alert.under(before == null ? null : before.root());
         if (after.isFiring()) {
-            ofNodes.put(after.id(), after);
+            external.put(after.id(), after);
         }
         return after.equals(before) ? Optional.empty() : Optional.of(AlertChange.between(before, after, now));
     }
@@ -164,7 +166,7 @@ public final class AlertEvaluator {
                 continue;
             }
             Alert moved = alert.under(root);
-            if (ofNodes.replace(moved.id(), moved) == null) {
+            if (external.replace(moved.id(), moved) == null) {
                 requireNonNull(stateMachines.get(alert.name())).replace(moved);
             }
             AlertChange change = changes.get(alert.id());

@@ -115,7 +115,7 @@ public final class TargetDown implements Detector {
     }
 
     /** The finding for a probe that has failed for some time, if that is because of its login. */
-    static Optional<Finding> refusedProbe(DetectorContext context, Duration time) {
+    public static Optional<Finding> refusedProbe(DetectorContext context, Duration time) {
         return context.fact(LoginRefusal.class)
                 .map(LoginRefusal::error)
                 .filter(LoginRefusal::isRefusal)

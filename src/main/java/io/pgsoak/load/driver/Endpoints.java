@@ -1,17 +1,19 @@
 package io.pgsoak.load.driver;
 
 import io.pgsoak.config.ScaleConfig;
-import io.pgsoak.load.workload.Distribution;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Pooling;
-import io.pgsoak.postgres.Topology;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -26,6 +28,8 @@ import org.slf4j.LoggerFactory;
 public record Endpoints(List<Endpoint> writers, List<Endpoint> readers) {
     private static final Logger LOG = LoggerFactory.getLogger(Endpoints.class);
     private static final Duration MAX_CATCH_UP = Duration.ofMinutes(10);
+    private static final int MAX_STANDBYS = 20;
+    private static final Pattern PORT_AT_END = Pattern.compile(".*:([1-9][0-9]{0,4})");
 
     static Endpoints direct(Database target) {
         return new Endpoints(List.of(new Endpoint(target, Endpoint.Kind.TARGET, Pooling.NONE)), List.of());
@@ -39,7 +43,7 @@ public record Endpoints(List<Endpoint> writers, List<Endpoint> readers) {
     public static Endpoints find(ScaleConfig scale, Database target, boolean routable) throws InterruptedException {
         List<Database> points = scale.entryPoints().stream().map(Database::new).toList();
         if (points.isEmpty() && routable) {
-            points = Distribution.routers(target);
+            points = Citus.routers(target);
         }
         List<Endpoint> writers = points.isEmpty()
                 ? direct(target).writers
@@ -69,7 +73,9 @@ public record Endpoints(List<Endpoint> writers, List<Endpoint> readers) {
     /** Those that are listed, or else discovered. */
     public static List<Database> standbys(ScaleConfig scale, Database target) {
         return scale.discoversStandbys()
-                ? Topology.standbys(target)
+                ? target.ask(
+                        "Cannot ask " + target.place() + " for its nodes and standbys",
+                        handle -> discoverStandbys(handle, target))
                 : scale.standbys().stream().map(Database::new).toList();
     }
 
@@ -91,6 +97,28 @@ public record Endpoints(List<Endpoint> writers, List<Endpoint> readers) {
         return (writers.get(0).kind() == Endpoint.Kind.TARGET ? "" : ", through " + Format.count(writers.size(), noun))
                 + (readers.isEmpty() ? "" : ", reading on " + Format.count(readers.size(), "standby"))
                 + (all().anyMatch(one -> one.pooling() == Pooling.PLAIN) ? ", without prepared statements" : "");
+    }
+
+    /**
+     * The physical standbys that stream from the target now. A primary does not know their ports, so each is taken to have the
+     * one at the end of its {@code application_name}, or else the primary's.
+     */
+    private static List<Database> discoverStandbys(Handle primary, Database target) {
+        List<ConnectionString> found = primary.select("""
+                SELECT DISTINCT coalesce(host(client_addr), 'localhost'), application_name, current_setting('port')::int
+                FROM pg_stat_replication
+                WHERE state IN ('streaming', 'catchup') AND pid NOT IN (
+                    SELECT active_pid FROM pg_replication_slots WHERE slot_type = 'logical' AND active_pid IS NOT NULL)
+                    AND application_name NOT IN ('pg_basebackup', 'pg_receivewal')
+                ORDER BY 1, 2 LIMIT ?
+                """, MAX_STANDBYS)
+                .map((row, context) -> {
+                    Matcher named = PORT_AT_END.matcher(row.getString(2));
+                    int port = named.matches() ? Integer.parseInt(named.group(1)) : row.getInt(3);
+                    return target.address().at(new ConnectionString.Address(row.getString(1), port));
+                })
+                .list();
+        return found.stream().distinct().map(Database::new).toList();
     }
 
     /** A standby that has yet to replay the loading of the data would fail every read. */

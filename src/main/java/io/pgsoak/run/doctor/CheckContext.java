@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Format;
-import io.pgsoak.model.Node;
+import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.ServerVersion;
 import io.pgsoak.postgres.Sql;
-import io.pgsoak.postgres.Topology;
 import io.pgsoak.sample.SamplerConnection;
 import io.pgsoak.sample.host.LocalServer;
 import io.pgsoak.sample.host.ServerDisks;
@@ -80,7 +79,7 @@ final class CheckContext implements AutoCloseable {
 
     /** None unless it runs on this host, with every node if it is a cluster, and the user may ask where its files are. */
     Optional<ServerDisks> disks() {
-        return local().filter(unused -> Topology.nodes(database).stream().allMatch(this::isLocal))
+        return local().filter(unused -> Citus.databases(database).stream().allMatch(this::isLocal))
                 .map(server -> ServerDisks.of(
                         server,
                         samplerRows("tablespaces").stream()
@@ -90,8 +89,8 @@ final class CheckContext implements AutoCloseable {
                 .filter(disks -> !disks.data().isEmpty());
     }
 
-    private boolean isLocal(Topology.Member node) {
-        try (CheckContext other = new CheckContext(config, requirements, node.database(), host)) {
+    private boolean isLocal(Database node) {
+        try (CheckContext other = new CheckContext(config, requirements, node, host)) {
             return other.local().flatMap(LocalServer::dataDirectory).isPresent();
         }
     }
@@ -107,14 +106,17 @@ final class CheckContext implements AutoCloseable {
 
     /** Whether the load goes through poolers or routers. */
     boolean hasOtherEndpoints() {
-        return !config.scale().entryPoints().isEmpty()
-                || nodes().stream().anyMatch(node -> node.role() == Node.Role.ROUTER);
+        if (!config.scale().entryPoints().isEmpty()) {
+            return true;
+        }
+        session();
+        return !Citus.routers(database).isEmpty();
     }
 
-    /** None unless the target is a cluster. */
-    List<Node> nodes() {
+    /** Zero unless the target is a cluster. */
+    int nodeCount() {
         session();
-        return Topology.nodes(database).stream().map(Topology.Member::node).toList();
+        return Citus.databases(database).size();
     }
 
     /** Whether a session of the run would be refused its writes. */

@@ -19,7 +19,7 @@ final class Heap implements DoctorCheck {
 
     @Override
     public CheckResult examine(CheckContext context) {
-        int nodes = context.nodes().size();
+        int nodes = context.nodeCount();
         double pointsASecond = SERIES_A_NODE_EACH_SECOND
                 + SERIES_A_NODE
                         * 1000.0

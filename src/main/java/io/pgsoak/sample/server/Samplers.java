@@ -1,7 +1,6 @@
 package io.pgsoak.sample.server;
 
 import io.pgsoak.config.Config;
-import io.pgsoak.model.Node;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.host.CpuSampler;
 import io.pgsoak.sample.host.DiskSampler;
@@ -16,8 +15,8 @@ import java.util.stream.Stream;
 
 /** Every sampler. */
 public final class Samplers {
-    /** The one SQL sampler that does not run on each node of a cluster. */
-    private static final String COORDINATOR_ONLY = "bgwriter";
+    /** The one SQL file that belongs with {@link #ofTarget}. */
+    private static final String TARGET_ONLY = "bgwriter";
 
     private Samplers() {}
 
@@ -31,18 +30,10 @@ public final class Samplers {
                 .toList();
     }
 
-    /** Those of one node of a cluster. The target's own pulse stands for the coordinator's. */
-    public static List<Sampler> ofNode(Config config, Node node, RelationRegistry.Earlier grown) {
-        List<Sampler> samplers = new ArrayList<>(ofServer(config, grown, true));
-        if (node.role() != Node.Role.COORDINATOR) {
-            samplers.add(new LivenessSampler("node_pulse"));
-        }
-        return samplers;
-    }
-
-    private static List<Sampler> ofServer(Config config, RelationRegistry.Earlier grown, boolean shards) {
+    /** Those that run on each server that holds data. */
+    static List<Sampler> ofServer(Config config, RelationRegistry.Earlier grown, boolean shards) {
         RelationRegistry registry = new RelationRegistry(grown);
-        List<Sampler> samplers = new ArrayList<>(SqlSampler.all(name -> !name.equals(COORDINATOR_ONLY)));
+        List<Sampler> samplers = new ArrayList<>(SqlSampler.all(name -> !name.equals(TARGET_ONLY)));
         samplers.addAll(List.of(
                 new WalRetentionSampler(),
                 new ReplicationSampler(),
@@ -58,7 +49,7 @@ public final class Samplers {
         return samplers;
     }
 
-    /** Those that a cluster has only on its coordinator. */
+    /** Those that run only on the server that the URL names. */
     public static List<Sampler> ofTarget(Config config) {
         List<Sampler> samplers = new ArrayList<>(List.of(
                 new LivenessSampler("pulse"),
@@ -68,7 +59,7 @@ public final class Samplers {
                 new LogSampler(config.target().logFile()),
                 new CpuSampler(config.scale().drivers() == 0),
                 new MemorySampler()));
-        samplers.addAll(SqlSampler.all(COORDINATOR_ONLY::equals));
+        samplers.addAll(SqlSampler.all(TARGET_ONLY::equals));
         if (config.target().diskCapacity() != null) {
             samplers.add(new OtherDatabasesSampler());
         }

@@ -1,7 +1,8 @@
-package io.pgsoak.diagnosis;
+package io.pgsoak.diagnosis.cluster;
 
 import com.google.common.collect.Maps;
 import io.pgsoak.diagnosis.detect.AlertEvaluator;
+import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.CounterDeltas;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** One node's own series and alerts. A shard that bloats shows here, where the cluster's total would hide it. */
 final class NodeEvaluator {
@@ -33,15 +35,19 @@ final class NodeEvaluator {
     private final RunTrend trend;
     private final AlertEvaluator evaluator;
 
-    /** Takes its alerts that still fire, as the cluster knows them. */
-    NodeEvaluator(Node node, Duration window, Duration memory, List<Alert> earlier) {
+    /** Takes the detectors of a single server, and its alerts that still fire, as the cluster knows them. */
+    NodeEvaluator(Node node, Duration window, Duration memory, List<Detector> detectors, List<Alert> earlier) {
         this.node = node;
         recent = new RecentHistory(memory);
         limit = new SeriesLimit(recent);
         trend = new RunTrend(window);
         evaluator = new AlertEvaluator(
                 window,
-                Detectors.ofNode(),
+                Stream.concat(
+                                Stream.of(new NodeDown()),
+                                detectors.stream()
+                                        .filter(detector -> detector.name().isOfANode()))
+                        .toList(),
                 earlier.stream()
                         .map(alert -> about(Node.unqualified(alert.subject()), alert))
                         .toList());

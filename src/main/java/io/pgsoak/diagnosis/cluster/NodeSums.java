@@ -1,4 +1,4 @@
-package io.pgsoak.diagnosis;
+package io.pgsoak.diagnosis.cluster;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,9 +1,10 @@
-package io.pgsoak.diagnosis.service;
+package io.pgsoak.diagnosis.cluster;
 
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
 import io.pgsoak.diagnosis.detect.Finding;
+import io.pgsoak.diagnosis.service.TargetDown;
 import io.pgsoak.history.RecentSeries;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Format;
@@ -14,7 +15,7 @@ import java.time.Instant;
 import java.util.List;
 
 /** One node of a cluster does not answer, whatever the others get done. */
-public final class NodeDown implements Detector {
+final class NodeDown implements Detector {
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     @Override
