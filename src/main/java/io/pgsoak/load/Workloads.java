@@ -25,6 +25,10 @@ public final class Workloads {
 
     private Workloads() {}
 
+    public static List<String> names() {
+        return TYPES.stream().map(WorkloadType::name).toList();
+    }
+
     /** The keys that the types add to {@code workload}, with their defaults. */
     public static ObjectNode defaults() {
         ObjectNode defaults = JsonNodeFactory.instance.objectNode();

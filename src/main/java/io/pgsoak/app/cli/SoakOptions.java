@@ -3,6 +3,8 @@ package io.pgsoak.app.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.othertools.ImportedConfig;
+import io.pgsoak.load.Workloads;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -29,17 +31,17 @@ final class SoakOptions {
             description =
                     "The server to test: postgres://user:password@host:port/database, a JDBC URL or key=value pairs. Default: a private server.")
     void url(String value) {
-        flag("target.url", value);
+        flags.put("target.url", value);
     }
 
     @Option(
             names = "--workload",
             paramLabel = "TYPE",
             order = 2,
-            description =
-                    "tpcc (the default), pgbench, insert, ingest, or none to watch load that comes from elsewhere.")
+            completionCandidates = WorkloadNames.class,
+            description = "${COMPLETION-CANDIDATES}, or none to watch load that comes from elsewhere. Default: tpcc.")
     void workload(String value) {
-        flag("workload.type", value);
+        flags.put("workload.type", value);
     }
 
     @Option(
@@ -48,12 +50,12 @@ final class SoakOptions {
             order = 3,
             description = "The size of the data, at about 100 MB each. Default: 2.")
     void warehouses(String value) {
-        flag("workload.warehouses", value);
+        flags.put("workload.warehouses", value);
     }
 
     @Option(names = "--clients", paramLabel = "N", order = 4, description = "Connections that carry load. Default: 4.")
     void clients(String value) {
-        flag("workload.clients", value);
+        flags.put("workload.clients", value);
     }
 
     @Option(
@@ -62,7 +64,7 @@ final class SoakOptions {
             order = 5,
             description = "Transactions a second, of all kinds together. Default: as fast as the server goes.")
     void rate(String value) {
-        flag("workload.rate", value);
+        flags.put("workload.rate", value);
     }
 
     @Option(
@@ -71,7 +73,7 @@ final class SoakOptions {
             order = 6,
             description = "How long to run, such as 90s, 10m, 7d or forever. Default: 10m.")
     void duration(String value) {
-        flag("workload.duration", value);
+        flags.put("workload.duration", value);
     }
 
     @Option(
@@ -80,7 +82,7 @@ final class SoakOptions {
             order = 7,
             description = "The HTTP port; 0 takes any free one. Default: 8080.")
     void port(String value) {
-        flag("server.connector.port", value);
+        flags.put("server.connector.port", value);
     }
 
     Config load(ObjectNode defaults, CommonOptions common, Consumer<ImportedConfig> translated) {
@@ -97,7 +99,10 @@ final class SoakOptions {
         return flags.keySet();
     }
 
-    private void flag(String key, String value) {
-        flags.put(key, value);
+    static final class WorkloadNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Workloads.names().iterator();
+        }
     }
 }

@@ -2,8 +2,6 @@ package io.pgsoak.diagnosis.service;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.pgsoak.diagnosis.detect.Detector;
-import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Finding;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RunTrend;
@@ -16,43 +14,25 @@ import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Severity;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** The workload's data breaks its own rules, in a slice or in the check at the end. The alert never resolves. */
-public final class DataInconsistent implements Detector {
-    @Override
-    public AlertName name() {
-        return AlertName.DATA_INCONSISTENT;
+public final class DataInconsistent extends PermanentFault {
+    public DataInconsistent() {
+        super(AlertName.DATA_INCONSISTENT, Event.Kind.CONDITION_BROKEN);
     }
 
     @Override
-    public Timing timing(Duration window) {
-        return Timing.prompt(Duration.ZERO);
-    }
-
-    @Override
-    public List<Finding> evaluate(DetectorContext context) {
-        return in(context.recent(), context.config().target().schema());
+    Finding finding(List<Event> broken, String schema) {
+        return new Finding(schema, diagnosis(broken.get(0).text()));
     }
 
     @Override
     public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
-        if (input instanceof DataChecked checked) {
-            return of(checked.consistency(), schema);
-        }
-        return input instanceof Event event && event.kind() == Event.Kind.CONDITION_BROKEN
-                ? in(recent, schema).stream().findFirst()
-                : Optional.empty();
-    }
-
-    private static List<Finding> in(RecentHistory recent, String schema) {
-        return recent.events(Event.Kind.CONDITION_BROKEN, Instant.EPOCH).stream()
-                .limit(1)
-                .map(broken -> new Finding(schema, diagnosis(broken.text())))
-                .toList();
+        return input instanceof DataChecked checked
+                ? of(checked.consistency(), schema)
+                : super.onInput(input, recent, trend, schema);
     }
 
     /** What the check of all the data comes to. */

@@ -181,18 +181,23 @@ public final class ThroughputDropFinder {
                     || line.concordance() > SLOPE_CONCORDANCE) {
                 return Optional.empty();
             }
-            boolean early = !collapse && earlier < BLOCKS / 2 && seconds < EARLY_SLOPE_SECONDS;
+            boolean early = !collapse && !hasEarlierScatter() && seconds < EARLY_SLOPE_SECONDS;
             return Optional.of(new ThroughputDrop(
                             ThroughputDrop.Shape.SLOPE, from, from + 2 * block, before, Math.max(0, after), block))
                     .filter(found -> found.size() >= (seconds >= LONG_SLOPE_SECONDS ? minSize / 2 : minSize))
                     .filter(found -> stands(found, early ? EARLY_SLOPE_SCATTERS : SLOPE_SCATTERS, scatter));
         }
 
+        /** Whether enough blocks came before these to show how far throughput wanders by itself. */
+        private boolean hasEarlierScatter() {
+            return earlier >= BLOCKS / 2;
+        }
+
         /** Whether it stands out from the scatter here, from that earlier, and from that of random arrivals. */
         private boolean stands(ThroughputDrop fall, double scatters, double scatter) {
-            double earlierScatter = earlier < BLOCKS / 2
-                    ? 0
-                    : Stats.medianDeviation(throughput.blocks(from - earlier * block, from, earlier));
+            double earlierScatter = hasEarlierScatter()
+                    ? Stats.medianDeviation(throughput.blocks(from - earlier * block, from, earlier))
+                    : 0;
             double byChance = Math.sqrt(fall.before() / block);
             return fall.before() - fall.after() >= scatters * Doubles.max(scatter, earlierScatter, byChance);
         }
