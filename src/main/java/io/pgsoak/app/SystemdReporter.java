@@ -1,11 +1,11 @@
 package io.pgsoak.app;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.load.Dataset;
 import io.pgsoak.model.Metric;
 import io.pgsoak.os.Systemd;
+import io.pgsoak.os.Threads;
 import io.pgsoak.report.text.ProgressText;
 import io.pgsoak.run.control.RunObserver;
 import java.time.Duration;
@@ -25,10 +25,8 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
     private static final Duration EVERY = Duration.ofSeconds(2);
 
     private final Systemd systemd;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-            .setNameFormat("heartbeat")
-            .setDaemon(true)
-            .build());
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Threads.factory("heartbeat"));
     private final AtomicBoolean advanced = new AtomicBoolean();
     private volatile boolean underLoad;
     private volatile Supplier<String> status = () -> "Starting";

@@ -57,11 +57,9 @@ final class ExperimentState {
 
     /** Those of all experiments of a name. */
     static List<Path> directories(DataDir dataDir, String name) {
-        if (!Files.isDirectory(dataDir.experiments())) {
-            return List.of();
-        }
-        try (Stream<Path> all = Files.list(dataDir.experiments())) {
-            return all.filter(path -> {
+        try {
+            return PrivateFiles.list(dataDir.experiments()).stream()
+                    .filter(path -> {
                         Matcher stamped = STAMPED.matcher(path.getFileName().toString());
                         return stamped.matches() && stamped.group(1).equals(name) && Files.exists(path.resolve(FILE));
                     })

@@ -6,6 +6,7 @@ import com.google.common.base.Joiner;
 import io.pgsoak.diagnosis.stats.StackCounts;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.os.Program;
+import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.sample.host.LocalServer;
 import java.io.IOException;
@@ -44,15 +45,12 @@ final class Perf {
     private Perf(Path data, Callable<Program.Result> work) {
         this.data = data;
         recording = new FutureTask<>(work);
-        thread = new Thread(recording, "perf");
-        thread.setDaemon(true);
+        thread = Threads.start("perf", recording);
     }
 
     /** Returns at once. What goes wrong is told by {@link #stacks}. */
     static Perf start(Supplier<Database> database, String callGraph, Duration length, Path data) {
-        Perf perf = new Perf(data, () -> record(database.get(), callGraph, length, data));
-        perf.thread.start();
-        return perf;
+        return new Perf(data, () -> record(database.get(), callGraph, length, data));
     }
 
     /** Ends it before its time. */

@@ -1,13 +1,11 @@
 package io.pgsoak.experiment;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
-import com.google.common.hash.Hashing;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Texts;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -43,10 +41,7 @@ public record PlannedRun(Variant variant, int repeat, Start start) {
         ObjectNode workload = settings.objectNode();
         Splitter.on(' ').split(KEY_ORDER).forEach(workload::putNull);
         settings.set("workload", workload.setAll(settings.withObjectProperty("workload")));
-        return Hashing.sha256()
-                .hashString(variant.label() + "\n" + repeat + start + settings, UTF_8)
-                .toString()
-                .substring(0, 16);
+        return Texts.sha256(variant.label() + "\n" + repeat + start + settings).substring(0, 16);
     }
 
     /** How long its load lasts; empty if that depends on the server. */

@@ -1,13 +1,11 @@
 package io.pgsoak.experiment;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.google.common.hash.Hashing;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.load.Dataset;
@@ -15,6 +13,8 @@ import io.pgsoak.load.Workloads;
 import io.pgsoak.load.workload.Schema;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Texts;
+import io.pgsoak.os.PrivateFiles;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.server.ServerFiles;
 import io.pgsoak.run.Target;
@@ -25,7 +25,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -139,8 +138,8 @@ final class StepDataProvider {
         if (!Files.isDirectory(servers)) {
             return;
         }
-        try (Stream<Path> all = Files.list(servers)) {
-            for (Path server : all.toList()) {
+        try {
+            for (Path server : PrivateFiles.list(servers)) {
                 ServerFiles.remove(server);
             }
             Files.delete(servers);
@@ -164,11 +163,7 @@ final class StepDataProvider {
     }
 
     private Path template(Config config) throws InterruptedException {
-        String name = "data-"
-                + Hashing.sha256()
-                        .hashString(identity(config), UTF_8)
-                        .toString()
-                        .substring(0, 12);
+        String name = "data-" + Texts.sha256(identity(config)).substring(0, 12);
         Path template = servers.resolve(name);
         Path mark = servers.resolve(name + ".loaded");
         if (Files.exists(mark)) {

@@ -10,6 +10,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.Sql;
 import io.pgsoak.postgres.SqlStates;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -107,7 +108,7 @@ public final class Dataset {
 
     /** Whether the data is complete, and was generated from that seed. */
     public boolean isLoadedFrom(long seed) {
-        return database.ask("Cannot read " + locks.where(), this::loaded)
+        return database.ask("set-up", "Cannot read " + locks.where(), this::loaded)
                 .filter(label -> label.seed() == seed)
                 .isPresent();
     }
@@ -188,7 +189,8 @@ public final class Dataset {
 
     /** Whether pgsoak has anything in the schema. */
     public boolean exists() {
-        return !database.ask("Cannot read " + locks.where(), contents::ourNames).isEmpty();
+        return !database.ask("set-up", "Cannot read " + locks.where(), contents::ourNames)
+                .isEmpty();
     }
 
     /** Rebuilds every table without its bloat. */
@@ -265,9 +267,7 @@ public final class Dataset {
     }
 
     private void requireWritable(Handle handle) {
-        if (handle.select("SELECT current_setting('transaction_read_only')::boolean")
-                .mapTo(boolean.class)
-                .one()) {
+        if (Sql.isTrue(handle, "SELECT current_setting('transaction_read_only')::boolean")) {
             throw SoakException.notNow(
                     database.place() + " is a standby or is read-only.",
                     "Point the URL at a primary that accepts writes.");
@@ -280,7 +280,7 @@ public final class Dataset {
                 ? "(SELECT NOT bool_or(purged) FROM " + DatasetMetadata.table(schema) + ")"
                 : "true";
         // Citus would gather the rows from its nodes before it found that they are not wanted.
-        if (!handle.select("SELECT " + applies).mapTo(boolean.class).one()) {
+        if (!Sql.isTrue(handle, "SELECT " + applies)) {
             return new Consistency.Check(condition.name(), condition.rule(), null, null);
         }
         return handle.createQuery(condition.count(applies))

@@ -57,12 +57,10 @@ final class Loader {
         List<Function<Handle, Boolean>> work = new ArrayList<>();
         for (Workload.Step step : Lists.reverse(definition.rows().steps().apply(seed))) {
             work.add(handle -> handle.inTransaction(transaction -> {
-                boolean mine = transaction
-                                .select(
-                                        "SELECT pg_try_advisory_xact_lock(hashtext('pgsoak step'), hashtext(?))",
-                                        schema + step.name())
-                                .mapTo(boolean.class)
-                                .one()
+                boolean mine = Sql.isTrue(
+                                transaction,
+                                "SELECT pg_try_advisory_xact_lock(hashtext('pgsoak step'), hashtext(?))",
+                                schema + step.name())
                         && claim(transaction, step);
                 if (mine && !ours.test(transaction)) {
                     throw SoakException.unable("Another load has taken the place of this one.", "");

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * Tells what pgsoak created in a schema from what it did not. Each of its objects has a comment that names the object,
  * which survives a dump and restore, and does not fit a copy or a table that was renamed to keep it.
  */
-final class Ownership {
+record Ownership(String schema) {
     private static final String MARK = "Created by pgsoak, and removed by pgsoak drop: ";
     private static final String SCHEMA_MARK = MARK + "this schema";
 
@@ -43,12 +43,6 @@ final class Ownership {
         boolean isRoutine() {
             return kind.equals("ROUTINE");
         }
-    }
-
-    private final String schema;
-
-    Ownership(String schema) {
-        this.schema = schema;
     }
 
     List<Item> list(Handle handle) {
@@ -103,9 +97,7 @@ final class Ownership {
 
     void mark(Handle handle, Item item) throws SQLException {
         Workload.Work.of("COMMENT ON " + item.kind() + " " + item.reference() + " IS "
-                        + handle.select("SELECT quote_literal(?)", MARK + item.name())
-                                .mapTo(String.class)
-                                .one())
+                        + Sql.text(handle, "SELECT quote_literal(?)", MARK + item.name()))
                 .run(handle.getConnection());
     }
 

@@ -5,6 +5,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.Sql;
 import io.pgsoak.postgres.SqlStates;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -26,9 +27,7 @@ record SchemaLocks(Database database, String schema) {
         try {
             guard.execute("SET lock_timeout = '5s'");
             Citus.allowSchemaChanges(guard);
-            guard.select("SELECT pg_advisory_lock(" + CHANGE + ")::text", schema)
-                    .mapTo(String.class)
-                    .one();
+            Sql.text(guard, "SELECT pg_advisory_lock(" + CHANGE + ")::text", schema);
             return guard;
         } catch (JdbiException e) {
             guard.close();
@@ -59,9 +58,7 @@ record SchemaLocks(Database database, String schema) {
                         "Another pgsoak is running on {}. The WAL and the growth of each run will include the other's.",
                         where());
             }
-            handle.select("SELECT pg_advisory_lock_shared(" + USE + ")::text", schema)
-                    .mapTo(String.class)
-                    .one();
+            Sql.text(handle, "SELECT pg_advisory_lock_shared(" + USE + ")::text", schema);
             return handle;
         } catch (JdbiException e) {
             throw Failures.explain("Cannot use " + where(), e);
@@ -80,8 +77,6 @@ record SchemaLocks(Database database, String schema) {
     }
 
     private boolean isInUse(Handle handle) {
-        return !handle.select("SELECT pg_try_advisory_xact_lock(" + USE + ")", schema)
-                .mapTo(boolean.class)
-                .one();
+        return !Sql.isTrue(handle, "SELECT pg_try_advisory_xact_lock(" + USE + ")", schema);
     }
 }

@@ -1,13 +1,11 @@
 package io.pgsoak.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
 import io.pgsoak.load.workload.DatasetMetadata;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Schema;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Texts;
 import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Sql;
 import java.util.Collections;
@@ -181,8 +179,6 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
     }
 
     private String routinesDigest() {
-        return Hashing.sha256()
-                .hashString(String.join("\n", definition.get().routines().values()), UTF_8)
-                .toString();
+        return Texts.sha256(String.join("\n", definition.get().routines().values()));
     }
 }

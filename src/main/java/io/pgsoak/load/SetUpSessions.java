@@ -3,12 +3,13 @@ package io.pgsoak.load;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Backoff;
 import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.Sql;
 import io.pgsoak.postgres.SqlStates;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -53,10 +54,7 @@ final class SetUpSessions implements AutoCloseable {
         threads = Executors.newFixedThreadPool(
                 workers.orElse(
                         Math.max(2, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors()))),
-                new ThreadFactoryBuilder()
-                        .setNameFormat("set-up-%d")
-                        .setDaemon(true)
-                        .build());
+                Threads.factory("set-up-%d"));
     }
 
     /** A connection without the limits that the role or the server may set. */
@@ -68,7 +66,7 @@ final class SetUpSessions implements AutoCloseable {
                             WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout',
                                            'idle_session_timeout', 'idle_in_transaction_session_timeout', ?)
                             """, Citus.RESULT_SIZE_LIMIT).mapTo(String.class).list();
-            handle.select(Database.KEEP_ALIVE).mapTo(String.class).one();
+            Sql.text(handle, Database.KEEP_ALIVE);
             return handle;
         } catch (JdbiException e) {
             handle.close();
@@ -107,13 +105,9 @@ final class SetUpSessions implements AutoCloseable {
         threads.shutdownNow();
         // Side by side and not for long, since a cancel waits for a network that may be silent.
         List<Thread> cancels = open.stream()
-                .map(connection -> new Thread(() -> cancel(connection), "set-up-cancel"))
+                .map(connection -> Threads.start("set-up-cancel", () -> cancel(connection)))
                 .toList();
         long deadline = System.nanoTime() + CANCEL_TIMEOUT.toNanos();
-        for (Thread cancel : cancels) {
-            cancel.setDaemon(true);
-            cancel.start();
-        }
         cancels.forEach(
                 cancel -> Uninterruptibles.joinUninterruptibly(cancel, Duration.ofNanos(deadline - System.nanoTime())));
     }

@@ -1,9 +1,11 @@
 package io.pgsoak.model;
 
+import com.google.common.hash.Hashing;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.nio.charset.StandardCharsets;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 
@@ -30,5 +32,10 @@ public final class Texts {
     /** Whether it was saved in another encoding, or is no text at all. */
     public static boolean isGarbled(String text) {
         return text.indexOf('\uFFFD') >= 0 || text.indexOf('\0') >= 0;
+    }
+
+    /** In hexadecimal. */
+    public static String sha256(String text) {
+        return Hashing.sha256().hashString(text, StandardCharsets.UTF_8).toString();
     }
 }

@@ -1,9 +1,7 @@
 package io.pgsoak.os;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
 import com.google.common.primitives.Doubles;
+import io.pgsoak.model.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,9 +18,8 @@ import java.util.UUID;
 public record Uptime(String machine, String boot, long millis) {
     private static final String PROCESS = UUID.randomUUID().toString();
 
-    private static final String MACHINE = read("/etc/machine-id")
-            .map(id -> Hashing.sha256().hashString("pgsoak " + id, UTF_8).toString())
-            .orElse("");
+    private static final String MACHINE =
+            read("/etc/machine-id").map(id -> Texts.sha256("pgsoak " + id)).orElse("");
 
     public static Uptime now() {
         return read("/proc/sys/kernel/random/boot_id")

@@ -22,8 +22,8 @@ public final class Citus {
 
     /** The nodes of a Citus cluster, the coordinator first; none if the target is one server. */
     public static List<Member> nodes(Database target) {
-        List<Member> nodes =
-                new ArrayList<>(target.ask("Cannot ask " + target.place() + " for its nodes and standbys", handle -> {
+        List<Member> nodes = new ArrayList<>(target.ask(
+                "set-up", "Cannot ask " + target.place() + " for its nodes and standbys", handle -> {
                     if (!Sql.isTrue(handle, "SELECT to_regclass('pg_catalog.pg_dist_node') IS NOT NULL")) {
                         return List.<Member>of();
                     }

@@ -164,12 +164,12 @@ public final class Database {
     }
 
     /**
-     * Does a short piece of set-up work on a connection of its own.
+     * Does a short piece of work on a connection of its own.
      *
      * @param failure how the message begins if it fails
      */
-    public <T> T ask(String failure, Function<Handle, T> work) {
-        try (Handle handle = jdbi("set-up").open()) {
+    public <T> T ask(String purpose, String failure, Function<Handle, T> work) {
+        try (Handle handle = jdbi(purpose).open()) {
             return work.apply(handle);
         } catch (JdbiException e) {
             throw Failures.explain(failure, e);

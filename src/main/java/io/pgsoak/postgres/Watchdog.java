@@ -1,7 +1,7 @@
 package io.pgsoak.postgres;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.os.Threads;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -47,10 +47,7 @@ final class Watchdog {
             FROM pg_catalog.pg_stat_activity JOIN unnest(?::integer[], ?::text[], ?::float8[]) lost (pid, name, age) USING (pid)
             WHERE usename = session_user AND application_name = left(name, 63) AND backend_start < now() - age * interval '1 s'""";
 
-    private static final ThreadFactory THREADS = new ThreadFactoryBuilder()
-            .setNameFormat("watchdog-%d")
-            .setDaemon(true)
-            .build();
+    private static final ThreadFactory THREADS = Threads.factory("watchdog-%d");
 
     private static final Watchdog INSTANCE = start();
 

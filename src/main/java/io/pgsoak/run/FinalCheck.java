@@ -3,11 +3,10 @@ package io.pgsoak.run;
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Threads;
 import io.pgsoak.run.control.StopSignal;
 import java.time.Duration;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /** The check of the data at the end of a run. After a week it can take long, so a request to stop cuts it short. */
@@ -23,25 +22,15 @@ final class FinalCheck {
     /** Returns the result, or throws a {@link SoakException} that says why there is none. */
     static Consistency run(Callable<Consistency> work, StopSignal stop) throws InterruptedException {
         FutureTask<Consistency> check = new FutureTask<>(work);
-        Thread thread = new Thread(check, "verify");
-        thread.setDaemon(true);
-        thread.start();
+        Thread thread = Threads.start("verify", check);
         for (Duration grace = GRACE; !grace.isNegative(); grace = stop.isRequested() ? grace.minus(POLL) : grace) {
             thread.join(POLL.toMillis());
             if (check.isDone()) {
-                return result(check);
+                return Threads.result(check);
             }
         }
         thread.interrupt();
         thread.join(Duration.ofSeconds(2).toMillis());
         throw SoakException.unable("The check of the data was cut short.", "");
-    }
-
-    private static Consistency result(Future<Consistency> check) throws InterruptedException {
-        try {
-            return check.get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof SoakException known ? known : new IllegalStateException(e);
-        }
     }
 }

@@ -13,6 +13,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Tick;
+import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.control.OperatorCommand;
@@ -113,9 +114,7 @@ final class RunLoop implements AutoCloseable {
         controlState = engine.controlState();
         FutureTask<Boolean> ticker = new FutureTask<>(tickProvider.begin(first.at(), engine, () -> controlState), true);
         sampling.start();
-        Thread thread = new Thread(ticker, "ticker");
-        thread.setDaemon(true);
-        thread.start();
+        Thread thread = Threads.start("ticker", ticker);
 
         while (!ticker.isDone()) {
             EngineInput next = inputs.poll(100, TimeUnit.MILLISECONDS);

@@ -2,10 +2,10 @@ package io.pgsoak.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Futures;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.driver.Endpoints;
 import io.pgsoak.model.EngineInput;
+import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Pooling;
@@ -100,10 +100,7 @@ final class SamplingService implements AutoCloseable {
     }
 
     private void sideBySide(Round round) throws InterruptedException {
-        ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-                .setNameFormat("watch-%d")
-                .setDaemon(true)
-                .build());
+        ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("watch-%d"));
         try {
             List<Callable<Boolean>> work = all.stream()
                     .<Callable<Boolean>>map(sampling -> () -> {

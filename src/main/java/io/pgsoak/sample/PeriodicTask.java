@@ -3,12 +3,14 @@ package io.pgsoak.sample;
 import java.time.Duration;
 
 /** Reads nothing, but takes a sampler's turns for some work that a run needs done now and then. */
-public record PeriodicTask(String name, Runnable work) implements Sampler {
+public final class PeriodicTask extends Sampler {
     private static final Duration EVERY = Duration.ofSeconds(5);
 
-    @Override
-    public Duration every(Duration interval) {
-        return EVERY;
+    private final Runnable work;
+
+    public PeriodicTask(String name, Runnable work) {
+        super(name, interval -> EVERY);
+        this.work = work;
     }
 
     @Override

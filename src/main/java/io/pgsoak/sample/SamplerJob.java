@@ -41,7 +41,7 @@ final class SamplerJob {
     }
 
     boolean settles() {
-        return sampler.settles();
+        return sampler.has(Sampler.Option.SETTLES);
     }
 
     synchronized Duration untilNextTurn() {
@@ -58,7 +58,7 @@ final class SamplerJob {
         double before = busySeconds;
         Readings readings = turn(collected -> sampler.read(connection, collected));
         boolean slow = (busySeconds - before) * 1000 > interval.toMillis() / 2.0;
-        backoff = slow && sampler.backsOff() ? Math.min(MAX_BACKOFF, 2 * backoff) : 1;
+        backoff = slow && !sampler.has(Sampler.Option.NO_BACKOFF) ? Math.min(MAX_BACKOFF, 2 * backoff) : 1;
         readings.add(Metric.SAMPLING_SECONDS.of(sampler.name()), busySeconds);
         sink.accept(readings.sample(sampler.name()));
         readings.events().forEach(sink);
@@ -83,14 +83,15 @@ final class SamplerJob {
         if (SqlStates.of(error).equals(SqlStates.NO_PRIVILEGE) || SqlStates.isUndefined(error)) {
             readings.unavailable(
                     "What the " + sampler.name() + " sampler reads", "The server answers: " + complaint + ".");
-        } else if (!complaint.equals(lastError) && (sampler.isLiveness() || !SqlStates.isConnectionLoss(error))) {
+        } else if (!complaint.equals(lastError)
+                && (sampler.has(Sampler.Option.LIVENESS) || !SqlStates.isConnectionLoss(error))) {
             // Once for each new trouble.
             String liveness = SqlStates.isAuthenticationFailure(error)
                     ? "The server refuses the login"
                     : "The server does not answer";
             LOG.warn(
                     "{}: {}.",
-                    sampler.isLiveness() ? liveness : "The " + sampler.name() + " sampler failed",
+                    sampler.has(Sampler.Option.LIVENESS) ? liveness : "The " + sampler.name() + " sampler failed",
                     complaint);
             LOG.debug("The sampler's error in full:", error);
         }

@@ -95,12 +95,13 @@ public final class SamplerScheduler implements AutoCloseable {
                     sink.accept(input);
                 }
             });
-            if (!sampler.runsAlone() && sampler.every(interval).equals(interval)) {
+            if (!sampler.has(Sampler.Option.RUNS_ALONE)
+                    && sampler.every(interval).equals(interval)) {
                 regular.add(job);
             }
             jobs.put(
                     job,
-                    sampler.runsAlone()
+                    sampler.has(Sampler.Option.RUNS_ALONE)
                             ? executor(1, "sampler-" + sampler.name().replace("%", "%%"))
                             : shared);
         }
@@ -109,7 +110,9 @@ public final class SamplerScheduler implements AutoCloseable {
     /** The most connections that sampling with these would hold. */
     public static int connections(List<Sampler> samplers) {
         return SHARED_THREADS
-                + (int) samplers.stream().filter(Sampler::runsAlone).count();
+                + (int) samplers.stream()
+                        .filter(sampler -> sampler.has(Sampler.Option.RUNS_ALONE))
+                        .count();
     }
 
     /** Settles and then runs every sampler, and waits for them, for the values at the very start of a run. */

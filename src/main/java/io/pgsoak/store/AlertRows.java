@@ -37,15 +37,15 @@ final class AlertRows {
                 runId,
                 alert.name().label(),
                 alert.subject(),
-                alert.firedAt().toEpochMilli(),
-                Millis.millis(alert.resolvedAt()),
+                alert.firedAt(),
+                alert.resolvedAt(),
                 diagnosis.severity().label(),
                 diagnosis.cause().label(),
                 diagnosis.evidence(),
                 diagnosis.advice(),
                 root == null ? null : root.name().label(),
                 root == null ? null : root.subject(),
-                root == null ? null : root.firedAt().toEpochMilli(),
+                root == null ? null : root.firedAt(),
                 root == null);
     }
 
@@ -53,7 +53,7 @@ final class AlertRows {
         return handle.select(
                         "SELECT severity, cause, was_finding FROM alerts WHERE " + KEY,
                         runId,
-                        alert.firedAt().toEpochMilli(),
+                        alert.firedAt(),
                         alert.name().label(),
                         alert.subject())
                 .map((row, context) -> new Standing(grade(row, ""), row.getBoolean("was_finding")))

@@ -37,8 +37,8 @@ final class EventRows {
                 "INSERT INTO events (run_id, kind, start_at, end_at, subject, text, figures) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 runId,
                 event.kind().label(),
-                event.at().toEpochMilli(),
-                Millis.millis(event.until()),
+                event.at(),
+                event.until(),
                 event.subject(),
                 event.text(),
                 JsonColumns.write(event.figures()));
@@ -60,8 +60,8 @@ final class EventRows {
                         """)
                 .bind("run", runId)
                 .bindList("kinds", List.copyOf(byLabel.keySet()))
-                .bind("from", from.toEpochMilli())
-                .bind("to", to.toEpochMilli())
+                .bind("from", from)
+                .bind("to", to)
                 .bind("limit", limit)
                 .map((row, context) -> new Event(
                         requireNonNull(byLabel.get(row.getString("kind"))),

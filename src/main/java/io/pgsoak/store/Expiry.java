@@ -1,5 +1,6 @@
 package io.pgsoak.store;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import io.pgsoak.config.StoreConfig;
 import io.pgsoak.config.VerdictSettings;
@@ -119,12 +120,12 @@ public final class Expiry implements AutoCloseable {
             sealed = true;
         }
         if (!sealed) {
-            seconds = earlier(seconds, RunTrend.readsSecondsFrom(end, window(run)));
-            minutes = earlier(minutes, RunTrend.readsMinutesFrom(end));
+            seconds = Comparators.min(seconds, RunTrend.readsSecondsFrom(end, window(run)));
+            minutes = Comparators.min(minutes, RunTrend.readsMinutesFrom(end));
         }
         Instant afterEnd = Resolution.floor(end, HOUR).plus(HOUR);
-        expireSeconds(history, earlier(seconds, afterEnd));
-        minutes = earlier(earlier(minutes, Resolution.floor(seconds, HOUR)), afterEnd);
+        expireSeconds(history, Comparators.min(seconds, afterEnd));
+        minutes = Comparators.min(Comparators.min(minutes, Resolution.floor(seconds, HOUR)), afterEnd);
         boolean changed = !sealed || history.remains().minutesFrom().isBefore(minutes);
         expireMinutes(history, minutes);
         if (changed) {
@@ -142,7 +143,7 @@ public final class Expiry implements AutoCloseable {
         String summary = SummaryCodec.encode(Summarizer.summarize(history));
         Instant end = history.end();
         step(() -> {
-            handle.execute("INSERT INTO seals VALUES (?, ?, ?)", id, end.toEpochMilli(), summary);
+            handle.execute("INSERT INTO seals VALUES (?, ?, ?)", id, end, summary);
             for (String source : history.frames().sources()) {
                 history.frames().rollUp(source, Resolution.MINUTE, end);
                 history.frames().rollUp(source, Resolution.HOUR, end);
@@ -157,7 +158,7 @@ public final class Expiry implements AutoCloseable {
             FrameRows frames = history.frames();
             Instant from = at;
             Instant first = frames.first(Resolution.RAW, from).orElse(until);
-            Instant to = earlier(until, Resolution.floor(first, MINUTE).plus(SECONDS_A_STEP));
+            Instant to = Comparators.min(until, Resolution.floor(first, MINUTE).plus(SECONDS_A_STEP));
             step(() -> {
                 Instant next = from;
                 for (Instant kept : KeptMinutes.load(handle, id, from, to)) {
@@ -165,7 +166,7 @@ public final class Expiry implements AutoCloseable {
                     next = kept.plus(MINUTE);
                 }
                 deleteRolledUp(frames, Resolution.RAW, next, to);
-                handle.execute("UPDATE runs SET seconds_from = ? WHERE id = ?", to.toEpochMilli(), id);
+                handle.execute("UPDATE runs SET seconds_from = ? WHERE id = ?", to, id);
             });
             at = to;
         }
@@ -176,7 +177,7 @@ public final class Expiry implements AutoCloseable {
         for (Instant at = history.remains().minutesFrom(); at.isBefore(until); ) {
             FrameRows frames = history.frames();
             Instant from = Resolution.floor(frames.first(Resolution.MINUTE, at).orElse(until), HOUR);
-            Instant to = earlier(until, from.plus(HOUR));
+            Instant to = Comparators.min(until, from.plus(HOUR));
             step(() -> {
                 boolean stays = !from.isBefore(to)
                         || (!KeptMinutes.load(handle, id, from, to).isEmpty()
@@ -188,7 +189,7 @@ public final class Expiry implements AutoCloseable {
                     deleteRolledUp(frames, Resolution.RAW, from, to);
                     deleteRolledUp(frames, Resolution.MINUTE, from, to);
                 }
-                handle.execute("UPDATE runs SET minutes_from = ? WHERE id = ?", to.toEpochMilli(), id);
+                handle.execute("UPDATE runs SET minutes_from = ? WHERE id = ?", to, id);
             });
             at = to;
         }
@@ -199,7 +200,7 @@ public final class Expiry implements AutoCloseable {
         if (from.isBefore(to)) {
             Resolution coarser = resolution == Resolution.RAW ? Resolution.MINUTE : Resolution.HOUR;
             for (String source : frames.sources()) {
-                frames.delete(source, resolution, from, earlier(to, frames.end(source, coarser)));
+                frames.delete(source, resolution, from, Comparators.min(to, frames.end(source, coarser)));
             }
         }
     }
@@ -279,9 +280,5 @@ public final class Expiry implements AutoCloseable {
             }
         }
         return time;
-    }
-
-    private static Instant earlier(Instant one, Instant other) {
-        return one.isBefore(other) ? one : other;
     }
 }

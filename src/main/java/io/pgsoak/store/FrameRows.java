@@ -6,6 +6,7 @@ import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.os.Quietly;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -27,7 +28,6 @@ import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
-import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
@@ -127,7 +127,7 @@ final class FrameRows {
                                 "SELECT start_at FROM " + table(resolution) + RANGE + " ORDER BY start_at LIMIT 1",
                                 runId,
                                 source,
-                                from.toEpochMilli(),
+                                from,
                                 Long.MAX_VALUE)
                         .mapTo(Instant.class)
                         .findOne()
@@ -154,8 +154,8 @@ final class FrameRows {
                         "SELECT start_at, checksum, data FROM " + table(resolution) + RANGE + " ORDER BY start_at",
                         runId,
                         source,
-                        from.toEpochMilli(),
-                        to.toEpochMilli())
+                        from,
+                        to)
                 .reduceResultSet(from, (unused, row, context) -> {
                     Instant start = Instant.ofEpochMilli(row.getLong(1));
                     consumer.accept(FrameCodec.decode(source, resolution, start, checked(row), wanted));
@@ -169,30 +169,24 @@ final class FrameRows {
                                 + table(resolution) + RANGE + " ORDER BY start_at DESC LIMIT 1)",
                         runId,
                         source,
-                        from.toEpochMilli(),
-                        to.toEpochMilli(),
+                        from,
+                        to,
                         runId,
                         source,
-                        from.toEpochMilli(),
-                        to.toEpochMilli())
+                        from,
+                        to)
                 .map((row, context) -> new Extent(row.getLong(1), row.getInt(2)))
                 .one();
     }
 
     void delete(String source, Resolution resolution, Instant from, Instant to) {
-        handle.execute(
-                "DELETE FROM " + table(resolution) + RANGE, runId, source, from.toEpochMilli(), to.toEpochMilli());
+        handle.execute("DELETE FROM " + table(resolution) + RANGE, runId, source, from, to);
     }
 
     /** Lets go of the statements that adding has prepared. */
     void release() {
-        for (PreparedStatement insert : inserts.values()) {
-            try {
-                insert.close();
-            } catch (SQLException e) {
-                LoggerFactory.getLogger(FrameRows.class).debug("A statement repeats its last error as it closes.", e);
-            }
-        }
+        // A statement repeats its last error as it closes.
+        inserts.values().forEach(Quietly::close);
         inserts.clear();
     }
 

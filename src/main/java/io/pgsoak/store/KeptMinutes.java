@@ -9,6 +9,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.postgres.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.NavigableSet;
@@ -71,29 +72,24 @@ final class KeptMinutes {
         return handle.select(
                         "SELECT start_at FROM kept_minutes WHERE run_id = ? AND start_at >= ? AND start_at < ?",
                         runId,
-                        from.toEpochMilli(),
-                        to.toEpochMilli())
+                        from,
+                        to)
                 .mapTo(Instant.class)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
     static void release(Handle handle, String runId, Instant from, Instant to) {
-        handle.execute(
-                "DELETE FROM kept_minutes WHERE run_id = ? AND start_at >= ? AND start_at < ?",
-                runId,
-                from.toEpochMilli(),
-                to.toEpochMilli());
+        handle.execute("DELETE FROM kept_minutes WHERE run_id = ? AND start_at >= ? AND start_at < ?", runId, from, to);
     }
 
     private static void keep(Handle handle, String runId, Instant at, Reason reason) {
         Instant day = Resolution.floor(at, DAY);
-        int used = handle.select(
-                        "SELECT count(*) FROM kept_minutes WHERE run_id = ? AND start_at >= ? AND reason = ?",
-                        runId,
-                        day.toEpochMilli(),
-                        reason.label())
-                .mapTo(int.class)
-                .one();
+        int used = (int) Sql.number(
+                handle,
+                "SELECT count(*) FROM kept_minutes WHERE run_id = ? AND start_at >= ? AND reason = ?",
+                runId,
+                day,
+                reason.label());
         if (used >= reason.minutesADay) {
             return;
         }
@@ -104,10 +100,10 @@ final class KeptMinutes {
             // A minute whose seconds are already gone must not pass for one that has them.
             handle.execute(
                     "INSERT INTO kept_minutes SELECT id, ?, ? FROM runs WHERE id = ? AND seconds_from <= ? ON CONFLICT DO NOTHING",
-                    minute.toEpochMilli(),
+                    minute,
                     reason.label(),
                     runId,
-                    minute.toEpochMilli());
+                    minute);
         }
     }
 }

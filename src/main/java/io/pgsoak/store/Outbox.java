@@ -3,6 +3,7 @@ package io.pgsoak.store;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.Labelled;
+import io.pgsoak.postgres.Sql;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -70,9 +71,7 @@ public final class Outbox {
     }
 
     public int waiting(String key) {
-        return with(handle -> handle.select("SELECT count(*) FROM outbox WHERE receiver = ?", key)
-                .mapTo(int.class)
-                .one());
+        return with(handle -> (int) Sql.number(handle, "SELECT count(*) FROM outbox WHERE receiver = ?", key));
     }
 
     /** Drops a receiver's messages that are too old or too many, and tells how many that were. */
@@ -145,11 +144,11 @@ public final class Outbox {
                         address.key(),
                         clock.millis(),
                         kind.label(),
-                        change.at().toEpochMilli(),
+                        change.at(),
                         before == null ? null : before.grade().severity().label(),
                         before == null ? null : before.grade().cause().label(),
                         runId,
-                        alert.firedAt().toEpochMilli(),
+                        alert.firedAt(),
                         alert.name().label(),
                         alert.subject());
             }

@@ -3,9 +3,11 @@ package io.pgsoak.store;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Pooling;
+import io.pgsoak.postgres.Sql;
 import io.pgsoak.postgres.SqlStates;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -13,7 +15,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -28,7 +29,6 @@ import org.jdbi.v3.core.config.ConfigRegistry;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.ds.PGSimpleDataSource;
-import org.slf4j.LoggerFactory;
 
 /** History in a schema of a PostgreSQL database. */
 final class PostgresBackend implements StoreBackend {
@@ -58,8 +58,8 @@ final class PostgresBackend implements StoreBackend {
                     renewClaim();
                     return connect();
                 })
+                .installPlugin(new Millis())
                 .registerArgument(new WithoutNul())
-                .registerColumnMapper(Instant.class, Millis.MAPPER)
                 .define("rowid", "ctid")
                 .define("eventsByStart", "")
                 .define("eventsByEnd", "");
@@ -100,12 +100,10 @@ final class PostgresBackend implements StoreBackend {
     public void write(Handle handle, boolean sync, Runnable work) {
         handle.useTransaction(transaction -> {
             // A writer that is frozen must not shut the others out for ever.
-            transaction
-                    .select(
-                            "SELECT set_config('idle_in_transaction_session_timeout', '2min', true), pg_advisory_xact_lock("
-                                    + WRITER + ")")
-                    .mapTo(String.class)
-                    .one();
+            Sql.text(
+                    transaction,
+                    "SELECT set_config('idle_in_transaction_session_timeout', '2min', true), pg_advisory_xact_lock("
+                            + WRITER + ")");
             work.run();
         });
     }
@@ -135,9 +133,7 @@ final class PostgresBackend implements StoreBackend {
 
     @Override
     public boolean isClaimed() {
-        return read(handle -> !handle.select("SELECT pg_try_advisory_xact_lock_shared(" + OWNER + ")")
-                .mapTo(boolean.class)
-                .one());
+        return read(handle -> !Sql.isTrue(handle, "SELECT pg_try_advisory_xact_lock_shared(" + OWNER + ")"));
     }
 
     @Override
@@ -162,9 +158,7 @@ final class PostgresBackend implements StoreBackend {
                     "store.url leads to a pooler that shares its sessions.", "Give the address of the server itself.");
         }
         return jdbi.withHandle(handle -> {
-            if (!handle.select("SELECT current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')")
-                    .mapTo(boolean.class)
-                    .one()) {
+            if (!Sql.isTrue(handle, "SELECT current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')")) {
                 throw SoakException.unable(
                         "The database of " + place() + " cannot hold every character.",
                         "Use one whose encoding is UTF8.");
@@ -181,10 +175,9 @@ final class PostgresBackend implements StoreBackend {
             }
             int version = tables.isEmpty()
                     ? 0
-                    : handle.select("SELECT coalesce(max(CAST(version AS integer)), 0) FROM " + MIGRATIONS
-                                    + " WHERE success")
-                            .mapTo(int.class)
-                            .one();
+                    : (int) Sql.number(
+                            handle,
+                            "SELECT coalesce(max(CAST(version AS integer)), 0) FROM " + MIGRATIONS + " WHERE success");
             if (version > VERSION) {
                 throw SoakException.unable(
                         "The history in " + place() + " was written by a newer pgsoak (format " + version
@@ -253,11 +246,8 @@ final class PostgresBackend implements StoreBackend {
     }
 
     private synchronized void giveUpClaim() {
-        try (Connection held = claim) {
-            claim = null;
-        } catch (SQLException e) {
-            LoggerFactory.getLogger(PostgresBackend.class).debug("The claim's connection was already lost.", e);
-        }
+        Quietly.close(claim);
+        claim = null;
     }
 
     /** PostgreSQL's text cannot hold a NUL, and one from a damaged log must not block all that comes after it. */

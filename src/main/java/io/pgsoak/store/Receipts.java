@@ -1,6 +1,7 @@
 package io.pgsoak.store;
 
 import com.google.common.collect.Sets;
+import com.google.common.primitives.Longs;
 import io.pgsoak.diagnosis.EngineOutput;
 import java.util.Arrays;
 import java.util.List;
@@ -28,8 +29,7 @@ final class Receipts {
             stored.addAll(inDoubt);
         }
         inDoubt = outputs.stream().filter(output -> !stored.contains(output)).toList();
-        receipt = com.google.common.primitives.Longs.toByteArray(
-                ThreadLocalRandom.current().nextLong());
+        receipt = Longs.toByteArray(ThreadLocalRandom.current().nextLong());
         StateRows.put(handle, runId, NAME, receipt);
         return inDoubt;
     }

@@ -5,6 +5,7 @@ import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.Secrets;
+import io.pgsoak.postgres.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,13 +26,11 @@ final class RunRows {
     static void insert(Handle handle, Run run) {
         Run.Setup setup = run.setup();
         Duration planned = setup.duration();
-        long nextKey = handle.select("SELECT coalesce(max(sort_key), 0) + 1 FROM runs")
-                .mapTo(long.class)
-                .one();
+        long nextKey = Sql.number(handle, "SELECT coalesce(max(sort_key), 0) + 1 FROM runs");
         handle.execute(
                 "INSERT INTO runs (id, started_at, target, server_version, workload, planned_seconds, hurried, configuration, manifest, state, sort_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 run.id(),
-                run.startedAt().toEpochMilli(),
+                run.startedAt(),
                 setup.target(),
                 setup.serverVersion(),
                 setup.workload(),
@@ -49,7 +48,7 @@ final class RunRows {
                 ending.state().label(),
                 ending.reason().label(),
                 ending.unchecked(),
-                ending.at().toEpochMilli(),
+                ending.at(),
                 ending.remark(),
                 runId);
         Consistency consistency = ending.consistency();

@@ -6,6 +6,7 @@ import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.FactChange;
 import io.pgsoak.model.Run;
+import io.pgsoak.os.Quietly;
 import io.pgsoak.os.Uptime;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +15,6 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Appends to one run's history. Each call is one transaction, and one that fails may be made again. For one thread. */
 public final class RunWriter implements AutoCloseable {
@@ -61,7 +61,7 @@ public final class RunWriter implements AutoCloseable {
                             runId,
                             fact.kind().label(),
                             fact.subject(),
-                            fact.since().toEpochMilli(),
+                            fact.since(),
                             fact.value());
                 }
                 for (Event event : output.events()) {
@@ -93,16 +93,9 @@ public final class RunWriter implements AutoCloseable {
 
     @Override
     public void close() {
-        Handle handle = open;
+        Quietly.close(open);
         open = null;
         frames = null;
-        try {
-            if (handle != null) {
-                handle.close();
-            }
-        } catch (JdbiException e) {
-            LoggerFactory.getLogger(RunWriter.class).debug("The writer's connection was already lost.", e);
-        }
     }
 
     /** A file stays open after a failure: on a full disk, a new connection could not create its shared memory. */

@@ -3,6 +3,7 @@ package io.pgsoak.store;
 import com.google.common.collect.Maps;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.postgres.Sql;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -79,8 +80,6 @@ final class SeriesRows {
     }
 
     private static int lastNumber(Handle handle, String runId) {
-        return handle.select("SELECT coalesce(max(number), 0) FROM series WHERE run_id = ?", runId)
-                .mapTo(int.class)
-                .one();
+        return (int) Sql.number(handle, "SELECT coalesce(max(number), 0) FROM series WHERE run_id = ?", runId);
     }
 }

@@ -2,10 +2,13 @@ package io.pgsoak.store;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.Throwables;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.os.PrivateFiles;
+import io.pgsoak.postgres.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -19,7 +22,6 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
-import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteErrorCode;
@@ -133,11 +135,11 @@ final class Sqlite {
     }
 
     static Path log(Path file) {
-        Path real = file;
+        Path real;
         try {
             real = file.toRealPath();
-        } catch (IOException e) {
-            LoggerFactory.getLogger(Sqlite.class).trace("The store is not there, so it is no link.", e);
+        } catch (IOException notThere) {
+            real = file;
         }
         return real.resolveSibling(real.getFileName() + "-wal");
     }
@@ -213,9 +215,7 @@ final class Sqlite {
         try {
             connect(file, Access.WRITE).useHandle(handle -> {
                 handle.execute("PRAGMA auto_vacuum = INCREMENTAL");
-                handle.createQuery("PRAGMA journal_mode = WAL")
-                        .mapTo(String.class)
-                        .one();
+                Sql.text(handle, "PRAGMA journal_mode = WAL");
             });
             Flyway.configure()
                     .dataSource(source(file, Access.WRITE))
@@ -238,8 +238,7 @@ final class Sqlite {
             try {
                 SQLiteJDBCLoader.initialize();
             } finally {
-                com.google.common.io.MoreFiles.deleteRecursively(
-                        directory, com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
+                MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
             }
         } catch (Exception e) {
             throw SoakException.unable(

@@ -2,7 +2,6 @@ package io.pgsoak.store;
 
 import io.pgsoak.model.SoakException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -16,7 +15,7 @@ record SqliteBackend(Path file, Jdbi jdbi) implements StoreBackend {
     private static final int PAGES_A_STEP = 256;
 
     SqliteBackend {
-        jdbi.registerColumnMapper(Instant.class, Millis.MAPPER)
+        jdbi.installPlugin(new Millis())
                 .define("rowid", "rowid")
                 .define("eventsByStart", "INDEXED BY events_by_start")
                 .define("eventsByEnd", "INDEXED BY events_by_end");

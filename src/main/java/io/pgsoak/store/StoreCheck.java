@@ -10,21 +10,13 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 
 /** Looks at a store before anything may write to it, and refuses one that is damaged, foreign or too new. */
-final class StoreCheck {
+record StoreCheck(Path file, boolean toWrite) {
     /** Up to this size every command reads all of it, checksums included. */
     private static final long SMALL_BYTES = 64L << 20;
 
     private static final int SMALLEST_PAGE = 512;
     private static final List<String> SMALL_TABLES = List.of("runs", "series", "alerts", "checks", "hours");
     private static final String MIGRATIONS = "flyway_schema_history";
-
-    private final Path file;
-    private final boolean toWrite;
-
-    private StoreCheck(Path file, boolean toWrite) {
-        this.file = file;
-        this.toWrite = toWrite;
-    }
 
     /**
      * Returns the store's format, which is 0 for one that is absent or empty.

@@ -11,7 +11,6 @@ import io.pgsoak.run.control.StopSignal;
 import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.run.doctor.Doctor;
 import io.pgsoak.run.doctor.DoctorReport;
-import io.pgsoak.run.doctor.DoctorReportText;
 import io.pgsoak.run.doctor.Host;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -29,7 +28,7 @@ final class DoctorCommand extends SoakCommand {
         StopSignal stop = Exit.onSignal();
         new DropwizardConfig(config).startLogging();
         DoctorReport doctorReport = stop.unlessRequested(() -> reach(config));
-        print(doctorReport, () -> DoctorReportText.render(doctorReport));
+        print(doctorReport, doctorReport::render);
         return doctorReport.fit() ? Exit.DONE : Exit.BAD_ANSWER;
     }
 

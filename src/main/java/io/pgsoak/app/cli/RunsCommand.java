@@ -3,7 +3,8 @@ package io.pgsoak.app.cli;
 import io.pgsoak.app.Exit;
 import io.pgsoak.report.RunListing;
 import io.pgsoak.report.Summarizer;
-import io.pgsoak.report.text.RunsText;
+import io.pgsoak.report.text.Cells;
+import io.pgsoak.report.text.TextTable;
 import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.store.Store;
 import java.util.List;
@@ -24,8 +25,22 @@ final class RunsCommand extends HistoryCommand {
                         .flatMap(run -> opened.read(run.id(), Summarizer::summarize).stream()))
                 .map(RunListing::of)
                 .toList();
-        print(runs, () -> runs.isEmpty() ? "There are no runs in " + place(dataDir) + ".\n" : RunsText.render(runs));
+        print(runs, () -> runs.isEmpty() ? "There are no runs in " + place(dataDir) + ".\n" : table(runs));
         runs.forEach(run -> warnIfOrphaned(run.id(), run.state(), dataDir, store));
         return Exit.DONE;
+    }
+
+    /** The list of runs, for the terminal. */
+    private static String table(List<RunListing> runs) {
+        TextTable table = new TextTable("lllrrll", "Run", "State", "Verdict", "Length", "tps", "Load", "Target");
+        runs.forEach(run -> table.row(
+                run.id(),
+                run.state().label(),
+                run.verdict().label(),
+                Cells.seconds(run.seconds()),
+                Cells.number(run.tps()),
+                run.workload(),
+                run.target()));
+        return table.render("");
     }
 }

@@ -15,17 +15,11 @@ import java.time.Instant;
 import java.util.List;
 
 /** One node of a cluster does not answer, whatever the others get done. */
-final class NodeDown implements Detector {
+final class NodeDown extends Detector {
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
-    @Override
-    public AlertName name() {
-        return AlertName.TARGET_DOWN;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.prompt(Duration.ofSeconds(2));
+    NodeDown() {
+        super(AlertName.TARGET_DOWN, window -> Timing.prompt(Duration.ofSeconds(2)));
     }
 
     @Override

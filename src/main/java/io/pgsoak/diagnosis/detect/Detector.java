@@ -7,27 +7,43 @@ import io.pgsoak.model.EngineInput;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Looks for one kind of fault. An instance serves one run. */
-public interface Detector {
-    AlertName name();
+public abstract class Detector {
+    private final AlertName name;
+    private final Function<Duration, Timing> timing;
 
-    default Timing timing(Duration window) {
-        return Timing.windowed(window);
+    protected Detector(AlertName name) {
+        this(name, Timing::windowed);
+    }
+
+    /** Takes its timing for a given {@code alerts.window}. */
+    protected Detector(AlertName name, Function<Duration, Timing> timing) {
+        this.name = name;
+        this.timing = timing;
+    }
+
+    public final AlertName name() {
+        return name;
+    }
+
+    final Timing timing(Duration window) {
+        return timing.apply(window);
     }
 
     /**
      * Is asked at ticks, as often as its {@link #timing} says. A subject without a finding is unknown, and its alert stays as it
      * is: only {@link DetectorContext#allClear} resolves one.
      */
-    List<Finding> evaluate(DetectorContext context);
+    public abstract List<Finding> evaluate(DetectorContext context);
 
     /**
      * A fault that an event, or the final check, proves by itself. Its alert fires at once, also when no tick follows.
      *
      * @param schema the workload's
      */
-    default Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
+    public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
         return Optional.empty();
     }
 
@@ -35,7 +51,7 @@ public interface Detector {
      * Whether a problem of its may go back to being a notice. Otherwise it stays a problem until it resolves, with the
      * evidence that made it one.
      */
-    default boolean canDowngrade() {
+    public boolean canDowngrade() {
         return false;
     }
 
@@ -47,7 +63,7 @@ public interface Detector {
      * @param resolveAfter how long all must be well before the alert resolves
      * @param backsOff whether that time doubles for an alert that soon fires again
      */
-    record Timing(Duration every, Duration fireAfter, Duration resolveAfter, boolean backsOff) {
+    public record Timing(Duration every, Duration fireAfter, Duration resolveAfter, boolean backsOff) {
         /** For faults that must show within seconds, and of which each is an event of its own. */
         public static Timing prompt(Duration resolveAfter) {
             return new Timing(Duration.ofSeconds(1), Duration.ZERO, resolveAfter, false);

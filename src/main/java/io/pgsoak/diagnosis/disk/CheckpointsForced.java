@@ -12,11 +12,10 @@ import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.Severity;
-import java.time.Duration;
 import java.util.List;
 
 /** The volume of WAL, and not the clock, sets off the checkpoints. */
-public final class CheckpointsForced implements Detector {
+public final class CheckpointsForced extends Detector {
     private static final int MIN_COUNT = 3;
     /** Checkpoints this close together leave no time in which a changed page is not written whole to the WAL. */
     private static final double PROBLEM_SECONDS = 15;
@@ -24,14 +23,8 @@ public final class CheckpointsForced implements Detector {
     /** Checkpoints that come after this share of {@code checkpoint_timeout} cost hardly more than timed ones. */
     private static final double HARMLESS_SHARE = 0.8;
 
-    @Override
-    public AlertName name() {
-        return AlertName.CHECKPOINTS_FORCED;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.lasting(window);
+    public CheckpointsForced() {
+        super(AlertName.CHECKPOINTS_FORCED, Timing::lasting);
     }
 
     @Override

@@ -20,25 +20,18 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Severity;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** The disk will be full: a problem if that falls within the run, and a notice if it comes soon after. */
-public final class DiskFilling implements Detector {
+public final class DiskFilling extends Detector {
     /** Once the run has settled, growth that is not explained counts for this many times as long as it has been seen. */
     private static final double REACH = 30;
     /** No growth is worth a notice for more than this many times as long. */
     private static final double FARTHEST_NOTICE = 1000;
 
-    @Override
-    public AlertName name() {
-        return AlertName.DISK_FILLING;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.lasting(window);
+    public DiskFilling() {
+        super(AlertName.DISK_FILLING, Timing::lasting);
     }
 
     @Override

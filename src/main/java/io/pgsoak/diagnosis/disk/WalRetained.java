@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** WAL piles up for a slot that is not read, or for an archiver that does not get it away. */
-public final class WalRetained implements Detector {
+public final class WalRetained extends Detector {
     private static final String ARCHIVER = "archiver";
     /** A consumer may confirm in batches, this far apart. */
     private static final Duration MIN_NO_PROGRESS = Duration.ofSeconds(30);
@@ -30,9 +30,8 @@ public final class WalRetained implements Detector {
 
     private static final int MANY_FILES = 4;
 
-    @Override
-    public AlertName name() {
-        return AlertName.WAL_RETAINED;
+    public WalRetained() {
+        super(AlertName.WAL_RETAINED);
     }
 
     @Override

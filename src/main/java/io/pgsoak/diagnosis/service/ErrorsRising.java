@@ -20,13 +20,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Transactions keep failing, on a server that is up: a share of all, or most of one type, however rare that is. */
-public final class ErrorsRising implements Detector {
+public final class ErrorsRising extends Detector {
     /** In each half of the window. A burst, as when all connections are cut at once, falls into one. */
     private static final int MIN_COUNT = 3;
 
-    @Override
-    public AlertName name() {
-        return AlertName.ERRORS_RISING;
+    public ErrorsRising() {
+        super(AlertName.ERRORS_RISING);
     }
 
     @Override

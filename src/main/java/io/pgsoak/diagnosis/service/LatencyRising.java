@@ -14,7 +14,6 @@ import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Severity;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ import java.util.stream.Stream;
  * A type of transaction takes ever longer, or has stepped up and stays there, while throughput holds. Slow but level is
  * healthy. A few milliseconds come and go on any host, so the less regular a rise is, the larger it must be.
  */
-public final class LatencyRising implements Detector {
+public final class LatencyRising extends Detector {
     /** A busy host explains a rise of less than this many milliseconds well enough for nothing to be said. */
     private static final double HOST_NOISE_MILLIS = 25;
 
@@ -40,14 +39,8 @@ public final class LatencyRising implements Detector {
     private static final Set<Cause> OF_STORAGE =
             Sets.immutableEnumSet(Cause.WAL_FLUSH, Cause.DISK_IO, Cause.CHECKPOINT);
 
-    @Override
-    public AlertName name() {
-        return AlertName.LATENCY_RISING;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.lasting(window);
+    public LatencyRising() {
+        super(AlertName.LATENCY_RISING, Timing::lasting);
     }
 
     @Override

@@ -19,21 +19,15 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** The largest of the server's processes takes more and more private memory, and does not slow down. */
-public final class MemoryGrowing implements Detector {
+public final class MemoryGrowing extends Detector {
     /** Caches fill up at first, and a backend's growth is judged over at least this many windows. */
     private static final int MIN_WINDOWS = 2;
 
     /** A leak is a problem if it would use up the host's memory within this time, or during the run. */
     private static final Duration HORIZON = Duration.ofDays(7);
 
-    @Override
-    public AlertName name() {
-        return AlertName.MEMORY_GROWING;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.lasting(window);
+    public MemoryGrowing() {
+        super(AlertName.MEMORY_GROWING, Timing::lasting);
     }
 
     @Override

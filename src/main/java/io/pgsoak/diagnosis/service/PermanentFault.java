@@ -14,27 +14,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** A fault that events of one kind prove. It cannot be undone, so its alert fires at once and never resolves. */
-abstract class PermanentFault implements Detector {
-    private final AlertName name;
+abstract class PermanentFault extends Detector {
     private final Event.Kind proof;
 
     PermanentFault(AlertName name, Event.Kind proof) {
-        this.name = name;
+        super(name, window -> Timing.prompt(Duration.ZERO));
         this.proof = proof;
     }
 
     /** Takes at least one such event, oldest first. */
     abstract Finding finding(List<Event> events, String schema);
-
-    @Override
-    public AlertName name() {
-        return name;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.prompt(Duration.ZERO);
-    }
 
     @Override
     public List<Finding> evaluate(DetectorContext context) {

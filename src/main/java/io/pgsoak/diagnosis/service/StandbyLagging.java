@@ -12,7 +12,6 @@ import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Severity;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** A standby falls ever further behind. One that is behind by a steady time, or by no more than its set delay, is well. */
-public final class StandbyLagging implements Detector {
+public final class StandbyLagging extends Detector {
     /** A delay that is set on purpose builds up at first, so lag is judged over at least this many windows. */
     private static final int MIN_WINDOWS = 3;
 
@@ -29,14 +28,8 @@ public final class StandbyLagging implements Detector {
 
     private static final double MIN_GROWTH_SECONDS = 10;
 
-    @Override
-    public AlertName name() {
-        return AlertName.STANDBY_LAGGING;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.lasting(window);
+    public StandbyLagging() {
+        super(AlertName.STANDBY_LAGGING, Timing::lasting);
     }
 
     @Override

@@ -22,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The server answers neither the probe nor the load, or it lets no client work. */
-public final class TargetDown implements Detector {
+public final class TargetDown extends Detector {
     private static final String SUBJECT = "target";
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
     /** A refusal comes at once. A probe that took this long to fail was never answered. */
@@ -35,14 +35,8 @@ public final class TargetDown implements Detector {
     private boolean silent;
     private @Nullable Instant shutOutSince;
 
-    @Override
-    public AlertName name() {
-        return AlertName.TARGET_DOWN;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.prompt(Duration.ofSeconds(2));
+    public TargetDown() {
+        super(AlertName.TARGET_DOWN, window -> Timing.prompt(Duration.ofSeconds(2)));
     }
 
     @Override

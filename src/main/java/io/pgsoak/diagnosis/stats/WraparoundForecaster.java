@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** When the next freeze is due, and when the server would stop for want of transaction or multixact ids. */
-public final class WraparoundForecaster {
+public record WraparoundForecaster(RunTrend trend, VerdictSettings verdictSettings) {
     /** The server refuses new ids about three million short of 2^31. */
     static final double LAST_AGE = 0x1p31 - 3e6;
 
@@ -29,14 +29,6 @@ public final class WraparoundForecaster {
      * @param table the one whose own limit brings it about; empty for the server's limit
      */
     public record Due(double seconds, IdKind ids, String table) {}
-
-    private final RunTrend trend;
-    private final VerdictSettings verdictSettings;
-
-    public WraparoundForecaster(RunTrend trend, VerdictSettings verdictSettings) {
-        this.trend = trend;
-        this.verdictSettings = verdictSettings;
-    }
 
     /** The first, at the present pace; empty if none is in sight. */
     public Optional<Due> next() {

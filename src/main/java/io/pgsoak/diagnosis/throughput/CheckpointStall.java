@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.throughput;
 
+import com.google.common.collect.EvictingQueue;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -10,19 +11,17 @@ import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Severity;
 import io.pgsoak.model.Tick;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
+import java.util.Queue;
 
 /**
  * Checkpoint after checkpoint, throughput is far lower inside it than between it and the one before: as it begins, all
  * through, or while it syncs.
  */
-public final class CheckpointStall implements Detector {
+public final class CheckpointStall extends Detector {
     private static final int REMEMBERED = 4;
     private static final int MIN_AFFECTED = 3;
     private static final int MIN_SECONDS = 2;
@@ -76,19 +75,13 @@ public final class CheckpointStall implements Detector {
         }
     }
 
-    private final Deque<Cycle> cycles = new ArrayDeque<>();
+    private final Queue<Cycle> cycles = EvictingQueue.create(REMEMBERED);
     private Cycle present = new Cycle();
     private Instant lastEnded = Instant.EPOCH;
     private List<Finding> standing = List.of();
 
-    @Override
-    public AlertName name() {
-        return AlertName.CHECKPOINT_STALL;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.prompt(window.dividedBy(2));
+    public CheckpointStall() {
+        super(AlertName.CHECKPOINT_STALL, window -> Timing.prompt(window.dividedBy(2)));
     }
 
     @Override
@@ -123,10 +116,7 @@ public final class CheckpointStall implements Detector {
     }
 
     private void end(DetectorContext context) {
-        cycles.addLast(present);
-        if (cycles.size() > REMEMBERED) {
-            cycles.removeFirst();
-        }
+        cycles.add(present);
         present = new Cycle();
         lastEnded = context.now();
         List<Cycle> affected = cycles.stream().filter(Cycle::affected).toList();

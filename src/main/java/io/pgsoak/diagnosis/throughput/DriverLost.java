@@ -18,7 +18,12 @@ import java.util.Optional;
  * A driver has stopped reporting. Without drivers there are no ticks, so an event raises the alert, and this only resolves it.
  * It is a notice, since it says nothing against the server.
  */
-public final class DriverLost implements Detector {
+public final class DriverLost extends Detector {
+
+    public DriverLost() {
+        super(AlertName.DRIVER_LOST, window -> Timing.prompt(Duration.ofSeconds(10)));
+    }
+
     @Override
     public Optional<Finding> onInput(EngineInput input, RecentHistory recent, RunTrend trend, String schema) {
         return input instanceof Event loss && loss.kind() == Event.Kind.DRIVER_LOST
@@ -27,16 +32,6 @@ public final class DriverLost implements Detector {
                                 "Look at the drivers' machines and logs. Seconds that lack a share of the load are not judged.")
                         .of(loss.subject(), Severity.NOTICE, loss.text()))
                 : Optional.empty();
-    }
-
-    @Override
-    public AlertName name() {
-        return AlertName.DRIVER_LOST;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.prompt(Duration.ofSeconds(10));
     }
 
     @Override

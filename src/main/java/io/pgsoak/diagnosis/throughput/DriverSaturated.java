@@ -9,10 +9,10 @@ import io.pgsoak.model.Severity;
 import java.util.List;
 
 /** pgsoak is what limits the load. That is a notice, since it says nothing against the server. */
-public final class DriverSaturated implements Detector {
-    @Override
-    public AlertName name() {
-        return AlertName.DRIVER_SATURATED;
+public final class DriverSaturated extends Detector {
+
+    public DriverSaturated() {
+        super(AlertName.DRIVER_SATURATED);
     }
 
     @Override

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The server does not get through the fixed rate, or stays far behind its schedule. A stall whose backlog it makes up is not
  * that, and nor are transactions that fail.
  */
-public final class RateNotMet implements Detector {
+public final class RateNotMet extends Detector {
     /** What must be missing in each half of the window, so that a transaction or two at a low rate do not count. */
     private static final double MIN_MISSED = 10;
 
@@ -35,9 +35,8 @@ public final class RateNotMet implements Detector {
 
     private @Nullable AggregateInterval usual;
 
-    @Override
-    public AlertName name() {
-        return AlertName.RATE_NOT_MET;
+    public RateNotMet() {
+        super(AlertName.RATE_NOT_MET);
     }
 
     @Override

@@ -17,14 +17,14 @@ public final class ThroughputCauses {
             DriverPause::explain,
             ServerUnresponsive::explain,
             PoolWait::explainStarved,
-            SyncReplication::explain,
+            StorageCauses::syncReplication,
             LockWait::explain,
             BloatCause::explain,
             HostCpu::explainTaken,
             CheckpointCause::explain,
-            CacheOutgrown::explain,
-            WalFlush::explain,
-            DiskIo::explain,
+            StorageCauses::cacheOutgrown,
+            StorageCauses::walFlush,
+            StorageCauses::diskIo,
             HostCpu::explainExhausted,
             PoolWait::explainFull);
 

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Throughput has fallen and stays down: in a step for a shift, along a slope for a decay. Only one of the two fires at a
  * time, and neither at a fixed rate, where a fall is a rate that is not met.
  */
-public final class ThroughputFall implements Detector {
+public final class ThroughputFall extends Detector {
     /** Hosts and disks have slow periods. A fall with no cause in the server is a problem once it has outlasted those. */
     private static final Duration SLOW_PERIOD = Duration.ofMinutes(10);
 
@@ -39,33 +39,22 @@ public final class ThroughputFall implements Detector {
 
     private record Held(ThroughputDrop fall, AggregateInterval usual) {}
 
-    private final AlertName name;
     private final ThroughputDrop.Shape shape;
     private @Nullable Held held;
 
     public ThroughputFall(AlertName name, ThroughputDrop.Shape shape) {
-        this.name = name;
+        super(name, Timing::lasting);
         this.shape = shape;
-    }
-
-    @Override
-    public AlertName name() {
-        return name;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.lasting(window);
     }
 
     @Override
     public List<Finding> evaluate(DetectorContext context) {
         RunTrend trend = context.trend();
-        Alert firing = context.alerts().firing(name).stream().findFirst().orElse(null);
+        Alert firing = context.alerts().firing(name()).stream().findFirst().orElse(null);
         // A fall from before the rate was changed has nothing left to be compared with.
         if (context.rate() != null
                 || (firing != null && trend.rateSince() > 0 && trend.secondAt(firing.firedAt()) <= trend.rateSince())) {
-            return context.allClear(name);
+            return context.allClear(name());
         }
         if (context.isInterrupted() || !context.covers(context.window())) {
             return List.of();
@@ -93,7 +82,7 @@ public final class ThroughputFall implements Detector {
                 >= Math.max(
                         fall.size() / 3,
                         Math.min(fall.size(), context.thresholds().fall()) / 2))) {
-            return context.allClear(name);
+            return context.allClear(name());
         }
         AggregateInterval slow = trend.between(
                 Math.min(
@@ -101,7 +90,7 @@ public final class ThroughputFall implements Detector {
                         Math.max(fall.began(), end - (double) context.window().toSeconds())),
                 end);
         if (context.isWatched() && !isHeldUp(held.usual, slow)) {
-            return context.allClear(name);
+            return context.allClear(name());
         }
         double lasted = end - fall.began();
         Explanation explanation = ThroughputCauses.explain(new SlowPeriodComparison(

@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Throughput falls to almost nothing for seconds on end. */
-public final class ThroughputStall implements Detector {
+public final class ThroughputStall extends Detector {
     /** A second is stalled when it has less than this share of the usual throughput. */
     public static final double STALLED_SHARE = 0.1;
     /** Below this, the server's count of load from elsewhere is mostly autovacuum's own, and comes in lumps. */
@@ -36,14 +36,8 @@ public final class ThroughputStall implements Detector {
     private @Nullable AggregateInterval before;
     private Instant next = Instant.EPOCH;
 
-    @Override
-    public AlertName name() {
-        return AlertName.THROUGHPUT_STALL;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.prompt(Duration.ofSeconds(5));
+    public ThroughputStall() {
+        super(AlertName.THROUGHPUT_STALL, window -> Timing.prompt(Duration.ofSeconds(5)));
     }
 
     @Override

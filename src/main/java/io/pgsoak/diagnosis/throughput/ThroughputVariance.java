@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Throughput swings widely and keeps doing so, from second to second or in a slow sawtooth. */
-public final class ThroughputVariance implements Detector {
+public final class ThroughputVariance extends Detector {
     /** Once firing, the alert stays until the variation is below this share of its threshold. */
     private static final double RESOLVE_FACTOR = 0.8;
 
@@ -40,9 +40,8 @@ public final class ThroughputVariance implements Detector {
     private double sawtoothCheckedAt;
     private Optional<Finding> sawtooth = Optional.empty();
 
-    @Override
-    public AlertName name() {
-        return AlertName.THROUGHPUT_VARIANCE;
+    public ThroughputVariance() {
+        super(AlertName.THROUGHPUT_VARIANCE);
     }
 
     @Override

@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * while vacuum is known to be behind on a relation, or once that is mostly bloat and shows no sign of levelling off. Where
  * bloat is not measured, as in a GIN index, growth beyond the table's live rows stands for it.
  */
-public final class BloatGrowing implements Detector {
+public final class BloatGrowing extends Detector {
     private static final Duration MIN_UNEXPLAINED = Duration.ofMinutes(25);
     private static final Duration MIN_BASIS = Duration.ofMinutes(15);
     private static final int MIN_SPANS = 4;
@@ -47,14 +47,8 @@ public final class BloatGrowing implements Detector {
     /** Without a known cause, it is a notice from this share of the growth that makes it a problem. */
     private static final double NOTICE_SHARE = 0.125;
 
-    @Override
-    public AlertName name() {
-        return AlertName.BLOAT_GROWING;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
-        return Timing.lasting(window);
+    public BloatGrowing() {
+        super(AlertName.BLOAT_GROWING, Timing::lasting);
     }
 
     @Override

@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Something has long kept every vacuum from removing the rows that die. */
-public final class HorizonHeld implements Detector {
+public final class HorizonHeld extends Detector {
     /** It is a notice from this share of the dead rows that make it a problem. */
     private static final double NOTICE_SHARE = 0.1;
 
@@ -27,15 +27,11 @@ public final class HorizonHeld implements Detector {
      */
     private record Held(XminHolders.Holder holder, String table, double rows, double bloatingRows, double pace) {}
 
-    @Override
-    public AlertName name() {
-        return AlertName.HORIZON_HELD;
-    }
-
-    @Override
-    public Timing timing(Duration window) {
+    public HorizonHeld() {
         // It must not fire later than the alerts that follow from it.
-        return new Timing(Timing.windowed(window).every(), Duration.ZERO, window.dividedBy(2), true);
+        super(
+                AlertName.HORIZON_HELD,
+                window -> new Timing(Timing.windowed(window).every(), Duration.ZERO, window.dividedBy(2), true));
     }
 
     @Override

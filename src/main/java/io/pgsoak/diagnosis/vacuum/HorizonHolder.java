@@ -30,7 +30,7 @@ final class HorizonHolder {
 
     /** Those that have held for as long as vacuum is given to act, oldest first. */
     static Stream<XminHolders.Holder> all(DetectorContext context) {
-        return all(context, patience(context));
+        return all(context, minHold(context));
     }
 
     /** The oldest of them that keeps a table's dead rows from vacuum. */
@@ -41,7 +41,7 @@ final class HorizonHolder {
     /** Whether a holder is on its way to being named, so that its effects had better wait for it. */
     static boolean isPending(DetectorContext context, String table) {
         return find(context, table).isEmpty()
-                && all(context, patience(context).multipliedBy(2).dividedBy(5))
+                && all(context, minHold(context).multipliedBy(2).dividedBy(5))
                         .anyMatch(holder -> holds(context, holder, table));
     }
 
@@ -65,7 +65,7 @@ final class HorizonHolder {
                 && dead[dead.length - 1] - dead[0] > (activity.died() + activity.hotUpdated()) / 2;
     }
 
-    private static Duration patience(DetectorContext context) {
+    private static Duration minHold(DetectorContext context) {
         return Collections.max(List.of(MIN_LENGTH, context.vacuumPeriod()));
     }
 

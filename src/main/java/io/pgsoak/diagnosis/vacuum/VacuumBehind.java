@@ -26,15 +26,14 @@ import java.util.stream.Stream;
  * A table's dead rows keep rising across vacuum cycles, or it is long past its vacuum threshold and not served. Where the cause is
  * the whole server's, the worst table stands for all that have it.
  */
-public final class VacuumBehind implements Detector {
+public final class VacuumBehind extends Detector {
     private record Behind(String table, Severity severity, String symptom, double deadRows, Explanation explanation) {}
 
     /** The table that stands for each cause. It keeps that place for as long as it is behind. */
     private final Map<Cause, String> leaders = new EnumMap<>(Cause.class);
 
-    @Override
-    public AlertName name() {
-        return AlertName.VACUUM_BEHIND;
+    public VacuumBehind() {
+        super(AlertName.VACUUM_BEHIND);
     }
 
     @Override

@@ -11,15 +11,15 @@ import java.util.function.Predicate;
 final class VacuumCauses {
     /** One that would hide the signs of another comes before it. */
     private static final List<Function<VacuumBacklog, Optional<Explanation>>> ALL = List.of(
-            AutovacuumDisabled::explain,
-            StatisticsReset::explain,
+            NotStartedCauses::autovacuumDisabled,
+            NotStartedCauses::statisticsReset,
             LockConflict::explain,
-            ThresholdTooHigh::explain,
+            NotStartedCauses::thresholdTooHigh,
             HorizonHolder::explain,
             MemoryTooSmall::explain,
             CostThrottled::explain,
-            WorkersBusy::explain,
-            NaptimeTooLong::explain);
+            NotStartedCauses::workersBusy,
+            NotStartedCauses::naptimeTooLong);
 
     private VacuumCauses() {}
 

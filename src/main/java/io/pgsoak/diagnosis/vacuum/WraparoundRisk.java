@@ -21,15 +21,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reaching the age for freezing is healthy. This is for a server that does not get back under it. */
-public final class WraparoundRisk implements Detector {
+public final class WraparoundRisk extends Detector {
     /** Freezing a large table takes its time, so the age may pass its limit by this factor before it counts. */
     private static final double OVERSHOOT = 1.25;
     /** From here it counts whatever the limit is. At 1.6 billion the server's own failsafe sets in. */
     private static final double DANGEROUS_AGE = 1.5e9;
 
-    @Override
-    public AlertName name() {
-        return AlertName.WRAPAROUND_RISK;
+    public WraparoundRisk() {
+        super(AlertName.WRAPAROUND_RISK);
     }
 
     @Override

@@ -53,13 +53,13 @@ final class WalChecks {
         double before = kept.over(from - seconds / 2, from).map(Bucket::max).orElse(0.0);
         double lately = kept.over(end - seconds / 3, end).map(Bucket::min).orElse(0.0);
         return from >= 0 && growth.isSteady() && share > MIN_RETAINED_SHARE && lately > before
-                ? Optional.of(supervisor(run) + " keeps " + Format.bytes(run.last(Metric.WAL_RETAINED_BYTES.of()))
+                ? Optional.of(retainer(run) + " keeps " + Format.bytes(run.last(Metric.WAL_RETAINED_BYTES.of()))
                         + " of WAL, with " + Format.percent(Math.min(1, share)) + " of what was written in the last "
                         + Format.seconds(seconds) + ".")
                 : Optional.empty();
     }
 
-    private static String supervisor(Evidence run) {
+    private static String retainer(Evidence run) {
         return run.totals().latest(Metric.SLOT_RETAINED_BYTES).entrySet().stream()
                 .max(Map.Entry.comparingByValue())
                 .filter(slot -> slot.getValue() >= run.last(Metric.WAL_RETAINED_BYTES.of()) / 2)

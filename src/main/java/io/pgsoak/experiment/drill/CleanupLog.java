@@ -18,7 +18,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The record of what drills have set up, which is made first and removed last. A private server is its own record, as
@@ -102,11 +101,8 @@ final class CleanupLog {
     }
 
     private static List<Path> list(Path directory) {
-        if (!Files.isDirectory(directory)) {
-            return List.of();
-        }
-        try (Stream<Path> entries = Files.list(directory)) {
-            return entries.sorted().toList();
+        try {
+            return PrivateFiles.list(directory);
         } catch (IOException e) {
             throw unusable(directory, e);
         }

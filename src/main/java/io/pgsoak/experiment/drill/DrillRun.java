@@ -4,6 +4,7 @@ import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.model.AlertChange;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Threads;
 import io.pgsoak.report.Summary;
 import io.pgsoak.run.SoakRun;
 import io.pgsoak.run.control.Controls;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
 
@@ -107,7 +107,7 @@ final class DrillRun {
         return expected == null || !expected.waitsForNaptime()
                 ? Duration.ZERO
                 : Duration.ofSeconds(drillServer
-                        .stage()
+                        .target()
                         .number("SELECT setting::int FROM pg_settings WHERE name = 'autovacuum_naptime'"));
     }
 
@@ -131,11 +131,7 @@ final class DrillRun {
 
     private void requireSoaking() throws InterruptedException {
         if (soak.isDone()) {
-            try {
-                soak.get();
-            } catch (ExecutionException e) {
-                throw e.getCause() instanceof SoakException known ? known : new IllegalStateException(e);
-            }
+            Threads.result(soak);
             throw SoakException.unable(
                     "The soak ended before the drill did.", "The machine may be overloaded. Try fewer --jobs.");
         }

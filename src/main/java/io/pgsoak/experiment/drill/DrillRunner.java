@@ -143,16 +143,17 @@ public final class DrillRunner {
 
     private Score score(ServerProvider serverProvider, Entry entry, DataDir history) throws InterruptedException {
         Drill drill = entry.drill;
-        try (DrillServer drillServer = inTurn(() -> serverProvider.open(
+        try (DrillServer drillServer = oneAtATime(() -> serverProvider.open(
                         drill.drillLoad(), entry.seed, drill.fault().settings()));
                 DataDir.Claim claim = history.claim()) {
-            DrillRun trial = inTurn(() -> new DrillRun(drill, drillServer, history, stop, drillProgress));
+            DrillRun trial = oneAtATime(() -> new DrillRun(drill, drillServer, history, stop, drillProgress));
             return trial.run(
-                    inTurn(() -> drill.fault().prepare(drillServer.stage())), drill.leadIn(setup.window(), entry.seed));
+                    oneAtATime(() -> drill.fault().prepare(drillServer.target())),
+                    drill.leadIn(setup.window(), entry.seed));
         }
     }
 
-    private <T> T inTurn(StopSignal.Interruptible<T> work) throws InterruptedException {
+    private <T> T oneAtATime(StopSignal.Interruptible<T> work) throws InterruptedException {
         settingUp.acquire();
         try {
             return stop.unlessRequested(work);

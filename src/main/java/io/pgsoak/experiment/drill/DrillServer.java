@@ -5,28 +5,14 @@ import io.pgsoak.postgres.server.PgbenchProcess;
 import io.pgsoak.run.fault.FaultTarget;
 import org.jspecify.annotations.Nullable;
 
-/** The server of one drill. Closing it leaves nothing of the drill there. */
-final class DrillServer implements AutoCloseable {
-    private final Config config;
-    private final FaultTarget target;
-    private final @Nullable PgbenchProcess pgbench;
-    private final Runnable removal;
-
-    DrillServer(Config config, FaultTarget target, @Nullable PgbenchProcess pgbench, Runnable removal) {
-        this.config = config;
-        this.target = target;
-        this.pgbench = pgbench;
-        this.removal = removal;
-    }
-
-    /** The settings of the soak. Nothing in them depends on the fault. */
-    Config config() {
-        return config;
-    }
-
-    FaultTarget stage() {
-        return target;
-    }
+/**
+ * The server of one drill. Closing it leaves nothing of the drill there.
+ *
+ * @param config the settings of the soak. Nothing in them depends on the fault
+ */
+record DrillServer(
+        Config config, FaultTarget target, @Nullable PgbenchProcess pgbench, Runnable removal)
+        implements AutoCloseable {
 
     /** Throws if load that is not the soak's own has failed. */
     void requireRunning() throws InterruptedException {

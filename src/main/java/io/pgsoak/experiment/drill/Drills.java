@@ -2,21 +2,10 @@ package io.pgsoak.experiment.drill;
 
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
-import io.pgsoak.run.fault.AbandonedStandby;
-import io.pgsoak.run.fault.BusyWorkers;
-import io.pgsoak.run.fault.CpuHog;
 import io.pgsoak.run.fault.Fault;
 import io.pgsoak.run.fault.Faults;
-import io.pgsoak.run.fault.FrozenServer;
-import io.pgsoak.run.fault.LiveLogicalSlot;
-import io.pgsoak.run.fault.PreparedTransaction;
-import io.pgsoak.run.fault.ResetStatistics;
-import io.pgsoak.run.fault.SlowFreezing;
-import io.pgsoak.run.fault.SmallMemory;
-import io.pgsoak.run.fault.StalledStandby;
-import io.pgsoak.run.fault.StandbyFeedback;
-import io.pgsoak.run.fault.TimelyFreezing;
-import io.pgsoak.run.fault.UnreadSlot;
+import io.pgsoak.run.fault.ReplicationFaults;
+import io.pgsoak.run.fault.VacuumFaults;
 import java.util.List;
 
 /** Every drill. */
@@ -36,17 +25,17 @@ final class Drills {
                 fault(
                         "prepared-transaction",
                         "A transaction is prepared and never committed.",
-                        new PreparedTransaction(),
+                        VacuumFaults.preparedTransaction(),
                         horizon(Cause.PREPARED_TRANSACTION)),
                 fault(
                         "slot-xmin",
                         "A standby shuts down, and its slot keeps an old xmin.",
-                        new AbandonedStandby(),
+                        ReplicationFaults.abandonedStandby(),
                         horizon(Cause.REPLICATION_SLOT)),
                 fault(
                         "standby-feedback",
                         "A session holds a snapshot on a standby that sends feedback.",
-                        new StandbyFeedback(),
+                        ReplicationFaults.standbyFeedback(),
                         horizon(Cause.STANDBY_FEEDBACK)),
                 fault(
                         "autovacuum-off",
@@ -66,7 +55,7 @@ final class Drills {
                 fault(
                         "busy-workers",
                         "The only autovacuum worker is stuck on another table.",
-                        new BusyWorkers(),
+                        VacuumFaults.busyWorkers(),
                         vacuum(Cause.WORKERS_BUSY)),
                 fault(
                         "conflicting-lock",
@@ -86,18 +75,18 @@ final class Drills {
                 fault(
                         "small-memory",
                         "Vacuum gets so little memory that it reads a large index many times.",
-                        new SmallMemory(),
+                        VacuumFaults.smallMemory(),
                         vacuum(Cause.MEMORY_TOO_SMALL)),
                 fault(
                         "slow-freezing",
                         "Autovacuum is throttled while transaction ids go fast.",
-                        new SlowFreezing(),
+                        VacuumFaults.slowFreezing(),
                         Expectation.of(Cause.COST_THROTTLED, AlertName.WRAPAROUND_RISK)
                                 .leadingTo(Cause.WORKERS_BUSY)),
                 fault(
                         "slot-wal",
                         "A slot that nobody reads retains WAL.",
-                        new UnreadSlot(),
+                        ReplicationFaults.unreadSlot(),
                         Expectation.of(Cause.REPLICATION_SLOT, AlertName.WAL_RETAINED)),
                 fault(
                         "failing-archiver",
@@ -113,7 +102,7 @@ final class Drills {
                 fault(
                         "stalled-standby",
                         "The synchronous standby is frozen.",
-                        new StalledStandby(),
+                        ReplicationFaults.stalledStandby(),
                         Expectation.of(Cause.SYNC_REPLICATION, AlertName.THROUGHPUT_STALL)),
                 fault(
                         "blocking-lock",
@@ -124,13 +113,13 @@ final class Drills {
                 fault(
                         "frozen-server",
                         "Every process of the server is stopped.",
-                        new FrozenServer(),
+                        Faults.frozenServer(),
                         Expectation.of(Cause.SERVER_UNRESPONSIVE, AlertName.THROUGHPUT_STALL, AlertName.TARGET_DOWN)),
                 new Drill(
                         "cpu-hog",
                         "Other programs compete for every processor.",
                         FLAT_OUT,
-                        new CpuHog(),
+                        Faults.cpuHog(),
                         Expectation.of(
                                 Cause.HOST_CPU,
                                 AlertName.THROUGHPUT_SHIFT,
@@ -153,14 +142,18 @@ final class Drills {
                         "timely-freezing",
                         "Transaction ids go fast, and freezing keeps up.",
                         LIGHT,
-                        new TimelyFreezing()),
+                        VacuumFaults.timelyFreezing()),
                 control(
                         "idle-transaction",
                         "A session sits in a transaction that holds nothing.",
                         LIGHT,
                         Faults.IDLE_TRANSACTION),
-                control("logical-slot", "A logical slot appears, and keeps up.", LIGHT, new LiveLogicalSlot()),
-                control("statistics-reset", "The server's statistics are reset.", LIGHT, new ResetStatistics()));
+                control(
+                        "logical-slot",
+                        "A logical slot appears, and keeps up.",
+                        LIGHT,
+                        ReplicationFaults.liveLogicalSlot()),
+                control("statistics-reset", "The server's statistics are reset.", LIGHT, Faults.resetStatistics()));
     }
 
     private static Drill fault(String name, String explanation, Fault fault, Expectation expected) {

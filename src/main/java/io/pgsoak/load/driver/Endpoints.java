@@ -8,6 +8,7 @@ import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Pooling;
+import io.pgsoak.postgres.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +75,7 @@ public record Endpoints(List<Endpoint> writers, List<Endpoint> readers) {
     public static List<Database> standbys(ScaleConfig scale, Database target) {
         return scale.discoversStandbys()
                 ? target.ask(
+                        "set-up",
                         "Cannot ask " + target.place() + " for its nodes and standbys",
                         handle -> discoverStandbys(handle, target))
                 : scale.standbys().stream().map(Database::new).toList();
@@ -125,18 +127,12 @@ public record Endpoints(List<Endpoint> writers, List<Endpoint> readers) {
     private static void awaitCatchUp(Database standby, Database target) throws InterruptedException {
         try (Handle primary = target.jdbi("set-up").open();
                 Handle behind = standby.jdbi("set-up").open()) {
-            if (!behind.select("SELECT pg_is_in_recovery()")
-                    .mapTo(boolean.class)
-                    .one()) {
+            if (!Sql.isTrue(behind, "SELECT pg_is_in_recovery()")) {
                 throw SoakException.badInput(standby.place() + " is not a standby.", "Correct target.standbys.");
             }
-            String position = primary.select("SELECT pg_current_wal_flush_lsn()::text")
-                    .mapTo(String.class)
-                    .one();
+            String position = Sql.text(primary, "SELECT pg_current_wal_flush_lsn()::text");
             for (int waited = 0;
-                    !behind.select("SELECT pg_last_wal_replay_lsn() >= CAST(? AS pg_lsn)", position)
-                            .mapTo(boolean.class)
-                            .one();
+                    !Sql.isTrue(behind, "SELECT pg_last_wal_replay_lsn() >= CAST(? AS pg_lsn)", position);
                     waited++) {
                 if (waited == MAX_CATCH_UP.toSeconds()) {
                     throw SoakException.notNow(

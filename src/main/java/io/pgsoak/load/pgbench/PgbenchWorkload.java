@@ -1,10 +1,8 @@
 package io.pgsoak.load.pgbench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import com.google.common.hash.Hashing;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.pgbench.script.SqlTemplate;
 import io.pgsoak.load.pgbench.script.Variables;
@@ -18,6 +16,7 @@ import io.pgsoak.load.workload.Workload;
 import io.pgsoak.load.workload.WorkloadType;
 import io.pgsoak.load.workload.XidLedger;
 import io.pgsoak.model.Format;
+import io.pgsoak.model.Texts;
 import io.pgsoak.postgres.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,9 +65,7 @@ public final class PgbenchWorkload implements Workload {
                 + (setUp == null
                         ? ""
                         : (config.needsTables() ? ", and" : ", from") + " set-up "
-                                + Hashing.sha256()
-                                        .hashString(setUp.replace("\r\n", "\n") + config.variables(), UTF_8)
-                                        .toString()
+                                + Texts.sha256(setUp.replace("\r\n", "\n") + config.variables())
                                         .substring(0, 8))
                 + distribution.describe();
     }

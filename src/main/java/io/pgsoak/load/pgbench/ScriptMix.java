@@ -1,6 +1,5 @@
 package io.pgsoak.load.pgbench;
 
-import io.pgsoak.load.workload.CommitLedger;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.Terminal;
 import io.pgsoak.load.workload.XidLedger;
@@ -10,20 +9,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 
 /** The scripts of a run. Nothing is purged. */
-final class ScriptMix implements Mix {
-    private final PgbenchConfig config;
-    private final String schema;
-    private final long seed;
-    private final XidLedger ledger;
-    private final int clientsBefore;
-
-    ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger) {
-        this.ledger = ledger;
-        this.clientsBefore = clientsBefore;
-        this.config = config;
-        this.schema = schema;
-        this.seed = seed;
-    }
+record ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger) implements Mix {
 
     @Override
     public List<String> types() {
@@ -54,10 +40,5 @@ final class ScriptMix implements Mix {
     @Override
     public Map<String, Long> takeUpkeepRows() {
         return Map.of();
-    }
-
-    @Override
-    public CommitLedger ledger() {
-        return ledger;
     }
 }

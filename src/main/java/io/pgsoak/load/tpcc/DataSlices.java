@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Cuts the data into parts on which the conditions hold by themselves, and that an index finds. */
-final class DataSlices {
+record DataSlices(String schema, int warehouses) {
     private static final int ORDERS = 1000;
 
     /** The conditions that are about a warehouse and its districts. The others are about orders. */
@@ -14,15 +14,6 @@ final class DataSlices {
 
     /** Multiples of this spread out more evenly than random numbers. */
     private static final double GOLDEN = 0.618_033_988_749_895;
-
-    private final String schema;
-    private final int warehouses;
-
-    /** Takes a schema whose name is already quoted. */
-    DataSlices(String schema, int warehouses) {
-        this.schema = schema;
-        this.warehouses = warehouses;
-    }
 
     /** A condition, on one warehouse or on a range of one district's orders. The districts take turns. */
     Workload.Condition narrow(Workload.Condition condition, long turn) {

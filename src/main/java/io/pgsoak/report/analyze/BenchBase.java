@@ -8,7 +8,6 @@ import io.pgsoak.report.analyze.input.TableReader;
 import io.pgsoak.report.analyze.input.TimeColumn;
 import io.pgsoak.report.analyze.input.TimestampKind;
 import io.pgsoak.report.analyze.input.ValueKind;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,29 +15,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The results and samples of BenchBase and OLTP-Bench: a row for each window, stamped with its start. */
-final class BenchBase implements ResultFormat {
+record BenchBase(FormatHints hints) {
     private static final String TIME = "time sec(onds)?";
     private static final String THROUGHPUT = "throughput req(uests)?/sec(ond)?";
     private static final Pattern FRACTION = Pattern.compile("\\d{3}");
 
-    private final FormatHints hints;
-
-    BenchBase(FormatHints hints) {
-        this.hints = hints;
-    }
-
-    @Override
-    public String name() {
-        return "benchbase";
-    }
-
-    @Override
-    public PartialEnds partialEnds() {
-        return PartialEnds.EITHER;
-    }
-
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    Optional<ResultFormat.Reader> recognise(List<String> head) {
         return TableReader.find(head, "throughput", TIME, THROUGHPUT)
                 .map(table -> (lines, fileSeries) -> read(table, lines, fileSeries));
     }

@@ -6,22 +6,17 @@ import io.pgsoak.report.analyze.input.TableReader;
 import io.pgsoak.report.analyze.input.TimeColumn;
 import io.pgsoak.report.analyze.input.TimestampKind;
 import io.pgsoak.report.analyze.input.ValueKind;
-import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
 
 /** The file of RocksDB's {@code db_bench --report_file}. Despite its name, {@code interval_qps} is a count. */
-final class DbBench implements ResultFormat {
+final class DbBench {
     private static final String TIME = "secs elapsed";
     private static final String COUNT = "interval qps";
 
-    @Override
-    public String name() {
-        return "db_bench";
-    }
+    private DbBench() {}
 
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    static Optional<ResultFormat.Reader> recognise(List<String> head) {
         return TableReader.find(head, "qps", TIME, COUNT)
                 .map(table -> (lines, fileSeries) -> new RateRows(
                                 lines,

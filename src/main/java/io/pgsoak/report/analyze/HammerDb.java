@@ -8,7 +8,6 @@ import io.pgsoak.report.analyze.input.PeriodicReports;
 import io.pgsoak.report.analyze.input.ServiceFigures;
 import io.pgsoak.report.analyze.input.TimestampKind;
 import io.pgsoak.report.analyze.input.ValueKind;
-import java.io.Reader;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -21,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The log of HammerDB's transaction counter, in transactions a minute, with or without its times. */
-final class HammerDb implements ResultFormat {
+record HammerDb(FormatHints hints) {
     private static final Duration DEFAULT_REFRESH = Duration.ofSeconds(10);
     /** The result of a timed test ends in the same words, after "from" or "at". */
     private static final Pattern COUNT = Pattern.compile(
@@ -31,19 +30,7 @@ final class HammerDb implements ResultFormat {
             "\\s*+\\w{3}\\s++(\\w{3})\\s++(\\d\\d?)\\s++(\\d\\d:\\d\\d:\\d\\d)\\s++(?:([+-](?:0\\d|1[0-4])(?:[0-5]\\d)?)\\s++|[^\\d]{1,40})?(\\d{4})\\b");
     private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("MMM d HH:mm:ss uuuu", Locale.US);
 
-    private final FormatHints hints;
-
-    HammerDb(FormatHints hints) {
-        this.hints = hints;
-    }
-
-    @Override
-    public String name() {
-        return "hammerdb";
-    }
-
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    Optional<ResultFormat.Reader> recognise(List<String> head) {
         return head.stream()
                 .filter(line -> line.contains("tpm"))
                 .map(COUNT::matcher)

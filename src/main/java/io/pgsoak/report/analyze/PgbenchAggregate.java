@@ -7,7 +7,6 @@ import io.pgsoak.report.analyze.input.PeriodicReports;
 import io.pgsoak.report.analyze.input.ServiceFigures;
 import io.pgsoak.report.analyze.input.TimestampKind;
 import io.pgsoak.report.analyze.input.ValueKind;
-import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -16,7 +15,7 @@ import java.util.stream.IntStream;
  * The log of {@code pgbench --aggregate-interval}: the start of the interval, its count, and the sum, sum of squares,
  * least and greatest of its latencies. Up to nine more fields follow, by version and options.
  */
-final class PgbenchAggregate implements ResultFormat {
+final class PgbenchAggregate {
     private static final int FIELDS_WITH_LAG = 10;
     /** From version 15 on, the fields from this one count each kind of failure. */
     private static final int FIRST_FAILURES = 13;
@@ -25,23 +24,9 @@ final class PgbenchAggregate implements ResultFormat {
     /** pgbench writes empty intervals too, so more missing rows than this mean that it was not running. */
     private static final int MAX_LOST_ROWS = 2;
 
-    @Override
-    public String name() {
-        return "pgbench-aggregate";
-    }
+    private PgbenchAggregate() {}
 
-    @Override
-    public PartialEnds partialEnds() {
-        return PartialEnds.BOTH;
-    }
-
-    @Override
-    public boolean isPerThread() {
-        return true;
-    }
-
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    static Optional<ResultFormat.Reader> recognise(List<String> head) {
         return NumberRow.recognise(head, row -> isRow(row) && addsUp(row))
                 .map(row -> (lines, fileSeries) -> read(lines, fileSeries, row));
     }

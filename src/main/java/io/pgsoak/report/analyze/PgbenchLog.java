@@ -4,7 +4,6 @@ import io.pgsoak.model.Format;
 import io.pgsoak.report.analyze.input.FileSeries;
 import io.pgsoak.report.analyze.input.LineReader;
 import io.pgsoak.report.analyze.input.PerSecondCounter;
-import java.io.Reader;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -13,29 +12,15 @@ import java.util.Optional;
  * The log of {@code pgbench --log}, with a row for each transaction: client, its count of transactions, latency,
  * script, and the second and microsecond of the end. Schedule lag and retries may follow.
  */
-final class PgbenchLog implements ResultFormat {
+final class PgbenchLog {
     private static final int MAX_CLIENTS = 1 << 17;
     private static final int MAX_SCRIPTS = 128;
     private static final int LAG = 6;
     private static final int MIN_USUAL_LAG_MICROS = 10;
 
-    @Override
-    public String name() {
-        return "pgbench-log";
-    }
+    private PgbenchLog() {}
 
-    @Override
-    public PartialEnds partialEnds() {
-        return PartialEnds.BOTH;
-    }
-
-    @Override
-    public boolean isPerThread() {
-        return true;
-    }
-
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    static Optional<ResultFormat.Reader> recognise(List<String> head) {
         return NumberRow.recognise(head, PgbenchLog::isRow)
                 .map(row -> (lines, fileSeries) -> read(lines, fileSeries, row, hasLag(head, row)));
     }

@@ -9,14 +9,13 @@ import io.pgsoak.report.analyze.input.ServiceFigures;
 import io.pgsoak.report.analyze.input.TimeColumn;
 import io.pgsoak.report.analyze.input.TimestampKind;
 import io.pgsoak.report.analyze.input.ValueKind;
-import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What {@code pgbench -P} prints, with elapsed times or those of {@code --progress-timestamp}. */
-final class PgbenchProgress implements ResultFormat {
+final class PgbenchProgress {
     private static final String MARK = "progress:";
     private static final Pattern REPORT = Pattern.compile(
             "progress:\\s++(\\d{1,12}+(?:[.,]\\d{1,9}+)?)\\s*+s\\b(?:[\\s,;\"]++(\\d{1,15}+(?:[.,]\\d{1,9}+)?|-?nan|inf)\\s++tps)?");
@@ -28,13 +27,9 @@ final class PgbenchProgress implements ResultFormat {
 
     private static final int PAUSE_STEPS = 10;
 
-    @Override
-    public String name() {
-        return "pgbench-progress";
-    }
+    private PgbenchProgress() {}
 
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    static Optional<ResultFormat.Reader> recognise(List<String> head) {
         return head.stream().map(REPORT::matcher).anyMatch(report -> report.find() && report.group(2) != null)
                 ? Optional.of(PgbenchProgress::read)
                 : Optional.empty();

@@ -3,7 +3,6 @@ package io.pgsoak.report.analyze;
 import io.pgsoak.report.analyze.input.CellLayout;
 import io.pgsoak.report.analyze.input.TableReader;
 import io.pgsoak.report.analyze.input.TimeColumn;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,31 +14,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Any table with a column of times and a column of rates, with or without a header. */
-final class RateCsv implements ResultFormat {
+record RateCsv(FormatHints hints) {
     private static final int MAX_HEADER_LINES = 3;
     private static final int MAX_STARTS_TRIED = 3;
     private static final int MAX_UNIT = 16;
     /** Without a header to vouch for it, a table must be at least one line in so many. */
     private static final int SPARSEST = 4;
 
-    private final FormatHints hints;
-
-    RateCsv(FormatHints hints) {
-        this.hints = hints;
-    }
-
-    @Override
-    public String name() {
-        return "csv";
-    }
-
-    @Override
-    public boolean isLastResort() {
-        return true;
-    }
-
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    Optional<ResultFormat.Reader> recognise(List<String> head) {
         CsvColumns unnamed = null;
         for (CellLayout layout : CellLayout.ALL) {
             for (TableReader table : tables(layout, head).toList()) {

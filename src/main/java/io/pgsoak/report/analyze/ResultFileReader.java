@@ -47,8 +47,9 @@ public final class ResultFileReader {
             }
             blank &= head.stream().allMatch(String::isBlank);
             for (ResultFormat format : formats) {
-                Optional<ResultFormat.Reader> reader =
-                        format.isLastResort() && lines.number() > 0 ? Optional.empty() : format.recognise(head);
+                Optional<ResultFormat.Reader> reader = format.isLastResort() && lines.number() > 0
+                        ? Optional.empty()
+                        : format.recogniser().apply(head);
                 if (reader.isPresent()) {
                     read(lines, format, reader.get());
                     return;

@@ -8,14 +8,13 @@ import io.pgsoak.report.analyze.input.PeriodicReports;
 import io.pgsoak.report.analyze.input.ServiceFigures;
 import io.pgsoak.report.analyze.input.TimestampKind;
 import io.pgsoak.report.analyze.input.ValueKind;
-import java.io.Reader;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What {@code sysbench --report-interval} prints, in 0.5 and 1.x. The rate is {@code tps}, or {@code eps}. The latency is a percentile, and stands in for the mean. */
-final class Sysbench implements ResultFormat {
+final class Sysbench {
     private static final Pattern REPORT =
             Pattern.compile("\\[\\s*+(\\d{1,12}+(?:[.,]\\d{1,9}+)?)s\\s*+]\\s*+(?:thds|threads):"
                     + "(?:\\s*+\\d++[\\s,;]*+[te]ps:\\s*+(\\d{1,15}+(?:[.,]\\d{1,9}+)?|-?nan|inf))?");
@@ -23,13 +22,9 @@ final class Sysbench implements ResultFormat {
     private static final Pattern ABORT = Pattern.compile(
             "(?:`\\w{1,20}+' function failed|failed to execute function|[Tt]he event queue is full).{0,200}");
 
-    @Override
-    public String name() {
-        return "sysbench";
-    }
+    private Sysbench() {}
 
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    static Optional<ResultFormat.Reader> recognise(List<String> head) {
         return head.stream().map(REPORT::matcher).anyMatch(report -> report.find() && report.group(2) != null)
                 ? Optional.of(Sysbench::read)
                 : Optional.empty();

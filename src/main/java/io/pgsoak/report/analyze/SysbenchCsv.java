@@ -8,7 +8,6 @@ import io.pgsoak.report.analyze.input.TableReader;
 import io.pgsoak.report.analyze.input.TimeColumn;
 import io.pgsoak.report.analyze.input.TimestampKind;
 import io.pgsoak.report.analyze.input.ValueKind;
-import java.io.Reader;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +17,7 @@ import java.util.stream.IntStream;
  * The reports of a sysbench script that uses the {@code report_csv} hook. They have no header, and are known by their
  * ten columns: time, threads, tps, qps, then the reads, writes and others that add up to qps, latency, errors and reconnections.
  */
-final class SysbenchCsv implements ResultFormat {
+final class SysbenchCsv {
     private static final RateRows.Columns COLUMNS = new RateRows.Columns(
             0,
             2,
@@ -27,13 +26,9 @@ final class SysbenchCsv implements ResultFormat {
     private static final int QPS = 3;
     private static final int LINES_TRIED = 10;
 
-    @Override
-    public String name() {
-        return "sysbench";
-    }
+    private SysbenchCsv() {}
 
-    @Override
-    public Optional<Reader> recognise(List<String> head) {
+    static Optional<ResultFormat.Reader> recognise(List<String> head) {
         return IntStream.range(0, head.size())
                 .filter(line -> CharMatcher.anyOf(",;\t").countIn(head.get(line)) >= COLUMNS.width() - 1)
                 .limit(LINES_TRIED)

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Replaces names in a run's target, its manifest and its settings. A value stays only if it is known to be no name. */
-final class SetupAnonymizer {
+record SetupAnonymizer(Aliases aliases, NamesInText namesInText) {
     private static final Pattern FIGURE = Pattern.compile(
             "(-?[\\d.]+(e[+-]?\\d+)? ?([kMGT]?i?B|us|ms|s|min|m|h|d|x|%)?){1,3}|on|off|true|false|auto|forever|unlimited|default|none|\\*+|");
 
@@ -39,14 +39,6 @@ final class SetupAnonymizer {
 
     /** The settings and keys whose values list names. */
     private static final Set<String> LISTS = Set.of("synchronous_standby_names", "search_path", "hosts");
-
-    private final Aliases aliases;
-    private final NamesInText namesInText;
-
-    SetupAnonymizer(Aliases aliases, NamesInText namesInText) {
-        this.aliases = aliases;
-        this.namesInText = namesInText;
-    }
 
     /** Takes hosts with their ports, and then a database. */
     String target(String target) {

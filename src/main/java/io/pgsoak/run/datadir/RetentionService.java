@@ -1,9 +1,9 @@
 package io.pgsoak.run.datadir;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.StoreConfig;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Threads;
 import io.pgsoak.os.Uptime;
 import io.pgsoak.store.Expiry;
 import io.pgsoak.store.Store;
@@ -33,8 +33,8 @@ public final class RetentionService implements AutoCloseable {
     private final StoreConfig config;
     private final Store store;
     private final DataDir dataDir;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(
-            new ThreadFactoryBuilder().setNameFormat("janitor").setDaemon(true).build());
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Threads.factory("retention"));
     private boolean failing;
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round throws nothing.

@@ -18,14 +18,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Deleting runs, with their reports. It needs no claim on the data directory, so it works beside a daemon. */
-public final class RunDeleter {
-    private final Store store;
-    private final DataDir dataDir;
-
-    public RunDeleter(Store store, DataDir dataDir) {
-        this.store = store;
-        this.dataDir = dataDir;
-    }
+public record RunDeleter(Store store, DataDir dataDir) {
 
     /** Deletes the runs that certainly ended longer ago than some time, and returns their ids. Their rows go with the next {@link Expiry#tidy}. */
     public List<String> olderThan(Duration limit, Uptime now) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.model.Format;
+import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.ServerVersion;
@@ -21,7 +22,6 @@ import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** What the checks look at: the settings, the host, and the target through one connection that cannot write. */
 final class CheckContext implements AutoCloseable {
@@ -47,7 +47,7 @@ final class CheckContext implements AutoCloseable {
         return config;
     }
 
-    RunRequirements demand() {
+    RunRequirements requirements() {
         return requirements;
     }
 
@@ -156,13 +156,7 @@ final class CheckContext implements AutoCloseable {
 
     @Override
     public void close() {
-        if (handle != null) {
-            try {
-                handle.close();
-            } catch (JdbiException e) {
-                LoggerFactory.getLogger(CheckContext.class).debug("The doctor's connection was already lost.", e);
-            }
-        }
+        Quietly.close(handle);
     }
 
     /** Connecting is tried once, so that a server that does not answer costs one wait and not one for each check. */
@@ -183,9 +177,7 @@ final class CheckContext implements AutoCloseable {
                     session.whole("pid"),
                     session.has("client_port") ? Long.valueOf(session.whole("client_port")) : null,
                     session.text("data_directory"));
-            opened.createQuery("SELECT set_config('default_transaction_read_only', 'on', false)")
-                    .mapTo(String.class)
-                    .one();
+            Sql.text(opened, "SELECT set_config('default_transaction_read_only', 'on', false)");
             return opened;
         } catch (SQLException e) {
             unreachable = new ConnectionException(e);

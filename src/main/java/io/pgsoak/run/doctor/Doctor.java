@@ -2,6 +2,7 @@ package io.pgsoak.run.doctor;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.Workloads;
 import io.pgsoak.load.workload.Workload;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,34 +27,36 @@ import org.slf4j.LoggerFactory;
 public final class Doctor {
     private static final Logger LOG = LoggerFactory.getLogger(Doctor.class);
 
-    private static final List<DoctorCheck> CHECKS = List.of(
-            new Writable(),
-            new Privileges(),
-            new FreeConnections(),
-            new Ulimit(),
-            new Heap(),
-            new TargetDisk(),
-            new OwnDisk(),
-            new SeparateStore(),
-            new FsyncLatency(),
-            new ClockSkew(),
-            new BusyThreads(),
-            new FitsInMemory(),
-            new FewWarehouses(),
-            new RemoveIpc(),
-            new CpuGovernor(),
-            new RealUse());
+    /** By their names, which users' scripts see, so those may never change. */
+    private static final Map<String, DoctorCheck> CHECKS = ImmutableMap.<String, DoctorCheck>builder()
+            .put("writable", TargetChecks::writable)
+            .put("privileges", TargetChecks::privileges)
+            .put("connections", TargetChecks::freeConnections)
+            .put("ulimit", MachineChecks::ulimit)
+            .put("heap", MachineChecks::heap)
+            .put("target_disk", new TargetDisk())
+            .put("own_disk", new OwnDisk())
+            .put("store", TargetChecks::separateStore)
+            .put("fsync", new FsyncLatency())
+            .put("clock", TargetChecks::clockSkew)
+            .put("cores", SizingChecks::busyThreads)
+            .put("memory", SizingChecks::fitsInMemory)
+            .put("warehouses", SizingChecks::fewWarehouses)
+            .put("remove_ipc", new RemoveIpc())
+            .put("governor", MachineChecks::cpuGovernor)
+            .put("real_use", TargetChecks::realUse)
+            .buildOrThrow();
 
     private Doctor() {}
 
     /** Takes the workload that the run would have; none if it only watches. */
     public static DoctorReport examine(Config config, Optional<Workload> workload, Database database, Host host) {
         try (CheckContext context = new CheckContext(config, RunRequirements.of(config, workload), database, host)) {
-            return DoctorReport.of(CHECKS.stream()
+            return DoctorReport.of(CHECKS.entrySet().stream()
                     .map(check -> {
-                        CheckResult checkResult = checkResult(check, context);
+                        CheckResult checkResult = checkResult(check.getValue(), context);
                         return new DoctorReport.Line(
-                                check.name(), checkResult.status(), checkResult.text(), checkResult.fix());
+                                check.getKey(), checkResult.status(), checkResult.text(), checkResult.fix());
                     })
                     .toList());
         }
@@ -94,7 +98,7 @@ public final class Doctor {
         } catch (JdbiException e) {
             return CheckResult.unknown("The server did not say: " + Failures.describe(e) + ".", null);
         } catch (IOException | RuntimeException e) {
-            LOG.debug("The check {} failed.", check.name(), e);
+            LOG.debug("A check failed.", e);
             String reason =
                     e instanceof AccessDeniedException ? "permission denied: " + e.getMessage() : e.getMessage();
             return CheckResult.unknown("It could not be read: " + Format.oneLine(String.valueOf(reason)) + ".", null);

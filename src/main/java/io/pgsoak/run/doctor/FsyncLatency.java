@@ -34,11 +34,6 @@ final class FsyncLatency implements DoctorCheck {
     }
 
     @Override
-    public String name() {
-        return "fsync";
-    }
-
-    @Override
     public CheckResult examine(CheckContext context) throws IOException {
         CheckContext.Answer settings = context.ask("settings");
         if (!settings.is("fsync")) {

@@ -3,6 +3,7 @@ package io.pgsoak.run.doctor;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.Splitter;
+import io.pgsoak.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The machine that pgsoak runs on.
@@ -43,12 +43,10 @@ public record Host(Path root, int cores, Clock clock) {
 
     /** The names in a directory, in order; none if it is missing. */
     List<String> names(String path) throws IOException {
-        if (!Files.isDirectory(root.resolve(path))) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.list(root.resolve(path))) {
-            return files.map(file -> file.getFileName().toString()).sorted().toList();
-        }
+        return PrivateFiles.list(root.resolve(path)).stream()
+                .map(file -> file.getFileName().toString())
+                .sorted()
+                .toList();
     }
 
     /** The disk that a directory is on, or will be on once it is made. */

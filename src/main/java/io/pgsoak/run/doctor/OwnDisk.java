@@ -23,11 +23,6 @@ final class OwnDisk implements DoctorCheck {
     private static final Duration HORIZON = Duration.ofDays(365);
 
     @Override
-    public String name() {
-        return "own_disk";
-    }
-
-    @Override
     public CheckResult examine(CheckContext context) throws IOException {
         Config config = context.config();
         Duration length = RunRequirements.length(config.load(), HORIZON);

@@ -24,11 +24,6 @@ final class RemoveIpc implements DoctorCheck {
     private static final long NOBODY = 65_534;
 
     @Override
-    public String name() {
-        return "remove_ipc";
-    }
-
-    @Override
     public CheckResult examine(CheckContext context) throws IOException {
         Host host = context.host();
         if (context.local().isEmpty()) {

@@ -16,18 +16,13 @@ final class TargetDisk implements DoctorCheck {
 
     private static final Duration HORIZON = Duration.ofDays(7);
 
-    @Override
-    public String name() {
-        return "target_disk";
-    }
-
     /** The blocker for a load of that length, if nothing would keep it from filling the disk. */
     static Optional<CheckResult> unguarded(CheckContext context, Duration length) {
         Config config = context.config();
         if (config.target().diskCapacity() != null
                 || config.target().diskUnlimited()
                 || config.guard().minFreeBytes() == 0
-                || context.demand().onlyWatches()
+                || context.requirements().onlyWatches()
                 || length.compareTo(MAX_UNGUARDED) <= 0
                 || context.disks().isPresent()) {
             return Optional.empty();
@@ -65,7 +60,7 @@ final class TargetDisk implements DoctorCheck {
                 : Math.max(0, capacity.doubleValue() - context.ask("databases").number("bytes") - wal);
         double free = Math.min(seen, allowed);
         String has = "The server has " + Format.bytes(free) + " free";
-        RunRequirements requirements = context.demand();
+        RunRequirements requirements = context.requirements();
         if (requirements.onlyWatches()) {
             return CheckResult.ok(has + ", and watching adds nothing.");
         }

@@ -3,6 +3,7 @@ package io.pgsoak.run.drivers;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.ScaleConfig;
+import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.store.Store;
 import java.time.Duration;
@@ -25,7 +26,7 @@ public final class JobCoordinator implements AutoCloseable {
     private final Database target;
     private final ScaleConfig scale;
     private final boolean resumable;
-    private final Thread thread = new Thread(this::work, "job-coordinator");
+    private final Thread thread = Threads.create("job-coordinator", this::work);
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile JobSpec orders;
     private volatile Supplier<Instant> clock = Instant::now;
@@ -46,7 +47,6 @@ public final class JobCoordinator implements AutoCloseable {
                 seed,
                 seed,
                 JobSpec.Commands.NONE);
-        thread.setDaemon(true);
     }
 
     public long job() {

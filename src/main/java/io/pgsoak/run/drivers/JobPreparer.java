@@ -5,6 +5,7 @@ import io.pgsoak.load.Dataset;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Database;
 import java.time.Duration;
 import java.util.Optional;
@@ -21,7 +22,7 @@ final class JobPreparer implements AutoCloseable {
     private final DriverAgent.Dependencies means;
     private final long driver;
     private final Supplier<JobSpec> spec;
-    private final Thread thread = new Thread(this::work, "outfitter");
+    private final Thread thread = Threads.create("job-preparer", this::work);
     private volatile @Nullable JobResources resources;
     private volatile String trouble = "";
     private volatile boolean closed;
@@ -33,7 +34,6 @@ final class JobPreparer implements AutoCloseable {
     }
 
     void start() {
-        thread.setDaemon(true);
         thread.start();
     }
 

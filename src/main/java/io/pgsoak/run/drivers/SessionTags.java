@@ -2,6 +2,7 @@ package io.pgsoak.run.drivers;
 
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.Sql;
 import java.sql.SQLException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -23,11 +24,10 @@ final class SessionTags {
     static void evict(Database server, String tag) {
         try (Handle handle = server.jdbi("set-up").open()) {
             handle.getConnection().setNetworkTimeout(Runnable::run, (int) Leases.TERM.toMillis());
-            handle.select(
-                            "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE usename = session_user AND application_name LIKE '%' || ?",
-                            tag)
-                    .mapTo(long.class)
-                    .one();
+            Sql.number(
+                    handle,
+                    "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE usename = session_user AND application_name LIKE '%' || ?",
+                    tag);
         } catch (JdbiException | SQLException e) {
             LoggerFactory.getLogger(SessionTags.class)
                     .warn("Cannot end a lost driver's sessions on {}: {}.", server.place(), Failures.describe(e));

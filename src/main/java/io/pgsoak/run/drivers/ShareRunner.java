@@ -8,6 +8,7 @@ import io.pgsoak.load.driver.TickLoop;
 import io.pgsoak.load.workload.Share;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Tick;
+import io.pgsoak.os.Threads;
 import io.pgsoak.sample.SamplerScheduler;
 import io.pgsoak.sample.server.LedgerSampler;
 import java.time.Duration;
@@ -48,8 +49,7 @@ final class ShareRunner {
         this.spec = spec;
         this.driverId = driverId;
         share = new Share(grant.share(), resources.config().scale().shares());
-        thread = new Thread(this::work, "share-" + (grant.share() + 1));
-        thread.setDaemon(true);
+        thread = Threads.create("share-" + (grant.share() + 1), this::work);
     }
 
     void start() {

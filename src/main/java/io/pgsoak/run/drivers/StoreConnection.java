@@ -1,17 +1,15 @@
 package io.pgsoak.run.drivers;
 
+import io.pgsoak.os.Quietly;
 import io.pgsoak.store.Store;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One thread's connection to the store, which is opened again after each failure. */
 public final class StoreConnection implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(StoreConnection.class);
     private static final long MAX_SILENCE_NANOS = Duration.ofSeconds(2).toNanos();
 
     private final Store store;
@@ -54,15 +52,8 @@ public final class StoreConnection implements AutoCloseable {
 
     @Override
     public void close() {
-        Handle open = handle;
+        Quietly.close(handle);
         handle = null;
-        try {
-            if (open != null) {
-                open.close();
-            }
-        } catch (JdbiException e) {
-            LOG.debug("The connection to the store was already lost.", e);
-        }
     }
 
     private boolean isBroken() {

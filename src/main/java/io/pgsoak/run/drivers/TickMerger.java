@@ -8,6 +8,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.Sample;
 import io.pgsoak.model.Tick;
+import io.pgsoak.postgres.Sql;
 import io.pgsoak.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -175,13 +176,12 @@ public final class TickMerger implements Runnable {
                 .map(TickReport::decode)
                 .list();
         if (reports.isEmpty()) {
-            skipTo(store.select(
-                            "SELECT least(min(second), ?) FROM fleet_ticks WHERE job = ? AND second > ?",
-                            complete + 1,
-                            coordinator.job(),
-                            next)
-                    .mapTo(long.class)
-                    .one());
+            skipTo(Sql.number(
+                    store,
+                    "SELECT least(min(second), ?) FROM fleet_ticks WHERE job = ? AND second > ?",
+                    complete + 1,
+                    coordinator.job(),
+                    next));
             return;
         }
         closeGap();

@@ -2,6 +2,7 @@ package io.pgsoak.run.fault;
 
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import java.sql.Connection;
@@ -9,7 +10,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import org.slf4j.LoggerFactory;
 
 /** One connection of a fault. All have the same name, so that it tells the detectors nothing. */
 final class FaultSession implements AutoCloseable {
@@ -67,20 +67,12 @@ final class FaultSession implements AutoCloseable {
     /** Disconnects, which rolls back what is open. */
     @Override
     public void close() {
-        try {
-            connection.close();
-        } catch (SQLException e) {
-            LoggerFactory.getLogger(FaultSession.class).debug("Cannot close a session in order.", e);
-        }
+        Quietly.close(connection);
     }
 
     /** Disconnects a session that another thread may be waiting on. */
     void abort() {
-        try {
-            connection.abort(Runnable::run);
-        } catch (SQLException e) {
-            LoggerFactory.getLogger(FaultSession.class).debug("Cannot abort a session.", e);
-        }
+        Quietly.close(() -> connection.abort(Runnable::run));
     }
 
     private static SoakException refused(SQLException error) {

@@ -1,13 +1,17 @@
 package io.pgsoak.run.fault;
 
 import com.google.common.base.Splitter;
+import io.pgsoak.os.ChildProcess;
+import io.pgsoak.postgres.server.PrivateServer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** The faults that are one setting, one option of a table, or one idle transaction. Any other is a class of its own. */
+/** The faults that are one setting, one option of a table, one idle transaction, or one act on the whole server. */
 public final class Faults {
     public static final Fault NOTHING = harmless((target, table) -> () -> {});
     public static final Fault AUTOVACUUM_OFF = setting(BackgroundLoad::churn, "autovacuum", "off");
@@ -23,7 +27,7 @@ public final class Faults {
     public static final Fault CONFLICTING_LOCK = idle("BEGIN; LOCK %s IN SHARE UPDATE EXCLUSIVE MODE");
 
     /** On the table that the load needs most, as by a careless migration. */
-    public static final Fault BLOCKING_LOCK = new Simple(
+    public static final Fault BLOCKING_LOCK = new Fault(
             Map.of(), Optional.empty(), target -> () -> target.hold("BEGIN", "LOCK " + target.busiestTable()));
 
     /** A thousandth of autovacuum's usual budget. */
@@ -42,15 +46,7 @@ public final class Faults {
             Map.of("archive_mode", "on", "archive_command", "exit 0"),
             BackgroundLoad::writeWal,
             target -> () -> target.set(Map.of("archive_command", "exit 1")));
-
-    private record Simple(
-            Map<String, String> settings, Optional<String> intrusion, Function<FaultTarget, Injection> preparation)
-            implements Fault {
-        @Override
-        public Injection prepare(FaultTarget target) {
-            return preparation.apply(target);
-        }
-    }
+    private static final int HOGS_PER_PROCESSOR = 4;
 
     private Faults() {}
 
@@ -73,7 +69,7 @@ public final class Faults {
             Map<String, String> atStart,
             Consumer<FaultTarget> load,
             Function<FaultTarget, Fault.Injection> change) {
-        return new Simple(atStart, Optional.of("changes the server's " + name), target -> {
+        return Fault.intrusive("changes the server's " + name, atStart, target -> {
             load.accept(target);
             return change.apply(target);
         });
@@ -92,9 +88,48 @@ public final class Faults {
 
     /** One that touches only its own session and a table with many dead rows. */
     private static Fault harmless(BiFunction<FaultTarget, String, Fault.Undo> change) {
-        return new Simple(Map.of(), Optional.empty(), target -> {
+        return new Fault(Map.of(), Optional.empty(), target -> {
             String table = BackgroundLoad.churn(target);
             return () -> change.apply(target, table);
+        });
+    }
+
+    /** Every process of the server is stopped, as in a paused virtual machine. */
+    public static Fault frozenServer() {
+        return Fault.intrusive("stops the server's processes with a signal", target -> {
+            PrivateServer server = target.sandbox().server();
+            return () -> {
+                server.freeze();
+                return server::thaw;
+            };
+        });
+    }
+
+    /** Other programs compete for every processor. */
+    public static Fault cpuHog() {
+        // A load that mostly waits for a slow disk would hardly miss the processors.
+        Map<String, String> settings = Map.of("fsync", "off");
+        return Fault.intrusive("takes the processors of the server's machine", settings, target -> {
+            return () -> {
+                List<ChildProcess> hogs = Stream.generate(() -> target.launchApart("sh", "-c", "while :; do :; done"))
+                        .limit((long) HOGS_PER_PROCESSOR * Runtime.getRuntime().availableProcessors())
+                        .toList();
+                return () -> hogs.forEach(ChildProcess::close);
+            };
+        });
+    }
+
+    /** The counters of the database and of the server go back to zero. There is nothing to undo. */
+    public static Fault resetStatistics() {
+        return Fault.intrusive("resets the server's statistics", target -> {
+            BackgroundLoad.churn(target);
+            return () -> {
+                target.execute("SELECT pg_stat_reset()", """
+                    SELECT pg_stat_reset_shared(target)
+                    FROM (VALUES ('bgwriter', 13), ('archiver', 13), ('wal', 14), ('io', 16), ('checkpointer', 17)) shared (target, since)
+                    WHERE current_setting('server_version_num')::int / 10000 >= since""");
+                return () -> {};
+            };
         });
     }
 }

@@ -1,9 +1,8 @@
 package io.pgsoak.run.fault;
 
-import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Database;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,11 +13,8 @@ import java.util.function.LongFunction;
 /** A session that runs a statement at a steady pace, beside the workload. */
 final class PeriodicStatement implements AutoCloseable {
     private final FaultSession session;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(work -> {
-        Thread daemon = new Thread(work, "repeater");
-        daemon.setDaemon(true);
-        return daemon;
-    });
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Threads.factory("repeater"));
     private final Future<?> turns;
     private volatile boolean closed;
 
@@ -36,11 +32,7 @@ final class PeriodicStatement implements AutoCloseable {
     /** Throws what ended it, if something has. */
     void requireRunning() throws InterruptedException {
         if (!closed && turns.isDone()) {
-            try {
-                turns.get();
-            } catch (ExecutionException e) {
-                throw e.getCause() instanceof SoakException known ? known : new IllegalStateException(e);
-            }
+            Threads.result(turns);
         }
     }
 

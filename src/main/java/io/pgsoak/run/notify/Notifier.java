@@ -1,13 +1,12 @@
 package io.pgsoak.run.notify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Suppliers;
-import com.google.common.hash.Hashing;
 import io.pgsoak.config.NotifyConfig;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Texts;
+import io.pgsoak.os.Threads;
 import io.pgsoak.store.Outbox;
 import io.pgsoak.store.Store;
 import java.net.http.HttpClient;
@@ -50,11 +49,8 @@ public final class Notifier implements AutoCloseable {
             HttpReceiver endpoint = new HttpReceiver(client.get(), receiver.url(), form.path(), retryPolicy.timeout());
             OutboxSender sender =
                     new OutboxSender(receiver.name(), key(receiver), form, endpoint, this.store.outbox(), retryPolicy);
-            Thread thread = new Thread(sender, receiver.name());
-            thread.setDaemon(true);
-            thread.start();
             senders.add(sender);
-            threads.add(thread);
+            threads.add(Threads.start(receiver.name(), sender));
         }
     }
 
@@ -106,9 +102,7 @@ public final class Notifier implements AutoCloseable {
     }
 
     private static String key(NotifyConfig.Receiver receiver) {
-        return Hashing.sha256()
-                .hashString(receiver.kind().label() + " " + receiver.url(), UTF_8)
-                .toString();
+        return Texts.sha256(receiver.kind().label() + " " + receiver.url());
     }
 
     /** A step of the wall clock must not make waiting messages too old. */

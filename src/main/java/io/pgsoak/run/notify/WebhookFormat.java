@@ -1,25 +1,17 @@
 package io.pgsoak.run.notify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.hash.Hashing;
 import io.pgsoak.model.AlertChange;
+import io.pgsoak.model.Texts;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.store.OutboxMessage;
 import java.time.Instant;
 
 /** The alert as the summary has it, with the run, the change, and an id by which to drop repeats. */
-final class WebhookFormat implements PayloadFormat {
+record WebhookFormat(ObjectMapper json) implements PayloadFormat {
     private static final int ID_DIGITS = 32;
-
-    private final ObjectMapper json;
-
-    WebhookFormat(ObjectMapper json) {
-        this.json = json;
-    }
 
     @Override
     public JsonNode of(OutboxMessage message, Instant now) {
@@ -31,8 +23,6 @@ final class WebhookFormat implements PayloadFormat {
                 .put("change", change.kind().label())
                 .put("at", change.at().toString());
         body.setAll(json.<ObjectNode>valueToTree(AlertView.of(change.alert())));
-        return body.put(
-                "id",
-                Hashing.sha256().hashString(body.toString(), UTF_8).toString().substring(0, ID_DIGITS));
+        return body.put("id", Texts.sha256(body.toString()).substring(0, ID_DIGITS));
     }
 }

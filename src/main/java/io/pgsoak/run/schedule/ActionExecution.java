@@ -5,6 +5,7 @@ import io.pgsoak.config.ActionLine;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Threads;
 import io.pgsoak.run.fault.Fault;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ final class ActionExecution {
     private final UndoLog undos;
     private final ActionScheduler.Listener listener;
     private final CountDownLatch over = new CountDownLatch(1);
-    private final Thread thread = new Thread(this::run, "schedule");
+    private final Thread thread = Threads.create("schedule", this::run);
     private boolean beginning = true;
     private @Nullable Path undo;
     private volatile boolean runIsEnding;
@@ -38,7 +39,6 @@ final class ActionExecution {
         this.action = action;
         this.scheduled = scheduled;
         this.listener = listener;
-        thread.setDaemon(true);
     }
 
     void start() {
@@ -53,9 +53,7 @@ final class ActionExecution {
     synchronized void finish() {
         if (over.getCount() > 0 && beginning) {
             thread.interrupt();
-            Thread cancelling = new Thread(scheduled::cancel, "schedule");
-            cancelling.setDaemon(true);
-            cancelling.start();
+            Threads.start("schedule", scheduled::cancel);
         }
         over.countDown();
     }

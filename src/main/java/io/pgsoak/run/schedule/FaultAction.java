@@ -6,7 +6,6 @@ import io.pgsoak.config.ActionLine;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.postgres.Database;
-import io.pgsoak.postgres.Failures;
 import io.pgsoak.run.fault.Fault;
 import io.pgsoak.run.fault.FaultTarget;
 import io.pgsoak.run.fault.Faults;
@@ -15,8 +14,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /** A drill's fault, caused on one of the workload's own tables. */
@@ -65,22 +62,23 @@ final class FaultAction implements ScheduledAction {
 
     /** The schema and the name of a table, which is in the workload's schema or else named with its own. */
     private List<String> find(String table) {
-        try (Handle handle = database.jdbi("schedule").open()) {
-            return handle.select(NAMED, schema, table, table)
-                    .map((row, context) -> List.of(row.getString(1), row.getString(2)))
-                    .findFirst()
-                    .orElseThrow(() -> SoakException.unable("There is no table " + Format.quote(table) + ".", ""));
-        } catch (JdbiException e) {
-            throw Failures.explain("Cannot find the table " + Format.quote(table), e);
-        }
+        return database.ask(
+                        "schedule",
+                        "Cannot find the table " + Format.quote(table),
+                        handle -> handle.select(NAMED, schema, table, table)
+                                .map((row, context) -> List.of(row.getString(1), row.getString(2)))
+                                .findFirst())
+                .orElseThrow(() -> SoakException.unable("There is no table " + Format.quote(table) + ".", ""));
     }
 
     /** The table that leaves most for vacuum to do. A fault that needs none does without. */
     private String busiest() {
-        try (Handle handle = database.jdbi("schedule").open()) {
-            return handle.select(BUSIEST, schema).mapTo(String.class).findOne().orElse("");
-        } catch (JdbiException e) {
-            throw Failures.explain("Cannot find the busiest table", e);
-        }
+        return database.ask(
+                "schedule",
+                "Cannot find the busiest table",
+                handle -> handle.select(BUSIEST, schema)
+                        .mapTo(String.class)
+                        .findOne()
+                        .orElse(""));
     }
 }

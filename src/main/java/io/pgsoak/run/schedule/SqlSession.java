@@ -2,6 +2,7 @@ package io.pgsoak.run.schedule;
 
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.SqlStates;
@@ -70,11 +71,7 @@ final class SqlSession implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            connection.close();
-        } catch (SQLException e) {
-            LoggerFactory.getLogger(SqlSession.class).debug("A scheduled session was already lost.", e);
-        }
+        Quietly.close(connection);
     }
 
     /** The server's error, without the strings of the SQL that it repeats. */

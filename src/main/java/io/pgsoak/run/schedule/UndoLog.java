@@ -1,18 +1,16 @@
 package io.pgsoak.run.schedule;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.hash.Hashing;
+import com.google.common.collect.Lists;
 import io.pgsoak.config.ActionLine;
 import io.pgsoak.config.TargetConfig;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Texts;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.os.PrivateFiles;
 import io.pgsoak.postgres.Database;
-import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Sql;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -20,12 +18,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -123,7 +118,7 @@ public final class UndoLog {
 
     /** An undo of the same line that is still to do stays, since it knows the earlier state. */
     Path store(ActionLine action, String sql) {
-        String place = Hashing.sha256().hashString(target.place(), UTF_8).toString();
+        String place = Texts.sha256(target.place());
         Path file = directory.resolve(
                 String.format(Locale.ROOT, "line-%04d-%s.json", action.number(), place.substring(0, 8)));
         if (Files.notExists(file)) {
@@ -171,22 +166,13 @@ public final class UndoLog {
     }
 
     private String identity() {
-        try {
-            return database.jdbi("schedule")
-                    .withHandle(handle ->
-                            handle.select(IDENTITY).mapTo(String.class).one());
-        } catch (JdbiException e) {
-            throw Failures.explain("Cannot read " + database.place(), e);
-        }
+        return database.ask("schedule", "Cannot read " + database.place(), handle -> Sql.text(handle, IDENTITY));
     }
 
     private List<Path> files() {
-        if (!Files.isDirectory(directory)) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(file -> file.toString().endsWith(".json"))
-                    .sorted(Comparator.reverseOrder())
+        try {
+            return Lists.reverse(PrivateFiles.list(directory)).stream()
+                    .filter(file -> file.toString().endsWith(".json"))
                     .toList();
         } catch (IOException e) {
             throw unusable(directory, FileErrors.reason(e));

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * Who uses the host's processors: PostgreSQL, pgsoak or something else. It also measures what sampling costs the
  * server.
  */
-public final class CpuSampler implements Sampler {
+public final class CpuSampler extends Sampler {
     private static final List<String> RESOURCES = List.of("cpu", "io", "memory");
     private static final Pattern STALLED_MICROS = Pattern.compile("some .* total=([0-9]+)");
 
@@ -31,12 +31,8 @@ public final class CpuSampler implements Sampler {
 
     /** Takes whether this process is the driver. */
     public CpuSampler(boolean drives) {
+        super("cpu");
         this.drives = drives;
-    }
-
-    @Override
-    public String name() {
-        return "cpu";
     }
 
     @Override

@@ -11,9 +11,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.JdbiException;
+import picocli.CommandLine.Option;
 
 /** The device under the tables, and the free space on every disk that the database writes to. */
-public final class DiskSampler implements Sampler {
+public final class DiskSampler extends Sampler {
     private static final int SECTOR_BYTES = 512;
 
     /** Where each direction's operations, merges, sectors and milliseconds begin in the device's {@code stat}. */
@@ -25,15 +26,9 @@ public final class DiskSampler implements Sampler {
     private final WalDiskFinder walFinder = new WalDiskFinder();
     private ServerDisks disks = new ServerDisks(List.of(), List.of(), List.of());
 
-    @Override
-    public String name() {
-        return "disk";
-    }
-
-    /** The guard goes by it. */
-    @Override
-    public boolean backsOff() {
-        return false;
+    public DiskSampler() {
+        // The guard goes by it.
+        super("disk", Option.NO_BACKOFF);
     }
 
     @Override

@@ -7,10 +7,12 @@ import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerConnection;
 
 /** What pgsoak's own load has to work with, and how well it keeps time. It needs no server. */
-public record DriverSampler(WakeUpDelay wakeUpDelay) implements Sampler {
-    @Override
-    public String name() {
-        return "driver";
+public final class DriverSampler extends Sampler {
+    private final WakeUpDelay wakeUpDelay;
+
+    public DriverSampler(WakeUpDelay wakeUpDelay) {
+        super("driver");
+        this.wakeUpDelay = wakeUpDelay;
     }
 
     @Override

@@ -10,16 +10,15 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The host's free memory, and what the server's processes hold besides shared buffers and mapped files. */
-public final class MemorySampler implements Sampler {
+public final class MemorySampler extends Sampler {
     /** These fill {@code maintenance_work_mem} little by little, which would look like a leak. */
     private static final Pattern MAINTENANCE =
             Pattern.compile("autovacuum worker|parallel worker|VACUUM|INDEX|CLUSTER");
 
     private record Backend(long pid, double bytes) {}
 
-    @Override
-    public String name() {
-        return "memory";
+    public MemorySampler() {
+        super("memory");
     }
 
     @Override

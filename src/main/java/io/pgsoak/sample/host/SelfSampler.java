@@ -7,23 +7,16 @@ import io.pgsoak.sample.SamplerConnection;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import picocli.CommandLine.Option;
 
 /** What pgsoak itself holds, and the room on its own disk. It needs no server. */
-public final class SelfSampler implements Sampler {
+public final class SelfSampler extends Sampler {
+
     private final Path dataDir;
 
     public SelfSampler(Path dataDir) {
+        super("self", Option.RUNS_ALONE);
         this.dataDir = dataDir;
-    }
-
-    @Override
-    public String name() {
-        return "self";
-    }
-
-    @Override
-    public boolean runsAlone() {
-        return true;
     }
 
     @Override

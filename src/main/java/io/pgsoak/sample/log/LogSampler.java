@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The server's log, where it can be read: what each autovacuum did, which were cancelled, and why each checkpoint
  * began.
  */
-public final class LogSampler implements Sampler {
+public final class LogSampler extends Sampler {
     private static final String WHAT = "The server's log, with cancelled vacuums";
     private static final int MAX_EVENTS_A_TURN = 200;
 
@@ -46,12 +46,8 @@ public final class LogSampler implements Sampler {
 
     /** Takes {@code target.logFile}. */
     public LogSampler(@Nullable String configured) {
+        super("log");
         this.configured = configured;
-    }
-
-    @Override
-    public String name() {
-        return "log";
     }
 
     @Override

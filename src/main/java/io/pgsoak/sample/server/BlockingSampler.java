@@ -7,7 +7,6 @@ import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerConnection;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,19 +17,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Sessions that have waited for a lock for over a second, and the chains that lead to whoever holds it. */
-final class BlockingSampler implements Sampler {
+final class BlockingSampler extends Sampler {
     private static final int MAX_CHAIN_SHOWN = 6;
 
     private Set<String> announced = Set.of();
 
-    @Override
-    public String name() {
-        return "blocking";
-    }
-
-    @Override
-    public Duration every(Duration interval) {
-        return Duration.ofSeconds(1);
+    BlockingSampler() {
+        super("blocking", EVERY_SECOND);
     }
 
     @Override

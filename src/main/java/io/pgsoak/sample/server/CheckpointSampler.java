@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * time comes, even if it then skips it for lack of writes, so one is counted here only once it is seen to run. A
  * standby also counts each request that it has to turn down, as it does until its primary has made another checkpoint.
  */
-final class CheckpointSampler implements Sampler {
+final class CheckpointSampler extends Sampler {
     private static final String TIMED = "timed";
     private static final String REQUESTED = "requested";
 
@@ -31,9 +31,8 @@ final class CheckpointSampler implements Sampler {
     /** Why the checkpoint that is under way began; empty if none was seen to begin. */
     private String underWay = "";
 
-    @Override
-    public String name() {
-        return "checkpoints";
+    CheckpointSampler() {
+        super("checkpoints");
     }
 
     @Override

@@ -10,12 +10,13 @@ import io.pgsoak.sample.SamplerConnection;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /**
  * The throughput of load from elsewhere: the database's count of transactions, less those of the samplers. It is read
  * once a second, between two ticks, and each tick takes what was read since the one before.
  */
-public final class ForeignLoad implements Sampler, TickSource {
+public final class ForeignLoad extends Sampler implements TickSource {
     /** A rise over a longer time than this belongs to no one second, and is left out so as not to be a spike. */
     private static final Duration MAX_STEP = Duration.ofMillis(2500);
 
@@ -32,19 +33,8 @@ public final class ForeignLoad implements Sampler, TickSource {
     private boolean started;
     private boolean paused;
 
-    @Override
-    public String name() {
-        return "foreign_load";
-    }
-
-    @Override
-    public Duration every(Duration interval) {
-        return Duration.ofSeconds(1);
-    }
-
-    @Override
-    public boolean runsAlone() {
-        return true;
+    public ForeignLoad() {
+        super("foreign_load", EVERY_SECOND, Option.RUNS_ALONE);
     }
 
     @Override

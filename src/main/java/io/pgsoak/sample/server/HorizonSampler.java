@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** What keeps vacuum from removing dead rows: the oldest session, prepared transaction, slot and standby. */
-final class HorizonSampler implements Sampler {
+final class HorizonSampler extends Sampler {
     /** A holder is named on the timeline once it has held for this long while other transactions went by. */
     private static final Duration NOTABLE = Duration.ofSeconds(10);
 
@@ -28,9 +28,8 @@ final class HorizonSampler implements Sampler {
     private final PositionTimes nextXids = new PositionTimes();
     private final Set<XminHolders.Kind> announced = EnumSet.noneOf(XminHolders.Kind.class);
 
-    @Override
-    public String name() {
-        return "horizon";
+    HorizonSampler() {
+        super("horizon");
     }
 
     @Override

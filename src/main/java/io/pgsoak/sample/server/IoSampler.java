@@ -8,12 +8,11 @@ import io.pgsoak.sample.SamplerConnection;
 import java.util.List;
 
 /** {@code pg_stat_io}: which kind of process reads, writes, extends, syncs and evicts. */
-final class IoSampler implements Sampler {
+final class IoSampler extends Sampler {
     private static final List<String> OPERATIONS = List.of("read", "write", "extend", "fsync", "eviction");
 
-    @Override
-    public String name() {
-        return "io";
+    IoSampler() {
+        super("io");
     }
 
     @Override

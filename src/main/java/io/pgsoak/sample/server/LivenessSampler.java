@@ -7,25 +7,14 @@ import io.pgsoak.postgres.SqlStates;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerConnection;
-import java.time.Duration;
 import org.jdbi.v3.core.JdbiException;
+import picocli.CommandLine.Option;
 
 /** Whether the server answers. */
-record LivenessSampler(String name) implements Sampler {
+final class LivenessSampler extends Sampler {
 
-    @Override
-    public Duration every(Duration interval) {
-        return Duration.ofSeconds(1);
-    }
-
-    @Override
-    public boolean isLiveness() {
-        return true;
-    }
-
-    @Override
-    public boolean runsAlone() {
-        return true;
+    LivenessSampler(String name) {
+        super(name, EVERY_SECOND, Option.RUNS_ALONE, Option.LIVENESS, Option.NO_BACKOFF);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
+import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Pooling;
@@ -20,10 +21,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Option;
 
 /** The queue in one PgBouncer, once a second, from its console. */
-public final class PoolSampler implements Sampler {
+public final class PoolSampler extends Sampler {
     private static final Duration AFTER_REFUSAL = Duration.ofMinutes(1);
     private static final int NETWORK_MILLIS = 3000;
 
@@ -35,25 +36,11 @@ public final class PoolSampler implements Sampler {
     private Instant nextAttempt = Instant.EPOCH;
 
     public PoolSampler(ConnectionString address) {
+        super("pool " + address.hosts(), EVERY_SECOND, Option.RUNS_ALONE);
         pooler = address.hosts();
         user = requireNonNullElse(address.user(), System.getProperty("user.name"));
         pool = requireNonNullElse(address.database(), user);
         console = Pooling.console(address);
-    }
-
-    @Override
-    public String name() {
-        return "pool " + pooler;
-    }
-
-    @Override
-    public Duration every(Duration interval) {
-        return Duration.ofSeconds(1);
-    }
-
-    @Override
-    public boolean runsAlone() {
-        return true;
     }
 
     @Override
@@ -92,13 +79,7 @@ public final class PoolSampler implements Sampler {
     public void close() {
         Connection open = connection;
         connection = null;
-        try {
-            if (open != null) {
-                open.close();
-            }
-        } catch (SQLException e) {
-            LoggerFactory.getLogger(PoolSampler.class).debug("The console's connection was already lost.", e);
-        }
+        Quietly.close(open);
     }
 
     private Connection open() throws SQLException {

@@ -12,15 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What replication slots retain and how far standbys lag, for the worst of each. */
-final class ReplicationSampler implements Sampler {
+final class ReplicationSampler extends Sampler {
     /** The name in {@code replication.13.sql} of a target that is a standby itself. */
     private static final String THIS_SERVER = "(this server)";
 
     private final PositionTimes positions = new PositionTimes();
 
-    @Override
-    public String name() {
-        return "replication";
+    ReplicationSampler() {
+        super("replication");
     }
 
     @Override

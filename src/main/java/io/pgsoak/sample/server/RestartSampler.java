@@ -13,14 +13,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Puts restarts, crashes and resets of the statistics on the timeline. */
-final class RestartSampler implements Sampler {
+final class RestartSampler extends Sampler {
     private static final List<String> STATISTICS = List.of("database", "bgwriter", "archiver");
 
     private @Nullable QueryRow before;
 
-    @Override
-    public String name() {
-        return "restarts";
+    RestartSampler() {
+        super("restarts");
     }
 
     @Override

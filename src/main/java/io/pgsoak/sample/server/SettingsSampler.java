@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts each setting that changes during the run on the timeline, whether in the files or for the database or a role.
  */
-final class SettingsSampler implements Sampler {
+final class SettingsSampler extends Sampler {
     private final Map<String, String> known = new HashMap<>();
     private ServerSettings settings = ServerSettings.UNKNOWN;
     private @Nullable Map<String, String> overrides;
@@ -30,9 +30,8 @@ final class SettingsSampler implements Sampler {
     /** When each of the samplers' backends had last read the configuration files. */
     private final Map<Long, String> loadedAt = new HashMap<>();
 
-    @Override
-    public String name() {
-        return "settings";
+    SettingsSampler() {
+        super("settings");
     }
 
     @Override

@@ -14,28 +14,17 @@ import java.util.Map;
 import java.util.Set;
 
 /** Checks the workload's rules on one small part of its data after another, so that no check holds a snapshot for long. */
-public final class SliceSampler implements Sampler {
+public final class SliceSampler extends Sampler {
     private final Workload workload;
-    private final Duration every;
     private final Set<String> broken = new HashSet<>();
     private long turn;
     private long checked;
 
     /** Takes the number of the first slice, so that a run which is often restarted does not always check the same. */
     public SliceSampler(Workload workload, Duration every, long firstTurn) {
+        super("slices", interval -> every);
         this.workload = workload;
-        this.every = every;
         this.turn = firstTurn;
-    }
-
-    @Override
-    public String name() {
-        return "slices";
-    }
-
-    @Override
-    public Duration every(Duration interval) {
-        return every;
     }
 
     @Override

@@ -20,7 +20,14 @@ import java.util.stream.Collectors;
  *   <li>Text in the column {@code unavailable} says what cannot be measured, and {@code remedy} how to get it.
  * </ul>
  */
-record SqlSampler(String name, List<Metric> metrics) implements Sampler {
+final class SqlSampler extends Sampler {
+    private final List<Metric> metrics;
+
+    SqlSampler(String name, List<Metric> metrics) {
+        super(name);
+        this.metrics = metrics;
+    }
+
     /** One for each file that a metric names. */
     static List<Sampler> all(Predicate<String> wanted) {
         return Arrays.stream(Metric.values())
@@ -34,7 +41,7 @@ record SqlSampler(String name, List<Metric> metrics) implements Sampler {
 
     @Override
     public void read(SamplerConnection connection, Readings readings) {
-        for (QueryRow row : connection.rows(name)) {
+        for (QueryRow row : connection.rows(name())) {
             for (Metric metric : metrics) {
                 readings.add(
                         metric.of(metric.labelNames().stream().map(row::text).toArray(String[]::new)),

@@ -8,12 +8,14 @@ import io.pgsoak.sample.SamplerConnection;
 import java.util.List;
 
 /** What only a standby itself knows. Its lag is read on the primary. */
-public record StandbySampler(String standby) implements Sampler {
+public final class StandbySampler extends Sampler {
     private static final List<String> REASONS = List.of("snapshot", "lock", "bufferpin", "deadlock", "tablespace");
 
-    @Override
-    public String name() {
-        return "standby " + standby;
+    private final String standby;
+
+    public StandbySampler(String standby) {
+        super("standby " + standby);
+        this.standby = standby;
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.pgsoak.sample.server;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Secrets;
@@ -12,7 +14,6 @@ import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerConnection;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,7 +25,7 @@ import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /** The busiest statements, where {@code pg_stat_statements} is installed. */
-final class StatementSampler implements Sampler {
+final class StatementSampler extends Sampler {
     private static final Duration MIN_INTERVAL = Duration.ofSeconds(15);
     private static final int MAX_NAMED = 30;
 
@@ -60,14 +61,8 @@ final class StatementSampler implements Sampler {
     private @Nullable Instant beforeAt;
     private boolean refused;
 
-    @Override
-    public String name() {
-        return "statements";
-    }
-
-    @Override
-    public Duration every(Duration interval) {
-        return Collections.max(List.of(interval, MIN_INTERVAL));
+    StatementSampler() {
+        super("statements", interval -> Comparators.max(interval, MIN_INTERVAL));
     }
 
     @Override
@@ -114,7 +109,7 @@ final class StatementSampler implements Sampler {
     private void nameTheBusiest(
             Map<String, Usage> used, SamplerConnection connection, String function, Readings readings) {
         monitoring.retainAll(used.keySet());
-        Map<String, Usage> load = com.google.common.collect.Maps.filterKeys(used, id -> !monitoring.contains(id));
+        Map<String, Usage> load = Maps.filterKeys(used, id -> !monitoring.contains(id));
         double all = load.values().stream().mapToDouble(Usage::seconds).sum();
         List<String> candidates = load.entrySet().stream()
                 .filter(entry -> entry.getValue().seconds > NOTABLE_SHARE * all && !named.contains(entry.getKey()))

@@ -18,9 +18,10 @@ import java.util.TreeMap;
 import org.jdbi.v3.core.JdbiException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Option;
 
 /** The user's own queries, each of which gives one number. One that fails costs its own value and no other. */
-final class UserGaugeSampler implements Sampler {
+final class UserGaugeSampler extends Sampler {
     private static final Logger LOG = LoggerFactory.getLogger(UserGaugeSampler.class);
 
     /** The user's SQL means what it would in psql. It gets little time, since its snapshot holds vacuum back. */
@@ -33,17 +34,8 @@ final class UserGaugeSampler implements Sampler {
     private final Map<String, Instant> failedAt = new HashMap<>();
 
     UserGaugeSampler(Map<String, String> queries) {
+        super("user_gauges", Option.RUNS_ALONE);
         this.queries = new TreeMap<>(queries);
-    }
-
-    @Override
-    public String name() {
-        return "user_gauges";
-    }
-
-    @Override
-    public boolean runsAlone() {
-        return true;
     }
 
     @Override

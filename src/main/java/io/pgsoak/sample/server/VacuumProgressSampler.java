@@ -8,10 +8,10 @@ import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerConnection;
 
 /** How far each running vacuum in the database has come, and in which phase it is. */
-final class VacuumProgressSampler implements Sampler {
-    @Override
-    public String name() {
-        return "vacuum_progress";
+final class VacuumProgressSampler extends Sampler {
+
+    VacuumProgressSampler() {
+        super("vacuum_progress");
     }
 
     @Override

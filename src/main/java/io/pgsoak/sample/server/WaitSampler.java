@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What the database's active sessions wait for, and what the checkpointer does, once a second. */
-final class WaitSampler implements Sampler {
+final class WaitSampler extends Sampler {
     private static final Duration SECOND = Duration.ofSeconds(1);
 
     /** A wait that has not been seen for this long loses its series, until it comes again. */
@@ -23,14 +23,8 @@ final class WaitSampler implements Sampler {
 
     private final Map<String, Instant> lastSeen = new HashMap<>();
 
-    @Override
-    public String name() {
-        return "waits";
-    }
-
-    @Override
-    public Duration every(Duration interval) {
-        return SECOND;
+    WaitSampler() {
+        super("waits", EVERY_SECOND);
     }
 
     @Override

@@ -7,10 +7,10 @@ import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerConnection;
 
 /** The WAL on disk, and the archiver that may keep it there. */
-final class WalRetentionSampler implements Sampler {
-    @Override
-    public String name() {
-        return "wal_retention";
+final class WalRetentionSampler extends Sampler {
+
+    WalRetentionSampler() {
+        super("wal_retention");
     }
 
     @Override

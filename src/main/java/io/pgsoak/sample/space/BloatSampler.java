@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Measures tables and their indexes, those that have gone longest without first, within a budget of pages. */
-public final class BloatSampler implements Sampler {
+public final class BloatSampler extends Sampler {
     private static final Logger LOG = LoggerFactory.getLogger(BloatSampler.class);
 
     /** A table that keeps changing is measured this often, if the budget allows. */
@@ -44,13 +44,9 @@ public final class BloatSampler implements Sampler {
     private @Nullable Instant creditedAt;
 
     public BloatSampler(RelationRegistry registry, long bytesPerSecond) {
+        super("bloat");
         this.registry = registry;
         this.pagesPerSecond = (double) bytesPerSecond / CompactSizeEstimator.PAGE_BYTES;
-    }
-
-    @Override
-    public String name() {
-        return "bloat";
     }
 
     @Override

@@ -26,12 +26,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /**
  * Every table's counters and every relation's size, with the cheap estimate of its bloat. The worst are named, and the
  * rest summed.
  */
-public final class RelationSampler implements Sampler {
+public final class RelationSampler extends Sampler {
     /** Counters are cheap, but a size opens the relation and looks at its files. Beyond this many, they take turns. */
     private static final int SIZES_A_TURN = 500;
 
@@ -77,19 +78,10 @@ public final class RelationSampler implements Sampler {
 
     /** Takes whether it watches a node of a cluster. */
     public RelationSampler(RelationRegistry registry, boolean shards) {
+        super("relations", Option.SETTLES);
         this.shards = shards;
         this.topRelations = new TopRelations(shards ? TopRelations.PLACES_ON_A_NODE : TopRelations.PLACES);
         this.registry = registry;
-    }
-
-    @Override
-    public String name() {
-        return "relations";
-    }
-
-    @Override
-    public boolean settles() {
-        return true;
     }
 
     @Override

@@ -34,17 +34,10 @@ class AlertStateMachineTest {
     void answersInAlertsOut(String answers, String expected) {
         Diagnosis fault = new Diagnosis(Severity.PROBLEM, Cause.UNKNOWN, "evidence", "advice");
         AlertStateMachine lifecycle = new AlertStateMachine(
-                new Detector() {
-                    @Override
-                    public AlertName name() {
-                        return AlertName.VACUUM_BEHIND;
-                    }
-
-                    @Override
-                    public Timing timing(Duration window) {
-                        return new Timing(Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofSeconds(3), true);
-                    }
-
+                new Detector(
+                        AlertName.VACUUM_BEHIND,
+                        window -> new Detector.Timing(
+                                Duration.ofSeconds(1), Duration.ofSeconds(2), Duration.ofSeconds(3), true)) {
                     @Override
                     public List<Finding> evaluate(DetectorContext context) {
                         char answer = answers.charAt((int) context.now().getEpochSecond());

@@ -83,7 +83,7 @@ class DoctorTest {
     @Test
     void aBlockerRefusesOnlyAFreshRun() {
         DoctorReport doctorReport = doctorReport(empty, "workload.clients=100");
-        assertThat(DoctorReportText.render(doctorReport))
+        assertThat(doctorReport.render())
                 .contains("BLOCKER  connections", "Fix: Use fewer clients", "cannot work: 1 blocker.");
         assertThatThrownBy(() -> Doctor.admit(doctorReport, false, new HashSet<>()))
                 .isInstanceOfSatisfying(
@@ -126,10 +126,10 @@ class DoctorTest {
     @Test
     void writable() {
         TestDatabase reader = empty.asNewRole("");
-        expect(new Writable(), reader, OK, "accepts writes");
+        expect(TargetChecks::writable, reader, OK, "accepts writes");
         empty.execute("ALTER ROLE " + reader.address().user() + " SET default_transaction_read_only = on");
-        expect(new Writable(), reader, BLOCKER, "read-only");
-        expect(new Writable(), reader, OK, "watching", "workload.type=none");
+        expect(TargetChecks::writable, reader, BLOCKER, "read-only");
+        expect(TargetChecks::writable, reader, OK, "watching", "workload.type=none");
     }
 
     @Test
@@ -137,18 +137,18 @@ class DoctorTest {
         TestDatabase database = server.emptyDatabase();
         TestDatabase user = database.asNewRole("");
         String role = user.address().user();
-        expect(new Privileges(), user, BLOCKER, "GRANT CREATE ON DATABASE");
-        expect(new Privileges(), user, WARNING, "GRANT pg_monitor", "workload.type=none");
+        expect(TargetChecks::privileges, user, BLOCKER, "GRANT CREATE ON DATABASE");
+        expect(TargetChecks::privileges, user, WARNING, "GRANT pg_monitor", "workload.type=none");
         database.execute("GRANT pg_monitor TO " + role, "CREATE SCHEMA pgsoak");
-        expect(new Privileges(), user, BLOCKER, "GRANT USAGE, CREATE ON SCHEMA pgsoak");
+        expect(TargetChecks::privileges, user, BLOCKER, "GRANT USAGE, CREATE ON SCHEMA pgsoak");
         database.execute("GRANT USAGE, CREATE ON SCHEMA pgsoak TO " + role);
-        expect(new Privileges(), user, OK, role);
+        expect(TargetChecks::privileges, user, OK, role);
         database.execute("REVOKE USAGE ON LANGUAGE plpgsql FROM PUBLIC");
-        expect(new Privileges(), user, BLOCKER, "plpgsql");
+        expect(TargetChecks::privileges, user, BLOCKER, "plpgsql");
         database.execute("CREATE TABLE pgsoak.stock ()", "COMMENT ON TABLE pgsoak.stock IS 'Created by pgsoak'");
-        expect(new Privileges(), user, BLOCKER, "pgsoak.stock");
+        expect(TargetChecks::privileges, user, BLOCKER, "pgsoak.stock");
         database.execute("GRANT ALL ON ALL TABLES IN SCHEMA pgsoak TO " + role);
-        expect(new Privileges(), user, OK, role);
+        expect(TargetChecks::privileges, user, OK, role);
         database.execute(
                 "CREATE TABLE pgsoak.orders (i int) PARTITION BY HASH (i)",
                 "COMMENT ON TABLE pgsoak.orders IS 'Created by pgsoak'");
@@ -157,14 +157,14 @@ class DoctorTest {
                 database.execute(
                         "GRANT ALL ON ALL TABLES IN SCHEMA pgsoak TO " + role,
                         "REVOKE " + privilege + " ON " + table + " FROM " + role);
-                expect(new Privileges(), user, BLOCKER, table);
+                expect(TargetChecks::privileges, user, BLOCKER, table);
             }
         }
     }
 
     @Test
     void connections() throws SQLException {
-        DoctorCheck check = new FreeConnections();
+        DoctorCheck check = TargetChecks::freeConnections;
         expect(check, empty, OK, "9 clients, 2 for upkeep", "workload.clients=9");
         expect(check, empty, WARNING, "max_connections", "workload.clients=35");
         expect(check, empty.asNewRole(""), BLOCKER, "may have 37", "workload.clients=35");
@@ -193,7 +193,7 @@ class DoctorTest {
                 Max processes             %-20s unlimited            processes
                 Max open files            %-20s 1048576              files
                 """.formatted(processes, files));
-        expect(new Ulimit(), empty, status, words);
+        expect(MachineChecks::ulimit, empty, status, words);
     }
 
     @Test
@@ -291,36 +291,36 @@ class DoctorTest {
 
     @Test
     void clock() {
-        expect(new ClockSkew(), empty, OK, "agrees");
+        expect(TargetChecks::clockSkew, empty, OK, "agrees");
         clock = Clock.offset(Clock.systemUTC(), Duration.ofMinutes(5));
-        expect(new ClockSkew(), empty, WARNING, "behind");
+        expect(TargetChecks::clockSkew, empty, WARNING, "behind");
         clock = Clock.offset(Clock.systemUTC(), Duration.ofMinutes(-5));
-        expect(new ClockSkew(), empty, WARNING, "ahead");
+        expect(TargetChecks::clockSkew, empty, WARNING, "ahead");
     }
 
     @Test
     void cores() throws IOException {
         cores = 4;
         write("proc/loadavg", "0.31 5.20 9.10 1/234 5678\n");
-        expect(new BusyThreads(), empty, OK, "has a core");
-        expect(new BusyThreads(), empty, WARNING, "--clients 4", "workload.clients=8");
-        expect(new BusyThreads(), empty, OK, "busy", "workload.clients=8", "workload.rate=100");
+        expect(SizingChecks::busyThreads, empty, OK, "has a core");
+        expect(SizingChecks::busyThreads, empty, WARNING, "--clients 4", "workload.clients=8");
+        expect(SizingChecks::busyThreads, empty, OK, "busy", "workload.clients=8", "workload.rate=100");
         write("proc/loadavg", "7.50 5.20 1.10 9/234 5678\n");
-        expect(new BusyThreads(), empty, WARNING, "already has");
+        expect(SizingChecks::busyThreads, empty, WARNING, "already has");
     }
 
     @Test
     void memory() throws IOException {
-        expect(new FitsInMemory(), empty, WARNING, "shared_buffers", "workload.warehouses=1");
+        expect(SizingChecks::fitsInMemory, empty, WARNING, "shared_buffers", "workload.warehouses=1");
         write("proc/meminfo", "MemTotal:        1000000 kB\nMemFree:          200000 kB\n");
-        expect(new FitsInMemory(), empty, WARNING, "--warehouses 21");
-        expect(new FitsInMemory(), empty, OK, "larger", "workload.warehouses=21");
+        expect(SizingChecks::fitsInMemory, empty, WARNING, "--warehouses 21");
+        expect(SizingChecks::fitsInMemory, empty, OK, "larger", "workload.warehouses=21");
     }
 
     @Test
     void warehouses() {
-        expect(new FewWarehouses(), empty, OK, "8 clients", "workload.clients=8");
-        expect(new FewWarehouses(), empty, WARNING, "--warehouses 3", "workload.clients=9");
+        expect(SizingChecks::fewWarehouses, empty, OK, "8 clients", "workload.clients=8");
+        expect(SizingChecks::fewWarehouses, empty, WARNING, "--warehouses 3", "workload.clients=9");
     }
 
     @Test
@@ -347,9 +347,9 @@ class DoctorTest {
     void governor() throws IOException {
         write("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "performance\n");
         write("sys/devices/system/cpu/online", "0-1\n");
-        expect(new CpuGovernor(), empty, OK, "performance");
+        expect(MachineChecks::cpuGovernor, empty, OK, "performance");
         write("sys/devices/system/cpu/cpu1/cpufreq/scaling_governor", "powersave\n");
-        expect(new CpuGovernor(), empty, WARNING, "is powersave");
+        expect(MachineChecks::cpuGovernor, empty, WARNING, "is powersave");
     }
 
     @Test
@@ -358,18 +358,18 @@ class DoctorTest {
         database.execute(
                 "CREATE TABLE ours AS SELECT 1", "COMMENT ON TABLE ours IS 'Created by pgsoak'", "ANALYZE ours");
         // A session of another test may still be ending.
-        Await.until("no use", () -> checkResult(new RealUse(), database).status() == OK);
+        Await.until("no use", () -> checkResult(TargetChecks::realUse, database).status() == OK);
         try (Connection shop = database.database().connect("test")) {
             shop.setClientInfo("ApplicationName", "shop");
             expect(
-                    new RealUse(),
+                    TargetChecks::realUse,
                     database,
                     WARNING,
                     "shop in " + database.address().database());
         }
         database.execute("CREATE TABLE invoices AS SELECT 1", "ANALYZE invoices");
-        expect(new RealUse(), database, WARNING, "public.invoices");
-        expect(new RealUse(), database, OK, "Watching", "workload.type=none");
+        expect(TargetChecks::realUse, database, WARNING, "public.invoices");
+        expect(TargetChecks::realUse, database, OK, "Watching", "workload.type=none");
     }
 
     private void expect(

@@ -69,9 +69,11 @@ class FaultsTest {
         String idle = "pg_stat_activity WHERE state = 'idle in transaction' AND ";
         return Stream.of(
                 shown(Faults.HELD_SNAPSHOT, idle + "age(backend_xmin) > 0"),
-                shown(new PreparedTransaction(), "pg_prepared_xacts"),
-                shown(new AbandonedStandby(), "pg_replication_slots WHERE NOT active AND xmin IS NOT NULL"),
-                shown(new StandbyFeedback(), "pg_stat_replication WHERE age(backend_xmin) > 8"),
+                shown(VacuumFaults.preparedTransaction(), "pg_prepared_xacts"),
+                shown(
+                        ReplicationFaults.abandonedStandby(),
+                        "pg_replication_slots WHERE NOT active AND xmin IS NOT NULL"),
+                shown(ReplicationFaults.standbyFeedback(), "pg_stat_replication WHERE age(backend_xmin) > 8"),
                 shown(Faults.AUTOVACUUM_OFF, "pg_settings WHERE name = 'autovacuum' AND setting = 'off'"),
                 shown(
                         Faults.TABLE_AUTOVACUUM_OFF,
@@ -80,7 +82,7 @@ class FaultsTest {
                         Faults.COST_THROTTLING,
                         "pg_settings WHERE name = 'autovacuum_vacuum_cost_limit' AND setting = '10'"),
                 shown(
-                        new BusyWorkers(),
+                        VacuumFaults.busyWorkers(),
                         "pg_stat_progress_vacuum JOIN pg_stat_activity USING (pid) WHERE relid = 'documents'::regclass AND xact_start < now() - interval '1s'"),
                 shown(
                         Faults.CONFLICTING_LOCK,
@@ -90,7 +92,9 @@ class FaultsTest {
                         Faults.HIGH_THRESHOLD,
                         "pg_class WHERE " + CHURNED + " AND 'autovacuum_vacuum_scale_factor=50' = ANY (reloptions)"),
                 shown(Faults.LONG_NAPTIME, "pg_settings WHERE name = 'autovacuum_naptime' AND setting = '3600'"),
-                shown(new UnreadSlot(), "pg_replication_slots WHERE pg_current_wal_lsn() - restart_lsn > 1e6"),
+                shown(
+                        ReplicationFaults.unreadSlot(),
+                        "pg_replication_slots WHERE pg_current_wal_lsn() - restart_lsn > 1e6"),
                 shown(
                         Faults.FAILING_ARCHIVER,
                         "pg_stat_archiver WHERE last_failed_time > coalesce(last_archived_time, '-infinity')"),
@@ -99,7 +103,9 @@ class FaultsTest {
                         Faults.BLOCKING_LOCK,
                         "pg_locks WHERE relation = 'busiest'::regclass AND mode = 'AccessExclusiveLock'"),
                 shown(Faults.IDLE_TRANSACTION, idle + "backend_xmin IS NULL AND backend_xid IS NULL"),
-                shown(new LiveLogicalSlot(), "pg_replication_slots WHERE slot_type = 'logical' AND xmin IS NULL"));
+                shown(
+                        ReplicationFaults.liveLogicalSlot(),
+                        "pg_replication_slots WHERE slot_type = 'logical' AND xmin IS NULL"));
     }
 
     private static Arguments shown(Fault fault, String where) {
@@ -127,7 +133,7 @@ class FaultsTest {
     }
 
     static Stream<Fault> stalls() {
-        return Stream.of(new StalledStandby(), new FrozenServer());
+        return Stream.of(ReplicationFaults.stalledStandby(), Faults.frozenServer());
     }
 
     @ParameterizedTest
@@ -150,7 +156,7 @@ class FaultsTest {
 
     @Test
     void hogsRunUntilTheyAreUndone() throws Exception {
-        Fault fault = new CpuHog();
+        Fault fault = Faults.cpuHog();
         try (ThrowawayServer sandbox = sandbox(fault);
                 FaultTarget target = stage(sandbox)) {
             Set<ProcessHandle> before = ProcessHandle.current().children().collect(Collectors.toSet());
