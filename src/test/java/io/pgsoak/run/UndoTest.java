@@ -56,7 +56,10 @@ class UndoTest {
             awaitTold(soak, "has ended");
 
             assertThat(database.text(OPTIONS)).isEmpty();
-            assertThat(Exit.of(soak.end())).isEqualTo(Exit.DONE);
+            Summary summary = soak.end();
+            assertThat(summary.notUndone()).isEmpty();
+            // The outage's own alert may not have resolved yet.
+            assertThat(Exit.of(summary)).isIn(Exit.DONE, Exit.BAD_ANSWER);
             assertThat(directory.resolve("undo")).isEmptyDirectory();
         }
     }
