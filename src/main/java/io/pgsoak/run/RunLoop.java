@@ -114,7 +114,7 @@ final class RunLoop implements AutoCloseable {
         controlState = engine.controlState();
         FutureTask<Boolean> ticker = new FutureTask<>(tickProvider.begin(first.at(), engine, () -> controlState), true);
         sampling.start();
-        Thread thread = Threads.start("ticker", ticker);
+        Threads.start("ticker", ticker);
 
         while (!ticker.isDone()) {
             EngineInput next = inputs.poll(100, TimeUnit.MILLISECONDS);
