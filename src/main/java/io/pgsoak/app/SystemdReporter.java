@@ -82,7 +82,7 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
         }
         elapsed = now.elapsed();
         underLoad = true;
-        // A restart would not mend a full disk, and would lose what is buffered.
+        // A restart would not fix a full disk, and would lose what is buffered.
         status = () -> ProgressText.of(now) + (stored ? "" : " | the history cannot be written");
     }
 

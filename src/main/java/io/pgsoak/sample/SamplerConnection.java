@@ -1,6 +1,7 @@
 package io.pgsoak.sample;
 
 import com.google.common.base.Throwables;
+import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.ServerVersion;
 import io.pgsoak.postgres.Sql;
@@ -20,7 +21,6 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * A sampling connection: read-only, in autocommit, with short time limits, and opened whenever it is needed. For one
@@ -184,13 +184,9 @@ public final class SamplerConnection implements AutoCloseable {
     public void close() {
         Session open = session;
         session = null;
-        try {
-            if (open != null) {
-                overhead.disconnected(open.facts.whole("pid"));
-                open.handle.close();
-            }
-        } catch (JdbiException e) {
-            LoggerFactory.getLogger(SamplerConnection.class).debug("A sampling connection did not close cleanly.", e);
+        if (open != null) {
+            overhead.disconnected(open.facts.whole("pid"));
+            Quietly.close(open.handle);
         }
     }
 

@@ -66,7 +66,7 @@ class ApiTest {
     @BeforeAll
     static void start() throws IOException {
         try (Simulation run = new Simulation(directory, "workload.duration=10m", "limits.minTps=10")) {
-            run.run(150, second -> second / 40 == 2 ? 0 : 100).order(new OperatorCommand.Note("A note"));
+            run.run(150, second -> second / 40 == 2 ? 0 : 100).command(new OperatorCommand.Note("A note"));
         }
         DataDir dataDir = new DataDir(directory.toString());
         Config config = Configs.of("server.connector.port=0");

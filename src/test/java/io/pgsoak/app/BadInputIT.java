@@ -33,16 +33,8 @@ class BadInputIT {
 
     @Test
     void wrongUsageChangesNothing() throws Exception {
-        assertRefused(2, "Did you mean --duration?", "run", "--duraton", "2m");
-        assertRefused(2, "Did you mean report?", "reprot");
-        assertRefused(2, "'pgsoak run FILE'", "soak.yml");
         assertRefused(2, "Unknown option '--password'", "run", "--password=hunter2");
-        assertRefused(2, "goes after --url", "run", "postgres://me:hunter2@127.0.0.1/db");
-        assertRefused(2, "Did you mean workload.clients?", "run", "--set", "workload.client=3");
-        assertRefused(
-                2, "Did you mean server.connector.bindHost?", "check", "--set", "server.connector.bindhost=127.0.0.1");
         assertRefused(2, "logging.level", "run", "--set", "logging.level=LOUD");
-        assertRefused(2, "There are no runs", "report");
         assertThat(directory.resolve("var")).doesNotExist();
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.Shell;
 import io.pgsoak.testing.TestDatabase;
@@ -51,6 +52,7 @@ class DisksIT {
     }
 
     @Test
+    @LongInCi
     void aTablespaceIsGuardedInTheRunAndWhileDataIsLoaded() throws Exception {
         try (TestServer server = new TestServer(null, Map.of())) {
             TestDatabase database = server.database("postgres");
@@ -77,6 +79,7 @@ class DisksIT {
     }
 
     @Test
+    @LongInCi
     void aWalDiskBehindAClosedDirectoryIsFound() throws Exception {
         try (TestServer server = new TestServer(null, Map.of())) {
             server.moveWalInto(disk);

@@ -28,6 +28,7 @@ class DriversIT {
     Path directory;
 
     @Test
+    @LongInCi
     void threeMakeOneRunAndTwoGoOnWhenOneIsKilled() throws Exception {
         TestDatabase store = TestServer.shared().emptyDatabase();
         try (Fleet fleet = new Fleet(directory, TestServer.shared().loadedDatabase(), store)) {
@@ -146,11 +147,11 @@ class DriversIT {
                     fleet.soak(2, "workload.warehouses=4", "workload.loadWorkers=1", "workload.transactions=3001")) {
                 soak.awaitSeconds(2);
                 assertThat(drivers.get(0).err() + drivers.get(1).err()).contains("Helped to load");
-                soak.order(new OperatorCommand.Pause());
+                soak.command(new OperatorCommand.Pause());
                 Await.until("the clients have gone", () -> fleet.clients() == 0);
                 Thread.sleep(2000);
-                soak.order(new OperatorCommand.Resume());
-                soak.order(new OperatorCommand.Rate(null));
+                soak.command(new OperatorCommand.Resume());
+                soak.command(new OperatorCommand.Rate(null));
                 Summary summary = soak.awaitEnd();
 
                 assertThat(summary.transactions()).isEqualTo(3001);

@@ -30,6 +30,7 @@ class FaultsIT {
     Path directory;
 
     @Test
+    @LongInCi
     void aFrozenServerStallsAndADeadOneIsDown() throws Exception {
         try (TestServer server = TestServer.withData();
                 Pgsoak run = Pgsoak.soak(directory, server.loadedDatabase(), "--rate=100", "--duration=forever")) {

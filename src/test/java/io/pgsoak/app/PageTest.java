@@ -3,7 +3,7 @@ package io.pgsoak.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.report.page.ReportFormat;
-import io.pgsoak.testing.Patients;
+import io.pgsoak.testing.SimulatedRuns;
 import io.pgsoak.testing.Simulation;
 import java.net.URI;
 import java.time.Duration;
@@ -43,7 +43,7 @@ class PageTest extends BrowserCase {
 
     @Test
     void aSickRunIsExplainedOnTheFirstScreenAndCanBeExploredByPointerAndKeyboard() throws Exception {
-        Patients.withoutVacuum(directory).close();
+        SimulatedRuns.withoutVacuum(directory).close();
         serverProvider = new Site(directory);
         browser.open(serverProvider.url()).photograph("sick");
         assertThat(browser.text("#verdict")).contains("does not keep up");
@@ -81,13 +81,13 @@ class PageTest extends BrowserCase {
 
         assertThat(browser.text("#relations tbody tr"))
                 .as("the worst, not the largest")
-                .contains(Patients.TABLE);
-        browser.press(Patients.TABLE).awaitText(".history [data-chart=size]", "bloat");
+                .contains(SimulatedRuns.TABLE);
+        browser.press(SimulatedRuns.TABLE).awaitText(".history [data-chart=size]", "bloat");
     }
 
     @Test
     void itFitsAPhoneAndFollowsTheDark() throws Exception {
-        Patients.withoutVacuum(directory).close();
+        SimulatedRuns.withoutVacuum(directory).close();
         serverProvider = new Site(directory);
         browser.screen(360, 740, "dark").open(serverProvider.url()).photograph("phone");
         assertThat(browser.script("return [innerWidth, document.documentElement.scrollWidth].join()"))
@@ -111,7 +111,8 @@ class PageTest extends BrowserCase {
 
     private void assertStallShows(int seconds) throws Exception {
         int stall = seconds / 4 + 17;
-        try (Simulation run = Patients.withBriefStall(directory, seconds, stall).expire(Duration.ZERO)) {
+        try (Simulation run =
+                SimulatedRuns.withBriefStall(directory, seconds, stall).expire(Duration.ZERO)) {
             assertThat(run.alerts()).isEmpty();
             serverProvider = new Site(directory);
             browser.open(serverProvider.url());
@@ -132,7 +133,7 @@ class PageTest extends BrowserCase {
 
     @Test
     void whereReadingNeedsTheTokenThePageAsksForIt() throws Exception {
-        Patients.withoutVacuum(directory).close();
+        SimulatedRuns.withoutVacuum(directory).close();
         serverProvider = new Site(directory, "access.tokenForReading=always");
         browser.open(serverProvider.url())
                 .press("Enter the token")

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -59,6 +60,7 @@ class WatchIT {
     }
 
     @Test
+    @LongInCi
     void withPgMonitorAloneItCountsOthersLoadAndCreatesNothing(@TempDir Path directory) throws Exception {
         // Autovacuum's own transactions would count too.
         try (TestServer server = new TestServer(null, Map.of("autovacuum", "off"))) {

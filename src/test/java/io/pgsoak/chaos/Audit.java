@@ -28,13 +28,13 @@ final class Audit {
     /** Events are dated by whole seconds, and a client finds out with its next transaction. */
     private static final Duration SLACK = Duration.ofSeconds(5);
 
-    private static final int MAX_CHURNED_WITH_SERIES = 4 * Mishap.CHURNED_AT_ONCE;
+    private static final int MAX_CHURNED_WITH_SERIES = 4 * ChaosFault.CHURNED_AT_ONCE;
     private static final long LOADED_ORDERS = 10 * 3001;
 
     private Audit() {}
 
     static void conduct(Rig rig, List<Chaos.Blow> blows) throws Exception {
-        rig.order("pause");
+        rig.command("pause");
         // That includes the backends whose connections were cut while packets were dropped.
         Await.until(
                 "the clients have gone",
@@ -45,7 +45,7 @@ final class Audit {
         System.out.println("A black hole in the final check");
         try (Handle blocker = rig.database().jdbi().open()) {
             blocker.begin().execute("LOCK pgsoak.order_line");
-            rig.order("stop");
+            rig.command("stop");
             Await.until("the final check waits", () -> rig.setUpSessions("wait_event_type = 'Lock'") > 0);
             assertThat(rig.isChanged()).as("the schedule's change is left").isFalse();
             rig.blackHole();
@@ -67,7 +67,7 @@ final class Audit {
                                 EnumSet.allOf(Event.Kind.class), Instant.EPOCH, RunHistory.FOR_EVER, Integer.MAX_VALUE))
                 .orElseThrow();
         List<Chaos.Blow> unmarked = blows.stream()
-                .filter(blow -> !blow.mishap().mark.isEmpty() && !isMarked(blow, events))
+                .filter(blow -> !blow.fault().mark.isEmpty() && !isMarked(blow, events))
                 .toList();
         long churned = store
                 .read(Store.LATEST, RunHistory::totals)
@@ -140,11 +140,11 @@ final class Audit {
     private static boolean isMarked(Chaos.Blow blow, List<Event> events) {
         return events.stream()
                 .filter(event -> touches(blow, event.at(), event.end()))
-                .anyMatch(event ->
-                        (event.kind() == Event.Kind.OUTAGE ? Mishap.OUTAGE : event.subject()).equals(blow.mishap().mark)
-                                || (!blow.mishap().lasts()
-                                        && blow.killedAt() != null
-                                        && event.subject().equals("daemon_down")));
+                .anyMatch(event -> (event.kind() == Event.Kind.OUTAGE ? ChaosFault.OUTAGE : event.subject())
+                                .equals(blow.fault().mark)
+                        || (!blow.fault().lasts()
+                                && blow.killedAt() != null
+                                && event.subject().equals("daemon_down")));
     }
 
     private static boolean touches(Chaos.Blow blow, Instant from, Instant to) {

@@ -16,7 +16,7 @@ public final class Chaos {
      *
      * @param killedAt when pgsoak was killed, by it or on top of it; null if it was not
      */
-    record Blow(Mishap mishap, Instant from, Instant to, Instant killedAt) {}
+    record Blow(ChaosFault fault, Instant from, Instant to, Instant killedAt) {}
 
     private static final int MIN_SECONDS = 6;
 
@@ -29,42 +29,43 @@ public final class Chaos {
         int faults = Integer.parseInt(arguments[1]);
         Random random = new Random(Long.parseLong(arguments[2]));
         // The short form has each fault once, for the shortest time.
-        boolean brief = faults <= Mishap.values().length;
+        boolean brief = faults <= ChaosFault.values().length;
         List<Blow> blows = new ArrayList<>();
-        List<Mishap> deck = new ArrayList<>();
+        List<ChaosFault> deck = new ArrayList<>();
         try (Rig rig = new Rig(Path.of(arguments[0]))) {
             Await.until("the data is being loaded", () -> rig.setUpSessions("query LIKE 'COPY%'") > 0);
             System.out.println("A black hole while the data is loaded");
-            Mishap.Undo hole = rig.blackHole();
+            ChaosFault.Undo hole = rig.blackHole();
             rig.awaitWell();
             hole.run();
             while (blows.size() < faults) {
                 if (deck.isEmpty()) {
-                    deck.addAll(List.of(Mishap.values()));
+                    deck.addAll(List.of(ChaosFault.values()));
                     Collections.shuffle(deck, random);
                 }
-                Mishap mishap = deck.remove(0);
-                int seconds = !mishap.lasts() ? 0 : brief ? MIN_SECONDS : random.nextInt(MIN_SECONDS, MAX_SECONDS + 1);
-                boolean alsoKill = !brief && mishap.mayCoincide() && random.nextInt(4) == 0;
+                ChaosFault fault = deck.remove(0);
+                int seconds = !fault.lasts() ? 0 : brief ? MIN_SECONDS : random.nextInt(MIN_SECONDS, MAX_SECONDS + 1);
+                boolean alsoKill = !brief && fault.mayCoincide() && random.nextInt(4) == 0;
                 System.out.printf(
                         "%2d %s %s%s%s%n",
                         blows.size() + 1,
                         Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                        mishap,
+                        fault,
                         seconds == 0 ? "" : " for " + seconds + " s",
                         alsoKill ? ", and pgsoak is killed meanwhile" : "");
-                blows.add(strike(rig, mishap, seconds, alsoKill, random));
+                blows.add(inject(rig, fault, seconds, alsoKill, random));
                 rig.awaitWell();
             }
             Audit.conduct(rig, blows);
         }
     }
 
-    private static Blow strike(Rig rig, Mishap mishap, int seconds, boolean alsoKill, Random random) throws Exception {
+    private static Blow inject(Rig rig, ChaosFault fault, int seconds, boolean alsoKill, Random random)
+            throws Exception {
         Thread.sleep(random.nextInt(1000));
         Instant from = Instant.now();
-        Mishap.Undo undo = mishap.strike(rig, random);
-        Instant killedAt = mishap == Mishap.KILL_PGSOAK ? from : null;
+        ChaosFault.Undo undo = fault.inject(rig, random);
+        Instant killedAt = fault == ChaosFault.KILL_PGSOAK ? from : null;
         Thread.sleep(seconds * 500L);
         if (alsoKill) {
             killedAt = Instant.now();
@@ -73,6 +74,6 @@ public final class Chaos {
         }
         Thread.sleep(seconds * 500L);
         undo.run();
-        return new Blow(mishap, from, Instant.now(), killedAt);
+        return new Blow(fault, from, Instant.now(), killedAt);
     }
 }

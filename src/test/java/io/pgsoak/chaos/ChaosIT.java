@@ -40,7 +40,7 @@ class ChaosIT {
                 System.getProperty("java.class.path"),
                 Chaos.class.getName(),
                 directory.toString(),
-                System.getProperty("chaos.faults", Integer.toString(Mishap.values().length)),
+                System.getProperty("chaos.faults", Integer.toString(ChaosFault.values().length)),
                 System.getProperty("chaos.seed", "1")));
         Process chaos = new ProcessBuilder(command).redirectErrorStream(true).start();
         chaos.inputReader().lines().forEach(System.out::println);

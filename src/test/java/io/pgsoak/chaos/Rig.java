@@ -86,7 +86,7 @@ final class Rig implements AutoCloseable {
      * Drops all packets of the connections that pgsoak has to its server now, as a firewall does that has lost its state. New
      * ones work.
      */
-    Mishap.Undo blackHole() throws Exception {
+    ChaosFault.Undo blackHole() throws Exception {
         List<String> ports = database()
                 .jdbi()
                 .withHandle(handle -> handle.createQuery(
@@ -184,8 +184,8 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    void order(String order) throws Exception {
-        daemon.order(directory, order);
+    void command(String order) throws Exception {
+        daemon.command(directory, order);
     }
 
     /** Takes all the room on a disk, until the returned file is deleted. */

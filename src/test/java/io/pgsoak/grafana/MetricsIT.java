@@ -94,7 +94,7 @@ class MetricsIT {
         server.freeze(Duration.ofSeconds(12));
         server.restart();
         prometheus.await("pgsoak_events_total{kind='server_restarted'} > 0");
-        pgsoak.order(directory, "stop");
+        pgsoak.command(directory, "stop");
         pgsoak.awaitLog("Its history is served");
         assertThat(Pgsoak.run(directory, "start").exitStatus()).isZero();
         prometheus.await("pgsoak_run_elapsed_seconds > 20 and on () pgsoak_run_verdict == 1");

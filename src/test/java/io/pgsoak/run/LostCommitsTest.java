@@ -199,7 +199,7 @@ class LostCommitsTest {
     }
 
     private static void pause(LiveSoak soak, TestDatabase database) throws Exception {
-        soak.order(new OperatorCommand.Pause());
+        soak.command(new OperatorCommand.Pause());
         Await.until(
                 "the clients have gone",
                 () -> database.number(

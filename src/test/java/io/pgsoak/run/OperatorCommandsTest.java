@@ -15,6 +15,7 @@ import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
@@ -39,10 +40,10 @@ class OperatorCommandsTest {
         String url = "target.url=" + database.url();
         Duration done;
         try (LiveSoak soak = new LiveSoak(directory, url).awaitSeconds(1)) {
-            soak.order(new OperatorCommand.Rate(7.0));
-            soak.order(new OperatorCommand.Note("<b>swapped</b> the 'disk'"));
-            assertThatThrownBy(() -> soak.order(new OperatorCommand.Resume())).hasMessage("The load is not paused.");
-            soak.order(new OperatorCommand.Pause());
+            soak.command(new OperatorCommand.Rate(7.0));
+            soak.command(new OperatorCommand.Note("<b>swapped</b> the 'disk'"));
+            assertThatThrownBy(() -> soak.command(new OperatorCommand.Resume())).hasMessage("The load is not paused.");
+            soak.command(new OperatorCommand.Pause());
             Await.until("the clients have gone", () -> database.number(CLIENTS) == 0);
             Thread.sleep(2500);
             done = soak.status().elapsed();
@@ -52,7 +53,7 @@ class OperatorCommandsTest {
             assertThat(soak.status().paused()).isTrue();
             assertThat(soak.status().elapsed()).isEqualTo(done);
             long before = soak.summary().transactions();
-            soak.order(new OperatorCommand.Resume());
+            soak.command(new OperatorCommand.Resume());
             Summary summary = soak.awaitSeconds(3).end();
 
             assertThat((double) (summary.transactions() - before) / (summary.seconds() - (double) done.toSeconds()))
@@ -72,6 +73,7 @@ class OperatorCommandsTest {
     }
 
     @Test
+    @LongInCi
     void theGuardPausesForAFullTargetGoesOnWhenThereIsRoomAndElseEndsTheRun(@TempDir Path directory) throws Throwable {
         try (TestServer server = TestServer.withData()) {
             TestDatabase database = server.loadedDatabase();
@@ -97,7 +99,7 @@ class OperatorCommandsTest {
                                 && soak.status().databaseBytes().orElse(0) > 220 << 20);
                 soak.after(() -> database.execute("DROP TABLE pgsoak.ballast"), Event.Kind.UNPAUSED);
                 soak.awaitSeconds(2).after(fill, Event.Kind.PAUSED);
-                assertThatThrownBy(() -> soak.order(new OperatorCommand.Resume()))
+                assertThatThrownBy(() -> soak.command(new OperatorCommand.Resume()))
                         .isInstanceOf(Controls.Refused.class);
 
                 Summary summary = soak.awaitEnd();
@@ -147,7 +149,7 @@ class OperatorCommandsTest {
         try (LiveSoak soak = new LiveSoak(directory, url)) {
             Await.until(
                     "it waits",
-                    () -> catchThrowable(() -> soak.order(new OperatorCommand.Pause()))
+                    () -> catchThrowable(() -> soak.command(new OperatorCommand.Pause()))
                             .getMessage()
                             .contains("waits for its target"));
             assertThat(soak.end().remark()).contains("by an operator", "not checked");
@@ -162,7 +164,7 @@ class OperatorCommandsTest {
         try (LiveSoak soak = new LiveSoak(directory, url)) {
             Await.until(
                     "an order is entered", () -> soak.awaitSeconds(1).summary().committedNewOrders() > 0);
-            soak.order(new OperatorCommand.Pause());
+            soak.command(new OperatorCommand.Pause());
         }
         database.execute("UPDATE pgsoak.district SET d_next_o_id = 3001");
         try (LiveSoak soak = new LiveSoak(directory, url).awaitSeconds(0)) {

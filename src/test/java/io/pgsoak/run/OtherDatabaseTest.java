@@ -6,6 +6,7 @@ import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.io.IOException;
@@ -46,6 +47,7 @@ class OtherDatabaseTest {
     }
 
     @Test
+    @LongInCi
     void aWriteTransactionIsBlamedOnlyOnceVacuumsLeaveRows() throws Exception {
         try (TestServer server = new TestServer(null, Map.of())) {
             TestDatabase database = server.emptyDatabase();
@@ -70,6 +72,7 @@ class OtherDatabaseTest {
 
     @ParameterizedTest
     @MethodSource("io.pgsoak.testing.TestServer#versions")
+    @LongInCi
     void aSnapshotStopsPruningOnVersion13Alone(String version) throws Exception {
         try (TestServer server = new TestServer(TestServer.binDirOf(version), Map.of())) {
             TestDatabase database = server.emptyDatabase();

@@ -15,6 +15,7 @@ import io.pgsoak.postgres.Database;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Relay;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -40,6 +41,7 @@ class OutagesTest {
     private static final String NEXT_ORDERS = "SELECT sum(d_next_o_id) FROM pgsoak.district";
 
     @Test
+    @LongInCi
     void everyKindOfOutageIsOnTheTimelineAndLosesNoCommit(@TempDir Path directory) throws Throwable {
         TestDatabase admin = TestServer.shared().loadedDatabase();
         TestDatabase database = admin.asNewRole("IN ROLE pgsoak");
@@ -87,6 +89,7 @@ class OutagesTest {
     }
 
     @Test
+    @LongInCi
     void aClientThatWaitsForALockIsLeftWaiting(@TempDir Path directory) throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         try (LiveSoak soak = new LiveSoak(directory, "target.url=" + database.url(), "sampling.interval=1s");
@@ -100,6 +103,7 @@ class OutagesTest {
     }
 
     @Test
+    @LongInCi
     void promotingAStandbyThatLagsLosesCommits(@TempDir Path directory) throws Exception {
         try (TestServer primary = TestServer.withData()) {
             TestDatabase database = primary.loadedDatabase();

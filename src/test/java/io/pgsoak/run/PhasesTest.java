@@ -10,6 +10,7 @@ import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.run.control.StopSignal;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Relay;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -40,6 +41,7 @@ class PhasesTest {
         "ingest, FORMAT binary",
         "pgbench, row_to_json(violation)"
     })
+    @LongInCi
     void aRunOutlastsABlackHole(String workload, String statement) throws Exception {
         try (Relay network = new Relay(database.port())) {
             network.blackHoleAt(statement);
@@ -86,6 +88,7 @@ class PhasesTest {
     }
 
     @Test
+    @LongInCi
     void stopCutsTheFinalCheckShort() throws Exception {
         try (LiveSoak soak = new LiveSoak(
                         directory,
@@ -95,7 +98,7 @@ class PhasesTest {
                 Handle blocker = database.jdbi().open()) {
             soak.awaitSeconds(1);
             blocker.begin().execute("LOCK pgsoak.pgbench_history");
-            soak.order(new OperatorCommand.End());
+            soak.command(new OperatorCommand.End());
             Await.until(
                     "the check waits",
                     () -> database.number(

@@ -11,6 +11,7 @@ import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Cases;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
@@ -90,6 +91,7 @@ class ServiceCasesTest {
     }
 
     @Test
+    @LongInCi
     void aStandbyThatFallsBehindIsAProblemAndOneThatIsDelayedIsNot() throws Exception {
         try (TestServer primary = new TestServer(null, Map.of())) {
             TestDatabase written = primary.emptyDatabase();

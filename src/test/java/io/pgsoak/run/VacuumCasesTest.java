@@ -15,6 +15,7 @@ import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Cases;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Path;
@@ -91,6 +92,7 @@ class VacuumCasesTest {
     }
 
     @Test
+    @LongInCi
     void aSlotsCatalogXminHoldsTheCatalogs() throws Exception {
         try (TestServer server = server("wal_level=logical")) {
             TestDatabase database = server.emptyDatabase();
@@ -109,6 +111,7 @@ class VacuumCasesTest {
     }
 
     @Test
+    @LongInCi
     void resetsThatKeepComingStarveVacuumAndOneDoesNot() throws Exception {
         try (TestServer server = server()) {
             TestDatabase database = server.emptyDatabase();
@@ -133,6 +136,7 @@ class VacuumCasesTest {
     }
 
     @Test
+    @LongInCi
     void withoutPgMonitorAWorkerIsNoOpenTransactionAndTheGrantIsNamed() throws Exception {
         try (TestServer server = server("autovacuum_vacuum_cost_limit=10", "autovacuum_vacuum_cost_delay=100ms")) {
             TestDatabase admin = server.emptyDatabase();

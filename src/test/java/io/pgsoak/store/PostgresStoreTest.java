@@ -45,7 +45,7 @@ class PostgresStoreTest {
     void aRunIsTheSameAfterMovingThereAndBack() {
         try (Simulation run = new Simulation(directory)) {
             Summary summary = run.run(200, second -> second > 100 && second < 140 ? 0 : 900)
-                    .order(new OperatorCommand.Note("a 'note' \\ ünï"))
+                    .command(new OperatorCommand.Note("a 'note' \\ ünï"))
                     .restartAfter(4000)
                     .run(100, second -> 900)
                     .finish(null);

@@ -80,7 +80,7 @@ public final class LiveSoak implements AutoCloseable {
         return Configs.of(all.toArray(String[]::new));
     }
 
-    public Event order(OperatorCommand command) {
+    public Event command(OperatorCommand command) {
         return controls.apply(summary().id(), command);
     }
 
@@ -157,7 +157,7 @@ public final class LiveSoak implements AutoCloseable {
     }
 
     public Summary end() throws Exception {
-        order(new OperatorCommand.End());
+        command(new OperatorCommand.End());
         return awaitEnd();
     }
 

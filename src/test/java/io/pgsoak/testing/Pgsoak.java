@@ -126,9 +126,9 @@ public final class Pgsoak implements AutoCloseable {
                 HttpResponse.BodyHandlers.ofString());
     }
 
-    /** Gives an order for the latest run, with the token of the default data directory. */
-    public void order(Path directory, String order) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(get("/health").uri().resolve("/api/v1/runs/latest/" + order))
+    /** Sends a command for the latest run, with the token of the default data directory. */
+    public void command(Path directory, String command) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(get("/health").uri().resolve("/api/v1/runs/latest/" + command))
                 .header(
                         "Authorization",
                         "Bearer "

@@ -185,7 +185,7 @@ public final class Simulation implements AutoCloseable {
         return this;
     }
 
-    public Simulation order(OperatorCommand command) {
+    public Simulation command(OperatorCommand command) {
         writer.append(List.of(engine.advance(List.of(command.toEvent(engine.controlState(), now())))));
         return this;
     }

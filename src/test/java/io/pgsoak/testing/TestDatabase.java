@@ -34,7 +34,7 @@ public record TestDatabase(ConnectionString address) {
     /** The same database for a new role, which has no privilege but those given, as in {@code IN ROLE pg_monitor}. */
     public TestDatabase asNewRole(String options) {
         String role = "role_" + Long.toUnsignedString(new SecureRandom().nextLong(), 36);
-        execute("CREATE ROLE " + role + " LOGIN PASSWORD 'secret-" + role + "' " + options);
+        execute("CREATE ROLE " + role + " LOGIN PASSWORD '" + Scram.verifier("secret-" + role) + "' " + options);
         return new TestDatabase(
                 new ConnectionString(address.addresses(), address.database(), role, "secret-" + role, Map.of()));
     }

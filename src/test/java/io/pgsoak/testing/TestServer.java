@@ -116,6 +116,9 @@ public final class TestServer implements AutoCloseable {
                 // With so little room for WAL, the checkpoint at shutdown leaves little of it to be copied.
                 try (TestServer first =
                         new TestServer(newDirectory(), null, Map.of("max_wal_size", "32MB", "min_wal_size", "32MB"))) {
+                    first.database("postgres")
+                            .execute("ALTER ROLE CURRENT_USER PASSWORD '"
+                                    + Scram.verifier(first.server.address().password()) + "'");
                     if (seed == Seed.LOADED) {
                         first.loadTemplate();
                     }

@@ -75,11 +75,9 @@ public final class Main {
         Locale.setDefault(Locale.ROOT);
         // Taken first: the console then sends all that anything else prints to standard error.
         PrintWriter out = new PrintWriter(Console.INSTANCE.out(), true, UTF_8);
-        CommandLine line = new CommandLine(new Main())
+        CommandLine line = commandLine()
                 .setOut(out)
-                .setExpandAtFiles(false)
-                .setOverwrittenOptionsAllowed(true)
-                .setParameterExceptionHandler((error, unused) -> wrongUsage(error))
+                .setParameterExceptionHandler((error, unused) -> failed(wrongUsage(error)))
                 .setExecutionExceptionHandler((error, command, unused) -> failed(error));
         int status = Exit.UNABLE;
         try {
@@ -93,7 +91,11 @@ public final class Main {
         }
     }
 
-    private static int wrongUsage(ParameterException error) {
+    static CommandLine commandLine() {
+        return new CommandLine(new Main()).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+    }
+
+    static SoakException wrongUsage(ParameterException error) {
         CommandLine command = error.getCommandLine();
         String hint = "See '" + command.getCommandSpec().qualifiedName() + " --help'.";
         String problem = String.valueOf(error.getMessage());
@@ -115,7 +117,7 @@ public final class Main {
                 hint = "Did you mean " + Spelling.nearest(shown, known) + "? " + hint;
             }
         }
-        return failed(SoakException.badInput(Secrets.mask(problem) + ".", hint));
+        return SoakException.badInput(Secrets.mask(problem) + ".", hint);
     }
 
     private static int failed(Throwable error) {

@@ -86,7 +86,7 @@ public record Verdict(
 
     private static String doubts(List<Check> checks) {
         List<Check> unknown = with(Check.Status.UNKNOWN, checks);
-        // The run's length comes last among the checks, and is the first thing to mend.
+        // The run's length comes last among the checks, and is the first thing to fix.
         Check main = unknown.stream()
                 .filter(check -> check.name().equals(CheckName.DURATION.label()))
                 .findFirst()

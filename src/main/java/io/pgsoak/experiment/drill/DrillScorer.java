@@ -30,7 +30,7 @@ final class DrillScorer {
     private static final int WINDOWS_TO_RESOLVE = 4;
     private static final int WINDOWS_OF_A_CONTROL = 6;
     private static final int NAPTIMES = 3;
-    private static final Duration MAX_NAP = Duration.ofMinutes(1);
+    private static final Duration MAX_NAPTIME = Duration.ofMinutes(1);
 
     /** How long a fault is kept after it was named, in which a diagnosis that does not last shows. */
     private static final Duration HOLD = Duration.ofSeconds(5);
@@ -74,7 +74,7 @@ final class DrillScorer {
     /** The longest that a drill can take once its fault is injected. */
     static Duration longest(Duration window) {
         return window.multipliedBy(WINDOWS_TO_NAME + WINDOWS_TO_RESOLVE + 1)
-                .plus(MAX_NAP.multipliedBy(2 * NAPTIMES))
+                .plus(MAX_NAPTIME.multipliedBy(2 * NAPTIMES))
                 .plus(HOLD);
     }
 
@@ -191,7 +191,7 @@ final class DrillScorer {
     private Duration allowance(int windows, Duration naptime) {
         boolean naptimes = expected != null && expected.waitsForNaptime();
         return window.multipliedBy(windows)
-                .plus(Collections.min(List.of(naptime, MAX_NAP)).multipliedBy(naptimes ? NAPTIMES : 0));
+                .plus(Collections.min(List.of(naptime, MAX_NAPTIME)).multipliedBy(naptimes ? NAPTIMES : 0));
     }
 
     private Stream<Firing> ofFault() {

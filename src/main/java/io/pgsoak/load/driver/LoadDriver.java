@@ -297,8 +297,8 @@ public final class LoadDriver implements TickSource {
                 second, now, rateIsCeiling ? 0 : dropped + abandoned, connected, kept, mix.takeRowsWritten());
     }
 
-    private void join(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    private void join(Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         for (Thread thread : threads) {
             Uninterruptibles.joinUninterruptibly(thread, Duration.ofNanos(deadline - System.nanoTime()));
         }

@@ -97,7 +97,7 @@ record PgCtl(ClusterFiles cluster, Installation installation, OsUser account) {
         return messages.toString();
     }
 
-    private Program.Result control(Duration patience, String action, String option) throws InterruptedException {
+    private Program.Result control(Duration timeout, String action, String option) throws InterruptedException {
         // pg_ctl passes its paths through a shell, so it works in the cluster's home and gets no path that is not
         // plain.
         String whole = cluster.data().toString();
@@ -105,7 +105,7 @@ record PgCtl(ClusterFiles cluster, Installation installation, OsUser account) {
                 ? whole
                 : cluster.data().getFileName().toString();
         return account.run(
-                patience.plusSeconds(5),
+                timeout.plusSeconds(5),
                 "sh",
                 "-c",
                 "cd \"$0\" && exec \"$@\"",
@@ -115,6 +115,6 @@ record PgCtl(ClusterFiles cluster, Installation installation, OsUser account) {
                 option,
                 "--pgdata=" + data,
                 "--wait",
-                "--timeout=" + patience.toSeconds());
+                "--timeout=" + timeout.toSeconds());
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ActionExecution {
     private static final Duration RETRY = Duration.ofSeconds(2);
 
-    /** Somebody may yet mend what the server refuses, but each attempt is a line in its log. */
+    /** Somebody may yet fix what the server refuses, but each attempt is a line in its log. */
     private static final int RETRIES_AFTER_REFUSAL = 15;
 
     private static final int MAX_TIMEOUT_SECONDS = 3600;

@@ -106,14 +106,14 @@ class TerminalQueueTest {
                 "workload.thinkTime=0.002",
                 "workload.rampUp=1s",
                 "workload.transactions=400")) {
-            soak.awaitSeconds(1).order(new OperatorCommand.Pause());
+            soak.awaitSeconds(1).command(new OperatorCommand.Pause());
             Await.until(
                     "the clients are gone",
                     () -> database.number(
                                     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgsoak load'")
                             == 0);
-            soak.order(new OperatorCommand.Resume());
-            soak.awaitSeconds(1).order(new OperatorCommand.Rate(1000.0));
+            soak.command(new OperatorCommand.Resume());
+            soak.awaitSeconds(1).command(new OperatorCommand.Rate(1000.0));
             assertThat(database.cut("load")).isEqualTo(2);
             Summary summary = soak.awaitEnd();
             assertThat(summary.transactions()).isEqualTo(400);

@@ -15,7 +15,7 @@ import io.pgsoak.report.compare.ComparisonGroups;
 import io.pgsoak.report.text.Json;
 import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.testing.LiveSoak;
-import io.pgsoak.testing.Patients;
+import io.pgsoak.testing.SimulatedRuns;
 import io.pgsoak.testing.Simulation;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -69,7 +69,7 @@ class AnonymizerTest {
             try (LiveSoak soak = new LiveSoak(directory, settings);
                     Connection blocker = owner.database().connect("test");
                     Statement statement = blocker.createStatement()) {
-                soak.awaitSeconds(2).order(new OperatorCommand.Note("The canary sings."));
+                soak.awaitSeconds(2).command(new OperatorCommand.Note("The canary sings."));
                 soak.after(
                         () -> owner.execute("ALTER ROLE canaryrole SET search_path = canarypath, public"),
                         Event.Kind.SETTING_CHANGED);
@@ -102,7 +102,7 @@ class AnonymizerTest {
                 assertClean(Json.write(soak.read(ReportFormat.Anonymous::of)));
 
                 ComparedRun real = soak.read(ComparedRun::of);
-                try (Simulation other = Patients.withoutVacuum(
+                try (Simulation other = SimulatedRuns.withoutVacuum(
                         Files.createDirectory(directory.resolve("other")), "canaryschema.canaryother")) {
                     Map<String, ComparedRun> runs = Map.of("a", real, "b", other.read(ComparedRun::of));
                     Comparison comparison = Comparer.compare(
@@ -117,7 +117,7 @@ class AnonymizerTest {
 
     @Test
     void aTableHasOneAliasInItsAlertItsAdviceAndItsCharts(@TempDir Path directory) {
-        try (Simulation run = Patients.withoutVacuum(directory, "\"Canary's\".\"canary. table\"")) {
+        try (Simulation run = SimulatedRuns.withoutVacuum(directory, "\"Canary's\".\"canary. table\"")) {
             Summary summary = run.read(ReportFormat.Anonymous::of).summary();
             String alias = summary.relations().get(1).name();
             String html = run.read(history -> ReportFormat.HTML.of(history, true));

@@ -3,7 +3,7 @@ package io.pgsoak.report.page;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.run.control.OperatorCommand;
-import io.pgsoak.testing.Patients;
+import io.pgsoak.testing.SimulatedRuns;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ReportFormatTest {
     @Test
     void markdownHasTheVerdictTheFindingAndAChartInAMailsWidth(@TempDir Path directory) {
-        try (Simulation run = Patients.withoutVacuum(directory)) {
+        try (Simulation run = SimulatedRuns.withoutVacuum(directory)) {
             String text = run.read(history -> ReportFormat.MARKDOWN.of(history, false));
             assertThat(text)
                     .contains(
@@ -28,8 +28,8 @@ class ReportFormatTest {
     @Test
     void markdownKeepsForeignTextAsText(@TempDir Path directory) {
         String table = "<img src=x> [a](http://b) @c `d`";
-        try (Simulation run = Patients.withoutVacuum(directory, table)) {
-            run.order(new OperatorCommand.Note("```\n# </script>"));
+        try (Simulation run = SimulatedRuns.withoutVacuum(directory, table)) {
+            run.command(new OperatorCommand.Note("```\n# </script>"));
             String text = run.read(history -> ReportFormat.MARKDOWN.of(history, false));
             assertThat(text.substring(0, text.indexOf("## Throughput")).replace('\n', ' '))
                     .contains("\\<img src=x\\> \\[a\\](http\\://b) \\@c \\`d\\`")

@@ -10,7 +10,7 @@ import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.run.control.OperatorCommand;
-import io.pgsoak.testing.Patients;
+import io.pgsoak.testing.SimulatedRuns;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -64,7 +64,7 @@ class TimelinesTest {
 
     @Test
     void aBriefStallIsFoundToTheSecondAndExplained() {
-        try (Simulation run = Patients.withBriefStall(directory, 300, 200)) {
+        try (Simulation run = SimulatedRuns.withBriefStall(directory, 300, 200)) {
             assertThat(stalls(run)).singleElement().satisfies(stall -> {
                 assertThat(stall.from()).isEqualTo(Simulation.START.plusSeconds(200));
                 assertThat(stall.seconds()).isEqualTo(1);
@@ -89,7 +89,7 @@ class TimelinesTest {
     void neitherASlowLoadNorAnOrderToSlowDownIsAStall() {
         try (Simulation run = new Simulation(directory, "workload.duration=1h", "workload.rate=1000")
                 .run(100, second -> 1000)
-                .order(new OperatorCommand.Rate(2.0))
+                .command(new OperatorCommand.Rate(2.0))
                 .run(300, second -> second % 3 == 0 ? 6 : 0)) {
             assertThat(whole(run).dips()).isEmpty();
         }
@@ -107,7 +107,7 @@ class TimelinesTest {
 
     @Test
     void aRangeOutsideTheRunAndAnUnknownRelationAreEmpty() {
-        try (Simulation run = Patients.withoutVacuum(directory)) {
+        try (Simulation run = SimulatedRuns.withoutVacuum(directory)) {
             Timeline before = run.read(history ->
                     Timelines.ofRun(history, Instant.EPOCH, Instant.EPOCH.plusSeconds(9), ChartResolution.SCREEN));
             Timeline unknown = run.read(history -> Timelines.ofRelation(

@@ -10,24 +10,24 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** A fault, and the mark that it must leave on the timeline. */
-enum Mishap {
+enum ChaosFault {
     KILL_PGSOAK("daemon_down") {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             rig.kill();
             return rig::revive;
         }
     },
     FREEZE_PGSOAK("daemon_paused") {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             rig.daemon().signal("STOP");
             return () -> rig.daemon().signal("CONT");
         }
     },
-    KILL_BACKEND(Mishap.OUTAGE) {
+    KILL_BACKEND(ChaosFault.OUTAGE) {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             long pid = rig.database()
                     .number(
                             "SELECT pid FROM pg_stat_activity WHERE application_name = 'pgsoak load' ORDER BY pid LIMIT 1 OFFSET "
@@ -36,16 +36,16 @@ enum Mishap {
             return () -> {};
         }
     },
-    KILL_POSTMASTER(Mishap.OUTAGE) {
+    KILL_POSTMASTER(ChaosFault.OUTAGE) {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             rig.postmaster().destroyForcibly();
             return () -> {};
         }
     },
-    FREEZE_SERVER(Mishap.OUTAGE) {
+    FREEZE_SERVER(ChaosFault.OUTAGE) {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             ProcessHandle postmaster = rig.postmaster();
             Signals.send("STOP", List.of(postmaster));
             List<ProcessHandle> all =
@@ -54,16 +54,16 @@ enum Mishap {
             return () -> Signals.send("CONT", all);
         }
     },
-    DROP_PACKETS(Mishap.OUTAGE) {
+    DROP_PACKETS(ChaosFault.OUTAGE) {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             rig.shell("tc", "qdisc", "add", "dev", "lo", "root", "pfifo", "limit", "0");
             return () -> rig.shell("tc", "qdisc", "del", "dev", "lo", "root");
         }
     },
-    BLACK_HOLE(Mishap.OUTAGE) {
+    BLACK_HOLE(ChaosFault.OUTAGE) {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             Undo hole = rig.blackHole();
             return () -> {
                 Await.until(
@@ -77,9 +77,9 @@ enum Mishap {
             };
         }
     },
-    OUTAGE_ACROSS_UNDO(Mishap.OUTAGE) {
+    OUTAGE_ACROSS_UNDO(ChaosFault.OUTAGE) {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             Await.until("the change is undone", () -> !rig.isChanged());
             Await.until("the change is made", rig::isChanged);
             int before = count(rig, "is not undone yet");
@@ -94,7 +94,7 @@ enum Mishap {
     },
     STEP_CLOCK("ahead") {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             rig.setClock(random.nextBoolean() ? "+400d" : "+1d");
             return () -> {
                 rig.setClock("+0");
@@ -104,7 +104,7 @@ enum Mishap {
     },
     CHURN_TABLES("") {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             for (int round = 0; round < 6; round++) {
                 String tables = "FOR i IN 1..CHURNED LOOP EXECUTE format('%s', 'churn_" + random.nextInt(1 << 30)
                         + "_' || i); END LOOP";
@@ -118,7 +118,7 @@ enum Mishap {
     },
     FILL_TARGET_DISK("disk_full") {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             int before = count(rig, "The load is paused");
             Path ballast = rig.fill(rig.targetDisk());
             Await.until("the guard acts", () -> count(rig, "The load is paused") > before);
@@ -127,7 +127,7 @@ enum Mishap {
     },
     FILL_OWN_DISK("history") {
         @Override
-        Undo strike(Rig rig, Random random) throws Exception {
+        Undo inject(Rig rig, Random random) throws Exception {
             Path ballast = rig.fill(rig.ownDisk());
             // SQLite has some room of its own left.
             Await.until("pgsoak says so", () -> rig.daemon().get("/health").statusCode() != 200);
@@ -150,11 +150,11 @@ enum Mishap {
     /** {@link #OUTAGE}, or the subject of an event; empty if it leaves none. */
     final String mark;
 
-    Mishap(String mark) {
+    ChaosFault(String mark) {
         this.mark = mark;
     }
 
-    abstract Undo strike(Rig rig, Random random) throws Exception;
+    abstract Undo inject(Rig rig, Random random) throws Exception;
 
     /** Whether pgsoak may be killed on top of it. What it holds only in memory would be lost, as is documented. */
     boolean mayCoincide() {

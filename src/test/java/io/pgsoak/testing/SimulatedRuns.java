@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.SplittableRandom;
 
 /** Simulated runs with something to see in them. */
-public final class Patients {
+public final class SimulatedRuns {
     public static final String TABLE = "pgsoak.stock";
 
-    private Patients() {}
+    private SimulatedRuns() {}
 
     /** About 1,000 transactions a second, but for one second in which all four clients wait for a lock. */
     public static Simulation withBriefStall(Path directory, int seconds, int stallAt) {

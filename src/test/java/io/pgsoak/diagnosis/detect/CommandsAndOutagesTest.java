@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What an operator orders, and what an outage leaves behind, are no faults of throughput. */
-class OrdersAndOutagesTest {
+class CommandsAndOutagesTest {
     @TempDir
     Path directory;
 
@@ -35,11 +35,11 @@ class OrdersAndOutagesTest {
                             1800,
                             second -> 1000,
                             second -> List.of(new Reading(Metric.CHECKPOINTS.of("timed"), Math.floorDiv(second, 300))))
-                    .order(new OperatorCommand.Rate(300.0))
+                    .command(new OperatorCommand.Rate(300.0))
                     .run(200, second -> 300);
             run.restartAfter(5)
                     .run(200, second -> 300)
-                    .order(new OperatorCommand.Rate(null))
+                    .command(new OperatorCommand.Rate(null))
                     .run(300, second -> 600);
 
             assertThat(run.alerts()).isEmpty();
@@ -79,13 +79,13 @@ class OrdersAndOutagesTest {
     void aRateThatIsNotMetIsJudgedByTheNewOne() {
         try (Simulation run =
                 new Simulation(directory, "workload.duration=forever", "workload.rate=100", "alerts.window=1m")) {
-            run.run(120, second -> 100).order(new OperatorCommand.Rate(500.0)).run(120, second -> 300);
+            run.run(120, second -> 100).command(new OperatorCommand.Rate(500.0)).run(120, second -> 300);
             assertThat(run.alerts())
                     .singleElement()
                     .extracting(alert -> alert.diagnosis().evidence())
                     .asString()
                     .contains("300 of 500");
-            assertThat(run.order(new OperatorCommand.Rate(250.0))
+            assertThat(run.command(new OperatorCommand.Rate(250.0))
                             .run(120, second -> 250)
                             .alerts())
                     .noneMatch(Alert::isFiring);
