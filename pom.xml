@@ -320,10 +320,43 @@
       </build>
     </profile>
     <profile>
-      <id>checks</id>
+      <id>integration-tests</id>
       <activation>
         <property>
           <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- Classes named *IT run the launcher and the packaged jar, as a user does. -->
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.6.1</version>
+            <configuration>
+              <!-- They mostly wait for seconds to pass. -->
+              <forkCount>4</forkCount>
+              <!-- That starts the longest first. -->
+              <runOrder>reversealphabetical</runOrder>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- -Dlint adds the formatter's check, Error Prone and NullAway. -->
+      <id>lint</id>
+      <activation>
+        <property>
+          <name>lint</name>
         </property>
       </activation>
       <properties>
@@ -384,26 +417,6 @@
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <!-- Classes named *IT run the launcher and the packaged jar, as a user does. -->
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.6.1</version>
-            <configuration>
-              <!-- They mostly wait for seconds to pass. -->
-              <forkCount>4</forkCount>
-              <!-- That starts the longest first. -->
-              <runOrder>reversealphabetical</runOrder>
-              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
               </execution>
             </executions>
           </plugin>
