@@ -83,7 +83,7 @@ public record ExperimentReport(
         }
         results.stream()
                 .flatMap(result -> Stream.ofNullable(result.measured()))
-                .flatMap(measured -> measured.mishaps().stream())
+                .flatMap(measured -> measured.summary().failedActions().stream())
                 .distinct()
                 .forEach(mishap -> warnings.add("The schedule was not kept. " + mishap));
         List<String> limited = steps.stream()

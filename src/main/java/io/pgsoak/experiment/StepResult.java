@@ -5,14 +5,11 @@ import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.diagnosis.verdict.VerdictIssue;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.RunHistory;
-import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.compare.ComparedRun;
-import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,22 +24,18 @@ public record StepResult(
         PlannedRun step,
         @Nullable Measured measured,
         @Nullable String error) {
-    private static final int MAX_EVENTS = 100_000;
-    private static final int MAX_MISHAPS = 20;
 
     /**
      * What a step's run says.
      *
      * @param connectSeconds how long its clients took to connect
      * @param weakness what would keep a longer run from being sustainable
-     * @param mishaps the failures of its schedule's actions
      */
     record Measured(
             Summary summary,
             ComparedRun contender,
             @Nullable Double connectSeconds,
-            @Nullable VerdictIssue weakness,
-            List<String> mishaps) {}
+            @Nullable VerdictIssue weakness) {}
 
     public static StepResult of(PlannedRun step, RunHistory history) {
         ComparedRun contender = ComparedRun.of(history);
@@ -66,17 +59,10 @@ public record StepResult(
                 .get(Metric.CLIENTS_CONNECT_SECONDS.of())
                 .map(Bucket::first)
                 .orElse(null);
-        List<String> mishaps =
-                history.events(Set.of(Event.Kind.SCHEDULED), Instant.EPOCH, RunHistory.FOR_EVER, MAX_EVENTS).stream()
-                        .filter(event -> event.figures().containsKey(Event.FAILED))
-                        .map(Event::text)
-                        .distinct()
-                        .limit(MAX_MISHAPS)
-                        .toList();
         return new StepResult(
                 step,
                 new Measured(
-                        summary, contender, connect, VerdictIssue.of(evidence).orElse(null), mishaps),
+                        summary, contender, connect, VerdictIssue.of(evidence).orElse(null)),
                 null);
     }
 

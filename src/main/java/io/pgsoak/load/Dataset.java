@@ -49,8 +49,8 @@ public final class Dataset {
      */
     public record Ready(long seed, boolean loadedNow) {}
 
-    /** What {@link #drop} removed. */
-    public record Dropped(List<String> tables, List<String> routines, boolean schema) {}
+    /** What {@link #drop} removed. The others are views, types and the like. */
+    public record Dropped(List<String> tables, List<String> routines, List<String> others, boolean schema) {}
 
     private final Database database;
     private final String schema;
@@ -199,7 +199,7 @@ public final class Dataset {
                 SetUpSessions sessions = new SetUpSessions(database, OptionalInt.empty())) {
             locks.requireUnused(guard);
             for (Ownership.Item item : ownership.list(guard)) {
-                if (item.ours() && item.kind().equals("TABLE") && !item.part()) {
+                if (item.ours() && item.isTable() && !item.part()) {
                     sessions.one(handle -> handle.execute("VACUUM (FULL, ANALYZE) " + item.reference()));
                 }
             }
@@ -253,11 +253,15 @@ public final class Dataset {
             List<Ownership.Item> items = guard.inTransaction(contents::dropAll);
             return new Dropped(
                     items.stream()
-                            .filter(item -> !item.isRoutine())
+                            .filter(Ownership.Item::isTable)
                             .map(Ownership.Item::name)
                             .toList(),
                     items.stream()
                             .filter(Ownership.Item::isRoutine)
+                            .map(Ownership.Item::name)
+                            .toList(),
+                    items.stream()
+                            .filter(item -> !item.isTable() && !item.isRoutine())
                             .map(Ownership.Item::name)
                             .toList(),
                     ownership.dropSchemaIfOursAndEmpty(guard));

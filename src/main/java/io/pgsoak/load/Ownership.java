@@ -40,6 +40,10 @@ record Ownership(String schema) {
      * @param part whether it belongs to another object, and is dropped with that
      */
     record Item(long oid, String kind, String name, String reference, boolean part, boolean ours) {
+        boolean isTable() {
+            return kind.equals("TABLE");
+        }
+
         boolean isRoutine() {
             return kind.equals("ROUTINE");
         }

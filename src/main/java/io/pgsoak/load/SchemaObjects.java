@@ -141,7 +141,7 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
         }
         transaction.execute("UPDATE " + DatasetMetadata.table(schema) + " SET complete = true");
         return added.stream()
-                .filter(item -> item.kind().equals("TABLE"))
+                .filter(Ownership.Item::isTable)
                 .map(Ownership.Item::reference)
                 .toList();
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What interrupted a run, from its events. */
 record Incidents(RunHistory history) {
     private static final int MAX = 10_000;
+    private static final int MAX_FAILED_ACTIONS = 10;
 
     List<Summary.Gap> gaps() {
         return events(Set.of(Event.Kind.GAP))
@@ -62,6 +63,15 @@ record Incidents(RunHistory history) {
 
     List<String> notUndone() {
         return events(Set.of(Event.Kind.UNDO_FAILED)).map(Event::text).toList();
+    }
+
+    List<String> failedActions() {
+        return events(Set.of(Event.Kind.SCHEDULED))
+                .filter(event -> event.figures().containsKey(Event.FAILED))
+                .map(Event::text)
+                .distinct()
+                .limit(MAX_FAILED_ACTIONS)
+                .toList();
     }
 
     private Stream<Event> events(Set<Event.Kind> kinds) {

@@ -111,6 +111,7 @@ public final class Summarizer {
                 needed == null ? null : needed.toSeconds(),
                 ending == null ? null : ending.remark(),
                 incidents.notUndone(),
+                incidents.failedActions(),
                 run.startedAt(),
                 ending == null ? null : ending.at(),
                 run.setup().target(),

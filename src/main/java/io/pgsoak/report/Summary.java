@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param secondsNeeded for a run that was too short, the length that should settle the verdict
  * @param remark why the run ended early, or why its data was not checked
  * @param notUndone the actions of the schedule that were still in force when it ended
+ * @param failedActions the actions of the schedule that failed, and so did not disturb the run as planned
  * @param seconds of load, without loading and gaps
  * @param newOrders as TPC-C counts them, with those that roll back by design
  * @param unknownOutcomes transactions that were sent but never answered; they are neither done nor errors
@@ -39,6 +40,7 @@ public record Summary(
         @Nullable Long secondsNeeded,
         @Nullable String remark,
         List<String> notUndone,
+        List<String> failedActions,
         Instant startedAt,
         @Nullable Instant endedAt,
         String target,

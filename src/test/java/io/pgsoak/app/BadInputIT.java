@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
+import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
@@ -72,6 +73,22 @@ class BadInputIT {
         try (Pgsoak first = Pgsoak.soak(directory, TestServer.shared().emptyDatabase(), "--workload=none")) {
             assertRefused(3, "is in use by another pgsoak (process ", "run", "--port=0");
         }
+    }
+
+    @Test
+    void dropFirstUndoesWhatAKilledRunLeft() throws Exception {
+        TestDatabase database = TestServer.shared().emptyDatabase();
+        database.execute("CREATE TABLE mine (n int)");
+        try (Pgsoak run = Pgsoak.soak(
+                directory,
+                database,
+                "--workload=none",
+                "--set=schedule=[{sql: INSERT INTO mine VALUES (1), undo: DELETE FROM mine, for: 1h}]")) {
+            Await.until("the change is made", () -> database.number("SELECT count(*) FROM mine") == 1);
+            run.signal("KILL").exitStatus();
+        }
+        assertThat(Pgsoak.run(directory, "drop", "--url", database.url()).err()).contains("has now been undone");
+        assertThat(database.number("SELECT count(*) FROM mine")).isZero();
     }
 
     @Test

@@ -93,6 +93,7 @@ class DisksIT {
     }
 
     @Test
+    @LongInCi
     void withoutPgMonitorTheWalStillCountsAgainstTheCapacity() throws Exception {
         try (TestServer server = new TestServer(null, Map.of())) {
             server.moveWalInto(disk);

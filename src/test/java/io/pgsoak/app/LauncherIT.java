@@ -2,6 +2,7 @@ package io.pgsoak.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ class LauncherIT {
     Path directory;
 
     @Test
+    @LongInCi
     void aDamagedArchiveOfClassesIsMadeAgain() throws Exception {
         Path launcher = Files.copy(Path.of("pgsoak"), directory.resolve("pgsoak"), StandardCopyOption.COPY_ATTRIBUTES);
         Files.copy(Path.of("target", "pgsoak.jar"), directory.resolve("pgsoak.jar"));

@@ -2,6 +2,7 @@ package io.pgsoak.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PermissionsIT {
     @Test
+    @LongInCi
     void onlyItsUserCanReadWhatPgsoakWritesAndACommandKeepsTheUsersUmask(@TempDir Path directory) throws Exception {
         Files.writeString(directory.resolve("config.yml"), """
                 workload: {type: none, duration: 3s}

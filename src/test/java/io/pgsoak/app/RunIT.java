@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
@@ -64,6 +65,7 @@ class RunIT {
     }
 
     @Test
+    @LongInCi
     void theFiguresAreTheServersOwnAndCanBeReadDuringTheRun() throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         long ordersBefore = database.number(NEXT_ORDERS);

@@ -25,6 +25,7 @@ class WatchIT {
      * In a namespace of its own pgsoak sees none of the server's processes, just as it sees none of a remote server's.
      */
     @Test
+    @LongInCi
     void aServerOnLoopbackThatIsNotOfThisHostGetsNoHostFiguresAndIsAskedForItsLog(@TempDir Path directory)
             throws Exception {
         List<String> apart = List.of("unshare", "--pid", "--fork", "--kill-child=TERM", "--mount-proc");

@@ -68,7 +68,7 @@ class DatasetTest {
 
         assertThatThrownBy(() -> database.dataset().prepare(1, QUIET))
                 .hasMessage("pgsoak." + name + " exists, and pgsoak did not create it.");
-        assertThat(database.dataset().drop()).isEqualTo(new Dataset.Dropped(List.of(), List.of(), false));
+        assertThat(database.dataset().drop()).isEqualTo(new Dataset.Dropped(List.of(), List.of(), List.of(), false));
         assertThat(database.number("SELECT answer FROM pgsoak." + name)).isEqualTo(42);
     }
 

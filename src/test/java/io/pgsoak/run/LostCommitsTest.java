@@ -11,6 +11,7 @@ import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.io.IOException;
@@ -139,6 +140,7 @@ class LostCommitsTest {
     }
 
     @Test
+    @LongInCi
     void aStandbyThatLagsLosesAScriptsCommitsWhilePgsoakIsDownToo(@TempDir Path directory) throws Exception {
         try (TestServer primary = new TestServer(null, Map.of());
                 TestServer standby = primary.standby(Map.of())) {

@@ -35,6 +35,7 @@ class OperatorCommandsTest {
             "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgsoak load'";
 
     @Test
+    @LongInCi
     void aPauseAndARateOutlastARestartAndAStopIsFinal(@TempDir Path directory) throws Exception {
         TestDatabase database = TestServer.shared().loadedDatabase();
         String url = "target.url=" + database.url();

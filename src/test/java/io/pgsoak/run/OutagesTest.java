@@ -180,6 +180,7 @@ class OutagesTest {
     }
 
     @Test
+    @LongInCi
     void aPrivateServerThatCrashesIsRestartedAndMayLoseAsynchronousCommits(@TempDir Path directory) throws Throwable {
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
         try (LiveSoak soak = new LiveSoak(

@@ -7,7 +7,10 @@ import io.pgsoak.app.Exit;
 import io.pgsoak.model.Event;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.text.SummaryText;
+import io.pgsoak.run.doctor.Doctor;
+import io.pgsoak.run.doctor.Host;
 import io.pgsoak.testing.Await;
+import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.Relay;
 import io.pgsoak.testing.Shell;
@@ -16,6 +19,7 @@ import io.pgsoak.testing.TestServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -76,6 +80,13 @@ class UndoTest {
             assertThat(SummaryText.render(summary)).contains("STILL IN FORCE").doesNotContain("hunter2");
             assertThat(Exit.of(summary)).isEqualTo(Exit.UNABLE);
         }
+        assertThat(Doctor.examine(
+                                Configs.of("dataDir=" + directory, "target.url=" + database.url()),
+                                Optional.empty(),
+                                database.database(),
+                                Host.here())
+                        .render())
+                .containsIgnoringWhitespaces("An earlier run has left this in force: Off");
         LiveSoak refused =
                 new LiveSoak(directory, "target.url=" + database.url(), "workload.type=none", "workload.duration=1s");
         assertThatThrownBy(refused::awaitEnd).hasMessageContaining("Off could not be undone");
@@ -140,7 +151,10 @@ class UndoTest {
                 watch(database.url(), "{sql: CREATE INDEX i ON absent (n), undo: DROP INDEX i, for: 1h}")) {
             awaitTold(soak, "has failed");
 
-            assertThat(soak.end().notUndone()).isEmpty();
+            Summary summary = soak.end();
+            assertThat(summary.notUndone()).isEmpty();
+            assertThat(summary.failedActions()).singleElement().asString().contains("has failed", "absent");
+            assertThat(SummaryText.render(summary)).contains("has failed");
         }
     }
 

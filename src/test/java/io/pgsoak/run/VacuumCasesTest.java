@@ -66,6 +66,7 @@ class VacuumCasesTest {
     }
 
     @Test
+    @LongInCi
     void eachTablesBloatIsFiledUnderItsOwnCause() throws Exception {
         try (TestServer server = server();
                 LiveSoak soak = Cases.soak(

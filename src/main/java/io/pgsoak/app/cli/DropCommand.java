@@ -4,9 +4,12 @@ import io.pgsoak.app.Exit;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.Dataset;
 import io.pgsoak.model.Format;
+import io.pgsoak.model.SoakException;
 import io.pgsoak.run.datadir.DataDir;
+import io.pgsoak.run.schedule.UndoLog;
 import java.util.List;
 import java.util.Optional;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 
 /** {@code pgsoak drop}. */
@@ -19,15 +22,33 @@ import picocli.CommandLine.Command;
 final class DropCommand extends DataCommand {
     @Override
     Result work(Config config, Dataset dataset) {
+        DataDir dataDir = new DataDir(config.dataDir());
+        // A stored undo may name the tables. While another pgsoak runs there, it is that one's to do.
+        if (config.target().url() == null || dataDir.owner().isEmpty()) {
+            for (UndoLog.Attempt attempt :
+                    new UndoLog(dataDir.undos(), dataset.database(), config.target()).attemptAll()) {
+                if (attempt.failed()) {
+                    throw SoakException.unable(attempt.text(), attempt.hint());
+                }
+                LoggerFactory.getLogger(DropCommand.class).warn(attempt.text());
+            }
+        }
         Dataset.Dropped dropped = dataset.drop();
         String schema = config.target().schema() + " of " + config.target().place();
-        if (dropped.tables().isEmpty() && dropped.routines().isEmpty() && !dropped.schema()) {
+        if (dropped.tables().isEmpty()
+                && dropped.routines().isEmpty()
+                && dropped.others().isEmpty()
+                && !dropped.schema()) {
             return new Result(dropped, "Schema " + schema + " holds nothing that pgsoak created.\n", Exit.DONE);
         }
         return new Result(
                 dropped,
                 "Dropped " + Format.count(dropped.tables().size(), "table") + " and "
-                        + Format.count(dropped.routines().size(), "routine") + " from schema " + schema
+                        + Format.count(dropped.routines().size(), "routine")
+                        + (dropped.others().isEmpty()
+                                ? ""
+                                : ", with " + Format.count(dropped.others().size(), "other object") + ",")
+                        + " from schema " + schema
                         + (dropped.schema() ? ", and the schema itself.\n" : ", which stays.\n"),
                 Exit.DONE);
     }
@@ -35,7 +56,7 @@ final class DropCommand extends DataCommand {
     @Override
     Optional<Result> withoutServer(DataDir dataDir) {
         return Optional.of(new Result(
-                new Dataset.Dropped(List.of(), List.of(), false),
+                new Dataset.Dropped(List.of(), List.of(), List.of(), false),
                 "There is no private server in " + dataDir + ", and so nothing to drop.\n",
                 Exit.DONE));
     }

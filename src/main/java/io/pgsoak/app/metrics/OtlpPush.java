@@ -8,6 +8,7 @@ import io.micrometer.registry.otlp.HistogramFlavor;
 import io.micrometer.registry.otlp.OtlpConfig;
 import io.micrometer.registry.otlp.OtlpMeterRegistry;
 import io.pgsoak.config.PushConfig;
+import io.pgsoak.os.Threads;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -28,7 +29,7 @@ public final class OtlpPush implements AutoCloseable {
         sender = new OtlpSender(url, config.headers());
         registry = OtlpMeterRegistry.builder(new Settings(config.interval(), host() + ":" + port))
                 .metricsSender(sender)
-                .threadFactory(OtlpPush::daemon)
+                .threadFactory(Threads.factory("otlp"))
                 .build();
     }
 
@@ -39,17 +40,10 @@ public final class OtlpPush implements AutoCloseable {
     /** Pushes the final totals. It waits briefly for that, and not at all for a receiver that is known to fail. */
     @Override
     public void close() {
-        Thread last = daemon(registry::close);
-        last.start();
+        Thread last = Threads.start("otlp", registry::close);
         if (!sender.isFailing()) {
             Uninterruptibles.joinUninterruptibly(last, LAST_PUSH);
         }
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "otlp");
-        thread.setDaemon(true);
-        return thread;
     }
 
     private static String host() {

@@ -18,6 +18,12 @@ public final class ConfigFiles {
     public static Optional<ImportedConfig> add(ConfigTree tree, String name, byte[] content) {
         // One that is too large is refused as YAML.
         String text = content.length > ConfigTree.MAX_FILE_BYTES ? "" : Texts.decode(content);
+        // As YAML it would stand for the defaults, and so for another target.
+        if (content.length <= ConfigTree.MAX_FILE_BYTES
+                && text.isBlank()
+                && name.matches("(?is).*\\.(xml|props|properties)")) {
+            throw SoakException.badInput(name + " is empty.", "Leave CONFIG out to run with the defaults.");
+        }
         boolean xml = text.stripLeading().startsWith("<");
         if (!xml && !PropertiesFile.isBenchmarkSql(text)) {
             tree.addFile(name, content);

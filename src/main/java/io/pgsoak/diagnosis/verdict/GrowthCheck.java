@@ -126,7 +126,7 @@ final class GrowthCheck {
         String lately = " in the last " + Format.seconds(end - from) + ".";
         if (level) {
             return Assessment.ok(
-                    "The database is " + Format.bytes(size) + ", and what is not live data is level: it grew by "
+                    "The database is " + Format.bytes(size) + ". Apart from live data it is level, and grew by "
                             + Format.bytes(Math.max(0, last)) + lately + unmeasured(size) + problems.overcome());
         }
         return Assessment.notLevel(

@@ -36,7 +36,7 @@ final class WalChecks {
                         Double.isNaN(size)
                                 ? Assessment.unseen("The WAL on disk was not seen." + run.monitorGrant())
                                 : Assessment.ok("The WAL takes " + Format.bytes(size)
-                                        + ", and nothing keeps ever more of it, through "
+                                        + ", and no slot or archiver retains a growing amount, after "
                                         + Format.count(run.total(Metric.CHECKPOINTS), "checkpoint") + "."
                                         + problems.overcome())));
     }

@@ -24,6 +24,9 @@ final class IncidentsText {
                                 "Restarts",
                                 "The server restarted, crashed or failed over "
                                         + Format.count(summary.serverRestarts(), "time")))
+                + (summary.failedActions().isEmpty()
+                        ? ""
+                        : Labels.line("Schedule", String.join(" ", summary.failedActions())))
                 + orders(summary.orders());
     }
 

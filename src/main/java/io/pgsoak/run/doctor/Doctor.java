@@ -44,6 +44,7 @@ public final class Doctor {
             .put("warehouses", SizingChecks::fewWarehouses)
             .put("remove_ipc", new RemoveIpc())
             .put("governor", MachineChecks::cpuGovernor)
+            .put("undo", TargetChecks::pendingUndo)
             .put("real_use", TargetChecks::realUse)
             .buildOrThrow();
 

@@ -1,5 +1,7 @@
 package io.pgsoak.run.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.math.Quantiles;
 import io.pgsoak.model.Format;
 import io.pgsoak.sample.host.LocalServer;
@@ -42,11 +44,14 @@ final class FsyncLatency implements DoctorCheck {
                     "Turn fsync on, unless that is what you mean to test.");
         }
         Optional<Path> data = context.local().flatMap(LocalServer::dataDirectory);
-        if (data.isPresent() && Files.isDirectory(context.dataDir()) && Files.isWritable(context.dataDir())) {
+        Path own = context.dataDir();
+        while (!Files.isDirectory(own)) {
+            own = requireNonNull(own.getParent());
+        }
+        if (data.isPresent() && Files.isWritable(own)) {
             Path wal = data.get().resolve("pg_wal");
-            if (Files.getFileStore(Files.exists(wal) ? wal : data.get())
-                    .equals(Files.getFileStore(context.dataDir()))) {
-                return evaluate(medianMillis(context.dataDir()), "A sync of the server's disk takes ");
+            if (Files.getFileStore(Files.exists(wal) ? wal : data.get()).equals(Files.getFileStore(own))) {
+                return evaluate(medianMillis(own), "A sync of the server's disk takes ");
             }
         }
         long major = settings.whole("major");

@@ -44,7 +44,7 @@ final class SizingChecks {
     static CheckResult fitsInMemory(CheckContext context) throws IOException {
         RunRequirements requirements = context.requirements();
         if (requirements.dataBytes() == 0) {
-            return CheckResult.ok("The data is not pgsoak's to size.");
+            return CheckResult.ok("pgsoak does not know how large this workload's data is.");
         }
         double shared = context.ask("settings").number("shared_bytes");
         Optional<Double> memory = context.local().isEmpty()

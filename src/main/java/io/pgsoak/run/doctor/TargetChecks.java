@@ -4,6 +4,8 @@ import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Sql;
+import io.pgsoak.run.datadir.DataDir;
+import io.pgsoak.run.schedule.UndoLog;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -150,5 +152,19 @@ final class TargetChecks {
                 : CheckResult.warning(
                         "The server may be in real use: it has " + Format.list(signs) + ".",
                         "Soak a copy, or only watch this one with --workload none.");
+    }
+
+    static CheckResult pendingUndo(CheckContext context) {
+        DataDir dataDir = new DataDir(context.config().dataDir());
+        // Those of a pgsoak that is running are its schedule's.
+        List<String> pending = dataDir.owner().isPresent()
+                ? List.of()
+                : UndoLog.pending(dataDir.undos(), context.config().target());
+        return pending.isEmpty()
+                ? CheckResult.ok("No earlier run has left a change behind.")
+                : CheckResult.warning(
+                        "An earlier run has left this in force: " + Format.list(pending) + ".",
+                        "The run undoes it first, and does not begin if that fails. Its SQL is in " + dataDir.undos()
+                                + ".");
     }
 }

@@ -86,7 +86,7 @@ public final class UndoLog {
     /** Tries once each that is stored for this target, the last line's first. */
     public List<Attempt> attemptAll() {
         List<Attempt> attempts = new ArrayList<>();
-        for (Path file : files()) {
+        for (Path file : files(directory)) {
             Undo undo = read(file);
             if (undo.target.equals(target.place())) {
                 attempts.add(attempt(file, TIMEOUT_SECONDS));
@@ -95,9 +95,18 @@ public final class UndoLog {
         return attempts;
     }
 
+    /** The actions that are still in force on a target. */
+    public static List<String> pending(Path directory, TargetConfig target) {
+        return files(directory).stream()
+                .map(UndoLog::read)
+                .filter(undo -> undo.target.equals(target.place()))
+                .map(Undo::action)
+                .toList();
+    }
+
     /** Refuses what may be the same server under another name. */
     public void warnOfOtherTargets() {
-        for (Path file : files()) {
+        for (Path file : files(directory)) {
             Undo undo = read(file);
             if (!undo.target.equals(target.place())) {
                 if (undo.identity.equals(identity())) {
@@ -169,7 +178,7 @@ public final class UndoLog {
         return database.ask("schedule", "Cannot read " + database.place(), handle -> Sql.text(handle, IDENTITY));
     }
 
-    private List<Path> files() {
+    private static List<Path> files(Path directory) {
         try {
             return Lists.reverse(PrivateFiles.list(directory)).stream()
                     .filter(file -> file.toString().endsWith(".json"))

@@ -31,6 +31,11 @@ public final class BloatSampler extends Sampler {
     /** The budget saves up for this long, and the first and the last sample of a run may each spend as much. */
     private static final Duration SAVINGS = Duration.ofMinutes(3);
 
+    /** A table is measured out of turn once it has this many times the rows, and this many bytes more. */
+    private static final double MAX_ROW_GROWTH = 1.2;
+
+    private static final long MIN_UNMEASURED_BYTES = 1 << 20;
+
     private static final Duration MAX_TURN = Duration.ofMillis(300);
     private static final Duration MAX_SETTLING = Duration.ofSeconds(5);
 
@@ -133,8 +138,11 @@ public final class BloatSampler extends Sampler {
         if (table.triedAt == null) {
             return true;
         }
-        // One that was empty when it was measured says nothing of the rows that it has now.
-        boolean outgrown = table.measurement != null && table.measurement.rows() == 0 && table.rows > 0;
+        // New rows may be far wider than those that were measured, and would then look like bloat.
+        boolean outgrown = table.measurement != null
+                && table.rows > MAX_ROW_GROWTH * table.measurement.rows()
+                && (table.measurement.rows() == 0
+                        || table.bytes - table.measurement.liveBytes() > MIN_UNMEASURED_BYTES);
         boolean changed = table.changedSinceTried || table.row.number("dead") == null;
         return outgrown || !table.triedAt.plus(changed ? period : IDLE_PERIOD).isAfter(now);
     }

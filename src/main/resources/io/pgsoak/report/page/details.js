@@ -104,6 +104,7 @@ export function transactions(summary) {
       row("Unknown outcome", summary.unknownOutcomes > 0 && number(summary.unknownOutcomes)),
       row("Commits lost", summary.commitsLost > 0 && number(summary.commitsLost)),
       row("Outages", outages > 0 && `${summary.outages.length}, for ${duration(outages)} in all`),
+      summary.failedActions.map((text) => row("Schedule", text)),
       row("Gaps", summary.gaps.length > 0 && `${summary.gaps.length}, which do not count`),
       row(
         "Data",

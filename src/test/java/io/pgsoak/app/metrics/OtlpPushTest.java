@@ -74,12 +74,17 @@ class OtlpPushTest {
     }
 
     @AfterEach
-    void stop() {
+    void stop() throws Exception {
         loggers.forEach(logger -> logger.detachAppender(appender));
         loggers.get(0).setLevel(Level.ERROR);
         if (receiver != null) {
             receiver.stop(0);
         }
+        // A last push that nobody waits for would log its failure into the next test.
+        Await.until(
+                "no push is under way",
+                () -> Thread.getAllStackTraces().keySet().stream()
+                        .noneMatch(thread -> thread.getName().equals("otlp")));
     }
 
     /** Starts a receiver that answers each push, counted from 0, with a status, and pushes to it. */

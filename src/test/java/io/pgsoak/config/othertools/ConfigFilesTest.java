@@ -309,4 +309,10 @@ class ConfigFilesTest {
             assertThat(summary.consistency().consistent()).isTrue();
         }
     }
+
+    @Test
+    void anEmptyFileOfAnotherToolDoesNotStandForTheDefaults() {
+        assertThatThrownBy(() -> ConfigFiles.add(new ConfigTree(Defaults.tree(), Map.of()), "tpcc.xml", new byte[0]))
+                .hasMessageContaining("tpcc.xml is empty");
+    }
 }

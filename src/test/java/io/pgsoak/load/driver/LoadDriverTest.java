@@ -12,6 +12,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Tick;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Configs;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.TpccLoad;
@@ -198,6 +199,7 @@ class LoadDriverTest {
     }
 
     @Test
+    @LongInCi
     void aStallThatOutlastsTheRunShowsInItsLatencyAndItsCounts() throws Exception {
         try (Handle blocker = database.jdbi().open()) {
             blocker.begin().execute("LOCK pgsoak.district, pgsoak.customer");

@@ -8,9 +8,12 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.os.Signals;
 import io.pgsoak.testing.Await;
+import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import io.pgsoak.testing.Watcher;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,7 @@ import java.util.Objects;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What can happen to tables while they are watched. */
 class DisturbancesTest {
@@ -31,6 +35,22 @@ class DisturbancesTest {
         Await.until(
                 table + " has " + rows + " rows",
                 () -> Objects.equals(watcher.sample().last(Metric.LIVE_ROWS.of(table)), rows));
+    }
+
+    @Test
+    void widerRowsAreMeasuredOutOfTurnAndAreNoBloat(@TempDir Path directory) throws Exception {
+        TestDatabase database = TestServer.shared().emptyDatabase();
+        database.execute("CREATE TABLE notes AS SELECT 'x' AS body FROM generate_series(1, 1000)");
+        try (LiveSoak soak =
+                new LiveSoak(directory, "target.url=" + database.url(), "workload.type=none", "sampling.interval=1s")) {
+            soak.awaitSeconds(1);
+            database.execute("INSERT INTO notes SELECT repeat('x', 1500) FROM generate_series(1, 3000)");
+            Await.until(
+                    "the new rows count as live", () -> soak.summary().space().liveBytes() > 4 << 20);
+            assertThat(soak.status().elapsed())
+                    .as("the next regular measurement is not due yet")
+                    .isLessThan(Duration.ofSeconds(55));
+        }
     }
 
     @Test
