@@ -24,7 +24,7 @@ final class DropCommand extends DataCommand {
     Result work(Config config, Dataset dataset) {
         DataDir dataDir = new DataDir(config.dataDir());
         // A stored undo may name the tables. While another pgsoak runs there, it is that one's to do.
-        if (config.target().url() == null || dataDir.owner().isEmpty()) {
+        if (dataDir.owner().isEmpty()) {
             for (UndoLog.Attempt attempt :
                     new UndoLog(dataDir.undos(), dataset.database(), config.target()).attemptAll()) {
                 if (attempt.failed()) {

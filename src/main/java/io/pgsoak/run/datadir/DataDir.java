@@ -13,10 +13,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.LoggerFactory;
 
 /** The directory that holds history, reports and the private server. One pgsoak at a time may change it. */
 public final class DataDir {
+    private static final Set<Path> CLAIMED = ConcurrentHashMap.newKeySet();
     private static final List<String> CONTENTS = List.of(
             "history.db",
             "history.db-wal",
@@ -93,7 +96,9 @@ public final class DataDir {
             }
             channel.truncate(0).write(ByteBuffer.wrap((ProcessHandle.current().pid() + "\n").getBytes(US_ASCII)));
             restrict();
+            CLAIMED.add(path);
             return () -> {
+                CLAIMED.remove(path);
                 try (channel) {
                     channel.truncate(0);
                 } catch (IOException e) {
@@ -107,10 +112,12 @@ public final class DataDir {
         }
     }
 
-    /**
-     * The live process that has claimed the directory. The owner itself must not ask: closing the file would unlock it.
-     */
+    /** The other live process that has claimed the directory, if there is one. */
     public Optional<Long> owner() {
+        // Closing the file would give up this process's own lock on it.
+        if (CLAIMED.contains(path)) {
+            return Optional.empty();
+        }
         try {
             long pid = Long.parseLong(Files.readString(lockFile()).strip());
             return ProcessHandle.of(pid)
