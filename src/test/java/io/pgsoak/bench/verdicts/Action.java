@@ -13,6 +13,7 @@ record Action(Kind kind, int at, int seconds, String sql) {
     enum Kind {
         SQL,
         SQL_IN_ANOTHER_DATABASE,
+        READING,
         OUTAGE
     }
 

@@ -4,6 +4,7 @@ import static io.pgsoak.bench.verdicts.Action.UNTIL_THE_END;
 
 import io.pgsoak.bench.verdicts.Load.Churn;
 import io.pgsoak.bench.verdicts.Load.Script;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -29,7 +30,23 @@ enum Fault {
     SCRIPT_STARTS_FAILING(Area.ERRORS, Shape.HEALTHY),
     IDLE_WRITE_TRANSACTION(Area.VACUUM, Shape.CHURNING),
     CONFLICTING_LOCK(Area.VACUUM, Shape.CHURNING),
-    LARGE_OBJECT_BLOAT(Area.VACUUM, List.of(Shape.LARGE_OBJECTS));
+    LARGE_OBJECT_BLOAT(Area.VACUUM, List.of(Shape.LARGE_OBJECTS)),
+    PLAN_FLIPS(Area.SCANS, Shape.HEALTHY),
+    SEQUENCE_OVERFLOWS(Area.KEYS, Shape.HEALTHY),
+    HOT_ROW(Area.SERVICE, Shape.HEALTHY),
+    RETENTION_STOPS(Area.SCANS, Shape.HEALTHY),
+    MULTIXACT_MEMBERS(Area.VACUUM, List.of(Shape.LOG, Shape.GROWING_GIST)),
+    DDL_BEHIND_FREEZING(Area.SERVICE, Shape.HEALTHY),
+    QUEUE_HEAD(Area.VACUUM, Shape.HEALTHY),
+    REFERENCE_OVERFLOWS(Area.KEYS, Shape.HEALTHY),
+    NOTIFY_LOCK(Area.SERVICE, Shape.HEALTHY),
+    NO_RETENTION(Area.SCANS, Shape.HEALTHY);
+
+    /** Those that are done to the load's shapes. */
+    static final List<Fault> GENERAL = List.copyOf(EnumSet.range(HELD_SNAPSHOT, LARGE_OBJECT_BLOAT));
+
+    /** Those that took real systems down after days or months. Each brings its own tables and scripts. */
+    static final List<Fault> LATE = List.copyOf(EnumSet.range(PLAN_FLIPS, NO_RETENTION));
 
     static final String TAKE_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1";
     static final String TAKE_XID = "BEGIN; SELECT txid_current()";
@@ -47,7 +64,9 @@ enum Fault {
         VACUUM,
         SPACE,
         SERVICE,
-        ERRORS
+        ERRORS,
+        SCANS,
+        KEYS
     }
 
     /** The load needs one of these. */
@@ -63,8 +82,16 @@ enum Fault {
 
     boolean goesWith(Fault other) {
         // A load that does not get its rate leaves too few dead rows for bloat to show.
-        boolean slow = this == RATE_NOT_MET || other == RATE_NOT_MET;
-        return area != other.area && (!slow || area == Area.ERRORS || other.area == Area.ERRORS);
+        boolean slow = holdsUpClients() || other.holdsUpClients();
+        // The evidence of a dearer scan is in the statistics.
+        boolean erased = (this == STATISTICS_RESETS && other.area == Area.SCANS)
+                || (other == STATISTICS_RESETS && area == Area.SCANS);
+        return area != other.area && !erased && (!slow || area == Area.ERRORS || other.area == Area.ERRORS);
+    }
+
+    private boolean holdsUpClients() {
+        return EnumSet.of(RATE_NOT_MET, HOT_ROW, NOTIFY_LOCK, DDL_BEHIND_FREEZING)
+                .contains(this);
     }
 
     /** Returns how to tell afterwards whether it had its effect. */
@@ -123,6 +150,16 @@ enum Fault {
                 load.actions.add(Action.once(at, "ALTER TABLE refunds ADD CHECK (cents < 0) NOT VALID"));
                 yield Observed::failures;
             }
+            case PLAN_FLIPS -> Scans.planFlips(load);
+            case RETENTION_STOPS -> Scans.retentionStops(load);
+            case NO_RETENTION -> Scans.noRetention(load);
+            case QUEUE_HEAD -> Queues.headUnderSnapshot(load);
+            case SEQUENCE_OVERFLOWS -> Keys.sequenceOverflows(load);
+            case REFERENCE_OVERFLOWS -> Keys.referenceOverflows(load);
+            case MULTIXACT_MEMBERS -> Multixacts.membersRunOut(load);
+            case HOT_ROW -> Convoys.hotRow(load);
+            case NOTIFY_LOCK -> Convoys.notifyLock(load);
+            case DDL_BEHIND_FREEZING -> Convoys.ddlBehindFreezing(load);
         };
     }
 

@@ -24,9 +24,11 @@ final class Load {
     final long seed;
     final int seconds;
     final boolean superuser;
+    final boolean statementStatistics;
     final List<Shape> shapes = new ArrayList<>();
     final List<LookAlike> lookAlikes = new ArrayList<>();
     final Map<Fault, Function<Observed, Evidence>> faults = new LinkedHashMap<>();
+    final Map<LookAlike, Function<Observed, Evidence>> likenesses = new LinkedHashMap<>();
     final Map<String, String> settings = new TreeMap<>();
     final List<Script> scripts = new ArrayList<>();
     final List<Action> actions = new ArrayList<>();
@@ -47,9 +49,11 @@ final class Load {
         clients = between(3, 6);
         settings.put("autovacuum_naptime", oneOf(List.of("60s", "60s", "30s", "15s")));
         settings.put("checkpoint_timeout", oneOf(List.of("5min", "5min", "3min", "2min")));
+        statementStatistics = between(1, 3) > 1;
+        settings.put("shared_preload_libraries", statementStatistics ? "pg_stat_statements" : "");
     }
 
-    /** The first fault, shape and look-alike go round with the seed, so that 40 seeds in a row have them all. */
+    /** The first fault, shape and look-alike go round with the seed, so that 80 seeds in a row have every fault, and 40 every late one. */
     static Load draw(long seed, Duration duration) {
         Load load = new Load(seed, duration);
         if (seed % 2 == 0) {
@@ -62,14 +66,14 @@ final class Load {
 
     private void drawHealthy() {
         add(inTurn(Shape.HEALTHY));
-        List<LookAlike> all = List.of(LookAlike.values());
-        LookAlike first = inTurn(all);
-        int count = oneOf(List.of(0, 1, 1, 1, 2, 2));
+        LookAlike first = inTurn(LookAlike.GENERAL, LookAlike.LATE);
+        int count = oneOf(LookAlike.LATE.contains(first) ? List.of(1, 1, 2) : List.of(0, 1, 1, 1, 2, 2));
         if (count > 0) {
             lookAlikes.add(first);
         }
         if (count > 1) {
-            lookAlikes.add(oneOf(all.stream().filter(first::goesWith).toList()));
+            lookAlikes.add(
+                    oneOf(LookAlike.GENERAL.stream().filter(first::goesWith).toList()));
         }
         if (lookAlikes.contains(LookAlike.ONE_STALL)) {
             add(Shape.COUNTERS);
@@ -79,11 +83,10 @@ final class Load {
     }
 
     private void drawBad() {
-        List<Fault> all = List.of(Fault.values());
-        Fault first = inTurn(all);
+        Fault first = inTurn(Fault.GENERAL, Fault.LATE);
         List<Fault> chosen = new ArrayList<>(List.of(first));
         if (between(1, 4) == 1) {
-            chosen.add(oneOf(all.stream().filter(first::goesWith).toList()));
+            chosen.add(oneOf(Fault.GENERAL.stream().filter(first::goesWith).toList()));
         }
         for (Fault fault : chosen) {
             if (fault.shapes.stream().noneMatch(shapes::contains)) {
@@ -112,6 +115,17 @@ final class Load {
         return choices.get(Math.floorMod(seed / 2, choices.size()));
     }
 
+    /** The two lists take turns. */
+    private <T> T inTurn(List<T> some, List<T> others) {
+        List<T> choices = seed / 2 % 2 == 0 ? some : others;
+        return choices.get(Math.floorMod(seed / 4, choices.size()));
+    }
+
+    /** A table's name, which no shape has. */
+    String name(String... nouns) {
+        return oneOf(List.of("", "app_", "crm_", "billing_")) + oneOf(List.of(nouns));
+    }
+
     <T> T oneOf(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
@@ -137,6 +151,13 @@ final class Load {
     void script(String name, double tps, String text, Object... arguments) {
         scripts.add(new Script(
                 name, tps, String.format(Locale.ROOT, text, arguments).strip() + "\n"));
+    }
+
+    /** For each fault, and each look-alike that has evidence, how to tell whether it had its effect. */
+    Map<Enum<?>, Function<Observed, Evidence>> effects() {
+        Map<Enum<?>, Function<Observed, Evidence>> effects = new LinkedHashMap<>(faults);
+        effects.putAll(likenesses);
+        return effects;
     }
 
     double rate() {

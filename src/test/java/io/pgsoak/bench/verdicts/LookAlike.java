@@ -1,6 +1,7 @@
 package io.pgsoak.bench.verdicts;
 
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 
 /** What may be taken for a fault, though a DBA would let the load go on. */
@@ -12,13 +13,30 @@ enum LookAlike {
     SNAPSHOT_IN_ANOTHER_DATABASE,
     WRITE_IN_ANOTHER_DATABASE,
     ONE_STATISTICS_RESET,
-    RATE_CURVE;
+    RATE_CURVE,
+    QUEUE_FILLS,
+    INDEXED_GROWTH,
+    SEQUENCE_WITH_YEARS_LEFT,
+    SAVEPOINTS,
+    LIGHT_NOTIFY,
+    HARMLESS_ANALYZE,
+    BIGINT_FAR_ALONG,
+    PRUNED_PARTITIONS,
+    POPULAR_PARENT,
+    NEVER_HOT;
+
+    static final List<LookAlike> GENERAL = List.copyOf(EnumSet.range(SLOW_BUT_LEVEL, RATE_CURVE));
+
+    /** Those that resemble one of {@link Fault#LATE} or its kin. Each brings its own tables, scripts and evidence. */
+    static final List<LookAlike> LATE = List.copyOf(EnumSet.range(QUEUE_FILLS, NEVER_HOT));
 
     boolean goesWith(LookAlike other) {
         EnumSet<LookAlike> both = EnumSet.of(this, other);
         // Statements that are always running would carry the other database's transaction id into this one's horizon.
         return this != other
                 && !both.equals(EnumSet.of(SLOW_BUT_LEVEL, WRITE_IN_ANOTHER_DATABASE))
+                && !both.equals(EnumSet.of(POPULAR_PARENT, WRITE_IN_ANOTHER_DATABASE))
+                && !(both.contains(ONE_STATISTICS_RESET) && both.stream().anyMatch(LATE::contains))
                 && !both.equals(EnumSet.of(ONE_OUTAGE, ONE_STALL));
     }
 
@@ -46,6 +64,16 @@ enum LookAlike {
                         load.rate() * 0.6,
                         load.rate() * 1.4,
                         load.moment(15, 25)));
+            case QUEUE_FILLS -> load.likenesses.put(this, Queues.fills(load));
+            case INDEXED_GROWTH -> load.likenesses.put(this, Scans.indexedGrowth(load));
+            case SEQUENCE_WITH_YEARS_LEFT -> load.likenesses.put(this, Keys.yearsLeft(load));
+            case SAVEPOINTS -> load.likenesses.put(this, Writes.savepoints(load));
+            case LIGHT_NOTIFY -> load.likenesses.put(this, Convoys.lightNotify(load));
+            case HARMLESS_ANALYZE -> load.likenesses.put(this, Scans.harmlessAnalyze(load));
+            case BIGINT_FAR_ALONG -> load.likenesses.put(this, Keys.bigintFarAlong(load));
+            case PRUNED_PARTITIONS -> load.likenesses.put(this, Scans.prunedPartitions(load));
+            case POPULAR_PARENT -> load.likenesses.put(this, Multixacts.popularParent(load));
+            case NEVER_HOT -> load.likenesses.put(this, Writes.neverHot(load));
         }
     }
 

@@ -5,6 +5,7 @@ import io.pgsoak.bench.verdicts.ServerLog.Vacuum;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * What the server shows of a run, without pgsoak.
@@ -12,7 +13,7 @@ import java.util.Locale;
  * @param end the sizes as the run left them
  * @param rebuilt the sizes after {@code VACUUM FULL}
  */
-record Observed(int seconds, Space end, Space rebuilt, ServerLog log) {
+record Observed(int seconds, Space end, Space rebuilt, ServerLog log, Map<Gauge, List<Gauge.Reading>> readings) {
     private static final long MB = 1 << 20;
 
     /** More than the two minutes' writes that one table can hold when autovacuum is at its stock pace. */
@@ -25,6 +26,12 @@ record Observed(int seconds, Space end, Space rebuilt, ServerLog log) {
 
     /** The server logs statements that take longer. */
     static final int LOGGED_MILLIS = 100;
+
+    Gauge.Series of(Gauge gauge) {
+        return new Gauge.Series(readings.getOrDefault(gauge, List.of()).stream()
+                .sorted(Comparator.comparingInt(Gauge.Reading::at))
+                .toList());
+    }
 
     Evidence health() {
         long left = log.vacuums().stream()

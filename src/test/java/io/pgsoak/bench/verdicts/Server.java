@@ -67,6 +67,11 @@ final class Server {
                     "CREATE ROLE %1$s LOGIN PASSWORD '%2$s' %3$s; CREATE DATABASE %4$s OWNER %1$s"
                             .formatted(OWNER, password, load.superuser ? "SUPERUSER" : "IN ROLE pg_monitor", DATABASE));
         }
+        if (load.statementStatistics) {
+            try (Connection connection = connect(DATABASE)) {
+                execute(connection, "CREATE EXTENSION pg_stat_statements SCHEMA public");
+            }
+        }
     }
 
     synchronized void start() throws InterruptedException {
@@ -113,6 +118,7 @@ final class Server {
     /** Ends what outlives a session and would keep dead rows, and rebuilds every table and index. */
     void vacuumFull() throws SQLException {
         try (Connection connection = connect(DATABASE)) {
+            execute(connection, "SET commit_delay = 0");
             for (String name : column(connection, "SELECT quote_literal(gid) FROM pg_prepared_xacts")) {
                 execute(connection, "ROLLBACK PREPARED " + name);
             }

@@ -16,7 +16,7 @@ record ServerLog(List<Vacuum> vacuums, List<Timed> statements, List<Timed> lockW
     private static final Pattern STATEMENT = Pattern.compile("duration: ([\\d.]+) ms +(.*)");
     private static final Pattern LOCK_WAIT = Pattern.compile("process \\d+ acquired .* after ([\\d.]+) ms");
 
-    record Vacuum(double at, String table, long rowsLeft) {}
+    record Vacuum(double at, String table, long rowsLeft, boolean againstWraparound) {}
 
     record Timed(double end, double seconds, String text) {}
 
@@ -51,7 +51,8 @@ record ServerLog(List<Vacuum> vacuums, List<Timed> statements, List<Timed> lockW
         Matcher statement = STATEMENT.matcher(message);
         Matcher lockWait = LOCK_WAIT.matcher(message);
         if (vacuum.lookingAt()) {
-            vacuums.add(new Vacuum(at, vacuum.group(1), Long.parseLong(vacuum.group(2))));
+            vacuums.add(new Vacuum(
+                    at, vacuum.group(1), Long.parseLong(vacuum.group(2)), message.contains("to prevent wraparound")));
         } else if (statement.lookingAt()) {
             statements.add(new Timed(at, Double.parseDouble(statement.group(1)) / 1000, statement.group(2)));
         } else if (lockWait.lookingAt()) {

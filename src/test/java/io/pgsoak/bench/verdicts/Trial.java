@@ -109,7 +109,7 @@ final class Trial {
             failures = injector.stop();
         }
         ServerLog log = ServerLog.parse(Files.readString(server.logFile()), start);
-        Truth truth = Truth.of(load, new Observed(load.seconds, end, rebuild(), log));
+        Truth truth = Truth.of(load, new Observed(load.seconds, end, rebuild(), log, injector.readings()));
         List<String> flags = new ArrayList<>(truth.flags());
         flags.addAll(failures);
         return Truth.of(load, truth.evidence(), flags);

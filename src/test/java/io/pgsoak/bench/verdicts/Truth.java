@@ -24,11 +24,11 @@ record Truth(
     static Truth of(Load load, Observed observed) {
         List<String> evidence = new ArrayList<>();
         List<String> flags = new ArrayList<>();
-        load.faults.forEach((fault, test) -> {
+        load.effects().forEach((cause, test) -> {
             Evidence found = test.apply(observed);
             evidence.add(found.text());
             if (!found.confirms()) {
-                flags.add(Load.label(fault) + " had no clear effect");
+                flags.add(Load.label(cause) + " had no clear effect");
             }
         });
         if (load.faults.isEmpty()) {
@@ -51,7 +51,8 @@ record Truth(
     static Truth of(Load load, List<String> evidence, List<String> flags) {
         return new Truth(
                 load.seed,
-                load.role() + ", nap " + load.settings.get("autovacuum_naptime"),
+                load.role() + ", nap " + load.settings.get("autovacuum_naptime")
+                        + (load.statementStatistics ? ", pg_stat_statements" : ""),
                 labels(load.shapes),
                 labels(load.lookAlikes),
                 labels(load.faults.keySet()),

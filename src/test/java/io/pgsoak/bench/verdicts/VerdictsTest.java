@@ -24,18 +24,31 @@ class VerdictsTest {
                     .isNotEqualTo(Load.draw(seed + 2, RUN).files());
             assertThat(load.faults.isEmpty()).isEqualTo(seed % 2 == 0);
             assertThat(load.shapes).hasSizeBetween(1, 3);
-            assertThat(load.rate()).isBetween(3.0, 13.0);
+            assertThat(load.rate()).isBetween(3.0, 28.0);
         }
     }
 
     @Test
-    void fortySeedsHaveEveryFaultAndShape() {
-        List<Load> loads = LongStream.range(701, 741)
+    void eightySeedsHaveEveryFaultAndShape() {
+        List<Load> loads = LongStream.range(701, 781)
                 .mapToObj(seed -> Load.draw(seed, RUN))
                 .toList();
 
         assertThat(loads).flatMap(load -> load.faults.keySet()).contains(Fault.values());
         assertThat(loads).flatMap(load -> load.shapes).contains(Shape.values());
+    }
+
+    @Test
+    void halfOfFortySeedsHaveALateFaultOrLookAlike() {
+        List<Load> loads = LongStream.range(1003, 1043)
+                .mapToObj(seed -> Load.draw(seed, RUN))
+                .toList();
+
+        assertThat(loads)
+                .flatMap(load -> load.faults.keySet())
+                .filteredOn(Fault.LATE::contains)
+                .containsExactlyInAnyOrderElementsOf(Fault.LATE);
+        assertThat(loads).flatMap(load -> load.likenesses.keySet()).containsExactlyInAnyOrderElementsOf(LookAlike.LATE);
     }
 
     @Test
