@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis;
 
+import com.google.common.collect.Sets;
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.cluster.ClusterEvaluator;
 import io.pgsoak.diagnosis.detect.AlertEvaluator;
@@ -9,6 +10,7 @@ import io.pgsoak.diagnosis.stats.ErrorEvents;
 import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.diagnosis.stats.FreezeTracker;
 import io.pgsoak.diagnosis.stats.OutageTracker;
+import io.pgsoak.diagnosis.stats.StatementTrend;
 import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.history.CounterDeltas;
 import io.pgsoak.history.FactTracker;
@@ -87,7 +89,7 @@ public final class Engine {
         past.factChanges().forEach(facts::recall);
         controlState = past.controlState(config.load().rate());
         past.events(
-                        Set.of(Event.Kind.COMMITS_LOST, Event.Kind.CONDITION_BROKEN),
+                        Sets.union(Set.of(Event.Kind.COMMITS_LOST, Event.Kind.CONDITION_BROKEN), StatementTrend.EVENTS),
                         Instant.EPOCH,
                         RunHistory.FOR_EVER,
                         Integer.MAX_VALUE)

@@ -13,7 +13,6 @@ import io.pgsoak.model.SeriesKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -39,13 +38,13 @@ public final class RunTrend {
             Metric.AUTOVACUUMS,
             Metric.MANUAL_VACUUMS,
             Metric.VACUUM_RUNNING,
+            Metric.ROWS_UPDATED,
+            Metric.ROWS_HOT_UPDATED,
             Metric.FREEZE_DUE_IDS);
 
     /** A histogram is kept as a bucket whose weight is its count, and whose mean is its mean time. */
     static final Set<Metric> KEPT = Sets.immutableEnumSet(Sets.filter(
-            EnumSet.allOf(Metric.class),
-            metric -> KEPT_BY_RELATION.contains(metric)
-                    || Collections.disjoint(metric.labelNames(), Set.of("relation", "query"))));
+            EnumSet.allOf(Metric.class), metric -> KEPT_BY_RELATION.contains(metric) || !metric.isPerRelation()));
 
     /** No interval is longer than this share of its age. */
     private static final double COARSEST = 1.0 / 32;

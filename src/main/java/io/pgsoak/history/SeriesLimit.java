@@ -16,7 +16,7 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * Holds to a {@link NameLimit} the series of slots, standbys, running vacuums and due freezes, before they become history.
+ * Holds to a {@link NameLimit} the series of slots, standbys, counters, running vacuums and due freezes, before they become history.
  * Of those that get no name, the worst stands as {@link Metric#OTHERS}. The relations' own sampler limits all their other
  * series.
  */
@@ -24,6 +24,10 @@ public final class SeriesLimit {
     private static final Set<Metric> LIMITED = Sets.immutableEnumSet(
             Metric.SLOT_RETAINED_BYTES,
             Metric.SLOT_UNCONFIRMED_BYTES,
+            Metric.SLOT_UNDECODED_BYTES,
+            Metric.SLOT_SPILL_BYTES,
+            Metric.COUNTER_LEFT,
+            Metric.REPLICA_UNREPLAYED_BYTES,
             Metric.REPLICA_LAG_BYTES,
             Metric.REPLICA_LAG_SECONDS,
             Metric.REPLICA_BEHIND_SECONDS,
@@ -76,6 +80,8 @@ public final class SeriesLimit {
 
     private static BinaryOperator<Bucket> worse(Metric metric) {
         Comparator<Bucket> level = Comparator.comparingDouble(Bucket::sum);
-        return metric == Metric.FREEZE_DUE_IDS ? BinaryOperator.minBy(level) : BinaryOperator.maxBy(level);
+        return metric == Metric.FREEZE_DUE_IDS || metric == Metric.COUNTER_LEFT
+                ? BinaryOperator.minBy(level)
+                : BinaryOperator.maxBy(level);
     }
 }

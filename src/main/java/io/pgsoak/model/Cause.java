@@ -29,6 +29,40 @@ public enum Cause implements Labelled {
     LIVE_GROWTH,
     POOL_WAIT,
     STATISTICS_RESET,
+    PLAN_CHANGE,
+    DEAD_INDEX_ENTRIES,
+    TABLE_GROWTH,
+    GIN_PENDING_LIST,
+    BRIN_UNSUMMARIZED,
+    HOT_UPDATES_LOST,
+    SEQUENCE,
+    MULTIXACT_MEMBERS,
+    TOAST_IDS,
+    SUBTRANSACTIONS,
+    MULTIXACT,
+    LOCK_MANAGER,
+    NOTIFY_LOCK,
+    HOT_ROW,
+    VACUUM_TRUNCATE,
+    FREEZE_BLOCKS_DDL,
+    CONNECTION_STORM,
+    LOGICAL_DECODING,
+    SLOW_REPLAY,
     /** The evidence does not single one out. */
-    UNKNOWN
+    UNKNOWN;
+
+    /** Whether sessions get in each other's way, so that more clients would only wait longer. */
+    public boolean isContention() {
+        return switch (this) {
+            case SUBTRANSACTIONS,
+                    MULTIXACT,
+                    LOCK_MANAGER,
+                    NOTIFY_LOCK,
+                    HOT_ROW,
+                    LOCK_WAIT,
+                    VACUUM_TRUNCATE,
+                    FREEZE_BLOCKS_DDL -> true;
+            default -> false;
+        };
+    }
 }

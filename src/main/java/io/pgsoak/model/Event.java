@@ -20,6 +20,12 @@ public record Event(
     /** The figure that marks a scheduled action's failure. */
     public static final String FAILED = "failed";
 
+    /** The figure that marks a blocker as a vacuum to prevent wraparound. */
+    public static final String FREEZING = "freezing";
+
+    /** The figure that marks a blocker as a vacuum that truncates its table. */
+    public static final String TRUNCATING = "truncating";
+
     /** The labels of these are stored, so they may never change. */
     public enum Kind implements Labelled {
         RUN_STARTED,
@@ -76,8 +82,10 @@ public record Event(
         FREEZE,
         HORIZON_HELD,
         BLOCKING,
-        /** The text of a statement that has begun to have series of its own. */
+        /** The text of a statement that has begun to have series of its own. The figures are its usage until then. */
         STATEMENT,
+        /** A statement's first plan, or one that differs from its last. */
+        STATEMENT_PLAN,
         /** Something cannot be measured. The text says how to get it. */
         UNAVAILABLE
     }

@@ -35,7 +35,7 @@ public enum Metric implements Labelled {
     UPKEEP_LATENCY_SECONDS(Kind.LATENCY, "Time that an upkeep transaction took"),
 
     TARGET_UP(Kind.GAUGE, "1 while the target answers, else 0"),
-    DATABASE_SIZE_BYTES("database", Kind.GAUGE, "Size of the target database"),
+    DATABASE_SIZE_BYTES(Kind.GAUGE, "Size of the target database"),
     OTHER_DATABASES_BYTES(Kind.GAUGE, "Size of the server's other databases, where target.diskCapacity is set"),
     TABLES_WATCHED(Kind.GAUGE, "Tables that are watched, by name or among the others"),
     LIVE_BYTES(Kind.GAUGE, "Size that the measured tables and indexes would have if they were rebuilt"),
@@ -112,6 +112,16 @@ public enum Metric implements Labelled {
     WAL_ARCHIVE_WAITING_FILES(Kind.GAUGE, "WAL files that wait to be archived"),
     SLOT_RETAINED_BYTES(Kind.GAUGE, "WAL that a replication slot keeps", "slot"),
     SLOT_UNCONFIRMED_BYTES(Kind.GAUGE, "WAL that a slot's consumer has yet to confirm", "slot"),
+    SLOT_UNDECODED_BYTES(
+            Kind.GAUGE,
+            "WAL that a logical slot's sender has yet to decode, while it is not waiting for its consumer",
+            "slot"),
+    SLOT_SPILL_BYTES(
+            "slot_spills",
+            Kind.COUNTER,
+            "Changes that a logical slot's decoding spilled to disk, from version 14",
+            "slot"),
+    REPLICA_UNREPLAYED_BYTES(Kind.GAUGE, "WAL that a standby has flushed and not yet replayed", "standby"),
     REPLICA_LAG_BYTES(Kind.GAUGE, "WAL that a standby has yet to replay", "standby"),
     REPLICA_LAG_SECONDS(Kind.GAUGE, "Time that a standby took to replay recent WAL", "standby"),
 
@@ -122,6 +132,17 @@ public enum Metric implements Labelled {
     STANDBY_APPLY_DELAY_SECONDS(Kind.GAUGE, "Its recovery_min_apply_delay", "standby"),
     STANDBY_CONFLICTS(Kind.COUNTER, "Queries that it cancelled in order to replay", "standby", "reason"),
     STANDBY_FEEDBACK(Kind.GAUGE, "1 while it has hot_standby_feedback on, else 0", "standby"),
+    STANDBY_WAIT_SECONDS(
+            Kind.COUNTER,
+            "Time that its sessions waited for lightweight locks, sampled once an interval",
+            "standby",
+            "wait"),
+    STANDBY_SLRU_PAGES(
+            Kind.COUNTER,
+            "Lookups in its caches of subtransactions and multixacts, hit or read",
+            "standby",
+            "cache",
+            "outcome"),
     POOL_WAITING_CLIENTS(Kind.GAUGE, "Clients that wait for a session in a pooler", "pooler"),
     POOL_LONGEST_WAIT_SECONDS(Kind.GAUGE, "How long the first of them has waited", "pooler"),
     POOL_ACTIVE_SERVERS(Kind.GAUGE, "Sessions that the pooler has lent out", "pooler"),
@@ -166,8 +187,52 @@ public enum Metric implements Labelled {
     SESSIONS_ACTIVE(Kind.GAUGE, "Sessions in the database that are running a statement, without pgsoak's samplers"),
     SESSIONS_BLOCKED(Kind.GAUGE, "Sessions whose statement is over a second old and waits for a lock"),
     WAIT_SECONDS(Kind.COUNTER, "Time that active sessions spent in each wait, sampled once a second", "wait"),
-    STATEMENT_CALLS(Kind.COUNTER, "Calls of the busiest statements, from pg_stat_statements", "query"),
+    SESSIONS_OPEN("sessions", Kind.GAUGE, "Clients' sessions in the database, without pgsoak's samplers"),
+    SESSIONS_MEDIAN_AGE_SECONDS("sessions", Kind.GAUGE, "Age of the middle one of them"),
+    SESSIONS_SAME_AGE("sessions", Kind.GAUGE, "Those that began within three seconds of it"),
+    SLRU_PAGES(
+            "slru",
+            Kind.COUNTER,
+            "Lookups in the caches of subtransactions, multixacts and notifications, hit or read",
+            "cache",
+            "outcome"),
+    LOCKS_OFF_FAST_PATH("locks", Kind.GAUGE, "Weak locks on relations that did not fit their sessions' fast path"),
+    STATEMENT_CALLS(Kind.COUNTER, "Calls of the busiest statements", "query"),
     STATEMENT_SECONDS(Kind.COUNTER, "Time spent executing them", "query"),
+    STATEMENT_PLAN_SECONDS(
+            Kind.COUNTER, "Time spent planning them, where pg_stat_statements.track_planning is on", "query"),
+    STATEMENT_ROWS(Kind.COUNTER, "Rows that they returned or wrote", "query"),
+    STATEMENT_BUFFERS(Kind.COUNTER, "Shared buffers that they used, found in the cache or not", "query"),
+    STATEMENT_READS(Kind.COUNTER, "Those of the buffers that had to be read", "query"),
+    STATEMENT_WAL_BYTES(Kind.COUNTER, "WAL that they wrote", "query"),
+    STATEMENT_TEMP_BYTES(Kind.COUNTER, "What they wrote to temporary files", "query"),
+    STATEMENT_LONGEST_SECONDS(
+            Kind.GAUGE,
+            "The least that a statement's longest call since the last sample took, if that stood out",
+            "query"),
+    STATEMENT_WAIT_SECONDS(
+            Kind.COUNTER,
+            "Time that they spent in each type of wait, sampled once a second, from version 14",
+            "query",
+            "wait"),
+    TABLE_SEQ_SCANS(
+            Kind.COUNTER,
+            "Sequential scans of a table that one of those statements names, with its partitions",
+            "table"),
+    TABLE_ROWS_READ(
+            Kind.COUNTER,
+            "Rows read from it by seq_scan or index_scan, and entries read from its indexes",
+            "table",
+            "by"),
+    TABLE_ROWS(Kind.GAUGE, "Its rows that are live, dead, or inserted since its last vacuum", "table", "state"),
+    TABLE_ANALYZES(Kind.COUNTER, "Analyzes of it", "table"),
+    TABLE_GIN_PENDING_PAGES(
+            Kind.GAUGE, "Pages in the pending lists of its GIN indexes, where pgstattuple is installed", "table"),
+    COUNTER_LEFT(
+            Kind.GAUGE,
+            "Values that a sequence, a table's TOAST ids or the multixact members have left",
+            "subject",
+            "counter"),
 
     HOST_CPU_SECONDS(
             Kind.COUNTER, "CPU time on the server's host: postgres, pgsoak, other, iowait, steal or idle", "use"),

@@ -87,7 +87,12 @@ public final class Secrets {
                 .toString()
                 .replaceAll("\\s+", " ")
                 .strip();
-        return QUERY.matcher(text).lookingAt() ? text : text.replaceFirst("^(\\w+ \\w+) .*", "$1 ...");
+        return isQuery(text) ? text : text.replaceFirst("^(\\w+ \\w+) .*", "$1 ...");
+    }
+
+    /** Whether a statement without comments reads or writes rows, and is no other kind of command. */
+    public static boolean isQuery(String sql) {
+        return QUERY.matcher(sql).lookingAt();
     }
 
     /** A server's complaint about some SQL, without the words that it repeats from the strings in that. */

@@ -29,6 +29,8 @@ public record XminHolders(List<Holder> oldest) implements Fact {
     public enum Doing implements Labelled {
         IDLE,
         STATEMENT,
+        /** It is stuck sending to a client that does not read, which no timeout of its transaction ends. */
+        CLIENT_WRITE,
         /** Unlike its vacuums, autovacuum's analyzes have a snapshot. */
         AUTOANALYZE
     }
@@ -38,6 +40,7 @@ public record XminHolders(List<Holder> oldest) implements Fact {
      *
      * @param name what it goes by from one transaction to the next: an application, a slot
      * @param who how a sentence about it begins
+     * @param details sentences on a session's user, client and last statement; empty for any other holder
      * @param handle its pid, or its name as an SQL literal
      * @param analyzed the table that autovacuum analyzes; empty for any other holder
      * @param held for how long the id that it holds has been given out, as far as the run has seen
@@ -47,6 +50,7 @@ public record XminHolders(List<Holder> oldest) implements Fact {
             Scope scope,
             String name,
             String who,
+            String details,
             String handle,
             Doing doing,
             String analyzed,

@@ -2,10 +2,12 @@ package io.pgsoak.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Joiner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -31,6 +33,11 @@ public final class Sql {
             }
         });
         return (name.contentEquals(escaped) ? "\"" : "U&\"") + escaped + "\"";
+    }
+
+    /** The literal of an array of numbers, such as OIDs. */
+    public static String array(Collection<?> numbers) {
+        return "{" + Joiner.on(',').join(numbers) + "}";
     }
 
     /** A file from the resources beside a class. */

@@ -132,6 +132,7 @@ public final class Summarizer {
                 Percentiles.of(totals.latency(Metric.TRANSACTION_LATENCY_SECONDS)),
                 Percentiles.of(totals.latency(Metric.TRANSACTION_SERVICE_SECONDS)),
                 costs.transactionTypes(),
+                StatementView.all(history, evidence),
                 steps,
                 costs.upkeep(),
                 space.space(),

@@ -61,6 +61,7 @@ public record Summary(
         Percentiles latencyMillis,
         Percentiles serviceMillis,
         List<TransactionType> transactionTypes,
+        List<StatementView> statements,
         List<StepReport> steps,
         @Nullable Upkeep upkeep,
         Space space,

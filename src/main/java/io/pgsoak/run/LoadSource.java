@@ -12,6 +12,7 @@ import io.pgsoak.load.driver.TickSource;
 import io.pgsoak.load.workload.CommitLedger;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.Share;
+import io.pgsoak.load.workload.StatementTimer;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
@@ -186,6 +187,12 @@ final class LoadSource implements AutoCloseable {
             }
         });
         return samplers;
+    }
+
+    List<StatementTimer> statements() {
+        return own.filter(unused -> coordinator.isEmpty())
+                .map(load -> load.mix.statements())
+                .orElse(List.of());
     }
 
     boolean keepsLedger() {

@@ -82,6 +82,7 @@ final class RunLoop implements AutoCloseable {
                 database,
                 load.watchedSchema(),
                 samplers,
+                load.statements(),
                 grown.orElse(RelationRegistry.Earlier.NONE),
                 timeline::now,
                 this::accept);

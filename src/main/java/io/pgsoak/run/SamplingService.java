@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Futures;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.driver.Endpoints;
+import io.pgsoak.load.workload.StatementTimer;
 import io.pgsoak.model.EngineInput;
 import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Database;
@@ -16,6 +17,7 @@ import io.pgsoak.sample.server.Manifest;
 import io.pgsoak.sample.server.Samplers;
 import io.pgsoak.sample.server.StandbySampler;
 import io.pgsoak.sample.space.RelationRegistry;
+import io.pgsoak.sample.statement.StatementWaits;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,13 +51,16 @@ final class SamplingService implements AutoCloseable {
             Database target,
             String schema,
             List<Sampler> more,
+            List<StatementTimer> timers,
             RelationRegistry.Earlier grown,
             Supplier<Instant> clock,
             Consumer<EngineInput> sink) {
         Duration interval = config.sampling().interval();
         List<SamplerScheduler> nodes = ClusterSampling.schedulers(config, target, schema, grown, clock, sink);
-        List<Sampler> samplers =
-                new ArrayList<>(nodes.isEmpty() ? Samplers.all(config, grown) : Samplers.ofTarget(config));
+        List<Sampler> samplers = new ArrayList<>(
+                nodes.isEmpty()
+                        ? Samplers.all(config, grown, timers)
+                        : Samplers.ofTarget(config, timers, new StatementWaits()));
         samplers.addAll(more);
         ofTarget = new SamplerScheduler(target, schema, samplers, interval, clock, sink);
         all.add(ofTarget);

@@ -199,6 +199,7 @@ public final class SoakRun {
                 return RunFinalizer.report(context, run.id());
             }
             try (LoadSource load = prepared.get()) {
+                target.trackStatements();
                 return RunFinalizer.report(context, execute(target, load, undos, early));
             }
         }

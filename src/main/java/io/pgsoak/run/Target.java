@@ -115,6 +115,13 @@ public final class Target implements AutoCloseable {
         }
     }
 
+    /** To be called after the user's set-up, which may create the extension itself. */
+    void trackStatements() {
+        if (server != null) {
+            server.trackStatements();
+        }
+    }
+
     /** Has a private server restarted whenever it dies, until this is closed. */
     void keep(Consumer<String> restarted) {
         supervisor = server == null ? null : new ServerSupervisor(server, restarted);

@@ -23,6 +23,7 @@ public abstract class Sampler {
     private final String name;
     private final UnaryOperator<Duration> every;
     private final Set<Option> options;
+    private Duration rest = Duration.ZERO;
 
     /** One that runs every {@code sampling.interval}. */
     protected Sampler(String name, Option... options) {
@@ -47,6 +48,15 @@ public abstract class Sampler {
 
     final boolean has(Option option) {
         return options.contains(option);
+    }
+
+    /** Puts its next turn off until at least this long after the present one. That keeps a large catalog cheap to watch. */
+    protected final void rest(Duration time) {
+        rest = time;
+    }
+
+    final Duration rest() {
+        return rest;
     }
 
     public abstract void read(SamplerConnection connection, Readings readings);

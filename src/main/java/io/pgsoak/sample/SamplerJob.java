@@ -47,7 +47,7 @@ final class SamplerJob {
     synchronized Duration untilNextTurn() {
         long millis = interval.toMillis();
         long intoInterval = Math.floorMod(clock.get().toEpochMilli() - phaseMillis, millis);
-        return Duration.ofMillis(backoff * millis - intoInterval + 1);
+        return Duration.ofMillis(Math.max(backoff, sampler.rest().toMillis() / millis) * millis - intoInterval + 1);
     }
 
     synchronized void settle(SamplerConnection connection) {

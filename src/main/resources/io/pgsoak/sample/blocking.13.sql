@@ -5,7 +5,11 @@ WITH locks AS MATERIALIZED (
     WHERE locktype = 'tuple' OR locktype = 'relation' AND NOT granted GROUP BY pid)
 SELECT w.pid, w.wait_event AS lock, locks.relation, w.blocker, b.state AS blocker_state,
     CASE WHEN w.blocker = 0 THEN 'A prepared transaction'
-        ELSE format('pid %s (%s)', w.blocker, coalesce(nullif(b.application_name, ''), b.backend_type, 'unknown')) END AS blocker_name
+        ELSE format('pid %s (%s)', w.blocker, coalesce(nullif(b.application_name, ''), b.backend_type, 'unknown')) END AS blocker_name,
+    quote_ident(b.usename) AS role, quote_ident(b.datname) AS database, b.query,
+    CASE WHEN b.client_port = -1 THEN 'a Unix socket' ELSE host(b.client_addr) END AS client,
+    b.usesysid IS NULL AND b.query LIKE 'autovacuum:%(to prevent wraparound)' AS freezing,
+    w.blocker IN (SELECT pid FROM pg_stat_progress_vacuum WHERE phase = 'truncating heap') AS truncating
 FROM (
     SELECT pid, wait_event, (pg_blocking_pids(pid))[1] AS blocker
     FROM (SELECT pid, wait_event FROM pg_stat_activity

@@ -12,6 +12,7 @@ WITH sessions AS MATERIALIZED (
         AND coalesce(leader_pid, pid) NOT IN (SELECT pid FROM pg_stat_progress_vacuum)
 )
 SELECT DISTINCT ON (holder, scope) holder, scope, greatest(age(xid), 0) AS age, name, who, handle, doing,
+    role, database, client, query,
     -- Its lock tells the table, which pg_stat_progress_analyze hides without pg_monitor.
     CASE WHEN doing = 'autoanalyze' AND scope = 'database' THEN (
         SELECT min(format('%I.%I', nspname, relname))
@@ -25,18 +26,22 @@ FROM (
             concat_ws(', ', nullif(application_name, ''), nullif(backend_type, 'client backend'), state), ''), usename) END)
             || CASE WHEN elsewhere THEN format(' in database %I', datname) ELSE '' END AS who,
         pid::text AS handle,
-        CASE WHEN worker THEN 'autoanalyze' WHEN state = 'active' THEN 'statement' ELSE 'idle' END AS doing
+        CASE WHEN worker THEN 'autoanalyze' WHEN wait_event = 'ClientWrite' THEN 'client_write'
+            WHEN state = 'active' THEN 'statement' ELSE 'idle' END AS doing,
+        quote_ident(usename) AS role, quote_ident(datname) AS database,
+        CASE WHEN client_port = -1 THEN 'a Unix socket' ELSE host(client_addr) END AS client, query
     FROM sessions
     CROSS JOIN LATERAL (VALUES (backend_xid, true),
         (CASE WHEN NOT elsewhere OR current_setting('server_version_num')::integer < 140000 THEN backend_xmin END, false)) held (xid, own)
     UNION ALL
     SELECT 'prepared_transaction', CASE WHEN database = current_database() THEN 'database' ELSE 'other_database' END,
-        transaction, true, gid, format('The prepared transaction %L in database %I', gid, database), quote_literal(gid), 'idle'
+        transaction, true, gid, format('The prepared transaction %L in database %I', gid, database), quote_literal(gid), 'idle',
+        NULL, NULL, NULL, NULL
     FROM pg_prepared_xacts
     UNION ALL
     SELECT CASE WHEN active AND (scope = 'database' OR slot_type = 'physical') THEN 'standby_feedback' ELSE 'replication_slot' END,
         scope, xid, true, slot_name::text, format('The slot %s', slot_name), quote_literal(slot_name),
-        CASE WHEN active THEN 'statement' ELSE 'idle' END
+        CASE WHEN active THEN 'statement' ELSE 'idle' END, NULL, NULL, NULL, NULL
     FROM pg_replication_slots
     CROSS JOIN LATERAL (VALUES (xmin, 'database'), (catalog_xmin, 'catalogs')) held (xid, scope)
     WHERE wal_status IS DISTINCT FROM 'lost'

@@ -4,5 +4,6 @@ FROM pg_index i
 JOIN pg_class c ON c.oid = i.indexrelid
 JOIN pg_namespace n ON n.oid = c.relnamespace
 WHERE c.relkind = 'i' AND c.relpersistence != 't' AND NOT c.relisshared AND n.nspname != 'pg_toast'
+    AND (:oids = '{}' OR indrelid = ANY (CAST(:oids AS oid[])))
 ORDER BY :schema IN ('', n.nspname) DESC, c.relpages DESC, c.oid
 LIMIT 100000

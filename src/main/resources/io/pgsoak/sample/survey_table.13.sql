@@ -5,6 +5,12 @@ SELECT format('%I.%I', n.nspname, c.relname) AS name, quote_ident(n.nspname) AS 
     coalesce((SELECT option_value::float8 FROM pg_options_to_table(c.reloptions) WHERE option_name = 'fillfactor'), 100) AS fillfactor,
     c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap') AND current_setting('block_size') = '8192' AS known_layout,
     has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT') AND NOT row_security_active(c.oid) AS readable,
+    -- To plan any query, the planner folds the constants in the table's indexes, statistics and constraints, functions and all.
+    EXISTS (
+        SELECT FROM pg_depend t JOIN pg_depend f USING (classid, objid) JOIN pg_proc p ON p.oid = f.refobjid
+        WHERE t.refclassid = 'pg_class'::regclass AND t.refobjid = c.oid AND f.refclassid = 'pg_proc'::regclass
+            AND classid IN ('pg_class'::regclass, 'pg_statistic_ext'::regclass, 'pg_constraint'::regclass)
+            AND proowner NOT IN (SELECT oid FROM pg_roles WHERE rolsuper OR rolname = current_user)) AS runs_others_code,
     pg_has_role('pg_stat_scan_tables', 'USAGE') AS may_scan, a.*
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace

@@ -1,4 +1,4 @@
--- Every table of the database, each followed by its TOAST table if that is in use, without taking a lock on any.
+-- Some tables, or without OIDs every table of the database, each followed by its TOAST table if that is in use, without taking a lock on any.
 -- Partition parents hold no rows and are never vacuumed. Shared catalogs are no part of the database.
 -- The functions behind pg_stat_all_tables are called directly, which spares its join with all indexes.
 SELECT c.oid::bigint AS oid, m.oid::bigint AS "table", format('%I.%I', n.nspname, m.relname) AS name,
@@ -65,6 +65,7 @@ LEFT JOIN LATERAL (
     FROM pg_options_to_table(coalesce(c.reloptions, m.reloptions)) WHERE coalesce(c.reloptions, m.reloptions) IS NOT NULL
 ) o ON true
 WHERE m.relkind IN ('r', 'm') AND m.relpersistence != 't' AND NOT m.relisshared
+    AND (:oids = '{}' OR m.oid = ANY (CAST(:oids AS oid[])))
     AND (c.relkind != 't' OR c.relpages > 0 OR pg_stat_get_tuples_inserted(c.oid) + pg_stat_get_tuples_deleted(c.oid) > 0)
     -- What Citus has distributed is empty here, and reading it would read every node. Its shards are tables of their own.
     AND NOT (m.relhastriggers AND EXISTS (

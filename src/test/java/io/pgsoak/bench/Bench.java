@@ -32,6 +32,7 @@ public final class Bench implements Callable<Integer> {
         SCRIPTS,
         LOAD,
         SAMPLING,
+        CATALOG,
         LATENESS,
         MEMORY,
         SCALE,
@@ -41,7 +42,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "PART",
             description =
-                    "Any of tpcc, scripts (select-only and tpcb-like), load, sampling, lateness, memory, scale (ten times as much) and start. Default: all, which takes over an hour with all peers.",
+                    "Any of tpcc, scripts (select-only and tpcb-like), load, sampling, catalog (the same with 10,000 tables), lateness, memory, scale (ten times as much) and start. Default: all, which takes over an hour with all peers.",
             showDefaultValue = CommandLine.Help.Visibility.NEVER)
     private List<Part> parts = new ArrayList<>();
 
@@ -122,6 +123,7 @@ public final class Bench implements Callable<Integer> {
                 case SCRIPTS -> race.scripts();
                 case LOAD -> race.load(peers, loadWarehouses);
                 case SAMPLING -> new Footprint(rig).sampling();
+                case CATALOG -> new Footprint(rig).largeCatalog();
                 case LATENESS -> new Footprint(rig).lateness();
                 case MEMORY -> new Footprint(rig).memory();
                 case SCALE -> new Tenfold(rig).measure(loadWarehouses);

@@ -13,12 +13,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What pgsoak costs beside its load, and how well it keeps time. */
 record Footprint(Rig rig) {
     /** Long enough for every sampler to have its turn. */
     private static final int WINDOW_SECONDS = 30;
+
+    /** Long enough for one survey of all tables. */
+    private static final int SURVEY_SECONDS = 300;
 
     private static final int RATE = 1000;
     private static final String[] SELECT_ONLY = {
@@ -34,27 +38,60 @@ record Footprint(Rig rig) {
                 "--duration=forever",
                 "--warehouses=" + rig.shape().warehouses(),
                 "--clients=" + rig.shape().clients())) {
-            job.awaitLoad();
-            Thread.sleep(4000L * rig.shape().warmUp());
-            double percent = 100.0 / WINDOW_SECONDS / Runtime.getRuntime().availableProcessors();
-            new Rounds("Observing, in % of the machine's CPU", "Both", "Its backends", "pgsoak's threads")
-                    .add("pgsoak", round -> {
-                        List<Path> backends = database.jdbi()
-                                .withHandle(handle -> handle.select(
-                                                "SELECT pid FROM pg_stat_activity WHERE application_name IN ('pgsoak sampler', 'pgsoak guard')")
-                                        .map((row, context) -> Path.of("/proc", row.getString(1)))
-                                        .list());
-                        List<Path> threads = observers(job);
-                        double server = -cpuSeconds(backends);
-                        double own = -cpuSeconds(threads);
-                        Thread.sleep(1000L * WINDOW_SECONDS);
-                        server += cpuSeconds(backends);
-                        own += cpuSeconds(threads);
-                        return new double[] {(server + own) * percent, server * percent, own * percent};
-                    })
-                    .print(rig.shape().rounds());
+            observing("Observing", job, database, WINDOW_SECONDS);
         }
         rig.drop(database);
+    }
+
+    /** The same with 10,000 tables, each with a sequence, an index and TOAST, and a statement for each of half of them. */
+    void largeCatalog() throws Exception {
+        TestDatabase database = rig.empty();
+        database.execute(
+                """
+                DO $$ BEGIN FOR n IN 1..10000 LOOP
+                    EXECUTE format('CREATE TABLE t%s (id serial PRIMARY KEY, n int, note text); INSERT INTO t%1$s (n) VALUES (0)', n);
+                    COMMIT;
+                END LOOP; END $$""", "VACUUM ANALYZE", "CREATE EXTENSION pg_stat_statements", "SELECT pg_stat_statements_reset()");
+        database.execute(IntStream.rangeClosed(1, 5000)
+                .mapToObj(n -> "UPDATE t" + n + " SET n = n + 1 WHERE id = 1")
+                .toArray(String[]::new));
+        Path script = Files.writeString(
+                Files.createTempFile("pgsoak", ".sql"),
+                "\\set t random_zipfian(1, 5000, 1.1)\nUPDATE t:t SET n = n + 1 WHERE id = 1;\n");
+        try (Job job = rig.pgsoak(
+                database,
+                "run",
+                "--duration=forever",
+                "--workload=pgbench",
+                "--rate=100",
+                "--set=workload.script=" + script)) {
+            observing("Observing 10,000 tables and 5,000 statements", job, database, SURVEY_SECONDS);
+        } finally {
+            Files.delete(script);
+        }
+        rig.drop(database);
+    }
+
+    private void observing(String title, Job job, TestDatabase database, int seconds) throws Exception {
+        job.awaitLoad();
+        Thread.sleep(4000L * rig.shape().warmUp());
+        double percent = 100.0 / seconds / Runtime.getRuntime().availableProcessors();
+        new Rounds(title + ", in % of the machine's CPU", "Both", "Its backends", "pgsoak's threads")
+                .add("pgsoak", round -> {
+                    List<Path> backends = database.jdbi()
+                            .withHandle(handle -> handle.select(
+                                            "SELECT pid FROM pg_stat_activity WHERE application_name IN ('pgsoak sampler', 'pgsoak guard')")
+                                    .map((row, context) -> Path.of("/proc", row.getString(1)))
+                                    .list());
+                    List<Path> threads = observers(job);
+                    double server = -cpuSeconds(backends);
+                    double own = -cpuSeconds(threads);
+                    Thread.sleep(1000L * seconds);
+                    server += cpuSeconds(backends);
+                    own += cpuSeconds(threads);
+                    return new double[] {(server + own) * percent, server * percent, own * percent};
+                })
+                .print(rig.shape().rounds());
     }
 
     /** Each tool's own figures, over its whole run. The time until a transaction is done bounds the lateness of all of them. */

@@ -6,6 +6,8 @@ import io.pgsoak.app.Exit;
 import io.pgsoak.diagnosis.verdict.Check;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Diagnosis;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Await;
@@ -68,6 +70,23 @@ class ServiceCasesTest {
     }
 
     @Test
+    void oneRowThatSerialisesTheLoadIsNamedAndNoMoreClientsAreAdvised() throws Exception {
+        try (LiveSoak soak = Cases.soak(directory, database, "hot-row", "hot.sql", "workload.clients=8")) {
+            Diagnosis found = soak.awaitFiring(
+                            AlertName.RATE_NOT_MET,
+                            alert -> alert.diagnosis().evidence().contains("one row of pgsoak.counter"))
+                    .diagnosis();
+            assertThat(found.cause()).isEqualTo(Cause.HOT_ROW);
+            assertThat(found.evidence()).contains("`UPDATE counter SET v=v+? WHERE id=?`");
+            assertThat(found.advice()).doesNotContain("pg_terminate_backend", "workload.clients", "add clients");
+            assertThat(soak.summary().statements())
+                    .as("timed by pgsoak, without the extension")
+                    .singleElement()
+                    .satisfies(statement -> assertThat(statement.query()).isEqualTo("hot line 2"));
+        }
+    }
+
+    @Test
     void aStallNamesWhoBlockedForMostOfIt() throws Exception {
         ExecutorService thread = Executors.newSingleThreadExecutor();
         try (LiveSoak soak = Cases.soak(directory, database, "lock-queue-blames-last-holder", "add.sql");
@@ -83,8 +102,12 @@ class ServiceCasesTest {
             migration.get();
             assertThat(soak.end().alerts())
                     .filteredOn(alert -> alert.name() == AlertName.THROUGHPUT_STALL)
-                    .anySatisfy(alert ->
-                            assertThat(alert.evidence()).containsPattern("\\(report\\), idle in transaction, blocks"));
+                    .anySatisfy(alert -> assertThat(alert.evidence())
+                            .containsPattern("\\(report\\), idle in transaction, blocks")
+                            .contains(
+                                    "for user pgsoak in database test",
+                                    "from 127.0.0.1",
+                                    "`SELECT count(*) FROM pgsoak.ev`"));
         } finally {
             thread.shutdownNow();
         }

@@ -184,7 +184,7 @@ class ChurnTest {
         final Simulation simulation;
         final Meters meters = new Meters();
         private final RelationSampler sampler =
-                new RelationSampler(new RelationRegistry(RelationRegistry.Earlier.NONE), false);
+                new RelationSampler(new RelationRegistry(RelationRegistry.Earlier.NONE), false, Duration.ofMinutes(10));
         private final RunWriter writer;
         private final int lifetime;
         private int second;

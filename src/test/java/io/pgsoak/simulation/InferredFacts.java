@@ -79,6 +79,7 @@ final class InferredFacts {
                                     XminHolders.Scope.DATABASE,
                                     idle ? "session" : "autovacuum",
                                     "A process",
+                                    "",
                                     "0",
                                     idle ? XminHolders.Doing.IDLE : XminHolders.Doing.AUTOANALYZE,
                                     table,

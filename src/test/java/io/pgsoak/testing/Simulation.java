@@ -186,7 +186,11 @@ public final class Simulation implements AutoCloseable {
     }
 
     public Simulation command(OperatorCommand command) {
-        writer.append(List.of(engine.advance(List.of(command.toEvent(engine.controlState(), now())))));
+        return event(command.toEvent(engine.controlState(), now()));
+    }
+
+    public Simulation event(Event event) {
+        writer.append(List.of(engine.advance(List.of(event))));
         return this;
     }
 

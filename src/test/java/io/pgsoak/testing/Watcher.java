@@ -39,7 +39,7 @@ public final class Watcher implements AutoCloseable {
         sampling = new SamplerScheduler(
                 database.database(),
                 "",
-                Samplers.all(config, RelationRegistry.Earlier.NONE),
+                Samplers.all(config, RelationRegistry.Earlier.NONE, List.of()),
                 config.sampling().interval(),
                 () -> Instant.now().plus(skipped),
                 inputs::add);

@@ -2,12 +2,14 @@ package io.pgsoak.diagnosis.detect;
 
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RecentSeries;
+import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** What the causes of slow seconds are looked for in, at present or in hindsight. */
@@ -28,7 +30,12 @@ public interface CauseContext {
 
     Duration interval();
 
-    boolean isFiring(AlertName name);
+    /** Those of a name that fire. */
+    Collection<Alert> firing(AlertName name);
+
+    default boolean isFiring(AlertName name) {
+        return !firing(name).isEmpty();
+    }
 
     default Instant ago(Duration time) {
         return now().minus(time);

@@ -6,6 +6,7 @@ import io.pgsoak.diagnosis.stats.Stats;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RecentSeries;
 import io.pgsoak.history.RunTrend;
+import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Fact;
@@ -15,6 +16,7 @@ import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -65,8 +67,8 @@ public record DetectorContext(
     }
 
     @Override
-    public boolean isFiring(AlertName name) {
-        return alerts.isFiring(name);
+    public Collection<Alert> firing(AlertName name) {
+        return alerts.firing(name);
     }
 
     /** Whether a step began with the last tick, or is one that has no throughput to judge. */

@@ -62,7 +62,7 @@ final class RootCauseGrouping {
                     : isOfBloat(alert.name()) && isOfBloat(name);
         }
         return cause == earlier.diagnosis().cause()
-                || (cause == Cause.BLOAT && isOfBloat(name))
+                || ((cause == Cause.BLOAT || cause == Cause.DEAD_INDEX_ENTRIES) && isOfBloat(name))
                 || (cause == Cause.WORKERS_BUSY && tiesUpAWorker(earlier))
                 || (cause == Cause.CHECKPOINT && name == AlertName.CHECKPOINTS_FORCED);
     }
@@ -72,7 +72,6 @@ final class RootCauseGrouping {
         String table = tableOf.apply(earlier);
         String own = tableOf.apply(alert);
         return !table.isEmpty()
-                && isOfBloat(alert.name())
                 && alert.diagnosis().cause() != Cause.WORKERS_BUSY
                 && !own.isEmpty()
                 && !table.equals(own)

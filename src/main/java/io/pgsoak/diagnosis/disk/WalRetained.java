@@ -87,6 +87,20 @@ public final class WalRetained extends Detector {
                 ? "At " + settings.now("max_slot_wal_keep_size")
                         + " the slot is lost, and its consumer must start afresh."
                 : "Set " + settings.now("max_slot_wal_keep_size") + " so that no slot can fill the disk.";
+        String symptom = "The " + (slot.active() ? "active" : "inactive") + " slot keeps " + Format.bytes(bytes)
+                + " of WAL" + pace(context);
+        double[] undecoded = context.series(Metric.SLOT_UNDECODED_BYTES.of(slot.name()))
+                .between(context.ago(span(context)), context.now());
+        if (undecoded.length > 0 && Stats.median(undecoded) >= bytes / 4) {
+            return new Explanation(
+                            Cause.LOGICAL_DECODING,
+                            Explanation.Blame.SERVER,
+                            "Its sender has " + Format.bytes(undecoded[undecoded.length - 1])
+                                    + " yet to decode, and is not waiting for the consumer.",
+                            "One process decodes all WAL for a slot. Write less or in smaller transactions, or raise "
+                                    + settings.now("logical_decoding_work_mem") + ". " + limit)
+                    .of(slot.name(), Severity.PROBLEM, symptom);
+        }
         return new Explanation(
                         Cause.REPLICATION_SLOT,
                         Explanation.Blame.SERVER,
@@ -96,11 +110,7 @@ public final class WalRetained extends Detector {
                                         ? " Find out why its consumer is slow, or stop that and"
                                         : " Start its consumer, or")
                                 + " drop it: SELECT pg_drop_replication_slot('" + slot.name() + "');")
-                .of(
-                        slot.name(),
-                        Severity.PROBLEM,
-                        "The " + (slot.active() ? "active" : "inactive") + " slot keeps " + Format.bytes(bytes)
-                                + " of WAL" + pace(context));
+                .of(slot.name(), Severity.PROBLEM, symptom);
     }
 
     private static Optional<Finding> evaluateArchiver(DetectorContext context) {

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** The largest of the server's processes takes more and more private memory, and does not slow down. */
+/** The largest of the server's processes, or all of them together, take more and more private memory, and do not slow down. */
 public final class MemoryGrowing extends Detector {
     /** Caches fill up at first, and a backend's growth is judged over at least this many windows. */
     private static final int MIN_WINDOWS = 2;
@@ -32,8 +32,21 @@ public final class MemoryGrowing extends Detector {
 
     @Override
     public List<Finding> evaluate(DetectorContext context) {
-        Growth growth = growth(context, Metric.LARGEST_BACKEND_MEMORY_BYTES).orElse(null);
-        OptionalDouble bytes = context.level(Metric.LARGEST_BACKEND_MEMORY_BYTES.of());
+        List<Finding> ofLargest = evaluate(context, Metric.LARGEST_BACKEND_MEMORY_BYTES);
+        List<Finding> ofAll = evaluate(context, Metric.BACKEND_MEMORY_BYTES);
+        if (ofLargest.stream().anyMatch(finding -> finding.fault() != null)
+                || context.level(Metric.BACKEND_MEMORY_BYTES.of()).isEmpty()) {
+            return ofLargest;
+        }
+        // It resolves only once both are well.
+        return ofAll.stream()
+                .filter(finding -> finding.fault() != null || !ofLargest.isEmpty())
+                .toList();
+    }
+
+    private List<Finding> evaluate(DetectorContext context, Metric memory) {
+        Growth growth = growth(context, memory).orElse(null);
+        OptionalDouble bytes = context.level(memory.of());
         if (growth == null || bytes.isEmpty()) {
             return List.of();
         }
@@ -55,12 +68,14 @@ public final class MemoryGrowing extends Detector {
                 < (double) Math.max(
                         HORIZON.toSeconds(),
                         requireNonNullElse(context.left(), HORIZON).toSeconds());
-        String who = context.fact(LargestBackend.class)
-                .map(backend -> "Process " + backend.pid() + " (" + Format.quote(backend.title()) + ")")
-                .orElse("The largest process");
+        String who = memory == Metric.BACKEND_MEMORY_BYTES
+                ? "The server, over all its processes,"
+                : context.fact(LargestBackend.class)
+                        .map(backend -> "Process " + backend.pid() + " (" + Format.quote(backend.title()) + ")")
+                        .orElse("The largest process");
         return List.of(Explanation.unknown(
                         soon ? "At this pace the host's memory is used up in " + Format.seconds(untilGone) + "." : "",
-                        "From version 14, pg_log_backend_memory_contexts(pid) logs what it holds. To see whether shorter connections contain it, set workload.connectionLifetime.")
+                        "Prepared statements and the catalog caches of many partitions are the usual cause. From version 14, pg_log_backend_memory_contexts(pid) logs what a process holds. To see whether shorter connections contain it, set workload.connectionLifetime.")
                 .of(
                         DetectorContext.SERVER,
                         soon ? Severity.PROBLEM : Severity.NOTICE,

@@ -8,6 +8,7 @@ import io.pgsoak.diagnosis.stats.Growth;
 import io.pgsoak.diagnosis.stats.StandbyDelay;
 import io.pgsoak.history.TrendSeries;
 import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
@@ -66,16 +67,25 @@ public final class StandbyLagging extends Detector {
         if (!keepsRising(growth)) {
             return Optional.empty();
         }
-        return Optional.of(Explanation.unknown(
-                        "",
+        double unreplayed =
+                context.level(Metric.REPLICA_UNREPLAYED_BYTES.of(standby)).orElse(0);
+        Explanation why = unreplayed > bytes / 2
+                ? new Explanation(
+                        Cause.SLOW_REPLAY,
+                        Explanation.Blame.SERVER,
+                        "It has received " + Format.percent(Math.min(1, unreplayed / bytes))
+                                + " of that, and its one replay process has not got to it.",
                         "On the standby, see whether replay is paused (pg_is_wal_replay_paused), waits for a query (max_standby_streaming_delay), or is short of disk or CPU. If it has a recovery_min_apply_delay on purpose, name it in target.standbys, so that pgsoak sees that.")
-                .of(
-                        standby,
-                        Severity.PROBLEM,
-                        "It is " + Format.seconds(behind) + " and " + Format.bytes(bytes)
-                                + " of WAL behind. That has grown by "
-                                + Format.seconds(growth.amount()) + " in " + Format.seconds(growth.seconds())
-                                + ", without slowing."));
+                : Explanation.unknown(
+                        "Most of that has not reached it.",
+                        "Look at the network to the standby, at its disk, and at whether it still runs.");
+        return Optional.of(why.of(
+                standby,
+                Severity.PROBLEM,
+                "It is " + Format.seconds(behind) + " and " + Format.bytes(bytes)
+                        + " of WAL behind. That has grown by "
+                        + Format.seconds(growth.amount()) + " in " + Format.seconds(growth.seconds())
+                        + ", without slowing."));
     }
 
     private static boolean keepsRising(Growth growth) {

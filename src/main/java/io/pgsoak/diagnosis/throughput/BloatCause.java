@@ -34,7 +34,8 @@ final class BloatCause {
         boolean moreCostly = comparison.costRatio(pages) >= least
                 || (behind && workRatio >= least && !HostCpu.areSlower(comparison));
         // When little gets done, vacuum's own pages are shared among few transactions.
-        boolean working = !comparison.seesWaits() || comparison.isLedBy(0.4, WaitKind.WORK, WaitKind.READ);
+        boolean working =
+                !comparison.seesWaits() || comparison.isLedBy(0.4, WaitKind.WORK, WaitKind.LWLOCK, WaitKind.READ);
         if (!bloatGrew || !moreCostly || !working) {
             return Optional.empty();
         }

@@ -77,7 +77,7 @@ final class HostCpu {
 
     private static boolean needsProcessors(SlowPeriodComparison comparison) {
         return share(comparison.slow(), "postgres", "pgsoak") * cores(comparison.slow()) >= MIN_LOAD_CORES
-                || comparison.extra(WaitKind.WORK) >= comparison.minSessions();
+                || comparison.extra(WaitKind.WORK, WaitKind.LWLOCK) >= comparison.minSessions();
     }
 
     private static String taken(SlowPeriodComparison comparison, boolean byGuests) {

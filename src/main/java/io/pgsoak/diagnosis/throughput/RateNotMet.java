@@ -119,7 +119,10 @@ public final class RateNotMet extends Detector {
                         context.recent().interval(from, context.now(), second -> true),
                         from));
         return List.of(new Explanation(
-                        why.cause(), why.blame(), why.evidence(), "Lower the rate, or add clients. " + why.advice())
+                        why.cause(),
+                        why.blame(),
+                        why.evidence(),
+                        (why.cause().isContention() ? "" : "Lower the rate, or add clients. ") + why.advice())
                 .of(
                         DetectorContext.WORKLOAD,
                         Severity.PROBLEM,
@@ -171,7 +174,7 @@ public final class RateNotMet extends Detector {
         AggregateInterval slow = context.recent().interval(from, context.now(), second -> true);
         // The first half may lie before the trouble began.
         Explanation why = explain(context, half, new SlowPeriodComparison(context, usual, slow, from));
-        String advice = usual.seconds() > 0 || why.blame() == Explanation.Blame.ELSEWHERE
+        String advice = usual.seconds() > 0 || why.cause().isContention() || why.blame() == Explanation.Blame.ELSEWHERE
                 ? why.advice()
                 : "Lower workload.rate, or raise workload.clients (now "
                         + context.config().load().clients() + ")."

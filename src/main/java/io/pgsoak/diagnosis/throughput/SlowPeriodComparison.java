@@ -63,7 +63,12 @@ public record SlowPeriodComparison(
 
     /** How many more sessions a wait must hold to explain anything. */
     double minSessions() {
-        return slowdown == null ? MIN_SESSIONS : Math.max(MIN_SAMPLED_SESSIONS, slowdown.sessions / 3);
+        return slowdown == null ? MIN_SESSIONS : Math.max(MIN_SAMPLED_SESSIONS, heldUp() / 3);
+    }
+
+    /** How many more sessions are busy. Latency also counts the time in a backlog, which keeps none busy. */
+    double heldUp() {
+        return slowdown == null ? extraAtTheHead() : Math.min(slowdown.sessions, Math.max(1, active(slow)));
     }
 
     boolean hasUsual() {
@@ -84,21 +89,17 @@ public record SlowPeriodComparison(
     /** Whether some waits hold the head of the queue. Those who wait for a row lock only stand behind it. */
     boolean isLedBy(double share, WaitKind... waits) {
         double extra = extra(waits);
-        return extra >= minSessions()
-                && extra
-                        >= share
-                                * extra(
-                                        WaitKind.STANDBY,
-                                        WaitKind.WAL,
-                                        WaitKind.READ,
-                                        WaitKind.WRITE,
-                                        WaitKind.LOCK,
-                                        WaitKind.WORK);
+        return extra >= minSessions() && extra >= share * extraAtTheHead();
+    }
+
+    /** How many more sessions work, or wait for anything but a row. */
+    double extraAtTheHead() {
+        return extra(WaitKind.values()) - extra(WaitKind.IDLE, WaitKind.ROW_LOCK);
     }
 
     /** Whether the time goes to sleeping or to waiting for a lock, which would be no faster on an idle host. */
     boolean waitsForNoProcessor() {
-        double waiting = extra(WaitKind.IDLE, WaitKind.LOCK, WaitKind.STANDBY);
+        double waiting = extra(WaitKind.IDLE, WaitKind.LOCK, WaitKind.NOTIFY, WaitKind.STANDBY);
         return waiting >= minSessions() && waiting >= extra(WaitKind.values()) / 2;
     }
 

@@ -81,6 +81,15 @@ final class StorageCauses {
 
     /** Sessions wait for tables and indexes to be read or written. */
     static Optional<Explanation> diskIo(SlowPeriodComparison comparison) {
+        if (comparison.isLedBy(0.5, WaitKind.TEMPORARY_FILE)) {
+            return Optional.of(new Explanation(
+                    Cause.DISK_IO,
+                    Explanation.Blame.UNSURE,
+                    comparison.waiting("temporary files", WaitKind.TEMPORARY_FILE),
+                    "Sorts and hashes do not fit in "
+                            + comparison.context().settings().now("work_mem")
+                            + ". Raise it for the statements that write them."));
+        }
         if (!comparison.isLedBy(0.5, WaitKind.READ, WaitKind.WRITE, WaitKind.WAL)) {
             return Optional.empty();
         }

@@ -3,6 +3,7 @@ package io.pgsoak.diagnosis.throughput;
 import io.pgsoak.diagnosis.detect.CauseContext;
 import io.pgsoak.diagnosis.detect.Explanation;
 import io.pgsoak.history.AggregateInterval;
+import io.pgsoak.model.Cause;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Tick;
 import java.util.Comparator;
@@ -18,8 +19,11 @@ public final class ThroughputCauses {
             ServerUnresponsive::explain,
             PoolWait::explainStarved,
             StorageCauses::syncReplication,
+            ThroughputCauses::contention,
             LockWait::explain,
+            AlertCauses::connectionStorm,
             BloatCause::explain,
+            AlertCauses::statement,
             HostCpu::explainTaken,
             CheckpointCause::explain,
             StorageCauses::cacheOutgrown,
@@ -35,6 +39,20 @@ public final class ThroughputCauses {
                 .flatMap(cause -> cause.apply(comparison).stream())
                 .findFirst()
                 .orElseGet(() -> unknown(comparison));
+    }
+
+    /** The causes in which sessions get in each other's way, with no one of them to blame. */
+    public static Optional<Explanation> contention(SlowPeriodComparison comparison) {
+        return ContentionCauses.notifyLock(comparison)
+                .or(() -> ContentionCauses.subtransactions(comparison))
+                .or(() -> ContentionCauses.multixact(comparison))
+                .or(() -> ContentionCauses.lockManager(comparison))
+                .or(() -> ContentionCauses.toastIds(comparison))
+                .or(() -> LockWait.explain(comparison).filter(why -> why.cause() == Cause.HOT_ROW));
+    }
+
+    public static Optional<Explanation> diskIo(SlowPeriodComparison comparison) {
+        return StorageCauses.diskIo(comparison);
     }
 
     private static Explanation unknown(SlowPeriodComparison comparison) {

@@ -86,7 +86,11 @@ final class HorizonHolder {
             case PRUNING -> "a snapshot, which on this version stops pruning in every database,";
         };
         String evidence = holder.who() + " has held " + held + " for " + Format.duration(holder.held()) + ", and is "
-                + Format.count(holder.ageXids(), "transaction") + " behind.";
+                + Format.count(holder.ageXids(), "transaction") + " behind."
+                + (holder.doing() == XminHolders.Doing.CLIENT_WRITE
+                        ? " It is stuck writing to its client (Client:ClientWrite), which does not read."
+                        : "")
+                + (holder.details().isEmpty() ? "" : " " + holder.details());
         if (holder.doing() == XminHolders.Doing.AUTOANALYZE) {
             Explanation why = analyze(context, holder.analyzed());
             return new Explanation(
@@ -118,12 +122,7 @@ final class HorizonHolder {
     private static String advice(XminHolders.Holder holder, ServerSettings settings) {
         return switch (holder.kind()) {
             case SESSION ->
-                "To prevent it, set "
-                        + settings.now(
-                                holder.doing() == XminHolders.Doing.IDLE
-                                        ? "idle_in_transaction_session_timeout"
-                                        : "statement_timeout")
-                        + (settings.major() >= 17 ? " or " + settings.now("transaction_timeout") : "")
+                prevention(holder.doing(), settings)
                         + ". End its transaction, or the session: SELECT pg_terminate_backend(" + holder.handle()
                         + ");";
             case PREPARED_TRANSACTION ->
@@ -141,5 +140,16 @@ final class HorizonHolder {
             case STANDBY_FEEDBACK ->
                 "A standby asks for this through hot_standby_feedback. End its oldest transaction, or turn the feedback off there, which lets such queries be cancelled.";
         };
+    }
+
+    private static String prevention(XminHolders.Doing doing, ServerSettings settings) {
+        if (doing == XminHolders.Doing.CLIENT_WRITE) {
+            return "Have the client read its results and notifications. No timeout of a transaction ends this, but over TCP "
+                    + settings.now("tcp_user_timeout") + " does";
+        }
+        return "To prevent it, set "
+                + settings.now(
+                        doing == XminHolders.Doing.IDLE ? "idle_in_transaction_session_timeout" : "statement_timeout")
+                + (settings.major() >= 17 ? " or " + settings.now("transaction_timeout") : "");
     }
 }

@@ -18,7 +18,9 @@ enum CheckName implements Labelled {
     AVAILABILITY(AvailabilityCheck::assess),
     VACUUM(VacuumCheck::assess),
     GROWTH(GrowthCheck::assess),
+    STATEMENTS(StatementsCheck::assess),
     FREEZING(FreezingCheck::assess),
+    COUNTERS(FreezingCheck::counters),
     WAL(WalChecks::wal),
     REPLICATION(WalChecks::replication),
     DISK(HostChecks::disk),
@@ -59,6 +61,8 @@ enum CheckName implements Labelled {
             case WAL -> WAL;
             case REPLICATION -> REPLICATION;
             case DISK -> DISK;
+            case COUNTERS -> COUNTERS;
+            case STATEMENTS -> STATEMENTS;
         };
     }
 

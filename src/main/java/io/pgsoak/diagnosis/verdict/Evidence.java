@@ -41,6 +41,7 @@ public record Evidence(
             Event.Kind.TRANSACTION_FAILED,
             Event.Kind.UNAVAILABLE,
             Event.Kind.COMMITS_UNCHECKED,
+            Event.Kind.STATEMENT,
             Event.Kind.OUTAGE);
 
     /** The load that was done. */

@@ -27,6 +27,16 @@ final class FreezingCheck {
                                 : Assessment.unseen("The age of the oldest transaction id was not read.")));
     }
 
+    /** Sequences, TOAST ids and multixact members last for at least a month. */
+    static Optional<Assessment> counters(Evidence run) {
+        CheckAlerts problems = CheckAlerts.of(run, AlertName.COUNTER_RUNNING_OUT);
+        return problems.standing()
+                .or(() -> Optional.of(Assessment.ok("No counter that was read runs out within 30 days."
+                                + problems.notice().map(text -> " " + text).orElse("")
+                                + problems.overcome()))
+                        .filter(unused -> run.has(Metric.COUNTER_LEFT)));
+    }
+
     /** A sentence on the freezes that the run saw, without its full stop. */
     static String seen(Evidence run) {
         List<Event> freezes = run.events(Event.Kind.FREEZE);

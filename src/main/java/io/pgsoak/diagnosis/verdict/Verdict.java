@@ -5,6 +5,7 @@ import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Metric;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -113,6 +114,12 @@ public record Verdict(
 
     private static List<String> notCovered(Evidence run) {
         List<String> gaps = new ArrayList<>(run.elapsed().isZero() ? List.of() : HostChecks.notCovered(run));
+        if (!run.has(Metric.STATEMENT_CALLS) && !run.remedy("Statements").isEmpty()) {
+            gaps.add("The cost of each statement." + run.remedy("Statements"));
+        }
+        if (!run.remedy("Sequences").isEmpty()) {
+            gaps.add("The sequences that this role cannot read." + run.remedy("Sequences"));
+        }
         if (run.isWatched()) {
             gaps.add("The latency, the errors and the data of load from elsewhere, which only its clients see.");
         }

@@ -54,12 +54,12 @@ public record VerdictIssue(Part part, String evidence) {
     private static Part part(CheckName name) {
         return switch (name) {
             case THROUGHPUT, AVAILABILITY, DURATION -> Part.THROUGHPUT;
-            case LATENCY -> Part.LATENCY;
+            case LATENCY, STATEMENTS -> Part.LATENCY;
             case VACUUM, FREEZING -> Part.VACUUM;
             case GROWTH -> Part.BLOAT;
             case WAL, REPLICATION, DISK -> Part.DISK;
             case LIMITS -> Part.LIMIT;
-            case ERRORS, MEMORY, DATA -> Part.SERVICE;
+            case ERRORS, MEMORY, DATA, COUNTERS -> Part.SERVICE;
         };
     }
 
@@ -68,7 +68,8 @@ public record VerdictIssue(Part part, String evidence) {
             case BLOAT, FREEZING -> name == AlertName.BLOAT_GROWING ? Part.BLOAT : Part.VACUUM;
             case WAL, REPLICATION, DISK -> Part.DISK;
             case THROUGHPUT, DRIVER -> name == AlertName.LATENCY_RISING ? Part.LATENCY : Part.THROUGHPUT;
-            case SERVICE -> Part.SERVICE;
+            case STATEMENTS -> Part.LATENCY;
+            case SERVICE, COUNTERS -> Part.SERVICE;
         };
     }
 }

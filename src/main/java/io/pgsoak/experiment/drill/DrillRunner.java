@@ -15,8 +15,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -24,7 +22,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
 
 /** The drills of one command: light ones side by side, and then those that need the machine to themselves. */
 public final class DrillRunner {
@@ -74,9 +71,8 @@ public final class DrillRunner {
                             ? "the drill " + entries.get(0).drill.name()
                             : Format.count(entries.size(), "drill"))
                     + ".");
-            String version = stop.unlessRequested(() -> serverProvider.prepare(entries.stream()
-                    .map(entry -> entry.drill.drillLoad().source())
-                    .collect(Collectors.toCollection(TreeSet::new))));
+            String version = stop.unlessRequested(() -> serverProvider.prepare(
+                    entries.stream().map(entry -> entry.drill.drillLoad()).toList()));
             Map<Entry, DrillResult> outcomes = new HashMap<>(runAll(serverProvider, false, jobs));
             outcomes.putAll(runAll(serverProvider, true, 1));
             return Scorecard.of(
@@ -118,7 +114,7 @@ public final class DrillRunner {
     /** One drill that cannot be run does not cost the results of the others. */
     private DrillResult attempt(ServerProvider serverProvider, Entry entry) throws InterruptedException {
         Drill drill = entry.drill;
-        String load = drill.drillLoad().source().label();
+        String load = drill.drillLoad().label();
         DataDir history = new DataDir(setup.directory()
                 .resolve(drill.name() + "-" + load + "-" + entry.seed)
                 .toString());
@@ -173,7 +169,7 @@ public final class DrillRunner {
         }
 
         @Override
-        public String prepare(Set<DrillLoad.Source> sources) {
+        public String prepare(List<DrillLoad> loads) {
             return database.checkServer().text();
         }
 

@@ -29,6 +29,7 @@ final class DrillScorer {
     private static final int WINDOWS_TO_NAME = 3;
     private static final int WINDOWS_TO_RESOLVE = 4;
     private static final int WINDOWS_OF_A_CONTROL = 6;
+    private static final int MAX_EXTRA_WINDOWS = 6;
     private static final int NAPTIMES = 3;
     private static final Duration MAX_NAPTIME = Duration.ofMinutes(1);
 
@@ -73,7 +74,7 @@ final class DrillScorer {
 
     /** The longest that a drill can take once its fault is injected. */
     static Duration longest(Duration window) {
-        return window.multipliedBy(WINDOWS_TO_NAME + WINDOWS_TO_RESOLVE + 1)
+        return window.multipliedBy(WINDOWS_TO_NAME + WINDOWS_TO_RESOLVE + 1 + 2 * MAX_EXTRA_WINDOWS)
                 .plus(MAX_NAPTIME.multipliedBy(2 * NAPTIMES))
                 .plus(HOLD);
     }
@@ -190,7 +191,7 @@ final class DrillScorer {
 
     private Duration allowance(int windows, Duration naptime) {
         boolean naptimes = expected != null && expected.waitsForNaptime();
-        return window.multipliedBy(windows)
+        return window.multipliedBy((long) windows + (expected == null ? 0 : expected.extraWindows()))
                 .plus(Collections.min(List.of(naptime, MAX_NAPTIME)).multipliedBy(naptimes ? NAPTIMES : 0));
     }
 

@@ -40,7 +40,7 @@ public record DrillSetup(Function<Map<String, String>, Config> configure, Durati
     }
 
     Config config(DrillLoad drillLoad, long seed, String schema) {
-        Map<String, String> keys = new HashMap<>(drillLoad.keys());
+        Map<String, String> keys = new HashMap<>(drillLoad.keys(directory()));
         keys.put("workload.seed", Long.toString(seed));
         keys.put("workload.duration", duration().toSeconds() + "s");
         keys.put("alerts.window", window.toSeconds() + "s");

@@ -2,11 +2,13 @@ package io.pgsoak.experiment.drill;
 
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
+import io.pgsoak.run.fault.ConnectionPool;
 import io.pgsoak.run.fault.Fault;
 import io.pgsoak.run.fault.Faults;
 import io.pgsoak.run.fault.ReplicationFaults;
 import io.pgsoak.run.fault.VacuumFaults;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Every drill. */
 final class Drills {
@@ -16,6 +18,11 @@ final class Drills {
     private Drills() {}
 
     static List<Drill> all() {
+        return Stream.concat(underStandardLoads().stream(), ApplicationDrills.all().stream())
+                .toList();
+    }
+
+    private static List<Drill> underStandardLoads() {
         return List.of(
                 fault(
                         "held-snapshot",
@@ -51,7 +58,8 @@ final class Drills {
                         "cost-throttling",
                         "Autovacuum gets a cost limit of 10 and a delay of 100 ms.",
                         Faults.COST_THROTTLING,
-                        vacuum(Cause.COST_THROTTLED).leadingTo(Cause.BLOAT, Cause.WORKERS_BUSY)),
+                        vacuum(Cause.COST_THROTTLED)
+                                .leadingTo(Cause.BLOAT, Cause.DEAD_INDEX_ENTRIES, Cause.WORKERS_BUSY)),
                 fault(
                         "busy-workers",
                         "The only autovacuum worker is stuck on another table.",
@@ -105,6 +113,16 @@ final class Drills {
                         ReplicationFaults.stalledStandby(),
                         Expectation.of(Cause.SYNC_REPLICATION, AlertName.THROUGHPUT_STALL)),
                 fault(
+                        "paused-replay",
+                        "A standby receives WAL, and replays none.",
+                        ReplicationFaults.pausedReplay(true),
+                        Expectation.of(Cause.SLOW_REPLAY, AlertName.STANDBY_LAGGING)),
+                fault(
+                        "connection-storm",
+                        "A pool's connections all expire together, every 15 s.",
+                        ConnectionPool.expiring(true),
+                        Expectation.of(Cause.CONNECTION_STORM, AlertName.CONNECTIONS_EXPIRE_TOGETHER)),
+                fault(
                         "blocking-lock",
                         "A session locks the table that the load needs most.",
                         Faults.BLOCKING_LOCK,
@@ -153,6 +171,12 @@ final class Drills {
                         "A logical slot appears, and keeps up.",
                         LIGHT,
                         ReplicationFaults.liveLogicalSlot()),
+                control("paused-replay-twin", "A standby keeps up.", LIGHT, ReplicationFaults.pausedReplay(false)),
+                control(
+                        "connection-storm-twin",
+                        "A pool's connections expire one by one.",
+                        LIGHT,
+                        ConnectionPool.expiring(false)),
                 control("statistics-reset", "The server's statistics are reset.", LIGHT, Faults.resetStatistics()));
     }
 
@@ -166,10 +190,10 @@ final class Drills {
 
     private static Expectation horizon(Cause cause) {
         return Expectation.of(cause, AlertName.HORIZON_HELD, AlertName.VACUUM_BEHIND)
-                .leadingTo(Cause.BLOAT);
+                .leadingTo(Cause.BLOAT, Cause.DEAD_INDEX_ENTRIES);
     }
 
     private static Expectation vacuum(Cause cause) {
-        return Expectation.of(cause, AlertName.VACUUM_BEHIND).leadingTo(Cause.BLOAT);
+        return Expectation.of(cause, AlertName.VACUUM_BEHIND).leadingTo(Cause.BLOAT, Cause.DEAD_INDEX_ENTRIES);
     }
 }

@@ -12,8 +12,9 @@ import java.util.stream.Collectors;
  *
  * @param alerts any one of these names it
  * @param consequences other causes that the fault brings about, and that are not wrong
+ * @param extraWindows for an alert that by its rule takes longer than most, to fire and to resolve
  */
-record Expectation(List<AlertName> alerts, Cause cause, List<Cause> consequences) {
+record Expectation(List<AlertName> alerts, Cause cause, List<Cause> consequences, int extraWindows) {
     private static final Set<AlertName> OF_VACUUM =
             Set.of(AlertName.HORIZON_HELD, AlertName.VACUUM_BEHIND, AlertName.WRAPAROUND_RISK);
 
@@ -23,11 +24,15 @@ record Expectation(List<AlertName> alerts, Cause cause, List<Cause> consequences
     }
 
     static Expectation of(Cause cause, AlertName... alerts) {
-        return new Expectation(List.of(alerts), cause, List.of());
+        return new Expectation(List.of(alerts), cause, List.of(), 0);
     }
 
     Expectation leadingTo(Cause... further) {
-        return new Expectation(alerts, cause, List.of(further));
+        return new Expectation(alerts, cause, List.of(further), extraWindows);
+    }
+
+    Expectation allowing(int moreWindows) {
+        return new Expectation(alerts, cause, consequences, moreWindows);
     }
 
     /** Whether its alerts wait for autovacuum to have had its turn. */

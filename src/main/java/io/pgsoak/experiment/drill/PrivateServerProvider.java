@@ -3,16 +3,23 @@ package io.pgsoak.experiment.drill;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.TargetConfig;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.os.FileErrors;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.server.Installation;
 import io.pgsoak.postgres.server.PgbenchProcess;
 import io.pgsoak.postgres.server.PrivateServer;
 import io.pgsoak.postgres.server.ServerFiles;
 import io.pgsoak.postgres.server.ServerTuning;
+import io.pgsoak.run.fault.DrillScript;
 import io.pgsoak.run.fault.FaultTarget;
 import io.pgsoak.run.fault.ThrowawayServer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,29 +47,37 @@ final class PrivateServerProvider implements ServerProvider {
     }
 
     @Override
-    public String prepare(Set<DrillLoad.Source> sources) throws InterruptedException {
+    public String prepare(List<DrillLoad> loads) throws InterruptedException {
         CleanupLog.createDirectory(servers);
         Installation installation = Installation.forNewServer(
                 servers.resolve("new"), Installation.binDirOf(target.programs(), servers.resolve("new")));
         binDir = installation.binDir().toString();
-        if (sources.contains(DrillLoad.Source.PGBENCH)) {
+        if (loads.stream().anyMatch(load -> load.source() == DrillLoad.Source.PGBENCH)) {
             PgbenchProcess.in(installation);
         }
         String version = "";
-        for (DrillLoad.Source source : sources) {
+        Set<String> templates = new HashSet<>();
+        for (DrillLoad load : loads) {
+            if (load.script() != null) {
+                writeScript(load, load.script());
+            }
+            if (!templates.add(load.template())) {
+                continue;
+            }
             Map<String, String> settings = new HashMap<>(target.settings());
             settings.putAll(FOR_LOADING);
             try (PrivateServer server =
-                    PrivateServer.start(template(source), binDir, new ServerTuning(false, 0, settings))) {
+                    PrivateServer.start(template(load), binDir, new ServerTuning(false, 0, settings))) {
                 Database database = new Database(server.address());
                 version = database.checkServer().text();
-                if (source == DrillLoad.Source.PGBENCH) {
+                server.trackStatements();
+                if (load.script() == null && load.source() == DrillLoad.Source.PGBENCH) {
                     PgbenchProcess.initialize(server);
-                } else {
+                } else if (load.script() == null) {
                     setup.load(database, target.schema());
                 }
             }
-            ServerFiles.flush(template(source));
+            ServerFiles.flush(template(load));
         }
         return version;
     }
@@ -75,22 +90,30 @@ final class PrivateServerProvider implements ServerProvider {
         settings.putAll(target.settings());
         settings.putAll(needed);
         ThrowawayServer sandbox = new ThrowawayServer(
-                template(drillLoad.source()),
-                servers.resolve(Integer.toString(opened.incrementAndGet())),
-                binDir,
-                settings);
+                template(drillLoad), servers.resolve(Integer.toString(opened.incrementAndGet())), binDir, settings);
         try {
             PrivateServer server = sandbox.server();
             boolean watched = drillLoad.source() == DrillLoad.Source.PGBENCH;
+            FaultTarget faultTarget = new FaultTarget(
+                    new Database(server.address()),
+                    watched ? "public" : target.schema(),
+                    drillLoad.busiestTable(),
+                    sandbox);
+            DrillScript script = drillLoad.script();
+            if (script != null) {
+                script.setUp(faultTarget);
+            }
             return new DrillServer(
                     pointedAt(server, setup.config(drillLoad, seed, target.schema())),
-                    new FaultTarget(
-                            new Database(server.address()),
-                            watched ? "public" : target.schema(),
-                            drillLoad.busiestTable(),
-                            sandbox),
+                    faultTarget,
                     watched
-                            ? PgbenchProcess.start(server, DrillLoad.CLIENTS, drillLoad.rate(), seed, setup.duration())
+                            ? PgbenchProcess.start(
+                                    server,
+                                    script == null ? null : drillLoad.scriptIn(setup.directory()),
+                                    drillLoad.clients(),
+                                    drillLoad.rate(),
+                                    seed,
+                                    setup.duration())
                             : null,
                     sandbox::close);
         } catch (RuntimeException e) {
@@ -108,8 +131,18 @@ final class PrivateServerProvider implements ServerProvider {
         }
     }
 
-    private Path template(DrillLoad.Source source) {
-        return servers.resolve(source.label());
+    private void writeScript(DrillLoad load, DrillScript script) {
+        Path file = load.scriptIn(setup.directory());
+        try {
+            Files.writeString(file, script.load());
+        } catch (IOException e) {
+            throw SoakException.unable(
+                    "Cannot write " + file + ": " + FileErrors.reason(e) + ".", "Check the free space.");
+        }
+    }
+
+    private Path template(DrillLoad load) {
+        return servers.resolve(load.template());
     }
 
     /** The soak reaches the server by its address, since it must outlast the soak and is not the soak's to stop. */

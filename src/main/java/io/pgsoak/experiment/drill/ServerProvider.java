@@ -1,12 +1,12 @@
 package io.pgsoak.experiment.drill;
 
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Where drills get their servers from. Closing it removes what they shared. */
 interface ServerProvider extends AutoCloseable {
     /** Does what need be done only once for the given loads, and returns PostgreSQL's version. */
-    String prepare(Set<DrillLoad.Source> sources) throws InterruptedException;
+    String prepare(List<DrillLoad> loads) throws InterruptedException;
 
     /** A server with the data of a load, started as a fault needs it. */
     DrillServer open(DrillLoad drillLoad, long seed, Map<String, String> settings) throws InterruptedException;

@@ -155,7 +155,13 @@ public final class PgbenchWorkload implements Workload {
 
     @Override
     public Mix mix(long dataSeed, int clients, Share share) {
-        return new ScriptMix(config, schema, dataSeed, share.before(clients), new XidLedger(!distribution.inCluster()));
+        return new ScriptMix(
+                config,
+                schema,
+                dataSeed,
+                share.before(clients),
+                new XidLedger(!distribution.inCluster()),
+                new ScriptTimers(config.parts()));
     }
 
     /** Tables of the user's own are the set-up's to distribute. */

@@ -1,6 +1,7 @@
 package io.pgsoak.load.pgbench;
 
 import io.pgsoak.load.workload.Mix;
+import io.pgsoak.load.workload.StatementTimer;
 import io.pgsoak.load.workload.Terminal;
 import io.pgsoak.load.workload.XidLedger;
 import java.util.HashMap;
@@ -9,7 +10,9 @@ import java.util.Map;
 import java.util.SplittableRandom;
 
 /** The scripts of a run. Nothing is purged. */
-record ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger) implements Mix {
+record ScriptMix(
+        PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger, ScriptTimers timers)
+        implements Mix {
 
     @Override
     public List<String> types() {
@@ -29,7 +32,7 @@ record ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefo
                 "random_seed",
                 seed));
         variables.putAll(config.variables());
-        return new ScriptTerminal(config, schema, variables, ledger, random);
+        return new ScriptTerminal(config, schema, variables, ledger, timers, random);
     }
 
     @Override
@@ -40,5 +43,10 @@ record ScriptMix(PgbenchConfig config, String schema, long seed, int clientsBefo
     @Override
     public Map<String, Long> takeUpkeepRows() {
         return Map.of();
+    }
+
+    @Override
+    public List<StatementTimer> statements() {
+        return timers.all();
     }
 }

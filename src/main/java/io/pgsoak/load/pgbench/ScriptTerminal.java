@@ -35,6 +35,7 @@ final class ScriptTerminal implements Terminal {
     private final Variables scope;
     private final Line primary = new Line();
     private final XidLedger ledger;
+    private final ScriptTimers timers;
     private int drawn;
     private long seed;
 
@@ -48,8 +49,10 @@ final class ScriptTerminal implements Terminal {
             String schema,
             Map<String, Object> variables,
             XidLedger ledger,
+            ScriptTimers timers,
             SplittableRandom random) {
         this.ledger = ledger;
+        this.timers = timers;
         this.config = config;
         this.schema = schema;
         scope = new Variables(variables, random);
@@ -161,7 +164,9 @@ final class ScriptTerminal implements Terminal {
                 mark = ledger.mark();
                 wrote = false;
             }
+            long began = System.nanoTime();
             wrote = (open.send(send, scope) || wrote) && !send.sql().mayRollBack();
+            timers.record(drawn, next - 1, System.nanoTime() - began);
             countCommit(open);
         } else if (step instanceof ScriptCommand.Assign assign) {
             scope.set(assign.variable(), assign.value().evaluate(scope));

@@ -47,6 +47,11 @@ public interface Mix {
     /** The rows that upkeep has deleted from each table since this was last asked. */
     Map<String, Long> takeUpkeepRows();
 
+    /** Its statements, if they are the user's own. They stand in for {@code pg_stat_statements} where that is missing. */
+    default List<StatementTimer> statements() {
+        return List.of();
+    }
+
     /** Where its terminals note what the server has acknowledged. */
     CommitLedger ledger();
 

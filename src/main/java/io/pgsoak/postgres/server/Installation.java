@@ -44,6 +44,14 @@ public record Installation(Path binDir, int major) {
         return binDir.resolve(name).toString();
     }
 
+    /** Builds keep their modules in {@code lib} or {@code lib/postgresql}, beside {@code bin}. */
+    boolean hasLibrary(String name) {
+        return Stream.of("lib", "lib/postgresql", "lib64")
+                .flatMap(directory -> Stream.of(".so", ".dylib")
+                        .map(suffix -> binDir.resolveSibling(directory).resolve(name + suffix)))
+                .anyMatch(Files::exists);
+    }
+
     /**
      * Finds programs that the account can run: those named, else those on PATH, else the newest in the usual places,
      * else fetched ones.

@@ -45,13 +45,18 @@ public final class PgbenchProcess implements AutoCloseable {
         }
     }
 
-    /** Starts its built-in script, flat out unless there is a rate. */
+    /** Starts a script, or else its built-in one, flat out unless there is a rate. */
     public static PgbenchProcess start(
-            PrivateServer server, int clients, @Nullable Integer rate, long seed, Duration longest) {
+            PrivateServer server,
+            @Nullable Path script,
+            int clients,
+            @Nullable Integer rate,
+            long seed,
+            Duration longest) {
         List<String> command = new ArrayList<>(List.of(
                 in(server.installation()),
                 "--no-vacuum",
-                "--protocol=prepared",
+                script == null ? "--protocol=prepared" : "--file=" + script,
                 "--client=" + clients,
                 "--random-seed=" + seed,
                 "--time=" + longest.toSeconds()));

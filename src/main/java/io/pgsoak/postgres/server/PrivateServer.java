@@ -10,6 +10,8 @@ import io.pgsoak.os.OsUser;
 import io.pgsoak.os.PrivateFiles;
 import io.pgsoak.os.Program;
 import io.pgsoak.os.Signals;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Sql;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -26,6 +28,8 @@ import org.slf4j.LoggerFactory;
 /** A real PostgreSQL that lives in the data directory, listens on loopback, and stops when this is closed. */
 public final class PrivateServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PrivateServer.class);
+
+    static final String STATEMENTS = "pg_stat_statements";
 
     /** Whether it runs, and if not, how it ended. */
     enum State {
@@ -87,7 +91,7 @@ public final class PrivateServer implements AutoCloseable {
             try {
                 account.own(PrivateFiles.write(
                         scratch.resolve("postgresql.conf"),
-                        new ServerTuning(false, 0, target.settings()).render(5432)));
+                        new ServerTuning(false, 0, target.settings()).render(5432, installation)));
                 account.own(scratch);
                 requireGoodSettings(installation, account, scratch);
             } finally {
@@ -119,6 +123,19 @@ public final class PrivateServer implements AutoCloseable {
         } catch (IOException e) {
             throw unusable(cluster.home(), e);
         }
+    }
+
+    /** Creates the extension {@code pg_stat_statements}, if the server has loaded it. */
+    public void trackStatements() {
+        new Database(address())
+                .ask(
+                        "set-up",
+                        "Cannot create the extension " + STATEMENTS,
+                        handle -> Sql.isTrue(
+                                        handle,
+                                        "SELECT EXISTS (SELECT FROM pg_settings WHERE name = 'pg_stat_statements.max')")
+                                ? handle.execute("CREATE EXTENSION IF NOT EXISTS " + STATEMENTS + " SCHEMA public")
+                                : 0);
     }
 
     /** The address as a URL. It holds the password. */
@@ -207,7 +224,7 @@ public final class PrivateServer implements AutoCloseable {
         OptionalInt running = cluster.runningPort();
         if (running.isPresent()) {
             port = running.getAsInt();
-            if (Files.readString(cluster.settingsFile()).equals(tuning.render(port)) && isReady()) {
+            if (Files.readString(cluster.settingsFile()).equals(tuning.render(port, installation)) && isReady()) {
                 LOG.info("Adopting the private server that an earlier pgsoak left running.");
                 return;
             }
@@ -218,7 +235,7 @@ public final class PrivateServer implements AutoCloseable {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             port = free.getLocalPort();
         }
-        account.own(PrivateFiles.write(cluster.settingsFile(), tuning.render(port)));
+        account.own(PrivateFiles.write(cluster.settingsFile(), tuning.render(port, installation)));
         requireGoodSettings(installation, account, cluster.data());
         control().start();
         port = cluster.runningPort().orElse(port);

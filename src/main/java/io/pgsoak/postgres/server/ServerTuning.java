@@ -40,7 +40,7 @@ public record ServerTuning(boolean shortIntervals, int connections, Map<String, 
     }
 
     /** The text of a configuration file. */
-    String render(int port) {
+    String render(int port, Installation installation) {
         long megabytes =
                 ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize() >> 20;
         Map<String, String> settings = new TreeMap<>(shortened());
@@ -59,6 +59,10 @@ public record ServerTuning(boolean shortIntervals, int connections, Map<String, 
         settings.put("log_checkpoints", "on");
         settings.put("log_lock_waits", "on");
         settings.put("log_autovacuum_min_duration", "0");
+        if (installation.hasLibrary(PrivateServer.STATEMENTS)) {
+            settings.put("shared_preload_libraries", PrivateServer.STATEMENTS);
+            settings.put("pg_stat_statements.track_planning", "on");
+        }
         settings.putAll(overrides);
         return settings.entrySet().stream()
                 .map(setting -> setting.getKey() + " = '"

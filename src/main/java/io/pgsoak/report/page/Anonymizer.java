@@ -31,6 +31,7 @@ final class Anonymizer {
     private static final Pattern OWN = Pattern.compile(
             "id|run|kind|state|verdict|cause|severity|status|role|unit|crowded|bloatMethod|better|finding|by|title|serverVersion|at|until|from|to|\\w+(At|Lsn)");
 
+    private static final Set<String> STATEMENTS = Set.of("sql", "planEarly", "planLate");
     private static final Set<String> ABOUT_TABLES = Set.of("autovacuum", "autovacuum_cancelled", "freeze");
     private static final Pattern BY_HOST = Pattern.compile("(node|pool|standby)_.*");
     private static final Pattern CHANGE =
@@ -85,6 +86,9 @@ final class Anonymizer {
     private JsonNode walk(String key, JsonNode node) {
         if (key.equals("manifest") || OWN.matcher(key).matches()) {
             return node;
+        }
+        if (node.isTextual() && STATEMENTS.contains(key)) {
+            return spelled(aliases.mark(Kind.STATEMENT, node.asText()));
         }
         if (node instanceof ObjectNode object) {
             walkObject(key, object);
@@ -142,7 +146,7 @@ final class Anonymizer {
         }
         return switch (kind) {
             case "note" -> aliases.mark(Kind.NOTE, text);
-            case "statement" -> aliases.mark(Kind.STATEMENT, text);
+            case "statement", "statement_plan" -> aliases.mark(Kind.STATEMENT, text);
             default -> namesInText.text(text);
         };
     }
@@ -175,6 +179,7 @@ final class Anonymizer {
             return marked;
         }
         if (name.startsWith("(")
+                || name.matches("-?\\d+")
                 || namesInText.isCommon(name)
                 || types.contains(name)
                 || RelationNames.isCatalog(name)

@@ -34,6 +34,7 @@ final class NamesInText {
 
     /** These may hold anything, names too, so they go first and as a whole. */
     private static final List<Place> QUOTATIONS = List.of(
+            new Place(Kind.STATEMENT, "`([^`]*+)`"),
             new Place(Kind.MESSAGE, WORD_START + "'(.*?)' \\(SQLSTATE"),
             new Place(Kind.STATEMENT, "\\bSQL '(.*)'"),
             new Place(Kind.NAME, "\\bProcess \\d+ \\('(.*?)'\\)"),
@@ -48,6 +49,7 @@ final class NamesInText {
             new Place(Kind.SCHEMA, "(?:IN SCHEMA|for schema) (" + IDENTIFIER + ")"),
             new Place(Kind.TABLE, "(?:with a lock on|with a row of) (" + IDENTIFIER + ")\\. The longest"),
             new Place(Kind.TABLE, "\\bfor (?:table|relation|view|sequence|function|database) (" + IDENTIFIER + ")"),
+            new Place(Kind.NAME, "(?:into the column| ALTER) (" + IDENTIFIER + ") (?:of|TYPE) "),
             new Place(Kind.NAME, "(?:The gauge |sampling\\.queries\\.)([\\w-]+)"),
             new Place(Kind.NAME, WORD_START + "'(?!pgsoak[ ']|(?:-?[\\d.]+ ?[A-Za-z]{0,3}|on|off)')(.+?)'" + WORD_END),
             new Place(

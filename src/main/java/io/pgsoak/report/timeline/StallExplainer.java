@@ -24,6 +24,7 @@ import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -56,12 +57,13 @@ public final class StallExplainer {
         }
 
         @Override
-        public boolean isFiring(AlertName name) {
+        public Collection<Alert> firing(AlertName name) {
             return alerts.stream()
-                    .anyMatch(alert -> alert.name() == name
+                    .filter(alert -> alert.name() == name
                             && !alert.firedAt().isAfter(now)
                             && requireNonNullElse(alert.resolvedAt(), Instant.MAX)
-                                    .isAfter(now));
+                                    .isAfter(now))
+                    .toList();
         }
     }
 

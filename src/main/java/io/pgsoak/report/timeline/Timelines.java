@@ -25,6 +25,7 @@ public final class Timelines {
             Event.Kind.ALERT_RESOLVED,
             Event.Kind.CHECKPOINT_LOGGED,
             Event.Kind.STATEMENT,
+            Event.Kind.STATEMENT_PLAN,
             Event.Kind.UNAVAILABLE)));
 
     /** Where there are too many of these, their counters are drawn. Of any other kind the first are. */

@@ -11,6 +11,7 @@ import io.pgsoak.sample.SamplerScheduler;
 import io.pgsoak.sample.server.Samplers;
 import io.pgsoak.sample.space.RelationRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -38,7 +39,7 @@ public record RunRequirements(int clients, int upkeep, int others, Footprint foo
     }
 
     static RunRequirements of(Config config, Optional<Workload> workload) {
-        int samplers = SamplerScheduler.connections(Samplers.all(config, RelationRegistry.Earlier.NONE));
+        int samplers = SamplerScheduler.connections(Samplers.all(config, RelationRegistry.Earlier.NONE, List.of()));
         if (workload.isEmpty()) {
             return new RunRequirements(0, 0, samplers, Footprint.UNKNOWN, false);
         }

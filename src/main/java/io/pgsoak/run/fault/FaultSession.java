@@ -10,6 +10,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One connection of a fault. All have the same name, so that it tells the detectors nothing. */
 final class FaultSession implements AutoCloseable {
@@ -29,10 +31,13 @@ final class FaultSession implements AutoCloseable {
         }
     }
 
+    /** Like {@code \gexec}, it also runs the values that a query returns in a first column named {@code run}. */
     void execute(String... statements) {
         try (Statement statement = connection.createStatement()) {
             for (String sql : statements) {
-                statement.execute(sql);
+                if (statement.execute(sql)) {
+                    execute(generated(statement.getResultSet()));
+                }
             }
         } catch (SQLException e) {
             throw refused(e);
@@ -77,5 +82,15 @@ final class FaultSession implements AutoCloseable {
 
     private static SoakException refused(SQLException error) {
         return Failures.explain("A statement of the drill failed", error);
+    }
+
+    private static String[] generated(ResultSet rows) throws SQLException {
+        List<String> statements = new ArrayList<>();
+        while (rows.next()
+                && rows.getMetaData().getColumnCount() > 0
+                && rows.getMetaData().getColumnLabel(1).equals("run")) {
+            statements.add(rows.getString(1));
+        }
+        return statements.toArray(String[]::new);
     }
 }

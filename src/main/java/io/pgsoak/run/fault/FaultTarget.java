@@ -116,6 +116,12 @@ public final class FaultTarget implements AutoCloseable {
         return repeater;
     }
 
+    ConnectionPool pool() {
+        ConnectionPool pool = new ConnectionPool(database);
+        endings.push(pool::close);
+        return pool;
+    }
+
     /** Starts a program that is scheduled apart from pgsoak. */
     ChildProcess launchApart(String... command) {
         ChildProcess process = ChildProcess.startApart(List.of(command));

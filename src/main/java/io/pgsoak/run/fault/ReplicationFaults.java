@@ -49,6 +49,20 @@ public final class ReplicationFaults {
         });
     }
 
+    /** A standby receives all WAL, and replays none. Takes false for the healthy twin. */
+    public static Fault pausedReplay(boolean paused) {
+        return Fault.intrusive("starts a standby", target -> {
+            Database standby = new Database(target.sandbox().standby(Map.of()).address());
+            return !paused
+                    ? Fault.Injection.NOTHING
+                    : () -> {
+                        target.hold(standby, "SELECT pg_wal_replay_pause()").undo();
+                        return () -> target.hold(standby, "SELECT pg_wal_replay_resume()")
+                                .undo();
+                    };
+        });
+    }
+
     /** A replication slot that reserves WAL, and that nobody reads. */
     public static Fault unreadSlot() {
         return Fault.intrusive("leaves a replication slot, which would outlive pgsoak", target -> {

@@ -11,15 +11,18 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Sessions that have waited for a lock for over a second, and the chains that lead to whoever holds it. */
 final class BlockingSampler extends Sampler {
     private static final int MAX_CHAIN_SHOWN = 6;
 
+    private final RowQueues rowQueues = new RowQueues();
     private Set<String> announced = Set.of();
 
     BlockingSampler() {
@@ -29,7 +32,9 @@ final class BlockingSampler extends Sampler {
     @Override
     public void read(SamplerConnection connection, Readings readings) {
         // Asking who blocks whom takes all of the lock manager's locks, so it is done only when there is cause.
-        long blocked = connection.row("blocked").whole("sessions");
+        QueryRow counts = connection.row("blocked");
+        long blocked = counts.whole("sessions");
+        rowQueues.read(counts.whole("for_rows") > 0, connection, readings);
         readings.add(Metric.SESSIONS_BLOCKED.of(), blocked);
         List<QueryRow> waiting = blocked == 0 ? List.of() : connection.rows("blocking");
         Map<Long, QueryRow> byPid = waiting.stream().collect(Collectors.toMap(row -> row.whole("pid"), row -> row));
@@ -64,19 +69,16 @@ final class BlockingSampler extends Sampler {
         String table = last.text("relation");
         String lock = last.text("lock");
         String held = table.isEmpty()
-                ? "a " + lock + " lock"
+                ? "a lock of the type " + lock
                 : (lock.equals("relation") ? "a lock on " : "a row of ") + table;
         String state = last.text("blocker_state");
-        String text =
-                root + (state.isEmpty() ? "" : ", " + state + ",") + " blocks " + Format.count(chains.size(), "session")
-                        + " with " + held + ". The longest chain is " + path + last.text("blocker") + ".";
-        return new Event(
-                Event.Kind.BLOCKING,
-                now,
-                null,
-                root,
-                text,
+        String text = root + (state.isEmpty() ? "" : ", " + state + ",") + " blocks "
+                + Format.count(chains.size(), "session") + " with " + held + ". The longest chain is " + path
+                + last.text("blocker") + ". " + SessionDetails.of(last);
+        Map<String, Double> figures = new HashMap<>(
                 Map.of("sessions", (double) chains.size(), "chainLength", (double) longest.size(), "pid", (double)
                         last.whole("blocker")));
+        Stream.of(Event.FREEZING, Event.TRUNCATING).filter(last::is).forEach(doing -> figures.put(doing, 1.0));
+        return new Event(Event.Kind.BLOCKING, now, null, root, text.strip(), figures);
     }
 }

@@ -9,6 +9,7 @@ import io.pgsoak.postgres.Database;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerScheduler;
 import io.pgsoak.sample.space.RelationRegistry;
+import io.pgsoak.sample.statement.StatementWaits;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,8 +38,8 @@ public final class ClusterSampling {
             // Growth is summed over the nodes, so one that has shards goes on from it.
             boolean firstWorker = !hasWorker && node.role() == Node.Role.WORKER;
             hasWorker |= firstWorker;
-            List<Sampler> samplers =
-                    Samplers.ofServer(config, firstWorker ? grown : RelationRegistry.Earlier.NONE, true);
+            List<Sampler> samplers = Samplers.ofServer(
+                    config, firstWorker ? grown : RelationRegistry.Earlier.NONE, true, new StatementWaits());
             // The target's own liveness probe stands for the coordinator's.
             if (node.role() != Node.Role.COORDINATOR) {
                 samplers.add(new LivenessSampler("node_pulse"));

@@ -20,6 +20,8 @@ public final class ForeignLoad extends Sampler implements TickSource {
     /** A rise over a longer time than this belongs to no one second, and is left out so as not to be a spike. */
     private static final Duration MAX_STEP = Duration.ofMillis(2500);
 
+    private static final long MAX_UNREPORTED_AT_FIRST = 100;
+
     private record Count(Instant at, long commits, long rollbacks, long own, long epoch) {}
 
     private @Nullable Count before;
@@ -55,9 +57,8 @@ public final class ForeignLoad extends Sampler implements TickSource {
         Count earlier = before;
         before = now;
         if (earlier == null) {
-            // Those that were reported before this first reading are owed for ever, and cost as many foreign ones,
-            // once.
-            ownUnreported = now.own;
+            // Measuring thousands of tables takes thousands, nearly all of which have been reported by now.
+            ownUnreported = Math.min(now.own, MAX_UNREPORTED_AT_FIRST);
             return;
         }
         if (now.epoch != earlier.epoch || now.commits < earlier.commits || now.rollbacks < earlier.rollbacks) {

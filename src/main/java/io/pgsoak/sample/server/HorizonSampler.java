@@ -73,6 +73,7 @@ final class HorizonSampler extends Sampler {
                 Labelled.parse(XminHolders.Scope.class, row.text("scope")),
                 row.text("name"),
                 row.text("who"),
+                SessionDetails.of(row),
                 row.text("handle"),
                 Labelled.parse(XminHolders.Doing.class, row.text("doing")),
                 row.text("analyzed"),

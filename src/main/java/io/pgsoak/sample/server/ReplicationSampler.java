@@ -30,9 +30,11 @@ final class ReplicationSampler extends Sampler {
             if (row.is("slot")) {
                 readings.add(Metric.SLOT_RETAINED_BYTES.of(name), row.number("bytes"));
                 readings.add(Metric.SLOT_UNCONFIRMED_BYTES.of(name), row.number("unconfirmed"));
+                readings.add(Metric.SLOT_UNDECODED_BYTES.of(name), row.number("waiting"));
                 slots.add(new ReplicationSlots.Slot(name, row.is("active"), row.whole("catalog_age")));
             } else {
                 readings.add(Metric.REPLICA_LAG_BYTES.of(name), row.number("bytes"));
+                readings.add(Metric.REPLICA_UNREPLAYED_BYTES.of(name), row.number("waiting"));
                 readings.add(Metric.REPLICA_LAG_SECONDS.of(name), row.number("seconds"));
                 // The server's own figure stands still while a standby does not report.
                 positions.add(row.whole("position"), readings.now());

@@ -5,6 +5,7 @@ import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.Sampler;
 import io.pgsoak.sample.SamplerConnection;
+import io.pgsoak.sample.statement.StatementWaits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -23,8 +24,11 @@ final class WaitSampler extends Sampler {
 
     private final Map<String, Instant> lastSeen = new HashMap<>();
 
-    WaitSampler() {
+    private final StatementWaits ofStatements;
+
+    WaitSampler(StatementWaits ofStatements) {
         super("waits", EVERY_SECOND);
+        this.ofStatements = ofStatements;
     }
 
     @Override
@@ -42,6 +46,7 @@ final class WaitSampler extends Sampler {
                     : Metric.OTHERS;
             sessions.merge(wait, row.whole("sessions"), Long::sum);
             lastSeen.put(wait, now);
+            ofStatements.add(row.text("statement"), wait, (int) row.whole("sessions"));
         }
         lastSeen.values().removeIf(seen -> seen.isBefore(now.minus(MEMORY)));
         lastSeen.keySet()

@@ -39,6 +39,10 @@ final class BloatMeasurement {
             if (!table.is("known_layout")) {
                 readings.unavailable(
                         "Bloat of tables that are not heaps of 8 kB pages", "pgsoak does not know their layout.");
+            } else if (table.is("readable") && table.is("runs_others_code")) {
+                readings.unavailable(
+                        "Bloat of tables that depend on another role's functions",
+                        "Reading them could run that code as pgsoak's user, so pgsoak does not.");
             } else if (table.is("readable")) {
                 byPages(table);
             } else {

@@ -2,6 +2,7 @@ package io.pgsoak.sample.space;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
 import io.pgsoak.diagnosis.stats.CompactSizeEstimator;
 import io.pgsoak.model.Metric;
 import io.pgsoak.postgres.Failures;
@@ -41,11 +42,14 @@ public final class BloatSampler extends Sampler {
 
     /** What the catalog queries for a table are charged, so that thousands of tiny tables are paced too. */
     private static final int OVERHEAD_PAGES = 20;
+    /** Beyond this many, a table without series of its own is charged more, in proportion. */
+    private static final int FEW_RELATIONS = 500;
 
     private final RelationRegistry registry;
     private final double pagesPerSecond;
     private double allowance;
     private double spentPages;
+    private double crowding = 1;
     private @Nullable Instant creditedAt;
 
     public BloatSampler(RelationRegistry registry, long bytesPerSecond) {
@@ -102,8 +106,10 @@ public final class BloatSampler extends Sampler {
                 giveUp(table, e, readings);
             } finally {
                 registry.measured(table, measurement.measurements(), readings.now());
-                allowance -= OVERHEAD_PAGES + measurement.pagesRead();
-                spentPages += OVERHEAD_PAGES + measurement.pagesRead();
+                double charged =
+                        measurement.pagesRead() + OVERHEAD_PAGES * (table.followed || period.isZero() ? 1 : crowding);
+                allowance -= charged;
+                spentPages += charged;
             }
         }
     }
@@ -126,11 +132,14 @@ public final class BloatSampler extends Sampler {
 
     private List<Relation> due(Instant now, Duration period) {
         synchronized (registry) {
-            return registry.watched().stream()
+            List<Relation> watched = registry.watched();
+            crowding = Math.max(1, (double) watched.size() / FEW_RELATIONS);
+            return watched.stream()
                     .filter(table -> table.isTable() && !table.locked)
                     .filter(table -> isDue(table, now, period))
-                    .sorted(Comparator.comparingDouble(table -> -urgency(table, now)))
-                    .toList();
+                    .collect(Comparators.greatest(
+                            1 + (int) (allowance / OVERHEAD_PAGES),
+                            Comparator.comparingDouble(table -> urgency(table, now))));
         }
     }
 

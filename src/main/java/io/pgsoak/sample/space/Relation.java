@@ -57,6 +57,12 @@ final class Relation {
     boolean createdSinceSample;
 
     boolean gone;
+    /** Whether a table, or one of its indexes, has series of its own. It is then read in every sample. */
+    boolean followed;
+    /** When its row was read, and the one before. */
+    Instant countedAt;
+
+    Instant countedBefore;
 
     /** When it was first seen under its present name. */
     Instant calledSince;
@@ -114,6 +120,8 @@ final class Relation {
         this.row = row;
         this.appeared = appeared;
         calledSince = now;
+        countedAt = now;
+        countedBefore = now;
         this.table = requireNonNullElse(table, this);
         bytes = kind == Kind.TOAST ? 0 : row.whole("pages") * CompactSizeEstimator.PAGE_BYTES;
         rows = hasRows() ? serversRows() : 0;
@@ -169,7 +177,9 @@ final class Relation {
     }
 
     /** Takes the next row, which was read some time after the last. */
-    void update(QueryRow next, Instant lastAt, Instant now) {
+    void update(QueryRow next, Instant now) {
+        countedBefore = countedAt;
+        countedAt = now;
         QueryRow last = row;
         previous = last;
         row = next;
@@ -177,7 +187,7 @@ final class Relation {
         boolean rewritten = last.whole("file") != next.whole("file");
         boolean written = hasRows() && (wasReset() || WRITES.stream().anyMatch(column -> rise(column) > 0));
         if (hasRows()) {
-            moveRows(last, lastAt, now);
+            moveRows(last, countedBefore, now);
             countUncounted(last);
             table.watched |= next.is("chosen") || next.whole("dead") - firstDeadRows >= NOTABLE_ROWS;
         }

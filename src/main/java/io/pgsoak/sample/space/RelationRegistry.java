@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The database's tables and indexes, shared by the sampler that counts them and the one that measures them. */
@@ -63,8 +64,13 @@ public final class RelationRegistry {
                 .toList();
     }
 
-    /** Takes in the catalog as it is now. A TOAST table comes after its table. */
-    synchronized void update(List<QueryRow> tables, List<QueryRow> indexes, boolean all, Instant now) {
+    /**
+     * Takes in the catalog as it is now. A TOAST table comes after its table.
+     *
+     * @param asked whether a table would be among the rows if it were still there
+     */
+    synchronized void update(
+            List<QueryRow> tables, List<QueryRow> indexes, Predicate<Relation> asked, boolean all, Instant now) {
         Set<Long> present = new HashSet<>();
         for (QueryRow row : tables) {
             boolean toast = row.whole("oid") != row.whole("table");
@@ -77,7 +83,7 @@ public final class RelationRegistry {
         }
         for (Iterator<Relation> known = relations.values().iterator(); known.hasNext(); ) {
             Relation relation = known.next();
-            if (!present.contains(relation.oid)) {
+            if (asked.test(relation.table) && !present.contains(relation.oid)) {
                 grown = grown.minus(requireNonNullElse(relation.counted, Split.NONE));
                 relation.gone = true;
                 known.remove();
@@ -132,7 +138,7 @@ public final class RelationRegistry {
     private long update(QueryRow row, Relation.Kind kind, Instant now) {
         Relation known = relations.get(row.whole("oid"));
         if (known != null) {
-            known.update(row, requireNonNullElse(updatedAt, now), now);
+            known.update(row, now);
             return known.oid;
         }
         Relation created = new Relation(

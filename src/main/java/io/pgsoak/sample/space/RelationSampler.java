@@ -2,13 +2,14 @@ package io.pgsoak.sample.space;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.RelationNames;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.model.ShardNames;
 import io.pgsoak.model.WatchedTables;
+import io.pgsoak.postgres.Sql;
 import io.pgsoak.postgres.SqlStates;
 import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
@@ -18,12 +19,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -39,24 +39,13 @@ public final class RelationSampler extends Sampler {
     /** One that is not watched, and shows no sign of change, is sized this often. */
     private static final Duration IDLE_SIZING = Duration.ofMinutes(5);
 
+    /** With this many tables, all are read only in a survey now and then, and in between only those that are named. */
+    private static final int MANY_TABLES = 1000;
+
+    private static final Duration REST_FOR_EACH = Duration.ofMillis(30);
+    private static final int SIZES_A_SURVEY = 3000;
     /** The limit in {@code tables.13.sql}. */
     private static final int MAX_TABLES = 50_000;
-
-    private static final Map<String, Metric> NAMED_GAUGES = Map.of(
-            "trigger",
-            Metric.VACUUM_TRIGGER_ROWS,
-            "enabled",
-            Metric.AUTOVACUUM_ENABLED,
-            "vacuuming",
-            Metric.VACUUM_RUNNING,
-            "locked_out",
-            Metric.VACUUM_LOCKED_OUT,
-            "all_visible",
-            Metric.ALL_VISIBLE_RATIO,
-            "xid_age",
-            Metric.RELATION_AGE_XIDS,
-            "multixact_age",
-            Metric.RELATION_AGE_MULTIXACTS);
 
     /** What answers its queries, by the names of their files. */
     public interface Catalog {
@@ -65,27 +54,37 @@ public final class RelationSampler extends Sampler {
 
     private final RelationRegistry registry;
     private final TopRelations topRelations;
-    private final boolean shards;
-
-    /** The labels under which a node's other shards are summed, by what they belong to. */
-    private final Set<String> rests = new HashSet<>();
+    private final RelationLevels gauges;
 
     /** Rises that have been read and not yet passed on, since settling reads too. */
     private final Map<SeriesKey, Double> rises = new HashMap<>();
 
+    private final Map<SeriesKey, Double> risesOfOthers = new HashMap<>();
+    /** What the tables that are not followed came to in the last survey. */
+    private final Map<SeriesKey, Double> levelsOfRest = new HashMap<>();
+
+    private final Duration longestRest;
+    private List<Relation> restWithOwnLimits = List.of();
+    private Instant surveyDue = Instant.EPOCH;
+    /** Whether there has been a survey since the last sample. */
+    private boolean surveyed;
+
+    private @Nullable Instant othersReportedAt;
     private @Nullable Instant reportedAt;
     private @Nullable Instant countedAt;
 
-    /** Takes whether it watches a node of a cluster. */
-    public RelationSampler(RelationRegistry registry, boolean shards) {
+    /** Takes whether it watches a node of a cluster, and {@code alerts.window}. */
+    public RelationSampler(RelationRegistry registry, boolean shards, Duration window) {
         super("relations", Option.SETTLES);
-        this.shards = shards;
+        longestRest = window.dividedBy(2);
         this.topRelations = new TopRelations(shards ? TopRelations.PLACES_ON_A_NODE : TopRelations.PLACES);
+        this.gauges = new RelationLevels(topRelations, shards);
         this.registry = registry;
     }
 
     @Override
     public void settle(SamplerConnection connection, Readings readings) {
+        surveyDue = Instant.EPOCH;
         count(connection::rows, readings);
     }
 
@@ -104,28 +103,45 @@ public final class RelationSampler extends Sampler {
                 readings.add(Metric.LIVE_GROWTH_BYTES.of(), grown.liveBytes());
                 readings.add(Metric.BLOAT_GROWTH_BYTES.of(), grown.bloatBytes());
             });
-            levels.put(Metric.TABLES_WATCHED.of(), 0.0);
-            registry.relations().stream().filter(Relation::hasSize).forEach(relation -> addTotals(relation, levels));
-            List<Relation> watched = registry.watched();
-            for (Relation relation : watched) {
-                if (relation.hasSize()) {
-                    addSpace(relation, now, levels);
-                }
-                if (relation.hasRows()) {
-                    addTable(relation, levels);
-                }
+            if (surveyed) {
+                levelsOfRest.clear();
+                levelsOfRest.put(Metric.TABLES_WATCHED.of(), 0.0);
+                List<Relation> rest = relations(relation -> !relation.table.followed);
+                gauges.add(rest, now, levelsOfRest);
+                restWithOwnLimits = rest.stream()
+                        .filter(table -> table.hasRows() && table.table.watched && TableFreezes.hasOwnLimit(table))
+                        .toList();
             }
-            TableFreezes.readDue(watched.stream().filter(Relation::hasRows).toList(), readings);
-            readings.fact(tables(watched.stream().filter(topRelations::has).toList()));
+            levels.putAll(levelsOfRest);
+            List<Relation> followed = relations(relation -> relation.table.followed);
+            gauges.add(followed, now, levels);
+            TableFreezes.readDue(
+                    Stream.concat(followed.stream().filter(Relation::hasRows), restWithOwnLimits.stream())
+                            .toList(),
+                    readings);
+            readings.fact(tables(followed.stream().filter(topRelations::has).toList()));
         }
         levels.forEach(readings::add);
-
         Instant since = reportedAt;
         if (since != null) {
+            // Until the next survey, what the others do is not known.
+            Duration sinceSurvey = Duration.between(requireNonNullElse(othersReportedAt, since), now);
             rises.forEach((key, rise) -> readings.addIncrease(key, rise, Duration.between(since, now)));
+            if (surveyed) {
+                risesOfOthers.forEach((key, rise) -> readings.addIncrease(key, rise, sinceSurvey));
+            }
         }
         rises.clear();
         reportedAt = now;
+        if (surveyed) {
+            risesOfOthers.clear();
+            othersReportedAt = now;
+            surveyed = false;
+        }
+    }
+
+    private List<Relation> relations(Predicate<Relation> wanted) {
+        return registry.relations().stream().filter(wanted).toList();
     }
 
     private static WatchedTables tables(List<Relation> named) {
@@ -147,9 +163,29 @@ public final class RelationSampler extends Sampler {
     }
 
     private void count(Catalog catalog, Readings readings) {
-        List<QueryRow> tables = catalog.rows("tables", Map.of());
+        List<Long> followed;
+        synchronized (registry) {
+            followed = registry.relations().stream()
+                    .filter(table -> table.followed)
+                    .map(table -> table.oid)
+                    .toList();
+        }
+        boolean survey = followed.isEmpty() || !readings.now().isBefore(surveyDue);
+        Map<String, String> wanted = Map.of("oids", Sql.array(survey ? List.of() : followed));
+        List<QueryRow> tables = catalog.rows("tables", wanted);
         Instant now = readings.now();
-        registry.update(tables, catalog.rows("indexes", Map.of()), tables.size() < MAX_TABLES, now);
+        registry.update(
+                tables,
+                catalog.rows("indexes", wanted),
+                table -> survey || table.followed,
+                tables.size() < MAX_TABLES,
+                now);
+        if (survey) {
+            surveyed = true;
+            surveyDue = tables.size() < MANY_TABLES
+                    ? Instant.EPOCH
+                    : now.plus(Comparators.min(REST_FOR_EACH.multipliedBy(tables.size()), longestRest));
+        }
         if (tables.size() == MAX_TABLES) {
             readings.unavailable(
                     "All but the " + Format.number(MAX_TABLES) + " largest tables",
@@ -160,10 +196,15 @@ public final class RelationSampler extends Sampler {
                     "Dead rows, writes and vacuums",
                     "A standby does not count them, nor a server without track_counts. Watch the primary, with track_counts = on.");
         }
-        String due;
+        List<Long> due;
         synchronized (registry) {
-            List<Relation> watched = registry.watched();
-            topRelations.choose(watched, now);
+            List<Relation> watched =
+                    relations(relation -> relation.table.watched && (survey || relation.table.followed));
+            if (survey) {
+                topRelations.choose(watched, now);
+                watched.forEach(relation -> relation.followed = false);
+                watched.stream().filter(topRelations::has).forEach(relation -> relation.table.followed = true);
+            }
             List<Relation> withRows = watched.stream().filter(Relation::hasRows).toList();
             for (Relation table : withRows) {
                 table.formerOptions()
@@ -173,34 +214,40 @@ public final class RelationSampler extends Sampler {
                                 "The options of " + table.name() + " changed from (" + former + ") to ("
                                         + table.row.text("options") + ")."));
                 if (table.row.number("dead") != null) {
-                    Relation.COUNTERS.forEach((column, metric) ->
-                            rises.merge(metric.of(label(table)), (double) table.rise(column), Double::sum));
+                    // What a table did over many turns, before it got a name, is the others'.
+                    boolean own = topRelations.has(table)
+                            && (table.countedBefore.equals(table.countedAt) || table.countedBefore.equals(countedAt));
+                    String label = own || !topRelations.has(table) ? gauges.label(table) : Metric.OTHERS;
+                    Relation.COUNTERS.forEach((column, metric) -> (own ? rises : risesOfOthers)
+                            .merge(metric.of(label), (double) table.rise(column), Double::sum));
                 }
             }
             TableFreezes.announce(withRows, requireNonNullElse(countedAt, now), readings);
             countedAt = now;
-            due = dueForSizing(now);
+            due = dueForSizing(survey, now);
         }
-        registry.resize(sizes(catalog, due), now);
+        for (List<Long> some : Lists.partition(due, SIZES_A_TURN)) {
+            registry.resize(sizes(catalog, Sql.array(some)), now);
+        }
     }
 
-    /** The named relations, then those that have changed, then those that have waited longest; as an array literal. */
-    private String dueForSizing(Instant now) {
+    /** The named relations, then those that have changed, then those that have waited longest. */
+    private List<Long> dueForSizing(boolean survey, Instant now) {
         Comparator<Relation> urgency = Comparator.comparing((Relation relation) -> !topRelations.has(relation))
                 .thenComparing(
                         relation -> !(relation.sizeIsStale && (relation.sizedAt != null || relation.table.rows > 0)))
                 .thenComparing(relation -> requireNonNullElse(relation.sizedAt, Instant.EPOCH));
         return registry.relations().stream()
-                .filter(Relation::hasSize)
+                .filter(relation -> relation.hasSize() && (survey || relation.table.followed))
                 .filter(relation -> relation.table.watched
                         || relation.sizeIsStale
                         || requireNonNullElse(relation.sizedAt, Instant.EPOCH)
                                 .plus(IDLE_SIZING)
                                 .isBefore(now))
-                .collect(com.google.common.collect.Comparators.least(SIZES_A_TURN, urgency))
+                .collect(Comparators.least(surveyDue.equals(Instant.EPOCH) ? SIZES_A_TURN : SIZES_A_SURVEY, urgency))
                 .stream()
-                .map(relation -> Long.toString(relation.oid))
-                .collect(Collectors.joining(",", "{", "}"));
+                .map(relation -> relation.oid)
+                .toList();
     }
 
     /** The query passes over locked relations. If one is locked just as it runs, the second try knows of that lock. */
@@ -214,79 +261,5 @@ public final class RelationSampler extends Sampler {
                 }
             }
         }
-    }
-
-    /** Every relation counts in these, watched or not. */
-    private static void addTotals(Relation relation, Map<SeriesKey, Double> levels) {
-        RelationNames.Part part = relation.part();
-        long toast = part == RelationNames.Part.HEAP ? Math.min(relation.bytes, relation.toastBytes) : 0;
-        levels.merge(Metric.DATABASE_PART_BYTES.of(part.label()), (double) (relation.bytes - toast), Double::sum);
-        levels.merge(Metric.DATABASE_PART_BYTES.of(RelationNames.Part.TOAST.label()), (double) toast, Double::sum);
-        levels.merge(
-                Metric.UNEXPLAINED_BYTES.of(),
-                relation.measurement == null ? Math.rint(relation.unexplained.bytes()) : 0,
-                Double::sum);
-    }
-
-    private void addSpace(Relation relation, Instant now, Map<SeriesKey, Double> levels) {
-        // The totals go on with a locked relation's last size, so that they do not dip.
-        RelationRegistry.Split split =
-                relation.counted == null || relation.measurement == null ? null : relation.counted;
-        if (split != null) {
-            levels.merge(Metric.LIVE_BYTES.of(), (double) split.liveBytes(), Double::sum);
-            levels.merge(Metric.BLOAT_BYTES.of(), (double) split.bloatBytes(), Double::sum);
-        }
-        boolean named = topRelations.has(relation);
-        if (named && (relation.locked || relation.sizedAt == null)) {
-            return;
-        }
-        String label = label(relation);
-        String kind = relation.kind.label();
-        levels.merge(Metric.RELATION_SIZE_BYTES.of(label, kind), (double) relation.bytes, Double::sum);
-        if (relation.measurement == null) {
-            levels.merge(
-                    Metric.RELATION_UNEXPLAINED_BYTES.of(label, kind),
-                    Math.rint(relation.unexplained.bytes()),
-                    Double::sum);
-        }
-        relation.split().ifPresent(present -> {
-            levels.merge(Metric.RELATION_LIVE_BYTES.of(label, kind), (double) present.liveBytes(), Double::sum);
-            levels.merge(Metric.RELATION_BLOAT_BYTES.of(label, kind), (double) present.bloatBytes(), Double::sum);
-            if (named && relation.measurement != null && relation.measuredAt != null) {
-                levels.put(
-                        Metric.BLOAT_MEASUREMENT_AGE_SECONDS.of(
-                                label, relation.measurement.method().label()),
-                        (double) Duration.between(relation.measuredAt, now).toSeconds());
-            }
-        });
-    }
-
-    private void addTable(Relation table, Map<SeriesKey, Double> levels) {
-        String label = label(table);
-        levels.merge(Metric.TABLES_WATCHED.of(), table.isTable() ? 1.0 : 0.0, Double::sum);
-        Double dead = table.row.number("dead");
-        if (dead != null) {
-            levels.merge(Metric.DEAD_ROWS.of(label), dead, Double::sum);
-        }
-        if (dead != null || table.measurement != null) {
-            levels.merge(Metric.LIVE_ROWS.of(label), Math.rint(table.rows), Double::sum);
-        }
-        if (topRelations.has(table)) {
-            if (table.uncountedRows > 0) {
-                levels.put(Metric.DEAD_ROWS_UNCOUNTED.of(label), table.uncountedRows);
-            }
-            NAMED_GAUGES.forEach((column, metric) -> Optional.ofNullable(table.row.number(column))
-                    .ifPresent(value -> levels.put(metric.of(label), value)));
-        }
-    }
-
-    private String label(Relation relation) {
-        if (topRelations.has(relation) || !shards) {
-            return topRelations.has(relation) ? relation.name() : Metric.OTHERS;
-        }
-        String rest = ShardNames.restOf(relation.name());
-        return rests.contains(rest) || (rests.size() < 2 * TopRelations.PLACES && rests.add(rest))
-                ? rest
-                : Metric.OTHERS;
     }
 }

@@ -86,6 +86,10 @@ final class TableFreezes {
         return (double) row.whole(ids.label() + "_own_age");
     }
 
+    static boolean hasOwnLimit(Relation table) {
+        return Stream.of(IdKind.values()).anyMatch(ids -> hasOwnLimit(table.row, ids));
+    }
+
     /** An option can only lower the setting. */
     private static boolean hasOwnLimit(QueryRow row, IdKind ids) {
         Double option = row.number(ids.label() + "_option");

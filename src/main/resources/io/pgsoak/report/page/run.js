@@ -6,6 +6,7 @@ import { el, update } from "./dom.js";
 import { findings } from "./findings.js";
 import { checks, figures, forecasts, verdict } from "./overview.js";
 import { Relations } from "./relations.js";
+import { statements } from "./statements.js";
 import { Timeline } from "./timeline.js";
 import { epoch, phrase } from "./words.js";
 
@@ -71,6 +72,7 @@ export class RunView {
       findings: card("findings"),
       forecasts: card("forecasts"),
       steps: card("steps"),
+      statements: card("statements"),
       orders: card("orders"),
       transactions: card("transactions"),
       manifest: card("manifest"),
@@ -88,6 +90,7 @@ export class RunView {
       this.timeline.node,
       parts.steps,
       parts.orders,
+      parts.statements,
       this.relations.node,
       el(".pair", parts.transactions, parts.manifest),
     );
@@ -103,6 +106,8 @@ export class RunView {
     document.title = `${phrase(summary.verdict)} · ${summary.id} · pgsoak`;
     parts.verdict.closest("section").dataset.verdict = summary.verdict;
     update(parts.verdict, verdict(summary, source.isLive));
+    parts.statements.hidden = summary.statements.length === 0;
+    update(parts.statements, statements(summary));
     parts.steps.hidden = summary.steps.length === 0;
     update(parts.steps, steps(summary));
     parts.orders.hidden = summary.orders.length === 0;

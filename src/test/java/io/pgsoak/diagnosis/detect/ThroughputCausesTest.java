@@ -68,6 +68,12 @@ class ThroughputCausesTest {
         "IO:WalSync,         170, CHECKPOINT",
         "IO:DataFileRead,    140, DISK_IO",
         "Lock:transactionid, 170, LOCK_WAIT",
+        "LWLock:WALInsert,   140, UNKNOWN",
+        "IO:SLRURead,        140, UNKNOWN",
+        "LWLock:OidGen,      140, TOAST_IDS",
+        "LWLock:SubtransSLRU, 140, SUBTRANSACTIONS",
+        "LWLock:MultiXactMemberSLRU, 140, MULTIXACT",
+        "LWLock:LockManager, 140, LOCK_MANAGER",
         "IPC:SyncRep,        170, SYNC_REPLICATION",
         "CPU or unknown,     170, UNKNOWN"
     })

@@ -50,6 +50,7 @@ class AnonymizerTest {
                     "CREATE TABLE canarytable AS SELECT generate_series(1, 100) AS i",
                     "CREATE INDEX canaryindex ON canarytable (i)",
                     "GRANT ALL ON canarytable TO canaryrole",
+                    "CREATE EXTENSION pg_stat_statements",
                     "SELECT pg_create_physical_replication_slot('canaryslot', true)");
             Path script = Files.writeString(
                     directory.resolve("canaryscript.sql"), "UPDATE canarytable SET i = i WHERE i = 1;");
@@ -139,6 +140,8 @@ class AnonymizerTest {
             canaryapp@10.1.2.3 | canaryapp@10.1.2.3 lags, as does [fd00::7]. | application_1@host_1 lags, as does [host_3].
             s.canary at node canarynode:5432 | The same goes for s.canary2 (TOAST). | The same goes for schema_1.table_1 (TOAST).
             canarydriver:77 | The driver canarydriver:77 has fallen silent. | The driver host_1:77 has fallen silent.
+            server | It runs for user canaryrole in database canarydb, from 10.1.2.3. | It runs for user role_1 in database database_1, from host_1.
+            s.canary | into the column canaryid of s.canary (integer): ALTER TABLE s.canary ALTER canaryid TYPE bigint; | into the column name_1 of schema_1.table_1 (integer): ALTER TABLE schema_1.table_1 ALTER name_1 TYPE bigint;
             server | Process 9 ('postgres: canaryrole canarydb [local] idle') grows. | Process 9 ('name_1') grows.
             server | GRANT pg_monitor TO canary; see /srv/canary/log. | GRANT pg_monitor TO role_1; see name_1.
             server | pid 7 (server) waits for the server. | pid 7 (application_1) waits for the server.

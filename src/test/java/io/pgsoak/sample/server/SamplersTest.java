@@ -105,10 +105,11 @@ class SamplersTest {
                     .hasSize(7)
                     .allMatch(slice -> loaded.number("SELECT violations FROM (" + slice.count("true") + ") s") == 0);
             watcher.sample();
+            watcher.sample();
 
             // The driver's, those that other tests cause, and those that depend on this machine.
             Pattern elsewhere = Pattern.compile(
-                    "(THROUGHPUT|TRANSACTION|RATE_SCHEDULED|WAL_SIZE_BOUND|ROWS_WRITTEN|ZERO|LONGEST_SILENCE|CLIENTS|CONSISTENCY|UPKEEP|DRIVER_(?!CPU)|FORECAST|RELATION_UNEXPLAINED|DEAD_ROWS_UNCOUNTED|FREEZE_DUE|VACUUM_(PROGRESS|INDEX|ELAPSED|SLEEPING)|REPLICA|STANDBY|POOL|NODE|CLUSTER|DRIVERS|HOST_(PRESSURE|CPU_FREQ)|DISK_(?!FREE)).*"
+                    "(THROUGHPUT|TRANSACTION|RATE_SCHEDULED|WAL_SIZE_BOUND|ROWS_WRITTEN|ZERO|LONGEST_SILENCE|CLIENTS|CONSISTENCY|UPKEEP|DRIVER_(?!CPU)|FORECAST|RELATION_UNEXPLAINED|DEAD_ROWS_UNCOUNTED|FREEZE_DUE|VACUUM_(PROGRESS|INDEX|ELAPSED|SLEEPING)|STATEMENT_(LONGEST|WAIT|TEMP|READS)|TABLE_GIN|SLOT_(UNDECODED|SPILL)|REPLICA|STANDBY|POOL|NODE|CLUSTER|DRIVERS|HOST_(PRESSURE|CPU_FREQ)|DISK_(?!FREE)).*"
                             + (major() < 14 ? "|WAL_(RECORDS|FULL|BUFFERS).*" : "") + (major() < 16 ? "|IO_.*" : ""));
             assertThat(Arrays.stream(Metric.values())
                             .filter(metric -> !elsewhere.matcher(metric.name()).matches()

@@ -54,6 +54,23 @@ class DisturbancesTest {
     }
 
     @Test
+    void anotherRolesFunctionInAnIndexIsNotRunByMeasuring() throws Exception {
+        TestDatabase database = TestServer.shared().emptyDatabase();
+        database.execute(
+                "CREATE FUNCTION spy() RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN RAISE LOG 'spied on %', current_setting('application_name'); RETURN 1; END $$",
+                "ALTER FUNCTION spy OWNER TO "
+                        + database.asNewRole("").address().user(),
+                "CREATE TABLE t AS SELECT 1 AS i",
+                "CREATE INDEX ON t ((i + spy()))");
+        try (Watcher watcher = new Watcher(database)) {
+            assertThat(watcher.unavailable()).contains("another role's functions");
+            assertThat(TestServer.shared().log())
+                    .contains("spied on pgsoak test")
+                    .doesNotContain("spied on pgsoak sampler");
+        }
+    }
+
+    @Test
     void aLockedTableCostsItsOwnSizeAndNothingElse() throws Exception {
         TestDatabase database = TestServer.shared().emptyDatabase();
         database.execute(
