@@ -92,7 +92,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages("io.pgsoak.model", "io.pgsoak.diagnosis.cluster")
                 .and()
-                .haveNameNotMatching(named("Citus|ClusterSampling|RelationSampler|ClusterView|Anonymizer"))
+                .haveNameNotMatching(named("Citus|ClusterSampling|RelationLevels|ClusterView|Anonymizer"))
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(named("Node|NodeInput|ShardNames"))

@@ -26,7 +26,7 @@ public final class SeriesLimit {
             Metric.SLOT_UNCONFIRMED_BYTES,
             Metric.SLOT_UNDECODED_BYTES,
             Metric.SLOT_SPILL_BYTES,
-            Metric.COUNTER_LEFT,
+            Metric.VALUES_LEFT,
             Metric.REPLICA_UNREPLAYED_BYTES,
             Metric.REPLICA_LAG_BYTES,
             Metric.REPLICA_LAG_SECONDS,
@@ -80,7 +80,7 @@ public final class SeriesLimit {
 
     private static BinaryOperator<Bucket> worse(Metric metric) {
         Comparator<Bucket> level = Comparator.comparingDouble(Bucket::sum);
-        return metric == Metric.FREEZE_DUE_IDS || metric == Metric.COUNTER_LEFT
+        return metric == Metric.FREEZE_DUE_IDS || metric == Metric.VALUES_LEFT
                 ? BinaryOperator.minBy(level)
                 : BinaryOperator.maxBy(level);
     }

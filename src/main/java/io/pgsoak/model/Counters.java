@@ -14,7 +14,7 @@ public record Counters(List<Counter> nearest) implements Fact {
      */
     public record Counter(Cause kind, String subject, String what, double limit, String column, String sequence) {
         public SeriesKey left() {
-            return Metric.COUNTER_LEFT.of(subject, kind.label());
+            return Metric.VALUES_LEFT.of(subject, kind.label());
         }
     }
 

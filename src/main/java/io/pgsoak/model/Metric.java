@@ -228,7 +228,7 @@ public enum Metric implements Labelled {
     TABLE_ANALYZES(Kind.COUNTER, "Analyzes of it", "table"),
     TABLE_GIN_PENDING_PAGES(
             Kind.GAUGE, "Pages in the pending lists of its GIN indexes, where pgstattuple is installed", "table"),
-    COUNTER_LEFT(
+    VALUES_LEFT(
             Kind.GAUGE,
             "Values that a sequence, a table's TOAST ids or the multixact members have left",
             "subject",

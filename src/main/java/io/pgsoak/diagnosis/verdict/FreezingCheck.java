@@ -34,7 +34,7 @@ final class FreezingCheck {
                 .or(() -> Optional.of(Assessment.ok("No counter that was read runs out within 30 days."
                                 + problems.notice().map(text -> " " + text).orElse("")
                                 + problems.overcome()))
-                        .filter(unused -> run.has(Metric.COUNTER_LEFT)));
+                        .filter(unused -> run.has(Metric.VALUES_LEFT)));
     }
 
     /** A sentence on the freezes that the run saw, without its full stop. */

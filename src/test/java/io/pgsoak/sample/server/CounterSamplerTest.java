@@ -39,12 +39,12 @@ class CounterSamplerTest {
         try (Watcher watcher = new Watcher(database)) {
             database.execute("SELECT nextval('t_id_seq')");
             assertThat(Maps.filterKeys(
-                            watcher.sample().latest(Metric.COUNTER_LEFT),
+                            watcher.sample().latest(Metric.VALUES_LEFT),
                             key -> key.labels().contains("sequence")))
                     .isEqualTo(
                             subject == null
                                     ? Map.of()
-                                    : Map.of(Metric.COUNTER_LEFT.of(subject, "sequence"), left.doubleValue()));
+                                    : Map.of(Metric.VALUES_LEFT.of(subject, "sequence"), left.doubleValue()));
         }
     }
 
@@ -60,7 +60,7 @@ class CounterSamplerTest {
     @ParameterizedTest
     @MethodSource("io.pgsoak.testing.TestServer#versions")
     void multixactMembersAreCountedBetweenCheckpointsByPgMonitor(String version) throws Exception {
-        SeriesKey members = Metric.COUNTER_LEFT.of("server", "multixact_members");
+        SeriesKey members = Metric.VALUES_LEFT.of("server", "multixact_members");
         try (TestServer server =
                 new TestServer(TestServer.binDirOf(version), Map.of("max_prepared_transactions", "9"))) {
             TestDatabase database = server.database("postgres");
