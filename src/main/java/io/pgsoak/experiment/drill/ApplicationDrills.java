@@ -133,7 +133,10 @@ final class ApplicationDrills {
                                 2,
                                 "A migration queues behind a slow vacuum to prevent wraparound.",
                                 "The vacuum is quick.",
-                                Expectation.of(Cause.FREEZE_BLOCKS_DDL, AlertName.THROUGHPUT_STALL)
+                                Expectation.of(
+                                                Cause.FREEZE_BLOCKS_DDL,
+                                                AlertName.THROUGHPUT_STALL,
+                                                AlertName.THROUGHPUT_SHIFT)
                                         .leadingTo(Cause.COST_THROTTLED, Cause.OPEN_TRANSACTION)),
                         withTwin(
                                 "vacuum-truncate",

@@ -52,7 +52,10 @@ public final class ReplicationFaults {
     /** A standby receives all WAL, and replays none. Takes false for the healthy twin. */
     public static Fault pausedReplay(boolean paused) {
         return Fault.intrusive("starts a standby", target -> {
-            Database standby = new Database(target.sandbox().standby(Map.of()).address());
+            // Otherwise replay, once it is late, cancels the very statement that resumed it.
+            Database standby = new Database(target.sandbox()
+                    .standby(Map.of("max_standby_streaming_delay", "-1"))
+                    .address());
             return !paused
                     ? Fault.Injection.NOTHING
                     : () -> {
