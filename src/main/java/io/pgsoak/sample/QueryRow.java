@@ -1,5 +1,6 @@
 package io.pgsoak.sample;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -47,6 +48,10 @@ public final class QueryRow {
     /** The name of the column, if there is just one. */
     public Optional<String> soleColumn() {
         return values.size() == 1 ? columns.keySet().stream().findFirst() : Optional.empty();
+    }
+
+    public Set<String> columns() {
+        return columns.keySet();
     }
 
     public boolean has(String column) {

@@ -1,5 +1,7 @@
 package io.pgsoak.sample;
 
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import com.google.common.base.Throwables;
 import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Database;
@@ -110,18 +112,32 @@ public final class SamplerConnection implements AutoCloseable {
      * @param maxRows 0 for all
      */
     public List<QueryRow> run(String sql, int maxRows) {
+        return Iterables.getLast(results(sql, maxRows), List.of());
+    }
+
+    /** The same for SQL that reads a table's rows, which the server counts as it does the load's. */
+    public List<QueryRow> scan(long table, String sql) {
+        String counts = Sql.file(SamplerConnection.class, "own_reads.sql").replace("@oid", table + "::oid");
+        List<List<QueryRow>> results = results(counts + ";" + sql + ";" + counts, 0);
+        overhead.read(table, results.get(0).get(0), Iterables.getLast(results).get(0));
+        return results.get(results.size() - 2);
+    }
+
+    private List<List<QueryRow>> results(String sql, int maxRows) {
         return connected(open -> {
             overhead.count(1);
             try (Statement statement = open.handle.getConnection().createStatement()) {
                 statement.setEscapeProcessing(false);
                 statement.setMaxRows(maxRows);
-                List<QueryRow> last = List.of();
+                List<List<QueryRow>> results = new ArrayList<>();
                 for (boolean rows = statement.execute(sql);
                         rows || statement.getUpdateCount() >= 0;
                         rows = statement.getMoreResults()) {
-                    last = rows ? QueryRow.readAll(statement.getResultSet()) : last;
+                    if (rows) {
+                        results.add(QueryRow.readAll(statement.getResultSet()));
+                    }
                 }
-                return last;
+                return results;
             } catch (SQLException e) {
                 throw new UnableToExecuteStatementException(e, null);
             }

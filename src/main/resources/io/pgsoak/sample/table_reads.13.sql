@@ -11,7 +11,7 @@ pgstattuple AS (
     LIMIT 1)
 SELECT root::bigint AS oid, format('%I.%I', nspname, relname) AS name, sums.*
 FROM (
-    SELECT root, sum(pg_stat_get_numscans(oid)) AS seq_scans, sum(pg_stat_get_tuples_returned(oid)) AS seq_scan,
+    SELECT root, array_agg(oid::bigint) AS parts, sum(pg_stat_get_numscans(oid)) AS seq_scans, sum(pg_stat_get_tuples_returned(oid)) AS seq_scan,
         sum(pg_stat_get_tuples_fetched(oid) + coalesce(fetched, 0)) AS index_scan, sum(entries) AS entries,
         sum(pg_stat_get_live_tuples(oid)) AS live, sum(pg_stat_get_dead_tuples(oid)) AS dead, sum(pg_stat_get_ins_since_vacuum(oid)) AS inserted,
         sum(pg_stat_get_analyze_count(oid) + pg_stat_get_autoanalyze_count(oid)) AS analyzes,

@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.statement;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -57,6 +58,7 @@ public final class StatementSlower extends Detector {
     private static final double MIN_MERGE_SECONDS = 0.25;
 
     private static final int MIN_MERGES = 3;
+    private static final int READ_PARTS = 12;
 
     /** Between two vacuums these may come and go, so they must last for as long as vacuum is given to act. */
     private static final Set<Cause> ENDED_BY_VACUUM = Sets.immutableEnumSet(
@@ -203,17 +205,21 @@ public final class StatementSlower extends Detector {
                         .confinedTo(found.table()));
     }
 
+    /** Whether it does so most of the time. A dump or a report reads the table too, but only now and then. */
     private static boolean readsMore(RunTrend trend, String table, StatementTrend statement) {
         DoubleBinaryOperator reads = (from, to) -> Stream.of("seq_scan", "entries")
-                .mapToDouble(
-                        by -> trend.curve(Metric.TABLE_ROWS_READ.of(table, by)).mean(from, to))
+                .mapToDouble(by -> trend.curve(Metric.TABLE_ROWS_READ.of(table, by)).mean(from, to))
                 .filter(Double::isFinite)
-                .sum();
-        double middle = (statement.lately() + trend.seconds()) / 2;
-        return Math.min(reads.applyAsDouble(statement.lately(), middle), reads.applyAsDouble(middle, trend.seconds()))
-                > DEARER
-                        * reads.applyAsDouble(
-                                statement.early().from(), statement.early().until());
+                .reduce(Double::sum)
+                .orElse(Double.NaN);
+        double part = (trend.seconds() - statement.lately()) / READ_PARTS;
+        double[] late = IntStream.range(0, READ_PARTS)
+                .mapToDouble(i -> reads.applyAsDouble(statement.lately() + i * part, statement.lately() + (i + 1) * part))
+                .filter(Double::isFinite)
+                .sorted()
+                .toArray();
+        return late.length > 1
+                && late[late.length / 3] > DEARER * reads.applyAsDouble(statement.early().from(), statement.early().until());
     }
 
     private static <T> Optional<T> when(boolean sign, Supplier<Optional<T>> cause) {

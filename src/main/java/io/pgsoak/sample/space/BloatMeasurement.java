@@ -54,7 +54,7 @@ final class BloatMeasurement {
     private void byPages(QueryRow table) {
         PageSample pages = PageSample.of(table.text("name"), table.whole("pages"), connection.major());
         pagesRead += pages.size();
-        CompactSize heap = HeapMeasurement.measure(connection, table, pages);
+        CompactSize heap = HeapMeasurement.measure(this::scan, table, pages);
         measurements.put(oid, heap);
         for (QueryRow index : indexes()) {
             if (index.is("runs_users_code")) {
@@ -63,7 +63,7 @@ final class BloatMeasurement {
                         "Measuring them would run their owner's code as pgsoak's user, so pgsoak does not.");
             } else {
                 IndexMeasurement measurement = new IndexMeasurement(index, pages, heap);
-                measurements.put(index.whole("oid"), measurement.measure(connection));
+                measurements.put(index.whole("oid"), measurement.measure(this::scan));
                 pagesRead += measurement.pagesRead();
             }
         }
@@ -133,5 +133,9 @@ final class BloatMeasurement {
 
     private List<QueryRow> indexes() {
         return connection.rows("survey_indexes", Map.of("oid", oid));
+    }
+
+    private List<QueryRow> scan(String sql) {
+        return connection.scan(oid, sql);
     }
 }

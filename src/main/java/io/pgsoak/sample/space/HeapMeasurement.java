@@ -16,7 +16,7 @@ final class HeapMeasurement {
 
     private HeapMeasurement() {}
 
-    static CompactSize measure(SamplerConnection connection, QueryRow table, PageSample pages) {
+    static CompactSize measure(Function<String, List<QueryRow>> scan, QueryRow table, PageSample pages) {
         boolean toasted = table.whole("toast_pages") > 0
                 && !table.texts("toastable_columns").isEmpty();
         // Values in TOAST are grouped by a size that is 3% exact, which keeps the groups few.
@@ -28,7 +28,7 @@ final class HeapMeasurement {
                         + ") sized GROUP BY size";
         List<CompactSizeEstimator.Lot> rows = new ArrayList<>();
         List<CompactSizeEstimator.Lot> values = new ArrayList<>();
-        for (QueryRow lot : connection.run(sql, 0)) {
+        for (QueryRow lot : scan.apply(sql)) {
             if (lot.whole("bytes") > 0) {
                 (lot.is("external") ? values : rows)
                         .add(new CompactSizeEstimator.Lot(

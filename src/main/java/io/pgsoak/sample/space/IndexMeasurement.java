@@ -1,5 +1,6 @@
 package io.pgsoak.sample.space;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.diagnosis.stats.CompactSizeEstimator;
@@ -46,14 +47,13 @@ final class IndexMeasurement {
         return pagesRead;
     }
 
-    CompactSize measure(SamplerConnection connection) {
-        QueryRow all = connection
-                .run("SELECT count(*) AS rows, avg(size) AS bytes FROM (" + entries() + ") entries", 0)
+    CompactSize measure(Function<String, List<QueryRow>> scan) {
+        QueryRow all = scan.apply("SELECT count(*) AS rows, avg(size) AS bytes FROM (" + entries() + ") entries")
                 .get(0);
         double rows = predicate.isEmpty() ? heap.rows() : (double) all.whole("rows") * pages.scale();
         double leafBytes = CompactSizeEstimator.leafBytes(requireNonNullElse(all.number("bytes"), 16.0), 1);
         if (index.is("deduplicates") && index.is("searchable") && all.whole("rows") > 0) {
-            leafBytes *= shareLeftByDeduplication(connection);
+            leafBytes *= shareLeftByDeduplication(scan);
         }
         return new CompactSize(
                 CompactSizeEstimator.btreePages(rows, leafBytes, (double) index.whole("fillfactor") / 100)
@@ -63,7 +63,7 @@ final class IndexMeasurement {
     }
 
     /** A sample of rows cannot show how often a key repeats in the whole table, so some of its keys are looked up. */
-    private double shareLeftByDeduplication(SamplerConnection connection) {
+    private double shareLeftByDeduplication(Function<String, List<QueryRow>> scan) {
         String sameKey = IntStream.range(0, keys.size())
                 .mapToObj(i -> keys.get(i) + " = pgsoak_key.k" + i)
                 .collect(Collectors.joining(" AND "));
@@ -74,12 +74,11 @@ final class IndexMeasurement {
                 + (predicate.isEmpty() ? "" : " AND " + predicate) + " LIMIT " + MAX_DUPLICATES + ") same";
         double before = 0;
         double after = 0;
-        for (QueryRow key : connection.run(
+        for (QueryRow key : scan.apply(
                 "SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true);"
                         + " SELECT size, " + allNull + " AS missing, (" + lookUp + ") AS duplicates"
                         + " FROM (SELECT * FROM (" + entries() + ") entries ORDER BY random() LIMIT " + LOOK_UPS
-                        + ") pgsoak_key",
-                0)) {
+                        + ") pgsoak_key")) {
             double duplicates = (double) key.whole("duplicates");
             pagesRead += PAGES_A_DESCENT + duplicates;
             before += CompactSizeEstimator.leafBytes((double) key.whole("size"), 1);

@@ -1,5 +1,9 @@
 package io.pgsoak.sample.statement;
 
+import java.time.Duration;
+import io.pgsoak.sample.SamplingOverhead;
+import io.pgsoak.model.SeriesKey;
+import java.time.Instant;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.pgsoak.model.Metric;
@@ -23,6 +27,13 @@ import org.jdbi.v3.core.JdbiException;
 /** The tables that the named statements use, and how they are read. It needs no privilege on them. */
 final class StatementTables {
     private static final int MAX_TABLES = 40;
+    /** The server may take this long to show what a session has read. */
+    private static final Duration COUNTING_DELAY = Duration.ofSeconds(30);
+
+    
+
+    private final Map<SeriesKey, Long> reported = new HashMap<>();
+    private final Map<SeriesKey, Instant> awaitedSince = new HashMap<>();
 
     private final Map<String, String> texts = new HashMap<>();
     /** The rows of {@code statement_tables.13.sql}, by statement. */
@@ -82,12 +93,12 @@ final class StatementTables {
         return sampled.contains(table) || (sampled.size() < MAX_TABLES && sampled.add(table));
     }
 
-    private static Statements.Table report(QueryRow row, SamplerConnection connection, Readings readings) {
+    private Statements.Table report(QueryRow row, SamplerConnection connection, Readings readings) {
         String name = row.text("name");
-        readings.add(Metric.TABLE_SEQ_SCANS.of(name), row.number("seq_scans"));
+        reportReads(Metric.TABLE_SEQ_SCANS.of(name), row, "seq_scans", connection.overhead(), readings);
         readings.add(Metric.TABLE_ANALYZES.of(name), row.number("analyzes"));
         List.of("seq_scan", "index_scan", "entries")
-                .forEach(by -> readings.add(Metric.TABLE_ROWS_READ.of(name, by), row.number(by)));
+                .forEach(by -> reportReads(Metric.TABLE_ROWS_READ.of(name, by), row, by, connection.overhead(), readings));
         List.of("live", "dead", "inserted")
                 .forEach(state -> readings.add(Metric.TABLE_ROWS.of(name, state), row.number(state)));
         if (!row.text("pending_query").isEmpty()) {
@@ -102,5 +113,17 @@ final class StatementTables {
             }
         }
         return new Statements.Table(name, row.text("gin_index"), row.text("brin_index"));
+    }
+
+    /** Leaves out what measuring bloat has read, which grows with the table as a scan of the load's would. */
+    private void reportReads(SeriesKey key, QueryRow row, String counter, SamplingOverhead own, Readings readings) {
+        long reads = row.whole(counter)
+                - row.texts("parts").stream().mapToLong(part -> own.reads(Long.parseLong(part), counter)).sum();
+        if (reads >= reported.getOrDefault(key, reads)
+                || awaitedSince.computeIfAbsent(key, unused -> readings.now()).plus(COUNTING_DELAY).isBefore(readings.now())) {
+            awaitedSince.remove(key);
+            reported.put(key, reads);
+            readings.add(key, reads);
+        }
     }
 }

@@ -81,16 +81,17 @@ class LateFailuresTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            SELECT max(n) FROM posts        | 1 | statement_slower table_growth problem
-            SELECT max(n) FROM posts        | 0 |
-            INSERT INTO posts SELECT ?      | 1 |
+            SELECT max(n) FROM posts        | 1  | statement_slower table_growth problem
+            SELECT max(n) FROM posts        | 0  |
+            SELECT max(n) FROM posts        | 60 |
+            INSERT INTO posts SELECT ?      | 1  |
             """)
-    void withoutTheExtensionAScanThatGrowsShowsEvenIfItsTimeDoesNot(String sql, int scansAll, String expected) {
+    void withoutTheExtensionAScanThatGrowsShowsEvenIfItsTimeDoesNot(String sql, int scanPeriod, String expected) {
         Simulation.Server server = second -> List.of(
                 rise(Metric.STATEMENT_CALLS.of(ID), 2),
                 rise(Metric.STATEMENT_SECONDS.of(ID), 0.03),
                 new Reading(Metric.TABLE_ROWS.of(TABLE, "live"), 1000 + 100.0 * second),
-                rise(Metric.TABLE_ROWS_READ.of(TABLE, "seq_scan"), 2 * (1000 + 100.0 * scansAll * second)));
+                rise(Metric.TABLE_ROWS_READ.of(TABLE, "seq_scan"), 2000 + (scanPeriod > 0 && second % scanPeriod == 0 ? 200.0 * second : 0)));
         try (Simulation run = named(simulation(), sql)) {
             run.run(
                     900,

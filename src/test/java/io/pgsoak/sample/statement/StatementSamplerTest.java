@@ -141,6 +141,22 @@ class StatementSamplerTest {
     }
 
     @Test
+    void whatMeasuringBloatReadsIsNotCountedAsTheLoads() throws Exception {
+        database.execute("CREATE INDEX ON cards (left(holder, 1))");
+        String counted = "SELECT pg_stat_get_tuples_returned('cards'::regclass)";
+        try (Watcher watcher = new Watcher(database)) {
+            Await.until("the table has been read many times", () -> {
+                call("UPDATE cards SET holder = holder WHERE id = 1");
+                watcher.sample();
+                return database.number(counted) > 600_000
+                        && watcher.totals().all(Metric.TABLE_ROWS_READ).size() == 3;
+            });
+            assertThat(watcher.totals().all(Metric.TABLE_ROWS_READ).values())
+                    .allMatch(read -> read.sum() < 100_000);
+        }
+    }
+
+    @Test
     void oneThatWasTooCheapForAPlaceGetsOneWithWhatItCostBefore() throws Exception {
         String[] busy = IntStream.rangeClosed(1, 32)
                 .mapToObj(n -> "SELECT max(holder)" + ", 1".repeat(n) + " FROM cards WHERE holder > 'f'")
