@@ -1,8 +1,7 @@
 package io.pgsoak.sample;
 
-import com.google.common.collect.Iterables;
-import java.util.ArrayList;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.ServerVersion;
@@ -12,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;

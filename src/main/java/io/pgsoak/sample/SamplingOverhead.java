@@ -1,7 +1,7 @@
 package io.pgsoak.sample;
 
-import java.util.Map;
 import com.google.common.util.concurrent.AtomicLongMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;

@@ -17,7 +17,7 @@ found (oid, member) AS (
         SELECT inhrelid, true FROM pg_inherits WHERE inhparent = found.oid) next),
 risk AS (
     SELECT EXISTS (TABLE called)
-        OR EXISTS (SELECT FROM found JOIN pg_class USING (oid) WHERE relrowsecurity OR relkind = 'f')
+        OR EXISTS (SELECT FROM found WHERE (SELECT relrowsecurity OR relkind = 'f' FROM pg_class WHERE oid = found.oid))
         OR EXISTS (
             SELECT FROM pg_depend d
             WHERE refclassid = 'pg_proc'::regclass AND refobjid = ANY (ARRAY(SELECT oid FROM user_code))

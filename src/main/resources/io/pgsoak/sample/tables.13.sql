@@ -65,7 +65,8 @@ LEFT JOIN LATERAL (
     FROM pg_options_to_table(coalesce(c.reloptions, m.reloptions)) WHERE coalesce(c.reloptions, m.reloptions) IS NOT NULL
 ) o ON true
 WHERE m.relkind IN ('r', 'm') AND m.relpersistence != 't' AND NOT m.relisshared
-    AND (:oids = '{}' OR m.oid = ANY (CAST(:oids AS oid[])))
+    -- An OR here would have the generic plan read all of pg_class for a few tables.
+    AND m.oid = ANY (CASE WHEN :oids = '{}' THEN ARRAY(SELECT oid FROM pg_class WHERE relkind IN ('r', 'm')) ELSE CAST(:oids AS oid[]) END)
     AND (c.relkind != 't' OR c.relpages > 0 OR pg_stat_get_tuples_inserted(c.oid) + pg_stat_get_tuples_deleted(c.oid) > 0)
     -- What Citus has distributed is empty here, and reading it would read every node. Its shards are tables of their own.
     AND NOT (m.relhastriggers AND EXISTS (

@@ -1,6 +1,5 @@
 package io.pgsoak.diagnosis.statement;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -41,6 +40,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -208,18 +208,24 @@ public final class StatementSlower extends Detector {
     /** Whether it does so most of the time. A dump or a report reads the table too, but only now and then. */
     private static boolean readsMore(RunTrend trend, String table, StatementTrend statement) {
         DoubleBinaryOperator reads = (from, to) -> Stream.of("seq_scan", "entries")
-                .mapToDouble(by -> trend.curve(Metric.TABLE_ROWS_READ.of(table, by)).mean(from, to))
+                .mapToDouble(
+                        by -> trend.curve(Metric.TABLE_ROWS_READ.of(table, by)).mean(from, to))
                 .filter(Double::isFinite)
                 .reduce(Double::sum)
                 .orElse(Double.NaN);
         double part = (trend.seconds() - statement.lately()) / READ_PARTS;
         double[] late = IntStream.range(0, READ_PARTS)
-                .mapToDouble(i -> reads.applyAsDouble(statement.lately() + i * part, statement.lately() + (i + 1) * part))
+                .mapToDouble(
+                        i -> reads.applyAsDouble(statement.lately() + i * part, statement.lately() + (i + 1) * part))
                 .filter(Double::isFinite)
                 .sorted()
                 .toArray();
         return late.length > 1
-                && late[late.length / 3] > DEARER * reads.applyAsDouble(statement.early().from(), statement.early().until());
+                && late[late.length / 3]
+                        > DEARER
+                                * reads.applyAsDouble(
+                                        statement.early().from(),
+                                        statement.early().until());
     }
 
     private static <T> Optional<T> when(boolean sign, Supplier<Optional<T>> cause) {

@@ -44,6 +44,8 @@ public final class BloatSampler extends Sampler {
     private static final int OVERHEAD_PAGES = 20;
     /** Beyond this many, a table without series of its own is charged more, in proportion. */
     private static final int FEW_RELATIONS = 500;
+    /** Choosing among thousands costs as much as measuring one. The budget saves up meanwhile. */
+    private static final Duration REST_FOR_EACH = Duration.ofMillis(1);
 
     private final RelationRegistry registry;
     private final double pagesPerSecond;
@@ -134,6 +136,7 @@ public final class BloatSampler extends Sampler {
         synchronized (registry) {
             List<Relation> watched = registry.watched();
             crowding = Math.max(1, (double) watched.size() / FEW_RELATIONS);
+            rest(Comparators.min(REST_FOR_EACH.multipliedBy(watched.size()), PERIOD.dividedBy(2)));
             return watched.stream()
                     .filter(table -> table.isTable() && !table.locked)
                     .filter(table -> isDue(table, now, period))

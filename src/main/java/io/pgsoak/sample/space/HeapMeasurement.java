@@ -2,7 +2,6 @@ package io.pgsoak.sample.space;
 
 import io.pgsoak.diagnosis.stats.CompactSizeEstimator;
 import io.pgsoak.sample.QueryRow;
-import io.pgsoak.sample.SamplerConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

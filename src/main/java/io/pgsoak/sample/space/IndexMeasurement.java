@@ -1,12 +1,11 @@
 package io.pgsoak.sample.space;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.diagnosis.stats.CompactSizeEstimator;
 import io.pgsoak.sample.QueryRow;
-import io.pgsoak.sample.SamplerConnection;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -7,12 +7,12 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The database's tables and indexes, shared by the sampler that counts them and the one that measures them. */
@@ -41,6 +41,13 @@ public final class RelationRegistry {
 
     private final Map<Long, Relation> relations = new HashMap<>();
     private final Map<String, Long> earlierUnexplained;
+    /** Those whose split may have changed since it was last counted. */
+    private final Set<Relation> uncounted = new LinkedHashSet<>();
+
+    /** Null while it is out of date. A pass over a large catalog in each turn would cost more than the queries do. */
+    private @Nullable List<Relation> followed;
+
+    private boolean measuredAny;
     private Split grown;
     private @Nullable Instant updatedAt;
 
@@ -57,6 +64,23 @@ public final class RelationRegistry {
         return relations.values();
     }
 
+    /** Those of the tables that are read in each turn, on the same terms. */
+    List<Relation> followed() {
+        if (followed == null) {
+            followed = relations.values().stream()
+                    .filter(relation -> relation.table.followed)
+                    .toList();
+        }
+        return followed;
+    }
+
+    /** Follows the tables of these relations, and no others. */
+    void follow(Stream<Relation> named) {
+        followed().forEach(relation -> relation.table.followed = false);
+        named.forEach(relation -> relation.table.followed = true);
+        followed = null;
+    }
+
     /** Those that are watched, on the same terms. */
     List<Relation> watched() {
         return relations.values().stream()
@@ -67,10 +91,9 @@ public final class RelationRegistry {
     /**
      * Takes in the catalog as it is now. A TOAST table comes after its table.
      *
-     * @param asked whether a table would be among the rows if it were still there
+     * @param survey whether all tables were asked for, or only those that are followed
      */
-    synchronized void update(
-            List<QueryRow> tables, List<QueryRow> indexes, Predicate<Relation> asked, boolean all, Instant now) {
+    synchronized void update(List<QueryRow> tables, List<QueryRow> indexes, boolean survey, boolean all, Instant now) {
         Set<Long> present = new HashSet<>();
         for (QueryRow row : tables) {
             boolean toast = row.whole("oid") != row.whole("table");
@@ -81,12 +104,13 @@ public final class RelationRegistry {
                 present.add(update(row, Relation.Kind.INDEX, now));
             }
         }
-        for (Iterator<Relation> known = relations.values().iterator(); known.hasNext(); ) {
-            Relation relation = known.next();
-            if (asked.test(relation.table) && !present.contains(relation.oid)) {
+        for (Relation relation : survey ? List.copyOf(relations.values()) : followed()) {
+            if (!present.contains(relation.oid)) {
                 grown = grown.minus(requireNonNullElse(relation.counted, Split.NONE));
                 relation.gone = true;
-                known.remove();
+                relations.remove(relation.oid);
+                uncounted.remove(relation);
+                followed = null;
             }
         }
         updatedAt = now;
@@ -101,6 +125,7 @@ public final class RelationRegistry {
                 relation.locked = size.number("bytes") == null;
                 if (!relation.locked) {
                     relation.resize(size, now);
+                    uncounted.add(relation);
                 }
             }
         }
@@ -114,6 +139,7 @@ public final class RelationRegistry {
                 relation.measurement = measurement;
                 relation.measuredAt = at;
                 table.rows = measurement.rows();
+                uncounted.add(relation);
             }
         });
     }
@@ -123,22 +149,23 @@ public final class RelationRegistry {
      * from when it was first measured, so that measuring one is not taken for its having grown.
      */
     synchronized Optional<Split> grown() {
-        boolean known = false;
-        for (Relation relation : relations.values()) {
+        for (Relation relation : uncounted) {
             Split now = relation.split().orElse(null);
             if (now != null) {
                 grown = grown.plus(now.minus(requireNonNullElse(relation.counted, now)));
                 relation.counted = now;
-                known = true;
+                measuredAny = true;
             }
         }
-        return known ? Optional.of(grown) : Optional.empty();
+        uncounted.clear();
+        return measuredAny ? Optional.of(grown) : Optional.empty();
     }
 
     private long update(QueryRow row, Relation.Kind kind, Instant now) {
         Relation known = relations.get(row.whole("oid"));
         if (known != null) {
             known.update(row, now);
+            uncounted.add(known);
             return known.oid;
         }
         Relation created = new Relation(
@@ -154,6 +181,7 @@ public final class RelationRegistry {
         created.firstBytes = updatedAt == null ? -1 : 0;
         created.table.triedAt = null;
         relations.put(created.oid, created);
+        followed = null;
         return created.oid;
     }
 }

@@ -113,7 +113,7 @@ public final class RelationSampler extends Sampler {
                         .toList();
             }
             levels.putAll(levelsOfRest);
-            List<Relation> followed = relations(relation -> relation.table.followed);
+            List<Relation> followed = registry.followed();
             gauges.add(followed, now, levels);
             TableFreezes.readDue(
                     Stream.concat(followed.stream().filter(Relation::hasRows), restWithOwnLimits.stream())
@@ -144,6 +144,10 @@ public final class RelationSampler extends Sampler {
         return registry.relations().stream().filter(wanted).toList();
     }
 
+    private Stream<Relation> ofTurn(boolean survey) {
+        return (survey ? registry.relations() : registry.followed()).stream();
+    }
+
     private static WatchedTables tables(List<Relation> named) {
         Map<String, WatchedTables.Table> tables = new HashMap<>();
         named.stream()
@@ -165,7 +169,7 @@ public final class RelationSampler extends Sampler {
     private void count(Catalog catalog, Readings readings) {
         List<Long> followed;
         synchronized (registry) {
-            followed = registry.relations().stream()
+            followed = registry.followed().stream()
                     .filter(table -> table.followed)
                     .map(table -> table.oid)
                     .toList();
@@ -174,12 +178,7 @@ public final class RelationSampler extends Sampler {
         Map<String, String> wanted = Map.of("oids", Sql.array(survey ? List.of() : followed));
         List<QueryRow> tables = catalog.rows("tables", wanted);
         Instant now = readings.now();
-        registry.update(
-                tables,
-                catalog.rows("indexes", wanted),
-                table -> survey || table.followed,
-                tables.size() < MAX_TABLES,
-                now);
+        registry.update(tables, catalog.rows("indexes", wanted), survey, tables.size() < MAX_TABLES, now);
         if (survey) {
             surveyed = true;
             surveyDue = tables.size() < MANY_TABLES
@@ -199,11 +198,10 @@ public final class RelationSampler extends Sampler {
         List<Long> due;
         synchronized (registry) {
             List<Relation> watched =
-                    relations(relation -> relation.table.watched && (survey || relation.table.followed));
+                    ofTurn(survey).filter(relation -> relation.table.watched).toList();
             if (survey) {
                 topRelations.choose(watched, now);
-                watched.forEach(relation -> relation.followed = false);
-                watched.stream().filter(topRelations::has).forEach(relation -> relation.table.followed = true);
+                registry.follow(watched.stream().filter(topRelations::has));
             }
             List<Relation> withRows = watched.stream().filter(Relation::hasRows).toList();
             for (Relation table : withRows) {
@@ -237,8 +235,8 @@ public final class RelationSampler extends Sampler {
                 .thenComparing(
                         relation -> !(relation.sizeIsStale && (relation.sizedAt != null || relation.table.rows > 0)))
                 .thenComparing(relation -> requireNonNullElse(relation.sizedAt, Instant.EPOCH));
-        return registry.relations().stream()
-                .filter(relation -> relation.hasSize() && (survey || relation.table.followed))
+        return ofTurn(survey)
+                .filter(Relation::hasSize)
                 .filter(relation -> relation.table.watched
                         || relation.sizeIsStale
                         || requireNonNullElse(relation.sizedAt, Instant.EPOCH)

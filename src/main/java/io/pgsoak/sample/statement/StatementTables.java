@@ -1,12 +1,9 @@
 package io.pgsoak.sample.statement;
 
-import java.time.Duration;
-import io.pgsoak.sample.SamplingOverhead;
-import io.pgsoak.model.SeriesKey;
-import java.time.Instant;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.SqlText;
 import io.pgsoak.model.Statements;
 import io.pgsoak.postgres.Sql;
@@ -14,6 +11,9 @@ import io.pgsoak.postgres.SqlStates;
 import io.pgsoak.sample.QueryRow;
 import io.pgsoak.sample.Readings;
 import io.pgsoak.sample.SamplerConnection;
+import io.pgsoak.sample.SamplingOverhead;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,8 +29,6 @@ final class StatementTables {
     private static final int MAX_TABLES = 40;
     /** The server may take this long to show what a session has read. */
     private static final Duration COUNTING_DELAY = Duration.ofSeconds(30);
-
-    
 
     private final Map<SeriesKey, Long> reported = new HashMap<>();
     private final Map<SeriesKey, Instant> awaitedSince = new HashMap<>();
@@ -98,7 +96,8 @@ final class StatementTables {
         reportReads(Metric.TABLE_SEQ_SCANS.of(name), row, "seq_scans", connection.overhead(), readings);
         readings.add(Metric.TABLE_ANALYZES.of(name), row.number("analyzes"));
         List.of("seq_scan", "index_scan", "entries")
-                .forEach(by -> reportReads(Metric.TABLE_ROWS_READ.of(name, by), row, by, connection.overhead(), readings));
+                .forEach(by ->
+                        reportReads(Metric.TABLE_ROWS_READ.of(name, by), row, by, connection.overhead(), readings));
         List.of("live", "dead", "inserted")
                 .forEach(state -> readings.add(Metric.TABLE_ROWS.of(name, state), row.number(state)));
         if (!row.text("pending_query").isEmpty()) {
@@ -118,9 +117,14 @@ final class StatementTables {
     /** Leaves out what measuring bloat has read, which grows with the table as a scan of the load's would. */
     private void reportReads(SeriesKey key, QueryRow row, String counter, SamplingOverhead own, Readings readings) {
         long reads = row.whole(counter)
-                - row.texts("parts").stream().mapToLong(part -> own.reads(Long.parseLong(part), counter)).sum();
+                - row.texts("parts").stream()
+                        .mapToLong(part -> own.reads(Long.parseLong(part), counter))
+                        .sum();
         if (reads >= reported.getOrDefault(key, reads)
-                || awaitedSince.computeIfAbsent(key, unused -> readings.now()).plus(COUNTING_DELAY).isBefore(readings.now())) {
+                || awaitedSince
+                        .computeIfAbsent(key, unused -> readings.now())
+                        .plus(COUNTING_DELAY)
+                        .isBefore(readings.now())) {
             awaitedSince.remove(key);
             reported.put(key, reads);
             readings.add(key, reads);

@@ -91,7 +91,9 @@ class LateFailuresTest {
                 rise(Metric.STATEMENT_CALLS.of(ID), 2),
                 rise(Metric.STATEMENT_SECONDS.of(ID), 0.03),
                 new Reading(Metric.TABLE_ROWS.of(TABLE, "live"), 1000 + 100.0 * second),
-                rise(Metric.TABLE_ROWS_READ.of(TABLE, "seq_scan"), 2000 + (scanPeriod > 0 && second % scanPeriod == 0 ? 200.0 * second : 0)));
+                rise(
+                        Metric.TABLE_ROWS_READ.of(TABLE, "seq_scan"),
+                        2000 + (scanPeriod > 0 && second % scanPeriod == 0 ? 200.0 * second : 0)));
         try (Simulation run = named(simulation(), sql)) {
             run.run(
                     900,

@@ -151,8 +151,7 @@ class StatementSamplerTest {
                 return database.number(counted) > 600_000
                         && watcher.totals().all(Metric.TABLE_ROWS_READ).size() == 3;
             });
-            assertThat(watcher.totals().all(Metric.TABLE_ROWS_READ).values())
-                    .allMatch(read -> read.sum() < 100_000);
+            assertThat(watcher.totals().all(Metric.TABLE_ROWS_READ).values()).allMatch(read -> read.sum() < 100_000);
         }
     }
 
