@@ -112,14 +112,15 @@ public final class SamplerConnection implements AutoCloseable {
      * @param maxRows 0 for all
      */
     public List<QueryRow> run(String sql, int maxRows) {
-        return Iterables.getLast(results(sql, maxRows), List.of());
+        List<List<QueryRow>> results = results(sql, maxRows);
+ return results.isEmpty() ? List.of() : results.get(results.size() - 1);
     }
 
     /** The same for SQL that reads a table's rows, which the server counts as it does the load's. */
     public List<QueryRow> scan(long table, String sql) {
         String counts = Sql.file(SamplerConnection.class, "own_reads.sql").replace("@oid", table + "::oid");
         List<List<QueryRow>> results = results(counts + ";" + sql + ";" + counts, 0);
-        overhead.read(table, results.get(0).get(0), Iterables.getLast(results).get(0));
+        overhead.read(table, results.get(0).get(0), results.get(results.size() - 1).get(0));
         return results.get(results.size() - 2);
     }
 
