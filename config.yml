@@ -54,12 +54,18 @@ workload:
   protocol:
   # For pgbench: NAME: VALUE for each variable that scripts begin with, as its -D.
   variables:
-  # For pgbench: the path of a file of SQL that makes your own tables.
+  # For pgbench: the path of a file for psql that makes your own tables, such as a dump, or a list of them.
   setup:
+  # For pgbench: the path of the figures that 'pgsoak capture' wrote, which the run is then held against.
+  source:
+  # Where the paths in script, setup and source count from: workdir, or file for the directory of the file that says so.
+  pathsFrom: workdir
   # Connections that carry load.
   clients: 4
-  # Transactions a second, of all kinds together. Unset, the load runs as fast as the server goes.
+  # Transactions a second, of all kinds together, or a multiple such as 3x. Unset, the load runs as fast as the server goes.
   rate:
+  # The rate that 1x stands for, which 'pgsoak capture' writes.
+  capturedRate:
   # How long to run, or forever. Loading the data does not count.
   duration: 10m
   # Ends the run after this many in all. Of this and the duration, the one that is set last counts; a flag comes after the file.

@@ -30,6 +30,7 @@ public final class Config {
     private final ConfigGroup root;
     private final ScheduleConfig schedule;
     private final LoadConfig load;
+    private final CapturedRate capturedRate;
     private final Groups groups;
     private final NotifyConfig notifications;
     private final ScaleConfig scale;
@@ -89,6 +90,10 @@ public final class Config {
 
         // Defaults that follow from other keys go into the tree, so that they are shown and stored.
         ConfigGroup workload = workload();
+        if (!workload.node.path(ConfigTree.PATHS_FROM).asText().equals("workdir")) {
+            throw workload.wrong(ConfigTree.PATHS_FROM, "workdir or, in a file, file");
+        }
+        capturedRate = CapturedRate.resolve(workload);
         if (schedule.setsRates() && !workload.node.hasNonNull("rate")) {
             workload.node.put("rate", String.format(Locale.ROOT, "%.3f", schedule.openingRate()));
         }
@@ -126,6 +131,10 @@ public final class Config {
     public LoadConfig load() {
         return load;
     }
+
+    public CapturedRate capturedRate() {
+ return capturedRate;
+ }
 
     public ScheduleConfig schedule() {
         return schedule;

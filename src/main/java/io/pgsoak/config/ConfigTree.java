@@ -27,6 +27,7 @@ public final class ConfigTree {
     public static final int MAX_FILE_BYTES = 1 << 20;
     private static final int MAX_VALUE = 8192;
     private static final String FILE = "file:";
+    static final String PATHS_FROM = "pathsFrom";
 
     /** Groups whose keys the user chooses. A key of theirs may hold dots. */
     private static final Set<String> FREE_NAMES = Set.of(
@@ -120,6 +121,20 @@ public final class ConfigTree {
 
     public void set(String key, String value) {
         put("", root, key, TextNode.valueOf(value));
+    }
+
+    /** Heeds {@code workload.pathsFrom: file}, for the paths that have been given so far. Takes what resolves one. */
+    public void resolvePaths(UnaryOperator<String> resolve) {
+        if (root.path("workload") instanceof ObjectNode workload && workload.path(PATHS_FROM).asText().equals("file")) {
+            workload.put(PATHS_FROM, "workdir");
+            UnaryOperator<JsonNode> path = entry -> entry.isTextual() && !ScriptProtocol.isBuiltIn(entry.asText())
+                    ? TextNode.valueOf(resolve.apply(entry.asText().strip()))
+                    : entry;
+            for (String key : List.of("script", "setup", "source")) {
+                JsonNode given = workload.get(key);
+                workload.set(key, given instanceof ArrayNode list ? list.arrayNode().addAll(list.valueStream().map(path).toList()) : path.apply(given));
+            }
+        }
     }
 
     public ObjectNode merged() {

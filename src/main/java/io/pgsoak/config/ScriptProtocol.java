@@ -15,7 +15,7 @@ public final class ScriptProtocol {
 
     record Sources(
             @Allowed(maxItems = MAX_SCRIPTS) List<String> script,
-            @Nullable String setup) {}
+            @Allowed(maxItems = Integer.MAX_VALUE) List<String> setup) {}
 
     /** Plain pgbench's, but for the built-in scripts on their own tables, which leave the same data when they are prepared. */
     static String defaultFor(ConfigGroup workload, LoadConfig load) {
@@ -23,9 +23,12 @@ public final class ScriptProtocol {
             return PREPARED;
         }
         Sources sources = workload.bind(Sources.class);
-        boolean builtIn = sources.script.stream()
-                .map(entry -> entry.strip().replaceFirst("@[0-9]+$", ""))
-                .allMatch(BUILT_IN_SCRIPTS::contains);
-        return builtIn && sources.setup == null ? PREPARED : "simple";
+        boolean builtIn = sources.script.stream().allMatch(ScriptProtocol::isBuiltIn);
+        return builtIn && sources.setup.isEmpty() ? PREPARED : "simple";
+    }
+
+    /** Takes an entry of {@code workload.script}. */
+    static boolean isBuiltIn(String entry) {
+        return BUILT_IN_SCRIPTS.contains(entry.strip().replaceFirst("@[0-9]+$", ""));
     }
 }

@@ -1,5 +1,6 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.config.CapturedRate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,12 +17,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peakTps flat out, over a short run
  * @param sustainableTps the highest rate that held; null if none did
+ * @param sustainableMultiple that as a multiple of the captured rate; null unless there is one
  * @param brokeAtTps the lowest that did not; null if all did
  * @param gaveWay at that rate
  */
 record SustainableRate(
         @Nullable Double peakTps,
         @Nullable Double sustainableTps,
+        @Nullable Double sustainableMultiple,
         @Nullable Double brokeAtTps,
         @Nullable VerdictIssue gaveWay,
         List<Attempt> trials) {
@@ -42,9 +45,11 @@ record SustainableRate(
         RateSearch.Bracket bracket = RateSearch.bracket(results);
         StepResult held = bracket.held();
         StepResult broke = bracket.broke();
+        Double captured = held == null ? null : held.step().config().capturedRate().tps();
         return new SustainableRate(
                 bracket.peakTps(),
                 held == null ? null : RateSearch.rateOf(held),
+                held == null || captured == null ? null : RateSearch.rateOf(held) / captured,
                 broke == null ? null : RateSearch.rateOf(broke),
                 broke == null ? null : requireNonNull(broke.measured()).weakness(),
                 results.stream()
@@ -63,7 +68,7 @@ record SustainableRate(
                 ? "No rate that was tried holds, beside " + peak + "."
                 : "The sustainable rate is " + Format.number(sustainableTps) + " tps, which is "
                         + Format.percent(sustainableTps / peakTps) + " of " + peak + ".";
-        return found
+        return (sustainableMultiple == null ? "" : "This keeps up to " + CapturedRate.describeMultiple(sustainableMultiple) + ". ") + found
                 + (brokeAtTps == null || gaveWay == null
                         ? " Nothing gave way in any trial."
                         : " At " + Format.number(brokeAtTps) + " tps, "

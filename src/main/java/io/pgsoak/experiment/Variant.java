@@ -1,5 +1,6 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.load.Workloads;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.pgsoak.config.Config;
@@ -48,7 +49,7 @@ public record Variant(String label, Map<String, String> keys, Config config) {
     Variant unlessSet(Map<String, String> settings) {
         Map<String, JsonNode> changes = new HashMap<>();
         settings.forEach((name, value) -> {
-            if (config.target().url() == null && !config.target().settings().containsKey(name)) {
+            if (config.target().url() == null && !Workloads.serverSettings(config).containsKey(name)) {
                 changes.put("target.managed.settings." + name, TextNode.valueOf(value));
             }
         });

@@ -1,5 +1,8 @@
 package io.pgsoak.load;
 
+import com.google.common.collect.Lists;
+import java.util.Set;
+import java.util.LinkedHashSet;
 import com.google.common.base.Suppliers;
 import io.pgsoak.load.workload.CommitLedger;
 import io.pgsoak.load.workload.DatasetMetadata;
@@ -31,6 +34,8 @@ import org.slf4j.LoggerFactory;
 /** A workload's data in one schema of one database. */
 public final class Dataset {
     private static final Logger LOG = LoggerFactory.getLogger(Dataset.class);
+
+    private static final int TABLES_A_VACUUM = 100;
 
     /** Hears how far the set-up of a run has come. */
     @FunctionalInterface
@@ -127,16 +132,29 @@ public final class Dataset {
             if (found.isPresent()) {
                 LOG.info("An earlier load was interrupted; starting it again.");
             }
+            found.ifPresent(unused -> contents.dropMany(guard));
             guard.useTransaction(transaction -> contents.create(transaction, seed));
             new Loader(sessions, schema, progress).load(schema(), seed);
-            for (String table : sessions.one(handle -> handle.inTransaction(
-                    transaction -> contents.complete(transaction, seed, database.jdbi("set-up"))))) {
-                sessions.one(handle -> handle.execute("VACUUM (FREEZE, ANALYZE) " + table));
+            for (List<String> tables : Lists.partition(complete(guard, sessions, seed, progress), TABLES_A_VACUUM)) {
+                sessions.one(handle -> handle.execute("VACUUM (FREEZE, ANALYZE) " + String.join(", ", tables)));
             }
             locks.release(guard);
             return new Ready(seed, true);
         } catch (JdbiException e) {
             throw Failures.explain("Cannot load the data into " + locks.where(), e);
+        }
+    }
+
+    /** A set-up that is wrong leaves nothing behind. */
+    private List<String> complete(Handle guard, SetUpSessions sessions, long seed, Progress progress) throws InterruptedException {
+        try {
+            return sessions.one(handle -> handle.inTransaction(
+                    transaction -> contents.complete(transaction, seed, database.jdbi("set-up"), progress)));
+        } catch (SoakException e) {
+            if (e.kind() == SoakException.Kind.BAD_INPUT) {
+                dropAll(guard);
+            }
+            throw e;
         }
     }
 
@@ -193,6 +211,13 @@ public final class Dataset {
                 .isEmpty();
     }
 
+    /** Whether the workload has tables, and all of them are in the schema. */
+    public boolean isConfined() {
+        return !schema().isEmpty()
+                && database.ask("set-up", "Cannot read " + locks.where(), ownership::list).stream()
+                        .noneMatch(item -> item.isTable() && !item.atHome());
+    }
+
     /** Rebuilds every table without its bloat. */
     public void compact() throws InterruptedException {
         try (Handle guard = locks.forChange();
@@ -246,11 +271,19 @@ public final class Dataset {
         return consistency;
     }
 
-    /** Removes what pgsoak created, all of it or none. */
+    /** Removes what pgsoak created, all of it or none unless it has over a thousand tables. */
     public Dropped drop() {
         try (Handle guard = locks.forChange()) {
             locks.requireUnused(guard);
-            List<Ownership.Item> items = guard.inTransaction(contents::dropAll);
+            return dropAll(guard);
+        } catch (JdbiException e) {
+            throw Failures.explain("Cannot drop the data in " + locks.where(), e);
+        }
+    }
+
+    private Dropped dropAll(Handle guard) {
+        Set<Ownership.Item> items = new LinkedHashSet<>(contents.dropMany(guard));
+        items.addAll(guard.inTransaction(contents::dropAll));
             return new Dropped(
                     items.stream()
                             .filter(Ownership.Item::isTable)
@@ -265,9 +298,6 @@ public final class Dataset {
                             .map(Ownership.Item::name)
                             .toList(),
                     ownership.dropSchemaIfOursAndEmpty(guard));
-        } catch (JdbiException e) {
-            throw Failures.explain("Cannot drop the data in " + locks.where(), e);
-        }
     }
 
     private void requireWritable(Handle handle) {

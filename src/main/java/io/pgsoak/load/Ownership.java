@@ -1,5 +1,9 @@
 package io.pgsoak.load;
 
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,14 +36,19 @@ record Ownership(String schema) {
     private static final String MARK = "Created by pgsoak, and removed by pgsoak drop: ";
     private static final String SCHEMA_MARK = MARK + "this schema";
 
+    /** Others may have come to use one of these, which then stays. */
+    private static final Set<String> SHARED = Set.of("EXTENSION", "SCHEMA");
+
     /**
-     * An object in the schema.
+     * An object.
      *
      * @param kind the word for it in {@code DROP}
+     * @param name with its schema, if that is another
      * @param reference its qualified name, with the argument types of a routine
      * @param part whether it belongs to another object, and is dropped with that
+     * @param atHome whether it is in the schema
      */
-    record Item(long oid, String kind, String name, String reference, boolean part, boolean ours) {
+    record Item(long oid, String kind, String name, String reference, boolean part, boolean atHome, boolean ours) {
         boolean isTable() {
             return kind.equals("TABLE");
         }
@@ -49,21 +58,38 @@ record Ownership(String schema) {
         }
     }
 
+    /** What is in the schema, and ours elsewhere. */
     List<Item> list(Handle handle) {
+        return list(handle, Set.of(), false);
+    }
+
+    /** With them, the objects that have some OIDs, and perhaps any that this transaction may have created. */
+    List<Item> list(Handle handle, Set<Long> oids, boolean recent) {
         return handle.createQuery(Sql.file(Ownership.class, "objects.sql"))
-                .bind("schema", schema)
+                .bindMap(Map.of("schema", schema, "mark", MARK, "suffix", suffix(), "oids", Sql.array(oids), "recent", recent))
                 .map((row, context) -> {
-                    String name = row.getString("name");
-                    String reference = Sql.identifier(schema) + "." + Sql.identifier(name) + row.getString("arguments");
+                    String within = row.getString("schema");
+                    String own = row.getString("name");
+                    boolean atHome = schema.equals(within);
+                    String name = atHome || within == null ? own : within + "." + own;
                     return new Item(
                             row.getLong("oid"),
                             row.getString("kind"),
                             name,
-                            reference,
+                            within == null ? own : Sql.identifier(within) + "." + Sql.identifier(own) + row.getString("arguments"),
                             row.getBoolean("part"),
-                            (MARK + name).equals(row.getString("comment")));
+                            atHome,
+                            markOf(name, atHome).equals(row.getString("comment")));
                 })
                 .list();
+    }
+
+    private String markOf(String name, boolean atHome) {
+        return MARK + name + (atHome ? "" : suffix());
+    }
+
+    private String suffix() {
+        return ", with the schema " + schema;
     }
 
     /** Refuses to go on if a name that is needed belongs to something else. */
@@ -100,8 +126,7 @@ record Ownership(String schema) {
     }
 
     void mark(Handle handle, Item item) throws SQLException {
-        Workload.Work.of("COMMENT ON " + item.kind() + " " + item.reference() + " IS "
-                        + Sql.text(handle, "SELECT quote_literal(?)", MARK + item.name()))
+        Workload.Work.of("COMMENT ON " + item.kind() + " " + item.reference() + " IS " + Sql.literal(markOf(item.name(), item.atHome())))
                 .run(handle.getConnection());
     }
 
@@ -111,49 +136,93 @@ record Ownership(String schema) {
                 .filter(item -> item.ours() && !item.part())
                 .filter(which)
                 .toList();
-        List<Item> toDrop = remaining.get();
+        List<Item> dropped = new ArrayList<>(remaining.get());
+        freeForeignParts(handle, dropped);
+        for (List<Item> left = List.copyOf(dropped); !left.isEmpty(); left = remaining.get()) {
+            Optional<JdbiException> refusal = dropSome(handle, left);
+            if (refusal.isPresent() && !left.stream().allMatch(item -> SHARED.contains(item.kind()))) {
+                throw refusal.get();
+            }
+            if (refusal.isPresent()) {
+                left.forEach(item -> execute(handle, "COMMENT ON " + item.kind() + " " + item.reference() + " IS NULL"));
+                dropped.removeAll(left);
+            }
+        }
+        return dropped;
+    }
+
+    /** Drops as many of some tables as nothing depends on, in transactions that each have room for their locks. */
+    void dropInBatches(Handle handle, List<Item> tables, int batch) {
+        handle.useTransaction(transaction -> freeForeignParts(transaction, tables));
+        handle.select(
+                        "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint WHERE contype = 'f' AND conparentid = 0 AND conrelid = ANY (CAST(? AS oid[]))",
+                        Sql.array(Lists.transform(tables, Item::oid)))
+                .mapTo(String.class)
+                .list()
+                .forEach(statement -> execute(handle, statement));
+        for (boolean partitions : List.of(true, false)) {
+            Lists.partition(tables.stream().filter(table -> table.part() == partitions).toList(), batch)
+                    .forEach(some -> handle.useTransaction(transaction -> attempt(transaction, some)));
+        }
+    }
+
+    private void freeForeignParts(Handle handle, List<Item> items) {
         for (String statement : handle.createQuery(Sql.file(Ownership.class, "foreign_parts.sql"))
                 .bind("mark", MARK)
-                .bindArray("oids", Long.class, Lists.transform(toDrop, Item::oid))
+                .bind("suffix", suffix())
+                .bindArray("oids", Long.class, Lists.transform(items, Item::oid))
                 .mapTo(String.class)
                 .list()) {
             LoggerFactory.getLogger(Ownership.class)
                     .warn("Keeping what pgsoak did not create: {}", Format.oneLine(statement));
-            try {
-                Workload.Work.of(statement).run(handle.getConnection());
-            } catch (SQLException e) {
-                throw Failures.explain("Cannot free a partition or a sequence that pgsoak did not create", e);
-            }
+            execute(handle, statement);
         }
-        for (List<Item> left = toDrop; !left.isEmpty(); left = remaining.get()) {
-            dropSome(handle, left);
-        }
-        return toDrop;
     }
 
-    /** A user's objects may depend on each other in any order, so each kind is tried together, and then each alone. */
-    private static void dropSome(Handle handle, List<Item> items) {
-        List<List<Item>> attempts = new ArrayList<>(items.stream()
-                .collect(Collectors.groupingBy(Item::kind, TreeMap::new, Collectors.toList()))
+    /**
+     * A user's objects may depend on each other in any order, so each kind is tried together, and then each alone. Returns why
+     * none could be dropped.
+     */
+    private static Optional<JdbiException> dropSome(Handle handle, List<Item> items) {
+        List<Item> ordered = items.stream().sorted(Comparator.comparing(item -> SHARED.contains(item.kind()))).toList();
+        List<List<Item>> attempts = new ArrayList<>(ordered.stream()
+                .filter(item -> !item.kind().matches("CAST|OPERATOR FAMILY|EVENT TRIGGER"))
+                .collect(Collectors.groupingBy(Item::kind, LinkedHashMap::new, Collectors.toList()))
                 .values());
-        items.forEach(item -> attempts.add(List.of(item)));
-        JdbiException first = null;
-        for (List<Item> attempt : attempts) {
-            handle.savepoint("attempt");
-            try {
-                handle.execute("DROP " + attempt.get(0).kind() + " "
-                        + attempt.stream().map(Item::reference).collect(Collectors.joining(", ")));
-                handle.releaseSavepoint("attempt");
-                return;
-            } catch (JdbiException e) {
-                if (!SqlStates.of(e).equals(SqlStates.DEPENDENT_OBJECTS)) {
-                    throw e;
-                }
-                handle.rollbackToSavepoint("attempt");
-                first = requireNonNullElse(first, e);
+        ordered.forEach(item -> attempts.add(List.of(item)));
+        Optional<JdbiException> first = Optional.empty();
+        for (List<Item> together : attempts) {
+            Optional<JdbiException> refusal = attempt(handle, together);
+            if (refusal.isEmpty()) {
+                return refusal;
             }
+            first = first.or(() -> refusal);
         }
-        throw requireNonNull(first);
+        return first;
+    }
+
+    private static Optional<JdbiException> attempt(Handle handle, List<Item> items) {
+        handle.savepoint("attempt");
+        try {
+            execute(handle, "DROP " + items.get(0).kind() + " IF EXISTS " + items.stream().map(Item::reference).collect(Collectors.joining(", ")));
+            handle.releaseSavepoint("attempt");
+            return Optional.empty();
+        } catch (JdbiException e) {
+            if (!SqlStates.of(e).equals(SqlStates.DEPENDENT_OBJECTS)) {
+                throw e;
+            }
+            handle.rollbackToSavepoint("attempt");
+            return Optional.of(e);
+        }
+    }
+
+    /** Not through Jdbi, which would take an operator's name for a parameter. */
+    private static void execute(Handle handle, String statement) {
+        try {
+            Workload.Work.of(statement).run(handle.getConnection());
+        } catch (SQLException e) {
+            throw new UnableToExecuteStatementException(e, null);
+        }
     }
 
     /** Drops the schema if we created it and nothing is left in it. Must not be called in a transaction. */

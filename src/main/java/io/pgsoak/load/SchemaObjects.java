@@ -1,5 +1,6 @@
 package io.pgsoak.load;
 
+import io.pgsoak.load.workload.SetUp;
 import io.pgsoak.load.workload.DatasetMetadata;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Schema;
@@ -27,6 +28,8 @@ import org.jdbi.v3.core.Jdbi;
 record SchemaObjects(String schema, Supplier<Schema> definition, Ownership ownership, Supplier<String> where) {
     /** Without its target, that command would go to the private server. */
     private static final String DROP = "'pgsoak drop' and the same CONFIG or --url";
+
+    private static final int MAX_TABLES_A_TRANSACTION = 1000;
 
     Optional<DatasetMetadata> label(Handle handle) {
         return ourNames(handle).contains(DatasetMetadata.TABLE)
@@ -111,6 +114,19 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
                 .insert(transaction, schema);
     }
 
+    /** Thousands of tables take more locks than one transaction has room for, so most of them go first. Returns those. */
+    List<Ownership.Item> dropMany(Handle handle) {
+        List<Ownership.Item> tables = ownership.list(handle).stream()
+                .filter(item -> item.ours() && item.isTable() && !item.name().equals(DatasetMetadata.TABLE))
+                .toList();
+        if (tables.size() <= MAX_TABLES_A_TRANSACTION) {
+            return List.of();
+        }
+        label(handle).ifPresent(label -> handle.execute("UPDATE " + DatasetMetadata.table(schema) + " SET complete = false"));
+        ownership.dropInBatches(handle, tables, MAX_TABLES_A_TRANSACTION / 10);
+        return tables.stream().filter(table -> !table.part()).toList();
+    }
+
     List<Ownership.Item> dropAll(Handle transaction) {
         // Backends of an interrupted load may still be at work. Each locks this table first, so we must too, or
         // deadlock.
@@ -120,8 +136,8 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
         return ownership.drop(transaction, item -> true);
     }
 
-    /** Returns the tables that the user's set-up has made. */
-    List<String> complete(Handle transaction, long seed, Jdbi otherSession) {
+    /** Returns the tables that the user's set-up has made, and that are yet to be vacuumed. */
+    List<String> complete(Handle transaction, long seed, Jdbi otherSession, Dataset.Progress progress) {
         List<Ownership.Item> added = List.of();
         if (ourNames(transaction).contains(Loader.STEPS_TABLE)) {
             int done = transaction
@@ -135,8 +151,13 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
                         "The server lost part of the data while it was being loaded, as it does in a crash.",
                         "Run the command again; the load starts afresh.");
             }
-            added = new UserSetUp(ownership, otherSession)
-                    .run(transaction, definition.get().setUp());
+            SetUp setUp = definition.get().setUp();
+            if (setUp != null) {
+                // An attempt whose connection was cut may have committed a part.
+                ownership.drop(transaction, item -> !neededNames().contains(item.name()));
+                List<Ownership.Item> created = new UserSetUp(ownership, transaction, otherSession, progress).run(setUp);
+                added = setUp.vacuums() ? List.of() : created;
+            }
             ownership.drop(transaction, item -> item.name().equals(Loader.STEPS_TABLE));
         }
         transaction.execute("UPDATE " + DatasetMetadata.table(schema) + " SET complete = true");
@@ -147,10 +168,14 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
     }
 
     private void requireFreeNames(Handle handle) {
+        ownership.requireFree(handle, neededNames(), definition.get().indexes().keySet());
+    }
+
+    private Set<String> neededNames() {
         Set<String> names = new HashSet<>(List.of(DatasetMetadata.TABLE, Loader.STEPS_TABLE));
         names.addAll(definition.get().tables().keySet());
         names.addAll(definition.get().routines().keySet());
-        ownership.requireFree(handle, names, definition.get().indexes().keySet());
+        return names;
     }
 
     private void createRoutines(Handle transaction) {

@@ -1,5 +1,8 @@
 package io.pgsoak.load;
 
+import java.util.Map;
+import io.pgsoak.model.SourceFigures;
+import java.util.HashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -76,6 +79,13 @@ public final class Workloads {
         int shares = Math.max(1, config.scale().shares());
         return shares
                 * workload.mix(0, config.load().clients(), new Share(0, shares)).moreConnections();
+    }
+
+    /** The private server's own settings: those of a twin's source, and over them the configured ones. */
+    public static Map<String, String> serverSettings(Config config) {
+        Map<String, String> settings = new HashMap<>(of(config).flatMap(Workload::source).map(SourceFigures::settings).orElse(Map.of()));
+        settings.putAll(config.target().settings());
+        return settings;
     }
 
     /** The configured workload, for a command that works on its data. */

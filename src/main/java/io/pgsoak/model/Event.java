@@ -86,6 +86,14 @@ public record Event(
         STATEMENT,
         /** A statement's first plan, or one that differs from its last. */
         STATEMENT_PLAN,
+        /** What the source of a twin did as a whole. */
+        SOURCE_LOAD,
+        /** What it wrote to a table. */
+        SOURCE_TABLE,
+        /** One of its statements that the twin does not run. The subject says why. */
+        SOURCE_STATEMENT,
+        /** One of its settings that the target does not share. */
+        SOURCE_SETTING,
         /** Something cannot be measured. The text says how to get it. */
         UNAVAILABLE
     }

@@ -35,6 +35,11 @@ public final class Sql {
         return (name.contentEquals(escaped) ? "\"" : "U&\"") + escaped + "\"";
     }
 
+    /** A string constant, which reads the same whatever {@code standard_conforming_strings} is. */
+    public static String literal(String text) {
+        return (text.contains("\\") ? "E'" : "'") + text.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+
     /** The literal of an array of numbers, such as OIDs. */
     public static String array(Collection<?> numbers) {
         return "{" + Joiner.on(',').join(numbers) + "}";

@@ -1,5 +1,6 @@
 package io.pgsoak.report;
 
+import io.pgsoak.diagnosis.verdict.Fidelity;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -133,6 +134,7 @@ public final class Summarizer {
                 Percentiles.of(totals.latency(Metric.TRANSACTION_SERVICE_SECONDS)),
                 costs.transactionTypes(),
                 StatementView.all(history, evidence),
+ Fidelity.of(evidence).orElse(null),
                 steps,
                 costs.upkeep(),
                 space.space(),

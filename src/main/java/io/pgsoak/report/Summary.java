@@ -1,5 +1,6 @@
 package io.pgsoak.report;
 
+import io.pgsoak.diagnosis.verdict.Fidelity;
 import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.diagnosis.verdict.Check;
 import io.pgsoak.diagnosis.verdict.LimitResult;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param unknownOutcomes transactions that were sent but never answered; they are neither done nor errors
  * @param commitsLost those of the acknowledged ones that are known to be gone; null if that could not be checked
  * @param rows null unless the workload counts them
+ * @param fidelity null unless the load is a twin of a captured one
  * @param steps empty for a run whose load is the same throughout
  * @param cluster null for a run on one server
  * @param orders what an operator or the guard did to the run
@@ -62,6 +64,7 @@ public record Summary(
         Percentiles serviceMillis,
         List<TransactionType> transactionTypes,
         List<StatementView> statements,
+        @Nullable Fidelity fidelity,
         List<StepReport> steps,
         @Nullable Upkeep upkeep,
         Space space,

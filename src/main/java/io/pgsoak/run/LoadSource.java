@@ -1,5 +1,6 @@
 package io.pgsoak.run;
 
+import io.pgsoak.sample.server.TwinSampler;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.Dataset;
@@ -164,7 +165,7 @@ final class LoadSource implements AutoCloseable {
     }
 
     /** The samplers that belong to it. */
-    List<Sampler> samplers() {
+    List<Sampler> samplers(boolean resumed) {
         List<Sampler> samplers = new ArrayList<>();
         ticks.filter(Sampler.class::isInstance).map(Sampler.class::cast).ifPresent(samplers::add);
         driver().ifPresent(driver -> {
@@ -173,6 +174,7 @@ final class LoadSource implements AutoCloseable {
         });
         own.ifPresent(load -> {
             samplers.add(new PeriodicTask("in_use", load.inUse::renew));
+            load.dataset.workload().source().ifPresent(source -> samplers.add(new TwinSampler(source, config.alerts().window(), load.data.loadedNow(), resumed)));
             Set<String> poolers = new HashSet<>();
             load.endpoints.writers().stream()
                     .filter(Endpoint::isShared)
@@ -229,14 +231,14 @@ final class LoadSource implements AutoCloseable {
 
     /** The schema whose tables are watched; an empty one stands for all. */
     String watchedSchema() {
-        return own.filter(load -> !load.dataset.schema().isEmpty()).isPresent()
+        return own.filter(load -> load.dataset.isConfined()).isPresent()
                 ? config.target().schema()
                 : "";
     }
 
     String describe() {
         return own.map(load -> load.dataset.workload().describe() + ", "
-                        + config.load().describe() + (config.schedule().setsRates() ? " and as scheduled" : "")
+                        + config.load().describe() + Optional.ofNullable(config.load().rate()).flatMap(config.capturedRate()::describe).map(times -> " (" + times + ")").orElse("") + (config.schedule().setsRates() ? " and as scheduled" : "")
                         + (coordinator.isEmpty()
                                 ? ""
                                 : ", from " + Format.count(config.scale().drivers(), "driver"))

@@ -73,7 +73,7 @@ final class RunLoop implements AutoCloseable {
         controlState = LoadControlState.initial(config.load().rate());
         List<Sampler> samplers = new ArrayList<>();
         samplers.add(new SelfSampler(context.dataDir().path()));
-        samplers.addAll(load.samplers());
+        samplers.addAll(load.samplers(grown.isPresent()));
         if (database.hasSeveralHosts()) {
             samplers.add(new PeriodicTask("failover", database::lookForFailover));
         }

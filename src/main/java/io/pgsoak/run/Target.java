@@ -65,7 +65,7 @@ public final class Target implements AutoCloseable {
                         + Workloads.of(config)
                                 .map(workload -> Workloads.moreConnections(config, workload))
                                 .orElse(0),
-                config.target().settings());
+                Workloads.serverSettings(config));
         PrivateServer server = PrivateServer.start(
                 dataDir.privateServer(),
                 Installation.binDirOf(config.target().programs(), dataDir.privateServer()),

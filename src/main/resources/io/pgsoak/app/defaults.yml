@@ -18,6 +18,8 @@ workload:
   type: tpcc
   clients: 4
   rate:
+  capturedRate:
+  pathsFrom: workdir
   duration: 10m
   transactions:
   rampUp:

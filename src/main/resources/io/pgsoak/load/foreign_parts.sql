@@ -4,7 +4,8 @@ WITH RECURSIVE parts (oid, parent, ours) AS (
     SELECT unnest(CAST(:oids AS oid[])), 0::oid, true
     UNION ALL
     SELECT part.oid, parent.oid,
-        obj_description(part.oid, 'pg_class') IS NOT DISTINCT FROM :mark || part.relname
+        coalesce(obj_description(part.oid, 'pg_class') IN (
+                :mark || part.relname, :mark || (SELECT nspname FROM pg_namespace WHERE oid = part.relnamespace) || '.' || part.relname || :suffix), false)
             OR (SELECT xmin FROM pg_attribute WHERE attrelid = part.oid AND attnum = -1)
                 = (SELECT xmin FROM pg_attribute WHERE attrelid = parent.oid AND attnum = -1)
             OR parent.relname = 'readings' AND part.relname ~ '^readings_[0-9]+$' AND part.relnamespace = parent.relnamespace

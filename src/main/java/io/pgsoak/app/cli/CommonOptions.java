@@ -105,7 +105,12 @@ final class CommonOptions {
     }
 
     private Optional<ImportedConfig> add(ConfigTree tree, @Nullable String file) {
-        return file == null ? Optional.empty() : ConfigFiles.add(tree, Format.oneLine(file), read(file));
+        if (file == null) {
+            return Optional.empty();
+        }
+        Optional<ImportedConfig> translation = ConfigFiles.add(tree, Format.oneLine(file), read(file));
+        tree.resolvePaths(path -> Path.of(file).toAbsolutePath().normalize().resolveSibling(path).toString());
+        return translation;
     }
 
     /** One line of the log. */

@@ -26,6 +26,7 @@ enum CheckName implements Labelled {
     DISK(HostChecks::disk),
     MEMORY(HostChecks::memory),
     DATA(DataCheck::assess),
+    FIDELITY(FidelityCheck::assess),
     LIMITS(LimitResult::assess),
     DURATION(DurationCheck::assess);
 

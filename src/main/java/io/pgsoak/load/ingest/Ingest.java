@@ -71,9 +71,7 @@ public final class Ingest implements Workload {
                 NamedStatements.statements(Ingest.class, "indexes.sql", schema),
                 NamedStatements.statements(
                         Ingest.class, config.isPartitioned() ? "partitions.sql" : "delete.sql", schema),
-                List.of(),
-                null,
-                distribution);
+                null, null, distribution);
     }
 
     @Override

@@ -65,9 +65,7 @@ public final class Insert implements Workload {
                 statements,
                 Schema.Rows.NONE,
                 Map.of(),
-                Map.of(),
-                List.of(),
-                reset(),
+                Map.of(), null, reset(),
                 Distribution.NONE);
     }
 

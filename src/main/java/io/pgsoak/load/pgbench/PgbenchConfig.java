@@ -1,5 +1,8 @@
 package io.pgsoak.load.pgbench;
 
+import io.pgsoak.model.SourceFigures;
+import io.pgsoak.load.psql.SetUpFiles;
+import java.util.HashMap;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Sets;
@@ -33,20 +36,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * pgbench's own keys under {@code workload}, with the files that they name.
  *
- * @param setUp SQL that makes the user's own tables
+ * @param setUp the files that make the user's own tables
  */
 record PgbenchConfig(
         int scale,
         Protocol protocol,
         List<Part> parts,
         Map<String, String> variables,
-        @Nullable String setUp) {
+        @Nullable SetUpFiles setUp,
+ @Nullable SourceFigures source) {
     static final String DEFAULTS = """
             scale: 10
             script: tpcb-like
             protocol:
             variables:
             setup:
+            source:
             """;
 
     static final List<String> BUILT_IN = ScriptProtocol.BUILT_IN_SCRIPTS;
@@ -55,7 +60,7 @@ record PgbenchConfig(
     private static final Set<String> GIVEN = Set.of("scale", "client_id", "default_seed", "random_seed");
 
     private static final int MAX_SCRIPT_BYTES = 1 << 20;
-    private static final int MAX_SET_UP_BYTES = 16 << 20;
+    private static final int MAX_SOURCE_BYTES = 16 << 20;
     private static final String TABLE = "\\bpgbench_(accounts|branches|tellers|history)\\b";
     private static final Pattern CREATES_TABLE = Pattern.compile(
             "(?i)\\bcreate\\s++(?:\\w++\\s++)?table\\s++(?:if\\s++not\\s++exists\\s++)?(?:[^\\s.]{1,130}+\\.)?\"?"
@@ -88,7 +93,8 @@ record PgbenchConfig(
             Protocol protocol,
             @Allowed(maxItems = ScriptProtocol.MAX_SCRIPTS) List<String> script,
             @Allowed(keepsPoint = true) Map<String, String> variables,
-            @JsonProperty("setup") @Nullable String file) {
+            @Allowed(maxItems = SetUpFiles.MAX_FILES) List<String> setup,
+ @Nullable String source) {
         for (String name : variables.keySet()) {
             if (!Variables.NAME.matcher(name).matches()) {
                 throw SoakException.badInput(
@@ -111,15 +117,22 @@ record PgbenchConfig(
                 protocol,
                 parts.stream().filter(part -> part.weight > 0).toList(),
                 new TreeMap<>(variables),
-                file == null ? null : text(file, MAX_SET_UP_BYTES, "workload.setup"));
+                setup.isEmpty() ? null : setUp(setup, scale, new TreeMap<>(variables), source != null),
+                source == null ? null : SourceFigures.parse(source, text(source, MAX_SOURCE_BYTES, "workload.source")));
         config.check();
         return config;
+    }
+
+    private static SetUpFiles setUp(List<String> files, int scale, Map<String, String> variables, boolean captured) {
+        Map<String, String> all = new HashMap<>(Map.of("scale", Integer.toString(scale)));
+        all.putAll(variables);
+        return SetUpFiles.check(new SetUpFiles.Request(files, all, captured, variables.toString(), CREATES_TABLE));
     }
 
     /** Whether the four tables of pgbench are needed, and are not the set-up's to make. */
     boolean needsTables() {
         return parts.stream().anyMatch(Part::namesTables)
-                && (setUp == null || !CREATES_TABLE.matcher(setUp).find());
+                && (setUp == null || !setUp.matches());
     }
 
     boolean isAllBuiltIn() {

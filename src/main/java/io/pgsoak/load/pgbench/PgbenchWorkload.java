@@ -1,5 +1,12 @@
 package io.pgsoak.load.pgbench;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import io.pgsoak.model.SourceFigures;
+import io.pgsoak.load.workload.SetUp;
+import java.sql.SQLException;
+import java.util.Optional;
+import io.pgsoak.load.psql.SetUpFiles;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -31,8 +38,6 @@ public final class PgbenchWorkload implements Workload {
     public static final WorkloadType TYPE =
             new WorkloadType("pgbench", PgbenchConfig.DEFAULTS, true, PgbenchWorkload::new);
 
-    private static final Pattern ENDS_TRANSACTION =
-            Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(commit|end|rollback|abort)\\b");
     private static final long ACCOUNTS = 100_000;
     private static final int TELLERS = 10;
     private static final double BRANCH_BYTES = 15.7e6;
@@ -59,13 +64,13 @@ public final class PgbenchWorkload implements Workload {
 
     /** Data that a user's script has changed need not keep the built-in scripts' conditions, so they do not share it. */
     private String size() {
-        String setUp = config.setUp();
+        SetUpFiles setUp = config.setUp();
         return (config.needsTables() || setUp != null ? "scale " + config.scale() : "no tables")
                 + (config.isAllBuiltIn() ? "" : " for scripts of your own")
                 + (setUp == null
                         ? ""
                         : (config.needsTables() ? ", and" : ", from") + " set-up "
-                                + Texts.sha256(setUp.replace("\r\n", "\n") + config.variables())
+                                + setUp.digest()
                                         .substring(0, 8))
                 + distribution.describe();
     }
@@ -88,6 +93,9 @@ public final class PgbenchWorkload implements Workload {
 
     @Override
     public String describe() {
+        if (config.source() != null) {
+            return "a twin in " + Format.count(config.parts().size(), "script");
+        }
         return "pgbench "
                 + Format.list(config.parts().stream()
                         .map(part -> part.type() + (config.parts().size() > 1 ? "@" + part.weight() : ""))
@@ -120,27 +128,26 @@ public final class PgbenchWorkload implements Workload {
         return steps;
     }
 
-    private List<Work> setUp() {
-        String sql = config.setUp();
-        if (sql == null) {
-            return List.of();
-        }
-        Map<String, Object> variables = new HashMap<>(Map.of("scale", (long) config.scale()));
-        variables.putAll(config.variables());
-        List<Work> parts = new ArrayList<>(List.of(connection -> ScriptSession.searchFirst(connection, schema)));
-        StringBuilder part = new StringBuilder();
-        for (String statement :
-                Sql.statements(SqlTemplate.fill(sql, new Variables(variables, new SplittableRandom(0))))) {
-            if (ENDS_TRANSACTION.matcher(statement).lookingAt()) {
-                parts.add(Work.of(part.toString()));
-                parts.add(Work.of(statement));
-                part.setLength(0);
-            } else {
-                part.append(statement).append("\n;");
+    private @Nullable SetUp setUp() {
+        SetUpFiles files = config.setUp();
+        return files == null ? null : new SetUp() {
+            @Override
+            public void run(Session session) throws SQLException {
+                ScriptSession.searchFirst(session.connection(), schema);
+                files.run(session, schema);
             }
-        }
-        parts.add(Work.of(part.toString()));
-        return parts;
+
+            /** A twin's tables begin as bloated as their source's. */
+            @Override
+            public boolean vacuums() {
+                return config.source() != null;
+            }
+        };
+    }
+
+    @Override
+    public Optional<SourceFigures> source() {
+        return Optional.ofNullable(config.source());
     }
 
     /** Each adds up whole tables, so there is no slice to check while the run goes on. */
@@ -161,7 +168,8 @@ public final class PgbenchWorkload implements Workload {
                 dataSeed,
                 share.before(clients),
                 new XidLedger(!distribution.inCluster()),
-                new ScriptTimers(config.parts()));
+                new ScriptTimers(config.parts()),
+ config.source() == null ? null : new AtomicLong());
     }
 
     /** Tables of the user's own are the set-up's to distribute. */

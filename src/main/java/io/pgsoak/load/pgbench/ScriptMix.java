@@ -1,5 +1,7 @@
 package io.pgsoak.load.pgbench;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.StatementTimer;
 import io.pgsoak.load.workload.Terminal;
@@ -9,9 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** The scripts of a run. Nothing is purged. */
+/**
+ * The scripts of a run. Nothing is purged.
+ *
+ * @param turns counts the transactions of a twin, whose scripts take turns; null where they are drawn by chance
+ */
 record ScriptMix(
-        PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger, ScriptTimers timers)
+        PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger, ScriptTimers timers, @Nullable AtomicLong turns)
         implements Mix {
 
     @Override
@@ -32,7 +38,7 @@ record ScriptMix(
                 "random_seed",
                 seed));
         variables.putAll(config.variables());
-        return new ScriptTerminal(config, schema, variables, ledger, timers, random);
+        return new ScriptTerminal(config, schema, variables, ledger, timers, turns, random);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.pgsoak.load.pgbench;
 
+import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -28,6 +29,9 @@ final class ScriptTerminal implements Terminal {
     /** The SQLSTATE of a script's own mistakes: an invalid value. */
     private static final String SCRIPT_ERROR = "22000";
 
+    /** Multiples of this spread evenly, so that a rare script comes as often as it should in any stretch of a run. */
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
     private final PgbenchConfig config;
     private final String schema;
     private final SplittableRandom random;
@@ -36,6 +40,7 @@ final class ScriptTerminal implements Terminal {
     private final Line primary = new Line();
     private final XidLedger ledger;
     private final ScriptTimers timers;
+ private final @Nullable AtomicLong turns;
     private int drawn;
     private long seed;
 
@@ -50,9 +55,11 @@ final class ScriptTerminal implements Terminal {
             Map<String, Object> variables,
             XidLedger ledger,
             ScriptTimers timers,
+            @Nullable AtomicLong turns,
             SplittableRandom random) {
         this.ledger = ledger;
         this.timers = timers;
+ this.turns = turns;
         this.config = config;
         this.schema = schema;
         scope = new Variables(variables, random);
@@ -86,7 +93,7 @@ final class ScriptTerminal implements Terminal {
     @Override
     public int next() {
         drawn = 0;
-        for (long left = random.nextLong(totalWeight);
+        for (long left = turns == null ? random.nextLong(totalWeight) : Math.multiplyHigh(turns.incrementAndGet() * GOLDEN_RATIO >>> 1, 2 * totalWeight);
                 left >= config.parts().get(drawn).weight();
                 drawn++) {
             left -= config.parts().get(drawn).weight();

@@ -73,9 +73,7 @@ public final class Tpcc implements Workload {
                         ? statements(distribution.inCluster() ? "routines-citus.sql" : "routines.sql")
                         : Map.of(),
                 config.layout().foreignKeys()
-                        ? List.of(Work.of(
-                                String.join("; ", statements("foreign-keys.sql").values())))
-                        : List.of(),
+                        ? session -> Work.of(String.join("; ", statements("foreign-keys.sql").values())).run(session.connection()) : null,
                 null,
                 distribution);
     }

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param tables their names, with the statements that create them
  * @param indexes likewise, the largest first. They are created once the rows are there
  * @param routines likewise, the functions and procedures
- * @param setUp what is done last, in one transaction, such as a user's own SQL. What it creates in the schema becomes
- *     part of the data. A statement that ends the transaction must be a part of its own
  * @param reset what puts the data back as it was loaded, in one transaction before each new run
  */
 public record Schema(
@@ -25,13 +23,13 @@ public record Schema(
         Rows rows,
         Map<String, String> indexes,
         Map<String, String> routines,
-        List<Workload.Work> setUp,
+        @Nullable SetUp setUp,
         Workload.@Nullable Work reset,
         Distribution distribution) {
 
     /** If so, the workload uses tables that are there already, and those of the whole database are watched. */
     public boolean isEmpty() {
-        return tables.isEmpty() && setUp.isEmpty();
+        return tables.isEmpty() && setUp == null;
     }
 
     /**

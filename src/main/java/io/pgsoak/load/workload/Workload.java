@@ -1,5 +1,7 @@
 package io.pgsoak.load.workload;
 
+import io.pgsoak.model.SourceFigures;
+import java.util.Optional;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -29,6 +31,11 @@ public interface Workload {
 
     default Mix mix(long dataSeed, int clients) {
         return mix(dataSeed, clients, Share.WHOLE);
+    }
+
+    /** What the database that it is a twin of did. */
+    default Optional<SourceFigures> source() {
+        return Optional.empty();
     }
 
     /** The same workload for a Citus cluster. One that cannot be distributed stays on the coordinator. */

@@ -69,6 +69,7 @@ final class Anonymizer {
                     relation.path("kind").asText().equals("index") ? Kind.INDEX : Kind.TABLE,
                     relation.path("name").asText());
         }
+        tree.findValues("fidelity").forEach(twin -> twin.findValuesAsText("table").forEach(table -> namesInText.relation(Kind.TABLE, table)));
         setup.manifest(tree.path("manifest"));
         // A name that only a late sentence shows to be one may stand in an earlier one too.
         namesInText.useKnownNames();
@@ -146,7 +147,7 @@ final class Anonymizer {
         }
         return switch (kind) {
             case "note" -> aliases.mark(Kind.NOTE, text);
-            case "statement", "statement_plan" -> aliases.mark(Kind.STATEMENT, text);
+            case "statement", "statement_plan", "source_statement" -> aliases.mark(Kind.STATEMENT, text);
             default -> namesInText.text(text);
         };
     }

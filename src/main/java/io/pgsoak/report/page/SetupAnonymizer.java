@@ -28,7 +28,7 @@ record SetupAnonymizer(Aliases aliases, NamesInText namesInText) {
 
     /** The same among pgsoak's keys. */
     private static final Set<String> PLAIN_KEYS =
-            Set.of("type", "protocol", "growth", "homeWarehouse", "isolation", "method", "tokenForReading", "level");
+            Set.of("type", "protocol", "pathsFrom", "growth", "homeWarehouse", "isolation", "method", "tokenForReading", "level");
 
     /** The keys below these are the user's own. */
     private static final Set<String> OWN_KEYS = Set.of("queries", "variables", "headers", "tableOptions", "loggers");

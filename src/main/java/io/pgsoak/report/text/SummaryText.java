@@ -247,6 +247,7 @@ public final class SummaryText {
         if (!summary.transactionTypes().isEmpty() && summary.steps().isEmpty()) {
             text.append('\n').append(types.render(""));
         }
+        Optional.ofNullable(summary.fidelity()).map(FidelityText::render).ifPresent(text::append);
         text.append(StatementsText.render(summary.statements()));
         TextTable relations =
                 new TextTable("lrrrrr", "Largest relations", "Size", "Growth", "Bloat", "Dead rows", "Autovacuums");

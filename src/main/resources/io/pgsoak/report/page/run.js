@@ -6,6 +6,7 @@ import { el, update } from "./dom.js";
 import { findings } from "./findings.js";
 import { checks, figures, forecasts, verdict } from "./overview.js";
 import { Relations } from "./relations.js";
+import { fidelity } from "./fidelity.js";
 import { statements } from "./statements.js";
 import { Timeline } from "./timeline.js";
 import { epoch, phrase } from "./words.js";
@@ -72,6 +73,7 @@ export class RunView {
       findings: card("findings"),
       forecasts: card("forecasts"),
       steps: card("steps"),
+      fidelity: card("fidelity"),
       statements: card("statements"),
       orders: card("orders"),
       transactions: card("transactions"),
@@ -90,6 +92,7 @@ export class RunView {
       this.timeline.node,
       parts.steps,
       parts.orders,
+      parts.fidelity,
       parts.statements,
       this.relations.node,
       el(".pair", parts.transactions, parts.manifest),
@@ -106,6 +109,8 @@ export class RunView {
     document.title = `${phrase(summary.verdict)} · ${summary.id} · pgsoak`;
     parts.verdict.closest("section").dataset.verdict = summary.verdict;
     update(parts.verdict, verdict(summary, source.isLive));
+    parts.fidelity.hidden = !summary.fidelity;
+    update(parts.fidelity, summary.fidelity ? fidelity(summary.fidelity) : []);
     parts.statements.hidden = summary.statements.length === 0;
     update(parts.statements, statements(summary));
     parts.steps.hidden = summary.steps.length === 0;

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Cuts a script into statements and backslash commands, where psql would. */
-final class ScriptLexer {
+public final class ScriptLexer {
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:" + Variables.NAME + ")?\\$");
 
     private static final Pattern ROUTINE =
@@ -15,23 +15,28 @@ final class ScriptLexer {
     private static final Pattern BLOCK_WORD = Pattern.compile("(?i)(?:begin|case|(end))(?![\\w$\\P{ASCII}])");
 
     /** A statement without its line comments and its semicolon, or a command without its backslash. */
-    record Piece(int line, boolean isCommand, String text) {}
+    public record Piece(int line, boolean isCommand, String text) {}
 
     private final String text;
     private int at;
     private int line = 1;
     private int counted;
 
-    ScriptLexer(String text) {
+    public ScriptLexer(String text) {
         this.text = text;
     }
 
     /** The line on which the last piece begins, even if it could not be read. */
-    int line() {
+    public int line() {
         return line;
     }
 
-    Optional<Piece> next() {
+    /** Where the last piece ended: at its semicolon, a backslash, the end of its line or of the text. */
+    public int position() {
+        return at;
+    }
+
+    public Optional<Piece> next() {
         StringBuilder comments = new StringBuilder();
         while (at < text.length()
                 && (Character.isWhitespace(text.charAt(at)) || text.charAt(at) == ';' || isComment(at))) {
@@ -50,7 +55,7 @@ final class ScriptLexer {
     }
 
     /** The end of the string, quoted name or comment that begins at a place; that place if none does. */
-    static int endOfQuoted(String sql, int from) {
+    public static int endOfQuoted(String sql, int from) {
         char first = sql.charAt(from);
         if (sql.startsWith("--", from)) {
             int end = sql.indexOf('\n', from);

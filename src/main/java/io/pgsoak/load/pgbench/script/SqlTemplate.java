@@ -38,10 +38,6 @@ public final class SqlTemplate {
         return mayRollBack;
     }
 
-    /** For SQL that is used once. */
-    public static String fill(String sql, Variables scope) {
-        return fill(pieces(sql), scope);
-    }
 
     /** With the values written into it, also within quotes. What is no variable stays as it is. */
     public String filled(Variables scope) {
