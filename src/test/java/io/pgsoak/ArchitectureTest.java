@@ -27,6 +27,7 @@ class ArchitectureTest {
             "postgres",
             "load",
             "sample",
+            "capture",
             "report",
             "store",
             "run",

@@ -1,5 +1,6 @@
 package io.pgsoak.model;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.regex.Pattern;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -69,6 +70,10 @@ public record SourceFigures(
         } catch (JsonProcessingException e) {
             throw wrong(file, (e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ") + Format.oneLine(e.getOriginalMessage()));
         }
+    }
+
+    public String toJson() {
+        return new ObjectMapper().valueToTree(this).toPrettyString() + "\n";
     }
 
     private static SoakException wrong(String file, String what) {

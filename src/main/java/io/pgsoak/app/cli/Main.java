@@ -46,6 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             ServerCommand.class,
             DriverCommand.class,
+            CaptureCommand.class,
             CheckCommand.class,
             DoctorCommand.class,
             LoadCommand.class,

@@ -59,7 +59,7 @@ public record VerdictIssue(Part part, String evidence) {
             case GROWTH -> Part.BLOAT;
             case WAL, REPLICATION, DISK -> Part.DISK;
             case LIMITS -> Part.LIMIT;
-            case ERRORS, MEMORY, DATA, COUNTERS -> Part.SERVICE;
+            case ERRORS, MEMORY, DATA, COUNTERS, FIDELITY -> Part.SERVICE;
         };
     }
 

@@ -1,5 +1,10 @@
 package io.pgsoak.postgres.server;
 
+import com.google.common.collect.Iterables;
+import java.util.NavigableMap;
+import java.io.UncheckedIOException;
+import java.util.TreeMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.TargetConfig;
@@ -105,6 +110,23 @@ public record Installation(Path binDir, int major) {
         } catch (IOException e) {
             throw PrivateServer.unusable(directory, e);
         }
+    }
+
+    /** An installed client program, such as pg_dump, of the oldest version that is not older than a server's. */
+    public static Optional<Path> client(String name, int major) throws InterruptedException {
+        NavigableMap<Integer, Path> byVersion = new TreeMap<>();
+        try {
+            for (Path directory : Iterables.concat(Program.path(), usualPlaces())) {
+                Path program = directory.resolve(name);
+                Matcher version = VERSION.matcher(Files.isExecutable(program) ? Program.run(List.of(program.toString(), "--version"), Duration.ofSeconds(30)).output() : "");
+                if (version.find()) {
+                    byVersion.putIfAbsent(Integer.parseInt(version.group(1)), program);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Optional.ofNullable(byVersion.ceilingEntry(major)).map(Map.Entry::getValue);
     }
 
     static Optional<Installation> inspect(Path binDir, OsUser account) throws InterruptedException {

@@ -1,0 +1,71 @@
+package io.pgsoak.capture.load;
+
+import java.util.stream.IntStream;
+import java.util.Comparator;
+import io.pgsoak.capture.data.TwinTable;
+import io.pgsoak.capture.source.Observation;
+import io.pgsoak.capture.data.TwinColumn;
+import io.pgsoak.capture.source.TableProfile;
+import java.util.stream.DoubleStream;
+
+/**
+ * Which rows a table's load goes to: the newest few, and at times any. That decides how many pages are dirtied, and so much of
+ * the WAL. It is fitted to how many different rows the source wrote in the whole capture, and in its last tenth.
+ *
+ * @param rows how many are hot
+ * @param coldShare that of the calls which go to any row
+ */
+record HotRows(double rows, double coldShare) {
+    private static final HotRows UNIFORM = new HotRows(1, 1);
+    /** Fewer different rows than this could be chance. */
+    private static final double MIN_EXPECTED = 30;
+
+    private static final double MIN_RECENT = 20;
+
+    static HotRows of(TwinTable table) {
+        TwinTable.Leaf leaf = table.busiest().orElse(null);
+        if (leaf == null) {
+            return UNIFORM;
+        }
+        Observation.Writes writes = leaf.writes();
+        TableProfile profile = leaf.profile();
+        double rows = Math.max(1, profile.rows());
+        double touches = (double) (writes.updated() + (table.replacesRows() ? writes.inserted() : 0));
+        double added = table.replacesRows() ? 0 : (double) writes.inserted();
+        double newest = Math.max(MIN_RECENT, added / 20);
+        if (Double.isNaN(profile.recent()) || touches * (double) profile.seen() / rows < MIN_EXPECTED) {
+            // Rows that come and go as fast as they are changed are mostly changed while they are new.
+            return added > 0 && (touches == 0 ? writes.deleted() > 0 : touches < 5 * added && Double.isNaN(profile.recent())) ? new HotRows(newest, 0) : UNIFORM;
+        }
+        double whole = Math.max(0, profile.recent() - added);
+        double tenth = Math.max(0, profile.latest() - added / 10);
+        if (added > 0 && whole < 0.1 * touches && (touches < 20 * added || whole == 0)) {
+            return new HotRows(newest, whole / touches);
+        }
+        if (whole > 0.85 * UNIFORM.touched(touches, rows) && tenth > 0.7 * UNIFORM.touched(touches / 10, rows)) {
+            return UNIFORM;
+        }
+        return DoubleStream.iterate(1, hot -> hot <= rows, hot -> Math.ceil(hot * 1.25)).boxed()
+                .flatMap(hot -> IntStream.range(0, 100).mapToObj(percent -> new HotRows(hot, percent / 100.0)))
+                .min(Comparator.comparingDouble(fit -> 3 * error(fit.touched(touches, rows), whole) + error(fit.touched(touches / 10, rows), tenth)))
+                .orElse(UNIFORM);
+    }
+
+    private static double error(double fitted, double seen) {
+        return Math.pow(Math.log((fitted + 1) / (seen + 1)), 2);
+    }
+
+    /** How many different rows so many calls come upon. */
+    private double touched(double calls, double all) {
+        double cold = coldShare * calls / all;
+        return -(all - rows) * Math.expm1(-cold) - rows * Math.expm1(-cold - (1 - coldShare) * calls / rows);
+    }
+
+    /** An expression of pgbench's for the number of a row. Takes those of the newest row and of the oldest. */
+    String draw(String last, String first) {
+        String any = "random(" + first + ", " + last + ")";
+        String hot = "greatest(1, " + last + " - random(0, " + TwinColumn.decimal(Math.rint(rows) - 1) + "))";
+        long percent = Math.round(100 * coldShare);
+        return percent >= 100 ? any : percent == 0 ? hot : "CASE WHEN random(1, 100) <= " + percent + " THEN " + any + " ELSE " + hot + " END";
+    }
+}
