@@ -22,7 +22,8 @@ record CapturePage(Twin twin) {
                 seen.major(), Format.seconds(seen.seconds()), seen.end(),
                 Format.number((double) seen.transactions() / seen.seconds()), Format.bytes(figures.walBytes()), Format.number(figures.transactions()),
                 block(Stream.concat(Stream.of("  Inserts/s   Updates/s    HOT   Deletes/s       Size  Table"), figures.tables().stream().map(CapturePage::row))),
-                block(seen.settings().stream().filter(setting -> !setting.stock()).map(setting -> setting.name() + " = " + setting.value() + (setting.unit().isEmpty() ? "" : " × " + setting.unit()))),
+                block(seen.settings().stream().filter(setting -> !setting.stock() || setting.name().equals("shared_buffers"))
+                        .map(setting -> setting.name() + " = " + setting.value() + (setting.unit().isEmpty() ? "" : " × " + setting.unit()))),
                 notReproduced(),
                 String.join("\n", guesses()),
                 Format.oneLine(twin.dump().origin()));

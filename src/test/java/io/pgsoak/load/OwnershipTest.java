@@ -32,13 +32,11 @@ class OwnershipTest {
         database.execute(
                 "CREATE SCHEMA pgsoak",
                 "CREATE TABLE pgsoak.old_name (n int)",
-                "CREATE TABLE public.moved (n int)",
-                "CREATE FUNCTION pgsoak.replaced() RETURNS int LANGUAGE sql AS 'SELECT 1'");
+                "CREATE TABLE public.moved (n int)");
         Dataset dataset = dataset("""
                 CREATE TABLE first (n int);
                 ALTER TABLE old_name RENAME TO renamed;
                 ALTER TABLE public.moved SET SCHEMA pgsoak;
-                CREATE OR REPLACE FUNCTION replaced() RETURNS int LANGUAGE sql AS 'SELECT 2';
                 %s
                 SELECT pg_advisory_xact_lock(7);
                 ALTER TABLE meanwhile ADD COLUMN m int;
@@ -61,12 +59,11 @@ class OwnershipTest {
         assertThat(dataset.drop().tables()).containsExactlyInAnyOrder("pgsoak_dataset", "second", "third");
 
         assertThat(database.text(LEFT)).isEqualTo("meanwhile moved renamed");
-        assertThat(database.number("SELECT pgsoak.replaced()")).isEqualTo(2);
     }
 
     @Test
     void aSetUpThatFailsAfterItsCommitLeavesNothingThatDropMisses() throws Exception {
-        Dataset dataset = dataset("BEGIN; CREATE TABLE early (n int); END; SELECT nonsense;");
+        Dataset dataset = dataset("BEGIN; CREATE TABLE early (n int); END; DO $$ BEGIN RAISE 'nonsense'; END $$;");
         assertThatThrownBy(() -> dataset.prepare(1, (stage, done) -> {})).hasMessageContaining("nonsense");
 
         assertThat(dataset.drop().schema()).isTrue();

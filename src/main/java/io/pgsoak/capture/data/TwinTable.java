@@ -1,5 +1,6 @@
 package io.pgsoak.capture.data;
 
+import java.util.function.Predicate;
 import java.util.Collection;
 import java.util.Map;
 import java.util.LinkedHashMap;
@@ -147,13 +148,16 @@ public final class TwinTable {
                 : leaves.stream().mapToDouble(leaf -> leaf.size.heapBytes() + leaf.size.toastBytes()).sum() / (sourceRows() + writes.dead());
         double fixed = source.columns().stream().filter(column -> !isGuessed(column, known))
                 .mapToDouble(column -> Math.max(column.length(), known.getOrDefault(column.name(), ColumnProfile.UNKNOWN).width())).sum();
-        long unknown = source.columns().stream().filter(column -> isGuessed(column, known)).count();
+        // Where some must have a value, the others mostly have none.
+        boolean someRequired = source.columns().stream().anyMatch(column -> isGuessed(column, known) && column.required());
+        Predicate<SourceTable.Column> empty = column -> someRequired && !column.required() && column.defaultValue().isEmpty() && sourceRows() < SMALL;
+        long unknown = source.columns().stream().filter(column -> isGuessed(column, known) && !empty.test(column)).count();
         int width = bytes == 0 ? GUESSED_WIDTH : (int) Math.max(4, (bytes - ROW_OVERHEAD - fixed) / (double) Math.max(1, unknown));
         double age = writes.inserted() > 0 ? Math.min(MAX_AGE_SECONDS, Math.max(1, rows) * seen.seconds() / (double) writes.inserted()) : MAX_AGE_SECONDS;
         for (SourceTable.Column column : source.columns()) {
-            ColumnProfile profile = known.getOrDefault(column.name(), ColumnProfile.UNKNOWN);
+            ColumnProfile profile = known.getOrDefault(column.name(), isGuessed(column, known) && empty.test(column) ? ColumnProfile.EMPTY : ColumnProfile.UNKNOWN);
             columns.put(column.name(), new TwinColumn(column, ColumnRules.of(source, column),
-                    isGuessed(column, known) ? profile.withWidth(width) : profile.widths().isEmpty() ? profile.withWidth(GUESSED_WIDTH) : profile,
+                    isGuessed(column, known) && !empty.test(column) ? profile.withWidth(width) : profile.widths().isEmpty() ? profile.withWidth(GUESSED_WIDTH) : profile,
                     Math.floorMod((label + column.name()).hashCode(), 997), new TwinColumn.Timing(seen.end(), age)));
         }
     }

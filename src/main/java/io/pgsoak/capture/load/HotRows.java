@@ -1,5 +1,6 @@
 package io.pgsoak.capture.load;
 
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.Comparator;
 import io.pgsoak.capture.data.TwinTable;
@@ -21,6 +22,7 @@ record HotRows(double rows, double coldShare) {
     private static final double MIN_EXPECTED = 30;
 
     private static final double MIN_RECENT = 20;
+    private static final double PREFERENCE = 0.003;
 
     static HotRows of(TwinTable table) {
         TwinTable.Leaf leaf = table.busiest().orElse(null);
@@ -33,26 +35,26 @@ record HotRows(double rows, double coldShare) {
         double touches = (double) (writes.updated() + (table.replacesRows() ? writes.inserted() : 0));
         double added = table.replacesRows() ? 0 : (double) writes.inserted();
         double newest = Math.max(MIN_RECENT, added / 20);
-        if (Double.isNaN(profile.recent()) || touches * (double) profile.seen() / rows < MIN_EXPECTED) {
-            // Rows that come and go as fast as they are changed are mostly changed while they are new.
-            return added > 0 && (touches == 0 ? writes.deleted() > 0 : touches < 5 * added && Double.isNaN(profile.recent())) ? new HotRows(newest, 0) : UNIFORM;
+        if (profile.written().isEmpty() || touches * (double) profile.seen() / rows < MIN_EXPECTED) {
+            // Rows that come about as fast as they are changed or deleted are mostly changed or deleted while they are new.
+            return added > 0 && (touches == 0 ? writes.deleted() > 0 : touches < 3 * added && profile.written().isEmpty()) ? new HotRows(newest, 0) : UNIFORM;
         }
-        double whole = Math.max(0, profile.recent() - added);
-        double tenth = Math.max(0, profile.latest() - added / 10);
-        if (added > 0 && whole < 0.1 * touches && (touches < 20 * added || whole == 0)) {
-            return new HotRows(newest, whole / touches);
+        ToDoubleFunction<TableProfile.Written> changed = since -> Math.max(0, since.rows() - added * since.time());
+        TableProfile.Written whole = profile.written().get(0);
+        if (touches < 20 * added && changed.applyAsDouble(whole) < 0.1 * UNIFORM.touched(touches * whole.time(), rows)) {
+            return new HotRows(newest, changed.applyAsDouble(whole) / touches);
         }
-        if (whole > 0.85 * UNIFORM.touched(touches, rows) && tenth > 0.7 * UNIFORM.touched(touches / 10, rows)) {
+        // Of those that fit about as well, the one with most hot rows makes up the least contention.
+        ToDoubleFunction<HotRows> misfit = fit -> PREFERENCE * Math.log(rows / fit.rows) + profile.written().stream()
+                .mapToDouble(since -> (since.equals(whole) ? 3 : 1) * Math.pow(Math.log((fit.touched(touches * since.time(), rows) + 1) / (changed.applyAsDouble(since) + 1)), 2)).sum();
+        if (changed.applyAsDouble(whole) > 0.85 * UNIFORM.touched(touches * whole.time(), rows) && misfit.applyAsDouble(new HotRows(rows, 1)) < 0.3) {
             return UNIFORM;
         }
         return DoubleStream.iterate(1, hot -> hot <= rows, hot -> Math.ceil(hot * 1.25)).boxed()
                 .flatMap(hot -> IntStream.range(0, 100).mapToObj(percent -> new HotRows(hot, percent / 100.0)))
-                .min(Comparator.comparingDouble(fit -> 3 * error(fit.touched(touches, rows), whole) + error(fit.touched(touches / 10, rows), tenth)))
+                .min(Comparator.comparingDouble(misfit))
+                .filter(fit -> fit.rows < rows / 2)
                 .orElse(UNIFORM);
-    }
-
-    private static double error(double fitted, double seen) {
-        return Math.pow(Math.log((fitted + 1) / (seen + 1)), 2);
     }
 
     /** How many different rows so many calls come upon. */

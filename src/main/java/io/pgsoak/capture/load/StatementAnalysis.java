@@ -1,5 +1,6 @@
 package io.pgsoak.capture.load;
 
+import io.pgsoak.postgres.Sql;
 import java.util.stream.IntStream;
 import java.util.function.BiPredicate;
 import java.util.List;
@@ -89,13 +90,13 @@ final class StatementAnalysis {
         Map<String, TwinTable> named = new LinkedHashMap<>();
         name(tokens, named, 0);
         if (!statement.clauses.isEmpty()) {
-            boolean plain = called.isEmpty() && Set.copyOf(named.values()).size() == 1 && statement.clauses.size() == 1 && !tokens.has("merge copy");
+            boolean plain = called.isEmpty() && Set.copyOf(named.values()).size() == 1 && statement.clauses.size() == 1 && !tokens.has("merge copy with");
             statement.obstacle = plain ? "" : called.isEmpty() ? "It does more than plainly write one table, and its constants are not known." : "It calls a routine, whose arguments are not known.";
         } else if (named.isEmpty() || !tokens.at(0).is("select with table (")) {
             statement.obstacle = !called.isEmpty() ? "It calls a routine, whose arguments are not known."
                     : statement.walBytes > 0 && !tokens.at(0).is("vacuum analyze select commit end") ? "What it writes cannot be told from its text." : "";
         } else {
-            Optional<TwinStep.Read> read = ReadQuery.of(tokens).filter(query -> called.isEmpty()).map(query -> new TwinStep.Read(query, named));
+            Optional<TwinStep.Read> read = ReadQuery.of(qualified(tokens)).filter(query -> called.isEmpty()).map(query -> new TwinStep.Read(query, named));
             String path = named.values().stream().map(table -> '"' + table.source().schema().replace("\"", "\"\"") + '"').distinct().collect(Collectors.joining(", ")) + ", public";
             if (read.flatMap(ReadSql::withNulls).filter(sql -> ++reads <= MAX_READS && parses.test(sql, path)).isPresent()) {
                 statement.steps.add(new TwinStep(named.values().iterator().next(), read.orElseThrow(), statement.calls, statement.rows / statement.calls));
@@ -103,6 +104,18 @@ final class StatementAnalysis {
                 statement.obstacle = reads > MAX_READS ? "It is not among the " + Format.number(MAX_READS) + " commonest queries." : "It only reads, with constants that cannot be made up.";
             }
         }
+    }
+
+    /** The twin's sessions do not have the application's search path. */
+    private Tokens qualified(Tokens tokens) {
+        Tokens qualified = tokens;
+        for (Map.Entry<Integer, TableName> name : TableName.all(tokens).entrySet()) {
+            String schema = tables.find(name.getValue()).map(found -> found.getKey().schema()).orElse("public");
+            if (name.getValue().schema().isEmpty() && !schema.equals("public")) {
+                qualified = qualified.prefixed(name.getKey(), Sql.identifier(schema) + ".");
+            }
+        }
+        return qualified;
     }
 
     /** Notes the tables that some text reads or writes, also through views. */

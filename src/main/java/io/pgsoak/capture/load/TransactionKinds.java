@@ -63,7 +63,7 @@ final class TransactionKinds {
         }
         List<Kind> kinds = new ArrayList<>();
         alone.stream().filter(statement -> !statement.steps.isEmpty())
-                .forEach(statement -> kinds.add(new Kind(statement.steps.stream().mapToDouble(TwinStep::calls).max().orElseThrow(), statement.steps)));
+                .forEach(statement -> kinds.add(new Kind(Math.min(statement.calls, statement.steps.stream().mapToDouble(TwinStep::calls).sum()), statement.steps)));
         Set<SourceStatement> done = Set.copyOf(alone);
         List<SourceStatement> rest = work.stream().filter(statement -> !done.contains(statement) && !statement.steps.isEmpty()).toList();
         if (!rest.isEmpty()) {

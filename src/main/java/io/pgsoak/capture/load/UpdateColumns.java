@@ -41,7 +41,7 @@ final class UpdateColumns {
         this.table = table;
         this.values = values;
         table.indexes().forEach(index -> Tokens.of(index.definition()).names().stream().filter(table::has).forEach(indexed::add));
-        table.columns().stream().filter(column -> column.source().generated() && indexed.contains(column.source().name())).toList()
+        table.columns().stream().filter(column -> column.source().generated() && indexed.contains(column.source().name()) && !column.rules().closed()).toList()
                 .forEach(column -> Tokens.of(column.source().defaultValue()).names().stream().filter(table::has).forEach(indexed::add));
         Observation.Writes writes = table.writes();
         double stayed = (double) (writes.updated() - Math.max(0, writes.moved()));

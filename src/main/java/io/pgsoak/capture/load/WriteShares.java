@@ -1,5 +1,7 @@
 package io.pgsoak.capture.load;
 
+import java.util.HashSet;
+import java.util.Set;
 import io.pgsoak.capture.source.SourceTable;
 import io.pgsoak.capture.data.TwinTables;
 import io.pgsoak.capture.data.TwinTable;
@@ -86,7 +88,9 @@ final class WriteShares {
         if (counted > 0 && rest <= SLACK * target.rows() + 2) {
             return 0;
         }
-        List<Claim> uncounted = all.stream().filter(claim -> !claim.clause.main()).toList();
+        // Of several ways in which a routine may write a table, the first stands for all.
+        Set<SourceStatement> seen = new HashSet<>();
+        List<Claim> uncounted = all.stream().filter(claim -> !claim.clause.main() && seen.add(claim.statement)).toList();
         boolean logged = uncounted.stream().anyMatch(claim -> claim.statement.walBytes > 0);
         ToDoubleFunction<Claim> weight = claim -> logged ? claim.statement.walBytes : claim.statement.calls;
         double bySchema = implied.getOrDefault(target, 0.0);

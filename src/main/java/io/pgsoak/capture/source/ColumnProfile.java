@@ -17,6 +17,8 @@ public record ColumnProfile(
         double nullShare, List<Integer> widths, double distinct, double topShare, double correlation, double elements, Map<String, Double> labelShares) {
     public static final ColumnProfile UNKNOWN = new ColumnProfile(0, List.of(), 0, 0, Double.NaN, 0, Map.of());
 
+    public static final ColumnProfile EMPTY = new ColumnProfile(1, List.of(), 0, 0, Double.NaN, 0, Map.of());
+
     public double width() {
         return widths.stream().mapToInt(Integer::intValue).average().orElse(0);
     }

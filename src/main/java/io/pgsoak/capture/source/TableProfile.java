@@ -1,12 +1,15 @@
 package io.pgsoak.capture.source;
 
+import java.util.List;
 import java.util.Map;
 
 /**
  * What a table's rows are like.
  *
  * @param seen how many were looked at
- * @param recent those that were written during the capture; NaN if none could be looked at
- * @param latest those that were written in its last tenth
+ * @param written since the capture began, and in about its last tenth; empty if no row could be looked at
  */
-public record TableProfile(double rows, long seen, double recent, double latest, Map<String, ColumnProfile> columns) {}
+public record TableProfile(double rows, long seen, List<Written> written, Map<String, ColumnProfile> columns) {
+    /** The rows that were last written within some time, which is given as a multiple of the capture's. */
+    public record Written(double time, double rows) {}
+}

@@ -1,5 +1,6 @@
 package io.pgsoak.capture.source;
 
+import java.util.stream.Stream;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
@@ -42,7 +43,7 @@ public final class TableProfiler {
 
     record Statistics(String tableName, String name, double nullShare, int width, double distinctCount, double correlation, double topShare) {}
 
-    record Sample(long rows, long recent, long latest, List<Counts> columns) {}
+    record Sample(long rows, long recent, long recentXids, long latest, long latestXids, List<Counts> columns) {}
 
     record Counts(long present, double width, @Nullable List<Integer> widths, long distinctCount, double elements, @Nullable List<Long> labels) {}
 
@@ -88,7 +89,7 @@ public final class TableProfiler {
     }
 
     private Optional<Sample> sample(SourceTable table, double share, Set<String> analyzed) {
-        String sql = "SELECT count(*) AS rows, " + written(seen.firstXid()) + " AS recent, " + written(seen.lateXid()) + " AS latest, CAST(ARRAY["
+        String sql = "SELECT count(*) AS rows, " + written("recent", seen.firstXid()) + written("latest", seen.lateXid()) + "CAST(ARRAY["
                 + table.columns().stream().map(column -> counts(table, column, analyzed.contains(column.name()))).collect(Collectors.joining(", "))
                 + "] AS json[]) AS columns FROM ONLY " + table.name() + " pgsoak_row" + (share < 1 ? " TABLESAMPLE SYSTEM (" + 100 * share + ")" : "");
         try {
@@ -105,8 +106,9 @@ public final class TableProfiler {
         }
     }
 
-    private static String written(long sinceXid) {
-        return "count(*) FILTER (WHERE age(pgsoak_row.xmin) BETWEEN 0 AND age(xid '" + (sinceXid & 0xFFFF_FFFFL) + "'))";
+    private static String written(String name, long sinceXid) {
+        String age = "age(xid '" + (sinceXid & 0xFFFF_FFFFL) + "')";
+        return "count(*) FILTER (WHERE age(pgsoak_row.xmin) BETWEEN 0 AND " + age + ") AS " + name + ", " + age + " AS " + name + "_xids, ";
     }
 
     /** A size does not fetch a value from TOAST. A virtual column is not read, since that would run its owner's code. */
@@ -139,6 +141,7 @@ public final class TableProfiler {
     private TableProfile profile(SourceTable table, Map<String, Statistics> known, Optional<Sample> sample, double share) {
         long looked = sample.map(Sample::rows).orElse(0L);
         double counted = (double) seen.writesOf(table).live();
+        double xids = (double) Math.max(1, seen.xids());
         double estimate = (double) looked / share;
         boolean sure = sample.isPresent() && (share == 1 || (looked >= ROWS_TO_COUNT_BY && Math.abs(counted / estimate - 1) > 0.25));
         Map<String, ColumnProfile> columns = new HashMap<>();
@@ -153,7 +156,9 @@ public final class TableProfiler {
             }
         }
         return new TableProfile(sure ? estimate : counted, looked,
-                sample.map(some -> (double) some.recent / share).orElse(Double.NaN), sample.map(some -> (double) some.latest / share).orElse(Double.NaN), columns);
+                sample.stream().flatMap(some -> Stream.of(
+                        new TableProfile.Written((double) some.recentXids / xids, (double) some.recent / share),
+                        new TableProfile.Written((double) some.latestXids / xids, (double) some.latest / share))).toList(), columns);
     }
 
     private static ColumnProfile column(Counts counts, long rows, @Nullable Statistics statistics, List<String> labels) {

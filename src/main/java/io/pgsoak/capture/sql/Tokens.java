@@ -119,6 +119,13 @@ public record Tokens(List<Token> all) {
         return new Tokens(all.subList(Math.min(from, size()), Math.max(Math.min(from, size()), Math.min(to, size()))));
     }
 
+    /** With some text before the token at a place, such as a table's schema. */
+    public Tokens prefixed(int place, String prefix) {
+        List<Token> changed = new ArrayList<>(all);
+        changed.set(place, new Token(Kind.WORD, prefix + at(place).text, at(place).depth, at(place).spaced));
+        return new Tokens(changed);
+    }
+
     public Set<String> names() {
         return all.stream().filter(Token::isName).map(Token::name).collect(Collectors.toCollection(LinkedHashSet::new));
     }
