@@ -1,36 +1,56 @@
 package io.pgsoak.capture;
 
+import io.pgsoak.capture.data.TwinTable;
+import io.pgsoak.capture.data.TwinTables;
+import io.pgsoak.capture.load.TwinLoad;
+import io.pgsoak.capture.source.Observation;
+import io.pgsoak.capture.source.SchemaDump;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.SourceFigures;
-import io.pgsoak.capture.data.TwinTables;
-import io.pgsoak.capture.data.TwinTable;
-import java.util.Comparator;
-import java.math.MathContext;
-import java.util.stream.Collectors;
-import io.pgsoak.capture.source.SchemaDump;
-import java.util.List;
-import io.pgsoak.capture.source.Observation;
-import java.util.Set;
-import io.pgsoak.capture.load.TwinLoad;
-import java.util.TreeMap;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongToDoubleFunction;
+import java.util.stream.Collectors;
 
 /** A capture, worked out. */
 record Twin(Observation seen, SchemaDump dump, TwinTables tables, TwinLoad load, double scale) {
     /** Those that every version has are kept even at their built-in values, which the private server would not leave alone. */
-    private static final Set<String> ALWAYS = Set.of("autovacuum_naptime", "checkpoint_timeout", "max_wal_size", "maintenance_work_mem",
-            "autovacuum", "autovacuum_vacuum_cost_delay", "autovacuum_vacuum_cost_limit", "autovacuum_vacuum_scale_factor", "autovacuum_vacuum_threshold",
-            "autovacuum_max_workers", "full_page_writes", "wal_compression", "wal_level", "wal_log_hints");
+    private static final Set<String> ALWAYS = Set.of(
+            "autovacuum_naptime",
+            "checkpoint_timeout",
+            "max_wal_size",
+            "maintenance_work_mem",
+            "autovacuum",
+            "autovacuum_vacuum_cost_delay",
+            "autovacuum_vacuum_cost_limit",
+            "autovacuum_vacuum_scale_factor",
+            "autovacuum_vacuum_threshold",
+            "autovacuum_max_workers",
+            "full_page_writes",
+            "wal_compression",
+            "wal_level",
+            "wal_log_hints");
 
     /** The scripts that are run each second. */
     double rate() {
-        return Math.max(LoadConfig.MIN_RATE, rounded((double) load.scripts().stream().mapToLong(TwinLoad.Script::count).sum() / seen.seconds()));
+        return Math.max(
+                LoadConfig.MIN_RATE,
+                rounded((double) load.scripts().stream()
+                                .mapToLong(TwinLoad.Script::count)
+                                .sum()
+                        / seen.seconds()));
     }
 
     /** The busiest first. */
     List<TwinTable> written() {
-        return tables.all().stream().filter(table -> table.writes().rows() > 0).sorted(Comparator.comparingLong(table -> -table.writes().rows())).toList();
+        return tables.all().stream()
+                .filter(table -> table.writes().rows() > 0)
+                .sorted(Comparator.comparingLong(table -> -table.writes().rows()))
+                .toList();
     }
 
     SourceFigures figures() {
@@ -39,18 +59,38 @@ record Twin(Observation seen, SchemaDump dump, TwinTables tables, TwinLoad load,
                 rate(),
                 scale,
                 rounded(seen.walBytes() / seen.seconds()),
-                written().stream().limit(SourceFigures.MAX_TABLES).map(this::figures).toList(),
-                load.notReproduced().stream().limit(SourceFigures.MAX_STATEMENTS)
-                        .map(statement -> new SourceFigures.Statement(statement.sql(), rounded(statement.share()), statement.standIn(), statement.reason())).toList(),
-                seen.settings().stream().filter(setting -> SourceFigures.SETTINGS.matcher(setting.name()).matches() && (!setting.stock() || ALWAYS.contains(setting.name())))
-                        .collect(Collectors.toMap(Observation.Setting::name, Observation.Setting::value, (one, other) -> one, TreeMap::new)));
+                written().stream()
+                        .limit(SourceFigures.MAX_TABLES)
+                        .map(this::figures)
+                        .toList(),
+                load.notReproduced().stream()
+                        .limit(SourceFigures.MAX_STATEMENTS)
+                        .map(statement -> new SourceFigures.Statement(
+                                statement.sql(), rounded(statement.share()), statement.standIn(), statement.reason()))
+                        .toList(),
+                seen.settings().stream()
+                        .filter(setting ->
+                                SourceFigures.SETTINGS.matcher(setting.name()).matches()
+                                        && (!setting.stock() || ALWAYS.contains(setting.name())))
+                        .collect(Collectors.toMap(
+                                Observation.Setting::name,
+                                Observation.Setting::value,
+                                (one, other) -> one,
+                                TreeMap::new)));
     }
 
     private SourceFigures.Table figures(TwinTable table) {
         Observation.Writes writes = table.writes();
         LongToDoubleFunction rate = rows -> rounded((double) rows / seen.seconds());
-        return new SourceFigures.Table(table.name(), rate.applyAsDouble(writes.inserted()), rate.applyAsDouble(writes.updated()), rate.applyAsDouble(writes.hotUpdated()), rate.applyAsDouble(writes.deleted()),
-                table.leaves().stream().mapToLong(leaf -> leaf.size().bytes()).sum(), table.leaves().stream().mapToLong(TwinTable.Leaf::growthBytes).sum(), rounded(load.batches().getOrDefault(table, 1.0)));
+        return new SourceFigures.Table(
+                table.name(),
+                rate.applyAsDouble(writes.inserted()),
+                rate.applyAsDouble(writes.updated()),
+                rate.applyAsDouble(writes.hotUpdated()),
+                rate.applyAsDouble(writes.deleted()),
+                table.leaves().stream().mapToLong(leaf -> leaf.size().bytes()).sum(),
+                table.leaves().stream().mapToLong(TwinTable.Leaf::growthBytes).sum(),
+                rounded(load.batches().getOrDefault(table, 1.0)));
     }
 
     private static double rounded(double number) {

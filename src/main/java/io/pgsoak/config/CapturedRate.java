@@ -1,19 +1,21 @@
 package io.pgsoak.config;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import java.math.BigDecimal;
-import io.pgsoak.model.Format;
-import java.util.regex.Matcher;
 import java.math.MathContext;
-import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** {@code workload.capturedRate}, and a rate that is given as a multiple of it. */
 public record CapturedRate(
-        @JsonProperty("capturedRate") @Allowed(min = "" + LoadConfig.MIN_RATE, max = "" + LoadConfig.MAX_RATE) @Nullable Double tps) {
-    private static final Pattern MULTIPLE = Pattern.compile("(?i)\\s*(\\d{1,9}(?:\\.\\d{0,9})?|\\.\\d{1,9})\\s*[x×]\\s*");
+        @JsonProperty("capturedRate") @Allowed(min = "" + LoadConfig.MIN_RATE, max = "" + LoadConfig.MAX_RATE) @Nullable
+        Double tps) {
+    private static final Pattern MULTIPLE =
+            Pattern.compile("(?i)\\s*(\\d{1,9}(?:\\.\\d{0,9})?|\\.\\d{1,9})\\s*[x×]\\s*");
 
     /** Puts transactions a second in the place of a multiple. */
     static CapturedRate resolve(ConfigGroup workload) {
@@ -25,7 +27,12 @@ public record CapturedRate(
                         "workload.rate is a multiple, but there is no captured rate.",
                         "Run the config.yml that 'pgsoak capture' wrote, set workload.capturedRate, or give transactions a second.");
             }
-            workload.node.put("rate", new BigDecimal(multiple.group(1)).multiply(BigDecimal.valueOf(captured.tps)).round(new MathContext(6)).toPlainString());
+            workload.node.put(
+                    "rate",
+                    new BigDecimal(multiple.group(1))
+                            .multiply(BigDecimal.valueOf(captured.tps))
+                            .round(new MathContext(6))
+                            .toPlainString());
         }
         return captured;
     }
@@ -36,6 +43,7 @@ public record CapturedRate(
     }
 
     public static String describeMultiple(double multiple) {
-        return Format.number(new BigDecimal(multiple, new MathContext(multiple < 100 ? 2 : 3)).doubleValue()) + " times the captured load";
+        return Format.number(new BigDecimal(multiple, new MathContext(multiple < 100 ? 2 : 3)).doubleValue())
+                + " times the captured load";
     }
 }

@@ -133,8 +133,8 @@ public final class Config {
     }
 
     public CapturedRate capturedRate() {
- return capturedRate;
- }
+        return capturedRate;
+    }
 
     public ScheduleConfig schedule() {
         return schedule;

@@ -125,14 +125,20 @@ public final class ConfigTree {
 
     /** Heeds {@code workload.pathsFrom: file}, for the paths that have been given so far. Takes what resolves one. */
     public void resolvePaths(UnaryOperator<String> resolve) {
-        if (root.path("workload") instanceof ObjectNode workload && workload.path(PATHS_FROM).asText().equals("file")) {
+        if (root.path("workload") instanceof ObjectNode workload
+                && workload.path(PATHS_FROM).asText().equals("file")) {
             workload.put(PATHS_FROM, "workdir");
             UnaryOperator<JsonNode> path = entry -> entry.isTextual() && !ScriptProtocol.isBuiltIn(entry.asText())
                     ? TextNode.valueOf(resolve.apply(entry.asText().strip()))
                     : entry;
             for (String key : List.of("script", "setup", "source")) {
                 JsonNode given = workload.get(key);
-                workload.set(key, given instanceof ArrayNode list ? list.arrayNode().addAll(list.valueStream().map(path).toList()) : path.apply(given));
+                workload.set(
+                        key,
+                        given instanceof ArrayNode list
+                                ? list.arrayNode()
+                                        .addAll(list.valueStream().map(path).toList())
+                                : path.apply(given));
             }
         }
     }

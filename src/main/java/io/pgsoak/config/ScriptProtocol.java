@@ -1,7 +1,6 @@
 package io.pgsoak.config;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The default of {@code workload.protocol}. */
 public final class ScriptProtocol {

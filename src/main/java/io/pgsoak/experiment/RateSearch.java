@@ -154,7 +154,12 @@ final class RateSearch implements Plan {
                 .toPlainString();
         return new PlannedRun(
                 base.with(
-                        "trial " + number + " at " + rounded + " tps" + base.config().capturedRate().describe(rate).map(times -> ", " + times).orElse(""),
+                        "trial " + number + " at " + rounded + " tps"
+                                + base.config()
+                                        .capturedRate()
+                                        .describe(rate)
+                                        .map(times -> ", " + times)
+                                        .orElse(""),
                         Map.of("workload.rate", TextNode.valueOf(rounded))),
                 1,
                 start);

@@ -1,9 +1,9 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.config.CapturedRate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.pgsoak.config.CapturedRate;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.diagnosis.verdict.VerdictIssue;
 import io.pgsoak.model.Format;
@@ -45,7 +45,8 @@ record SustainableRate(
         RateSearch.Bracket bracket = RateSearch.bracket(results);
         StepResult held = bracket.held();
         StepResult broke = bracket.broke();
-        Double captured = held == null ? null : held.step().config().capturedRate().tps();
+        Double captured =
+                held == null ? null : held.step().config().capturedRate().tps();
         return new SustainableRate(
                 bracket.peakTps(),
                 held == null ? null : RateSearch.rateOf(held),
@@ -68,7 +69,10 @@ record SustainableRate(
                 ? "No rate that was tried holds, beside " + peak + "."
                 : "The sustainable rate is " + Format.number(sustainableTps) + " tps, which is "
                         + Format.percent(sustainableTps / peakTps) + " of " + peak + ".";
-        return (sustainableMultiple == null ? "" : "This keeps up to " + CapturedRate.describeMultiple(sustainableMultiple) + ". ") + found
+        return (sustainableMultiple == null
+                        ? ""
+                        : "This keeps up to " + CapturedRate.describeMultiple(sustainableMultiple) + ". ")
+                + found
                 + (brokeAtTps == null || gaveWay == null
                         ? " Nothing gave way in any trial."
                         : " At " + Format.number(brokeAtTps) + " tps, "

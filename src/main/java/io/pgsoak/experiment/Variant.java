@@ -1,9 +1,9 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.load.Workloads;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.pgsoak.config.Config;
+import io.pgsoak.load.Workloads;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
@@ -49,7 +49,8 @@ public record Variant(String label, Map<String, String> keys, Config config) {
     Variant unlessSet(Map<String, String> settings) {
         Map<String, JsonNode> changes = new HashMap<>();
         settings.forEach((name, value) -> {
-            if (config.target().url() == null && !Workloads.serverSettings(config).containsKey(name)) {
+            if (config.target().url() == null
+                    && !Workloads.serverSettings(config).containsKey(name)) {
                 changes.put("target.managed.settings." + name, TextNode.valueOf(value));
             }
         });

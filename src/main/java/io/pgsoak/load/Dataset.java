@@ -1,9 +1,7 @@
 package io.pgsoak.load;
 
-import com.google.common.collect.Lists;
-import java.util.Set;
-import java.util.LinkedHashSet;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.pgsoak.load.workload.CommitLedger;
 import io.pgsoak.load.workload.DatasetMetadata;
 import io.pgsoak.load.workload.Schema;
@@ -18,10 +16,12 @@ import io.pgsoak.postgres.SqlStates;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -146,7 +146,8 @@ public final class Dataset {
     }
 
     /** A set-up that is wrong leaves nothing behind. */
-    private List<String> complete(Handle guard, SetUpSessions sessions, long seed, Progress progress) throws InterruptedException {
+    private List<String> complete(Handle guard, SetUpSessions sessions, long seed, Progress progress)
+            throws InterruptedException {
         try {
             return sessions.one(handle -> handle.inTransaction(
                     transaction -> contents.complete(transaction, seed, database.jdbi("set-up"), progress)));
@@ -284,20 +285,20 @@ public final class Dataset {
     private Dropped dropAll(Handle guard) {
         Set<Ownership.Item> items = new LinkedHashSet<>(contents.dropMany(guard));
         items.addAll(guard.inTransaction(contents::dropAll));
-            return new Dropped(
-                    items.stream()
-                            .filter(Ownership.Item::isTable)
-                            .map(Ownership.Item::name)
-                            .toList(),
-                    items.stream()
-                            .filter(Ownership.Item::isRoutine)
-                            .map(Ownership.Item::name)
-                            .toList(),
-                    items.stream()
-                            .filter(item -> !item.isTable() && !item.isRoutine())
-                            .map(Ownership.Item::name)
-                            .toList(),
-                    ownership.dropSchemaIfOursAndEmpty(guard));
+        return new Dropped(
+                items.stream()
+                        .filter(Ownership.Item::isTable)
+                        .map(Ownership.Item::name)
+                        .toList(),
+                items.stream()
+                        .filter(Ownership.Item::isRoutine)
+                        .map(Ownership.Item::name)
+                        .toList(),
+                items.stream()
+                        .filter(item -> !item.isTable() && !item.isRoutine())
+                        .map(Ownership.Item::name)
+                        .toList(),
+                ownership.dropSchemaIfOursAndEmpty(guard));
     }
 
     private void requireWritable(Handle handle) {

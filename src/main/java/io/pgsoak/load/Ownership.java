@@ -1,12 +1,5 @@
 package io.pgsoak.load;
 
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
-import java.util.Map;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Lists;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.Format;
@@ -17,15 +10,18 @@ import io.pgsoak.postgres.SqlStates;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -66,7 +62,8 @@ record Ownership(String schema) {
     /** With them, the objects that have some OIDs, and perhaps any that this transaction may have created. */
     List<Item> list(Handle handle, Set<Long> oids, boolean recent) {
         return handle.createQuery(Sql.file(Ownership.class, "objects.sql"))
-                .bindMap(Map.of("schema", schema, "mark", MARK, "suffix", suffix(), "oids", Sql.array(oids), "recent", recent))
+                .bindMap(Map.of(
+                        "schema", schema, "mark", MARK, "suffix", suffix(), "oids", Sql.array(oids), "recent", recent))
                 .map((row, context) -> {
                     String within = row.getString("schema");
                     String own = row.getString("name");
@@ -76,7 +73,9 @@ record Ownership(String schema) {
                             row.getLong("oid"),
                             row.getString("kind"),
                             name,
-                            within == null ? own : Sql.identifier(within) + "." + Sql.identifier(own) + row.getString("arguments"),
+                            within == null
+                                    ? own
+                                    : Sql.identifier(within) + "." + Sql.identifier(own) + row.getString("arguments"),
                             row.getBoolean("part"),
                             atHome,
                             markOf(name, atHome).equals(row.getString("comment")));
@@ -126,7 +125,8 @@ record Ownership(String schema) {
     }
 
     void mark(Handle handle, Item item) throws SQLException {
-        Workload.Work.of("COMMENT ON " + item.kind() + " " + item.reference() + " IS " + Sql.literal(markOf(item.name(), item.atHome())))
+        Workload.Work.of("COMMENT ON " + item.kind() + " " + item.reference() + " IS "
+                        + Sql.literal(markOf(item.name(), item.atHome())))
                 .run(handle.getConnection());
     }
 
@@ -144,7 +144,8 @@ record Ownership(String schema) {
                 throw refusal.get();
             }
             if (refusal.isPresent()) {
-                left.forEach(item -> execute(handle, "COMMENT ON " + item.kind() + " " + item.reference() + " IS NULL"));
+                left.forEach(
+                        item -> execute(handle, "COMMENT ON " + item.kind() + " " + item.reference() + " IS NULL"));
                 dropped.removeAll(left);
             }
         }
@@ -161,7 +162,11 @@ record Ownership(String schema) {
                 .list()
                 .forEach(statement -> execute(handle, statement));
         for (boolean partitions : List.of(true, false)) {
-            Lists.partition(tables.stream().filter(table -> table.part() == partitions).toList(), batch)
+            Lists.partition(
+                            tables.stream()
+                                    .filter(table -> table.part() == partitions)
+                                    .toList(),
+                            batch)
                     .forEach(some -> handle.useTransaction(transaction -> attempt(transaction, some)));
         }
     }
@@ -184,7 +189,9 @@ record Ownership(String schema) {
      * none could be dropped.
      */
     private static Optional<JdbiException> dropSome(Handle handle, List<Item> items) {
-        List<Item> ordered = items.stream().sorted(Comparator.comparing(item -> SHARED.contains(item.kind()))).toList();
+        List<Item> ordered = items.stream()
+                .sorted(Comparator.comparing(item -> SHARED.contains(item.kind())))
+                .toList();
         List<List<Item>> attempts = new ArrayList<>(ordered.stream()
                 .filter(item -> !item.kind().matches("CAST|OPERATOR FAMILY|EVENT TRIGGER"))
                 .collect(Collectors.groupingBy(Item::kind, LinkedHashMap::new, Collectors.toList()))
@@ -204,7 +211,10 @@ record Ownership(String schema) {
     private static Optional<JdbiException> attempt(Handle handle, List<Item> items) {
         handle.savepoint("attempt");
         try {
-            execute(handle, "DROP " + items.get(0).kind() + " IF EXISTS " + items.stream().map(Item::reference).collect(Collectors.joining(", ")));
+            execute(
+                    handle,
+                    "DROP " + items.get(0).kind() + " IF EXISTS "
+                            + items.stream().map(Item::reference).collect(Collectors.joining(", ")));
             handle.releaseSavepoint("attempt");
             return Optional.empty();
         } catch (JdbiException e) {

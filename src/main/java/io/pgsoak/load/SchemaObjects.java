@@ -1,9 +1,9 @@
 package io.pgsoak.load;
 
-import io.pgsoak.load.workload.SetUp;
 import io.pgsoak.load.workload.DatasetMetadata;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Schema;
+import io.pgsoak.load.workload.SetUp;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Texts;
@@ -122,7 +122,9 @@ record SchemaObjects(String schema, Supplier<Schema> definition, Ownership owner
         if (tables.size() <= MAX_TABLES_A_TRANSACTION) {
             return List.of();
         }
-        label(handle).ifPresent(label -> handle.execute("UPDATE " + DatasetMetadata.table(schema) + " SET complete = false"));
+        label(handle)
+                .ifPresent(
+                        label -> handle.execute("UPDATE " + DatasetMetadata.table(schema) + " SET complete = false"));
         ownership.dropInBatches(handle, tables, MAX_TABLES_A_TRANSACTION / 10);
         return tables.stream().filter(table -> !table.part()).toList();
     }

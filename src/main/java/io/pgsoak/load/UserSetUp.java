@@ -1,23 +1,23 @@
 package io.pgsoak.load;
 
-import java.util.Comparator;
-import org.jdbi.v3.core.Jdbi;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import io.pgsoak.postgres.Sql;
-import io.pgsoak.postgres.Failures;
-import java.util.List;
-import java.util.Optional;
 import com.google.common.collect.Sets;
 import io.pgsoak.load.workload.SetUp;
-import org.jdbi.v3.core.Handle;
-import java.util.Map;
-import java.util.Set;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.Sql;
 import java.sql.Connection;
-import java.util.stream.Stream;
-import java.util.Objects;
 import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /**
  * Runs a workload's set-up, and marks what that itself has created. Until the set-up commits, those are exactly the objects
@@ -80,7 +80,8 @@ final class UserSetUp implements SetUp.Session {
     @Override
     public Optional<String> replaced() {
         Map<Long, Version> here = existing.isEmpty() ? Map.of() : versions(transaction, existing.keySet());
-        Set<Long> suspects = Set.copyOf(Sets.filter(existing.keySet(), oid -> !Objects.equals(existing.get(oid), here.get(oid))));
+        Set<Long> suspects =
+                Set.copyOf(Sets.filter(existing.keySet(), oid -> !Objects.equals(existing.get(oid), here.get(oid))));
         if (suspects.isEmpty()) {
             return Optional.empty();
         }
@@ -93,7 +94,10 @@ final class UserSetUp implements SetUp.Session {
             existing.keySet().removeAll(suspects);
             existing.putAll(committed);
             return ours.map(object -> Sql.text(
-                    other, "SELECT type || ' ' || identity FROM pg_identify_object(CAST(? AS oid), CAST(? AS oid), 0)", object.catalog, object.oid));
+                    other,
+                    "SELECT type || ' ' || identity FROM pg_identify_object(CAST(? AS oid), CAST(? AS oid), 0)",
+                    object.catalog,
+                    object.oid));
         });
     }
 
@@ -108,7 +112,8 @@ final class UserSetUp implements SetUp.Session {
         List<Ownership.Item> seen = ownership.list(transaction, own, true);
         Set<Long> unknown = Sets.difference(oids(seen.stream()), own).immutableCopy();
         if (!unknown.isEmpty()) {
-            own.addAll(Sets.difference(unknown, otherSession.withHandle(other -> oids(ownership.list(other, unknown, false).stream()))));
+            own.addAll(Sets.difference(
+                    unknown, otherSession.withHandle(other -> oids(ownership.list(other, unknown, false).stream()))));
         }
         List<Ownership.Item> created = seen.stream()
                 .filter(item -> own.contains(item.oid()) && (!item.part() || PARTS.contains(item.kind())))
@@ -125,7 +130,8 @@ final class UserSetUp implements SetUp.Session {
         return handle.createQuery(Sql.file(UserSetUp.class, "versions.sql"))
                 .bind("all", oids.isEmpty())
                 .bind("oids", Sql.array(oids))
-                .map((row, context) -> new Version(row.getLong("oid"), row.getString("version"), row.getLong("owner"), row.getLong("catalog")))
+                .map((row, context) -> new Version(
+                        row.getLong("oid"), row.getString("version"), row.getLong("owner"), row.getLong("catalog")))
                 .collect(Collectors.toMap(Version::oid, object -> object, (first, second) -> first));
     }
 

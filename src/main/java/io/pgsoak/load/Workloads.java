@@ -1,8 +1,5 @@
 package io.pgsoak.load;
 
-import java.util.Map;
-import io.pgsoak.model.SourceFigures;
-import java.util.HashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -17,8 +14,11 @@ import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.load.workload.WorkloadType;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.SourceFigures;
 import java.security.SecureRandom;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -83,7 +83,10 @@ public final class Workloads {
 
     /** The private server's own settings: those of a twin's source, and over them the configured ones. */
     public static Map<String, String> serverSettings(Config config) {
-        Map<String, String> settings = new HashMap<>(of(config).flatMap(Workload::source).map(SourceFigures::settings).orElse(Map.of()));
+        Map<String, String> settings = new HashMap<>(of(config)
+                .flatMap(Workload::source)
+                .map(SourceFigures::settings)
+                .orElse(Map.of()));
         settings.putAll(config.target().settings());
         return settings;
     }

@@ -225,7 +225,11 @@ public enum Metric implements Labelled {
             "table",
             "by"),
     TABLE_ROWS(Kind.GAUGE, "Its rows that are live, dead, or inserted since its last vacuum", "table", "state"),
-    TWIN_ROWS(Kind.COUNTER, "Rows inserted, updated, hot_updated or deleted in a table of a twin, with its partitions", "table", "change"),
+    TWIN_ROWS(
+            Kind.COUNTER,
+            "Rows inserted, updated, hot_updated or deleted in a table of a twin, with its partitions",
+            "table",
+            "change"),
     TWIN_SIZE_BYTES(Kind.GAUGE, "Its size, until the twin has written as many rows as were captured", "table"),
     TWIN_WRITTEN_RATIO(Kind.GAUGE, "The share of those rows that it has written by then"),
     TABLE_ANALYZES(Kind.COUNTER, "Analyzes of it", "table"),

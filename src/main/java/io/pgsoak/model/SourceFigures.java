@@ -1,14 +1,14 @@
 package io.pgsoak.model;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.util.List;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import java.util.Map;
-import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import java.util.regex.Pattern;
 
 /**
  * What a database did while it was captured, which its twin is held against. Rates are for each second.
@@ -26,8 +26,9 @@ public record SourceFigures(
         List<Statement> notReproduced,
         Map<String, String> settings) {
     /** These are all that a file can set on the private server. Some others would run commands. */
-    public static final Pattern SETTINGS = Pattern.compile("autovacuum(_(?!worker_slots)[a-z_]+)?|vacuum_[a-z_]+|maintenance_work_mem|checkpoint_(timeout|completion_target)"
-            + "|(max|min)_wal_size|wal_(level|compression|log_hints)|max_wal_senders|full_page_writes|synchronous_commit|default_toast_compression");
+    public static final Pattern SETTINGS = Pattern.compile(
+            "autovacuum(_(?!worker_slots)[a-z_]+)?|vacuum_[a-z_]+|maintenance_work_mem|checkpoint_(timeout|completion_target)"
+                    + "|(max|min)_wal_size|wal_(level|compression|log_hints)|max_wal_senders|full_page_writes|synchronous_commit|default_toast_compression");
 
     public static final int MAX_TABLES = 100;
     public static final int MAX_STATEMENTS = 200;
@@ -39,7 +40,14 @@ public record SourceFigures(
      * @param batch the most rows that one statement writes
      */
     public record Table(
-            String name, double inserts, double updates, double hotUpdates, double deletes, long bytes, long growthBytes, double batch) {}
+            String name,
+            double inserts,
+            double updates,
+            double hotUpdates,
+            double deletes,
+            long bytes,
+            long growthBytes,
+            double batch) {}
 
     /**
      * One that the twin does not run.
@@ -57,8 +65,12 @@ public record SourceFigures(
                     .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
                     .build()
                     .readValue(json, SourceFigures.class);
-            if (figures != null && figures.seconds > 0 && figures.transactions > 0 && figures.scale > 0
-                    && figures.tables.size() <= MAX_TABLES && figures.notReproduced.size() <= MAX_STATEMENTS) {
+            if (figures != null
+                    && figures.seconds > 0
+                    && figures.transactions > 0
+                    && figures.scale > 0
+                    && figures.tables.size() <= MAX_TABLES
+                    && figures.notReproduced.size() <= MAX_STATEMENTS) {
                 figures.settings.forEach((name, value) -> {
                     if (!SETTINGS.matcher(name).matches() || !value.matches("[\\w.+-]{1,30}")) {
                         throw wrong(file, Format.quote(name + " = " + value) + " is no setting of vacuum or WAL");
@@ -66,9 +78,15 @@ public record SourceFigures(
                 });
                 return figures;
             }
-            throw wrong(file, "its seconds, transactions and scale must be above 0, with at most " + MAX_TABLES + " tables and " + MAX_STATEMENTS + " statements");
+            throw wrong(
+                    file,
+                    "its seconds, transactions and scale must be above 0, with at most " + MAX_TABLES + " tables and "
+                            + MAX_STATEMENTS + " statements");
         } catch (JsonProcessingException e) {
-            throw wrong(file, (e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ") + Format.oneLine(e.getOriginalMessage()));
+            throw wrong(
+                    file,
+                    (e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ")
+                            + Format.oneLine(e.getOriginalMessage()));
         }
     }
 
@@ -78,6 +96,8 @@ public record SourceFigures(
 
     private static SoakException wrong(String file, String what) {
         return SoakException.badInput(
-                Format.quote(file) + ", which workload.source names, is not as 'pgsoak capture' writes it: " + what + ".", "Restore it, or capture again.");
+                Format.quote(file) + ", which workload.source names, is not as 'pgsoak capture' writes it: " + what
+                        + ".",
+                "Restore it, or capture again.");
     }
 }

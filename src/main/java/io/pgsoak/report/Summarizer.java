@@ -1,6 +1,5 @@
 package io.pgsoak.report;
 
-import io.pgsoak.diagnosis.verdict.Fidelity;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import io.pgsoak.config.VerdictSettings;
 import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.diagnosis.stats.WraparoundForecaster;
 import io.pgsoak.diagnosis.verdict.Evidence;
+import io.pgsoak.diagnosis.verdict.Fidelity;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.Bucket;
@@ -134,7 +134,7 @@ public final class Summarizer {
                 Percentiles.of(totals.latency(Metric.TRANSACTION_SERVICE_SECONDS)),
                 costs.transactionTypes(),
                 StatementView.all(history, evidence),
- Fidelity.of(evidence).orElse(null),
+                Fidelity.of(evidence).orElse(null),
                 steps,
                 costs.upkeep(),
                 space.space(),

@@ -1,8 +1,8 @@
 package io.pgsoak.report;
 
-import io.pgsoak.diagnosis.verdict.Fidelity;
 import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.diagnosis.verdict.Check;
+import io.pgsoak.diagnosis.verdict.Fidelity;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Run;

@@ -1,6 +1,5 @@
 package io.pgsoak.run;
 
-import io.pgsoak.sample.server.TwinSampler;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.Dataset;
@@ -29,6 +28,7 @@ import io.pgsoak.sample.server.ForeignLoad;
 import io.pgsoak.sample.server.LedgerSampler;
 import io.pgsoak.sample.server.PoolSampler;
 import io.pgsoak.sample.server.SliceSampler;
+import io.pgsoak.sample.server.TwinSampler;
 import io.pgsoak.store.Store;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -174,7 +174,11 @@ final class LoadSource implements AutoCloseable {
         });
         own.ifPresent(load -> {
             samplers.add(new PeriodicTask("in_use", load.inUse::renew));
-            load.dataset.workload().source().ifPresent(source -> samplers.add(new TwinSampler(source, config.alerts().window(), load.data.loadedNow(), resumed)));
+            load.dataset
+                    .workload()
+                    .source()
+                    .ifPresent(source -> samplers.add(
+                            new TwinSampler(source, config.alerts().window(), load.data.loadedNow(), resumed)));
             Set<String> poolers = new HashSet<>();
             load.endpoints.writers().stream()
                     .filter(Endpoint::isShared)
@@ -238,7 +242,12 @@ final class LoadSource implements AutoCloseable {
 
     String describe() {
         return own.map(load -> load.dataset.workload().describe() + ", "
-                        + config.load().describe() + Optional.ofNullable(config.load().rate()).flatMap(config.capturedRate()::describe).map(times -> " (" + times + ")").orElse("") + (config.schedule().setsRates() ? " and as scheduled" : "")
+                        + config.load().describe()
+                        + Optional.ofNullable(config.load().rate())
+                                .flatMap(config.capturedRate()::describe)
+                                .map(times -> " (" + times + ")")
+                                .orElse("")
+                        + (config.schedule().setsRates() ? " and as scheduled" : "")
                         + (coordinator.isEmpty()
                                 ? ""
                                 : ", from " + Format.count(config.scale().drivers(), "driver"))

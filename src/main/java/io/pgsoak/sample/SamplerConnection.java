@@ -1,7 +1,6 @@
 package io.pgsoak.sample;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import io.pgsoak.os.Quietly;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.ServerVersion;
@@ -113,14 +112,15 @@ public final class SamplerConnection implements AutoCloseable {
      */
     public List<QueryRow> run(String sql, int maxRows) {
         List<List<QueryRow>> results = results(sql, maxRows);
- return results.isEmpty() ? List.of() : results.get(results.size() - 1);
+        return results.isEmpty() ? List.of() : results.get(results.size() - 1);
     }
 
     /** The same for SQL that reads a table's rows, which the server counts as it does the load's. */
     public List<QueryRow> scan(long table, String sql) {
         String counts = Sql.file(SamplerConnection.class, "own_reads.sql").replace("@oid", table + "::oid");
         List<List<QueryRow>> results = results(counts + ";" + sql + ";" + counts, 0);
-        overhead.read(table, results.get(0).get(0), results.get(results.size() - 1).get(0));
+        overhead.read(
+                table, results.get(0).get(0), results.get(results.size() - 1).get(0));
         return results.get(results.size() - 2);
     }
 

@@ -1,22 +1,22 @@
 package io.pgsoak.capture;
 
-import java.io.IOException;
-import java.util.concurrent.ExecutionException;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import io.pgsoak.testing.TestDatabase;
-import java.util.List;
-import java.util.SplittableRandom;
-import java.util.concurrent.FutureTask;
-import java.sql.Statement;
-import java.sql.Connection;
-import java.util.concurrent.atomic.AtomicBoolean;
-import com.google.common.util.concurrent.Uninterruptibles;
-import io.pgsoak.load.workload.Workload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.testing.TestDatabase;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** An application under a steady load of its own, with the marker in its values and in its statements' literals. */
 final class Shop implements AutoCloseable {
@@ -27,7 +27,8 @@ final class Shop implements AutoCloseable {
 
     Shop(TestDatabase database) throws IOException {
         try (Connection connection = database.database().connect("shop")) {
-            Workload.Work.of(Resources.toString(Resources.getResource(Shop.class, "shop.sql"), UTF_8)).run(connection);
+            Workload.Work.of(Resources.toString(Resources.getResource(Shop.class, "shop.sql"), UTF_8))
+                    .run(connection);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
@@ -59,9 +60,11 @@ final class Shop implements AutoCloseable {
             all.addAll(List.of(
                     "BEGIN",
                     "SELECT stock FROM products WHERE sku = " + sku,
-                    "INSERT INTO \"Sales Dept\".\"Orders\" (id, tenant_id, customer, status, due, details) VALUES (" + order + ", " + (1 + id % 7) + ", " + id
+                    "INSERT INTO \"Sales Dept\".\"Orders\" (id, tenant_id, customer, status, due, details) VALUES ("
+                            + order + ", " + (1 + id % 7) + ", " + id
                             + ", 'sent', now() + interval '1 day', '{\"zqmarker\": \"zqmarker0123456789abcdef0123456789abcdef\"}')",
-                    "INSERT INTO \"Sales Dept\".lines VALUES (" + order + ", 1, " + sku + ", 987654321), (" + order + ", 2, " + sku + ", 5)",
+                    "INSERT INTO \"Sales Dept\".lines VALUES (" + order + ", 1, " + sku + ", 987654321), (" + order
+                            + ", 2, " + sku + ", 5)",
                     "UPDATE products SET stock = stock - 1 WHERE sku = " + sku,
                     "COMMIT"));
         }

@@ -30,9 +30,7 @@ class OwnershipTest {
     @ValueSource(strings = {"", "/* done */ COMMIT; BEGIN;"})
     void whatAnotherSessionCreatesOrTheSetUpOnlyChangesStays(String between) throws Exception {
         database.execute(
-                "CREATE SCHEMA pgsoak",
-                "CREATE TABLE pgsoak.old_name (n int)",
-                "CREATE TABLE public.moved (n int)");
+                "CREATE SCHEMA pgsoak", "CREATE TABLE pgsoak.old_name (n int)", "CREATE TABLE public.moved (n int)");
         Dataset dataset = dataset("""
                 CREATE TABLE first (n int);
                 ALTER TABLE old_name RENAME TO renamed;

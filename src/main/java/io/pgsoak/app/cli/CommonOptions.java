@@ -109,7 +109,8 @@ final class CommonOptions {
             return Optional.empty();
         }
         Optional<ImportedConfig> translation = ConfigFiles.add(tree, Format.oneLine(file), read(file));
-        tree.resolvePaths(path -> Path.of(file).toAbsolutePath().normalize().resolveSibling(path).toString());
+        tree.resolvePaths(path ->
+                Path.of(file).toAbsolutePath().normalize().resolveSibling(path).toString());
         return translation;
     }
 

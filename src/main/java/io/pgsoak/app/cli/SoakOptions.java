@@ -62,7 +62,8 @@ final class SoakOptions {
             names = "--rate",
             paramLabel = "TPS",
             order = 5,
-            description = "Transactions a second, of all kinds together, or a multiple of a captured rate, such as 3x. Default: as fast as the server goes.")
+            description =
+                    "Transactions a second, of all kinds together, or a multiple of a captured rate, such as 3x. Default: as fast as the server goes.")
     void rate(String value) {
         flags.put("workload.rate", value);
     }

@@ -1,17 +1,18 @@
 package io.pgsoak.capture.data;
 
-import java.util.regex.Pattern;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Doubles;
 import io.pgsoak.capture.source.SourceTable;
-import java.util.stream.Collectors;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.stream.Stream;
-import java.util.Optional;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.primitives.Doubles;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What the schema says of a column's values, as far as the common forms of checks, index predicates and defaults tell.
@@ -21,7 +22,15 @@ import com.google.common.primitives.Doubles;
  * @param pattern a regular expression that they match; empty if there is none
  * @param rank 1 if a check holds it below another column, and 2 if above
  */
-public record ColumnRules(List<String> labels, boolean closed, double min, double max, int minLength, int maxLength, String pattern, int rank) {
+public record ColumnRules(
+        List<String> labels,
+        boolean closed,
+        double min,
+        double max,
+        int minLength,
+        int maxLength,
+        String pattern,
+        int rank) {
     private static final String CAST = "(?:\\)?::[\\w\" .]++(?:\\(\\d+\\))?(?:\\[])?)*+";
     private static final String TEXT = "'((?:''|[^'])*+)'";
     private static final String NUMBER = "\\(*+'?(-?\\d[\\d.]*+)(?![-:\\d])'?" + CAST;
@@ -30,34 +39,53 @@ public record ColumnRules(List<String> labels, boolean closed, double min, doubl
     public static ColumnRules of(SourceTable table, SourceTable.Column column) {
         String checks = Stream.concat(
                         table.checks().stream().map(SourceTable.Constraint::definition),
-                        column.checks().stream().map(check -> check.definition().replaceAll("\\bVALUE\\b", Matcher.quoteReplacement(column.quoted()))))
+                        column.checks().stream()
+                                .map(check -> check.definition()
+                                        .replaceAll("\\bVALUE\\b", Matcher.quoteReplacement(column.quoted()))))
                 .filter(check -> check.contains(column.quoted()))
                 .collect(Collectors.joining("\n"));
         String self = "(?<![\\w\"'])" + Pattern.quote(column.quoted()) + "(?![\\w\"])" + CAST;
-        Set<String> listed = new LinkedHashSet<>(column.isArray() ? List.of() : column.base().equals("bool") ? List.of("f", "t") : column.labels());
+        Set<String> listed = new LinkedHashSet<>(
+                column.isArray() ? List.of() : column.base().equals("bool") ? List.of("f", "t") : column.labels());
         if (checks.isEmpty() && !column.isText()) {
-            return new ColumnRules(List.copyOf(listed), !listed.isEmpty(), Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, 0, Integer.MAX_VALUE, "", 0);
+            return new ColumnRules(
+                    List.copyOf(listed),
+                    !listed.isEmpty(),
+                    Double.NEGATIVE_INFINITY,
+                    Double.POSITIVE_INFINITY,
+                    0,
+                    Integer.MAX_VALUE,
+                    "",
+                    0);
         }
         String list = self + " = ANY \\(+ARRAY\\[((?:" + TEXT + "|[^]'])*+)]";
         String equal = self + " = " + TEXT;
         if (listed.isEmpty() && !column.isArray()) {
             first(list, checks).ifPresent(found -> listed.addAll(items(found.group(1))));
-            if (listed.isEmpty() && first("(?m)^CHECK (?:[(]*+" + equal + CAST + "[)]*+(?: OR )?)++$", checks).isPresent()) {
+            if (listed.isEmpty()
+                    && first("(?m)^CHECK (?:[(]*+" + equal + CAST + "[)]*+(?: OR )?)++$", checks)
+                            .isPresent()) {
                 all(equal, checks).forEach(found -> listed.add(unquote(found.group(1))));
             }
         }
         boolean closed = !listed.isEmpty();
         if (!closed && column.isText()) {
-            String predicates = table.indexes().stream().filter(SourceTable.Index::partial).map(SourceTable.Index::definition).collect(Collectors.joining("\n"));
+            String predicates = table.indexes().stream()
+                    .filter(SourceTable.Index::partial)
+                    .map(SourceTable.Index::definition)
+                    .collect(Collectors.joining("\n"));
             first("^" + TEXT + "::", column.defaultValue()).ifPresent(found -> listed.add(unquote(found.group(1))));
             all(self + " (?:=|<>) " + TEXT, predicates).forEach(found -> listed.add(unquote(found.group(1))));
             all(list, predicates).forEach(found -> listed.addAll(items(found.group(1))));
         }
         double[] value = bounds("(?<!length\\()" + self, checks, column.isWhole());
-        double[] length = bounds("(?:length|cardinality)\\((?:\\w+\\()?(?:BOTH FROM )?\\(*" + self + "\\)+", checks, true);
+        double[] length =
+                bounds("(?:length|cardinality)\\((?:\\w+\\()?(?:BOTH FROM )?\\(*" + self + "\\)+", checks, true);
         String other = "\\(*[a-z_\"][\\w\"]*+(?![(\\w])" + CAST;
-        boolean above = first(self + " >=? " + other + "|" + other + " <=? \\(*" + self, checks).isPresent();
-        boolean below = first(self + " <=? " + other + "|" + other + " >=? \\(*" + self, checks).isPresent();
+        boolean above = first(self + " >=? " + other + "|" + other + " <=? \\(*" + self, checks)
+                .isPresent();
+        boolean below = first(self + " <=? " + other + "|" + other + " >=? \\(*" + self, checks)
+                .isPresent();
         return new ColumnRules(
                 List.copyOf(listed),
                 closed,
@@ -66,7 +94,9 @@ public record ColumnRules(List<String> labels, boolean closed, double min, doubl
                 (int) Math.max(first(self + "\\)? <> ''", checks).isPresent() ? 1 : 0, length[0]),
                 (int) length[1],
                 first(self + " (~~?)\\*? " + TEXT, checks)
-                        .map(found -> found.group(1).equals("~") ? unquote(found.group(2)) : TextPattern.ofLike(unquote(found.group(2))))
+                        .map(found -> found.group(1).equals("~")
+                                ? unquote(found.group(2))
+                                : TextPattern.ofLike(unquote(found.group(2))))
                         .orElse(checks.contains("'@'") ? "^.+@.+$" : ""),
                 above ? 2 : below ? 1 : 0);
     }
@@ -88,7 +118,10 @@ public record ColumnRules(List<String> labels, boolean closed, double min, doubl
     }
 
     private static List<String> items(String list) {
-        return ITEM.matcher(list).results().map(item -> item.group(1) == null ? item.group(2) : unquote(item.group(1))).toList();
+        return ITEM.matcher(list)
+                .results()
+                .map(item -> item.group(1) == null ? item.group(2) : unquote(item.group(1)))
+                .toList();
     }
 
     private static String unquote(String text) {
@@ -100,6 +133,8 @@ public record ColumnRules(List<String> labels, boolean closed, double min, doubl
     }
 
     private static List<MatchResult> all(String regex, String text) {
-        return text.isEmpty() ? List.of() : Pattern.compile(regex).matcher(text).results().toList();
+        return text.isEmpty()
+                ? List.of()
+                : Pattern.compile(regex).matcher(text).results().toList();
     }
 }

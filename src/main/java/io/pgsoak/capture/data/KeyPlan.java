@@ -1,24 +1,26 @@
 package io.pgsoak.capture.data;
 
-import java.util.Map;
 import io.pgsoak.capture.source.SourceTable;
-import java.util.function.UnaryOperator;
-import java.util.Comparator;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.ArrayList;
-import java.util.Optional;
 import io.pgsoak.capture.sql.Tokens;
-import java.util.List;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * How a table's unique keys are kept. The row's number either goes whole into one column, or is split between a parent and a
  * place among that parent's children.
  */
 final class KeyPlan {
+    private static final int PLACES = 9973;
+
     /** Columns whose id is the row's number. */
     final Set<String> numbered = new HashSet<>();
     /** Other columns' ids, by the row's number. */
@@ -38,13 +40,18 @@ final class KeyPlan {
         this.table = table;
         this.references = references;
         this.layout = layout;
-        table.indexes().stream().filter(SourceTable.Index::isUnique).sorted(Comparator.comparing(SourceTable.Index::partial)).forEach(index -> {
-            Set<String> key = new LinkedHashSet<>(index.columns());
-            Tokens.of(index.expressions()).names().stream().filter(table::has).forEach(key::add);
-            if (kept.stream().noneMatch(key::containsAll)) {
-                keep(key, index.partial(), !Collections.disjoint(key, shared));
-            }
-        });
+        table.indexes().stream()
+                .filter(SourceTable.Index::isUnique)
+                .sorted(Comparator.comparing(SourceTable.Index::partial))
+                .forEach(index -> {
+                    Set<String> key = new LinkedHashSet<>(index.columns());
+                    Tokens.of(index.expressions()).names().stream()
+                            .filter(table::has)
+                            .forEach(key::add);
+                    if (kept.stream().noneMatch(key::containsAll)) {
+                        keep(key, index.partial(), !Collections.disjoint(key, shared));
+                    }
+                });
     }
 
     /** The parent of the row n, where children are added with their parents. */
@@ -54,23 +61,39 @@ final class KeyPlan {
         String old = "1 + (%1$s - 1) * " + parents + " / " + children;
         String form = !reference.child().gainsRows() || !reference.parent().gainsRows()
                 ? "(" + old + ")"
-                : "CASE WHEN %1$s <= " + children + " THEN " + old + " ELSE " + (parents + 1) + " + (%1$s - " + (children + 1) + ") * "
-                        + reference.parent().writes().inserted() + " / " + reference.child().writes().inserted() + " END";
+                : "CASE WHEN %1$s <= " + children + " THEN " + old + " ELSE " + (parents + 1) + " + (%1$s - "
+                        + (children + 1) + ") * " + reference.parent().writes().inserted() + " / "
+                        + reference.child().writes().inserted() + " END";
         return form::formatted;
     }
 
     private void keep(Set<String> key, boolean partial, boolean shared) {
-        List<TwinColumn> free = key.stream().map(table::column).filter(this::isFree).toList();
+        List<TwinColumn> free =
+                key.stream().map(table::column).filter(this::isFree).toList();
         List<TwinTables.Reference> inside = references.stream()
-                .filter(reference -> !shared && key.containsAll(reference.key().columns()) && !parents.containsKey(reference) && reference.parent().rows() > 0)
+                .filter(reference -> !shared
+                        && key.containsAll(reference.key().columns())
+                        && !parents.containsKey(reference)
+                        && reference.parent().rows() > 0)
                 .filter(reference -> Collections.disjoint(reference.key().columns(), layout.keys()))
-                .sorted(Comparator.comparing((TwinTables.Reference reference) -> !reference.parent().gainsRows()).thenComparingLong(reference -> -reference.parent().rows()))
+                .sorted(Comparator.comparing((TwinTables.Reference reference) ->
+                                !reference.parent().gainsRows())
+                        .thenComparingLong(reference -> -reference.parent().rows()))
                 .toList();
         double rows = (double) table.rows();
-        Optional<TwinColumn> roomy = free.stream().filter(column -> column.capacity() >= rows && column.profile().nullShare() < 1)
-                .max(Comparator.comparingDouble((TwinColumn column) -> distinct(column) / rows >= 0.5 || !column.source().sequence().isEmpty() ? 1 : 0)
-                        .thenComparingDouble(column -> Math.min(column.capacity(), 1e9)).thenComparingInt(free::indexOf));
-        boolean splits = !partial && (inside.size() + free.size() > 1) && roomy.filter(column -> distinct(column) >= rows / 2 || !column.source().sequence().isEmpty()).isEmpty();
+        Optional<TwinColumn> roomy = free.stream()
+                .filter(column -> column.capacity() >= rows && column.profile().nullShare() < 1)
+                .max(Comparator.comparingDouble((TwinColumn column) -> distinct(column) / rows >= 0.5
+                                        || !column.source().sequence().isEmpty()
+                                ? 1
+                                : 0)
+                        .thenComparingDouble(column -> Math.min(column.capacity(), 1e9))
+                        .thenComparingInt(free::indexOf));
+        boolean splits = !partial
+                && (inside.size() + free.size() > 1)
+                && roomy.filter(column -> distinct(column) >= rows / 2
+                                || !column.source().sequence().isEmpty())
+                        .isEmpty();
         if (roomy.isPresent() && !splits) {
             numbered.add(roomy.get().source().name());
             kept.add(Set.of(roomy.get().source().name()));
@@ -90,15 +113,25 @@ final class KeyPlan {
         List<TwinColumn> rest = free;
         TwinTables.Reference first = inside.isEmpty() ? null : inside.get(0);
         if (first != null && (first.parent().gainsRows() || !table.gainsRows())) {
-            double children = Math.ceil((double) table.rows() / (double) first.parent().rows());
-            // The load's rows reach their parents only roughly in step, so they get more places.
-            double places = table.gainsRows() ? 3 * Math.max(children, Math.ceil((double) table.writes().inserted() / (double) first.parent().writes().inserted())) : children;
+            String children = TwinColumn.decimal(Math.max(
+                    1, Math.ceil((double) table.rows() / (double) first.parent().rows())));
             group = ascending(first);
-            place = n -> places == children ? "(" + n + " - 1) % " + TwinColumn.decimal(Math.max(1, places))
-                    : "(" + n + " - 1) % CASE WHEN " + n + " <= " + table.rows() + " THEN " + TwinColumn.decimal(Math.max(1, children)) + " ELSE " + TwinColumn.decimal(places) + " END";
+            // The load's rows reach their parents only roughly in step, so they get other places, and more.
+            place = n -> !table.gainsRows()
+                    ? "(" + n + " - 1) % " + children
+                    : "CASE WHEN " + n + " <= " + table.rows() + " THEN (" + n + " - 1) % " + children + " ELSE "
+                            + children + " + " + n + " % " + PLACES + " END";
         } else {
-            long groups = first != null ? first.parent().rows() : (long) Math.min(free.get(0).capacity(), Math.max(
-                    distinct(free.get(0)) > 0 ? distinct(free.get(0)) : Math.sqrt((double) table.rows()), Math.ceil((double) table.rows() / free.get(free.size() - 1).capacity())));
+            long groups = first != null
+                    ? first.parent().rows()
+                    : (long) Math.min(
+                            free.get(0).capacity(),
+                            Math.max(
+                                    distinct(free.get(0)) > 0
+                                            ? distinct(free.get(0))
+                                            : Math.sqrt((double) table.rows()),
+                                    Math.ceil((double) table.rows()
+                                            / free.get(free.size() - 1).capacity())));
             group = n -> "(1 + (" + n + " - 1) % " + Math.max(1, groups) + ")";
             place = n -> "(" + n + " - 1) / " + Math.max(1, groups);
         }
@@ -108,9 +141,16 @@ final class KeyPlan {
             ids.put(free.get(0).source().name(), group);
             rest = free.subList(1, free.size());
         }
-        Optional<TwinColumn> counter = rest.stream().max(Comparator.comparingDouble(TwinColumn::capacity).thenComparingInt(free::indexOf));
-        if (inside.size() > 1 && counter.filter(column -> column.capacity() > (double) inside.get(1).parent().rows()).isEmpty()) {
-            parents.put(inside.get(1), n -> "(1 + (" + place.apply(n) + " + twin.hash(" + group.apply(n) + ", 2) % 1000003) % " + inside.get(1).parent().rows() + ")");
+        Optional<TwinColumn> counter = rest.stream()
+                .max(Comparator.comparingDouble(TwinColumn::capacity).thenComparingInt(free::indexOf));
+        if (inside.size() > 1
+                && counter.filter(column -> column.capacity()
+                                > (double) inside.get(1).parent().rows())
+                        .isEmpty()) {
+            parents.put(
+                    inside.get(1),
+                    n -> "(1 + (" + place.apply(n) + " + twin.hash(" + group.apply(n) + ", 2) % 1000003) % "
+                            + inside.get(1).parent().rows() + ")");
         } else {
             counter.ifPresent(column -> ids.put(column.source().name(), n -> "(1 + " + place.apply(n) + ")"));
         }
@@ -118,8 +158,12 @@ final class KeyPlan {
 
     private boolean isFree(TwinColumn column) {
         String name = column.source().name();
-        return !column.source().generated() && column.hasValues() && !ids.containsKey(name) && !layout.keys().contains(name)
-                && references.stream().noneMatch(reference -> reference.key().columns().contains(name));
+        return !column.source().generated()
+                && column.hasValues()
+                && !ids.containsKey(name)
+                && !layout.keys().contains(name)
+                && references.stream()
+                        .noneMatch(reference -> reference.key().columns().contains(name));
     }
 
     /** How many values the twin's rows have; 0 if that is not known. */

@@ -1,16 +1,17 @@
 package io.pgsoak.capture.data;
 
-import java.util.Map;
-import io.pgsoak.capture.source.SourceTable;
-import java.util.function.UnaryOperator;
-import java.util.Comparator;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Optional;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.capture.source.SourceTable;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The values of a table's rows. Each method takes SQL for the number of a row, and gives SQL. */
 public final class RowValues {
@@ -28,10 +29,22 @@ public final class RowValues {
     RowValues(TwinTable table, TwinTables tables) {
         this.table = table;
         this.tables = tables;
-        references = tables.references(table);
-        layout = new PartitionLayout(table, column -> references.stream().anyMatch(reference -> reference.key().columns().contains(column)
-                && (reference.key().columns().size() > 1 || !table.column(column).source().isText() && !table.source().partitionKey().startsWith("LIST"))));
-        shared = table.columns().stream().map(column -> column.source().name()).filter(column -> isShared(table, column, new HashSet<>())).collect(Collectors.toSet());
+        // A column that is in several foreign keys takes its value from the first.
+        references = tables.references(table).stream()
+                .sorted(Comparator.comparing((TwinTables.Reference reference) -> reference.parent() == table)
+                        .thenComparingInt(
+                                reference -> -reference.key().columns().size()))
+                .toList();
+        layout = new PartitionLayout(
+                table,
+                column -> references.stream()
+                        .anyMatch(reference -> reference.key().columns().contains(column)
+                                && (reference.key().columns().size() > 1
+                                        || !table.source().partitionKey().startsWith("LIST"))));
+        shared = table.columns().stream()
+                .map(column -> column.source().name())
+                .filter(column -> isShared(table, column, new HashSet<>()))
+                .collect(Collectors.toSet());
         keys = new KeyPlan(table, references, layout, shared);
     }
 
@@ -42,20 +55,33 @@ public final class RowValues {
     /** The index by which its rows are found: a key if it has one, else any B-tree. */
     public Optional<SourceTable.Index> lookUp() {
         return table.indexes().stream()
-                .filter(index -> index.plain() && !index.partial() && index.columns().stream().map(table::column).allMatch(column -> !column.source().generated() && column.hasValues()))
+                .filter(index -> index.plain()
+                        && !index.partial()
+                        && index.columns().stream()
+                                .map(table::column)
+                                .allMatch(column -> !column.source().generated() && column.hasValues()))
                 .min(Comparator.comparing(index -> !isKey(index)));
     }
 
     public boolean isKey(SourceTable.Index index) {
-        return index.isUnique() && index.columns().stream().allMatch(column -> table.column(column).source().required());
+        return index.isUnique()
+                && index.columns().stream()
+                        .allMatch(column -> table.column(column).source().required());
     }
 
     /** Whether rows with neighbouring numbers are neighbours in an index. */
     public boolean ascends(SourceTable.Index index) {
         String first = index.columns().get(0);
-        return referenceOf(first).map(reference -> followsParent(reference) && !shared.contains(first)
-                        && reference.parent().column(referenced(reference, first)).ascends())
-                .orElse(layout.isRange(first) || (table.column(first).ascends() && (keys.numbered.contains(first) || followsRows(table.column(first)))));
+        return referenceOf(first)
+                .map(reference -> followsParent(reference)
+                        && !shared.contains(first)
+                        && reference
+                                .parent()
+                                .column(referenced(reference, first))
+                                .ascends())
+                .orElse(layout.isRange(first)
+                        || (table.column(first).ascends()
+                                && (keys.numbered.contains(first) || followsRows(table.column(first)))));
     }
 
     /** The sequence that numbers the rows which the load adds. */
@@ -64,8 +90,12 @@ public final class RowValues {
     }
 
     Optional<TwinColumn> numberedSequence() {
-        return keys.numbered.stream().sorted().map(table::column)
-                .filter(column -> !column.source().sequence().isEmpty() && column.value("n", 1, true).equals("n")).findFirst();
+        return keys.numbered.stream()
+                .sorted()
+                .map(table::column)
+                .filter(column -> !column.source().sequence().isEmpty()
+                        && column.value("n", 1, true).equals("n"))
+                .findFirst();
     }
 
     public boolean mayConflict() {
@@ -75,20 +105,36 @@ public final class RowValues {
     /** Whether an insert must give it its value, though the source's left it to a default. */
     public boolean isNeeded(TwinColumn column) {
         String name = column.source().name();
-        return keys.numbered.contains(name) || keys.ids.containsKey(name) || layout.keys().contains(name) || column.rules().rank() > 0
-                || (column.source().required() && column.source().defaultValue().isEmpty() && !column.source().identity())
-                || (referenceOf(name).isPresent() && !column.source().defaultValue().isEmpty());
+        return keys.numbered.contains(name)
+                || keys.ids.containsKey(name)
+                || layout.keys().contains(name)
+                || column.rules().rank() > 0
+                || (column.source().required()
+                        && column.source().defaultValue().isEmpty()
+                        && !column.source().identity())
+                || (referenceOf(name).isPresent()
+                        && !column.source().defaultValue().isEmpty());
     }
 
     /** Whether an update of so many rows at once may give it another value. */
     public boolean mayChange(TwinColumn column, boolean several) {
         String name = column.source().name();
-        boolean unique = table.indexes().stream().anyMatch(index -> index.isUnique() && index.columns().contains(name) && !index.partial());
-        return column.hasValues() && !column.source().generated() && !column.source().identity() && !layout.keys().contains(name) && !shared.contains(name)
+        boolean unique = table.indexes().stream()
+                .anyMatch(index -> index.isUnique() && index.columns().contains(name) && !index.partial());
+        return column.hasValues()
+                && !column.source().generated()
+                && !column.source().identity()
+                && !layout.keys().contains(name)
+                && !shared.contains(name)
                 && !(column.source().isTime() && column.rules().rank() == 1)
-                && lookUp().filter(index -> isKey(index) && index.columns().contains(name)).isEmpty()
-                && tables.referencesTo(table).stream().noneMatch(reference -> reference.key().referenced().contains(name))
-                && referenceOf(name).filter(reference -> reference.key().columns().size() > 1 || reference.parent().rows() == 0).isEmpty()
+                && lookUp().filter(index -> isKey(index) && index.columns().contains(name))
+                        .isEmpty()
+                && tables.referencesTo(table).stream()
+                        .noneMatch(reference -> reference.key().referenced().contains(name))
+                && referenceOf(name)
+                        .filter(reference -> reference.key().columns().size() > 1
+                                || reference.parent().rows() == 0)
+                        .isEmpty()
                 && (keys.numbered.contains(name) ? !several && column.capacity() > 2e9 : !unique);
     }
 
@@ -111,10 +157,16 @@ public final class RowValues {
     public String fresh(TwinColumn column, String n) {
         String name = column.source().name();
         Optional<TwinTables.Reference> reference = referenceOf(name);
-        if (reference.filter(found -> found.parent().losesRows() || (found.parent().gainsRows() && followsParent(found))).isPresent()) {
+        if (reference
+                .filter(found -> found.parent().losesRows() || (found.parent().gainsRows() && followsParent(found)))
+                .isPresent()) {
             return existing(reference.orElseThrow(), name, n);
         }
-        return column.source().isTime() && reference.isEmpty() && !keys.numbered.contains(name) && !keys.ids.containsKey(name) && !layout.keys().contains(name)
+        return column.source().isTime()
+                        && reference.isEmpty()
+                        && !keys.numbered.contains(name)
+                        && !keys.ids.containsKey(name)
+                        && !layout.keys().contains(name)
                 ? column.now()
                 : present(name, n, 0);
     }
@@ -125,26 +177,47 @@ public final class RowValues {
         String number = parentOf(reference, n);
         Function<String, String> value = referenced -> tables.valuesOf(parent).present(referenced, number, 1);
         Map<Boolean, List<String>> isFixed = reference.key().columns().stream()
-                .collect(Collectors.partitioningBy(shared::contains, Collectors.mapping(own -> referenced(reference, own), Collectors.toList())));
+                .collect(Collectors.partitioningBy(
+                        shared::contains, Collectors.mapping(own -> referenced(reference, own), Collectors.toList())));
         List<String> sought = requireNonNull(isFixed.get(false));
-        List<String> names = sought.stream().map(referenced -> parent.column(referenced).quoted()).toList();
-        String from = "(SELECT " + parent.column(referenced(reference, column)).quoted() + " FROM " + parent.name() + " WHERE "
-                + requireNonNull(isFixed.get(true)).stream().map(referenced -> parent.column(referenced).quoted() + " = " + value.apply(referenced) + " AND ").collect(Collectors.joining())
+        List<String> names = sought.stream()
+                .map(referenced -> parent.column(referenced).quoted())
+                .toList();
+        String from = "(SELECT " + parent.column(referenced(reference, column)).quoted() + " FROM " + parent.name()
+                + " WHERE "
+                + requireNonNull(isFixed.get(true)).stream()
+                        .map(referenced ->
+                                parent.column(referenced).quoted() + " = " + value.apply(referenced) + " AND ")
+                        .collect(Collectors.joining())
                 + "(" + String.join(", ", names) + ") ";
         String bound = sought.stream().map(value).collect(Collectors.joining(", ", " (", ") ORDER BY "));
         String end = " LIMIT 1" + (parent.losesRows() ? " FOR KEY SHARE SKIP LOCKED)" : ")");
-        return "coalesce(" + from + "<=" + bound + String.join(" DESC, ", names) + " DESC" + end + ",\n        " + from + ">" + bound + String.join(", ", names) + end + ")";
+        return "coalesce(" + from + "<=" + bound + String.join(" DESC, ", names) + " DESC" + end + ",\n        " + from
+                + ">" + bound + String.join(", ", names) + end + ")";
     }
 
     private String orNull(TwinColumn column, String n, String value) {
         Optional<TwinTables.Reference> reference = referenceOf(column.source().name());
         // The columns of a foreign key are null together.
-        TwinColumn lead = reference.flatMap(found -> found.key().columns().stream().map(table::column).filter(own -> !own.source().required()).findFirst()).orElse(column);
-        double share = column.source().required() || layout.keys().contains(column.source().name()) ? 0 : lead.profile().nullShare();
-        if (share > 0.9999 || (!column.source().required() && reference.filter(found -> found.parent().rows() == 0).isPresent())) {
+        TwinColumn lead = reference
+                .flatMap(found -> found.key().columns().stream()
+                        .map(table::column)
+                        .filter(own -> !own.source().required())
+                        .findFirst())
+                .orElse(column);
+        double share = column.source().required()
+                        || layout.keys().contains(column.source().name())
+                ? 0
+                : lead.profile().nullShare();
+        if (share > 0.9999
+                || (!column.source().required()
+                        && reference.filter(found -> found.parent().rows() == 0).isPresent())) {
             return column.source().cast("NULL");
         }
-        return share < 0.0001 ? value : "CASE WHEN twin.chance(" + n + ", " + (lead.salt() + 2) + ") >= " + TwinColumn.decimal(share) + " THEN " + value + " END";
+        return share < 0.0001
+                ? value
+                : "CASE WHEN twin.chance(" + n + ", " + (lead.salt() + 2) + ") >= " + TwinColumn.decimal(share)
+                        + " THEN " + value + " END";
     }
 
     private String present(String name, String n, int depth) {
@@ -152,58 +225,120 @@ public final class RowValues {
         if (layout.keys().contains(name)) {
             return keyFunction(column) + "(" + n + ")";
         }
-        TwinTables.Reference reference = depth > DEEPEST ? null : references.stream().filter(found -> found.key().columns().contains(name)).findFirst().orElse(null);
+        TwinTables.Reference reference = depth > DEEPEST
+                ? null
+                : references.stream()
+                        .filter(found -> found.key().columns().contains(name))
+                        .findFirst()
+                        .orElse(null);
         if (shared.contains(name)) {
             String tenant = "(1 + (" + n + " - 1) % " + tenants(name, 0) + ")";
-            return reference == null || (reference.parent() == table && referenced(reference, name).equals(name))
+            return reference == null
+                            || (reference.parent() == table
+                                    && referenced(reference, name).equals(name))
                     ? column.value(keys.numbered.contains(name) ? n : tenant, (double) tenants(name, 0), true)
                     : tables.valuesOf(reference.parent()).present(referenced(reference, name), tenant, depth + 1);
         }
         if (reference != null) {
-            return tables.valuesOf(reference.parent()).present(referenced(reference, name), parentOf(reference, n), depth + 1);
+            return tables.valuesOf(reference.parent())
+                    .present(referenced(reference, name), parentOf(reference, n), depth + 1);
         }
         double rows = (double) Math.max(1, table.rows());
         if (keys.numbered.contains(name)) {
-            List<String> labels = column.source().isNumber() ? List.of() : tables.referencesTo(table).stream()
-                    .filter(from -> from.key().referenced().equals(List.of(name)))
-                    .flatMap(from -> tables.valuesOf(from.child()).layout.labels(from.key().columns().get(0)).stream()).distinct().toList();
+            List<String> labels = column.source().isNumber()
+                    ? List.of()
+                    : tables.referencesTo(table).stream()
+                            .filter(from -> from.key().referenced().equals(List.of(name)))
+                            .flatMap(from ->
+                                    tables
+                                            .valuesOf(from.child())
+                                            .layout
+                                            .labels(from.key().columns().get(0))
+                                            .stream())
+                            .distinct()
+                            .toList();
             String value = column.value(n, rows, true);
-            return labels.isEmpty() ? value : "coalesce(" + column.source().cast("(" + TwinColumn.array(labels) + ")[least(" + n + ", " + (labels.size() + 1) + ")]") + ", " + value + ")";
+            return labels.isEmpty()
+                    ? value
+                    : "coalesce("
+                            + column.source()
+                                    .cast("(" + TwinColumn.array(labels) + ")[least(" + n + ", " + (labels.size() + 1)
+                                            + ")]")
+                            + ", " + value + ")";
         }
         UnaryOperator<String> id = keys.ids.get(name);
-        return id != null ? column.value(id.apply(n), Math.max(1, keys.distinct(column)), true) : unconstrained(column, n);
+        return id != null
+                ? column.value(id.apply(n), Math.max(1, keys.distinct(column)), true)
+                : unconstrained(column, n);
     }
 
     String unconstrained(TwinColumn column, String n) {
         double rows = (double) Math.max(1, table.rows());
         double distinct = keys.distinct(column);
-        if (distinct == 0 || column.profile().distinct() <= -0.9 * (1 - column.profile().nullShare()) || (column.source().isTime() && column.rules().rank() > 0)) {
-            boolean scattered = (column.source().isNumber() || column.source().isTime()) && Math.abs(column.profile().correlation()) < 0.5 && column.rules().rank() == 0;
-            return column.labelOr(n, column.value(scattered ? "(1 + " + n + " * 1000003 % " + TwinColumn.decimal(rows) + ")" : n, rows, false));
+        if (distinct == 0
+                || column.profile().distinct() <= -0.9 * (1 - column.profile().nullShare())
+                || (column.source().isTime() && column.rules().rank() > 0)) {
+            boolean scattered = (column.source().isNumber() || column.source().isTime())
+                    && Math.abs(column.profile().correlation()) < 0.5
+                    && column.rules().rank() == 0;
+            return column.labelOr(
+                    n,
+                    column.value(
+                            scattered ? "(1 + " + n + " * 1000003 % " + TwinColumn.decimal(rows) + ")" : n,
+                            rows,
+                            false));
         }
-        double others = Math.max(1, distinct - (double) column.profile().labelShares().values().stream().filter(share -> share > 0).count());
-        return column.labelOr(n, column.value(followsRows(column) && distinct > 1 ? "(1 + (" + n + " - 1) * " + TwinColumn.decimal(distinct) + " / " + TwinColumn.decimal(rows) + ")" : drawn(column, n, others), others, false));
+        double others = Math.max(
+                1,
+                distinct
+                        - (double) column.profile().labelShares().values().stream()
+                                .filter(share -> share > 0)
+                                .count());
+        return column.labelOr(
+                n,
+                column.value(
+                        followsRows(column) && distinct > 1
+                                ? "(1 + (" + n + " - 1) * " + TwinColumn.decimal(distinct) + " / "
+                                        + TwinColumn.decimal(rows) + ")"
+                                : drawn(column, n, others),
+                        others,
+                        false));
     }
 
     String keyFunction(TwinColumn column) {
-        return "twin." + table.label() + "_key" + (1 + List.copyOf(layout.keys()).indexOf(column.source().name()));
+        return "twin." + table.label() + "_key"
+                + (1 + List.copyOf(layout.keys()).indexOf(column.source().name()));
     }
 
     private static boolean followsRows(TwinColumn column) {
-        return !(column.profile().correlation() <= 0.95) && column.profile().topShare() < 0.2 && (column.source().isTime() || column.profile().correlation() > 0.95);
+        return !(column.profile().correlation() <= 0.95)
+                && column.profile().topShare() < 0.2
+                && (column.source().isTime() || column.profile().correlation() > 0.95);
     }
 
     /** One of so many ids, of which the first is as common as the source's commonest value. */
     private static String drawn(TwinColumn column, String n, double count) {
-        double top = column.profile().labelShares().isEmpty() ? column.profile().topShare() / Math.max(1e-6, 1 - column.profile().nullShare()) : 0;
-        double skew = top > 2 / count && top > 0.002 ? Math.min(100, Math.log(1 / count) / Math.log(Math.min(0.99, top))) : 1;
-        return count <= 1 ? "1::bigint" : "twin.one_of(" + n + ", " + column.salt() + ", " + TwinColumn.decimal(count) + ", " + TwinColumn.decimal(Math.max(1, skew)) + ")";
+        double top = column.profile().labelShares().isEmpty()
+                ? column.profile().topShare()
+                        / Math.max(1e-6, 1 - column.profile().nullShare())
+                : 0;
+        double skew =
+                top > 2 / count && top > 0.002 ? Math.min(100, Math.log(1 / count) / Math.log(Math.min(0.99, top))) : 1;
+        return count <= 1
+                ? "1::bigint"
+                : "twin.one_of(" + n + ", " + column.salt() + ", " + TwinColumn.decimal(count) + ", "
+                        + TwinColumn.decimal(Math.max(1, skew)) + ")";
     }
 
     private String parentOf(TwinTables.Reference reference, String n) {
         long parents = Math.max(1, reference.parent().rows());
-        TwinColumn own = table.column(reference.key().columns().get(reference.key().columns().size() - 1));
-        double distinct = keys.distinct(own) == 0 || reference.key().columns().size() > 1 || keys.distinct(own) > 0.5 * (double) parents ? (double) parents : keys.distinct(own);
+        TwinColumn own = table.column(
+                reference.key().columns().get(reference.key().columns().size() - 1));
+        double distinct = keys.distinct(own) == 0
+                        || reference.key().columns().size() > 1
+                        || keys.distinct(own) > 0.5 * (double) parents
+                ? (double) parents
+                : keys.distinct(own);
         String number;
         if (keys.parents.containsKey(reference)) {
             number = requireNonNull(keys.parents.get(reference)).apply(n);
@@ -212,25 +347,45 @@ public final class RowValues {
         } else if (followsParent(reference)) {
             number = KeyPlan.ascending(reference).apply(n);
         } else {
-            number = distinct == (double) parents ? drawn(own, n, distinct) : "(" + drawn(own, n, distinct) + " * " + parents + " / " + TwinColumn.decimal(distinct) + ")";
+            number = distinct == (double) parents
+                    ? drawn(own, n, distinct)
+                    : "(" + drawn(own, n, distinct) + " * " + parents + " / " + TwinColumn.decimal(distinct) + ")";
         }
         // The nearest row before it that has this row's tenant.
-        return reference.key().columns().stream().filter(shared::contains).findFirst().map(column -> tenants(column, 0))
-                .map(tenants -> "(1 + (" + n + " - 1) % " + tenants + " + greatest(0, (" + number + " / " + tenants + " - 1)) * " + tenants + ")")
+        return reference.key().columns().stream()
+                .filter(shared::contains)
+                .findFirst()
+                .map(column -> tenants(column, 0))
+                .map(tenants -> "(1 + (" + n + " - 1) % " + tenants + " + greatest(0, (" + number + " / " + tenants
+                        + " - 1)) * " + tenants + ")")
                 .orElse(number);
     }
 
     /** Whether children come with their parents, as lines do with an order. */
     private boolean followsParent(TwinTables.Reference reference) {
-        double correlation = table.column(reference.key().columns().get(reference.key().columns().size() - 1)).profile().correlation();
+        double correlation = table.column(
+                        reference.key().columns().get(reference.key().columns().size() - 1))
+                .profile()
+                .correlation();
         TwinTable parent = reference.parent();
-        return parent == table || (keys.parents.containsKey(reference) && parent.gainsRows())
-                || (parent.gainsRows() && table.gainsRows() && (parent.losesRows() && table.losesRows() || !(correlation < 0.8)
-                        || (!parent.column(reference.key().referenced().get(0)).ascends() && table.writes().inserted() < 50 * parent.writes().inserted())));
+        return parent == table
+                || (keys.parents.containsKey(reference) && parent.gainsRows())
+                || (parent.gainsRows()
+                        && table.gainsRows()
+                        && ((parent.losesRows() && table.losesRows())
+                                || !(correlation < 0.8)
+                                || (!parent.column(reference.key().referenced().get(0))
+                                                .ascends()
+                                        && table.writes().inserted()
+                                                < 50 * parent.writes().inserted())));
     }
 
     private Optional<TwinTables.Reference> referenceOf(String column) {
-        return references.stream().filter(reference -> reference.key().columns().contains(column) && !shared.contains(column) && !layout.keys().contains(column)).findFirst();
+        return references.stream()
+                .filter(reference -> reference.key().columns().contains(column)
+                        && !shared.contains(column)
+                        && !layout.keys().contains(column))
+                .findFirst();
     }
 
     private static String referenced(TwinTables.Reference reference, String column) {
@@ -239,17 +394,42 @@ public final class RowValues {
 
     /** Whether it, or a column that refers to it as a part of a key, is in two foreign keys that name more than it. */
     private boolean isShared(TwinTable owner, String column, Set<List<Object>> visited) {
-        List<TwinTables.Reference> composite = tables.references(owner).stream().filter(reference -> reference.key().columns().contains(column) && reference.key().columns().size() > 1).toList();
-        return visited.add(List.of(owner, column)) && (composite.size() > 1
-                || composite.stream().anyMatch(reference -> isShared(reference.parent(), referenced(reference, column), visited))
-                || tables.referencesTo(owner).stream().filter(reference -> reference.key().columns().size() > 1 && reference.key().referenced().contains(column))
-                        .anyMatch(reference -> isShared(reference.child(), reference.key().columns().get(reference.key().referenced().indexOf(column)), visited)));
+        List<TwinTables.Reference> composite = tables.references(owner).stream()
+                .filter(reference -> reference.key().columns().contains(column)
+                        && reference.key().columns().size() > 1)
+                .toList();
+        return visited.add(List.of(owner, column))
+                && (composite.size() > 1
+                        || composite.stream()
+                                .anyMatch(reference -> reference.parent() == owner
+                                        && referenced(reference, column).equals(column))
+                        || composite.stream()
+                                .anyMatch(reference ->
+                                        isShared(reference.parent(), referenced(reference, column), visited))
+                        || tables.referencesTo(owner).stream()
+                                .filter(reference -> reference.key().columns().size() > 1
+                                        && reference.key().referenced().contains(column))
+                                .anyMatch(reference -> isShared(
+                                        reference.child(),
+                                        reference
+                                                .key()
+                                                .columns()
+                                                .get(reference
+                                                        .key()
+                                                        .referenced()
+                                                        .indexOf(column)),
+                                        visited)));
     }
 
     /** How many values a shared column has where it comes from. */
     private long tenants(String column, int depth) {
-        return references.stream().filter(reference -> depth < DEEPEST && reference.parent() != table && reference.key().columns().contains(column)).findFirst()
+        return references.stream()
+                .filter(reference -> depth < DEEPEST
+                        && reference.parent() != table
+                        && reference.key().columns().contains(column))
+                .findFirst()
                 .map(reference -> tables.valuesOf(reference.parent()).tenants(referenced(reference, column), depth + 1))
-                .orElseGet(() -> Math.max(1, keys.numbered.contains(column) ? table.rows() : (long) keys.distinct(table.column(column))));
+                .orElseGet(() -> Math.max(
+                        1, keys.numbered.contains(column) ? table.rows() : (long) keys.distinct(table.column(column))));
     }
 }

@@ -1,13 +1,13 @@
 package io.pgsoak.capture.load;
 
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
-import java.util.Comparator;
+import io.pgsoak.capture.data.TwinColumn;
 import io.pgsoak.capture.data.TwinTable;
 import io.pgsoak.capture.source.Observation;
-import io.pgsoak.capture.data.TwinColumn;
 import io.pgsoak.capture.source.TableProfile;
+import java.util.Comparator;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
  * Which rows a table's load goes to: the newest few, and at times any. That decides how many pages are dirtied, and so much of
@@ -36,21 +36,36 @@ record HotRows(double rows, double coldShare) {
         double added = table.replacesRows() ? 0 : (double) writes.inserted();
         double newest = Math.max(MIN_RECENT, added / 20);
         if (profile.written().isEmpty() || touches * (double) profile.seen() / rows < MIN_EXPECTED) {
-            // Rows that come about as fast as they are changed or deleted are mostly changed or deleted while they are new.
-            return added > 0 && (touches == 0 ? writes.deleted() > 0 : touches < 3 * added && profile.written().isEmpty()) ? new HotRows(newest, 0) : UNIFORM;
+            // Rows that come about as fast as they are changed or deleted are mostly changed or deleted while they are
+            // new.
+            return added > 0
+                            && (touches == 0
+                                    ? writes.deleted() > 0
+                                    : touches < 3 * added && profile.written().isEmpty())
+                    ? new HotRows(newest, 0)
+                    : UNIFORM;
         }
         ToDoubleFunction<TableProfile.Written> changed = since -> Math.max(0, since.rows() - added * since.time());
         TableProfile.Written whole = profile.written().get(0);
-        if (touches < 20 * added && changed.applyAsDouble(whole) < 0.1 * UNIFORM.touched(touches * whole.time(), rows)) {
+        if (touches < 20 * added
+                && changed.applyAsDouble(whole) < 0.1 * UNIFORM.touched(touches * whole.time(), rows)) {
             return new HotRows(newest, changed.applyAsDouble(whole) / touches);
         }
         // Of those that fit about as well, the one with most hot rows makes up the least contention.
-        ToDoubleFunction<HotRows> misfit = fit -> PREFERENCE * Math.log(rows / fit.rows) + profile.written().stream()
-                .mapToDouble(since -> (since.equals(whole) ? 3 : 1) * Math.pow(Math.log((fit.touched(touches * since.time(), rows) + 1) / (changed.applyAsDouble(since) + 1)), 2)).sum();
-        if (changed.applyAsDouble(whole) > 0.85 * UNIFORM.touched(touches * whole.time(), rows) && misfit.applyAsDouble(new HotRows(rows, 1)) < 0.3) {
+        ToDoubleFunction<HotRows> misfit = fit -> PREFERENCE * Math.log(rows / fit.rows)
+                + profile.written().stream()
+                        .mapToDouble(since -> (since.equals(whole) ? 3 : 1)
+                                * Math.pow(
+                                        Math.log((fit.touched(touches * since.time(), rows) + 1)
+                                                / (changed.applyAsDouble(since) + 1)),
+                                        2))
+                        .sum();
+        if (changed.applyAsDouble(whole) > 0.85 * UNIFORM.touched(touches * whole.time(), rows)
+                && misfit.applyAsDouble(new HotRows(rows, 1)) < 0.3) {
             return UNIFORM;
         }
-        return DoubleStream.iterate(1, hot -> hot <= rows, hot -> Math.ceil(hot * 1.25)).boxed()
+        return DoubleStream.iterate(1, hot -> hot <= rows, hot -> Math.ceil(hot * 1.25))
+                .boxed()
                 .flatMap(hot -> IntStream.range(0, 100).mapToObj(percent -> new HotRows(hot, percent / 100.0)))
                 .min(Comparator.comparingDouble(misfit))
                 .filter(fit -> fit.rows < rows / 2)
@@ -68,6 +83,10 @@ record HotRows(double rows, double coldShare) {
         String any = "random(" + first + ", " + last + ")";
         String hot = "greatest(1, " + last + " - random(0, " + TwinColumn.decimal(Math.rint(rows) - 1) + "))";
         long percent = Math.round(100 * coldShare);
-        return percent >= 100 ? any : percent == 0 ? hot : "CASE WHEN random(1, 100) <= " + percent + " THEN " + any + " ELSE " + hot + " END";
+        return percent >= 100
+                ? any
+                : percent == 0
+                        ? hot
+                        : "CASE WHEN random(1, 100) <= " + percent + " THEN " + any + " ELSE " + hot + " END";
     }
 }

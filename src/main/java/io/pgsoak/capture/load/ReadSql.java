@@ -1,16 +1,17 @@
 package io.pgsoak.capture.load;
 
-import java.util.Collection;
-import io.pgsoak.capture.data.TwinTables;
-import io.pgsoak.capture.data.TwinTable;
-import java.util.function.Function;
-import io.pgsoak.capture.data.TwinColumn;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
-import io.pgsoak.capture.sql.ReadQuery;
-import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.capture.data.TwinColumn;
+import io.pgsoak.capture.data.TwinTable;
+import io.pgsoak.capture.data.TwinTables;
+import io.pgsoak.capture.sql.ReadQuery;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Writes a query of the source's, with the values of rows that the twin has in place of its constants. */
 final class ReadSql {
@@ -21,15 +22,24 @@ final class ReadSql {
 
     /** For the source to parse; empty if one of its columns is not known. */
     static Optional<String> withNulls(TwinStep.Read read) {
-        if (!read.query().slots().values().stream().allMatch(slot -> !hasColumn(slot) || tableOf(read, slot).filter(table -> table.column(slot.text()).hasValues()).isPresent())) {
+        if (!read.query().slots().values().stream()
+                .allMatch(slot -> !hasColumn(slot)
+                        || tableOf(read, slot)
+                                .filter(table -> table.column(slot.text()).hasValues())
+                                .isPresent())) {
             return Optional.empty();
         }
-        return Optional.of(write(read, "1", (slot, table) -> table.column(slot.text()).source().cast("NULL")));
+        return Optional.of(write(
+                read, "1", (slot, table) -> table.column(slot.text()).source().cast("NULL")));
     }
 
     /** The tables of which it needs the number of a row. */
     static List<TwinTable> keyed(TwinStep.Read read) {
-        return read.query().slots().values().stream().filter(ReadSql::hasColumn).flatMap(slot -> tableOf(read, slot).stream()).distinct().toList();
+        return read.query().slots().values().stream()
+                .filter(ReadSql::hasColumn)
+                .flatMap(slot -> tableOf(read, slot).stream())
+                .distinct()
+                .toList();
     }
 
     /** Takes SQL for the number of a row of each table. */
@@ -42,18 +52,35 @@ final class ReadSql {
             boolean lower = slot.use() == ReadQuery.Use.LOWER_BOUND;
             String n = rowOf.apply(table);
             if (!lower && slot.use() != ReadQuery.Use.UPPER_BOUND) {
-                return tables.valuesOf(table).present(column, slot.nth() == 0 ? n : "greatest(1, " + n + " - " + slot.nth() + ")");
+                return tables.valuesOf(table)
+                        .present(column, slot.nth() == 0 ? n : "greatest(1, " + n + " - " + slot.nth() + ")");
             }
-            boolean between = slots.stream().anyMatch(other -> other.text().equals(slot.text()) && other.use() == (lower ? ReadQuery.Use.UPPER_BOUND : ReadQuery.Use.LOWER_BOUND));
+            boolean between = slots.stream()
+                    .anyMatch(other -> other.text().equals(slot.text())
+                            && other.use() == (lower ? ReadQuery.Use.UPPER_BOUND : ReadQuery.Use.LOWER_BOUND));
             if (between) {
-                return tables.valuesOf(table).present(column, lower ? "greatest(1, " + n + " - " + (range - 1) + ")" : n);
+                return tables.valuesOf(table)
+                        .present(column, lower ? "greatest(1, " + n + " - " + (range - 1) + ")" : n);
             }
-            // One bound alone lets the rows through if something else keeps them few, and otherwise leaves as many as the source got.
-            boolean narrowed = slots.stream().anyMatch(other -> other.use() == ReadQuery.Use.EQUAL || other.use() == ReadQuery.Use.LIMIT);
+            // One bound alone lets the rows through if something else keeps them few, and otherwise leaves as many as
+            // the source got.
+            boolean narrowed = slots.stream()
+                    .anyMatch(other -> other.use() == ReadQuery.Use.EQUAL || other.use() == ReadQuery.Use.LIMIT);
             if (column.source().isTime()) {
-                return column.source().cast(narrowed ? (lower ? "timestamptz '2000-01-01'" : "now() + interval '2 days'") : lower ? "now() - interval '1 second'" : "timestamptz '2000-01-01'");
+                return column.source()
+                        .cast(
+                                narrowed
+                                        ? (lower ? "timestamptz '2000-01-01'" : "now() + interval '2 days'")
+                                        : lower ? "now() - interval '1 second'" : "timestamptz '2000-01-01'");
             }
-            return tables.valuesOf(table).present(column, narrowed ? n : lower ? "greatest(1, " + ScriptText.lastRow(table) + " - " + range + ")" : range + "::bigint");
+            return tables.valuesOf(table)
+                    .present(
+                            column,
+                            narrowed
+                                    ? n
+                                    : lower
+                                            ? "greatest(1, " + ScriptText.lastRow(table) + " - " + range + ")"
+                                            : range + "::bigint");
         });
     }
 
@@ -74,6 +101,8 @@ final class ReadSql {
     }
 
     private static Optional<TwinTable> tableOf(TwinStep.Read read, ReadQuery.Slot slot) {
-        return Stream.concat(Stream.ofNullable(read.tables().get(slot.qualifier())), read.tables().values().stream()).filter(table -> table.has(slot.text())).findFirst();
+        return Stream.concat(Stream.ofNullable(read.tables().get(slot.qualifier())), read.tables().values().stream())
+                .filter(table -> table.has(slot.text()))
+                .findFirst();
     }
 }

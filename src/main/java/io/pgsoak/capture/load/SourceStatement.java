@@ -1,9 +1,9 @@
 package io.pgsoak.capture.load;
 
 import com.google.common.base.Ascii;
+import io.pgsoak.capture.sql.Tokens;
 import io.pgsoak.capture.sql.WriteClause;
 import java.util.ArrayList;
-import io.pgsoak.capture.sql.Tokens;
 import java.util.List;
 
 /** A statement of the source's, and the steps that stand for it. Those that differ only in constants count as one. */

@@ -1,32 +1,32 @@
 package io.pgsoak.capture.load;
 
-import io.pgsoak.postgres.Sql;
-import java.util.stream.IntStream;
-import java.util.function.BiPredicate;
-import java.util.List;
-import io.pgsoak.capture.source.Observation;
-import io.pgsoak.capture.sql.WriteClause;
-import io.pgsoak.capture.sql.Tokens;
-import io.pgsoak.model.Format;
-import io.pgsoak.capture.sql.ReadQuery;
-import com.google.common.collect.Multimaps;
-import java.util.HashSet;
-import java.util.ArrayList;
-import io.pgsoak.capture.data.TwinTable;
-import java.util.stream.Collectors;
-import io.pgsoak.capture.source.SourceCatalog;
-import com.google.common.collect.ListMultimap;
-import java.util.HashMap;
-import java.util.Set;
-import io.pgsoak.capture.data.TwinTables;
-import java.util.Comparator;
-import io.pgsoak.capture.sql.TableName;
-import java.util.Optional;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import io.pgsoak.capture.data.TwinTable;
+import io.pgsoak.capture.data.TwinTables;
+import io.pgsoak.capture.source.Observation;
+import io.pgsoak.capture.source.SourceCatalog;
+import io.pgsoak.capture.sql.ReadQuery;
+import io.pgsoak.capture.sql.TableName;
+import io.pgsoak.capture.sql.Tokens;
+import io.pgsoak.capture.sql.WriteClause;
+import io.pgsoak.model.Format;
+import io.pgsoak.postgres.Sql;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Finds what each of the source's statements may write, and keeps those that only read. */
 final class StatementAnalysis {
@@ -54,14 +54,19 @@ final class StatementAnalysis {
         for (Observation.Statement entry : entries) {
             Tokens tokens = Tokens.of(entry.text());
             // Foreign keys send statements of their own, and so does any pgsoak that watches.
-            if (tokens.size() > 0 && !(tokens.has("only") && entry.text().contains(" OPERATOR(pg_catalog.=) ")) && !tokens.has("pgsoak_result pgsoak_row pgsoak_plan")) {
-                SourceStatement statement = byText.computeIfAbsent(tokens.withoutConstants(), text -> new SourceStatement(tokens));
+            if (tokens.size() > 0
+                    && !(tokens.has("only") && entry.text().contains(" OPERATOR(pg_catalog.=) "))
+                    && !tokens.has("pgsoak_result pgsoak_row pgsoak_plan")) {
+                SourceStatement statement =
+                        byText.computeIfAbsent(tokens.withoutConstants(), text -> new SourceStatement(tokens));
                 statement.calls += (double) entry.calls();
                 statement.rows += (double) entry.rows();
                 statement.walBytes += entry.walBytes();
             }
         }
-        List<SourceStatement> all = byText.values().stream().sorted(Comparator.comparingDouble(statement -> -statement.calls)).toList();
+        List<SourceStatement> all = byText.values().stream()
+                .sorted(Comparator.comparingDouble(statement -> -statement.calls))
+                .toList();
         all.forEach(this::analyze);
         return all;
     }
@@ -90,18 +95,42 @@ final class StatementAnalysis {
         Map<String, TwinTable> named = new LinkedHashMap<>();
         name(tokens, named, 0);
         if (!statement.clauses.isEmpty()) {
-            boolean plain = called.isEmpty() && Set.copyOf(named.values()).size() == 1 && statement.clauses.size() == 1 && !tokens.has("merge copy with");
-            statement.obstacle = plain ? "" : called.isEmpty() ? "It does more than plainly write one table, and its constants are not known." : "It calls a routine, whose arguments are not known.";
+            boolean plain = called.isEmpty()
+                    && Set.copyOf(named.values()).size() == 1
+                    && statement.clauses.size() == 1
+                    && !tokens.has("merge copy with");
+            statement.obstacle = plain
+                    ? ""
+                    : called.isEmpty()
+                            ? "It does more than plainly write one table, and its constants are not known."
+                            : "It calls a routine, whose arguments are not known.";
         } else if (named.isEmpty() || !tokens.at(0).is("select with table (")) {
-            statement.obstacle = !called.isEmpty() ? "It calls a routine, whose arguments are not known."
-                    : statement.walBytes > 0 && !tokens.at(0).is("vacuum analyze select commit end") ? "What it writes cannot be told from its text." : "";
+            statement.obstacle = !called.isEmpty()
+                    ? "It calls a routine, whose arguments are not known."
+                    : statement.walBytes > 0 && !tokens.at(0).is("vacuum analyze select commit end")
+                            ? "What it writes cannot be told from its text."
+                            : "";
         } else {
-            Optional<TwinStep.Read> read = ReadQuery.of(qualified(tokens)).filter(query -> called.isEmpty()).map(query -> new TwinStep.Read(query, named));
-            String path = named.values().stream().map(table -> '"' + table.source().schema().replace("\"", "\"\"") + '"').distinct().collect(Collectors.joining(", ")) + ", public";
-            if (read.flatMap(ReadSql::withNulls).filter(sql -> ++reads <= MAX_READS && parses.test(sql, path)).isPresent()) {
-                statement.steps.add(new TwinStep(named.values().iterator().next(), read.orElseThrow(), statement.calls, statement.rows / statement.calls));
+            Optional<TwinStep.Read> read = ReadQuery.of(qualified(tokens))
+                    .filter(query -> called.isEmpty())
+                    .map(query -> new TwinStep.Read(query, named));
+            String path = named.values().stream()
+                            .map(table -> '"' + table.source().schema().replace("\"", "\"\"") + '"')
+                            .distinct()
+                            .collect(Collectors.joining(", "))
+                    + ", public";
+            if (read.flatMap(ReadSql::withNulls)
+                    .filter(sql -> ++reads <= MAX_READS && parses.test(sql, path))
+                    .isPresent()) {
+                statement.steps.add(new TwinStep(
+                        named.values().iterator().next(),
+                        read.orElseThrow(),
+                        statement.calls,
+                        statement.rows / statement.calls));
             } else {
-                statement.obstacle = reads > MAX_READS ? "It is not among the " + Format.number(MAX_READS) + " commonest queries." : "It only reads, with constants that cannot be made up.";
+                statement.obstacle = reads > MAX_READS
+                        ? "It is not among the " + Format.number(MAX_READS) + " commonest queries."
+                        : "It only reads, with constants that cannot be made up.";
             }
         }
     }
@@ -110,7 +139,9 @@ final class StatementAnalysis {
     private Tokens qualified(Tokens tokens) {
         Tokens qualified = tokens;
         for (Map.Entry<Integer, TableName> name : TableName.all(tokens).entrySet()) {
-            String schema = tables.find(name.getValue()).map(found -> found.getKey().schema()).orElse("public");
+            String schema = tables.find(name.getValue())
+                    .map(found -> found.getKey().schema())
+                    .orElse("public");
             if (name.getValue().schema().isEmpty() && !schema.equals("public")) {
                 qualified = qualified.prefixed(name.getKey(), Sql.identifier(schema) + ".");
             }
@@ -122,7 +153,8 @@ final class StatementAnalysis {
     private void name(Tokens tokens, Map<String, TwinTable> named, int depth) {
         for (TableName name : TableName.all(tokens).values()) {
             tables.find(name).ifPresent(found -> {
-                Tokens.Token alias = tokens.at(name.end() + (tokens.at(name.end()).is("as") ? 1 : 0));
+                Tokens.Token alias =
+                        tokens.at(name.end() + (tokens.at(name.end()).is("as") ? 1 : 0));
                 named.putIfAbsent(name.name(), found.getValue());
                 named.putIfAbsent(alias.isName() ? alias.name() : name.name(), found.getValue());
                 if (name.schema().isEmpty()) {
@@ -137,10 +169,14 @@ final class StatementAnalysis {
 
     private List<String> called(Tokens tokens) {
         return IntStream.range(0, tokens.size())
-                .filter(place -> tokens.at(place).isName() && tokens.at(place + 1).is("(") && !tokens.at(place - (tokens.at(place - 1).is(".") ? 3 : 1)).is("into copy"))
+                .filter(place -> tokens.at(place).isName()
+                        && tokens.at(place + 1).is("(")
+                        && !tokens.at(place - (tokens.at(place - 1).is(".") ? 3 : 1))
+                                .is("into copy"))
                 .mapToObj(place -> tokens.at(place).name())
                 .filter(name -> routines.get(name).stream().anyMatch(routine -> !routine.isView()))
-                .distinct().toList();
+                .distinct()
+                .toList();
     }
 
     private void follow(String routine, Set<String> visited, int depth, List<WriteClause> clauses) {
@@ -151,6 +187,10 @@ final class StatementAnalysis {
     }
 
     private Tokens body(String name) {
-        return bodies.computeIfAbsent(name, unused -> Tokens.of(routines.get(name).stream().map(SourceCatalog.Routine::body).collect(Collectors.joining("\n;"))));
+        return bodies.computeIfAbsent(
+                name,
+                unused -> Tokens.of(routines.get(name).stream()
+                        .map(SourceCatalog.Routine::body)
+                        .collect(Collectors.joining("\n;"))));
     }
 }

@@ -1,28 +1,29 @@
 package io.pgsoak.capture.load;
 
-import java.util.function.BiPredicate;
-import java.util.List;
-import io.pgsoak.capture.source.Observation;
-import io.pgsoak.capture.sql.WriteClause;
-import java.util.function.Predicate;
-import io.pgsoak.config.ScriptProtocol;
-import com.google.common.base.CharMatcher;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.function.ToDoubleFunction;
-import io.pgsoak.model.SourceFigures;
-import io.pgsoak.capture.source.SourceTable;
-import io.pgsoak.capture.data.TwinTable;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Set;
-import io.pgsoak.capture.data.TwinTables;
-import java.util.Comparator;
-import com.google.common.base.Ascii;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import io.pgsoak.capture.data.TwinTable;
+import io.pgsoak.capture.data.TwinTables;
+import io.pgsoak.capture.source.Observation;
+import io.pgsoak.capture.source.SourceTable;
+import io.pgsoak.capture.sql.WriteClause;
+import io.pgsoak.config.ScriptProtocol;
+import io.pgsoak.model.SourceFigures;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 
 /**
  * The twin's scripts.
@@ -32,7 +33,12 @@ import com.google.common.collect.Multiset;
  * @param fromCounters the tables that have writes for which no statement was found
  * @param schema the one that the application has on its search path
  */
-public record TwinLoad(List<Script> scripts, List<SourceFigures.Statement> notReproduced, Map<TwinTable, Double> batches, Set<TwinTable> fromCounters, String schema) {
+public record TwinLoad(
+        List<Script> scripts,
+        List<SourceFigures.Statement> notReproduced,
+        Map<TwinTable, Double> batches,
+        Set<TwinTable> fromCounters,
+        String schema) {
     /** Beyond so many, the rarest kinds share scripts. */
     private static final int OWN_SCRIPTS = 60;
 
@@ -53,13 +59,22 @@ public record TwinLoad(List<Script> scripts, List<SourceFigures.Statement> notRe
         List<SourceStatement> statements = analysis.analyze(seen.statements());
         List<TwinStep> plain = new WriteShares(tables, statements, analysis, seen.xids()).share();
         List<TransactionKinds.Kind> kinds = new ArrayList<>();
-        new TransactionKinds(seen.sessions()).of(statements, (double) seen.transactions())
-                .forEach(kind -> kinds.add(new TransactionKinds.Kind(Math.max(1, Math.rint(kind.count())), new ArrayList<>(kind.steps()))));
+        new TransactionKinds(seen.sessions())
+                .of(statements, (double) seen.transactions())
+                .forEach(kind -> kinds.add(new TransactionKinds.Kind(
+                        Math.max(1, Math.rint(kind.count())), new ArrayList<>(kind.steps()))));
         plain.forEach(step -> kinds.add(new TransactionKinds.Kind(step.calls(), new ArrayList<>(List.of(step)))));
-        Map<TwinTable, Double> batches = kinds.stream().flatMap(kind -> kind.steps().stream()).filter(TwinStep::writes).collect(Collectors.toMap(TwinStep::table, TwinStep::rows, Math::max));
-        for (TwinTable table : tables.all().stream().filter(table -> table.writes().rows() > 0).toList()) {
+        Map<TwinTable, Double> batches = kinds.stream()
+                .flatMap(kind -> kind.steps().stream())
+                .filter(TwinStep::writes)
+                .collect(Collectors.toMap(TwinStep::table, TwinStep::rows, Math::max));
+        for (TwinTable table :
+                tables.all().stream().filter(table -> table.writes().rows() > 0).toList()) {
             double batch = batches.getOrDefault(table, 1.0);
-            if (table.writes().inserted() > 0 && table.writes().deleted() > 0 && !pairReplacements(table, tables, kinds) && isLevel(table, batch)) {
+            if (table.writes().inserted() > 0
+                    && table.writes().deleted() > 0
+                    && !pairReplacements(table, tables, kinds)
+                    && isLevel(table, batch)) {
                 balance(table, kinds);
             }
             table.limitRows(table.losesRows() ? QUEUE_ROWS + 2 * batch : Math.ceil(batch), Double.MAX_VALUE);
@@ -68,12 +83,20 @@ public record TwinLoad(List<Script> scripts, List<SourceFigures.Statement> notRe
         tables.settleRows();
         Map<TwinTable, Integer> depths = new HashMap<>();
         kinds.forEach(kind -> kind.steps().sort(order(tables, depths)));
-        double wal = Math.max(1, statements.stream().mapToDouble(statement -> statement.walBytes).sum());
+        double wal = Math.max(
+                1,
+                statements.stream().mapToDouble(statement -> statement.walBytes).sum());
         return new TwinLoad(
                 scripts(kinds, new ScriptText(tables, kinds)),
-                statements.stream().filter(statement -> !statement.obstacle.isEmpty()).sorted(Comparator.comparingDouble(statement -> -statement.walBytes))
-                        .map(statement -> new SourceFigures.Statement(Ascii.truncate(statement.text(), MAX_STATEMENT_CHARS, "..."), statement.walBytes / wal,
-                                !statement.steps.isEmpty() || (statement.clauses.isEmpty() && statement.walBytes > 0 && !plain.isEmpty()), statement.obstacle))
+                statements.stream()
+                        .filter(statement -> !statement.obstacle.isEmpty())
+                        .sorted(Comparator.comparingDouble(statement -> -statement.walBytes))
+                        .map(statement -> new SourceFigures.Statement(
+                                Ascii.truncate(statement.text(), MAX_STATEMENT_CHARS, "..."),
+                                statement.walBytes / wal,
+                                !statement.steps.isEmpty()
+                                        || (statement.clauses.isEmpty() && statement.walBytes > 0 && !plain.isEmpty()),
+                                statement.obstacle))
                         .toList(),
                 batches,
                 plain.stream().map(TwinStep::table).collect(Collectors.toCollection(LinkedHashSet::new)),
@@ -84,36 +107,70 @@ public record TwinLoad(List<Script> scripts, List<SourceFigures.Statement> notRe
     static boolean isLevel(TwinTable table, double batch) {
         double inserted = (double) table.writes().inserted();
         double more = inserted - (double) table.writes().deleted();
-        return Math.abs(more) <= 0.2 * inserted && more <= Math.max(0.02 * inserted, Math.max(batch, 2 * Math.sqrt(inserted)));
+        return Math.abs(more) <= 0.2 * inserted
+                && more <= Math.max(0.02 * inserted, Math.max(batch, 2 * Math.sqrt(inserted)));
     }
 
     /** Over days, a small difference would fill the table or drain it. */
     private static void balance(TwinTable table, List<TransactionKinds.Kind> kinds) {
-        ToDoubleFunction<WriteClause.Change> rows = change -> kinds.stream().flatMap(kind -> kind.steps().stream())
-                .filter(step -> step.table() == table && step.does(change)).mapToDouble(step -> step.calls() * step.rows()).sum();
+        ToDoubleFunction<WriteClause.Change> rows = change -> kinds.stream()
+                .flatMap(kind -> kind.steps().stream())
+                .filter(step -> step.table() == table && step.does(change))
+                .mapToDouble(step -> step.calls() * step.rows())
+                .sum();
         double factor = rows.applyAsDouble(WriteClause.Change.INSERT) / rows.applyAsDouble(WriteClause.Change.DELETE);
         if (Math.abs(factor - 1) <= 0.3) {
             kinds.replaceAll(kind -> {
                 Predicate<TwinStep> deletes = step -> step.table() == table && step.does(WriteClause.Change.DELETE);
-                kind.steps().replaceAll(step -> !deletes.test(step) ? step : step.rows() * factor >= 1.5 ? step.with(step.calls(), step.rows() * factor) : step.with(step.calls() * factor, step.rows()));
-                return kind.steps().size() == 1 && deletes.test(kind.steps().get(0)) ? new TransactionKinds.Kind(Math.max(1, Math.rint(kind.steps().get(0).calls())), kind.steps()) : kind;
+                kind.steps()
+                        .replaceAll(step -> !deletes.test(step)
+                                ? step
+                                : step.rows() * factor >= 1.5
+                                        ? step.with(step.calls(), step.rows() * factor)
+                                        : step.with(step.calls() * factor, step.rows()));
+                return kind.steps().size() == 1 && deletes.test(kind.steps().get(0))
+                        ? new TransactionKinds.Kind(
+                                Math.max(1, Math.rint(kind.steps().get(0).calls())), kind.steps())
+                        : kind;
             });
         }
     }
 
     /** Returns whether each of the table's deletes is by key, and has an insert of a key of the client's own beside it. */
     private static boolean pairReplacements(TwinTable table, TwinTables tables, List<TransactionKinds.Kind> kinds) {
-        List<String> key = table.indexes().stream().filter(SourceTable.Index::isPrimary).findFirst().map(SourceTable.Index::columns).orElse(List.of());
+        List<String> key = table.indexes().stream()
+                .filter(SourceTable.Index::isPrimary)
+                .findFirst()
+                .map(SourceTable.Index::columns)
+                .orElse(List.of());
         List<Runnable> pairings = new ArrayList<>();
         for (TransactionKinds.Kind kind : kinds) {
-            List<TwinStep> deletes = kind.steps().stream().filter(step -> step.table() == table && step.does(WriteClause.Change.DELETE)).toList();
-            List<TwinStep> inserts = kind.steps().stream().filter(step -> step.table() == table && step.does(WriteClause.Change.INSERT)).toList();
-            if (deletes.size() == 1 && inserts.size() == 1 && deletes.get(0).action() instanceof TwinStep.Write delete && inserts.get(0).action() instanceof TwinStep.Write insert
-                    && delete.clause().main() && !delete.clause().oldestFirst() && insert.clause().columns().keySet().containsAll(key)
-                    && deletes.get(0).rows() == 1 && inserts.get(0).rows() == 1 && Math.abs(deletes.get(0).calls() / inserts.get(0).calls() - 1) < 0.02) {
+            List<TwinStep> deletes = kind.steps().stream()
+                    .filter(step -> step.table() == table && step.does(WriteClause.Change.DELETE))
+                    .toList();
+            List<TwinStep> inserts = kind.steps().stream()
+                    .filter(step -> step.table() == table && step.does(WriteClause.Change.INSERT))
+                    .toList();
+            if (deletes.size() == 1
+                    && inserts.size() == 1
+                    && deletes.get(0).action() instanceof TwinStep.Write delete
+                    && inserts.get(0).action() instanceof TwinStep.Write insert
+                    && delete.clause().main()
+                    && !delete.clause().oldestFirst()
+                    && insert.clause().columns().keySet().containsAll(key)
+                    && deletes.get(0).rows() == 1
+                    && inserts.get(0).rows() == 1
+                    && Math.abs(deletes.get(0).calls() / inserts.get(0).calls() - 1) < 0.02) {
                 pairings.add(() -> {
                     kind.steps().remove(deletes.get(0));
-                    kind.steps().set(kind.steps().indexOf(inserts.get(0)), new TwinStep(table, new TwinStep.Replace(delete, insert), inserts.get(0).calls(), 1));
+                    kind.steps()
+                            .set(
+                                    kind.steps().indexOf(inserts.get(0)),
+                                    new TwinStep(
+                                            table,
+                                            new TwinStep.Replace(delete, insert),
+                                            inserts.get(0).calls(),
+                                            1));
                 });
             } else if (deletes.size() + inserts.size() > 0) {
                 return false;
@@ -130,30 +187,55 @@ public record TwinLoad(List<Script> scripts, List<SourceFigures.Statement> notRe
     /** Where no row could be seen and there are too few to go by their size, the WAL of an insert tells how wide one is. */
     private static void guessWidths(TwinTable table, List<SourceStatement> statements) {
         if (table.hasGuessedWidths() && table.sourceRows() < 100) {
-            statements.stream().filter(statement -> statement.steps.size() == 1 && statement.steps.get(0).table() == table && statement.steps.get(0).does(WriteClause.Change.INSERT))
+            statements.stream()
+                    .filter(statement -> statement.steps.size() == 1
+                            && statement.steps.get(0).table() == table
+                            && statement.steps.get(0).does(WriteClause.Change.INSERT))
                     .findFirst()
-                    .ifPresent(statement -> table.guessWidths(Math.max(1, statement.walBytes / (statement.steps.get(0).calls() * statement.steps.get(0).rows())
-                            - RECORD_BYTES * (0.4 + table.indexes().stream().mapToDouble(index -> index.partial() ? 0.5 : 1).sum()))));
+                    .ifPresent(statement -> table.guessWidths(Math.max(
+                            1,
+                            statement.walBytes
+                                            / (statement.steps.get(0).calls()
+                                                    * statement.steps.get(0).rows())
+                                    - RECORD_BYTES
+                                            * (0.4
+                                                    + table.indexes().stream()
+                                                            .mapToDouble(index -> index.partial() ? 0.5 : 1)
+                                                            .sum()))));
         }
     }
 
     /** Reads, then inserts with parents first, updates in one order so that they cannot deadlock, and deletes with children first. */
     private static Comparator<TwinStep> order(TwinTables tables, Map<TwinTable, Integer> depths) {
-        return Comparator.comparingInt((TwinStep step) -> step.action() instanceof TwinStep.Write write ? 1 + write.clause().change().ordinal() : step.writes() ? 4 : 0)
-                .thenComparingInt(step -> depth(step.table(), tables, depths) * (step.does(WriteClause.Change.DELETE) ? -1 : 1))
+        return Comparator.comparing(TwinStep::writes)
+                .thenComparing(step -> step.action() instanceof TwinStep.Write write
+                        ? write.clause().change()
+                        : WriteClause.Change.DELETE)
+                .thenComparingInt(
+                        step -> depth(step.table(), tables, depths) * (step.does(WriteClause.Change.DELETE) ? -1 : 1))
                 .thenComparing(step -> step.table().name());
     }
 
     private static int depth(TwinTable table, TwinTables tables, Map<TwinTable, Integer> depths) {
         if (depths.putIfAbsent(table, 0) == null) {
-            depths.put(table, tables.references(table).stream().mapToInt(reference -> 1 + depth(reference.parent(), tables, depths)).max().orElse(0));
+            depths.put(
+                    table,
+                    tables.references(table).stream()
+                            .mapToInt(reference -> 1 + depth(reference.parent(), tables, depths))
+                            .max()
+                            .orElse(0));
         }
         return requireNonNull(depths.get(table));
     }
 
     private static List<Script> scripts(List<TransactionKinds.Kind> kinds, ScriptText writer) {
         List<TransactionKinds.Kind> ordered = kinds.stream()
-                .sorted(Comparator.comparingDouble(kind -> -kind.count() - kind.steps().stream().filter(TwinStep::writes).mapToDouble(step -> step.calls() * step.rows()).sum())).toList();
+                .sorted(Comparator.comparingDouble(kind -> -kind.count()
+                        - kind.steps().stream()
+                                .filter(TwinStep::writes)
+                                .mapToDouble(step -> step.calls() * step.rows())
+                                .sum()))
+                .toList();
         List<Script> scripts = new ArrayList<>();
         Multiset<String> names = HashMultiset.create();
         StringBuilder shared = new StringBuilder();
@@ -168,9 +250,16 @@ public record TwinLoad(List<Script> scripts, List<SourceFigures.Statement> notRe
             }
             count += Math.round(kind.count());
             lines += CharMatcher.is('\n').countIn(text) + 1;
-            shared.append(shared.isEmpty() ? "\\if" : "\\elif").append(" :kind <= ").append(count).append('\n').append(text);
+            shared.append(shared.isEmpty() ? "\\if" : "\\elif")
+                    .append(" :kind <= ")
+                    .append(count)
+                    .append('\n')
+                    .append(text);
             if (lines > SHARED_SCRIPT_LINES || shared.length() > SHARED_SCRIPT_CHARS || i == ordered.size() - 1) {
-                scripts.add(new Script(unique("others", names), count, "\\set kind random(1, " + count + ")\n" + shared + "\\endif\n"));
+                scripts.add(new Script(
+                        unique("others", names),
+                        count,
+                        "\\set kind random(1, " + count + ")\n" + shared + "\\endif\n"));
                 shared.setLength(0);
                 count = 0;
                 lines = 0;
@@ -180,8 +269,13 @@ public record TwinLoad(List<Script> scripts, List<SourceFigures.Statement> notRe
     }
 
     private static String name(TransactionKinds.Kind kind) {
-        TwinStep lead = kind.steps().stream().max(Comparator.comparing(TwinStep::writes).thenComparingDouble(step -> Math.min(step.calls(), kind.count()))).orElseThrow();
-        String verb = lead.action() instanceof TwinStep.Write write ? Ascii.toLowerCase(write.clause().change().name()) : lead.writes() ? "replace" : "select";
+        TwinStep lead = kind.steps().stream()
+                .max(Comparator.comparing(TwinStep::writes)
+                        .thenComparingDouble(step -> Math.min(step.calls(), kind.count())))
+                .orElseThrow();
+        String verb = lead.action() instanceof TwinStep.Write write
+                ? Ascii.toLowerCase(write.clause().change().name())
+                : lead.writes() ? "replace" : "select";
         return verb + "_" + lead.table().label();
     }
 

@@ -1,8 +1,8 @@
 package io.pgsoak.capture.load;
 
 import io.pgsoak.capture.data.TwinTable;
-import io.pgsoak.capture.sql.WriteClause;
 import io.pgsoak.capture.sql.ReadQuery;
+import io.pgsoak.capture.sql.WriteClause;
 import java.util.Map;
 
 /**

@@ -1,7 +1,7 @@
 package io.pgsoak.capture.source;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a column's values are like, without any of them.
@@ -14,7 +14,13 @@ import java.util.List;
  * @param labelShares among those that are not null, of the values that the schema names
  */
 public record ColumnProfile(
-        double nullShare, List<Integer> widths, double distinct, double topShare, double correlation, double elements, Map<String, Double> labelShares) {
+        double nullShare,
+        List<Integer> widths,
+        double distinct,
+        double topShare,
+        double correlation,
+        double elements,
+        Map<String, Double> labelShares) {
     public static final ColumnProfile UNKNOWN = new ColumnProfile(0, List.of(), 0, 0, Double.NaN, 0, Map.of());
 
     public static final ColumnProfile EMPTY = new ColumnProfile(1, List.of(), 0, 0, Double.NaN, 0, Map.of());
@@ -23,7 +29,7 @@ public record ColumnProfile(
         return widths.stream().mapToInt(Integer::intValue).average().orElse(0);
     }
 
-    public ColumnProfile withWidth(int width) {
-        return new ColumnProfile(nullShare, List.of(width), distinct, topShare, correlation, elements, labelShares);
+    public ColumnProfile withWidths(List<Integer> other) {
+        return new ColumnProfile(nullShare, other, distinct, topShare, correlation, elements, labelShares);
     }
 }

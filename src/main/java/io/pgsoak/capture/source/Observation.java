@@ -1,9 +1,9 @@
 package io.pgsoak.capture.source;
 
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the source did in some seconds.
@@ -17,26 +17,64 @@ import java.util.Map;
  * @param noStatements why there are none; empty if they could be read
  */
 public record Observation(
-        int major, Instant end, double seconds, double walBytes, long transactions, long xids, long firstXid, long lateXid, SourceCatalog catalog,
-        Map<Long, Writes> writes, Map<String, Size> sizes, Map<String, Size> sizesAtFirst, List<Statement> statements, String noStatements,
-        SessionEvidence sessions, List<Setting> settings) {
+        int major,
+        Instant end,
+        double seconds,
+        double walBytes,
+        long transactions,
+        long xids,
+        long firstXid,
+        long lateXid,
+        SourceCatalog catalog,
+        Map<Long, Writes> writes,
+        Map<String, Size> sizes,
+        Map<String, Size> sizesAtFirst,
+        List<Statement> statements,
+        String noStatements,
+        SessionEvidence sessions,
+        List<Setting> settings) {
     /**
      * A table's counters, and its rows at the end.
      *
      * @param moved the updates that went to another page; negative where the server does not count them
      * @param chunks those that were added to its TOAST
      */
-    public record Writes(long oid, long inserted, long updated, long hotUpdated, long moved, long deleted, long chunks, long live, long dead) {
+    public record Writes(
+            long oid,
+            long inserted,
+            long updated,
+            long hotUpdated,
+            long moved,
+            long deleted,
+            long chunks,
+            long live,
+            long dead) {
         public static final Writes NONE = new Writes(0, 0, 0, 0, 0, 0, 0, 0, 0);
 
         Writes since(Writes before) {
-            return new Writes(oid, inserted - before.inserted, updated - before.updated, hotUpdated - before.hotUpdated,
-                    moved < 0 ? moved : moved - before.moved, deleted - before.deleted, Math.max(0, chunks - before.chunks), live, dead);
+            return new Writes(
+                    oid,
+                    inserted - before.inserted,
+                    updated - before.updated,
+                    hotUpdated - before.hotUpdated,
+                    moved < 0 ? moved : moved - before.moved,
+                    deleted - before.deleted,
+                    Math.max(0, chunks - before.chunks),
+                    live,
+                    dead);
         }
 
         public Writes plus(Writes other) {
-            return new Writes(oid, inserted + other.inserted, updated + other.updated, hotUpdated + other.hotUpdated,
-                    moved + other.moved, deleted + other.deleted, chunks + other.chunks, live + other.live, dead + other.dead);
+            return new Writes(
+                    oid,
+                    inserted + other.inserted,
+                    updated + other.updated,
+                    hotUpdated + other.hotUpdated,
+                    moved + other.moved,
+                    deleted + other.deleted,
+                    chunks + other.chunks,
+                    live + other.live,
+                    dead + other.dead);
         }
 
         public long rows() {
@@ -52,7 +90,15 @@ public record Observation(
     /** An entry of {@code pg_stat_statements}. Its text may hold literals. */
     public record Statement(String id, boolean here, long calls, long rows, double walBytes, String text) {
         Statement since(@Nullable Statement before) {
-            return before == null || before.calls > calls ? this : new Statement(id, here, calls - before.calls, Math.max(0, rows - before.rows), Math.max(0, walBytes - before.walBytes), text);
+            return before == null || before.calls > calls
+                    ? this
+                    : new Statement(
+                            id,
+                            here,
+                            calls - before.calls,
+                            Math.max(0, rows - before.rows),
+                            Math.max(0, walBytes - before.walBytes),
+                            text);
         }
     }
 

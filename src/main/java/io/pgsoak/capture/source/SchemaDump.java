@@ -1,18 +1,18 @@
 package io.pgsoak.capture.source;
 
-import java.util.regex.Pattern;
-import java.util.Map;
 import io.pgsoak.load.pgbench.script.ScriptLexer;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.util.Optional;
-import io.pgsoak.postgres.server.Installation;
 import io.pgsoak.model.Format;
-import java.time.Duration;
 import io.pgsoak.os.Program;
+import io.pgsoak.postgres.server.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The source's schema, as statements for before and after the data.
@@ -46,7 +46,10 @@ public record SchemaDump(List<String> early, List<String> late, String origin) {
             obstacle = "there is no pg_dump of version " + seen.major() + " or later";
             try {
                 if (program.isPresent()) {
-                    return new SchemaDump(dump(program.get(), source, "pre-data"), dump(program.get(), source, "post-data"), "by pg_dump");
+                    return new SchemaDump(
+                            dump(program.get(), source, "pre-data"),
+                            dump(program.get(), source, "post-data"),
+                            "by pg_dump");
                 }
             } catch (IOException e) {
                 obstacle = "pg_dump failed: " + e.getMessage();
@@ -56,22 +59,41 @@ public record SchemaDump(List<String> early, List<String> late, String origin) {
         return new SchemaDump(
                 kept(all.stream().filter(definition -> !definition.late).map(Definition::sql)),
                 kept(all.stream().filter(Definition::late).map(Definition::sql)),
-                "from the catalog, without rules, aggregates, operators, casts, collations and statistics objects, since " + obstacle);
+                "from the catalog, without rules, aggregates, operators, casts, collations and statistics objects, since "
+                        + obstacle);
     }
 
-    private static List<String> dump(Path program, SourceDatabase source, String section) throws IOException, InterruptedException {
+    private static List<String> dump(Path program, SourceDatabase source, String section)
+            throws IOException, InterruptedException {
         Path file = Files.createTempFile("pgsoak", ".sql");
         try {
             Program.Result result = Program.run(
-                    List.of(program.toString(), "--section=" + section, "--file=" + file, "--encoding=UTF8", "--lock-wait-timeout=2000", "--no-password",
-                            "--no-owner", "--no-privileges", "--no-comments", "--no-publications", "--no-subscriptions", "--no-security-labels", "--no-tablespaces", "--schema-only"),
+                    List.of(
+                            program.toString(),
+                            "--section=" + section,
+                            "--file=" + file,
+                            "--encoding=UTF8",
+                            "--lock-wait-timeout=2000",
+                            "--no-password",
+                            "--no-owner",
+                            "--no-privileges",
+                            "--no-comments",
+                            "--no-publications",
+                            "--no-subscriptions",
+                            "--no-security-labels",
+                            "--no-tablespaces",
+                            "--schema-only"),
                     source.database().clientEnvironment(),
                     MAX_TIME);
             if (!result.succeeded()) {
                 throw new IOException(Program.summaryText(result.output()));
             }
             ScriptLexer lexer = new ScriptLexer(Files.readString(file));
-            return kept(Stream.generate(lexer::next).takeWhile(Optional::isPresent).flatMap(Optional::stream).filter(piece -> !piece.isCommand()).map(ScriptLexer.Piece::text));
+            return kept(Stream.generate(lexer::next)
+                    .takeWhile(Optional::isPresent)
+                    .flatMap(Optional::stream)
+                    .filter(piece -> !piece.isCommand())
+                    .map(ScriptLexer.Piece::text));
         } finally {
             Files.deleteIfExists(file);
         }

@@ -1,8 +1,8 @@
 package io.pgsoak.capture.source;
 
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /** The source's tables, and the texts of its routines and views. */
@@ -15,7 +15,9 @@ public record SourceCatalog(List<SourceTable> tables, List<Routine> routines) {
     public record Routine(String name, boolean isView, String body) {}
 
     static SourceCatalog read(SourceDatabase source) {
-        return new SourceCatalog(inTurns(source, "tables", SourceTable.class, SourceTable::oid), source.read("routines", Routine.class, Map.of()));
+        return new SourceCatalog(
+                inTurns(source, "tables", SourceTable.class, SourceTable::oid),
+                source.read("routines", Routine.class, Map.of()));
     }
 
     /** Reads a file whose rows come after an OID, until there are no more. */

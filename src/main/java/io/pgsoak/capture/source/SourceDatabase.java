@@ -1,31 +1,31 @@
 package io.pgsoak.capture.source;
 
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.sql.ResultSet;
-import org.postgresql.PGConnection;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import io.pgsoak.config.connection.ConnectionString;
-import java.sql.Statement;
-import java.time.Duration;
-import io.pgsoak.postgres.Failures;
-import io.pgsoak.postgres.Sql;
-import io.pgsoak.postgres.Database;
-import io.pgsoak.postgres.Backoff;
-import java.sql.Connection;
-import io.pgsoak.postgres.SqlStates;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.io.UncheckedIOException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.os.Quietly;
-import java.util.Optional;
-import java.util.List;
+import io.pgsoak.postgres.Backoff;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.Sql;
+import io.pgsoak.postgres.SqlStates;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 
 /**
  * The database that is captured. Each query is a read-only transaction with short time limits, and leaves nothing in its
@@ -65,7 +65,8 @@ public final class SourceDatabase implements AutoCloseable {
     boolean isPooled() {
         record Backend(int pid) {}
         try {
-            return query("SELECT pg_backend_pid() AS pid", Backend.class).get(0).pid != open().unwrap(PGConnection.class).getBackendPID();
+            return query("SELECT pg_backend_pid() AS pid", Backend.class).get(0).pid
+                    != open().unwrap(PGConnection.class).getBackendPID();
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -82,7 +83,8 @@ public final class SourceDatabase implements AutoCloseable {
             try {
                 return query(sql, row);
             } catch (SQLException e) {
-                if (attempt == ATTEMPTS || !(SqlStates.isConnectionLoss(e) || SqlStates.of(e).equals(SqlStates.LOCK_NOT_AVAILABLE))) {
+                if (attempt == ATTEMPTS
+                        || !(SqlStates.isConnectionLoss(e) || SqlStates.of(e).equals(SqlStates.LOCK_NOT_AVAILABLE))) {
                     throw failure(e);
                 }
                 Uninterruptibles.sleepUninterruptibly(backoff.next());
@@ -91,17 +93,20 @@ public final class SourceDatabase implements AutoCloseable {
     }
 
     <T> List<T> query(String sql, Class<T> row) throws SQLException {
-        return send("pg_catalog", "SELECT pg_catalog.to_json(pgsoak_result) FROM (" + sql + "\n) pgsoak_result", statement -> {
-            List<T> rows = new ArrayList<>();
-            try (ResultSet results = statement.getResultSet()) {
-                while (results.next()) {
-                    rows.add(ROWS.readValue(results.getString(1), row));
-                }
-            } catch (JsonProcessingException e) {
-                throw new UncheckedIOException(e);
-            }
-            return rows;
-        });
+        return send(
+                "pg_catalog",
+                "SELECT pg_catalog.to_json(pgsoak_result) FROM (" + sql + "\n) pgsoak_result",
+                statement -> {
+                    List<T> rows = new ArrayList<>();
+                    try (ResultSet results = statement.getResultSet()) {
+                        while (results.next()) {
+                            rows.add(ROWS.readValue(results.getString(1), row));
+                        }
+                    } catch (JsonProcessingException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                    return rows;
+                });
     }
 
     /** Whether the server finds nothing wrong with a statement, which it only parses. Takes a search path. */

@@ -11,8 +11,20 @@ import java.util.List;
  * @param indexes the primary key first, and then by their number of columns
  */
 public record SourceTable(
-        long oid, String schema, String relname, String name, long parent, String bound, String partitionKey, boolean readable,
-        List<Column> columns, List<Index> indexes, List<ForeignKey> foreignKeys, List<Constraint> checks, List<Trigger> triggers) {
+        long oid,
+        String schema,
+        String relname,
+        String name,
+        long parent,
+        String bound,
+        String partitionKey,
+        int fillfactor,
+        boolean readable,
+        List<Column> columns,
+        List<Index> indexes,
+        List<ForeignKey> foreignKeys,
+        List<Constraint> checks,
+        List<Trigger> triggers) {
     /**
      * A column. Its base type, category, length and labels are those of its elements, if it is an array.
      *
@@ -20,8 +32,21 @@ public record SourceTable(
      * @param checks those of its domain
      */
     public record Column(
-            String name, String quoted, String type, String base, String category, int length, boolean isArray, int modifier,
-            boolean required, String defaultValue, boolean identity, boolean generated, String sequence, List<String> labels, List<Constraint> checks) {
+            String name,
+            String quoted,
+            String type,
+            String base,
+            String category,
+            int length,
+            boolean isArray,
+            int modifier,
+            boolean required,
+            String defaultValue,
+            boolean identity,
+            boolean generated,
+            String sequence,
+            List<String> labels,
+            List<Constraint> checks) {
         public boolean isWhole() {
             return !isArray && base.matches("int[248]");
         }
@@ -54,7 +79,15 @@ public record SourceTable(
      * @param definition its columns, options and predicate
      */
     public record Index(
-            String name, boolean isPrimary, boolean isUnique, boolean deferrable, boolean partial, boolean plain, String definition, List<String> columns, String expressions) {}
+            String name,
+            boolean isPrimary,
+            boolean isUnique,
+            boolean deferrable,
+            boolean partial,
+            boolean plain,
+            String definition,
+            List<String> columns,
+            String expressions) {}
 
     /** Takes the letter that {@code pg_constraint} has for what a delete does. */
     public record ForeignKey(long parent, String onDelete, List<String> columns, List<String> referenced) {

@@ -1,38 +1,53 @@
 package io.pgsoak.capture.source;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.function.BooleanSupplier;
 import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.model.Format;
-import java.util.OptionalLong;
-import java.time.Duration;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.SourceFigures;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.ServerVersion;
-import io.pgsoak.model.SourceFigures;
 import io.pgsoak.postgres.Sql;
-import java.util.stream.Collectors;
-import java.util.function.DoubleConsumer;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import io.pgsoak.model.SoakException;
 import java.util.List;
-import java.sql.SQLException;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
-import com.google.common.base.Stopwatch;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Collectors;
 
 /** Reads the source's counters twice, and looks at its sessions in between. */
 public final class SourceWatcher {
-    private static final Duration LEAST_REST = Duration.ofMillis(100);
+    private static final Duration LEAST_REST = Duration.ofMillis(20);
     /** Looking takes at most one part in so many of the time. */
     private static final int REST_RATIO = 50;
 
     private static final int LOOKS_IN_A_ROW = 6;
 
-    record Server(double seconds, int major, boolean standby, boolean counts, double walPosition, long nextXid, long transactions, String epoch, boolean seesAll, String statementsSchema) {}
+    record Server(
+            double seconds,
+            int major,
+            boolean standby,
+            boolean counts,
+            double walPosition,
+            long nextXid,
+            long transactions,
+            String epoch,
+            boolean seesAll,
+            String statementsSchema) {}
 
-    private record Counters(Server server, long ownQueries, Map<Long, Observation.Writes> tables, List<Observation.Statement> statements) {}
+    private record Counters(
+            Server server,
+            long ownQueries,
+            Map<Long, Observation.Writes> tables,
+            List<Observation.Statement> statements) {}
 
     private final SourceDatabase source;
     private final String place;
@@ -51,35 +66,55 @@ public final class SourceWatcher {
         Map<String, Observation.Size> sizesAtFirst = sizes();
         Counters first = counters(server, false);
         if (first.tables.isEmpty()) {
-            throw SoakException.unable(place + " is empty: it has no table to capture.", "Name the application's database in the URL.");
+            throw SoakException.unable(
+                    place + " is empty: it has no table to capture.", "Name the application's database in the URL.");
         }
         if (first.tables.size() > SourceCatalog.MAX_TABLES) {
-            throw SoakException.unable(place + " has more than " + Format.count(SourceCatalog.MAX_TABLES, "table") + ", the most that pgsoak captures.", "");
+            throw SoakException.unable(
+                    place + " has more than " + Format.count(SourceCatalog.MAX_TABLES, "table")
+                            + ", the most that pgsoak captures.",
+                    "");
         }
         SessionEvidence sessions = new SessionEvidence();
         long lateXid = lookAtSessions(duration, stopped, progress, sessions).orElse(first.server.nextXid);
         Counters last = counters(server, true);
-        Map<Long, Observation.Writes> writes = Map.copyOf(Maps.transformValues(last.tables, table -> requireNonNull(table).since(first.tables.getOrDefault(table.oid(), Observation.Writes.NONE))));
-        if (!last.server.epoch.equals(first.server.epoch) || writes.values().stream().anyMatch(table -> table.inserted() < 0 || table.updated() < 0 || table.deleted() < 0)) {
-            throw SoakException.unable("The server of " + place + " was restarted, or its statistics were reset, during the capture.", "Capture again.");
+        Map<Long, Observation.Writes> writes = Map.copyOf(Maps.transformValues(
+                last.tables,
+                table -> requireNonNull(table).since(first.tables.getOrDefault(table.oid(), Observation.Writes.NONE))));
+        if (!last.server.epoch.equals(first.server.epoch)
+                || writes.values().stream()
+                        .anyMatch(table -> table.inserted() < 0 || table.updated() < 0 || table.deleted() < 0)) {
+            throw SoakException.unable(
+                    "The server of " + place + " was restarted, or its statistics were reset, during the capture.",
+                    "Capture again.");
         }
         Map<String, Observation.Size> sizes = sizes();
         SourceCatalog catalog = SourceCatalog.read(source);
         double seconds = last.server.seconds - first.server.seconds;
-        if (catalog.tables().stream().allMatch(table -> writes.getOrDefault(table.oid(), Observation.Writes.NONE).rows() == 0)) {
+        if (catalog.tables().stream()
+                .allMatch(table -> writes.getOrDefault(table.oid(), Observation.Writes.NONE)
+                                .rows()
+                        == 0)) {
             throw SoakException.unable(
-                    place + " was idle: no row was written in " + Format.seconds(seconds) + ", so there is no load to capture.",
+                    place + " was idle: no row was written in " + Format.seconds(seconds)
+                            + ", so there is no load to capture.",
                     "Capture while the application is at work, or for longer.");
         }
-        Map<String, Observation.Statement> before = first.statements.stream().collect(Collectors.toMap(Observation.Statement::id, entry -> entry, (one, other) -> one));
-        List<Observation.Statement> all = last.statements.stream().map(entry -> entry.since(before.get(entry.id()))).filter(entry -> entry.calls() > 0).toList();
-        List<Observation.Statement> own = all.stream().filter(Observation.Statement::here).toList();
+        Map<String, Observation.Statement> before = first.statements.stream()
+                .collect(Collectors.toMap(Observation.Statement::id, entry -> entry, (one, other) -> one));
+        List<Observation.Statement> all = last.statements.stream()
+                .map(entry -> entry.since(before.get(entry.id())))
+                .filter(entry -> entry.calls() > 0)
+                .toList();
+        List<Observation.Statement> own =
+                all.stream().filter(Observation.Statement::here).toList();
         return new Observation(
                 server.major,
                 Instant.ofEpochSecond((long) last.server.seconds),
                 seconds,
                 (last.server.walPosition - first.server.walPosition) * (wal(own) > 0 ? wal(own) / wal(all) : 1),
-                Math.max(1, last.server.transactions - first.server.transactions - (last.ownQueries - first.ownQueries)),
+                Math.max(
+                        1, last.server.transactions - first.server.transactions - (last.ownQueries - first.ownQueries)),
                 last.server.nextXid - first.server.nextXid,
                 first.server.nextXid,
                 lateXid,
@@ -90,7 +125,10 @@ public final class SourceWatcher {
                 own,
                 noStatements,
                 sessions,
-                source.read("settings", Observation.Setting.class, Map.of("names", Sql.literal("^(" + SourceFigures.SETTINGS + "|shared_buffers|fsync)$"))));
+                source.read(
+                        "settings",
+                        Observation.Setting.class,
+                        Map.of("names", Sql.literal("^(" + SourceFigures.SETTINGS + "|shared_buffers|fsync)$"))));
     }
 
     private static double wal(List<Observation.Statement> statements) {
@@ -99,7 +137,9 @@ public final class SourceWatcher {
 
     private void requireFit(Server server) {
         if (server.standby || !server.counts) {
-            throw SoakException.unable(place + " does not count the rows that are written: " + (server.standby ? "it is a standby." : "track_counts is off."),
+            throw SoakException.unable(
+                    place + " does not count the rows that are written: "
+                            + (server.standby ? "it is a standby." : "track_counts is off."),
                     "Capture the primary, with track_counts = on.");
         }
         if (server.statementsSchema.isEmpty()) {
@@ -110,7 +150,8 @@ public final class SourceWatcher {
     }
 
     /** Returns the next transaction id as of when a tenth of the time was left. */
-    private OptionalLong lookAtSessions(Duration duration, BooleanSupplier stopped, DoubleConsumer progress, SessionEvidence sessions) {
+    private OptionalLong lookAtSessions(
+            Duration duration, BooleanSupplier stopped, DoubleConsumer progress, SessionEvidence sessions) {
         OptionalLong lateXid = OptionalLong.empty();
         Stopwatch all = Stopwatch.createStarted();
         progress.accept(0);
@@ -126,7 +167,8 @@ public final class SourceWatcher {
             }
             progress.accept(Math.min(0.999, Math.max(0.001, done)));
             Duration rest = Comparators.max(LEAST_REST, looking.elapsed().multipliedBy(REST_RATIO));
-            Uninterruptibles.sleepUninterruptibly(Collections.min(List.of(rest, Duration.ofSeconds(2), duration.minus(all.elapsed()))));
+            Uninterruptibles.sleepUninterruptibly(
+                    Collections.min(List.of(rest, Duration.ofSeconds(2), duration.minus(all.elapsed()))));
         }
         progress.accept(1);
         return lateXid;
@@ -135,8 +177,13 @@ public final class SourceWatcher {
     private void requireVersion() {
         record Version(int number) {}
         try {
-            if (source.query("SELECT current_setting('server_version_num')::int AS number", Version.class).get(0).number < ServerVersion.OLDEST * 10_000) {
-                throw SoakException.unable(place + " runs an old PostgreSQL.", "pgsoak needs version " + ServerVersion.OLDEST + " or later.");
+            if (source.query("SELECT current_setting('server_version_num')::int AS number", Version.class)
+                            .get(0)
+                            .number
+                    < ServerVersion.OLDEST * 10_000) {
+                throw SoakException.unable(
+                        place + " runs an old PostgreSQL.",
+                        "pgsoak needs version " + ServerVersion.OLDEST + " or later.");
             }
         } catch (SQLException e) {
             throw Failures.explain("Cannot connect to " + place, e);
@@ -150,10 +197,26 @@ public final class SourceWatcher {
     private Counters counters(Server known, boolean texts) {
         List<Observation.Statement> statements = known.statementsSchema.isEmpty() || !noStatements.isEmpty()
                 ? List.of()
-                : source.read("statements", Observation.Statement.class, Map.of("schema", known.statementsSchema, "texts", texts, "top", known.major < 14 ? "true" : "toplevel"));
+                : source.read(
+                        "statements",
+                        Observation.Statement.class,
+                        Map.of(
+                                "schema",
+                                known.statementsSchema,
+                                "texts",
+                                texts,
+                                "top",
+                                known.major < 14 ? "true" : "toplevel"));
         Server server = server();
-        return new Counters(server, source.queries(),
-                Maps.uniqueIndex(source.read("counters", Observation.Writes.class, Map.of("moved", known.major < 16 ? "-1" : "pg_stat_get_tuples_newpage_updated(oid)")), Observation.Writes::oid),
+        return new Counters(
+                server,
+                source.queries(),
+                Maps.uniqueIndex(
+                        source.read(
+                                "counters",
+                                Observation.Writes.class,
+                                Map.of("moved", known.major < 16 ? "-1" : "pg_stat_get_tuples_newpage_updated(oid)")),
+                        Observation.Writes::oid),
                 statements);
     }
 

@@ -1,10 +1,10 @@
 package io.pgsoak.capture.sql;
 
-import java.util.regex.Pattern;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 
 /**
  * A query whose text is kept. {@code pg_stat_statements} has none of its constants, and none may be copied, so each is made up
@@ -15,7 +15,8 @@ import java.util.function.IntFunction;
 public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
     private static final String COMPARISONS = "= <> != < <= > >= like ilike @> <@ && ? @@";
     /** These do more than read. */
-    private static final Pattern EFFECTS = Pattern.compile("nextval|setval|currval|lastval|set_config|pg_\\w+|lo_\\w+|dblink\\w*|into|;");
+    private static final Pattern EFFECTS =
+            Pattern.compile("nextval|setval|currval|lastval|set_config|pg_\\w+|lo_\\w+|dblink\\w*|into|;");
 
     /** What a constant is for. */
     public enum Use {
@@ -45,7 +46,10 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
     /** Empty unless it only reads, and each of its constants has a known use. */
     public static Optional<ReadQuery> of(Tokens tokens) {
         if (!tokens.at(0).is("select with table (")
-                || tokens.all().stream().anyMatch(token -> token.kind() != Tokens.Kind.CONSTANT && !token.is("pg_catalog") && EFFECTS.matcher(token.name()).matches())) {
+                || tokens.all().stream()
+                        .anyMatch(token -> token.kind() != Tokens.Kind.CONSTANT
+                                && !token.is("pg_catalog")
+                                && EFFECTS.matcher(token.name()).matches())) {
             return Optional.empty();
         }
         Map<Integer, Slot> slots = new TreeMap<>();
@@ -63,7 +67,9 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
 
     /** Takes the SQL of each constant, by its place. */
     public String write(IntFunction<String> constants) {
-        return tokens.write(place -> slots.containsKey(place) ? constants.apply(place) : tokens.at(place).text());
+        return tokens.write(place -> slots.containsKey(place)
+                ? constants.apply(place)
+                : tokens.at(place).text());
     }
 
     private static Optional<Slot> slot(Tokens tokens, int place) {
@@ -71,7 +77,10 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
         int open = place;
         int nth = 0;
         while (open >= 0 && tokens.at(open).depth() >= tokens.at(place).depth()) {
-            nth += tokens.at(open).is(",") && tokens.at(open).depth() == tokens.at(place).depth() ? 1 : 0;
+            nth += tokens.at(open).is(",")
+                            && tokens.at(open).depth() == tokens.at(place).depth()
+                    ? 1
+                    : 0;
             open--;
         }
         Tokens.Token function = tokens.at(open - 1);
@@ -82,11 +91,16 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
             return Optional.of(new Slot(Use.LIMIT, "", "", 0));
         } else if (before.is(COMPARISONS)) {
             int end = place - 2 - (tokens.at(place - 2).is("not") ? 1 : 0);
-            return column(tokens, end, before.is("> >=") ? Use.LOWER_BOUND : before.is("< <=") ? Use.UPPER_BOUND : Use.EQUAL, before.is("<> !=") ? 1 : 0)
+            return column(
+                            tokens,
+                            end,
+                            before.is("> >=") ? Use.LOWER_BOUND : before.is("< <=") ? Use.UPPER_BOUND : Use.EQUAL,
+                            before.is("<> !=") ? 1 : 0)
                     .or(() -> tokens.at(end).is(")") ? Slot.fixed("NULL") : Optional.empty());
         } else if (before.is("between")) {
             return column(tokens, place - 2, Use.LOWER_BOUND, 0);
-        } else if (before.is("and") && tokens.between(Math.max(0, place - 5), place).has("between")) {
+        } else if (before.is("and")
+                && tokens.between(Math.max(0, place - 5), place).has("between")) {
             int between = place - 5;
             while (!tokens.at(between).is("between")) {
                 between++;
@@ -98,7 +112,9 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
             return column(tokens, open - 3, Use.ANY, 0);
         } else if (listed && function.is("array") && tokens.at(open - 3).is("any")) {
             return column(tokens, open - 5, Use.EQUAL, nth);
-        } else if (listed && function.is("lower upper cast") && tokens.at(open - 2).is(COMPARISONS)) {
+        } else if (listed
+                && function.is("lower upper cast")
+                && tokens.at(open - 2).is(COMPARISONS)) {
             return column(tokens, open - 3, Use.EQUAL, 0);
         } else if (tokens.at(place + 1).is("=") && tokens.at(place + 2).isName()) {
             return column(tokens, TableName.at(tokens, place + 2).end() - 1, Use.EQUAL, 0);
@@ -112,7 +128,9 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
             return false;
         }
         int start = place - 1;
-        while (start > open && !(tokens.at(start).depth() == tokens.at(place).depth() && tokens.at(start).is("by select where having limit offset"))) {
+        while (start > open
+                && !(tokens.at(start).depth() == tokens.at(place).depth()
+                        && tokens.at(start).is("by select where having limit offset"))) {
             start--;
         }
         return tokens.at(place - 1).is("by ,") && tokens.at(start).is("by")
@@ -120,7 +138,8 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
     }
 
     /** What changes nothing of which rows are read. */
-    private static Optional<Slot> neutral(Tokens.Token before, Tokens.Token function, boolean firstArgument, Tokens.Token after) {
+    private static Optional<Slot> neutral(
+            Tokens.Token before, Tokens.Token function, boolean firstArgument, Tokens.Token after) {
         if (before.is("offset")) {
             return Slot.fixed("0");
         } else if (before.is("interval")) {
@@ -138,7 +157,10 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
         } else if (before.is("-> ->> ||") || function.is("json_build_object jsonb_build_object string_agg concat")) {
             return Slot.fixed("'a'");
         }
-        boolean number = before.is("select + - * / %") || (before.is(",") && !function.isName()) || function.is("count round select exists") || after.is("as");
+        boolean number = before.is("select + - * / %")
+                || (before.is(",") && !function.isName())
+                || function.is("count round select exists")
+                || after.is("as");
         return number && !after.is("::") ? Slot.fixed("1") : Optional.empty();
     }
 
@@ -152,7 +174,12 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
         }
         String qualifier = tokens.at(place - 1).is(".") ? tokens.at(place - 2).name() : "";
         int start = place - (qualifier.isEmpty() ? 1 : 3);
-        boolean inFunction = place < end && tokens.at(start).is("(") && tokens.at(start - 1).isName() && !tokens.at(start - 1).is("lower upper where and or on not");
-        return tokens.at(place).isName() && !inFunction ? Optional.of(new Slot(use, qualifier, tokens.at(place).name(), nth)) : Optional.empty();
+        boolean inFunction = place < end
+                && tokens.at(start).is("(")
+                && tokens.at(start - 1).isName()
+                && !tokens.at(start - 1).is("lower upper where and or on not");
+        return tokens.at(place).isName() && !inFunction
+                ? Optional.of(new Slot(use, qualifier, tokens.at(place).name(), nth))
+                : Optional.empty();
     }
 }

@@ -1,9 +1,9 @@
 package io.pgsoak.capture.sql;
 
-import java.util.Set;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * A name in a statement that may be a table's.
@@ -19,7 +19,8 @@ public record TableName(String schema, String name, int end) {
             schema = tokens.at(place).name();
             place += 2;
         }
-        return new TableName(schema, tokens.at(place).isName() ? tokens.at(place).name() : "", place + 1);
+        return new TableName(
+                schema, tokens.at(place).isName() ? tokens.at(place).name() : "", place + 1);
     }
 
     /** Those that follow where a table can, by their places. */
@@ -33,7 +34,8 @@ public record TableName(String schema, String name, int end) {
             } else if (token.is("select where group order limit set returning")) {
                 listing.remove(token.depth());
             }
-            if (token.is("from join into update using table copy") || (token.is(",") && listing.contains(token.depth()))) {
+            if (token.is("from join into update using table copy")
+                    || (token.is(",") && listing.contains(token.depth()))) {
                 int next = place + 1;
                 while (tokens.at(next).is("( only")) {
                     next++;

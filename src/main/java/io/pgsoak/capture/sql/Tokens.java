@@ -1,19 +1,19 @@
 package io.pgsoak.capture.sql;
 
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import io.pgsoak.load.pgbench.script.ScriptLexer;
-import com.google.common.base.Ascii;
-import java.util.stream.Collectors;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.ArrayList;
-import io.pgsoak.load.pgbench.script.ScriptException;
-import java.util.LinkedHashSet;
-import java.util.List;
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Ascii;
+import io.pgsoak.load.pgbench.script.ScriptException;
+import io.pgsoak.load.pgbench.script.ScriptLexer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A statement or a routine's body, cut into tokens, without its comments. A place beyond either end holds an empty token. */
 public record Tokens(List<Token> all) {
@@ -44,12 +44,16 @@ public record Tokens(List<Token> all) {
 
         /** As the catalog would spell it. */
         public String name() {
-            return kind == Kind.QUOTED ? text.substring(1, text.length() - 1).replace("\"\"", "\"") : Ascii.toLowerCase(text);
+            return kind == Kind.QUOTED
+                    ? text.substring(1, text.length() - 1).replace("\"\"", "\"")
+                    : Ascii.toLowerCase(text);
         }
 
         /** Whether it is one of some keywords or symbols, which are given in lower case with spaces between them. */
         public boolean is(String any) {
-            return (kind == Kind.WORD || kind == Kind.SYMBOL) && !text.isEmpty() && (" " + any + " ").contains(" " + name() + " ");
+            return (kind == Kind.WORD || kind == Kind.SYMBOL)
+                    && !text.isEmpty()
+                    && (" " + any + " ").contains(" " + name() + " ");
         }
     }
 
@@ -76,7 +80,9 @@ public record Tokens(List<Token> all) {
             if (end == at) {
                 checkState(plain.region(at, sql.length()).lookingAt());
                 end = plain.end();
-                kind = plain.group("word") != null ? Kind.WORD : plain.group("constant") != null ? Kind.CONSTANT : Kind.SYMBOL;
+                kind = plain.group("word") != null
+                        ? Kind.WORD
+                        : plain.group("constant") != null ? Kind.CONSTANT : Kind.SYMBOL;
             }
             // The letter before a string, as in E'', is a part of it.
             if (!(kind == Kind.WORD && end == at + 1 && sql.startsWith("'", end))) {
@@ -109,7 +115,10 @@ public record Tokens(List<Token> all) {
     int find(int from, String keywords) {
         int depth = at(from).depth;
         int place = from;
-        while (place < size() && at(place).depth >= depth && !at(place).is(";") && !(at(place).depth == depth && at(place).is(keywords))) {
+        while (place < size()
+                && at(place).depth >= depth
+                && !at(place).is(";")
+                && !(at(place).depth == depth && at(place).is(keywords))) {
             place++;
         }
         return place;
@@ -132,16 +141,24 @@ public record Tokens(List<Token> all) {
 
     /** The same for a statement as it was sent and as {@code pg_stat_statements} has it. */
     public String shape() {
-        return all.stream().filter(token -> token.isName() && !token.is("true false null")).limit(WORDS_IN_A_SHAPE).map(Token::name).collect(Collectors.joining(" "));
+        return all.stream()
+                .filter(token -> token.isName() && !token.is("true false null"))
+                .limit(WORDS_IN_A_SHAPE)
+                .map(Token::name)
+                .collect(Collectors.joining(" "));
     }
 
     /** Its text, with another in the place of each token. */
     String write(IntFunction<String> text) {
-        return IntStream.range(0, size()).mapToObj(place -> (at(place).spaced ? " " : "") + text.apply(place)).collect(Collectors.joining()).strip();
+        return IntStream.range(0, size())
+                .mapToObj(place -> (at(place).spaced ? " " : "") + text.apply(place))
+                .collect(Collectors.joining())
+                .strip();
     }
 
     /** Without any constant. Lists of them that differ only in length become one. */
     public String withoutConstants() {
-        return write(place -> at(place).kind == Kind.CONSTANT ? "?" : at(place).text).replaceAll("(?i)\\b(IN ?\\(\\?)(?:, ?\\?)++", "$1");
+        return write(place -> at(place).kind == Kind.CONSTANT ? "?" : at(place).text)
+                .replaceAll("(?i)\\b(IN ?\\(\\?)(?:, ?\\?)++", "$1");
     }
 }

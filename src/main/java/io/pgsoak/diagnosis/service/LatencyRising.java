@@ -92,13 +92,16 @@ public final class LatencyRising extends Detector {
         }
         boolean storage = OF_STORAGE.contains(why.cause())
                 && !latency.isUp(1, latency.climbing() ? HOST_NOISE_MILLIS : STORAGE_NOISE_MILLIS);
+        // Other programs may get busier for hours, and then each wait for a processor gets a little longer.
+        boolean crowding =
+                why.cause() == Cause.UNKNOWN && comparison.isHostShared() && !latency.isUp(1, HOST_NOISE_MILLIS);
         String advice = why.cause() != Cause.UNKNOWN
                 ? why.advice()
                 : "Run EXPLAIN (ANALYZE, BUFFERS) on its statements now, and on fresh data. Look for a scan whose cost grows with a table, and for a plan that has changed.";
         return Optional.of(new Explanation(why.cause(), why.blame(), why.evidence(), advice)
                 .of(
                         latency.type(),
-                        storage ? Severity.NOTICE : severity,
+                        storage || crowding ? Severity.NOTICE : severity,
                         "Its mean latency rose " + latency.change() + " in " + Format.seconds(end - latency.from())
                                 + (latency.climbing() ? ", and is still climbing." : ", and has stayed up.")));
     }

@@ -142,7 +142,7 @@ final class HostCpu {
                 .sum();
     }
 
-    private static double share(AggregateInterval interval, String... uses) {
+    static double share(AggregateInterval interval, String... uses) {
         double used = Arrays.stream(uses)
                 .mapToDouble(use -> interval.mean(Metric.HOST_CPU_SECONDS.of(use)))
                 .sum();

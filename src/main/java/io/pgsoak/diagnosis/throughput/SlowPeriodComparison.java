@@ -108,6 +108,11 @@ public record SlowPeriodComparison(
         return waitsForNoProcessor() && active(slow) - active(usual) >= minSessions();
     }
 
+    /** Whether other programs take half of the host. With bursts in their load, that is enough to wait for a processor. */
+    public boolean isHostShared() {
+        return HostCpu.share(slow, "other", "steal") >= 0.5;
+    }
+
     public boolean isHostCrowded() {
         return HostCpu.isCrowded(slow);
     }

@@ -42,7 +42,10 @@ public record Evidence(
             Event.Kind.UNAVAILABLE,
             Event.Kind.COMMITS_UNCHECKED,
             Event.Kind.STATEMENT,
-Event.Kind.SOURCE_LOAD, Event.Kind.SOURCE_TABLE, Event.Kind.SOURCE_STATEMENT, Event.Kind.SOURCE_SETTING,
+            Event.Kind.SOURCE_LOAD,
+            Event.Kind.SOURCE_TABLE,
+            Event.Kind.SOURCE_STATEMENT,
+            Event.Kind.SOURCE_SETTING,
             Event.Kind.OUTAGE);
 
     /** The load that was done. */

@@ -1,18 +1,18 @@
 package io.pgsoak.diagnosis.verdict;
 
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import io.pgsoak.model.SourceFigures;
-import java.util.Objects;
-import io.pgsoak.model.Event;
-import java.util.stream.Stream;
-import java.util.function.ToDoubleFunction;
-import java.util.Set;
 import io.pgsoak.history.Bucket;
-import java.util.HashSet;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.SourceFigures;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a twin has written, against its source. The twin's rates are for as many transactions a second as were captured.
@@ -22,7 +22,11 @@ import java.util.function.Function;
  * @param settings a sentence for each that the target does not share with the source
  */
 public record Fidelity(
-        double multiple, List<Table> tables, Figure walBytes, List<SourceFigures.Statement> notReproduced, List<String> settings) {
+        double multiple,
+        List<Table> tables,
+        Figure walBytes,
+        List<SourceFigures.Statement> notReproduced,
+        List<String> settings) {
     static final double TOLERANCE = 0.25;
     /** A few rows, a few hundredths of a share and a few pages are chance. */
     private static final double CHANCE_ROWS = 5;
@@ -36,7 +40,10 @@ public record Fidelity(
      *
      * @param off whether they differ by more than the tolerance; null where that cannot be told
      */
-    public record Figure(@Nullable Double source, @Nullable Double twin, @Nullable Boolean off) {
+    public record Figure(
+            @Nullable Double source,
+            @Nullable Double twin,
+            @Nullable Boolean off) {
         static final Figure NONE = new Figure(null, null, false);
 
         static Figure of(double source, double twin, double chance) {
@@ -66,15 +73,24 @@ public record Fidelity(
         return run.events(Event.Kind.SOURCE_LOAD).stream().findFirst().map(load -> {
             double seconds = run.transactions() / figure(load, "transactions");
             double multiple = seconds / (double) Math.max(1, run.elapsed().toSeconds());
-            Figure wal = Figure.of(figure(load, "walBytes"), run.has(Metric.WAL_BYTES) ? run.total(Metric.WAL_BYTES) / seconds : Double.NaN, 0);
+            Figure wal = Figure.of(
+                    figure(load, "walBytes"),
+                    run.has(Metric.WAL_BYTES) ? run.total(Metric.WAL_BYTES) / seconds : Double.NaN,
+                    0);
             // How many changes to a page share one image of it depends on the rate and on the size of the data.
             boolean alike = Math.abs(multiple - 1) <= TOLERANCE && figure(load, "scale") == 1;
             return new Fidelity(
                     multiple,
-                    once(run, Event.Kind.SOURCE_TABLE).map(table -> table(run, load, table, seconds)).toList(),
+                    once(run, Event.Kind.SOURCE_TABLE)
+                            .map(table -> table(run, load, table, seconds))
+                            .toList(),
                     alike ? wal : wal.unjudged(),
                     once(run, Event.Kind.SOURCE_STATEMENT)
-                            .map(event -> new SourceFigures.Statement(event.text(), figure(event, "share"), figure(event, "standIn") > 0, event.subject()))
+                            .map(event -> new SourceFigures.Statement(
+                                    event.text(),
+                                    figure(event, "share"),
+                                    figure(event, "standIn") > 0,
+                                    event.subject()))
                             .toList(),
                     once(run, Event.Kind.SOURCE_SETTING).map(Event::text).toList());
         });
@@ -88,10 +104,18 @@ public record Fidelity(
 
     private static Table table(Evidence run, Event load, Event source, double seconds) {
         String name = source.subject();
-        ToDoubleFunction<String> rows = change -> run.totals().get(Metric.TWIN_ROWS.of(name, change)).map(Bucket::sum).orElse(Double.NaN);
+        ToDoubleFunction<String> rows = change -> run.totals()
+                .get(Metric.TWIN_ROWS.of(name, change))
+                .map(Bucket::sum)
+                .orElse(Double.NaN);
         Function<String, Figure> rate = change -> Figure.of(
-                figure(source, change), rows.applyAsDouble(change) / seconds, (CHANCE_ROWS + (figure(source, change) > 0 ? figure(source, "batch") : 0)) / seconds);
-        Figure hot = Figure.of(figure(source, "hot_updated") / figure(source, "updated"), rows.applyAsDouble("hot_updated") / rows.applyAsDouble("updated"), CHANCE_SHARE);
+                figure(source, change),
+                rows.applyAsDouble(change) / seconds,
+                (CHANCE_ROWS + (figure(source, change) > 0 ? figure(source, "batch") : 0)) / seconds);
+        Figure hot = Figure.of(
+                figure(source, "hot_updated") / figure(source, "updated"),
+                rows.applyAsDouble("hot_updated") / rows.applyAsDouble("updated"),
+                CHANCE_SHARE);
         double updates = Math.min(rows.applyAsDouble("updated"), figure(source, "updated") * figure(load, "seconds"));
         return new Table(
                 name,
@@ -105,9 +129,17 @@ public record Fidelity(
     /** Data that earlier runs have worked on is held to the source's growth alone. */
     private static Figure size(Evidence run, Event load, Event source) {
         Optional<Bucket> twin = run.totals().get(Metric.TWIN_SIZE_BYTES.of(source.subject()));
-        double atFirst = figure(load, "loadedNow") > 0 || twin.isEmpty() ? figure(source, "bytes") * figure(load, "scale") : twin.get().first();
-        double share = run.totals().get(Metric.TWIN_WRITTEN_RATIO.of()).map(Bucket::last).orElse(0.0);
-        return Figure.of(atFirst + Math.max(0, figure(source, "growthBytes")) * share, twin.map(Bucket::last).orElse(Double.NaN), CHANCE_BYTES);
+        double atFirst = figure(load, "loadedNow") > 0 || twin.isEmpty()
+                ? figure(source, "bytes") * figure(load, "scale")
+                : twin.get().first();
+        double share = run.totals()
+                .get(Metric.TWIN_WRITTEN_RATIO.of())
+                .map(Bucket::last)
+                .orElse(0.0);
+        return Figure.of(
+                atFirst + Math.max(0, figure(source, "growthBytes")) * share,
+                twin.map(Bucket::last).orElse(Double.NaN),
+                CHANCE_BYTES);
     }
 
     private static double figure(Event event, String name) {

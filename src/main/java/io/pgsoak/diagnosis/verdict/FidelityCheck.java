@@ -1,13 +1,14 @@
 package io.pgsoak.diagnosis.verdict;
 
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.model.Format;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SourceFigures;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import io.pgsoak.model.SourceFigures;
 import java.util.function.DoubleFunction;
-import io.pgsoak.model.Format;
-import java.util.ArrayList;
-import io.pgsoak.model.Metric;
-import static java.util.Objects.requireNonNull;
 
 /** A twin writes as its source did. One that does not says nothing of the source, which is no fault of the server's. */
 final class FidelityCheck {
@@ -34,22 +35,36 @@ final class FidelityCheck {
         note(off, "WAL", twin.walBytes(), Format::bytes);
         String statements = twin.notReproduced().isEmpty()
                 ? ""
-                : " It does not run " + Format.count(twin.notReproduced().size(), "statement") + " of the source's, with "
-                        + Format.percent(twin.notReproduced().stream().mapToDouble(SourceFigures.Statement::share).sum()) + " of the writes.";
+                : " It does not run " + Format.count(twin.notReproduced().size(), "statement")
+                        + " of the source's, with "
+                        + Format.percent(twin.notReproduced().stream()
+                                .mapToDouble(SourceFigures.Statement::share)
+                                .sum())
+                        + " of the writes.";
         if (off.isEmpty()) {
             return Assessment.ok("The twin is within " + Format.percent(Fidelity.TOLERANCE) + " of its source on "
-                    + Format.count(twin.tables().size(), "table") + (twin.walBytes().off() == null ? ". WAL is compared only at the captured rate and size." : " and on WAL.") + statements);
+                    + Format.count(twin.tables().size(), "table")
+                    + (twin.walBytes().off() == null
+                            ? ". WAL is compared only at the captured rate and size."
+                            : " and on WAL.")
+                    + statements);
         }
         return Assessment.unseen("The twin is off by over " + Format.percent(Fidelity.TOLERANCE) + " in "
                 + String.join("; ", off.subList(0, Math.min(MAX_NAMED, off.size())))
                 + (off.size() > MAX_NAMED ? "; and " + (off.size() - MAX_NAMED) + " more." : ".") + statements
-                + (twin.walBytes().differs() ? " WAL swings with checkpoints, so both the capture and the run should span a few." : "")
-                + (twin.settings().isEmpty() ? "" : " The target differs from the source in " + Format.count(twin.settings().size(), "setting") + "."));
+                + (twin.walBytes().differs()
+                        ? " WAL swings with checkpoints, so both the capture and the run should span a few."
+                        : "")
+                + (twin.settings().isEmpty()
+                        ? ""
+                        : " The target differs from the source in "
+                                + Format.count(twin.settings().size(), "setting") + "."));
     }
 
     private static void note(List<String> off, String what, Fidelity.Figure figure, DoubleFunction<String> format) {
         if (figure.differs()) {
-            off.add(what + ", " + format.apply(requireNonNull(figure.twin())) + " against " + format.apply(requireNonNull(figure.source())));
+            off.add(what + ", " + format.apply(requireNonNull(figure.twin())) + " against "
+                    + format.apply(requireNonNull(figure.source())));
         }
     }
 }

@@ -71,7 +71,9 @@ public final class Ingest implements Workload {
                 NamedStatements.statements(Ingest.class, "indexes.sql", schema),
                 NamedStatements.statements(
                         Ingest.class, config.isPartitioned() ? "partitions.sql" : "delete.sql", schema),
-                null, null, distribution);
+                null,
+                null,
+                distribution);
     }
 
     @Override

@@ -65,7 +65,9 @@ public final class Insert implements Workload {
                 statements,
                 Schema.Rows.NONE,
                 Map.of(),
-                Map.of(), null, reset(),
+                Map.of(),
+                null,
+                reset(),
                 Distribution.NONE);
     }
 

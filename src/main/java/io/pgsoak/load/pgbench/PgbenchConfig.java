@@ -1,19 +1,17 @@
 package io.pgsoak.load.pgbench;
 
-import io.pgsoak.model.SourceFigures;
-import io.pgsoak.load.psql.SetUpFiles;
-import java.util.HashMap;
 import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Sets;
 import io.pgsoak.config.Allowed;
 import io.pgsoak.config.ScriptProtocol;
 import io.pgsoak.load.pgbench.script.PgbenchScript;
 import io.pgsoak.load.pgbench.script.ScriptCommand;
 import io.pgsoak.load.pgbench.script.Variables;
+import io.pgsoak.load.psql.SetUpFiles;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.model.SourceFigures;
 import io.pgsoak.model.Texts;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.postgres.Sql;
@@ -23,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,7 @@ record PgbenchConfig(
         List<Part> parts,
         Map<String, String> variables,
         @Nullable SetUpFiles setUp,
- @Nullable SourceFigures source) {
+        @Nullable SourceFigures source) {
     static final String DEFAULTS = """
             scale: 10
             script: tpcb-like
@@ -94,7 +93,7 @@ record PgbenchConfig(
             @Allowed(maxItems = ScriptProtocol.MAX_SCRIPTS) List<String> script,
             @Allowed(keepsPoint = true) Map<String, String> variables,
             @Allowed(maxItems = SetUpFiles.MAX_FILES) List<String> setup,
- @Nullable String source) {
+            @Nullable String source) {
         for (String name : variables.keySet()) {
             if (!Variables.NAME.matcher(name).matches()) {
                 throw SoakException.badInput(
@@ -131,8 +130,7 @@ record PgbenchConfig(
 
     /** Whether the four tables of pgbench are needed, and are not the set-up's to make. */
     boolean needsTables() {
-        return parts.stream().anyMatch(Part::namesTables)
-                && (setUp == null || !setUp.matches());
+        return parts.stream().anyMatch(Part::namesTables) && (setUp == null || !setUp.matches());
     }
 
     boolean isAllBuiltIn() {

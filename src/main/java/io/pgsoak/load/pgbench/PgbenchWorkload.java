@@ -1,37 +1,31 @@
 package io.pgsoak.load.pgbench;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
-import io.pgsoak.model.SourceFigures;
-import io.pgsoak.load.workload.SetUp;
-import java.sql.SQLException;
-import java.util.Optional;
-import io.pgsoak.load.psql.SetUpFiles;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.pgsoak.config.Config;
-import io.pgsoak.load.pgbench.script.SqlTemplate;
-import io.pgsoak.load.pgbench.script.Variables;
+import io.pgsoak.load.psql.SetUpFiles;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Footprint;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.NamedStatements;
 import io.pgsoak.load.workload.Schema;
+import io.pgsoak.load.workload.SetUp;
 import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.Workload;
 import io.pgsoak.load.workload.WorkloadType;
 import io.pgsoak.load.workload.XidLedger;
 import io.pgsoak.model.Format;
-import io.pgsoak.model.Texts;
+import io.pgsoak.model.SourceFigures;
 import io.pgsoak.postgres.Sql;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.SplittableRandom;
-import java.util.regex.Pattern;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** pgbench as a workload. */
 public final class PgbenchWorkload implements Workload {
@@ -70,8 +64,7 @@ public final class PgbenchWorkload implements Workload {
                 + (setUp == null
                         ? ""
                         : (config.needsTables() ? ", and" : ", from") + " set-up "
-                                + setUp.digest()
-                                        .substring(0, 8))
+                                + setUp.digest().substring(0, 8))
                 + distribution.describe();
     }
 
@@ -130,19 +123,21 @@ public final class PgbenchWorkload implements Workload {
 
     private @Nullable SetUp setUp() {
         SetUpFiles files = config.setUp();
-        return files == null ? null : new SetUp() {
-            @Override
-            public void run(Session session) throws SQLException {
-                ScriptSession.searchFirst(session.connection(), schema);
-                files.run(session, schema);
-            }
+        return files == null
+                ? null
+                : new SetUp() {
+                    @Override
+                    public void run(Session session) throws SQLException {
+                        ScriptSession.searchFirst(session.connection(), schema);
+                        files.run(session, schema);
+                    }
 
-            /** A twin's tables begin as bloated as their source's. */
-            @Override
-            public boolean vacuums() {
-                return config.source() != null;
-            }
-        };
+                    /** A twin's tables begin as bloated as their source's. */
+                    @Override
+                    public boolean vacuums() {
+                        return config.source() != null;
+                    }
+                };
     }
 
     @Override
@@ -169,7 +164,7 @@ public final class PgbenchWorkload implements Workload {
                 share.before(clients),
                 new XidLedger(!distribution.inCluster()),
                 new ScriptTimers(config.parts()),
- config.source() == null ? null : new AtomicLong());
+                config.source() == null ? null : new AtomicLong());
     }
 
     /** Tables of the user's own are the set-up's to distribute. */

@@ -1,7 +1,5 @@
 package io.pgsoak.load.pgbench;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.StatementTimer;
 import io.pgsoak.load.workload.Terminal;
@@ -10,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The scripts of a run. Nothing is purged.
@@ -17,7 +17,13 @@ import java.util.SplittableRandom;
  * @param turns counts the transactions of a twin, whose scripts take turns; null where they are drawn by chance
  */
 record ScriptMix(
-        PgbenchConfig config, String schema, long seed, int clientsBefore, XidLedger ledger, ScriptTimers timers, @Nullable AtomicLong turns)
+        PgbenchConfig config,
+        String schema,
+        long seed,
+        int clientsBefore,
+        XidLedger ledger,
+        ScriptTimers timers,
+        @Nullable AtomicLong turns)
         implements Mix {
 
     @Override

@@ -1,6 +1,5 @@
 package io.pgsoak.load.pgbench;
 
-import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +40,7 @@ final class ScriptTerminal implements Terminal {
     private final Line primary = new Line();
     private final XidLedger ledger;
     private final ScriptTimers timers;
- private final @Nullable AtomicLong turns;
+    private final @Nullable AtomicLong turns;
     private int drawn;
     private long seed;
 
@@ -59,7 +59,7 @@ final class ScriptTerminal implements Terminal {
             SplittableRandom random) {
         this.ledger = ledger;
         this.timers = timers;
- this.turns = turns;
+        this.turns = turns;
         this.config = config;
         this.schema = schema;
         scope = new Variables(variables, random);
@@ -93,7 +93,9 @@ final class ScriptTerminal implements Terminal {
     @Override
     public int next() {
         drawn = 0;
-        for (long left = turns == null ? random.nextLong(totalWeight) : Math.multiplyHigh(turns.incrementAndGet() * GOLDEN_RATIO >>> 1, 2 * totalWeight);
+        for (long left = turns == null
+                        ? random.nextLong(totalWeight)
+                        : Math.multiplyHigh(turns.incrementAndGet() * GOLDEN_RATIO >>> 1, 2 * totalWeight);
                 left >= config.parts().get(drawn).weight();
                 drawn++) {
             left -= config.parts().get(drawn).weight();

@@ -1,48 +1,50 @@
 package io.pgsoak.load.psql;
 
-import io.pgsoak.model.SoakException;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import io.pgsoak.postgres.Sql;
-import java.util.ArrayDeque;
-import io.pgsoak.postgres.Failures;
-import org.jspecify.annotations.Nullable;
-import com.google.common.base.Splitter;
-import java.nio.file.Files;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.Optional;
-import io.pgsoak.model.Format;
-import java.nio.file.Path;
-import io.pgsoak.os.FileErrors;
-import java.util.Deque;
-import io.pgsoak.load.pgbench.script.ScriptException;
-import org.slf4j.LoggerFactory;
-import java.io.IOException;
-import java.util.Map;
-import org.slf4j.Logger;
-import java.nio.file.InvalidPathException;
-import io.pgsoak.load.pgbench.script.ScriptLexer;
-import java.util.Objects;
-import java.sql.SQLException;
-import java.util.regex.Matcher;
 import static com.google.common.base.Preconditions.checkState;
-
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import io.pgsoak.load.pgbench.script.ScriptException;
+import io.pgsoak.load.pgbench.script.ScriptLexer;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.os.FileErrors;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.Sql;
+import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Goes through the files of a set-up as psql would. Without a session it only looks for what it could not do, in every branch. */
 final class PsqlInterpreter {
     private static final Logger LOG = LoggerFactory.getLogger(PsqlInterpreter.class);
     private static final int DEEPEST = 32;
     private static final int MAX_INCLUDES = 10_000;
-    private static final String HINT = "A set-up is what 'psql -f' takes, within one database and without shell commands.";
+    private static final String HINT =
+            "A set-up is what 'psql -f' takes, within one database and without shell commands.";
     private static final Pattern COMMAND = Pattern.compile("(?s)(!|[^\\s\\\\]*)\\s*(.*)");
     /** These only change or add to what psql prints. */
     private static final Pattern IGNORED = Pattern.compile(
             "(un)?restrict|timing|pset|[xtaHfCT]|encoding|conninfo|errverbose|(d[a-zA-Z]{0,3}|l|list|z|s[fv])[S+]*");
-    private static final Pattern COPY = Pattern.compile(
-            "(?is)(.*?)\\s*\\b(from|to)\\s+(program\\b|'(?:''|[^'])*+'|[^\\s;]+)(.*?);?");
+
+    private static final Pattern COPY =
+            Pattern.compile("(?is)(.*?)\\s*\\b(from|to)\\s+(program\\b|'(?:''|[^'])*+'|[^\\s;]+)(.*?);?");
     private static final Pattern TRUE = Pattern.compile("(?i)t(r(ue?)?)?|y(es?)?|on|1");
 
     private final PsqlVariables variables;
@@ -58,8 +60,8 @@ final class PsqlInterpreter {
 
         default void read(String text) {}
 
- /** So much of all the files has been dealt with. */
- default void advanced(long charsSoFar) {}
+        /** So much of all the files has been dealt with. */
+        default void advanced(long charsSoFar) {}
 
         default void statement(String sql) {}
     }
@@ -91,7 +93,8 @@ final class PsqlInterpreter {
     private static String unreadable(String file, Exception error) {
         return error instanceof CharacterCodingException
                 ? Format.quote(file) + " is not text in UTF-8"
-                : "Cannot read " + Format.quote(file) + ": " + (error instanceof IOException io ? FileErrors.reason(io) : "it is no path");
+                : "Cannot read " + Format.quote(file) + ": "
+                        + (error instanceof IOException io ? FileErrors.reason(io) : "it is no path");
     }
 
     private enum Branch {
@@ -117,7 +120,9 @@ final class PsqlInterpreter {
         }
 
         void run() {
-            try (PsqlReader reader = open(file, text -> isDump = requireNonNullElse(isDump, text.contains("\n-- PostgreSQL database dump\n")))) {
+            try (PsqlReader reader = open(
+                    file,
+                    text -> isDump = requireNonNullElse(isDump, text.contains("\n-- PostgreSQL database dump\n")))) {
                 run(reader);
             } catch (IOException | InvalidPathException e) {
                 if (depth > 0) {
@@ -171,7 +176,9 @@ final class PsqlInterpreter {
             Matcher words = COMMAND.matcher(piece.text());
             checkState(words.matches());
             String command = words.group(1);
-            require(pending.isEmpty() || command.matches("g|gx|gset|gexec"), "the statement before " + Format.quote("\\" + command) + " needs its semicolon");
+            require(
+                    pending.isEmpty() || command.matches("g|gx|gset|gexec"),
+                    "the statement before " + Format.quote("\\" + command) + " needs its semicolon");
             if (command.matches("if|elif|else|endif")) {
                 branch(command, variables.arguments(words.group(2)));
             } else if (isActive() && command.matches("q|quit")) {
@@ -192,7 +199,8 @@ final class PsqlInterpreter {
             require(branches.size() < DEEPEST, "conditions are nested more than " + DEEPEST + " deep");
             Branch before = command.equals("if") ? Branch.NOT_YET : branches.pop();
             if (!command.equals("endif")) {
-                boolean holds = command.equals("else") || TRUE.matcher(String.join(" ", condition)).matches();
+                boolean holds = command.equals("else")
+                        || TRUE.matcher(String.join(" ", condition)).matches();
                 branches.push(before != Branch.NOT_YET ? Branch.DONE : holds ? Branch.TAKEN : Branch.NOT_YET);
             }
         }
@@ -209,29 +217,38 @@ final class PsqlInterpreter {
                 case "set" -> variables.set(first, arguments.stream().skip(1).collect(Collectors.joining()));
                 case "unset" -> variables.set(first, null);
                 case "i", "include" -> include(first);
-                case "ir", "include_relative" -> include(Path.of(file).resolveSibling(first).toString());
-                case "echo", "qecho", "warn" -> Optional.ofNullable(session).ifPresent(unused -> LOG.info("{}", Format.oneLine(String.join(" ", arguments))));
+                case "ir", "include_relative" ->
+                    include(Path.of(file).resolveSibling(first).toString());
+                case "echo", "qecho", "warn" ->
+                    Optional.ofNullable(session)
+                            .ifPresent(unused -> LOG.info("{}", Format.oneLine(String.join(" ", arguments))));
                 case "g", "gx", "o", "out" -> {
                     require(!rest.contains("|"), "pgsoak runs no shell command, and so no pipe");
                     require(first.isEmpty() || first.equals("/dev/null"), "a set-up writes no file");
                     send(reader);
                 }
                 case "gset", "gexec" -> query(command, first);
-                case "c", "connect" -> throw new ScriptException("a set-up cannot \\connect, so dump one database, without --create");
-                default -> require(IGNORED.matcher(command).matches(), "a set-up cannot have " + Format.quote("\\" + command));
+                case "c", "connect" ->
+                    throw new ScriptException("a set-up cannot \\connect, so dump one database, without --create");
+                default ->
+                    require(IGNORED.matcher(command).matches(), "a set-up cannot have " + Format.quote("\\" + command));
             }
         }
 
         private void include(String other) {
             require(depth < DEEPEST, "files include each other more than " + DEEPEST + " deep");
-            require(++includes <= MAX_INCLUDES, "the set-up includes more than " + Format.number(MAX_INCLUDES) + " files");
+            require(
+                    ++includes <= MAX_INCLUDES,
+                    "the set-up includes more than " + Format.number(MAX_INCLUDES) + " files");
             new FileRun(other, depth + 1).run();
         }
 
         private void query(String command, String prefix) throws SQLException {
             admit(pending);
             List<Map<String, Optional<String>>> rows = session == null ? List.of() : session.query(pending);
-            require(session == null || command.equals("gexec") || rows.size() == 1, "\\gset needs one row, and got " + rows.size());
+            require(
+                    session == null || command.equals("gexec") || rows.size() == 1,
+                    "\\gset needs one row, and got " + rows.size());
             for (Map<String, Optional<String>> row : rows) {
                 for (Map.Entry<String, Optional<String>> cell : row.entrySet()) {
                     if (command.equals("gset")) {
@@ -248,7 +265,9 @@ final class PsqlInterpreter {
 
         private void copy(String rest, PsqlReader reader) throws IOException, SQLException {
             Matcher copy = COPY.matcher(rest);
-            require(copy.matches() && copy.group(2).equalsIgnoreCase("from") && !rest.startsWith("("), "\\copy can only fill a table, from a file or stdin");
+            require(
+                    copy.matches() && copy.group(2).equalsIgnoreCase("from") && !rest.startsWith("("),
+                    "\\copy can only fill a table, from a file or stdin");
             String from = copy.group(3);
             require(!from.equalsIgnoreCase("program"), "pgsoak runs no shell command, and so no PROGRAM");
             pending = "COPY " + copy.group(1) + " FROM STDIN" + copy.group(4);
@@ -256,7 +275,8 @@ final class PsqlInterpreter {
                 send(reader);
                 return;
             }
-            String data = from.startsWith("'") ? from.substring(1, from.length() - 1).replace("''", "'") : from;
+            String data =
+                    from.startsWith("'") ? from.substring(1, from.length() - 1).replace("''", "'") : from;
             try (PsqlReader rows = open(data, text -> {})) {
                 execute(pending, StatementKind.COPY_IN, rows::all);
             } catch (IOException | InvalidPathException e) {
@@ -275,7 +295,9 @@ final class PsqlInterpreter {
             StatementKind kind = StatementKind.of(sql);
             require(kind != StatementKind.RUNS_PROGRAM, "pgsoak runs no shell command, and so no PROGRAM");
             if (kind == StatementKind.REFUSED) {
-                throw new ScriptException("a set-up cannot have " + Format.quote(String.join(" ", Splitter.onPattern("\\s+").splitToList(sql).subList(0, 2))));
+                throw new ScriptException("a set-up cannot have "
+                        + Format.quote(String.join(
+                                " ", Splitter.onPattern("\\s+").splitToList(sql).subList(0, 2))));
             }
             listener.statement(sql);
             return kind;
@@ -284,9 +306,13 @@ final class PsqlInterpreter {
         private void execute(String sql, StatementKind kind, PsqlSession.Rows rows) throws SQLException {
             try {
                 if (session != null && isActive()) {
-                    boolean stops = variables.get("ON_ERROR_STOP").map(value -> value.isEmpty() || TRUE.matcher(value).matches()).orElse(true);
+                    boolean stops = variables
+                            .get("ON_ERROR_STOP")
+                            .map(value -> value.isEmpty() || TRUE.matcher(value).matches())
+                            .orElse(true);
                     session.execute(sql, kind, rows, stops)
-                            .ifPresent(error -> LOG.warn("{}{}. The set-up goes on.", place(line), Failures.describe(error)));
+                            .ifPresent(error ->
+                                    LOG.warn("{}{}. The set-up goes on.", place(line), Failures.describe(error)));
                 } else if (kind == StatementKind.COPY_IN) {
                     rows.into(text -> {});
                 }

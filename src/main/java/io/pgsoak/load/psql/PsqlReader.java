@@ -1,25 +1,26 @@
 package io.pgsoak.load.psql;
 
-import org.apache.commons.io.IOUtils;
-import java.nio.file.Files;
-import com.google.common.base.CharMatcher;
-import java.sql.SQLException;
-import io.pgsoak.load.pgbench.script.ScriptException;
-import java.util.Optional;
-import java.io.IOException;
-import io.pgsoak.model.Format;
-import java.nio.file.Path;
-import io.pgsoak.load.pgbench.script.ScriptLexer;
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNullElse;
-import java.io.Closeable;
-import java.util.function.IntConsumer;
-import java.io.Reader;
+
+import com.google.common.base.CharMatcher;
+import io.pgsoak.load.pgbench.script.ScriptException;
+import io.pgsoak.load.pgbench.script.ScriptLexer;
+import io.pgsoak.model.Format;
 import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.charset.Charset;
+import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads a file of any size piece by piece, with the rows of a {@code COPY} as they come. */
@@ -42,7 +43,7 @@ final class PsqlReader implements Closeable {
 
     private final Reader in;
     private final Consumer<String> read;
- private final IntConsumer advanced;
+    private final IntConsumer advanced;
     private String buffer = "";
     private ScriptLexer lexer = new ScriptLexer("");
     private int consumed;
@@ -57,9 +58,12 @@ final class PsqlReader implements Closeable {
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         // Strictly, since a dump may rightly hold the character that stands for a wrong byte.
-        in = new InputStreamReader(bytes, Charset.forName(requireNonNullElse(bytes.getBOMCharsetName(), "UTF-8")).newDecoder());
+        in = new InputStreamReader(
+                bytes,
+                Charset.forName(requireNonNullElse(bytes.getBOMCharsetName(), "UTF-8"))
+                        .newDecoder());
         this.read = read;
- this.advanced = advanced;
+        this.advanced = advanced;
     }
 
     /** The line on which the last piece begins, even if it could not be read. */
@@ -75,7 +79,10 @@ final class PsqlReader implements Closeable {
                 if (ended || lexer.position() < buffer.length() - 1) {
                     advance(lexer.position());
                     return piece.map(found -> new Piece(
-                            line(), found.isCommand(), found.text(), !found.isCommand() && buffer.startsWith("\\", consumed)));
+                            line(),
+                            found.isCommand(),
+                            found.text(),
+                            !found.isCommand() && buffer.startsWith("\\", consumed)));
                 }
             } catch (ScriptException e) {
                 if (ended) {
@@ -83,7 +90,8 @@ final class PsqlReader implements Closeable {
                 }
             }
             if (buffer.length() - consumed > MAX_STATEMENT_CHARS) {
-                throw new ScriptException("a statement is longer than " + Format.bytes(MAX_STATEMENT_CHARS) + ", or a quote is not closed");
+                throw new ScriptException("a statement is longer than " + Format.bytes(MAX_STATEMENT_CHARS)
+                        + ", or a quote is not closed");
             }
             refill();
         }

@@ -1,31 +1,31 @@
 package io.pgsoak.load.psql;
 
-import java.util.LinkedHashMap;
-import org.postgresql.PGConnection;
-import com.google.common.base.Ascii;
-import io.pgsoak.postgres.Sql;
-import org.jspecify.annotations.Nullable;
-import io.pgsoak.postgres.SqlStates;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.Optional;
-import io.pgsoak.model.Format;
-import java.sql.Statement;
-import io.pgsoak.load.workload.SetUp;
-import io.pgsoak.load.workload.Workload;
-import io.pgsoak.load.pgbench.script.ScriptException;
-import java.io.IOException;
-import java.util.Map;
-import java.util.Set;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.util.ArrayList;
-import java.sql.SQLException;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
+import io.pgsoak.load.pgbench.script.ScriptException;
+import io.pgsoak.load.workload.SetUp;
+import io.pgsoak.load.workload.Workload;
+import io.pgsoak.model.Format;
+import io.pgsoak.postgres.Sql;
+import io.pgsoak.postgres.SqlStates;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 /**
@@ -37,7 +37,8 @@ final class PsqlSession {
     private static final int DEFINITIONS_A_TRANSACTION = 500;
 
     private static final Pattern DEFINITION = Pattern.compile("(?i)(CREATE|ALTER|COMMENT|COPY|CALL|GRANT)\\b");
-    private static final Pattern CREATE_SCHEMA = Pattern.compile("(?i)CREATE\\s+SCHEMA\\s+(?:\"((?:\"\"|[^\"])+)\"|(\\w+))");
+    private static final Pattern CREATE_SCHEMA =
+            Pattern.compile("(?i)CREATE\\s+SCHEMA\\s+(?:\"((?:\"\"|[^\"])+)\"|(\\w+))");
     private static final String CANNOT_COMMIT = "2D000";
     private static final int MAX_ROWS = 1_000_000;
 
@@ -63,7 +64,8 @@ final class PsqlSession {
     }
 
     /** Returns the error of a statement that need not stop the set-up. */
-    Optional<SQLException> execute(String sql, StatementKind kind, Rows rows, boolean stopsOnError) throws IOException, SQLException {
+    Optional<SQLException> execute(String sql, StatementKind kind, Rows rows, boolean stopsOnError)
+            throws IOException, SQLException {
         Optional<SQLException> error = Optional.empty();
         switch (kind) {
             case SKIPPED -> {}
@@ -76,9 +78,12 @@ final class PsqlSession {
                 block = null;
             }
             case OUTSIDE_TRANSACTION -> outside(sql);
-            case OPTIONAL -> attempt(() -> send(sql, kind, rows), state -> state.matches("42704|42501|0LP01|22023|0A000"));
+            case OPTIONAL ->
+                attempt(() -> send(sql, kind, rows), state -> state.matches("42704|42501|0LP01|22023|0A000"));
             case MAY_COMMIT -> {
-                error = attempt(() -> send(sql, kind, rows), state -> !stopsOnError || (block == null && state.equals(CANNOT_COMMIT)));
+                error = attempt(
+                        () -> send(sql, kind, rows),
+                        state -> !stopsOnError || (block == null && state.equals(CANNOT_COMMIT)));
                 if (error.filter(e -> SqlStates.of(e).equals(CANNOT_COMMIT)).isPresent()) {
                     outside(sql);
                     error = Optional.empty();
@@ -114,7 +119,9 @@ final class PsqlSession {
                     Map<String, Optional<String>> row = new LinkedHashMap<>();
                     for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
                         String name = result.getMetaData().getColumnLabel(i);
-                        row.put(row.containsKey(name) ? name + " " + i : name, Optional.ofNullable(result.getString(i)));
+                        row.put(
+                                row.containsKey(name) ? name + " " + i : name,
+                                Optional.ofNullable(result.getString(i)));
                     }
                     rows.add(row);
                 }
@@ -129,19 +136,29 @@ final class PsqlSession {
     /** A dump empties the search path, which the file after it does not expect. */
     void endFile() throws SQLException {
         requireNothingReplaced();
-        query("SELECT set_config('search_path', " + Sql.literal(searchPath) + ", false) WHERE current_setting('search_path') IN ('', '\"\"')");
+        query("SELECT set_config('search_path', " + Sql.literal(searchPath)
+                + ", false) WHERE current_setting('search_path') IN ('', '\"\"')");
     }
 
     private void send(String sql, StatementKind kind, Rows rows) throws IOException, SQLException {
         Matcher creates = CREATE_SCHEMA.matcher(sql);
         if (kind == StatementKind.COPY_IN) {
             copy(sql, rows);
-        } else if (creates.matches() && Set.copyOf(List.of(schema, "public")).contains(
-                creates.group(1) == null ? Ascii.toLowerCase(creates.group(2)) : creates.group(1).replace("\"\"", "\""))) {
-            Workload.Work.of(sql.replaceFirst("(?i)SCHEMA", "SCHEMA IF NOT EXISTS")).run(connection);
+        } else if (creates.matches()
+                && Set.copyOf(List.of(schema, "public"))
+                        .contains(
+                                creates.group(1) == null
+                                        ? Ascii.toLowerCase(creates.group(2))
+                                        : creates.group(1).replace("\"\"", "\""))) {
+            Workload.Work.of(sql.replaceFirst("(?i)SCHEMA", "SCHEMA IF NOT EXISTS"))
+                    .run(connection);
         } else {
             // Outside a transaction, the drop of somebody else's index could not be taken back.
-            Workload.Work.of(kind == StatementKind.MAY_REPLACE ? sql.replaceFirst("(?i)^(DROP\\s+INDEX)\\s+CONCURRENTLY", "$1") : sql).run(connection);
+            Workload.Work.of(
+                            kind == StatementKind.MAY_REPLACE
+                                    ? sql.replaceFirst("(?i)^(DROP\\s+INDEX)\\s+CONCURRENTLY", "$1")
+                                    : sql)
+                    .run(connection);
         }
     }
 
@@ -171,14 +188,17 @@ final class PsqlSession {
         void run() throws IOException, SQLException;
     }
 
-    private Optional<SQLException> attempt(Sending sending, Predicate<String> tolerated) throws IOException, SQLException {
+    private Optional<SQLException> attempt(Sending sending, Predicate<String> tolerated)
+            throws IOException, SQLException {
         Savepoint before = connection.setSavepoint();
         try {
             sending.run();
             connection.releaseSavepoint(before);
             return Optional.empty();
         } catch (SQLException e) {
-            if (SqlStates.isConnectionLoss(e) || SqlStates.of(e).matches("5[37].*") || !tolerated.test(SqlStates.of(e))) {
+            if (SqlStates.isConnectionLoss(e)
+                    || SqlStates.of(e).matches("5[37].*")
+                    || !tolerated.test(SqlStates.of(e))) {
                 throw e;
             }
             connection.rollback(before);
@@ -208,7 +228,8 @@ final class PsqlSession {
 
     private void requireNothingReplaced() {
         session.replaced().ifPresent(object -> {
-            throw new ScriptException("this would drop, empty or replace the " + Format.oneLine(object) + ", which pgsoak did not create");
+            throw new ScriptException("this would drop, empty or replace the " + Format.oneLine(object)
+                    + ", which pgsoak did not create");
         });
     }
 }

@@ -1,25 +1,28 @@
 package io.pgsoak.load.psql;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.MatchResult;
-import io.pgsoak.load.pgbench.script.ScriptLexer;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.List;
-import io.pgsoak.load.pgbench.script.ScriptException;
-import java.util.Optional;
-import io.pgsoak.model.Format;
-import java.util.Map;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.HashMap;
-import io.pgsoak.postgres.Sql;
 import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.load.pgbench.script.ScriptException;
+import io.pgsoak.load.pgbench.script.ScriptLexer;
+import io.pgsoak.model.Format;
+import io.pgsoak.postgres.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** psql's variables, and the arguments of its commands. */
 final class PsqlVariables {
-    private static final Pattern USE = Pattern.compile(":(?:(['\"])([\\w\\P{ASCII}]++)\\1|\\{\\?([\\w\\P{ASCII}]++)}|([\\w\\P{ASCII}]++))");
-    private static final Pattern PART = Pattern.compile("(?s)'((?:''|\\\\.|[^'\\\\])*+)'|\"[^\"]*+\"|" + USE.pattern().replace("\\1", "\\2") + "|.");
+    private static final Pattern USE =
+            Pattern.compile(":(?:(['\"])([\\w\\P{ASCII}]++)\\1|\\{\\?([\\w\\P{ASCII}]++)}|([\\w\\P{ASCII}]++))");
+    private static final Pattern PART = Pattern.compile(
+            "(?s)'((?:''|\\\\.|[^'\\\\])*+)'|\"[^\"]*+\"|" + USE.pattern().replace("\\1", "\\2") + "|.");
     private static final Pattern ESCAPE = Pattern.compile("(?s)''|\\\\(.)");
     private static final int MAX_VALUE = 1 << 20;
 
@@ -34,7 +37,8 @@ final class PsqlVariables {
 
     void set(String name, @Nullable String value) {
         if (value != null && value.length() > MAX_VALUE) {
-            throw new ScriptException("the variable " + Format.quote(name) + " is longer than " + Format.bytes(MAX_VALUE));
+            throw new ScriptException(
+                    "the variable " + Format.quote(name) + " is longer than " + Format.bytes(MAX_VALUE));
         }
         values.compute(name, (unused, former) -> value);
     }
@@ -54,7 +58,9 @@ final class PsqlVariables {
         for (int at = 0; at < sql.length(); ) {
             quotedUntil = at < quotedUntil ? quotedUntil : ScriptLexer.endOfQuoted(sql, at);
             boolean quoted = at < quotedUntil;
-            String value = sql.charAt(at) == ':' && (at == 0 || sql.charAt(at - 1) != ':') && use.region(at, sql.length()).lookingAt()
+            String value = sql.charAt(at) == ':'
+                            && (at == 0 || sql.charAt(at - 1) != ':')
+                            && use.region(at, sql.length()).lookingAt()
                             && (!quoted || (!verbatim && use.group(4) != null && given.contains(use.group(4))))
                     ? value(use)
                     : null;
@@ -74,11 +80,12 @@ final class PsqlVariables {
         for (MatchResult part : PART.matcher(text).results().toList()) {
             String found = part.group();
             if (found.matches("[`\\\\']")) {
-                throw new ScriptException(switch (found) {
-                    case "`" -> "pgsoak runs no shell command, and so nothing in backquotes";
-                    case "'" -> "the quote ' is not closed";
-                    default -> "a line can have only one command";
-                });
+                throw new ScriptException(
+                        switch (found) {
+                            case "`" -> "pgsoak runs no shell command, and so nothing in backquotes";
+                            case "'" -> "the quote ' is not closed";
+                            default -> "a line can have only one command";
+                        });
             }
             if (found.isBlank()) {
                 Optional.ofNullable(word).ifPresent(whole -> arguments.add(whole.toString()));
@@ -86,7 +93,10 @@ final class PsqlVariables {
             } else {
                 Matcher use = USE.matcher(found);
                 word = requireNonNullElse(word, new StringBuilder())
-                        .append(part.group(1) != null ? unescape(part.group(1)) : use.matches() ? requireNonNullElse(value(use), found) : found);
+                        .append(
+                                part.group(1) != null
+                                        ? unescape(part.group(1))
+                                        : use.matches() ? requireNonNullElse(value(use), found) : found);
             }
         }
         Optional.ofNullable(word).ifPresent(whole -> arguments.add(whole.toString()));
@@ -106,11 +116,12 @@ final class PsqlVariables {
 
     private static String unescape(String quoted) {
         return ESCAPE.matcher(quoted)
-                .replaceAll(escape -> Matcher.quoteReplacement(switch (escape.group()) {
-                    case "''" -> "'";
-                    case "\\n" -> "\n";
-                    case "\\t" -> "\t";
-                    default -> escape.group(1);
-                }));
+                .replaceAll(escape -> Matcher.quoteReplacement(
+                        switch (escape.group()) {
+                            case "''" -> "'";
+                            case "\\n" -> "\n";
+                            case "\\t" -> "\t";
+                            default -> escape.group(1);
+                        }));
     }
 }

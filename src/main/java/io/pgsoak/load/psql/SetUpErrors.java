@@ -1,17 +1,18 @@
 package io.pgsoak.load.psql;
 
-import io.pgsoak.postgres.Failures;
-import org.postgresql.util.PSQLException;
-import io.pgsoak.postgres.SqlStates;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
-import java.sql.SQLException;
-import java.util.regex.Pattern;
-import org.postgresql.util.ServerErrorMessage;
 import io.pgsoak.model.SoakException;
-import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.SqlStates;
+import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Matcher;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Puts the server's errors in a set-up into words. */
 final class SetUpErrors {
@@ -47,7 +48,8 @@ final class SetUpErrors {
         if (!OF_THE_FILE.matcher(SqlStates.of(error)).matches()) {
             SoakException failure = Failures.explain(doing.substring(0, doing.length() - 2), error);
             return SqlStates.of(error).equals(SqlStates.NO_PRIVILEGE)
-                    ? SoakException.unable(failure.problem(), "Grant the user that, or make it the owner of the database.")
+                    ? SoakException.unable(
+                            failure.problem(), "Grant the user that, or make it the owner of the database.")
                     : failure;
         }
         return SoakException.badInput(

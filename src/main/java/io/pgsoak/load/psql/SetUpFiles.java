@@ -1,20 +1,20 @@
 package io.pgsoak.load.psql;
 
-import com.google.common.hash.Hashing;
-import java.nio.file.Files;
-import io.pgsoak.load.workload.SetUp;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import io.pgsoak.load.workload.SetUp;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * The files of a set-up, which have been read through once and hold nothing that pgsoak would refuse.
@@ -26,7 +26,8 @@ public record SetUpFiles(Request request, String digest, boolean matches, long c
     public static final int MAX_FILES = 1000;
 
     /** The settings are checked several times over, and a dump may be gigabytes. */
-    private static final Cache<Request, SetUpFiles> CHECKED = CacheBuilder.newBuilder().maximumSize(100).build();
+    private static final Cache<Request, SetUpFiles> CHECKED =
+            CacheBuilder.newBuilder().maximumSize(100).build();
 
     /**
      * What to read.
@@ -34,29 +35,37 @@ public record SetUpFiles(Request request, String digest, boolean matches, long c
      * @param verbatim whether no variable is written into quotes
      * @param salt what goes into the digest after the text
      */
-    public record Request(List<String> files, Map<String, String> variables, boolean verbatim, String salt, Pattern lookFor) {}
+    public record Request(
+            List<String> files, Map<String, String> variables, boolean verbatim, String salt, Pattern lookFor) {}
 
     public static SetUpFiles check(Request request) {
         SetUpFiles known = CHECKED.getIfPresent(request);
-        if (known != null && known.versions.entrySet().stream().allMatch(file -> file.getValue().equals(version(file.getKey())))) {
+        if (known != null
+                && known.versions.entrySet().stream()
+                        .allMatch(file -> file.getValue().equals(version(file.getKey())))) {
             return known;
         }
         Survey survey = new Survey(request.lookFor);
         request.files.forEach(new PsqlInterpreter(request.variables, request.verbatim, null, survey)::run);
         SetUpFiles files = new SetUpFiles(
-                request, survey.hasher.putString(request.salt, UTF_8).hash().toString(), survey.matches, survey.chars, survey.versions);
+                request,
+                survey.hasher.putString(request.salt, UTF_8).hash().toString(),
+                survey.matches,
+                survey.chars,
+                survey.versions);
         CHECKED.put(request, files);
         return files;
     }
 
     /** Takes the schema that comes first on the session's search path. */
     public void run(SetUp.Session session, String schema) throws SQLException {
-        PsqlInterpreter interpreter = new PsqlInterpreter(request.variables, request.verbatim, new PsqlSession(session, schema), new PsqlInterpreter.Listener() {
-            @Override
-            public void advanced(long charsSoFar) {
-                session.progress((double) charsSoFar / (double) chars);
-            }
-        });
+        PsqlInterpreter interpreter = new PsqlInterpreter(
+                request.variables, request.verbatim, new PsqlSession(session, schema), new PsqlInterpreter.Listener() {
+                    @Override
+                    public void advanced(long charsSoFar) {
+                        session.progress((double) charsSoFar / (double) chars);
+                    }
+                });
         request.files.forEach(interpreter::run);
     }
 

@@ -73,7 +73,10 @@ public final class Tpcc implements Workload {
                         ? statements(distribution.inCluster() ? "routines-citus.sql" : "routines.sql")
                         : Map.of(),
                 config.layout().foreignKeys()
-                        ? session -> Work.of(String.join("; ", statements("foreign-keys.sql").values())).run(session.connection()) : null,
+                        ? session -> Work.of(String.join(
+                                        "; ", statements("foreign-keys.sql").values()))
+                                .run(session.connection())
+                        : null,
                 null,
                 distribution);
     }

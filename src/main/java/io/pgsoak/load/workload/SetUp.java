@@ -1,8 +1,8 @@
 package io.pgsoak.load.workload;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.sql.Connection;
 
 /** What is done last when data is loaded, such as a user's own SQL. What it creates becomes part of the data. */
 @FunctionalInterface

@@ -1,11 +1,11 @@
 package io.pgsoak.load.workload;
 
 import io.pgsoak.model.SourceFigures;
-import java.util.Optional;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A schema, the data to fill it, the transactions to run on it, and the conditions that it must keep. */

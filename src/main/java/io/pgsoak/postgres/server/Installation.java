@@ -1,12 +1,8 @@
 package io.pgsoak.postgres.server;
 
-import com.google.common.collect.Iterables;
-import java.util.NavigableMap;
-import java.io.UncheckedIOException;
-import java.util.TreeMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.pgsoak.config.TargetConfig;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
@@ -14,13 +10,17 @@ import io.pgsoak.os.OsUser;
 import io.pgsoak.os.Program;
 import io.pgsoak.postgres.ServerVersion;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -118,7 +118,11 @@ public record Installation(Path binDir, int major) {
         try {
             for (Path directory : Iterables.concat(Program.path(), usualPlaces())) {
                 Path program = directory.resolve(name);
-                Matcher version = VERSION.matcher(Files.isExecutable(program) ? Program.run(List.of(program.toString(), "--version"), Duration.ofSeconds(30)).output() : "");
+                Matcher version = VERSION.matcher(
+                        Files.isExecutable(program)
+                                ? Program.run(List.of(program.toString(), "--version"), Duration.ofSeconds(30))
+                                        .output()
+                                : "");
                 if (version.find()) {
                     byVersion.putIfAbsent(Integer.parseInt(version.group(1)), program);
                 }

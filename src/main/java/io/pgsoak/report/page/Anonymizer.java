@@ -69,7 +69,9 @@ final class Anonymizer {
                     relation.path("kind").asText().equals("index") ? Kind.INDEX : Kind.TABLE,
                     relation.path("name").asText());
         }
-        tree.findValues("fidelity").forEach(twin -> twin.findValuesAsText("table").forEach(table -> namesInText.relation(Kind.TABLE, table)));
+        tree.findValues("fidelity")
+                .forEach(twin ->
+                        twin.findValuesAsText("table").forEach(table -> namesInText.relation(Kind.TABLE, table)));
         setup.manifest(tree.path("manifest"));
         // A name that only a late sentence shows to be one may stand in an earlier one too.
         namesInText.useKnownNames();

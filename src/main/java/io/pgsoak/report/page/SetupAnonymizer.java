@@ -27,8 +27,16 @@ record SetupAnonymizer(Aliases aliases, NamesInText namesInText) {
                     + "|log_(statement|destination|min_messages|min_error_statement|error_verbosity)|track_functions|\\w+\\.track|\\w*memory_type");
 
     /** The same among pgsoak's keys. */
-    private static final Set<String> PLAIN_KEYS =
-            Set.of("type", "protocol", "pathsFrom", "growth", "homeWarehouse", "isolation", "method", "tokenForReading", "level");
+    private static final Set<String> PLAIN_KEYS = Set.of(
+            "type",
+            "protocol",
+            "pathsFrom",
+            "growth",
+            "homeWarehouse",
+            "isolation",
+            "method",
+            "tokenForReading",
+            "level");
 
     /** The keys below these are the user's own. */
     private static final Set<String> OWN_KEYS = Set.of("queries", "variables", "headers", "tableOptions", "loggers");

@@ -26,7 +26,10 @@ public final class Timelines {
             Event.Kind.CHECKPOINT_LOGGED,
             Event.Kind.STATEMENT,
             Event.Kind.STATEMENT_PLAN,
-Event.Kind.SOURCE_LOAD, Event.Kind.SOURCE_TABLE, Event.Kind.SOURCE_STATEMENT, Event.Kind.SOURCE_SETTING,
+            Event.Kind.SOURCE_LOAD,
+            Event.Kind.SOURCE_TABLE,
+            Event.Kind.SOURCE_STATEMENT,
+            Event.Kind.SOURCE_SETTING,
             Event.Kind.UNAVAILABLE)));
 
     /** Where there are too many of these, their counters are drawn. Of any other kind the first are. */

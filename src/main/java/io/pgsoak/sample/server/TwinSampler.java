@@ -1,21 +1,21 @@
 package io.pgsoak.sample.server;
 
-import java.util.List;
-import io.pgsoak.sample.Sampler;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import io.pgsoak.model.SourceFigures;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
-import io.pgsoak.sample.SamplerConnection;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import io.pgsoak.sample.Readings;
-import io.pgsoak.sample.QueryRow;
-import io.pgsoak.sample.TrendInterval;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.SourceFigures;
+import io.pgsoak.sample.QueryRow;
+import io.pgsoak.sample.Readings;
+import io.pgsoak.sample.Sampler;
+import io.pgsoak.sample.SamplerConnection;
+import io.pgsoak.sample.TrendInterval;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** What a twin writes to each table, and once what its source did. */
 public final class TwinSampler extends Sampler {
@@ -34,14 +34,24 @@ public final class TwinSampler extends Sampler {
         this.source = source;
         this.loadedNow = loadedNow;
         sizing = !resumed;
-        rowsCaptured = source.seconds() * source.tables().stream().mapToDouble(table -> table.inserts() + table.updates() + table.deletes()).sum();
+        rowsCaptured = source.seconds()
+                * source.tables().stream()
+                        .mapToDouble(table -> table.inserts() + table.updates() + table.deletes())
+                        .sum();
     }
 
     @Override
     public void read(SamplerConnection connection, Readings readings) {
-        List<QueryRow> rows = connection.rows("twin_tables", Map.of(
-                "names", source.tables().stream().map(SourceFigures.Table::name).collect(Collectors.joining("\1")), "sized", sizing));
-        double written = rows.stream().flatMapToDouble(row -> WRITES.stream().mapToDouble(row::whole)).sum();
+        List<QueryRow> rows = connection.rows(
+                "twin_tables",
+                Map.of(
+                        "names",
+                        source.tables().stream().map(SourceFigures.Table::name).collect(Collectors.joining("\1")),
+                        "sized",
+                        sizing));
+        double written = rows.stream()
+                .flatMapToDouble(row -> WRITES.stream().mapToDouble(row::whole))
+                .sum();
         if (rowsAtFirst == null) {
             announce(connection, readings);
             rowsAtFirst = written;
@@ -59,23 +69,70 @@ public final class TwinSampler extends Sampler {
     }
 
     private void announce(SamplerConnection connection, Readings readings) {
-        for (QueryRow setting : connection.rows("twin_settings", Map.of("names", String.join(" ", source.settings().keySet()), "values", String.join(" ", source.settings().values())))) {
-            readings.event(Event.Kind.SOURCE_SETTING, setting.text("name"), setting.text("name") + " is " + setting.text("here") + ", and was " + setting.text("there") + " in the source.");
+        for (QueryRow setting : connection.rows(
+                "twin_settings",
+                Map.of(
+                        "names",
+                        String.join(" ", source.settings().keySet()),
+                        "values",
+                        String.join(" ", source.settings().values())))) {
+            readings.event(
+                    Event.Kind.SOURCE_SETTING,
+                    setting.text("name"),
+                    setting.text("name") + " is " + setting.text("here") + ", and was " + setting.text("there")
+                            + " in the source.");
         }
-        tell(readings, Event.Kind.SOURCE_LOAD, "source", "The source was captured for " + Format.seconds(source.seconds()) + ".",
-                Map.of("seconds", source.seconds(), "transactions", source.transactions(), "scale", source.scale(), "walBytes", source.walBytes(), "loadedNow", loadedNow ? 1.0 : 0));
+        tell(
+                readings,
+                Event.Kind.SOURCE_LOAD,
+                "source",
+                "The source was captured for " + Format.seconds(source.seconds()) + ".",
+                Map.of(
+                        "seconds",
+                        source.seconds(),
+                        "transactions",
+                        source.transactions(),
+                        "scale",
+                        source.scale(),
+                        "walBytes",
+                        source.walBytes(),
+                        "loadedNow",
+                        loadedNow ? 1.0 : 0));
         for (SourceFigures.Table table : source.tables()) {
-            tell(readings, Event.Kind.SOURCE_TABLE, table.name(),
-                    "The source wrote " + Format.number(table.inserts() + table.updates() + table.deletes()) + " rows of " + table.name() + " a second.",
-                    Map.of("inserted", table.inserts(), "updated", table.updates(), "hot_updated", table.hotUpdates(), "deleted", table.deletes(),
-                            "bytes", (double) table.bytes(), "growthBytes", (double) table.growthBytes(), "batch", table.batch()));
+            tell(
+                    readings,
+                    Event.Kind.SOURCE_TABLE,
+                    table.name(),
+                    "The source wrote " + Format.number(table.inserts() + table.updates() + table.deletes())
+                            + " rows of " + table.name() + " a second.",
+                    Map.of(
+                            "inserted",
+                            table.inserts(),
+                            "updated",
+                            table.updates(),
+                            "hot_updated",
+                            table.hotUpdates(),
+                            "deleted",
+                            table.deletes(),
+                            "bytes",
+                            (double) table.bytes(),
+                            "growthBytes",
+                            (double) table.growthBytes(),
+                            "batch",
+                            table.batch()));
         }
         for (SourceFigures.Statement statement : source.notReproduced()) {
-            tell(readings, Event.Kind.SOURCE_STATEMENT, statement.reason(), statement.sql(), Map.of("share", statement.share(), "standIn", statement.standIn() ? 1.0 : 0));
+            tell(
+                    readings,
+                    Event.Kind.SOURCE_STATEMENT,
+                    statement.reason(),
+                    statement.sql(),
+                    Map.of("share", statement.share(), "standIn", statement.standIn() ? 1.0 : 0));
         }
     }
 
-    private static void tell(Readings readings, Event.Kind kind, String subject, String text, Map<String, Double> figures) {
+    private static void tell(
+            Readings readings, Event.Kind kind, String subject, String text, Map<String, Double> figures) {
         readings.event(new Event(kind, readings.now(), null, subject, text, figures));
     }
 }

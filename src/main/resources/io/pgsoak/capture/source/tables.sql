@@ -9,6 +9,7 @@ SELECT c.oid::bigint AS oid, nspname AS schema, relname, format('%I.%I', nspname
     coalesce((SELECT inhparent::bigint FROM pg_inherits WHERE inhrelid = c.oid AND relispartition), 0) AS parent,
     coalesce(pg_get_expr(relpartbound, c.oid), '') AS bound,
     CASE WHEN relkind = 'p' THEN pg_get_partkeydef(c.oid) ELSE '' END AS partition_key,
+    coalesce((SELECT option_value::int FROM pg_options_to_table(reloptions) WHERE option_name = 'fillfactor'), 100) AS fillfactor,
     has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT') AS readable,
     (SELECT coalesce(json_agg(q ORDER BY attnum), '[]') FROM (
         SELECT attnum, attname AS name, quote_ident(attname) AS quoted, format_type(atttypid, atttypmod) AS type,

@@ -199,6 +199,18 @@ class ChecksTest {
         assertThat(summary.alerts()).hasSize(alerts).allMatch(alert -> alert.name() == AlertName.LATENCY_RISING);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1.2, INCONCLUSIVE", "0.1, UNSUSTAINABLE"})
+    void aClimbOfAFewMillisecondsWithoutACauseIsNoProblemOnACrowdedHost(double others, Verdict.Answer expected) {
+        Simulation.Server host = second -> List.of(
+                new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), 0.01, 0, 1),
+                new Reading(Metric.HOST_CPU_SECONDS.of("idle"), 1.99 - others, 0, 1),
+                new Reading(Metric.HOST_CPU_SECONDS.of("other"), others, 0, 1));
+        Summary summary = run(
+                (at, second) -> Simulation.tick(at, 20, 10_000 + 7 * second), host.orHealthy(), "sampling.interval=1s");
+        assertThat(summary.verdict()).as(summary.alerts().toString()).isEqualTo(expected);
+    }
+
     @Test
     void oneTypeThatStallsAgainAndAgainFails() {
         Summary summary = run((at, second) -> withReport(at, second, second % 480 > 420 ? 30_000 : 5, false), HEALTHY);

@@ -1,28 +1,26 @@
 package io.pgsoak.load.psql;
 
-import java.time.Duration;
-import org.junit.jupiter.api.io.TempDir;
-import io.pgsoak.testing.TestServer;
-import io.pgsoak.testing.Await;
-import io.pgsoak.load.Dataset;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.pgsoak.testing.TestDatabase;
-import java.nio.file.Files;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.pgsoak.model.SoakException;
-import io.pgsoak.os.Program;
-import java.util.List;
-import io.pgsoak.model.Texts;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.pgsoak.load.Dataset;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.model.Texts;
+import io.pgsoak.os.Program;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Set-ups as people have them for psql. */
 class SetUpFilesTest {
@@ -45,19 +43,34 @@ class SetUpFilesTest {
         try (TestServer other = new TestServer(TestServer.binDirOf(version), Map.of())) {
             TestDatabase source = other.emptyDatabase();
             source.execute(
-                    "CREATE ROLE nobody_here", "CREATE SCHEMA \"a b\" AUTHORIZATION nobody_here", "CREATE EXTENSION citext",
-                    "CREATE TYPE mood AS ENUM ('ok')", "CREATE TABLE empty (n int)",
+                    "CREATE ROLE nobody_here",
+                    "CREATE SCHEMA \"a b\" AUTHORIZATION nobody_here",
+                    "CREATE EXTENSION citext",
+                    "CREATE TYPE mood AS ENUM ('ok')",
+                    "CREATE TABLE empty (n int)",
                     "CREATE TABLE \"a b\".notes (id serial PRIMARY KEY, body citext, m mood)",
                     "INSERT INTO \"a b\".notes (body) SELECT repeat(E':scale;\\\\.\\n\\r\\t''😀\\uFFFD', g % 50) FROM generate_series(1, 3000) g",
                     "CREATE FUNCTION f() RETURNS text LANGUAGE sql AS $$ SELECT ':scale;' $$",
-                    "CREATE VIEW v AS SELECT f()", "ALTER TABLE \"a b\".notes OWNER TO nobody_here", "GRANT SELECT ON v TO nobody_here",
+                    "CREATE VIEW v AS SELECT f()",
+                    "ALTER TABLE \"a b\".notes OWNER TO nobody_here",
+                    "GRANT SELECT ON v TO nobody_here",
                     "COMMENT ON TABLE empty IS 'theirs'");
             expected = source.text(digest);
-            assertThat(Program.run(List.of(other.program("pg_dump").toString(), "--clean", "--if-exists", "-f", dump.toString()),
-                    source.database().clientEnvironment(), Duration.ofMinutes(1)).output()).isEmpty();
+            assertThat(Program.run(
+                                    List.of(
+                                            other.program("pg_dump").toString(),
+                                            "--clean",
+                                            "--if-exists",
+                                            "-f",
+                                            dump.toString()),
+                                    source.database().clientEnvironment(),
+                                    Duration.ofMinutes(1))
+                            .output())
+                    .isEmpty();
         }
         String before = database.text(OBJECTS);
-        Dataset dataset = dataset("[" + dump + ", " + file("after.sql", "CREATE TABLE mine AS SELECT :scale AS n;") + "]");
+        Dataset dataset =
+                dataset("[" + dump + ", " + file("after.sql", "CREATE TABLE mine AS SELECT :scale AS n;") + "]");
         List<Double> shown = new CopyOnWriteArrayList<>();
         dataset.prepare(1, (stage, done) -> shown.add(done));
         assertThat(database.text(digest)).isEqualTo(expected);
@@ -100,8 +113,11 @@ class SetUpFilesTest {
                 \\set ON_ERROR_STOP off
                 SELECT nonsense;
                 VACUUM ANALYZE "my t"
-                """.formatted(directory.resolve("rows.csv")).replace("\n", "\r\n")).toString()).prepare(1, (stage, done) -> {});
-        assertThat(database.text("SELECT string_agg(n::text, ' ' ORDER BY n) FROM pgsoak.\"my t\"")).isEqualTo("1 2 5 6 7 10 100");
+                """.formatted(directory.resolve("rows.csv")).replace("\n", "\r\n"))
+                        .toString())
+                .prepare(1, (stage, done) -> {});
+        assertThat(database.text("SELECT string_agg(n::text, ' ' ORDER BY n) FROM pgsoak.\"my t\""))
+                .isEqualTo("1 2 5 6 7 10 100");
     }
 
     @ParameterizedTest
@@ -121,7 +137,9 @@ class SetUpFilesTest {
             """)
     void whatCannotBeDoneIsRefusedWithItsLineBeforeAnyDatabaseIsTouched(String line, String cause) throws IOException {
         Path file = file("setup.sql", "CREATE TABLE t (\nn int);\n" + line + "\n");
-        assertThatThrownBy(() -> dataset(file.toString())).hasMessageContaining("setup.sql, line 3: ").hasMessageContaining(cause);
+        assertThatThrownBy(() -> dataset(file.toString()))
+                .hasMessageContaining("setup.sql, line 3: ")
+                .hasMessageContaining(cause);
     }
 
     @ParameterizedTest
@@ -135,18 +153,29 @@ class SetUpFilesTest {
             COPY t FROM stdin;¶1¶x¶\\.                                                    ~ 4: invalid input
             """)
     void aSetUpThatFailsOrWouldReplaceSomethingChangesNothing(String lines, String cause) throws IOException {
-        database.execute("CREATE TABLE theirs AS SELECT 1 AS n", "CREATE INDEX theirs_pkey_too ON theirs (n)", "CREATE FUNCTION f() RETURNS int LANGUAGE sql AS 'SELECT 1'");
+        database.execute(
+                "CREATE TABLE theirs AS SELECT 1 AS n",
+                "CREATE INDEX theirs_pkey_too ON theirs (n)",
+                "CREATE FUNCTION f() RETURNS int LANGUAGE sql AS 'SELECT 1'");
         String before = database.text(OBJECTS);
-        Dataset dataset = dataset(file("setup.sql", "CREATE TABLE t (n int); CREATE SCHEMA other; COMMIT;\n" + lines.replace('¶', '\n') + "\n").toString());
-        assertThatThrownBy(() -> dataset.prepare(1, (stage, done) -> {})).hasMessageContaining("setup.sql, line " + cause)
-                .isInstanceOfSatisfying(SoakException.class, error -> assertThat(error.kind()).isEqualTo(SoakException.Kind.BAD_INPUT));
+        Dataset dataset = dataset(file(
+                        "setup.sql",
+                        "CREATE TABLE t (n int); CREATE SCHEMA other; COMMIT;\n" + lines.replace('¶', '\n') + "\n")
+                .toString());
+        assertThatThrownBy(() -> dataset.prepare(1, (stage, done) -> {}))
+                .hasMessageContaining("setup.sql, line " + cause)
+                .isInstanceOfSatisfying(
+                        SoakException.class, error -> assertThat(error.kind()).isEqualTo(SoakException.Kind.BAD_INPUT));
         assertThat(database.text(OBJECTS)).isEqualTo(before);
         assertThat(database.number("SELECT n + f() FROM theirs")).isEqualTo(2);
     }
 
     @Test
     void aFileHasTheDigestThatLoadedDataWasLabelledWith() throws IOException {
-        assertThat(dataset(file("setup.sql", "SELECT 'ä';\r\n").toString()).schema().size()).endsWith(Texts.sha256("SELECT 'ä';\n{}").substring(0, 8));
+        assertThat(dataset(file("setup.sql", "SELECT 'ä';\r\n").toString())
+                        .schema()
+                        .size())
+                .endsWith(Texts.sha256("SELECT 'ä';\n{}").substring(0, 8));
     }
 
     private Path file(String name, String text) throws IOException {
@@ -154,6 +183,9 @@ class SetUpFilesTest {
     }
 
     private Dataset dataset(String setUp) throws IOException {
-        return database.dataset("workload.type=pgbench", "workload.setup=" + setUp, "workload.script=" + file("script.sql", "SELECT 1;"));
+        return database.dataset(
+                "workload.type=pgbench",
+                "workload.setup=" + setUp,
+                "workload.script=" + file("script.sql", "SELECT 1;"));
     }
 }

@@ -38,7 +38,6 @@ public final class SqlTemplate {
         return mayRollBack;
     }
 
-
     /** With the values written into it, also within quotes. What is no variable stays as it is. */
     public String filled(Variables scope) {
         return fill(pieces, scope);
