@@ -225,6 +225,9 @@ public enum Metric implements Labelled {
             "table",
             "by"),
     TABLE_ROWS(Kind.GAUGE, "Its rows that are live, dead, or inserted since its last vacuum", "table", "state"),
+    TABLE_ANALYZES(Kind.COUNTER, "Analyzes of it", "table"),
+    TABLE_GIN_PENDING_PAGES(
+            Kind.GAUGE, "Pages in the pending lists of its GIN indexes, where pgstattuple is installed", "table"),
     TWIN_ROWS(
             Kind.COUNTER,
             "Rows inserted, updated, hot_updated or deleted in a table of a twin, with its partitions",
@@ -232,9 +235,6 @@ public enum Metric implements Labelled {
             "change"),
     TWIN_SIZE_BYTES(Kind.GAUGE, "Its size, until the twin has written as many rows as were captured", "table"),
     TWIN_WRITTEN_RATIO(Kind.GAUGE, "The share of those rows that it has written by then"),
-    TABLE_ANALYZES(Kind.COUNTER, "Analyzes of it", "table"),
-    TABLE_GIN_PENDING_PAGES(
-            Kind.GAUGE, "Pages in the pending lists of its GIN indexes, where pgstattuple is installed", "table"),
     VALUES_LEFT(
             Kind.GAUGE,
             "Values that a sequence, a table's TOAST ids or the multixact members have left",

@@ -133,7 +133,7 @@ public record ReadQuery(Tokens tokens, Map<Integer, Slot> slots) {
                         && tokens.at(start).is("by select where having limit offset"))) {
             start--;
         }
-        return tokens.at(place - 1).is("by ,") && tokens.at(start).is("by")
+        return (tokens.at(place - 1).is("by ,") && tokens.at(start).is("by"))
                 || tokens.at(open - 1).is("varchar varying char character numeric decimal timestamp timestamptz bit");
     }
 
