@@ -1,6 +1,7 @@
 package io.pgsoak.load.pgbench;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Sets;
 import io.pgsoak.config.Allowed;
 import io.pgsoak.config.ScriptProtocol;
@@ -92,7 +93,7 @@ record PgbenchConfig(
             Protocol protocol,
             @Allowed(maxItems = ScriptProtocol.MAX_SCRIPTS) List<String> script,
             @Allowed(keepsPoint = true) Map<String, String> variables,
-            @Allowed(maxItems = SetUpFiles.MAX_FILES) List<String> setup,
+            @JsonProperty("setup") @Allowed(maxItems = SetUpFiles.MAX_FILES) List<String> files,
             @Nullable String source) {
         for (String name : variables.keySet()) {
             if (!Variables.NAME.matcher(name).matches()) {
@@ -116,7 +117,7 @@ record PgbenchConfig(
                 protocol,
                 parts.stream().filter(part -> part.weight > 0).toList(),
                 new TreeMap<>(variables),
-                setup.isEmpty() ? null : setUp(setup, scale, new TreeMap<>(variables), source != null),
+                files.isEmpty() ? null : setUp(files, scale, new TreeMap<>(variables), source != null),
                 source == null ? null : SourceFigures.parse(source, text(source, MAX_SOURCE_BYTES, "workload.source")));
         config.check();
         return config;
