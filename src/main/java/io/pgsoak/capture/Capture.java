@@ -148,6 +148,13 @@ public record Capture(ConnectionString address, Duration duration, Path folder, 
                                 Math.max(MIN_CLIENTS, 2 * twin.seen().sessions().mostAtOnce())))
                 .put("capturedRate", twin.rate())
                 .put("rate", "1x");
+        if (twin.seen().heldSeconds() > 0) {
+            root.putArray("schedule")
+                    .addObject()
+                    .put("name", "What kept vacuum back in the source")
+                    .put("drill", "held-snapshot")
+                    .put("for", Math.round(twin.seen().heldSeconds()) + "s");
+        }
         if (!twin.load().schema().equals("public")) {
             root.putObject("target").put("schema", twin.load().schema().replace("${", "$${"));
         }

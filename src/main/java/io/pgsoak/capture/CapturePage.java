@@ -72,6 +72,12 @@ record CapturePage(Twin twin) {
         List<String> guesses = new ArrayList<>();
         List<TwinTable> filled =
                 twin.tables().all().stream().filter(table -> table.rows() > 0).toList();
+        if (twin.seen().heldSeconds() > 0) {
+            guesses.add(
+                    "- A transaction, a slot or a standby had kept vacuum back for "
+                            + Format.seconds(twin.seen().heldSeconds())
+                            + " or more. The twin's tables begin as they were before that, and its `schedule` holds a snapshot for as long.");
+        }
         if (twin.scale() != 1) {
             guesses.add("- The tables have " + Format.percent(twin.scale())
                     + " of the source's rows, and at least 100 if the source has.");

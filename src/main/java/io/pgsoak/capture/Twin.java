@@ -1,5 +1,6 @@
 package io.pgsoak.capture;
 
+import io.pgsoak.capture.data.TwinLeaf;
 import io.pgsoak.capture.data.TwinTable;
 import io.pgsoak.capture.data.TwinTables;
 import io.pgsoak.capture.load.TwinLoad;
@@ -89,7 +90,7 @@ record Twin(Observation seen, SchemaDump dump, TwinTables tables, TwinLoad load,
                 rate.applyAsDouble(writes.hotUpdated()),
                 rate.applyAsDouble(writes.deleted()),
                 table.leaves().stream().mapToLong(leaf -> leaf.size().bytes()).sum(),
-                table.leaves().stream().mapToLong(TwinTable.Leaf::growthBytes).sum(),
+                table.leaves().stream().mapToLong(TwinLeaf::growthBytes).sum(),
                 rounded(load.batches().getOrDefault(table, 1.0)));
     }
 

@@ -10,6 +10,7 @@ import io.pgsoak.config.Config;
 import io.pgsoak.config.ConfigTree;
 import io.pgsoak.diagnosis.verdict.Check;
 import io.pgsoak.diagnosis.verdict.Fidelity;
+import io.pgsoak.model.SourceFigures;
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Cases;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -212,6 +214,35 @@ class CaptureTest {
             Check check = Cases.check(soak.awaitEnd().checks(), "fidelity");
             assertThat(check.status()).isEqualTo(Check.Status.UNKNOWN);
             assertThat(check.evidence()).contains("inserts into public.jobs, 0 against", "updates of public.customers");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTableBloatsInTheTwinIfASnapshotHeldItInTheSource(boolean held, @TempDir Path directory) throws Exception {
+        TestDatabase queue = server.emptyDatabase();
+        queue.execute(
+                "CREATE TABLE counter (id int PRIMARY KEY, n int, pad char(500))",
+                "INSERT INTO counter VALUES (1, 0, '')",
+                "ANALYZE");
+        FutureTask<Capture.Written> capture = new FutureTask<>(() -> capture(queue, "held-" + held, 4, 1));
+        try (Handle holder = queue.jdbi().open();
+                Handle load = queue.jdbi().open()) {
+            holder.execute(held ? "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1" : "SELECT 1");
+            new Thread(capture).start();
+            while (!capture.isDone()) {
+                load.execute("UPDATE counter SET n = n + 1");
+                Thread.sleep(5);
+            }
+        }
+        SourceFigures.Table figures = capture.get().source().tables().get(0);
+        TestDatabase target = server.emptyDatabase();
+        try (LiveSoak soak = new LiveSoak(directory, config("held-" + held, target, "workload.duration=4s"))) {
+            long updates = soak.awaitEnd().transactions();
+            assertThat(figures.growthBytes() > 100_000).isEqualTo(held);
+            assertThat(target.number("SELECT pg_relation_size('counter')") / updates)
+                    .as("bytes an update")
+                    .isBetween(held ? 400L : 0, held ? 900L : 200);
         }
     }
 

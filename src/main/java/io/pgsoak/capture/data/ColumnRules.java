@@ -44,7 +44,7 @@ public record ColumnRules(
                                         .replaceAll("\\bVALUE\\b", Matcher.quoteReplacement(column.quoted()))))
                 .filter(check -> check.contains(column.quoted()))
                 .collect(Collectors.joining("\n"));
-        String self = "(?<![\\w\"'])" + Pattern.quote(column.quoted()) + "(?![\\w\"])" + CAST;
+        String self = self(column);
         Set<String> listed = new LinkedHashSet<>(
                 column.isArray() ? List.of() : column.base().equals("bool") ? List.of("f", "t") : column.labels());
         if (checks.isEmpty() && !column.isText()) {
@@ -99,6 +99,23 @@ public record ColumnRules(
                                 : TextPattern.ofLike(unquote(found.group(2))))
                         .orElse(checks.contains("'@'") ? "^.+@.+$" : ""),
                 above ? 2 : below ? 1 : 0);
+    }
+
+    /** The value that a partial index is for, which is then the one that queries ask for. */
+    public static Optional<String> indexedLabel(List<SourceTable.Index> indexes, SourceTable.Column column) {
+        String predicates = indexes.stream()
+                .filter(SourceTable.Index::partial)
+                .map(index -> index.definition().replaceFirst("(?s).*? WHERE ", ""))
+                .collect(Collectors.joining("\n"));
+        return column.base().equals("bool")
+                ? first("(NOT )?" + self(column) + "( = false| IS FALSE)?", predicates)
+                        .map(found -> found.group(1) == null && found.group(2) == null ? "t" : "f")
+                : first(self(column) + " = (?:ANY \\(+ARRAY\\[\\(?)?(?:" + TEXT + "|(\\d+))", predicates)
+                        .map(found -> found.group(1) == null ? found.group(2) : unquote(found.group(1)));
+    }
+
+    private static String self(SourceTable.Column column) {
+        return "(?<![\\w\"'])" + Pattern.quote(column.quoted()) + "(?![\\w\"])" + CAST;
     }
 
     private static double[] bounds(String subject, String checks, boolean whole) {

@@ -68,7 +68,7 @@ public record DataFiles(TwinTables tables, SchemaDump dump, Observation seen) {
                 "VACUUM (FREEZE, TRUNCATE false) ",
                 filled().stream()
                         .flatMap(table -> table.leaves().stream())
-                        .filter(leaf -> !awaitsVacuum(leaf))
+                        .filter(leaf -> !leaf.awaitsVacuum())
                         .map(leaf -> leaf.table().name())
                         .toList(),
                 sql);
@@ -86,21 +86,7 @@ public record DataFiles(TwinTables tables, SchemaDump dump, Observation seen) {
                 .append(check.definition())
                 .append(";\n"));
         dump.late().forEach(statement -> sql.append(statement).append(";\n"));
-        for (TwinTable table : filled()) {
-            table.leaves().stream()
-                    .flatMap(leaf -> leaf.table().indexes().stream())
-                    .forEach(index -> {
-                        long bytes =
-                                Math.round((double) seen.sizeOf(index.name()).heapBytes() * table.scale());
-                        if (bytes >= MIN_PADDED_BYTES) {
-                            sql.append("CALL twin.loosen(")
-                                    .append(Sql.literal(index.name()))
-                                    .append(", ")
-                                    .append(bytes)
-                                    .append(");\n");
-                        }
-                    });
-        }
+        filled().forEach(table -> table.leaves().forEach(leaf -> loosen(leaf, table.scale(), sql)));
         inBatches("ANALYZE ", filled().stream().map(TwinTable::name).toList(), sql);
         dump.early().stream()
                 .map(MATERIALIZED::matcher)
@@ -109,6 +95,22 @@ public record DataFiles(TwinTables tables, SchemaDump dump, Observation seen) {
                         .append(view.group(1))
                         .append(";\n"));
         return sql.toString();
+    }
+
+    private void loosen(TwinLeaf leaf, double scale, StringBuilder sql) {
+        double share = scale
+                * (double) leaf.size().bytes()
+                / (double) Math.max(1, seen.sizeOf(leaf.table().name()).bytes());
+        for (SourceTable.Index index : leaf.table().indexes()) {
+            long bytes = seen.sizeOf(index.name()).times(share).heapBytes();
+            if (bytes >= MIN_PADDED_BYTES) {
+                sql.append("CALL twin.loosen(")
+                        .append(Sql.literal(index.name()))
+                        .append(", ")
+                        .append(bytes)
+                        .append(");\n");
+            }
+        }
     }
 
     private List<TwinTable> filled() {
@@ -184,20 +186,6 @@ public record DataFiles(TwinTables tables, SchemaDump dump, Observation seen) {
                 .append(", ")
                 .append(table.rows())
                 .append(");\n"));
-    }
-
-    /** Whether its spare room is mostly dead rows, which no insert can use before a vacuum. */
-    private static boolean awaitsVacuum(TwinTable.Leaf leaf) {
-        double dead = (double) leaf.writes().dead();
-        double rowBytes = 28
-                + leaf.profile().columns().values().stream()
-                        .mapToDouble(column -> (1 - column.nullShare()) * Math.min(2000, column.width()))
-                        .sum();
-        return dead > 100
-                && dead
-                        >= ((double) leaf.size().heapBytes() / rowBytes
-                                        - leaf.profile().rows())
-                                / 2;
     }
 
     private static void inBatches(String command, List<String> names, StringBuilder sql) {

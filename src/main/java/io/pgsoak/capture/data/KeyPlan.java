@@ -27,6 +27,8 @@ final class KeyPlan {
     final Map<String, UnaryOperator<String>> ids = new HashMap<>();
     /** The numbers of the rows that foreign keys refer to, likewise. */
     final Map<TwinTables.Reference, UnaryOperator<String>> parents = new HashMap<>();
+    /** Columns that are in a key, or in its predicate, which no numbered column keeps. */
+    final Set<String> tied = new HashSet<>();
     /** Whether rows that the load adds can conflict. */
     boolean mayConflict;
 
@@ -50,6 +52,9 @@ final class KeyPlan {
                             .forEach(key::add);
                     if (kept.stream().noneMatch(key::containsAll)) {
                         keep(key, index.partial(), !Collections.disjoint(key, shared));
+                    }
+                    if (Collections.disjoint(key, numbered)) {
+                        tied.addAll(Tokens.of(index.definition()).names());
                     }
                 });
     }

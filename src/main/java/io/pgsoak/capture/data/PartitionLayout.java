@@ -32,7 +32,7 @@ final class PartitionLayout {
     private static final double DAY_MILLIS = 86_400_000;
 
     /** A table that is filled as one, with the rows from a number on. Partitions by hash are left to the server. */
-    record Part(List<SourceTable> path, List<TwinTable.Leaf> leaves, long first, long rows) {
+    record Part(List<SourceTable> path, List<TwinLeaf> leaves, long first, long rows) {
         SourceTable table() {
             return path.get(path.size() - 1);
         }
@@ -48,8 +48,8 @@ final class PartitionLayout {
     /** Takes whether the rows must take their partition keys from a parent's. */
     PartitionLayout(TwinTable table, Predicate<String> inherited) {
         this.table = table;
-        Map<List<SourceTable>, List<TwinTable.Leaf>> groups = new LinkedHashMap<>();
-        for (TwinTable.Leaf leaf : table.leaves()) {
+        Map<List<SourceTable>, List<TwinLeaf>> groups = new LinkedHashMap<>();
+        for (TwinLeaf leaf : table.leaves()) {
             int length = 1;
             while (length < leaf.path().size()
                     && keyOf(leaf.path().get(length - 1))
@@ -62,13 +62,13 @@ final class PartitionLayout {
         }
         List<List<SourceTable>> paths = new ArrayList<>(groups.keySet());
         paths.sort(Comparator.comparingDouble(path -> path.size() < 2 ? 0 : range(path.get(1))[0]));
-        ToDoubleFunction<TwinTable.Leaf> weight = leaf ->
+        ToDoubleFunction<TwinLeaf> weight = leaf ->
                 table.sourceRows() > 0 ? leaf.profile().rows() : leaf.writes().rows() + 1e-9;
         double all = table.leaves().stream().mapToDouble(weight).sum();
         double sum = 0;
         long next = 1;
         for (List<SourceTable> path : paths) {
-            List<TwinTable.Leaf> leaves = requireNonNull(groups.get(path));
+            List<TwinLeaf> leaves = requireNonNull(groups.get(path));
             sum += leaves.stream().mapToDouble(weight).sum();
             long end = Math.round((double) table.rows() * sum / all) + 1;
             parts.add(new Part(path, leaves, next, end - next));

@@ -2,7 +2,9 @@ package io.pgsoak.capture.data;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.pgsoak.capture.source.SourceTable;
+import io.pgsoak.capture.sql.Tokens;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -109,6 +111,7 @@ public final class RowValues {
                 || keys.ids.containsKey(name)
                 || layout.keys().contains(name)
                 || column.rules().rank() > 0
+                || isChecked(column)
                 || (column.source().required()
                         && column.source().defaultValue().isEmpty()
                         && !column.source().identity())
@@ -116,26 +119,40 @@ public final class RowValues {
                         && !column.source().defaultValue().isEmpty());
     }
 
-    /** Whether an update of so many rows at once may give it another value. */
+    /** Whether an update of one row, or of several at once, may give it another value without breaking a constraint. */
     public boolean mayChange(TwinColumn column, boolean several) {
         String name = column.source().name();
-        boolean unique = table.indexes().stream()
-                .anyMatch(index -> index.isUnique() && index.columns().contains(name) && !index.partial());
-        return column.hasValues()
+        boolean ownsValues = column.hasValues()
                 && !column.source().generated()
-                && !column.source().identity()
-                && !layout.keys().contains(name)
-                && !shared.contains(name)
-                && !(column.source().isTime() && column.rules().rank() == 1)
-                && lookUp().filter(index -> isKey(index) && index.columns().contains(name))
-                        .isEmpty()
-                && tables.referencesTo(table).stream()
-                        .noneMatch(reference -> reference.key().referenced().contains(name))
-                && referenceOf(name)
-                        .filter(reference -> reference.key().columns().size() > 1
-                                || reference.parent().rows() == 0)
-                        .isEmpty()
-                && (keys.numbered.contains(name) ? !several && column.capacity() > 2e9 : !unique);
+                && !column.source().identity();
+        boolean findsRows = layout.keys().contains(name)
+                || shared.contains(name)
+                || lookUp().filter(index -> isKey(index) && index.columns().contains(name))
+                        .isPresent()
+                || tables.referencesTo(table).stream()
+                        .anyMatch(reference -> reference.key().referenced().contains(name));
+        boolean refersFreely = referenceOf(name)
+                .filter(reference -> reference.key().columns().size() > 1
+                        || reference.parent().rows() == 0)
+                .isEmpty();
+        boolean staysUnique = keys.numbered.contains(name)
+                ? !several && column.capacity() > 2e9 && !column.source().isTime()
+                : !keys.tied.contains(name);
+        return ownsValues
+                && !findsRows
+                && refersFreely
+                && staysUnique
+                && !isChecked(column)
+                && !(column.source().isTime() && column.rules().rank() == 1);
+    }
+
+    /** Whether a check holds it against another column, in a way that is not understood. */
+    private boolean isChecked(TwinColumn column) {
+        return column.rules().rank() == 0
+                && table.source().checks().stream()
+                        .map(check -> Sets.filter(Tokens.of(check.definition()).names(), table::has))
+                        .anyMatch(columns -> columns.size() > 1
+                                && columns.contains(column.source().name()));
     }
 
     /** As it is loaded. */
@@ -343,7 +360,7 @@ public final class RowValues {
         if (keys.parents.containsKey(reference)) {
             number = requireNonNull(keys.parents.get(reference)).apply(n);
         } else if (reference.parent() == table) {
-            number = "((" + n + " + 1) / 2)";
+            number = "(1 + (" + n + " - 1) / 2 % " + parents + ")";
         } else if (followsParent(reference)) {
             number = KeyPlan.ascending(reference).apply(n);
         } else {

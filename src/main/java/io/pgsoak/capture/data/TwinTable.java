@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.pgsoak.capture.source.ColumnProfile;
 import io.pgsoak.capture.source.Observation;
 import io.pgsoak.capture.source.SourceTable;
-import io.pgsoak.capture.source.TableProfile;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -22,20 +21,8 @@ public final class TwinTable {
 
     private static final double MAX_AGE_SECONDS = Duration.ofDays(365).toSeconds();
 
-    /** One that holds rows: the table itself, or a partition. The path leads from the table to it. */
-    public record Leaf(
-            List<SourceTable> path,
-            TableProfile profile,
-            Observation.Writes writes,
-            Observation.Size size,
-            long growthBytes) {
-        public SourceTable table() {
-            return path.get(path.size() - 1);
-        }
-    }
-
     private final SourceTable source;
-    private final List<Leaf> leaves;
+    private final List<TwinLeaf> leaves;
     private final Observation.Writes writes;
     private final Map<String, TwinColumn> columns = new LinkedHashMap<>();
     private final String label;
@@ -45,14 +32,14 @@ public final class TwinTable {
     private boolean replacesRows;
 
     /** Takes a name for it that needs no quotes, and that no other has. */
-    TwinTable(SourceTable source, List<Leaf> leaves, String label, Observation seen, double scale) {
+    TwinTable(SourceTable source, List<TwinLeaf> leaves, String label, Observation seen, double scale) {
         this.source = source;
         this.leaves = leaves;
         this.label = label;
         this.scale = scale;
         this.seen = seen;
         writes = leaves.stream()
-                .map(Leaf::writes)
+                .map(TwinLeaf::writes)
                 .reduce(Observation.Writes::plus)
                 .orElse(Observation.Writes.NONE);
         rows = Math.round(Math.max(sourceRows() * scale, Math.min(sourceRows(), SMALL)));
@@ -71,7 +58,7 @@ public final class TwinTable {
         return label;
     }
 
-    public List<Leaf> leaves() {
+    public List<TwinLeaf> leaves() {
         return leaves;
     }
 
@@ -81,7 +68,7 @@ public final class TwinTable {
     }
 
     public double sourceRows() {
-        return leaves.stream().mapToDouble(leaf -> leaf.profile.rows()).sum();
+        return leaves.stream().mapToDouble(leaf -> leaf.profile().rows()).sum();
     }
 
     /** How many the twin begins with. */
@@ -124,10 +111,10 @@ public final class TwinTable {
                 .toList();
     }
 
-    public Optional<Leaf> busiest() {
+    public Optional<TwinLeaf> busiest() {
         return leaves.stream()
-                .max(Comparator.comparingLong((Leaf leaf) -> leaf.writes.rows())
-                        .thenComparingDouble(leaf -> leaf.profile.rows()));
+                .max(Comparator.comparingLong((TwinLeaf leaf) -> leaf.writes().rows())
+                        .thenComparingDouble(leaf -> leaf.profile().rows()));
     }
 
     /** Whether the load adds rows with new numbers. */

@@ -45,7 +45,7 @@ public final class TwinTables {
         Multiset<String> labels = HashMultiset.create();
         for (SourceTable root : partitions.get(0L)) {
             List<List<SourceTable>> paths = new ArrayList<>(List.of(List.of(root)));
-            List<TwinTable.Leaf> leaves = new ArrayList<>();
+            List<TwinLeaf> leaves = new ArrayList<>();
             for (int i = 0; i < paths.size(); i++) {
                 List<SourceTable> path = paths.get(i);
                 SourceTable table = path.get(path.size() - 1);
@@ -54,16 +54,7 @@ public final class TwinTables {
                         .forEach(part -> paths.add(
                                 Stream.concat(path.stream(), Stream.of(part)).toList()));
                 if (!table.isPartitioned()) {
-                    Observation.Size size = seen.sizeOf(table.name());
-                    leaves.add(new TwinTable.Leaf(
-                            path,
-                            requireNonNull(profiles.get(table.oid())),
-                            seen.writesOf(table),
-                            size,
-                            size.bytes()
-                                    - seen.sizesAtFirst()
-                                            .getOrDefault(table.name(), Observation.Size.NONE)
-                                            .bytes()));
+                    leaves.add(TwinLeaf.of(path, requireNonNull(profiles.get(table.oid())), seen));
                 }
             }
             String label = Ascii.truncate(

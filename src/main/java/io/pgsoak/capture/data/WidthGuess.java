@@ -91,7 +91,7 @@ record WidthGuess(TwinTable table) {
 
     private Map<String, ColumnProfile> known() {
         return table.leaves().stream()
-                .map(TwinTable.Leaf::profile)
+                .map(TwinLeaf::profile)
                 .max(Comparator.comparingLong(TableProfile::seen)
                         .thenComparingInt(profile -> profile.columns().size()))
                 .map(TableProfile::columns)

@@ -1,6 +1,7 @@
 package io.pgsoak.capture.load;
 
 import io.pgsoak.capture.data.TwinColumn;
+import io.pgsoak.capture.data.TwinLeaf;
 import io.pgsoak.capture.data.TwinTable;
 import io.pgsoak.capture.source.Observation;
 import io.pgsoak.capture.source.TableProfile;
@@ -25,7 +26,7 @@ record HotRows(double rows, double coldShare) {
     private static final double PREFERENCE = 0.003;
 
     static HotRows of(TwinTable table) {
-        TwinTable.Leaf leaf = table.busiest().orElse(null);
+        TwinLeaf leaf = table.busiest().orElse(null);
         if (leaf == null) {
             return UNIFORM;
         }

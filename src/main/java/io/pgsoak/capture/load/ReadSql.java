@@ -2,10 +2,12 @@ package io.pgsoak.capture.load;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pgsoak.capture.data.ColumnRules;
 import io.pgsoak.capture.data.TwinColumn;
 import io.pgsoak.capture.data.TwinTable;
 import io.pgsoak.capture.data.TwinTables;
 import io.pgsoak.capture.sql.ReadQuery;
+import io.pgsoak.postgres.Sql;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +54,10 @@ final class ReadSql {
             boolean lower = slot.use() == ReadQuery.Use.LOWER_BOUND;
             String n = rowOf.apply(table);
             if (!lower && slot.use() != ReadQuery.Use.UPPER_BOUND) {
+                Optional<String> indexed = ColumnRules.indexedLabel(table.indexes(), column.source());
+                if (indexed.isPresent() && slot.nth() == 0) {
+                    return column.source().cast(Sql.literal(indexed.get()));
+                }
                 return tables.valuesOf(table)
                         .present(column, slot.nth() == 0 ? n : "greatest(1, " + n + " - " + slot.nth() + ")");
             }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param xids the transactions that wrote, in the whole server
  * @param firstXid the next transaction id as it began
  * @param lateXid the same when a tenth of the time was left
+ * @param heldSeconds for how long vacuum had been kept back, if it was throughout; else 0
  * @param writes each table's, by OID
  * @param sizes at the end, of tables and B-trees, by name
  * @param noStatements why there are none; empty if they could be read
@@ -25,6 +26,7 @@ public record Observation(
         long xids,
         long firstXid,
         long lateXid,
+        double heldSeconds,
         SourceCatalog catalog,
         Map<Long, Writes> writes,
         Map<String, Size> sizes,
@@ -85,6 +87,15 @@ public record Observation(
     /** The bytes of all of a relation, and of its heap's and its TOAST's pages alone. */
     public record Size(long oid, String name, long bytes, long heapBytes, long toastBytes) {
         public static final Size NONE = new Size(0, "", 0, 0, 0);
+
+        public Size times(double share) {
+            return new Size(
+                    oid,
+                    name,
+                    Math.round((double) bytes * share),
+                    Math.round((double) heapBytes * share),
+                    Math.round((double) toastBytes * share));
+        }
     }
 
     /** An entry of {@code pg_stat_statements}. Its text may hold literals. */

@@ -39,7 +39,7 @@ public final class SourceDatabase implements AutoCloseable {
     private static final String SETTINGS = """
             SELECT pg_catalog.set_config(name, value, true) FROM (VALUES ('transaction_read_only', 'on'), ('statement_timeout', '30s'),
                 ('lock_timeout', '200ms'), ('jit', 'off'), ('max_parallel_workers_per_gather', '0'), ('row_security', 'off'),
-                ('TimeZone', 'UTC'), ('DateStyle', 'ISO'), ('standard_conforming_strings', 'on'), ('search_path', %s)) settings (name, value);
+                ('TimeZone', 'UTC'), ('DateStyle', 'ISO'), ('standard_conforming_strings', 'on'), ('search_path', %s)) pgsoak_result (name, value);
             """;
     private static final Duration NETWORK_TIMEOUT = Duration.ofSeconds(35);
     private static final int ATTEMPTS = 5;

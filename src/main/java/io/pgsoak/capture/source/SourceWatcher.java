@@ -43,6 +43,8 @@ public final class SourceWatcher {
             boolean seesAll,
             String statementsSchema) {}
 
+    record Holder(double seconds) {}
+
     private record Counters(
             Server server,
             long ownQueries,
@@ -88,6 +90,7 @@ public final class SourceWatcher {
                     "The server of " + place + " was restarted, or its statistics were reset, during the capture.",
                     "Capture again.");
         }
+        List<Holder> held = source.read("holder", Holder.class, Map.of("xid", first.server.nextXid & 0xFFFF_FFFFL));
         Map<String, Observation.Size> sizes = sizes();
         SourceCatalog catalog = SourceCatalog.read(source);
         double seconds = last.server.seconds - first.server.seconds;
@@ -118,6 +121,9 @@ public final class SourceWatcher {
                 last.server.nextXid - first.server.nextXid,
                 first.server.nextXid,
                 lateXid,
+                held.stream()
+                        .mapToDouble(holder -> Math.max(seconds, holder.seconds))
+                        .sum(),
                 catalog,
                 writes,
                 sizes,

@@ -95,7 +95,7 @@ final class ScriptTerminal implements Terminal {
         drawn = 0;
         for (long left = turns == null
                         ? random.nextLong(totalWeight)
-                        : Math.multiplyHigh(turns.incrementAndGet() * GOLDEN_RATIO >>> 1, 2 * totalWeight);
+                        : Math.multiplyHigh((turns.incrementAndGet() * GOLDEN_RATIO) >>> 1, 2 * totalWeight);
                 left >= config.parts().get(drawn).weight();
                 drawn++) {
             left -= config.parts().get(drawn).weight();
