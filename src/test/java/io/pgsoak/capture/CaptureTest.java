@@ -152,6 +152,7 @@ class CaptureTest {
                 .isGreaterThan(5);
         if (way.equals("direct")) {
             assertShapeOfData(target);
+ assertThat(target.number("SELECT count(*) FROM staging")).isLessThan(400);
         }
     }
 
@@ -178,7 +179,7 @@ class CaptureTest {
                 texts.add(Files.readString(script));
             }
             assertThat(texts)
-                    .hasSize(6)
+                    .hasSize(8)
                     .anyMatch(text -> text.contains("SELECT address FROM paying WHERE tenant_id = "));
             assertThat(texts)
                     .filteredOn(text -> text.startsWith("BEGIN;"))

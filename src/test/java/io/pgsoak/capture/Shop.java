@@ -73,6 +73,9 @@ final class Shop implements AutoCloseable {
             all.add("SELECT address FROM paying WHERE " + customer + " AND nickname != 'zqmarker' -- zqmarker");
             all.add("SET application_name = zqmarker");
         }
+        if (turn % 7 == 0) {
+            all.add(turn % 21 == 0 ? "TRUNCATE staging" : "INSERT INTO staging SELECT generate_series(1, 50)");
+        }
         return all;
     }
 

@@ -50,6 +50,9 @@ CREATE TABLE public.events_old PARTITION OF public.events FOR VALUES FROM ('2020
 CREATE TABLE public.events_now PARTITION OF public.events FOR VALUES FROM ('2020-02-01') TO ('2100-01-01');
 CREATE TABLE public.audit (what text NOT NULL, at timestamptz DEFAULT now());
 CREATE TABLE public.jobs (id bigserial PRIMARY KEY, payload text NOT NULL) WITH (autovacuum_enabled = false);
+CREATE TABLE public.countries (code char(2) PRIMARY KEY, visits int NOT NULL, extra jsonb);
+CREATE TABLE public.follows (a text REFERENCES public.products, b text REFERENCES public.products, PRIMARY KEY (a, b), CHECK (a != b));
+CREATE TABLE public.staging (n int);
 CREATE VIEW public.paying AS SELECT * FROM public.customers WHERE tier != 'free';
 CREATE FUNCTION public.note_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -73,4 +76,6 @@ SELECT 1 + g % 7, g, 'sent', now() + interval '1 day', jsonb_build_object('zqmar
 INSERT INTO "Sales Dept".lines SELECT id, line, 'SKU-zqmarker' || 1 + customer % 2000, 987654321 FROM "Sales Dept"."Orders", generate_series(1, 3) line;
 INSERT INTO public.events (at, body) SELECT timestamptz '2020-01-20' + g * interval '10 minutes', 'zqmarker' || md5(g::text) FROM generate_series(1, 4000) g;
 INSERT INTO public.jobs (payload) SELECT 'zqmarker' || repeat(md5(g::text), 30) FROM generate_series(1, 100) g;
+INSERT INTO public.countries SELECT chr(65 + g / 26) || chr(65 + g % 26), 1 + g / 599 * g, '{}' FROM generate_series(0, 600) g;
+INSERT INTO public.follows SELECT 'SKU-zqmarker' || g, 'SKU-zqmarker' || g + other FROM generate_series(1, 1900) g, generate_series(1, 4) other;
 ANALYZE;

@@ -43,10 +43,11 @@ public record ColumnRules(
                                 .map(check -> check.definition()
                                         .replaceAll("\\bVALUE\\b", Matcher.quoteReplacement(column.quoted()))))
                 .filter(check -> check.contains(column.quoted()))
+                .map(check -> check.replaceAll("OPERATOR\\(\\w+\\.([^)]+)\\)", "$1"))
                 .collect(Collectors.joining("\n"));
         String self = self(column);
         Set<String> listed = new LinkedHashSet<>(
-                column.isArray() ? List.of() : column.base().equals("bool") ? List.of("f", "t") : column.labels());
+                column.isArray() ? List.of() : column.base().equals("bool") ? List.of("t", "f") : column.labels());
         if (checks.isEmpty() && !column.isText()) {
             return new ColumnRules(
                     List.copyOf(listed),

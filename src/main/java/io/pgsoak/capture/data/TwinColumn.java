@@ -1,5 +1,7 @@
 package io.pgsoak.capture.data;
 
+import com.google.common.math.LongMath;
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public record TwinColumn(
         SourceTable.Column source, ColumnRules rules, ColumnProfile profile, int salt, TwinColumn.Timing timing) {
     private static final double IN_INT4 = 2e9;
+    private static final int LOW_VALUES = 10_000;
+    /** A code of up to so many characters needs more digits than sixteen. */
+    private static final int TINY_TEXT = 4;
     /** Text below this length is too short to differ by chance. */
     private static final int SHORT_TEXT = 16;
     /** A value of this many bytes goes to TOAST. */
@@ -49,8 +54,7 @@ public record TwinColumn(
         } else if (source.isNumber()) {
             return Math.max(1, Math.floor(highest() - lowest()) + 1);
         } else if (source.isText()) {
-            return Math.pow(
-                    rules.pattern().isEmpty() ? 16 : 10,
+            return Math.pow(!rules.pattern().isEmpty() ? 10 : longest() <= TINY_TEXT ? 36 : 16,
                     Math.min(rules.pattern().isEmpty() ? SHORT_TEXT : 8, longest()));
         }
         return source.base().equals("date") ? 1e6 : hasValues() ? Double.POSITIVE_INFINITY : 1;
@@ -190,13 +194,13 @@ public record TwinColumn(
         double lowest = Double.isFinite(least) && most - least < 1000
                 ? least
                 : Math.max(least, most < 1 ? Math.floor(most) - 100 : 1);
-        return rules.rank() == 2 ? Math.min(lowest + 100, Math.max(lowest, Math.floor(most) - 1)) : lowest;
+        return rules.rank() == 2 ? Math.min(lowest + (most > 2 * LOW_VALUES ? LOW_VALUES : 100), Math.max(lowest, Math.floor(most) - 1)) : lowest;
     }
 
     private double highest() {
         double most = Math.min(
                 source.isWhole() ? Math.floor(rules.max()) : Math.ceil(rules.max()) - 1, Math.floor(typeMax()));
-        return rules.rank() == 1 ? Math.min(most, lowest() + 9) : most;
+        return rules.rank() == 1 ? Math.min(most, lowest() + (most > 4 * LOW_VALUES ? LOW_VALUES : 10) - 1) : most;
     }
 
     private double typeMax() {
@@ -219,6 +223,11 @@ public record TwinColumn(
     private String text(String id, double count, boolean unique, boolean ascends, String width) {
         if (!rules.pattern().isEmpty()) {
             return TextPattern.text(rules.pattern(), id, chars(profile.width()));
+        }
+        if (unique && longest() <= TINY_TEXT) {
+            return IntStream.range(0, longest())
+                    .mapToObj(place -> "substr('ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789', (1 + " + id + " / " + LongMath.pow(36, place) + " % 36)::int, 1)")
+                    .collect(Collectors.joining(" || "));
         }
         int mean = chars(profile.width());
         if (unique && (ascends || mean < SHORT_TEXT)) {

@@ -30,6 +30,7 @@ public final class TwinTable {
     private final Observation seen;
     private long rows;
     private boolean replacesRows;
+    private boolean truncated;
 
     /** Takes a name for it that needs no quotes, and that no other has. */
     TwinTable(SourceTable source, List<TwinLeaf> leaves, String label, Observation seen, double scale) {
@@ -123,8 +124,12 @@ public final class TwinTable {
     }
 
     public boolean losesRows() {
-        return writes.deleted() > 0 && !replacesRows;
+        return truncated || (writes.deleted() > 0 && !replacesRows);
     }
+
+    public void markTruncated() {
+ truncated = true;
+ }
 
     /** Whether the load inserts a row only in the place of the one that it has just deleted. */
     public boolean replacesRows() {

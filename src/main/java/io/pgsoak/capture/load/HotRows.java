@@ -15,9 +15,10 @@ import java.util.stream.IntStream;
  * the WAL. It is fitted to how many different rows the source wrote in the whole capture, and in its last tenth.
  *
  * @param rows how many are hot
- * @param coldShare that of the calls which go to any row
+ * @param coldShare that of the calls which go to any row within reach
+ * @param reach the share of the table that is ever written
  */
-record HotRows(double rows, double coldShare) {
+record HotRows(double rows, double coldShare, double reach) {
     private static final HotRows UNIFORM = new HotRows(1, 1);
     /** Fewer different rows than this could be chance. */
     private static final double MIN_EXPECTED = 30;
@@ -25,11 +26,27 @@ record HotRows(double rows, double coldShare) {
     private static final double MIN_RECENT = 20;
     private static final double PREFERENCE = 0.003;
 
+    private HotRows(double rows, double coldShare) {
+        this(rows, coldShare, 1);
+    }
+
     static HotRows of(TwinTable table) {
-        TwinLeaf leaf = table.busiest().orElse(null);
-        if (leaf == null) {
-            return UNIFORM;
+        return table.busiest().map(leaf -> byRows(table, leaf).within(table, leaf)).orElse(UNIFORM);
+    }
+
+    /** Where the calls were enough to reach nearly every page, and did not, they keep to a part of the table. */
+    private HotRows within(TwinTable table, TwinLeaf leaf) {
+        double pages = (double) leaf.size().heapBytes() / 8192;
+        if (leaf.profile().written().isEmpty() || table.losesRows() || pages < MIN_EXPECTED) {
+            return this;
         }
+        TableProfile.Written whole = leaf.profile().written().get(0);
+        double calls = coldShare * whole.time() * (double) leaf.writes().updated();
+        boolean narrow = calls > 1.5 * pages && whole.pages() < -0.8 * pages * Math.expm1(-calls / pages);
+        return narrow ? new HotRows(rows, coldShare, Math.max(1, whole.pages()) / pages) : this;
+    }
+
+    private static HotRows byRows(TwinTable table, TwinLeaf leaf) {
         Observation.Writes writes = leaf.writes();
         TableProfile profile = leaf.profile();
         double rows = Math.max(1, profile.rows());
@@ -81,7 +98,7 @@ record HotRows(double rows, double coldShare) {
 
     /** An expression of pgbench's for the number of a row. Takes those of the newest row and of the oldest. */
     String draw(String last, String first) {
-        String any = "random(" + first + ", " + last + ")";
+        String any = "random(" + (reach == 1 ? first : "1 + " + last + " * " + Math.min(999, Math.round(1000 * (1 - reach))) + " / 1000") + ", " + last + ")";
         String hot = "greatest(1, " + last + " - random(0, " + TwinColumn.decimal(Math.rint(rows) - 1) + "))";
         long percent = Math.round(100 * coldShare);
         return percent >= 100

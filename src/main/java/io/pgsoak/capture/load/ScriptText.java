@@ -93,6 +93,9 @@ final class ScriptText {
                     + ReadSql.write(step, read, tables, other -> ":" + variable.apply(other.label()) + "::bigint")
                     + ";\n";
         }
+        if (step.action() instanceof TwinStep.Truncate) {
+            return "TRUNCATE " + table.name() + ";\n";
+        }
         if (step.action() instanceof TwinStep.Replace replace) {
             return "\\set n " + draw(table) + "\n" + comment(replace.delete()) + "DELETE FROM " + table.name()
                     + " WHERE "

@@ -94,7 +94,11 @@ final class StatementAnalysis {
         called.forEach(routine -> statement.clauses.addAll(clausesOf(routine)));
         Map<String, TwinTable> named = new LinkedHashMap<>();
         name(tokens, named, 0);
-        if (!statement.clauses.isEmpty()) {
+        List<TwinTable> emptied = tokens.at(0).is("truncate") ? emptied(tokens) : List.of();
+        if (!emptied.isEmpty()) {
+            emptied.forEach(table -> statement.steps.add(new TwinStep(table, new TwinStep.Truncate(), statement.calls, 0)));
+            emptied.forEach(TwinTable::markTruncated);
+        } else if (!statement.clauses.isEmpty()) {
             boolean plain = called.isEmpty()
                     && Set.copyOf(named.values()).size() == 1
                     && statement.clauses.size() == 1
@@ -133,6 +137,13 @@ final class StatementAnalysis {
                         : "It only reads, with constants that cannot be made up.";
             }
         }
+    }
+
+    /** Those of a TRUNCATE that the twin can empty whole, and by themselves. */
+    private List<TwinTable> emptied(Tokens tokens) {
+        return TableName.all(tokens).values().stream().flatMap(name -> tables.find(name).stream())
+                .filter(found -> found.getKey().parent() == 0 && tables.referencesTo(found.getValue()).isEmpty())
+                .map(Map.Entry::getValue).toList();
     }
 
     /** The twin's sessions do not have the application's search path. */

@@ -42,6 +42,7 @@ final class TransactionKinds {
     }
 
     private static final int MAX_KINDS = 60;
+    private static final int MAX_MEAN_STATEMENTS = 50;
 
     private final SessionEvidence sessions;
     private final Map<SourceStatement, String> shapes = new HashMap<>();
@@ -51,7 +52,7 @@ final class TransactionKinds {
     }
 
     List<Kind> of(List<SourceStatement> statements, double transactions) {
-        double begun = statements.stream()
+        double counted = statements.stream()
                 .filter(SourceStatement::beginsTransaction)
                 .mapToDouble(statement -> statement.calls)
                 .sum();
@@ -59,6 +60,9 @@ final class TransactionKinds {
                 .filter(statement -> !statement.controlsTransaction())
                 .toList();
         work.forEach(statement -> shapes.put(statement, statement.tokens.shape()));
+        // Some versions count a prepared BEGIN only once for each session, so a count that is far too low is none.
+        double inBlocks = calls(work) - transactions;
+        double begun = counted > 0.01 * transactions && counted > inBlocks / MAX_MEAN_STATEMENTS ? counted : 0;
         boolean noBlocks = begun == 0 && calls(work) <= 1.1 * transactions;
         List<SourceStatement> alone = new ArrayList<>(work.stream()
                 .filter(statement -> noBlocks || standsAlone(statement).orElse(false))
@@ -93,7 +97,7 @@ final class TransactionKinds {
                 .toList();
         if (!rest.isEmpty()) {
             kinds.addAll(blocks(
-                    groups(rest), Math.min(calls(rest), begun > 0 ? begun : Math.max(1, transactions - calls(alone)))));
+                    groups(rest), Math.min(calls(rest), Math.max(Math.max(1, begun), transactions - calls(alone)))));
         }
         return kinds;
     }
@@ -138,7 +142,7 @@ final class TransactionKinds {
                 others.add(group);
             }
         }
-        List<Group> spare = sum < 0.9 * blocks ? List.of(new Group(Math.rint(blocks - sum), List.of())) : List.of();
+        List<Group> spare = sum < 0.9 * blocks ? List.of(new Group(Math.ceil(blocks - sum), List.of())) : List.of();
         List<Group> anchors = List.copyOf(kinds.keySet());
         spare.forEach(group -> kinds.put(group, new ArrayList<>()));
         for (Group group : others) {
@@ -173,7 +177,7 @@ final class TransactionKinds {
                 .filter(hosts -> {
                     double count = hosts.stream().mapToDouble(Group::count).sum();
                     double times = Math.rint(group.count / count);
-                    return times >= 1
+                    return count > 0 && times >= 1
                             && (times == 1 || hosts.size() != 2 || anchors.size() == 2)
                             && isAbout(group.count / times, count);
                 })

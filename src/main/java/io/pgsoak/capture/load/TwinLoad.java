@@ -95,7 +95,7 @@ public record TwinLoad(
                                 Ascii.truncate(statement.text(), MAX_STATEMENT_CHARS, "..."),
                                 statement.walBytes / wal,
                                 !statement.steps.isEmpty()
-                                        || (statement.clauses.isEmpty() && statement.walBytes > 0 && !plain.isEmpty()),
+                                        || (statement.tokens.at(0).is("do call select execute") && statement.clauses.isEmpty() && statement.walBytes > 0 && !plain.isEmpty()),
                                 statement.obstacle))
                         .toList(),
                 batches,
@@ -275,7 +275,7 @@ public record TwinLoad(
                 .orElseThrow();
         String verb = lead.action() instanceof TwinStep.Write write
                 ? Ascii.toLowerCase(write.clause().change().name())
-                : lead.writes() ? "replace" : "select";
+                : lead.action() instanceof TwinStep.Truncate ? "truncate" : lead.writes() ? "replace" : "select";
         return verb + "_" + lead.table().label();
     }
 

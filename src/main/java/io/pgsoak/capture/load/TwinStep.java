@@ -22,6 +22,8 @@ record TwinStep(TwinTable table, Action action, double calls, double rows) {
     /** Takes the statement that it stands for, without constants; empty if it follows from the counters alone. */
     record Write(WriteClause clause, String origin) implements Action {}
 
+    record Truncate() implements Action {}
+
     /** A delete, and an insert of the same key. */
     record Replace(Write delete, Write insert) implements Action {}
 

@@ -51,7 +51,8 @@ public final class TableProfiler {
             double correlation,
             double topShare) {}
 
-    record Sample(long rows, long recent, long recentXids, long latest, long latestXids, List<Counts> columns) {}
+    /** Its times are in transaction ids. */
+    record Sample(long rows, TableProfile.Written recent, TableProfile.Written latest, List<Counts> columns) {}
 
     record Counts(
             long present,
@@ -143,8 +144,8 @@ public final class TableProfiler {
 
     private static String written(String name, long sinceXid) {
         String age = "age(xid '" + (sinceXid & 0xFFFF_FFFFL) + "')";
-        return "count(*) FILTER (WHERE age(pgsoak_row.xmin) BETWEEN 0 AND " + age + ") AS " + name + ", " + age + " AS "
-                + name + "_xids, ";
+        String within = " FILTER (WHERE age(pgsoak_row.xmin) BETWEEN 0 AND " + age + ")";
+        return "json_build_object('time', " + age + ", 'rows', count(*)" + within + ", 'pages', count(DISTINCT split_part(pgsoak_row.ctid::text, ',', 1))" + within + ") AS " + name + ", ";
     }
 
     /** A size does not fetch a value from TOAST. A virtual column is not read, since that would run its owner's code. */
@@ -213,10 +214,8 @@ public final class TableProfiler {
                 sure ? estimate : counted,
                 looked,
                 sample.stream()
-                        .flatMap(some -> Stream.of(
-                                new TableProfile.Written((double) some.recentXids / xids, (double) some.recent / share),
-                                new TableProfile.Written(
-                                        (double) some.latestXids / xids, (double) some.latest / share)))
+                        .flatMap(some -> Stream.of(some.recent, some.latest))
+.map(since -> new TableProfile.Written(since.time() / xids, since.rows() / share, since.pages() / share))
                         .toList(),
                 columns);
     }

@@ -29,18 +29,18 @@ public record TableName(String schema, String name, int end) {
         Set<Integer> listing = new HashSet<>();
         for (int place = 0; place < tokens.size(); place++) {
             Tokens.Token token = tokens.at(place);
-            if (token.is("from")) {
+            if (token.is("from truncate")) {
                 listing.add(token.depth());
             } else if (token.is("select where group order limit set returning")) {
                 listing.remove(token.depth());
             }
-            if (token.is("from join into update using table copy")
+            if (token.is("from join into update using table copy truncate")
                     || (token.is(",") && listing.contains(token.depth()))) {
                 int next = place + 1;
                 while (tokens.at(next).is("( only")) {
                     next++;
                 }
-                if (tokens.at(next).isName()) {
+                if (tokens.at(next).isName() && !tokens.at(next).is("table")) {
                     found.put(next, at(tokens, next));
                 }
             }

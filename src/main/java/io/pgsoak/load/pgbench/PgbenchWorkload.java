@@ -59,6 +59,9 @@ public final class PgbenchWorkload implements Workload {
     /** Data that a user's script has changed need not keep the built-in scripts' conditions, so they do not share it. */
     private String size() {
         SetUpFiles setUp = config.setUp();
+        if (setUp != null && config.source() != null) {
+            return "a twin, from set-up " + setUp.digest().substring(0, 8) + distribution.describe();
+        }
         return (config.needsTables() || setUp != null ? "scale " + config.scale() : "no tables")
                 + (config.isAllBuiltIn() ? "" : " for scripts of your own")
                 + (setUp == null

@@ -66,7 +66,7 @@ final class PsqlInterpreter {
         default void statement(String sql) {}
     }
 
-    /** Takes whether no variable is written into quotes, which is so in a dump anyway. */
+    /** Takes whether no variable is written into quotes. None is written into a dump at all. */
     PsqlInterpreter(Map<String, String> variables, boolean verbatim, @Nullable PsqlSession session, Listener listener) {
         this.variables = new PsqlVariables(variables);
         this.verbatim = verbatim;
@@ -122,7 +122,7 @@ final class PsqlInterpreter {
         void run() {
             try (PsqlReader reader = open(
                     file,
-                    text -> isDump = requireNonNullElse(isDump, text.contains("\n-- PostgreSQL database dump\n")))) {
+                    text -> isDump = requireNonNullElse(isDump, text.startsWith("--\n-- PostgreSQL database dump\n")))) {
                 run(reader);
             } catch (IOException | InvalidPathException e) {
                 if (depth > 0) {
@@ -167,7 +167,7 @@ final class PsqlInterpreter {
                 while (sql.startsWith("/*")) {
                     sql = sql.substring(ScriptLexer.endOfQuoted(sql, 0)).stripLeading();
                 }
-                pending = variables.fill(sql, verbatim || Objects.equals(isDump, true));
+                pending = Objects.equals(isDump, true) ? sql : variables.fill(sql, verbatim);
                 if (!piece.open()) {
                     send(reader);
                 }

@@ -1,5 +1,6 @@
 package io.pgsoak.load.psql;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
@@ -50,6 +51,7 @@ final class PsqlReader implements Closeable {
     private int linesBefore;
     private boolean ended;
     private String held = "";
+    private @Nullable Boolean endsInReturns;
 
     /** Takes who sees all of its text, in which each line ends in a line feed, and who counts what has been dealt with. */
     PsqlReader(Path file, Consumer<String> read, IntConsumer advanced) throws IOException {
@@ -148,11 +150,15 @@ final class PsqlReader implements Closeable {
         // The last character may be half of a line's end, or of a surrogate pair.
         char last = ended ? ' ' : more.charAt(more.length() - 1);
         held = last == '\r' || Character.isHighSurrogate(last) ? String.valueOf(last) : "";
-        more = more.substring(0, more.length() - held.length()).replace("\r\n", "\n");
+        more = more.substring(0, more.length() - held.length());
         if (more.indexOf('\0') >= 0) {
             throw new CharacterCodingException();
         }
-        read.accept(more);
+        String plain = more.replace("\r\n", "\n");
+        read.accept(plain);
+        // In a file whose first line ends otherwise, a carriage return is a part of some value.
+        endsInReturns = requireNonNullElse(endsInReturns, more.startsWith("\r\n", more.indexOf('\n') - 1));
+        more = endsInReturns ? plain : more;
         restart(buffer.isEmpty() && !more.contains("\n") ? more.replace('\r', '\n') : more);
     }
 

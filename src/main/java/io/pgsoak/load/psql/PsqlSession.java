@@ -39,6 +39,9 @@ final class PsqlSession {
     private static final Pattern DEFINITION = Pattern.compile("(?i)(CREATE|ALTER|COMMENT|COPY|CALL|GRANT)\\b");
     private static final Pattern CREATE_SCHEMA =
             Pattern.compile("(?i)CREATE\\s+SCHEMA\\s+(?:\"((?:\"\"|[^\"])+)\"|(\\w+))");
+    private static final Pattern ALTERS = Pattern.compile("(?i)(CREATE|ALTER|DROP|TRUNCATE)\\b");
+    private static final Pattern DEFERRED = Pattern.compile("(?i)\\bINITIALLY\\s+DEFERRED\\b");
+    private static final Pattern DROPS = Pattern.compile("(?is)DROP\\b|ALTER\\b.*\\bDROP\\b");
     private static final String CANNOT_COMMIT = "2D000";
     private static final int MAX_ROWS = 1_000_000;
 
@@ -54,6 +57,8 @@ final class PsqlSession {
     private final String searchPath;
     private @Nullable Savepoint block;
     private int definitions;
+    private boolean defers;
+    private boolean wrote;
 
     /** Takes the schema that comes first on the connection's search path. */
     PsqlSession(SetUp.Session session, String schema) throws SQLException {
@@ -67,6 +72,13 @@ final class PsqlSession {
     Optional<SQLException> execute(String sql, StatementKind kind, Rows rows, boolean stopsOnError)
             throws IOException, SQLException {
         Optional<SQLException> error = Optional.empty();
+        boolean defines = DEFINITION.matcher(sql).lookingAt();
+        // A table cannot be altered or indexed while checks of its rows are put off.
+        if (block == null && defers && wrote && ALTERS.matcher(sql).lookingAt()) {
+            commit();
+        }
+        defers = defers || (defines && DEFERRED.matcher(sql).find());
+        wrote = wrote || !ALTERS.matcher(sql).lookingAt();
         switch (kind) {
             case SKIPPED -> {}
             case BEGIN -> block = block == null ? connection.setSavepoint() : block;
@@ -90,7 +102,10 @@ final class PsqlSession {
                 }
             }
             default -> {
-                if (stopsOnError) {
+                if (stopsOnError && kind == StatementKind.MAY_REPLACE && DROPS.matcher(sql).lookingAt()) {
+                    // As at the top of 'pg_dump --clean': what is not there need not be dropped.
+                    attempt(() -> send(sql, kind, rows), state -> state.matches("42P01|42704|42883|3F000"));
+                } else if (stopsOnError) {
                     send(sql, kind, rows);
                 } else {
                     // Going on after this error would have the rest of the set-up work on somebody else's table.
@@ -101,7 +116,7 @@ final class PsqlSession {
         if (kind == StatementKind.MAY_REPLACE || kind == StatementKind.MAY_COMMIT) {
             requireNothingReplaced();
         }
-        definitions += DEFINITION.matcher(sql).lookingAt() ? 1 : 0;
+        definitions += defines ? 1 : 0;
         if (block == null && (kind == StatementKind.NEEDS_COMMIT || definitions >= DEFINITIONS_A_TRANSACTION)) {
             commit();
         }
@@ -224,6 +239,7 @@ final class PsqlSession {
         session.commit();
         block = null;
         definitions = 0;
+ wrote = false;
     }
 
     private void requireNothingReplaced() {

@@ -10,7 +10,7 @@ IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$ SELECT (hashint8extended(n, salt) & 4
 
 -- From 1 to count. With a skew above 1, low numbers come more often.
 CREATE OR REPLACE FUNCTION twin.one_of(n bigint, salt int, count bigint, skew float8) RETURNS bigint
-IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$ SELECT 1 + floor(count * twin.chance(n, salt) ^ skew)::bigint $$;
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$ SELECT 1 + floor(count * exp(greatest(-99, skew * ln(twin.chance(n, salt) + 1e-11))))::bigint $$;
 
 CREATE OR REPLACE FUNCTION twin.long_text(n bigint, salt int, length int) RETURNS text
 IMMUTABLE PARALLEL SAFE LANGUAGE plpgsql AS $$
@@ -44,7 +44,7 @@ IMMUTABLE PARALLEL SAFE LANGUAGE plpgsql AS $$
 DECLARE
     keys int := least(9, (bytes + 30) / 48);
 BEGIN
-    RETURN (SELECT coalesce(jsonb_object_agg('k' || part, twin.text(n * 31 + part, salt, (bytes - 8) / keys - 10)), '{}')
+    RETURN (SELECT coalesce(jsonb_object_agg('k' || part, twin.text(n * 31 + part, salt, greatest(0, (bytes - 8) / greatest(1, keys) - 10))), '{}')
             FROM generate_series(1, keys) part);
 END $$;
 

@@ -60,7 +60,6 @@ class SetUpFilesTest {
                                     List.of(
                                             other.program("pg_dump").toString(),
                                             "--clean",
-                                            "--if-exists",
                                             "-f",
                                             dump.toString()),
                                     source.database().clientEnvironment(),
@@ -168,6 +167,17 @@ class SetUpFilesTest {
                         SoakException.class, error -> assertThat(error.kind()).isEqualTo(SoakException.Kind.BAD_INPUT));
         assertThat(database.text(OBJECTS)).isEqualTo(before);
         assertThat(database.number("SELECT n + f() FROM theirs")).isEqualTo(2);
+    }
+
+    @Test
+    void aValueKeepsItsCarriageReturnAndChecksThatWerePutOffDoNotBlockAnIndex() throws Exception {
+        dataset(file("setup.sql", """
+                CREATE TABLE t (a text PRIMARY KEY, b text REFERENCES t DEFERRABLE INITIALLY DEFERRED);
+                INSERT INTO t VALUES ('x', 'y\r\n');
+                INSERT INTO t VALUES ('y\r\n', 'x');
+                CREATE INDEX ON t (b);
+                """).toString()).prepare(1, (stage, done) -> {});
+        assertThat(database.text("SELECT max(a) FROM pgsoak.t")).isEqualTo("y\r\n");
     }
 
     @Test
