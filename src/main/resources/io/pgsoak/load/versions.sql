@@ -15,4 +15,4 @@ FROM (
     UNION ALL SELECT tableoid, oid, '', NULL FROM pg_extension
     UNION ALL SELECT tableoid, oid, '', NULL FROM pg_namespace WHERE nspname !~ '^pg_'
 ) objects (catalog, id, version, owner)
-WHERE (id >= 16384 OR id = 2200) AND (:all OR id IN (SELECT unnest(CAST(:oids AS oid[]))))
+WHERE (id >= 16384 OR id = 2200) AND @wanted

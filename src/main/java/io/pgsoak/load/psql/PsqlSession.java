@@ -1,5 +1,6 @@
 package io.pgsoak.load.psql;
 
+import com.google.common.base.CharMatcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
@@ -33,8 +34,10 @@ import org.postgresql.copy.CopyIn;
  * created, and take back what they must not do. A transaction of the set-up's own is a savepoint within that.
  */
 final class PsqlSession {
-    /** Each may take several locks, and a transaction has room for some thousands. */
-    private static final int DEFINITIONS_A_TRANSACTION = 500;
+    /** A transaction has room for some thousands. */
+    private static final int LOCKS_A_TRANSACTION = 2000;
+
+    private static final int LOCKS_A_DEFINITION = 4;
 
     private static final Pattern DEFINITION = Pattern.compile("(?i)(CREATE|ALTER|COMMENT|COPY|CALL|GRANT)\\b");
     private static final Pattern CREATE_SCHEMA =
@@ -56,7 +59,8 @@ final class PsqlSession {
     private final String schema;
     private final String searchPath;
     private @Nullable Savepoint block;
-    private int definitions;
+    /** A guess at those that the transaction holds. */
+ private int locks;
     private boolean defers;
     private boolean wrote;
 
@@ -89,7 +93,13 @@ final class PsqlSession {
                 }
                 block = null;
             }
-            case OUTSIDE_TRANSACTION -> outside(sql);
+            case OUTSIDE_TRANSACTION -> {
+                if (block == null) {
+                    outside(sql);
+                } else {
+                    send(sql, kind, rows);
+                }
+            }
             case OPTIONAL ->
                 attempt(() -> send(sql, kind, rows), state -> state.matches("42704|42501|0LP01|22023|0A000"));
             case MAY_COMMIT -> {
@@ -116,8 +126,10 @@ final class PsqlSession {
         if (kind == StatementKind.MAY_REPLACE || kind == StatementKind.MAY_COMMIT) {
             requireNothingReplaced();
         }
-        definitions += defines ? 1 : 0;
-        if (block == null && (kind == StatementKind.NEEDS_COMMIT || definitions >= DEFINITIONS_A_TRANSACTION)) {
+        // An ANALYZE may name any number of tables.
+        locks += kind == StatementKind.OUTSIDE_TRANSACTION || kind == StatementKind.COMMIT ? 0
+                : LOCKS_A_DEFINITION * (sql.regionMatches(true, 0, "ANALY", 0, 5) ? 1 + CharMatcher.is(',').countIn(sql) : defines ? 1 : 0) + 1;
+        if (block == null && (kind == StatementKind.NEEDS_COMMIT || locks >= LOCKS_A_TRANSACTION)) {
             commit();
         }
         return error;
@@ -238,7 +250,7 @@ final class PsqlSession {
         requireNothingReplaced();
         session.commit();
         block = null;
-        definitions = 0;
+        locks = 0;
  wrote = false;
     }
 

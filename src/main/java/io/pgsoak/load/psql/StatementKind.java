@@ -21,7 +21,7 @@ enum StatementKind {
     OPTIONAL(
             "(GRANT|REVOKE|ALTER\\s+DEFAULT\\s+PRIVILEGES|CREATE\\s+POLICY|SECURITY\\s+LABEL)\\b|ALTER\\b.*\\bOWNER\\s+TO\\s+(\"[^\"]*\"|\\S+)$|SET\\s+(default_\\w+|transaction_timeout)\\b"),
     OUTSIDE_TRANSACTION(
-            "(VACUUM|REINDEX|CLUSTER)\\b|CREATE\\s+(UNIQUE\\s+)?INDEX\\s+CONCURRENTLY\\b|ALTER\\s+TABLE\\b.*\\bDETACH\\b.*\\bCONCURRENTLY$"),
+            "(VACUUM|REINDEX|CLUSTER)\\b|ANALY[SZ]E$|CREATE\\s+(UNIQUE\\s+)?INDEX\\s+CONCURRENTLY\\b|ALTER\\s+TABLE\\b.*\\bDETACH\\b.*\\bCONCURRENTLY$"),
     /** It may commit, which it can only do outside a transaction. */
     MAY_COMMIT("(CALL|DO)\\b"),
     /** What it adds can be used only once it is committed. */

@@ -1,5 +1,8 @@
 package io.pgsoak.load.psql;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -178,6 +181,18 @@ class SetUpFilesTest {
                 CREATE INDEX ON t (b);
                 """).toString()).prepare(1, (stage, done) -> {});
         assertThat(database.text("SELECT max(a) FROM pgsoak.t")).isEqualTo("y\r\n");
+    }
+
+    @Test
+    @Tag("long")
+    void moreTablesThanATransactionCanLockAreLoadedAndDropped() throws Exception {
+        String before = database.text(OBJECTS);
+        Dataset dataset = dataset(file("setup.sql", IntStream.range(0, 3000)
+                .mapToObj(n -> "CREATE TABLE t%d (id serial PRIMARY KEY, note text, other int%s);\n".formatted(n, n == 0 ? "" : " REFERENCES t" + (n - 1)))
+                .collect(Collectors.joining("", "", "ANALYZE;"))).toString());
+        dataset.prepare(1, (stage, done) -> {});
+        assertThat(dataset.drop().tables()).hasSize(3001);
+        assertThat(database.text(OBJECTS)).isEqualTo(before);
     }
 
     @Test
