@@ -127,7 +127,8 @@ final class UserSetUp implements SetUp.Session {
     }
 
     private static Map<Long, Version> versions(Handle handle, Set<Long> oids) {
-        return handle.createQuery(Sql.file(UserSetUp.class, "versions.sql").replace("@wanted", oids.isEmpty() ? ":oids IS NOT NULL" : "id = ANY (CAST(:oids AS oid[]))"))
+        return handle.createQuery(Sql.file(UserSetUp.class, "versions.sql")
+                        .replace("@wanted", oids.isEmpty() ? ":oids IS NOT NULL" : "id = ANY (CAST(:oids AS oid[]))"))
                 .bind("oids", Sql.array(oids))
                 .map((row, context) -> new Version(
                         row.getLong("oid"), row.getString("version"), row.getLong("owner"), row.getLong("catalog")))

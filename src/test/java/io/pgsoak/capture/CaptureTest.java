@@ -152,7 +152,7 @@ class CaptureTest {
                 .isGreaterThan(5);
         if (way.equals("direct")) {
             assertShapeOfData(target);
- assertThat(target.number("SELECT count(*) FROM staging")).isLessThan(400);
+            assertThat(target.number("SELECT count(*) FROM staging")).isLessThan(400);
         }
     }
 

@@ -99,7 +99,7 @@ final class CaptureCommand implements Callable<Integer> {
                         ? ""
                         : "The scripts are plain writes that follow from the tables' counters, since "
                                 + written.noStatements() + ".\n")
-                + (others.isEmpty()
+                + (others.isEmpty() || written.noStatements() != null
                         ? ""
                         : "The twin does not run " + Format.count(others.size(), "statement") + ", with "
                                 + Format.percent(others.stream()

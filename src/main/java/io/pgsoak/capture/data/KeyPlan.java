@@ -120,7 +120,11 @@ final class KeyPlan {
         boolean byTime = free.stream().anyMatch(column -> column.source().isTime());
         if (first != null && inside.size() + free.size() == 1 && !first.parent().losesRows()) {
             // One child at most: those that the load adds take the parents that have none yet.
-            parents.put(first, n -> first.parent().gainsRows() ? n : "(1 + (" + n + " - 1) % " + first.parent().rows() + ")");
+            parents.put(
+                    first,
+                    n -> first.parent().gainsRows()
+                            ? n
+                            : "(1 + (" + n + " - 1) % " + first.parent().rows() + ")");
             return;
         } else if (first != null && !byTime && (first.parent().gainsRows() || !table.gainsRows())) {
             String children = TwinColumn.decimal(Math.max(
@@ -133,7 +137,8 @@ final class KeyPlan {
                             + children + " + " + n + " % " + PLACES + " END";
         } else {
             long groups = first != null
-                    ? parentsInUse(first) : (long) Math.min(
+                    ? parentsInUse(first)
+                    : (long) Math.min(
                             free.get(0).capacity(),
                             Math.max(
                                     distinct(free.get(0)) > 0
@@ -157,11 +162,13 @@ final class KeyPlan {
                                 > (double) inside.get(1).parent().rows())
                         .isEmpty()) {
             // A row that refers to one table twice does not refer to one row twice.
-            boolean twice = inside.get(0).parent() == inside.get(1).parent() && inside.get(1).parent().rows() > 1;
+            boolean twice = inside.get(0).parent() == inside.get(1).parent()
+                    && inside.get(1).parent().rows() > 1;
             long others = inside.get(1).parent().rows();
             parents.put(inside.get(1), n -> {
                 String drawn = "(" + place.apply(n) + " + twin.hash(" + group.apply(n) + ", 2) % 1000003)";
-                return "(1 + " + (twice ? "(" + group.apply(n) + " + " + drawn + " % " + (others - 1) + ")" : drawn) + " % " + others + ")";
+                return "(1 + " + (twice ? "(" + group.apply(n) + " + " + drawn + " % " + (others - 1) + ")" : drawn)
+                        + " % " + others + ")";
             });
         } else {
             counter.ifPresent(column -> ids.put(column.source().name(), n -> "(1 + " + place.apply(n) + ")"));
@@ -169,8 +176,12 @@ final class KeyPlan {
     }
 
     private long parentsInUse(TwinTables.Reference reference) {
-        double distinct = reference.key().columns().size() == 1 ? distinct(table.column(reference.key().columns().get(0))) : 0;
-        return distinct > 0 ? Math.min(reference.parent().rows(), (long) distinct) : reference.parent().rows();
+        double distinct = reference.key().columns().size() == 1
+                ? distinct(table.column(reference.key().columns().get(0)))
+                : 0;
+        return distinct > 0
+                ? Math.min(reference.parent().rows(), (long) distinct)
+                : reference.parent().rows();
     }
 
     private boolean isFree(TwinColumn column) {

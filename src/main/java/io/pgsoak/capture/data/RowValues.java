@@ -1,32 +1,28 @@
 package io.pgsoak.capture.data;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Sets;
 import io.pgsoak.capture.source.SourceTable;
 import io.pgsoak.capture.sql.Tokens;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The values of a table's rows. Each method takes SQL for the number of a row, and gives SQL. */
 public final class RowValues {
-    private static final int DEEPEST = 8;
+    static final int DEEPEST = 8;
 
     private final TwinTable table;
     private final TwinTables tables;
     private final List<TwinTables.Reference> references;
     private final PartitionLayout layout;
-    /** Such as a tenant's id, which must agree between all the rows that a row refers to. */
     private final Set<String> shared;
 
     private final KeyPlan keys;
+    private final ParentRows parents;
 
     RowValues(TwinTable table, TwinTables tables) {
         this.table = table;
@@ -45,9 +41,14 @@ public final class RowValues {
                                         || !table.source().partitionKey().startsWith("LIST"))));
         shared = table.columns().stream()
                 .map(column -> column.source().name())
-                .filter(column -> isShared(table, column, new HashSet<>()))
+                .filter(column -> ParentRows.isShared(tables, table, column, new HashSet<>()))
                 .collect(Collectors.toSet());
         keys = new KeyPlan(table, references, layout, shared);
+        parents = new ParentRows(table, tables, references, keys, shared);
+    }
+
+    ParentRows parents() {
+        return parents;
     }
 
     PartitionLayout layout() {
@@ -75,11 +76,11 @@ public final class RowValues {
     public boolean ascends(SourceTable.Index index) {
         String first = index.columns().get(0);
         return referenceOf(first)
-                .map(reference -> followsParent(reference)
+                .map(reference -> parents.followsParent(reference)
                         && !shared.contains(first)
                         && reference
                                 .parent()
-                                .column(referenced(reference, first))
+                                .column(ParentRows.referenced(reference, first))
                                 .ascends())
                 .orElse(layout.isRange(first)
                         || (table.column(first).ascends()
@@ -175,9 +176,10 @@ public final class RowValues {
         String name = column.source().name();
         Optional<TwinTables.Reference> reference = referenceOf(name);
         if (reference
-                .filter(found -> found.parent().losesRows() || (found.parent().gainsRows() && followsParent(found)))
+                .filter(found ->
+                        found.parent().losesRows() || (found.parent().gainsRows() && parents.followsParent(found)))
                 .isPresent()) {
-            return existing(reference.orElseThrow(), name, n);
+            return parents.existing(reference.orElseThrow(), name, n);
         }
         return column.source().isTime()
                         && reference.isEmpty()
@@ -186,31 +188,6 @@ public final class RowValues {
                         && !layout.keys().contains(name)
                 ? column.now()
                 : present(name, n, 0);
-    }
-
-    /** A parent may not be committed yet, or may be gone, so the nearest one is looked up. */
-    private String existing(TwinTables.Reference reference, String column, String n) {
-        TwinTable parent = reference.parent();
-        String number = parentOf(reference, n);
-        Function<String, String> value = referenced -> tables.valuesOf(parent).present(referenced, number, 1);
-        Map<Boolean, List<String>> isFixed = reference.key().columns().stream()
-                .collect(Collectors.partitioningBy(
-                        shared::contains, Collectors.mapping(own -> referenced(reference, own), Collectors.toList())));
-        List<String> sought = requireNonNull(isFixed.get(false));
-        List<String> names = sought.stream()
-                .map(referenced -> parent.column(referenced).quoted())
-                .toList();
-        String from = "(SELECT " + parent.column(referenced(reference, column)).quoted() + " FROM " + parent.name()
-                + " WHERE "
-                + requireNonNull(isFixed.get(true)).stream()
-                        .map(referenced ->
-                                parent.column(referenced).quoted() + " = " + value.apply(referenced) + " AND ")
-                        .collect(Collectors.joining())
-                + "(" + String.join(", ", names) + ") ";
-        String bound = sought.stream().map(value).collect(Collectors.joining(", ", " (", ") ORDER BY "));
-        String end = " LIMIT 1" + (parent.losesRows() ? " FOR KEY SHARE SKIP LOCKED)" : ")");
-        return "coalesce(" + from + "<=" + bound + String.join(" DESC, ", names) + " DESC" + end + ",\n        " + from
-                + ">" + bound + String.join(", ", names) + end + ")";
     }
 
     private String orNull(TwinColumn column, String n, String value) {
@@ -237,7 +214,7 @@ public final class RowValues {
                         + " THEN " + value + " END";
     }
 
-    private String present(String name, String n, int depth) {
+    String present(String name, String n, int depth) {
         TwinColumn column = table.column(name);
         if (layout.keys().contains(name)) {
             return keyFunction(column) + "(" + n + ")";
@@ -249,16 +226,17 @@ public final class RowValues {
                         .findFirst()
                         .orElse(null);
         if (shared.contains(name)) {
-            String tenant = "(1 + (" + n + " - 1) % " + tenants(name, 0) + ")";
+            String tenant = "(1 + (" + n + " - 1) % " + parents.tenants(name, 0) + ")";
             return reference == null
                             || (reference.parent() == table
-                                    && referenced(reference, name).equals(name))
-                    ? column.value(keys.numbered.contains(name) ? n : tenant, (double) tenants(name, 0), true)
-                    : tables.valuesOf(reference.parent()).present(referenced(reference, name), tenant, depth + 1);
+                                    && ParentRows.referenced(reference, name).equals(name))
+                    ? column.value(keys.numbered.contains(name) ? n : tenant, (double) parents.tenants(name, 0), true)
+                    : tables.valuesOf(reference.parent())
+                            .present(ParentRows.referenced(reference, name), tenant, depth + 1);
         }
         if (reference != null) {
             return tables.valuesOf(reference.parent())
-                    .present(referenced(reference, name), parentOf(reference, n), depth + 1);
+                    .present(ParentRows.referenced(reference, name), parents.parentOf(reference, n), depth + 1);
         }
         double rows = (double) Math.max(1, table.rows());
         if (keys.numbered.contains(name)) {
@@ -334,7 +312,7 @@ public final class RowValues {
     }
 
     /** One of so many ids, of which the first is as common as the source's commonest value. */
-    private static String drawn(TwinColumn column, String n, double count) {
+    static String drawn(TwinColumn column, String n, double count) {
         double top = column.profile().labelShares().isEmpty()
                 ? column.profile().topShare()
                         / Math.max(1e-6, 1 - column.profile().nullShare())
@@ -347,106 +325,11 @@ public final class RowValues {
                         + TwinColumn.decimal(Math.max(1, skew)) + ")";
     }
 
-    private String parentOf(TwinTables.Reference reference, String n) {
-        long parents = Math.max(1, reference.parent().rows());
-        TwinColumn own = table.column(
-                reference.key().columns().get(reference.key().columns().size() - 1));
-        double distinct = keys.distinct(own) == 0
-                        || reference.key().columns().size() > 1
-                        || keys.distinct(own) > 0.5 * (double) parents
-                ? (double) parents
-                : keys.distinct(own);
-        String number;
-        if (keys.parents.containsKey(reference)) {
-            number = requireNonNull(keys.parents.get(reference)).apply(n);
-        } else if (reference.parent() == table) {
-            number = "(1 + (" + n + " - 1) / 2 % " + parents + ")";
-        } else if (followsParent(reference)) {
-            number = KeyPlan.ascending(reference).apply(n);
-        } else {
-            number = distinct == (double) parents
-                    ? drawn(own, n, distinct)
-                    : "(" + drawn(own, n, distinct) + " * " + parents + " / " + TwinColumn.decimal(distinct) + ")";
-        }
-        // The nearest row before it that has this row's tenant.
-        return reference.key().columns().stream()
-                .filter(shared::contains)
-                .findFirst()
-                .map(column -> tenants(column, 0))
-                .map(tenants -> "(1 + (" + n + " - 1) % " + tenants + " + greatest(0, (" + number + " / " + tenants
-                        + " - 1)) * " + tenants + ")")
-                .orElse(number);
-    }
-
-    /** Whether children come with their parents, as lines do with an order. */
-    private boolean followsParent(TwinTables.Reference reference) {
-        double correlation = table.column(
-                        reference.key().columns().get(reference.key().columns().size() - 1))
-                .profile()
-                .correlation();
-        TwinTable parent = reference.parent();
-        return parent == table
-                || (keys.parents.containsKey(reference) && parent.gainsRows())
-                || (parent.gainsRows()
-                        && table.gainsRows()
-                        && ((parent.losesRows() && table.losesRows())
-                                || !(correlation < 0.8)
-                                || (!parent.column(reference.key().referenced().get(0))
-                                                .ascends()
-                                        && table.writes().inserted()
-                                                < 50 * parent.writes().inserted())));
-    }
-
     private Optional<TwinTables.Reference> referenceOf(String column) {
         return references.stream()
                 .filter(reference -> reference.key().columns().contains(column)
                         && !shared.contains(column)
                         && !layout.keys().contains(column))
                 .findFirst();
-    }
-
-    private static String referenced(TwinTables.Reference reference, String column) {
-        return reference.key().referenced().get(reference.key().columns().indexOf(column));
-    }
-
-    /** Whether it, or a column that refers to it as a part of a key, is in two foreign keys that name more than it. */
-    private boolean isShared(TwinTable owner, String column, Set<List<Object>> visited) {
-        List<TwinTables.Reference> composite = tables.references(owner).stream()
-                .filter(reference -> reference.key().columns().contains(column)
-                        && reference.key().columns().size() > 1)
-                .toList();
-        return visited.add(List.of(owner, column))
-                && (composite.size() > 1
-                        || composite.stream()
-                                .anyMatch(reference -> reference.parent() == owner
-                                        && referenced(reference, column).equals(column))
-                        || composite.stream()
-                                .anyMatch(reference ->
-                                        isShared(reference.parent(), referenced(reference, column), visited))
-                        || tables.referencesTo(owner).stream()
-                                .filter(reference -> reference.key().columns().size() > 1
-                                        && reference.key().referenced().contains(column))
-                                .anyMatch(reference -> isShared(
-                                        reference.child(),
-                                        reference
-                                                .key()
-                                                .columns()
-                                                .get(reference
-                                                        .key()
-                                                        .referenced()
-                                                        .indexOf(column)),
-                                        visited)));
-    }
-
-    /** How many values a shared column has where it comes from. */
-    private long tenants(String column, int depth) {
-        return references.stream()
-                .filter(reference -> depth < DEEPEST
-                        && reference.parent() != table
-                        && reference.key().columns().contains(column))
-                .findFirst()
-                .map(reference -> tables.valuesOf(reference.parent()).tenants(referenced(reference, column), depth + 1))
-                .orElseGet(() -> Math.max(
-                        1, keys.numbered.contains(column) ? table.rows() : (long) keys.distinct(table.column(column))));
     }
 }

@@ -1,11 +1,10 @@
 package io.pgsoak.capture.data;
 
-import com.google.common.math.LongMath;
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
+import com.google.common.math.LongMath;
 import io.pgsoak.capture.source.ColumnProfile;
 import io.pgsoak.capture.source.SourceTable;
 import io.pgsoak.postgres.Sql;
@@ -17,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column of the twin: a value of its type for each id, which counts from 1. Other ids give other values, while there are any. */
@@ -54,7 +54,8 @@ public record TwinColumn(
         } else if (source.isNumber()) {
             return Math.max(1, Math.floor(highest() - lowest()) + 1);
         } else if (source.isText()) {
-            return Math.pow(!rules.pattern().isEmpty() ? 10 : longest() <= TINY_TEXT ? 36 : 16,
+            return Math.pow(
+                    !rules.pattern().isEmpty() ? 10 : longest() <= TINY_TEXT ? 36 : 16,
                     Math.min(rules.pattern().isEmpty() ? SHORT_TEXT : 8, longest()));
         }
         return source.base().equals("date") ? 1e6 : hasValues() ? Double.POSITIVE_INFINITY : 1;
@@ -194,7 +195,9 @@ public record TwinColumn(
         double lowest = Double.isFinite(least) && most - least < 1000
                 ? least
                 : Math.max(least, most < 1 ? Math.floor(most) - 100 : 1);
-        return rules.rank() == 2 ? Math.min(lowest + (most > 2 * LOW_VALUES ? LOW_VALUES : 100), Math.max(lowest, Math.floor(most) - 1)) : lowest;
+        return rules.rank() == 2
+                ? Math.min(lowest + (most > 2 * LOW_VALUES ? LOW_VALUES : 100), Math.max(lowest, Math.floor(most) - 1))
+                : lowest;
     }
 
     private double highest() {
@@ -226,7 +229,8 @@ public record TwinColumn(
         }
         if (unique && longest() <= TINY_TEXT) {
             return IntStream.range(0, longest())
-                    .mapToObj(place -> "substr('ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789', (1 + " + id + " / " + LongMath.pow(36, place) + " % 36)::int, 1)")
+                    .mapToObj(place -> "substr('ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789', (1 + " + id + " / "
+                            + LongMath.pow(36, place) + " % 36)::int, 1)")
                     .collect(Collectors.joining(" || "));
         }
         int mean = chars(profile.width());

@@ -128,8 +128,8 @@ public final class TwinTable {
     }
 
     public void markTruncated() {
- truncated = true;
- }
+        truncated = true;
+    }
 
     /** Whether the load inserts a row only in the place of the one that it has just deleted. */
     public boolean replacesRows() {

@@ -31,7 +31,9 @@ record HotRows(double rows, double coldShare, double reach) {
     }
 
     static HotRows of(TwinTable table) {
-        return table.busiest().map(leaf -> byRows(table, leaf).within(table, leaf)).orElse(UNIFORM);
+        return table.busiest()
+                .map(leaf -> byRows(table, leaf).within(table, leaf))
+                .orElse(UNIFORM);
     }
 
     /** Where the calls were enough to reach nearly every page, and did not, they keep to a part of the table. */
@@ -98,7 +100,11 @@ record HotRows(double rows, double coldShare, double reach) {
 
     /** An expression of pgbench's for the number of a row. Takes those of the newest row and of the oldest. */
     String draw(String last, String first) {
-        String any = "random(" + (reach == 1 ? first : "1 + " + last + " * " + Math.min(999, Math.round(1000 * (1 - reach))) + " / 1000") + ", " + last + ")";
+        String any = "random("
+                + (reach == 1
+                        ? first
+                        : "1 + " + last + " * " + Math.min(999, Math.round(1000 * (1 - reach))) + " / 1000")
+                + ", " + last + ")";
         String hot = "greatest(1, " + last + " - random(0, " + TwinColumn.decimal(Math.rint(rows) - 1) + "))";
         long percent = Math.round(100 * coldShare);
         return percent >= 100

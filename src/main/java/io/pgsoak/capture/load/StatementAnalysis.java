@@ -96,7 +96,8 @@ final class StatementAnalysis {
         name(tokens, named, 0);
         List<TwinTable> emptied = tokens.at(0).is("truncate") ? emptied(tokens) : List.of();
         if (!emptied.isEmpty()) {
-            emptied.forEach(table -> statement.steps.add(new TwinStep(table, new TwinStep.Truncate(), statement.calls, 0)));
+            emptied.forEach(
+                    table -> statement.steps.add(new TwinStep(table, new TwinStep.Truncate(), statement.calls, 0)));
             emptied.forEach(TwinTable::markTruncated);
         } else if (!statement.clauses.isEmpty()) {
             boolean plain = called.isEmpty()
@@ -141,9 +142,12 @@ final class StatementAnalysis {
 
     /** Those of a TRUNCATE that the twin can empty whole, and by themselves. */
     private List<TwinTable> emptied(Tokens tokens) {
-        return TableName.all(tokens).values().stream().flatMap(name -> tables.find(name).stream())
-                .filter(found -> found.getKey().parent() == 0 && tables.referencesTo(found.getValue()).isEmpty())
-                .map(Map.Entry::getValue).toList();
+        return TableName.all(tokens).values().stream()
+                .flatMap(name -> tables.find(name).stream())
+                .filter(found -> found.getKey().parent() == 0
+                        && tables.referencesTo(found.getValue()).isEmpty())
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     /** The twin's sessions do not have the application's search path. */

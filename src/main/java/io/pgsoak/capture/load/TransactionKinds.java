@@ -177,7 +177,8 @@ final class TransactionKinds {
                 .filter(hosts -> {
                     double count = hosts.stream().mapToDouble(Group::count).sum();
                     double times = Math.rint(group.count / count);
-                    return count > 0 && times >= 1
+                    return count > 0
+                            && times >= 1
                             && (times == 1 || hosts.size() != 2 || anchors.size() == 2)
                             && isAbout(group.count / times, count);
                 })

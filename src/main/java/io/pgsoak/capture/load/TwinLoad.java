@@ -88,16 +88,25 @@ public record TwinLoad(
                 statements.stream().mapToDouble(statement -> statement.walBytes).sum());
         return new TwinLoad(
                 scripts(kinds, new ScriptText(tables, kinds)),
-                statements.stream()
-                        .filter(statement -> !statement.obstacle.isEmpty())
-                        .sorted(Comparator.comparingDouble(statement -> -statement.walBytes))
-                        .map(statement -> new SourceFigures.Statement(
-                                Ascii.truncate(statement.text(), MAX_STATEMENT_CHARS, "..."),
-                                statement.walBytes / wal,
-                                !statement.steps.isEmpty()
-                                        || (statement.tokens.at(0).is("do call select execute") && statement.clauses.isEmpty() && statement.walBytes > 0 && !plain.isEmpty()),
-                                statement.obstacle))
-                        .toList(),
+                !seen.noStatements().isEmpty()
+                        ? List.of(new SourceFigures.Statement(
+                                "All of them, and so no query",
+                                1,
+                                true,
+                                "None could be read, since " + seen.noStatements() + "."))
+                        : statements.stream()
+                                .filter(statement -> !statement.obstacle.isEmpty())
+                                .sorted(Comparator.comparingDouble(statement -> -statement.walBytes))
+                                .map(statement -> new SourceFigures.Statement(
+                                        Ascii.truncate(statement.text(), MAX_STATEMENT_CHARS, "..."),
+                                        statement.walBytes / wal,
+                                        !statement.steps.isEmpty()
+                                                || (statement.tokens.at(0).is("do call select execute")
+                                                        && statement.clauses.isEmpty()
+                                                        && statement.walBytes > 0
+                                                        && !plain.isEmpty()),
+                                        statement.obstacle))
+                                .toList(),
                 batches,
                 plain.stream().map(TwinStep::table).collect(Collectors.toCollection(LinkedHashSet::new)),
                 analysis.usualSchema().orElse("public"));

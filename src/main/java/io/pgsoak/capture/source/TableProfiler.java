@@ -145,7 +145,9 @@ public final class TableProfiler {
     private static String written(String name, long sinceXid) {
         String age = "age(xid '" + (sinceXid & 0xFFFF_FFFFL) + "')";
         String within = " FILTER (WHERE age(pgsoak_row.xmin) BETWEEN 0 AND " + age + ")";
-        return "json_build_object('time', " + age + ", 'rows', count(*)" + within + ", 'pages', count(DISTINCT split_part(pgsoak_row.ctid::text, ',', 1))" + within + ") AS " + name + ", ";
+        return "json_build_object('time', " + age + ", 'rows', count(*)" + within
+                + ", 'pages', count(DISTINCT split_part(pgsoak_row.ctid::text, ',', 1))" + within + ") AS " + name
+                + ", ";
     }
 
     /** A size does not fetch a value from TOAST. A virtual column is not read, since that would run its owner's code. */
@@ -215,7 +217,8 @@ public final class TableProfiler {
                 looked,
                 sample.stream()
                         .flatMap(some -> Stream.of(some.recent, some.latest))
-.map(since -> new TableProfile.Written(since.time() / xids, since.rows() / share, since.pages() / share))
+                        .map(since -> new TableProfile.Written(
+                                since.time() / xids, since.rows() / share, since.pages() / share))
                         .toList(),
                 columns);
     }

@@ -3,7 +3,6 @@ package io.pgsoak.diagnosis.verdict;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.model.Format;
-import io.pgsoak.model.Metric;
 import io.pgsoak.model.SourceFigures;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +20,9 @@ final class FidelityCheck {
     }
 
     private static Assessment assess(Fidelity twin, Evidence run) {
-        if (run.transactions() == 0 || !run.has(Metric.TWIN_ROWS)) {
-            return Assessment.unseen("The twin's writes have not been measured.");
+        if (run.transactions() == 0
+                || twin.tables().stream().anyMatch(table -> table.inserts().twin() == null)) {
+            return Assessment.unseen("The twin's writes have not been measured in all of its tables.");
         }
         List<String> off = new ArrayList<>();
         for (Fidelity.Table table : twin.tables()) {
@@ -35,8 +35,7 @@ final class FidelityCheck {
         note(off, "WAL", twin.walBytes(), Format::bytes);
         String statements = twin.notReproduced().isEmpty()
                 ? ""
-                : " It does not run " + Format.count(twin.notReproduced().size(), "statement")
-                        + " of the source's, with "
+                : " Statements of the source's that it does not run had "
                         + Format.percent(twin.notReproduced().stream()
                                 .mapToDouble(SourceFigures.Statement::share)
                                 .sum())

@@ -122,7 +122,8 @@ final class PsqlInterpreter {
         void run() {
             try (PsqlReader reader = open(
                     file,
-                    text -> isDump = requireNonNullElse(isDump, text.startsWith("--\n-- PostgreSQL database dump\n")))) {
+                    text -> isDump =
+                            requireNonNullElse(isDump, text.startsWith("--\n-- PostgreSQL database dump\n")))) {
                 run(reader);
             } catch (IOException | InvalidPathException e) {
                 if (depth > 0) {

@@ -1,6 +1,5 @@
 package io.pgsoak.load.psql;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
@@ -23,6 +22,7 @@ import java.util.function.IntConsumer;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a file of any size piece by piece, with the rows of a {@code COPY} as they come. */
 final class PsqlReader implements Closeable {

@@ -1,9 +1,9 @@
 package io.pgsoak.load.psql;
 
-import com.google.common.base.CharMatcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import io.pgsoak.load.pgbench.script.ScriptException;
 import io.pgsoak.load.workload.SetUp;
 import io.pgsoak.load.workload.Workload;
@@ -43,6 +43,7 @@ final class PsqlSession {
     private static final Pattern CREATE_SCHEMA =
             Pattern.compile("(?i)CREATE\\s+SCHEMA\\s+(?:\"((?:\"\"|[^\"])+)\"|(\\w+))");
     private static final Pattern ALTERS = Pattern.compile("(?i)(CREATE|ALTER|DROP|TRUNCATE)\\b");
+    private static final Pattern ANALYZES = Pattern.compile("(?i)ANALY[SZ]E\\b");
     private static final Pattern DEFERRED = Pattern.compile("(?i)\\bINITIALLY\\s+DEFERRED\\b");
     private static final Pattern DROPS = Pattern.compile("(?is)DROP\\b|ALTER\\b.*\\bDROP\\b");
     private static final String CANNOT_COMMIT = "2D000";
@@ -60,7 +61,8 @@ final class PsqlSession {
     private final String searchPath;
     private @Nullable Savepoint block;
     /** A guess at those that the transaction holds. */
- private int locks;
+    private int locks;
+
     private boolean defers;
     private boolean wrote;
 
@@ -75,7 +77,6 @@ final class PsqlSession {
     /** Returns the error of a statement that need not stop the set-up. */
     Optional<SQLException> execute(String sql, StatementKind kind, Rows rows, boolean stopsOnError)
             throws IOException, SQLException {
-        Optional<SQLException> error = Optional.empty();
         boolean defines = DEFINITION.matcher(sql).lookingAt();
         // A table cannot be altered or indexed while checks of its rows are put off.
         if (block == null && defers && wrote && ALTERS.matcher(sql).lookingAt()) {
@@ -83,6 +84,22 @@ final class PsqlSession {
         }
         defers = defers || (defines && DEFERRED.matcher(sql).find());
         wrote = wrote || !ALTERS.matcher(sql).lookingAt();
+        Optional<SQLException> error = perform(sql, kind, rows, stopsOnError);
+        if (kind == StatementKind.MAY_REPLACE || kind == StatementKind.MAY_COMMIT) {
+            requireNothingReplaced();
+        }
+        locks += ANALYZES.matcher(sql).lookingAt()
+                ? LOCKS_A_DEFINITION * (1 + CharMatcher.is(',').countIn(sql))
+                : defines ? LOCKS_A_DEFINITION : 1;
+        if (block == null && (kind == StatementKind.NEEDS_COMMIT || locks >= LOCKS_A_TRANSACTION)) {
+            commit();
+        }
+        return error;
+    }
+
+    private Optional<SQLException> perform(String sql, StatementKind kind, Rows rows, boolean stopsOnError)
+            throws IOException, SQLException {
+        Optional<SQLException> error = Optional.empty();
         switch (kind) {
             case SKIPPED -> {}
             case BEGIN -> block = block == null ? connection.setSavepoint() : block;
@@ -112,7 +129,9 @@ final class PsqlSession {
                 }
             }
             default -> {
-                if (stopsOnError && kind == StatementKind.MAY_REPLACE && DROPS.matcher(sql).lookingAt()) {
+                if (stopsOnError
+                        && kind == StatementKind.MAY_REPLACE
+                        && DROPS.matcher(sql).lookingAt()) {
                     // As at the top of 'pg_dump --clean': what is not there need not be dropped.
                     attempt(() -> send(sql, kind, rows), state -> state.matches("42P01|42704|42883|3F000"));
                 } else if (stopsOnError) {
@@ -122,15 +141,6 @@ final class PsqlSession {
                     error = attempt(() -> send(sql, kind, rows), state -> !state.equals("42P07"));
                 }
             }
-        }
-        if (kind == StatementKind.MAY_REPLACE || kind == StatementKind.MAY_COMMIT) {
-            requireNothingReplaced();
-        }
-        // An ANALYZE may name any number of tables.
-        locks += kind == StatementKind.OUTSIDE_TRANSACTION || kind == StatementKind.COMMIT ? 0
-                : LOCKS_A_DEFINITION * (sql.regionMatches(true, 0, "ANALY", 0, 5) ? 1 + CharMatcher.is(',').countIn(sql) : defines ? 1 : 0) + 1;
-        if (block == null && (kind == StatementKind.NEEDS_COMMIT || locks >= LOCKS_A_TRANSACTION)) {
-            commit();
         }
         return error;
     }
@@ -251,7 +261,7 @@ final class PsqlSession {
         session.commit();
         block = null;
         locks = 0;
- wrote = false;
+        wrote = false;
     }
 
     private void requireNothingReplaced() {

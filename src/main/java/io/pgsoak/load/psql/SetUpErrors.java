@@ -56,6 +56,8 @@ final class SetUpErrors {
                 doing + Failures.describe(error) + ".",
                 isDuplicate(error)
                         ? "pgsoak replaces nothing that exists. Use an empty database."
-                        : SqlStates.of(error).equals("23505") ? "Correct the file. Its statements share a transaction, and so a now(), until a COMMIT." : "Correct the file. What the set-up had created is gone again.");
+                        : SqlStates.of(error).equals("23505")
+                                ? "Correct the file. Its statements share a transaction, and so a now(), until a COMMIT."
+                                : "Correct the file. What the set-up had created is gone again.");
     }
 }

@@ -22,7 +22,10 @@ export function fidelity(twin) {
     cell: (row) => pair(row[key], format),
   }));
   const statements = [
-    { title: "Not run by the twin", cell: (row) => el("details.statement", el("summary", el("code", row.sql)), el("pre", row.sql)) },
+    {
+      title: "Not run by the twin",
+      cell: (row) => el("details.statement", el("summary", el("code", row.sql)), el("pre", row.sql)),
+    },
     { title: "Of writes", numeric: true, cell: (row) => percent(row.share) },
     { title: "Why", cell: (row) => row.reason },
     { title: "Instead", cell: (row) => (row.standIn ? "plain writes" : "nothing") },

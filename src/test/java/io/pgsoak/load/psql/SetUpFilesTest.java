@@ -1,8 +1,5 @@
 package io.pgsoak.load.psql;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +16,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,11 +60,7 @@ class SetUpFilesTest {
                     "COMMENT ON TABLE empty IS 'theirs'");
             expected = source.text(digest);
             assertThat(Program.run(
-                                    List.of(
-                                            other.program("pg_dump").toString(),
-                                            "--clean",
-                                            "-f",
-                                            dump.toString()),
+                                    List.of(other.program("pg_dump").toString(), "--clean", "-f", dump.toString()),
                                     source.database().clientEnvironment(),
                                     Duration.ofMinutes(1))
                             .output())
@@ -148,6 +144,7 @@ class SetUpFilesTest {
     @CsvSource(delimiter = '~', quoteCharacter = '"', textBlock = """
             DROP TABLE IF EXISTS public.theirs;                                          ~ 2: this would drop, empty or replace the table public.theirs
             DO $$ BEGIN TRUNCATE public.theirs; END $$;                                  ~ 2: this would drop, empty or replace the table public.theirs
+            ALTER TABLE public.theirs DROP n;                                            ~ 2: this would drop, empty or replace the table public.theirs
             DROP INDEX CONCURRENTLY public.theirs_pkey_too;                              ~ 2: this would drop, empty or replace the index
             CREATE OR REPLACE FUNCTION public.f() RETURNS int LANGUAGE sql AS 'SELECT 2'; ~ 2: this would drop, empty or replace the function public.f()
             \\set ON_ERROR_STOP off¶CREATE TABLE public.theirs (n int);                   ~ 3: relation
@@ -187,9 +184,13 @@ class SetUpFilesTest {
     @Tag("long")
     void moreTablesThanATransactionCanLockAreLoadedAndDropped() throws Exception {
         String before = database.text(OBJECTS);
-        Dataset dataset = dataset(file("setup.sql", IntStream.range(0, 3000)
-                .mapToObj(n -> "CREATE TABLE t%d (id serial PRIMARY KEY, note text, other int%s);\n".formatted(n, n == 0 ? "" : " REFERENCES t" + (n - 1)))
-                .collect(Collectors.joining("", "", "ANALYZE;"))).toString());
+        Dataset dataset = dataset(file(
+                        "setup.sql",
+                        IntStream.range(0, 3000)
+                                .mapToObj(n -> "CREATE TABLE t%d (id serial PRIMARY KEY, note text, other int%s);\n"
+                                        .formatted(n, n == 0 ? "" : " REFERENCES t" + (n - 1)))
+                                .collect(Collectors.joining("", "", "ANALYZE;")))
+                .toString());
         dataset.prepare(1, (stage, done) -> {});
         assertThat(dataset.drop().tables()).hasSize(3001);
         assertThat(database.text(OBJECTS)).isEqualTo(before);
