@@ -8,6 +8,7 @@ import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Texts;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One run of an experiment.
@@ -41,6 +42,11 @@ public record PlannedRun(Variant variant, int repeat, Start start) {
         ObjectNode workload = settings.objectNode();
         Splitter.on(' ').split(KEY_ORDER).forEach(workload::putNull);
         settings.set("workload", workload.setAll(settings.withObjectProperty("workload")));
+        // Keys that came later count only where they are set.
+        workload.remove("pathsFrom");
+        Stream.of("source", "capturedRate")
+                .filter(key -> workload.path(key).isNull())
+                .forEach(workload::remove);
         return Texts.sha256(variant.label() + "\n" + repeat + start + settings).substring(0, 16);
     }
 

@@ -248,6 +248,34 @@ class CaptureTest {
     }
 
     @Test
+    void anEmptyQueueWithoutVacuumGrowsByAsMuchInTheTwin(@TempDir Path directory) throws Exception {
+        TestDatabase queue = server.emptyDatabase();
+        queue.execute(
+                "CREATE EXTENSION pg_stat_statements",
+                "CREATE TABLE jobs (id bigserial PRIMARY KEY, at timestamptz NOT NULL, payload char(200) NOT NULL) WITH (autovacuum_enabled = false)",
+                "CREATE INDEX ON jobs (at)");
+        FutureTask<Capture.Written> capture = new FutureTask<>(() -> capture(queue, "empty-queue", 6, 1));
+        try (Handle load = queue.jdbi().open()) {
+            new Thread(capture).start();
+            for (int id = 1; !capture.isDone(); id++) {
+                load.execute("INSERT INTO jobs (at, payload) VALUES (now(), '')");
+                load.execute("UPDATE jobs SET at = now() WHERE id = ?", id);
+                load.execute("DELETE FROM jobs WHERE id = ?", id);
+                Thread.sleep(3);
+            }
+        }
+        SourceFigures source = capture.get().source();
+        TestDatabase target = server.emptyDatabase();
+        try (LiveSoak soak = new LiveSoak(directory, config("empty-queue", target, "workload.duration=6s"))) {
+            soak.awaitEnd();
+        }
+        SourceFigures.Table jobs = source.tables().get(0);
+        assertThat((double) target.number("SELECT pg_table_size('jobs')"))
+                .isLessThan(2.0 * (jobs.bytes() + jobs.growthBytes()))
+                .isGreaterThan((double) jobs.growthBytes());
+    }
+
+    @Test
     void aRateIsAMultipleOfTheCapturedOne() throws IOException {
         assertThat(config("direct", source, "workload.rate=3x").load().rate())
                 .isCloseTo(3 * config("direct", source).load().rate(), withinPercentage(0.01));

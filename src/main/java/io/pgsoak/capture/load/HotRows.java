@@ -54,7 +54,8 @@ record HotRows(double rows, double coldShare, double reach) {
         double rows = Math.max(1, profile.rows());
         double touches = (double) (writes.updated() + (table.replacesRows() ? writes.inserted() : 0));
         double added = table.replacesRows() ? 0 : (double) writes.inserted();
-        double newest = Math.max(MIN_RECENT, added / 20);
+        // In a queue that is kept empty, a row is changed at once. An older one would keep its page from being pruned.
+        double newest = Math.min(table.losesRows() ? rows : Double.MAX_VALUE, Math.max(MIN_RECENT, added / 20));
         if (profile.written().isEmpty() || touches * (double) profile.seen() / rows < MIN_EXPECTED) {
             // Rows that come about as fast as they are changed or deleted are mostly changed or deleted while they are
             // new.

@@ -14,6 +14,7 @@ import io.pgsoak.capture.sql.WriteClause;
 import io.pgsoak.config.ScriptProtocol;
 import io.pgsoak.model.SourceFigures;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -45,8 +46,11 @@ public record TwinLoad(
     private static final int SHARED_SCRIPT_LINES = 3000;
     private static final int SHARED_SCRIPT_CHARS = 300_000;
     private static final int MAX_STATEMENT_CHARS = 2000;
-    /** A queue has at least these rows, so that no statement finds it empty. */
-    private static final int QUEUE_ROWS = 20;
+    /** A queue has at least so many batches, so that a statement rarely finds it empty. */
+    private static final int QUEUE_BATCHES = 3;
+
+    private static final int MAX_QUEUES = 20;
+    private static final int ROWS_IN_AN_EMPTY_QUEUE = 20;
     /** What the WAL has for an insert besides the row, and for each index. */
     private static final int RECORD_BYTES = 70;
 
@@ -77,17 +81,32 @@ public record TwinLoad(
                     && isLevel(table, batch)) {
                 balance(table, kinds);
             }
-            table.limitRows(table.losesRows() ? QUEUE_ROWS + 2 * batch : Math.ceil(batch), Double.MAX_VALUE);
+            table.limitRows(
+                    table.losesRows() ? QUEUE_BATCHES * Math.max(1, batch) : Math.ceil(batch), Double.MAX_VALUE);
             guessWidths(table, statements);
         }
+        List<Script> chains = new ArrayList<>();
+        List<List<TransactionKinds.Kind>> lives = tables.all().stream()
+                .map(table -> lifeOfAJob(table, kinds))
+                .filter(life -> !life.isEmpty())
+                .limit(MAX_QUEUES)
+                .toList();
         tables.settleRows();
         Map<TwinTable, Integer> depths = new HashMap<>();
         kinds.forEach(kind -> kind.steps().sort(order(tables, depths)));
+        ScriptText writer = new ScriptText(tables, kinds);
+        for (List<TransactionKinds.Kind> life : lives) {
+            kinds.removeAll(life);
+            chains.add(new Script(
+                    "job_" + life.get(0).steps().get(0).table().label(),
+                    Math.round(life.get(0).count()),
+                    life.stream().map(writer::write).collect(Collectors.joining())));
+        }
         double wal = Math.max(
                 1,
                 statements.stream().mapToDouble(statement -> statement.walBytes).sum());
         return new TwinLoad(
-                scripts(kinds, new ScriptText(tables, kinds)),
+                scripts(chains, kinds, writer),
                 !seen.noStatements().isEmpty()
                         ? List.of(new SourceFigures.Statement(
                                 "All of them, and so no query",
@@ -118,6 +137,31 @@ public record TwinLoad(
         double more = inserted - (double) table.writes().deleted();
         return Math.abs(more) <= 0.2 * inserted
                 && more <= Math.max(0.02 * inserted, Math.max(batch, 2 * Math.sqrt(inserted)));
+    }
+
+    /**
+     * In a queue that is kept empty, each row is inserted, updated and deleted at once, which lets its page be pruned and used
+     * again. Returns those transactions, in order, for one script to run; none for any other table.
+     */
+    private static List<TransactionKinds.Kind> lifeOfAJob(TwinTable table, List<TransactionKinds.Kind> kinds) {
+        if (!table.gainsRows() || !table.losesRows() || table.sourceRows() > ROWS_IN_AN_EMPTY_QUEUE) {
+            return List.of();
+        }
+        List<TransactionKinds.Kind> life = Arrays.stream(WriteClause.Change.values())
+                .flatMap(change -> kinds.stream()
+                        .filter(kind ->
+                                kind.steps().stream().anyMatch(step -> step.table() == table && step.does(change))))
+                .toList();
+        boolean inStep = life.size() > 1
+                && life.get(0).steps().get(0).does(WriteClause.Change.INSERT)
+                && life.get(life.size() - 1).steps().get(0).does(WriteClause.Change.DELETE)
+                && life.stream()
+                        .allMatch(kind -> kind.steps().size() == 1
+                                && Math.abs(kind.count() / life.get(0).count() - 1) < 0.05);
+        if (inStep) {
+            table.limitRows(1, 1);
+        }
+        return inStep ? life : List.of();
     }
 
     /** Over days, a small difference would fill the table or drain it. */
@@ -237,7 +281,7 @@ public record TwinLoad(
         return requireNonNull(depths.get(table));
     }
 
-    private static List<Script> scripts(List<TransactionKinds.Kind> kinds, ScriptText writer) {
+    private static List<Script> scripts(List<Script> first, List<TransactionKinds.Kind> kinds, ScriptText writer) {
         List<TransactionKinds.Kind> ordered = kinds.stream()
                 .sorted(Comparator.comparingDouble(kind -> -kind.count()
                         - kind.steps().stream()
@@ -245,7 +289,7 @@ public record TwinLoad(
                                 .mapToDouble(step -> step.calls() * step.rows())
                                 .sum()))
                 .toList();
-        List<Script> scripts = new ArrayList<>();
+        List<Script> scripts = new ArrayList<>(first);
         Multiset<String> names = HashMultiset.create();
         StringBuilder shared = new StringBuilder();
         long count = 0;

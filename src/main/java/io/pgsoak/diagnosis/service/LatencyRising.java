@@ -94,7 +94,7 @@ public final class LatencyRising extends Detector {
                 && !latency.isUp(1, latency.climbing() ? HOST_NOISE_MILLIS : STORAGE_NOISE_MILLIS);
         // Other programs may get busier for hours, and then each wait for a processor gets a little longer.
         boolean crowding =
-                why.cause() == Cause.UNKNOWN && comparison.isHostShared() && !latency.isUp(1, HOST_NOISE_MILLIS);
+                why.cause() == Cause.UNKNOWN && comparison.isDelayedByOthers() && !latency.isUp(1, HOST_NOISE_MILLIS);
         String advice = why.cause() != Cause.UNKNOWN
                 ? why.advice()
                 : "Run EXPLAIN (ANALYZE, BUFFERS) on its statements now, and on fresh data. Look for a scan whose cost grows with a table, and for a plan that has changed.";

@@ -108,9 +108,11 @@ public record SlowPeriodComparison(
         return waitsForNoProcessor() && active(slow) - active(usual) >= minSessions();
     }
 
-    /** Whether other programs take half of the host. With bursts in their load, that is enough to wait for a processor. */
-    public boolean isHostShared() {
-        return HostCpu.share(slow, "other", "steal") >= 0.5;
+    /** Whether other programs take half of the host, while the server neither works nor waits more. Their bursts then delay it. */
+    public boolean isDelayedByOthers() {
+        return HostCpu.share(slow, "other", "steal") >= 0.5
+                && !isHeldInTheServer()
+                && HostCpu.share(slow, "postgres") - HostCpu.share(usual, "postgres") < 0.02;
     }
 
     public boolean isHostCrowded() {
