@@ -83,7 +83,9 @@ public final class SourceWatcher {
         Map<Long, Observation.Writes> writes = Map.copyOf(Maps.transformValues(
                 last.tables,
                 table -> requireNonNull(table).since(first.tables.getOrDefault(table.oid(), Observation.Writes.NONE))));
+        // Not by stats_reset, which before version 15 also changes when a new database is first counted.
         if (!last.server.epoch.equals(first.server.epoch)
+                || last.server.transactions < first.server.transactions
                 || writes.values().stream()
                         .anyMatch(table -> table.inserted() < 0 || table.updated() < 0 || table.deleted() < 0)) {
             throw SoakException.unable(
