@@ -142,14 +142,22 @@ class StatementSamplerTest {
 
     @Test
     void whatMeasuringBloatReadsIsNotCountedAsTheLoads() throws Exception {
-        database.execute("CREATE INDEX ON cards (left(holder, 1))");
+        database.execute("TRUNCATE cards", "CREATE INDEX ON cards (left(holder, 1))");
         String counted = "SELECT pg_stat_get_tuples_returned('cards'::regclass)";
+        String update = "UPDATE cards SET holder = holder WHERE id = 1";
         try (Watcher watcher = new Watcher(database)) {
-            Await.until("the table has been read many times", () -> {
-                call("UPDATE cards SET holder = holder WHERE id = 1");
+            // Reads that the server has yet to count as a series begins show as its first rise, so it begins without
+            // rows.
+            Await.until("the table's reads are sampled", () -> {
+                call(update);
                 watcher.sample();
-                return database.number(counted) > 600_000
-                        && watcher.totals().all(Metric.TABLE_ROWS_READ).size() == 3;
+                return watcher.totals().all(Metric.TABLE_ROWS_READ).size() == 3;
+            });
+            database.execute("INSERT INTO cards SELECT id, md5(id::text) FROM generate_series(1, 20000) id", "ANALYZE");
+            Await.until("the table has been read many times", () -> {
+                call(update);
+                watcher.sample();
+                return database.number(counted) > 600_000;
             });
             assertThat(watcher.totals().all(Metric.TABLE_ROWS_READ).values()).allMatch(read -> read.sum() < 100_000);
         }
