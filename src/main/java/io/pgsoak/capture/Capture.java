@@ -71,15 +71,16 @@ public record Capture(ConnectionString address, Duration duration, Path folder, 
             twin = new Twin(
                     seen, SchemaDump.read(source, seen), tables, TwinLoad.plan(tables, seen, source::parses), scale);
         }
-        write(files(twin));
+        SourceFigures figures = twin.figures();
+        write(files(twin, figures));
         return new Written(
                 folder.toString(),
-                twin.figures().seconds(),
+                figures.seconds(),
                 twin.tables().all().size(),
                 twin.load().scripts().size(),
                 twin.rate(),
                 Strings.emptyToNull(twin.seen().noStatements()),
-                twin.figures());
+                figures);
     }
 
     /** Before the time is spent. */
@@ -103,7 +104,7 @@ public record Capture(ConnectionString address, Duration duration, Path folder, 
         }
     }
 
-    private static Map<String, String> files(Twin twin) {
+    private static Map<String, String> files(Twin twin, SourceFigures figures) {
         DataFiles data = new DataFiles(twin.tables(), twin.dump(), twin.seen());
         Map<String, String> files = new LinkedHashMap<>(Map.of(
                 "schema.sql",
@@ -115,9 +116,9 @@ public record Capture(ConnectionString address, Duration duration, Path folder, 
                 "indexes.sql",
                 data.indexes(),
                 "source.json",
-                twin.figures().toJson(),
+                figures.toJson(),
                 "README.md",
-                new CapturePage(twin).text()));
+                new CapturePage(twin, figures).text()));
         twin.load().scripts().forEach(script -> files.put("scripts/" + script.name() + ".sql", script.text()));
         // Last, so that a folder which has it is whole.
         files.put("config.yml", config(twin));

@@ -12,11 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The page that says what was measured, and what was guessed. Names and statements stand only in blocks of code. */
-record CapturePage(Twin twin) {
+record CapturePage(Twin twin, SourceFigures figures) {
     private static final int MAX_NAMES = 30;
 
     String text() {
-        SourceFigures figures = twin.figures();
         Observation seen = twin.seen();
         return Sql.file(CapturePage.class, "page.md")
                 .formatted(
@@ -70,8 +69,7 @@ record CapturePage(Twin twin) {
 
     private List<String> guesses() {
         List<String> guesses = new ArrayList<>();
-        List<TwinTable> filled =
-                twin.tables().all().stream().filter(table -> table.rows() > 0).toList();
+        List<TwinTable> filled = twin.tables().filled();
         if (twin.seen().heldSeconds() > 0) {
             guesses.add(
                     "- A transaction, a slot or a standby had kept vacuum back for "

@@ -11,7 +11,6 @@ import io.pgsoak.model.SourceFigures;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongToDoubleFunction;
@@ -46,21 +45,15 @@ record Twin(Observation seen, SchemaDump dump, TwinTables tables, TwinLoad load,
                         / seen.seconds()));
     }
 
-    /** The busiest first. */
-    List<TwinTable> written() {
-        return tables.all().stream()
-                .filter(table -> table.writes().rows() > 0)
-                .sorted(Comparator.comparingLong(table -> -table.writes().rows()))
-                .toList();
-    }
-
     SourceFigures figures() {
         return new SourceFigures(
                 rounded(seen.seconds()),
                 rate(),
                 scale,
                 rounded(seen.walBytes() / seen.seconds()),
-                written().stream()
+                tables.written().stream()
+                        .sorted(Comparator.comparingLong(
+                                table -> -table.writes().rows()))
                         .limit(SourceFigures.MAX_TABLES)
                         .map(this::figures)
                         .toList(),

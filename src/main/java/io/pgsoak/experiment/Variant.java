@@ -48,12 +48,14 @@ public record Variant(String label, Map<String, String> keys, Config config) {
     /** The same with settings of the private server that the user has not made, and that are not worth showing. */
     Variant unlessSet(Map<String, String> settings) {
         Map<String, JsonNode> changes = new HashMap<>();
-        settings.forEach((name, value) -> {
-            if (config.target().url() == null
-                    && !Workloads.serverSettings(config).containsKey(name)) {
-                changes.put("target.managed.settings." + name, TextNode.valueOf(value));
-            }
-        });
+        if (config.target().url() == null) {
+            Map<String, String> set = Workloads.serverSettings(config);
+            settings.forEach((name, value) -> {
+                if (!set.containsKey(name)) {
+                    changes.put("target.managed.settings." + name, TextNode.valueOf(value));
+                }
+            });
+        }
         return new Variant(label, keys, config.with(changes));
     }
 

@@ -79,9 +79,9 @@ public record ColumnRules(
             all(self + " (?:=|<>) " + TEXT, predicates).forEach(found -> listed.add(unquote(found.group(1))));
             all(list, predicates).forEach(found -> listed.addAll(items(found.group(1))));
         }
-        double[] value = bounds("(?<!length\\()" + self, checks, column.isWhole());
+        double[] value = bounds("(?<!length\\()" + self, checks, column.isWhole(), false);
         double[] length =
-                bounds("(?:length|cardinality)\\((?:\\w+\\()?(?:BOTH FROM )?\\(*" + self + "\\)+", checks, true);
+                bounds("(?:length|cardinality)\\((?:\\w+\\()?(?:BOTH FROM )?\\(*" + self + "\\)+", checks, true, true);
         String other = "\\(*[a-z_\"][\\w\"]*+(?![(\\w])" + CAST;
         boolean above = first(self + " >=? " + other + "|" + other + " <=? \\(*" + self, checks)
                 .isPresent();
@@ -119,16 +119,17 @@ public record ColumnRules(
         return "(?<![\\w\"'])" + Pattern.quote(column.quoted()) + "(?![\\w\"])" + CAST;
     }
 
-    private static double[] bounds(String subject, String checks, boolean whole) {
+    /** Takes whether an equality counts. That of a value is mostly one side of an OR, but that of a length is not. */
+    private static double[] bounds(String subject, String checks, boolean whole, boolean equalityCounts) {
         double[] bounds = {Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY};
         for (MatchResult found : all(subject + " ([<>]?=?) " + NUMBER, checks)) {
             double bound = requireNonNullElse(Doubles.tryParse(found.group(2)), 0.0);
             String operator = found.group(1);
-            // An equality is mostly one side of an OR, but that of a length is not.
-            if (operator.startsWith(">") || (operator.equals("=") && subject.startsWith("(?:length"))) {
+            boolean exact = equalityCounts && operator.equals("=");
+            if (operator.startsWith(">") || exact) {
                 bounds[0] = Math.max(bounds[0], bound + (whole && operator.equals(">") ? 1 : 0));
             }
-            if (operator.startsWith("<") || (operator.equals("=") && subject.startsWith("(?:length"))) {
+            if (operator.startsWith("<") || exact) {
                 bounds[1] = Math.min(bounds[1], bound - (whole && operator.equals("<") ? 1 : 0));
             }
         }

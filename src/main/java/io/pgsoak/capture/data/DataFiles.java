@@ -47,7 +47,7 @@ public record DataFiles(TwinTables tables, SchemaDump dump, Observation seen) {
                 .append(" DROP CONSTRAINT IF EXISTS ")
                 .append(check.name())
                 .append(";\n"));
-        for (TwinTable table : filled()) {
+        for (TwinTable table : tables.filled()) {
             RowValues values = tables.valuesOf(table);
             for (String key : values.layout().keys()) {
                 TwinColumn column = table.column(key);
@@ -61,12 +61,12 @@ public record DataFiles(TwinTables tables, SchemaDump dump, Observation seen) {
                         .append(";\n");
             }
         }
-        filled().forEach(table -> fill(table, sql));
+        tables.filled().forEach(table -> fill(table, sql));
         // Otherwise the server may hear of the deletes only after the vacuum.
         sql.append("\nSELECT pg_sleep(1);\n");
         inBatches(
                 "VACUUM (FREEZE, TRUNCATE false) ",
-                filled().stream()
+                tables.filled().stream()
                         .flatMap(table -> table.leaves().stream())
                         .filter(leaf -> !leaf.awaitsVacuum())
                         .map(leaf -> leaf.table().name())
@@ -86,8 +86,8 @@ public record DataFiles(TwinTables tables, SchemaDump dump, Observation seen) {
                 .append(check.definition())
                 .append(";\n"));
         dump.late().forEach(statement -> sql.append(statement).append(";\n"));
-        filled().forEach(table -> table.leaves().forEach(leaf -> loosen(leaf, table.scale(), sql)));
-        inBatches("ANALYZE ", filled().stream().map(TwinTable::name).toList(), sql);
+        tables.filled().forEach(table -> table.leaves().forEach(leaf -> loosen(leaf, table.scale(), sql)));
+        inBatches("ANALYZE ", tables.filled().stream().map(TwinTable::name).toList(), sql);
         dump.early().stream()
                 .map(MATERIALIZED::matcher)
                 .filter(Matcher::lookingAt)
@@ -113,13 +113,9 @@ public record DataFiles(TwinTables tables, SchemaDump dump, Observation seen) {
         }
     }
 
-    private List<TwinTable> filled() {
-        return tables.all().stream().filter(table -> table.rows() > 0).toList();
-    }
-
     /** Those of tables with rows, which are added again after the data. */
     private List<SourceTable.Constraint> checks() {
-        return filled().stream()
+        return tables.filled().stream()
                 .flatMap(table -> Stream.concat(
                         table.leaves().stream()
                                 .flatMap(leaf -> leaf.path().stream())

@@ -242,8 +242,7 @@ public record TwinColumn(
                     : "twin.code(" + id + ", " + length + ")";
         }
         return "twin." + (unique || mean <= 40 ? "text(" : "words(") + id + ", " + salt + ", "
-                + (unique ? "greatest(" + SHORT_TEXT + ", " + width + ")" : width)
-                        .replaceFirst("^greatest\\(\\d+, (\\d+)\\)$", "$1")
+                + (unique && !width.matches("\\d+") ? "greatest(" + SHORT_TEXT + ", " + width + ")" : width)
                 + ")";
     }
 

@@ -80,6 +80,16 @@ public final class TwinTables {
         return all;
     }
 
+    /** Those that begin with rows. */
+    public List<TwinTable> filled() {
+        return all.stream().filter(table -> table.rows() > 0).toList();
+    }
+
+    /** Those that the source wrote to. */
+    public List<TwinTable> written() {
+        return all.stream().filter(table -> table.writes().rows() > 0).toList();
+    }
+
     /** The table or the partition that a statement may mean: of several, the one that was written most. */
     public Optional<Map.Entry<SourceTable, TwinTable>> find(TableName name) {
         return byName.get(name.name()).stream()

@@ -38,7 +38,7 @@ record HotRows(double rows, double coldShare, double reach) {
 
     /** Where the calls were enough to reach nearly every page, and did not, they keep to a part of the table. */
     private HotRows within(TwinTable table, TwinLeaf leaf) {
-        double pages = (double) leaf.size().heapBytes() / 8192;
+        double pages = leaf.size().heapPages();
         if (leaf.profile().written().isEmpty() || table.losesRows() || pages < MIN_EXPECTED) {
             return this;
         }

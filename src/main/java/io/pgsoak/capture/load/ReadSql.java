@@ -85,7 +85,7 @@ final class ReadSql {
                             narrowed
                                     ? n
                                     : lower
-                                            ? "greatest(1, " + ScriptText.lastRow(table) + " - " + range + ")"
+                                            ? "greatest(1, " + ScriptText.lastRow(table) + "::bigint - " + range + ")"
                                             : range + "::bigint");
         });
     }

@@ -37,9 +37,9 @@ final class ScriptText {
                 kinds.stream().flatMap(kind -> kind.steps().stream()).iterator(), TwinStep::table);
     }
 
-    /** SQL for the number of a table's newest row. */
+    /** An expression of pgbench's for the number of a table's newest row. */
     static String lastRow(TwinTable table) {
-        return table.gainsRows() ? ":last_" + table.label() + "::bigint" : Math.max(1, table.rows()) + "::bigint";
+        return table.gainsRows() ? ":last_" + table.label() : Long.toString(Math.max(1, table.rows()));
     }
 
     String write(TransactionKinds.Kind kind) {
@@ -187,13 +187,13 @@ final class ScriptText {
     private String draw(TwinTable table) {
         return hotRows.computeIfAbsent(table, HotRows::of)
                 .draw(
-                        lastRow(table).replace("::bigint", ""),
+                        lastRow(table),
                         table.losesRows() && table.gainsRows() && TwinLoad.isLevel(table, 0) ? firstRow(table) : "1");
     }
 
     /** The oldest, if rows go as fast as they come. */
     private static String firstRow(TwinTable table) {
-        return "greatest(1, " + lastRow(table).replace("::bigint", "") + " - " + (table.rows() - 1) + ")";
+        return "greatest(1, " + lastRow(table) + " - " + (table.rows() - 1) + ")";
     }
 
     private static String comment(TwinStep.Write write) {

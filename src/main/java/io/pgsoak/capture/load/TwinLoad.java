@@ -72,8 +72,7 @@ public record TwinLoad(
                 .flatMap(kind -> kind.steps().stream())
                 .filter(TwinStep::writes)
                 .collect(Collectors.toMap(TwinStep::table, TwinStep::rows, Math::max));
-        for (TwinTable table :
-                tables.all().stream().filter(table -> table.writes().rows() > 0).toList()) {
+        for (TwinTable table : tables.written()) {
             double batch = batches.getOrDefault(table, 1.0);
             if (table.writes().inserted() > 0
                     && table.writes().deleted() > 0

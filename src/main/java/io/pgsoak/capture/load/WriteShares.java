@@ -50,8 +50,7 @@ final class WriteShares {
         this.tables = tables;
         statements.forEach(statement -> statement.clauses.forEach(clause ->
                 target(clause).ifPresent(target -> claims.put(target, new Claim(statement, clause)))));
-        for (TwinTable table :
-                tables.all().stream().filter(table -> table.writes().rows() > 0).toList()) {
+        for (TwinTable table : tables.written()) {
             Observation.Writes writes = table.writes();
             for (SourceTable.Trigger trigger :
                     table.busiest().orElseThrow().table().triggers()) {

@@ -1,5 +1,6 @@
 package io.pgsoak.capture.source;
 
+import io.pgsoak.diagnosis.stats.CompactSizeEstimator;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +88,10 @@ public record Observation(
     /** The bytes of all of a relation, and of its heap's and its TOAST's pages alone. */
     public record Size(long oid, String name, long bytes, long heapBytes, long toastBytes) {
         public static final Size NONE = new Size(0, "", 0, 0, 0);
+
+        public double heapPages() {
+            return (double) heapBytes / CompactSizeEstimator.PAGE_BYTES;
+        }
 
         public Size times(double share) {
             return new Size(

@@ -110,7 +110,7 @@ public final class TableProfiler {
     }
 
     private double pages(SourceTable table) {
-        return (double) seen.sizeOf(table.name()).heapBytes() / 8192;
+        return seen.sizeOf(table.name()).heapPages();
     }
 
     private Optional<Sample> sample(SourceTable table, double share, Set<String> analyzed) {

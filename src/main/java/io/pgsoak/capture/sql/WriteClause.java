@@ -53,26 +53,15 @@ public record WriteClause(
                     && place == 0
                     && rest.at(rest.find(0, "from to")).is("from")) {
                 insert(rest, TableName.at(rest, 1), main, clauses);
-            } else if (token.is("update")
-                    && !tokens.at(place - 1).is("for do on key then")
-                    && rest.at(rest.find(0, "set")).is("set")) {
+            } else if (token.is("update") && namesItsTable(tokens.at(place - 1), rest)) {
+                boolean own = statement && !tokens.at(place - 1).is("then");
                 clauses.add(of(
                         Change.UPDATE,
                         TableName.at(rest, 1),
                         assignments(rest, rest.find(0, "set")),
-                        main,
+                        own && main,
                         rest,
-                        statement ? tokens : rest));
-            } else if (token.is("update")
-                    && tokens.at(place - 1).is("then")
-                    && !rest.at(1).is("set")) {
-                clauses.add(of(
-                        Change.UPDATE,
-                        TableName.at(rest, 1),
-                        assignments(rest, rest.find(0, "set")),
-                        false,
-                        rest,
-                        rest));
+                        own ? tokens : rest));
             } else if (token.is("delete") && rest.at(1).is("from")) {
                 clauses.add(of(Change.DELETE, TableName.at(rest, 2), Map.of(), main, rest, statement ? tokens : rest));
             } else if (token.is("merge") && rest.at(1).is("into")) {
@@ -89,6 +78,14 @@ public record WriteClause(
             }
         }
         return clauses;
+    }
+
+    /** Whether an UPDATE is no lock, and no action of a MERGE, a conflict or a foreign key. */
+    private static boolean namesItsTable(Tokens.Token before, Tokens update) {
+        return before.is("then")
+                ? !update.at(1).is("set")
+                : !before.is("for do on key")
+                        && update.at(update.find(0, "set")).is("set");
     }
 
     private static void insert(Tokens rest, TableName table, boolean main, List<WriteClause> clauses) {

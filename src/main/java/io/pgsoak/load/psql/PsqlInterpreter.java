@@ -97,6 +97,10 @@ final class PsqlInterpreter {
                         + (error instanceof IOException io ? FileErrors.reason(io) : "it is no path");
     }
 
+    private static ScriptException unreadableAtLine(String file, Exception error) {
+        return new ScriptException(unreadable(file, error).replaceFirst("^C", "c"));
+    }
+
     private enum Branch {
         TAKEN,
         NOT_YET,
@@ -127,7 +131,7 @@ final class PsqlInterpreter {
                 run(reader);
             } catch (IOException | InvalidPathException e) {
                 if (depth > 0) {
-                    throw new ScriptException(unreadable(file, e).replaceFirst("^C", "c"));
+                    throw unreadableAtLine(file, e);
                 }
                 throw SoakException.badInput(
                         unreadable(file, e) + ", which workload.setup names.",
@@ -281,7 +285,7 @@ final class PsqlInterpreter {
             try (PsqlReader rows = open(data, text -> {})) {
                 execute(pending, StatementKind.COPY_IN, rows::all);
             } catch (IOException | InvalidPathException e) {
-                throw new ScriptException(unreadable(data, e).replaceFirst("^C", "c"));
+                throw unreadableAtLine(data, e);
             }
         }
 
@@ -318,7 +322,7 @@ final class PsqlInterpreter {
                     rows.into(text -> {});
                 }
             } catch (IOException e) {
-                throw new ScriptException(unreadable(file, e).replaceFirst("^C", "c"));
+                throw unreadableAtLine(file, e);
             }
         }
     }

@@ -34,7 +34,7 @@ final class PsqlReader implements Closeable {
      *
      * @param open whether a command follows in place of its semicolon
      */
-    record Piece(int line, boolean isCommand, String text, boolean open) {}
+    record Piece(boolean isCommand, String text, boolean open) {}
 
     /** Takes text. */
     @FunctionalInterface
@@ -81,10 +81,7 @@ final class PsqlReader implements Closeable {
                 if (ended || lexer.position() < buffer.length() - 1) {
                     advance(lexer.position());
                     return piece.map(found -> new Piece(
-                            line(),
-                            found.isCommand(),
-                            found.text(),
-                            !found.isCommand() && buffer.startsWith("\\", consumed)));
+                            found.isCommand(), found.text(), !found.isCommand() && buffer.startsWith("\\", consumed)));
                 }
             } catch (ScriptException e) {
                 if (ended) {

@@ -21,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -182,7 +181,7 @@ final class PsqlSession {
         if (kind == StatementKind.COPY_IN) {
             copy(sql, rows);
         } else if (creates.matches()
-                && Set.copyOf(List.of(schema, "public"))
+                && List.of(schema, "public")
                         .contains(
                                 creates.group(1) == null
                                         ? Ascii.toLowerCase(creates.group(2))

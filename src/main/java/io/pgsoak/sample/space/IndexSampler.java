@@ -34,7 +34,7 @@ public final class IndexSampler extends Sampler {
         Map<Long, Relation> indexes = new HashMap<>();
         synchronized (registry) {
             ToLongFunction<Relation> lost = table -> table.rise("updated") - table.rise("hot_updated");
-            List<Relation> watched = registry.followed().stream().toList();
+            List<Relation> watched = registry.followed();
             List<Relation> tables = watched.stream()
                     .filter(table -> table.isTable() && lost.applyAsLong(table) > 0)
                     .collect(Comparators.greatest(MAX_TABLES, Comparator.comparingLong(lost)));

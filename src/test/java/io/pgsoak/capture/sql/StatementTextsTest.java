@@ -39,6 +39,7 @@ class StatementTextsTest {
             WITH d AS (DELETE FROM t WHERE at < $1 RETURNING *) INSERT INTO u SELECT * FROM d   ~ DELETE t {} oldest; INSERT u {} counted
             DELETE FROM t WHERE id = (SELECT id FROM t LIMIT $1 FOR UPDATE OF t SKIP LOCKED)    ~ DELETE t {} counted oldest
             MERGE INTO t USING u ON a WHEN MATCHED THEN UPDATE SET b = $1                       ~ UPDATE t {b=VALUE}
+            IF a THEN UPDATE t SET b = $1; END IF                                               ~ UPDATE t {b=VALUE}
             COPY t (a) FROM STDIN                                                               ~ INSERT t {a=VALUE} counted
             SELECT 'DELETE FROM t' FROM t FOR NO KEY UPDATE                                     ~ ``
             """)
