@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Turns the facts that samplers report into the changes that are stored. */
 public final class FactTracker {
@@ -39,12 +40,23 @@ public final class FactTracker {
             return changes(FactChange.Kind.SETTING, settings.shown(), at);
         }
         if (fact instanceof WatchedTables tables) {
+            Map<String, String> indexes = new HashMap<>();
+            Map<String, String> partitions = new HashMap<>();
             tables.named().forEach((name, table) -> {
+                table.indexes().forEach((index, method) -> indexes.put(index, method + " " + name));
+                if (!table.partitionOf().isEmpty() && table.toastName().isEmpty()) {
+                    partitions.put(name, table.partitionOf());
+                }
                 if (!table.options().isEmpty()) {
                     now.put(name, Joiner.on(", ").withKeyValueSeparator('=').join(new TreeMap<>(table.options())));
                 }
             });
-            return changes(FactChange.Kind.TABLE_OPTIONS, now, at);
+            return Stream.of(
+                            changes(FactChange.Kind.TABLE_OPTIONS, now, at),
+                            changes(FactChange.Kind.INDEX, indexes, at),
+                            changes(FactChange.Kind.PARTITION, partitions, at))
+                    .flatMap(List::stream)
+                    .toList();
         }
         if (fact instanceof XminHolders holders) {
             holders.oldest().stream()

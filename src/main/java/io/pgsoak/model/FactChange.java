@@ -17,6 +17,10 @@ public record FactChange(
         /** By table: the storage parameters that autovacuum goes by, as in {@code a=1, b=2}. */
         TABLE_OPTIONS,
         /** By the kind of holder and what it holds back: who it is. */
-        XMIN_HOLDER
+        XMIN_HOLDER,
+        /** By index: its access method, a space, and its table. */
+        INDEX,
+        /** By partition: the partitioned table at the top of its tree. */
+        PARTITION
     }
 }

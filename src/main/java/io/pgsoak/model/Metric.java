@@ -47,6 +47,7 @@ public enum Metric implements Labelled {
             Kind.GAUGE, "Growth of the relations whose bloat is not measured, beyond what their tables' rows explain"),
     RELATION_UNEXPLAINED_BYTES(Kind.GAUGE, "That growth for one relation", "relation", "kind"),
     RELATION_SIZE_BYTES(Kind.GAUGE, "Size of a table with its TOAST, or of an index", "relation", "kind"),
+    RELATION_TOAST_BYTES(Kind.GAUGE, "The part of a table's size that is in TOAST, where that is in use", "relation"),
     RELATION_LIVE_BYTES(Kind.GAUGE, "Size that a relation would have if it were rebuilt", "relation", "kind"),
     RELATION_BLOAT_BYTES(Kind.GAUGE, "What rebuilding a relation would give back", "relation", "kind"),
     BLOAT_MEASUREMENT_AGE_SECONDS(

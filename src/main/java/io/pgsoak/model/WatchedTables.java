@@ -1,7 +1,6 @@
 package io.pgsoak.model;
 
 import java.util.Map;
-import java.util.Set;
 
 /** The tables and TOAST tables that have series of their own, by name. */
 public record WatchedTables(Map<String, Table> named) implements Fact {
@@ -15,15 +14,16 @@ public record WatchedTables(Map<String, Table> named) implements Fact {
      * @param lock who holds a lock that keeps vacuum away, and which; empty if nobody does
      * @param vacuumPid the process that vacuums or analyzes it; 0 if none does
      * @param toastName a TOAST table's name in the catalog and in the server's log; empty for any other
-     * @param indexes those that have series of their own
+     * @param indexes the access methods of those that have series of their own, by name
+     * @param partitionOf the partitioned table at the top of its tree; empty if it is no partition
      */
     public record Table(
-            Map<String, String> options, String lock, long vacuumPid, String toastName, Set<String> indexes) {
-        public static final Table PLAIN = new Table(Map.of(), "", 0, "", Set.of());
+            Map<String, String> options, String lock, long vacuumPid, String toastName, Map<String, String> indexes, String partitionOf) {
+        public static final Table PLAIN = new Table(Map.of(), "", 0, "", Map.of(), "");
 
         public Table {
             options = Map.copyOf(options);
-            indexes = Set.copyOf(indexes);
+            indexes = Map.copyOf(indexes);
         }
     }
 
@@ -34,7 +34,7 @@ public record WatchedTables(Map<String, Table> named) implements Fact {
     /** The table of an index, if that is known. Any other name is its own. */
     public String tableOf(String relation) {
         return named.entrySet().stream()
-                .filter(table -> table.getValue().indexes.contains(relation))
+                .filter(table -> table.getValue().indexes.containsKey(relation))
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse(relation);

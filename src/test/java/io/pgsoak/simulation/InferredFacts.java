@@ -63,7 +63,7 @@ final class InferredFacts {
                         SeriesKey::subject,
                         key -> values.getOrDefault(Metric.AUTOVACUUM_ENABLED.of(key.subject()), 1.0) > 0
                                 ? WatchedTables.Table.PLAIN
-                                : new WatchedTables.Table(Map.of("autovacuum_enabled", "false"), "", 0, "", Set.of())));
+                                : new WatchedTables.Table(Map.of("autovacuum_enabled", "false"), "", 0, "", Map.of(), "")));
         if (!tables.isEmpty()) {
             facts.add(new WatchedTables(tables));
         }

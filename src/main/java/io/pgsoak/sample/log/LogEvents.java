@@ -27,14 +27,18 @@ final class LogEvents {
     private static final Duration MAX_LINE_AGE = Duration.ofMinutes(15);
     private static final int MAX_TEXT = 500;
 
-    private static final Map<String, Pattern> VACUUM_FIGURES = Map.of(
-            "indexScans", figure("index scans: #"),
-            "rowsRemoved", figure("tuples: # removed"),
-            "rowsRemaining", figure("tuples: [0-9]+ removed, # remain"),
-            "rowsNotRemovable", figure(" # are dead but not yet removable"),
-            "pagesRemaining", figure("pages: [0-9]+ removed, # remain"),
-            "walBytes", figure("WAL usage: .*?, # bytes"),
-            "seconds", figure("elapsed: # s"));
+    private static final Map<String, Pattern> VACUUM_FIGURES = Map.ofEntries(
+            Map.entry("indexScans", figure("index scans: #")),
+            Map.entry("rowsRemoved", figure("tuples: # removed")),
+            Map.entry("rowsRemaining", figure("tuples: [0-9]+ removed, # remain")),
+            Map.entry("rowsNotRemovable", figure(" # are dead but not yet removable")),
+            Map.entry("pagesRemaining", figure("pages: [0-9]+ removed, # remain")),
+            Map.entry("pagesScanned", figure("pages: [0-9]+ removed, [0-9]+ remain, # scanned")),
+            Map.entry("bufferHits", figure("buffer usage: # hits")),
+            Map.entry("bufferMisses", figure("buffer usage: [0-9]+ hits, # (?:misses|reads)")),
+            Map.entry("buffersDirtied", figure("buffer usage: .*?, # dirtied")),
+            Map.entry("walBytes", figure("WAL usage: .*?, # bytes")),
+            Map.entry("seconds", figure("elapsed: # s")));
 
     private static final Map<String, Pattern> CHECKPOINT_FIGURES = Map.of(
             "buffers", figure("wrote # buffers"),

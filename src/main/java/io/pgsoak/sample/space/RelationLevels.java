@@ -30,6 +30,9 @@ final class RelationLevels {
             "multixact_age",
             Metric.RELATION_AGE_MULTIXACTS);
 
+    /** The first page of its index. */
+    private static final long EMPTY_TOAST_BYTES = 8192;
+
     private final TopRelations topRelations;
     private final boolean shards;
     /** The labels under which a node's other shards are summed, by what they belong to. */
@@ -81,6 +84,9 @@ final class RelationLevels {
         String label = label(relation);
         String kind = relation.kind.label();
         levels.merge(Metric.RELATION_SIZE_BYTES.of(label, kind), (double) relation.bytes, Double::sum);
+        if (named && relation.toastBytes > EMPTY_TOAST_BYTES) {
+            levels.put(Metric.RELATION_TOAST_BYTES.of(label), (double) relation.toastBytes);
+        }
         if (relation.measurement == null) {
             levels.merge(
                     Metric.RELATION_UNEXPLAINED_BYTES.of(label, kind),

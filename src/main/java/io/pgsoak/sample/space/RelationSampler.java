@@ -161,8 +161,9 @@ public final class RelationSampler extends Sampler {
                                 table.row.text("toast_name"),
                                 named.stream()
                                         .filter(index -> !index.hasRows() && index.table == table)
-                                        .map(Relation::name)
-                                        .collect(Collectors.toSet()))));
+                                        .collect(Collectors.toMap(
+                                                Relation::name, index -> index.row.text("method"), (one, other) -> one)),
+                                table.row.text("partition_of"))));
         return new WatchedTables(tables);
     }
 

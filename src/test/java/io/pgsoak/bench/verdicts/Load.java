@@ -39,9 +39,12 @@ final class Load {
     private final SplittableRandom random;
     private final StringBuilder setup = new StringBuilder();
     private final int shapeCount;
+    /** The part of the run in which things begin. */
+    private final double eventful;
 
-    private Load(long seed, Duration duration) {
+    private Load(long seed, Duration duration, double eventful) {
         this.seed = seed;
+        this.eventful = eventful;
         seconds = Math.toIntExact(duration.toSeconds());
         random = new SplittableRandom(seed);
         superuser = random.nextBoolean();
@@ -55,8 +58,16 @@ final class Load {
 
     /** The first fault, shape and look-alike go round with the seed, so that 80 seeds in a row have every fault, and 40 every late one. */
     static Load draw(long seed, Duration duration) {
-        Load load = new Load(seed, duration);
-        if (seed % 2 == 0) {
+        return draw(new Load(seed, duration, 1));
+    }
+
+    /** The same load, but whatever begins does so in the first twentieth, since nothing foresees a fault to come. */
+    static Load drawEarly(long seed, Duration duration) {
+        return draw(new Load(seed, duration, 0.05));
+    }
+
+    private static Load draw(Load load) {
+        if (load.seed % 2 == 0) {
             load.drawHealthy();
         } else {
             load.drawBad();
@@ -136,7 +147,7 @@ final class Load {
 
     /** A second of the run, between two percentages of it. */
     int moment(int leastPercent, int mostPercent) {
-        return seconds * between(leastPercent, mostPercent) / 100;
+        return (int) (eventful * seconds * between(leastPercent, mostPercent) / 100);
     }
 
     /** A number of seconds for a run of 31 minutes. A shorter run gets its share. */
