@@ -20,8 +20,8 @@ public record CapturedRate(
     /** Puts transactions a second in the place of a multiple. */
     static CapturedRate resolve(ConfigGroup workload) {
         CapturedRate captured = workload.bind(CapturedRate.class);
-        Matcher multiple = MULTIPLE.matcher(workload.node.path("rate").asText());
-        if (multiple.matches()) {
+        BigDecimal multiple = multiple(workload.node.path("rate").asText()).orElse(null);
+        if (multiple != null) {
             if (captured.tps == null) {
                 throw SoakException.badInput(
                         "workload.rate is a multiple, but there is no captured rate.",
@@ -29,12 +29,17 @@ public record CapturedRate(
             }
             workload.node.put(
                     "rate",
-                    new BigDecimal(multiple.group(1))
-                            .multiply(BigDecimal.valueOf(captured.tps))
+                    multiple.multiply(BigDecimal.valueOf(captured.tps))
                             .round(new MathContext(6))
                             .toPlainString());
         }
         return captured;
+    }
+
+    /** The number in a rate such as {@code 3x}; empty for any other. */
+    public static Optional<BigDecimal> multiple(String rate) {
+        Matcher multiple = MULTIPLE.matcher(rate);
+        return multiple.matches() ? Optional.of(new BigDecimal(multiple.group(1))) : Optional.empty();
     }
 
     /** Such as {@code 3 times the captured load}; empty if nothing was captured. */

@@ -27,7 +27,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,6 @@ final class SettingDeserializer extends JsonDeserializer<Object> {
     private static final String FOREVER = "forever";
     private static final Pattern DECIMAL =
             Pattern.compile("[+-]?([0-9]{1,19}(\\.[0-9]{0,19})?|\\.[0-9]{1,19})([eE][+-]?[0-9]{1,2})?( *%)?");
-    private static final Pattern SIZE = Pattern.compile("([0-9]{1,15}(?:\\.[0-9]{1,9})?) *([kmgt]?)i?b");
 
     private final @Nullable Allowed allowed;
     private final JavaType type;
@@ -100,12 +98,12 @@ final class SettingDeserializer extends JsonDeserializer<Object> {
         if (kind == Duration.class) {
             return duration(given, limits);
         } else if (limits.max().endsWith("B")) {
-            double max = bytes(limits.max().toLowerCase(Locale.ROOT));
+            double max = Sizes.parse(limits.max().toLowerCase(Locale.ROOT));
             boolean unlimited = !limits.or().isEmpty() && word(given).equals(limits.or());
             require(
-                    unlimited || bytes(word(given)) <= max,
+                    unlimited || Sizes.parse(word(given)) <= max,
                     "a size with its unit (such as 512kB or 5GB), up to " + Format.bytes(max));
-            return unlimited ? Long.MAX_VALUE : Math.round(bytes(word(given)));
+            return unlimited ? Long.MAX_VALUE : Math.round(Sizes.parse(word(given)));
         }
         boolean whole = Primitives.unwrap(kind) != double.class;
         boolean share = limits.max().endsWith("%");
@@ -169,15 +167,6 @@ final class SettingDeserializer extends JsonDeserializer<Object> {
                                 + Format.duration(max) + otherwise));
         require(!limits.wholeSeconds() || value.toMillisPart() == 0, "a whole number of seconds" + otherwise);
         return value;
-    }
-
-    /** In PostgreSQL's units, which are powers of 1024. Only 0 may go without one. NaN if it is no size. */
-    private static double bytes(String text) {
-        Matcher size = SIZE.matcher(text.equals("0") ? "0b" : text);
-        return size.matches()
-                ? Double.parseDouble(size.group(1))
-                        * Math.pow(1024, List.of("", "k", "m", "g", "t").indexOf(size.group(2)))
-                : Double.NaN;
     }
 
     static String text(JsonNode given) {

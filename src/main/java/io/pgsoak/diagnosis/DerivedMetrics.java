@@ -2,8 +2,8 @@ package io.pgsoak.diagnosis;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.detect.DetectorContext;
+import io.pgsoak.diagnosis.projection.Forecasts;
 import io.pgsoak.diagnosis.stats.Forecast;
-import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.diagnosis.stats.Stats;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
@@ -45,8 +45,7 @@ final class DerivedMetrics {
         }
         if (context.trend().seconds() >= forecastAt && !(context.tick() instanceof Tick.Counted)) {
             forecastAt = context.trend().seconds() + (double) context.window().toSeconds();
-            Forecasts forecasts = Forecasts.of(
-                    context.trend(), config.verdictSettings(), context.alerts().firing());
+            Forecasts forecasts = Forecasts.of(context.trend(), config.verdictSettings(), context.model());
             List<Reading> readings = new ArrayList<>();
             add("disk_full", forecasts.diskFull(), readings);
             add("wraparound", forecasts.wraparound(), readings);

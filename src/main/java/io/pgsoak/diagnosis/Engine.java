@@ -6,8 +6,11 @@ import io.pgsoak.diagnosis.cluster.ClusterEvaluator;
 import io.pgsoak.diagnosis.detect.AlertEvaluator;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.disk.DiskGuard;
+import io.pgsoak.diagnosis.projection.Forecasts;
+import io.pgsoak.diagnosis.projection.KeptProjections;
+import io.pgsoak.diagnosis.projection.Observations;
+import io.pgsoak.diagnosis.projection.RunModel;
 import io.pgsoak.diagnosis.stats.ErrorEvents;
-import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.diagnosis.stats.FreezeTracker;
 import io.pgsoak.diagnosis.stats.OutageTracker;
 import io.pgsoak.diagnosis.stats.StatementTrend;
@@ -58,6 +61,9 @@ public final class Engine {
     private final RecentHistory recent;
     private final SeriesLimit limit;
     private final RunTrend trend;
+    private final Observations observations;
+    private final RunModel model;
+    private final KeptProjections projections;
     private final AlertEvaluator evaluator;
     private final ClusterEvaluator cluster;
     private final FreezeTracker freezes;
@@ -74,18 +80,19 @@ public final class Engine {
 
     /** Begins with no history. */
     public Engine(Config config) {
-        this(config, new RunTrend(config.alerts().window()), List.of());
+        this(config, new RunTrend(config.alerts().window()), new Observations(), List.of());
     }
 
     /** Goes on from whatever the archive holds, which for a new run is nothing. */
     public Engine(Config config, RunHistory past) {
-        this(config, RunTrend.of(past, config.alerts().window()), past.alerts());
+        this(config, RunTrend.of(past, config.alerts().window()), Observations.of(past, past.end()), past.alerts());
         past.scan(Resolution.HOUR, EnumSet.allOf(Metric.class), frame -> {
             rollup.add(frame);
             progress.count(frame);
             evidence.add(frame);
         });
         evidence.recall(past);
+        projections.recall(KeptProjections.of(past));
         past.factChanges().forEach(facts::recall);
         controlState = past.controlState(config.load().rate());
         past.events(
@@ -98,10 +105,13 @@ public final class Engine {
                 .forEach(outages::recall);
     }
 
-    private Engine(Config config, RunTrend trend, List<Alert> alerts) {
+    private Engine(Config config, RunTrend trend, Observations observations, List<Alert> alerts) {
         Duration window = config.alerts().window();
         this.config = config;
         this.trend = trend;
+        this.observations = observations;
+        model = new RunModel(observations, window);
+        projections = new KeptProjections(observations, config.load().duration());
         Duration memory = memory(config);
         recent = new RecentHistory(memory);
         limit = new SeriesLimit(recent);
@@ -167,7 +177,9 @@ public final class Engine {
     private void onFacts(Sample sample, OutputBuilder out) {
         for (Fact fact : sample.facts()) {
             recent.add(fact, sample.at());
-            out.facts.addAll(facts.changes(fact, sample.at()));
+            List<FactChange> changes = facts.changes(fact, sample.at());
+            changes.forEach(observations::add);
+            out.facts.addAll(changes);
         }
     }
 
@@ -183,6 +195,7 @@ public final class Engine {
         errors.add(context.tick()).ifPresent(error -> onEvent(error, out));
         try {
             derivedMetrics.due(context).forEach(sample -> record(counters.toFrame(sample), out.frames));
+            projections.due(context.now()).ifPresent(out.events::add);
         } catch (RuntimeException e) {
             failures.accept("A forecast", e);
         }
@@ -211,7 +224,7 @@ public final class Engine {
      * @param shortIntervals as in {@link Run.Setup}
      */
     public Evidence evidence(boolean shortIntervals) {
-        return evidence.of(config.verdictSettings(), trend, shortIntervals);
+        return evidence.of(config.verdictSettings(), trend, model, shortIntervals);
     }
 
     /** The load that is done. */
@@ -251,7 +264,7 @@ public final class Engine {
     }
 
     public Forecasts forecasts() {
-        return Forecasts.of(trend, config.verdictSettings(), evaluator.firing());
+        return Forecasts.of(trend, config.verdictSettings(), model);
     }
 
     public RunStatus status() {
@@ -261,6 +274,7 @@ public final class Engine {
 
     private void onEvent(Event event, OutputBuilder out) {
         recent.add(event);
+        observations.add(event);
         out.events.add(event);
         controlState = controlState.after(event);
         if (event.kind() == Event.Kind.RATE_CHANGED) {
@@ -308,6 +322,7 @@ public final class Engine {
                 config.load().terminals() == null || isScheduled() ? rate : null,
                 recent,
                 trend,
+                model,
                 config,
                 evaluator);
     }
@@ -333,6 +348,7 @@ public final class Engine {
         recent.add(frame);
         Frame kept = limit.apply(frame);
         trend.add(kept);
+        observations.add(kept);
         frames.addAll(rollup.add(kept));
         frames.add(kept);
     }

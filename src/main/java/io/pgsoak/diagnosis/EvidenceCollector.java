@@ -1,6 +1,7 @@
 package io.pgsoak.diagnosis;
 
 import io.pgsoak.config.VerdictSettings;
+import io.pgsoak.diagnosis.projection.RunModel;
 import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.history.Bucket;
@@ -77,7 +78,7 @@ final class EvidenceCollector {
         }
     }
 
-    Evidence of(VerdictSettings settings, RunTrend trend, boolean shortIntervals) {
+    Evidence of(VerdictSettings settings, RunTrend trend, RunModel model, boolean shortIntervals) {
         Double variation = (steps.isEmpty()
                         ? Stream.of(totals.get(Metric.THROUGHPUT_TPS.of()))
                         : steps.values().stream())
@@ -89,6 +90,7 @@ final class EvidenceCollector {
                 settings,
                 totals,
                 trend,
+                model,
                 List.copyOf(alerts.values()),
                 LimitResult.check(settings.limits(), totals, trend, variation),
                 List.copyOf(events),

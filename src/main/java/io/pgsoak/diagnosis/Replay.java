@@ -39,6 +39,7 @@ public final class Replay {
                 all.verdictSettings(),
                 all.totals(),
                 all.trend(),
+                all.model(),
                 all.alerts(),
                 List.of(),
                 List.of(),

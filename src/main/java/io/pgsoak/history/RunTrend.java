@@ -46,7 +46,6 @@ public final class RunTrend {
     static final Set<Metric> KEPT = Sets.immutableEnumSet(Sets.filter(
             EnumSet.allOf(Metric.class), metric -> KEPT_BY_RELATION.contains(metric) || !metric.isPerRelation()));
 
-    /** No interval is longer than this share of its age. */
     private static final double COARSEST = 1.0 / 32;
 
     private static final double MAX_SECONDS_BETWEEN_SAMPLES = 600;
@@ -58,6 +57,8 @@ public final class RunTrend {
     record Interval(Instant start, double from, double to, AggregateInterval interval) {}
 
     private final long finestSeconds;
+    private final double coarsest;
+    private final Set<Metric> kept;
     private final List<Interval> closed = new ArrayList<>();
     private final Map<SeriesKey, TrendSeries> curves = new HashMap<>();
     private final SortedSet<SeriesKey> timedTypes = new TreeSet<>();
@@ -68,7 +69,18 @@ public final class RunTrend {
     private double rateSince;
 
     public RunTrend(Duration window) {
-        finestSeconds = Math.max(1, window.toSeconds() / INTERVALS_PER_WINDOW);
+        this(Math.max(1, window.toSeconds() / INTERVALS_PER_WINDOW), COARSEST, KEPT);
+    }
+
+    /**
+     * One of other metrics, or of another fineness.
+     *
+     * @param coarsest no interval is longer than this share of its age
+     */
+    public RunTrend(long finestSeconds, double coarsest, Set<Metric> kept) {
+        this.finestSeconds = finestSeconds;
+        this.coarsest = coarsest;
+        this.kept = kept;
     }
 
     /** The minutes from here on must not expire while the trend of a run may be rebuilt. */
@@ -85,30 +97,30 @@ public final class RunTrend {
 
     /** The trend of what is stored. */
     public static RunTrend of(RunHistory history, Duration window) {
-        Instant end = history.end();
-        Instant minutes = readsMinutesFrom(end);
-        Instant seconds = readsSecondsFrom(end, window);
         RunTrend trend = new RunTrend(window);
-        trend.read(history, Resolution.HOUR, Instant.EPOCH, minutes);
-        trend.read(history, Resolution.MINUTE, minutes, seconds);
-        trend.read(history, Resolution.RAW, seconds, end);
-        trend.close();
-        history
-                .events(
-                        Set.of(Event.Kind.RATE_CHANGED),
-                        Instant.EPOCH,
-                        RunHistory.FOR_EVER,
-                        LoadControlState.MAX_COMMANDS)
-                .stream()
-                .reduce((earlier, later) -> later)
-                .ifPresent(change -> trend.changeRate(change, trend.secondAt(change.at())));
-        history.steps().forEach(trend::begin);
+        trend.read(history, history.end());
         return trend;
+    }
+
+    /** Fills an empty one with what was stored up to a time. */
+    public void read(RunHistory history, Instant end) {
+        Instant minutes = readsMinutesFrom(end);
+        Instant seconds = readsSecondsFrom(end, Duration.ofSeconds(finestSeconds * INTERVALS_PER_WINDOW));
+        read(history, Resolution.HOUR, Instant.EPOCH, minutes);
+        read(history, Resolution.MINUTE, minutes, seconds);
+        read(history, Resolution.RAW, seconds, end);
+        close();
+        // A command during a pause comes after the last frame.
+        Instant until = end.isBefore(history.end()) ? end : RunHistory.FOR_EVER;
+        history.events(Set.of(Event.Kind.RATE_CHANGED), Instant.EPOCH, until, LoadControlState.MAX_COMMANDS).stream()
+                .reduce((earlier, later) -> later)
+                .ifPresent(change -> changeRate(change, secondAt(change.at())));
+        history.steps().stream().filter(next -> next.at().isBefore(until)).forEach(this::begin);
     }
 
     private void read(RunHistory history, Resolution resolution, Instant from, Instant to) {
         List<Frame> frames = new ArrayList<>();
-        history.scan(resolution, from, to, KEPT, frames::add);
+        history.scan(resolution, from, to, kept, frames::add);
         // A tick of a live run comes after the samples of its second.
         frames.sort(Comparator.comparing((Frame frame) -> frame.start().getEpochSecond())
                 .thenComparing(frame -> frame.source().equals(Frame.LOAD)));
@@ -117,12 +129,12 @@ public final class RunTrend {
 
     public void add(Frame frame) {
         frame.values().forEach((key, bucket) -> {
-            if (KEPT.contains(key.metric())) {
+            if (kept.contains(key.metric())) {
                 open.add(key, bucket);
             }
         });
         frame.latencies().forEach((key, times) -> {
-            if (KEPT.contains(key.metric()) && times.count() > 0) {
+            if (kept.contains(key.metric()) && times.count() > 0) {
                 open.add(key, Bucket.ofIncrease(times.totalSeconds(), (double) times.count()));
             }
         });
@@ -148,7 +160,7 @@ public final class RunTrend {
         for (int i = 0; i + 1 < closed.size(); i++) {
             Interval older = closed.get(i);
             Interval newer = closed.get(i + 1);
-            if (newer.to - older.from <= COARSEST * (end - newer.to)) {
+            if (newer.to - older.from <= coarsest * (end - newer.to)) {
                 older.interval.add(newer.interval);
                 closed.set(i, new Interval(older.start, older.from, newer.to, older.interval));
                 closed.remove(i + 1);
@@ -198,9 +210,9 @@ public final class RunTrend {
                 .reduce((double) finestSeconds, Math::max);
     }
 
-    /** Only for a metric that is {@link #KEPT}. Any other would seem to have been nothing throughout. */
+    /** Only for a metric that it keeps. Any other would seem to have been nothing throughout. */
     public TrendSeries curve(SeriesKey key) {
-        checkArgument(KEPT.contains(key.metric()), "Add %s to RunTrend.KEPT_BY_RELATION.", key.metric());
+        checkArgument(kept.contains(key.metric()), "Add %s to RunTrend.KEPT_BY_RELATION.", key.metric());
         return curves.computeIfAbsent(key, unused -> new TrendSeries(closed, key));
     }
 

@@ -25,12 +25,53 @@ public final class TrendSeries {
         }
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return buckets.isEmpty();
     }
 
     public double last() {
         return isEmpty() ? Double.NaN : buckets.get(buckets.size() - 1).last();
+    }
+
+    /** When it was first read. */
+    public double from() {
+        return isEmpty() ? Double.NaN : starts[0];
+    }
+
+    /** When it was last read. */
+    public double to() {
+        return isEmpty() ? Double.NaN : ends[buckets.size() - 1];
+    }
+
+    /** A gauge's level at a time, on a line through the middles of the intervals. Beyond them it is the nearest that was read. */
+    public double at(double time) {
+        if (isEmpty() || time >= to()) {
+            return last();
+        }
+        int next = firstAfter(time);
+        next += time >= middle(next) ? 1 : 0;
+        double before = next == 0 ? starts[0] : middle(next - 1);
+        double after = next == buckets.size() ? to() : middle(next);
+        double earlier =
+                next == 0 ? buckets.get(0).first() : buckets.get(next - 1).mean();
+        double later = next == buckets.size() ? last() : buckets.get(next).mean();
+        return earlier + (later - earlier) * Math.max(0, time - before) / Math.max(1e-9, after - before);
+    }
+
+    /** When a gauge last fell below a share of what it had just been; NaN if it never has. */
+    public double lastFall(double toShare) {
+        for (int i = buckets.size() - 1; i >= 0; i--) {
+            Bucket bucket = buckets.get(i);
+            if (bucket.last() < toShare * bucket.max()
+                    || (i > 0 && bucket.min() < toShare * buckets.get(i - 1).last())) {
+                return ends[i];
+            }
+        }
+        return Double.NaN;
+    }
+
+    private double middle(int interval) {
+        return (starts[interval] + ends[interval]) / 2;
     }
 
     /** A gauge's mean level or a counter's mean rate. */

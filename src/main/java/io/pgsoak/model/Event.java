@@ -94,6 +94,8 @@ public record Event(
         SOURCE_STATEMENT,
         /** One of its settings that the target does not share. */
         SOURCE_SETTING,
+        /** The projection that the run is scored against. */
+        PROJECTED,
         /** Something cannot be measured. The text says how to get it. */
         UNAVAILABLE
     }

@@ -25,7 +25,11 @@ public final class RelationNames {
 
     /** The table that a TOAST table belongs to. Any other name is its own. */
     public static String ownerOf(String name) {
-        return name.endsWith(TOAST) ? name.substring(0, name.length() - TOAST.length()) : name;
+        return isToast(name) ? name.substring(0, name.length() - TOAST.length()) : name;
+    }
+
+    public static boolean isToast(String name) {
+        return name.endsWith(TOAST);
     }
 
     public static boolean isCatalog(String name) {

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 public record ServerSettings(Map<String, String> shown) implements Fact {
     public static final ServerSettings UNKNOWN = new ServerSettings(Map.of());
 
-    private static final Pattern QUANTITY = Pattern.compile("(-?[0-9]+(?:\\.[0-9]+)?(?:e[+-]?[0-9]+)?) *([a-zA-Z]*)");
+    private static final Pattern QUANTITY =
+            Pattern.compile("(-?(?:[0-9]+(?:\\.[0-9]*)?|\\.[0-9]+)(?:e[+-]?[0-9]+)?) *([a-zA-Z]*)");
     private static final Map<String, Double> UNITS = Map.ofEntries(
             Map.entry("", 1.0),
             Map.entry("B", 1.0),
@@ -42,9 +43,20 @@ public record ServerSettings(Map<String, String> shown) implements Fact {
 
     /** A number, a size in bytes or a time in seconds. */
     public double number(String name, double otherwise) {
-        Matcher quantity = QUANTITY.matcher(text(name));
+        double value = quantity(text(name));
+        return Double.isNaN(value) ? otherwise : value;
+    }
+
+    /** The same from its text; NaN if that is none of them. */
+    public static double quantity(String text) {
+        Matcher quantity = QUANTITY.matcher(text);
         Double unit = quantity.matches() ? UNITS.get(quantity.group(2)) : null;
-        return unit == null ? otherwise : Double.parseDouble(quantity.group(1)) * unit;
+        return unit == null ? Double.NaN : Double.parseDouble(quantity.group(1)) * unit;
+    }
+
+    /** PostgreSQL takes any beginning of false or no, in either case. */
+    public static boolean isOff(String value) {
+        return value.matches("(?i)off?|0|no?|f|fa|fal|fals|false");
     }
 
     /** A setting's name for a piece of advice, with its present value if that is known. */

@@ -18,7 +18,12 @@ public record WatchedTables(Map<String, Table> named) implements Fact {
      * @param partitionOf the partitioned table at the top of its tree; empty if it is no partition
      */
     public record Table(
-            Map<String, String> options, String lock, long vacuumPid, String toastName, Map<String, String> indexes, String partitionOf) {
+            Map<String, String> options,
+            String lock,
+            long vacuumPid,
+            String toastName,
+            Map<String, String> indexes,
+            String partitionOf) {
         public static final Table PLAIN = new Table(Map.of(), "", 0, "", Map.of(), "");
 
         public Table {

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.VerdictSettings;
-import io.pgsoak.diagnosis.stats.Forecasts;
+import io.pgsoak.diagnosis.projection.Forecasts;
+import io.pgsoak.diagnosis.projection.KeptProjections;
+import io.pgsoak.diagnosis.projection.Observations;
+import io.pgsoak.diagnosis.projection.ProjectionScore;
+import io.pgsoak.diagnosis.projection.RunModel;
 import io.pgsoak.diagnosis.stats.WraparoundForecaster;
 import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.diagnosis.verdict.Fidelity;
@@ -66,6 +70,7 @@ public final class Summarizer {
                 verdictSettings,
                 totals,
                 trend,
+                new RunModel(Observations.of(history, history.end()), verdictSettings.window()),
                 history.alerts(),
                 LimitResult.check(verdictSettings.limits(), totals, trend, variation),
                 events,
@@ -101,6 +106,7 @@ public final class Summarizer {
         double seconds =
                 totals.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::weight).orElse(0.0);
         Verdict verdict = Verdict.of(evidence);
+        Observations observations = evidence.model().observations();
         Duration needed = verdict.needed();
         return new Summary(
                 run.id(),
@@ -157,10 +163,9 @@ public final class Summarizer {
                 incidents.orders(),
                 evidence.limits(),
                 freezing,
-                Forecasts.of(
-                        evidence.trend(),
-                        evidence.verdictSettings(),
-                        alerts.stream().filter(Alert::isFiring).toList()),
+                Forecasts.of(evidence.trend(), evidence.verdictSettings(), evidence.model()),
+                Projections.view(history, observations),
+                ProjectionScore.of(KeptProjections.of(history), observations).orElse(null),
                 AlertView.all(alerts));
     }
 

@@ -1,6 +1,7 @@
 package io.pgsoak.report;
 
-import io.pgsoak.diagnosis.stats.Forecasts;
+import io.pgsoak.diagnosis.projection.Forecasts;
+import io.pgsoak.diagnosis.projection.ProjectionScore;
 import io.pgsoak.diagnosis.verdict.Check;
 import io.pgsoak.diagnosis.verdict.Fidelity;
 import io.pgsoak.diagnosis.verdict.LimitResult;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param fidelity null unless the load is a twin of a captured one
  * @param steps empty for a run whose load is the same throughout
  * @param cluster null for a run on one server
+ * @param projection of its load over 30 days; null if it gives no basis for one
+ * @param projectionScore null until it has gone on for twice as long as it took to make a projection of itself
  * @param orders what an operator or the guard did to the run
  * @param latencyMillis from when each transaction was due
  * @param serviceMillis from when each transaction was sent
@@ -87,6 +90,8 @@ public record Summary(
         List<LimitResult> limits,
         Freezing freezing,
         Forecasts forecasts,
+        @Nullable ProjectionView projection,
+        @Nullable ProjectionScore projectionScore,
         List<AlertView> alerts) {
 
     /** Transactions a second, New-Orders a minute, and how the single seconds spread. */

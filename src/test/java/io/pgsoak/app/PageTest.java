@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.report.page.ReportFormat;
 import io.pgsoak.testing.SimulatedRuns;
+import io.pgsoak.testing.SimulatedShop;
 import io.pgsoak.testing.Simulation;
 import java.net.URI;
 import java.time.Duration;
@@ -39,6 +40,26 @@ class PageTest extends BrowserCase {
         assertThat(browser.errors())
                 .isNotEmpty()
                 .allMatch(error -> error.contains("net::ERR_") || error.contains("503"));
+    }
+
+    @Test
+    void theProjectionIsDrawnOnFromTheMeasuredSizeAndScored() throws Exception {
+        new SimulatedShop()
+                .run(directory, 1800, "workload.duration=30m", "target.diskCapacity=20GB")
+                .close();
+        serverProvider = new Site(directory);
+        browser.open(serverProvider.url()).awaitText("#projection", "The disk is full on day 13");
+        browser.script("document.querySelector('#projection').scrollIntoView()");
+        browser.photograph("projection");
+
+        assertThat(browser.text("#projection"))
+                .contains("Gives way", "The database over 30d", "The projection from the first 3m");
+        assertThat(browser.script("""
+                        const [measured, projected] = document.querySelectorAll('#projection polyline');
+                        const [end, start] = [[...measured.points].at(-1), projected.points[0]];
+                        return Math.hypot(end.x - start.x, end.y - start.y) < 1 && end.x > 100 && projected.getBBox().width > 350
+                          && document.querySelector('#projection polygon').getBBox().height > 20""")).isEqualTo(true);
+        assertThat(browser.errors()).isEmpty();
     }
 
     @Test

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -63,7 +62,8 @@ final class InferredFacts {
                         SeriesKey::subject,
                         key -> values.getOrDefault(Metric.AUTOVACUUM_ENABLED.of(key.subject()), 1.0) > 0
                                 ? WatchedTables.Table.PLAIN
-                                : new WatchedTables.Table(Map.of("autovacuum_enabled", "false"), "", 0, "", Map.of(), "")));
+                                : new WatchedTables.Table(
+                                        Map.of("autovacuum_enabled", "false"), "", 0, "", Map.of(), "")));
         if (!tables.isEmpty()) {
             facts.add(new WatchedTables(tables));
         }

@@ -3,8 +3,8 @@ package io.pgsoak.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.pgsoak.diagnosis.projection.Forecasts;
 import io.pgsoak.diagnosis.stats.Forecast;
-import io.pgsoak.diagnosis.stats.Forecasts;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.Engine;
-import io.pgsoak.diagnosis.stats.Forecasts;
+import io.pgsoak.diagnosis.projection.Forecasts;
 import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.FrameSum;

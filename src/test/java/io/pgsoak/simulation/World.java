@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.diagnosis.Engine;
 import io.pgsoak.diagnosis.EngineOutput;
-import io.pgsoak.diagnosis.stats.Forecasts;
+import io.pgsoak.diagnosis.projection.Forecasts;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Fact;

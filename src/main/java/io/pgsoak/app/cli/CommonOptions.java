@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -124,6 +125,10 @@ final class CommonOptions {
                     String.join(", ", unused.subList(0, Math.min(MAX_NAMED, unused.size()))),
                     unused.size() > MAX_NAMED ? " and " + (unused.size() - MAX_NAMED) + " more" : "");
         }
+    }
+
+    void removeAssignments(Predicate<String> taken) {
+        assignments = assignments.stream().filter(taken.negate()).toList();
     }
 
     boolean isJson() {

@@ -35,8 +35,14 @@ abstract class HistoryCommand implements Callable<Integer> {
 
     abstract int execute(DataDir dataDir, Optional<Store> store);
 
+    /** Whether it takes a {@code --set} for itself, which is then no part of the configuration. */
+    boolean takes(String assignment) {
+        return false;
+    }
+
     @Override
     public final Integer call() {
+        common.removeAssignments(this::takes);
         Config config = common.load(file, Map.of());
         storeConfig = config.store();
         DataDir dataDir = new DataDir(config.dataDir());

@@ -60,6 +60,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ControlCommand.Note.class,
             RunsCommand.class,
             ReportCommand.class,
+            ProjectCommand.class,
             CompareCommand.class,
             ExportCommand.class,
             DeleteCommand.class,

@@ -86,7 +86,16 @@ final class NodeEvaluator {
                 Map.of(Metric.THROUGHPUT_TPS.of(), Bucket.ofIncrease(tick.transactions(), tick.seconds())),
                 Map.of()));
         DetectorContext context = new DetectorContext(
-                tick, whole.now(), whole.since(), whole.left(), whole.rate(), recent, trend, whole.config(), evaluator);
+                tick,
+                whole.now(),
+                whole.since(),
+                whole.left(),
+                whole.rate(),
+                recent,
+                trend,
+                whole.model(),
+                whole.config(),
+                evaluator);
         return evaluator.advance(context, List.of(), failures).stream()
                 .map(change -> about(node.qualify(change.alert().subject()), change.alert()))
                 .toList();

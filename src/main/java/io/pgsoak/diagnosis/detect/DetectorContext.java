@@ -2,6 +2,7 @@ package io.pgsoak.diagnosis.detect;
 
 import io.pgsoak.config.AlertsConfig;
 import io.pgsoak.config.Config;
+import io.pgsoak.diagnosis.projection.RunModel;
 import io.pgsoak.diagnosis.stats.Stats;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RecentSeries;
@@ -41,6 +42,7 @@ public record DetectorContext(
         @Nullable Double rate,
         RecentHistory recent,
         RunTrend trend,
+        RunModel model,
         Config config,
         AlertEvaluator alerts)
         implements CauseContext {

@@ -6,7 +6,7 @@ import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
 import io.pgsoak.diagnosis.detect.Finding;
-import io.pgsoak.diagnosis.stats.DiskFullForecaster;
+import io.pgsoak.diagnosis.projection.DiskFullForecaster;
 import io.pgsoak.diagnosis.stats.Forecast;
 import io.pgsoak.diagnosis.stats.Growth;
 import io.pgsoak.history.RecentHistory;
@@ -25,6 +25,8 @@ import java.util.Optional;
 
 /** The disk will be full: a problem if that falls within the run, and a notice if it comes soon after. */
 public final class DiskFilling extends Detector {
+    /** Until then, growth may just be tables taking the free space that they then reuse. */
+    private static final double SETTLING_SECONDS = 1800;
     /** Once the run has settled, growth that is not explained counts for this many times as long as it has been seen. */
     private static final double REACH = 30;
     /** No growth is worth a notice for more than this many times as long. */
@@ -44,10 +46,8 @@ public final class DiskFilling extends Detector {
         if (context.level(Metric.DATABASE_SIZE_BYTES.of()).isEmpty()) {
             return List.of();
         }
-        DiskFullForecaster outlook = new DiskFullForecaster(
-                context.trend(),
-                context.config().verdictSettings(),
-                context.alerts().firing());
+        DiskFullForecaster outlook =
+                new DiskFullForecaster(context.trend(), context.config().verdictSettings(), context.model());
         Forecast forecast = outlook.forecast();
         if (forecast.outlook() == Forecast.Outlook.UNKNOWN) {
             return List.of();
@@ -101,7 +101,7 @@ public final class DiskFilling extends Detector {
         Optional<Diagnosis> bloatAlert =
                 first(context, AlertName.BLOAT_GROWING).or(() -> first(context, AlertName.VACUUM_BEHIND));
         boolean credible = seconds <= 3 * elapsed
-                || (elapsed >= DiskFullForecaster.SETTLING_SECONDS
+                || (elapsed >= SETTLING_SECONDS
                         && seconds <= REACH * elapsed
                         && outlook.database().isNotSlowing());
         if (seconds > 0 && database < outlook.pace() / 4) {

@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.stats;
 
+import io.pgsoak.config.VerdictSettings;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import org.jspecify.annotations.Nullable;
@@ -23,19 +24,19 @@ public record Forecast(
     }
 
     /** Beyond ten years, nothing is in sight. */
-    static final double FARTHEST_SECONDS = 3650 * 86_400.0;
+    public static final double FARTHEST_SECONDS = 3650 * 86_400.0;
     /** However even the past was, the range is at least this share of the time to either side. */
     private static final double MIN_MARGIN = 0.1;
 
-    static Forecast unknown(String why) {
+    public static Forecast unknown(String why) {
         return new Forecast(Outlook.UNKNOWN, null, null, null, why);
     }
 
-    static Forecast tooEarly() {
+    public static Forecast tooEarly() {
         return unknown("The run is too short to tell.");
     }
 
-    static Forecast notInSight(String why) {
+    public static Forecast notInSight(String why) {
         return new Forecast(Outlook.NOT_IN_SIGHT, null, null, null, why);
     }
 
@@ -46,7 +47,7 @@ public record Forecast(
      * @param what the start of a sentence that goes on with the time
      * @param basis a sentence on what it rests on
      */
-    static Forecast expected(double seconds, double earliest, double latest, String what, String basis) {
+    public static Forecast expected(double seconds, double earliest, double latest, String what, String basis) {
         if (seconds < 1) {
             return new Forecast(Outlook.EXPECTED, 0L, 0L, 0L, what + " now. " + basis);
         }
@@ -61,6 +62,11 @@ public record Forecast(
                 soonest,
                 last,
                 what + " in " + Format.seconds(seconds) + " (" + range + "). " + basis);
+    }
+
+    /** No forecast rests on less than this many seconds. */
+    public static double shortestBasis(VerdictSettings verdictSettings) {
+        return Math.max(40, 2.0 * (double) verdictSettings.window().toSeconds());
     }
 
     /** How long it takes to use up some room at a pace. */

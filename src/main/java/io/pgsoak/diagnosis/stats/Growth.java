@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 public record Growth(double pace, double slowest, double fastest, double latest, double seconds) {
     public static final Growth NONE = new Growth(0, 0, 0, 0, 0);
 
-    static final int BLOCKS = 12;
+    public static final int BLOCKS = 12;
     private static final int THIRD = BLOCKS / 3;
 
     /** Its growth in a range; empty if too little of it is known. */
@@ -25,7 +25,7 @@ public record Growth(double pace, double slowest, double fastest, double latest,
     }
 
     /** The same from the means of {@link #BLOCKS} blocks, which cover some seconds together. */
-    static Optional<Growth> through(double[] means, double seconds) {
+    public static Optional<Growth> through(double[] means, double seconds) {
         double block = seconds / BLOCKS;
         // Each third reaches to the first block of the next, so that growth in lumps falls into one of them.
         double[] paces = IntStream.range(0, 3)

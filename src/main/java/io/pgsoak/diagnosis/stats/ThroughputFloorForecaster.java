@@ -10,7 +10,7 @@ import io.pgsoak.model.Metric;
 import java.util.Arrays;
 
 /** When throughput will be under its floor: {@code limits.minTps}, or else four fifths of what it began with. */
-final class ThroughputFloorForecaster {
+public final class ThroughputFloorForecaster {
     private static final double USUAL_FLOOR = 0.8;
     private static final double MIN_FALL = 0.05;
     private static final int BLOCKS = 16;
@@ -22,11 +22,11 @@ final class ThroughputFloorForecaster {
 
     private ThroughputFloorForecaster() {}
 
-    static Forecast forecast(RunTrend trend, VerdictSettings verdictSettings) {
+    public static Forecast forecast(RunTrend trend, VerdictSettings verdictSettings) {
         double end = trend.seconds();
         double from = ThroughputDropFinder.warmUp(trend, verdictSettings.window());
         boolean fixed = trend.hasFixedRate(verdictSettings.fixedRate());
-        if (end - from < 2 * Forecasts.shortestBasis(verdictSettings)) {
+        if (end - from < 2 * Forecast.shortestBasis(verdictSettings)) {
             return fixed ? HIDDEN : Forecast.tooEarly();
         }
         TrendSeries throughput = trend.curve(Metric.THROUGHPUT_TPS.of());

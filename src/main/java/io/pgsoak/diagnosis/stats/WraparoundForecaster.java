@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** When the next freeze is due, and when the server would stop for want of transaction or multixact ids. */
 public record WraparoundForecaster(RunTrend trend, VerdictSettings verdictSettings) {
     /** The server refuses new ids about three million short of 2^31. */
-    static final double LAST_AGE = 0x1p31 - 3e6;
+    public static final double LAST_AGE = 0x1p31 - 3e6;
 
     private static final int PARTS = 4;
 
@@ -43,7 +43,7 @@ public record WraparoundForecaster(RunTrend trend, VerdictSettings verdictSettin
     }
 
     /** For the kind of id that runs out first. */
-    Forecast forecast() {
+    public Forecast forecast() {
         return forecast(Collections.min(
                 List.of(IdKind.values()),
                 Comparator.comparingLong(
@@ -56,7 +56,7 @@ public record WraparoundForecaster(RunTrend trend, VerdictSettings verdictSettin
         double freezeAge = last(ids.maxAge());
         double[] paces = paces(ids);
         double end = trend.seconds();
-        double shortest = Forecasts.shortestBasis(verdictSettings);
+        double shortest = Forecast.shortestBasis(verdictSettings);
         Growth growth = end < shortest
                 ? null
                 : Growth.over(trend.curve(ids.serverAge()), end - shortest, end).orElse(null);

@@ -1,4 +1,4 @@
-/** Statistics, trends and forecasts over a run's series. */
+/** Statistics and trends over a run's series. */
 @NullMarked
 package io.pgsoak.diagnosis.stats;
 

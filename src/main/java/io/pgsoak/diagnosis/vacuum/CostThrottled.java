@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Doubles;
 import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.diagnosis.projection.CostBudget;
+import io.pgsoak.diagnosis.projection.CostNeed;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
@@ -18,8 +20,6 @@ import java.util.stream.Collectors;
 final class CostThrottled {
     private static final String LIMIT = "autovacuum_vacuum_cost_limit";
     private static final String DELAY = "autovacuum_vacuum_cost_delay";
-    private static final double STOCK_LIMIT = 200;
-    private static final double HIGHEST_LIMIT = 10_000;
 
     private CostThrottled() {}
 
@@ -42,9 +42,11 @@ final class CostThrottled {
     private static Explanation ofPresentValues(VacuumBacklog backlog, boolean own, String seen) {
         String limit = effective(backlog, LIMIT);
         String delay = effective(backlog, DELAY);
-        double present = requireNonNullElse(Doubles.tryParse(limit), STOCK_LIMIT);
-        long advised = Math.round(Math.min(HIGHEST_LIMIT, 5 * Math.max(STOCK_LIMIT, present)));
-        List<String> values = List.of(LIMIT + " = " + advised, DELAY + " = " + (present < HIGHEST_LIMIT ? 2 : 0));
+        Optional<CostNeed> need = backlog.context().model().costNeed(backlog.table());
+        double allowed = need.map(CostNeed::allowed)
+                .orElse(requireNonNullElse(Doubles.tryParse(limit), 0.0) / CostBudget.STOCK.delaySeconds());
+        CostBudget advised = CostBudget.toKeepUp(need.map(CostNeed::needed).orElse(0.0), allowed);
+        List<String> values = List.of(LIMIT + " = " + advised.limit(), DELAY + " = " + advised.delayMillis());
         String running = own || backlog.settings().major() < 16
                 ? "A vacuum that is running may keep its old pace, so cancel it afterwards. "
                 : "";
@@ -62,7 +64,11 @@ final class CostThrottled {
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
                 seen + ": the " + (own ? "table" : "server")
                         + " has a cost limit of " + limit + " and a delay of " + delay
-                        + (delay.matches("[0-9.]+") ? "ms." : "."),
+                        + (delay.matches("[0-9.]+") ? "ms." : ".")
+                        + need.filter(units -> units.needed() > units.allowed())
+                                .map(units -> " This load needs " + Format.number(units.needed())
+                                        + " cost units a second, and has " + Format.number(units.allowed()) + ".")
+                                .orElse(""),
                 unseen + running + "Raise the cost limit" + (own ? ": " : ", which all workers share: ") + change);
     }
 

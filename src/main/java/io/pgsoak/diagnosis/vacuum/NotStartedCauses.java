@@ -10,13 +10,9 @@ import io.pgsoak.model.ServerSettings;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The causes that lie in how autovacuum decides whether and when to start on a table. */
 final class NotStartedCauses {
-    /** PostgreSQL takes any beginning of false or no, in either case. */
-    private static final Pattern OFF = Pattern.compile("(?i)off?|0|no?|f|fa|fal|fals|false");
-
     private static final String SCALE = "autovacuum_vacuum_scale_factor";
     private static final String BASE = "autovacuum_vacuum_threshold";
     private static final double LARGE_TABLE_ROWS = 1e8;
@@ -40,7 +36,7 @@ final class NotStartedCauses {
         }
         String name = backlog.optionName("autovacuum_enabled");
         String option = backlog.option("autovacuum_enabled");
-        return OFF.matcher(option).matches()
+        return ServerSettings.isOff(option)
                 ? Optional.of(new Explanation(
                         Cause.AUTOVACUUM_DISABLED,
                         Explanation.Blame.TABLE,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
 import io.pgsoak.config.VerdictSettings;
+import io.pgsoak.diagnosis.projection.RunModel;
 import io.pgsoak.history.Bucket;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.RunTrend;
@@ -31,6 +32,7 @@ public record Evidence(
         VerdictSettings verdictSettings,
         FrameSum totals,
         RunTrend trend,
+        RunModel model,
         List<Alert> alerts,
         List<LimitResult> limits,
         List<Event> events,

@@ -1,8 +1,7 @@
 package io.pgsoak.diagnosis.verdict;
 
-import io.pgsoak.diagnosis.stats.DiskFullForecaster;
+import io.pgsoak.diagnosis.projection.DiskFullForecaster;
 import io.pgsoak.diagnosis.stats.Forecast;
-import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
@@ -19,11 +18,7 @@ final class HostChecks {
             if (!seesDisk(run)) {
                 return Optional.empty();
             }
-            Forecast forecast = new DiskFullForecaster(
-                            run.trend(),
-                            run.verdictSettings(),
-                            run.alerts().stream().filter(Alert::isFiring).toList())
-                    .forecast();
+            Forecast forecast = new DiskFullForecaster(run.trend(), run.verdictSettings(), run.model()).forecast();
             return Optional.of(
                     forecast.outlook() == Forecast.Outlook.UNKNOWN
                             ? Assessment.tooShort(

@@ -3,6 +3,7 @@ package io.pgsoak.report.text;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.Freezing;
+import io.pgsoak.report.ProjectionView;
 import io.pgsoak.report.Summary;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,17 @@ final class OutlookText {
         for (Freezing.Freeze freeze : freezes.subList(Math.max(0, freezes.size() - MAX_FREEZES), freezes.size())) {
             text.append(Labels.line(label, freeze(freeze)));
             label = "";
+        }
+        ProjectionView ahead = summary.projection();
+        if (ahead != null) {
+            text.append(Labels.line(
+                    "Projection",
+                    ahead.headline() + " The database then has "
+                            + ProjectionText.size(ahead.bytes(), ahead.lowBytes(), ahead.highBytes(), ahead.levelsOff())
+                            + "."));
+        }
+        if (summary.projectionScore() != null) {
+            text.append(Labels.line("", summary.projectionScore().text()));
         }
         return text.append(Labels.line("Disk", summary.forecasts().diskFull().text()))
                 .append(Labels.line(

@@ -30,6 +30,7 @@ public final class Timelines {
             Event.Kind.SOURCE_TABLE,
             Event.Kind.SOURCE_STATEMENT,
             Event.Kind.SOURCE_SETTING,
+            Event.Kind.PROJECTED,
             Event.Kind.UNAVAILABLE)));
 
     /** Where there are too many of these, their counters are drawn. Of any other kind the first are. */

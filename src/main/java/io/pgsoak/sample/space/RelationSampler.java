@@ -162,7 +162,9 @@ public final class RelationSampler extends Sampler {
                                 named.stream()
                                         .filter(index -> !index.hasRows() && index.table == table)
                                         .collect(Collectors.toMap(
-                                                Relation::name, index -> index.row.text("method"), (one, other) -> one)),
+                                                Relation::name,
+                                                index -> index.row.text("method"),
+                                                (one, other) -> one)),
                                 table.row.text("partition_of"))));
         return new WatchedTables(tables);
     }

@@ -6,6 +6,7 @@ import { el, update } from "./dom.js";
 import { fidelity } from "./fidelity.js";
 import { findings } from "./findings.js";
 import { checks, figures, forecasts, verdict } from "./overview.js";
+import { projection } from "./projection.js";
 import { Relations } from "./relations.js";
 import { statements } from "./statements.js";
 import { Timeline } from "./timeline.js";
@@ -72,6 +73,7 @@ export class RunView {
       figures: el("dl.figures"),
       findings: card("findings"),
       forecasts: card("forecasts"),
+      projection: card("projection"),
       steps: card("steps"),
       fidelity: card("fidelity"),
       statements: card("statements"),
@@ -90,6 +92,7 @@ export class RunView {
       ),
       el(".pair", parts.findings, parts.forecasts),
       this.timeline.node,
+      parts.projection,
       parts.steps,
       parts.orders,
       parts.fidelity,
@@ -109,6 +112,8 @@ export class RunView {
     document.title = `${phrase(summary.verdict)} · ${summary.id} · pgsoak`;
     parts.verdict.closest("section").dataset.verdict = summary.verdict;
     update(parts.verdict, verdict(summary, source.isLive));
+    parts.projection.hidden = !summary.projection;
+    update(parts.projection, summary.projection ? projection(summary) : []);
     parts.fidelity.hidden = !summary.fidelity;
     update(parts.fidelity, summary.fidelity ? fidelity(summary.fidelity) : []);
     parts.statements.hidden = summary.statements.length === 0;

@@ -1,6 +1,7 @@
-// A small chart of a few points with error bars, over numbers or over names. It is SVG, and scales with the page.
+// A small chart of a few points with error bars, over numbers, names or seconds. It is SVG, and scales with the page.
+import { ELAPSED } from "./axes.js";
 import { el, svg } from "./dom.js";
-import { compact } from "./words.js";
+import { compact, duration } from "./words.js";
 
 const [WIDTH, HEIGHT] = [520, 260];
 const [LEFT, RIGHT, TOP, BOTTOM] = [64, 500, 14, 220];
@@ -10,30 +11,33 @@ const CHARACTER = 6;
 const HEADROOM = 1.6;
 
 /**
- * Each series is {label, points, joined, model, colour}, and each point {x, y, low, high}. With names, x is an index into
- * them. The mark is a vertical line, and the level a horizontal one.
+ * Each series is {label, points, joined, curve, model, colour}, and each point {x, y, low, high}. A curve is a line without
+ * dots, and a model a dashed one whose range is a band. With names, x is an index into them; with seconds, a time up to
+ * those. The mark is a vertical line, and the level a horizontal one.
  */
-export function scatter({ title, unit, xTitle, names, mark, level, series }) {
+export function scatter({ title, unit, xTitle, names, seconds, mark, level, series }) {
   const shown = series
     .filter(Boolean)
     .map((one, index) => ({ colour: index, ...one, points: one.points.filter(({ x, y }) => y != null && x >= 0) }))
     .filter(({ points }) => points.length > 0);
   const points = shown.flatMap((one) => one.points);
   const measured = shown.filter(({ model }) => !model).flatMap((one) => one.points);
-  const across = names ? named(names) : numbered([...new Set(measured.map(({ x }) => x))]);
+  const across = names ? named(names) : seconds ? timed(seconds) : numbered([...new Set(measured.map(({ x }) => x))]);
   const up = vertical(points, unit);
   const rule = (kind, x1, y1, x2, y2) => svg(`line.${kind}`, { x1, y1, x2, y2 });
   const text = (x, y, anchor, words) => svg("text", { x, y, "text-anchor": anchor }, words);
   const tint = (colour) => ({ style: { "--colour": `var(--series${colour % 7})` } });
-  const draw = ({ colour, points, joined, model }) =>
+  const path = (points, key) => points.map((point) => `${across.at(point.x)},${up.at(point[key])}`).join(" ");
+  const draw = ({ colour, points, joined, curve, model }) =>
     svg(
       "g",
       tint(colour),
-      (joined || model) &&
-        svg(model ? "polyline.model" : "polyline", {
-          points: points.map(({ x, y }) => `${across.at(x)},${up.at(y)}`).join(" "),
-        }),
+      model &&
+        points[0].low != null &&
+        svg("polygon", { points: `${path(points, "low")} ${path(points.toReversed(), "high")}` }),
+      (joined || curve || model) && svg(model ? "polyline.model" : "polyline", { points: path(points, "y") }),
       !model &&
+        !curve &&
         points.map(({ x, y, low, high }) => [
           low != null && rule("bar", across.at(x), up.at(low), across.at(x), up.at(high)),
           svg(
@@ -80,6 +84,14 @@ function named(names) {
   return {
     at: (index) => LEFT + step * (index + 0.5),
     ticks: names.map((name, index) => [index, cut(name)]).filter(([index]) => index % every === 0),
+  };
+}
+
+function timed(seconds) {
+  const step = ELAPSED.incrs.find((one) => seconds / one <= 6);
+  return {
+    at: (x) => LEFT + ((RIGHT - LEFT) * x) / seconds,
+    ticks: Array.from({ length: Math.floor(seconds / step) + 1 }, (_, index) => [index * step, duration(index * step)]),
   };
 }
 

@@ -1,6 +1,7 @@
 package io.pgsoak.bench.verdicts;
 
 import io.pgsoak.config.Durations;
+import io.pgsoak.model.Format;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,25 +10,29 @@ import java.util.stream.LongStream;
 
 /** The command line of a run. */
 record Options(long firstSeed, int count, int jobs, Duration duration, Path out, Path launcher) {
-    static final String USAGE = """
-            Usage: src/bench/verdicts [--no-build] FIRST_SEED COUNT [OPTION...]
-                   src/bench/verdicts [--no-build] --table DIR
+    private static final String USAGE = """
+            Usage: src/bench/%1$s [--no-build] FIRST_SEED COUNT [OPTION...]
+                   src/bench/%1$s [--no-build] --table DIR
               --no-build        use the classes that are already built
               --jobs N          how many seeds run side by side (default: all, up to 40)
-              --duration TIME   of each run (default: 31m)
-              --out DIR         where each seed's folder is kept (default: target/verdicts/FIRST_SEED)
+              --duration TIME   of each run (default: %2$s)
+              --out DIR         where each seed's folder is kept (default: target/%1$s/FIRST_SEED)
               --pgsoak PATH     an installed pgsoak's launcher, or its folder (default: this checkout's)
               --table DIR       print the table of the seeds in DIR again
             Odd seeds have faults. The exit status is 1 if a target is missed.
             """;
 
-    static Options parse(List<String> words, Path root) {
+    static String usage(Verdicts.Kind kind) {
+        return USAGE.formatted(kind.script(), Format.duration(kind.duration()));
+    }
+
+    static Options parse(List<String> words, Path root, Verdicts.Kind kind) {
         require(words.size() >= 2 && words.size() % 2 == 0, "Give a first seed, a count, and a value for each option.");
         long firstSeed = Long.parseLong(words.get(0));
         int count = Integer.parseInt(words.get(1));
         int jobs = Math.min(count, 40);
-        Duration duration = Duration.ofMinutes(31);
-        Path out = root.resolve("target/verdicts/" + firstSeed);
+        Duration duration = kind.duration();
+        Path out = root.resolve("target/" + kind.script() + "/" + firstSeed);
         Path launcher = root;
         for (int i = 2; i < words.size(); i += 2) {
             String value = words.get(i + 1);

@@ -6,6 +6,7 @@ import io.pgsoak.postgres.server.ServerFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,6 +15,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -21,29 +23,39 @@ import org.slf4j.LoggerFactory;
 public final class Verdicts {
     private Verdicts() {}
 
+    /** Prints the results of the seeds in some folders, and returns whether they meet the targets. */
+    interface Scoring {
+        boolean score(List<Path> folders) throws IOException;
+    }
+
+    /** What a script of {@code src/bench} does with the seeds. */
+    record Kind(String script, Duration duration, BiFunction<Long, Duration, Load> loads, Scoring scoring) {}
+
     public static void main(String[] arguments) throws IOException, InterruptedException {
+        main(arguments, new Kind("verdicts", Duration.ofMinutes(31), Load::draw, Verdicts::score));
+    }
+
+    static void main(String[] arguments, Kind kind) throws IOException, InterruptedException {
         ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.ERROR);
         List<String> words = List.of(arguments);
         if (words.contains("--help")) {
-            System.out.print(Options.USAGE);
+            System.out.print(Options.usage(kind));
             return;
         }
         try {
             List<Path> folders = words.size() == 2 && words.get(0).equals("--table")
                     ? folders(Path.of(words.get(1)))
-                    : run(Options.parse(words, Path.of(System.getProperty("root", "."))));
-            Score score = score(folders);
-            System.out.print(score.render());
-            System.exit(score.met() ? 0 : 1);
+                    : run(Options.parse(words, Path.of(System.getProperty("root", ".")), kind), kind);
+            System.exit(kind.scoring.score(folders) ? 0 : 1);
         } catch (IllegalArgumentException e) {
-            System.err.print(e.getMessage() + "\n" + Options.USAGE);
+            System.err.print(e.getMessage() + "\n" + Options.usage(kind));
             System.exit(2);
         } catch (InterruptedException e) {
             System.err.println("Stopped.");
         }
     }
 
-    private static List<Path> run(Options options) throws IOException, InterruptedException {
+    private static List<Path> run(Options options, Kind kind) throws IOException, InterruptedException {
         Path template = options.out().resolve("template-" + options.firstSeed());
         ServerFiles.createParent(template);
         ExecutorService pool = Executors.newFixedThreadPool(options.jobs());
@@ -52,7 +64,7 @@ public final class Verdicts {
         try {
             Server.createTemplate(template);
             for (long seed : options.seeds()) {
-                pool.execute(() -> runSeed(options, template, seed));
+                pool.execute(() -> runSeed(options, template, kind.loads.apply(seed, options.duration())));
             }
             pool.shutdown();
             pool.awaitTermination(Long.MAX_VALUE, TimeUnit.SECONDS);
@@ -68,9 +80,10 @@ public final class Verdicts {
         return Arrays.stream(options.seeds()).mapToObj(options::folder).toList();
     }
 
-    private static void runSeed(Options options, Path template, long seed) {
+    private static void runSeed(Options options, Path template, Load load) {
+        long seed = load.seed;
         try {
-            new Trial(Load.draw(seed, options.duration()), options.launcher(), template, options.folder(seed)).run();
+            new Trial(load, options.launcher(), template, options.folder(seed)).run();
             System.err.println("Seed " + seed + " has ended: "
                     + Result.read(options.folder(seed)).mark() + ".");
         } catch (IOException e) {
@@ -104,12 +117,14 @@ public final class Verdicts {
         }
     }
 
-    private static Score score(List<Path> folders) throws IOException {
+    private static boolean score(List<Path> folders) throws IOException {
         List<Result> results = new ArrayList<>();
         for (Path folder : folders) {
             results.add(Result.read(folder));
         }
         results.sort(Comparator.comparingLong(result -> result.truth().seed()));
-        return new Score(results);
+        Score score = new Score(results);
+        System.out.print(score.render());
+        return score.met();
     }
 }

@@ -2,6 +2,8 @@ package io.pgsoak.diagnosis.detect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.diagnosis.projection.Observations;
+import io.pgsoak.diagnosis.projection.RunModel;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.AlertName;
@@ -58,6 +60,7 @@ class AlertStateMachineTest {
                             null,
                             new RecentHistory(Duration.ZERO),
                             new RunTrend(Duration.ZERO),
+                            new RunModel(new Observations(), Duration.ZERO),
                             Configs.of(),
                             new AlertEvaluator(Duration.ZERO, List.of(), List.of())),
                     change -> {});

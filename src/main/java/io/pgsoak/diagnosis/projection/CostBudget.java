@@ -1,0 +1,44 @@
+package io.pgsoak.diagnosis.projection;
+
+import static io.pgsoak.diagnosis.projection.VacuumSetting.AUTOVACUUM_VACUUM_COST_DELAY;
+import static io.pgsoak.diagnosis.projection.VacuumSetting.VACUUM_COST_LIMIT;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** A cost limit with its delay. */
+public record CostBudget(long limit, long delayMillis) {
+    public static final CostBudget STOCK =
+            new CostBudget(Math.round(VACUUM_COST_LIMIT.stock), Math.round(1000 * AUTOVACUUM_VACUUM_COST_DELAY.stock));
+
+    /** The advice leaves vacuum idle for half of the time. */
+    private static final double HEADROOM = 2;
+
+    private static final MathContext ROUNDED_UP = new MathContext(2, RoundingMode.UP);
+
+    /**
+     * One with which a vacuum that has been too slow keeps up, and no less than PostgreSQL's own.
+     *
+     * @param needed units of cost a second, by the model
+     * @param allowed those that have proved too few, whatever the model says
+     */
+    public static CostBudget toKeepUp(double needed, double allowed) {
+        double limit = HEADROOM * Math.max(needed, allowed) * STOCK.delaySeconds();
+        return limit > VACUUM_COST_LIMIT.max
+                ? new CostBudget(Math.round(VACUUM_COST_LIMIT.max), 0)
+                : new CostBudget(
+                        Math.max(
+                                STOCK.limit,
+                                BigDecimal.valueOf(limit).round(ROUNDED_UP).longValue()),
+                        STOCK.delayMillis);
+    }
+
+    public double delaySeconds() {
+        return (double) delayMillis / 1000;
+    }
+
+    double perSecond() {
+        return (double) limit / delaySeconds();
+    }
+}

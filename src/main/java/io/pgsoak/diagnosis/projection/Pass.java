@@ -1,0 +1,96 @@
+package io.pgsoak.diagnosis.projection;
+
+import static io.pgsoak.diagnosis.projection.VacuumSetting.*;
+
+/** The pages that one vacuum or analyze uses, and those of them that it is the first to dirty. */
+record Pass(double heapPages, double accesses, double dirtied) {
+    static final double PAGE_BYTES = 8192;
+
+    /** The catalog and the maps. */
+    private static final double FIXED_ACCESSES = 30;
+    /** From version 14, the indexes are left alone while fewer of the heap's pages than this have dead rows. */
+    private static final double INDEX_BYPASS_SHARE = 0.02;
+
+    private static final double ANALYZED_PAGES_PER_TARGET = 300;
+    /** However far a page takes it over its limit, vacuum sleeps for no more than so many delays. */
+    private static final double MAX_DELAYS = 4;
+
+    /**
+     * What a vacuum finds in one table.
+     *
+     * @param rows live and dead
+     * @param removable the dead rows that it may remove
+     * @param changed rows that were updated or deleted since the last vacuum, or that it had to leave
+     * @param seconds over which these were written
+     * @param unfrozenPages those that it reads besides, to freeze them
+     */
+    record Table(
+            double pages,
+            double indexPages,
+            double rows,
+            double removable,
+            double changed,
+            double inserted,
+            double seconds,
+            double unfrozenPages) {
+        /** The pages that have lost their all-visible bit in a share of that time. */
+        double written(double share, double scatter) {
+            return Math.min(pages, share * appended() + touched(pages, share * changed * scatter));
+        }
+
+        double appended() {
+            return inserted * pages / Math.max(1, rows);
+        }
+    }
+
+    /** Where it runs: how often pages are cleaned by a checkpoint, and the share that is not in shared buffers. */
+    record Cache(double checkpointSeconds, double missShare) {}
+
+    static Pass vacuum(Table table, VacuumSettings settings, PassCalibration calibration, Cache cache) {
+        double written = table.written(1, calibration.scatter());
+        double scanned = Math.max(written, table.unfrozenPages);
+        double withDead = touched(table.pages, table.removable * calibration.scatter());
+        boolean bypass = settings.major != 13 && withDead < INDEX_BYPASS_SHARE * table.pages;
+        double indexPasses = bypass ? 0 : Math.ceil(table.removable / settings.deadRowsInMemory());
+        double again = indexPasses > 0 && table.indexPages > 0 ? withDead : 0;
+        double indexWritten = indexPasses > 0 ? touched(table.indexPages, table.removable * calibration.scatter()) : 0;
+        // A page that the load has written since the last checkpoint is dirty already, and costs vacuum nothing more.
+        double lately = Math.min(1, cache.checkpointSeconds / 2 / Math.max(1, table.seconds));
+        double stillDirty =
+                (1 - cache.missShare) * table.written(lately, calibration.scatter()) / Math.max(1e-9, written);
+        // Where rows cannot be removed, the pages of earlier passes are read again and not changed.
+        double dirtied = (1 - stillDirty) * (Math.min(written, withDead + table.appended()) + indexWritten)
+                + cache.missShare * again;
+        return new Pass(
+                scanned,
+                calibration.accesses() * (FIXED_ACCESSES + scanned + again + indexPasses * table.indexPages),
+                calibration.dirtied() * dirtied + (scanned - written));
+    }
+
+    static Pass analyze(double pages, VacuumSettings settings) {
+        double read = Math.min(pages, ANALYZED_PAGES_PER_TARGET * settings.get(DEFAULT_STATISTICS_TARGET));
+        return new Pass(read, FIXED_ACCESSES + read, 0);
+    }
+
+    /** In units of cost. */
+    double cost(VacuumSettings settings, double missShare) {
+        return accesses * accessCost(settings, missShare) + dirtied * settings.get(VACUUM_COST_PAGE_DIRTY);
+    }
+
+    /** How long it sleeps if it has the budget to itself. */
+    double sleepSeconds(VacuumSettings settings, double missShare) {
+        double most = MAX_DELAYS * settings.costLimit();
+        double clean = Math.min(most, accessCost(settings, missShare));
+        double dirty = Math.min(most, clean + settings.get(VACUUM_COST_PAGE_DIRTY));
+        return (accesses * clean + dirtied * (dirty - clean)) / settings.budget();
+    }
+
+    private static double accessCost(VacuumSettings settings, double missShare) {
+        return (1 - missShare) * settings.get(VACUUM_COST_PAGE_HIT) + missShare * settings.get(VACUUM_COST_PAGE_MISS);
+    }
+
+    /** How many of some pages are hit by a number of writes at random. */
+    static double touched(double pages, double writes) {
+        return pages <= 0 || writes <= 0 ? 0 : -pages * Math.expm1(-writes / pages);
+    }
+}
