@@ -19,8 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * History keeps no facts, so this infers them from a recording's series. A table has no option but that which turns
- * autovacuum off. A session that holds the horizon is idle, or else the analyze that began first, if one is under way.
+ * A recording keeps no facts, so this infers them from its series. A table has no option but that which turns
+ * autovacuum off, and an index is a B-tree of the table whose name it begins with. A session that holds the horizon is idle, or
+ * else the analyze that began first, if one is under way. Where a recording lacks them, a relation's size is its live bytes and
+ * its bloat, and a table's inserts are its deletes and its growth.
  */
 final class InferredFacts {
     private static final Duration FORGOTTEN = Duration.ofSeconds(12);
@@ -30,6 +32,7 @@ final class InferredFacts {
     /** When each table was last seen being analyzed, in the order in which that began. */
     private final Map<String, Instant> analyzed = new LinkedHashMap<>();
 
+    private final Map<List<String>, Double> mostRows = new LinkedHashMap<>();
     private final boolean idle;
 
     InferredFacts(ServerSettings settings, boolean idle) {
@@ -40,9 +43,42 @@ final class InferredFacts {
     List<EngineInput> restore(List<EngineInput> inputs) {
         return inputs.stream()
                 .map(input -> input instanceof Sample sample
-                        ? new Sample(sample.source(), sample.at(), sample.readings(), facts(sample))
+                        ? new Sample(sample.source(), sample.at(), readings(sample), facts(sample))
                         : input)
                 .toList();
+    }
+
+    private List<Reading> readings(Sample sample) {
+        Map<SeriesKey, Reading> all = new LinkedHashMap<>();
+        sample.readings().forEach(reading -> all.put(reading.key(), reading));
+        for (Reading reading : sample.readings()) {
+            List<String> labels = reading.key().labels();
+            if (reading.key().metric() == Metric.RELATION_BLOAT_BYTES) {
+                Reading live = all.get(new SeriesKey(Metric.RELATION_LIVE_BYTES, labels));
+                all.computeIfAbsent(
+                        new SeriesKey(Metric.RELATION_SIZE_BYTES, labels),
+                        key -> new Reading(key, live.value() + reading.value()));
+            } else if (reading.key().metric() == Metric.ROWS_DELETED) {
+                double rows = all.get(new SeriesKey(Metric.LIVE_ROWS, labels)).value();
+                double added = Math.max(0, rows - mostRows.getOrDefault(labels, rows));
+                mostRows.merge(labels, rows, Math::max);
+                all.computeIfAbsent(
+                        new SeriesKey(Metric.ROWS_INSERTED, labels),
+                        key -> new Reading(key, reading.value() + added, reading.epoch(), reading.seconds()));
+            }
+        }
+        return List.copyOf(all.values());
+    }
+
+    private static WatchedTables.Table table(String name, Map<SeriesKey, Double> values) {
+        boolean enabled = values.getOrDefault(Metric.AUTOVACUUM_ENABLED.of(name), 1.0) > 0;
+        Map<String, String> indexes = values.keySet().stream()
+                .filter(key -> key.metric() == Metric.RELATION_BLOAT_BYTES
+                        && key.labels().contains("index")
+                        && key.subject().startsWith(name + "_"))
+                .collect(Collectors.toMap(SeriesKey::subject, key -> "btree"));
+        return new WatchedTables.Table(
+                enabled ? Map.of() : Map.of("autovacuum_enabled", "false"), "", 0, "", indexes, "");
     }
 
     private List<Fact> facts(Sample sample) {
@@ -60,10 +96,7 @@ final class InferredFacts {
                 .filter(key -> key.metric() == Metric.DEAD_ROWS)
                 .collect(Collectors.toMap(
                         SeriesKey::subject,
-                        key -> values.getOrDefault(Metric.AUTOVACUUM_ENABLED.of(key.subject()), 1.0) > 0
-                                ? WatchedTables.Table.PLAIN
-                                : new WatchedTables.Table(
-                                        Map.of("autovacuum_enabled", "false"), "", 0, "", Map.of(), "")));
+                        key -> table(key.subject(), values)));
         if (!tables.isEmpty()) {
             facts.add(new WatchedTables(tables));
         }
@@ -78,7 +111,7 @@ final class InferredFacts {
                                     XminHolders.Kind.SESSION,
                                     XminHolders.Scope.DATABASE,
                                     idle ? "session" : "autovacuum",
-                                    "A process",
+                                    idle ? "A process" : "A process (autovacuum worker, analyzing)",
                                     "",
                                     "0",
                                     idle ? XminHolders.Doing.IDLE : XminHolders.Doing.AUTOANALYZE,

@@ -1,5 +1,6 @@
 package io.pgsoak.simulation;
 
+import io.pgsoak.diagnosis.projection.Observations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.config.Config;
@@ -71,6 +72,10 @@ final class Playback {
 
     FrameSum totals() {
         return engine.evidence(false).totals();
+    }
+
+    Observations observations() {
+        return engine.evidence(false).model().observations();
     }
 
     Forecasts forecasts() {

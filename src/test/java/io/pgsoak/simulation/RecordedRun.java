@@ -50,7 +50,7 @@ import org.tukaani.xz.XZOutputStream;
 public final class RecordedRun {
     private static final Pattern JUDGED = Pattern.compile(
             "(throughput_tps|target_up|clients_.*|transaction(s|_errors|_latency|_service)|relation_size|.*unexplained|database_part|wait_seconds|host_cpu_seconds|sessions_active|tables_watched|database_size|.*(live|bloat)(_growth)?_bytes|(dead|live)_rows"
-                    + "|rows_(updated|hot_updated|deleted)|.*vacuum.*|.*_age_xids|xids_assigned|horizon_.*|(max_)?wal(_size|_retained)?_bytes"
+                    + "|relation_toast|rows_(inserted|updated|hot_updated|deleted)|.*vacuum.*|.*_age_xids|xids_assigned|horizon_.*|(max_)?wal(_size|_retained)?_bytes"
                     + "|wal_records|wal_full_page_images|checkpoints|checkpointer_seconds|checkpoint_timeout|.*memory.*|disk_free).*");
 
     /** Sizes need more digits than rates, since their growth is what counts. */

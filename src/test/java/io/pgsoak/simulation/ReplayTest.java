@@ -1,5 +1,9 @@
 package io.pgsoak.simulation;
 
+import io.pgsoak.diagnosis.projection.Projection;
+import io.pgsoak.diagnosis.projection.Projector;
+import io.pgsoak.diagnosis.projection.WhatIf;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -75,6 +79,11 @@ class ReplayTest {
                 .isNotEmpty()
                 .allMatch(alert -> alert.diagnosis().cause() == Cause.COST_THROTTLED);
 
+        Projection early = new Projector(run.observations(), new Projector.Host(Double.NaN, Double.NaN), List.of())
+                .project(7200, new WhatIf());
+        assertThat(early.firstFailure().what()).isEqualTo("vacuum_behind");
+        assertThat(early.vacuumLoad().now()).isGreaterThan(2);
+
         Forecast full = run.until(Duration.ofHours(1)).forecasts().diskFull();
         double free = free(run);
         assertThat(AlertView.all(run.alerts()))
@@ -84,6 +93,7 @@ class ReplayTest {
 
         double hoursAtTheTruePace = free / (free - free(run.toTheEnd()));
         assertThat(Math.round(3600 * hoursAtTheTruePace)).isBetween(full.earliestSeconds(), full.latestSeconds());
+        assertThat(run.totals().last(Metric.DATABASE_SIZE_BYTES.of())).isBetween(early.lowBytes(), early.highBytes());
         assertThat(run.verdict().answer()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
         assertThat(run.alerts())
                 .noneMatch(alert -> alert.name() == AlertName.CHECKPOINTS_FORCED)

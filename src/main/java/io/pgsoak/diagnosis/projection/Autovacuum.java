@@ -27,6 +27,8 @@ final class Autovacuum {
     private static final double SMOOTHING = 0.2;
 
     private static final double MAX_SHORT_SHARE = 0.9;
+    /** The tables hear of a hold on the horizon once it is this much longer than any before. */
+    private static final double HOLD_STEP = 1.02;
 
     private static final class Worker {
         final Deque<SimulatedTable> tables = new ArrayDeque<>();
@@ -48,6 +50,7 @@ final class Autovacuum {
     private double nextLaunch;
     private double shortShare;
     private double shortSeconds;
+    private double longestHold;
 
     /** Takes who hears of each freeze that ends, with the time. */
     Autovacuum(
@@ -183,6 +186,10 @@ final class Autovacuum {
     }
 
     private void finish(Worker worker, Job job, boolean longOnly) {
+        if (job.isAnalyze() && heldSeconds() > HOLD_STEP * longestHold) {
+            longestHold = heldSeconds();
+            tables.forEach(table -> table.held(now, longestHold));
+        }
         job.table.finish(job, now);
         if (job.freezing != null) {
             onFreeze.accept(job, now);

@@ -124,6 +124,11 @@ final class Course {
         return bytes;
     }
 
+    /** Whether the load needs all of autovacuum's capacity by the end. */
+    boolean isOverloaded() {
+        return loads[loads.length - 1].share() >= 1;
+    }
+
     /** Of the database, on the line between two points. Beyond the last, that line goes on. */
     double bytesAt(double time) {
         int found = Arrays.binarySearch(times, time);

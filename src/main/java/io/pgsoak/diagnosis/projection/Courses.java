@@ -14,6 +14,8 @@ record Courses(ServerModel model, double from, Course low, Course likely, Course
     private static final double DOUBT_BYTES = 1 << 20;
     private static final double DOUBT_OF_WRITTEN = 0.05;
     private static final double DOUBT_OF_GROWTH = 0.04;
+    /** A vacuum that is behind lets tables grow in waves, whose timing a small difference changes. */
+    private static final double DOUBT_OF_WAVES = 0.15;
 
     /** Takes for how long to run it. */
     static Courses of(ServerModel model, double from, double seconds) {
@@ -54,7 +56,7 @@ record Courses(ServerModel model, double from, Course low, Course likely, Course
 
     private Range widened(Range bytes, double least, double written, double now, double seconds) {
         double doubt = (least + DOUBT_OF_WRITTEN * written) * seconds / (seconds + from / 4)
-                + DOUBT_OF_GROWTH * Math.max(0, bytes.likely() - now);
+                + (likely.isOverloaded() ? DOUBT_OF_WAVES : DOUBT_OF_GROWTH) * Math.max(0, bytes.likely() - now);
         return new Range(Math.max(bytes.low() / 2, bytes.low() - doubt), bytes.likely(), bytes.high() + doubt);
     }
 }

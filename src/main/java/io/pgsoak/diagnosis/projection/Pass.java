@@ -44,7 +44,13 @@ record Pass(double heapPages, double accesses, double dirtied) {
     }
 
     /** Where it runs: how often pages are cleaned by a checkpoint, and the share that is not in shared buffers. */
-    record Cache(double checkpointSeconds, double missShare) {}
+    record Cache(double checkpointSeconds, double missShare) {
+        /** Of a table's written pages. One that the load has written since the last checkpoint is dirty, and costs nothing more. */
+        double cleanShare(Table table, double scatter) {
+            double lately = Math.min(1, checkpointSeconds / 2 / Math.max(1, table.seconds));
+            return 1 - (1 - missShare) * table.written(lately, scatter) / Math.max(1e-9, table.written(1, scatter));
+        }
+    }
 
     static Pass vacuum(Table table, VacuumSettings settings, PassCalibration calibration, Cache cache) {
         double written = table.written(1, calibration.scatter());
@@ -54,22 +60,21 @@ record Pass(double heapPages, double accesses, double dirtied) {
         double indexPasses = bypass ? 0 : Math.ceil(table.removable / settings.deadRowsInMemory());
         double again = indexPasses > 0 && table.indexPages > 0 ? withDead : 0;
         double indexWritten = indexPasses > 0 ? touched(table.indexPages, table.removable * calibration.scatter()) : 0;
-        // A page that the load has written since the last checkpoint is dirty already, and costs vacuum nothing more.
-        double lately = Math.min(1, cache.checkpointSeconds / 2 / Math.max(1, table.seconds));
-        double stillDirty =
-                (1 - cache.missShare) * table.written(lately, calibration.scatter()) / Math.max(1e-9, written);
+        double accesses = calibration.accesses() * (FIXED_ACCESSES + scanned + again + indexPasses * table.indexPages);
+        double clean = cache.cleanShare(table, calibration.scatter());
         // Where rows cannot be removed, the pages of earlier passes are read again and not changed.
-        double dirtied = (1 - stillDirty) * (Math.min(written, withDead + table.appended()) + indexWritten)
-                + cache.missShare * again;
-        return new Pass(
-                scanned,
-                calibration.accesses() * (FIXED_ACCESSES + scanned + again + indexPasses * table.indexPages),
-                calibration.dirtied() * dirtied + (scanned - written));
+        double dirtied = clean * (Math.min(written, withDead + table.appended()) + indexWritten);
+        // By the time that it comes back to the heap, pages have been evicted, or cleaned by a checkpoint.
+        double between = new Pass(scanned, accesses, dirtied).sleepSeconds(settings, cache.missShare);
+        double cleanAgain = Math.max(cache.missShare, clean * Math.min(1, between / cache.checkpointSeconds));
+        return new Pass(scanned, accesses, calibration.dirtied() * (dirtied + cleanAgain * again) + (scanned - written));
     }
 
-    static Pass analyze(double pages, VacuumSettings settings) {
-        double read = Math.min(pages, ANALYZED_PAGES_PER_TARGET * settings.get(DEFAULT_STATISTICS_TARGET));
-        return new Pass(read, FIXED_ACCESSES + read, 0);
+    /** It sets the hint bits of the rows that were written since a vacuum last read them, which dirties their pages too. */
+    static Pass analyze(Table table, VacuumSettings settings, PassCalibration calibration, Cache cache) {
+        double read = Math.min(table.pages, ANALYZED_PAGES_PER_TARGET * settings.get(DEFAULT_STATISTICS_TARGET));
+        double unread = cache.cleanShare(table, calibration.scatter()) * table.written(1, calibration.scatter());
+        return new Pass(read, FIXED_ACCESSES + read, unread * read / Math.max(1, table.pages));
     }
 
     /** In units of cost. */

@@ -19,7 +19,7 @@ final class PassFit {
     private static final double MIN_TIMED_SECONDS = 0.1;
 
     private static final double MIN_BUSY_SECONDS = 15;
-    /** A scan of this share of a table might have been of all of it. */
+    /** This share of a table, or of the time, might as well have been all of it. */
     private static final double SATURATED = 0.9;
 
     private final Observations seen;
@@ -103,7 +103,8 @@ final class PassFit {
         double from = Math.max(rows.from, seen.trend.secondAt(seen.costsSince()));
         double busy = rows.curve(Metric.VACUUM_RUNNING).mean(from, rows.end) * (rows.end - from);
         double count = rows.curve(Metric.AUTOVACUUMS).sum(from, rows.end);
-        if (!(busy >= MIN_BUSY_SECONDS) || count == 0) {
+        // One that is at work nearly all the time is no busier for needing twice as long.
+        if (!(busy >= MIN_BUSY_SECONDS) || count == 0 || busy > SATURATED * (rows.end - from)) {
             return new PassCalibration(scatter, 1, 1, Double.NaN, pageSeconds, PassCalibration.DOUBT_IF_UNSEEN);
         }
         // While others run too, each has only its share of the budget.

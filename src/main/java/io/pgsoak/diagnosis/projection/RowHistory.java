@@ -23,6 +23,8 @@ final class RowHistory {
     private static final double LEVEL_SHARE = 0.02;
 
     private static final double VACUUMED_TO = 0.8;
+    /** A vacuum of fewer seconds than this has forgotten little. */
+    private static final double FORGOTTEN_WITHIN = 15;
 
     /** The time that the rates are from. */
     final double from;
@@ -57,11 +59,17 @@ final class RowHistory {
         deadLevel = Level.of(curve(Metric.DEAD_ROWS))
                 .plus(1, second -> second >= uncounted.from() && second <= uncounted.to() ? uncounted.at(second) : 0);
         rows = live.at(end);
-        dead = deadLevel.at(end);
         writes = writes();
         double vacuumed = Math.max(lastOf(Metric.AUTOVACUUMS), lastOf(Metric.MANUAL_VACUUMS));
         double fell = curve(Metric.DEAD_ROWS).lastFall(VACUUMED_TO);
         cleanedAt = Double.isNaN(fell) ? 0 : Math.min(vacuumed, fell);
+        // A vacuum that ends replaces the count with what it had to leave, and so forgets the rows that died while it ran.
+        double took = curve(Metric.VACUUM_ELAPSED_SECONDS)
+                .over(vacuumed - FORGOTTEN_WITHIN, vacuumed + 1)
+                .map(Bucket::max)
+                .orElse(0.0);
+        double sinceBegan = vacuumed > 0 && took > FORGOTTEN_WITHIN ? end - vacuumed + took : 0;
+        dead = Math.max(deadLevel.at(end), writes.deaths() * sinceBegan);
         turnover = writes.deaths() * end / Math.max(1, rows);
     }
 

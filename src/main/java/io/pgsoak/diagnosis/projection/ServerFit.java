@@ -24,8 +24,8 @@ import java.util.stream.Collectors;
 final class ServerFit {
     private static final String TABLE = "table";
     private static final String INDEX = "index";
-    /** The rates are taken from no less than this. */
-    private static final double SHORTEST_BASIS_SECONDS = 600;
+    /** Faster growth that is briefer than this may be a wave, and does not shorten the time that the rates are from. */
+    private static final double SHORTEST_BASIS_SECONDS = 1200;
 
     private static final double FALLEN_TO = 0.995;
 
@@ -81,7 +81,7 @@ final class ServerFit {
         double start = (Math.min(seen.trend.rateSince(), 0.95 * end) + end) / 2;
         TrendSeries size = seen.curve(Metric.DATABASE_SIZE_BYTES.of());
         double half = Growth.over(size, end / 2, end).map(Growth::pace).orElse(0.0);
-        return Growth.lately(size, end, Math.min(SHORTEST_BASIS_SECONDS, Math.max(40, end / 8)))
+        return Growth.lately(size, end, SHORTEST_BASIS_SECONDS)
                 .filter(lately -> lately.seconds() < end / 2 && lately.pace() > half && lately.isSteady())
                 // Where it rises and falls, a rise is no change.
                 .filter(lately -> !(size.lastFall(FALLEN_TO) > end / 2))
@@ -182,14 +182,16 @@ final class ServerFit {
         TrendSeries running = rows.curve(Metric.VACUUM_ELAPSED_SECONDS);
         boolean isRunning = rows.curve(Metric.VACUUM_RUNNING).last() > 0
                 && running.to() >= rows.curve(Metric.VACUUM_RUNNING).to() - seen.trend.resolution();
+        double sinceLast = end - Math.max(rows.lastOf(Metric.MANUAL_VACUUMS), rows.lastOf(Metric.AUTOVACUUMS));
         double commands = rows.curve(Metric.MANUAL_VACUUMS).sum(0, end);
         double last = rows.lastOf(Metric.MANUAL_VACUUMS);
         // One is no habit, nor are some that have stopped.
         boolean habit = commands >= 2 && end - last <= 2 * end / commands;
         return new TableModel.Vacuuming(
                 rows.obstacle,
-                end - Math.max(last, rows.lastOf(Metric.AUTOVACUUMS)),
-                isRunning ? running.last() : 0,
+                sinceLast,
+                // A worker that has been at it since before the last vacuum ended is analyzing by now.
+                isRunning && running.last() <= sinceLast ? running.last() : 0,
                 habit ? end / commands : Double.POSITIVE_INFINITY);
     }
 

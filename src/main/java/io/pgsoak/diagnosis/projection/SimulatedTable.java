@@ -46,7 +46,8 @@ final class SimulatedTable {
 
     /** The time that was skipped while it went through cycles like those before. Its own clock leaves that out. */
     private double skipped;
-    // These four are by its own clock.
+    // These five are by its own clock.
+    private double vacuumBegan;
     private double deadSince;
     private double vacuumedAt;
     private double analyzedAt;
@@ -78,6 +79,7 @@ final class SimulatedTable {
         deadLeft = model.deadRows();
         peakDeadRows = deadLeft;
         vacuumedAt = -model.vacuuming().secondsSinceLast();
+        vacuumBegan = vacuumedAt;
         manualAt = vacuumedAt;
         analyzedAt = Math.max(vacuumedAt, -settings.get(AUTOVACUUM_NAPTIME));
         plan(0);
@@ -140,7 +142,8 @@ final class SimulatedTable {
         grow(now);
         double dead = deadRows(now);
         double removable = obstacle() == Obstacle.HORIZON ? 0 : Math.max(0, dead - deaths * heldSeconds);
-        double seconds = now - skipped - vacuumedAt;
+        double seconds = now - skipped - vacuumBegan;
+        vacuumBegan = now - skipped - heldSeconds;
         IdKind freezing = ages.freezing(now);
         double unfrozen = freezing == null ? 0 : unfrozenPages(now);
         Pass.Cache cache = buffers.of(model);
@@ -157,7 +160,12 @@ final class SimulatedTable {
 
     @Nullable
     Job analyze(double now, Buffers buffers) {
-        return needsAnalyze(now) ? job(analyzePass(), buffers.of(model), now, Job.ANALYZE, null) : null;
+        if (!needsAnalyze(now)) {
+            return null;
+        }
+        Pass.Cache cache = buffers.of(model);
+        double unread = now - skipped - Math.max(analyzedAt, vacuumBegan);
+        return job(analyzePass(now, unread, cache), cache, now, Job.ANALYZE, null);
     }
 
     void finish(Job job, double now) {
@@ -189,11 +197,18 @@ final class SimulatedTable {
             manualAt = now - skipped;
             deadLeft = 0;
             deadSince = manualAt;
+            vacuumBegan = manualAt;
             vacuumedAt = manualAt;
             if (ages.freezing(now) != null) {
                 ages.freeze(now, now);
             }
         }
+    }
+
+    /** Hears that the horizon has been held for some time, in which no update was pruned. */
+    void held(double now, double seconds) {
+        double rowBytes = model.heap().rowBytes().at(Bound.LIKELY);
+        bytes[0] = Math.max(bytes[0], rowBytes * (rows(now) + (deaths + hotUpdates) * seconds));
     }
 
     /** Brings the sizes up to date. */
@@ -226,7 +241,7 @@ final class SimulatedTable {
                 / Math.max(
                         nap, model.copies() * settings.analyzeThreshold(rows(now) / model.copies()) / analyzedChanges);
         Pass.Cache cache = buffers.of(model);
-        Demand demand = demand(analyzePass(), cache, analyzes);
+        Demand demand = demand(analyzePass(now, analyzes > 0 ? Math.min(cycle, 1 / analyzes) / 2 : 0, cache), cache, analyzes);
         if (Double.isFinite(cycle)) {
             Pass.Table contents = contents(now, deaths * cycle, deaths * cycle, cycle, 0);
             return demand.plus(demand(Pass.vacuum(contents, settings, model.calibration(), cache), cache, 1 / cycle));
@@ -269,8 +284,9 @@ final class SimulatedTable {
                 model.copies() * pass.dirtied() * Pass.PAGE_BYTES);
     }
 
-    private Pass analyzePass() {
-        return Pass.analyze(bytes[0] / Pass.PAGE_BYTES / model.copies(), settings);
+    /** Takes the seconds of writes that no vacuum has read yet. */
+    private Pass analyzePass(double now, double seconds, Pass.Cache cache) {
+        return Pass.analyze(contents(now, 0, deaths * seconds, seconds, 0), settings, model.calibration(), cache);
     }
 
     /** Of one of its copies. */
