@@ -169,12 +169,13 @@ class VacuumCasesTest {
         try (TestServer server = server()) {
             TestDatabase database = server.emptyDatabase();
             try (LiveSoak soak = Cases.soak(directory, database, "unprivileged", "upd.sql", "workload.rate=100")) {
-                soak.awaitSeconds(1);
+                soak.awaitSeconds(12);
                 database.execute(
                         "ALTER TABLE pgsoak.acct SET (autovacuum_vacuum_cost_limit = 1, autovacuum_vacuum_cost_delay = 100, autovacuum_analyze_threshold = 100000000)");
                 Alert found = soak.awaitFiring(
                         AlertName.VACUUM_BEHIND, alert -> alert.diagnosis().cause() == Cause.COST_THROTTLED);
-                assertThat(found.diagnosis().evidence()).contains("a cost limit of 1 ");
+                assertThat(found.diagnosis().evidence())
+                        .contains("a cost limit of 1 ", " cost units a second, and has 10.");
                 long pid = database.number(
                         "SELECT pid FROM pg_stat_progress_vacuum WHERE relid = 'pgsoak.acct'::regclass");
 

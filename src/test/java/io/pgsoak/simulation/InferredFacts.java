@@ -94,9 +94,7 @@ final class InferredFacts {
         List<Fact> facts = new ArrayList<>(List.of(settings));
         Map<String, WatchedTables.Table> tables = values.keySet().stream()
                 .filter(key -> key.metric() == Metric.DEAD_ROWS)
-                .collect(Collectors.toMap(
-                        SeriesKey::subject,
-                        key -> table(key.subject(), values)));
+                .collect(Collectors.toMap(SeriesKey::subject, key -> table(key.subject(), values)));
         if (!tables.isEmpty()) {
             facts.add(new WatchedTables(tables));
         }

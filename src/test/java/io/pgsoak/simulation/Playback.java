@@ -1,11 +1,11 @@
 package io.pgsoak.simulation;
 
-import io.pgsoak.diagnosis.projection.Observations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.Engine;
 import io.pgsoak.diagnosis.projection.Forecasts;
+import io.pgsoak.diagnosis.projection.Observations;
 import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.FrameSum;

@@ -1,12 +1,11 @@
 package io.pgsoak.simulation;
 
-import io.pgsoak.diagnosis.projection.Projection;
-import io.pgsoak.diagnosis.projection.Projector;
-import io.pgsoak.diagnosis.projection.WhatIf;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.pgsoak.diagnosis.projection.Projection;
+import io.pgsoak.diagnosis.projection.Projector;
+import io.pgsoak.diagnosis.projection.WhatIf;
 import io.pgsoak.diagnosis.stats.Forecast;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Alert;
@@ -21,6 +20,7 @@ import io.pgsoak.testing.Examples;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Real runs, played through the detectors as they are now. */
@@ -52,6 +52,12 @@ class ReplayTest {
                         tuple(AlertName.VACUUM_BEHIND, Cause.COST_THROTTLED),
                         tuple(AlertName.BLOAT_GROWING, Cause.COST_THROTTLED));
         assertThat(run.alerts().get(0).diagnosis().advice()).containsPattern("Raise (max_wal_size|it) to [23][0-9]GB");
+        assertThat(run.alerts())
+                .filteredOn(alert -> alert.name() == AlertName.VACUUM_BEHIND)
+                .extracting(alert ->
+                        alert.diagnosis().evidence() + alert.diagnosis().advice())
+                .allMatch(text -> text.matches(
+                        ".* needs [89]\\d,\\d{3} cost units a second, and has 40,000.*cost_limit = [67]\\d0;.*"));
     }
 
     @Test

@@ -15,6 +15,7 @@ public record CostBudget(long limit, long delayMillis) {
     /** The advice leaves vacuum idle for half of the time. */
     private static final double HEADROOM = 2;
 
+    private static final double SPEED_UP = 2;
     private static final MathContext ROUNDED_UP = new MathContext(2, RoundingMode.UP);
 
     /**
@@ -22,9 +23,10 @@ public record CostBudget(long limit, long delayMillis) {
      *
      * @param needed units of cost a second, by the model
      * @param allowed those that have proved too few, whatever the model says
+     * @param flatOut whether the load goes as fast as it can, and so gets faster once vacuum keeps up
      */
-    public static CostBudget toKeepUp(double needed, double allowed) {
-        double limit = HEADROOM * Math.max(needed, allowed) * STOCK.delaySeconds();
+    public static CostBudget toKeepUp(double needed, double allowed, boolean flatOut) {
+        double limit = (flatOut ? SPEED_UP : 1) * HEADROOM * Math.max(needed, allowed) * STOCK.delaySeconds();
         return limit > VACUUM_COST_LIMIT.max
                 ? new CostBudget(Math.round(VACUUM_COST_LIMIT.max), 0)
                 : new CostBudget(

@@ -158,8 +158,8 @@ final class Failures {
     }
 
     private double untilFull(DiskRoom disk, Bound bound) {
-        Course course = courses.at(bound);
-        return disk.untilFull(seconds -> course.bytesAt(seconds) - course.bytes[0], bound, horizon);
+        double now = courses.likely().bytes[0];
+        return disk.untilFull(seconds -> courses.bytes(seconds).at(bound) - now, bound, horizon);
     }
 
     /** Takes the times from now, and a sentence without its stop, given the words for the time. */

@@ -74,6 +74,9 @@ public final class Observations {
     /** What holds the horizon, by its kind and scope. */
     final Map<String, FactChange> holders = new HashMap<>();
 
+    /** How often a setting or a table's options have changed. */
+    long settingsChanges;
+
     private final FactTracker facts = new FactTracker();
     private Instant costsSince = Instant.EPOCH;
 
@@ -112,6 +115,9 @@ public final class Observations {
 
     public void add(FactChange change) {
         facts.recall(change);
+        if (change.kind() == FactChange.Kind.SETTING || change.kind() == FactChange.Kind.TABLE_OPTIONS) {
+            settingsChanges++;
+        }
         String value = change.value();
         if (change.kind() == FactChange.Kind.PARTITION && value != null) {
             parents.put(change.subject(), value);

@@ -67,7 +67,8 @@ record Pass(double heapPages, double accesses, double dirtied) {
         // By the time that it comes back to the heap, pages have been evicted, or cleaned by a checkpoint.
         double between = new Pass(scanned, accesses, dirtied).sleepSeconds(settings, cache.missShare);
         double cleanAgain = Math.max(cache.missShare, clean * Math.min(1, between / cache.checkpointSeconds));
-        return new Pass(scanned, accesses, calibration.dirtied() * (dirtied + cleanAgain * again) + (scanned - written));
+        return new Pass(
+                scanned, accesses, calibration.dirtied() * (dirtied + cleanAgain * again) + (scanned - written));
     }
 
     /** It sets the hint bits of the rows that were written since a vacuum last read them, which dirties their pages too. */

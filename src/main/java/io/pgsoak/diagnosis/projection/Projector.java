@@ -1,6 +1,5 @@
 package io.pgsoak.diagnosis.projection;
 
-import java.util.function.ToLongFunction;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.diagnosis.projection.Projection.Failure;
@@ -15,6 +14,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -63,7 +63,8 @@ final class RowHistory {
         double vacuumed = Math.max(lastOf(Metric.AUTOVACUUMS), lastOf(Metric.MANUAL_VACUUMS));
         double fell = curve(Metric.DEAD_ROWS).lastFall(VACUUMED_TO);
         cleanedAt = Double.isNaN(fell) ? 0 : Math.min(vacuumed, fell);
-        // A vacuum that ends replaces the count with what it had to leave, and so forgets the rows that died while it ran.
+        // A vacuum that ends replaces the count with what it had to leave, and so forgets the rows that died while it
+        // ran.
         double took = curve(Metric.VACUUM_ELAPSED_SECONDS)
                 .over(vacuumed - FORGOTTEN_WITHIN, vacuumed + 1)
                 .map(Bucket::max)
@@ -148,8 +149,15 @@ final class RowHistory {
     private double[] rates(Metric counter) {
         TrendSeries curve = curve(counter);
         double mean = curve.mean(from, end);
+        // A sample that has a reset in it counts nothing. Weighing the rates by themselves leaves those out.
+        double lost = obstacle == Obstacle.STATISTICS_RESETS && mean > 0
+                ? curve.over(from, end)
+                        .map(all -> all.sumOfSquares() / all.sum() / all.mean())
+                        .orElse(1.0)
+                : 1;
         return Arrays.stream(curve.blocks(from, end, BLOCKS))
                 .map(rate -> Double.isNaN(rate) ? (Double.isNaN(mean) ? 0 : mean) : rate)
+                .map(rate -> lost * rate)
                 .toArray();
     }
 

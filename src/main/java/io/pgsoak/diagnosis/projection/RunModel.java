@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The model of a run that may be going on. It is fitted when it is asked, and anew after a window, or sooner if the run strays from it. */
+/** The model of a run that may be going on. It is fitted when it is asked, and anew after a window, or sooner if a setting changes or the run strays from it. */
 public final class RunModel {
     /** The model of a run is never older than this share of the run. */
     private static final double OLDEST_SHARE = 0.1;
@@ -18,6 +18,7 @@ public final class RunModel {
     private final Observations seen;
     private final double windowSeconds;
     private @Nullable Courses courses;
+    private long settingsChanges;
 
     public RunModel(Observations seen, Duration window) {
         this.seen = seen;
@@ -67,6 +68,7 @@ public final class RunModel {
 
     private Courses courses() {
         if (courses == null || isStale(courses)) {
+            settingsChanges = seen.settingsChanges;
             courses = Courses.of(new ServerFit(seen).model, seen.seconds(), Forecast.FARTHEST_SECONDS + windowSeconds);
         }
         return courses;
@@ -77,7 +79,8 @@ public final class RunModel {
         if (age <= 0 || age < SOONEST_SHARE * windowSeconds) {
             return false;
         }
-        return age >= Math.min(windowSeconds, OLDEST_SHARE * seen.seconds())
+        return settingsChanges != seen.settingsChanges
+                || age >= Math.min(windowSeconds, OLDEST_SHARE * seen.seconds())
                 || seen.curve(Metric.DATABASE_SIZE_BYTES.of()).last()
                         > made.bytes(age).high();
     }

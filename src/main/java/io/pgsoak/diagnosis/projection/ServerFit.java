@@ -1,6 +1,7 @@
 package io.pgsoak.diagnosis.projection;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import io.pgsoak.diagnosis.stats.Growth;
 import io.pgsoak.history.AggregateInterval;

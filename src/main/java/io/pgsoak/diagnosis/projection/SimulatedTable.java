@@ -241,7 +241,8 @@ final class SimulatedTable {
                 / Math.max(
                         nap, model.copies() * settings.analyzeThreshold(rows(now) / model.copies()) / analyzedChanges);
         Pass.Cache cache = buffers.of(model);
-        Demand demand = demand(analyzePass(now, analyzes > 0 ? Math.min(cycle, 1 / analyzes) / 2 : 0, cache), cache, analyzes);
+        Demand demand =
+                demand(analyzePass(now, analyzes > 0 ? Math.min(cycle, 1 / analyzes) / 2 : 0, cache), cache, analyzes);
         if (Double.isFinite(cycle)) {
             Pass.Table contents = contents(now, deaths * cycle, deaths * cycle, cycle, 0);
             return demand.plus(demand(Pass.vacuum(contents, settings, model.calibration(), cache), cache, 1 / cycle));

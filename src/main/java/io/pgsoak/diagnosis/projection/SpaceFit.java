@@ -12,8 +12,12 @@ final class SpaceFit {
     private static final double MEASURABLE_BYTES = 8 * Pass.PAGE_BYTES;
     /** With fewer rows than this, the size for each is mostly that of the last page. */
     private static final double MIN_ROWS = 50;
-    /** A pruned row keeps its line pointer until a vacuum, and a page has at most 291 of these. */
-    private static final double POINTER_BYTES = Pass.PAGE_BYTES / 291;
+    /** A pruned row keeps its line pointer until a vacuum, and a page has at most so many of these. */
+    private static final double POINTERS = 291;
+
+    private static final double POINTERS_WITH_WIDE_ROWS = 45;
+    /** A page is pruned only when it has less room than this. */
+    private static final double PRUNED_BELOW_BYTES = Pass.PAGE_BYTES / 10;
     /** A B-tree that is written at random ends up about 65% full, where a new one is 90% full. */
     private static final Range DISORDER = new Range(1, 1.2, 2);
     /** An index that is larger than this for its entries has room that it does not use again. */
@@ -90,7 +94,7 @@ final class SpaceFit {
         double each = pace / writes.deaths();
         double doubt = 1.03 + RowHistory.ERRORS * size.scatter(from, end) / growth.amount();
         Space.DeadRows dead = new Space.DeadRows(table.dead, Range.around(each, doubt), reach(each), leastBytes());
-        return space(0, Range.around(rowBytes, 1.05), dead, Space.Settling.NONE, Space.Drift.NONE);
+        return space(0, Range.around(rowBytes, 1.05), dead, settling(growth, 0), Space.Drift.NONE);
     }
 
     /** Its live rows grow, and what vacuum keeps in check grows along with them. */
@@ -209,17 +213,23 @@ final class SpaceFit {
         }
         double rowsAPage = Pass.PAGE_BYTES / Math.max(1, rowBytes);
         double together = Math.max(1, table.updatesATransaction());
-        // So many take room before every page has some. Updates that empty whole pages leave none that they come back to.
+        // So many take room before every page has some. Updates that empty whole pages leave none that they come back
+        // to.
         double assumed = together < rowsAPage / 2 ? together * table.rows / rowsAPage : Double.POSITIVE_INFINITY;
         // Once there have been enough of them, what the last took shows how far that has gone.
         double fallen = Math.sqrt(rowBytes / Math.max(1, deadRowBytes)) - 1;
         double shown = fallen > 0.05 ? peak + peak / fallen : Double.POSITIVE_INFINITY;
         double reach = peak > Math.min(assumed, table.rows) / 4 ? shown : Math.min(assumed, shown);
-        return new Range(Math.min(reach / 2, MAX_LOW_REACH * Math.max(peak, table.rows)), reach, 4 * reach);
+        return new Range(
+                Math.min(reach / 2, MAX_LOW_REACH * Math.max(peak, table.rows)),
+                reach,
+                rowBytes > PRUNED_BELOW_BYTES ? Double.POSITIVE_INFINITY : 4 * reach);
     }
 
+    /** Once line pointers leave a page too full for a wide row, and yet not full enough to be pruned, its rows move off it. */
     private double leastBytes() {
-        return isHeap() ? Math.min(rowBytes, POINTER_BYTES) : 0;
+        double pointers = rowBytes > PRUNED_BELOW_BYTES ? POINTERS_WITH_WIDE_ROWS : POINTERS;
+        return isHeap() ? Math.min(rowBytes, Pass.PAGE_BYTES / pointers) : 0;
     }
 
     private static Space.Drift drift(double pace) {

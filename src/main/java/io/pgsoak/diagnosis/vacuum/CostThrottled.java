@@ -45,7 +45,10 @@ final class CostThrottled {
         Optional<CostNeed> need = backlog.context().model().costNeed(backlog.table());
         double allowed = need.map(CostNeed::allowed)
                 .orElse(requireNonNullElse(Doubles.tryParse(limit), 0.0) / CostBudget.STOCK.delaySeconds());
-        CostBudget advised = CostBudget.toKeepUp(need.map(CostNeed::needed).orElse(0.0), allowed);
+        CostBudget advised = CostBudget.toKeepUp(
+                need.map(CostNeed::needed).orElse(0.0),
+                allowed,
+                !backlog.context().isWatched() && backlog.context().rate() == null);
         List<String> values = List.of(LIMIT + " = " + advised.limit(), DELAY + " = " + advised.delayMillis());
         String running = own || backlog.settings().major() < 16
                 ? "A vacuum that is running may keep its old pace, so cancel it afterwards. "

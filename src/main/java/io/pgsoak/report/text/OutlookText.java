@@ -31,7 +31,7 @@ final class OutlookText {
         if (ahead != null) {
             text.append(Labels.line(
                     "Projection",
-                    ahead.headline() + " The database then has "
+                    ahead.headline() + " After " + Cells.seconds((double) ahead.seconds()) + " the database has "
                             + ProjectionText.size(ahead.bytes(), ahead.lowBytes(), ahead.highBytes(), ahead.levelsOff())
                             + "."));
         }

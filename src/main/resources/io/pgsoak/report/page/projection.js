@@ -28,10 +28,10 @@ export function projection(summary) {
   const near = NEAR * summary.seconds;
   return [
     el("h2", `If it goes on for ${duration(seconds)}`),
-    el("p", firstFailure && badge("problem", "Gives way"), headline),
+    el("p", firstFailure && [badge("problem", "Gives way"), " "], headline),
     el(
       "p",
-      `The database then has ${bytes(summary.projection.bytes)} (${bytes(lowBytes)} to ${bytes(highBytes)}), and is `,
+      `By the end the database has ${bytes(summary.projection.bytes)} (${bytes(lowBytes)} to ${bytes(highBytes)}), and is `,
       levelsOff ? "level." : "still growing.",
     ),
     el(".scatters", near < seconds / 2 && chart(curve, near), chart(curve, seconds)),

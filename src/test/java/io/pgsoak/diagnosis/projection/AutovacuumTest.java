@@ -73,12 +73,20 @@ class AutovacuumTest {
         double heap = 1e7 * Models.ROW / 8192;
         double index = 1e7 * Models.ENTRY / 8192;
         double perSecond = (2 * heap + index) * (2 + 20) / (2e6 / 1000);
-        ServerModel server = server(0, List.of(updated("t", 1e7, 1000)), "shared_buffers=1MB", "autovacuum_analyze_scale_factor=100");
+        ServerModel server = server(
+                0, List.of(updated("t", 1e7, 1000)), "shared_buffers=1MB", "autovacuum_analyze_scale_factor=100");
         VacuumLoad load = run(1, server).loads[0];
 
         assertThat(load.sharedCost()).isCloseTo(perSecond, withinPercentage(5));
         assertThat(load.share()).isCloseTo(perSecond / 100_000, withinPercentage(10));
-        assertThat(run(1, server(0, server.tables(), "shared_buffers=1MB", "autovacuum_analyze_scale_factor=100", "vacuum_cost_limit=400"))
+        assertThat(run(
+                                1,
+                                server(
+                                        0,
+                                        server.tables(),
+                                        "shared_buffers=1MB",
+                                        "autovacuum_analyze_scale_factor=100",
+                                        "vacuum_cost_limit=400"))
                         .loads[0]
                         .share())
                 .isCloseTo(load.share() / 2, withinPercentage(5));
