@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * every worker busy or hold the horizon, dead rows pile up in all.
  */
 final class Autovacuum {
-    private static final int STEPS_PER_ELAPSED = 250;
+    private static final int STEPS_PER_ELAPSED = 100;
     /** A cycle is long if it takes this many steps. */
     private static final int LONG_CYCLE_STEPS = 16;
     /** How much the last nap counts in the share of the budget that short cycles take. */

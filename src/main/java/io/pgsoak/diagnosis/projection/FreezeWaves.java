@@ -14,7 +14,7 @@ import java.util.Set;
 final class FreezeWaves {
     private static final int MAX_KEPT = 100;
     /** Two belong together if less than this share of the time so far, or these seconds, lie between them. */
-    private static final double GAP_SHARE = 0.01;
+    private static final double GAP_SHARE = 0.02;
 
     private static final double GAP_SECONDS = 180;
 
