@@ -45,7 +45,7 @@ public final class Projections {
             throw SoakException.unable(
                     "Run " + history.run().id() + " gives no basis for a projection: "
                             + (seen.seconds() < Projector.MIN_SECONDS
-                                    ? "that has " + Format.seconds(seen.seconds()) + " of load, and needs "
+                                    ? "it has " + Format.seconds(seen.seconds()) + " of load, and needs "
                                             + Format.seconds(Projector.MIN_SECONDS) + " at the least."
                                     : "the size of its database was never read."),
                     "Run for ten minutes or more, so that each busy table is vacuumed a few times.");

@@ -1,5 +1,7 @@
 package io.pgsoak.report;
 
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -152,6 +154,26 @@ class ProjectionsTest {
 
             assertThat(score.error()).isLessThan(-0.3);
             assertThat(score.text()).contains("% low", "outside its range");
+        }
+    }
+
+    @Test
+    void tablesWithoutSeriesGrowThoughTheyTakeTurnsAtHavingSome() {
+        Simulation.Server many = second -> {
+            double rows = 100_000 + 500.0 * second;
+            double named = second / 30 % 2 == 0 ? 0.1 : 0.4;
+            String name = "shop.t" + second / 30 % 2;
+            return List.of(
+                    new Reading(Metric.DATABASE_SIZE_BYTES.of(), 100 * rows),
+                    new Reading(Metric.TABLES_WATCHED.of(), 100),
+                    new Reading(Metric.ROWS_INSERTED.of(Metric.OTHERS), rows),
+                    new Reading(Metric.LIVE_ROWS.of(Metric.OTHERS), (1 - named) * rows),
+                    new Reading(Metric.RELATION_SIZE_BYTES.of(Metric.OTHERS, "table"), (1 - named) * 100 * rows),
+                    new Reading(Metric.LIVE_ROWS.of(name), named * rows),
+                    new Reading(Metric.RELATION_SIZE_BYTES.of(name, "table"), named * 100 * rows));
+        };
+        try (Simulation run = new Simulation(directory, "workload.duration=forever").run(360, second -> 10, many)) {
+            assertThat((double) project(run).bytes()).isBetween(0.9 * 50_000 * 30 * 86_400, 1.5 * 50_000 * 30 * 86_400);
         }
     }
 

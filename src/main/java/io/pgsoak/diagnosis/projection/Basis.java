@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.projection;
 
+import java.util.stream.Stream;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ final class Basis {
     private static final double NOTABLE_SHARE = 0.02;
     /** The tables that are modelled should account for most of the growth. */
     private static final double NOTABLE_REST = 0.1;
+
+    private static final double NEAR_CAPACITY = 0.7;
 
     private Basis() {}
 
@@ -61,6 +64,19 @@ final class Basis {
                 .filter(table -> table.copies() > 1)
                 .forEach(table -> basis.add("The " + Format.number(table.copies()) + " tables in " + Metric.OTHERS
                         + " are taken to be alike, and to have no options of their own."));
+        List<String> byHand = model.tables().stream()
+                .filter(table -> Double.isFinite(table.vacuuming().manualSeconds()))
+                .map(TableModel::name)
+                .toList();
+        if (!byHand.isEmpty()) {
+            basis.add("VACUUM commands keep coming for " + Format.list(byHand) + ".");
+        }
+        if (Stream.of(likely.loads).anyMatch(load -> load.share() > NEAR_CAPACITY && load.share() < 2)) {
+            basis.add("Autovacuum is near its capacity, where a small difference decides whether tables level off. Go by the range.");
+        }
+        if (seen.missesSequences) {
+            basis.add("The run could not read every sequence, so one of those may run out unseen.");
+        }
         if (!disk.isKnown()) {
             basis.add("The size of the disk is not known. Give it with --set target.diskCapacity=SIZE.");
         }
@@ -73,7 +89,7 @@ final class Basis {
     /** Of the tables that are written and of some size, the largest first. */
     private static List<String> names(Course course, double databaseBytes, Predicate<SimulatedTable> test) {
         return course.tables.stream()
-                .filter(table -> table.model.writes().any() && table.totalBytes() > NOTABLE_SHARE * databaseBytes)
+                .filter(table -> table.model.copies() == 1 && table.model.writes().any() && table.totalBytes() > NOTABLE_SHARE * databaseBytes)
                 .filter(test)
                 .sorted(Comparator.comparingDouble(table -> -table.totalBytes()))
                 .map(table -> table.model.name())

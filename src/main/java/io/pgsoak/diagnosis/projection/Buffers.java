@@ -4,8 +4,9 @@ import static io.pgsoak.diagnosis.projection.VacuumSetting.*;
 
 /** How much of what vacuum reads is in shared buffers, and for how long a page stays dirty there. */
 final class Buffers {
+    final double checkpointSeconds;
+
     private final double sharedBytes;
-    private final double checkpointSeconds;
     /** What would have been expected in the run, with the settings that it had. */
     private final double measuredMissShare;
 

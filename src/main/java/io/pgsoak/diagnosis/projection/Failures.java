@@ -1,5 +1,9 @@
 package io.pgsoak.diagnosis.projection;
 
+import com.google.common.base.Ascii;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
 import io.pgsoak.diagnosis.projection.Projection.Failure;
 import io.pgsoak.diagnosis.projection.Range.Bound;
 import io.pgsoak.diagnosis.stats.Growth;
@@ -34,6 +38,8 @@ final class Failures {
     private final Courses courses;
     private final double horizon;
     private final List<Failure> found = new ArrayList<>();
+    private @Nullable String warning;
+    private double warningAt = Double.POSITIVE_INFINITY;
 
     /** Takes for how long the courses go. */
     Failures(Observations seen, ServerFit fit, Courses courses, double horizon) {
@@ -71,6 +77,11 @@ final class Failures {
         return found;
     }
 
+    /** A sentence on the first thing that gives way only at the bad end of the range. */
+    Optional<String> warning() {
+        return Optional.ofNullable(warning);
+    }
+
     /** Such as {@code on day 19}, for seconds since the run began. */
     static String when(double seconds) {
         return seconds < 2 * DAY
@@ -81,17 +92,25 @@ final class Failures {
     private void capacity() {
         Range at = courses.range(Failures::overloadedAt);
         Course likely = courses.likely();
-        if (at.likely() <= horizon) {
-            VacuumLoad then = likely.loads[
-                    Math.min(likely.times.length - 1, (int) Arrays.stream(likely.times)
-                            .filter(time -> time < at.likely())
-                            .count())];
-            String now = "Autovacuum needs " + Format.percent(likely.loads[0].share()) + " of its budget today";
-            add(
-                    AlertName.VACUUM_BEHIND,
-                    then.subject(),
-                    at,
-                    when -> now + (at.likely() == 0 ? "" : ", and all of it " + when) + ", for " + then.subject());
+        if (at.likely() > horizon) {
+            warn(at, when -> "Autovacuum needs all of its budget " + when);
+            return;
+        }
+        long point = Arrays.stream(likely.times).filter(time -> time < at.likely()).count();
+        String subject = likely.loads[(int) Math.min(likely.times.length - 1, point)].subject();
+        String now = "Autovacuum needs " + Format.percent(likely.loads[0].share()) + " of its budget today";
+        add(
+                AlertName.VACUUM_BEHIND,
+                subject,
+                at,
+                when -> now + (at.likely() == 0 ? "" : ", and all of it " + when) + ", for " + subject);
+    }
+
+    private void warn(Range at, Function<String, String> sentence) {
+        if (at.low() <= horizon && at.low() < warningAt) {
+            String text = sentence.apply(at.low() < 1 ? "already" : when(courses.from() + at.low()));
+            warningAt = at.low();
+            warning = "At the bad end of the range, " + Ascii.toLowerCase(text.charAt(0)) + text.substring(1) + ".";
         }
     }
 
@@ -129,7 +148,7 @@ final class Failures {
                         AlertName.BLOAT_GROWING,
                         relation.name(),
                         new Range(bytes / pace.high(), bytes / pace.likely(), bytes / pace.low()),
-                        when -> "Room that vacuum does not give back has doubled " + relation.name() + " " + when);
+                        when -> relation.name() + " doubles " + when + ", with room that vacuum does not give back");
             }
         }
     }
@@ -152,8 +171,8 @@ final class Failures {
                     AlertName.COUNTER_RUNNING_OUT,
                     left.subject(),
                     new Range(values / fall.slowest(), values / fall.pace(), values / fall.fastest()),
-                    when -> "The " + (left.labels().get(1).equals(Cause.SEQUENCE.label()) ? "sequence" : "TOAST ids")
-                            + " of " + left.subject() + " will have run out " + when);
+                    when -> "The " + (left.labels().get(1).equals(Cause.SEQUENCE.label()) ? "sequence" : "range of TOAST ids")
+                            + " of " + left.subject() + " runs out " + when);
         }
     }
 
@@ -164,6 +183,10 @@ final class Failures {
 
     /** Takes the times from now, and a sentence without its stop, given the words for the time. */
     private void add(Labelled what, String subject, Range at, Function<String, String> sentence) {
+        // The bad end of the others is no more than what cannot be ruled out.
+        if (!(at.likely() <= horizon) && what != Cause.CACHE_OUTGROWN && what != AlertName.BLOAT_GROWING) {
+            warn(at, sentence);
+        }
         if (!(at.likely() <= horizon)
                 || found.stream()
                         .anyMatch(other -> other.what().equals(what.label())

@@ -64,7 +64,7 @@ public final class Observations {
     /** The stored vacuums are read back over ever longer times, until there are enough. */
     private static final int LONGER = 8;
 
-    private static final int MAX_VACUUMS_READ = 40 * MAX_VACUUMS;
+    private static final int MAX_EVENTS_READ = 40 * MAX_VACUUMS;
 
     final RunTrend trend = new RunTrend(FINEST_SECONDS, COARSEST, METRICS);
     /** Oldest first. */
@@ -77,6 +77,8 @@ public final class Observations {
     /** How often a setting or a table's options have changed. */
     long settingsChanges;
 
+    boolean missesSequences;
+
     private final FactTracker facts = new FactTracker();
     private Instant costsSince = Instant.EPOCH;
 
@@ -87,13 +89,14 @@ public final class Observations {
         history.factChanges().stream()
                 .filter(change -> !change.since().isAfter(until))
                 .forEach(seen::add);
+        history.events(Set.of(Event.Kind.UNAVAILABLE), Instant.EPOCH, until, MAX_EVENTS_READ).forEach(seen::add);
         Duration length = Duration.between(history.run().startedAt(), until);
         List<Event> vacuums = List.of();
         for (Duration back = Duration.ofMinutes(2);
                 vacuums.size() < MAX_VACUUMS
                         && back.compareTo(length.plusMinutes(1).multipliedBy(LONGER)) < 0;
                 back = back.multipliedBy(LONGER)) {
-            vacuums = history.events(Set.of(Event.Kind.AUTOVACUUM), until.minus(back), until, MAX_VACUUMS_READ);
+            vacuums = history.events(Set.of(Event.Kind.AUTOVACUUM), until.minus(back), until, MAX_EVENTS_READ);
         }
         vacuums.stream().filter(vacuum -> !vacuum.end().isAfter(until)).forEach(seen::add);
         return seen;
@@ -108,6 +111,8 @@ public final class Observations {
             vacuums.add(event);
         } else if (event.kind() == Event.Kind.RATE_CHANGED) {
             trend.changeRate(event);
+        } else if (event.kind() == Event.Kind.UNAVAILABLE) {
+            missesSequences |= event.subject().equals("Sequences");
         } else if (event.kind() == Event.Kind.STEP_BEGAN) {
             trend.begin(LoadStep.of(event));
         }

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 
 /** Calibrates the model of a pass on the run's own vacuums: by the server's log, or else by how long they were seen running. */
 final class PassFit {
-    private static final int MAX_OF_A_TABLE = 4;
+    private static final int MIN_OF_A_TABLE = 4;
     private static final double MAX_FACTOR = 5;
     /** So many pages on both sides keep a small pass from deciding a factor. */
     private static final double STEADYING_PAGES = 20;
@@ -28,6 +28,8 @@ final class PassFit {
     private final Buffers buffers;
     private final Map<String, List<Event>> byTable;
     private final double pageSeconds;
+    /** Until a checkpoint has had time to clean them, the pages of a busy table are all dirty, and its vacuums are cheap. */
+    private final boolean sawCheckpoint;
 
     /** Takes the model with what is assumed of passes. */
     PassFit(Observations seen, ServerModel server) {
@@ -40,16 +42,19 @@ final class PassFit {
                 .toList();
         byTable = logged.stream().collect(Collectors.groupingBy(Event::subject));
         pageSeconds = pageSeconds(logged);
+        sawCheckpoint = seen.seconds() >= 2 * buffers.checkpointSeconds;
     }
 
     PassCalibration of(TableModel table, RowHistory rows) {
         // The log names a table without quotes.
         List<Event> all = byTable.getOrDefault(table.name().replace("\"", ""), List.of());
-        return all.isEmpty() ? timed(table, rows) : logged(table, all);
+        return all.isEmpty() ? timed(table, rows) : logged(table, all, rows.from);
     }
 
-    private PassCalibration logged(TableModel table, List<Event> all) {
-        int first = Math.max(0, all.size() - MAX_OF_A_TABLE);
+    private PassCalibration logged(TableModel table, List<Event> all, double from) {
+        // What a pass dirties depends on where it falls between two checkpoints, so it takes all of late to tell.
+        long early = all.stream().filter(vacuum -> seen.trend.secondAt(vacuum.at()) < from).count();
+        int first = (int) Math.max(0, Math.min(early, all.size() - MIN_OF_A_TABLE));
         List<Event> last = all.subList(first, all.size());
         double since = first == 0 ? 0 : seen.trend.secondAt(all.get(first - 1).at());
         double cycle =
@@ -76,13 +81,14 @@ final class PassFit {
         PassCalibration plain = new PassCalibration(
                 scatter(table, contents, last), 1, 1, missShare, pageSeconds, PassCalibration.DOUBT_IF_LOGGED);
         Pass expected = Pass.vacuum(contents, settings.with(table.options()), plain, buffers.of(table.with(plain)));
+        double dirtied = factor(mean(last, "buffersDirtied"), expected.dirtied());
         return new PassCalibration(
                 plain.scatter(),
                 factor(accesses, expected.accesses()),
-                factor(mean(last, "buffersDirtied"), expected.dirtied()),
+                sawCheckpoint ? dirtied : Math.max(1, dirtied),
                 missShare,
                 pageSeconds,
-                plain.doubt());
+                sawCheckpoint ? plain.doubt() : PassCalibration.DOUBT_IF_TIMED);
     }
 
     /** From version 15 the log says how many pages were scanned, which shows how close together the changed rows are. */
@@ -117,7 +123,7 @@ final class PassFit {
         Demand expected = simulated.demand(0, (rows.end - from) / count, buffers);
         double sleep = expected.sleep() * (simulated.settings.hasOwnBudget ? 1 : Math.max(1, atOnce));
         double factor = bounded(busy / (rows.end - from) / Math.max(1e-9, sleep + expected.work()));
-        return new PassCalibration(scatter, factor, factor, Double.NaN, pageSeconds, PassCalibration.DOUBT_IF_TIMED);
+        return new PassCalibration(scatter, factor, sawCheckpoint ? factor : Math.max(1, factor), Double.NaN, pageSeconds, PassCalibration.DOUBT_IF_TIMED);
     }
 
     /** What the vacuums that ran alone took beyond their sleep. */

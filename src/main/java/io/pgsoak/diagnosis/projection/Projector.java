@@ -78,8 +78,8 @@ public final class Projector {
                         ? maxWal
                         : VacuumSettings.of(model.settings()).get(VacuumSetting.MAX_WAL_SIZE));
         double memory = requireNonNullElse(whatIf.memoryBytes, host.memoryBytes);
-        List<Failure> failures =
-                withProblems(new Failures(seen, fit, courses, horizon).find(disk, memory), seconds, whatIf, model);
+        Failures finder = new Failures(seen, fit, courses, horizon);
+        List<Failure> failures = withProblems(finder.find(disk, memory), seconds, whatIf, model);
         Projection.Load load = load(courses);
         Range bytes = courses.bytes(horizon);
         Level measured = Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of()));
@@ -97,7 +97,7 @@ public final class Projector {
                                 ? measured.at(second)
                                 : courses.likely().bytesAt(second - from),
                         seconds),
-                headline(failures, load, seconds),
+                headline(failures, load, seconds) + (failures.isEmpty() ? reservations(finder, load) : ""),
                 failures.isEmpty() ? null : failures.get(0),
                 failures,
                 load,
@@ -136,7 +136,7 @@ public final class Projector {
                     .findFirst()
                     .orElse(null);
             all.remove(same);
-            String text = "The run has had " + alert.title() + " since " + Format.seconds((double) at) + ".";
+            String text = "The run has had " + alert.name().label() + " (" + Format.oneLine(alert.subject()) + ") since " + Format.seconds((double) at) + " after its start.";
             all.add(new Failure(alert.name().label(), alert.subject(), at, at, at, text));
         }
         all.sort(Comparator.comparingLong(Failure::seconds));
@@ -154,6 +154,12 @@ public final class Projector {
         String then = Format.percent(load.then());
         return first + " Autovacuum needs " + now + " of its budget today"
                 + (now.equals(then) ? ", and as much " : ", and " + then + " ") + Failures.when(seconds) + ".";
+    }
+
+    private static String reservations(Failures finder, Projection.@Nullable Load load) {
+        boolean restless = load != null && Math.max(load.now(), load.then()) >= 1;
+        return (restless ? " It then has no rest, but its passes are so short that little piles up." : "")
+                + finder.warning().map(warning -> " " + warning).orElse("");
     }
 
     private static Projection.@Nullable Load load(Courses courses) {

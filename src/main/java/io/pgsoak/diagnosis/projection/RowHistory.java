@@ -115,10 +115,12 @@ final class RowHistory {
         double updates = Stats.mean(updated);
         double hot = Math.min(updates, Stats.mean(rates(Metric.ROWS_HOT_UPDATED)));
         double doubt = Math.min(MAX_DOUBT, MIN_DOUBT + ERRORS * error(all) / Math.max(1e-9, Stats.mean(all)));
-        boolean truncated = curve(Metric.LIVE_ROWS).lastFall(VACUUMED_TO) > from && deletes < inserts / 2;
+        boolean others = table.equals(Metric.OTHERS);
+        boolean truncated = !others && curve(Metric.LIVE_ROWS).lastFall(VACUUMED_TO) > from && deletes < inserts / 2;
         Range growth = growth(Stats.mean(net), error(net), Math.min(inserts, deletes), truncated);
+        growth = others ? withinTheDatabases(growth) : growth;
         // An insert that is rolled back leaves a dead row too.
-        double gone = truncated ? deletes : Math.max(deletes, inserts - growth.likely());
+        double gone = truncated || others ? deletes : Math.max(deletes, inserts - growth.likely());
         // Nothing is pruned while the horizon is held.
         double pruned = obstacle == Obstacle.HORIZON ? 0 : hot;
         return new TableModel.Writes(inserts, updates, pruned, growth, gone + updates - pruned, 1 + doubt);
@@ -132,7 +134,8 @@ final class RowHistory {
         Growth measured = live.growth(from, end);
         double measuredError = live.scatter(from, end) / (end - from);
         boolean byLevel = truncated
-                || (ERRORS * measuredError < 0.05 * Math.max(Math.abs(counted), replaced)
+                // The rows of the others rise and fall as tables get and lose series of their own.
+                || (!table.equals(Metric.OTHERS) && ERRORS * measuredError < 0.05 * Math.max(Math.abs(counted), replaced)
                         && measured.pace() < counted
                         && counted > 0);
         double pace = byLevel ? measured.pace() : counted;
@@ -144,6 +147,13 @@ final class RowHistory {
         }
         double margin = Math.min(Math.abs(pace), error + MIN_DOUBT * Math.abs(pace));
         return new Range(pace - margin, pace, pace + margin);
+    }
+
+    /** No counter says that one of the others has been emptied or dropped, but then the database grows by less than they do. */
+    private Range withinTheDatabases(Range growth) {
+        double rowBytes = Level.of(seen.curve(Metric.RELATION_SIZE_BYTES.of(table, "table"))).at(end) / Math.max(1, rows);
+        double most = Math.max(0, Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of())).growth(from, end).pace()) / rowBytes;
+        return most < growth.likely() / 2 ? new Range(0, most, growth.high()) : growth;
     }
 
     private double[] rates(Metric counter) {

@@ -71,6 +71,11 @@ final class ServerFit {
                 tables.addAll(tables(table, present));
             }
         }
+        if (!dropsTables && present.contains(Metric.OTHERS) && !gone.isEmpty()) {
+            // While tables take turns at having series, what is left over says nothing but at its end.
+            double last = rest.at(end);
+            rest = second -> last;
+        }
         ServerModel assumed = model(tables);
         PassFit passes = new PassFit(seen, assumed);
         tables.replaceAll(table -> table.with(passes.of(table, requireNonNull(histories.get(table.name())))));
@@ -224,7 +229,9 @@ final class ServerFit {
     }
 
     private Level level(SeriesKey gauge) {
-        return Level.of(seen.curve(gauge));
+        Level level = Level.of(seen.curve(gauge));
+        // The size of the others changes with who they are, so only the last is of use.
+        return gauge.labels().contains(Metric.OTHERS) ? second -> level.at(end) : level;
     }
 
     private static Set<String> subjects(List<SeriesKey> keys) {

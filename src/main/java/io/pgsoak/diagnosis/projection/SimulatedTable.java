@@ -90,7 +90,10 @@ final class SimulatedTable {
     }
 
     double deadRows(double now) {
-        return deadLeft + deaths * (now - skipped - deadSince);
+        double dead = deadLeft + deaths * (now - skipped - deadSince);
+        double every = model.vacuuming().manualSeconds();
+        // VACUUM commands come between the simulation's steps too.
+        return now > every && obstacle() != Obstacle.HORIZON ? Math.min(dead, deaths * every) : dead;
     }
 
     double totalBytes() {
@@ -191,8 +194,6 @@ final class SimulatedTable {
         double every = model.vacuuming().manualSeconds();
         double since = now - skipped - manualAt;
         if (since >= every && obstacle() != Obstacle.HORIZON) {
-            // Where several have been passed over, the table has never held more than one's worth.
-            skip(since - every);
             grow(now);
             manualAt = now - skipped;
             deadLeft = 0;

@@ -21,7 +21,7 @@ final class SpaceFit {
     /** A B-tree that is written at random ends up about 65% full, where a new one is 90% full. */
     private static final Range DISORDER = new Range(1, 1.2, 2);
     /** An index that is larger than this for its entries has room that it does not use again. */
-    private static final double MAX_DISORDER = 2.2;
+    private static final double MAX_DISORDER = 2.5;
     /** One that is only appended to is no larger than this for them. */
     private static final double ORDERED = 1.15;
     /** Once every row has been written so often, what still grows steadily is not settling. */
@@ -30,6 +30,9 @@ final class SpaceFit {
     private static final double SETTLED_VACUUMS = 3;
     /** Growth is even if its slowest third has this share of its fastest. */
     private static final double EVEN = 0.8;
+
+    /** Growth is slowing if it has under this share of its earlier pace. */
+    private static final double SLOWING = 0.6;
 
     private static final double DRIFT_DOUBT = 1.2;
     /** Pruning may yet begin to tell, within so many times the rows that there are. */
@@ -112,12 +115,30 @@ final class SpaceFit {
                     Space.Drift.NONE);
         }
         double measured = grown / rows;
-        double row = isHeap() && writes.deaths() > 0.1 * writes.growth().likely()
-                ? Math.max(0.8 * rowBytes, Math.min(3 * rowBytes, measured))
-                : measured;
-        double doubt = 1.03 + RowHistory.ERRORS * size.scatter(table.from, end) / growth.amount();
+        double doubt = Math.min(2, 1.03 + RowHistory.ERRORS * size.scatter(table.from, end) / growth.amount());
+        if (isHeap()) {
+            double row = writes.deaths() > 0.1 * writes.growth().likely()
+                    ? Math.max(0.8 * rowBytes, Math.min(3 * rowBytes, measured))
+                    : measured;
+            return space(0, Range.around(row, doubt), deadRows(each, 1.3), Space.Settling.NONE, Space.Drift.NONE);
+        }
+        // What a B-tree grows by beyond half-empty pages is a wave of first splits, which at most doubles it.
+        double row = Double.isNaN(packedRow) ? measured : Math.min(measured, DISORDER.high() * packedRow);
+        double wave = Math.min(bytes, (measured - row) * 4 * rows);
+        // One that gets fewer and fewer new keys, as a GIN index does, goes on getting cheaper.
+        double slowing = slowing() < SLOWING ? slowing() : 1;
         return space(
-                0, Range.around(row, Math.min(2, doubt)), deadRows(each, 1.3), Space.Settling.NONE, Space.Drift.NONE);
+                0,
+                new Range(row * slowing / doubt, row * Math.sqrt(slowing), row * doubt),
+                deadRows(each, 1.3),
+                new Space.Settling(new Range(0, wave / 2, wave), end),
+                Space.Drift.NONE);
+    }
+
+    /** Its pace of late, over its pace in as long a time before that. */
+    private double slowing() {
+        double earlier = size.at(table.from) - size.at(Math.max(0, 2 * table.from - end));
+        return earlier > MEASURABLE_BYTES ? Math.max(0, bytes - size.at(table.from)) / earlier : 1;
     }
 
     /** Vacuum holds its dead rows level, or it has none. Growth that is left is either settling or goes on. */
@@ -128,8 +149,10 @@ final class SpaceFit {
                 + Math.max(0, writes.growth().likely()) * rowBytes;
         Growth growth = size.growth(table.from, end);
         double pace = growth.pace() - explained;
-        boolean steady =
-                growth.isNotSlowing() && pace * growth.seconds() > MEASURABLE_BYTES && pace > growth.pace() / 2;
+        boolean steady = growth.isNotSlowing()
+                && pace * growth.seconds() > MEASURABLE_BYTES
+                && pace > growth.pace() / 2
+                && bytes > size.at(end - growth.seconds() / 4);
         Growth live = liveSize.growth(table.from, end);
         Range row = Range.around(rowBytes, 1.2);
         if (steady && live.isNotSlowing() && live.pace() > growth.pace() / 2) {
@@ -138,7 +161,7 @@ final class SpaceFit {
         }
         boolean settled = Double.isNaN(packedRow)
                 ? table.turnover >= SETTLED_TURNOVER
-                : bytes > DISORDER.high() * packedRow * table.rows + packedRow * peak;
+                : bytes > MAX_DISORDER * packedRow * (table.rows + peak);
         if (steady && !isHeap() && settled) {
             return space(0, row, deadRows(each, 1.3), Space.Settling.NONE, drift(pace));
         }
@@ -162,10 +185,13 @@ final class SpaceFit {
         double lately = Math.max(0, Math.min(pace, growth.latest())) * Math.min(end, turnSeconds);
         double packed = Double.isNaN(packedRow) || isHeap() ? 0 : packedRow * (table.rows + peak);
         double unsettled = Math.exp(-table.turnover);
+        // Where new rows replace old ones, it ends up as full as the pages are that they have added.
+        double ofNewRows = writes.inserts() > writes.deaths() / 2 ? growth.pace() / writes.inserts() / packedRow : 0;
+        double disorder = ofNewRows > DISORDER.likely() ? Math.min(DISORDER.high(), ofNewRows) : DISORDER.likely();
         return new Space.Settling(
                 new Range(
                         0,
-                        Math.max(lately / 2, unsettled * (DISORDER.likely() * packed - bytes)),
+                        Math.max(lately / 2, unsettled * (disorder * packed - bytes)),
                         Math.max(2 * lately, unsettled * (DISORDER.high() * packed - bytes))),
                 turnSeconds);
     }
@@ -220,6 +246,10 @@ final class SpaceFit {
         double fallen = Math.sqrt(rowBytes / Math.max(1, deadRowBytes)) - 1;
         double shown = fallen > 0.05 ? peak + peak / fallen : Double.POSITIVE_INFINITY;
         double reach = peak > Math.min(assumed, table.rows) / 4 ? shown : Math.min(assumed, shown);
+        if (writes.hotUpdates() > writes.updates() / 2 && slowing() < SLOWING) {
+            // Ever more of its updates are heap-only, so the rows that wait for a vacuum come ever more seldom.
+            reach = Math.min(reach, 2 * writes.deaths() * end);
+        }
         return new Range(
                 Math.min(reach / 2, MAX_LOW_REACH * Math.max(peak, table.rows)),
                 reach,

@@ -1,5 +1,6 @@
 package io.pgsoak.report.text;
 
+import java.util.ArrayList;
 import io.pgsoak.diagnosis.projection.Projection;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.IdKind;
@@ -31,7 +32,7 @@ public final class ProjectionText {
 
     /** Such as {@code 91 GB (84 GB to 103 GB), and still growing}. */
     static String size(long bytes, long low, long high, boolean levelsOff) {
-        return Cells.bytes(bytes) + " (" + Cells.bytes(low) + " to " + Cells.bytes(high) + "), and "
+        return Cells.bytes(bytes) + " (" + Cells.bytes(low) + " to " + Cells.bytes(high) + "), and is "
                 + (levelsOff ? "level" : "still growing");
     }
 
@@ -41,10 +42,11 @@ public final class ProjectionText {
                 runId + ", carried on from " + time(projection.measuredSeconds()) + " to "
                         + time(projection.seconds()));
         if (projection.rate() != 1 || !projection.changes().isEmpty()) {
-            line(
-                    "What if",
-                    (projection.rate() == 1 ? "" : Format.number(projection.rate()) + " times the load ")
-                            + String.join(" ", projection.changes()));
+            List<String> changes = new ArrayList<>(projection.changes());
+            if (projection.rate() != 1) {
+                changes.add(0, Format.number(projection.rate()) + " times the load");
+            }
+            line("What if", String.join(", ", changes));
         }
         text.append('\n');
         line("Outlook", projection.headline());
@@ -85,13 +87,15 @@ public final class ProjectionText {
             line(
                     "Disk",
                     "From " + Cells.bytes(disk.nowFreeBytes()) + " free to " + Cells.bytes(disk.freeBytes()) + " ("
-                            + Cells.bytes(disk.lowFreeBytes()) + " to " + Cells.bytes(disk.highFreeBytes()) + ")");
+                            + Cells.bytes(disk.lowFreeBytes()) + " to " + Cells.bytes(disk.highFreeBytes()) + "), after the database and its WAL");
         }
         Projection.Memory memory = projection.memory();
-        line(
+        if (memory.workingSetBytes() > 0) {
+line(
                 "Working set",
                 "From " + Cells.bytes(memory.nowWorkingSetBytes()) + " to " + Cells.bytes(memory.workingSetBytes())
                         + (memory.bytes() == null ? "" : ", in " + Cells.bytes(memory.bytes()) + " of memory"));
+}
         freezes(projection.freezes());
     }
 
@@ -101,10 +105,13 @@ public final class ProjectionText {
             return;
         }
         line("Freezes", "The first " + freeze(freezes.get(0)));
+        if (freezes.size() > 2) {
+            line("", "The next come after " + time(freezes.get(1).seconds()) + " and " + time(freezes.get(2).seconds()) + ".");
+        }
         Projection.Freeze longest =
                 Collections.max(freezes, Comparator.comparingDouble(Projection.Freeze::vacuumSeconds));
         if (!longest.equals(freezes.get(0))) {
-            line("", "The longest of " + freezes.size() + " " + freeze(longest));
+            line("", "The longest of the first " + freezes.size() + " " + freeze(longest));
         }
     }
 

@@ -33,6 +33,10 @@ final class Models {
     }
 
     static TableModel behind(Obstacle obstacle, TableModel table) {
+        return vacuumed(new TableModel.Vacuuming(obstacle, 0, 0, Double.POSITIVE_INFINITY), table);
+    }
+
+    static TableModel vacuumed(TableModel.Vacuuming vacuuming, TableModel table) {
         return new TableModel(
                 table.name(),
                 1,
@@ -40,7 +44,7 @@ final class Models {
                 table.rows(),
                 0,
                 table.writes(),
-                new TableModel.Vacuuming(obstacle, 0, 0, Double.POSITIVE_INFINITY),
+                vacuuming,
                 table.relations(),
                 table.ages(),
                 table.calibration());
