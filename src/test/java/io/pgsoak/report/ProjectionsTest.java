@@ -1,7 +1,5 @@
 package io.pgsoak.report;
 
-import io.pgsoak.model.Metric;
-import io.pgsoak.model.Reading;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -11,6 +9,8 @@ import io.pgsoak.diagnosis.projection.Projection;
 import io.pgsoak.diagnosis.projection.ProjectionScore;
 import io.pgsoak.diagnosis.projection.WhatIf;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.text.ProjectionText;
 import io.pgsoak.report.text.SummaryText;

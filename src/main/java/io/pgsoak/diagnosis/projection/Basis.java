@@ -1,12 +1,12 @@
 package io.pgsoak.diagnosis.projection;
 
-import java.util.stream.Stream;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Says what a projection takes for granted, and what it has no basis for. */
 final class Basis {
@@ -72,7 +72,8 @@ final class Basis {
             basis.add("VACUUM commands keep coming for " + Format.list(byHand) + ".");
         }
         if (Stream.of(likely.loads).anyMatch(load -> load.share() > NEAR_CAPACITY && load.share() < 2)) {
-            basis.add("Autovacuum is near its capacity, where a small difference decides whether tables level off. Go by the range.");
+            basis.add(
+                    "Autovacuum is near its capacity, where a small difference decides whether tables level off. Go by the range.");
         }
         if (seen.missesSequences) {
             basis.add("The run could not read every sequence, so one of those may run out unseen.");
@@ -89,7 +90,9 @@ final class Basis {
     /** Of the tables that are written and of some size, the largest first. */
     private static List<String> names(Course course, double databaseBytes, Predicate<SimulatedTable> test) {
         return course.tables.stream()
-                .filter(table -> table.model.copies() == 1 && table.model.writes().any() && table.totalBytes() > NOTABLE_SHARE * databaseBytes)
+                .filter(table -> table.model.copies() == 1
+                        && table.model.writes().any()
+                        && table.totalBytes() > NOTABLE_SHARE * databaseBytes)
                 .filter(test)
                 .sorted(Comparator.comparingDouble(table -> -table.totalBytes()))
                 .map(table -> table.model.name())

@@ -56,7 +56,8 @@ record Courses(ServerModel model, double from, Course low, Course likely, Course
 
     private Range widened(Range bytes, double least, double written, double now, double seconds) {
         double ofSize = (least + DOUBT_OF_WRITTEN * written) * seconds / (seconds + from / 4);
-        double ofGrowth = (likely.isOverloaded() ? DOUBT_OF_WAVES : DOUBT_OF_GROWTH) * Math.max(0, bytes.likely() - now);
+        double ofGrowth =
+                (likely.isOverloaded() ? DOUBT_OF_WAVES : DOUBT_OF_GROWTH) * Math.max(0, bytes.likely() - now);
         double low = Math.max(Math.min(now, bytes.low()), bytes.low() - ofGrowth) - ofSize;
         return new Range(Math.max(bytes.low() / 2, low), bytes.likely(), bytes.high() + ofGrowth + ofSize);
     }

@@ -1,9 +1,6 @@
 package io.pgsoak.diagnosis.projection;
 
 import com.google.common.base.Ascii;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Set;
 import io.pgsoak.diagnosis.projection.Projection.Failure;
 import io.pgsoak.diagnosis.projection.Range.Bound;
 import io.pgsoak.diagnosis.stats.Growth;
@@ -18,16 +15,18 @@ import io.pgsoak.model.XminHolders;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds in the model's courses what gives way, and when. */
 final class Failures {
     static final String SERVER = "server";
 
     /** Passes that are all over in less than this leave no backlog to speak of, even if they follow each other without a rest. */
-    private static final double MIN_ROUND_SECONDS = 60;
+    private static final double MIN_ROUND_SECONDS = 10;
     /** Room that vacuum cannot give back counts once it has doubled its relation, and is at least this. */
     private static final double MIN_BLOAT_BYTES = 16 << 20;
 
@@ -96,7 +95,8 @@ final class Failures {
             warn(at, when -> "Autovacuum needs all of its budget " + when);
             return;
         }
-        long point = Arrays.stream(likely.times).filter(time -> time < at.likely()).count();
+        long point =
+                Arrays.stream(likely.times).filter(time -> time < at.likely()).count();
         String subject = likely.loads[(int) Math.min(likely.times.length - 1, point)].subject();
         String now = "Autovacuum needs " + Format.percent(likely.loads[0].share()) + " of its budget today";
         add(
@@ -171,7 +171,8 @@ final class Failures {
                     AlertName.COUNTER_RUNNING_OUT,
                     left.subject(),
                     new Range(values / fall.slowest(), values / fall.pace(), values / fall.fastest()),
-                    when -> "The " + (left.labels().get(1).equals(Cause.SEQUENCE.label()) ? "sequence" : "range of TOAST ids")
+                    when -> "The "
+                            + (left.labels().get(1).equals(Cause.SEQUENCE.label()) ? "sequence" : "range of TOAST ids")
                             + " of " + left.subject() + " runs out " + when);
         }
     }

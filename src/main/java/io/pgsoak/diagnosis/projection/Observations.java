@@ -89,7 +89,8 @@ public final class Observations {
         history.factChanges().stream()
                 .filter(change -> !change.since().isAfter(until))
                 .forEach(seen::add);
-        history.events(Set.of(Event.Kind.UNAVAILABLE), Instant.EPOCH, until, MAX_EVENTS_READ).forEach(seen::add);
+        history.events(Set.of(Event.Kind.UNAVAILABLE), Instant.EPOCH, until, MAX_EVENTS_READ)
+                .forEach(seen::add);
         Duration length = Duration.between(history.run().startedAt(), until);
         List<Event> vacuums = List.of();
         for (Duration back = Duration.ofMinutes(2);

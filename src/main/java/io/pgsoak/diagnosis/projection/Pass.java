@@ -33,9 +33,9 @@ record Pass(double heapPages, double accesses, double dirtied) {
             double inserted,
             double seconds,
             double unfrozenPages) {
-        /** The pages that have lost their all-visible bit in a share of that time. */
-        double written(double share, double scatter) {
-            return Math.min(pages, share * appended() + touched(pages, share * changed * scatter));
+        /** The pages that have lost their all-visible bit. */
+        double written(double scatter) {
+            return Math.min(pages, appended() + touched(pages, changed * scatter));
         }
 
         double appended() {
@@ -47,13 +47,19 @@ record Pass(double heapPages, double accesses, double dirtied) {
     record Cache(double checkpointSeconds, double missShare) {
         /** Of a table's written pages. One that the load has written since the last checkpoint is dirty, and costs nothing more. */
         double cleanShare(Table table, double scatter) {
-            double lately = Math.min(1, checkpointSeconds / 2 / Math.max(1, table.seconds));
-            return 1 - (1 - missShare) * table.written(lately, scatter) / Math.max(1e-9, table.written(1, scatter));
+            double written = table.written(scatter);
+            // The mean of what has been written since, over all times that may have passed since a checkpoint came by.
+            double share = Math.min(1, checkpointSeconds / Math.max(1, table.seconds));
+            double writes = Math.max(1e-9, share * table.changed * scatter);
+            double lately = share * table.appended() / 2 + table.pages * (1 - touched(table.pages, writes) / writes);
+            double within = Math.min(1, Math.max(1, table.seconds) / checkpointSeconds);
+            double dirty = within * Math.min(written, lately) + (1 - within) * written;
+            return 1 - (1 - missShare) * dirty / Math.max(1e-9, written);
         }
     }
 
     static Pass vacuum(Table table, VacuumSettings settings, PassCalibration calibration, Cache cache) {
-        double written = table.written(1, calibration.scatter());
+        double written = table.written(calibration.scatter());
         double scanned = Math.max(written, table.unfrozenPages);
         double withDead = touched(table.pages, table.removable * calibration.scatter());
         boolean bypass = settings.major != 13 && withDead < INDEX_BYPASS_SHARE * table.pages;
@@ -74,7 +80,7 @@ record Pass(double heapPages, double accesses, double dirtied) {
     /** It sets the hint bits of the rows that were written since a vacuum last read them, which dirties their pages too. */
     static Pass analyze(Table table, VacuumSettings settings, PassCalibration calibration, Cache cache) {
         double read = Math.min(table.pages, ANALYZED_PAGES_PER_TARGET * settings.get(DEFAULT_STATISTICS_TARGET));
-        double unread = cache.cleanShare(table, calibration.scatter()) * table.written(1, calibration.scatter());
+        double unread = cache.cleanShare(table, calibration.scatter()) * table.written(calibration.scatter());
         return new Pass(read, FIXED_ACCESSES + read, unread * read / Math.max(1, table.pages));
     }
 

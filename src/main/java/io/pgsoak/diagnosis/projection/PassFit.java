@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 final class PassFit {
     private static final int MIN_OF_A_TABLE = 4;
     private static final double MAX_FACTOR = 5;
+    private static final double CLOSER = 0.8;
     /** So many pages on both sides keep a small pass from deciding a factor. */
     private static final double STEADYING_PAGES = 20;
     /** The log gives hundredths of a second. */
@@ -53,7 +54,9 @@ final class PassFit {
 
     private PassCalibration logged(TableModel table, List<Event> all, double from) {
         // What a pass dirties depends on where it falls between two checkpoints, so it takes all of late to tell.
-        long early = all.stream().filter(vacuum -> seen.trend.secondAt(vacuum.at()) < from).count();
+        long early = all.stream()
+                .filter(vacuum -> seen.trend.secondAt(vacuum.at()) < from)
+                .count();
         int first = (int) Math.max(0, Math.min(early, all.size() - MIN_OF_A_TABLE));
         List<Event> last = all.subList(first, all.size());
         double since = first == 0 ? 0 : seen.trend.secondAt(all.get(first - 1).at());
@@ -78,9 +81,16 @@ final class PassFit {
                 0);
         double accesses = mean(last, "bufferHits") + mean(last, "bufferMisses");
         double missShare = mean(last, "bufferMisses") / Math.max(1, accesses);
-        PassCalibration plain = new PassCalibration(
-                scatter(table, contents, last), 1, 1, missShare, pageSeconds, PassCalibration.DOUBT_IF_LOGGED);
-        Pass expected = Pass.vacuum(contents, settings.with(table.options()), plain, buffers.of(table.with(plain)));
+        Range scatter = scatter(table, contents, last);
+        PassCalibration plain;
+        Pass expected;
+        // Where the scans leave it open, rows are as close together as it takes for so many pages to have been clean.
+        double tried = scatter.high();
+        do {
+            plain = new PassCalibration(tried, 1, 1, missShare, pageSeconds, PassCalibration.DOUBT_IF_LOGGED);
+            expected = Pass.vacuum(contents, settings.with(table.options()), plain, buffers.of(table.with(plain)));
+            tried *= CLOSER;
+        } while (tried >= scatter.low() && expected.dirtied() < CLOSER * mean(last, "buffersDirtied"));
         double dirtied = factor(mean(last, "buffersDirtied"), expected.dirtied());
         return new PassCalibration(
                 plain.scatter(),
@@ -92,16 +102,17 @@ final class PassFit {
     }
 
     /** From version 15 the log says how many pages were scanned, which shows how close together the changed rows are. */
-    private static double scatter(TableModel table, Pass.Table contents, List<Event> vacuums) {
+    private static Range scatter(TableModel table, Pass.Table contents, List<Event> vacuums) {
         double assumed = table.calibration().scatter();
         if (!vacuums.get(0).figures().containsKey("pagesScanned") || contents.changed() < 1) {
-            return assumed;
+            return Range.of(assumed);
         }
         double share = Math.max(0, mean(vacuums, "pagesScanned") - contents.appended()) / contents.pages();
         double found = -contents.pages() * Math.log1p(-Math.min(SATURATED, share)) / contents.changed();
         boolean saturated = mean(vacuums, "pagesScanned") >= SATURATED * contents.pages();
         double least = contents.pages() / contents.rows();
-        return Math.min(1, Math.max(saturated ? assumed : least, found));
+        double atLeast = Math.min(1, Math.max(least, found));
+        return new Range(atLeast, atLeast, saturated ? assumed : atLeast);
     }
 
     private PassCalibration timed(TableModel table, RowHistory rows) {
@@ -123,7 +134,13 @@ final class PassFit {
         Demand expected = simulated.demand(0, (rows.end - from) / count, buffers);
         double sleep = expected.sleep() * (simulated.settings.hasOwnBudget ? 1 : Math.max(1, atOnce));
         double factor = bounded(busy / (rows.end - from) / Math.max(1e-9, sleep + expected.work()));
-        return new PassCalibration(scatter, factor, sawCheckpoint ? factor : Math.max(1, factor), Double.NaN, pageSeconds, PassCalibration.DOUBT_IF_TIMED);
+        return new PassCalibration(
+                scatter,
+                factor,
+                sawCheckpoint ? factor : Math.max(1, factor),
+                Double.NaN,
+                pageSeconds,
+                PassCalibration.DOUBT_IF_TIMED);
     }
 
     /** What the vacuums that ran alone took beyond their sleep. */

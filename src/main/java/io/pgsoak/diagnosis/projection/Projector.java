@@ -136,7 +136,8 @@ public final class Projector {
                     .findFirst()
                     .orElse(null);
             all.remove(same);
-            String text = "The run has had " + alert.name().label() + " (" + Format.oneLine(alert.subject()) + ") since " + Format.seconds((double) at) + " after its start.";
+            String text = "The run has had " + alert.name().label() + " (" + Format.oneLine(alert.subject())
+                    + ") since " + Format.seconds((double) at) + " after its start.";
             all.add(new Failure(alert.name().label(), alert.subject(), at, at, at, text));
         }
         all.sort(Comparator.comparingLong(Failure::seconds));

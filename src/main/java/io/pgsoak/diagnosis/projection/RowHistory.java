@@ -135,7 +135,8 @@ final class RowHistory {
         double measuredError = live.scatter(from, end) / (end - from);
         boolean byLevel = truncated
                 // The rows of the others rise and fall as tables get and lose series of their own.
-                || (!table.equals(Metric.OTHERS) && ERRORS * measuredError < 0.05 * Math.max(Math.abs(counted), replaced)
+                || (!table.equals(Metric.OTHERS)
+                        && ERRORS * measuredError < 0.05 * Math.max(Math.abs(counted), replaced)
                         && measured.pace() < counted
                         && counted > 0);
         double pace = byLevel ? measured.pace() : counted;
@@ -151,8 +152,15 @@ final class RowHistory {
 
     /** No counter says that one of the others has been emptied or dropped, but then the database grows by less than they do. */
     private Range withinTheDatabases(Range growth) {
-        double rowBytes = Level.of(seen.curve(Metric.RELATION_SIZE_BYTES.of(table, "table"))).at(end) / Math.max(1, rows);
-        double most = Math.max(0, Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of())).growth(from, end).pace()) / rowBytes;
+        double rowBytes = Level.of(seen.curve(Metric.RELATION_SIZE_BYTES.of(table, "table")))
+                        .at(end)
+                / Math.max(1, rows);
+        double most = Math.max(
+                        0,
+                        Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of()))
+                                .growth(from, end)
+                                .pace())
+                / rowBytes;
         return most < growth.likely() / 2 ? new Range(0, most, growth.high()) : growth;
     }
 

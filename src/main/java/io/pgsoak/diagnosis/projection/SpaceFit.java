@@ -169,8 +169,9 @@ final class SpaceFit {
         // several vacuums.
         Growth whole = size.growth(0, end);
         if (steady && !isHeap() && whole.slowest() > EVEN * whole.fastest() && table.vacuums() >= SETTLED_VACUUMS) {
-            Range unsure = new Range(0, pace, DRIFT_DOUBT * pace);
-            return space(0, row, deadRows(each, 1.3), Space.Settling.NONE, new Space.Drift(unsure, false));
+            boolean sure = bytes > DISORDER.high() * packedRow * table.rows;
+            Range paces = new Range(sure ? pace / DRIFT_DOUBT : 0, pace, DRIFT_DOUBT * pace);
+            return space(0, row, deadRows(each, 1.3), Space.Settling.NONE, new Space.Drift(paces, false));
         }
         Space.Drift possible = steady && !isHeap() ? new Space.Drift(new Range(0, 0, pace), false) : Space.Drift.NONE;
         return space(spare(each), row, deadRows(each, 1.3), settling(growth, pace), possible);

@@ -1,9 +1,9 @@
 package io.pgsoak.report.text;
 
-import java.util.ArrayList;
 import io.pgsoak.diagnosis.projection.Projection;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.IdKind;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -87,15 +87,16 @@ public final class ProjectionText {
             line(
                     "Disk",
                     "From " + Cells.bytes(disk.nowFreeBytes()) + " free to " + Cells.bytes(disk.freeBytes()) + " ("
-                            + Cells.bytes(disk.lowFreeBytes()) + " to " + Cells.bytes(disk.highFreeBytes()) + "), after the database and its WAL");
+                            + Cells.bytes(disk.lowFreeBytes()) + " to " + Cells.bytes(disk.highFreeBytes())
+                            + "), after the database and its WAL");
         }
         Projection.Memory memory = projection.memory();
         if (memory.workingSetBytes() > 0) {
-line(
-                "Working set",
-                "From " + Cells.bytes(memory.nowWorkingSetBytes()) + " to " + Cells.bytes(memory.workingSetBytes())
-                        + (memory.bytes() == null ? "" : ", in " + Cells.bytes(memory.bytes()) + " of memory"));
-}
+            line(
+                    "Working set",
+                    "From " + Cells.bytes(memory.nowWorkingSetBytes()) + " to " + Cells.bytes(memory.workingSetBytes())
+                            + (memory.bytes() == null ? "" : ", in " + Cells.bytes(memory.bytes()) + " of memory"));
+        }
         freezes(projection.freezes());
     }
 
@@ -106,7 +107,10 @@ line(
         }
         line("Freezes", "The first " + freeze(freezes.get(0)));
         if (freezes.size() > 2) {
-            line("", "The next come after " + time(freezes.get(1).seconds()) + " and " + time(freezes.get(2).seconds()) + ".");
+            line(
+                    "",
+                    "The next come after " + time(freezes.get(1).seconds()) + " and "
+                            + time(freezes.get(2).seconds()) + ".");
         }
         Projection.Freeze longest =
                 Collections.max(freezes, Comparator.comparingDouble(Projection.Freeze::vacuumSeconds));

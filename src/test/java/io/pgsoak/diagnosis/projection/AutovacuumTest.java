@@ -43,8 +43,8 @@ class AutovacuumTest {
 
     @Test
     void vacuumCommandsKeepATableLevelThatAutovacuumLeavesAlone() {
-        TableModel table = Models.vacuumed(
-                new TableModel.Vacuuming(Obstacle.NONE, 0, 0, 45), updated("t", 10_000, 100));
+        TableModel table =
+                Models.vacuumed(new TableModel.Vacuuming(Obstacle.NONE, 0, 0, 45), updated("t", 10_000, 100));
         Course course = run(30 * DAY, server(0, List.of(table), "autovacuum=off"));
 
         assertThat(peak(course, 0)).isCloseTo(4500, withinPercentage(1));
