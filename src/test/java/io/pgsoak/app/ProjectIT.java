@@ -50,15 +50,16 @@ class ProjectIT {
                 1, "--first=30s", "--at=" + Math.round(summary.seconds()) + "s", "--set=target.diskCapacity=1MB");
         assertThat(early.path("bytes").asLong()).isCloseTo(summary.space().endBytes(), withinPercentage(10));
 
-        JsonNode month = project(1, "--at=30d", "--set=target.diskCapacity=unlimited");
-        assertThat(month.path("seconds").asLong()).isEqualTo(30 * 86_400);
-        assertThat(month.at("/firstFailure/what").asText()).isEqualTo("vacuum_behind");
-        assertThat(month.at("/firstFailure/subject").asText()).isEqualTo("pgsoak.uploads (TOAST)");
-        assertThat(relation(month, "jobs").path("levelsOff").asBoolean()).isTrue();
-        assertThat(relation(month, "uploads").path("levelsOff").asBoolean()).isFalse();
+        // Later, a vacuum to prevent wraparound would clean the TOAST table.
+        JsonNode week = project(1, "--at=7d", "--set=target.diskCapacity=unlimited");
+        assertThat(week.path("seconds").asLong()).isEqualTo(7 * 86_400);
+        assertThat(week.at("/firstFailure/what").asText()).isEqualTo("vacuum_behind");
+        assertThat(week.at("/firstFailure/subject").asText()).isEqualTo("pgsoak.uploads (TOAST)");
+        assertThat(relation(week, "jobs").path("levelsOff").asBoolean()).isTrue();
+        assertThat(relation(week, "uploads").path("levelsOff").asBoolean()).isFalse();
         // Fifteen of its rows fill a page.
-        assertThat(relation(month, "events").path("bytes").asDouble())
-                .isCloseTo(30 * 86_400.0 * RATE * 10 * 8192 / 15, withinPercentage(20));
+        assertThat(relation(week, "events").path("bytes").asDouble())
+                .isCloseTo(7 * 86_400.0 * RATE * 10 * 8192 / 15, withinPercentage(20));
 
         JsonNode cured = project(
                 0,
