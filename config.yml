@@ -36,6 +36,8 @@ target:
     binDir:
     # In place of binDir: a major version, such as 17, which is looked for or else fetched.
     version:
+    # The memory that it may use, its page cache included, such as 1GB. Unset, the machine's.
+    memory:
     # Extensions to create in it, such as [pgstattuple].
     extensions:
     # Any of postgresql.conf's settings, such as max_wal_size: 8GB
@@ -74,6 +76,12 @@ workload:
   rampUp:
   # How long load runs before the duration begins, the ramp-up included. Unset, as long as the ramp-up.
   warmUp:
+  # Begins the run with the data that so long a time at the rate would have left, such as 30d. See docs/ageing.md.
+  age:
+  # About how long ageing replays the load; the rest is written in bulk. Unset, a thirtieth of the age, from 5s to 10m.
+  ageReplay:
+  # Whether ageing may use up transaction ids on the server at target.url. That ages every database there, for good.
+  ageBurnsIds: false
   # How long a client keeps its connection, such as 10m, or transaction for a new one each time. Unset, for ever.
   connectionLifetime:
   # Whether read-only transactions go to target.standbys: Order-Status, Stock-Level and select-only.

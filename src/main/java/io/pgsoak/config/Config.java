@@ -31,6 +31,7 @@ public final class Config {
     private final ScheduleConfig schedule;
     private final LoadConfig load;
     private final CapturedRate capturedRate;
+    private final AgeConfig ageing;
     private final Groups groups;
     private final NotifyConfig notifications;
     private final ScaleConfig scale;
@@ -102,6 +103,7 @@ public final class Config {
         }
         LoadConfig plain = workload.bind(LoadConfig.class);
         load = plain.type().equals("tpcc") ? plain.with(workload.bind(LoadConfig.Terminals.class)) : plain;
+        ageing = AgeConfig.of(workload, load);
         if (!workload.node.hasNonNull(ScriptProtocol.KEY)) {
             workload.node.put(ScriptProtocol.KEY, ScriptProtocol.defaultFor(workload, load));
         }
@@ -130,6 +132,10 @@ public final class Config {
 
     public LoadConfig load() {
         return load;
+    }
+
+    public AgeConfig ageing() {
+        return ageing;
     }
 
     public CapturedRate capturedRate() {
@@ -263,9 +269,17 @@ public final class Config {
         return hasTargetOf(stored)
                 && agrees(workload, stored.path("workload"))
                 && lines(masked()).equals(lines(stored))
-                && masked().at("/target/managed")
-                        .toString()
-                        .equals(stored.at("/target/managed").toString());
+                && (ageing.age() == null || stored.path("workload").has("age"))
+                && managed(masked()).equals(managed(stored));
+    }
+
+    /** The keys of the private server, as text. One that came with a later release counts only where it is set. */
+    private static String managed(JsonNode settings) {
+        JsonNode managed = settings.at("/target/managed").deepCopy();
+        if (managed instanceof ObjectNode keys && keys.path("memory").isNull()) {
+            keys.remove("memory");
+        }
+        return managed.toString();
     }
 
     private static List<String> lines(JsonNode settings) {
@@ -289,8 +303,8 @@ public final class Config {
      */
     public Config resuming(JsonNode stored) {
         ObjectNode resumed = tree.deepCopy();
-        // A run from before there was this key had no such end.
-        resumed.withObjectProperty("workload").putNull("transactions");
+        // A run from before there were these keys had no such end, and no age.
+        resumed.withObjectProperty("workload").putNull("transactions").putNull("age");
         for (String group : List.of("workload", "limits")) {
             stored.path(group)
                     .properties()

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param programs the private server's
  * @param extensions those that are created in it
  * @param settings the private server's own settings
+ * @param memoryBytes what it may use, its page cache included; null for no limit
  */
 public record TargetConfig(
         @Nullable ConnectionString url,
@@ -35,8 +36,8 @@ public record TargetConfig(
         @Nullable String logFile,
         Programs programs,
         List<String> extensions,
-        Map<String, String> settings) {
-
+        Map<String, String> settings,
+        @Nullable Long memoryBytes) {
     static final String MAX_DISK = "32768TB";
     private static final int MAX_NAME_BYTES = 63;
     private static final Pattern SETTING_NAME = Pattern.compile("[a-z_][a-z0-9_.]{0,126}");
@@ -53,6 +54,7 @@ public record TargetConfig(
     record Managed(
             @Nullable String binDir,
             @Allowed(min = "13", max = "99") @Nullable Integer version,
+            @Allowed(min = "128MB", max = "64TB") @Nullable Long memory,
             @Allowed(maxItems = 100) List<String> extensions,
             @JsonSetter(contentNulls = Nulls.SKIP) Map<String, String> settings) {
         Managed {
@@ -94,7 +96,13 @@ public record TargetConfig(
                 logFile,
                 new Programs(managed.binDir, managed.version),
                 managed.extensions,
-                settings(managed.settings));
+                settings(managed.settings),
+                managed.memory);
+        if (url != null && managed.memory != null) {
+            throw SoakException.badInput(
+                    "target.managed.memory is for the private server, but target.url names another.",
+                    "Remove one of the two. pgsoak limits no server that it does not own.");
+        }
         if (url != null && !(config.settings.isEmpty() && config.extensions.isEmpty())) {
             throw SoakException.badInput(
                     "target.managed." + (config.settings.isEmpty() ? "extensions" : "settings")

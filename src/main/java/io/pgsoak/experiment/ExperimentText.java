@@ -1,6 +1,7 @@
 package io.pgsoak.experiment;
 
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.load.Workloads;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.text.Axis;
@@ -8,6 +9,7 @@ import io.pgsoak.report.text.ComparisonText;
 import io.pgsoak.report.text.Paragraph;
 import io.pgsoak.report.text.TextTable;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An experiment for the terminal. */
@@ -33,6 +35,11 @@ public final class ExperimentText {
         }
         return "Experiment " + experiment.name() + " (" + experiment.kind().label() + ") has "
                 + experiment.describeLength() + ".\n\n" + table.render("  ")
+                + steps.stream()
+                        .flatMap(step -> Workloads.describeAgeing(step.config()).stream())
+                        .distinct()
+                        .map(text -> "\n" + Paragraph.of("", text))
+                        .collect(Collectors.joining())
                 + "\nThe servers, their programs and their settings are checked when it starts, before the first step.\n";
     }
 

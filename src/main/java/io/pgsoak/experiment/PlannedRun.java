@@ -44,9 +44,15 @@ public record PlannedRun(Variant variant, int repeat, Start start) {
         settings.set("workload", workload.setAll(settings.withObjectProperty("workload")));
         // Keys that came later count only where they are set.
         workload.remove("pathsFrom");
-        Stream.of("source", "capturedRate")
+        Stream.of("source", "capturedRate", "age", "ageReplay")
                 .filter(key -> workload.path(key).isNull())
                 .forEach(workload::remove);
+        if (!config().ageing().ageBurnsIds()) {
+            workload.remove("ageBurnsIds");
+        }
+        if (config().target().memoryBytes() == null) {
+            settings.withObject("/target/managed").remove("memory");
+        }
         return Texts.sha256(variant.label() + "\n" + repeat + start + settings).substring(0, 16);
     }
 

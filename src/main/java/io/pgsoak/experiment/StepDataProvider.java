@@ -191,6 +191,7 @@ final class StepDataProvider {
         Schema data = Workloads.withData(config).schema();
         ObjectNode all = config.masked();
         ObjectNode managed = all.withObject("/target/managed");
+        managed.remove("memory");
         managed.withObjectProperty("settings")
                 .properties()
                 .removeIf(setting -> !setting.getKey().startsWith("default_t"));

@@ -2,6 +2,7 @@ package io.pgsoak.load;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import io.pgsoak.load.age.AgeLabel;
 import io.pgsoak.load.workload.CommitLedger;
 import io.pgsoak.load.workload.DatasetMetadata;
 import io.pgsoak.load.workload.Schema;
@@ -85,6 +86,10 @@ public final class Dataset {
         return workload.get();
     }
 
+    public DataAge age() {
+        return new DataAge(this, locks, ownership);
+    }
+
     /** That workload's. */
     public Schema schema() {
         return definition.get();
@@ -125,12 +130,15 @@ public final class Dataset {
                         new SetUpSessions(database, schema().rows().workers())) {
             requireWritable(guard);
             Optional<DatasetMetadata> found = contents.label(guard);
-            if (found.isPresent() && found.get().complete()) {
+            if (found.isPresent() && found.get().complete() && !age().isCutShort(guard)) {
                 contents.reuse(guard, found.get());
                 return new Ready(found.get().seed(), false);
             }
             if (found.isPresent()) {
-                LOG.info("An earlier load was interrupted; starting it again.");
+                LOG.info(
+                        found.get().complete()
+                                ? "An earlier ageing was cut short; loading the data again."
+                                : "An earlier load was interrupted; starting it again.");
             }
             found.ifPresent(unused -> contents.dropMany(guard));
             guard.useTransaction(transaction -> contents.create(transaction, seed));
@@ -194,7 +202,10 @@ public final class Dataset {
         Optional.ofNullable(schema().reset()).ifPresent(work -> {
             try (Handle guard = locks.forChange()) {
                 locks.requireUnused(guard);
-                guard.useTransaction(transaction -> work.run(transaction.getConnection()));
+                guard.useTransaction(transaction -> {
+                    work.run(transaction.getConnection());
+                    AgeLabel.remove(transaction, schema);
+                });
             } catch (JdbiException | SQLException e) {
                 throw Failures.explain("Cannot empty the tables in " + locks.where(), e);
             }
@@ -234,10 +245,13 @@ public final class Dataset {
         }
     }
 
-    /** Empty unless a load of this workload has been completed, of whatever size. */
+    /** Empty unless a load of this workload has been completed, of whatever size, and so has any ageing. */
     private Optional<DatasetMetadata> loaded(Handle handle) {
         return contents.label(handle)
-                .filter(label -> label.complete() && label.workload().equals(schema().type()));
+                .filter(label -> label.complete() && label.workload().equals(schema().type()))
+                .filter(label -> AgeLabel.read(handle, schema)
+                        .filter(age -> age.aged() == null)
+                        .isEmpty());
     }
 
     /** Checks every condition. Each is one statement with one snapshot, so load may go on meanwhile. */

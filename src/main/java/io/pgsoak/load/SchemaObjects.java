@@ -27,7 +27,7 @@ import org.jdbi.v3.core.Jdbi;
  */
 record SchemaObjects(String schema, Supplier<Schema> definition, Ownership ownership, Supplier<String> where) {
     /** Without its target, that command would go to the private server. */
-    private static final String DROP = "'pgsoak drop' and the same CONFIG or --url";
+    static final String DROP = "'pgsoak drop' and the same CONFIG or --url";
 
     private static final int MAX_TABLES_A_TRANSACTION = 1000;
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.load.age.AgePlan;
 import io.pgsoak.load.ingest.Ingest;
 import io.pgsoak.load.insert.Insert;
 import io.pgsoak.load.pgbench.PgbenchWorkload;
@@ -71,7 +72,15 @@ public final class Workloads {
                     "Set drivers to 0, or use " + String.join(", ", shareable).replaceFirst(", (\\w+)$", " or $1")
                             + ".");
         }
-        return type.map(found -> found.factory().apply(config));
+        Optional<Workload> workload = type.map(found -> found.factory().apply(config));
+        // An age that cannot be worked out is refused with the other settings.
+        workload.ifPresent(found -> AgePlan.of(config, found));
+        return workload;
+    }
+
+    /** What ageing the configured workload's data takes, in a sentence or more; empty if it is not aged. */
+    public static Optional<String> describeAgeing(Config config) {
+        return of(config).flatMap(workload -> AgePlan.of(config, workload)).map(AgePlan::describe);
     }
 
     /** The connections that a workload needs besides the clients'. */

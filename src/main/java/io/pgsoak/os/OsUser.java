@@ -61,8 +61,16 @@ public final class OsUser {
     }
 
     public Program.Result run(Duration limit, String... command) throws InterruptedException {
+        return run(List.of(), limit, command);
+    }
+
+    /** Takes a launcher, which still runs as this process's user. */
+    public Program.Result run(List<String> launcher, Duration limit, String... command) throws InterruptedException {
         return Program.run(
-                Stream.concat(prefix.stream(), Arrays.stream(command)).toList(), limit);
+                Stream.of(launcher, prefix, Arrays.asList(command))
+                        .flatMap(List::stream)
+                        .toList(),
+                limit);
     }
 
     /** Whether the account can get to a directory or run a program, through every directory above it. */

@@ -12,6 +12,7 @@ public final class SqlStates {
     public static final String REJECTED = "08004";
     public static final String CONNECTION_FAILURE = "08006";
     static final String INVALID_PARAMETER = "22023";
+    public static final String CHECK_VIOLATION = "23514";
     public static final String READ_ONLY = "25006";
     static final String INVALID_AUTHORIZATION = "28000";
     static final String INVALID_PASSWORD = "28P01";
@@ -50,6 +51,13 @@ public final class SqlStates {
     /** The server is up, and has refused the user or the password. */
     public static boolean isAuthenticationFailure(Throwable error) {
         return Set.of(INVALID_PASSWORD, INVALID_AUTHORIZATION).contains(of(error));
+    }
+
+    /** The fault is not the statement's: the server is short of something or damaged, or the statement was cancelled. */
+    public static boolean isServerTrouble(Throwable error) {
+        return isConnectionLoss(error)
+                || of(error).matches("|(53|57|58|XX).*")
+                || of(error).equals(READ_ONLY);
     }
 
     /** The connection is gone or could not be made, and a new one may work. */

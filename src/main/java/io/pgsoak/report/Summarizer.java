@@ -124,6 +124,8 @@ public final class Summarizer {
                 run.setup().target(),
                 run.setup().serverVersion(),
                 run.setup().workload(),
+                RunConditions.aged(run),
+                RunConditions.memory(run),
                 seconds,
                 planned == null ? null : planned.toSeconds(),
                 count(Metric.TRANSACTIONS),

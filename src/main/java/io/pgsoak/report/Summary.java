@@ -6,6 +6,8 @@ import io.pgsoak.diagnosis.verdict.Check;
 import io.pgsoak.diagnosis.verdict.Fidelity;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.diagnosis.verdict.Verdict;
+import io.pgsoak.model.Aged;
+import io.pgsoak.model.MemoryLimit;
 import io.pgsoak.model.Run;
 import java.time.Instant;
 import java.util.List;
@@ -51,6 +53,8 @@ public record Summary(
         String target,
         String serverVersion,
         String workload,
+        @Nullable Aged aged,
+        @Nullable MemoryLimit memory,
         double seconds,
         @Nullable Long plannedSeconds,
         long transactions,

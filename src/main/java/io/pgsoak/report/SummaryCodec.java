@@ -12,6 +12,7 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A summary as the store keeps it once the frames behind it expire. A field that came with a later release is empty. */
 public final class SummaryCodec {
@@ -39,6 +40,12 @@ public final class SummaryCodec {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** What a document has at a JSON pointer; null if it has nothing there. */
+    static <T> @Nullable T part(String json, String pointer, Class<T> type) {
+        JsonNode part = tree(json).at(pointer);
+        return part.isObject() ? MAPPER.convertValue(part, type) : null;
     }
 
     public static Summary decode(String json) {

@@ -14,6 +14,7 @@ import io.pgsoak.load.workload.Mix;
 import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.StatementTimer;
 import io.pgsoak.load.workload.Workload;
+import io.pgsoak.model.Aged;
 import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
@@ -55,7 +56,14 @@ final class LoadSource implements AutoCloseable {
     private static final int LEDGER_BYTES_A_SECOND = 4096;
 
     /** A workload whose data is ready, and marked as in use. */
-    private record Own(Dataset dataset, Dataset.Ready data, long seed, Endpoints endpoints, Mix mix, InUseLock inUse) {}
+    private record Own(
+            Dataset dataset,
+            Dataset.Ready data,
+            long seed,
+            Endpoints endpoints,
+            Mix mix,
+            InUseLock inUse,
+            Optional<Aged> aged) {}
 
     private final Config config;
     private final Optional<Own> own;
@@ -79,9 +87,9 @@ final class LoadSource implements AutoCloseable {
      *
      * @return empty if the data that a resumed run began with has been dropped
      */
-    static Optional<LoadSource> prepare(
-            Config config, Database database, @Nullable Run resumed, SoakRun.Context context)
+    static Optional<LoadSource> prepare(Config config, Target target, @Nullable Run resumed, SoakRun.Context context)
             throws InterruptedException {
+        Database database = target.database();
         Workload workload = Workloads.of(config).orElse(null);
         if (workload == null) {
             return Optional.of(
@@ -94,7 +102,7 @@ final class LoadSource implements AutoCloseable {
             return Optional.empty();
         }
         if (config.scale().drivers() == 0) {
-            Own own = own(config, database, dataset, seed, kept, context);
+            Own own = own(config, target, dataset, seed, kept, context);
             return Optional.of(new LoadSource(
                     config,
                     Optional.of(own),
@@ -114,7 +122,7 @@ final class LoadSource implements AutoCloseable {
             }
             return Optional.of(new LoadSource(
                     config,
-                    Optional.of(own(config, database, dataset, seed, kept, context)),
+                    Optional.of(own(config, target, dataset, seed, kept, context)),
                     Optional.of(coordinator),
                     Optional.empty()));
         } catch (RuntimeException | InterruptedException e) {
@@ -126,7 +134,7 @@ final class LoadSource implements AutoCloseable {
     /** Takes the data of a run that is resumed. */
     private static Own own(
             Config config,
-            Database database,
+            Target target,
             Dataset dataset,
             long seed,
             Optional<Dataset.Ready> kept,
@@ -143,16 +151,20 @@ final class LoadSource implements AutoCloseable {
                 dataset.reset();
             }
         }
+        Optional<Aged> aged = kept.isPresent()
+                ? Optional.empty()
+                : RunAgeing.forRun(config, target, dataset, data, context.progress());
         return new Own(
                 dataset,
                 data,
                 seed,
                 Endpoints.find(
                         config.scale(),
-                        database,
+                        target.database(),
                         dataset.schema().distribution().routable()),
                 workload.mix(data.seed(), config.load().clients()),
-                dataset.use());
+                dataset.use(),
+                aged);
     }
 
     TickProvider tickProvider(RunClock timeline, boolean resumed, SoakRun.Context context, Consumer<EngineInput> sink) {
@@ -177,8 +189,8 @@ final class LoadSource implements AutoCloseable {
             load.dataset
                     .workload()
                     .source()
-                    .ifPresent(source -> samplers.add(
-                            new TwinSampler(source, config.alerts().window(), load.data.loadedNow(), resumed)));
+                    .ifPresent(source -> samplers.add(new TwinSampler(
+                            source, config.alerts().window(), load.data.loadedNow() && load.aged.isEmpty(), resumed)));
             Set<String> poolers = new HashSet<>();
             load.endpoints.writers().stream()
                     .filter(Endpoint::isShared)
@@ -264,6 +276,8 @@ final class LoadSource implements AutoCloseable {
                 .put("job", coordinator.map(JobCoordinator::job).orElse(null))
                 .put("ledger", keepsLedger())
                 .set("configuration", config.masked());
+        own.flatMap(Own::aged)
+                .ifPresent(aged -> manifest.withObjectProperty("pgsoak").set("aged", Json.tree(aged)));
         return manifest;
     }
 

@@ -40,6 +40,12 @@ public final class LoadingGuard {
     /** Does {@link Dataset#prepare}. */
     public static Dataset.Ready prepare(Config config, Dataset dataset, long seed, Dataset.Progress progress)
             throws InterruptedException {
+        return guard(config, dataset, "Loading", () -> dataset.prepare(seed, progress));
+    }
+
+    /** Does other work that writes much of the data. */
+    static <T> T guard(Config config, Dataset dataset, String what, StopSignal.Interruptible<T> work)
+            throws InterruptedException {
         LoadingGuard guard = new LoadingGuard(config.guard().minFreeBytes());
         try (SamplerScheduler sampling = SamplerScheduler.onOneThread(
                 dataset.database(),
@@ -51,13 +57,13 @@ public final class LoadingGuard {
                 guard::accept)) {
             sampling.sampleFirst();
             sampling.start();
-            return guard.stop.unlessRequested(() -> dataset.prepare(seed, progress));
+            return guard.stop.unlessRequested(work);
         } catch (StopSignal.Stopped e) {
             if (!guard.stop.isRequested()) {
                 throw new InterruptedException();
             }
             throw SoakException.unable(
-                    "Loading was stopped, because " + guard.shortage + ", and guard.minFree is "
+                    what + " was stopped, because " + guard.shortage + ", and guard.minFree is "
                             + Format.bytes((double) guard.reserve) + ".",
                     "Give the server more disk, or use less data or a smaller max_wal_size. 'pgsoak drop' removes what was loaded.");
         }

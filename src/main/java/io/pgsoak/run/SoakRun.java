@@ -191,7 +191,7 @@ public final class SoakRun {
             }
             whenReached.run();
             Optional<LoadSource> prepared = stop.unlessRequested(
-                    () -> target.explaining(() -> LoadSource.prepare(config, target.database(), resumed, context)));
+                    () -> target.explaining(() -> LoadSource.prepare(config, target, resumed, context)));
             if (prepared.isEmpty()) {
                 Run run = requireNonNull(resumed);
                 RunFinalizer.abandon(

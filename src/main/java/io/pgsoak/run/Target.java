@@ -1,6 +1,6 @@
 package io.pgsoak.run;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.load.Workloads;
@@ -16,10 +16,12 @@ import io.pgsoak.postgres.server.Installation;
 import io.pgsoak.postgres.server.PrivateServer;
 import io.pgsoak.postgres.server.ServerSupervisor;
 import io.pgsoak.postgres.server.ServerTuning;
+import io.pgsoak.report.text.Json;
 import io.pgsoak.run.control.StopSignal;
 import io.pgsoak.run.datadir.DataDir;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +67,8 @@ public final class Target implements AutoCloseable {
                         + Workloads.of(config)
                                 .map(workload -> Workloads.moreConnections(config, workload))
                                 .orElse(0),
-                Workloads.serverSettings(config));
+                Workloads.serverSettings(config),
+                config.target().memoryBytes());
         PrivateServer server = PrivateServer.start(
                 dataDir.privateServer(),
                 Installation.binDirOf(config.target().programs(), dataDir.privateServer()),
@@ -76,6 +79,7 @@ public final class Target implements AutoCloseable {
             LOG.info("The private PostgreSQL {} is up. To connect: {}", target.version.text(), server.psqlCommand());
             config.target().extensions().forEach(target::install);
             LOG.info("Its log is in {}.", server.logDirectory());
+            server.memoryLimit().ifPresent(limit -> LOG.info("Its memory is limited to {}.", limit.describe()));
             if (target.shortIntervals) {
                 LOG.info(
                         "So that a short run sees vacuums and checkpoints, it has {}.",
@@ -97,6 +101,11 @@ public final class Target implements AutoCloseable {
         } catch (SQLException e) {
             throw Failures.explain("Cannot create the extension " + Format.quote(extension), e);
         }
+    }
+
+    /** Empty if somebody else runs it. */
+    Optional<PrivateServer> privateServer() {
+        return Optional.ofNullable(server);
     }
 
     public Database database() {
@@ -127,7 +136,10 @@ public final class Target implements AutoCloseable {
         supervisor = server == null ? null : new ServerSupervisor(server, restarted);
     }
 
-    Run.Setup setup(Config config, String workload, JsonNode manifest) {
+    Run.Setup setup(Config config, String workload, ObjectNode manifest) {
+        privateServer()
+                .flatMap(PrivateServer::memoryLimit)
+                .ifPresent(limit -> manifest.withObjectProperty("pgsoak").set("memory", Json.tree(limit)));
         return new Run.Setup(
                 server == null ? database.place() : "private server",
                 version.text(),

@@ -12,6 +12,7 @@ target:
   managed:
     binDir:
     version:
+    memory:
     extensions:
     settings:
 workload:
@@ -24,6 +25,9 @@ workload:
   transactions:
   rampUp:
   warmUp:
+  age:
+  ageReplay:
+  ageBurnsIds: false
   connectionLifetime:
   readsOnStandbys: false
   seed:

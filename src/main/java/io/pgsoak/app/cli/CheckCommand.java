@@ -9,6 +9,7 @@ import io.pgsoak.config.ConfigTree;
 import io.pgsoak.config.Yaml;
 import io.pgsoak.config.othertools.ImportedConfig;
 import io.pgsoak.experiment.Experiment;
+import io.pgsoak.load.Workloads;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -56,6 +57,8 @@ final class CheckCommand extends SoakCommand {
             comments +=
                     "# An experiment of " + experiment.describeLength() + ". 'pgsoak experiment --check' lists them.\n";
         }
+        comments +=
+                Workloads.describeAgeing(config).map(text -> "# " + text + "\n").orElse("");
         // Dropwizard takes seconds to start, and its keys need no checking while they are the built-in ones.
         if (!config.dropwizard()
                 .toString()

@@ -25,10 +25,15 @@ import picocli.CommandLine.Command;
 final class DoctorCommand extends SoakCommand {
     @Override
     protected int execute(Config config) {
+        return examine(this, config);
+    }
+
+    /** Prints the checks as that command's answer. */
+    static int examine(SoakCommand command, Config config) {
         StopSignal stop = Exit.onSignal();
         new DropwizardConfig(config).startLogging();
         DoctorReport doctorReport = stop.unlessRequested(() -> reach(config));
-        print(doctorReport, doctorReport::render);
+        command.print(doctorReport, doctorReport::render);
         return doctorReport.fit() ? Exit.DONE : Exit.BAD_ANSWER;
     }
 

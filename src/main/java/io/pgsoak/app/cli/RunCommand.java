@@ -32,8 +32,17 @@ final class RunCommand extends SoakCommand {
             description = "Go on with the unfinished run on this target, with the load that it began with.")
     private boolean resume;
 
+    @Option(
+            names = "--check",
+            order = 11,
+            description = "Only make the checks of 'pgsoak doctor', which also say what workload.age takes.")
+    private boolean check;
+
     @Override
     protected int execute(Config config) throws InterruptedException {
+        if (check) {
+            return DoctorCommand.examine(this, config);
+        }
         if (resume && config.store().url() == null && Files.notExists(new DataDir(config.dataDir()).history())) {
             throw nothingToResume(config);
         }

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Copies one batch after another. A batch is the readings of neighbouring devices at one moment. */
 final class CopyTerminal implements Terminal {
     private static final int COLUMNS = 9;
-    private static final String NO_PARTITION = "23514";
 
     private final IngestConfig config;
     private final String table;
@@ -63,7 +62,7 @@ final class CopyTerminal implements Terminal {
         try {
             copy(requireNonNull(connection));
         } catch (SQLException e) {
-            if (!config.isPartitioned() || !SqlStates.of(e).equals(NO_PARTITION)) {
+            if (!config.isPartitioned() || !SqlStates.of(e).equals(SqlStates.CHECK_VIOLATION)) {
                 throw e;
             }
             partitions.forgetAll();

@@ -2,6 +2,7 @@ package io.pgsoak.load.ingest;
 
 import com.google.common.collect.Streams;
 import io.pgsoak.config.Config;
+import io.pgsoak.load.workload.AgeRules;
 import io.pgsoak.load.workload.BatchSeries;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Mix;
@@ -100,6 +101,11 @@ public final class Ingest implements Workload {
     public Mix mix(long dataSeed, int clients, Share share) {
         return new IngestMix(
                 config, Sql.identifier(schema), share.number() == 0, new XidLedger(!distribution.inCluster()));
+    }
+
+    @Override
+    public AgeRules ageRules() {
+        return new IngestAgeing(config, schema);
     }
 
     /** By batch, so that each is one node's transaction. */

@@ -1,6 +1,7 @@
 package io.pgsoak.load.insert;
 
 import io.pgsoak.config.Config;
+import io.pgsoak.load.workload.AgeRules;
 import io.pgsoak.load.workload.BatchSeries;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Mix;
@@ -108,8 +109,17 @@ public final class Insert implements Workload {
 
     @Override
     public Mix mix(long dataSeed, int clients, Share share) {
-        // The name is a parameter there, and regclass knows no Unicode escapes.
-        return new InsertMix(config, tables, '"' + schema.replace("\"", "\"\"") + "\"." + SEQUENCE, clients);
+        return new InsertMix(config, tables, sequenceAsParameter(), clients);
+    }
+
+    @Override
+    public AgeRules ageRules() {
+        return new InsertAgeing(config, tables, sequenceAsParameter());
+    }
+
+    /** {@code regclass} knows no Unicode escapes. */
+    private String sequenceAsParameter() {
+        return '"' + schema.replace("\"", "\"\"") + "\"." + SEQUENCE;
     }
 
     private List<Condition> conditions(String purchases) {

@@ -7,7 +7,14 @@ import io.pgsoak.postgres.Sql;
 import java.util.Map;
 
 /** One of the tables, with its statements. */
-record PurchaseTable(String name, String reference, String create, String insert, String delete, String markAsPurged) {
+record PurchaseTable(
+        String name,
+        String reference,
+        String create,
+        String insert,
+        String delete,
+        String markAsPurged,
+        String ageing) {
     static PurchaseTable numbered(String schema, int number) {
         String name = "purchases_" + number;
         Map<String, String> statements = NamedStatements.statements(PurchaseTable.class, "table.sql", schema);
@@ -18,6 +25,7 @@ record PurchaseTable(String name, String reference, String create, String insert
                 requireNonNull(statements.get("table")),
                 requireNonNull(statements.get("insert")),
                 requireNonNull(statements.get("delete")),
-                requireNonNull(statements.get("purged")));
+                requireNonNull(statements.get("purged")),
+                requireNonNull(statements.get("ageing")));
     }
 }

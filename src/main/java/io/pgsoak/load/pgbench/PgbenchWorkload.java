@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.pgsoak.config.Config;
 import io.pgsoak.load.psql.SetUpFiles;
+import io.pgsoak.load.workload.AgeRules;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Footprint;
 import io.pgsoak.load.workload.Mix;
@@ -168,6 +169,11 @@ public final class PgbenchWorkload implements Workload {
                 new XidLedger(!distribution.inCluster()),
                 new ScriptTimers(config.parts()),
                 config.source() == null ? null : new AtomicLong());
+    }
+
+    @Override
+    public AgeRules ageRules() {
+        return new ScriptAgeing(config, schema, this);
     }
 
     /** Tables of the user's own are the set-up's to distribute. */

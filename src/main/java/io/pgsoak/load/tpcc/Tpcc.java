@@ -2,6 +2,7 @@ package io.pgsoak.load.tpcc;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
+import io.pgsoak.load.workload.AgeRules;
 import io.pgsoak.load.workload.Distribution;
 import io.pgsoak.load.workload.Footprint;
 import io.pgsoak.load.workload.Mix;
@@ -119,6 +120,11 @@ public final class Tpcc implements Workload {
     @Override
     public Mix mix(long dataSeed, int clients, Share share) {
         return new TpccMix(config, Sql.identifier(schema), access(), dataSeed, clients, share);
+    }
+
+    @Override
+    public AgeRules ageRules() {
+        return new TpccAgeing(config, schema, new Tpcc(config.withoutTerminals(), schema, distribution));
     }
 
     @Override

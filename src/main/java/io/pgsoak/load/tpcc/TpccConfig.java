@@ -102,6 +102,23 @@ record TpccConfig(
                 config.load().rampUp());
     }
 
+    /** The same load, spread over the warehouses by clients that never wait. */
+    TpccConfig withoutTerminals() {
+        return terminals == null
+                ? this
+                : new TpccConfig(
+                        warehouses,
+                        growth,
+                        Home.ROAMING,
+                        weights,
+                        isolation,
+                        layout,
+                        storedProcedures,
+                        loadWorkers,
+                        null,
+                        rampUp);
+    }
+
     /** How many terminals there are, with so many clients. */
     int terminalCount(int clients) {
         return terminals == null ? clients : requireNonNullElse(terminals.count(), warehouses * Scale.DISTRICTS);

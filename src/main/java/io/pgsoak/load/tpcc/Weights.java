@@ -16,6 +16,17 @@ record Weights(
         }
     }
 
+    double share(TransactionType type) {
+        double weight = switch (type) {
+            case NEW_ORDER -> newOrder;
+            case PAYMENT -> payment;
+            case ORDER_STATUS -> orderStatus;
+            case DELIVERY -> delivery;
+            case STOCK_LEVEL -> stockLevel;
+        };
+        return weight / (newOrder + payment + orderStatus + delivery + stockLevel);
+    }
+
     TransactionType draw(TpccRandom tpccRandom) {
         double point = tpccRandom.fraction() * (newOrder + payment + orderStatus + delivery + stockLevel);
         if (point < newOrder) {

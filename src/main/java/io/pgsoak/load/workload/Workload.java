@@ -33,6 +33,8 @@ public interface Workload {
         return mix(dataSeed, clients, Share.WHOLE);
     }
 
+    AgeRules ageRules();
+
     /** What the database that it is a twin of did. */
     default Optional<SourceFigures> source() {
         return Optional.empty();

@@ -12,11 +12,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Starts and stops a cluster's server with {@code pg_ctl}, and says why it does not run. */
-record PgCtl(ClusterFiles cluster, Installation installation, OsUser account) {
+/**
+ * Starts and stops a cluster's server with {@code pg_ctl}, and says why it does not run.
+ *
+ * @param launcher what goes before the command that starts it
+ */
+record PgCtl(ClusterFiles cluster, Installation installation, OsUser account, List<String> launcher) {
     /** Long enough for crash recovery of a full WAL. */
     static final Duration START = Duration.ofMinutes(30);
 
@@ -105,6 +110,7 @@ record PgCtl(ClusterFiles cluster, Installation installation, OsUser account) {
                 ? whole
                 : cluster.data().getFileName().toString();
         return account.run(
+                action.equals("start") ? launcher : List.of(),
                 timeout.plusSeconds(5),
                 "sh",
                 "-c",

@@ -5,7 +5,9 @@ import com.google.common.io.RecursiveDeleteOption;
 import io.pgsoak.config.TargetConfig;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
+import io.pgsoak.model.MemoryLimit;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.os.MemoryCgroup;
 import io.pgsoak.os.OsUser;
 import io.pgsoak.os.PrivateFiles;
 import io.pgsoak.os.Program;
@@ -18,6 +20,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -42,6 +45,7 @@ public final class PrivateServer implements AutoCloseable {
     private final Installation installation;
     private final OsUser account;
     private int port;
+    private Optional<ServerMemory> memory = Optional.empty();
 
     private PrivateServer(ClusterFiles cluster, Installation installation, OsUser account) {
         this.cluster = cluster;
@@ -91,7 +95,7 @@ public final class PrivateServer implements AutoCloseable {
             try {
                 account.own(PrivateFiles.write(
                         scratch.resolve("postgresql.conf"),
-                        new ServerTuning(false, 0, target.settings()).render(5432, installation)));
+                        new ServerTuning(false, 0, target.settings()).render(5432, installation, null)));
                 account.own(scratch);
                 requireGoodSettings(installation, account, scratch);
             } finally {
@@ -191,7 +195,26 @@ public final class PrivateServer implements AutoCloseable {
     }
 
     PgCtl control() {
-        return new PgCtl(cluster, installation, account);
+        return new PgCtl(
+                cluster,
+                installation,
+                account,
+                memory.flatMap(ServerMemory::cgroup).map(MemoryCgroup::launcher).orElse(List.of()));
+    }
+
+    public Optional<MemoryLimit> memoryLimit() {
+        return memory.map(ServerMemory::limit);
+    }
+
+    /** Stops the server, has it skip so many ids, and starts it again. */
+    public void skipIds(long transactionIds, long multixactIds) throws InterruptedException {
+        try {
+            control().stop();
+            new IdReset(cluster, installation, account).skip(transactionIds, multixactIds);
+            control().start();
+        } catch (IOException e) {
+            throw unusable(cluster.home(), e);
+        }
     }
 
     /** A shell command that connects. The password stays in its file. */
@@ -206,9 +229,12 @@ public final class PrivateServer implements AutoCloseable {
     public void close() {
         boolean interrupted = Thread.interrupted();
         try {
+            Optional<MemoryCgroup> cgroup = leftCgroup().or(() -> memory.flatMap(ServerMemory::cgroup));
             if (cluster.runningPort().isPresent() && !control().stop()) {
                 LOG.warn(
                         "The private server in {} does not stop. The next pgsoak there will adopt it.", cluster.data());
+            } else {
+                cgroup.ifPresent(MemoryCgroup::close);
             }
         } catch (IOException e) {
             LOG.warn("Cannot stop the private server: {}", e.toString());
@@ -220,11 +246,19 @@ public final class PrivateServer implements AutoCloseable {
         }
     }
 
+    /** The cgroup that the running server has to itself, which an earlier pgsoak may have made. */
+    private Optional<MemoryCgroup> leftCgroup() throws IOException {
+        return cluster.postmaster()
+                .flatMap(postmaster -> MemoryCgroup.holding(postmaster.pid(), ServerMemory.cgroupName(cluster)));
+    }
+
     private void startOrAdopt(ServerTuning tuning) throws IOException, InterruptedException {
         OptionalInt running = cluster.runningPort();
         if (running.isPresent()) {
             port = running.getAsInt();
-            if (Files.readString(cluster.settingsFile()).equals(tuning.render(port, installation)) && isReady()) {
+            if (tuning.memoryBytes() == null
+                    && Files.readString(cluster.settingsFile()).equals(tuning.render(port, installation, null))
+                    && isReady()) {
                 LOG.info("Adopting the private server that an earlier pgsoak left running.");
                 return;
             }
@@ -235,8 +269,17 @@ public final class PrivateServer implements AutoCloseable {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             port = free.getLocalPort();
         }
-        account.own(PrivateFiles.write(cluster.settingsFile(), tuning.render(port, installation)));
+        Long memoryBytes = tuning.memoryBytes();
+        if (memoryBytes != null) {
+            memory = Optional.of(ServerMemory.of(memoryBytes, cluster, installation));
+        }
+        account.own(PrivateFiles.write(
+                cluster.settingsFile(),
+                tuning.render(port, installation, memoryLimit().orElse(null))));
         requireGoodSettings(installation, account, cluster.data());
+        if (memory.isPresent()) {
+            memory.get().prepare(cluster, installation, account);
+        }
         control().start();
         port = cluster.runningPort().orElse(port);
     }

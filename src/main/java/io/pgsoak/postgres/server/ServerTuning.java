@@ -1,6 +1,7 @@
 package io.pgsoak.postgres.server;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.pgsoak.model.MemoryLimit;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Map;
@@ -15,8 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param shortIntervals whether the run is so short that it would see hardly any vacuum or checkpoint at the stock pace
  * @param connections how many the load needs
  * @param overrides the user's settings, which win
+ * @param memoryBytes null for all that the machine has
  */
-public record ServerTuning(boolean shortIntervals, int connections, Map<String, String> overrides) {
+public record ServerTuning(
+        boolean shortIntervals,
+        int connections,
+        Map<String, String> overrides,
+        @Nullable Long memoryBytes) {
     private static final Duration SHORT_RUN = Duration.ofMinutes(15);
     private static final Map<String, String> SHORT_INTERVALS =
             Map.of("autovacuum_naptime", "5s", "checkpoint_timeout", "30s");
@@ -26,6 +32,10 @@ public record ServerTuning(boolean shortIntervals, int connections, Map<String, 
 
     public ServerTuning {
         overrides = Map.copyOf(overrides);
+    }
+
+    public ServerTuning(boolean shortIntervals, int connections, Map<String, String> overrides) {
+        this(shortIntervals, connections, overrides, null);
     }
 
     public static boolean isShort(@Nullable Duration run) {
@@ -40,7 +50,7 @@ public record ServerTuning(boolean shortIntervals, int connections, Map<String, 
     }
 
     /** The text of a configuration file. */
-    String render(int port, Installation installation) {
+    String render(int port, Installation installation, @Nullable MemoryLimit limit) {
         long megabytes =
                 ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize() >> 20;
         Map<String, String> settings = new TreeMap<>(shortened());
@@ -50,6 +60,16 @@ public record ServerTuning(boolean shortIntervals, int connections, Map<String, 
         settings.put("max_connections", Integer.toString(Math.max(STOCK_CONNECTIONS, connections + SPARE_CONNECTIONS)));
         settings.put("shared_buffers", Math.max(128, Math.min(MAX_SHARED_MEGABYTES, megabytes / 4)) + "MB");
         settings.put("maintenance_work_mem", Math.max(64, Math.min(512, megabytes / 32)) + "MB");
+        if (limit != null) {
+            boolean direct = limit.method().equals(MemoryLimit.DIRECT_IO);
+            long buffers = direct ? ServerMemory.mostForBuffers(limit.bytes()) : limit.bytes() / 4;
+            settings.put("shared_buffers", (buffers >> 20) + "MB");
+            settings.put("maintenance_work_mem", Math.max(8, Math.min(512, (limit.bytes() >> 20) / 32)) + "MB");
+            settings.put("effective_cache_size", (ServerMemory.mostForBuffers(limit.bytes()) >> 20) + "MB");
+            if (direct) {
+                settings.put(MemoryLimit.DIRECT_IO, "data");
+            }
+        }
         settings.put("max_wal_size", "4GB");
         // One file for each day of the week, overwritten a week later.
         settings.put("logging_collector", "on");

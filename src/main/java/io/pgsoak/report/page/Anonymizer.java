@@ -31,7 +31,7 @@ final class Anonymizer {
     private static final Pattern OWN = Pattern.compile(
             "id|run|kind|state|verdict|cause|severity|status|role|unit|crowded|bloatMethod|better|finding|by|title|serverVersion|at|until|from|to|\\w+(At|Lsn)");
 
-    private static final Set<String> STATEMENTS = Set.of("sql", "planEarly", "planLate");
+    private static final Set<String> STATEMENTS = Set.of("sql", "planEarly", "planLate", "serverError");
     private static final Set<String> ABOUT_TABLES = Set.of("autovacuum", "autovacuum_cancelled", "freeze");
     private static final Pattern BY_HOST = Pattern.compile("(node|pool|standby)_.*");
     private static final Pattern CHANGE =
@@ -69,9 +69,10 @@ final class Anonymizer {
                     relation.path("kind").asText().equals("index") ? Kind.INDEX : Kind.TABLE,
                     relation.path("name").asText());
         }
-        tree.findValues("fidelity")
-                .forEach(twin ->
-                        twin.findValuesAsText("table").forEach(table -> namesInText.relation(Kind.TABLE, table)));
+        Stream.concat(tree.findValues("fidelity").stream(), tree.findValues("aged").stream())
+                .forEach(part -> part.findValues("table").stream()
+                        .filter(JsonNode::isTextual)
+                        .forEach(table -> namesInText.relation(Kind.TABLE, table.asText())));
         setup.manifest(tree.path("manifest"));
         // A name that only a late sentence shows to be one may stand in an earlier one too.
         namesInText.useKnownNames();

@@ -61,6 +61,10 @@ record SetupAnonymizer(Aliases aliases, NamesInText namesInText) {
     /** Changes it in place. */
     void manifest(JsonNode manifest) {
         configuration("", manifest.at("/pgsoak/configuration"));
+        // It names tables, and the summary has it too.
+        if (manifest.path("pgsoak") instanceof ObjectNode own) {
+            own.remove("aged");
+        }
         settings(manifest.at("/server/settings"));
         if (manifest.at("/server/relationOptions") instanceof ObjectNode options) {
             Anonymizer.renameFields(options, name -> aliases.spell(namesInText.relation(Kind.TABLE, name)));

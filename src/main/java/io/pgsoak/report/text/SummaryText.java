@@ -44,6 +44,7 @@ public final class SummaryText {
     /** Without the verdict and the alerts. */
     public static String figures(Summary summary) {
         SummaryText page = new SummaryText(summary);
+        page.text.append(AgedText.render(summary));
         page.load();
         page.server();
         page.text.append('\n').append(OutlookText.render(summary));
@@ -63,6 +64,7 @@ public final class SummaryText {
                         + Cells.seconds(summary.seconds()) + of);
         line("Target", summary.target() + ", PostgreSQL " + summary.serverVersion());
         line("Load", summary.workload());
+        text.append(AgedText.render(summary));
         if (summary.remark() != null) {
             line("Note", summary.remark());
         }

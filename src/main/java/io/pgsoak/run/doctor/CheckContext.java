@@ -55,6 +55,10 @@ final class CheckContext implements AutoCloseable {
         return host;
     }
 
+    Database database() {
+        return database;
+    }
+
     String place() {
         return database.place();
     }

@@ -35,6 +35,7 @@ public final class Doctor {
             .put("ulimit", MachineChecks::ulimit)
             .put("heap", MachineChecks::heap)
             .put("target_disk", new TargetDisk())
+            .put("age", new AgeingRoom())
             .put("own_disk", new OwnDisk())
             .put("store", TargetChecks::separateStore)
             .put("fsync", new FsyncLatency())

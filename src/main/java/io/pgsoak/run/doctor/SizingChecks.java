@@ -47,11 +47,14 @@ final class SizingChecks {
             return CheckResult.ok("pgsoak does not know how large this workload's data is.");
         }
         double shared = context.ask("settings").number("shared_bytes");
-        Optional<Double> memory = context.local().isEmpty()
+        Optional<Double> machine = context.local().isEmpty()
                 ? Optional.empty()
                 : context.host()
                         .value("proc/meminfo", "MemTotal:")
                         .map(kilobytes -> 1024 * Double.parseDouble(kilobytes));
+        Optional<Double> memory = Optional.ofNullable(context.config().target().memoryBytes())
+                .map(Long::doubleValue)
+                .or(() -> machine);
         double cache = Math.max(shared, memory.orElse(0.0));
         String data = "The data (about " + Format.bytes(requirements.dataBytes()) + ")";
         String where = (cache > shared ? "the server's memory (" : "shared_buffers (") + Format.bytes(cache) + ")";

@@ -8,6 +8,7 @@ import io.pgsoak.sample.host.ServerDisks;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** The server's free space, against the data, its free space, the WAL and the growth of the run. */
 final class TargetDisk implements DoctorCheck {
@@ -38,6 +39,26 @@ final class TargetDisk implements DoctorCheck {
                                 : "")));
     }
 
+    /** Empty if the disk cannot be seen, and its size is not given. */
+    static OptionalDouble free(CheckContext context) {
+        Long capacity = context.config().target().diskCapacity();
+        Optional<ServerDisks> disks = context.disks();
+        if (capacity == null) {
+            return disks.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(seenFree(disks));
+        }
+        double used = context.ask("databases").number("bytes") + walBytes(context);
+        return OptionalDouble.of(Math.min(seenFree(disks), Math.max(0, capacity.doubleValue() - used)));
+    }
+
+    static double walBytes(CheckContext context) {
+        return context.ask("settings").is("monitor") ? context.ask("wal").number("bytes") : context.walBound();
+    }
+
+    private static double seenFree(Optional<ServerDisks> disks) {
+        return (double) disks.map(found -> ServerDisks.leastFree(found.data()).orElse(0))
+                .orElse(Long.MAX_VALUE);
+    }
+
     @Override
     public CheckResult examine(CheckContext context) throws IOException {
         Long capacity = context.config().target().diskCapacity();
@@ -51,14 +72,9 @@ final class TargetDisk implements DoctorCheck {
                                             "The server's disk cannot be seen from here.",
                                             "Set target.diskCapacity to its size, which also lets the run forecast and guard it."));
         }
-        double wal = context.ask("settings").is("monitor") ? context.ask("wal").number("bytes") : context.walBound();
-        double seen =
-                (double) disks.map(found -> ServerDisks.leastFree(found.data()).orElse(0))
-                        .orElse(Long.MAX_VALUE);
-        double allowed = capacity == null
-                ? Double.POSITIVE_INFINITY
-                : Math.max(0, capacity.doubleValue() - context.ask("databases").number("bytes") - wal);
-        double free = Math.min(seen, allowed);
+        double wal = walBytes(context);
+        double seen = seenFree(disks);
+        double free = free(context).orElseThrow();
         String has = "The server has " + Format.bytes(free) + " free";
         RunRequirements requirements = context.requirements();
         if (requirements.onlyWatches()) {

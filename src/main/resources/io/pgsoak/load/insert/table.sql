@@ -36,3 +36,16 @@ SELECT count(*), coalesce(max(transactionid), 0) FROM deleted;
 
 -- name: purged
 UPDATE :"schema".pgsoak_dataset SET purged = true WHERE NOT purged;
+
+-- name: ageing
+-- Whole batches, with the values that PurchaseBatch draws. They belong to no writer's series.
+INSERT INTO :"schema".:table
+SELECT id, now(), register, customer, product, price, :rows, register + 3 * customer + 5 * product + 7 * price + 16,
+    'a' || substr(md5(id::text), 2, 15)
+FROM (
+    SELECT batch * 10000 + place AS id, floor(random() * 1000)::int AS register, floor(random() * 100000)::int AS customer,
+        floor(random() * 10000)::int AS product, floor(random() * 50000)::int AS price
+    FROM (
+        SELECT batch, generate_series(0, :rows - 1) AS place
+        FROM (SELECT nextval(CAST(:sequence AS regclass)) AS batch FROM generate_series(1, :batches) OFFSET 0) numbered) places
+    OFFSET 0) drawn;

@@ -1,0 +1,310 @@
+package io.pgsoak.load.age;
+
+import io.pgsoak.load.workload.AgeRules;
+import io.pgsoak.load.workload.Mix;
+import io.pgsoak.model.Aged;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.postgres.Failures;
+import io.pgsoak.postgres.Sql;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.DoubleConsumer;
+import java.util.function.ObjDoubleConsumer;
+import org.jdbi.v3.core.Handle;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ages data once. It replays the load flat out, with vacuums as they would have come. If that cannot be through in time, the middle
+ * of it is written in bulk, and the end is replayed on the grown tables.
+ */
+public final class Ager {
+    private static final Logger LOG = LoggerFactory.getLogger(Ager.class);
+
+    /** The shares of the replay's time after which the tables are counted. Before the first, fresh tables settle. */
+    private static final List<Double> COUNTED_AT = List.of(0.2, 0.4, 0.6);
+    /** If the replay can be through by this share of its time, nothing is written in bulk. */
+    private static final double THROUGH_BY = 1.1;
+    /** The share of its time that is planned for its end, and how much longer that may take. */
+    private static final double END = 0.3;
+
+    private static final double END_OVERRUN = 2.2;
+    private static final long MIN_TRANSACTIONS_A_NAP = 50;
+    private static final double NEGLIGIBLE = 0.01;
+    private static final int MAX_TABLES = 100;
+
+    private static final String REPLAY = "Ageing: replaying the load";
+    private static final String BULK = "Ageing: writing in bulk";
+    private static final String ROOM = "Ageing: making room for updates";
+    private static final double ALMOST_DONE = 0.99;
+
+    /**
+     * Where data is aged.
+     *
+     * @param schema that of the tables; empty for all
+     * @param ours the OIDs of the tables that pgsoak created. No others get a row but from the load
+     * @param requireRoom throws if the disk cannot take so many more bytes
+     */
+    public record Place(
+            Database database,
+            String schema,
+            Set<Long> ours,
+            double napSeconds,
+            DoubleConsumer requireRoom,
+            ObjDoubleConsumer<String> progress) {}
+
+    private final AgePlan plan;
+    private final Place place;
+    private final Handle handle;
+    private final long dataSeed;
+    private final PacedVacuum vacuum;
+    private final Shortfalls shortfalls = new Shortfalls();
+    private final List<Aged.Table> tables = new ArrayList<>();
+    private long replayed;
+    private long inBulk;
+    private long replayEnds;
+
+    public Ager(AgePlan plan, Place place, Handle handle, long dataSeed) {
+        this.dataSeed = dataSeed;
+        this.plan = plan;
+        this.place = place;
+        this.handle = handle;
+        vacuum =
+                new PacedVacuum(handle, place.schema, Math.max(place.napSeconds, MIN_TRANSACTIONS_A_NAP / plan.rate()));
+    }
+
+    public Aged age() throws InterruptedException {
+        long began = System.nanoTime();
+        handle.execute("SET synchronous_commit = off");
+        handle.execute("SET jit = off");
+        long bytesBefore = databaseBytes();
+        Census start = census(Set.of());
+        Optional<Mix> mix = plan.rules().replay(dataSeed, plan.clients());
+        double xids = 1;
+        double multixacts = 0;
+        if (mix.isPresent()) {
+            try (Replayer replayer = new Replayer(mix.get(), plan.clients(), Long.reverse(~dataSeed))) {
+                replayer.connect(place.database);
+                Census measured = replay(replayer, start);
+                xids = (double) (measured.nextXid() - start.nextXid()) / (double) Math.max(1, measured.transactions());
+                multixacts = (double) measured.multixactsSince(start) / (double) Math.max(1, measured.transactions());
+            } catch (SQLException e) {
+                throw Failures.explain("Cannot replay the load", e);
+            }
+        } else {
+            writeInBulk(plan.rules().writer().orElseThrow(), plan.transactions());
+            noteTables(start, Map.of());
+        }
+        Census end = census(Set.of());
+        noteLimits(start, end);
+        double all = (double) plan.transactions();
+        long moreXids = Math.max(0, Math.round(xids * all) - (end.nextXid() - start.nextXid()));
+        long moreMultixacts = Math.max(0, Math.round(multixacts * all) - end.multixactsSince(start));
+        return new Aged(
+                plan.age().toSeconds(),
+                plan.rate(),
+                replayed,
+                inBulk,
+                (double) ((System.nanoTime() - began) / 1_000_000) / 1000,
+                bytesBefore,
+                databaseBytes(),
+                tables,
+                inBulk == 0
+                        ? new Aged.Ids(0, 0, "replay", "The replay used as many as the load would have.")
+                        : new Aged.Ids(moreXids, moreMultixacts, null, ""),
+                shortfalls.list(),
+                Aged.NEVER_AGED);
+    }
+
+    /** Returns the last census before anything was written in bulk. */
+    private Census replay(Replayer replayer, Census start) throws SQLException, InterruptedException {
+        long all = plan.transactions();
+        List<Census> counts = new ArrayList<>();
+        Set<TableRef> counted = Set.of();
+        double share = 0;
+        long beforeLast = 0;
+        beginReplay(1);
+        for (double until : COUNTED_AT) {
+            beforeLast = replayed;
+            replayUntil(replayer, all, until - share);
+            share = until;
+            if (counts.isEmpty() && replayed < all && plan.rules().writer().isEmpty()) {
+                counted = written(census(Set.of()), start);
+            }
+            counts.add(census(replayed < all ? counted : Set.of()));
+        }
+        Census measured = counts.get(2);
+        double pace = (double) (replayed - beforeLast) / (share - COUNTED_AT.get(1));
+        if ((double) (all - replayed) > pace * (THROUGH_BY - share)) {
+            long between = all - replayed - Math.round(pace * END);
+            place.progress.accept(REPLAY, 1);
+            grow(new MeasuredGrowth(counts.get(0), counts.get(1), measured, between), between, start);
+            beginReplay(END);
+        }
+        replayUntil(replayer, all - inBulk, END * END_OVERRUN);
+        place.progress.accept(REPLAY, 1);
+        if ((double) replayer.failed() > NEGLIGIBLE * (double) replayed) {
+            shortfalls.addForAll(
+                    Format.number((double) replayer.failed()) + " of the replayed transactions failed.",
+                    replayer.firstError());
+        }
+        return measured;
+    }
+
+    private void beginReplay(double shareOfTime) {
+        replayEnds = System.nanoTime()
+                + (long) (shareOfTime * (double) plan.replayTime().toNanos());
+        place.progress.accept(REPLAY, 0);
+    }
+
+    private void replayUntil(Replayer replayer, long transactions, double shareOfTime)
+            throws SQLException, InterruptedException {
+        long deadline = System.nanoTime()
+                + (long) (shareOfTime * (double) plan.replayTime().toNanos());
+        while (replayed < transactions && System.nanoTime() - deadline < 0) {
+            replayer.run(
+                    Math.min(transactions - replayed, (long) Math.ceil(vacuum.secondsToRound() * plan.rate())),
+                    deadline);
+            if (replayer.failed() >= Math.max(MIN_TRANSACTIONS_A_NAP, replayer.done())) {
+                throw SoakException.unable(
+                        "The data cannot be aged, since every transaction fails: " + replayer.firstError() + ".",
+                        "Mend the workload, which a run without workload.age shows in more detail.");
+            }
+            replayer.flushCounters(vacuum.flushStatement());
+            vacuum.advance((double) (replayer.done() - replayed) / plan.rate());
+            replayed = replayer.done();
+            double time = 1
+                    - (double) (replayEnds - System.nanoTime())
+                            / (double) plan.replayTime().toNanos();
+            place.progress.accept(
+                    REPLAY,
+                    Math.min(ALMOST_DONE, Math.max(time, (double) replayed / (double) (plan.transactions() - inBulk))));
+        }
+    }
+
+    private void grow(MeasuredGrowth growth, long transactions, Census start) {
+        growth.findDoubts(shortfalls::add);
+        AgeRules.BulkWriter writer = plan.rules().writer().orElseGet(() -> {
+            LOG.info("The replay shows that the rest of the ageing adds about {}.", Format.bytes(growth.bytesToCome()));
+            place.requireRoom.accept(growth.bytesToCome());
+            Map<TableRef, Long> wanted = new LinkedHashMap<>();
+            growth.growing().forEach((table, rows) -> {
+                if (!isOurs(table)) {
+                    shortfalls.add(table, "It grows, but pgsoak did not create it, so it got only the replay's rows.");
+                } else if (plan.rules().purgesByClock(table.name())) {
+                    shortfalls.add(table, "It is purged by the clock, so it got only the replay's rows.");
+                } else {
+                    wanted.put(table, rows);
+                }
+            });
+            return new RowCopier(growth, wanted, shortfalls);
+        });
+        writeInBulk(writer, transactions);
+        place.progress.accept(ROOM, 0);
+        Map<TableRef, Long> rewritten = new WorkingRoom(handle, vacuum, growth, place.napSeconds)
+                .giveAll(start, census(Set.of()), this::isOurs, shortfalls);
+        place.progress.accept(ROOM, 1);
+        noteTables(growth.last(), rewritten);
+    }
+
+    private void writeInBulk(AgeRules.BulkWriter writer, long transactions) {
+        place.progress.accept(BULK, 0);
+        writer.write(new AgeRules.Bulk() {
+            @Override
+            public Handle handle() {
+                return handle;
+            }
+
+            @Override
+            public long transactions() {
+                return transactions;
+            }
+
+            @Override
+            public double rate() {
+                return plan.rate();
+            }
+
+            @Override
+            public int clients() {
+                return plan.clients();
+            }
+
+            @Override
+            public long dataSeed() {
+                return dataSeed;
+            }
+
+            @Override
+            public void advance(double done, double moreTransactions) {
+                vacuum.advance(moreTransactions / plan.rate());
+                place.progress.accept(BULK, Math.min(ALMOST_DONE, done));
+            }
+        });
+        inBulk = transactions;
+        place.progress.accept(BULK, 1);
+    }
+
+    private void noteTables(Census before, Map<TableRef, Long> rewritten) {
+        census(Set.of()).since(before).entrySet().stream()
+                .map(change -> new Aged.Table(
+                        change.getKey().label(),
+                        Math.max(
+                                0,
+                                change.getValue().inserts() - change.getValue().deletes()),
+                        rewritten.getOrDefault(change.getKey(), 0L)))
+                .filter(table -> table.addedRows() + table.rewrittenRows() > 0)
+                .sorted(Comparator.comparingLong(table -> -table.addedRows() - table.rewrittenRows()))
+                .limit(MAX_TABLES)
+                .forEach(tables::add);
+    }
+
+    private void noteLimits(Census start, Census end) {
+        long missing = plan.transactions() - replayed - inBulk;
+        if ((double) missing > NEGLIGIBLE * (double) plan.transactions()) {
+            shortfalls.addForAll(
+                    "The replay ran out of time with " + Format.count(missing, "transaction")
+                            + " to go. Raise workload.ageReplay.",
+                    null);
+        }
+        if (vacuum.isThrottled()) {
+            shortfalls.addForAll(
+                    "Autovacuum's cost limit cannot keep up with this load. Vacuums were put off by a guess at their cost, so the bloat is only rough.",
+                    null);
+        }
+        plan.shortfalls().forEach(text -> shortfalls.addForAll(text, null));
+        for (Census.Leaf leaf : end.leaves().values()) {
+            if (!leaf.mayVacuum()
+                    && leaf.counts().dead() > start.of(leaf.table()).dead()) {
+                shortfalls.add(leaf.table(), "This role cannot vacuum it, so it has more bloat than it would.");
+            }
+        }
+    }
+
+    private Set<TableRef> written(Census now, Census start) {
+        Map<TableRef, Census.Counts> changes = now.since(start);
+        changes.entrySet().removeIf(change -> change.getValue().inserts() == 0 || !isOurs(change.getKey()));
+        return changes.keySet();
+    }
+
+    private boolean isOurs(TableRef table) {
+        return place.ours.contains(table.oid());
+    }
+
+    private Census census(Set<TableRef> counted) {
+        vacuum.flushCounters();
+        return Census.take(handle, place.schema, replayed, counted::contains);
+    }
+
+    private long databaseBytes() {
+        return Sql.number(handle, "SELECT pg_database_size(current_database())");
+    }
+}

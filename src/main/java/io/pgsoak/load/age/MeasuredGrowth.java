@@ -1,0 +1,108 @@
+package io.pgsoak.load.age;
+
+import io.pgsoak.model.Format;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** What two stretches of the replay show of each table, carried on over the transactions that are not replayed. */
+final class MeasuredGrowth {
+    /** Where inserts and deletes are equal but for chance, they differ by less than this many standard deviations. */
+    private static final double CHANCE = 5;
+    /** A table whose pace falls to less than this share of what it was does not grow steadily. */
+    private static final double STEADY = 0.5;
+
+    private static final double BLOAT_GOES_ON = 0.7;
+    private static final double BLOAT_THAT_MATTERS = 0.15;
+    private static final long MIN_BYTES = 1 << 20;
+    private static final long FEW_ROWS = 100;
+
+    private final Census first;
+    private final Census middle;
+    private final Census last;
+    private final long transactions;
+    private final Map<TableRef, Long> growing = new LinkedHashMap<>();
+
+    /** Takes the transactions that are not replayed. */
+    MeasuredGrowth(Census first, Census middle, Census last, long transactions) {
+        this.first = first;
+        this.middle = middle;
+        this.last = last;
+        this.transactions = transactions;
+        Map<TableRef, Census.Counts> late = last.since(middle);
+        last.since(first).forEach((table, all) -> {
+            if (all.live() > 0
+                    && isBeyondChance(all)
+                    && (all.live() < FEW_ROWS
+                            || goesOn(all.live(), late.getOrDefault(table, all).live(), STEADY))) {
+                growing.put(table, all.live());
+            }
+        });
+    }
+
+    Census first() {
+        return first;
+    }
+
+    Census last() {
+        return last;
+    }
+
+    /** How many times as long the rest is as what was measured. */
+    double times() {
+        return (double) transactions / (double) Math.max(1, last.transactions() - first.transactions());
+    }
+
+    /** The tables that grow steadily, with the rows that they gained. */
+    Map<TableRef, Long> growing() {
+        return growing;
+    }
+
+    double bytesToCome() {
+        Map<TableRef, Long> before = first.bytesByRoot();
+        Map<TableRef, Long> after = last.bytesByRoot();
+        return times()
+                * growing.keySet().stream()
+                        .mapToDouble(
+                                table -> Math.max(0, after.getOrDefault(table, 0L) - before.getOrDefault(table, 0L)))
+                        .sum();
+    }
+
+    /** Tells of each table that changes in a way which nothing carries on. */
+    void findDoubts(BiConsumer<TableRef, String> doubt) {
+        Map<TableRef, Long> atFirst = first.bytesByRoot();
+        Map<TableRef, Long> atMiddle = middle.bytesByRoot();
+        Map<TableRef, Long> atLast = last.bytesByRoot();
+        last.since(first).forEach((table, all) -> {
+            if (growing.containsKey(table)) {
+                return;
+            }
+            long bytes = atLast.getOrDefault(table, 0L);
+            long grown = bytes - atFirst.getOrDefault(table, 0L);
+            if (isBeyondChance(all) && Math.abs(all.live()) >= FEW_ROWS) {
+                doubt.accept(
+                        table,
+                        (all.live() < 0 ? "It was losing rows" : "Its growth was slowing")
+                                + ", so it has the rows that the replay left.");
+            } else if (goesOn(grown, bytes - atMiddle.getOrDefault(table, 0L), BLOAT_GOES_ON)
+                    && grown > MIN_BYTES
+                    && (double) grown * times() > BLOAT_THAT_MATTERS * (double) bytes) {
+                doubt.accept(
+                        table,
+                        "It was still growing without gaining rows, by " + Format.bytes((double) grown)
+                                + " in the replay, so it may have less bloat than it would.");
+            }
+        });
+    }
+
+    private boolean goesOn(long all, long late, double share) {
+        double earlyPace = (double) (all - late) / (double) Math.max(1, middle.transactions() - first.transactions());
+        double latePace = (double) late / (double) Math.max(1, last.transactions() - middle.transactions());
+        return late > 0 && latePace >= share * earlyPace;
+    }
+
+    private static boolean isBeyondChance(Census.Counts counts) {
+        double removed = (double) Math.max(0, counts.inserts() - counts.live());
+        return Math.abs((double) counts.live()) > CHANCE * Math.sqrt(2 * removed);
+    }
+}

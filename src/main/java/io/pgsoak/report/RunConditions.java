@@ -1,0 +1,19 @@
+package io.pgsoak.report;
+
+import io.pgsoak.model.Aged;
+import io.pgsoak.model.MemoryLimit;
+import io.pgsoak.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/** What a run's manifest says of the age of its data and the memory of its server. Each is null if the run had none. */
+final class RunConditions {
+    private RunConditions() {}
+
+    static @Nullable Aged aged(Run run) {
+        return SummaryCodec.part(run.setup().manifest(), "/pgsoak/aged", Aged.class);
+    }
+
+    static @Nullable MemoryLimit memory(Run run) {
+        return SummaryCodec.part(run.setup().manifest(), "/pgsoak/memory", MemoryLimit.class);
+    }
+}
