@@ -78,7 +78,7 @@ workload:
   warmUp:
   # Begins the run with the data that so long a time at the rate would have left, such as 30d. See docs/ageing.md.
   age:
-  # About how long ageing replays the load; the rest is written in bulk. Unset, a thirtieth of the age, from 5s to 10m.
+  # About how long ageing replays the load; the rest is written in bulk. Unset, a 25th of the age, from 5s to 10m.
   ageReplay:
   # Whether ageing may use up transaction ids on the server at target.url. That ages every database there, for good.
   ageBurnsIds: false

@@ -19,7 +19,7 @@ public record AgeConfig(
         boolean ageBurnsIds) {
     private static final Duration SHORTEST_REPLAY = Duration.ofSeconds(5);
     private static final Duration LONGEST_REPLAY = Duration.ofMinutes(10);
-    private static final int AGE_OVER_REPLAY = 30;
+    private static final int AGE_OVER_REPLAY = 25;
 
     static AgeConfig of(ConfigGroup workload, LoadConfig load) {
         AgeConfig config = workload.bind(AgeConfig.class);

@@ -68,8 +68,6 @@ record IdAgeing(Config config, Target target, Dataset.Progress progress) {
         if (server.isEmpty()) {
             burn(xids);
         } else if (xids + multixacts > 0) {
-            // So that the shutdown has little to write, and is sure to be a clean one.
-            target.database().ask("set-up", "Cannot make a checkpoint", handle -> handle.execute("CHECKPOINT"));
             server.get().skipIds(xids, multixacts);
         }
         boolean freezes =

@@ -55,8 +55,15 @@ public final class RunAgeing {
             Config config, Target target, Dataset dataset, Dataset.Ready data, Dataset.Progress progress)
             throws InterruptedException {
         Aged aged = ofData(config, dataset, data, progress).orElse(null);
-        if (aged == null || aged.ids().method() != null || config.ageing().age() == null) {
+        if (aged == null || config.ageing().age() == null) {
             return Optional.ofNullable(aged);
+        }
+        if (target.privateServer().isPresent()) {
+            // The run then begins with a checkpoint interval, and a shutdown has little to write.
+            target.database().ask("set-up", "Cannot make a checkpoint", handle -> handle.execute("CHECKPOINT"));
+        }
+        if (aged.ids().method() != null) {
+            return Optional.of(aged);
         }
         long began = System.nanoTime();
         Aged.Ids ids = new IdAgeing(config, target, progress).age(aged);

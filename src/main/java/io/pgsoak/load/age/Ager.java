@@ -29,14 +29,14 @@ import org.slf4j.LoggerFactory;
 public final class Ager {
     private static final Logger LOG = LoggerFactory.getLogger(Ager.class);
 
-    /** The shares of the replay's time after which the tables are counted. Before the first, fresh tables settle. */
-    private static final List<Double> COUNTED_AT = List.of(0.2, 0.4, 0.6);
-    /** If the replay can be through by this share of its time, nothing is written in bulk. */
-    private static final double THROUGH_BY = 1.1;
-    /** The share of its time that is planned for its end, and how much longer that may take. */
+    /** The share of its time after which the replay takes stock. In the first, fresh tables settle, and the next two are measured. */
+    private static final double STRETCH = 0.2;
+    /** It goes on for as long as it looks to be through by this share. */
+    private static final double THROUGH_BY = 1.19;
+    /** The share that is planned for its end, on the grown tables, and how many times as long that may take. */
     private static final double END = 0.3;
 
-    private static final double END_OVERRUN = 2.2;
+    private static final double END_OVERRUN = 2;
     private static final long MIN_TRANSACTIONS_A_NAP = 50;
     private static final double NEGLIGIBLE = 0.01;
     private static final int MAX_TABLES = 100;
@@ -127,29 +127,32 @@ public final class Ager {
     /** Returns the last census before anything was written in bulk. */
     private Census replay(Replayer replayer, Census start) throws SQLException, InterruptedException {
         long all = plan.transactions();
-        List<Census> counts = new ArrayList<>();
-        Set<TableRef> counted = Set.of();
-        double share = 0;
-        long beforeLast = 0;
         beginReplay(1);
-        for (double until : COUNTED_AT) {
-            beforeLast = replayed;
-            replayUntil(replayer, all, until - share);
-            share = until;
-            if (counts.isEmpty() && replayed < all && plan.rules().writer().isEmpty()) {
-                counted = written(census(Set.of()), start);
-            }
-            counts.add(census(replayed < all ? counted : Set.of()));
-        }
-        Census measured = counts.get(2);
-        double pace = (double) (replayed - beforeLast) / (share - COUNTED_AT.get(1));
-        if ((double) (all - replayed) > pace * (THROUGH_BY - share)) {
-            long between = all - replayed - Math.round(pace * END);
+        replayUntil(replayer, all, STRETCH);
+        Set<TableRef> counted =
+                replayed < all && plan.rules().writer().isEmpty() ? written(census(Set.of()), start) : Set.of();
+        Census first = census(counted);
+        replayUntil(replayer, all, STRETCH);
+        Census middle = census(counted);
+        double used = 2 * STRETCH;
+        double pace;
+        do {
+            long before = replayed;
+            replayUntil(replayer, all, STRETCH);
+            used += STRETCH;
+            pace = (double) (replayed - before) / STRETCH;
+        } while (replayed < all && (double) (all - replayed) <= pace * (THROUGH_BY - used));
+        Census measured = census(counted);
+        if ((double) (all - replayed) > NEGLIGIBLE * (double) all) {
+            double end = Math.max(0, Math.min(END, THROUGH_BY - used - STRETCH));
+            long between = all - replayed - Math.round(pace * end);
             place.progress.accept(REPLAY, 1);
-            grow(new MeasuredGrowth(counts.get(0), counts.get(1), measured, between), between, start);
-            beginReplay(END);
+            grow(new MeasuredGrowth(first, middle, measured, between), between, start);
+            beginReplay(end);
+            replayUntil(replayer, all - inBulk, end * END_OVERRUN);
+        } else {
+            replayUntil(replayer, all, STRETCH);
         }
-        replayUntil(replayer, all - inBulk, END * END_OVERRUN);
         place.progress.accept(REPLAY, 1);
         if ((double) replayer.failed() > NEGLIGIBLE * (double) replayed) {
             shortfalls.addForAll(

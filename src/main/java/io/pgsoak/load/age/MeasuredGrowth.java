@@ -8,13 +8,13 @@ import java.util.function.BiConsumer;
 /** What two stretches of the replay show of each table, carried on over the transactions that are not replayed. */
 final class MeasuredGrowth {
     /** Where inserts and deletes are equal but for chance, they differ by less than this many standard deviations. */
-    private static final double CHANCE = 5;
+    private static final double CHANCE = 3;
     /** A table whose pace falls to less than this share of what it was does not grow steadily. */
     private static final double STEADY = 0.5;
 
     private static final double BLOAT_GOES_ON = 0.7;
     private static final double BLOAT_THAT_MATTERS = 0.15;
-    private static final long MIN_BYTES = 1 << 20;
+    private static final long MIN_BYTES = 64 << 10;
     private static final long FEW_ROWS = 100;
 
     private final Census first;
@@ -84,6 +84,8 @@ final class MeasuredGrowth {
                         table,
                         (all.live() < 0 ? "It was losing rows" : "Its growth was slowing")
                                 + ", so it has the rows that the replay left.");
+            } else if ((double) all.live() > chance(all) && (double) all.live() * times() > (double) all.inserts()) {
+                doubt.accept(table, "The replay was too short to tell whether it grows, so it was not grown.");
             } else if (goesOn(grown, bytes - atMiddle.getOrDefault(table, 0L), BLOAT_GOES_ON)
                     && grown > MIN_BYTES
                     && (double) grown * times() > BLOAT_THAT_MATTERS * (double) bytes) {
@@ -102,7 +104,11 @@ final class MeasuredGrowth {
     }
 
     private static boolean isBeyondChance(Census.Counts counts) {
-        double removed = (double) Math.max(0, counts.inserts() - counts.live());
-        return Math.abs((double) counts.live()) > CHANCE * Math.sqrt(2 * removed);
+        return Math.abs((double) counts.live()) > CHANCE * chance(counts);
+    }
+
+    /** One standard deviation of the difference between inserts and as many deletes. */
+    private static double chance(Census.Counts counts) {
+        return Math.sqrt(2 * (double) Math.max(0, counts.inserts() - counts.live()));
     }
 }

@@ -35,7 +35,7 @@ final class TableCopy {
     private final Map<String, Spread> spreads = new HashMap<>();
     private final Map<String, NewValue> newValues = new HashMap<>();
     /** The OIDs of the sequences that columns follow. */
-    private final Map<String, Long> sequences = new HashMap<>();
+    private final Map<String, List<Long>> sequences = new HashMap<>();
 
     private long modelCount;
     private long added;
@@ -58,13 +58,13 @@ final class TableCopy {
         String recent = shape.rows() + " t WHERE age(t.xmin) <= age('" + (from.nextXid() & 0xFFFF_FFFFL) + "'::xid)";
         for (Column column : shape.columns()) {
             if (NewValue.NUMBERS.contains(column.base()) && !isReference(column.name())) {
-                Optional<Long> sequence = sequenceOf(column, from, to);
-                if (sequence.isPresent()) {
-                    long first = requireNonNull(from.sequences().get(sequence.get()));
-                    sequences.put(column.name(), sequence.get());
+                List<Long> found = sequencesOf(column, from, to);
+                if (!found.isEmpty()) {
+                    long first = requireNonNull(from.sequences().get(found.get(0)));
+                    sequences.put(column.name(), found);
                     newValues.put(
                             column.name(),
-                            NewValue.following(requireNonNull(to.sequences().get(sequence.get())) - first));
+                            NewValue.following(requireNonNull(to.sequences().get(found.get(0))) - first));
                     recent += " AND t." + column.sql() + " > " + first;
                 }
             }
@@ -125,11 +125,11 @@ final class TableCopy {
 
     /** Moves the sequences past the copies. An index by time is built again, since the load would have filled its pages in order. */
     void finish() {
-        sequences.forEach((name, sequence) -> handle.execute(
+        sequences.forEach((name, found) -> found.forEach(sequence -> handle.execute(
                 "SELECT setval(CAST(? AS oid), greatest(pg_sequence_last_value(CAST(? AS oid)), max("
                         + Sql.identifier(name) + "))::bigint) FROM " + shape.rows(),
                 sequence,
-                sequence));
+                sequence)));
         for (Index index : shape.indexes()) {
             if (added > 0 && index.stored() && index.columns().stream().limit(1).anyMatch(this::isTime)) {
                 handle.execute("REINDEX INDEX " + index.sql());
@@ -150,19 +150,19 @@ final class TableCopy {
         return added;
     }
 
-    /** The catalog's, or else one that a script draws a key from: the key then ends where the sequence does. */
-    private Optional<Long> sequenceOf(Column column, Census from, Census to) {
+    /** The catalog's, or else all that a script may draw a key from: they are no column's identity, and end where the key does. */
+    private List<Long> sequencesOf(Column column, Census from, Census to) {
         List<Long> moved = to.sequences().keySet().stream()
                 .filter(oid -> from.sequences().getOrDefault(oid, Long.MAX_VALUE)
                         < requireNonNull(to.sequences().get(oid)))
                 .toList();
         if (moved.contains(column.sequence())) {
-            return Optional.of(column.sequence());
+            return List.of(column.sequence());
         }
         if (moved.isEmpty()
                 || shape.indexes().stream()
                         .noneMatch(index -> index.unique() && index.columns().contains(column.name()))) {
-            return Optional.empty();
+            return List.of();
         }
         double most = handle.select("SELECT coalesce(max(" + column.sql() + "), 0)::float8 FROM " + shape.rows())
                 .mapTo(double.class)
@@ -173,7 +173,7 @@ final class TableCopy {
                     double last = requireNonNull(to.sequences().get(oid));
                     return most <= last && most > first + MOSTLY * (last - first);
                 })
-                .min(Comparator.comparing(oid -> requireNonNull(to.sequences().get(oid))));
+                .filter(oid -> !Sql.isTrue(handle, "SELECT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = CAST(? AS oid) AND deptype = 'i')", oid)).sorted().toList();
     }
 
     private void chooseValues(Map<Long, TableCopy> parents) {

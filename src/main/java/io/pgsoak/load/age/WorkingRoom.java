@@ -15,14 +15,12 @@ import org.jdbi.v3.core.Handle;
  */
 record WorkingRoom(Handle handle, PacedVacuum vacuum, MeasuredGrowth growth, double napSeconds) {
     /** By then each page has shed a row, and has room for heap-only updates. */
-    private static final double UPDATES_A_PAGE = 10;
-    /** Only a commit lets a page be pruned, so one statement changes a row in few of them. */
-    private static final double PAGES_A_STATEMENT = 0.1;
+    private static final double UPDATES_A_PAGE = 5;
     /** A table grows to hold its dead rows just before each vacuum, and the next rows then fill that room. */
     private static final double OF_THRESHOLD = 0.75;
 
     private static final double FEW_HEAP_ONLY = 0.01;
-    private static final long MAX_ROWS_A_STATEMENT = 20_000;
+    private static final long PAGES_A_STATEMENT = 20_000;
 
     /**
      * Gives one table its room, and returns the rows that it rewrote.
@@ -45,15 +43,16 @@ record WorkingRoom(Handle handle, PacedVacuum vacuum, MeasuredGrowth growth, dou
             double rows = Math.min(
                     growth.times() * (double) measured.updates(),
                     UPDATES_A_PAGE * pages - (double) sinceStart.updates());
-            return rewrite(leaf.table(), pages, rows, Math.max(1, PAGES_A_STATEMENT * pages));
+            return rewrite(leaf.table(), (long) pages, rows, true);
         }
         double rows = Math.min(
                 growth.times() * (double) measured.dead(),
                 OF_THRESHOLD * threshold - (double) (grows ? 0 : sinceStart.dead()));
-        return rewrite(leaf.table(), pages, rows, rows);
+        return rewrite(leaf.table(), (long) pages, rows, false);
     }
 
-    private long rewrite(TableRef table, double pages, double rows, double aTransaction) {
+    /** Goes over the table again and again, for one row of each page. Unless the pages are pruned in between, the rows must move. */
+    private long rewrite(TableRef table, long pages, double rows, boolean pruned) {
         if (rows < 1 || pages < 1) {
             return 0;
         }
@@ -65,22 +64,25 @@ record WorkingRoom(Handle handle, PacedVacuum vacuum, MeasuredGrowth growth, dou
         if (columns.isEmpty()) {
             return 0;
         }
-        long statements = (long) Math.ceil(aTransaction / MAX_ROWS_A_STATEMENT);
         long perPage = Sql.number(
                 handle,
                 "SELECT ceil(greatest(1, reltuples / greatest(1, relpages)))::bigint FROM pg_class WHERE oid = CAST(? AS oid)",
                 table.oid());
-        String update = "UPDATE ONLY " + table.sql() + " SET " + columns.get(0) + " = " + columns.get(0)
-                + " WHERE ctid = ANY (ARRAY(SELECT format('(%s,%s)', floor(random() * " + (long) pages
-                + "), 1 + floor(random() * " + perPage + "))::tid FROM generate_series(1, "
-                + (long) Math.ceil(aTransaction / (double) statements) + ")))";
         long rewritten = 0;
-        for (double done = 0; done < rows; done += aTransaction) {
-            List<String> work = new ArrayList<>(List.of("SET LOCAL enable_seqscan = off"));
-            work.addAll(Collections.nCopies((int) statements, update));
-            rewritten += shape.write(handle, work);
-            vacuum.advance(napSeconds);
+        // A row that is fetched by its place leaves its page unpruned, and a scan does not.
+        for (double done = 0; done < rows; done += (double) pages) {
+            if (pruned) {
+                Sql.number(handle, "SELECT count(ctid) FROM ONLY " + table.sql());
+            }
+            for (long page = 0; page < pages; page += PAGES_A_STATEMENT) {
+                String update = "UPDATE ONLY " + table.sql() + " SET " + columns.get(0) + " = " + columns.get(0)
+                        + " WHERE ctid = ANY (ARRAY(SELECT format('(%s,%s)', page, 1 + floor(random() * " + perPage
+                        + "))::tid FROM generate_series(" + page + ", " + (Math.min(pages, page + PAGES_A_STATEMENT) - 1)
+                        + ") page WHERE random() < " + (rows - done) / (double) pages + "))";
+                rewritten += shape.write(handle, List.of("SET LOCAL enable_seqscan = off", update));
+            }
         }
+        vacuum.advance(napSeconds);
         return rewritten;
     }
 

@@ -52,9 +52,10 @@ record IngestAgeing(IngestConfig config, String schema) implements AgeRules, Age
         long step = Math.max(
                 1, Math.min(ROWS_A_STATEMENT / config.batchRows(), (long) (retention() * rate / STATEMENTS_A_PERIOD)));
         // The clock moves on meanwhile. A server that cannot gain on it could not keep the rate either.
-        for (long done = 0; (double) done < Math.min(2 * all, (now() - start - 1) * rate); done += step) {
+        for (long done = 0; (double) done < Math.min(2 * all, (now() - start - 1) * rate); ) {
+ long last = Math.max(done, Math.min(done + step - 1, (long) ((now() - start) * rate)));
             double from = start + (double) done / rate;
-            double to = from + (double) (step - 1) / rate;
+            double to = start + (double) last / rate;
             for (double moment = from; config.isPartitioned() && moment <= to + 1; ) {
                 moment = handle.select(
                                 "SELECT extract(epoch FROM high)::float8 FROM " + Sql.identifier(schema)
@@ -68,13 +69,14 @@ record IngestAgeing(IngestConfig config, String schema) implements AgeRules, Age
                     .bind("start", start)
                     .bind("interval", 1 / rate)
                     .bind("first", done)
-                    .bind("last", Math.max(done, Math.min(done + step - 1, (long) ((now() - start) * rate))))
+                    .bind("last", last)
                     .bind("rows", config.batchRows())
                     .bind("devices", config.devices())
                     .bind("payload", config.payloadBytes())
                     .execute();
             expire(handle, to - retention());
-            bulk.advance(Math.min(1, (double) (done + step) / all), (double) step);
+            bulk.advance((double) last / all, (double) (last + 1 - done));
+ done = last + 1;
         }
     }
 

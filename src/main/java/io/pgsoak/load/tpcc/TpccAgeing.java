@@ -8,6 +8,7 @@ import io.pgsoak.load.workload.Share;
 import io.pgsoak.load.workload.Workload;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param unpaced the same workload, with terminals that do not wait
  */
 record TpccAgeing(TpccConfig config, String schema, Workload unpaced) implements AgeRules, AgeRules.BulkWriter {
+    /** The plans that would read a whole table in each round. */
+    private static final List<String> SCANS = List.of("enable_seqscan", "enable_hashjoin", "enable_mergejoin");
+
     private static final double COMMITTED = 0.99;
     /** A round adds this share to a district's orders, up to a number. */
     private static final double A_ROUND = 0.02;
@@ -28,7 +32,10 @@ record TpccAgeing(TpccConfig config, String schema, Workload unpaced) implements
     /** With steady growth, the tables are as they will stay once their rows have all been replaced so often. */
     private static final double TURNOVERS = 2;
 
+    /** As in {@code ageing.sql}. */
     private static final int CUSTOMER_PARTS = 30;
+
+    private static final int DELIVERY_PARTS = 16;
     /** With its lines, its payment, their indexes and their free space. */
     private static final double ORDER_BYTES = 1900;
 
@@ -80,8 +87,7 @@ record TpccAgeing(TpccConfig config, String schema, Workload unpaced) implements
                 * Arrays.stream(shares).max().orElseThrow();
         TpccRandom.Skew skew = TpccRandom.Skew.forRun(bulk.dataSeed());
         Map<String, Object> values = new HashMap<>(Map.of("customerSkew", skew.customer(), "itemSkew", skew.item()));
-        // A plan that was made while a table was small would otherwise read all of it for each district.
-        handle.execute("SET enable_seqscan = off");
+        SCANS.forEach(setting -> handle.execute("SET " + setting + " = off"));
         for (double done = 0; busiest > 0 && done < all; ) {
             double inADistrict = Scale.CUSTOMERS + (isSteady() ? 0 : done * busiest);
             double next = Math.min(all, done + Math.min(MAX_A_ROUND, A_ROUND * inADistrict) / busiest);
@@ -98,7 +104,7 @@ record TpccAgeing(TpccConfig config, String schema, Workload unpaced) implements
             bulk.advance(next / all, next - done);
             done = next;
         }
-        handle.execute("RESET enable_seqscan");
+        SCANS.forEach(setting -> handle.execute("RESET " + setting));
         if (!isSteady()) {
             handle.execute(statements.get("bills"));
             for (int part = 0; part < CUSTOMER_PARTS; part++) {
@@ -115,13 +121,15 @@ record TpccAgeing(TpccConfig config, String schema, Workload unpaced) implements
                 handle.createUpdate(statements.get(name)).bindMap(values).execute();
         run.accept("orders");
         run.accept("payments");
+        for (int part = 0; part < DELIVERY_PARTS; part++) {
+            values.put("part", part);
+            run.accept("deliveries");
+        }
+        run.accept("delivered");
         if (isSteady()) {
             run.accept("purge_history");
-        }
-        for (int district = 1; district <= Scale.DISTRICTS; district++) {
-            values.put("d", district);
-            run.accept("deliveries");
-            if (isSteady()) {
+            for (int district = 1; district <= Scale.DISTRICTS; district++) {
+                values.put("d", district);
                 run.accept("purge_orders");
             }
         }

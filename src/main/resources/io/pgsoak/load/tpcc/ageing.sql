@@ -36,28 +36,33 @@ WITH paid AS (
 UPDATE :"schema".warehouse SET w_ytd = w_ytd + (SELECT coalesce(sum(h_amount), 0) FROM paid) WHERE w_id = :w;
 
 -- name: deliveries
--- One district at a time, so that a page is pruned between two of its orders, and has room for heap-only updates.
-WITH oldest AS MATERIALIZED (
-    SELECT min(no_o_id) AS first FROM :"schema".new_order WHERE no_w_id = :w AND no_d_id = :d
-), unqueued AS (
-    DELETE FROM :"schema".new_order
-    WHERE no_w_id = :w AND no_d_id = :d AND no_o_id >= (TABLE oldest) AND no_o_id < (TABLE oldest) + :deliveries
+-- One of 16 parts of each district's oldest new orders. A page is pruned between two parts, and so has room for heap-only updates.
+WITH due AS MATERIALIZED (
+    SELECT d, id
+    FROM generate_series(1, 10) d,
+        LATERAL (SELECT min(no_o_id) AS first FROM :"schema".new_order WHERE no_w_id = :w AND no_d_id = d) oldest,
+        generate_series(first + (:part + 3 * d) % 16, first + :deliveries - 1, 16) id
 ), carried AS (
-    UPDATE :"schema".orders SET o_carrier_id = 1 + o_id % 10
-    WHERE o_w_id = :w AND o_d_id = :d AND o_id >= (TABLE oldest) AND o_id < (TABLE oldest) + :deliveries
+    UPDATE :"schema".orders SET o_carrier_id = 1 + o_id % 10 FROM due WHERE o_w_id = :w AND o_d_id = d AND o_id = id
 )
-UPDATE :"schema".order_line SET ol_delivery_d = now()
-WHERE ol_w_id = :w AND ol_d_id = :d AND ol_o_id >= (TABLE oldest) AND ol_o_id < (TABLE oldest) + :deliveries;
+UPDATE :"schema".order_line SET ol_delivery_d = now() FROM due WHERE ol_w_id = :w AND ol_d_id = d AND ol_o_id = id;
+
+-- name: delivered
+DELETE FROM :"schema".new_order
+USING (
+    SELECT d, (SELECT min(no_o_id) FROM :"schema".new_order WHERE no_w_id = :w AND no_d_id = d) AS first
+    FROM generate_series(1, 10) d OFFSET 0) oldest
+WHERE no_w_id = :w AND no_d_id = d AND no_o_id >= first AND no_o_id < first + :deliveries;
 
 -- name: purge_orders
 WITH oldest AS MATERIALIZED (
-    SELECT max(o_id) FROM (
-        SELECT o_id, o_carrier_id FROM :"schema".orders WHERE o_w_id = :w AND o_d_id = :d ORDER BY o_id LIMIT :orders) first
+    SELECT min(o_id) AS first, max(o_id) AS last FROM (
+        SELECT o_id, o_carrier_id FROM :"schema".orders WHERE o_w_id = :w AND o_d_id = :d ORDER BY o_id LIMIT :orders) oldest
     WHERE o_carrier_id IS NOT NULL
 ), lines AS (
-    DELETE FROM :"schema".order_line WHERE ol_w_id = :w AND ol_d_id = :d AND ol_o_id <= (TABLE oldest)
+    DELETE FROM :"schema".order_line USING oldest WHERE ol_w_id = :w AND ol_d_id = :d AND ol_o_id BETWEEN first AND last
 )
-DELETE FROM :"schema".orders WHERE o_w_id = :w AND o_d_id = :d AND o_id <= (TABLE oldest);
+DELETE FROM :"schema".orders USING oldest WHERE o_w_id = :w AND o_d_id = :d AND o_id BETWEEN first AND last;
 
 -- name: purge_history
 WITH marked AS (UPDATE :"schema".pgsoak_dataset SET purged = true WHERE NOT purged)
