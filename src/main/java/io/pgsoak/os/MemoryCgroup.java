@@ -130,7 +130,9 @@ public final class MemoryCgroup implements AutoCloseable {
     /** Takes the lines of a process's {@code cgroup} and {@code mountinfo}. Where both versions are mounted, the first has the controller. */
     static Optional<Path> locate(List<String> memberships, List<String> mounts) {
         Optional<String> first = pathIn(memberships, "memory");
-        Optional<Path> path = first.or(() -> pathIn(memberships, "")).filter(found -> !found.startsWith("/..")).map(Path::of);
+        Optional<Path> path = first.or(() -> pathIn(memberships, ""))
+                .filter(found -> !found.startsWith("/.."))
+                .map(Path::of);
         for (String line : mounts) {
             List<String> fields = Splitter.on(' ').splitToList(line);
             List<String> source = fields.subList(fields.indexOf("-") + 1, fields.size());
@@ -139,7 +141,8 @@ public final class MemoryCgroup implements AutoCloseable {
                     : source.get(0).equals("cgroup2");
             // A container may have only its own part of the tree.
             if (fits && path.isPresent() && path.get().startsWith(fields.get(3))) {
-return Optional.of(Path.of(fields.get(4)).resolve(Path.of(fields.get(3)).relativize(path.get())));
+                return Optional.of(
+                        Path.of(fields.get(4)).resolve(Path.of(fields.get(3)).relativize(path.get())));
             }
         }
         return Optional.empty();

@@ -68,15 +68,19 @@ class AgeingTest {
     @Test
     void aShortAgeIsReplayedWithTheVacuumsThatWouldHaveCome() throws Exception {
         database = TestServer.shared().loadedDatabase();
-        database.execute("ALTER TABLE pgsoak.stock SET (autovacuum_vacuum_scale_factor = 0)", "ALTER TABLE pgsoak.customer SET (autovacuum_vacuum_scale_factor = 0, autovacuum_enabled = off)");
+        database.execute(
+                "ALTER TABLE pgsoak.stock SET (autovacuum_vacuum_scale_factor = 0)",
+                "ALTER TABLE pgsoak.customer SET (autovacuum_vacuum_scale_factor = 0, autovacuum_enabled = off)");
         Aged aged = age("workload.age=5m", "workload.ageReplay=1h");
 
         assertThat(List.of(aged.seconds(), aged.replayed(), aged.inBulk())).containsExactly(300L, 600L, 0L);
         assertThat(aged.ids().method()).isEqualTo("replay");
         assertThat(database.number("SELECT sum(d_next_o_id - 3001) FROM pgsoak.district"))
                 .isBetween(200L, 340L);
-        assertThat(database.number("SELECT pg_stat_get_vacuum_count('pgsoak.stock'::regclass)")).isPositive();
-        assertThat(database.number("SELECT pg_stat_get_vacuum_count('pgsoak.customer'::regclass)")).isZero();
+        assertThat(database.number("SELECT pg_stat_get_vacuum_count('pgsoak.stock'::regclass)"))
+                .isPositive();
+        assertThat(database.number("SELECT pg_stat_get_vacuum_count('pgsoak.customer'::regclass)"))
+                .isZero();
         assertThat(dataset.verify().passed()).isTrue();
     }
 
@@ -114,7 +118,8 @@ class AgeingTest {
                 .isCloseTo(done(aged), withinPercentage(5));
         assertThat(database.number("SELECT extract(epoch FROM now() - min(placed)) FROM pgsoak.orders"))
                 .isGreaterThan(aged.inBulk() / 2 - 60);
-        assertThat(List.of(rows("queue"), rows("counters"), rows("sessions"))).as("%s", aged)
+        assertThat(List.of(rows("queue"), rows("counters"), rows("sessions")))
+                .as("%s", aged)
                 .containsExactly(0L, 1000L, aged.replayed());
         assertThat(database.number("SELECT count(*) FROM pg_trigger WHERE tgenabled != 'O'"))
                 .isZero();
@@ -200,9 +205,11 @@ class AgeingTest {
     void whatDoesNotFitIsRefusedBeforeItIsWritten() throws Exception {
         configure("workload.age=3650d", "workload.growth=standard", "target.diskCapacity=50GB");
         DoctorReport report = Doctor.examine(config, Workloads.of(config), database.database(), Host.here());
-        assertThat(report.checks()).filteredOn(line -> line.status() == CheckResult.Status.BLOCKER)
+        assertThat(report.checks())
+                .filteredOn(line -> line.status() == CheckResult.Status.BLOCKER)
                 .singleElement()
-                .matches(line -> line.text().matches("Ageing by 3650d at 2 tps .* It adds about \\d+ GB, and takes roughly .* free.*"));
+                .matches(line -> line.text()
+                        .matches("Ageing by 3650d at 2 tps .* It adds about \\d+ GB, and takes roughly .* free.*"));
 
         assertThatThrownBy(() -> age(
                         "workload.type=pgbench",
@@ -219,13 +226,15 @@ class AgeingTest {
         assertThatThrownBy(() -> Configs.of("workload.type=none", "workload.age=1d"))
                 .hasMessageContaining("has no data to age");
         assertThatThrownBy(() -> Workloads.of(Configs.of("workload.age=1d"))).hasMessageContaining("there is no rate");
-        assertThat(Workloads.describeAgeing(Configs.of("workload.age=1d", "workload.keyingTime=1", "workload.thinkTime=1")))
+        assertThat(Workloads.describeAgeing(
+                        Configs.of("workload.age=1d", "workload.keyingTime=1", "workload.thinkTime=1")))
                 .hasValueSatisfying(text -> assertThat(text).contains("at 0.95"));
     }
 
     @Test
     void idsOfAnotherServerAreBurntOnlyWhenAsked() throws Exception {
-        Aged owing = new Aged(3600, 10, 0, 36_000, 1, 0, 0, List.of(), new Aged.Ids(30_000, 0, null, ""), List.of(), List.of());
+        Aged owing = new Aged(
+                3600, 10, 0, 36_000, 1, 0, 0, List.of(), new Aged.Ids(30_000, 0, null, ""), List.of(), List.of());
         long before = database.number("SELECT txid_current()");
         try (Target target = Target.at(database.address())) {
             configure();

@@ -58,11 +58,14 @@ class PrivateAgeingTest {
         try (Target target = open(config)) {
             TestDatabase database = new TestDatabase(target.database().address());
             database.execute(
-                    "CREATE TABLE t WITH (autovacuum_enabled = off) AS SELECT 0 AS n FROM generate_series(1, 100)", multixact);
+                    "CREATE TABLE t WITH (autovacuum_enabled = off) AS SELECT 0 AS n FROM generate_series(1, 100)",
+                    multixact);
             Aged.Ids owed = new Aged.Ids(5_000_000_000L, 5_000_000_000L, null, "");
             Aged aged = new Aged(3_000_000_000L, 1, 0, 1, 1, 0, 0, List.of(), owed, List.of(), List.of());
 
-            assertThat(new IdAgeing(config, target, (stage, done) -> {}).age(aged).text())
+            assertThat(new IdAgeing(config, target, (stage, done) -> {})
+                            .age(aged)
+                            .text())
                     .contains("pg_resetwal", "vacuums are due");
             String ages = " FROM pg_class WHERE relname = 't'";
             assertThat(database.number("SELECT age(relfrozenxid)" + ages)).isBetween(199_999_900L, 200_000_000L);
@@ -79,7 +82,11 @@ class PrivateAgeingTest {
     @Test
     void theSummarySaysWhatWasAgedAndAResumedRunDoesNotAgeAgain() throws Exception {
         String[] keys = {
-            "workload.type=pgbench", "workload.scale=1", "workload.age=1h", "workload.ageReplay=1s", SETTING + "fsync=off"
+            "workload.type=pgbench",
+            "workload.scale=1",
+            "workload.age=1h",
+            "workload.ageReplay=1s",
+            SETTING + "fsync=off"
         };
         Aged aged;
         try (LiveSoak soak = new LiveSoak(directory, keys)) {
@@ -102,7 +109,8 @@ class PrivateAgeingTest {
 
     @Test
     void theServerIsHeldToItsMemoryInAChildCgroupThatGoesWithIt() throws Exception {
-        try (MemoryCgroup possible = MemoryCgroup.create("pgsoak-test-" + ProcessHandle.current().pid(), 1 << 30)) {
+        try (MemoryCgroup possible =
+                MemoryCgroup.create("pgsoak-test-" + ProcessHandle.current().pid(), 1 << 30)) {
             assertThat(possible.launcher()).isNotEmpty();
         } catch (IOException e) {
             assumeTrue(false, "No cgroup can be made here: " + e);
@@ -114,13 +122,19 @@ class PrivateAgeingTest {
         try (Target target = open(Configs.of(memory))) {
             PrivateServer server = target.privateServer().orElseThrow();
             cgroup = MemoryCgroup.directoryOf(server.postmaster().pid()).orElseThrow();
-            Path limit = cgroup.resolve(Files.exists(cgroup.resolve("memory.max")) ? "memory.max" : "memory.limit_in_bytes");
+            Path limit =
+                    cgroup.resolve(Files.exists(cgroup.resolve("memory.max")) ? "memory.max" : "memory.limit_in_bytes");
 
             assertThat(limit).hasContent(Long.toString(256L << 20));
-            assertThat(MemoryCgroup.directoryOf(ProcessHandle.current().pid()).orElseThrow().toString())
-                    .isIn(cgroup.getParent().toString(), cgroup.resolveSibling("pgsoak-itself").toString());
+            assertThat(MemoryCgroup.directoryOf(ProcessHandle.current().pid())
+                            .orElseThrow()
+                            .toString())
+                    .isIn(
+                            cgroup.getParent().toString(),
+                            cgroup.resolveSibling("pgsoak-itself").toString());
             assertThat(server.memoryLimit()).contains(new MemoryLimit(256L << 20, MemoryLimit.CGROUP));
-            assertThat(new TestDatabase(server.address()).text("SHOW shared_buffers")).isEqualTo("64MB");
+            assertThat(new TestDatabase(server.address()).text("SHOW shared_buffers"))
+                    .isEqualTo("64MB");
         }
         assertThat(cgroup).doesNotExist();
     }

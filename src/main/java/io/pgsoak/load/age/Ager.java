@@ -194,7 +194,6 @@ public final class Ager {
     }
 
     private void grow(MeasuredGrowth growth, long transactions, Census start) {
-        growth.findDoubts(shortfalls::add);
         AgeRules.BulkWriter writer = plan.rules().writer().orElseGet(() -> {
             LOG.info("The replay shows that the rest of the ageing adds about {}.", Format.bytes(growth.bytesToCome()));
             place.requireRoom.accept(growth.bytesToCome());
@@ -211,9 +210,16 @@ public final class Ager {
             return new RowCopier(growth, wanted, shortfalls);
         });
         writeInBulk(writer, transactions);
+        Census grown = census(Set.of());
+        Set<TableRef> written = written(grown, growth.last());
+        growth.findDoubts((table, doubt) -> {
+            if (!written.contains(table)) {
+                shortfalls.add(table, doubt);
+            }
+        });
         place.progress.accept(ROOM, 0);
         Map<TableRef, Long> rewritten = new WorkingRoom(handle, vacuum, growth, place.napSeconds)
-                .giveAll(start, census(Set.of()), this::isOurs, shortfalls);
+                .giveAll(start, grown, this::isOurs, shortfalls);
         place.progress.accept(ROOM, 1);
         noteTables(growth.last(), rewritten);
     }

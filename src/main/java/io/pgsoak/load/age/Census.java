@@ -3,17 +3,27 @@ package io.pgsoak.load.age;
 import io.pgsoak.postgres.Sql;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * The tables, sequences and ids of the database at one point of the replay.
  *
  * @param transactions how many had been replayed
  * @param sequences the last value of each that counts upwards, by its OID
+ * @param indexBytes likewise, the size of each index of the tables whose rows are counted
  */
-record Census(long transactions, Map<Long, Leaf> leaves, Map<Long, Long> sequences, long nextXid, long nextMultixact) {
+record Census(
+        long transactions,
+        Map<Long, Leaf> leaves,
+        Map<Long, Long> sequences,
+        Map<Long, Long> indexBytes,
+        long nextXid,
+        long nextMultixact) {
     /**
      * A table that holds rows.
      *
@@ -67,15 +77,19 @@ record Census(long transactions, Map<Long, Leaf> leaves, Map<Long, Long> sequenc
                             row.getBoolean("may_vacuum"));
                 })
                 .forEach(leaf -> leaves.put(leaf.table.oid(), leaf));
-        Map<Long, Long> sequences = new HashMap<>();
-        handle.createQuery(
-                        "SELECT seqrelid::bigint, coalesce(pg_sequence_last_value(seqrelid), seqstart - 1) FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid WHERE seqincrement > 0 AND relpersistence != 't' AND pg_has_role(relowner, 'USAGE')")
-                .map((row, context) -> Map.entry(row.getLong(1), row.getLong(2)))
-                .forEach(sequence -> sequences.put(sequence.getKey(), sequence.getValue()));
+        List<Long> countedLeaves = leaves.values().stream()
+                .filter(leaf -> counted.test(leaf.root))
+                .map(leaf -> leaf.table.oid())
+                .toList();
         return new Census(
                 transactions,
                 leaves,
-                sequences,
+                pairs(
+                        handle.select(
+                                "SELECT seqrelid::bigint, coalesce(pg_sequence_last_value(seqrelid), seqstart - 1) FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid WHERE seqincrement > 0 AND relpersistence != 't' AND pg_has_role(relowner, 'USAGE')")),
+                pairs(handle.select(
+                        "SELECT indexrelid::bigint, pg_relation_size(indexrelid) FROM pg_index WHERE indrelid = ANY (CAST(? AS oid[]))",
+                        Sql.array(countedLeaves))),
                 Sql.number(handle, "SELECT txid_current() + 1"),
                 Sql.number(handle, "SELECT mxid_age('1') + 1::bigint"));
     }
@@ -104,5 +118,10 @@ record Census(long transactions, Map<Long, Leaf> leaves, Map<Long, Long> sequenc
     /** Multixact ids have no epoch. */
     long multixactsSince(Census earlier) {
         return (nextMultixact - earlier.nextMultixact) & 0xFFFF_FFFFL;
+    }
+
+    private static Map<Long, Long> pairs(Query query) {
+        return query.map((row, context) -> Map.entry(row.getLong(1), row.getLong(2)))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 }

@@ -54,7 +54,7 @@ final class RowCopier implements AgeRules.BulkWriter {
                     (double) last / (double) all,
                     (double) bulk.transactions() * (double) (last - after) / (double) all);
         }
-        copies.values().forEach(TableCopy::finish);
+        copies.values().forEach(copy -> copy.finish(growth.first(), growth.last()));
         copies.values().forEach(this::judge);
     }
 

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
@@ -23,6 +22,9 @@ final class TableCopy {
     private static final Set<String> TIMES = Set.of("timestamp", "timestamptz", "date");
     /** From this share on, a column counts as all different, or as rising. */
     private static final double MOSTLY = 0.9;
+
+    private static final int BTREE_FILLFACTOR = 90;
+    private static final int MIN_FILLFACTOR = 10;
 
     /** A column's values among the models. The last three are those of numbers. */
     private record Spread(long distinct, BigDecimal least, BigDecimal most, double rise) {}
@@ -123,16 +125,19 @@ final class TableCopy {
                         + (mayConflict ? " ON CONFLICT DO NOTHING" : "")));
     }
 
-    /** Moves the sequences past the copies. An index by time is built again, since the load would have filled its pages in order. */
-    void finish() {
+    /** Moves the sequences past the copies, and mends the indexes by time. Takes the points between which the models were written. */
+    void finish(Census from, Census to) {
         sequences.forEach((name, found) -> found.forEach(sequence -> handle.execute(
                 "SELECT setval(CAST(? AS oid), greatest(pg_sequence_last_value(CAST(? AS oid)), max("
                         + Sql.identifier(name) + "))::bigint) FROM " + shape.rows(),
                 sequence,
                 sequence)));
         for (Index index : shape.indexes()) {
-            if (added > 0 && index.stored() && index.columns().stream().limit(1).anyMatch(this::isTime)) {
-                handle.execute("REINDEX INDEX " + index.sql());
+            if (added > 0 && index.btree() && index.columns().stream().limit(1).anyMatch(this::isTime)) {
+                double last = to.indexBytes().getOrDefault(index.oid(), 0L);
+                rebuild(
+                        index,
+                        last + copies * (last - (double) from.indexBytes().getOrDefault(index.oid(), 0L)));
             }
         }
         handle.execute("DROP TABLE IF EXISTS " + models);
@@ -148,6 +153,25 @@ final class TableCopy {
 
     long added() {
         return added;
+    }
+
+    /** Earlier times split an index's pages in half, where the load fills them in order and may then empty them. So it gets the size that it was growing to. */
+    private void rebuild(Index index, double bytes) {
+        String reindex = "REINDEX INDEX " + index.sql();
+        handle.execute(reindex);
+        int usual = index.fillfactor() == 0 ? BTREE_FILLFACTOR : index.fillfactor();
+        double share = (double) Sql.number(handle, "SELECT pg_relation_size(CAST(? AS oid))", index.oid()) / bytes;
+        if (bytes > 0 && share < MOSTLY) {
+            String alter = "ALTER INDEX " + index.sql();
+            handle.useTransaction(transaction -> List.of(
+                            alter + " SET (fillfactor = " + Math.max(MIN_FILLFACTOR, Math.round(usual * share)) + ")",
+                            reindex,
+                            alter
+                                    + (index.fillfactor() == 0
+                                            ? " RESET (fillfactor)"
+                                            : " SET (fillfactor = " + usual + ")"))
+                    .forEach(transaction::execute));
+        }
     }
 
     /** The catalog's, or else all that a script may draw a key from: they are no column's identity, and end where the key does. */
@@ -173,7 +197,12 @@ final class TableCopy {
                     double last = requireNonNull(to.sequences().get(oid));
                     return most <= last && most > first + MOSTLY * (last - first);
                 })
-                .filter(oid -> !Sql.isTrue(handle, "SELECT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = CAST(? AS oid) AND deptype = 'i')", oid)).sorted().toList();
+                .filter(oid -> !Sql.isTrue(
+                        handle,
+                        "SELECT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = CAST(? AS oid) AND deptype = 'i')",
+                        oid))
+                .sorted()
+                .toList();
     }
 
     private void chooseValues(Map<Long, TableCopy> parents) {

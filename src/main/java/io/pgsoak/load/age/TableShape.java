@@ -30,8 +30,13 @@ record TableShape(
         }
     }
 
-    /** @param stored false for that of a partitioned table */
-    record Index(String sql, boolean unique, boolean stored, List<String> columns) {}
+    /**
+     * An index.
+     *
+     * @param btree false for that of a partitioned table too, which has no pages
+     * @param fillfactor 0 unless it has its own
+     */
+    record Index(long oid, String sql, boolean unique, boolean btree, int fillfactor, List<String> columns) {}
 
     /** A foreign key. */
     record Reference(TableRef parent, List<String> columns, List<String> keys) {}
@@ -58,9 +63,11 @@ record TableShape(
                         table,
                         "indexes.sql",
                         (row, context) -> new Index(
+                                row.getLong("oid"),
                                 TableRef.sql(row.getString("schema"), row.getString("name")),
                                 row.getBoolean("is_unique"),
-                                row.getBoolean("stored"),
+                                row.getBoolean("btree"),
+                                row.getInt("fillfactor"),
                                 names(row, "columns"))),
                 list(
                         handle,

@@ -1,8 +1,6 @@
 package io.pgsoak.load.age;
 
 import io.pgsoak.postgres.Sql;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +75,8 @@ record WorkingRoom(Handle handle, PacedVacuum vacuum, MeasuredGrowth growth, dou
             for (long page = 0; page < pages; page += PAGES_A_STATEMENT) {
                 String update = "UPDATE ONLY " + table.sql() + " SET " + columns.get(0) + " = " + columns.get(0)
                         + " WHERE ctid = ANY (ARRAY(SELECT format('(%s,%s)', page, 1 + floor(random() * " + perPage
-                        + "))::tid FROM generate_series(" + page + ", " + (Math.min(pages, page + PAGES_A_STATEMENT) - 1)
+                        + "))::tid FROM generate_series(" + page + ", "
+                        + (Math.min(pages, page + PAGES_A_STATEMENT) - 1)
                         + ") page WHERE random() < " + (rows - done) / (double) pages + "))";
                 rewritten += shape.write(handle, List.of("SET LOCAL enable_seqscan = off", update));
             }

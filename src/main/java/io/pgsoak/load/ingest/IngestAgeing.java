@@ -53,7 +53,7 @@ record IngestAgeing(IngestConfig config, String schema) implements AgeRules, Age
                 1, Math.min(ROWS_A_STATEMENT / config.batchRows(), (long) (retention() * rate / STATEMENTS_A_PERIOD)));
         // The clock moves on meanwhile. A server that cannot gain on it could not keep the rate either.
         for (long done = 0; (double) done < Math.min(2 * all, (now() - start - 1) * rate); ) {
- long last = Math.max(done, Math.min(done + step - 1, (long) ((now() - start) * rate)));
+            long last = Math.max(done, Math.min(done + step - 1, (long) ((now() - start) * rate)));
             double from = start + (double) done / rate;
             double to = start + (double) last / rate;
             for (double moment = from; config.isPartitioned() && moment <= to + 1; ) {
@@ -76,7 +76,7 @@ record IngestAgeing(IngestConfig config, String schema) implements AgeRules, Age
                     .execute();
             expire(handle, to - retention());
             bulk.advance((double) last / all, (double) (last + 1 - done));
- done = last + 1;
+            done = last + 1;
         }
     }
 

@@ -1,5 +1,7 @@
 -- The indexes of a table and of its partitions, with their key columns in order, and then those of their expressions.
-SELECT nspname AS schema, relname AS name, indisunique OR indisexclusion AS is_unique, relkind = 'i' AS stored,
+SELECT c.oid::bigint AS oid, nspname AS schema, relname AS name, indisunique OR indisexclusion AS is_unique,
+    relkind = 'i' AND relam = (SELECT oid FROM pg_am WHERE amname = 'btree') AS btree,
+    coalesce((SELECT option_value::int FROM pg_options_to_table(reloptions) WHERE option_name = 'fillfactor'), 0) AS fillfactor,
     ARRAY(
         SELECT attname::text FROM (
             SELECT number, place FROM unnest(indkey::int2[]) WITH ORDINALITY AS keys (number, place) WHERE place <= indnkeyatts
