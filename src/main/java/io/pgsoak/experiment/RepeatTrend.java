@@ -44,7 +44,11 @@ final class RepeatTrend {
                         ? ": live data " + change(runs, Summary.Space::liveGrowthBytes) + " and bloat "
                                 + change(runs, Summary.Space::bloatGrowthBytes)
                         : "")
-                + ". " + speed;
+                + ". " + speed
+                + SlowdownCause.Cost.of(first)
+                        .flatMap(before ->
+                                SlowdownCause.Cost.of(last).map(after -> SlowdownCause.explain(before, after)))
+                        .orElse("");
     }
 
     private static String change(List<Summary> runs, Function<Summary.Space, @Nullable Long> growth) {

@@ -65,6 +65,9 @@ record Costs(FrameSum totals) {
                 each(totals.get(Metric.LIVE_GROWTH_BYTES.of()).map(Bucket::last)),
                 each(totals.get(Metric.BLOAT_GROWTH_BYTES.of()).map(Bucket::last)),
                 each(sum(Metric.WAL_BYTES.of())),
+                each(sum(Metric.BUFFER_HITS.of())
+                        .flatMap(hits -> sum(Metric.BUFFER_READS.of()).map(reads -> hits + reads))),
+                each(sum(Metric.BUFFER_READS.of())),
                 each(sum(Metric.DISK_BYTES.of("read"))),
                 each(sum(Metric.DISK_BYTES.of("write"))),
                 each(sum(Metric.HOST_CPU_SECONDS.of("postgres")).map(seconds -> seconds * 1e6)),

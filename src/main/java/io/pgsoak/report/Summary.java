@@ -169,6 +169,8 @@ public record Summary(
             @Nullable Double liveBytes,
             @Nullable Double bloatBytes,
             @Nullable Double walBytes,
+            @Nullable Double buffers,
+            @Nullable Double bufferReads,
             @Nullable Double diskReadBytes,
             @Nullable Double diskWriteBytes,
             @Nullable Double serverCpuMicros,

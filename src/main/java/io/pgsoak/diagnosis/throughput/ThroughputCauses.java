@@ -55,6 +55,11 @@ public final class ThroughputCauses {
         return StorageCauses.diskIo(comparison);
     }
 
+    /** Whether a wait, as {@code TYPE:EVENT}, is for a page of a table or an index to be read. */
+    public static boolean isRead(String wait) {
+        return WaitKind.of(wait) == WaitKind.READ;
+    }
+
     private static Explanation unknown(SlowPeriodComparison comparison) {
         CauseContext context = comparison.context();
         if (context.tick() instanceof Tick.Counted) {

@@ -23,6 +23,7 @@ final class Warnings {
             "variables",
             "clients",
             "rate",
+            "age",
             "growth",
             "weights",
             "homeWarehouse",

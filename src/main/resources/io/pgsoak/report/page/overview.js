@@ -42,9 +42,26 @@ export function verdict(summary, isLive) {
         summary.workload,
         `${summary.target}, PostgreSQL ${summary.serverVersion}`,
         `began ${instant(epoch(summary.startedAt))} UTC`,
-      ].join(" · "),
+        summary.memory && `memory limited to ${bytes(summary.memory.bytes)} by ${summary.memory.method}`,
+      ]
+        .filter(Boolean)
+        .join(" · "),
     ),
+    summary.aged && aged(summary.aged),
   ];
+}
+
+function aged({ seconds, rate, replayed, inBulk, ids, shortfalls, notAged }) {
+  const faults = shortfalls.length > 0 ? `, with ${count(shortfalls.length, "shortfall")}` : "";
+  return el(
+    "details.quiet",
+    el("summary", `The data was aged by ${duration(seconds)} at ${number(rate)} tps${faults}`),
+    el("p", `${number(replayed)} transactions were replayed, and ${number(inBulk)} written in bulk. ${ids.text}`),
+    shortfalls.map(({ table, text, serverError }) =>
+      el("p", [table && `${table}:`, text, serverError].filter(Boolean).join(" ")),
+    ),
+    el("p", `Not aged: ${notAged.join("; ")}.`),
+  );
 }
 
 /** Those that are not ok come first. A summary that was stored without checks has none. */

@@ -69,7 +69,7 @@ class DoctorTest {
         assertThat(doctorReport.fit()).isTrue();
         assertThat(doctorReport.checks())
                 .extracting(DoctorReport.Line::name)
-                .hasSize(17)
+                .hasSize(18)
                 .doesNotHaveDuplicates();
         assertThat(doctorReport.with(UNKNOWN))
                 .extracting(DoctorReport.Line::name)
