@@ -2,6 +2,7 @@ package io.pgsoak.experiment;
 
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.load.Workloads;
+import io.pgsoak.load.age.AgePlan;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.text.Axis;
@@ -36,7 +37,7 @@ public final class ExperimentText {
         return "Experiment " + experiment.name() + " (" + experiment.kind().label() + ") has "
                 + experiment.describeLength() + ".\n\n" + table.render("  ")
                 + steps.stream()
-                        .flatMap(step -> Workloads.describeAgeing(step.config()).stream())
+                        .flatMap(step -> Workloads.agePlan(step.config()).map(AgePlan::describe).stream())
                         .distinct()
                         .map(text -> "\n" + Paragraph.of("", text))
                         .collect(Collectors.joining())

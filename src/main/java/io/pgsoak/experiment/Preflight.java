@@ -31,6 +31,7 @@ public final class Preflight {
         each(experiment.plan().outline(), step -> {
             Config config = step.config();
             Optional<Workload> workload = Workloads.of(config);
+            Workloads.agePlan(config);
             ActionScheduler.check(config);
             step.variant()
                     .keys()

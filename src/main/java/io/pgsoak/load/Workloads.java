@@ -72,15 +72,14 @@ public final class Workloads {
                     "Set drivers to 0, or use " + String.join(", ", shareable).replaceFirst(", (\\w+)$", " or $1")
                             + ".");
         }
-        Optional<Workload> workload = type.map(found -> found.factory().apply(config));
-        // An age that cannot be worked out is refused with the other settings.
-        workload.ifPresent(found -> AgePlan.of(config, found));
-        return workload;
+        return type.map(found -> found.factory().apply(config));
     }
 
-    /** What ageing the configured workload's data takes, in a sentence or more; empty if it is not aged. */
-    public static Optional<String> describeAgeing(Config config) {
-        return of(config).flatMap(workload -> AgePlan.of(config, workload)).map(AgePlan::describe);
+    /** How the configured workload's data is to be aged; empty if it is not. An age without a rate is refused. */
+    public static Optional<AgePlan> agePlan(Config config) {
+        return config.ageing().age() == null
+                ? Optional.empty()
+                : of(config).flatMap(workload -> AgePlan.of(config, workload));
     }
 
     /** The connections that a workload needs besides the clients'. */

@@ -134,6 +134,8 @@ public final class SoakRun {
     }
 
     private Summary begin(Runnable whenReached, OperatorStop early) throws InterruptedException {
+        // What cannot be aged is refused before anything is started or loaded.
+        Workloads.agePlan(config);
         for (int retry = 0; ; retry++) {
             try {
                 return attempt(whenReached, early);

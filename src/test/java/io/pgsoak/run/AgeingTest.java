@@ -109,7 +109,7 @@ class AgeingTest {
                 "workload.ageReplay=3s");
 
         assertThat(aged.inBulk()).isPositive();
-        for (String table : List.of("\"Users: all?\"", "orders", "documents")) {
+        for (String table : List.of("\"Users: all?\"", "orders", "documents", "mail")) {
             assertThat(rows(table)).as("%s after %s", table, aged).isCloseTo(done(aged), withinPercentage(5));
         }
         assertThat(List.of(rows("lines"), rows("audit")))
@@ -225,10 +225,10 @@ class AgeingTest {
     void anAgeNeedsDataAndARate() {
         assertThatThrownBy(() -> Configs.of("workload.type=none", "workload.age=1d"))
                 .hasMessageContaining("has no data to age");
-        assertThatThrownBy(() -> Workloads.of(Configs.of("workload.age=1d"))).hasMessageContaining("there is no rate");
-        assertThat(Workloads.describeAgeing(
-                        Configs.of("workload.age=1d", "workload.keyingTime=1", "workload.thinkTime=1")))
-                .hasValueSatisfying(text -> assertThat(text).contains("at 0.95"));
+        assertThatThrownBy(() -> Workloads.agePlan(Configs.of("workload.age=1d")))
+                .hasMessageContaining("there is no rate");
+        assertThat(Workloads.agePlan(Configs.of("workload.age=1d", "workload.keyingTime=1", "workload.thinkTime=1")))
+                .hasValueSatisfying(plan -> assertThat(plan.rate()).isBetween(0.95, 0.96));
     }
 
     @Test

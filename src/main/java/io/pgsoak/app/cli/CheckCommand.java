@@ -10,6 +10,7 @@ import io.pgsoak.config.Yaml;
 import io.pgsoak.config.othertools.ImportedConfig;
 import io.pgsoak.experiment.Experiment;
 import io.pgsoak.load.Workloads;
+import io.pgsoak.load.age.AgePlan;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -57,8 +58,10 @@ final class CheckCommand extends SoakCommand {
             comments +=
                     "# An experiment of " + experiment.describeLength() + ". 'pgsoak experiment --check' lists them.\n";
         }
-        comments +=
-                Workloads.describeAgeing(config).map(text -> "# " + text + "\n").orElse("");
+        comments += Workloads.agePlan(config)
+                .map(AgePlan::describe)
+                .map(text -> "# " + text + "\n")
+                .orElse("");
         // Dropwizard takes seconds to start, and its keys need no checking while they are the built-in ones.
         if (!config.dropwizard()
                 .toString()

@@ -30,6 +30,7 @@ final class DoctorCommand extends SoakCommand {
 
     /** Prints the checks as that command's answer. */
     static int examine(SoakCommand command, Config config) {
+        Workloads.agePlan(config);
         StopSignal stop = Exit.onSignal();
         new DropwizardConfig(config).startLogging();
         DoctorReport doctorReport = stop.unlessRequested(() -> reach(config));

@@ -32,6 +32,7 @@ final class LoadCommand extends DataCommand {
 
     @Override
     Result work(Config config, Dataset dataset) throws InterruptedException {
+        Workloads.agePlan(config);
         Schema data = dataset.schema();
         ProgressReporter progress = new ProgressReporter();
         Dataset.Ready ready = LoadingGuard.prepare(config, dataset, Workloads.seed(config), progress);

@@ -211,9 +211,9 @@ public final class Ager {
         });
         writeInBulk(writer, transactions);
         Census grown = census(Set.of());
-        Set<TableRef> written = written(grown, growth.last());
+        Map<TableRef, Census.Counts> written = grown.since(growth.last());
         growth.findDoubts((table, doubt) -> {
-            if (!written.contains(table)) {
+            if (written.getOrDefault(table, Census.Counts.NONE).isUntouched()) {
                 shortfalls.add(table, doubt);
             }
         });

@@ -45,6 +45,10 @@ record Census(
                     live + times * other.live);
         }
 
+        boolean isUntouched() {
+            return inserts + updates + deletes == 0;
+        }
+
         /** The rows that only a vacuum removes. */
         long dead() {
             return updates - hotUpdates + deletes;

@@ -9,6 +9,10 @@ import java.util.function.BiConsumer;
 final class MeasuredGrowth {
     /** Where inserts and deletes are equal but for chance, they differ by less than this many standard deviations. */
     private static final double CHANCE = 3;
+    /** A queue that is purged in batches swings further, so it takes more to say that one which keeps few of its rows grows. */
+    private static final double CHANCE_IN_BATCHES = 10;
+
+    private static final double NEARLY_LEVEL = 0.1;
     /** A table whose pace falls to less than this share of what it was does not grow steadily. */
     private static final double STEADY = 0.5;
 
@@ -104,7 +108,9 @@ final class MeasuredGrowth {
     }
 
     private static boolean isBeyondChance(Census.Counts counts) {
-        return Math.abs((double) counts.live()) > CHANCE * chance(counts);
+        double gained = Math.abs((double) counts.live());
+        return gained
+                > (gained < NEARLY_LEVEL * (double) counts.inserts() ? CHANCE_IN_BATCHES : CHANCE) * chance(counts);
     }
 
     /** One standard deviation of the difference between inserts and as many deletes. */

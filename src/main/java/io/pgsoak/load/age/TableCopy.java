@@ -221,6 +221,7 @@ final class TableCopy {
             List<Column> renewable = index.columns().stream()
                     .filter(columns::containsKey)
                     .map(name -> requireNonNull(columns.get(name)))
+                    .filter(column -> !column.listed())
                     .filter(column -> NewValue.NUMBERS.contains(column.base())
                             || NewValue.scattered(column.base()).isPresent())
                     .toList();

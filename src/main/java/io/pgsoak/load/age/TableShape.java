@@ -23,8 +23,9 @@ record TableShape(
      *
      * @param base the name of its type, below any domain
      * @param sequence the OID of the one that fills it, or 0
+     * @param listed whether the table's partitions list its values
      */
-    record Column(String name, String type, String base, long sequence, boolean alwaysIdentity) {
+    record Column(String name, String type, String base, long sequence, boolean alwaysIdentity, boolean listed) {
         String sql() {
             return Sql.identifier(name);
         }
@@ -57,7 +58,8 @@ record TableShape(
                                 row.getString("type"),
                                 row.getString("base"),
                                 row.getLong("sequence"),
-                                row.getBoolean("always_identity"))),
+                                row.getBoolean("always_identity"),
+                                row.getBoolean("listed"))),
                 list(
                         handle,
                         table,

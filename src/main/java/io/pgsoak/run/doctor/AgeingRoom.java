@@ -50,10 +50,16 @@ public final class AgeingRoom implements DoctorCheck {
         }
         Dataset dataset = new Dataset(context.database(), config.target().schema(), workload.get());
         boolean loaded = dataset.exists();
-        Optional<Aged> found = loaded ? dataset.age().read() : Optional.empty();
+        Optional<Aged> found = loaded && workload.get().schema().reset() == null
+                ? dataset.age().read()
+                : Optional.empty();
         if (found.isPresent()) {
-            return CheckResult.ok("The data has already been aged by "
-                    + Format.seconds((double) found.get().seconds()) + ".");
+            String text = "The data has already been aged by "
+                    + Format.seconds((double) found.get().seconds()) + ".";
+            return found.get().seconds() == plan.age().toSeconds()
+                    ? CheckResult.ok(text)
+                    : CheckResult.warning(
+                            text, "A run refuses another age: ask for that one, or 'pgsoak drop' the data.");
         }
         double bytes = plan.volume().map(AgeRules.Volume::bytes).orElse(0.0)
                 + (loaded ? 0 : context.requirements().dataBytes());

@@ -11,7 +11,11 @@ SELECT attname AS name, format_type(atttypid, atttypmod) AS type,
             UNION ALL
             SELECT refobjid FROM pg_depend JOIN pg_attrdef d ON classid = 'pg_attrdef'::regclass AND objid = d.oid
             WHERE adrelid = attrelid AND adnum = attnum AND refclassid = 'pg_class'::regclass)), 0) AS sequence,
-    attidentity = 'a' AS always_identity
+    attidentity = 'a' AS always_identity,
+    EXISTS (
+        SELECT FROM pg_partition_tree(CAST(:oid AS oid)) JOIN pg_partitioned_table ON partrelid = relid AND partstrat = 'l'
+        JOIN pg_attribute part ON part.attrelid = relid AND part.attnum = ANY (partattrs)
+        WHERE part.attname = pg_attribute.attname) AS listed
 FROM pg_attribute
 WHERE attrelid = CAST(:oid AS oid) AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
 ORDER BY attnum

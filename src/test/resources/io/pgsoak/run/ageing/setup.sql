@@ -21,6 +21,9 @@ CREATE TABLE audit (id bigserial, at timestamptz DEFAULT now(), PRIMARY KEY (id,
 CREATE TABLE audit_now PARTITION OF audit FOR VALUES FROM (now() - interval '1 minute') TO (MAXVALUE);
 CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO audit DEFAULT VALUES; RETURN NULL; END $$;
 CREATE TRIGGER noted AFTER INSERT ON lines FOR EACH ROW EXECUTE FUNCTION note();
+CREATE TABLE mail (box text, id bigserial, urgent boolean, PRIMARY KEY (box, id)) PARTITION BY LIST (box);
+CREATE TABLE mail_out PARTITION OF mail FOR VALUES IN ('out');
+CREATE UNIQUE INDEX ON mail_out (box) WHERE urgent;
 CREATE TABLE counters (id integer PRIMARY KEY, hits bigint NOT NULL DEFAULT 0);
 INSERT INTO counters SELECT generate_series(1, 1000);
 CREATE TABLE queue (id bigserial PRIMARY KEY);

@@ -4,6 +4,7 @@ INSERT INTO "Users: all?" (email) VALUES (md5(random()::text) || '@example.com')
 WITH placed AS (INSERT INTO orders (buyer) VALUES (:buyer) RETURNING id)
 INSERT INTO lines (order_id, place, price) SELECT id, place, 5 FROM placed, generate_series(1, 2) place;
 INSERT INTO documents SELECT nextval('numbers'), (SELECT max(id) FROM documents), repeat('x', CASE WHEN :counter > 990 THEN 3000 ELSE 9 END);
+INSERT INTO mail (box) VALUES ('out');
 UPDATE counters SET hits = hits + 1 WHERE id = :counter;
 INSERT INTO queue DEFAULT VALUES RETURNING id AS job \gset
 DELETE FROM queue WHERE id = :job;
