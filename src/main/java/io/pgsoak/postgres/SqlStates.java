@@ -11,6 +11,7 @@ public final class SqlStates {
     public static final String CANNOT_CONNECT = "08001";
     public static final String REJECTED = "08004";
     public static final String CONNECTION_FAILURE = "08006";
+    public static final String OUT_OF_RANGE = "22003";
     static final String INVALID_PARAMETER = "22023";
     public static final String CHECK_VIOLATION = "23514";
     public static final String READ_ONLY = "25006";

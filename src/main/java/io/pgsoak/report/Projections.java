@@ -1,7 +1,6 @@
 package io.pgsoak.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.config.Sizes;
 import io.pgsoak.config.VerdictSettings;
 import io.pgsoak.diagnosis.projection.Observations;
 import io.pgsoak.diagnosis.projection.Projection;
@@ -9,9 +8,11 @@ import io.pgsoak.diagnosis.projection.Projector;
 import io.pgsoak.diagnosis.projection.WhatIf;
 import io.pgsoak.diagnosis.stats.Forecast;
 import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.Aged;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
+import io.pgsoak.model.MemoryLimit;
 import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.Severity;
 import io.pgsoak.model.SoakException;
@@ -74,6 +75,7 @@ public final class Projections {
     private static Projector projector(RunHistory history, Observations seen, Instant until) {
         Long capacity =
                 VerdictSettings.stored(history.run().setup().configuration()).diskCapacity();
+        Aged aged = RunConditions.aged(history.run());
         List<Alert> problems = history.alerts().stream()
                 .filter(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
                 .filter(alert -> until.isBefore(history.end())
@@ -84,19 +86,21 @@ public final class Projections {
                 .toList();
         return new Projector(
                 seen,
-                new Projector.Host(capacity == null ? Double.NaN : capacity.doubleValue(), memoryBytes(history)),
+                new Projector.Host(
+                        capacity == null ? Double.NaN : capacity.doubleValue(),
+                        memoryBytes(history),
+                        aged == null ? 0 : (double) aged.seconds()),
                 problems);
     }
 
     /** The private server's limit, or its host's memory, or what a DBA has told the planner of the cache. */
     private static double memoryBytes(RunHistory history) {
         JsonNode manifest = SummaryCodec.tree(history.run().setup().manifest());
-        JsonNode limit =
-                SummaryCodec.tree(history.run().setup().configuration()).at("/target/managed/memory");
+        MemoryLimit limit = RunConditions.memory(history.run());
         double told = ServerSettings.quantity(
                 manifest.at("/server/settings/effective_cache_size").asText());
-        return limit.isTextual()
-                ? Sizes.parse(limit.asText())
+        return limit != null
+                ? (double) limit.bytes()
                 : manifest.at("/serverHost/memoryBytes").asDouble(told);
     }
 

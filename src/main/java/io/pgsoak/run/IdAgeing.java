@@ -23,6 +23,10 @@ record IdAgeing(Config config, Target target, Dataset.Progress progress) {
     /** The ids of so much of the run's load are left. */
     private static final double MAX_LEAD_SECONDS = 10;
 
+    /** Beginning the run takes a few as well. */
+    private static final long IDS_TO_BEGIN = 20;
+
+    private static final String BURNING = "Ageing: using up ids";
     private static final long BURNT_A_STATEMENT = 100_000;
     /** Later versions have another layout of multixacts. */
     private static final int LAST_WITH_SHORT_OFFSETS = 18;
@@ -41,7 +45,8 @@ record IdAgeing(Config config, Target target, Dataset.Progress progress) {
         if (server.isEmpty() && !config.ageing().ageBurnsIds()) {
             return left(
                     owed,
-                    would + ". Using them up ages every database on the server, so it takes workload.ageBurnsIds.");
+                    would
+                            + ". Using them up ages every database on the server, so that is done only with workload.ageBurnsIds: true.");
         }
         Room room = target.database()
                 .ask(
@@ -80,12 +85,15 @@ record IdAgeing(Config config, Target target, Dataset.Progress progress) {
                         + (server.isPresent() ? " were skipped with pg_resetwal" : " were used up")
                         + (owed.multixactIds() == 0
                                 ? ""
-                                : ", and " + Format.number((double) multixacts) + " of at most "
+                                : ", and " + Format.number((double) multixacts) + " of its "
                                         + Format.count(owed.multixactIds(), "multixact id"))
                         + (capped
                                 ? ". More would not be safe, so no anti-wraparound vacuum is due."
                                 : freezes
-                                        ? ". The anti-wraparound vacuums are due as the run begins, with all rows still to freeze."
+                                        ? ". The anti-wraparound vacuums are due as the run begins"
+                                                + (server.isPresent()
+                                                        ? ", with all rows still to freeze."
+                                                        : ", unless autovacuum has frozen a table meanwhile.")
                                         : ". No anti-wraparound vacuum is due by that age."));
     }
 
@@ -95,7 +103,7 @@ record IdAgeing(Config config, Target target, Dataset.Progress progress) {
     }
 
     private static long allowed(long owed, double leadShare, long untilFreeze, long oldest) {
-        long lead = Math.round((double) owed * leadShare);
+        long lead = IDS_TO_BEGIN + Math.round((double) owed * leadShare);
         return Math.max(0, Math.min(owed, Math.min(untilFreeze - lead, SAFE_AGE - oldest)));
     }
 
@@ -103,6 +111,7 @@ record IdAgeing(Config config, Target target, Dataset.Progress progress) {
         try (Connection connection = target.database().connect("ageing")) {
             Workload.Work.of("SET synchronous_commit = off; SET statement_timeout = 0")
                     .run(connection);
+            progress.show(BURNING, 0);
             for (long done = 0; done < xids; done += BURNT_A_STATEMENT) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
@@ -111,7 +120,7 @@ record IdAgeing(Config config, Target target, Dataset.Progress progress) {
                 Workload.Work.of("DO $$ BEGIN FOR i IN 1.." + more
                                 + " LOOP PERFORM txid_current(); COMMIT; END LOOP; END $$")
                         .run(connection);
-                progress.show("Ageing: using up ids", (double) (done + more) / (double) xids);
+                progress.show(BURNING, (double) (done + more) / (double) xids);
             }
         } catch (SQLException e) {
             throw Failures.explain("Cannot use up transaction ids", e);

@@ -56,14 +56,14 @@ public final class RunAgeing {
             throws InterruptedException {
         Aged aged = ofData(config, dataset, data, progress).orElse(null);
         if (aged == null || config.ageing().age() == null) {
-            return Optional.ofNullable(aged);
+            return Optional.ofNullable(aged).map(RunAgeing::withIdsAsTheyAre);
         }
         if (target.privateServer().isPresent()) {
             // The run then begins with a checkpoint interval, and a shutdown has little to write.
             target.database().ask("set-up", "Cannot make a checkpoint", handle -> handle.execute("CHECKPOINT"));
         }
         if (aged.ids().method() != null) {
-            return Optional.of(aged);
+            return Optional.of(withIdsAsTheyAre(aged));
         }
         long began = System.nanoTime();
         Aged.Ids ids = new IdAgeing(config, target, progress).age(aged);
@@ -71,6 +71,17 @@ public final class RunAgeing {
         dataset.age().note(whole);
         LOG.info("{}", ids.text());
         return Optional.of(whole);
+    }
+
+    /** What was said of the ids when they were moved on held for that run alone. */
+    private static Aged withIdsAsTheyAre(Aged aged) {
+        Aged.Ids ids = aged.ids();
+        String text = ids.method() == null
+                ? "Ids were not aged."
+                : "They were aged for an earlier run, whose freezes may be over.";
+        return "replay".equals(ids.method())
+                ? aged
+                : aged.with(new Aged.Ids(ids.transactionIds(), ids.multixactIds(), ids.method(), text), 0);
     }
 
     /** The nap of a long run: the private server's may have been shortened for a short one. */

@@ -178,6 +178,18 @@ class ProjectionsTest {
     }
 
     @Test
+    void aHeapThatPruningOnlySlowsGoesOnGrowing() {
+        SimulatedShop shop = new SimulatedShop();
+        shop.autovacuum = false;
+        shop.updatesPerSecond = 20_000;
+        shop.prunedShare = 0.4;
+        try (Simulation run = shop.run(directory, 600)) {
+            assertThat((double) relation(project(run), "accounts").bytes())
+                    .isCloseTo(0.6 * 20_000 * 200 * 30 * 86_400, withinPercentage(2));
+        }
+    }
+
+    @Test
     void aRunOfSecondsGivesNoBasis() {
         try (Simulation run = new SimulatedShop().run(directory, 10)) {
             assertThat(run.summary().projection()).isNull();

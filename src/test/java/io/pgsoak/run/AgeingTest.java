@@ -128,7 +128,11 @@ class AgeingTest {
                 .anyMatch(text -> text.startsWith("pgsoak.sessions: It is purged by the clock"))
                 .anyMatch(text -> text.startsWith("pgsoak.audit: No partition"))
                 .anyMatch(text -> text.startsWith("pgsoak.lines: Its triggers did not fire"))
-                .noneMatch(text -> text.contains("transactions failed"));
+                .anyMatch(text -> text.startsWith("pgsoak.latest: A script deletes from it"))
+                .anyMatch(text -> text.startsWith("pgsoak.invoices: Its rows cannot be copied"))
+                .noneMatch(text -> text.contains("transactions failed") || text.contains("began to fail"));
+        assertThat(rows("latest")).isEqualTo(aged.replayed());
+        assertThat(aged.tables()).noneMatch(table -> table.table().equals("pgsoak.invoices"));
     }
 
     @Test

@@ -85,7 +85,7 @@ class ReplayTest {
                 .isNotEmpty()
                 .allMatch(alert -> alert.diagnosis().cause() == Cause.COST_THROTTLED);
 
-        Projection early = new Projector(run.observations(), new Projector.Host(Double.NaN, Double.NaN), List.of())
+        Projection early = new Projector(run.observations(), new Projector.Host(Double.NaN, Double.NaN, 0), List.of())
                 .project(7200, new WhatIf());
         assertThat(early.firstFailure().what()).isEqualTo("vacuum_behind");
         assertThat(early.vacuumLoad().now()).isGreaterThan(2);

@@ -26,6 +26,8 @@ public final class SimulatedShop implements Simulation.Server {
 
     public boolean autovacuum = true;
     public double updatesPerSecond = 100;
+    /** The share of dead rows whose room other updates use. */
+    public double prunedShare;
 
     private int seconds = -INTERVAL;
     private double updated;
@@ -49,7 +51,7 @@ public final class SimulatedShop implements Simulation.Server {
             dead = 0;
             vacuums++;
         }
-        double accounts = ROW_BYTES * (ROWS + peak);
+        double accounts = ROW_BYTES * (ROWS + (1 - prunedShare) * peak);
         double events = EVENT_BYTES_PER_SECOND * seconds;
         List<Reading> readings = new ArrayList<>(List.of(
                 new Reading(Metric.TARGET_UP.of(), 1),

@@ -15,11 +15,13 @@ final class Basis {
     /** The tables that are modelled should account for most of the growth. */
     private static final double NOTABLE_REST = 0.1;
 
+    private static final double BRIEF_SECONDS = 300;
     private static final double NEAR_CAPACITY = 0.7;
 
     private Basis() {}
 
-    static List<String> of(Observations seen, ServerFit fit, Courses courses, DiskRoom disk, double memoryBytes) {
+    static List<String> of(
+            Observations seen, ServerFit fit, Courses courses, DiskRoom disk, double memoryBytes, double agedSeconds) {
         List<String> basis = new ArrayList<>();
         ServerModel model = courses.model();
         Course likely = courses.likely();
@@ -31,6 +33,13 @@ final class Basis {
                         : ", but with " + Format.number(model.rate())
                                 + " times the writes. Only a run shows whether the server can do "
                                 + Format.number(tps * model.rate()) + " tps."));
+        if (seen.seconds() < BRIEF_SECONDS) {
+            basis.add("That is brief: a table that is seldom written may seem to stand still.");
+        }
+        if (agedSeconds > 0) {
+            basis.add(
+                    "The data had been aged by " + Format.seconds(agedSeconds) + ", which these times come on top of.");
+        }
         double then = likely.bytes[likely.bytes.length - 1];
         double rest = model.rest().pace().likely() * model.rate() * likely.times[likely.times.length - 1];
         if (model.tables().isEmpty()) {

@@ -29,11 +29,12 @@ public final class Projector {
             EnumSet.of(AlertName.Topic.BLOAT, AlertName.Topic.FREEZING, AlertName.Topic.DISK, AlertName.Topic.COUNTERS);
 
     /**
-     * What the server had in the run, in bytes; NaN where it is not known.
+     * What the server had in the run. A size is NaN where it is not known.
      *
      * @param diskCapacity as it was set, apart from any free space that was measured
+     * @param agedSeconds the age that its data was given before the run; 0 if none
      */
-    public record Host(double diskCapacity, double memoryBytes) {}
+    public record Host(double diskCapacity, double memoryBytes, double agedSeconds) {}
 
     private final Observations seen;
     private final Host host;
@@ -106,7 +107,7 @@ public final class Projector {
                 courses.likely().freezes.list(from),
                 new ProjectedRelations(seen, courses, horizon).all(),
                 curve(measured, courses),
-                Basis.of(seen, fit, courses, disk, memory));
+                Basis.of(seen, fit, courses, disk, memory, host.agedSeconds));
     }
 
     /**

@@ -245,7 +245,10 @@ final class SpaceFit {
         double assumed = together < rowsAPage / 2 ? together * table.rows / rowsAPage : Double.POSITIVE_INFINITY;
         // Once there have been enough of them, what the last took shows how far that has gone.
         double fallen = Math.sqrt(rowBytes / Math.max(1, deadRowBytes)) - 1;
-        double shown = fallen > 0.05 ? peak + peak / fallen : Double.POSITIVE_INFINITY;
+        // A heap that grows as fast as ever has a steady share of its updates pruned, and no more.
+        boolean even =
+                table.cleanedAt < table.from && slowing() > EVEN && bytes > size.at(table.from) + MEASURABLE_BYTES;
+        double shown = fallen > 0.05 && !(even && peak > table.rows) ? peak + peak / fallen : Double.POSITIVE_INFINITY;
         double reach = peak > Math.min(assumed, table.rows) / 4 ? shown : Math.min(assumed, shown);
         if (writes.hotUpdates() > writes.updates() / 2 && slowing() < SLOWING) {
             // Ever more of its updates are heap-only, so the rows that wait for a vacuum come ever more seldom.

@@ -101,7 +101,7 @@ public final class Ager {
             }
         } else {
             writeInBulk(plan.rules().writer().orElseThrow(), plan.transactions());
-            noteTables(start, Map.of());
+            noteTables(start, Map.of(), Map.of());
         }
         Census end = census(Set.of());
         noteLimits(start, end);
@@ -149,7 +149,13 @@ public final class Ager {
             place.progress.accept(REPLAY, 1);
             grow(new MeasuredGrowth(first, middle, measured, between), between, start);
             beginReplay(end);
+            long failedBefore = replayer.failed();
             replayUntil(replayer, all - inBulk, end * END_OVERRUN);
+            if (failedBefore == 0 && replayer.failed() > 0) {
+                shortfalls.addForAll(
+                        "Transactions began to fail on the grown tables. The rows that were written in bulk may be the cause, and not the load.",
+                        replayer.firstError());
+            }
         } else {
             replayUntil(replayer, all, STRETCH);
         }
@@ -203,6 +209,15 @@ public final class Ager {
                     shortfalls.add(table, "It grows, but pgsoak did not create it, so it got only the replay's rows.");
                 } else if (plan.rules().purgesByClock(table.name())) {
                     shortfalls.add(table, "It is purged by the clock, so it got only the replay's rows.");
+                } else if (plan.rules().deletesFrom(table.name())
+                        && growth.last()
+                                        .since(start)
+                                        .getOrDefault(table, Census.Counts.NONE)
+                                        .deletes()
+                                == 0) {
+                    shortfalls.add(
+                            table,
+                            "A script deletes from it, but had found nothing to delete yet. How far it grows is not known, so it got only the replay's rows.");
                 } else {
                     wanted.put(table, rows);
                 }
@@ -221,7 +236,7 @@ public final class Ager {
         Map<TableRef, Long> rewritten = new WorkingRoom(handle, vacuum, growth, place.napSeconds)
                 .giveAll(start, grown, this::isOurs, shortfalls);
         place.progress.accept(ROOM, 1);
-        noteTables(growth.last(), rewritten);
+        noteTables(growth.last(), rewritten, writer instanceof RowCopier copier ? copier.added() : Map.of());
     }
 
     private void writeInBulk(AgeRules.BulkWriter writer, long transactions) {
@@ -262,13 +277,17 @@ public final class Ager {
         place.progress.accept(BULK, 1);
     }
 
-    private void noteTables(Census before, Map<TableRef, Long> rewritten) {
+    /** Takes the rows that tables are known to have got. The counters include those of a statement that failed. */
+    private void noteTables(Census before, Map<TableRef, Long> rewritten, Map<TableRef, Long> added) {
         census(Set.of()).since(before).entrySet().stream()
                 .map(change -> new Aged.Table(
                         change.getKey().label(),
-                        Math.max(
-                                0,
-                                change.getValue().inserts() - change.getValue().deletes()),
+                        added.getOrDefault(
+                                change.getKey(),
+                                Math.max(
+                                        0,
+                                        change.getValue().inserts()
+                                                - change.getValue().deletes())),
                         rewritten.getOrDefault(change.getKey(), 0L)))
                 .filter(table -> table.addedRows() + table.rewrittenRows() > 0)
                 .sorted(Comparator.comparingLong(table -> -table.addedRows() - table.rewrittenRows()))

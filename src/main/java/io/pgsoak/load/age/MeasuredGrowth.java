@@ -20,6 +20,8 @@ final class MeasuredGrowth {
     private static final double BLOAT_THAT_MATTERS = 0.15;
     private static final long MIN_BYTES = 64 << 10;
     private static final long FEW_ROWS = 100;
+    /** A few rows may fit into the pages that a table has, and many will not. */
+    private static final long MIN_ROW_BYTES = 36;
 
     private final Census first;
     private final Census middle;
@@ -66,9 +68,10 @@ final class MeasuredGrowth {
         Map<TableRef, Long> before = first.bytesByRoot();
         Map<TableRef, Long> after = last.bytesByRoot();
         return times()
-                * growing.keySet().stream()
-                        .mapToDouble(
-                                table -> Math.max(0, after.getOrDefault(table, 0L) - before.getOrDefault(table, 0L)))
+                * growing.entrySet().stream()
+                        .mapToDouble(table -> Math.max(
+                                MIN_ROW_BYTES * table.getValue(),
+                                after.getOrDefault(table.getKey(), 0L) - before.getOrDefault(table.getKey(), 0L)))
                         .sum();
     }
 

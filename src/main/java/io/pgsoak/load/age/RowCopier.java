@@ -10,12 +10,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.JdbiException;
 
 /** The bulk writer for tables that pgsoak did not design. It copies the rows of all that grow side by side, parents first. */
 final class RowCopier implements AgeRules.BulkWriter {
     private static final long ROWS_A_ROUND = 100_000;
     private static final double ENOUGH = 0.9;
+    /** With fewer rows than this, chance alone makes a fifth of a difference. */
+    private static final long FEW_MODELS = 25;
 
     private final MeasuredGrowth growth;
     private final Map<TableRef, Long> wanted;
@@ -56,6 +59,11 @@ final class RowCopier implements AgeRules.BulkWriter {
         }
         copies.values().forEach(copy -> copy.finish(growth.first(), growth.last()));
         copies.values().forEach(this::judge);
+    }
+
+    Map<TableRef, Long> added() {
+        return copies.values().stream()
+                .collect(Collectors.toMap(copy -> copy.shape().table(), TableCopy::added));
     }
 
     private void prepare(AgeRules.Bulk bulk, TableRef table) {
@@ -106,6 +114,10 @@ final class RowCopier implements AgeRules.BulkWriter {
         if (copy.added() > 0 && !copy.shape().triggers().isEmpty()) {
             sentences.add(
                     "Its triggers did not fire for the rows that it got in bulk, so totals that they keep leave those out.");
+        }
+        if (wanted.getOrDefault(table, 0L) < FEW_MODELS) {
+            sentences.add("The replay added only " + Format.count(wanted.getOrDefault(table, 0L), "row")
+                    + " to it, so its growth is rough. Raise workload.ageReplay.");
         }
         sentences.forEach(sentence -> shortfalls.add(table, sentence));
     }

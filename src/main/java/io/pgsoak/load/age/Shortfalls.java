@@ -32,7 +32,9 @@ final class Shortfalls {
             if (SqlStates.isServerTrouble(e)) {
                 throw e;
             }
-            all.add(new Aged.Shortfall(table.label(), otherwise, Failures.quote(e)));
+            boolean overflows = SqlStates.of(e).equals(SqlStates.OUT_OF_RANGE);
+            all.add(new Aged.Shortfall(
+                    table.label(), overflows ? "A key of it runs out before that age." : otherwise, Failures.quote(e)));
             return false;
         }
     }

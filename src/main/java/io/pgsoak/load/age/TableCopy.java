@@ -23,6 +23,9 @@ final class TableCopy {
     /** From this share on, a column counts as all different, or as rising. */
     private static final double MOSTLY = 0.9;
 
+    /** So many of a sequence's numbers in a row may have gone to other tables, or been rolled back. */
+    private static final double IN_STEP = 8;
+
     private static final int BTREE_FILLFACTOR = 90;
     private static final int MIN_FILLFACTOR = 10;
 
@@ -57,7 +60,7 @@ final class TableCopy {
      * @param parents the tables that are copied before this one, by their OIDs
      */
     void prepare(long rows, Census from, Census to, Map<Long, TableCopy> parents) {
-        String recent = shape.rows() + " t WHERE age(t.xmin) <= age('" + (from.nextXid() & 0xFFFF_FFFFL) + "'::xid)";
+        String recent = shape.rows() + " t WHERE " + writtenSince(from);
         for (Column column : shape.columns()) {
             if (NewValue.NUMBERS.contains(column.base()) && !isReference(column.name())) {
                 List<Long> found = sequencesOf(column, from, to);
@@ -188,14 +191,20 @@ final class TableCopy {
                         .noneMatch(index -> index.unique() && index.columns().contains(column.name()))) {
             return List.of();
         }
-        double most = handle.select("SELECT coalesce(max(" + column.sql() + "), 0)::float8 FROM " + shape.rows())
-                .mapTo(double.class)
+        double[] ends = handle.select("SELECT coalesce(min(" + column.sql() + ") FILTER (WHERE " + writtenSince(from)
+                        + "), 0)::float8, coalesce(max(" + column.sql() + "), 0)::float8 FROM " + shape.rows() + " t")
+                .map((row, context) -> new double[] {row.getDouble(1), row.getDouble(2)})
                 .one();
+        // The newest rows of a table that loses some may be gone.
+        double missing = wasRewritten(from, to) ? 1 - MOSTLY : 0;
         return moved.stream()
                 .filter(oid -> {
                     double first = requireNonNull(from.sequences().get(oid));
                     double last = requireNonNull(to.sequences().get(oid));
-                    return most <= last && most > first + MOSTLY * (last - first);
+                    // A counter of the user's own may go at about the pace of some sequence, but does not keep step
+                    // with it.
+                    boolean begins = (ends[0] > first && ends[0] <= first + IN_STEP) || wasRewritten(from, to);
+                    return begins && ends[1] <= last && ends[1] >= last - Math.max(IN_STEP, missing * (last - first));
                 })
                 .filter(oid -> !Sql.isTrue(
                         handle,
@@ -203,6 +212,16 @@ final class TableCopy {
                         oid))
                 .sorted()
                 .toList();
+    }
+
+    private static String writtenSince(Census from) {
+        return "age(t.xmin) <= age('" + (from.nextXid() & 0xFFFF_FFFFL) + "'::xid)";
+    }
+
+    /** Whether the rows that were written between two points may be older ones, or not all of the new ones. */
+    private boolean wasRewritten(Census from, Census to) {
+        Census.Counts counts = to.since(from).getOrDefault(shape.table(), Census.Counts.NONE);
+        return counts.updates() + counts.deletes() > 0;
     }
 
     private void chooseValues(Map<Long, TableCopy> parents) {

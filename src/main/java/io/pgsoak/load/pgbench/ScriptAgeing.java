@@ -62,6 +62,13 @@ record ScriptAgeing(PgbenchConfig config, String schema, Workload workload) impl
     }
 
     @Override
+    public boolean deletesFrom(String table) {
+        Pattern named = Pattern.compile("(?i)\\bdelete\\s+from\\s+(only\\s+)?(\\S+\\.)?\"?"
+                + Pattern.quote(table.replace("\"", "\"\"")) + "(?!\\w)");
+        return deletes().anyMatch(statement -> named.matcher(statement).find());
+    }
+
+    @Override
     public List<String> shortfalls() {
         return purges().findAny().isEmpty()
                 ? List.of()
@@ -69,16 +76,19 @@ record ScriptAgeing(PgbenchConfig config, String schema, Workload workload) impl
                         "A script deletes by the time of day, which ageing cannot hasten. The replay's rows are all new, and will expire together.");
     }
 
-    /** A twin's deletes go by the numbers of rows. */
     private Stream<String> purges() {
+        return deletes().filter(sql -> BY_CLOCK.matcher(sql).find());
+    }
+
+    /** A twin's are left out: they go by the numbers of rows, and begin at once. */
+    private Stream<String> deletes() {
         return config.parts().stream()
                 .filter(part -> config.source() == null)
                 .flatMap(part -> part.script().steps().stream())
                 .flatMap(step -> step instanceof ScriptCommand.Send send
                         ? Stream.of(send.sql().parameterized())
                         : Stream.empty())
-                .filter(sql ->
-                        DELETE.matcher(sql).find() && BY_CLOCK.matcher(sql).find());
+                .filter(sql -> DELETE.matcher(sql).find());
     }
 
     /** Each amount is booked to an account and then taken back, so that the balances still add up. */

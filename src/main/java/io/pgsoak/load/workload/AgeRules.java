@@ -26,6 +26,11 @@ public interface AgeRules {
         return false;
     }
 
+    /** Whether the load has a statement that deletes from a table, named without its schema. */
+    default boolean deletesFrom(String table) {
+        return false;
+    }
+
     /** Sentences on how this workload's aged data always differs from the real thing. */
     default List<String> shortfalls() {
         return List.of();

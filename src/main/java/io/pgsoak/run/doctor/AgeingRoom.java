@@ -58,8 +58,7 @@ public final class AgeingRoom implements DoctorCheck {
                     + Format.seconds((double) found.get().seconds()) + ".";
             return found.get().seconds() == plan.age().toSeconds()
                     ? CheckResult.ok(text)
-                    : CheckResult.warning(
-                            text, "A run refuses another age: ask for that one, or 'pgsoak drop' the data.");
+                    : CheckResult.blocker(text, "Ask for that age, or 'pgsoak drop' the data.");
         }
         double bytes = plan.volume().map(AgeRules.Volume::bytes).orElse(0.0)
                 + (loaded ? 0 : context.requirements().dataBytes());
