@@ -67,7 +67,7 @@ public final class RunAgeing {
         }
         long began = System.nanoTime();
         Aged.Ids ids = new IdAgeing(config, target, progress).age(aged);
-        Aged whole = aged.with(ids, (double) ((System.nanoTime() - began) / 1_000_000_000));
+        Aged whole = aged.with(ids, Math.rint((double) (System.nanoTime() - began) / 1e9));
         dataset.age().note(whole);
         LOG.info("{}", ids.text());
         return Optional.of(whole);

@@ -113,7 +113,7 @@ public final class Ager {
                 plan.rate(),
                 replayed,
                 inBulk,
-                (double) ((System.nanoTime() - began) / 1_000_000) / 1000,
+                Math.rint((double) (System.nanoTime() - began) / 1e8) / 10,
                 bytesBefore,
                 databaseBytes(),
                 tables,
