@@ -1,6 +1,5 @@
 package io.pgsoak.load.insert;
 
-import com.google.common.collect.Iterables;
 import io.pgsoak.load.workload.AgeRules;
 import io.pgsoak.load.workload.Mix;
 import java.util.List;
@@ -24,7 +23,7 @@ record InsertAgeing(InsertConfig config, List<PurchaseTable> tables, String sequ
     public @Nullable Double rate(@Nullable Double configured, int clients) {
         return config.rates().isEmpty()
                 ? configured
-                : Double.valueOf((double) Iterables.getLast(config.rates()) * clients / config.batchRows());
+                : Double.valueOf((double) config.rates().get(config.rates().size() - 1) * clients / config.batchRows());
     }
 
     @Override
