@@ -40,6 +40,8 @@ public final class Ager {
     private static final long MIN_TRANSACTIONS_A_NAP = 50;
     private static final double NEGLIGIBLE = 0.01;
     private static final int MAX_TABLES = 100;
+    /** Copies show their size better than a short replay does, so the disk is checked again here, and at each doubling. */
+    private static final long FIRST_CHECK_BYTES = 64 << 20;
 
     private static final String REPLAY = "Ageing: replaying the load";
     private static final String BULK = "Ageing: writing in bulk";
@@ -241,7 +243,10 @@ public final class Ager {
 
     private void writeInBulk(AgeRules.BulkWriter writer, long transactions) {
         place.progress.accept(BULK, 0);
+        long bytesBefore = databaseBytes();
         writer.write(new AgeRules.Bulk() {
+            private long checkedAt = FIRST_CHECK_BYTES;
+
             @Override
             public Handle handle() {
                 return handle;
@@ -270,6 +275,11 @@ public final class Ager {
             @Override
             public void advance(double done, double moreTransactions) {
                 vacuum.advance(moreTransactions / plan.rate());
+                long added = plan.rules().writer().isEmpty() ? databaseBytes() - bytesBefore : 0;
+                if (added >= checkedAt) {
+                    place.requireRoom.accept((double) added * (1 - done) / done);
+                    checkedAt = 2 * added;
+                }
                 place.progress.accept(BULK, Math.min(ALMOST_DONE, done));
             }
         });
