@@ -79,7 +79,7 @@ public final class Projector {
                         ? maxWal
                         : VacuumSettings.of(model.settings()).get(VacuumSetting.MAX_WAL_SIZE));
         double memory = requireNonNullElse(whatIf.memoryBytes, host.memoryBytes);
-        Failures finder = new Failures(seen, fit, courses, horizon);
+        ProjectedFailures finder = new ProjectedFailures(seen, fit, courses, horizon);
         List<Failure> failures = withProblems(finder.find(disk, memory), seconds, whatIf, model);
         Projection.Load load = load(courses);
         Range bytes = courses.bytes(horizon);
@@ -155,10 +155,10 @@ public final class Projector {
         String now = Format.percent(load.now());
         String then = Format.percent(load.then());
         return first + " Autovacuum needs " + now + " of its budget today"
-                + (now.equals(then) ? ", and as much " : ", and " + then + " ") + Failures.when(seconds) + ".";
+                + (now.equals(then) ? ", and as much " : ", and " + then + " ") + ProjectedFailures.when(seconds) + ".";
     }
 
-    private static String reservations(Failures finder, Projection.@Nullable Load load) {
+    private static String reservations(ProjectedFailures finder, Projection.@Nullable Load load) {
         boolean restless = load != null && Math.max(load.now(), load.then()) >= 1;
         return (restless ? " It then has no rest, but its passes are so short that little piles up." : "")
                 + finder.warning().map(warning -> " " + warning).orElse("");

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds in the model's courses what gives way, and when. */
-final class Failures {
+final class ProjectedFailures {
     static final String SERVER = "server";
 
     /** Passes that are all over in less than this leave no backlog to speak of, even if they follow each other without a rest. */
@@ -41,7 +41,7 @@ final class Failures {
     private double warningAt = Double.POSITIVE_INFINITY;
 
     /** Takes for how long the courses go. */
-    Failures(Observations seen, ServerFit fit, Courses courses, double horizon) {
+    ProjectedFailures(Observations seen, ServerFit fit, Courses courses, double horizon) {
         this.seen = seen;
         this.fit = fit;
         this.courses = courses;
@@ -89,7 +89,7 @@ final class Failures {
     }
 
     private void capacity() {
-        Range at = courses.range(Failures::overloadedAt);
+        Range at = courses.range(ProjectedFailures::overloadedAt);
         Course likely = courses.likely();
         if (at.likely() > horizon) {
             warn(at, when -> "Autovacuum needs all of its budget " + when);
