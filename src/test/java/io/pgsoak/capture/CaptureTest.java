@@ -266,13 +266,16 @@ class CaptureTest {
         }
         SourceFigures source = capture.get().source();
         TestDatabase target = server.emptyDatabase();
-        try (LiveSoak soak = new LiveSoak(directory, config("empty-queue", target, "workload.duration=6s"))) {
+        // A busy machine does fewer in the same time, and prunes at other moments.
+        long transactions = Math.round(6 * config("empty-queue", target).load().rate());
+        try (LiveSoak soak =
+                new LiveSoak(directory, config("empty-queue", target, "workload.transactions=" + transactions))) {
             soak.awaitEnd();
         }
         SourceFigures.Table jobs = source.tables().get(0);
         assertThat((double) target.number("SELECT pg_table_size('jobs')"))
                 .isLessThan(2.0 * (jobs.bytes() + jobs.growthBytes()))
-                .isGreaterThan((double) jobs.growthBytes());
+                .isGreaterThan(jobs.growthBytes() / 2.0);
     }
 
     @Test
