@@ -30,7 +30,7 @@ CREATE TABLE queue (id bigserial PRIMARY KEY);
 CREATE TABLE tokens (token text UNIQUE DEFERRABLE);
 CREATE TABLE sessions (seen timestamptz DEFAULT now());
 CREATE INDEX ON sessions (seen);
--- Its numbers go at nearly the pace of a sequence, and cannot be copied to below the first.
+-- Its numbers follow a little behind those of a sequence, and cannot be copied to below the first.
 CREATE TABLE invoice_counter AS SELECT 0::bigint AS last;
 CREATE TABLE invoices (number bigint PRIMARY KEY CHECK (number > 0));
 CREATE TABLE latest (id bigserial PRIMARY KEY);

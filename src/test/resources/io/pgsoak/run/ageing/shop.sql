@@ -13,7 +13,7 @@ INSERT INTO sessions DEFAULT VALUES;
 DELETE FROM sessions WHERE seen < now() - interval '1 hour';
 INSERT INTO latest DEFAULT VALUES RETURNING id AS newest \gset
 DELETE FROM latest WHERE id = :newest - 20000;
-\if :counter > 50
+\if :newest > 20
 WITH drawn AS (UPDATE invoice_counter SET last = last + 1 RETURNING last) INSERT INTO invoices TABLE drawn;
 \endif
 COMMIT;
