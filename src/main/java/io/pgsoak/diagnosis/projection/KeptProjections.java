@@ -3,7 +3,6 @@ package io.pgsoak.diagnosis.projection;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
-import io.pgsoak.model.Metric;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -72,11 +71,7 @@ public final class KeptProjections {
     private Event make(Instant now, double from, double until) {
         Courses courses = Courses.of(new ServerFit(seen).model, from, until - from);
         Map<String, Double> figures = new HashMap<>(Map.of(FROM, from, UNTIL, until));
-        figures.put(
-                LINE,
-                Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of()))
-                        .growth(from / 2, from)
-                        .pace());
+        figures.put(LINE, Level.of(seen.databaseSize()).growth(from / 2, from).pace());
         for (int part = 0; part <= Course.PARTS; part++) {
             Range bytes = courses.bytes(Course.partEnd(until - from, part));
             figures.put(BYTES + part, Math.rint(bytes.likely()));

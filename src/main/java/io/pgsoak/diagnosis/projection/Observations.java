@@ -153,6 +153,10 @@ public final class Observations {
         return costsSince;
     }
 
+    TrendSeries databaseSize() {
+        return curve(Metric.DATABASE_SIZE_BYTES.of());
+    }
+
     TrendSeries curve(SeriesKey key) {
         return trend.curve(key);
     }

@@ -1,7 +1,6 @@
 package io.pgsoak.diagnosis.projection;
 
 import io.pgsoak.diagnosis.projection.TableModel.Obstacle;
-import io.pgsoak.history.Bucket;
 import io.pgsoak.history.TrendSeries;
 import io.pgsoak.model.FactChange;
 import io.pgsoak.model.Metric;
@@ -30,7 +29,7 @@ final class Obstacles {
     }
 
     Obstacle of(String table) {
-        if (seen.curve(Metric.VACUUM_LOCKED_OUT.of(table)).mean(since, end) > 0.95 && vacuums(table, since) == 0) {
+        if (seen.curve(Metric.VACUUM_LOCKED_OUT.of(table)).mean(since, end) > 0.95 && vacuums(table) == 0) {
             return Obstacle.LOCK;
         }
         if (holder(XminHolders.Scope.DATABASE).isPresent()
@@ -46,7 +45,7 @@ final class Obstacles {
                         && lost.to() > middle
                         && lost.at(end) > lost.at(since)
                         && lost.at(since) > lost.at(lost.from())
-                        && vacuums(table, since) == 0
+                        && vacuums(table) == 0
                 ? Obstacle.STATISTICS_RESETS
                 : Obstacle.NONE;
     }
@@ -82,13 +81,10 @@ final class Obstacles {
 
     private boolean removesNothing(String table) {
         TrendSeries dead = seen.curve(Metric.DEAD_ROWS.of(table));
-        return vacuums(table, since) >= 2 && !(dead.lastFall(0.8) > since);
+        return vacuums(table) >= 2 && !(dead.lastFall(0.8) > since);
     }
 
-    private double vacuums(String table, double from) {
-        return seen.curve(Metric.AUTOVACUUMS.of(table))
-                .over(from, end)
-                .map(Bucket::sum)
-                .orElse(0.0);
+    private double vacuums(String table) {
+        return seen.curve(Metric.AUTOVACUUMS.of(table)).sum(since, end);
     }
 }

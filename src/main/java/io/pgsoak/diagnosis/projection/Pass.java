@@ -2,9 +2,11 @@ package io.pgsoak.diagnosis.projection;
 
 import static io.pgsoak.diagnosis.projection.VacuumSetting.*;
 
+import io.pgsoak.diagnosis.stats.CompactSizeEstimator;
+
 /** The pages that one vacuum or analyze uses, and those of them that it is the first to dirty. */
 record Pass(double heapPages, double accesses, double dirtied) {
-    static final double PAGE_BYTES = 8192;
+    static final double PAGE_BYTES = CompactSizeEstimator.PAGE_BYTES;
 
     /** The catalog and the maps. */
     private static final double FIXED_ACCESSES = 30;

@@ -4,7 +4,6 @@ import static io.pgsoak.diagnosis.projection.KeptProjections.*;
 
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
-import io.pgsoak.model.Metric;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +44,7 @@ public record ProjectionScore(
         double seconds = Math.min(figure(figures, UNTIL), seen.seconds());
         double parts = Course.PARTS * (seconds - from) / (figure(figures, UNTIL) - from);
         Range bytes = new Range(at(figures, LOW, parts), at(figures, BYTES, parts), at(figures, HIGH, parts));
-        Level size = Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of()));
+        Level size = Level.of(seen.databaseSize());
         double actual = size.at(seconds);
         double error = bytes.likely() / actual - 1;
         double lineError = (at(figures, BYTES, 0) + figure(figures, LINE) * (seconds - from)) / actual - 1;

@@ -55,8 +55,7 @@ public final class Projector {
 
     /** Whether there is enough to go by. */
     public static boolean hasBasis(Observations seen) {
-        return seen.seconds() >= MIN_SECONDS
-                && !seen.curve(Metric.DATABASE_SIZE_BYTES.of()).isEmpty();
+        return seen.seconds() >= MIN_SECONDS && !seen.databaseSize().isEmpty();
     }
 
     /** Takes the seconds of load since the run began. */
@@ -83,7 +82,7 @@ public final class Projector {
         List<Failure> failures = withProblems(finder.find(disk, memory), seconds, whatIf, model);
         Projection.Load load = load(courses);
         Range bytes = courses.bytes(horizon);
-        Level measured = Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of()));
+        Level measured = Level.of(seen.databaseSize());
         return new Projection(
                 Math.round(seconds),
                 Math.round(from),

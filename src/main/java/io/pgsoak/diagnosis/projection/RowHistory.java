@@ -155,12 +155,8 @@ final class RowHistory {
         double rowBytes = Level.of(seen.curve(Metric.RELATION_SIZE_BYTES.of(table, "table")))
                         .at(end)
                 / Math.max(1, rows);
-        double most = Math.max(
-                        0,
-                        Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of()))
-                                .growth(from, end)
-                                .pace())
-                / rowBytes;
+        double most =
+                Math.max(0, Level.of(seen.databaseSize()).growth(from, end).pace()) / rowBytes;
         return most < growth.likely() / 2 ? new Range(0, most, growth.high()) : growth;
     }
 

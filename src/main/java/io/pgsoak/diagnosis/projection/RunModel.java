@@ -2,7 +2,6 @@ package io.pgsoak.diagnosis.projection;
 
 import io.pgsoak.diagnosis.projection.Range.Bound;
 import io.pgsoak.diagnosis.stats.Forecast;
-import io.pgsoak.model.Metric;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
@@ -81,7 +80,6 @@ public final class RunModel {
         }
         return settingsChanges != seen.settingsChanges
                 || age >= Math.min(windowSeconds, OLDEST_SHARE * seen.seconds())
-                || seen.curve(Metric.DATABASE_SIZE_BYTES.of()).last()
-                        > made.bytes(age).high();
+                || seen.databaseSize().last() > made.bytes(age).high();
     }
 }

@@ -49,7 +49,7 @@ final class ServerFit {
         end = seen.seconds();
         from = basis();
         obstacles = new Obstacles(seen);
-        rest = Level.of(seen.curve(Metric.DATABASE_SIZE_BYTES.of()));
+        rest = Level.of(seen.databaseSize());
         AggregateInterval all = seen.trend.between(0, end);
         Set<String> present = subjects(seen.trend.latest(Metric.LIVE_ROWS));
         List<String> sized = all.keys(Metric.RELATION_SIZE_BYTES).stream()
@@ -85,7 +85,7 @@ final class ServerFit {
     /** The second half of the time at the present rate, or less if the database has begun to grow much faster within that. */
     private double basis() {
         double start = (Math.min(seen.trend.rateSince(), 0.95 * end) + end) / 2;
-        TrendSeries size = seen.curve(Metric.DATABASE_SIZE_BYTES.of());
+        TrendSeries size = seen.databaseSize();
         double half = Growth.over(size, end / 2, end).map(Growth::pace).orElse(0.0);
         return Growth.lately(size, end, SHORTEST_BASIS_SECONDS)
                 .filter(lately -> lately.seconds() < end / 2 && lately.pace() > half && lately.isSteady())
@@ -96,7 +96,7 @@ final class ServerFit {
     }
 
     private boolean hasFallen() {
-        return !Double.isNaN(seen.curve(Metric.DATABASE_SIZE_BYTES.of()).lastFall(FALLEN_TO));
+        return !Double.isNaN(seen.databaseSize().lastFall(FALLEN_TO));
     }
 
     private boolean comesAndGoes(String table, Set<String> rotating) {
@@ -165,13 +165,14 @@ final class ServerFit {
     }
 
     private int copies(String table) {
+        if (!table.equals(Metric.OTHERS)) {
+            return 1;
+        }
         long named = seen.trend.latest(Metric.RELATION_SIZE_BYTES).stream()
                 .filter(key ->
                         key.labels().get(1).equals(TABLE) && !key.subject().equals(Metric.OTHERS))
                 .count();
-        return table.equals(Metric.OTHERS)
-                ? (int) Math.max(1, level(Metric.TABLES_WATCHED.of()).at(end) - (double) named)
-                : 1;
+        return (int) Math.max(1, level(Metric.TABLES_WATCHED.of()).at(end) - (double) named);
     }
 
     private Map<String, String> options(String table) {
@@ -188,9 +189,9 @@ final class ServerFit {
         TrendSeries running = rows.curve(Metric.VACUUM_ELAPSED_SECONDS);
         boolean isRunning = rows.curve(Metric.VACUUM_RUNNING).last() > 0
                 && running.to() >= rows.curve(Metric.VACUUM_RUNNING).to() - seen.trend.resolution();
-        double sinceLast = end - Math.max(rows.lastOf(Metric.MANUAL_VACUUMS), rows.lastOf(Metric.AUTOVACUUMS));
-        double commands = rows.curve(Metric.MANUAL_VACUUMS).sum(0, end);
         double last = rows.lastOf(Metric.MANUAL_VACUUMS);
+        double sinceLast = end - Math.max(last, rows.lastOf(Metric.AUTOVACUUMS));
+        double commands = rows.curve(Metric.MANUAL_VACUUMS).sum(0, end);
         // One is no habit, nor are some that have stopped.
         boolean habit = commands >= 2 && end - last <= 2 * end / commands;
         return new TableModel.Vacuuming(
