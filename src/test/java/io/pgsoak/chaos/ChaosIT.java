@@ -20,6 +20,9 @@ class ChaosIT {
     private static final List<String> APART =
             List.of("unshare", "--net", "--mount", "--ipc", "--pid", "--fork", "--kill-child", "--mount-proc");
 
+    /** Those that say why it failed. */
+    private static final int LAST_LINES = 25;
+
     @Test
     void oneRunOutlivesEveryFault(@TempDir Path directory) throws Exception {
         assumeTrue(
@@ -43,7 +46,11 @@ class ChaosIT {
                 System.getProperty("chaos.faults", Integer.toString(ChaosFault.values().length)),
                 System.getProperty("chaos.seed", "1")));
         Process chaos = new ProcessBuilder(command).redirectErrorStream(true).start();
-        chaos.inputReader().lines().forEach(System.out::println);
+        List<String> output = new ArrayList<>();
+        chaos.inputReader().lines().forEach(line -> {
+            System.out.println(line);
+            output.add(line);
+        });
         int status = chaos.waitFor();
         if (status != 0) {
             try (Stream<Path> files = Files.list(directory)) {
@@ -54,6 +61,8 @@ class ChaosIT {
                 }
             }
         }
-        assertThat(status).as("the output above says why").isZero();
+        assertThat(status)
+                .as(String.join("\n", output.subList(Math.max(0, output.size() - LAST_LINES), output.size())))
+                .isZero();
     }
 }

@@ -69,6 +69,9 @@ final class Rig implements AutoCloseable {
                 "size=1g,mode=755",
                 "target",
                 Files.createDirectory(targetDisk()).toString());
+        // libfaketime names its shared memory by process id, and ends any process whose name is taken. Every new
+        // namespace has the same ids, and a killed process leaves its name behind.
+        shell("mount", "-t", "tmpfs", "shm", "/dev/shm");
         shell("ip", "rule", "add", "pref", "100", "lookup", "local");
         shell("ip", "rule", "del", "pref", "0");
         setClock("+0");
