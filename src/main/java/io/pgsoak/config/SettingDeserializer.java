@@ -98,12 +98,15 @@ final class SettingDeserializer extends JsonDeserializer<Object> {
         if (kind == Duration.class) {
             return duration(given, limits);
         } else if (limits.max().endsWith("B")) {
-            double max = Sizes.parse(limits.max().toLowerCase(Locale.ROOT));
+            double min = Sizes.parse(limits.min());
+            double max = Sizes.parse(limits.max());
+            double bytes = Sizes.parse(word(given));
             boolean unlimited = !limits.or().isEmpty() && word(given).equals(limits.or());
             require(
-                    unlimited || Sizes.parse(word(given)) <= max,
-                    "a size with its unit (such as 512kB or 5GB), up to " + Format.bytes(max));
-            return unlimited ? Long.MAX_VALUE : Math.round(Sizes.parse(word(given)));
+                    unlimited || (bytes >= min && bytes <= max),
+                    "a size with its unit (such as 512kB or 5GB), "
+                            + (min > 0 ? "from " + Format.bytes(min) + " to " : "up to ") + Format.bytes(max));
+            return unlimited ? Long.MAX_VALUE : Math.round(bytes);
         }
         boolean whole = Primitives.unwrap(kind) != double.class;
         boolean share = limits.max().endsWith("%");

@@ -99,6 +99,7 @@ class ConfigTest {
             target.managed.settings.port=1           | cannot be set
             target.url=${NOT_SET}                    | the environment variable NOT_SET
             sampling.bloatBudget=5                   | a size with its unit
+            target.managed.memory=64MB               | from 128 MB to 64 TB
             sampling.queries.a b=SELECT 1            | is not a name for a gauge
             server.type=default                      | It must be simple
             server.connector.port=70000              | from 0 to 65535
