@@ -130,11 +130,12 @@ final class RunLoop implements AutoCloseable {
             context.controls().serve(command -> execute(command, engine, historyWriter));
         }
         context.controls().close();
-        scheduler.close();
         Futures.getUnchecked(ticker);
         // The clients have disconnected, which makes their backends report their last counts.
         sampling.sampleLast();
         sampling.close();
+        // Only now, or the verdict and the projection would go by a server on which the load never ran.
+        scheduler.close();
         advance(List.of(), engine, historyWriter);
         load.keepLedger(historyWriter, true);
         announce(engine.interrupt(), engine, historyWriter);
@@ -147,7 +148,6 @@ final class RunLoop implements AutoCloseable {
 
     @Override
     public void close() {
-
         context.controls().close();
         scheduler.close();
         sampling.close();
