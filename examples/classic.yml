@@ -1,4 +1,4 @@
-# A well-known BenchmarkSQL test of autovacuum, at a fiftieth of its size. docs/tutorial.md goes through it.
+# A well-known BenchmarkSQL test of autovacuum, at a fiftieth of its size. docs/bloat.md goes through it.
 #
 #   ./pgsoak experiment examples/classic.yml
 experiment:

@@ -1,6 +1,7 @@
 package io.pgsoak.app;
 
 import io.pgsoak.diagnosis.verdict.Verdict;
+import io.pgsoak.experiment.ExperimentReport;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Run;
@@ -29,6 +30,10 @@ public final class Exit {
                         .anyMatch(order -> order.by().equals(LoadControlState.GUARD)
                                 && order.kind().equals(Event.Kind.STOP_ORDERED.label()));
         return noSpace || !summary.notUndone().isEmpty() || summary.state() == Run.State.FAILED ? UNABLE : DONE;
+    }
+
+    public static int of(ExperimentReport report) {
+        return report.state() != ExperimentReport.State.FINISHED ? UNABLE : report.hasBadAnswer() ? BAD_ANSWER : DONE;
     }
 
     /**

@@ -11,29 +11,12 @@ import io.pgsoak.model.SourceFigures;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Comparator;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** A capture, worked out. */
 record Twin(Observation seen, SchemaDump dump, TwinTables tables, TwinLoad load, double scale) {
-    /** Those that every version has are kept even at their built-in values, which the private server would not leave alone. */
-    private static final Set<String> ALWAYS = Set.of(
-            "autovacuum_naptime",
-            "checkpoint_timeout",
-            "max_wal_size",
-            "maintenance_work_mem",
-            "autovacuum",
-            "autovacuum_vacuum_cost_delay",
-            "autovacuum_vacuum_cost_limit",
-            "autovacuum_vacuum_scale_factor",
-            "autovacuum_vacuum_threshold",
-            "autovacuum_max_workers",
-            "full_page_writes",
-            "wal_compression",
-            "wal_level",
-            "wal_log_hints");
 
     /** The scripts that are run each second. */
     double rate() {
@@ -63,9 +46,7 @@ record Twin(Observation seen, SchemaDump dump, TwinTables tables, TwinLoad load,
                                 statement.sql(), rounded(statement.share()), statement.standIn(), statement.reason()))
                         .toList(),
                 seen.settings().stream()
-                        .filter(setting ->
-                                SourceFigures.SETTINGS.matcher(setting.name()).matches()
-                                        && (!setting.stock() || ALWAYS.contains(setting.name())))
+                        .filter(setting -> SourceFigures.isCopied(setting.name(), !setting.stock()))
                         .collect(Collectors.toMap(
                                 Observation.Setting::name,
                                 Observation.Setting::value,

@@ -209,6 +209,14 @@ public final class Config {
         return new Config(ConfigTree.overlay(given.deepCopy().without(EXPERIMENT), keys), environment);
     }
 
+    /** These settings with one more line in the schedule. */
+    public Config withScheduleLine(ObjectNode line) {
+        ObjectNode changed = given.deepCopy();
+        changed.withArray("/" + ScheduleConfig.KEY, JsonNode.OverwriteMode.NULLS, true)
+                .add(line);
+        return new Config(changed, environment);
+    }
+
     /** The groups that Dropwizard reads. They may hold secrets. */
     public ObjectNode dropwizard() {
         return tree.deepCopy().retain("server", "logging");

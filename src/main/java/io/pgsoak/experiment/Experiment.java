@@ -32,8 +32,9 @@ public record Experiment(
         CompareOptions comparing) {
     private static final int MAX_STEPS = 1000;
     private static final int MAX_NAME = 60;
+    private static final Duration MIN_TRIAL = Duration.ofSeconds(30);
 
-    /** The keys of the group, but for those of a search. */
+    /** The keys of the group, but for those of a search and of slices. */
     record Keys(
             @Nullable ExperimentKind kind,
             @Nullable String name,
@@ -48,6 +49,7 @@ public record Experiment(
             Map<String, JsonNode> matrix,
             Map<String, JsonNode> cells,
             @Allowed(maxItems = 16) List<String> maxRegression,
+            Mode mode,
             boolean profile,
             CallGraph callGraph) {}
 
@@ -56,6 +58,12 @@ public record Experiment(
         DWARF,
         FP,
         LBR
+    }
+
+    /** What the cells of a matrix take turns at. */
+    enum Mode implements Labelled {
+        RUNS,
+        SLICES
     }
 
     enum Data implements Labelled {
@@ -67,17 +75,17 @@ public record Experiment(
     public static Experiment read(Config config, String fileName) {
         Keys keys = config.experiment().bind(Keys.class);
         ExperimentKind kind = keys.kind;
+        if (kind == ExperimentKind.TUNE) {
+            throw SoakException.badInput(
+                    "Tuning has a command of its own.", "Remove experiment.kind, and run 'pgsoak tune'.");
+        }
         if (kind == null) {
             throw SoakException.badInput(
                     "The file does not say what kind of experiment it is.",
                     "Set experiment.kind to repeats, sweep, matrix, search or schedule. A plain CONFIG is for 'pgsoak run'.");
         }
 
-        requireKind(kind, ExperimentKind.SWEEP, "sweep", !keys.sweep.isEmpty());
-        requireKind(kind, ExperimentKind.SWEEP, "reconnect", keys.reconnect);
-        requireKind(kind, ExperimentKind.MATRIX, "matrix", !keys.matrix.isEmpty());
-        requireKind(kind, ExperimentKind.MATRIX, "cells", !keys.cells.isEmpty());
-        requireKind(kind, ExperimentKind.MATRIX, "maxRegression", !keys.maxRegression.isEmpty());
+        requireKinds(kind, keys);
         if (kind == ExperimentKind.SCHEDULE
                 && !config.schedule().setsRates()
                 && config.schedule().actions().isEmpty()) {
@@ -85,22 +93,68 @@ public record Experiment(
                     "experiment.kind is schedule, but there is no schedule.",
                     "List its lines under the key 'schedule', beside 'experiment'.");
         }
-        String name = requireNonNullElse(keys.name, fileName.replaceFirst("\\.\\w+$", ""))
-                .replaceAll("[^A-Za-z0-9_-]+", "-")
-                .replaceAll("^-+|-+$", "");
-
         Plan plan = plan(kind, new Variant("run", Map.of(), config.with(Map.of())), keys, config.experiment());
         requireEnds(kind, plan.outline());
         return new Experiment(
-                name.isEmpty() ? kind.label() : Ascii.truncate(name, MAX_NAME, ""),
+                name(keys, fileName, kind),
                 kind,
                 plan,
                 keys.profile ? keys.callGraph : null,
                 CompareOptions.parse(keys.maxRegression, List.of()));
     }
 
+    /**
+     * That of {@code pgsoak tune}. It reads the settings of the target, if there is one.
+     *
+     * @param onTarget whether the trials are to run there, and not on a private server like it
+     */
+    public static Experiment tuning(Config config, String fileName, int maxTrials, boolean onTarget) {
+        Keys keys = config.experiment().bind(Keys.class);
+        if (keys.kind != null || keys.repeats != null || keys.vacuumFull) {
+            throw SoakException.badInput(
+                    "CONFIG describes another experiment.",
+                    "Of the group 'experiment', tune takes only name, data, config and profile.");
+        }
+        requireKinds(ExperimentKind.TUNE, keys);
+        LoadConfig load = config.load();
+        if (load.onlyWatches()) {
+            throw SoakException.badInput(
+                    "workload.type none only watches, and tune must run the load again for each trial.",
+                    "Make a twin of the load with 'pgsoak capture', and tune that.");
+        }
+        if (load.duration() == null || load.duration().compareTo(MIN_TRIAL) < 0) {
+            throw SoakException.badInput(
+                    "tune needs trials of a set length, of " + Format.duration(MIN_TRIAL) + " or more.",
+                    "Give --duration, such as 10m, and leave out workload.transactions.");
+        }
+        return new Experiment(
+                name(keys, ExperimentKind.TUNE.label() + "-" + fileName, ExperimentKind.TUNE),
+                ExperimentKind.TUNE,
+                new Tuning(
+                        TunedServer.of(
+                                config.with(Map.of()),
+                                keys.data == Data.SAME ? PlannedRun.Start.SAME : PlannedRun.Start.FRESH,
+                                onTarget),
+                        maxTrials),
+                keys.profile ? keys.callGraph : null,
+                CompareOptions.NONE);
+    }
+
+    private static String name(Keys keys, String fileName, ExperimentKind kind) {
+        String name = requireNonNullElse(keys.name, fileName.replaceFirst("\\.\\w+$", ""))
+                .replaceAll("[^A-Za-z0-9_-]+", "-")
+                .replaceAll("^-+|-+$", "");
+        return name.isEmpty() ? kind.label() : Ascii.truncate(name, MAX_NAME, "");
+    }
+
     /** Such as "6 steps, with 30m of load". */
     public String describeLength() {
+        if (plan instanceof Tuning tuning) {
+            return tuning.describeLength();
+        }
+        if (plan instanceof Slices slices) {
+            return slices.describeLength();
+        }
         List<PlannedRun> steps = plan.outline();
         Duration known = steps.stream().flatMap(step -> step.length().stream()).reduce(Duration.ZERO, Duration::plus);
         long open = steps.stream().filter(step -> step.length().isEmpty()).count();
@@ -112,6 +166,15 @@ public record Experiment(
                                         + " that")
                         + " will last as long as the server makes them";
         return (kind == ExperimentKind.SEARCH ? "up to " : "") + Format.count(steps.size(), "step") + ", " + load;
+    }
+
+    private static void requireKinds(ExperimentKind kind, Keys keys) {
+        requireKind(kind, ExperimentKind.SWEEP, "sweep", !keys.sweep.isEmpty());
+        requireKind(kind, ExperimentKind.SWEEP, "reconnect", keys.reconnect);
+        requireKind(kind, ExperimentKind.MATRIX, "matrix", !keys.matrix.isEmpty());
+        requireKind(kind, ExperimentKind.MATRIX, "cells", !keys.cells.isEmpty());
+        requireKind(kind, ExperimentKind.MATRIX, "maxRegression", !keys.maxRegression.isEmpty());
+        requireKind(kind, ExperimentKind.MATRIX, "mode", keys.mode == Mode.SLICES);
     }
 
     private static void requireKind(ExperimentKind kind, ExperimentKind owner, String key, boolean used) {
@@ -145,6 +208,9 @@ public record Experiment(
                 : kind == ExperimentKind.SWEEP
                         ? Variants.ofSweep(base, keys, group)
                         : Variants.ofMatrix(base, keys, group);
+        if (keys.mode == Mode.SLICES) {
+            return Slices.of(variants, keys, group);
+        }
         if (variants.size() * repeats > MAX_STEPS) {
             throw SoakException.badInput(
                     "An experiment takes at most " + Format.number(MAX_STEPS) + " steps, and this one has "

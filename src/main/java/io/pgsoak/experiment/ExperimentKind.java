@@ -13,5 +13,7 @@ public enum ExperimentKind implements Labelled {
     /** The highest rate that holds. */
     SEARCH,
     /** One run, which follows its schedule. */
-    SCHEDULE
+    SCHEDULE,
+    /** The least change with which the load is kept up. It has a command of its own. */
+    TUNE
 }

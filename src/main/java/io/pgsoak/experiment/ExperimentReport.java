@@ -1,11 +1,13 @@
 package io.pgsoak.experiment;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.report.compare.CompareOptions;
 import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.Comparison;
+import io.pgsoak.report.compare.ComparisonMethod;
 import io.pgsoak.report.compare.Side;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failures a sentence for each thing that makes the answer a bad one
  * @param comparison of a matrix
+ * @param tuning its fields stand beside the others in JSON
  */
 public record ExperimentReport(
         String id,
@@ -30,7 +33,15 @@ public record ExperimentReport(
         @Nullable Sweep sweep,
         @Nullable Comparison comparison,
         @Nullable SustainableRate search,
+        @Nullable SlicesResult slices,
+        @JsonUnwrapped @Nullable TuningResult tuning,
         @Nullable Profiles profiles) {
+
+    /** Two pairs would leave one degree of freedom, with which next to nothing is found. */
+    private static final int MIN_PAIRS = 3;
+
+    private static final String REGRESSION =
+            "A cell is worse than the base by more than experiment.maxRegression allows.";
 
     /** How far it has come. */
     public enum State implements Labelled {
@@ -65,8 +76,18 @@ public record ExperimentReport(
         Sweep sweep = null;
         Comparison comparison = null;
         SustainableRate search = null;
+        TuningResult tuning = null;
+        List<String> failures = new ArrayList<>();
         String conclusion;
-        if (plan instanceof RateSearch searching) {
+        if (plan instanceof Tuning tuner) {
+            Tuning.Progress progress = tuner.progress(results);
+            tuning = TuningResult.of(progress);
+            conclusion = TuningText.conclusion(tuning, progress);
+            warnings.addAll(TuningText.warnings(tuner, progress));
+            if (progress.leavesFault()) {
+                failures.add("The load is not kept up, and no cure is proved.");
+            }
+        } else if (plan instanceof RateSearch searching) {
             search = SustainableRate.of(results);
             conclusion = search.conclusion();
             warnings.addAll(search.warnings(searching, results));
@@ -98,9 +119,9 @@ public record ExperimentReport(
         }
         FailedChecks checks = new FailedChecks(experiment.kind(), steps);
         checks.warning().ifPresent(warnings::add);
-        List<String> failures = new ArrayList<>(checks.failures());
+        failures.addAll(checks.failures());
         if (comparison != null && comparison.regression()) {
-            failures.add("A cell is worse than the base by more than experiment.maxRegression allows.");
+            failures.add(REGRESSION);
         }
         if (search != null && search.sustainableTps() == null && state == State.FINISHED) {
             failures.add("No rate that was tried held.");
@@ -116,7 +137,36 @@ public record ExperimentReport(
                 sweep,
                 comparison,
                 search,
+                null,
+                tuning,
                 profiles);
+    }
+
+    /** Takes why it has failed; null if it has not. */
+    static ExperimentReport ofSlices(
+            String id, Slices plan, List<SliceRound> rounds, CompareOptions options, @Nullable String error) {
+        SlicesResult slices = plan.result(rounds);
+        Comparison comparison = plan.compare(rounds, options).orElse(null);
+        List<String> failures = new ArrayList<>(Stream.ofNullable(error).toList());
+        if (comparison != null && comparison.regression()) {
+            failures.add(REGRESSION);
+        }
+        return new ExperimentReport(
+                id,
+                ExperimentKind.MATRIX,
+                error != null ? State.FAILED : slices.ended() == null ? State.STOPPED : State.FINISHED,
+                comparison == null
+                        ? "Fewer than two rounds were done, so there is nothing to compare."
+                        : comparison.conclusion(),
+                failures,
+                plan.warnings(rounds),
+                List.of(),
+                null,
+                comparison,
+                null,
+                slices,
+                null,
+                null);
     }
 
     public boolean hasBadAnswer() {
@@ -126,6 +176,8 @@ public record ExperimentReport(
     private static @Nullable Comparison compare(
             List<Variant> cells, List<StepResult> results, CompareOptions options, List<String> warnings) {
         List<Side> sides = new ArrayList<>();
+        boolean whole =
+                results.size() % cells.size() == 0 && results.stream().allMatch(result -> result.measured() != null);
         for (Variant cell : cells) {
             List<ComparedRun> runs = StepResult.ofVariant(cell, results).stream()
                     .map(StepResult.Measured::contender)
@@ -141,6 +193,11 @@ public record ExperimentReport(
             warnings.add("The base, " + cells.get(0).label() + ", has no result, so "
                     + sides.get(0).label() + " takes its place.");
         }
-        return Comparer.compare(sides, options);
+        return Comparer.compare(
+                sides,
+                options.with(
+                        whole && results.size() >= MIN_PAIRS * cells.size()
+                                ? ComparisonMethod.PAIRED_RUNS
+                                : ComparisonMethod.SEPARATE_RUNS));
     }
 }

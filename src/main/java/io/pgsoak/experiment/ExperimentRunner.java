@@ -2,6 +2,7 @@ package io.pgsoak.experiment;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Joiner;
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.history.RunHistory;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -81,6 +83,22 @@ public final class ExperimentRunner {
             removeAbandoned();
         }
         experimentState.open();
+        ExperimentReport report = experiment.plan() instanceof Slices slices
+                ? new SliceRunner(slices, experimentState, dataProvider).execute(context.stop(), experiment.comparing())
+                : takeSteps(outline);
+        experimentState.put("report.json", Json.write(report));
+        experimentState.put("report.txt", ExperimentText.render(report));
+        if (report.tuning() != null) {
+            TuningSql sql = TuningSql.of(experiment, report);
+            experimentState.put("apply.sql", sql.apply());
+            experimentState.put("undo.sql", sql.undo());
+        }
+        LOG.info("The report is in {}.", experimentState.put("report.html", ExperimentTables.html(report)));
+        experimentState.close(report.state());
+        return report;
+    }
+
+    private ExperimentReport takeSteps(List<PlannedRun> outline) throws InterruptedException {
         try {
             for (Optional<PlannedRun> step = experiment.plan().next(results);
                     step.isPresent();
@@ -91,16 +109,11 @@ public final class ExperimentRunner {
         } catch (StopSignal.Stopped e) {
             LOG.info("The experiment is left unfinished. The same command resumes it.");
         }
-        ExperimentReport report = ExperimentReport.of(
+        return ExperimentReport.of(
                 experimentState.id(),
                 experiment,
                 results,
                 profiling.draw(experiment, results).orElse(null));
-        experimentState.put("report.json", Json.write(report));
-        experimentState.put("report.txt", ExperimentText.render(report));
-        LOG.info("The report is in {}.", experimentState.put("report.html", ExperimentTables.html(report)));
-        experimentState.close(report.state());
-        return report;
     }
 
     private StepResult take(PlannedRun step, int most) throws InterruptedException {
@@ -114,13 +127,27 @@ public final class ExperimentRunner {
         if (earlier.isPresent() && earlier.get().isSettled()) {
             return settle(step, earlier.get().id());
         }
-        LOG.info(
-                "Step {} of {}{}: {}{}.",
-                number,
-                experiment.kind() == ExperimentKind.SEARCH ? "at most " : "",
-                most,
-                step.variant().label(),
-                step.repeat() > 1 ? ", repeat " + step.repeat() : "");
+        if (experiment.plan() instanceof Tuning) {
+            Map<String, String> changes = step.variant().keys();
+            LOG.info(
+                    "Step {}: {}{}.",
+                    number,
+                    step.variant().label(),
+                    changes.isEmpty()
+                            ? ""
+                            : ", with "
+                                    + Joiner.on(", ")
+                                            .withKeyValueSeparator(" = ")
+                                            .join(changes));
+        } else {
+            LOG.info(
+                    "Step {} of {}{}: {}{}.",
+                    number,
+                    experiment.kind() == ExperimentKind.SEARCH ? "at most " : "",
+                    most,
+                    step.variant().label(),
+                    step.repeat() > 1 ? ", repeat " + step.repeat() : "");
+        }
         try {
             Summary summary = soak(
                     step,
@@ -174,15 +201,9 @@ public final class ExperimentRunner {
 
     private StepResult settle(PlannedRun step, String runId) {
         StepResult result = context.store()
-                .read(runId, history -> StepResult.of(step, history))
+                .read(runId, history -> experiment.plan().read(step, history))
                 .orElseThrow();
-        if (result.error() != null) {
-            return fail(step, result.error());
-        }
-        if (experiment.plan() instanceof RateSearch && !RateSearch.isEvidence(result)) {
-            return fail(step, "Run " + runId + " was stopped before it could show whether its rate holds.");
-        }
-        return result;
+        return result.error() == null ? result : fail(step, result.error());
     }
 
     private StepResult fail(PlannedRun step, String why) {

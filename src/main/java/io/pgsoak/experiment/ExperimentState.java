@@ -3,7 +3,9 @@ package io.pgsoak.experiment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -36,6 +38,8 @@ final class ExperimentState {
             DateTimeFormatter.ofPattern("-uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final Pattern STAMPED = Pattern.compile("(.+)-[0-9]{8}-[0-9]{6}");
     private static final String FILE = "logbook.json";
+    private static final ObjectMapper ROUNDS =
+            new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
     private static final int FORMAT = 1;
     private static final int MAX_BYTES = 16 << 20;
 
@@ -137,6 +141,24 @@ final class ExperimentState {
         write();
     }
 
+    /** The rounds of slices that were done under some keys. */
+    List<SliceRound> rounds(String fingerprint) {
+        try {
+            return notes.path("rounds")
+                    .path(fingerprint)
+                    .valueStream()
+                    .map(round -> ROUNDS.convertValue(round, SliceRound.class))
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            throw damaged(directory.resolve(FILE));
+        }
+    }
+
+    void keepRounds(String fingerprint, List<SliceRound> rounds) {
+        notes.putObject("rounds").set(fingerprint, ROUNDS.valueToTree(rounds));
+        write();
+    }
+
     /** Whether the data in a schema of a user's server is this experiment's to drop. */
     boolean owns(String place) {
         return notes.path("schemas").has(place);
@@ -197,10 +219,14 @@ final class ExperimentState {
         boolean whole = Stream.of("runs", "errors", "schemas")
                 .allMatch(key -> !read.has(key) || read.path(key).isObject());
         if (!whole || notes.path("format").asInt() != FORMAT) {
-            throw SoakException.unable(
-                    file + " is damaged, or was written by a newer pgsoak.",
-                    "Pass --fresh to begin anew. The runs stay in the history.");
+            throw damaged(file);
         }
         return new ExperimentState(directory, (ObjectNode) notes);
+    }
+
+    private static SoakException damaged(Path file) {
+        return SoakException.unable(
+                file + " is damaged, or was written by a newer pgsoak.",
+                "Pass --fresh to begin anew. The runs stay in the history.");
     }
 }

@@ -35,6 +35,7 @@ public final class ExperimentTables {
     public static String html(ExperimentReport report) {
         ObjectNode experiment = (ObjectNode) Json.tree(report);
         ObjectNode data = (ObjectNode) Json.tree(Map.of("sheets", of(report)));
+        data.set("evidence", Json.tree(report.tuning() == null ? List.of() : TuningText.evidence(report.tuning())));
         data.set("comparison", experiment.remove("comparison"));
         return Html.standalone(
                 "pgsoak experiment " + report.id(), report.conclusion(), data.set("experiment", experiment));
@@ -51,9 +52,44 @@ public final class ExperimentTables {
         if (search != null) {
             sheets.add(trials(search));
         }
+        TuningResult tuning = report.tuning();
+        if (tuning != null) {
+            sheets.add(changes(tuning));
+            figures(tuning).ifPresent(sheets::add);
+        }
         sheets.add(steps(report));
         sheets.removeIf(sheet -> sheet.rows.isEmpty());
         return sheets;
+    }
+
+    /** Empty if no change was tried. */
+    static Optional<Sheet> figures(TuningResult tuning) {
+        return Optional.of(new Sheet(
+                        "Before and after, in one run each",
+                        "lrr",
+                        List.of("", "Before", "After"),
+                        tuning.figures().stream()
+                                .map(figure -> List.of(
+                                        figure.name().title,
+                                        figure.name().words(figure.before()),
+                                        figure.name().words(figure.after())))
+                                .toList()))
+                .filter(sheet -> !sheet.rows.isEmpty());
+    }
+
+    private static Sheet changes(TuningResult tuning) {
+        return new Sheet(
+                tuning.proved() ? "Changes" : "Changes that were tried",
+                "llrrl",
+                List.of("Setting", "Of", "From", "To", "Why"),
+                tuning.changes().stream()
+                        .map(change -> List.of(
+                                change.setting(),
+                                requireNonNullElse(change.table(), "the server"),
+                                change.from(),
+                                change.to(),
+                                change.reason() + (change.restart() ? " It takes a restart." : "")))
+                        .toList());
     }
 
     private static Sheet points(String title, String key, List<Sweep.Point> points) {

@@ -56,11 +56,11 @@ public final class ExperimentText {
                         ? Paragraph.of("", report.conclusion())
                         : ComparisonText.render(comparison, Axis.TIME));
         report.warnings().forEach(warning -> text.append(Paragraph.of("Warning: ", warning)));
-        for (ExperimentTables.Sheet sheet : ExperimentTables.of(report)) {
-            TextTable table = new TextTable(sheet.alignment(), sheet.headings().toArray(String[]::new));
-            sheet.rows().forEach(row -> table.row(row.toArray(String[]::new)));
-            text.append('\n').append(sheet.title()).append('\n').append(table.render("  "));
-        }
+        Stream.ofNullable(report.slices()).forEach(slices -> text.append('\n').append(Paragraph.of("", slices.text())));
+        Stream.ofNullable(report.tuning())
+                .flatMap(tuning -> TuningText.evidence(tuning).stream())
+                .forEach(paragraph -> text.append('\n').append(Paragraph.of("", paragraph)));
+        ExperimentTables.of(report).forEach(sheet -> text.append('\n').append(table(sheet)));
         for (StepView step : report.steps()) {
             if (step.error() != null) {
                 text.append('\n').append(Paragraph.of("Step " + step.number() + " failed: ", step.error()));
@@ -74,5 +74,11 @@ public final class ExperimentText {
             profiles.unavailable().forEach(why -> text.append(Paragraph.of("  Missing: ", why)));
         }
         return text.toString();
+    }
+
+    static String table(ExperimentTables.Sheet sheet) {
+        TextTable table = new TextTable(sheet.alignment(), sheet.headings().toArray(String[]::new));
+        sheet.rows().forEach(row -> table.row(row.toArray(String[]::new)));
+        return sheet.title() + "\n" + table.render("  ");
     }
 }

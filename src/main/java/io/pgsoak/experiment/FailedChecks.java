@@ -20,12 +20,12 @@ final class FailedChecks {
         this.runs = steps.stream().filter(step -> step.run() != null).toList();
     }
 
-    /** What makes the answer a bad one. A search's trials are meant to go beyond what holds. */
+    /** What makes the answer a bad one. The trials of a search and of a tuning are meant to go beyond what holds. */
     List<String> failures() {
         List<String> failures = new ArrayList<>();
         share(step -> Objects.equals(step.consistent(), false))
                 .ifPresent(which -> failures.add("The data was inconsistent after " + which + "."));
-        if (kind == ExperimentKind.SEARCH) {
+        if (kind == ExperimentKind.SEARCH || kind == ExperimentKind.TUNE) {
             return failures;
         }
         runs.stream()
@@ -44,7 +44,7 @@ final class FailedChecks {
 
     /** What is only a result. */
     Optional<String> warning() {
-        return kind != ExperimentKind.SEARCH && unsustainableIsResult() ? unsustainable() : Optional.empty();
+        return unsustainableIsResult() ? unsustainable() : Optional.empty();
     }
 
     /** A sweep or a matrix asks which of its variants hold, so it is enough that one may. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.pgsoak.config.Allowed;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.diagnosis.verdict.Verdict;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import java.math.BigDecimal;
@@ -25,7 +26,7 @@ final class RateSearch implements Plan {
     private static final double DESCENT = 4;
 
     /** A short run would get a quicker autovacuum and more checkpoints than the soak that it is to stand for. */
-    private static final Map<String, String> STOCK_INTERVALS =
+    static final Map<String, String> STOCK_INTERVALS =
             Map.of("autovacuum_naptime", "1min", "checkpoint_timeout", "5min");
 
     private final Variant base;
@@ -97,6 +98,16 @@ final class RateSearch implements Plan {
         PlannedRun unknown = new PlannedRun(new Variant("trial", Map.of(), base.config()), 1, start);
         return Stream.concat(Stream.of(peak()), Collections.nCopies(keys.trials, unknown).stream())
                 .toList();
+    }
+
+    @Override
+    public StepResult read(PlannedRun step, RunHistory history) {
+        StepResult result = StepResult.of(step, history);
+        return result.error() != null || isEvidence(result)
+                ? result
+                : StepResult.failed(
+                        step,
+                        "Run " + history.run().id() + " was stopped before it could show whether its rate holds.");
     }
 
     double precision() {

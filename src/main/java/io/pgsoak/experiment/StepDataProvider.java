@@ -84,11 +84,7 @@ final class StepDataProvider {
     void provide(PlannedRun step) throws InterruptedException {
         Config config = step.config();
         if (isCopy(step)) {
-            Path copy = home(step).privateServer();
-            Path template = template(config);
-            ServerFiles.remove(copy);
-            ServerFiles.copy(template, copy);
-            ServerFiles.flush(copy);
+            copy(config, home(step).privateServer());
         } else if (step.start() != PlannedRun.Start.SAME) {
             try (Target target = Target.open(config, dataDir, false)) {
                 target.explaining(() -> {
@@ -97,6 +93,34 @@ final class StepDataProvider {
                 });
             }
         }
+    }
+
+    /** Loads the data that the copies for a step are made from, unless that is done. */
+    void loadTemplate(PlannedRun step) throws InterruptedException {
+        template(step.config());
+    }
+
+    /** A fresh copy for one of several cells whose servers are up together. */
+    DataDir provideCell(PlannedRun step, int cell) throws InterruptedException {
+        copy(step.config(), cell(cell));
+        return dataDir.withPrivateServer(cell(cell));
+    }
+
+    void removeCells(int count) throws InterruptedException {
+        for (int cell = 0; cell < count; cell++) {
+            ServerFiles.remove(cell(cell));
+        }
+    }
+
+    private Path cell(int cell) {
+        return servers.resolve("cell-" + cell);
+    }
+
+    private void copy(Config config, Path copy) throws InterruptedException {
+        Path template = template(config);
+        ServerFiles.remove(copy);
+        ServerFiles.copy(template, copy);
+        ServerFiles.flush(copy);
     }
 
     /** Keeps the logs of a step's own server, removes the server, and returns a message with the logs' new place in it. */

@@ -147,4 +147,11 @@ public final class Secrets {
         }
         return node.isTextual() ? TextNode.valueOf(mask(node.asText())) : node;
     }
+
+    /** Takes settings by name. */
+    public static Map<String, String> maskSettings(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, setting -> maskSetting(setting.getKey(), setting.getValue())));
+    }
 }

@@ -1,6 +1,7 @@
 package io.pgsoak.model;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -9,7 +10,7 @@ import java.util.regex.Pattern;
  *
  * @param shown as {@code SHOW} prints them, with secrets masked
  */
-public record ServerSettings(Map<String, String> shown) implements Fact {
+public record ServerSettings(Map<String, String> shown, SettingAccess access) implements Fact {
     public static final ServerSettings UNKNOWN = new ServerSettings(Map.of());
 
     private static final Pattern QUANTITY =
@@ -27,6 +28,22 @@ public record ServerSettings(Map<String, String> shown) implements Fact {
             Map.entry("min", 60.0),
             Map.entry("h", 3600.0),
             Map.entry("d", 86_400.0));
+
+    /** Those among the ones that advice names which are read only when the server starts. */
+    private static final Set<String> AT_START = Set.of(
+            "shared_buffers",
+            "wal_buffers",
+            "subtransaction_buffers",
+            "multixact_member_buffers",
+            "multixact_offset_buffers",
+            "max_locks_per_transaction",
+            "autovacuum_freeze_max_age",
+            "autovacuum_multixact_freeze_max_age",
+            "autovacuum_worker_slots");
+
+    public ServerSettings(Map<String, String> shown) {
+        this(shown, SettingAccess.SUPERUSER);
+    }
 
     public ServerSettings {
         shown = Map.copyOf(shown);
@@ -59,8 +76,19 @@ public record ServerSettings(Map<String, String> shown) implements Fact {
         return value.matches("(?i)off?|0|no?|f|fa|fal|fals|false");
     }
 
-    /** A setting's name for a piece of advice, with its present value if that is known. */
+    /** Whether a new value takes effect only at a restart. From version 18, workers can be added up to their slots. */
+    public boolean needsRestart(String name, String value) {
+        return name.equals("autovacuum_max_workers")
+                ? quantity(value) > number("autovacuum_worker_slots", 0)
+                : AT_START.contains(name);
+    }
+
+    /** A setting's name for a piece of advice, with its present value if that is known, and what stands in the way of a change. */
     public String now(String name) {
-        return text(name).isEmpty() ? name : name + " (now " + text(name) + ")";
+        return text(name).isEmpty()
+                ? name
+                : name + " (now " + text(name)
+                        + access.override(name).map(where -> ", set " + where).orElse("")
+                        + (AT_START.contains(name) ? "; a change takes a restart)" : ")");
     }
 }

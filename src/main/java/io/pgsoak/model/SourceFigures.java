@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -29,6 +30,23 @@ public record SourceFigures(
     public static final Pattern SETTINGS = Pattern.compile(
             "autovacuum(_(?!worker_slots)[a-z_]+)?|vacuum_[a-z_]+|maintenance_work_mem|checkpoint_(timeout|completion_target)"
                     + "|(max|min)_wal_size|wal_(level|compression|log_hints)|max_wal_senders|full_page_writes|synchronous_commit|default_toast_compression");
+
+    /** Those that every version has are kept even at their built-in values, which the private server would not leave alone. */
+    private static final Set<String> ALWAYS = Set.of(
+            "autovacuum_naptime",
+            "checkpoint_timeout",
+            "max_wal_size",
+            "maintenance_work_mem",
+            "autovacuum",
+            "autovacuum_vacuum_cost_delay",
+            "autovacuum_vacuum_cost_limit",
+            "autovacuum_vacuum_scale_factor",
+            "autovacuum_vacuum_threshold",
+            "autovacuum_max_workers",
+            "full_page_writes",
+            "wal_compression",
+            "wal_level",
+            "wal_log_hints");
 
     public static final int MAX_TABLES = 100;
     public static final int MAX_STATEMENTS = 200;
@@ -56,6 +74,11 @@ public record SourceFigures(
      * @param standIn whether plain statements write its rows instead
      */
     public record Statement(String sql, double share, boolean standIn, String reason) {}
+
+    /** Whether a private server that stands in for another takes this setting of it, given whether that has changed it. */
+    public static boolean isCopied(String name, boolean changed) {
+        return SETTINGS.matcher(name).matches() && (changed || ALWAYS.contains(name));
+    }
 
     /** Takes the name of the file, for messages. */
     public static SourceFigures parse(String file, String json) {

@@ -16,6 +16,7 @@ public record WatchedTables(Map<String, Table> named) implements Fact {
      * @param toastName a TOAST table's name in the catalog and in the server's log; empty for any other
      * @param indexes the access methods of those that have series of their own, by name
      * @param partitionOf the partitioned table at the top of its tree; empty if it is no partition
+     * @param mayAlter whether pgsoak's role has its owner's rights
      */
     public record Table(
             Map<String, String> options,
@@ -23,8 +24,9 @@ public record WatchedTables(Map<String, Table> named) implements Fact {
             long vacuumPid,
             String toastName,
             Map<String, String> indexes,
-            String partitionOf) {
-        public static final Table PLAIN = new Table(Map.of(), "", 0, "", Map.of(), "");
+            String partitionOf,
+            boolean mayAlter) {
+        public static final Table PLAIN = new Table(Map.of(), "", 0, "", Map.of(), "", true);
 
         public Table {
             options = Map.copyOf(options);

@@ -3,6 +3,7 @@ package io.pgsoak.os;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Sends signals, which Java itself cannot, to processes that pgsoak started. */
 public final class Signals {
@@ -15,9 +16,12 @@ public final class Signals {
         Program.run(command, Duration.ofSeconds(30));
     }
 
-    /** Signals a postmaster first, so that a stopped one starts no child that would be missed, and then its children. */
-    public static void sendToServer(String signal, ProcessHandle postmaster) throws InterruptedException {
+    /** Signals a postmaster first, so that a stopped one starts no child that would be missed, and then its children. Returns them all. */
+    public static List<ProcessHandle> sendToServer(String signal, ProcessHandle postmaster)
+            throws InterruptedException {
         send(signal, List.of(postmaster));
-        send(signal, postmaster.children().toList());
+        List<ProcessHandle> children = postmaster.children().toList();
+        send(signal, children);
+        return Stream.concat(children.stream(), Stream.of(postmaster)).toList();
     }
 }

@@ -19,6 +19,7 @@ import io.pgsoak.model.SoakException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,12 @@ public final class Projections {
         return Projector.hasBasis(seen)
                 ? ProjectionView.of(projector(history, seen, history.end()).project(usualSeconds(seen), new WhatIf()))
                 : null;
+    }
+
+    /** For several questions about one run; empty if it gives no basis. */
+    public static Optional<Projector> projector(RunHistory history) {
+        Observations seen = Observations.of(history, history.end());
+        return Projector.hasBasis(seen) ? Optional.of(projector(history, seen, history.end())) : Optional.empty();
     }
 
     private static double usualSeconds(Observations seen) {

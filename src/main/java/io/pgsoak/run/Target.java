@@ -108,6 +108,10 @@ public final class Target implements AutoCloseable {
         return Optional.ofNullable(server);
     }
 
+    String version() {
+        return version.text();
+    }
+
     public Database database() {
         return database;
     }

@@ -57,6 +57,11 @@ public final class SamplerConnection implements AutoCloseable {
         this.overhead = overhead;
     }
 
+    /** For a look at a whole database outside of a run. */
+    public static SamplerConnection once(Database database) {
+        return new SamplerConnection(database, "", new SamplingOverhead());
+    }
+
     public List<QueryRow> rows(String query) {
         return rows(query, Map.of());
     }

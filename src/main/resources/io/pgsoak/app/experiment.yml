@@ -10,6 +10,11 @@ reconnect: false
 matrix:
 cells:
 maxRegression:
+mode: runs
+slices:
+  length: 500ms
+  warmUp: 2s
+  precision: 0.02
 search:
   peakDuration: 1m
   firstRate:

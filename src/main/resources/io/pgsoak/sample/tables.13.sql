@@ -5,6 +5,7 @@ SELECT c.oid::bigint AS oid, m.oid::bigint AS "table", format('%I.%I', n.nspname
     CASE WHEN c.relkind = 't' THEN 'pg_toast.' || c.relname END AS toast_name, c.relfilenode::bigint AS file,
     CASE WHEN m.relispartition THEN (SELECT format('%I.%I', s.nspname, p.relname)
         FROM pg_class p JOIN pg_namespace s ON s.oid = p.relnamespace WHERE p.oid = pg_partition_root(m.oid)) END AS partition_of,
+    pg_has_role(m.relowner, 'USAGE') AS may_alter,
     k.chosen, CASE WHEN NOT k.catalog THEN 'heap' WHEN m.relname LIKE 'pg\_largeobject%' THEN 'large_objects' ELSE 'catalogs' END AS part,
     c.relpages::bigint + coalesce(t.relpages, 0) AS pages, greatest(c.reltuples, 0)::bigint AS planner_rows, s.*,
     -- A TOAST table that has no options of its own goes by all of its table's.

@@ -8,6 +8,7 @@ import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.compare.Comparison;
+import io.pgsoak.report.compare.ComparisonMethod;
 import io.pgsoak.run.SoakRun;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.control.RunObserver;
@@ -163,6 +164,28 @@ class ExperimentRunnerTest {
         assertThat(findings.steps().get(1).space().startBytes())
                 .isGreaterThan(findings.steps().get(0).space().startBytes());
         assertThat(findings.conclusion()).startsWith("2 runs took the database from");
+    }
+
+    @Test
+    void slicesFindTheSlowerCellAndLeaveNoServer() throws Exception {
+        Path sleep = Files.writeString(directory.resolve("sleep.sql"), "SELECT pg_sleep(:pause);");
+        Experiment experiment = Experiments.of(
+                script
+                        + "experiment: {kind: matrix, mode: slices, slices: {length: 100ms, warmUp: 0s}, maxRegression: 10%, cells: {a: {}, b: {workload.variables.pause: 0.05}}}",
+                "workload.script=" + sleep,
+                "workload.variables.pause=0.005",
+                "workload.rate=null");
+
+        ExperimentReport report = conduct(experiment, (runs, seconds) -> false);
+
+        assertThat(report.state()).as(report.failures().toString()).isEqualTo(ExperimentReport.State.FINISHED);
+        assertThat(report.slices().rounds()).isEqualTo(3);
+        assertThat(report.comparison().method()).isEqualTo(ComparisonMethod.PAIRED_SLICES);
+        assertThat(report.comparison().measures().get(0).values().get(1).change())
+                .isLessThan(-0.5);
+        assertThat(ExperimentText.render(report)).contains("slices", "layout");
+        assertThat(directory.resolve("experiments").resolve(report.id()).resolve("servers"))
+                .doesNotExist();
     }
 
     private Store store() {

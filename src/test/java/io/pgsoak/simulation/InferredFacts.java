@@ -78,7 +78,7 @@ final class InferredFacts {
                         && key.subject().startsWith(name + "_"))
                 .collect(Collectors.toMap(SeriesKey::subject, key -> "btree"));
         return new WatchedTables.Table(
-                enabled ? Map.of() : Map.of("autovacuum_enabled", "false"), "", 0, "", indexes, "");
+                enabled ? Map.of() : Map.of("autovacuum_enabled", "false"), "", 0, "", indexes, "", true);
     }
 
     private List<Fact> facts(Sample sample) {

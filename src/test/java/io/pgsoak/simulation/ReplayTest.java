@@ -30,7 +30,7 @@ class ReplayTest {
         return new Playback("healthy-soak", doctoring, "workload.duration=2h", "workload.rate=200").toTheEnd();
     }
 
-    /** The first run of the tutorial's series. */
+    /** The first run of the classic series. */
     private static Playback classic(String name, String... more) throws IOException {
         String[] keys = Arrays.stream(Examples.keys("classic.yml", more))
                 .filter(key -> !key.startsWith("experiment."))

@@ -7,6 +7,7 @@ import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.WatchedTables;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -28,6 +29,11 @@ public final class SimulatedShop implements Simulation.Server {
     public double updatesPerSecond = 100;
     /** The share of dead rows whose room other updates use. */
     public double prunedShare;
+
+    /** These are only reported: its vacuums go by {@link #autovacuum} alone. */
+    public final Map<String, String> settings = new HashMap<>();
+
+    public final Map<String, String> accountsOptions = new HashMap<>();
 
     private int seconds = -INTERVAL;
     private double updated;
@@ -69,9 +75,16 @@ public final class SimulatedShop implements Simulation.Server {
 
     @Override
     public List<Fact> facts(int second) {
+        Map<String, String> shown =
+                new HashMap<>(Map.of("server_version_num", "150000", "autovacuum", autovacuum ? "on" : "off"));
+        shown.putAll(settings);
         return List.of(
-                new ServerSettings(Map.of("server_version_num", "150000", "autovacuum", autovacuum ? "on" : "off")),
-                new WatchedTables(Map.of(ACCOUNTS, WatchedTables.Table.PLAIN, EVENTS, WatchedTables.Table.PLAIN)));
+                new ServerSettings(shown),
+                new WatchedTables(Map.of(
+                        ACCOUNTS,
+                        new WatchedTables.Table(accountsOptions, "", 0, "", Map.of(), "", true),
+                        EVENTS,
+                        WatchedTables.Table.PLAIN)));
     }
 
     private static List<Reading> table(String name, double bytes, double liveBytes) {

@@ -97,7 +97,7 @@ final class CompareCommand extends HistoryCommand {
                         .or(() -> Optional.of(exported(name, dataDir))));
         Comparison comparison = Comparer.compare(sides, options);
         if (html != null) {
-            HtmlFile.write(html, Html.of(comparison, anonymize), dataDir);
+            OutputFile.html(html, dataDir).write(Html.of(comparison, anonymize));
         }
         print(comparison, () -> ComparisonText.render(comparison, axis));
         return comparison.regression() ? Exit.BAD_ANSWER : Exit.DONE;

@@ -80,10 +80,7 @@ final class ExperimentCommand extends SoakCommand {
             report = new ExperimentRunner(experiment, application.context(), fresh).execute(application::awaitHttp);
         }
         print(report, () -> "\n" + ExperimentText.render(report));
-        if (report.state() != ExperimentReport.State.FINISHED) {
-            return Exit.UNABLE;
-        }
-        return report.hasBadAnswer() ? Exit.BAD_ANSWER : Exit.DONE;
+        return Exit.of(report);
     }
 
     /** Checks all that can be checked without a server. */

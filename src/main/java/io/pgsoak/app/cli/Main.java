@@ -68,6 +68,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AnalyzeCommand.class,
             DrillCommand.class,
             ExperimentCommand.class,
+            TuneCommand.class,
             CommandLine.HelpCommand.class
         })
 public final class Main {

@@ -61,7 +61,8 @@ final class ReportCommand extends HistoryCommand {
                     "--manifest and --markdown both take standard output.", "Ask for one at a time.");
         }
         if (html != null) {
-            HtmlFile.write(html, read(dataDir, store, history -> ReportFormat.HTML.of(history, anonymize)), dataDir);
+            OutputFile.html(html, dataDir)
+                    .write(read(dataDir, store, history -> ReportFormat.HTML.of(history, anonymize)));
         }
         if (manifest) {
             Console.INSTANCE.result(Json.write(

@@ -1,6 +1,7 @@
 package io.pgsoak.diagnosis.disk;
 
 import io.pgsoak.diagnosis.detect.DetectorContext;
+import io.pgsoak.diagnosis.detect.SettingAdvice;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import java.util.function.ToDoubleFunction;
@@ -8,12 +9,6 @@ import java.util.function.ToDoubleFunction;
 /** The {@code max_wal_size} at which the clock would set off the checkpoints, as far as the disk has room for it. */
 final class MaxWalSizeAdvice {
     private static final double GIGABYTE = 0x1p30;
-    private static final double PAGE_BYTES = 8192;
-
-    /** An ordinary record without a page image. It bounds the share of images, which may be compressed. */
-    private static final double RECORD_BYTES = 128;
-
-    private static final double MARGIN = 1.25;
 
     private MaxWalSizeAdvice() {}
 
@@ -25,27 +20,27 @@ final class MaxWalSizeAdvice {
     static String advise(DetectorContext context, double from, double timeout, double spread) {
         ToDoubleFunction<Metric> pace = counter ->
                 context.trend().curve(counter.of()).mean(from, context.trend().seconds());
-        double all = pace.applyAsDouble(Metric.WAL_BYTES);
-        double images = Math.min(
-                PAGE_BYTES * pace.applyAsDouble(Metric.WAL_FULL_PAGE_IMAGES),
-                all - RECORD_BYTES * pace.applyAsDouble(Metric.WAL_RECORDS));
-        images = images > 0 ? images : 0;
-        // The forced checkpoints cause most of the images. Between two checkpoints a page has only one.
-        double pages = context.level(Metric.DATABASE_SIZE_BYTES.of()).orElse(Double.POSITIVE_INFINITY);
-        double needed = MARGIN * spread * ((all - images) * timeout + Math.min(images * timeout, pages));
-
         double present = context.level(Metric.MAX_WAL_SIZE_BYTES.of()).orElse(0);
-        long advised = (long) Math.ceil(Math.max(needed, 2 * present) / GIGABYTE);
+        long advised = new WalPace(
+                        pace.applyAsDouble(Metric.WAL_BYTES),
+                        pace.applyAsDouble(Metric.WAL_RECORDS),
+                        pace.applyAsDouble(Metric.WAL_FULL_PAGE_IMAGES),
+                        context.level(Metric.DATABASE_SIZE_BYTES.of()).orElse(Double.POSITIVE_INFINITY))
+                .maxWalGigabytes(timeout, spread, 2 * present);
         double free = free(context);
         long fits = (long) Math.floor(Math.min(Long.MAX_VALUE, (present + free / 2) / GIGABYTE));
         if (advised <= fits) {
-            return "Raise max_wal_size to " + advised + "GB, and reload.";
+            return "Raise max_wal_size to " + advised + "GB. " + raise(context, advised);
         }
         String whole = "It would take max_wal_size = " + advised + "GB, but only " + Format.bytes(free) + " is free.";
         return whole
                 + ((double) fits * GIGABYTE > present
-                        ? " Raise it to " + fits + "GB, which makes them rarer, and reload."
+                        ? " Raise it to " + fits + "GB, which makes them rarer. " + raise(context, fits)
                         : " Give the WAL a larger disk.");
+    }
+
+    private static String raise(DetectorContext context, long gigabytes) {
+        return SettingAdvice.of(context.settings(), "max_wal_size", gigabytes + "GB");
     }
 
     /** Infinite if it is not known. */

@@ -26,14 +26,20 @@ public record CostBudget(long limit, long delayMillis) {
      * @param flatOut whether the load goes as fast as it can, and so gets faster once vacuum keeps up
      */
     public static CostBudget toKeepUp(double needed, double allowed, boolean flatOut) {
-        double limit = (flatOut ? SPEED_UP : 1) * HEADROOM * Math.max(needed, allowed) * STOCK.delaySeconds();
+        double limit = headroom(flatOut) * Math.max(needed, allowed) * STOCK.delaySeconds();
         return limit > VACUUM_COST_LIMIT.max
                 ? new CostBudget(Math.round(VACUUM_COST_LIMIT.max), 0)
-                : new CostBudget(
-                        Math.max(
-                                STOCK.limit,
-                                BigDecimal.valueOf(limit).round(ROUNDED_UP).longValue()),
-                        STOCK.delayMillis);
+                : new CostBudget(roundedLimit(limit), STOCK.delayMillis);
+    }
+
+    /** The factor by which a budget is to exceed the need. */
+    static double headroom(boolean flatOut) {
+        return (flatOut ? SPEED_UP : 1) * HEADROOM;
+    }
+
+    /** Up to two digits, and to PostgreSQL's default at the least. */
+    static long roundedLimit(double limit) {
+        return Math.max(STOCK.limit, BigDecimal.valueOf(limit).round(ROUNDED_UP).longValue());
     }
 
     public double delaySeconds() {

@@ -32,6 +32,9 @@ final class Course {
     /** When each table first has far more dead rows than a healthy one; infinite if it never has. */
     final double[] behindAt;
 
+    /** As they are at the end. */
+    final Buffers buffers;
+
     final FreezeWaves freezes = new FreezeWaves();
     /** When the server runs out of ids; infinite if it does not. */
     final double stoppedAt;
@@ -49,14 +52,14 @@ final class Course {
         relationBytes = new double[tables.size()][PARTS + 1][];
         behindAt = new double[tables.size()];
         Arrays.fill(behindAt, Double.POSITIVE_INFINITY);
-        Buffers buffers = new Buffers(server, settings);
+        buffers = new Buffers(server, settings);
         Autovacuum autovacuum = new Autovacuum(tables, settings, buffers, freezes::add);
         int part = 0;
         for (int point = 0; point < times.length; point++) {
             double now = times[point];
             autovacuum.runUntil(now);
             boolean endsPart = now >= partEnd(horizon, part);
-            record(point, server, bound, buffers, endsPart ? part++ : -1);
+            record(point, server, bound, endsPart ? part++ : -1);
             loads[point] = VacuumLoad.of(tables, now, buffers, settings.get(AUTOVACUUM_MAX_WORKERS));
         }
         for (double[][] ofTable : relationBytes) {
@@ -89,7 +92,7 @@ final class Course {
                 .toArray();
     }
 
-    private void record(int point, ServerModel server, Bound bound, Buffers buffers, int part) {
+    private void record(int point, ServerModel server, Bound bound, int part) {
         double now = times[point];
         double written = 0;
         bytes[point] = server.rest().bytes().at(bound) + server.rest().pace().at(bound) * server.rate() * now;

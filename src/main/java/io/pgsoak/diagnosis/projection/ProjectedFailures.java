@@ -114,7 +114,8 @@ final class ProjectedFailures {
         }
     }
 
-    private static double overloadedAt(Course course) {
+    /** When the load first needs all of autovacuum, and that does harm; infinite if it never does. */
+    static double overloadedAt(Course course) {
         boolean harms = Arrays.stream(course.behindAt).anyMatch(Double::isFinite)
                 || Stream.of(course.loads)
                         .anyMatch(load -> load.share() >= 1 && load.roundSeconds() >= MIN_ROUND_SECONDS);

@@ -8,6 +8,7 @@ import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
+import io.pgsoak.model.ServerSettings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -36,10 +37,10 @@ public final class Projector {
      */
     public record Host(double diskCapacity, double memoryBytes, double agedSeconds) {}
 
-    private final Observations seen;
+    final Observations seen;
+    final List<Alert> problems;
+    final ServerFit fit;
     private final Host host;
-    private final List<Alert> problems;
-    private final ServerFit fit;
 
     /** Takes the problems that stood when the observations ended. */
     public Projector(Observations seen, Host host, List<Alert> problems) {
@@ -56,6 +57,11 @@ public final class Projector {
     /** Whether there is enough to go by. */
     public static boolean hasBasis(Observations seen) {
         return seen.seconds() >= MIN_SECONDS && !seen.databaseSize().isEmpty();
+    }
+
+    /** The server's, as they were at the end of the run. */
+    public ServerSettings settings() {
+        return fit.model.settings();
     }
 
     /** Takes the seconds of load since the run began. */

@@ -100,9 +100,14 @@ final class VacuumSettings {
         return costLimit() / costDelay();
     }
 
+    /** In bytes. */
+    double workMemory() {
+        return orElse(AUTOVACUUM_WORK_MEM, MAINTENANCE_WORK_MEM);
+    }
+
     /** How many dead rows fit into vacuum's memory. From version 17 it packs them far tighter. */
     double deadRowsInMemory() {
-        double bytes = orElse(AUTOVACUUM_WORK_MEM, MAINTENANCE_WORK_MEM);
+        double bytes = workMemory();
         return major >= 17 ? bytes / 2 : Math.min(MAX_WORK_MEMORY_BEFORE_17, Math.max(0x1p20, bytes)) / 6;
     }
 

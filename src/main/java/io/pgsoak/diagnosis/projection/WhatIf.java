@@ -97,6 +97,13 @@ public final class WhatIf {
         return this;
     }
 
+    /** Takes a setting or a table's option as another value. It passes over those that the model does not go by. */
+    public WhatIf take(String setting, @Nullable String table, String value) {
+        boolean known = Labelled.find(VacuumSetting.class, setting.replace(WatchedTables.TOAST_OPTION, ""))
+                .isPresent();
+        return known ? set((table == null ? "" : table + ":") + setting + "=" + value) : this;
+    }
+
     boolean isEmpty() {
         return changes.isEmpty() && multiple == 1 && tps == null;
     }

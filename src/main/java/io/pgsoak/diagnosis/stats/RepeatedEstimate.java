@@ -3,8 +3,10 @@ package io.pgsoak.diagnosis.stats;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.hipparchus.stat.StatUtils;
+import org.hipparchus.util.MathArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,14 +64,40 @@ public record RepeatedEstimate(List<Estimate> runs) {
     /** The change from a base, which is given a direction wrongly with the given chance. */
     public Change changeFrom(RepeatedEstimate base, double risk) {
         boolean log = isPositive() && base.isPositive();
+        Estimate.Noise noise = noiseOfDifference(base, log);
+        return change(base, log, noise == null ? Double.NaN : margin(noise, risk));
+    }
+
+    /** The same where each run has its partner among the base's, so that what both of a pair met cancels out. */
+    public Change pairedChangeFrom(RepeatedEstimate base, double risk) {
+        return paired(base, pairs -> new TDistribution(pairs - 1).inverseCumulativeProbability(1 - risk / 2));
+    }
+
+    /** The same with an interval that holds at every number of pairs at once, so that it may decide when to stop. */
+    public Change sequentialChangeFrom(RepeatedEstimate base, double risk) {
+        return paired(base, pairs -> ConfidenceSequence.standardErrors(pairs, risk));
+    }
+
+    private Change paired(RepeatedEstimate base, IntToDoubleFunction standardErrors) {
+        boolean log = isPositive() && base.isPositive();
+        int pairs = runs.size();
+        if (pairs < 2 || pairs != base.runs.size()) {
+            return change(base, log, Double.NaN);
+        }
+        double variance = StatUtils.variance(MathArrays.ebeSubtract(values(log), base.values(log)));
+        double errors = standardErrors.applyAsDouble(pairs);
+        return change(base, log, Double.isInfinite(errors) ? Double.NaN : errors * Math.sqrt(variance / pairs));
+    }
+
+    /** Takes half the width of the interval; NaN if the noise is not known. */
+    private Change change(RepeatedEstimate base, boolean log, double reach) {
         double from = base.mean(log);
         double difference = mean(log) - from;
         Double fraction = log ? Double.valueOf(Math.expm1(difference)) : from == 0 ? null : difference / from;
-        Estimate.Noise noise = noiseOfDifference(base, log);
-        if (noise == null) {
+        if (Double.isNaN(reach)) {
             return new Change(fraction, null, null);
         }
-        double margin = Math.max(margin(noise, risk), MIN_MARGIN * (log ? 1 : from));
+        double margin = Math.max(reach, MIN_MARGIN * (log ? 1 : from));
         int direction = Math.abs(difference) > margin ? (int) Math.signum(difference) : 0;
         if (log) {
             double high = Math.min(difference + margin, Math.max(difference, 0) + WIDEST_MARGIN);

@@ -9,9 +9,8 @@ import io.pgsoak.diagnosis.projection.CostNeed;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * Vacuum is slower than the load because it sleeps off its cost. A healthy vacuum sleeps most of the time too, so this
@@ -45,23 +44,26 @@ final class CostThrottled {
         Optional<CostNeed> need = backlog.context().model().costNeed(backlog.table());
         double allowed = need.map(CostNeed::allowed)
                 .orElse(requireNonNullElse(Doubles.tryParse(limit), 0.0) / CostBudget.STOCK.delaySeconds());
+        boolean flatOut = !backlog.context().isWatched() && backlog.context().rate() == null;
+        boolean alone = own
+                || (VacuumAdvice.takesOptions(backlog)
+                        && need.filter(units -> units.isMostlyOfTable(flatOut)).isPresent());
         CostBudget advised = CostBudget.toKeepUp(
-                need.map(CostNeed::needed).orElse(0.0),
-                allowed,
-                !backlog.context().isWatched() && backlog.context().rate() == null);
-        List<String> values = List.of(LIMIT + " = " + advised.limit(), DELAY + " = " + advised.delayMillis());
-        String running = own || backlog.settings().major() < 16
+                need.map(alone ? CostNeed::ofTable : CostNeed::needed).orElse(0.0), allowed, flatOut);
+        Map<String, String> values =
+                Map.of(LIMIT, Long.toString(advised.limit()), DELAY, Long.toString(advised.delayMillis()));
+        String running = alone || backlog.settings().major() < 16 || VacuumAdvice.onlyOptions(backlog, values.keySet())
                 ? "A vacuum that is running may keep its old pace, so cancel it afterwards. "
                 : "";
         String unseen = backlog.watched().isPresent()
                 ? ""
                 : "First see whether " + backlog.table() + " has a cost limit or a delay of its own. ";
         String change = own
-                ? backlog.alterTable()
-                        + values.stream().map(backlog::optionName).collect(Collectors.joining(", ", " SET (", ");"))
-                : values.stream()
-                                .map(value -> "ALTER SYSTEM SET " + value + "; ")
-                                .collect(Collectors.joining()) + "SELECT pg_reload_conf();";
+                ? "Raise the cost limit. " + VacuumAdvice.ofTable(backlog, values)
+                : alone
+                        ? "The other tables have enough without this one, so give it a cost limit of its own. "
+                                + VacuumAdvice.ofTable(backlog, values)
+                        : "Raise the cost limit, which all workers share. " + VacuumAdvice.ofServer(backlog, values);
         return new Explanation(
                 Cause.COST_THROTTLED,
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
@@ -69,10 +71,9 @@ final class CostThrottled {
                         + " has a cost limit of " + limit + " and a delay of " + delay
                         + (delay.matches("[0-9.]+") ? "ms." : ".")
                         + need.filter(units -> units.needed() > units.allowed())
-                                .map(units -> " This load needs " + Format.number(units.needed())
-                                        + " cost units a second, and has " + Format.number(units.allowed()) + ".")
+                                .map(units -> " This load " + units.describe() + ".")
                                 .orElse(""),
-                unseen + running + "Raise the cost limit" + (own ? ": " : ", which all workers share: ") + change);
+                unseen + running + change);
     }
 
     /** At -1, autovacuum's setting leaves it to that of the VACUUM command. */

@@ -2,6 +2,7 @@ package io.pgsoak.diagnosis.vacuum;
 
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.diagnosis.detect.SettingAdvice;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
@@ -45,9 +46,11 @@ final class MemoryTooSmall {
                 seen + ", with " + setting + " = " + settings.text(setting) + ".",
                 capped && megabytes >= MAX_USED_MEGABYTES
                         ? "This version uses no more than 1GB. Lower the table's autovacuum_vacuum_scale_factor, or partition it."
-                        : "Raise autovacuum_work_mem to "
-                                + Math.round(capped ? Math.min(MAX_USED_MEGABYTES, advised) : advised)
-                                + "MB. Each worker may take that much.");
+                        : "Give each worker more memory. "
+                                + SettingAdvice.of(
+                                        settings,
+                                        "autovacuum_work_mem",
+                                        Math.round(capped ? Math.min(MAX_USED_MEGABYTES, advised) : advised) + "MB"));
     }
 
     private static double passes(VacuumBacklog backlog) {

@@ -2,6 +2,7 @@ package io.pgsoak.diagnosis.vacuum;
 
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
+import io.pgsoak.diagnosis.detect.SettingAdvice;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
@@ -9,6 +10,7 @@ import io.pgsoak.model.RelationNames;
 import io.pgsoak.model.ServerSettings;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The causes that lie in how autovacuum decides whether and when to start on a table. */
@@ -16,6 +18,7 @@ final class NotStartedCauses {
     private static final String SCALE = "autovacuum_vacuum_scale_factor";
     private static final String BASE = "autovacuum_vacuum_threshold";
     private static final double LARGE_TABLE_ROWS = 1e8;
+    private static final double STOCK_WORKERS = 3;
     private static final double BUSY_SHARE = 0.75;
 
     private NotStartedCauses() {}
@@ -31,7 +34,7 @@ final class NotStartedCauses {
                         Cause.AUTOVACUUM_DISABLED,
                         Explanation.Blame.SERVER,
                         "The server has " + setting + " = off.",
-                        "Run ALTER SYSTEM SET " + setting + " = on; SELECT pg_reload_conf();"));
+                        SettingAdvice.of(backlog.settings(), setting, "on")));
             }
         }
         String name = backlog.optionName("autovacuum_enabled");
@@ -41,7 +44,7 @@ final class NotStartedCauses {
                         Cause.AUTOVACUUM_DISABLED,
                         Explanation.Blame.TABLE,
                         "The table has " + name + " = " + option + ".",
-                        "Run " + backlog.alterTable() + " RESET (" + name + ");"))
+                        VacuumAdvice.alterTable(backlog, "RESET (" + name + ")")))
                 : Optional.empty();
     }
 
@@ -63,10 +66,8 @@ final class NotStartedCauses {
             return Optional.empty();
         }
         boolean own = backlog.hasOption(SCALE) || backlog.hasOption(BASE);
-        String advice = own
-                ? "Run " + backlog.alterTable() + " SET (" + backlog.optionName(SCALE) + " = 0.1, "
-                        + backlog.optionName(BASE) + " = 50);"
-                : "Set " + SCALE + " to 0.2 or less, and " + BASE + " to its default of 50.";
+        Map<String, String> values = Map.of(SCALE, "0.1", BASE, "50");
+        String advice = own ? VacuumAdvice.ofTable(backlog, values) : VacuumAdvice.ofServer(backlog, values);
         return Optional.of(new Explanation(
                 Cause.THRESHOLD_TOO_HIGH,
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
@@ -94,7 +95,7 @@ final class NotStartedCauses {
                 Cause.NAPTIME_TOO_LONG,
                 Explanation.Blame.SERVER,
                 "Autovacuum looks at the database only every " + Format.seconds(naptime) + ".",
-                "Lower " + backlog.settings().now("autovacuum_naptime") + " to 1min or less, and reload."));
+                SettingAdvice.of(backlog.settings(), "autovacuum_naptime", "1min")));
     }
 
     /** Every autovacuum worker is at work on other tables. */
@@ -113,17 +114,16 @@ final class NotStartedCauses {
                 .filter(table ->
                         context.level(Metric.VACUUM_ELAPSED_SECONDS.of(table)).isPresent())
                 .toList();
-        ServerSettings settings = backlog.settings();
         return Optional.of(new Explanation(
                 Cause.WORKERS_BUSY,
                 Explanation.Blame.SERVER,
                 (most == 1 ? "The only worker was" : "All " + Format.number(most) + " workers were") + " busy in "
                         + Format.percent(busy) + " of the samples"
                         + (served.isEmpty() ? "." : ", with " + Format.list(served) + "."),
-                "Raise " + settings.now("autovacuum_max_workers")
-                        + (settings.major() >= 18
-                                ? ", which a reload does up to " + settings.now("autovacuum_worker_slots")
-                                : ", which takes a restart")
-                        + ". The workers share one cost limit, so raise autovacuum_vacuum_cost_limit with it."));
+                "The workers share one cost limit, so raise autovacuum_vacuum_cost_limit with their number. "
+                        + SettingAdvice.of(
+                                backlog.settings(),
+                                "autovacuum_max_workers",
+                                Long.toString(Math.round(Math.max(STOCK_WORKERS, 2 * most))))));
     }
 }

@@ -3,7 +3,6 @@ package io.pgsoak.diagnosis.vacuum;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
-import io.pgsoak.model.RelationNames;
 import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.WatchedTables;
 import java.time.Duration;
@@ -71,11 +70,6 @@ record VacuumBacklog(DetectorContext context, String table, Sign sign, Duration 
         boolean ofToast =
                 state().options().keySet().stream().anyMatch(key -> key.startsWith(WatchedTables.TOAST_OPTION));
         return ofToast ? WatchedTables.TOAST_OPTION + name : name;
-    }
-
-    /** The start of the statement that changes its options. */
-    String alterTable() {
-        return "ALTER TABLE " + RelationNames.ownerOf(table);
     }
 
     /** Events about the table, newest first. The server's log names it without quotes. */

@@ -3,6 +3,7 @@ package io.pgsoak.load.driver;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,8 @@ final class LoadClock {
     enum State {
         RUNNING,
         PAUSED,
+        /** Like a pause, but the connections stay open. */
+        HELD,
         ENDED
     }
 
@@ -30,6 +33,7 @@ final class LoadClock {
 
     private final AtomicReference<Phase> phase;
     private final WakeUpDelay wakeUpDelay = new WakeUpDelay();
+    private final Semaphore resting = new Semaphore(0);
     private volatile long originNanos;
     private volatile long heartbeatNanos = Long.MAX_VALUE / 2;
     private volatile long wokeNanos;
@@ -85,6 +89,11 @@ final class LoadClock {
             wakeUpDelay.woke(now - due);
         }
         return reached;
+    }
+
+    /** Counts the workers that have come to rest since the load was held. */
+    Semaphore resting() {
+        return resting;
     }
 
     WakeUpDelay wakeUpDelay() {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
@@ -198,6 +199,18 @@ public final class LoadDriver implements TickSource {
             recorder.forgetSilence(now);
             recorder.forgetCutOff();
         }
+    }
+
+    /** Has the clients finish their transactions, and wait with their connections open. Returns false if they take too long. It is for a mix without stages. */
+    public boolean hold() throws InterruptedException {
+        synchronized (this) {
+            rateController.hold(now());
+        }
+        return loadClock.resting().tryAcquire(threads.size(), DRAIN.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    public synchronized void release() {
+        rateController.release(now());
     }
 
     @Override

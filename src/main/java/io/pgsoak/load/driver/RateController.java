@@ -87,6 +87,15 @@ final class RateController {
         return true;
     }
 
+    void hold(long now) {
+        restart(LoadClock.State.HELD, now);
+    }
+
+    void release(long now) {
+        clients.resumeAt(now);
+        restart(LoadClock.State.RUNNING, now);
+    }
+
     void dropBacklog(long now) {
         schedules().forEach(schedule -> schedule.skipTo(clients.nanos()));
         if (rates != null) {

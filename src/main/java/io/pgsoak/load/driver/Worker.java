@@ -93,6 +93,9 @@ final class Worker implements Runnable {
             if (phase.state() == LoadClock.State.PAUSED) {
                 links().forEach(ClientConnection::rest);
                 loadClock.waitUntil(NEVER, phase);
+            } else if (phase.state() == LoadClock.State.HELD) {
+                loadClock.resting().release();
+                loadClock.waitUntil(NEVER, phase);
             } else if (startNanos > 0 && loadClock.nanos() < startNanos) {
                 loadClock.waitUntil(startNanos, phase);
             } else if (loadClock.isUnwatched()) {

@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * What the user adds to a comparison.
  *
  * @param prices dollars an hour for each side; empty for those that the runs were configured with
+ * @param early whether slices are looked at before their time is up
  */
-public record CompareOptions(List<Limit> limits, List<Double> prices) {
-    public static final CompareOptions NONE = new CompareOptions(List.of(), List.of());
+public record CompareOptions(List<Limit> limits, List<Double> prices, ComparisonMethod method, boolean early) {
+    public static final CompareOptions NONE =
+            new CompareOptions(List.of(), List.of(), ComparisonMethod.SEPARATE_RUNS, false);
 
     private static final int MAX_LIMITS = 16;
     private static final Pattern LIMIT = Pattern.compile("(?:(\\w{1,40})=)?([0-9]{1,5}(?:\\.[0-9]{1,6})?) ?%");
@@ -42,7 +44,18 @@ public record CompareOptions(List<Limit> limits, List<Double> prices) {
         }
         return new CompareOptions(
                 limits.stream().map(CompareOptions::limit).toList(),
-                prices.stream().map(CompareOptions::price).toList());
+                prices.stream().map(CompareOptions::price).toList(),
+                ComparisonMethod.SEPARATE_RUNS,
+                false);
+    }
+
+    /** For pairs, each side must have its runs in the order of their rounds. */
+    public CompareOptions with(ComparisonMethod other) {
+        return new CompareOptions(limits, prices, other, false);
+    }
+
+    public CompareOptions forSlices(boolean beforeTheEnd) {
+        return new CompareOptions(limits, prices, ComparisonMethod.PAIRED_SLICES, beforeTheEnd);
     }
 
     static boolean isPrice(double dollars) {

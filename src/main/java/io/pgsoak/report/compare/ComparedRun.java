@@ -18,9 +18,11 @@ import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +97,34 @@ public record ComparedRun(
                 Estimates.of(summary, slices),
                 slices.trace(),
                 manifest(history.run().setup()));
+    }
+
+    /** One side's part of a round of slices, which is no stored run. Takes its figures by measure. */
+    public static ComparedRun ofSlices(
+            Map<ComparedMeasure, Double> figures,
+            String serverVersion,
+            ObjectNode configuration,
+            Map<String, String> settings) {
+        ObjectNode manifest = MAPPER.createObjectNode();
+        manifest.putObject("pgsoak").set("configuration", configuration);
+        manifest.putObject("server").set("settings", MAPPER.valueToTree(settings));
+        return new ComparedRun(
+                "slices",
+                Instant.EPOCH,
+                Run.State.FINISHED,
+                Verdict.Answer.INCONCLUSIVE,
+                "",
+                configuration.at("/target/managed/binDir").asText("private server"),
+                serverVersion,
+                0,
+                0,
+                null,
+                new Disruptions(0, 0, 0, 0, 0, false),
+                figures.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                figure -> figure.getKey().label(), figure -> new Estimate(figure.getValue(), null))),
+                new OverlayCurves(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of()),
+                manifest);
     }
 
     /** A key of the configuration, such as {@code workload/rate}. */

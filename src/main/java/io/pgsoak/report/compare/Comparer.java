@@ -35,14 +35,19 @@ public final class Comparer {
                 .filter(row -> row.name() != ComparedMeasure.PER_DOLLAR
                         || row.values().stream().anyMatch(value -> value.value() != null))
                 .toList();
+        boolean sliced = options.method() == ComparisonMethod.PAIRED_SLICES;
         return new Comparison(
                 Conclusion.of(others),
                 rows.stream().flatMap(row -> row.values().stream()).anyMatch(Comparison.Value::regression),
-                Warnings.of(sides, others),
-                sides.stream().map(Comparer::view).toList(),
+                options.method(),
+                options.method().describe(),
+                Warnings.of(sides, others, sliced),
+                sides.stream()
+                        .map(side -> sliced ? new Comparison.SideView(side.label(), List.of()) : view(side))
+                        .toList(),
                 rows,
                 Differences.between(sides),
-                IntStream.range(0, sides.size())
+                IntStream.range(0, sliced ? 0 : sides.size())
                         .boxed()
                         .flatMap(index -> sides.get(index).runs().stream().map(run -> curve(index, run)))
                         .toList());

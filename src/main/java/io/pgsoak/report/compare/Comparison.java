@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 public record Comparison(
         String conclusion,
         boolean regression,
+        ComparisonMethod method,
+        String methodText,
         List<String> warnings,
         List<SideView> sides,
         List<Row> measures,
         List<Difference> differences,
         List<Curve> curves) {
 
-    /** A side, and its runs. */
+    /** A side, and its runs. One of slices has none. */
     public record SideView(String label, List<RunView> runs) {}
 
     /** Which run this is. */

@@ -102,7 +102,7 @@ final class SideComparison {
         RepeatedEstimate.Interval own = here == null ? null : here.interval(MAIN_RISK);
         RepeatedEstimate.Change change = index == 0 || here == null || base == null
                 ? new RepeatedEstimate.Change(null, null, null)
-                : here.changeFrom(base, risk);
+                : change(here, base, risk);
         Finding finding = finding(measure, change.direction());
         Double fraction = change.fraction();
         Double limit = limit(measure);
@@ -121,6 +121,19 @@ final class SideComparison {
                 change.direction() == null ? null : 1 - risk,
                 finding,
                 regression);
+    }
+
+    /** Slices spend half of the risk on all the looks before their time is up, and half on the last. */
+    private RepeatedEstimate.Change change(RepeatedEstimate here, RepeatedEstimate base, double risk) {
+        return switch (options.method()) {
+            case SEPARATE_RUNS -> here.changeFrom(base, risk);
+            case PAIRED_RUNS ->
+                here.runs().size() == base.runs().size()
+                        ? here.pairedChangeFrom(base, risk)
+                        : here.changeFrom(base, risk);
+            case PAIRED_SLICES ->
+                options.early() ? here.sequentialChangeFrom(base, risk / 2) : here.pairedChangeFrom(base, risk / 2);
+        };
     }
 
     private Finding finding(ComparedMeasure measure, @Nullable Integer direction) {

@@ -43,11 +43,14 @@ final class Warnings {
         this.runs = sides.stream().flatMap(side -> side.runs().stream()).toList();
     }
 
-    static List<String> of(List<Side> sides, List<SideComparison> pairings) {
+    static List<String> of(List<Side> sides, List<SideComparison> pairings, boolean sliced) {
         Warnings all = new Warnings(sides);
         all.work();
-        all.disruptions();
-        all.repeats();
+        if (!sliced) {
+            all.sizes();
+            all.disruptions();
+            all.repeats();
+        }
         pairings.forEach(all::evaluation);
         return List.copyOf(all.warnings);
     }
@@ -65,6 +68,9 @@ final class Warnings {
             warnings.add("The runs are not comparable as a test of the server: they differ in "
                     + String.join(", ", other) + ".");
         }
+    }
+
+    private void sizes() {
         DoubleSummaryStatistics seconds =
                 runs.stream().mapToDouble(ComparedRun::seconds).summaryStatistics();
         if (seconds.getMax() > LENGTH_TOLERANCE * seconds.getMin()) {

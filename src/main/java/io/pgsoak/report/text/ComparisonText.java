@@ -8,6 +8,7 @@ import io.pgsoak.report.compare.ComparedMeasure;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.Comparison.Curve;
 import io.pgsoak.report.compare.Comparison.Value;
+import io.pgsoak.report.compare.ComparisonMethod;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -35,6 +36,8 @@ public final class ComparisonText {
         page.warnings();
         page.runs();
         page.measures();
+        page.text.append('\n');
+        page.paragraph("", comparison.methodText());
         page.differences();
         page.overlay("Throughput", ComparedMeasure.Unit.TPS, Curve::tps);
         page.overlay("Latency p99", ComparedMeasure.Unit.MS, Curve::p99Millis);
@@ -50,6 +53,9 @@ public final class ComparisonText {
     }
 
     private void runs() {
+        if (comparison.method() == ComparisonMethod.PAIRED_SLICES) {
+            return;
+        }
         TextTable table = new TextTable("lllrll", "Side", "Run", "Verdict", "Time", "Server", "Workload");
         for (Comparison.SideView side : comparison.sides()) {
             String label = side.label();

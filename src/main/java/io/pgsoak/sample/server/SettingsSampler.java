@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,9 +51,7 @@ final class SettingsSampler extends Sampler {
                         readings);
             }
             loadedAt.put(backend, loaded.text("at"));
-            settings = new ServerSettings(known.entrySet().stream()
-                    .collect(Collectors.toMap(
-                            Map.Entry::getKey, setting -> Secrets.maskSetting(setting.getKey(), setting.getValue()))));
+            settings = TargetSettings.withAccess(known, connection);
         }
         readings.fact(settings);
     }

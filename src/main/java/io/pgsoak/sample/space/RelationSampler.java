@@ -165,7 +165,8 @@ public final class RelationSampler extends Sampler {
                                                 Relation::name,
                                                 index -> index.row.text("method"),
                                                 (one, other) -> one)),
-                                table.row.text("partition_of"))));
+                                table.row.text("partition_of"),
+                                table.row.is("may_alter"))));
         return new WatchedTables(tables);
     }
 

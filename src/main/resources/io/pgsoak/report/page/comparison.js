@@ -44,7 +44,7 @@ export class ComparisonView {
         this.#charts,
         el("p.help", "Drag to zoom, and click to see all again."),
       );
-      this.node.replaceChildren(this.#top, overlay, this.#differences);
+      this.node.replaceChildren(this.#top, ...(this.comparison.curves.length > 0 ? [overlay] : []), this.#differences);
     }
     const axis = param("axis") === "transactions" ? "transactions" : "seconds";
     if (axis !== this.axis) this.#overlay(axis);
@@ -109,6 +109,7 @@ function sideName(side, index) {
 
 function conclusion({ conclusion, regression, warnings, sides }) {
   const describe = (side) =>
+    side.runs.length > 0 &&
     `${side.runs.map((run) => run.id).join(", ")}: ${side.runs[0].workload}; ${side.runs[0].target}, PostgreSQL ${side.runs[0].serverVersion}`;
   return el(
     "section.card.verdict",
@@ -123,7 +124,7 @@ function conclusion({ conclusion, regression, warnings, sides }) {
   );
 }
 
-function measures({ measures, sides }) {
+function measures({ measures, sides, methodText }) {
   const cell = (index) => (measure) => {
     const { value, low, high, change, changeLow, changeHigh, finding } = measure.values[index];
     const format = UNITS[measure.unit]?.value ?? number;
@@ -154,7 +155,7 @@ function measures({ measures, sides }) {
     { id: "measures" },
     el("h2", "Measures"),
     table("Measures", [{ title: "", cell: (measure) => measure.title }, ...columns], measures),
-    el("p.help", "The grey ranges are confidence intervals. Changes are relative to the first side."),
+    el("p.help", `The grey ranges are confidence intervals. Changes are relative to the first side. ${methodText}`),
   );
 }
 

@@ -20,13 +20,13 @@ export class ExperimentView {
   }
 
   #build() {
-    const { experiment, sheets, comparison } = this.source.data;
+    const { experiment, sheets, comparison, evidence } = this.source.data;
     const figures = charts(experiment, comparison);
     document.title = `${experiment.id} · pgsoak`;
     this.comparison = comparison && new ComparisonView(this.source);
     this.node.append(
       ...[
-        summary(experiment),
+        summary(experiment, evidence),
         figures.length > 0 && el("section.card.scatters", { id: "charts" }, figures),
         ...sheets.map(sheet),
         experiment.profiles && profiles(experiment.profiles),
@@ -36,7 +36,7 @@ export class ExperimentView {
   }
 }
 
-function summary({ id, kind, state, conclusion, failures, warnings, steps }) {
+function summary({ id, kind, state, conclusion, failures, warnings, steps, slices }, evidence) {
   const bad = state === "failed" || failures.length > 0;
   return el(
     "section.card.verdict",
@@ -44,6 +44,8 @@ function summary({ id, kind, state, conclusion, failures, warnings, steps }) {
     el("header", badge(bad ? STATES.failed : STATES[state], phrase(state)), el("h1", `${phrase(kind)}: ${id}`)),
     failures.map((failure) => el("p.reason", `Failed: ${failure}`)),
     el("p.reason", conclusion),
+    slices && el("p", slices.text),
+    evidence.map((paragraph) => el("p", paragraph)),
     warnings.map((warning) => el("p.warning", warning)),
     steps.filter((step) => step.error).map((step) => el("p.warning", `Step ${step.number} failed: ${step.error}`)),
   );
@@ -51,7 +53,8 @@ function summary({ id, kind, state, conclusion, failures, warnings, steps }) {
 
 function sheet({ title, alignment, headings, rows }) {
   const run = (id) => (id === "-" ? id : el("a", { href: `../../reports/${encodeURIComponent(id)}.html` }, id));
-  const special = { Run: run, Verdict: (text) => el("span.prose", text) };
+  const prose = (text) => el("span.prose", text);
+  const special = { Run: run, Verdict: prose, Why: prose };
   const columns = headings.map((heading, index) => ({
     title: heading,
     numeric: alignment[index] === "r",

@@ -51,7 +51,7 @@ public final class Backtests {
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Verdicts.main(
-                arguments, new Verdicts.Kind("projections", Duration.ofHours(2), Load::drawEarly, Backtests::score));
+                arguments, Verdicts.Kind.ofRuns("projections", Duration.ofHours(2), Load::drawEarly, Backtests::score));
     }
 
     private static boolean score(List<Path> folders) throws IOException {

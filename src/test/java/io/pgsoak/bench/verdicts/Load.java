@@ -66,6 +66,14 @@ final class Load {
         return draw(new Load(seed, duration, 0.05));
     }
 
+    /** Shapes with no fault yet, of which the first is one of some. Whatever is then added begins at once. */
+    static Load drawPlain(long seed, Duration duration, List<Shape> first) {
+        Load load = new Load(seed, duration, 0);
+        load.add(load.oneOf(first));
+        load.addOtherShapes();
+        return load;
+    }
+
     private static Load draw(Load load) {
         if (load.seed % 2 == 0) {
             load.drawHealthy();

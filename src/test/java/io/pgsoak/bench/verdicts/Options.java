@@ -19,7 +19,7 @@ record Options(long firstSeed, int count, int jobs, Duration duration, Path out,
               --out DIR         where each seed's folder is kept (default: target/%1$s/FIRST_SEED)
               --pgsoak PATH     an installed pgsoak's launcher, or its folder (default: this checkout's)
               --table DIR       print the table of the seeds in DIR again
-            Odd seeds have faults. The exit status is 1 if a target is missed.
+            The exit status is 1 if a target is missed.
             """;
 
     static String usage(Verdicts.Kind kind) {

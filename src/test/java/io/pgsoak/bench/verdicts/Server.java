@@ -1,10 +1,12 @@
 package io.pgsoak.bench.verdicts;
 
 import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.server.PrivateServer;
 import io.pgsoak.postgres.server.ServerFiles;
 import io.pgsoak.postgres.server.ServerTuning;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -113,6 +115,28 @@ final class Server {
         // As from psql: the extended protocol would leave an idle transaction with a snapshot.
         properties.setProperty("preferQueryMode", "simple");
         return DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port() + "/" + database, properties);
+    }
+
+    /** Runs one of PostgreSQL's client programs as the superuser, and throws if it fails. */
+    void client(Path directory, String... command) throws IOException, InterruptedException {
+        Map<String, String> environment = new HashMap<>(new Database(address).clientEnvironment());
+        environment.put("PGDATABASE", DATABASE);
+        String[] own = command.clone();
+        own[0] = running.installation().binDir().resolve(command[0]).toString();
+        Path log = Files.createTempFile(directory, command[0], ".log");
+        ProcessBuilder builder = new ProcessBuilder(own)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        try {
+            if (process.waitFor() != 0) {
+                throw new IOException(command[0] + " has failed; see " + log);
+            }
+        } finally {
+            process.destroy();
+        }
     }
 
     /** Ends what outlives a session and would keep dead rows, and rebuilds every table and index. */

@@ -18,7 +18,7 @@ import java.util.concurrent.Semaphore;
 /** One seed's run, from its files to its truth. */
 final class Trial {
     /** The launcher's options for a JVM that has little to do, unless JAVA_OPTS is set. */
-    private static final String JAVA_OPTS =
+    static final String JAVA_OPTS =
             "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx160m -Xmn24m -Xms64m -XX:-UsePerfData";
 
     private static final int TIMEOUT_SECONDS = 300;
@@ -41,11 +41,15 @@ final class Trial {
         server = new Server(folder.resolve("postgres"));
     }
 
-    void run() throws IOException, InterruptedException {
+    static void writeFiles(Load load, Path folder) throws IOException {
         Files.createDirectories(folder);
         for (Map.Entry<String, String> file : load.files().entrySet()) {
             Files.writeString(folder.resolve(file.getKey()), file.getValue());
         }
+    }
+
+    void run() throws IOException, InterruptedException {
+        writeFiles(load, folder);
         write(Truth.of(load, List.of(), List.of("not finished")));
         try {
             start();

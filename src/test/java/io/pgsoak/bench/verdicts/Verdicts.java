@@ -29,10 +29,32 @@ public final class Verdicts {
     }
 
     /** What a script of {@code src/bench} does with the seeds. */
-    record Kind(String script, Duration duration, BiFunction<Long, Duration, Load> loads, Scoring scoring) {}
+    record Kind(String script, Duration duration, Seeds seeds, Scoring scoring) {
+        /** One run of each load. */
+        static Kind ofRuns(String script, Duration duration, BiFunction<Long, Duration, Load> loads, Scoring scoring) {
+            return new Kind(
+                    script,
+                    duration,
+                    (options, template, seed) -> {
+                        new Trial(
+                                        loads.apply(seed, options.duration()),
+                                        options.launcher(),
+                                        template,
+                                        options.folder(seed))
+                                .run();
+                        return Result.read(options.folder(seed)).mark();
+                    },
+                    scoring);
+        }
+    }
+
+    /** Does one seed, given a server to copy, and returns a word on how it went. */
+    interface Seeds {
+        String run(Options options, Path template, long seed) throws IOException, InterruptedException;
+    }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        main(arguments, new Kind("verdicts", Duration.ofMinutes(31), Load::draw, Verdicts::score));
+        main(arguments, Kind.ofRuns("verdicts", Duration.ofMinutes(31), Load::draw, Verdicts::score));
     }
 
     static void main(String[] arguments, Kind kind) throws IOException, InterruptedException {
@@ -64,7 +86,7 @@ public final class Verdicts {
         try {
             Server.createTemplate(template);
             for (long seed : options.seeds()) {
-                pool.execute(() -> runSeed(options, template, kind.loads.apply(seed, options.duration())));
+                pool.execute(() -> runSeed(options, template, kind, seed));
             }
             pool.shutdown();
             pool.awaitTermination(Long.MAX_VALUE, TimeUnit.SECONDS);
@@ -80,12 +102,9 @@ public final class Verdicts {
         return Arrays.stream(options.seeds()).mapToObj(options::folder).toList();
     }
 
-    private static void runSeed(Options options, Path template, Load load) {
-        long seed = load.seed;
+    private static void runSeed(Options options, Path template, Kind kind, long seed) {
         try {
-            new Trial(load, options.launcher(), template, options.folder(seed)).run();
-            System.err.println("Seed " + seed + " has ended: "
-                    + Result.read(options.folder(seed)).mark() + ".");
+            System.err.println("Seed " + seed + " has ended: " + kind.seeds.run(options, template, seed) + ".");
         } catch (IOException e) {
             System.err.println("Seed " + seed + " has failed: " + e);
         } catch (InterruptedException e) {
@@ -108,8 +127,8 @@ public final class Verdicts {
 
     private static List<Path> folders(Path out) throws IOException {
         try (Stream<Path> files = Files.isDirectory(out) ? Files.list(out) : Stream.empty()) {
-            List<Path> folders = files.filter(file -> Files.exists(file.resolve(Result.TRUTH)))
-                    .toList();
+            List<Path> folders =
+                    files.filter(file -> Files.exists(file.resolve("run.yml"))).toList();
             if (folders.isEmpty()) {
                 throw new IllegalArgumentException("There are no seeds in " + out + ".");
             }

@@ -43,12 +43,12 @@ class WalRoomTest {
     @Test
     void theImagesThatTheCheckpointsCauseAreNotCountedOn() {
         // 1 MB a second for an hour and 600 MB of images, times 1.9 and the margin.
-        assertThat(advice(24 * 128, 1e12)).startsWith("Raise max_wal_size to 10GB,");
+        assertThat(advice(24 * 128, 1e12)).startsWith("Raise max_wal_size to 10GB.");
     }
 
     @Test
     void walWithoutImagesCountsWhole() {
-        assertThat(advice(0, 1e12)).startsWith("Raise max_wal_size to 209GB,");
+        assertThat(advice(0, 1e12)).startsWith("Raise max_wal_size to 209GB.");
     }
 
     @Test

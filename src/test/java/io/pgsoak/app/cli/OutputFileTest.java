@@ -11,7 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class HtmlFileTest {
+class OutputFileTest {
     @Test
     void itReplacesAnEarlierReportAndNothingElse(@TempDir Path directory) throws IOException {
         DataDir dataDir = new DataDir(directory.resolve("var").toString());
@@ -19,10 +19,10 @@ class HtmlFileTest {
         Path notes = Files.writeString(directory.resolve("notes.html"), "My notes");
         Path link = Files.createSymbolicLink(directory.resolve("link.html"), notes);
 
-        HtmlFile.write(report.toString(), "<!doctype html>new", dataDir);
+        OutputFile.html(report.toString(), dataDir).write("<!doctype html>new");
         assertThat(report).hasContent("<!doctype html>new");
         for (Path other : List.of(notes, link, dataDir.path().resolve("history.db-wal"))) {
-            assertThatThrownBy(() -> HtmlFile.write(other.toString(), "<html>", dataDir))
+            assertThatThrownBy(() -> OutputFile.html(other.toString(), dataDir).write("<html>"))
                     .hasMessageContaining("is not an HTML file");
         }
         assertThat(notes).hasContent("My notes");

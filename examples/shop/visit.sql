@@ -1,0 +1,2 @@
+\set session random(1, 20000)
+UPDATE sessions SET seen_at = now() WHERE id = :session;

@@ -1,0 +1,91 @@
+package io.pgsoak.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.model.Format;
+import io.pgsoak.model.SoakException;
+import io.pgsoak.os.FileErrors;
+import io.pgsoak.os.PrivateFiles;
+import io.pgsoak.run.datadir.DataDir;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** A file that an option names. It replaces an earlier one of its kind, and nothing else. */
+final class OutputFile {
+    private static final int START_BYTES = 256;
+
+    private final String name;
+    private final Path file;
+    private final String option;
+
+    /** Takes the pattern of how a file of its kind begins. */
+    private OutputFile(String name, DataDir dataDir, String option, String what, String suffix, String start) {
+        this.name = name;
+        this.option = option;
+        file = Path.of(name).toAbsolutePath().normalize();
+        try {
+            if (!begins(start)
+                    || (dataDir.path().equals(file.getParent()) && !name.matches("(?is).*\\." + suffix + "?"))) {
+                throw SoakException.badInput(
+                        Format.quote(name) + " is not " + what + ", and is left as it is.",
+                        "Give " + option + " another name, such as report." + suffix + ".");
+            }
+        } catch (IOException e) {
+            throw unwritable(FileErrors.reason(e));
+        }
+    }
+
+    static OutputFile html(String name, DataDir dataDir) {
+        return new OutputFile(name, dataDir, "--html", "an HTML file", "html", "<(!doctype )?html");
+    }
+
+    /** Refuses at once what could not be written after the work. */
+    static OutputFile tuning(String name, DataDir dataDir) {
+        OutputFile output =
+                new OutputFile(name, dataDir, "--out", "a file that tune has written", "sql", "pgsoak tune");
+        Path parent = requireNonNullElse(output.file.getParent(), output.file);
+        if (Files.isDirectory(output.file)
+                || !Files.isDirectory(parent)
+                || !Files.isWritable(Files.exists(output.file) ? output.file : parent)) {
+            throw SoakException.badInput(
+                    "Cannot write " + Format.quote(name) + ".",
+                    "Give --out a file in a directory that this user may write to.");
+        }
+        return output;
+    }
+
+    /** An earlier file of that name stays whole until the new one is. */
+    void write(String text) {
+        try {
+            if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+                    && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+                // A link, a pipe or a device is not to be replaced.
+                Files.writeString(file, text);
+                return;
+            }
+            Path part = file.resolveSibling(".pgsoak-" + ProcessHandle.current().pid() + ".part");
+            PrivateFiles.replace(file, part, text);
+        } catch (IOException e) {
+            throw unwritable(FileErrors.reason(e));
+        }
+    }
+
+    private boolean begins(String start) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return true;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(START_BYTES), UTF_8).matches("(?is)\\W*(|" + start + ".*)");
+        }
+    }
+
+    private SoakException unwritable(String why) {
+        return SoakException.unable(
+                "Cannot write " + Format.quote(name) + ": " + why + ".",
+                "Give " + option + " a file in a directory that this user may write to.");
+    }
+}

@@ -1,0 +1,195 @@
+package io.pgsoak.experiment;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.Format;
+import io.pgsoak.model.SettingChange;
+import io.pgsoak.report.Projections;
+import io.pgsoak.report.Summary;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the load as it is, tries changes until it is kept up, drops those that were not needed, and confirms the rest. */
+final class Tuning implements Plan {
+    final TunedServer server;
+    private final int maxTrials;
+    private final Duration length;
+
+    /** By run. Each is worked out once, though the results are gone through for every step. */
+    private final Map<String, TuningTrial> trials = new HashMap<>();
+
+    Tuning(TunedServer server, int maxTrials) {
+        this.server = server;
+        this.maxTrials = maxTrials;
+        length = requireNonNull(server.base.config().load().duration());
+    }
+
+    @Override
+    public Optional<PlannedRun> next(List<StepResult> results) {
+        return Optional.ofNullable(progress(results).next);
+    }
+
+    @Override
+    public List<PlannedRun> outline() {
+        return Collections.nCopies(maxTrials + 2, server.trial("as it is", List.of(), length, false));
+    }
+
+    String describeLength() {
+        return "a run of the load as it is, up to " + Format.count(maxTrials, "trial") + " and a confirmation, of "
+                + Format.duration(length) + " each";
+    }
+
+    Progress progress(List<StepResult> results) {
+        Progress progress = new Progress(results.iterator());
+        progress.outcome = progress.follow();
+        return progress;
+    }
+
+    /** How far the results so far lead. */
+    final class Progress {
+        final List<SettingChange> changes = new ArrayList<>();
+        TuningResult.Outcome outcome = TuningResult.Outcome.UNFINISHED;
+
+        @Nullable
+        TuningTrial before;
+
+        /** The last run with all of the changes. */
+        @Nullable
+        TuningTrial after;
+
+        /** Why the next change could not be tried. */
+        @Nullable
+        String refusal;
+
+        private final Iterator<StepResult> results;
+        private @Nullable PlannedRun next;
+        private Duration seconds = length;
+        private int tried;
+
+        private Progress(Iterator<StepResult> results) {
+            this.results = results;
+        }
+
+        /** Whether it has ended with a load that is known not to be kept up. */
+        boolean leavesFault() {
+            return before != null
+                    && before.fails()
+                    && (outcome == TuningResult.Outcome.NO_CURE || outcome == TuningResult.Outcome.INCONCLUSIVE);
+        }
+
+        private TuningResult.Outcome follow() {
+            before = run("as it is", changes, false);
+            if (before == null) {
+                return TuningResult.Outcome.UNFINISHED;
+            }
+            if (before.holds()) {
+                return TuningResult.Outcome.NOT_NEEDED;
+            }
+            for (TuningTrial last = before; last != null; ) {
+                if (!prepareNext(last)) {
+                    return last.fails() && refusal == null
+                            ? TuningResult.Outcome.NO_CURE
+                            : TuningResult.Outcome.INCONCLUSIVE;
+                }
+                last = run("trial " + ++tried, changes, false);
+                if (last != null && last.holds()) {
+                    last = dropUnneeded(last) ? run("confirmation of trial " + tried, changes, true) : null;
+                    if (last != null && last.holds()) {
+                        after = last;
+                        return TuningResult.Outcome.PROVED;
+                    }
+                }
+                after = last == null ? after : last;
+            }
+            return TuningResult.Outcome.UNFINISHED;
+        }
+
+        /** Returns false if there is nothing more to try. */
+        private boolean prepareNext(TuningTrial last) {
+            if (last.isBeyondSettings() || tried >= maxTrials) {
+                return false;
+            }
+            List<SettingChange> cures = last.cures();
+            if (!cures.isEmpty()) {
+                refusal = cures.stream()
+                        .flatMap(cure -> server
+                                .refusal(cure)
+                                .map(why -> "The change of " + cure.describe()
+                                        + " cannot be tried on this server, since " + why + ".")
+                                .stream())
+                        .findFirst()
+                        .orElse(null);
+                if (refusal == null) {
+                    cures.forEach(cure -> cure.addTo(changes));
+                }
+                return refusal == null;
+            }
+            // Tables take some vacuums to level off, and the host may have disturbed one run.
+            if (!changes.isEmpty() && seconds.equals(length)) {
+                seconds = length.multipliedBy(2);
+                return true;
+            }
+            return false;
+        }
+
+        /** The last change is needed, as is one without which the projection gives way. Returns false while a run is missing. */
+        private boolean dropUnneeded(TuningTrial held) {
+            TuningTrial best = held;
+            for (SettingChange change : List.copyOf(changes)) {
+                if (changes.size() > 1 && !best.needs(change)) {
+                    List<SettingChange> others = changes.stream()
+                            .filter(other -> !other.equals(change))
+                            .toList();
+                    TuningTrial without = run("trial " + tried + " without " + change.subject(), others, false);
+                    if (without == null) {
+                        return false;
+                    }
+                    if (without.holds()) {
+                        changes.remove(change);
+                        best = without;
+                    }
+                }
+            }
+            return true;
+        }
+
+        /** Null if that run has failed, or is the next to be done. */
+        private @Nullable TuningTrial run(String label, List<SettingChange> with, boolean newSeed) {
+            if (!results.hasNext()) {
+                next = server.trial(label, with, seconds, newSeed);
+                return null;
+            }
+            StepResult.Measured measured = results.next().measured();
+            return measured == null
+                    ? null
+                    : trials.computeIfAbsent(measured.summary().id(), id -> new TuningTrial(measured, server));
+        }
+    }
+
+    @Override
+    public StepResult read(PlannedRun step, RunHistory history) {
+        StepResult result = StepResult.of(step, history);
+        StepResult.Measured measured = result.measured();
+        if (measured == null) {
+            return result;
+        }
+        Summary summary = measured.summary();
+        if (!summary.failedActions().isEmpty()) {
+            return StepResult.failed(step, String.join(" ", summary.failedActions()));
+        }
+        return Projections.projector(history)
+                .filter(unused -> RateSearch.isEvidence(result))
+                .map(projector -> new StepResult(step, measured.with(projector), null))
+                .orElseGet(() -> StepResult.failed(
+                        step,
+                        "Run " + summary.id() + " was stopped before it could show whether the load is kept up."));
+    }
+}
