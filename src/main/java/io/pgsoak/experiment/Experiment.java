@@ -104,11 +104,27 @@ public record Experiment(
     }
 
     /**
-     * That of {@code pgsoak tune}. It reads the settings of the target, if there is one.
+     * That of {@code pgsoak tune}, for a configuration that has been checked. It reads the settings of the target, if there is one.
      *
      * @param onTarget whether the trials are to run there, and not on a private server like it
      */
     public static Experiment tuning(Config config, String fileName, int maxTrials, boolean onTarget) {
+        Keys keys = config.experiment().bind(Keys.class);
+        return new Experiment(
+                name(keys, ExperimentKind.TUNE.label() + "-" + fileName, ExperimentKind.TUNE),
+                ExperimentKind.TUNE,
+                new Tuning(
+                        TunedServer.of(
+                                config.with(Map.of()),
+                                keys.data == Data.SAME ? PlannedRun.Start.SAME : PlannedRun.Start.FRESH,
+                                onTarget),
+                        maxTrials),
+                keys.profile ? keys.callGraph : null,
+                CompareOptions.NONE);
+    }
+
+    /** Refuses what cannot be tuned. It touches no server. */
+    public static void checkTuning(Config config) {
         Keys keys = config.experiment().bind(Keys.class);
         if (keys.kind != null || keys.repeats != null || keys.vacuumFull) {
             throw SoakException.badInput(
@@ -127,17 +143,6 @@ public record Experiment(
                     "tune needs trials of a set length, of " + Format.duration(MIN_TRIAL) + " or more.",
                     "Give --duration, such as 10m, and leave out workload.transactions.");
         }
-        return new Experiment(
-                name(keys, ExperimentKind.TUNE.label() + "-" + fileName, ExperimentKind.TUNE),
-                ExperimentKind.TUNE,
-                new Tuning(
-                        TunedServer.of(
-                                config.with(Map.of()),
-                                keys.data == Data.SAME ? PlannedRun.Start.SAME : PlannedRun.Start.FRESH,
-                                onTarget),
-                        maxTrials),
-                keys.profile ? keys.callGraph : null,
-                CompareOptions.NONE);
     }
 
     private static String name(Keys keys, String fileName, ExperimentKind kind) {

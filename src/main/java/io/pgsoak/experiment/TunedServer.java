@@ -1,5 +1,6 @@
 package io.pgsoak.experiment;
 
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -129,7 +130,7 @@ public final class TunedServer {
     }
 
     PlannedRun trial(String label, List<SettingChange> changes, Duration length, boolean newSeed) {
-        Map<String, JsonNode> keys = new HashMap<>();
+        Map<String, JsonNode> keys = new TreeMap<>();
         Map<String, String> shown = new LinkedHashMap<>();
         List<SettingChange> bySql = new ArrayList<>();
         for (SettingChange change : changes) {
@@ -184,8 +185,9 @@ public final class TunedServer {
                                         Iterables.concat(Lists.transform(changes, SettingChange::undoSql), reload)));
     }
 
+    /** In one order, since a step is found again by its configuration. */
     private static Map<String, JsonNode> likeTarget(Config config, TargetSettings target) {
-        Map<String, JsonNode> keys = new HashMap<>();
+        Map<String, JsonNode> keys = new TreeMap<>();
         keys.put("target.url", NullNode.instance);
         keys.put("target.logFile", NullNode.instance);
         if (config.target().programs().equals(new TargetConfig.Programs(null, null))) {

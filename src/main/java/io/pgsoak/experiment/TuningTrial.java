@@ -1,5 +1,7 @@
 package io.pgsoak.experiment;
 
+import java.util.Comparator;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -156,6 +158,7 @@ final class TuningTrial {
         return Stream.concat(
                         VacuumCures.propose(projector, server.conditions).stream(),
                         WalCures.propose(summary, problems, server.conditions.settings(projector.settings())).stream())
+                .sorted(Comparator.comparing((SettingChange change) -> requireNonNullElse(change.table(), "")).thenComparing(SettingChange::setting))
                 .toList();
     }
 

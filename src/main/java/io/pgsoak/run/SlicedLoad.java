@@ -63,7 +63,7 @@ public final class SlicedLoad implements AutoCloseable {
     /** Starts the server of a data directory, which has the workload's data, and connects the clients. */
     public SlicedLoad(Config config, DataDir dataDir, long seed) throws InterruptedException {
         directory = dataDir.privateServer();
-        target = Target.open(config, dataDir, false);
+        target = Target.openQuietly(config, dataDir);
         server = target.privateServer().orElseThrow();
         LoadDriver connected = null;
         try {

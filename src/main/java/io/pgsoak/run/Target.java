@@ -27,6 +27,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /** The server under test, known to answer. Closing it stops the private server, if it is that one. */
 public final class Target implements AutoCloseable {
@@ -56,6 +57,15 @@ public final class Target implements AutoCloseable {
      * @param forRun whether load will be run, so that the private server is to be tuned for its length
      */
     public static Target open(Config config, DataDir dataDir, boolean forRun) throws InterruptedException {
+        return open(config, dataDir, forRun, LOG);
+    }
+
+    /** One of many that live for seconds, and are not worth a word each. */
+    static Target openQuietly(Config config, DataDir dataDir) throws InterruptedException {
+        return open(config, dataDir, false, NOPLogger.NOP_LOGGER);
+    }
+
+    private static Target open(Config config, DataDir dataDir, boolean forRun, Logger log) throws InterruptedException {
         ConnectionString url = config.target().url();
         if (url != null) {
             return at(url);
@@ -76,12 +86,12 @@ public final class Target implements AutoCloseable {
         try {
             Target target =
                     new Target(server.address(), server, !tuning.shortened().isEmpty());
-            LOG.info("The private PostgreSQL {} is up. To connect: {}", target.version.text(), server.psqlCommand());
+            log.info("The private PostgreSQL {} is up. To connect: {}", target.version.text(), server.psqlCommand());
             config.target().extensions().forEach(target::install);
-            LOG.info("Its log is in {}.", server.logDirectory());
-            server.memoryLimit().ifPresent(limit -> LOG.info("Its memory is limited to {}.", limit.describe()));
+            log.info("Its log is in {}.", server.logDirectory());
+            server.memoryLimit().ifPresent(limit -> log.info("Its memory is limited to {}.", limit.describe()));
             if (target.shortIntervals) {
-                LOG.info(
+                log.info(
                         "So that a short run sees vacuums and checkpoints, it has {}.",
                         tuning.shortened().entrySet().stream()
                                 .map(setting -> setting.getKey() + " = " + setting.getValue())

@@ -46,7 +46,7 @@ class TuneIT {
             }
             assertThat(directory.resolve("fix.sql")).doesNotExist();
             try (Pgsoak tune = tune("fillfactor = 100", "--url=" + target.url())) {
-                JsonNode report = tune.json(0);
+                JsonNode report = tune.awaitLog("confirmation of").json(0);
                 assertThat(tune.err()).doesNotContain("Step 1");
                 assertThat(report.get("proved").asBoolean())
                         .as(report.toString())
@@ -83,7 +83,7 @@ class TuneIT {
                 first.signal("KILL").exitStatus();
             }
             try (Pgsoak tune = tune("fillfactor = 100", flags)) {
-                assertThat(tune.json(0).get("changes").findValuesAsText("setting"))
+                assertThat(tune.awaitLog("confirmation of").json(0).get("changes").findValuesAsText("setting"))
                         .containsExactly("autovacuum");
             }
             Await.until("it is undone", () -> target.text("SHOW autovacuum").equals("off"));

@@ -1,5 +1,8 @@
 package io.pgsoak.app.cli;
 
+import io.pgsoak.config.connection.ConnectionString;
+import io.pgsoak.postgres.Database;
+import io.pgsoak.run.schedule.UndoLog;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.app.Exit;
@@ -79,14 +82,18 @@ final class TuneCommand extends SoakCommand {
         List<String> names = out == null ? List.of() : List.of(out, out.replaceFirst("(?i)(\\.sql)?\\z", ".undo.sql"));
         List<OutputFile> files =
                 names.stream().map(name -> OutputFile.tuning(name, dataDir)).toList();
-        Experiment experiment = Experiment.tuning(config, fileName(), trials, disturb);
-        Preflight.checkWorkloads(experiment);
+        Experiment.checkTuning(config);
         ExperimentReport report;
         try (PgsoakApplication application = PgsoakApplication.start(config, Exit.onSignal())) {
-            if (config.target().url() != null && !disturb) {
-                LOG.info(
-                        "The trials run on a private server with the settings of {}, which is left as it is.",
-                        config.target().place());
+            ConnectionString url = config.target().url();
+            if (url != null) {
+                // What a trial had changed when pgsoak was killed must not be read as the server's own.
+                new UndoLog(dataDir.undos(), new Database(url), config.target()).attemptAll().forEach(undo -> LOG.warn(undo.text()));
+            }
+            Experiment experiment = Experiment.tuning(config, fileName(), trials, disturb);
+            Preflight.checkWorkloads(experiment);
+            if (url != null && !disturb) {
+                LOG.info("The trials run on a private server with the settings of {}, which is left as it is.", url.place());
             }
             report = new ExperimentRunner(experiment, application.context(), fresh).execute(application::awaitHttp);
             if (!files.isEmpty() && report.state() == ExperimentReport.State.FINISHED) {

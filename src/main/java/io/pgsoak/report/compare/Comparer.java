@@ -25,6 +25,7 @@ public final class Comparer {
                 .mapToObj(index -> new SideComparison(sides, index, options))
                 .toList();
         List<SideComparison> others = all.subList(1, all.size());
+        boolean sliced = options.method() == ComparisonMethod.PAIRED_SLICES;
         List<Comparison.Row> rows = Arrays.stream(ComparedMeasure.values())
                 .map(measure -> new Comparison.Row(
                         measure,
@@ -32,10 +33,9 @@ public final class Comparer {
                         measure.unit(),
                         measure.better(),
                         all.stream().map(pairing -> pairing.get(measure)).toList()))
-                .filter(row -> row.name() != ComparedMeasure.PER_DOLLAR
+                .filter(row -> (row.name() != ComparedMeasure.PER_DOLLAR && !sliced)
                         || row.values().stream().anyMatch(value -> value.value() != null))
                 .toList();
-        boolean sliced = options.method() == ComparisonMethod.PAIRED_SLICES;
         return new Comparison(
                 Conclusion.of(others),
                 rows.stream().flatMap(row -> row.values().stream()).anyMatch(Comparison.Value::regression),
