@@ -81,11 +81,11 @@ public record ExperimentReport(
         String conclusion;
         if (plan instanceof Tuning tuner) {
             Tuning.Progress progress = tuner.progress(results);
-            tuning = TuningResult.of(progress);
+            tuning = TuningResult.of(progress, tuner.server);
             conclusion = TuningText.conclusion(tuning, progress);
             warnings.addAll(TuningText.warnings(tuner, progress));
             if (progress.leavesFault()) {
-                failures.add("The load is not kept up, and no cure is proved.");
+                failures.add("The load is not kept up as it is, and no cure is proved.");
             }
         } else if (plan instanceof RateSearch searching) {
             search = SustainableRate.of(results);

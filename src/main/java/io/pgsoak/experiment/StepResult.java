@@ -1,6 +1,5 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.diagnosis.projection.Projector;
 import io.pgsoak.diagnosis.verdict.Check;
 import io.pgsoak.diagnosis.verdict.Evidence;
 import io.pgsoak.diagnosis.verdict.VerdictIssue;
@@ -31,18 +30,12 @@ public record StepResult(
      *
      * @param connectSeconds how long its clients took to connect
      * @param weakness what would keep a longer run from being sustainable
-     * @param projector only a tuning keeps one
      */
     record Measured(
             Summary summary,
             ComparedRun contender,
             @Nullable Double connectSeconds,
-            @Nullable VerdictIssue weakness,
-            @Nullable Projector projector) {
-        Measured with(Projector model) {
-            return new Measured(summary, contender, connectSeconds, weakness, model);
-        }
-    }
+            @Nullable VerdictIssue weakness) {}
 
     public static StepResult of(PlannedRun step, RunHistory history) {
         ComparedRun contender = ComparedRun.of(history);
@@ -69,7 +62,7 @@ public record StepResult(
         return new StepResult(
                 step,
                 new Measured(
-                        summary, contender, connect, VerdictIssue.of(evidence).orElse(null), null),
+                        summary, contender, connect, VerdictIssue.of(evidence).orElse(null)),
                 null);
     }
 

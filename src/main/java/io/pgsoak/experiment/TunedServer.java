@@ -1,6 +1,5 @@
 package io.pgsoak.experiment;
 
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,12 +29,12 @@ import io.pgsoak.sample.server.TargetSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,12 +58,21 @@ public final class TunedServer {
     /** Gives the private server's tables the options that the target's have. */
     private final List<String> copiedOptions;
 
-    private TunedServer(Config config, PlannedRun.Start start, SettingAccess access, List<String> copiedOptions) {
+    /** Those that the target had in {@code public} and in pgsoak's schema. */
+    private final Set<String> tables;
+
+    private TunedServer(
+            Config config,
+            PlannedRun.Start start,
+            SettingAccess access,
+            List<String> copiedOptions,
+            Set<String> tables) {
         Variant plain = new Variant("", Map.of(), config);
         base = requireNonNull(config.load().duration()).compareTo(LONG_ENOUGH) < 0
                 ? plain
                 : plain.unlessSet(RateSearch.STOCK_INTERVALS);
         this.start = start;
+        this.tables = tables;
         this.copiedOptions = copiedOptions;
         conditions = new TuningConditions(
                 isUsers()
@@ -95,16 +103,19 @@ public final class TunedServer {
                             Maps.toMap(
                                     Workloads.serverSettings(config).keySet(),
                                     name -> SettingAccess.Source.ALTER_SYSTEM)),
-                    List.of());
+                    List.of(),
+                    Set.of());
         }
-        TargetSettings target = TargetSettings.read(new Database(url));
+        TargetSettings target =
+                TargetSettings.read(new Database(url), config.target().schema());
         return onTarget
-                ? new TunedServer(config, start, target.settings().access(), List.of())
+                ? new TunedServer(config, start, target.settings().access(), List.of(), target.tables())
                 : new TunedServer(
                         config.with(likeTarget(config, target)),
                         start,
                         target.settings().access(),
-                        options(target, config.target().schema()));
+                        options(target, config.target().schema()),
+                        target.tables());
     }
 
     /** Whether it is the user's own. */
@@ -117,6 +128,29 @@ public final class TunedServer {
         return isUsers() || base.config().target().diskCapacity() != null;
     }
 
+    /** A change under the name that its table has on the target. */
+    SettingChange onTarget(SettingChange change) {
+        return unqualified(change)
+                .map(name -> "public." + name)
+                .filter(tables::contains)
+                .map(change::on)
+                .orElse(change);
+    }
+
+    /** The name of a change's table without its schema, if it lies in pgsoak's only because pgsoak ran the user's set-up. */
+    Optional<String> unqualified(SettingChange change) {
+        String table = change.table();
+        String schema = base.config().target().schema();
+        return table == null
+                        || tables.contains(table)
+                        || !base.config().load().type().equals("pgbench")
+                ? Optional.empty()
+                : Stream.of(schema + ".", '"' + schema.replace("\"", "\"\"") + "\".")
+                        .filter(table::startsWith)
+                        .map(prefix -> table.substring(prefix.length()))
+                        .findFirst();
+    }
+
     /** Why a change cannot be tried on it; empty if it can. */
     Optional<String> refusal(SettingChange change) {
         if (!isUsers() || change.table() != null) {
@@ -126,7 +160,11 @@ public final class TunedServer {
                 ? Optional.of("it takes a restart")
                 : conditions.access().canAlter(change.setting())
                         ? Optional.empty()
-                        : Optional.of("this role's ALTER SYSTEM cannot make it");
+                        : conditions
+                                .access()
+                                .override(change.setting())
+                                .map(where -> "it is set " + where)
+                                .or(() -> Optional.of("this role's ALTER SYSTEM is refused"));
     }
 
     PlannedRun trial(String label, List<SettingChange> changes, Duration length, boolean newSeed) {

@@ -2,10 +2,14 @@ package io.pgsoak.experiment;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
+import io.pgsoak.diagnosis.projection.Projector;
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SettingChange;
 import io.pgsoak.report.Projections;
+import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,11 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the load as it is, tries changes until it is kept up, drops those that were not needed, and confirms the rest. */
 final class Tuning implements Plan {
+    /** No trial is longer than so many times the duration. */
+    private static final int LONGEST = 4;
+
     final TunedServer server;
     private final int maxTrials;
     private final Duration length;
 
-    /** By run. Each is worked out once, though the results are gone through for every step. */
+    /** By run, as each was read. */
     private final Map<String, TuningTrial> trials = new HashMap<>();
 
     Tuning(TunedServer server, int maxTrials) {
@@ -76,6 +83,11 @@ final class Tuning implements Plan {
 
         private Progress(Iterator<StepResult> results) {
             this.results = results;
+        }
+
+        /** The last that has ended; empty before the first. */
+        Optional<TuningTrial> last() {
+            return Optional.ofNullable(after == null ? before : after);
         }
 
         /** Whether it has ended with a load that is known not to be kept up. */
@@ -133,8 +145,12 @@ final class Tuning implements Plan {
                 return refusal == null;
             }
             // Tables take some vacuums to level off, and the host may have disturbed one run.
-            if (!changes.isEmpty() && seconds.equals(length)) {
-                seconds = length.multipliedBy(2);
+            Duration longer = Comparators.max(length.multipliedBy(2), last.timeNeeded());
+            if (!changes.isEmpty()
+                    && seconds.equals(length)
+                    && !last.lacksData()
+                    && longer.compareTo(length.multipliedBy(LONGEST)) <= 0) {
+                seconds = longer;
                 return true;
             }
             return false;
@@ -168,9 +184,7 @@ final class Tuning implements Plan {
                 return null;
             }
             StepResult.Measured measured = results.next().measured();
-            return measured == null
-                    ? null
-                    : trials.computeIfAbsent(measured.summary().id(), id -> new TuningTrial(measured, server));
+            return measured == null ? null : trials.get(measured.summary().id());
         }
     }
 
@@ -185,11 +199,14 @@ final class Tuning implements Plan {
         if (!summary.failedActions().isEmpty()) {
             return StepResult.failed(step, String.join(" ", summary.failedActions()));
         }
-        return Projections.projector(history)
-                .filter(unused -> RateSearch.isEvidence(result))
-                .map(projector -> new StepResult(step, measured.with(projector), null))
-                .orElseGet(() -> StepResult.failed(
-                        step,
-                        "Run " + summary.id() + " was stopped before it could show whether the load is kept up."));
+        Optional<Projector> projector = Projections.projector(history).filter(unused -> RateSearch.isEvidence(result));
+        if (projector.isEmpty()) {
+            return StepResult.failed(
+                    step, "Run " + summary.id() + " was stopped before it could show whether the load is kept up.");
+        }
+        trials.put(
+                summary.id(),
+                new TuningTrial(summary, projector.get(), Verdict.doubts(Summarizer.evidence(history)), server));
+        return result;
     }
 }

@@ -64,10 +64,10 @@ public record TuningResult(
             @Nullable Double before,
             @Nullable Double after) {}
 
-    static TuningResult of(Tuning.Progress progress) {
+    static TuningResult of(Tuning.Progress progress, TunedServer server) {
         Optional<TuningTrial> before = Optional.ofNullable(progress.before);
         Optional<TuningTrial> after = Optional.ofNullable(progress.after);
-        Optional<TuningTrial> last = after.or(() -> before);
+        Optional<TuningTrial> last = progress.last();
         List<Finding> remaining = last.map(TuningTrial::findings).orElse(List.of());
         Outcome outcome = progress.outcome;
         return new TuningResult(
@@ -77,13 +77,10 @@ public record TuningResult(
                 (outcome == Outcome.NOT_NEEDED ? before : after)
                         .map(trial -> trial.summary.id())
                         .orElse(null),
-                List.copyOf(progress.changes),
+                progress.changes.stream().map(server::onTarget).toList(),
                 before.map(TuningTrial::findings).orElse(List.of()),
                 remaining,
-                last.stream()
-                        .flatMap(trial -> trial.doubts().stream())
-                        .filter(check -> check.status() == Check.Status.UNKNOWN)
-                        .toList(),
+                last.map(TuningTrial::unsettled).orElse(List.of()),
                 after.stream()
                         .flatMap(trial -> Stream.of(TuningFigure.values())
                                 .map(figure -> new Figure(figure, figure.of(before.orElseThrow()), figure.of(trial))))

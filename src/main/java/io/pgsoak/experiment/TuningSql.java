@@ -10,8 +10,6 @@ import io.pgsoak.model.SettingChange;
 import io.pgsoak.postgres.Sql;
 import io.pgsoak.report.text.Paragraph;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The files of SQL that apply a tuning's changes and take them back. What is not proved is only a comment in them. */
@@ -41,16 +39,10 @@ public record TuningSql(String apply, String undo) {
         }
         SettingAccess access = server.conditions.access();
         Config config = server.base.config();
-        StringBuilder sql = new StringBuilder("\n" + comment("Run this with psql -f, outside of a transaction."));
-        // A user's tables lie in pgsoak's schema only because it ran their set-up.
-        Pattern moved = Pattern.compile(
-                config.load().type().equals("pgbench")
-                        ? "(?:" + Pattern.quote(config.target().schema()) + "|"
-                                + Pattern.quote('"' + config.target().schema().replace("\"", "\"\"") + '"') + ")\\."
-                        : "(?!)");
+        StringBuilder sql = new StringBuilder(
+                "\n" + comment("Run this with psql -v ON_ERROR_STOP=1 -f, outside of a transaction."));
         if (result.changes().stream()
-                .anyMatch(change ->
-                        change.table() != null && moved.matcher(change.table()).lookingAt())) {
+                .anyMatch(change -> server.unqualified(change).isPresent())) {
             sql.append(comment("Tables are looked for on your search path, and then where pgsoak loads them."))
                     .append(
                             "SELECT set_config('search_path', concat_ws(', ', nullif(current_setting('search_path'), ''), quote_ident("
@@ -58,11 +50,9 @@ public record TuningSql(String apply, String undo) {
         }
         boolean reload = false;
         for (SettingChange change : result.changes()) {
-            String table = change.table();
             sql.append('\n').append(undo ? "" : comment(change.reason()));
-            if (table != null) {
-                Matcher schema = moved.matcher(table);
-                SettingChange named = schema.lookingAt() ? change.on(table.substring(schema.end())) : change;
+            if (change.table() != null) {
+                SettingChange named = server.unqualified(change).map(change::on).orElse(change);
                 sql.append(undo ? named.undoSql() : named.sql()).append('\n');
                 continue;
             }

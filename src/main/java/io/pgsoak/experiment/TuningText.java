@@ -1,5 +1,6 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.diagnosis.detect.SettingAdvice;
 import io.pgsoak.diagnosis.verdict.Check;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
@@ -22,6 +23,7 @@ final class TuningText {
         return switch (result.outcome()) {
             case PROVED ->
                 "Proved: change " + changes
+                        + (result.changes().stream().anyMatch(SettingChange::restart) ? ", and restart the server" : "")
                         + ". With that every check but the run's length is ok, also on a new seed, and vacuum keeps up for 30 days by projection. "
                         + costs(result);
             case NOT_NEEDED ->
@@ -46,7 +48,8 @@ final class TuningText {
                                         .map(Check::name)
                                         .toList())
                                 + (result.unsettled().size() == 1 ? " is" : " are")
-                                + " unknown. A longer --duration may settle it.";
+                                + " unknown."
+                                + progress.last().map(TuningText::toSettle).orElse("");
             case UNFINISHED -> "It has not come to its end. The same command goes on from here.";
         };
     }
@@ -54,6 +57,11 @@ final class TuningText {
     /** What bears on how far the result can be trusted. */
     static List<String> warnings(Tuning tuning, Tuning.Progress progress) {
         List<String> warnings = new ArrayList<>();
+        progress.changes.stream()
+                .filter(change -> change.table() == null)
+                .flatMap(change -> SettingAdvice.withoutSql(tuning.server.conditions.access(), change).stream())
+                .forEach(byHand -> warnings.add("SQL cannot make this change. " + byHand));
+        progress.last().ifPresent(last -> warnings.addAll(last.remarks()));
         Map<String, String> intervals = tuning.server.conditions.intervals();
         if (!intervals.isEmpty()) {
             warnings.add(
@@ -85,6 +93,15 @@ final class TuningText {
             result.unsettled().forEach(check -> paragraphs.add("Unknown: " + check.name() + ": " + check.evidence()));
         }
         return paragraphs;
+    }
+
+    private static String toSettle(TuningTrial last) {
+        if (last.lacksData()) {
+            return " No longer run would change that.";
+        }
+        return last.timeNeeded().isZero()
+                ? " Try again on a quieter host."
+                : " A --duration of " + Format.duration(last.timeNeeded()) + " should settle it.";
     }
 
     private static String first(TuningResult result) {

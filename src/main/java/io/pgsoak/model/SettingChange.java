@@ -59,8 +59,14 @@ public record SettingChange(
         SettingChange first =
                 changes.stream().filter(this::isOfSameSetting).findFirst().orElse(this);
         changes.remove(first);
-        changes.add(
-                new SettingChange(setting, table, first.from, to, restart || first.restart, first.inherited, reason));
+        changes.add(new SettingChange(
+                setting,
+                table,
+                first.from,
+                to,
+                restart || first.restart,
+                first.inherited,
+                first.equals(this) ? reason : first.reason + " " + first.to + " did not do in a trial."));
     }
 
     /** The way back, by value. */

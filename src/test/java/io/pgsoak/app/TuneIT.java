@@ -54,6 +54,7 @@ class TuneIT {
                 assertThat(report.get("changes").findValuesAsText("setting"))
                         .containsExactly("autovacuum", "autovacuum_vacuum_threshold");
                 assertThat(report.at("/changes/0/table").isNull()).isTrue();
+                assertThat(report.at("/changes/1/table").asText()).isEqualTo("public.\"Open jobs\"");
                 assertThat(report.get("after")).isNotEqualTo(report.get("before"));
             }
             assertThat(target.text("SHOW autovacuum")).isEqualTo("off");
@@ -83,7 +84,10 @@ class TuneIT {
                 first.signal("KILL").exitStatus();
             }
             try (Pgsoak tune = tune("fillfactor = 100", flags)) {
-                assertThat(tune.awaitLog("confirmation of").json(0).get("changes").findValuesAsText("setting"))
+                assertThat(tune.awaitLog("confirmation of")
+                                .json(0)
+                                .get("changes")
+                                .findValuesAsText("setting"))
                         .containsExactly("autovacuum");
             }
             Await.until("it is undone", () -> target.text("SHOW autovacuum").equals("off"));

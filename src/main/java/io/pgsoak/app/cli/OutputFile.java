@@ -1,5 +1,6 @@
 package io.pgsoak.app.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,6 +14,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A file that an option names. It replaces an earlier one of its kind, and nothing else. */
 final class OutputFile {
@@ -69,6 +73,28 @@ final class OutputFile {
             }
             Path part = file.resolveSibling(".pgsoak-" + ProcessHandle.current().pid() + ".part");
             PrivateFiles.replace(file, part, text);
+        } catch (IOException e) {
+            throw unwritable(FileErrors.reason(e));
+        }
+    }
+
+    /** Moves an earlier file with statements in it to the first free name such as {@code fix.undo.sql.1}, and returns that. */
+    Optional<Path> setAside() {
+        try {
+            if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+                return Optional.empty();
+            }
+            try (Stream<String> lines = Files.lines(file, ISO_8859_1)) {
+                if (lines.allMatch(line -> line.isBlank() || line.startsWith("--"))) {
+                    return Optional.empty();
+                }
+            }
+            Path free = IntStream.iterate(1, number -> number + 1)
+                    .mapToObj(number -> Path.of(file + "." + number))
+                    .filter(path -> Files.notExists(path, LinkOption.NOFOLLOW_LINKS))
+                    .findFirst()
+                    .orElseThrow();
+            return Optional.of(Files.move(file, free));
         } catch (IOException e) {
             throw unwritable(FileErrors.reason(e));
         }

@@ -1,13 +1,11 @@
 package io.pgsoak.app.cli;
 
-import io.pgsoak.config.connection.ConnectionString;
-import io.pgsoak.postgres.Database;
-import io.pgsoak.run.schedule.UndoLog;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.PgsoakApplication;
 import io.pgsoak.config.Config;
+import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.experiment.Experiment;
 import io.pgsoak.experiment.ExperimentReport;
 import io.pgsoak.experiment.ExperimentRunner;
@@ -16,7 +14,9 @@ import io.pgsoak.experiment.Preflight;
 import io.pgsoak.experiment.TuningSql;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.postgres.Database;
 import io.pgsoak.run.datadir.DataDir;
+import io.pgsoak.run.schedule.UndoLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -88,16 +88,24 @@ final class TuneCommand extends SoakCommand {
             ConnectionString url = config.target().url();
             if (url != null) {
                 // What a trial had changed when pgsoak was killed must not be read as the server's own.
-                new UndoLog(dataDir.undos(), new Database(url), config.target()).attemptAll().forEach(undo -> LOG.warn(undo.text()));
+                new UndoLog(dataDir.undos(), new Database(url), config.target())
+                        .attemptAll()
+                        .forEach(undo -> LOG.warn(undo.text()));
             }
             Experiment experiment = Experiment.tuning(config, fileName(), trials, disturb);
             Preflight.checkWorkloads(experiment);
             if (url != null && !disturb) {
-                LOG.info("The trials run on a private server with the settings of {}, which is left as it is.", url.place());
+                LOG.info(
+                        "The trials run on a private server with the settings of {}, which is left as it is.",
+                        url.place());
             }
             report = new ExperimentRunner(experiment, application.context(), fresh).execute(application::awaitHttp);
             if (!files.isEmpty() && report.state() == ExperimentReport.State.FINISHED) {
                 TuningSql sql = TuningSql.of(experiment, report);
+                files.get(1)
+                        .setAside()
+                        .ifPresent(kept -> LOG.info(
+                                "What takes an earlier fix back is now in {}.", Format.oneLine(kept.toString())));
                 files.get(1).write(sql.undo());
                 files.get(0).write(sql.apply());
                 LOG.info(

@@ -66,4 +66,10 @@ record Space(
                 + (settled == 0 ? 0 : -settled * Math.expm1(-seconds / settling.seconds))
                 + drift.bytes.at(bound) * seconds;
     }
+
+    Space rebuilt() {
+        return drift.isLive
+                ? this
+                : new Space(name, bytes, spareBytes, rowBytes, deadRows, settling, Drift.NONE, scattered);
+    }
 }

@@ -66,4 +66,19 @@ record TableModel(
     TableModel with(PassCalibration other) {
         return new TableModel(name, copies, options, rows, deadRows, writes, vacuuming, relations, ages, other);
     }
+
+    /** Without the growth that is neither live data nor dead rows. */
+    TableModel rebuilt() {
+        return new TableModel(
+                name,
+                copies,
+                options,
+                rows,
+                deadRows,
+                writes,
+                vacuuming,
+                relations.stream().map(Space::rebuilt).toList(),
+                ages,
+                calibration);
+    }
 }

@@ -13,9 +13,9 @@ import java.util.Map;
  * @param seconds for how long the changes must do
  */
 public record TuningConditions(Map<String, String> intervals, SettingAccess access, boolean flatOut, double seconds) {
-    /** The server as it is outside of a trial. */
+    /** The server as it is outside of a trial. No budget could keep up with an index that grows for ever, and minutes cannot show that one does. */
     public WhatIf whatIf() {
-        WhatIf whatIf = new WhatIf();
+        WhatIf whatIf = new WhatIf().rebuilding();
         intervals.forEach((name, value) -> whatIf.take(name, null, value));
         return whatIf;
     }

@@ -44,6 +44,7 @@ public final class WhatIf {
 
     private final Map<String, String> settings = new HashMap<>();
     private final List<Option> options = new ArrayList<>();
+    private boolean rebuilds;
     private double multiple = 1;
     private @Nullable Double tps;
 
@@ -104,6 +105,12 @@ public final class WhatIf {
         return known ? set((table == null ? "" : table + ":") + setting + "=" + value) : this;
     }
 
+    /** Takes an index whose room vacuum does not give back to be rebuilt from time to time. */
+    public WhatIf rebuilding() {
+        rebuilds = true;
+        return this;
+    }
+
     boolean isEmpty() {
         return changes.isEmpty() && multiple == 1 && tps == null;
     }
@@ -127,6 +134,9 @@ public final class WhatIf {
             shown.remove("autovacuum_worker_slots");
         }
         List<TableModel> tables = new ArrayList<>(run.tables());
+        if (rebuilds) {
+            tables.replaceAll(TableModel::rebuilt);
+        }
         options.forEach(option -> apply(option, tables));
         return run.with(new ServerSettings(shown), tps == null ? multiple : tps / measuredTps, tables);
     }

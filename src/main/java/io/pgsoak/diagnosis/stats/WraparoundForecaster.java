@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** When the next freeze is due, and when the server would stop for want of transaction or multixact ids. */
 public record WraparoundForecaster(RunTrend trend, VerdictSettings verdictSettings) {
+    private static final double FROZEN_TO = 0.9;
+
     /** The server refuses new ids about three million short of 2^31. */
     public static final double LAST_AGE = 0x1p31 - 3e6;
 
@@ -68,7 +70,10 @@ public record WraparoundForecaster(RunTrend trend, VerdictSettings verdictSettin
         if (unchecked(ids) > Forecast.FARTHEST_SECONDS) {
             return Forecast.notInSight(state + " Hardly any ids are being used.");
         }
-        if (age <= freezeAge || !growth.isSteady()) {
+        // The age is over its limit from when a freeze falls due until that ends. One that has ended of late shows that
+        // they do.
+        boolean frozen = age < 2 * freezeAge && trend.curve(ids.serverAge()).lastFall(FROZEN_TO) > end - 2 * shortest;
+        if (age <= freezeAge || frozen || !growth.isSteady()) {
             return Forecast.notInSight(
                     state + " With no freezing at all, the ids would last " + Format.seconds(unchecked(ids)) + ".");
         }

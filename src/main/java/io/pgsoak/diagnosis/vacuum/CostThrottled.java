@@ -52,18 +52,24 @@ final class CostThrottled {
                 need.map(alone ? CostNeed::ofTable : CostNeed::needed).orElse(0.0), allowed, flatOut);
         Map<String, String> values =
                 Map.of(LIMIT, Long.toString(advised.limit()), DELAY, Long.toString(advised.delayMillis()));
-        String running = alone || backlog.settings().major() < 16 || VacuumAdvice.onlyOptions(backlog, values.keySet())
-                ? "A vacuum that is running may keep its old pace, so cancel it afterwards. "
+        long pid = backlog.state().vacuumPid();
+        // ALTER TABLE cancels an autovacuum by itself, unless that is to prevent wraparound.
+        String running = pid > 0
+                        && !alone
+                        && backlog.settings().major() < 16
+                        && backlog.settings().access().superuser()
+                ? " The vacuum that is running keeps its old pace, so then cancel it: SELECT pg_cancel_backend(" + pid
+                        + ");"
                 : "";
         String unseen = backlog.watched().isPresent()
                 ? ""
                 : "First see whether " + backlog.table() + " has a cost limit or a delay of its own. ";
         String change = own
-                ? "Raise the cost limit. " + VacuumAdvice.ofTable(backlog, values)
+                ? "Give it a larger budget. " + VacuumAdvice.ofTable(backlog, values)
                 : alone
-                        ? "The other tables have enough without this one, so give it a cost limit of its own. "
+                        ? "The other tables have enough without this one, so give it a budget of its own. "
                                 + VacuumAdvice.ofTable(backlog, values)
-                        : "Raise the cost limit, which all workers share. " + VacuumAdvice.ofServer(backlog, values);
+                        : "Raise the budget that all workers share. " + VacuumAdvice.ofServer(backlog, values);
         return new Explanation(
                 Cause.COST_THROTTLED,
                 own ? Explanation.Blame.TABLE : Explanation.Blame.SERVER,
@@ -73,7 +79,7 @@ final class CostThrottled {
                         + need.filter(units -> units.needed() > units.allowed())
                                 .map(units -> " This load " + units.describe() + ".")
                                 .orElse(""),
-                unseen + running + change);
+                unseen + change + running);
     }
 
     /** At -1, autovacuum's setting leaves it to that of the VACUUM command. */

@@ -30,6 +30,27 @@ public record Verdict(
         INCONCLUSIVE
     }
 
+    /**
+     * A check that is unknown.
+     *
+     * @param needed the length of run that should settle it; null if length alone would not
+     * @param unseen whether it is unknown for want of data that no other run would have
+     */
+    public record Doubt(Check check, @Nullable Duration needed, boolean unseen) {}
+
+    public static List<Doubt> doubts(Evidence run) {
+        List<Doubt> doubts = new ArrayList<>();
+        CheckName.assessAll(run).forEach((name, assessment) -> {
+            if (assessment.status() == Check.Status.UNKNOWN) {
+                doubts.add(new Doubt(
+                        name.toCheck(assessment),
+                        assessment.needed(),
+                        assessment.needed() == null && !assessment.unsettled()));
+            }
+        });
+        return doubts;
+    }
+
     public static Verdict of(Evidence run) {
         Map<CheckName, Assessment> all = CheckName.assessAll(run);
         List<Check> checks = all.entrySet().stream()
@@ -43,7 +64,7 @@ public record Verdict(
                         + new CheckAlerts(run, run.alerts()).overcome();
             case UNSUSTAINABLE -> faults(run, checks);
             case INCONCLUSIVE ->
-                doubts(checks) + (needed == null ? "" : " A run of " + Format.duration(needed) + " should settle it.");
+                unknown(checks) + (needed == null ? "" : " A run of " + Format.duration(needed) + " should settle it.");
         };
         return new Verdict(answer, reason + " " + FreezingCheck.seen(run) + ".", needed, checks, notCovered(run));
     }
@@ -85,7 +106,7 @@ public record Verdict(
                 .collect(Collectors.joining(" "));
     }
 
-    private static String doubts(List<Check> checks) {
+    private static String unknown(List<Check> checks) {
         List<Check> unknown = with(Check.Status.UNKNOWN, checks);
         // The run's length comes last among the checks, and is the first thing to fix.
         Check main = unknown.stream()

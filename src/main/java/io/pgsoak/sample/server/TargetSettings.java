@@ -20,10 +20,12 @@ import org.jdbi.v3.core.JdbiException;
  *
  * @param changed the names of the settings that differ from PostgreSQL's defaults
  * @param options by relation, each as in {@code fillfactor=90}
+ * @param tables those in {@code public} and in one other schema
  */
-public record TargetSettings(ServerSettings settings, Set<String> changed, Map<String, List<String>> options) {
+public record TargetSettings(
+        ServerSettings settings, Set<String> changed, Map<String, List<String>> options, Set<String> tables) {
     /** It only reads. */
-    public static TargetSettings read(Database database) {
+    public static TargetSettings read(Database database, String schema) {
         database.checkServer();
         try (SamplerConnection connection = SamplerConnection.once(database)) {
             List<QueryRow> rows = connection.settings();
@@ -37,7 +39,10 @@ public record TargetSettings(ServerSettings settings, Set<String> changed, Map<S
                             .filter(row -> row.is("changed"))
                             .map(row -> row.text("name"))
                             .collect(Collectors.toSet()),
-                    options);
+                    options,
+                    connection.rows("table_names", Map.of("other", schema)).stream()
+                            .map(row -> row.text("name"))
+                            .collect(Collectors.toSet()));
         } catch (JdbiException e) {
             throw Failures.explain("Cannot read the settings of " + database.place(), e);
         }

@@ -27,4 +27,18 @@ class OutputFileTest {
         }
         assertThat(notes).hasContent("My notes");
     }
+
+    @Test
+    void anEarlierUndoIsKept(@TempDir Path folder) throws IOException {
+        Path undo =
+                Files.writeString(folder.resolve("fix.undo.sql"), "-- pgsoak tune\nALTER SYSTEM RESET autovacuum;\n");
+        OutputFile file = OutputFile.tuning(
+                undo.toString(), new DataDir(folder.resolve("var").toString()));
+
+        assertThat(file.setAside()).contains(folder.resolve("fix.undo.sql.1"));
+        file.write("-- pgsoak tune\n");
+
+        assertThat(folder.resolve("fix.undo.sql.1")).content().contains("RESET");
+        assertThat(file.setAside()).as("one without a statement").isEmpty();
+    }
 }

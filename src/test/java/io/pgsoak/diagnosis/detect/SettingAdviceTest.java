@@ -89,7 +89,7 @@ class SettingAdviceTest {
     }
 
     private static ServerSettings settings(TestDatabase database) {
-        return TargetSettings.read(database.database()).settings();
+        return TargetSettings.read(database.database(), "pgsoak").settings();
     }
 
     /** Statements with no word between them go in one query, as they would from {@code psql -c}. */

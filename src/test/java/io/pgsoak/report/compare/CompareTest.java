@@ -81,7 +81,16 @@ class CompareTest {
 
         assertThat(json.fieldNames())
                 .toIterable()
-                .containsExactly("conclusion", "regression", "method", "methodText", "warnings", "sides", "measures", "differences", "curves");
+                .containsExactly(
+                        "conclusion",
+                        "regression",
+                        "method",
+                        "methodText",
+                        "warnings",
+                        "sides",
+                        "measures",
+                        "differences",
+                        "curves");
         assertThat(json.at("/measures/0/values/1").fieldNames())
                 .toIterable()
                 .contains("value", "low", "high", "change", "changeLow", "changeHigh", "finding");
