@@ -18,6 +18,7 @@ import io.pgsoak.config.TargetConfig;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.diagnosis.projection.TuningConditions;
 import io.pgsoak.load.Workloads;
+import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SettingAccess;
 import io.pgsoak.model.SettingChange;
@@ -141,9 +142,10 @@ public final class TunedServer {
     Optional<String> unqualified(SettingChange change) {
         String table = change.table();
         String schema = base.config().target().schema();
-        return table == null
-                        || tables.contains(table)
-                        || !base.config().load().type().equals("pgbench")
+        // A twin's tables have their source's names.
+        boolean moved = base.config().load().type().equals("pgbench")
+                && Workloads.of(base.config()).flatMap(Workload::source).isEmpty();
+        return table == null || tables.contains(table) || !moved
                 ? Optional.empty()
                 : Stream.of(schema + ".", '"' + schema.replace("\"", "\"\"") + "\".")
                         .filter(table::startsWith)

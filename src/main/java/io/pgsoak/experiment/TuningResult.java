@@ -68,7 +68,8 @@ public record TuningResult(
         Optional<TuningTrial> before = Optional.ofNullable(progress.before);
         Optional<TuningTrial> after = Optional.ofNullable(progress.after);
         Optional<TuningTrial> last = progress.last();
-        List<Finding> remaining = last.map(TuningTrial::findings).orElse(List.of());
+        List<Finding> remaining =
+                last.map(TuningFindings::new).map(TuningFindings::all).orElse(List.of());
         Outcome outcome = progress.outcome;
         return new TuningResult(
                 outcome == Outcome.PROVED || (outcome == Outcome.NOT_NEEDED && remaining.isEmpty()),
@@ -78,7 +79,7 @@ public record TuningResult(
                         .map(trial -> trial.summary.id())
                         .orElse(null),
                 progress.changes.stream().map(server::onTarget).toList(),
-                before.map(TuningTrial::findings).orElse(List.of()),
+                before.map(TuningFindings::new).map(TuningFindings::all).orElse(List.of()),
                 remaining,
                 last.map(TuningTrial::unsettled).orElse(List.of()),
                 after.stream()

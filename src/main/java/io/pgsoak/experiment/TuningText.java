@@ -61,7 +61,7 @@ final class TuningText {
                 .filter(change -> change.table() == null)
                 .flatMap(change -> SettingAdvice.withoutSql(tuning.server.conditions.access(), change).stream())
                 .forEach(byHand -> warnings.add("SQL cannot make this change. " + byHand));
-        progress.last().ifPresent(last -> warnings.addAll(last.remarks()));
+        progress.last().ifPresent(last -> warnings.addAll(new TuningFindings(last).remarks()));
         Map<String, String> intervals = tuning.server.conditions.intervals();
         if (!intervals.isEmpty()) {
             warnings.add(

@@ -78,7 +78,7 @@ public final class Tunings {
                         (options, template, seed) -> {
                             // Their loading would otherwise all come at once, and again before each trial.
                             TimeUnit.SECONDS.sleep(5 * ((seed - options.firstSeed()) % options.jobs()));
-                            new TuningTrial(options, template, seed).run();
+                            new TunedLoad(options, template, seed).run();
                             return read(options.folder(seed)).isRight() ? "right" : "WRONG";
                         },
                         Tunings::score));
@@ -111,8 +111,8 @@ public final class Tunings {
     private static Row read(Path folder) throws IOException {
         return new Row(
                 Long.parseLong(folder.getFileName().toString().substring("seed-".length())),
-                json(folder.resolve(TuningTrial.REPORT)),
-                json(folder.resolve(TuningTrial.GROWTH)));
+                json(folder.resolve(TunedLoad.REPORT)),
+                json(folder.resolve(TunedLoad.GROWTH)));
     }
 
     private static JsonNode json(Path file) throws IOException {

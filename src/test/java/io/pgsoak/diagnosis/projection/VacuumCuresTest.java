@@ -1,10 +1,16 @@
 package io.pgsoak.diagnosis.projection;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.base.Splitter;
+import io.pgsoak.model.Alert;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Cause;
+import io.pgsoak.model.Diagnosis;
 import io.pgsoak.model.SettingAccess;
 import io.pgsoak.model.SettingChange;
+import io.pgsoak.model.Severity;
 import io.pgsoak.report.Projections;
 import io.pgsoak.testing.SimulatedShop;
 import io.pgsoak.testing.Simulation;
@@ -82,6 +88,27 @@ class VacuumCuresTest {
         assertThat(changes.get(0).undoSql())
                 .isEqualTo("ALTER TABLE shop.accounts RESET (autovacuum_vacuum_scale_factor);");
         assertThat(fallsBehind(run, changes)).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            VACUUM_BEHIND       | WORKERS_BUSY      | autovacuum_max_workers=1                      | autovacuum_max_workers from 1 to 3                              | true
+            VACUUM_BEHIND       | MEMORY_TOO_SMALL  | autovacuum_work_mem=1MB                       | autovacuum_work_mem from 1MB to 64MB                            | false
+            WRAPAROUND_RISK     | UNKNOWN           | autovacuum_freeze_max_age=100000              | autovacuum_freeze_max_age from 100000 to 200000000              | true
+            COUNTER_RUNNING_OUT | MULTIXACT_MEMBERS | autovacuum_multixact_freeze_max_age=400000000 | autovacuum_multixact_freeze_max_age from 400000000 to 40000000  | true
+            STATEMENT_SLOWER    | HOT_UPDATES_LOST  | ''                                            | fillfactor of shop.accounts from 100 to 80                      | false
+            BLOAT_GROWING       | UNKNOWN           | autovacuum_vacuum_scale_factor=0.2            | autovacuum_vacuum_scale_factor of shop.accounts from 0.2 to 0.05 | false
+            """)
+    void aProblemThatTheModelDoesNotSeeGetsTheChangeForItsCause(
+            AlertName name, Cause cause, String settings, String expected, boolean restart) throws IOException {
+        Alert problem = new Alert(
+                name, "shop.accounts", new Diagnosis(Severity.PROBLEM, cause, "", ""), Simulation.START, null, null);
+        Projector run = new Projector(
+                run(settings, "", 100).seen, new Projector.Host(Double.NaN, Double.NaN, 0), List.of(problem));
+
+        assertThat(propose(run, SettingAccess.SUPERUSER))
+                .extracting(SettingChange::describe, SettingChange::restart)
+                .containsExactly(tuple(expected, restart));
     }
 
     private Projector run(String settings, String options, double updates) throws IOException {

@@ -14,7 +14,7 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /** One seed's tuning, and then its SQL on a new server under plain pgbench, beside a server that goes without. */
-final class TuningTrial {
+final class TunedLoad {
     static final String REPORT = "tune.json";
     static final String GROWTH = "growth.json";
 
@@ -39,7 +39,7 @@ final class TuningTrial {
     private final Path template;
     private final Path folder;
 
-    TuningTrial(Options options, Path template, long seed) {
+    TunedLoad(Options options, Path template, long seed) {
         kind = TuningCase.of(seed);
         load = kind.draw(seed, options.duration());
         this.options = options;
