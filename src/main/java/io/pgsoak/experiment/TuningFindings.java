@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** What gave way in one run of a tuning, or is projected to, for its report. */
 final class TuningFindings {
     private static final Set<AlertName> REMARKED =
-            Sets.immutableEnumSet(AlertName.CHECKPOINTS_FORCED, AlertName.HOT_UPDATES_LOST);
+            Sets.immutableEnumSet(AlertName.CHECKPOINTS_FORCED, AlertName.HOT_UPDATES_LOST, AlertName.RATE_NOT_MET);
 
     /** What would help against a failure that is only projected. */
     private static final Map<String, String> REMEDIES = Map.of(

@@ -42,7 +42,7 @@ final class TuningText {
                         ? progress.refusal
                                 + " Without --disturb-my-server it is tried on a private server with this one's settings."
                         : (result.changes().isEmpty()
-                                        ? "Nothing calls for a change, but "
+                                        ? "No setting is found at fault, but the load is not shown to be kept up: "
                                         : "Nothing fails after changing " + changes + ", but that is not proved: ")
                                 + Format.list(result.unsettled().stream()
                                         .map(Check::name)
