@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import io.pgsoak.diagnosis.projection.Projector;
+import io.pgsoak.diagnosis.verdict.Check;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Format;
@@ -79,6 +80,7 @@ final class Tuning implements Plan {
         private final Iterator<StepResult> results;
         private @Nullable PlannedRun next;
         private Duration seconds = length;
+        private List<String> doubted = List.of();
         private int tried;
 
         private Progress(Iterator<StepResult> results) {
@@ -144,16 +146,20 @@ final class Tuning implements Plan {
                 }
                 return refusal == null;
             }
-            // Tables take some vacuums to level off, and the host may have disturbed one run.
-            Duration longer = Comparators.max(length.multipliedBy(2), last.timeNeeded());
-            if (!changes.isEmpty()
-                    && seconds.equals(length)
-                    && !last.lacksData()
-                    && longer.compareTo(length.multipliedBy(LONGEST)) <= 0) {
-                seconds = longer;
-                return true;
+            if (changes.isEmpty() || last.lacksData()) {
+                return false;
             }
-            return false;
+            // Tables take some vacuums to level off.
+            Duration longer = Comparators.max(length.multipliedBy(2), last.timeNeeded());
+            if (seconds.equals(length)) {
+                seconds = longer;
+                doubted = last.unsettled().stream().map(Check::name).toList();
+                return longer.compareTo(length.multipliedBy(LONGEST)) <= 0;
+            }
+            // The host may have disturbed one run. A doubt that comes twice in a row is not down to that.
+            List<String> earlier = doubted;
+            doubted = last.unsettled().stream().map(Check::name).toList();
+            return !last.fails() && Collections.disjoint(earlier, doubted);
         }
 
         /** The last change is needed, as is one without which the projection gives way. Returns false while a run is missing. */

@@ -36,7 +36,8 @@ class TuneIT {
 
     @Test
     void theTargetIsOnlyReadAndItsTwoFaultsAreCuredByTheSql() throws Exception {
-        try (TestServer server = new TestServer(null, Map.of("autovacuum", "off", "autovacuum_naptime", "2s"))) {
+        try (TestServer server = new TestServer(
+                null, Map.of("autovacuum", "off", "autovacuum_naptime", "2s", "synchronous_commit", "off"))) {
             TestDatabase target = server.emptyDatabase();
             target.execute(SET_UP.formatted("autovacuum_vacuum_threshold = 9000000"));
             String before = target.text(OPTIONS);
@@ -73,7 +74,8 @@ class TuneIT {
 
     @Test
     void theUsersServerIsPutBackAfterAKill() throws Exception {
-        try (TestServer server = new TestServer(null, Map.of("autovacuum", "off", "autovacuum_naptime", "2s"))) {
+        try (TestServer server = new TestServer(
+                null, Map.of("autovacuum", "off", "autovacuum_naptime", "2s", "synchronous_commit", "off"))) {
             TestDatabase target = server.emptyDatabase();
             String[] flags = {"--url=" + target.url(), "--disturb-my-server"};
             try (Pgsoak first = tune("fillfactor = 100", flags)) {

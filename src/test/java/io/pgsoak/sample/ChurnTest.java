@@ -53,8 +53,8 @@ class ChurnTest {
     private static final int OLD_TABLE = -1;
     private static final int LATE_TABLE = -2;
 
-    private static final List<String> COLUMNS =
-            List.of(("oid table name toast_name partition_of method file chosen part pages planner_rows live dead "
+    private static final List<String> COLUMNS = List.of(
+            ("oid table name toast_name partition_of may_alter method file chosen part pages planner_rows live dead "
                             + "inserted updated hot_updated deleted autovacuums vacuums tidied options enabled trigger all_visible xid_age "
                             + "multixact_age transaction_oldest transaction_own_age multixact_oldest multixact_own_age transaction_option "
                             + "transaction_setting multixact_option multixact_setting vacuuming vacuum_pid lock locked_out bytes toast_bytes")
