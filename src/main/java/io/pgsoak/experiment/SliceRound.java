@@ -18,7 +18,7 @@ record SliceRound(double seconds, int slices, List<SlicedLoad.Totals> cells) {
         SlicedLoad.Totals totals = cells.get(cell);
         double transactions = (double) totals.transactions();
         Map<ComparedMeasure, Double> figures = new EnumMap<>(ComparedMeasure.class);
-        figures.put(ComparedMeasure.THROUGHPUT, transactions / totals.seconds());
+        figures.put(ComparedMeasure.THROUGHPUT, totals.tps());
         figures.put(ComparedMeasure.P50, totals.p50Millis());
         figures.put(ComparedMeasure.P99, totals.p99Millis());
         figures.put(ComparedMeasure.WAL, (double) totals.walBytes() / transactions);

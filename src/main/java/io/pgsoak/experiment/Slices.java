@@ -20,6 +20,7 @@ import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.Side;
+import io.pgsoak.run.SlicedLoad;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,7 +144,7 @@ record Slices(List<Variant> cells, Keys keys, Duration limit) implements Plan {
                                                 + " either way."),
                 rounds.stream()
                         .map(round -> round.cells().stream()
-                                .map(cell -> (double) cell.transactions() / cell.seconds())
+                                .map(SlicedLoad.Totals::tps)
                                 .toList())
                         .toList());
     }

@@ -62,6 +62,9 @@ public final class TunedServer {
     /** Those that the target had in {@code public} and in pgsoak's schema. */
     private final Set<String> tables;
 
+    /** Whether the workload's tables may lie in another schema than the user's. A twin's have their source's names. */
+    private final boolean moved;
+
     private TunedServer(
             Config config,
             PlannedRun.Start start,
@@ -74,6 +77,8 @@ public final class TunedServer {
                 : plain.unlessSet(RateSearch.STOCK_INTERVALS);
         this.start = start;
         this.tables = tables;
+        moved = config.load().type().equals("pgbench")
+                && Workloads.of(config).flatMap(Workload::source).isEmpty();
         this.copiedOptions = copiedOptions;
         conditions = new TuningConditions(
                 isUsers()
@@ -142,9 +147,6 @@ public final class TunedServer {
     Optional<String> unqualified(SettingChange change) {
         String table = change.table();
         String schema = base.config().target().schema();
-        // A twin's tables have their source's names.
-        boolean moved = base.config().load().type().equals("pgbench")
-                && Workloads.of(base.config()).flatMap(Workload::source).isEmpty();
         return table == null || tables.contains(table) || !moved
                 ? Optional.empty()
                 : Stream.of(schema + ".", '"' + schema.replace("\"", "\"\"") + "\".")

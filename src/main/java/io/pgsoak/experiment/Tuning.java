@@ -149,16 +149,14 @@ final class Tuning implements Plan {
             if (changes.isEmpty() || last.lacksData()) {
                 return false;
             }
-            // Tables take some vacuums to level off.
-            Duration longer = Comparators.max(length.multipliedBy(2), last.timeNeeded());
-            if (seconds.equals(length)) {
-                seconds = longer;
-                doubted = last.unsettled().stream().map(Check::name).toList();
-                return longer.compareTo(length.multipliedBy(LONGEST)) <= 0;
-            }
-            // The host may have disturbed one run. A doubt that comes twice in a row is not down to that.
             List<String> earlier = doubted;
             doubted = last.unsettled().stream().map(Check::name).toList();
+            // Tables take some vacuums to level off.
+            if (seconds.equals(length)) {
+                seconds = Comparators.max(length.multipliedBy(2), last.timeNeeded());
+                return seconds.compareTo(length.multipliedBy(LONGEST)) <= 0;
+            }
+            // The host may have disturbed one run. A doubt that comes twice in a row is not down to that.
             return !last.fails() && Collections.disjoint(earlier, doubted);
         }
 

@@ -35,4 +35,9 @@ public final class RelationNames {
     public static boolean isCatalog(String name) {
         return name.startsWith(CATALOGS + ".");
     }
+
+    /** Whether options of its own can cure a table. A catalog takes none, and the next partition would not have them. */
+    public static boolean takesOptions(String name, boolean partition) {
+        return !partition && !isCatalog(name) && !ownerOf(name).equals(Metric.OTHERS);
+    }
 }

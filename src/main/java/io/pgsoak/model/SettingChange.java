@@ -50,7 +50,7 @@ public record SettingChange(
                 : "ALTER TABLE " + table + " RESET (" + setting + ");";
     }
 
-    public boolean isOfSameSetting(SettingChange other) {
+    private boolean isOfSameSetting(SettingChange other) {
         return setting.equals(other.setting) && Objects.equals(table, other.table);
     }
 

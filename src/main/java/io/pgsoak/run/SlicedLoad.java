@@ -45,7 +45,11 @@ public final class SlicedLoad implements AutoCloseable {
             double p50Millis,
             double p99Millis,
             double cpuSeconds,
-            long walBytes) {}
+            long walBytes) {
+        public double tps() {
+            return (double) transactions / seconds;
+        }
+    }
 
     private final Path directory;
     private final Target target;

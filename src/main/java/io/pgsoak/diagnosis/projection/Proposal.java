@@ -2,7 +2,6 @@ package io.pgsoak.diagnosis.projection;
 
 import com.google.common.collect.ImmutableMap;
 import io.pgsoak.model.FactChange;
-import io.pgsoak.model.Metric;
 import io.pgsoak.model.RelationNames;
 import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.SettingChange;
@@ -79,21 +78,31 @@ final class Proposal {
                 .toList();
         Course unthrottled = run(model.with(model.settings(), 1, tables));
         Map<String, Double> costs = new HashMap<>();
-        for (SimulatedTable table : unthrottled.tables) {
-            String name = table.model.name();
+        VacuumSettings server = ofServer();
+        Buffers now = new Buffers(model, server);
+        for (int i = 0; i < tables.size(); i++) {
+            TableModel table = model.tables().get(i);
+            double present = table.writes().any()
+                    ? new SimulatedTable(table, model, server, Range.Bound.LIKELY)
+                            .demand(0, now)
+                            .cost()
+                    : 0;
             costs.put(
-                    name,
+                    table.name(),
                     Math.max(
-                            table.demand(horizon(), unthrottled.buffers).cost(),
-                            CostNeed.of(model, name).map(CostNeed::ofTable).orElse(0.0)));
+                            present,
+                            unthrottled
+                                    .tables
+                                    .get(i)
+                                    .demand(horizon(), unthrottled.buffers)
+                                    .cost()));
         }
         return costs;
     }
 
-    /** A catalog takes no options, and the next partition would not have them. */
     boolean takesOptions(TableModel table) {
-        String owner = RelationNames.ownerOf(table.name());
-        return !owner.equals(Metric.OTHERS) && !RelationNames.isCatalog(owner) && !run.seen.parents.containsKey(owner);
+        return RelationNames.takesOptions(
+                table.name(), run.seen.parents.containsKey(RelationNames.ownerOf(table.name())));
     }
 
     /** Changes a value where it is set. One of the server's that this role cannot change is overridden for the table. */

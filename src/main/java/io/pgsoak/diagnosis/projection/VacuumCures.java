@@ -103,7 +103,7 @@ public final class VacuumCures {
             }
             // A threshold that the load reaches within a nap holds nothing up.
             if (settings.get(AUTOVACUUM_VACUUM_THRESHOLD)
-                    > 2 * Math.max(stock, table.writes().deaths() * Math.min(AUTOVACUUM_NAPTIME.stock, trialNap()))) {
+                    > 2 * Math.max(stock, table.writes().deaths() * trialNap())) {
                 proposal.correct(table, AUTOVACUUM_VACUUM_THRESHOLD, plain(AUTOVACUUM_VACUUM_THRESHOLD.stock), reason);
             }
         }
@@ -111,7 +111,7 @@ public final class VacuumCures {
 
     private void nap() {
         double nap = proposal.ofServer().get(AUTOVACUUM_NAPTIME);
-        double shorter = Math.min(AUTOVACUUM_NAPTIME.stock, trialNap());
+        double shorter = trialNap();
         if ((has(Cause.NAPTIME_TOO_LONG) && nap > shorter)
                 || (nap > AUTOVACUUM_NAPTIME.stock && !proposal.behind().isEmpty())) {
             proposal.set(
@@ -125,7 +125,9 @@ public final class VacuumCures {
     }
 
     private double trialNap() {
-        return MIN_NAP_SECONDS * Math.max(1, Math.floor(proposal.runSeconds() / NAPS_IN_A_TRIAL / MIN_NAP_SECONDS));
+        return Math.min(
+                AUTOVACUUM_NAPTIME.stock,
+                MIN_NAP_SECONDS * Math.max(1, Math.floor(proposal.runSeconds() / NAPS_IN_A_TRIAL / MIN_NAP_SECONDS)));
     }
 
     private void memory() {

@@ -6,7 +6,7 @@ package io.pgsoak.diagnosis.stats;
  * Ville's inequality it ever reaches 1 / risk with no more than that chance.
  */
 final class ConfidenceSequence {
-    /** The precision of that distribution. With this the intervals are tightest for 10 to 30 values. */
+    /** The precision of that distribution. A greater one suits more values. */
     private static final double PRECISION = 1;
 
     private ConfidenceSequence() {}

@@ -1,7 +1,6 @@
 package io.pgsoak.diagnosis.vacuum;
 
 import io.pgsoak.diagnosis.detect.SettingAdvice;
-import io.pgsoak.model.Metric;
 import io.pgsoak.model.RelationNames;
 import java.util.Collection;
 import java.util.Map;
@@ -12,15 +11,15 @@ import java.util.stream.Collectors;
 final class VacuumAdvice {
     private VacuumAdvice() {}
 
-    /** A catalog takes no options, and the next partition would not have them. */
     static boolean takesOptions(VacuumBacklog backlog) {
-        return backlog.watched().filter(table -> table.partitionOf().isEmpty()).isPresent()
-                && !RelationNames.isCatalog(backlog.table())
-                && !backlog.table().equals(Metric.OTHERS);
+        return backlog.watched()
+                .filter(table -> RelationNames.takesOptions(
+                        backlog.table(), !table.partitionOf().isEmpty()))
+                .isPresent();
     }
 
     /** Whether the table's options are all that this role can change. */
-    static boolean onlyOptions(VacuumBacklog backlog, Collection<String> names) {
+    private static boolean onlyOptions(VacuumBacklog backlog, Collection<String> names) {
         return takesOptions(backlog)
                 && backlog.state().mayAlter()
                 && !names.stream().allMatch(backlog.settings().access()::canAlter);
