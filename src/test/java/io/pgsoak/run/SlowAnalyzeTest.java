@@ -52,7 +52,9 @@ class SlowAnalyzeTest {
 
                 assertThat(diagnosis.cause()).isEqualTo(Cause.COST_THROTTLED);
                 assertThat(diagnosis.evidence()).contains("It analyzes public.older.");
-                assertThat(diagnosis.advice()).contains("ALTER TABLE public.older SET (autovacuum_vacuum_cost_");
+                assertThat(diagnosis.advice())
+                        .contains(
+                                "ALTER TABLE public.older SET (autovacuum_vacuum_cost_delay = 2, autovacuum_vacuum_cost_limit");
             }
         }
     }
