@@ -1,5 +1,7 @@
 package io.pgsoak.report.page;
 
+import static io.pgsoak.report.page.MarkdownSyntax.plain;
+import static io.pgsoak.report.page.MarkdownSyntax.wrap;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,19 +22,13 @@ import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.text.WordUtils;
 
 /** A report that reads well as plain text on a mailing list, and rendered in a pull request. */
 final class Markdown {
     private static final int MAX_FINDINGS = 12;
     private static final int CHART_COLUMNS = 60;
     private static final int CHART_ROWS = 8;
-
-    /** What could open markup, a link or a mention. An underscore within a word cannot. */
-    private static final Pattern MARKUP =
-            Pattern.compile("[\\\\`*\\[\\]<>&|~$@]|(?<![\\p{L}\\d])_|_(?![\\p{L}\\d])|:(?=//)|(?<=www)\\.|#(?=\\d)");
 
     private final StringBuilder text = new StringBuilder();
 
@@ -158,31 +154,9 @@ final class Markdown {
         text.append("- ").append(wrap(markdown, "  ")).append('\n');
     }
 
-    /** A line must not begin with a word that would make it a list or a heading. */
-    private static String wrap(String markdown, String indent) {
-        return WordUtils.wrap(markdown, 76 - indent.length(), "\n" + indent, false, " (?=\\p{L})");
-    }
-
     private void block(String heading, String content) {
-        if (content.isBlank()) {
-            return;
+        if (!content.isBlank()) {
+            text.append("## " + heading + "\n\n" + MarkdownSyntax.fenced(content) + "\n\n");
         }
-        String fence = "```";
-        while (content.contains(fence)) {
-            fence += "`";
-        }
-        text.append("## ")
-                .append(heading)
-                .append("\n\n")
-                .append(fence)
-                .append('\n')
-                .append(content.stripTrailing())
-                .append('\n')
-                .append(fence)
-                .append("\n\n");
-    }
-
-    private static String plain(String foreign) {
-        return MARKUP.matcher(Format.oneLine(foreign)).replaceAll("\\\\$0");
     }
 }
