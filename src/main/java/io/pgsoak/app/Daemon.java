@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import io.pgsoak.app.web.Activity;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -70,7 +71,7 @@ public final class Daemon implements RunStarter, RunObserver {
                 execute(due.get(), application::awaitHttp, application);
             } else {
                 application.awaitHttp();
-                application.say("Idle: the configured run has been done");
+                application.activity().say(Activity.Phase.IDLE, "Idle: the configured run has been done");
             }
             for (Request request = next(); request != null; request = next()) {
                 runRequested(request, application);
@@ -127,7 +128,7 @@ public final class Daemon implements RunStarter, RunObserver {
     }
 
     private void runRequested(Request request, PgsoakApplication application) throws InterruptedException {
-        application.say("Starting a run");
+        application.activity().say(Activity.Phase.STARTING, "Starting a run");
         try {
             execute(
                     SoakRun.fresh(request.config, application.context()),
@@ -141,7 +142,7 @@ public final class Daemon implements RunStarter, RunObserver {
                 throw e;
             }
             LOG.error("The run cannot begin. {} {}", Format.oneLine(e.problem()), Format.oneLine(e.hint()));
-            application.say("Idle: " + e.problem());
+            application.activity().say(Activity.Phase.IDLE, "Idle: " + e.problem());
             finishing = true;
             request.reached.completeExceptionally(e);
         }
@@ -156,7 +157,7 @@ public final class Daemon implements RunStarter, RunObserver {
                 throw e;
             }
             LOG.info("An operator stopped the run before its load began.");
-            application.say("Idle: the run was stopped before its load began");
+            application.activity().say(Activity.Phase.IDLE, "Idle: the run was stopped before its load began");
             finishing = true;
             whenReached.run();
         }
@@ -182,7 +183,7 @@ public final class Daemon implements RunStarter, RunObserver {
         } else {
             String outcome = summary.id() + " is " + summary.verdict().label();
             LOG.info("Run {}. Its history is served until pgsoak is stopped.", outcome);
-            application.say("Idle: run " + outcome);
+            application.activity().say(Activity.Phase.IDLE, "Idle: run " + outcome);
             whenEnded.accept(summary);
         }
     }

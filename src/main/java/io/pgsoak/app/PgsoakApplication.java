@@ -1,5 +1,8 @@
 package io.pgsoak.app;
 
+import io.pgsoak.app.web.Activity;
+import jakarta.ws.rs.core.Context;
+import io.pgsoak.app.web.StatusResource;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -53,7 +56,8 @@ public final class PgsoakApplication extends Application<Configuration> implemen
     private final @Nullable Daemon daemon;
     private final DataDir dataDir;
     private final HttpServer http;
-    private final SystemdReporter systemd = new SystemdReporter(new Systemd(System.getenv()));
+    private final Activity activity = new Activity();
+ private final SystemdReporter systemd = new SystemdReporter(new Systemd(System.getenv()), activity);
 
     /** Not Jetty's to start and stop: the run does not wait for Jetty, and the claims must outlast it. */
     private final ContainerLifeCycle managed = new ContainerLifeCycle();
@@ -113,7 +117,7 @@ public final class PgsoakApplication extends Application<Configuration> implemen
         // Resources
         Meters meters = new Meters(pushed);
         Controls controls = new Controls();
-        registerResources(environment, store, controls, daemon == null ? PgsoakApplication::refuseToStart : daemon);
+        registerResources(environment, store, controls, activity, daemon == null ? PgsoakApplication::refuseToStart : daemon);
         Servlets.register(environment, meters, health);
 
         // What a run works with
@@ -124,12 +128,13 @@ public final class PgsoakApplication extends Application<Configuration> implemen
                 stop,
                 daemon == null ? SoakRun.OnStop.END : SoakRun.OnStop.LEAVE_TO_RESUME,
                 controls,
-                systemd.alongWith(progress),
-                Stream.<RunObserver>concat(Stream.of(meters, health, progress, systemd), Stream.ofNullable(daemon))
+                activity.alongWith(progress),
+                Stream.<RunObserver>concat(Stream.of(meters, health, progress, activity, systemd), Stream.ofNullable(daemon))
                         .toList());
     }
 
-    static void registerResources(Environment environment, Store store, Controls controls, RunStarter starter) {
+    static void registerResources(Environment environment, Store store, Controls controls, Activity activity, RunStarter starter) {
+environment.jersey().register(new StatusResource(activity));
         environment.jersey().register(new ControlResource(store, controls, starter));
         environment.jersey().register(new OpenApiResource());
         environment.jersey().register(new RunsResource(store));
@@ -155,13 +160,16 @@ public final class PgsoakApplication extends Application<Configuration> implemen
         http.await();
     }
 
-    /** Sets the line that systemd shows while no load is driven. */
-    void say(String line) {
-        systemd.say(line);
+    Activity activity() {
+        return activity;
     }
 
     @Override
     public void close() {
+        // A daemon comes back, and its pages go on trying.
+        if (daemon == null) {
+            activity.exit();
+        }
         LifeCycle.stop(managed);
     }
 

@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import io.pgsoak.app.web.Activity;
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.load.Dataset;
@@ -25,15 +26,16 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
     private static final Duration EVERY = Duration.ofSeconds(2);
 
     private final Systemd systemd;
+    private final Activity activity;
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Threads.factory("heartbeat"));
     private final AtomicBoolean advanced = new AtomicBoolean();
     private volatile boolean underLoad;
-    private volatile Supplier<String> status = () -> "Starting";
     private Duration elapsed = Duration.ZERO;
     private String shown = "";
 
-    SystemdReporter(Systemd systemd) {
+    SystemdReporter(Systemd systemd, Activity activity) {
+this.activity = activity;
         this.systemd = systemd;
     }
 
@@ -49,30 +51,10 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
         }
     }
 
-    /** Says what pgsoak does while it drives no load. */
-    void say(String line) {
-        status = () -> line;
-    }
-
-    /** Passes the progress of a set-up on, and shows it in systemd too. */
-    Dataset.Progress alongWith(Dataset.Progress other) {
-        return new Dataset.Progress() {
-            @Override
-            public void show(String stage, double done) {
-                other.show(stage, done);
-                say(stage + ": " + Math.round(done * 100) + "%");
-            }
-
-            @Override
-            public void waiting(String why) {
-                say(why);
-            }
-        };
-    }
-
     @Override
     public void advanced(EngineOutput output, RunStatus now, boolean stored) {
-        // Samples alone are no sign of life, unless the load is paused or the merge is waiting for the drivers.
+        // A history that cannot be written does not count: a restart would not fix a full disk, and would lose what is buffered.
+// Samples alone are no sign of life, unless the load is paused or the merge is waiting for the drivers.
         if (!underLoad
                 || now.paused()
                 || !now.elapsed().equals(elapsed)
@@ -82,14 +64,11 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
         }
         elapsed = now.elapsed();
         underLoad = true;
-        // A restart would not fix a full disk, and would lose what is buffered.
-        status = () -> ProgressText.of(now) + (stored ? "" : " | the history cannot be written");
-    }
+        }
 
-    @Override
+@Override
     public void loadEnded() {
         underLoad = false;
-        say("The load has ended");
     }
 
     synchronized void heartbeat() {
@@ -97,7 +76,7 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
         if (alive) {
             systemd.feedWatchdog();
         }
-        String line = status.get();
+        String line = activity.status().text();
         if (!line.equals(shown)) {
             systemd.status(line);
             shown = line;

@@ -1,5 +1,6 @@
 package io.pgsoak.history;
 
+import java.util.function.BiPredicate;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
@@ -249,6 +250,17 @@ public final class RunTrend {
                 .filter(placed -> placed.to > from && tps.test(placed.interval.tps()))
                 .forEach(placed -> merged.add(placed.interval));
         return merged;
+    }
+
+    /**
+     * When a test of a range, in seconds of load, last stopped passing: the run's start if it never passed, and empty if it
+     * still does.
+     */
+    public Optional<Instant> failingSince(BiPredicate<Double, Double> well) {
+        return Lists.reverse(closed).stream()
+                .takeWhile(placed -> !well.test(placed.from, placed.to))
+                .map(Interval::start)
+                .reduce((later, earlier) -> earlier);
     }
 
     /** How many seconds of load had been done at a time. */

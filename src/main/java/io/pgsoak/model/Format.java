@@ -81,6 +81,12 @@ public final class Format {
         return duration(Duration.ofSeconds(Math.round(seconds)));
     }
 
+    /** A time that is foreseen, with no more digits than a forecast can bear. */
+    public static String roughly(double seconds) {
+        double days = seconds / 86_400;
+        return days >= 730 ? count(Math.round(days / 365), "year") : days >= 10 ? Math.round(days) + "d" : seconds(seconds);
+    }
+
     /** Up to three things by name, and the number of the rest. */
     public static String list(List<String> names) {
         if (names.size() > MAX_LISTED) {

@@ -1,5 +1,6 @@
 package io.pgsoak.report;
 
+import static java.util.Objects.requireNonNullElse;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An alert as users' programs see it.
  *
+ * @param beganAt when the fault began, as far as that can be told
  * @param root the alert that this one follows from; null if it is a finding of its own
  */
 public record AlertView(
@@ -21,11 +23,21 @@ public record AlertView(
         String subject,
         Cause cause,
         Severity severity,
+        Instant beganAt,
         Instant firedAt,
         @Nullable Instant resolvedAt,
         String evidence,
         String advice,
         Alert.@Nullable Id root) {
+    /** A summary that was sealed without the beginning has the time of firing in its place. */
+    public AlertView {
+        beganAt = requireNonNullElse(beganAt, firedAt);
+    }
+
+    public String headline() {
+        return name.headline(subject, cause);
+    }
+
     /** All of a run's alerts, each directly under its finding. */
     public static List<AlertView> all(List<Alert> alerts) {
         Map<Alert.Id, Alert> byId = new HashMap<>();
@@ -58,7 +70,8 @@ public record AlertView(
                 alert.subject(),
                 diagnosis.cause(),
                 diagnosis.severity(),
-                alert.firedAt(),
+                alert.beganAt(),
+alert.firedAt(),
                 alert.resolvedAt(),
                 diagnosis.evidence(),
                 diagnosis.advice(),

@@ -23,6 +23,7 @@ import io.pgsoak.run.datadir.ReportFiles;
 import io.pgsoak.run.schedule.UndoLog;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -172,10 +173,9 @@ record RunFinalizer(
         if (summary.state() != Run.State.RUNNING) {
             context.observers().forEach(observer -> observer.runEnded(summary));
             try {
-                LOG.info(
-                        "The report is in {}.",
-                        store.read(id, history -> new ReportFiles(context.dataDir()).write(summary, history))
-                                .orElseThrow());
+                Path html = store.read(id, history -> new ReportFiles(context.dataDir()).write(summary, history)).orElseThrow();
+LOG.info("The report is in {}.", html);
+context.observers().forEach(observer -> observer.reportWritten(id, html));
             } catch (SoakException e) {
                 LOG.warn("{} {}", e.problem(), e.hint());
             }

@@ -14,7 +14,7 @@ import org.jdbi.v3.core.Handle;
 /** Alerts as rows. The outbox has the same columns for them. */
 final class AlertRows {
     static final String COLUMNS =
-            "run_id, name, subject, fired_at, resolved_at, severity, cause, evidence, advice, root_name, root_subject, root_fired_at";
+            "run_id, name, subject, fired_at, resolved_at, severity, cause, evidence, advice, root_name, root_subject, root_fired_at, began_at";
     static final String KEY = "run_id = ? AND fired_at = ? AND name = ? AND subject = ?";
 
     /** How an alert stands in the store. */
@@ -27,7 +27,7 @@ final class AlertRows {
         Alert.Id root = alert.root();
         handle.execute(
                 "INSERT INTO alerts (" + COLUMNS + ", was_finding) " + """
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (run_id, fired_at, name, subject) DO UPDATE
                 SET resolved_at = excluded.resolved_at, severity = excluded.severity, cause = excluded.cause,
                     evidence = excluded.evidence, advice = excluded.advice, root_name = excluded.root_name,
@@ -46,6 +46,7 @@ final class AlertRows {
                 root == null ? null : root.name().label(),
                 root == null ? null : root.subject(),
                 root == null ? null : root.firedAt(),
+ alert.beganAt(),
                 root == null);
     }
 
@@ -66,7 +67,8 @@ final class AlertRows {
                 Labelled.parse(AlertName.class, row.getString("name")),
                 row.getString("subject"),
                 new Diagnosis(grade.severity(), grade.cause(), row.getString("evidence"), row.getString("advice")),
-                Millis.required(row, "fired_at"),
+                Millis.required(row, "began_at"),
+Millis.required(row, "fired_at"),
                 Millis.optional(row, "resolved_at"),
                 row.getString("root_name") == null
                         ? null

@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import io.pgsoak.app.web.Activity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -71,7 +72,7 @@ class ApiTest {
         DataDir dataDir = new DataDir(directory.toString());
         Config config = Configs.of("server.connector.port=0");
         store = Store.open(dataDir.history());
-        http = Site.serve(config, dataDir, new Controls(), figures -> {
+        http = Site.serve(config, dataDir, new Controls(), new Activity(), figures -> {
             if (figures.path("clients").asInt() == 13) {
                 throw new ArithmeticException("hunter2");
             }
@@ -187,7 +188,7 @@ class ApiTest {
     @Test
     void theDescriptionHasEveryRouteAndParameterAndNoOther() {
         Environment environment = new Environment("test");
-        PgsoakApplication.registerResources(environment, store, new Controls(), Configs.of()::withLoad);
+        PgsoakApplication.registerResources(environment, store, new Controls(), new Activity(), Configs.of()::withLoad);
         List<String> real = new ArrayList<>(List.of("get / []", "get /health []", "get /metrics []"));
         environment.jersey().getResourceConfig().getClasses().stream()
                 .map(Resource::from)

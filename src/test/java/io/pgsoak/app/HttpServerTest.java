@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import io.pgsoak.app.web.Activity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -53,7 +54,7 @@ class HttpServerTest {
                     new DataDir(Files.createDirectories(directory.resolve(name)).toString());
             Config config = Configs.of(Stream.concat(Stream.of("server.connector.port=0"), Stream.of(assignments))
                     .toArray(String[]::new));
-            http = Site.serve(config, dataDir, new Controls(), config::withLoad);
+            http = Site.serve(config, dataDir, new Controls(), new Activity(), config::withLoad);
             contact = DaemonAddress.read(dataDir).orElseThrow();
             token = "Authorization: " + Token.read(dataDir).authorization();
         }

@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import io.pgsoak.app.web.Activity;
 import io.dropwizard.core.setup.Environment;
 import io.pgsoak.app.metrics.Meters;
 import io.pgsoak.app.web.DaemonAddress;
@@ -22,6 +23,7 @@ public final class Site implements AutoCloseable {
     private final DataDir dataDir;
     private final HttpServer http;
     private final String url;
+    final Activity activity = new Activity();
 
     public Site(Path directory, String... assignments) throws IOException {
         this(new DataDir(Files.createDirectories(directory).toString()), new Controls(), assignments);
@@ -31,17 +33,18 @@ public final class Site implements AutoCloseable {
         Config config = Configs.of(Stream.concat(Stream.of("server.connector.port=0"), Stream.of(assignments))
                 .toArray(String[]::new));
         this.dataDir = dataDir;
-        http = serve(config, dataDir, controls, config::withLoad);
+        activity.say(Activity.Phase.IDLE, "Idle");
+http = serve(config, dataDir, controls, activity, config::withLoad);
         url = DaemonAddress.read(dataDir).orElseThrow().url();
     }
 
     /** Without the application's services, which would claim the directory and expire its history. */
-    static HttpServer serve(Config config, DataDir dataDir, Controls controls, RunStarter starter) {
+    static HttpServer serve(Config config, DataDir dataDir, Controls controls, Activity activity, RunStarter starter) {
         DropwizardConfig dropwizard = new DropwizardConfig(config);
         Environment environment = dropwizard.environment();
         RunHealthCheck health = new RunHealthCheck();
         environment.healthChecks().register("run", health);
-        PgsoakApplication.registerResources(environment, Store.open(dataDir.history()), controls, starter);
+        PgsoakApplication.registerResources(environment, Store.open(dataDir.history()), controls, activity, starter);
         Servlets.register(environment, new Meters(), health);
         HttpServer http = new HttpServer(dropwizard.configuration(), dataDir);
         http.start(environment, config.access(), () -> {});

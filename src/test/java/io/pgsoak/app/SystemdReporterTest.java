@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import io.pgsoak.app.web.Activity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,6 +43,7 @@ class SystemdReporterTest {
 
     @Test
     void underLoadTheWatchdogIsFedOnlyIfTheEngineHasAdvanced() throws IOException {
+Activity activity = new Activity();
         Path socket = directory.resolve("notify");
         RunStatus status = new RunStatus(
                 Duration.ZERO,
@@ -55,13 +57,14 @@ class SystemdReporterTest {
                 null);
         try (AFUNIXDatagramChannel manager = AFUNIXDatagramChannel.open();
                 SystemdReporter heartbeat =
-                        new SystemdReporter(new Systemd(Map.of("NOTIFY_SOCKET", socket.toString())))) {
+                        new SystemdReporter(new Systemd(Map.of("NOTIFY_SOCKET", socket.toString())), activity)) {
             manager.bind(AFUNIXSocketAddress.of(socket)).configureBlocking(false);
-            heartbeat.alongWith((stage, done) -> {}).show("Loading", 0.5);
+            activity.alongWith((stage, done) -> {}).show("Loading", 0.5);
             assertThat(afterBeat(heartbeat, manager)).containsExactly(FED, "STATUS=Loading: 50%");
             assertThat(afterBeat(heartbeat, manager)).containsExactly(FED);
 
             heartbeat.advanced(EngineOutput.of(Event.gap(Instant.EPOCH, Instant.EPOCH, "test")), status, false);
+            activity.advanced(EngineOutput.of(Event.gap(Instant.EPOCH, Instant.EPOCH, "test")), status, false);
             assertThat(afterBeat(heartbeat, manager))
                     .contains(FED)
                     .anyMatch(line -> line.endsWith("cannot be written"));
@@ -69,7 +72,7 @@ class SystemdReporterTest {
             assertThat(afterBeat(heartbeat, manager)).as("no tick has come").isEmpty();
 
             heartbeat.loadEnded();
-            heartbeat.say("Two\nlines");
+            activity.say(Activity.Phase.IDLE, "Two\nlines");
             assertThat(afterBeat(heartbeat, manager)).hasSize(2).contains(FED).noneMatch(line -> line.contains("\n"));
         }
     }

@@ -37,7 +37,7 @@ class WalCuresTest {
             """)
     void eachFindingGetsItsChange(AlertName name, Cause cause, String settings, String expected) {
         AlertView problem =
-                new AlertView(name, "server", cause, Severity.PROBLEM, Simulation.START, null, "", "", null);
+                new AlertView(name, "server", cause, Severity.PROBLEM, Simulation.START, Simulation.START, null, "", "", null);
         long[] written = {0};
         try (Simulation simulation = new Simulation(directory, "workload.duration=forever")) {
             Summary run = simulation

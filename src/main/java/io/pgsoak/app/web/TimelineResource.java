@@ -1,5 +1,6 @@
 package io.pgsoak.app.web;
 
+import io.pgsoak.report.timeline.Present;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.page.ReportFormat;
@@ -66,6 +67,13 @@ public final class TimelineResource {
                 history -> relation == null
                         ? Timelines.ofRun(history, range.from(), range.to(), resolution)
                         : Timelines.ofRelation(history, relation, range.from(), range.to(), resolution));
+    }
+
+    @GET
+    @Path("/{id}/present")
+    @Operation(summary = "The rate in force, and the figures of the last ten seconds and of the five minutes before")
+    public Present present(@PathParam("id") String id) {
+        return read(id, Present::of);
     }
 
     @GET

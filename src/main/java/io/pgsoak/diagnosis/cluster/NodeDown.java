@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.cluster;
 
+import java.util.Optional;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -39,5 +40,10 @@ final class NodeDown extends Detector {
                                         "target",
                                         Severity.PROBLEM,
                                         "The node has failed every probe for " + Format.duration(down) + ".")));
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return context.series(Metric.TARGET_UP.of()).holdsSince(up -> up == 0);
     }
 }

@@ -1,5 +1,7 @@
 package io.pgsoak.diagnosis.detect;
 
+import java.time.temporal.ChronoUnit;
+import com.google.common.collect.Comparators;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.config.Config;
@@ -73,7 +75,7 @@ final class AlertStateMachine {
                 tables.put(subject, finding.table());
             }
             boolean well = fault == null || context.config().alerts().isSilenced(detector.name(), subject);
-            (well ? onClear(subject, now) : onFault(subject, requireNonNull(fault), now))
+            (well ? onClear(subject, now) : onFault(subject, requireNonNull(fault), context))
                     .ifPresent(after -> changes.accept(AlertChange.between(before, after, now)));
         }
         // A time of not knowing counts towards nothing.
@@ -120,7 +122,9 @@ final class AlertStateMachine {
         firing.put(alert.subject(), alert);
     }
 
-    private Optional<Alert> onFault(String subject, Diagnosis fault, Instant now) {
+    private Optional<Alert> onFault(String subject, Diagnosis fault, DetectorContext context) {
+        Instant now = context.now();
+        Instant firstFound = pendingSince.getOrDefault(subject, now);
         clearSince.remove(subject);
         Alert before = firing.get(subject);
         if (before == null) {
@@ -136,9 +140,18 @@ final class AlertStateMachine {
         } else if (!replaces(fault, before, now)) {
             return Optional.empty();
         }
-        Alert alert = before == null ? Alert.fired(detector.name(), subject, fault, now) : before.with(fault);
+        Alert alert = before == null
+                ? Alert.fired(detector.name(), subject, fault, now).since(began(subject, firstFound, context))
+                : before.with(fault);
         replace(alert);
         return alert.equals(before) ? Optional.empty() : Optional.of(alert);
+    }
+
+    /** No later than it was first found, and not within the subject's last alert. */
+    private Instant began(String subject, Instant firstFound, DetectorContext context) {
+        Instant began = Comparators.min(firstFound, detector.began(context, subject).orElse(firstFound));
+        Resolved last = resolved.get(subject);
+        return (last == null ? began : Comparators.max(began, last.at)).truncatedTo(ChronoUnit.SECONDS);
     }
 
     /** A worse or a better explained fault is taken at once. Any other change has to last, so that it does not flicker. */

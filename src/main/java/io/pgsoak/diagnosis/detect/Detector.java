@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.detect;
 
+import java.time.Instant;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.AlertName;
@@ -37,6 +38,14 @@ public abstract class Detector {
      * is: only {@link DetectorContext#allClear} resolves one.
      */
     public abstract List<Finding> evaluate(DetectorContext context);
+
+    /**
+     * When the fault of a subject began. It is asked once, as the alert fires. Empty dates it by its first finding, which for
+     * a fault that is judged over a window is later.
+     */
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+        return Optional.empty();
+    }
 
     /**
      * A fault that an event, or the final check, proves by itself. Its alert fires at once, also when no tick follows.

@@ -1,5 +1,7 @@
 package io.pgsoak.diagnosis.disk;
 
+import java.time.Instant;
+import java.util.Optional;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -82,5 +84,11 @@ public final class CheckpointsForced extends Detector {
                                 + ", about "
                                 + Format.seconds(interval) + " apart, where checkpoint_timeout is "
                                 + Format.seconds(timeout) + "."));
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+double first = context.trend().curve(Metric.CHECKPOINTS.of("requested")).since(MIN_COUNT);
+        return context.trend().failingSince((from, to) -> to <= first);
     }
 }

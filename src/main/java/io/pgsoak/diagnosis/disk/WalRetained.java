@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.disk;
 
+import io.pgsoak.history.TrendSeries;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -182,5 +183,14 @@ public final class WalRetained extends Detector {
                 && late.length > 1
                 && Stats.min(late) > Math.max(Stats.max(early), Stats.min(middle))
                 && late[late.length - 1] > Stats.max(middle);
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+TrendSeries retained = context.trend().curve(Metric.SLOT_RETAINED_BYTES.of(subject));
+        double fell = retained.lastFall(1);
+        return retained.isEmpty()
+                ? Optional.of(context.ago(span(context)))
+                : context.trend().failingSince((from, to) -> to <= (Double.isNaN(fell) ? retained.from() : fell));
     }
 }

@@ -12,10 +12,10 @@ public record Forecasts(Forecast diskFull, Forecast wraparound, Forecast through
         // An age that is already past its limit and rising says more than the model, which does not know every cause.
         Forecast measured = new WraparoundForecaster(trend, verdictSettings).forecast();
         return new Forecasts(
-                new DiskFullForecaster(trend, verdictSettings, model).forecast(),
+                new DiskFullForecaster(trend, verdictSettings, model).forecast().asFarAsSeen(trend.seconds()),
                 measured.outlook() == Forecast.Outlook.NOT_IN_SIGHT
                         ? model.wraparound().orElse(measured)
                         : measured,
-                ThroughputFloorForecaster.forecast(trend, verdictSettings));
+                ThroughputFloorForecaster.forecast(trend, verdictSettings).asFarAsSeen(trend.seconds()));
     }
 }

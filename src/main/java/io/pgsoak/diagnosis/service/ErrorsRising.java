@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.service;
 
+import io.pgsoak.history.AggregateInterval;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -129,5 +130,17 @@ public final class ErrorsRising extends Detector {
         return failed == 0
                 ? 0
                 : failed / (failed + context.series(Metric.THROUGHPUT_TPS.of()).sum(from, to));
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return context.trend().failingSince((from, to) -> {
+            AggregateInterval then = context.trend().between(from, to);
+            if (subject.equals(DetectorContext.WORKLOAD)) {
+                return then.sum(Metric.TRANSACTION_ERRORS) + then.sum(Metric.TRANSACTIONS_UNKNOWN) == 0;
+            }
+            TransactionAttempts attempts = TransactionAttempts.of(then, subject);
+            return attempts.done() > attempts.failed();
+        });
     }
 }

@@ -1,5 +1,7 @@
 package io.pgsoak.diagnosis.service;
 
+import java.time.Instant;
+import io.pgsoak.history.TrendSeries;
 import com.google.common.collect.Sets;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
@@ -125,5 +127,14 @@ public final class LatencyRising extends Detector {
         return (latency.climbing() && latency.isUp(1.25, 2)) || latency.isUp(2, 10) || latency.isUp(1.3, 50)
                 ? Optional.of(Severity.NOTICE)
                 : Optional.empty();
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+TrendSeries means = context.trend().curve(Metric.TRANSACTION_LATENCY_SECONDS.of(subject));
+        return LatencyTrend.all(context.trend(), context.window()).stream()
+                .filter(latency -> latency.type().equals(subject))
+                .findFirst()
+                .flatMap(latency -> context.trend().failingSince((from, to) -> means.mean(from, to) < 1.25 * latency.before()));
     }
 }

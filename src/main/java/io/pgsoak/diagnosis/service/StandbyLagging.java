@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.service;
 
+import java.time.Instant;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -99,5 +100,11 @@ public final class StandbyLagging extends Detector {
                 .keySet()
                 .forEach(key -> context.level(key).ifPresent(level -> levels.put(key, level)));
         return levels;
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+TrendSeries behind = context.trend().curve(Metric.REPLICA_BEHIND_SECONDS.of(subject));
+        return context.trend().failingSince((from, to) -> behind.over(from, to).filter(seconds -> seconds.min() < 1).isPresent());
     }
 }

@@ -130,4 +130,9 @@ public final class TargetDown extends Detector {
                         + "One from the URL, PGPASSWORD or a systemd credential takes a restart of pgsoak, after which the run can be resumed. "
                         + "Otherwise check the role's LOGIN and VALID UNTIL, and pg_hba.conf.");
     }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return Optional.ofNullable(downSince == null ? shutOutSince : downSince);
+    }
 }

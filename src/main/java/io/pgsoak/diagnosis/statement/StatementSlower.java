@@ -307,4 +307,10 @@ public final class StatementSlower extends Detector {
                                         + Format.millis(1000 * Stats.min(own)) + " or more.")
                         .confinedTo(table.name()));
     }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return Optional.ofNullable(baselines.get(subject)).flatMap(early -> context.trend().failingSince((from, to) ->
+                to <= early.until() || StatementTrend.seconds(StatementTrend.usage(context.trend(), subject, from, to)) < 1.25 * StatementTrend.seconds(early.usage())));
+    }
 }

@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.stats;
 
+import static java.util.Objects.requireNonNull;
 import io.pgsoak.config.VerdictSettings;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
@@ -25,6 +26,11 @@ public record Forecast(
 
     /** Beyond ten years, nothing is in sight. */
     public static final double FARTHEST_SECONDS = 3650 * 86_400.0;
+    /** A forecast looks this many times as far ahead as the load has run, and at least as far as the projection. */
+    private static final double REACH = 1000;
+
+    public static final double MIN_REACH_SECONDS = 30 * 86_400.0;
+
     /** However even the past was, the range is at least this share of the time to either side. */
     private static final double MIN_MARGIN = 0.1;
 
@@ -54,14 +60,22 @@ public record Forecast(
         long soonest = Math.round(Math.min(earliest, seconds * (1 - MIN_MARGIN)));
         Long last = latest > FARTHEST_SECONDS ? null : Math.round(Math.max(latest, seconds * (1 + MIN_MARGIN)));
         String range = last == null
-                ? Format.seconds((double) soonest) + " at the earliest, and perhaps never"
-                : Format.seconds((double) soonest) + " to " + Format.seconds(last.doubleValue());
+                ? Format.roughly((double) soonest) + " at the earliest, and perhaps never"
+                : Format.roughly((double) soonest) + " to " + Format.roughly(last.doubleValue());
         return new Forecast(
                 Outlook.EXPECTED,
                 Math.round(seconds),
                 soonest,
                 last,
-                what + " in " + Format.seconds(seconds) + " (" + range + "). " + basis);
+                what + " in " + Format.roughly(seconds) + " (" + range + "). " + basis);
+    }
+
+    /** The same, unless it lies further ahead than so many seconds of load can tell. */
+    public Forecast asFarAsSeen(double loadSeconds) {
+        double reach = Math.max(MIN_REACH_SECONDS, REACH * loadSeconds);
+        return outlook == Outlook.EXPECTED && requireNonNull(earliestSeconds) > reach
+                ? notInSight("Nothing gives out within " + Format.roughly(reach) + ", which is as far as " + Format.seconds(loadSeconds) + " of load can tell.")
+                : this;
     }
 
     /** No forecast rests on less than this many seconds. */

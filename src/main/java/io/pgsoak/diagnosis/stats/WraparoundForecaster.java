@@ -75,7 +75,7 @@ public record WraparoundForecaster(RunTrend trend, VerdictSettings verdictSettin
         boolean frozen = age < 2 * freezeAge && trend.curve(ids.serverAge()).lastFall(FROZEN_TO) > end - 2 * shortest;
         if (age <= freezeAge || frozen || !growth.isSteady()) {
             return Forecast.notInSight(
-                    state + " With no freezing at all, the ids would last " + Format.seconds(unchecked(ids)) + ".");
+                    state + " With no freezing at all, the ids would last " + Format.roughly(unchecked(ids)) + ".");
         }
         double room = LAST_AGE - age;
         return Forecast.expected(

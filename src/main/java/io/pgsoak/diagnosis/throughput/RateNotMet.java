@@ -33,6 +33,9 @@ public final class RateNotMet extends Detector {
 
     private static final int PARTS = 4;
 
+    /** A load that lags by less is keeping to its schedule. */
+    private static final double ON_TIME_SECONDS = 0.5;
+
     private @Nullable AggregateInterval usual;
 
     public RateNotMet() {
@@ -191,5 +194,10 @@ public final class RateNotMet extends Detector {
                                         ? " The backlog grows."
                                         : " The backlog is full, and " + Format.number(dropped) + " were dropped in "
                                                 + Format.duration(half) + ".")));
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return context.trend().failingSince((from, to) -> ScheduleLag.of(context.trend().between(from, to)) < ON_TIME_SECONDS);
     }
 }

@@ -169,4 +169,9 @@ public final class ThroughputFall extends Detector {
                 || (outlasted && (!context.isWatched() || explanation.cause() != Cause.UNKNOWN));
         return size >= context.thresholds().fall() && sure ? Severity.PROBLEM : Severity.NOTICE;
     }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return Optional.ofNullable(held).flatMap(last -> context.trend().failingSince((from, to) -> to <= last.fall.began()));
+    }
 }

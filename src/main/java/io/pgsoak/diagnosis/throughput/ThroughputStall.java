@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.throughput;
 
+import java.util.Optional;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
@@ -152,5 +153,10 @@ public final class ThroughputStall extends Detector {
     private boolean isStall(DetectorContext context, double expected) {
         return stalledSeconds >= context.thresholds().stall().toSeconds()
                 && stalledSeconds * expected - stalledTransactions >= MIN_MISSED;
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return Optional.of(context.now().minusSeconds(stalledSeconds));
     }
 }

@@ -46,9 +46,8 @@ public final class ThroughputVariance extends Detector {
 
     @Override
     public List<Finding> evaluate(DetectorContext context) {
-        long least = Math.max(40, (long) PARTS * MIN_IN_A_PART * context.tick().seconds());
-        Duration span = Duration.ofSeconds(Math.max(least, 2 * context.window().toSeconds()));
-        double[] rates = context.isWatched()
+        Duration span = span(context);
+double[] rates = context.isWatched()
                 ? Stats.smoothed(context.throughput(span), SMOOTHING_SECONDS)
                 : context.evenedThroughput(span);
         if (!context.covers(span.plus(WARM_UP))
@@ -161,5 +160,15 @@ public final class ThroughputVariance extends Detector {
                         + " a second, and repeats every " + Format.seconds(period.getAsDouble() * resolution)
                         + ". It varied by "
                         + Format.percent(Stats.variation(means)) + " over " + Format.seconds(end - from) + "."));
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return Optional.of(context.ago(span(context).multipliedBy(PARTS - 1).dividedBy(PARTS)));
+    }
+
+    private static Duration span(DetectorContext context) {
+        long least = Math.max(40, (long) PARTS * MIN_IN_A_PART * context.tick().seconds());
+        return Duration.ofSeconds(Math.max(least, 2 * context.window().toSeconds()));
     }
 }

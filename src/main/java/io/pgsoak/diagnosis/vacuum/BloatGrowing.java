@@ -1,5 +1,6 @@
 package io.pgsoak.diagnosis.vacuum;
 
+import java.time.Instant;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -204,5 +205,10 @@ public final class BloatGrowing extends Detector {
         return what + " grew by " + Format.bytes(growth.amount()) + " in " + Format.seconds(growth.seconds())
                 + ", which is " + Format.bytes(growth.pace() * 86_400) + " a day. " + relation.subject() + " has "
                 + BloatGrowth.describe(relation, key -> level(context, key)) + ".";
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return root(context, subject).map(Alert::beganAt).or(() -> Optional.of(context.ago(MIN_BASIS)));
     }
 }

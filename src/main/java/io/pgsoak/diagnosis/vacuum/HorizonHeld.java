@@ -1,5 +1,7 @@
 package io.pgsoak.diagnosis.vacuum;
 
+import java.time.Instant;
+import java.util.Optional;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Finding;
@@ -109,5 +111,10 @@ public final class HorizonHeld extends Detector {
             }
         }
         return sum;
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+return HorizonHolder.all(context).filter(holder -> holder.name().equals(subject)).findFirst().map(holder -> context.ago(holder.held()));
     }
 }

@@ -1,5 +1,8 @@
 package io.pgsoak.diagnosis.vacuum;
 
+import java.time.Instant;
+import io.pgsoak.model.Metric;
+import io.pgsoak.history.TrendSeries;
 import com.google.common.collect.Sets;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
@@ -115,5 +118,14 @@ public final class VacuumBehind extends Detector {
                                                 : " The same goes for " + Format.list(others) + "."))
                         .confinedTo(table.explanation.blame() == Explanation.Blame.SERVER ? "" : table.table))
                 .toList();
+    }
+
+    @Override
+    protected Optional<Instant> began(DetectorContext context, String subject) {
+TrendSeries dead = context.trend().curve(Metric.DEAD_ROWS.of(subject));
+        double threshold = context.level(Metric.VACUUM_TRIGGER_ROWS.of(subject)).orElse(0);
+        // Under a threshold that is out of reach, a vacuum was due once the dead rows were many.
+        double due = dead.last() > threshold ? threshold : (double) context.thresholds().deadRows();
+        return context.trend().failingSince((from, to) -> dead.over(from, to).filter(rows -> rows.min() <= due).isPresent());
     }
 }

@@ -59,7 +59,7 @@ record CheckAlerts(Evidence run, List<Alert> alerts) {
         }
         List<Alert> all = alerts.stream().filter(counted).toList();
         return Optional.of(
-                Format.list(all.stream().map(CheckAlerts::title).distinct().toList()) + " came "
+                Format.list(all.stream().map(Alert::headline).distinct().toList()) + ": "
                         + Format.count(episodes.size(), "time") + ", for about " + Format.seconds(seconds)
                         + " in all, which is "
                         + Format.percent(seconds / run.trend().seconds()) + " of the run.");
@@ -76,7 +76,7 @@ record CheckAlerts(Evidence run, List<Alert> alerts) {
     String overcome() {
         List<String> names = alerts.stream()
                 .filter(alert -> alert.diagnosis().severity() == Severity.PROBLEM)
-                .map(alert -> alert.name().label())
+                .map(alert -> alert.name().title())
                 .toList();
         return names.isEmpty()
                 ? ""
@@ -111,14 +111,9 @@ record CheckAlerts(Evidence run, List<Alert> alerts) {
                 .count();
     }
 
-    static String title(Alert alert) {
-        Cause cause = alert.diagnosis().cause();
-        return alert.title() + (cause == Cause.UNKNOWN ? "" : " (" + cause.label() + ")");
-    }
-
     private static String describe(List<Alert> firing) {
-        List<String> others = firing.stream().skip(1).map(CheckAlerts::title).toList();
-        return title(firing.get(0)) + ": " + firing.get(0).diagnosis().evidence()
-                + (others.isEmpty() ? "" : " Also " + Format.list(others) + ".");
+        List<String> others = firing.stream().skip(1).map(Alert::headline).toList();
+        return firing.get(0).headline() + ": " + firing.get(0).diagnosis().evidence()
+                + (others.isEmpty() ? "" : " Also: " + Format.list(others) + ".");
     }
 }

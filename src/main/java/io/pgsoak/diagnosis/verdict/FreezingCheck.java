@@ -38,7 +38,7 @@ final class FreezingCheck {
     }
 
     /** A sentence on the freezes that the run saw, without its full stop. */
-    static String seen(Evidence run) {
+    private static String seen(Evidence run) {
         List<Event> freezes = run.events(Event.Kind.FREEZE);
         List<String> tables = freezes.stream()
                 .map(Event::subject)
@@ -60,7 +60,7 @@ final class FreezingCheck {
         return seen + "; "
                 + (next.seconds() < 1
                         ? "the next is due now"
-                        : "at this pace the next is due in " + Format.seconds(next.seconds()))
+                        : "at this pace the next is due in " + Format.roughly(next.seconds()))
                 + (next.ids() == IdKind.MULTIXACT ? ", for multixacts" : "")
                 + (next.table().isEmpty() ? "." : ", by the " + next.ids().setting() + " of " + next.table() + ".");
     }

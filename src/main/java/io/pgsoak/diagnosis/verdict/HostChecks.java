@@ -18,7 +18,7 @@ final class HostChecks {
             if (!seesDisk(run)) {
                 return Optional.empty();
             }
-            Forecast forecast = new DiskFullForecaster(run.trend(), run.verdictSettings(), run.model()).forecast();
+            Forecast forecast = new DiskFullForecaster(run.trend(), run.verdictSettings(), run.model()).forecast().asFarAsSeen(run.trend().seconds());
             return Optional.of(
                     forecast.outlook() == Forecast.Outlook.UNKNOWN
                             ? Assessment.tooShort(

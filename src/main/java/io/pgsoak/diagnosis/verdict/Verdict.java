@@ -66,7 +66,7 @@ public record Verdict(
             case INCONCLUSIVE ->
                 unknown(checks) + (needed == null ? "" : " A run of " + Format.duration(needed) + " should settle it.");
         };
-        return new Verdict(answer, reason + " " + FreezingCheck.seen(run) + ".", needed, checks, notCovered(run));
+        return new Verdict(answer, reason, needed, checks, notCovered(run));
     }
 
     /** The checks that a record of load alone can be held to. */
@@ -95,14 +95,14 @@ public record Verdict(
                 run.alerts().stream().filter(Alert::isUnresolvedProblem).toList();
         List<String> findings = problems.stream()
                 .filter(alert -> problems.stream().noneMatch(other -> other.id().equals(alert.root())))
-                .map(CheckAlerts::title)
+                .map(Alert::headline)
                 .toList();
         return Stream.concat(
-                        findings.isEmpty() ? Stream.of() : Stream.of("Unresolved: " + Format.list(findings) + "."),
+                        findings.isEmpty() ? Stream.of() : Stream.of(Format.list(findings) + "."),
                         with(Check.Status.FAILING, checks).stream()
                                 .map(Check::evidence)
                                 .filter(evidence ->
-                                        problems.stream().noneMatch(alert -> evidence.startsWith(alert.title()))))
+                                        problems.stream().noneMatch(alert -> evidence.startsWith(alert.headline()))))
                 .collect(Collectors.joining(" "));
     }
 

@@ -37,7 +37,7 @@ public record VerdictIssue(Part part, String evidence) {
                 .min(Comparator.comparing(Alert::firedAt))
                 .map(alert -> new VerdictIssue(
                         part(alert.name()),
-                        alert.title() + ": " + alert.diagnosis().evidence()))
+                        alert.headline() + ": " + alert.diagnosis().evidence()))
                 .or(() -> evidence.limits().stream()
                         .filter(limit -> Objects.equals(limit.passed(), false))
                         .findFirst()

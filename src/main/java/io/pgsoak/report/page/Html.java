@@ -14,11 +14,11 @@ import org.apache.commons.text.StringSubstitutor;
 /** The one HTML document. Without data it asks the daemon that served it, and with data it may ask nobody. */
 public final class Html {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot";
-    private static final String SCRIPT = ScriptBundle.resource(UPLOT + ".iife.min.js") + ScriptBundle.of("main");
+    private static final String SCRIPT = ScriptBundle.resource(UPLOT + ".iife.min.js") + Vocabulary.script() + ScriptBundle.of("main");
     private static final String STYLE = ScriptBundle.resource(UPLOT + ".min.css")
             + ScriptBundle.resource("theme.css")
             + ScriptBundle.resource("page.css")
-            + ScriptBundle.resource("charts.css");
+            + ScriptBundle.resource("run.css") + ScriptBundle.resource("charts.css") + ScriptBundle.resource("print.css");
 
     private Html() {}
 

@@ -1,5 +1,8 @@
 package io.pgsoak.report.page;
 
+import io.pgsoak.report.text.Cells;
+import io.pgsoak.report.text.EventsText;
+import io.pgsoak.report.text.SetupText;
 import static io.pgsoak.report.page.MarkdownSyntax.plain;
 import static io.pgsoak.report.page.MarkdownSyntax.wrap;
 import static java.util.Objects.requireNonNull;
@@ -32,7 +35,7 @@ final class Markdown {
 
     private final StringBuilder text = new StringBuilder();
 
-    String render(Summary summary, Timeline timeline, JsonNode manifest) {
+    String render(Summary summary, Timeline timeline, JsonNode manifest, JsonNode events) {
         text.append("# pgsoak run ").append(summary.id()).append("\n\n");
         paragraph("**" + Ascii.toUpperCase(summary.verdict().label())
                 + (summary.state() == Run.State.RUNNING ? " so far" : "") + ".** " + plain(summary.verdictReason()));
@@ -50,7 +53,8 @@ final class Markdown {
                 .filter(chart -> chart.name().equals("throughput"))
                 .forEach(chart -> block("Throughput", chart(chart, Duration.between(timeline.from(), timeline.to()))));
         block("Figures", SummaryText.figures(summary));
-        block("Server", server(manifest));
+        block("Events", EventsText.render(events));
+block("Server", SetupText.render(manifest));
         return text.toString().stripTrailing() + "\n";
     }
 
@@ -68,22 +72,14 @@ final class Markdown {
             Instant resolved = alert.resolvedAt();
             List<String> followers = alerts.stream()
                     .filter(other -> new Alert.Id(alert.name(), alert.subject(), alert.firedAt()).equals(other.root()))
-                    .map(other -> other.name().label() + " on " + other.subject())
+                    .map(other -> other.name().headline(other.subject(), Cause.UNKNOWN))
                     .distinct()
                     .toList();
-            paragraph("**" + alert.name().label() + "** on "
-                    + plain(alert.subject() + ": a " + alert.severity().label()
-                            + (alert.cause() == Cause.UNKNOWN
-                                    ? ""
-                                    : " with the cause " + alert.cause().label())
-                            + ", at " + alert.firedAt() + ", "
-                            + (resolved == null
-                                    ? "unresolved"
-                                    : "resolved " + Format.duration(Duration.between(alert.firedAt(), resolved))
-                                            + " later")
-                            + ". " + alert.evidence()
-                            + (followers.isEmpty() ? "" : " With it came " + Format.list(followers) + ".") + " Advice: "
-                            + alert.advice()));
+            paragraph("**" + plain(alert.headline()) + ".** "
+                    + plain("A " + alert.severity().label() + (resolved == null ? " since " : " from ") + Cells.time(alert.beganAt()) + " UTC"
+                            + (resolved == null ? "" : ", resolved after " + Format.duration(Duration.between(alert.beganAt(), resolved)))
+                            + " (" + alert.name().label() + (alert.cause() == Cause.UNKNOWN ? "" : ", " + alert.cause().label()) + "). " + alert.evidence()
+                            + (followers.isEmpty() ? "" : " With it: " + Format.list(followers) + ".") + " Advice: " + alert.advice()));
         }
         if (roots.size() > MAX_FINDINGS) {
             paragraph("The HTML report has " + (roots.size() - MAX_FINDINGS) + " more.");
@@ -124,26 +120,6 @@ final class Markdown {
         }
         return picture + "      tps +" + "-".repeat(width) + "\n           " + Format.duration(length)
                 + "; # up to the slowest second, : up to the mean\n";
-    }
-
-    private static String server(JsonNode manifest) {
-        StringBuilder lines =
-                new StringBuilder(Format.oneLine(manifest.at("/server/version").asText()));
-        JsonNode host = manifest.path("serverHost");
-        if (host.isObject()) {
-            lines.append('\n')
-                    .append(Format.oneLine(host.path("processor").asText() + ", "
-                            + Format.count(host.path("cores").asLong(), "core") + ", "
-                            + Format.bytes(host.path("memoryBytes").asDouble()) + ", "
-                            + host.path("system").asText()));
-        }
-        lines.append("\n\n");
-        manifest.at("/server/settings")
-                .properties()
-                .forEach(setting -> lines.append(Format.oneLine(
-                                setting.getKey() + " = " + setting.getValue().asText()))
-                        .append('\n'));
-        return lines.toString();
     }
 
     private void paragraph(String markdown) {

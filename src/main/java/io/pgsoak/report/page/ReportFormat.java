@@ -1,5 +1,9 @@
 package io.pgsoak.report.page;
 
+import io.pgsoak.report.text.EventsText;
+import io.pgsoak.report.NotableEvents;
+import io.pgsoak.report.text.SetupText;
+import io.pgsoak.report.text.SummaryText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -23,34 +27,41 @@ public enum ReportFormat implements Labelled {
     HTML,
     MARKDOWN;
 
-    /** A run's summary and its manifest, with the same aliases in both. */
-    public record Anonymous(Summary summary, JsonNode manifest) {
+    /** A run's summary, its manifest and its notable events, with the same aliases in all. */
+    public record Anonymous(Summary summary, JsonNode manifest, JsonNode events) {
         public static Anonymous of(RunHistory history) {
-            ObjectNode both = JsonNodeFactory.instance.objectNode();
-            both.set("summary", Json.read(SummaryCodec.encode(Summarizer.summarize(history))));
-            JsonNode hidden = Html.anonymize(both.set("manifest", Json.read(Summarizer.manifest(history))));
-            return new Anonymous(SummaryCodec.decode(hidden.path("summary").toString()), hidden.path("manifest"));
+            ObjectNode all = JsonNodeFactory.instance.objectNode();
+            all.set("summary", Json.read(SummaryCodec.encode(Summarizer.summarize(history))));
+            all.set("events", Json.tree(NotableEvents.of(history)));
+            JsonNode hidden = Html.anonymize(all.set("manifest", Json.read(Summarizer.manifest(history))));
+            return new Anonymous(SummaryCodec.decode(hidden.path("summary").toString()), hidden.path("manifest"), hidden.path("events"));
         }
     }
 
     /** Takes whether to replace names, notes and statements. */
     public String of(RunHistory history, boolean anonymize) {
         JsonNode manifest = Json.read(Summarizer.manifest(history));
+        JsonNode events = Json.tree(NotableEvents.of(history));
         if (this == MARKDOWN) {
             Timeline timeline = Timelines.ofRun(history, Instant.EPOCH, RunHistory.FOR_EVER, ChartResolution.SCREEN);
             if (!anonymize) {
-                return new Markdown().render(Summarizer.summarize(history), timeline, manifest);
+                return new Markdown().render(Summarizer.summarize(history), timeline, manifest, events);
             }
             Anonymous hidden = Anonymous.of(history);
-            return new Markdown().render(hidden.summary(), timeline, hidden.manifest());
+            return new Markdown().render(hidden.summary(), timeline, hidden.manifest(), hidden.events());
         }
-        JsonNode plain = Json.tree(Map.of("report", StandaloneReportData.of(history), "manifest", manifest));
-        JsonNode data = anonymize ? Html.anonymize(plain) : plain;
-        JsonNode summary = data.at("/report/summary");
+        StandaloneReportData report = StandaloneReportData.of(history);
+        JsonNode stored = Json.read(SummaryCodec.encode(report.summary()));
+        JsonNode plain = Json.tree(Map.of("report", report, "manifest", manifest, "events", events, "forText", stored));
+        ObjectNode data = (ObjectNode) (anonymize ? Html.anonymize(plain) : plain);
+        Summary summary = SummaryCodec.decode(data.remove("forText").toString());
+        String listed = EventsText.render(data.path("events"));
         return Html.standalone(
                 "pgsoak run " + history.run().id(),
-                "The run is " + summary.path("verdict").asText() + ". "
-                        + summary.path("verdictReason").asText() + " The charts need JavaScript.",
+                SummaryText.render(summary)
+                        + (listed.isEmpty() ? "" : "\nEvents, in UTC\n" + listed)
+                        + "\n" + SetupText.render(data.path("manifest"))
+                        + "\nThe charts need JavaScript.",
                 data);
     }
 }

@@ -87,11 +87,8 @@ public final class AlertsText {
 
     private static String headline(AlertView alert, Function<Instant, String> clock) {
         Instant resolved = alert.resolvedAt();
-        return alert.name().label() + " on " + alert.subject()
-                + (alert.cause() == Cause.UNKNOWN ? "" : " (" + alert.cause().label() + ")")
-                + ", at " + clock.apply(alert.firedAt()) + ", "
-                + (resolved == null
-                        ? "unresolved"
-                        : "resolved " + Format.duration(Duration.between(alert.firedAt(), resolved)) + " later");
+        return alert.headline() + (resolved == null ? ", since " : ", from ") + clock.apply(alert.beganAt())
+                + (resolved == null ? "" : ", resolved after " + Format.duration(Duration.between(alert.beganAt(), resolved)))
+                + " [" + alert.name().label() + (alert.cause() == Cause.UNKNOWN ? "" : ", " + alert.cause().label()) + "]";
     }
 }

@@ -1,5 +1,8 @@
 package io.pgsoak.report.text;
 
+import io.pgsoak.diagnosis.stats.Forecast;
+import io.pgsoak.diagnosis.projection.Forecasts;
+import com.google.common.collect.ImmutableMap;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.Freezing;
@@ -8,7 +11,7 @@ import io.pgsoak.report.Summary;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The part of a summary that looks ahead: the user's limits, freezing and the forecasts. */
+/** The part of a summary that looks ahead: the user's limits, freezing, and what is forecast to give out. */
 final class OutlookText {
     private static final int MAX_FREEZES = 3;
 
@@ -38,12 +41,10 @@ final class OutlookText {
         if (summary.projectionScore() != null) {
             text.append(Labels.line("", summary.projectionScore().text()));
         }
-        return text.append(Labels.line("Disk", summary.forecasts().diskFull().text()))
-                .append(Labels.line(
-                        "Wraparound", summary.forecasts().wraparound().text()))
-                .append(Labels.line(
-                        "Floor", summary.forecasts().throughputFloor().text()))
-                .toString();
+        Forecasts forecasts = summary.forecasts();
+        ImmutableMap.of("Disk", forecasts.diskFull(), "Wraparound", forecasts.wraparound(), "Floor", forecasts.throughputFloor())
+                .forEach((title, forecast) -> text.append(forecast.outlook() == Forecast.Outlook.EXPECTED ? Labels.line(title, forecast.text()) : ""));
+        return text.toString();
     }
 
     private static String freeze(Freezing.Freeze freeze) {

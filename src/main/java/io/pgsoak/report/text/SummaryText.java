@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A summary for the terminal: the verdict first, then the figures, then what went wrong. */
+/** A summary for the terminal: the verdict first, then what went wrong, then the run and its figures. */
 public final class SummaryText {
 
     private static final int MAX_RELATIONS = 6;
@@ -28,14 +28,11 @@ public final class SummaryText {
 
     public static String render(Summary summary) {
         SummaryText page = new SummaryText(summary);
+        page.verdict();
         page.heading();
         page.load();
         page.server();
-        page.text
-                .append('\n')
-                .append(OutlookText.render(summary))
-                .append('\n')
-                .append(AlertsText.render(summary.alerts()));
+        page.outlook();
         page.tables();
         page.unavailable();
         return page.text.toString();
@@ -47,7 +44,7 @@ public final class SummaryText {
         page.text.append(AgedText.render(summary));
         page.load();
         page.server();
-        page.text.append('\n').append(OutlookText.render(summary));
+        page.outlook();
         page.tables();
         return page.text.toString();
     }
@@ -69,13 +66,21 @@ public final class SummaryText {
             line("Note", summary.remark());
         }
         text.append('\n');
+    }
+
+    private void verdict() {
         line("Verdict", summary.verdict().name() + (summary.state() == Run.State.RUNNING ? " so far" : ""));
         line("", summary.verdictReason());
         text.append('\n').append(ChecksText.render(summary.checks()));
         if (!summary.notCovered().isEmpty()) {
             line("Not covered", String.join(" ", summary.notCovered()));
         }
-        text.append(summary.checks().isEmpty() ? "" : "\n");
+        text.append(summary.checks().isEmpty() ? "" : "\n").append(AlertsText.render(summary.alerts())).append('\n');
+    }
+
+    private void outlook() {
+        String outlook = OutlookText.render(summary);
+        text.append(outlook.isEmpty() ? "" : "\n").append(outlook);
     }
 
     private void load() {

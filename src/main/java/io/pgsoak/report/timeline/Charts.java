@@ -74,7 +74,8 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
         return present(Stream.of(
                 chart("size", "Size", Unit.BYTES, builder -> size(builder, name)),
                 chart("dead_rows", "Dead rows", Unit.ROWS, builder -> deadRows(builder, List.of(name))),
-                chart("changes", "Rows changed", Unit.PER_SECOND, builder -> changes(builder, name))));
+                chart("changes", "Rows changed", Unit.PER_SECOND, builder -> changes(builder, name)),
+chart("activity", "Vacuums", Unit.COUNT, builder -> vacuums(builder, name))));
     }
 
     private Optional<Timeline.Chart> chart(String name, String title, Unit unit, Consumer<ChartBuilder> drawing) {
@@ -92,17 +93,18 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
         return charts.flatMap(Optional::stream).toList();
     }
 
-    private static void throughput(ChartBuilder builder, Consumer<Frame> load) {
+    private void throughput(ChartBuilder builder, Consumer<Frame> load) {
+AskedRate rate = new AskedRate(history);
         SeriesKey tps = Metric.THROUGHPUT_TPS.of();
         SeriesKey asked = Metric.RATE_SCHEDULED_TPS.of();
         BucketedSeries buckets = new BucketedSeries();
         builder.scan(
                 Dips.METRICS,
-                load.andThen(frame -> buckets.add(builder.stepOf(frame), frame, Set.of(tps, asked)::contains)));
+                load.andThen(frame -> buckets.add(builder.stepOf(frame), rate.addTo(frame), Set.of(tps, asked)::contains)));
         builder.draw("mean", LINE, buckets.means(tps));
         builder.draw("slowest second", LOW, buckets.total(List.of(tps), Bucket::min));
         builder.draw("fastest second", HIGH, buckets.total(List.of(tps), Bucket::max));
-        builder.draw("scheduled", Timeline.Role.LIMIT, buckets.means(asked));
+        builder.draw("rate asked", Timeline.Role.LIMIT, buckets.means(asked));
     }
 
     private static void latency(ChartBuilder builder) {
@@ -209,6 +211,11 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
         BucketedSeries buckets = builder.read(Metric.CHECKPOINTS, Metric.AUTOVACUUMS);
         builder.draw("checkpoints", LINE, buckets.total(buckets.ranked(Metric.CHECKPOINTS), Bucket::sum));
         builder.draw("vacuums", LINE, buckets.total(buckets.ranked(Metric.AUTOVACUUMS), Bucket::sum));
+    }
+
+    private static void vacuums(ChartBuilder builder, String table) {
+        List<SeriesKey> kinds = List.of(Metric.AUTOVACUUMS.of(table), Metric.MANUAL_VACUUMS.of(table));
+        builder.draw("vacuums", LINE, builder.read(Set.of(Metric.AUTOVACUUMS, Metric.MANUAL_VACUUMS), kinds::contains).total(kinds, Bucket::sum));
     }
 
     private static void sole(ChartBuilder builder, String label, Metric metric) {

@@ -4,6 +4,7 @@ import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summary;
+import java.nio.file.Path;
 
 /** Follows a run. It is called on the run's own thread, and must not block. */
 public interface RunObserver {
@@ -22,4 +23,7 @@ public interface RunObserver {
 
     /** Hears the summary of a run that has ended. */
     default void runEnded(Summary summary) {}
+
+    /** Hears where the HTML report of a run that has ended is. */
+    default void reportWritten(String runId, Path html) {}
 }

@@ -68,7 +68,7 @@ final class AlertmanagerFormat implements PayloadFormat {
                 .put("instance", target)
                 .put("run", runId);
         ObjectNode annotations = node.putObject("annotations")
-                .put("summary", alert.title())
+                .put("summary", alert.headline())
                 .put("description", alert.diagnosis().evidence())
                 .put("advice", alert.diagnosis().advice());
         // No label, since an alert can gain or lose its root and still be the same one.

@@ -34,13 +34,12 @@ final class SlackFormat implements PayloadFormat {
         Diagnosis diagnosis = alert.diagnosis();
         List<String> lines = new ArrayList<>();
         if (alert.isFiring()) {
-            lines.add((change.kind() == AlertChange.Kind.CHANGED ? "Changed: " : "Firing: ") + alert.title() + " ("
-                    + diagnosis.severity().label() + ", cause "
-                    + diagnosis.cause().label() + ")");
-            lines.add(diagnosis.evidence());
+            lines.add((change.kind() == AlertChange.Kind.CHANGED ? "Changed: " : "Firing: ") + alert.headline() + " ["
+ + diagnosis.severity().label() + ", " + alert.name().label() + "]");
+lines.add(diagnosis.evidence());
             lines.add(diagnosis.advice());
         } else {
-            lines.add("Resolved: " + alert.title() + ", after "
+            lines.add("Resolved: " + alert.headline() + ", after "
                     + Format.duration(Duration.between(alert.firedAt(), change.at())));
         }
         lines.add("pgsoak run " + message.runId() + " on " + message.target() + ", at " + change.at());

@@ -11,7 +11,8 @@ export class Chart {
   #host = el(".plot");
   #shape = null;
 
-  constructor(stack, height) {
+  constructor(stack, height, paint) {
+    this.paint = paint;
     this.stack = stack;
     this.height = height;
     this.node = el("figure.chart", this.#caption, this.#host);
@@ -56,6 +57,7 @@ export class Chart {
     const layered = columns.filter(({ role }) => role === "area").length > 2;
     this.plot = new Plot(this.stack, this.#host, {
       height: this.height,
+      paint: this.paint,
       unit: UNITS[unit],
       logarithmic: unit === "ms",
       series: this.order.map((index) =>
@@ -66,14 +68,10 @@ export class Chart {
     });
   }
 
-  /** Without a cursor it gives the last values in view. */
+  /** It gives values only under the cursor, whose time the toolbar shows. */
   #describe(at) {
     const { title, unit, stepSeconds, x, columns } = this.chart;
-    const wanted = at ?? this.stack.range[1];
-    const reach =
-      at == null
-        ? Number.POSITIVE_INFINITY
-        : Math.max(30, (this.stack.range[1] - this.stack.range[0]) / 50, stepSeconds ?? 0);
+    const reach = Math.max(30, (this.stack.range[1] - this.stack.range[0]) / 50, stepSeconds ?? 0);
     const notes = [UNITS[unit].note, stepSeconds > 1 && `by ${duration(stepSeconds)}`].filter(Boolean);
     update(
       this.#caption,
@@ -87,7 +85,7 @@ export class Chart {
               style: { "--colour": `var(--${this.colours[index]})` },
             }),
             label,
-            el("b", UNITS[unit].value(nearest(x, values, wanted, reach))),
+            el("b", at != null && UNITS[unit].value(nearest(x, values, at, reach))),
           ),
         ),
       ),

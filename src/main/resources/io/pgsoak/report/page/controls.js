@@ -4,11 +4,12 @@ import { Refusal } from "./daemon.js";
 import { ask, toast } from "./dialog.js";
 import { button, el } from "./dom.js";
 import { isPaused } from "./overview.js";
+import { rate } from "./words.js";
 
 const RATE = { name: "rate", label: "Transactions a second", type: "number", min: 0, step: "any" };
 
-/** Takes what to do once the daemon has taken a command. */
-export function controls(daemon, summary, changed) {
+/** Takes the present of a run that is under load, and what to do once the daemon has taken a command. */
+export function controls(daemon, summary, present, changed) {
   const command = (verb, question, body) => () =>
     attempt(async () => {
       const give = (answers) => daemon.command(summary.id, verb, body?.(answers));
@@ -17,10 +18,20 @@ export function controls(daemon, summary, changed) {
       toast(event.kind === "note" ? "The note is on the timeline." : event.text);
       changed();
     });
-  const rate = {
+  const change = {
     title: "Change the rate",
-    text: "Leave it empty for as fast as the server goes. Throughput is judged afresh from here.",
-    fields: [RATE],
+    text: `It is ${rate(present?.rate)} now. Throughput is judged afresh from here.`,
+    fields: [
+      { ...RATE, required: true },
+      {
+        name: "flatOut",
+        label: "Flat out: as fast as the server goes",
+        type: "checkbox",
+        onchange: ({ target }) => {
+          target.form.rate.disabled = target.checked;
+        },
+      },
+    ],
     action: "Change it",
   };
   const note = {
@@ -34,13 +45,13 @@ export function controls(daemon, summary, changed) {
     action: "Stop it",
   };
   return [
-    summary.state === "running" && [
+    present && [
       isPaused(summary) ? button("Resume", command("resume")) : button("Pause", command("pause")),
       // Load from elsewhere, whose errors are not known, has no rate to set.
       summary.errors != null &&
         button(
           "Rate…",
-          command("rate", rate, (answers) => ({ rate: answers.rate === "" ? null : Number(answers.rate) })),
+          command("rate", change, (answers) => ({ rate: answers.flatOut ? null : Number(answers.rate) })),
         ),
       button(
         "Note…",
@@ -57,6 +68,7 @@ export function startButton(daemon) {
     title: "Start a run",
     text: "It has the configured target and workload. What you leave empty stays as configured.",
     fields: [
+      { name: "label", label: "Label" },
       { name: "duration", label: "Duration", placeholder: "2h" },
       RATE,
       { name: "clients", label: "Clients", type: "number", min: 1 },

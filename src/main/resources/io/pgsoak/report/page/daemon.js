@@ -23,6 +23,32 @@ export class Daemon {
     return (await this.#json("run-ids", { limit: 1 }))[0];
   }
 
+  async status() {
+    this.lastStatus = await this.#json("status", {}, TIMEOUT_MILLIS.short);
+    return this.lastStatus;
+  }
+
+  present(id) {
+    return this.#json(`${runPath(id)}/present`);
+  }
+
+  events(id) {
+    return this.#json(`${runPath(id)}/events`, { kind: VOCABULARY.notableEvents, limit: VOCABULARY.maxEvents });
+  }
+
+  /** What a report would hold of a run, as far as it can be read at once. */
+  async snapshot(id) {
+    if (id == null) return {};
+    const [summary, whole, stalls, manifest, events] = await Promise.all([
+      this.summary(id),
+      this.timeline(id, {}),
+      this.#json(`${runPath(id)}/stalls`),
+      this.manifest(id),
+      this.events(id),
+    ]);
+    return { report: { summary, whole, fine: whole, closeUps: [], stalls, relations: {} }, manifest, events };
+  }
+
   summary(id) {
     return this.#json(runPath(id));
   }

@@ -1,12 +1,13 @@
-// What is looked up rather than watched: commands, the transactions, the state of the data, and the manifest.
+// What is looked up rather than watched: events, the transactions, the state of the data, and the setup.
 import { button, el, table } from "./dom.js";
-import { bytes, count, duration, epoch, instant, millis, number, phrase } from "./words.js";
+import { withStatements } from "./sql.js";
+import { bytes, count, duration, epoch, instant, millis, number } from "./words.js";
 
-const MAX_OPEN_COMMANDS = 8;
+const MAX_OPEN_EVENTS = 8;
 
 /** The newest first. Takes what to do when the reader wants to see one on the timeline. */
-export function orders(summary, reveal) {
-  const all = summary.orders.toReversed();
+export function events(notable, reveal) {
+  const all = notable.toReversed();
   const list = (some) =>
     el(
       "dl.facts",
@@ -18,10 +19,12 @@ export function orders(summary, reveal) {
         el("dd", kind === "note" && el("b", "Note: "), text),
       ]),
     );
-  const older = all.slice(MAX_OPEN_COMMANDS);
+  const older = all.slice(MAX_OPEN_EVENTS);
   return [
-    el("h2", "Notes and commands"),
-    list(all.slice(0, MAX_OPEN_COMMANDS)),
+    el("h2", "Events"),
+    all.length === VOCABULARY.maxEvents &&
+      el("p.quiet", `These are the first ${number(all.length)}. The timeline has the later ones.`),
+    list(all.slice(0, MAX_OPEN_EVENTS)),
     older.length > 0 && el("details", el("summary", `${older.length} older`), list(older)),
   ];
 }
@@ -88,6 +91,7 @@ export function transactions(summary) {
   ];
   const row = (term, text) => text && [el("dt", term), el("dd", text)];
   const checks = summary.consistency?.checks.filter((check) => check.violations != null) ?? [];
+  const { checkpoints } = summary;
   const broken = checks.filter((check) => check.violations > 0);
   const outages = summary.outages.reduce((sum, outage) => sum + outage.seconds, 0);
   return [
@@ -96,6 +100,11 @@ export function transactions(summary) {
     el(
       "dl.facts",
       row("In all", number(summary.transactions)),
+      row(
+        "Checkpoints",
+        checkpoints.timed != null && `${number(checkpoints.timed)} timed, ${number(checkpoints.requested)} requested`,
+      ),
+      row("Autovacuums", summary.autovacuums != null && number(summary.autovacuums)),
       row(
         "Rows",
         summary.rows && `${number(summary.rows.written)} written, ${number(summary.rows.perSecond)} a second`,
@@ -113,30 +122,37 @@ export function transactions(summary) {
             ? `Consistent: ${count(checks.length, "condition")} checked`
             : `Inconsistent: ${broken.map((check) => check.rule).join(" ")}`),
       ),
-      summary.unavailable.map(({ what, remedy }) => row("Not measured", `${what}. ${remedy}`)),
+      summary.unavailable.map(({ what, remedy }) => row("Not measured", withStatements(`${what}. ${remedy}`))),
     ),
   ];
 }
 
-export function manifest(tree) {
-  const group = ([name, values]) =>
-    values != null &&
+/** What a reader needs to repeat the run, and under that all of its manifest. */
+export function setup(summary, manifest) {
+  const row = (term, text) => text && [el("dt", term), el("dd", text)];
+  const hardware = (host) =>
+    host && `${host.processor}, ${count(host.cores, "core")}, ${bytes(host.memoryBytes)}, ${host.system}`;
+  const list = (values) =>
     el(
-      "details",
-      el(
-        "summary",
-        name === "jvm"
-          ? "JVM"
-          : name === "pgsoak"
-            ? name
-            : phrase(name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)),
-      ),
-      el(
-        "dl.facts.code",
-        leaves(values, "").map(([key, value]) => [el("dt", key), el("dd", value)]),
-      ),
+      "ul.settings",
+      leaves(values, "").map(([key, value]) => el("li", el("span.quiet", key), ` = ${value}`)),
     );
-  return [el("h2", "Manifest"), Object.entries(tree).map(group)];
+  const { server, serverHost, driverHost, pgsoak } = manifest;
+  return [
+    el("h2", "Setup"),
+    el(
+      "dl.facts",
+      row("Load at the start", summary.workload),
+      row("Target", summary.target),
+      row("Server", server?.version ?? `PostgreSQL ${summary.serverVersion}`),
+      row("Server’s host", hardware(serverHost) ?? "Not seen from where pgsoak ran"),
+      row("Driver’s host", !serverHost && hardware(driverHost)),
+      row("Memory limit", summary.memory && `${bytes(summary.memory.bytes)}, by ${summary.memory.method}`),
+      row("pgsoak", pgsoak?.version),
+    ),
+    server && [el("h3", "Settings that are not the default"), list({ ...server.settings, ...server.relationOptions })],
+    el("details.unprinted", el("summary", "The whole manifest"), list(manifest)),
+  ];
 }
 
 function leaves(value, path) {

@@ -13,7 +13,7 @@ export class EmbeddedData {
   }
 
   async newestId() {
-    return this.report.summary.id;
+    return this.report?.summary.id;
   }
 
   async summary() {
@@ -22,6 +22,10 @@ export class EmbeddedData {
 
   async manifest() {
     return this.data.manifest;
+  }
+
+  async events() {
+    return this.data.events;
   }
 
   async comparison() {

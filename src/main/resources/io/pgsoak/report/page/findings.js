@@ -1,6 +1,7 @@
 // Alerts with their evidence and advice. Those that follow from another are listed under it.
 import { badge, button, el } from "./dom.js";
-import { count, duration, epoch, instant, phrase } from "./words.js";
+import { withStatements } from "./sql.js";
+import { count, duration, epoch, headline, instant, phrase } from "./words.js";
 
 const MAX_OPEN = 3;
 const MAX_FOLDED = 100;
@@ -9,58 +10,68 @@ const MAX_FOLDED = 100;
 export function findings(summary, reveal) {
   const groups = grouped(summary.alerts);
   const cards = (some) => some.map(({ root, followers }) => finding(root, followers, reveal));
-  const open = Math.min(MAX_OPEN, Math.max(1, groups.filter((group) => !group.over).length));
-  const folded = groups.slice(open, open + MAX_FOLDED);
-  const unlisted = groups.length - open - folded.length;
+  const fold = (some, noun) =>
+    some.length > 0 &&
+    el(
+      "details",
+      el("summary", count(some.length, noun)),
+      cards(some.slice(0, MAX_FOLDED)),
+      some.length > MAX_FOLDED && el("p.quiet", `${some.length - MAX_FOLDED} older ones are on the timeline.`),
+    );
+  const standing = groups.filter((group) => !group.over);
+  const calm =
+    groups.length > 0
+      ? "Nothing stands now."
+      : summary.state === "running"
+        ? "No alert has fired so far."
+        : "No alert fired.";
   return [
     el("h2", "Findings"),
-    groups.length === 0 && el("p.calm", summary.state === "running" ? "No alert has fired so far." : "No alert fired."),
-    cards(groups.slice(0, open)),
-    folded.length > 0 &&
-      el(
-        "details",
-        el("summary", count(groups.length - open, "more finding")),
-        cards(folded),
-        unlisted > 0 && el("p.quiet", `${unlisted} older ones are on the timeline.`),
-      ),
+    el("div", standing.length === 0 && el("p.calm", calm), cards(standing.slice(0, MAX_OPEN))),
+    el("div", fold(standing.slice(MAX_OPEN), "more finding")),
+    el("div", fold(groups.slice(standing.length), "resolved finding")),
   ];
 }
 
 export function finding(alert, followers = [], reveal = null) {
-  const since = epoch(alert.firedAt);
-  const when = `${instant(since)}, ${alert.resolvedAt ? `resolved ${duration(epoch(alert.resolvedAt) - since)} later` : "unresolved"}`;
+  const since = epoch(alert.beganAt);
+  const when = alert.resolvedAt
+    ? `${instant(since)}, for ${duration(epoch(alert.resolvedAt) - since)}`
+    : `Since ${instant(since)}`;
+  const [title, subject] = headline(alert);
   return el(
     `article.finding.${alert.severity}${alert.resolvedAt ? ".resolved" : ""}`,
     el(
       "header",
-      badge(alert.severity, phrase(alert.severity)),
-      el("h3", phrase(alert.name), el("span.quiet", ` on ${alert.subject}`)),
+      badge(alert.severity, alert.resolvedAt ? `Resolved ${alert.severity}` : phrase(alert.severity)),
+      el("h3", { title: `${alert.name} on ${alert.subject}` }, title, el("span.quiet", subject)),
       reveal
-        ? button(when, () => reveal(alert), { class: "link", title: "Show on the timeline" })
+        ? button(when, () => reveal(alert), {
+            class: "link",
+            title: `Noticed at ${instant(epoch(alert.firedAt))}. Show on the timeline`,
+          })
         : el("span.when", when),
     ),
     diagnosis(alert),
     followers.length > 0 &&
       el(
         "details",
-        el("summary", `With it: ${[...new Set(followers.map(({ name }) => name.replaceAll("_", " ")))].join(", ")}`),
+        el("summary", `With it: ${[...new Set(followers.map((each) => headline(each)[0]))].join(", ")}`),
         el(
           "ul",
-          followers
-            .slice(0, MAX_FOLDED)
-            .map((each) => el("li", el("b", `${phrase(each.name)} on ${each.subject}. `), each.evidence)),
+          followers.slice(0, MAX_FOLDED).map((each) => el("li", el("b", headline(each), ". "), each.evidence)),
         ),
       ),
   );
 }
 
 export function diagnosis({ cause, evidence, advice }) {
-  const row = (term, text) => text && [el("dt", term), el("dd", text)];
+  const row = (term, text) => [el("dt", term), el("dd", text)];
   return el(
     "dl.diagnosis",
-    row("Cause", cause !== "unknown" && phrase(cause)),
+    cause !== "unknown" && row("Cause", VOCABULARY.causes[cause]),
     row("Evidence", evidence),
-    row("Advice", advice),
+    advice && row("Advice", withStatements(advice)),
   );
 }
 

@@ -5,8 +5,10 @@ import { Daemon, Refusal } from "./daemon.js";
 import { button, el, update } from "./dom.js";
 import { EmbeddedData } from "./embedded.js";
 import { ExperimentView } from "./experiment.js";
+import { preparePrinting } from "./print.js";
 import { RunView } from "./run.js";
 import { RunsView } from "./runs.js";
+import { statusLine, watchStatus } from "./status.js";
 import { startTheme, toggleTheme } from "./theme.js";
 import { clock } from "./words.js";
 
@@ -21,10 +23,12 @@ const MAX_WAIT_MILLIS = 20000;
 const RESTRAINT = 20;
 
 const data = JSON.parse(document.querySelector("#data").textContent);
-const source = data ? new EmbeddedData(data) : new Daemon();
 const navigation = el("nav", { "aria-label": "Views" });
+const sections = el("nav.sections", { "aria-label": "Parts of this page" });
 const banner = el(".banner", { role: "alert" });
+const status = el(".status", { role: "status" });
 const main = el("main");
+let source = data ? new EmbeddedData(data) : new Daemon();
 let view = null;
 let viewKey = null;
 let turn = 0;
@@ -33,7 +37,7 @@ let lastSeen = null;
 let tookBefore = 0;
 
 function present() {
-  const name = data ? (data.comparison ? "compare" : "run") : param("view");
+  const name = source.isLive ? param("view") : source.data.comparison ? "compare" : "run";
   const View = data?.experiment ? ExperimentView : (VIEWS.get(name) ?? RunView);
   const key = JSON.stringify([name, params().getAll("side")]);
   if (key !== viewKey) {
@@ -73,16 +77,19 @@ async function refresh() {
     trouble = error;
   }
   if (!isCurrent()) return;
-  await tell(trouble);
+  update(sections, view.links?.());
+  await tell(trouble, isCurrent);
   if (performance.getEntriesByName("drawn").length === 0) performance.mark("drawn");
   // Asking again cures neither a wrong address nor a missing token.
   const isFinal = trouble instanceof Refusal && trouble.status < 500;
+  source.isRefused = isFinal && trouble.status === 401;
   if (source.isLive && !isFinal && isCurrent()) timer = setTimeout(() => document.hidden || refresh(), wait);
 }
 
-async function tell(trouble) {
+async function tell(trouble, isCurrent) {
   const refused = trouble instanceof Refusal;
   const lost = trouble != null && !refused && source.isLive && !(await source.answers());
+  if (!isCurrent()) return;
   const enter = async () => (await source.askForToken()) && refresh();
   const since = lastSeen ? ` This is how things stood at ${clock(lastSeen)} UTC.` : "";
   main.classList.toggle("stale", lost);
@@ -98,18 +105,32 @@ async function tell(trouble) {
   }
 }
 
+/** When pgsoak exits, the page becomes a report of its last run, and asks nothing more. */
+async function follow(now, before) {
+  if (now.phase === "exiting") {
+    source = new EmbeddedData(await source.snapshot(now.run));
+    viewKey = null;
+    history.replaceState(null, "", link({}));
+  }
+  update(status, statusLine(now));
+  if (now.phase === "exiting" || (before && now.phase !== before.phase)) await refresh();
+}
+
 startTheme();
+preparePrinting();
 document.body.append(
   el(
     "header.bar",
     el("span.brand", "pgsoak"),
     navigation,
+    sections,
     button("◐", toggleTheme, { title: "Light or dark", "aria-label": "Switch between light and dark" }),
   ),
   banner,
+  status,
   main,
   el("div", { id: "toasts", role: "status" }),
 );
 addEventListener("hashchange", refresh);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-refresh();
+refresh().then(() => source.isLive && watchStatus(source, follow));

@@ -1,6 +1,7 @@
 // What happened at a time or for a time, in one form, and how it is drawn across the charts.
+import { isPaused } from "./overview.js";
 import { colour } from "./theme.js";
-import { epoch, phrase } from "./words.js";
+import { epoch, headline, millis, phrase } from "./words.js";
 
 /** The lane and the colour of each kind of event. Any other kind is drawn as a note. */
 const KINDS = {
@@ -14,37 +15,60 @@ const KINDS = {
   blocking: ["stalls", "notice"],
 };
 
+const LABELS = { unpaused: "Resumed", stop_ordered: "Stopped" };
+
+/** The gaps in which the server is still sampled. */
+const PAUSES = ["paused", "disk_full"];
+
 /** Lines that stand closer than this, on average, would hide the data. Then their lane has to do. */
 const MIN_PIXELS_A_LINE = 30;
 
-/** Each is {kind, lane, colour, from, to, title, text}. */
+/** Each is {kind, lane, colour, from, to, title, label, text}. A gap in which only the load rested has the kind "pause". */
 export function marksOf(timeline, summary) {
   const events = timeline.events.map((event) => {
     const [lane, tint] = KINDS[event.kind] ?? ["notes", "note"];
-    const title = phrase(event.kind) + (lane === "vacuums" && event.subject !== "server" ? ` of ${event.subject}` : "");
+    const kind = event.kind === "gap" && PAUSES.includes(event.subject) ? "pause" : event.kind;
+    const title = phrase(kind) + (lane === "vacuums" && event.subject !== "server" ? ` of ${event.subject}` : "");
     return {
-      kind: event.kind,
+      kind,
       lane,
       colour: tint,
       from: epoch(event.at),
       to: epoch(event.until ?? event.at),
       title,
+      label: ["note", "scheduled", "setting_changed", "step_began"].includes(kind)
+        ? event.text
+        : (LABELS[kind] ?? title),
       text: event.text,
     };
   });
+  // A pause becomes a gap only when it ends.
+  const pause = isPaused(summary) && summary.orders.findLast(({ kind }) => kind === "paused");
+  if (pause) {
+    events.push({
+      kind: "pause",
+      lane: "stalls",
+      colour: "quiet",
+      from: epoch(pause.at),
+      to: Math.max(epoch(pause.at), epoch(timeline.to)),
+      label: "Pause",
+    });
+  }
   const dips = timeline.dips.map((dip) => ({
     kind: "dip",
     lane: "stalls",
     colour: "problem",
     from: epoch(dip.from),
     to: epoch(dip.to),
+    label: `Stall of ${millis(dip.seconds * 1000)}`,
     dip,
   }));
   const alerts = summary.alerts.map((alert) => ({
     kind: "alert",
     lane: "alerts",
     colour: alert.severity,
-    from: epoch(alert.firedAt),
+    from: epoch(alert.beganAt),
+    label: headline(alert).join(""),
     to: alert.resolvedAt ? epoch(alert.resolvedAt) : Math.max(epoch(alert.firedAt), epoch(timeline.to)),
     alert,
   }));
@@ -69,7 +93,7 @@ export function fillSpan(u, mark, style, least, top = u.bbox.top, height = u.bbo
 
 export function paintBelow(u, marks) {
   for (const mark of marks) {
-    if (mark.kind === "gap") fillSpan(u, mark, colour("quiet", 0.2), 1);
+    if (mark.kind === "gap" || mark.kind === "pause") fillSpan(u, mark, colour("quiet", 0.2), 1);
     if (mark.kind === "outage" || mark.kind === "dip") fillSpan(u, mark, colour("problem", 0.16), 1);
   }
 }

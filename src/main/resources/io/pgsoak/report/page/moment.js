@@ -60,7 +60,7 @@ export class Moment {
           .map((mark) => el("li", el("time", clock(mark.from)), el("p", el("b", `${mark.title}. `), mark.text))),
       ),
       events.length > MAX_LISTED && el("p.quiet", `Zoom in for ${count(events.length - MAX_LISTED, "more event")}.`),
-      near.length === 0 && el("p.quiet", "No stall, alert or event is listed at this time."),
+      !dip && alerts.length + events.length === 0 && el("p.quiet", "No stall, alert or event is listed at this time."),
     );
     const [from, to] = this.zoom.range();
     this.node.classList.toggle("left", at > from + 0.55 * (to - from));

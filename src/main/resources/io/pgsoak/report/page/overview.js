@@ -1,6 +1,7 @@
-// The first screen: the verdict, its checks, the progress, the figures and the forecasts.
+// The verdict, its checks, the progress and the forecasts.
 import { badge, el } from "./dom.js";
-import { bytes, count, duration, epoch, instant, millis, number, percent, phrase, signed, UNKNOWN } from "./words.js";
+import { withStatements } from "./sql.js";
+import { count, duration, epoch, instant, number, phrase, rate, roughly } from "./words.js";
 
 const FORECASTS = { diskFull: "Disk full", wraparound: "Wraparound", throughputFloor: "Throughput floor" };
 
@@ -16,12 +17,15 @@ export function isPaused(summary) {
   );
 }
 
-export function verdict(summary, isLive) {
+/** Takes the present of a run that is being watched as it goes on, and whether its data is being checked. */
+export function verdict(summary, present, isChecking) {
   const running = summary.state === "running";
   const planned = summary.plannedSeconds;
-  const state = running && !isLive ? "Unfinished, as reported" : isPaused(summary) ? "Paused" : phrase(summary.state);
-  const left = running && isLive && planned ? `, ${duration(planned - summary.seconds)} left` : "";
+  const going = isChecking ? "Checking the data" : isPaused(summary) ? "Paused" : "Running";
+  const state = !running ? phrase(summary.state) : present ? going : "Unfinished, as reported";
+  const left = present && planned && !isChecking ? `, ${duration(planned - summary.seconds)} left` : "";
   const of = planned && summary.state !== "finished" ? ` of ${duration(planned)}` : "";
+  const isChanged = summary.orders.some(({ kind }) => kind === "rate_changed");
   return [
     el(
       "header",
@@ -33,29 +37,22 @@ export function verdict(summary, isLive) {
     el(
       ".progress",
       el("span", el("b", state), ` ${state === "Running" ? "for" : "after"} ${duration(summary.seconds)}${of}${left}`),
-      planned && el("progress", { max: planned, value: summary.seconds, "aria-label": "Progress" }),
+      running && planned && el("progress", { max: planned, value: summary.seconds, "aria-label": "Progress" }),
+      present && summary.errors != null && el("span.rate", "Rate: ", el("b", rate(present.rate))),
+      summary.label && el("b", summary.label),
+      el("span.quiet", `Run ${summary.id}, began ${instant(epoch(summary.startedAt))} UTC`),
     ),
-    el(
-      "p.quiet",
-      [
-        `Run ${summary.id}`,
-        summary.workload,
-        `${summary.target}, PostgreSQL ${summary.serverVersion}`,
-        `began ${instant(epoch(summary.startedAt))} UTC`,
-        summary.memory && `memory limited to ${bytes(summary.memory.bytes)} by ${summary.memory.method}`,
-      ]
-        .filter(Boolean)
-        .join(" · "),
-    ),
+    // The description of the load has the rate that it began with.
+    !isChanged && el("p.quiet.load", `${summary.workload} · ${summary.target}, PostgreSQL ${summary.serverVersion}`),
     summary.aged && aged(summary.aged),
   ];
 }
 
-function aged({ seconds, rate, replayed, inBulk, ids, shortfalls, notAged }) {
+function aged({ seconds, rate: tps, replayed, inBulk, ids, shortfalls, notAged }) {
   const faults = shortfalls.length > 0 ? `, with ${count(shortfalls.length, "shortfall")}` : "";
   return el(
     "details.quiet",
-    el("summary", `The data was aged by ${duration(seconds)} at ${number(rate)} tps${faults}`),
+    el("summary", `The data was aged by ${duration(seconds)} at ${number(tps)} tps${faults}`),
     el("p", `${number(replayed)} transactions were replayed, and ${number(inBulk)} written in bulk. ${ids.text}`),
     shortfalls.map(({ table, text, serverError }) =>
       el("p", [table && `${table}:`, text, serverError].filter(Boolean).join(" ")),
@@ -64,90 +61,50 @@ function aged({ seconds, rate, replayed, inBulk, ids, shortfalls, notAged }) {
   );
 }
 
-/** Those that are not ok come first. A summary that was stored without checks has none. */
+/** Each by name, with the evidence folded under them. A summary that was stored without checks has none. */
 export function checks(summary) {
-  const order = ["failing", "unknown", "ok"];
+  const signs = { failing: "✕", unknown: "?", ok: "✓" };
+  const order = Object.keys(signs);
+  const all = summary.checks.toSorted((one, other) => order.indexOf(one.status) - order.indexOf(other.status));
   const line = (status, label, name, evidence) =>
-    el(`div.${status}`, el("dt", badge(status, label), name), el("dd", evidence));
-  return [
-    summary.checks
-      .toSorted((one, other) => order.indexOf(one.status) - order.indexOf(other.status))
-      .map(({ name, status, evidence }) => line(status, status, name, evidence)),
-    summary.notCovered.length > 0 && line("uncovered", "not covered", "", summary.notCovered.join(" ")),
-  ];
-}
-
-export function figures(summary) {
-  const { throughput, latencyMillis, space, wal, checkpoints } = summary;
-  const tile = (title, value, note, unit) =>
+    el(`div.${status}`, el("dt", badge(status, label), name), el("dd", withStatements(evidence)));
+  const chip = ({ name, status, evidence }) =>
+    el(`span.badge.${status}`, { title: `${phrase(status)}. ${evidence}` }, `${signs[status]} ${name}`);
+  return (
+    all.length > 0 &&
     el(
-      "div",
-      el("dt", title),
-      el("dd", el("b", value), unit && value !== UNKNOWN && ` ${unit}`),
-      el("dd.quiet", note || " "),
-    );
-  const ran = checkpoints.timed == null ? null : checkpoints.timed + checkpoints.requested;
-  return [
-    tile(
-      "Throughput",
-      number(throughput.tps),
-      throughput.nopm == null
-        ? count(summary.transactions, "transaction")
-        : `${number(throughput.nopm)} New-Orders a minute`,
-      "tps",
-    ),
-    summary.steps.length > 0
-      ? tile("Variation", percent(Math.max(0, ...summary.steps.map((step) => step.cv))), "in the step that varied most")
-      : tile(
-          "Variation",
-          percent(throughput.cv),
-          throughput.minTps != null && `${number(throughput.minTps)} to ${number(throughput.maxTps)} tps`,
-        ),
-    tile(
-      "Latency, p99",
-      millis(latencyMillis.p99),
-      latencyMillis.max != null && `p50 ${millis(latencyMillis.p50)}, max ${millis(latencyMillis.max)}`,
-    ),
-    tile(
-      "Size",
-      bytes(space.endBytes),
-      space.bloatGrowthBytes != null &&
-        `${signed(bytes, space.liveGrowthBytes)} live, ${signed(bytes, space.bloatGrowthBytes)} bloat`,
-    ),
-    tile(
-      "WAL",
-      bytes(wal.bytes),
-      wal.bytes != null && summary.seconds > 0 && `${bytes(wal.bytes / summary.seconds)} a second`,
-    ),
-    tile(
-      "Checkpoints",
-      number(ran),
-      ran != null && `${number(checkpoints.requested)} requested, ${count(summary.autovacuums, "vacuum")}`,
-    ),
-  ];
+      "details",
+      el("summary", el("span.chips", "Checks", all.map(chip))),
+      el(
+        "dl.checks",
+        all.map(({ name, status, evidence }) => line(status, status, name, evidence)),
+        summary.notCovered.length > 0 && line("uncovered", "not covered", "", summary.notCovered.join(" ")),
+      ),
+    )
+  );
 }
 
+/** Only what is expected has its reasons shown. */
 export function forecasts(summary) {
   const outlooks = { not_in_sight: "not in sight", unknown: "not known" };
   const forecast = ([key, title]) => {
     const { outlook, seconds, text } = summary.forecasts[key];
-    return row(
-      title,
-      outlooks[outlook] ?? (seconds > 0 ? `in ${duration(seconds)}` : "now"),
-      text,
-      outlook === "expected",
-    );
+    return outlook === "expected"
+      ? el("div", el("dt", title, el("b", seconds > 0 ? `in ${roughly(seconds)}` : "now")), el("dd.quiet", text))
+      : el("div", { title: text }, el("dt", title, el("span.quiet", outlooks[outlook])));
   };
-  return [
-    el("h2", "Forecasts"),
+  const limit = ({ passed, text }) =>
     el(
-      "dl.forecasts",
-      Object.entries(FORECASTS).map(forecast),
-      summary.limits.map((limit) => row("Your limit", "", limit.text, false)),
-    ),
+      "div",
+      el(
+        "dt",
+        "Your limit",
+        passed === false ? badge("problem", "Broken") : el("span.quiet", passed ? "kept" : "not known"),
+      ),
+      el("dd.quiet", text),
+    );
+  return [
+    el("h2", summary.limits.length > 0 ? "Forecasts and limits" : "Forecasts"),
+    el("dl.forecasts", Object.entries(FORECASTS).map(forecast), summary.limits.map(limit)),
   ];
-}
-
-function row(title, answer, text, stressed) {
-  return el("div", el("dt", title, el(stressed ? "b" : "span.quiet", answer)), el("dd.quiet", text));
 }

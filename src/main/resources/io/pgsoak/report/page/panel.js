@@ -3,27 +3,34 @@ import { Chart } from "./chart.js";
 import { el } from "./dom.js";
 import { epoch } from "./words.js";
 
-const HEIGHTS = { throughput: 210, latency: 150, size: 140, dead_rows: 150, waits: 150 };
+const HEIGHTS = { throughput: 190, latency: 150, size: 140, dead_rows: 150, waits: 150 };
 const USUAL_HEIGHT = 110;
 
 export class Panel {
   node = el(".charts");
   #charts = new Map();
 
-  constructor(stack) {
+  /** Takes what to paint under the data, if that is not what the stack paints. */
+  constructor(stack, paint) {
     this.stack = stack;
+    this.paint = paint;
   }
 
   show(timeline, marks) {
     const wanted = timeline.charts.filter(({ name }) => name !== "activity");
     if (wanted.map(({ name }) => name).join() !== [...this.#charts.keys()].join()) {
       this.clear();
-      for (const { name } of wanted) this.#charts.set(name, new Chart(this.stack, HEIGHTS[name] ?? USUAL_HEIGHT));
+      for (const { name } of wanted)
+        this.#charts.set(name, new Chart(this.stack, HEIGHTS[name] ?? USUAL_HEIGHT, this.paint));
       this.node.append(...[...this.#charts.values()].map((chart) => chart.node));
     }
     for (const chart of wanted) {
       // During an outage, the load's zeros are a measurement, and nothing else is measured. In a stall, nothing has a latency.
-      const silent = { throughput: ["gap"], latency: ["gap", "outage", "dip"] }[chart.name] ?? ["gap", "outage"];
+      // In a pause, the server is still sampled.
+      const silent = { throughput: ["gap", "pause"], latency: ["gap", "pause", "outage", "dip"] }[chart.name] ?? [
+        "gap",
+        "outage",
+      ];
       const holes = marks.filter(({ kind }) => silent.includes(kind));
       this.#charts.get(chart.name).show(placed(chart, timeline, holes));
     }
@@ -56,7 +63,10 @@ function placed(chart, timeline, holes) {
       add(start, () => null);
     }
     end = start + chart.stepSeconds;
-    add((Math.max(start, first) + Math.min(end, last)) / 2, (column) => column.values[row] ?? undefined);
+    add(
+      (Math.max(start, first) + Math.min(end, last)) / 2,
+      (column) => column.values[row] ?? (column.label === "rate asked" ? null : undefined),
+    );
   });
   return { ...chart, x, columns };
 }

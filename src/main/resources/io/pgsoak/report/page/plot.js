@@ -7,7 +7,11 @@ const BINARY_STEPS = Array.from({ length: 55 }, (_, power) => 2 ** power);
 
 export class Plot {
   #observer;
-  #redraw = () => this.u.redraw(false, true);
+  #fit;
+  #redraw = () => {
+    this.#fit();
+    this.u.redraw(false, true);
+  };
 
   /** Takes uPlot's series and bands, the unit of the vertical axis, and what to do when the cursor moves. */
   constructor(stack, host, { height, series, bands, unit, logarithmic, padding, onCursor, paint }) {
@@ -55,10 +59,11 @@ export class Plot {
     over.addEventListener("click", (event) =>
       stack.onPick?.(at(event), (stack.range[1] - stack.range[0]) / over.clientWidth),
     );
-    this.#observer = new ResizeObserver(() => {
+    this.#fit = () => {
       if (host.clientWidth > 0 && host.clientWidth !== this.u.width)
         this.u.setSize({ width: host.clientWidth, height });
-    });
+    };
+    this.#observer = new ResizeObserver(this.#fit);
     this.#observer.observe(host);
     addEventListener("themechange", this.#redraw);
     stack.plots.add(this);

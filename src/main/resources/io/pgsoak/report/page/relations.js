@@ -1,7 +1,10 @@
 // Tables and indexes, worst first, and the history of the one that is chosen.
 import { go, param } from "./address.js";
 import { badge, button, el, table, update } from "./dom.js";
+import { counted, Lanes } from "./lanes.js";
+import { fillSpan, paintBelow } from "./marks.js";
 import { Panel } from "./panel.js";
+import { colour } from "./theme.js";
 import { bytes, number, percent, signed } from "./words.js";
 
 const FIRST_ROWS = 12;
@@ -23,13 +26,18 @@ export class Relations {
   #list = el("div");
   #heading = el("header.toolbar");
   #all = false;
+  #vacuums = [];
 
   constructor(source, timeline) {
     this.source = source;
     this.timeline = timeline;
-    this.panel = new Panel(timeline.stack);
-    this.history = el(".history", { hidden: true }, this.#heading, this.panel.node);
-    this.node = el("section.card", { id: "relations" }, el("h2", "Tables and indexes"), this.#list, this.history);
+    this.lanes = new Lanes(timeline.stack, ["vacuums"]);
+    this.panel = new Panel(timeline.stack, (u) => {
+      paintBelow(u, timeline.marks);
+      for (const vacuum of this.#vacuums) fillSpan(u, vacuum, colour("vacuum", 0.3), 1.5);
+    });
+    this.history = el(".history", { hidden: true }, this.#heading, this.lanes.node, this.panel.node);
+    this.node = el("section.card", { id: "relations" }, el("h2", "Tables and indexes"), this.history, this.#list);
   }
 
   async refresh(summary, isCurrent) {
@@ -92,7 +100,7 @@ export class Relations {
     } else {
       const missing = this.source.isLive
         ? "Nothing was measured of it in this range."
-        : "A report has the history of those with most bloat only.";
+        : "A report has the history of those with most bloat only, and this page none once pgsoak has exited.";
       update(
         this.#heading,
         el("h3", name),
@@ -102,9 +110,11 @@ export class Relations {
           button("Close", () => go({ relation: null })),
         ),
       );
+      this.#vacuums = counted(history);
+      this.lanes.node.hidden = !history.charts.some((chart) => chart.name === "activity");
+      if (!this.lanes.node.hidden) this.lanes.show(history, []);
       this.panel.show(history, this.timeline.marks);
-      if (name !== this.shown && document.activeElement?.closest("#relations"))
-        this.history.scrollIntoView({ block: "nearest" });
+      if (name !== this.shown) this.node.scrollIntoView();
     }
     this.shown = name;
   }

@@ -1,11 +1,12 @@
 // The view of one run.
 import { param, showing } from "./address.js";
 import { controls, startButton } from "./controls.js";
-import { manifest, orders, steps, transactions } from "./details.js";
-import { el, update } from "./dom.js";
+import { events, setup, steps, transactions } from "./details.js";
+import { button, el, update } from "./dom.js";
 import { fidelity } from "./fidelity.js";
+import { presentFigures, wholeRunFigures } from "./figures.js";
 import { findings } from "./findings.js";
-import { checks, figures, forecasts, verdict } from "./overview.js";
+import { checks, forecasts, verdict } from "./overview.js";
 import { projection } from "./projection.js";
 import { Relations } from "./relations.js";
 import { statements } from "./statements.js";
@@ -14,6 +15,21 @@ import { epoch, phrase } from "./words.js";
 
 const MIN_MARGIN_SECONDS = 60;
 const REFINE_MILLIS = 300;
+
+/** The parts that the bar leads to, by their ids. */
+const SECTIONS = {
+  verdict: "Verdict",
+  findings: "Findings",
+  timeline: "Timeline",
+  events: "Events",
+  projection: "Projection",
+  steps: "Steps",
+  fidelity: "Twin",
+  statements: "Statements",
+  relations: "Tables",
+  transactions: "Transactions",
+  setup: "Setup",
+};
 
 export class RunView {
   node = el("div");
@@ -28,35 +44,56 @@ export class RunView {
     const { source } = this;
     const id = param("run") ?? (await source.newestId());
     if (id == null) {
-      this.destroy();
-      this.id = null;
-      this.node.replaceChildren(...this.node.querySelectorAll("section.empty"));
-      update(
-        this.node,
-        el(
-          "section.card.empty",
-          el("h1", "No run has begun yet"),
-          el("p.quiet", "If pgsoak is loading the data for one, it shows here as soon as that is done."),
-          startButton(source),
-        ),
-      );
+      this.#drawEmpty();
       return;
     }
     // Each takes a while for a long run, and all of the run can be asked for without knowing its length.
     const whole = id !== this.id && !param("from") && !param("last") ? source.timeline(id, { quick: true }) : null;
-    const [summary] = await Promise.all([source.summary(id), whole]);
+    const [summary, notable] = await Promise.all([source.summary(id), source.events(id), whole]);
+    const present = source.isLive && summary.state === "running" ? await source.present(id) : null;
     if (!isCurrent()) return;
     if (id !== this.id) this.#build(id);
-    this.#draw(summary);
-    await this.timeline.refresh(summary, isCurrent, whole);
-    if (isCurrent()) await this.relations.refresh(summary, isCurrent);
     const { parts } = this;
+    this.#draw(summary, present, notable);
+    await this.timeline.refresh(summary, isCurrent, whole);
+    if (!isCurrent()) return;
+    update(parts.figures, present ? presentFigures(summary, present) : wholeRunFigures(summary, this.timeline.whole));
+    await this.relations.refresh(summary, isCurrent);
     if (whole && source.isLive) setTimeout(this.changed, REFINE_MILLIS);
-    if (!parts.manifest.hasChildNodes()) update(parts.manifest, manifest(await source.manifest(summary.id)));
+    if (!parts.setup.hasChildNodes()) update(parts.setup, setup(summary, await source.manifest(summary.id)));
+    if (!this.isPlaced && isCurrent()) this.#goToSharedView();
+  }
+
+  links() {
+    return Object.entries(SECTIONS)
+      .filter(([id]) => document.getElementById(id)?.hidden === false)
+      .map(([id, title]) => button(title, () => document.getElementById(id).scrollIntoView(), { class: "link" }));
   }
 
   destroy() {
     this.timeline?.stack.clear();
+  }
+
+  #drawEmpty() {
+    const isIdle = this.source.lastStatus?.phase === "idle";
+    this.destroy();
+    this.id = null;
+    this.node.replaceChildren(...this.node.querySelectorAll("section.empty"));
+    update(
+      this.node,
+      el(
+        "section.card.empty",
+        el("h1", this.source.isLive ? "No run has begun yet" : "No run was made"),
+        this.source.isLive && el("p.quiet", "It shows here as soon as its load begins."),
+        isIdle && startButton(this.source),
+      ),
+    );
+  }
+
+  #goToSharedView() {
+    this.isPlaced = true;
+    if (param("relation")) this.relations.node.scrollIntoView();
+    else if (["from", "last", "at"].some(param)) this.timeline.node.scrollIntoView();
   }
 
   #build(id) {
@@ -69,67 +106,60 @@ export class RunView {
     const parts = {
       verdict: el("div"),
       controls: el(".controls"),
-      checks: el("dl.checks", { id: "checks" }),
-      figures: el("dl.figures"),
+      checks: el("div", { id: "checks" }),
+      figures: el("section.card.figures", { id: "figures" }),
       findings: card("findings"),
       forecasts: card("forecasts"),
+      events: card("events"),
       projection: card("projection"),
       steps: card("steps"),
       fidelity: card("fidelity"),
       statements: card("statements"),
-      orders: card("orders"),
       transactions: card("transactions"),
-      manifest: card("manifest"),
+      setup: card("setup"),
     };
     this.parts = parts;
     this.node.replaceChildren(
-      el(
-        "section.card.verdict",
-        { id: "verdict" },
-        el(".top", parts.verdict, parts.controls),
-        parts.checks,
-        parts.figures,
-      ),
-      el(".pair", parts.findings, parts.forecasts),
-      this.timeline.node,
+      el("section.card.verdict", { id: "verdict" }, el(".top", parts.verdict, parts.controls), parts.checks),
+      parts.figures,
+      el(".beside", el("div", parts.findings, parts.forecasts, parts.events), this.timeline.node),
       parts.projection,
       parts.steps,
-      parts.orders,
       parts.fidelity,
       parts.statements,
       this.relations.node,
-      el(".pair", parts.transactions, parts.manifest),
+      parts.transactions,
+      parts.setup,
     );
   }
 
-  #draw(summary) {
+  #draw(summary, present, notable) {
     const { parts, source } = this;
     const reveal = (alert) => {
-      const lasted = alert.resolvedAt ? epoch(alert.resolvedAt) - epoch(alert.firedAt) : summary.seconds / 10;
-      const isStall = alert.name === "throughput_stall";
-      this.timeline.reveal(epoch(alert.firedAt) - (isStall ? 1 : 0), Math.max(MIN_MARGIN_SECONDS, 1.5 * lasted));
+      const began = Math.max(epoch(alert.beganAt), epoch(summary.startedAt));
+      const lasted = epoch(alert.resolvedAt ?? alert.firedAt) - began;
+      const margin = Math.max(MIN_MARGIN_SECONDS, 1.5 * lasted, alert.resolvedAt ? 0 : summary.seconds / 8);
+      this.timeline.reveal(began, margin);
     };
-    document.title = `${phrase(summary.verdict)} · ${summary.id} · pgsoak`;
+    const show = (name, isWanted, content) => {
+      parts[name].hidden = !isWanted;
+      update(parts[name], isWanted && content());
+    };
+    const isChecking = source.lastStatus?.phase === "checking" && source.lastStatus.run === summary.id;
+    document.title = `${phrase(summary.verdict)} · ${summary.label ?? summary.id} · pgsoak`;
     parts.verdict.closest("section").dataset.verdict = summary.verdict;
-    update(parts.verdict, verdict(summary, source.isLive));
-    parts.projection.hidden = !summary.projection;
-    update(parts.projection, summary.projection ? projection(summary) : []);
-    parts.fidelity.hidden = !summary.fidelity;
-    update(parts.fidelity, summary.fidelity ? fidelity(summary.fidelity) : []);
-    parts.statements.hidden = summary.statements.length === 0;
-    update(parts.statements, statements(summary));
-    parts.steps.hidden = summary.steps.length === 0;
-    update(parts.steps, steps(summary));
-    parts.orders.hidden = summary.orders.length === 0;
-    update(
-      parts.orders,
-      orders(summary, (at) => this.timeline.reveal(at, Math.max(MIN_MARGIN_SECONDS, summary.seconds / 20))),
-    );
-    update(parts.controls, source.isLive && controls(source, summary, this.changed));
+    update(parts.verdict, verdict(summary, present, isChecking));
+    update(parts.controls, source.isLive && controls(source, summary, isChecking ? null : present, this.changed));
     update(parts.checks, checks(summary));
-    update(parts.figures, figures(summary));
     update(parts.findings, findings(summary, reveal));
     update(parts.forecasts, forecasts(summary));
     update(parts.transactions, transactions(summary));
+    show("projection", summary.projection, () => projection(summary));
+    show("fidelity", summary.fidelity, () => fidelity(summary.fidelity));
+    show("statements", summary.statements.length > 0, () => statements(summary));
+    show("steps", summary.steps.length > 0, () => steps(summary));
+    show("events", notable.length > 0, () =>
+      events(notable, (at) => this.timeline.reveal(at, Math.max(MIN_MARGIN_SECONDS, summary.seconds / 20))),
+    );
   }
 }

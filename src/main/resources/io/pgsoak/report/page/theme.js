@@ -18,18 +18,21 @@ export function colour(name, opacity = 1) {
 
 export function startTheme() {
   chosen = withStorage((storage) => storage.getItem("theme"));
-  SYSTEM_IS_DARK.addEventListener("change", apply);
-  apply();
+  SYSTEM_IS_DARK.addEventListener("change", applyTheme);
+  applyTheme();
 }
 
 export function toggleTheme() {
   chosen = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
   withStorage((storage) => storage.setItem("theme", chosen));
-  apply();
+  applyTheme();
 }
 
-function apply() {
-  document.documentElement.dataset.theme = chosen ?? (SYSTEM_IS_DARK.matches ? "dark" : "light");
+export function applyTheme() {
+  const root = document.documentElement;
+  root.dataset.theme = root.classList.contains("printing")
+    ? "light"
+    : (chosen ?? (SYSTEM_IS_DARK.matches ? "dark" : "light"));
   colours.clear();
   dispatchEvent(new Event("themechange"));
 }

@@ -1,6 +1,7 @@
 // The timeline: its toolbar, lanes and charts, and how it is steered by pointer and keyboard.
 import { go, seconds } from "./address.js";
 import { TIME } from "./axes.js";
+import { toast } from "./dialog.js";
 import { button, el, update } from "./dom.js";
 import { Lanes } from "./lanes.js";
 import { marksOf, paintAbove, paintBelow, within } from "./marks.js";
@@ -12,10 +13,13 @@ import { Zoom } from "./zoom.js";
 
 const PRESETS = [300, 1800, 21600, 86400];
 const HELP =
-  "Drag to zoom, click for what happened. Keys: ← → move the cursor, and with Shift the view; + − 0 zoom; N and P go to the next and the previous stall; Enter explains.";
+  "Point for values, drag to zoom, click for what happened. Keys: ← → move the cursor, and with Shift the view; + − 0 zoom; N and P go to the next and the previous stall; Enter explains.";
 
 /** A click this near to a stall is meant for it. */
 const SNAP_PIXELS = 8;
+
+/** What is known of all of the run serves a zoomed view for this long. */
+const MAX_AGE_SECONDS = 30;
 
 export class Timeline {
   zoom = new Zoom();
@@ -67,15 +71,41 @@ export class Timeline {
     zoom.first = Math.floor(epoch(summary.startedAt));
     zoom.last = Math.max(zoom.last, zoom.first + summary.seconds + gaps);
     const query = zoom.query();
-    const key = JSON.stringify([query, query.to ?? [summary.seconds, summary.state, summary.orders.length]]);
+    // In a pause the summary's seconds stand still, and sampling goes on.
+    const end = summary.state === "running" && this.source.isLive ? Date.now() : summary.state;
+    const key = JSON.stringify([query, query.to ?? end]);
     if (key !== this.key) {
       const timeline = await (given ?? this.source.timeline(summary.id, query));
       if (!isCurrent()) return;
       Object.assign(this, { key: given ? null : key, timeline });
+      if (query.to == null && query.from == null) this.whole = timeline;
       if (query.to == null) zoom.last = Math.max(zoom.last, epoch(timeline.to));
     }
+    this.summary = summary;
     this.#draw(summary);
-    await this.moment.show(summary.id, seconds("at"), Math.max(2, this.#length() / 200), this.marks);
+    const at = seconds("at");
+    const reach = Math.max(2, this.#length() / 200);
+    const marks = at == null ? [] : await this.#marksAround(at, reach);
+    if (isCurrent()) await this.moment.show(summary.id, at, reach, marks);
+  }
+
+  /** The view may have moved away from a time, or have too many events to list those there. */
+  async #marksAround(at, reach) {
+    const [from, to] = this.stack.range;
+    const isInView = at >= from && at <= to;
+    if (isInView && this.timeline.crowded.length === 0) return this.marks;
+    const range = { from: Math.floor(at - reach), to: Math.ceil(at + reach) };
+    const near = marksOf(await this.source.timeline(this.summary.id, range), this.summary);
+    // Too few seconds do not show that they are a stall.
+    const stalls = isInView ? this.marks : await this.#marksOfRun();
+    return [...near.filter(({ dip }) => !dip), ...stalls.filter(({ dip }) => dip)];
+  }
+
+  async #marksOfRun() {
+    const { summary } = this;
+    if (!this.whole || epoch(this.whole.to) < this.zoom.last - MAX_AGE_SECONDS)
+      this.whole = await this.source.timeline(summary.id, { quick: true });
+    return marksOf(this.whole, summary);
   }
 
   /** Brings a time into view, and explains it. */
@@ -121,7 +151,7 @@ export class Timeline {
         tool("+", "Zoom in", () => zoom.scale(0.5, seconds("at")), false),
         tool("›", "Later", () => zoom.pan(0.5), to == null),
       ),
-      this.#stalls().length > 0 &&
+      (!all || stallsOf(this.marks).length > 0) &&
         el(
           ".group",
           button("Next stall", () => this.#jump(1)),
@@ -132,7 +162,7 @@ export class Timeline {
   #tell() {
     const [from, to] = this.stack.range;
     const range = `${instant(from)} to ${day(from) === day(to) ? clock(to) : instant(to)}`;
-    this.#readout.textContent = `${this.stack.cursor == null ? range : instant(this.stack.cursor)} UTC`;
+    this.#readout.textContent = `${this.stack.cursor == null ? range : `Values at ${instant(this.stack.cursor)}`} UTC`;
   }
 
   #length() {
@@ -140,8 +170,7 @@ export class Timeline {
   }
 
   #stalls() {
-    const stalls = this.marks.filter(({ kind }) => kind === "dip" || kind === "outage");
-    return within(stalls, ...this.stack.range).sort((one, other) => one.from - other.from);
+    return within(stallsOf(this.marks), ...this.stack.range);
   }
 
   #pick(at, reach) {
@@ -158,13 +187,31 @@ export class Timeline {
     if (this.node.getBoundingClientRect().top > innerHeight / 8) this.node.scrollIntoView();
   }
 
-  /** Goes round the stalls that are in view. */
-  #jump(direction) {
-    const times = this.#stalls().map(middle);
-    if (direction < 0) times.reverse();
-    const now = seconds("at");
+  /** Goes round all stalls of the run, and takes the view along. */
+  async #jump(direction) {
+    const [from, to] = this.stack.range;
+    const seen = this.#stalls();
+    // Out of view, a stall may be known only to its minute or its hour.
+    const unseen = stallsOf(await this.#marksOfRun()).filter(
+      (mark) => within(seen, mark.from, mark.to).length === 0 && (mark.from < from || mark.to > to),
+    );
+    const stalls = [...seen, ...unseen].sort((one, other) => direction * (one.from - other.from));
+    const picked = seconds("at");
+    const now = picked ?? (direction > 0 ? from - 1 : to + 1);
+    const isHere = (mark) => picked != null && mark.from <= picked && picked <= mark.to;
+    const next = stalls.find((mark) => !isHere(mark) && (middle(mark) - now) * direction > 0) ?? stalls[0];
+    if (!next) {
+      toast("This run has no stall.");
+      return;
+    }
     this.#makeRoom();
-    if (times.length > 0) go({ at: times.find((time) => now != null && (time - now) * direction > 0) ?? times[0] });
+    if (seen.includes(next)) {
+      go({ at: middle(next) });
+    } else {
+      const exact = next.dip && (await this.source.stall(this.summary.id, { from: next.from, to: next.to }));
+      const at = middle(exact ? { from: epoch(exact.from), to: epoch(exact.to) } : next);
+      this.zoom.show(at - (to - from) / 2, at + (to - from) / 2, { at });
+    }
   }
 
   #press(event) {
@@ -191,6 +238,10 @@ export class Timeline {
     event.preventDefault();
     action();
   }
+}
+
+function stallsOf(marks) {
+  return marks.filter(({ kind }) => kind === "dip" || kind === "outage");
 }
 
 function middle(mark) {

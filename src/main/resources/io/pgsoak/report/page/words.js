@@ -33,6 +33,23 @@ export const duration = known((value) => {
   return first < 0 ? "0s" : shown.map((part) => part.join("")).join("");
 });
 
+/** A time that is foreseen. */
+export function roughly(seconds) {
+  const days = seconds / 86400;
+  return days >= 730 ? count(Math.round(days / 365), "year") : days >= 10 ? `${Math.round(days)}d` : duration(seconds);
+}
+
+export function rate(tps) {
+  return tps == null ? "flat out" : `${number(tps)} tps`;
+}
+
+/** What is wrong, as its title and what follows that. */
+export function headline({ name, subject }) {
+  const [title, preposition] = VOCABULARY.alerts[name];
+  const own = subject.replace(/ at node \S+$/, "");
+  return [title, VOCABULARY.wholeSubjects.includes(own) ? subject.slice(own.length) : ` ${preposition} ${subject}`];
+}
+
 export function signed(format, value) {
   return (value > 0 ? "+" : "") + format(value);
 }
