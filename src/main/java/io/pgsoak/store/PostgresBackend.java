@@ -33,7 +33,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** History in a schema of a PostgreSQL database. */
 final class PostgresBackend implements StoreBackend {
     /** The number of the last migration. */
-    static final int VERSION = 3;
+    static final int VERSION = 4;
 
     private static final int NETWORK_MILLIS = 30_000;
     private static final int ROWS_A_FETCH = 500;

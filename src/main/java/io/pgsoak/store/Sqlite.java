@@ -31,7 +31,7 @@ import org.sqlite.SQLiteJDBCLoader;
 /** Opens the embedded database, and brings its tables up to date. */
 final class Sqlite {
     /** The number of the last migration. */
-    static final int VERSION = 6;
+    static final int VERSION = 7;
 
     private static final int BUSY_MILLIS = 10_000;
     private static final String LIBRARY_DIRECTORY = "org.sqlite.tmpdir";

@@ -86,16 +86,21 @@ class LivePageTest extends BrowserCase {
             soak.after(() -> blocker.begin().execute("LOCK pgsoak.warehouse"), Event.Kind.BLOCKING);
             blocker.rollback();
         }
-        browser.press("Rate…").type("0", Keys.ENTER).awaitText("dialog [role=alert]", "rate");
+        browser.press("Rate…").awaitText("dialog", "It is 50 tps now").type(Keys.ENTER);
+assertThat(browser.count("dialog input:invalid")).as("an empty field orders nothing").isEqualTo(1);
+browser.type("0", Keys.ENTER).awaitText("dialog [role=alert]", "rate");
         assertThat(browser.errors()).singleElement().asString().contains("status of 400");
-        browser.type(Keys.BACK_SPACE, "40", Keys.ENTER).awaitText("#toasts", "40");
+        browser.type(Keys.BACK_SPACE, "40", Keys.ENTER).awaitText("#toasts", "from 50 tps to 40 tps").awaitText("#verdict", "Rate: 40 tps");
+        assertThat(browser.text("#verdict")).doesNotContain("50 tps");
+        browser.press("Rate…").find("[name=flatOut]").click();
+        browser.press("Change it").awaitText("#verdict", "Rate: flat out");
         soak.awaitSeconds(1);
         browser.press("Pause").awaitText("#verdict", "Paused").press("Resume").awaitText("#verdict", "Running");
         soak.awaitSeconds(1);
         browser.press("Stop…").press("Stop it");
         assertThat(soak.awaitEnd().orders())
                 .extracting(Summary.Order::kind)
-                .containsExactly("note", "rate_changed", "paused", "unpaused", "stop_ordered");
+                .containsExactly("note", "rate_changed", "rate_changed", "paused", "unpaused", "stop_ordered");
         moments = Stream.of(Event.Kind.NOTE, Event.Kind.BLOCKING)
                 .map(kind -> soak.events(kind).get(0).at().getEpochSecond())
                 .toList();
@@ -104,7 +109,7 @@ class LivePageTest extends BrowserCase {
     private void assertNamesAreText() throws Exception {
         browser.script("[...document.querySelectorAll('button.more')].forEach(more => more.click())");
         browser.press("pgsoak.\"" + IMAGE + "\"").awaitText(".history h3", IMAGE);
-        assertThat(browser.text("#orders")).contains(SCRIPT + IMAGE);
+        assertThat(browser.text("#events")).contains(SCRIPT + IMAGE);
         browser.script("location.hash = 'at=" + moments.get(0) + "'");
         browser.awaitText(".moment", SCRIPT + IMAGE).script("location.hash = 'at=" + moments.get(1) + "'");
         browser.awaitText(".moment", "(" + SCRIPT);

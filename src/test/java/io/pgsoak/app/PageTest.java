@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.report.page.ReportFormat;
@@ -26,7 +27,7 @@ class PageTest extends BrowserCase {
             browser.awaitText("#timeline", "Nothing has been measured yet");
             run.run(90, second -> 120);
             browser.awaitText("#verdict", "Running for 1m30s of 1h, 58m30s left")
-                    .awaitText("[data-chart=throughput]", "120");
+                    .awaitText("#figures", "120 tps");
         }
         assertThat(browser.errors()).isEmpty();
 
@@ -68,13 +69,14 @@ class PageTest extends BrowserCase {
         serverProvider = new Site(directory);
         browser.open(serverProvider.url()).photograph("sick");
         assertThat(browser.text("#verdict")).contains("does not keep up");
-        assertThat(browser.text("#checks > div")).contains("failing", "vacuum", "autovacuum = off");
+        assertThat(browser.text("#checks .chips .badge")).isEqualTo("✕ vacuum");
         assertThat(browser.text("#findings"))
-                .contains("Vacuum behind on pgsoak.stock", "Autovacuum disabled", "Advice");
-        assertThat(
-                        browser.script(
-                                "return document.querySelector('#findings dd:last-child').getBoundingClientRect().bottom < innerHeight"))
-                .isEqualTo(true);
+                .contains("Vacuum behind on pgsoak.stock", "autovacuum is off", "Advice");
+        assertThat(List.of("#checks", "#figures .spark path", "#findings dd:last-child", "[data-chart=throughput]"))
+                .allMatch(browser::isOnScreen);
+        browser.find("#checks summary").click();
+        assertThat(browser.text("#checks dl > div")).contains("failing", "vacuum", "autovacuum = off");
+        assertThat(browser.text("[data-chart=dead_rows] .legend")).as("no values without a cursor").doesNotContainPattern("\\d");
         assertThat(isPainted("throughput", 0.3, 0.06)).isTrue();
         assertThat(isPainted("throughput", 0.55, 0.06)).as("the gap").isFalse();
 
@@ -82,9 +84,10 @@ class PageTest extends BrowserCase {
         assertThat(browser.text("[data-chart=dead_rows] .legend"))
                 .as("one cursor for all")
                 .containsPattern("stock\\s*(59|60)\\d,000");
+assertThat(browser.text(".readout")).startsWith("Values at Jan 1, 00:0");
         browser.pointAt("size", 0.25)
                 .clickAndHold()
-                .moveByOffset(230, 0)
+                .moveByOffset(140, 0)
                 .release()
                 .perform();
         browser.awaitText("[data-chart=throughput] h3", "second").await("location.hash.includes('from=')");
@@ -92,6 +95,7 @@ class PageTest extends BrowserCase {
         String zoomed = (String) browser.script("return location.href");
         assertThat(zoomed).as("a link to a time names its run").contains("run=" + Simulation.ID);
         browser.open(zoomed);
+assertThat(browser.isOnScreen("[data-chart=latency]")).as("it opens at its view").isTrue();
         assertThat(browser.text(".readout")).matches("Jan 1, 00:0(4:5|5:0)\\d to 00:0[89]:\\d\\d UTC");
 
         browser.find(".area").sendKeys("0");
@@ -147,7 +151,7 @@ class PageTest extends BrowserCase {
         assertThat(isPainted("throughput", 0.25, 0.8)).isTrue();
         assertThat(isPainted("throughput", 0.35, 0.8)).isFalse();
         browser.pointAt("throughput", 0.254).click().perform();
-        browser.awaitText(".moment", "Lock wait").awaitText(".moment", "Next to nothing finished for 1 s");
+        browser.awaitText(".moment", "waits for a lock").awaitText(".moment", "Next to nothing finished for 1 s");
         browser.press("Zoom to it").await("location.hash.includes('from=" + (START + stall - 60) + "')");
         browser.await("!document.querySelector('[data-chart=throughput] h3').innerText.includes('by ')");
     }

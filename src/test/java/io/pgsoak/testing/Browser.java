@@ -1,5 +1,6 @@
 package io.pgsoak.testing;
 
+import java.util.Base64;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import io.pgsoak.report.text.Json;
@@ -19,14 +20,22 @@ import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
+import org.openqa.selenium.print.PrintOptions;
+import org.openqa.selenium.remote.RemoteWebDriver;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** A real, headless Chromium. It can resolve no name, so that a request which should not be made is not. */
+/**
+ * A real, headless browser. It can resolve no name, so that a request which should not be made is not. Only Chromium tells of
+ * its console and its requests, and only it can change its screen.
+ */
 public final class Browser implements AutoCloseable {
     private static final List<String> PROGRAMS = List.of("chromium", "chromium-browser", "google-chrome");
 
-    private final ChromeDriver driver;
+    private final RemoteWebDriver driver;
     private final List<String> errors = new ArrayList<>();
     private final List<String> requests = new ArrayList<>();
 
@@ -51,6 +60,21 @@ public final class Browser implements AutoCloseable {
         screen(1280, 800, "light");
     }
 
+    private Browser(RemoteWebDriver driver) {
+        this.driver = driver;
+    }
+
+    /** Empty unless it and its driver are on the PATH. */
+    public static Optional<Browser> firefox() {
+        return find(List.of("firefox-esr", "firefox")).flatMap(program -> find(List.of("geckodriver")).map(gecko -> new Browser(new FirefoxDriver(
+                new GeckoDriverService.Builder().usingDriverExecutable(gecko).build(),
+                new FirefoxOptions()
+                        .setBinary(program.toPath())
+                        .addArguments("--headless", "--width=1280", "--height=900")
+                        .addPreference("network.proxy.type", 0)
+                        .addPreference("network.dns.disabled", true)))));
+    }
+
     public static boolean isInstalled() {
         return find(PROGRAMS).isPresent() && find(List.of("chromedriver")).isPresent();
     }
@@ -65,10 +89,10 @@ public final class Browser implements AutoCloseable {
     }
 
     public Browser screen(int width, int height, String scheme) {
-        driver.executeCdpCommand(
+        chromium(
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", width < 600));
-        driver.executeCdpCommand(
+        chromium(
                 "Emulation.setEmulatedMedia",
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
         return this;
@@ -89,7 +113,7 @@ public final class Browser implements AutoCloseable {
         try {
             Await.until(condition, () -> (Boolean) script("return Boolean(" + condition + ")"));
         } catch (AssertionError e) {
-            throw new AssertionError(e.getMessage() + "; errors " + errors() + " on the page: " + text("body"), e);
+            throw new AssertionError(e.getMessage() + "; errors " + (driver instanceof ChromeDriver ? errors() : "unknown") + " on the page: " + text("body"), e);
         }
         return this;
     }
@@ -172,13 +196,43 @@ public final class Browser implements AutoCloseable {
     }
 
     public void saveDownloadsIn(Path directory) {
-        driver.executeCdpCommand(
+        chromium(
                 "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", directory.toString()));
     }
 
     @Override
     public void close() {
         driver.quit();
+    }
+
+    /** Prints the page, as a PDF. */
+    public byte[] print() {
+        return Base64.getDecoder().decode(driver.print(new PrintOptions()).getContent());
+    }
+
+    /** The text that a document shows with JavaScript off. */
+    public String textWithoutScripts(Object url) {
+        chromium("Emulation.setScriptExecutionDisabled", Map.of("value", true));
+        try {
+            driver.get(url.toString());
+            return text("body");
+        } finally {
+            chromium("Emulation.setScriptExecutionDisabled", Map.of("value", false));
+        }
+    }
+
+    public String clipboard() {
+        chromium("Browser.grantPermissions", Map.of("permissions", List.of("clipboardReadWrite", "clipboardSanitizedWrite")));
+        return (String) script("return navigator.clipboard.readText()");
+    }
+
+    /** Whether all of an element is in the window, and clear of the bar at its top. */
+    public boolean isOnScreen(String selector) {
+        return (Boolean) script("const { top, bottom, height } = document.querySelector(arguments[0]).getBoundingClientRect(); return height > 0 && top >= 46 && bottom <= innerHeight", selector);
+    }
+
+    private void chromium(String command, Map<String, Object> parameters) {
+        ((ChromeDriver) driver).executeCdpCommand(command, parameters);
     }
 
     private static List<String> drain(List<String> list) {

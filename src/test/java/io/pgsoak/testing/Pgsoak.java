@@ -117,12 +117,16 @@ public final class Pgsoak implements AutoCloseable {
                 () -> api("/runs/latest").get("seconds").asDouble() >= until);
     }
 
-    public HttpResponse<String> get(String path) throws Exception {
-        awaitLog("Serving ");
-        Matcher serving = SERVING.matcher(err());
-        assertThat(serving.find()).isTrue();
-        return HTTP.send(
-                HttpRequest.newBuilder(URI.create(serving.group(1) + path)).build(),
+    public String url() throws Exception {
+awaitLog("Serving ");
+Matcher serving = SERVING.matcher(err());
+assertThat(serving.find()).isTrue();
+return serving.group(1);
+}
+
+public HttpResponse<String> get(String path) throws Exception {
+return HTTP.send(
+HttpRequest.newBuilder(URI.create(url() + path)).build(),
                 HttpResponse.BodyHandlers.ofString());
     }
 

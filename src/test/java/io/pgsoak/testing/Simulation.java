@@ -1,5 +1,6 @@
 package io.pgsoak.testing;
 
+import io.pgsoak.model.LoadControlState;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
@@ -53,7 +54,11 @@ public final class Simulation implements AutoCloseable {
     private int second;
 
     public Simulation(Path directory, String... assignments) {
-        config = Configs.of(assignments);
+        this(directory, "{}", List.of(assignments));
+    }
+
+    public Simulation(Path directory, String manifest, List<String> assignments) {
+        config = Configs.of(assignments.toArray(String[]::new));
         store = Store.open(config.store(), directory.resolve("history.db"));
         store.create(new Run(
                 ID,
@@ -65,8 +70,8 @@ public final class Simulation implements AutoCloseable {
                         config.load().duration(),
                         false,
                         config.masked().toString(),
-                        "{}"),
-                null));
+                        manifest),
+null));
         writer = store.writer(ID);
         engine = read(past -> new Engine(config, past));
     }
@@ -200,6 +205,24 @@ public final class Simulation implements AutoCloseable {
                 new LoadStep(number, name, now(), engine.status().elapsed().toSeconds(), null, untimed, pace);
         writer.append(List.of(engine.advance(List.of(step.toEvent(name)))));
         return this;
+    }
+
+    /** Pauses the load, and goes on sampling for some seconds. It stays paused. */
+    public Simulation pause(int seconds, Server server) {
+        if (!engine.controlState().isPaused()) {
+            command(new OperatorCommand.Pause());
+        }
+        for (int end = second + seconds; second < end; second++) {
+            if (second % config.sampling().interval().toSeconds() == 0) {
+                writer.append(List.of(engine.advance(List.of(new Sample("server", now(), server.at(second))))));
+            }
+        }
+        return this;
+    }
+
+    public Simulation resume() {
+        LoadControlState paused = engine.controlState();
+        return command(new OperatorCommand.Resume()).event(paused.pauseGap(paused.pause().at(), now()));
     }
 
     /** Loses all that is in memory, and comes back some seconds later. */

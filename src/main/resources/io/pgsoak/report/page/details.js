@@ -142,6 +142,7 @@ export function setup(summary, manifest) {
     el("h2", "Setup"),
     el(
       "dl.facts",
+      row("Began", `${summary.startedAt.slice(0, 19).replace("T", " ")} UTC`),
       row("Load at the start", summary.workload),
       row("Target", summary.target),
       row("Server", server?.version ?? `PostgreSQL ${summary.serverVersion}`),

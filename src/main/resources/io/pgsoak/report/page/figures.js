@@ -6,7 +6,8 @@ import { bytes, clock, count, duration, epoch, millis, number, percent, signed, 
 const SPARK_POINTS = 60;
 
 export function presentFigures(summary, { at, seconds, up, figures, recent }) {
-  const spark = (key) => sparkline(recent.map((step) => step[key]));
+  const steps = recent.slice(-Math.ceil((epoch(at) - epoch(summary.startedAt)) / seconds));
+  const spark = (key) => sparkline(steps.map((step) => step[key]));
   const paused = isPaused(summary);
   const load = (value) => (paused ? null : value);
   const idle = paused ? "paused" : up === false ? "the server is down" : figures.tps === 0 && "nothing finishes";
@@ -15,7 +16,11 @@ export function presentFigures(summary, { at, seconds, up, figures, recent }) {
   const growth = (change) => change != null && whole(signed(bytes, change));
   const isDriven = summary.errors != null;
   return [
-    caption("Now", `${duration(seconds)} to ${clock(epoch(at))}`, `lines: ${duration(seconds * recent.length)}`),
+    caption(
+      "Now",
+      `The ${duration(seconds)} to ${clock(epoch(at))}`,
+      `Lines: the last ${duration(seconds * steps.length)}`,
+    ),
     tile("Throughput", number(load(figures.tps)), "tps", idle || whole(number(throughput.tps)), spark("tps")),
     isDriven && [
       tile(
@@ -35,7 +40,7 @@ export function presentFigures(summary, { at, seconds, up, figures, recent }) {
       spark("bytes"),
     ),
     tile("Bloat", bytes(figures.bloatBytes), "", growth(space.bloatGrowthBytes), spark("bloatBytes")),
-    tile("WAL", bytes(figures.walBytesPerSecond), "a second", whole(bytes(wal.bytes)), spark("walBytesPerSecond")),
+    tile("WAL", bytes(figures.walBytesPerSecond), "/s", whole(bytes(wal.bytes)), spark("walBytesPerSecond")),
   ];
 }
 
@@ -62,7 +67,7 @@ export function wholeRunFigures(summary, timeline) {
       spark("throughput", "mean"),
     ),
     throughput.nopm != null &&
-      tile("New-Orders", number(throughput.nopm), "a minute", count(summary.transactions, "transaction")),
+      tile("New-Orders", number(throughput.nopm), "/min", count(summary.transactions, "transaction")),
     summary.errors != null &&
       tile(
         "Latency, p99",
@@ -79,7 +84,7 @@ export function wholeRunFigures(summary, timeline) {
       spark("size", "database"),
     ),
     tile("Bloat at the end", bytes(space.bloatBytes), "", growth(space.bloatGrowthBytes), spark("size", "bloat")),
-    tile("WAL", bytes(perSecond), "a second", `${bytes(wal.bytes)} in all`, spark("wal", "written")),
+    tile("WAL", bytes(perSecond), "/s", `${bytes(wal.bytes)} in all`, spark("wal", "written")),
   ];
 }
 
@@ -95,7 +100,7 @@ function tile(title, value, unit, note, spark) {
   return el(
     "dl",
     el("dt", title),
-    el("dd", el("b", value), unit && value !== UNKNOWN && ` ${unit}`),
+    el("dd", el("b", value), unit && value !== UNKNOWN && unit.replace(/^\w/, " $&")),
     el("dd.spark", spark),
     el("dd.quiet", note || " "),
   );

@@ -21,7 +21,7 @@ export function findings(summary, reveal) {
   const standing = groups.filter((group) => !group.over);
   const calm =
     groups.length > 0
-      ? "Nothing stands now."
+      ? "All are resolved."
       : summary.state === "running"
         ? "No alert has fired so far."
         : "No alert fired.";

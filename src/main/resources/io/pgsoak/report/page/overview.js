@@ -1,7 +1,7 @@
 // The verdict, its checks, the progress and the forecasts.
 import { badge, el } from "./dom.js";
 import { withStatements } from "./sql.js";
-import { count, duration, epoch, instant, number, phrase, rate, roughly } from "./words.js";
+import { count, duration, number, phrase, rate, roughly } from "./words.js";
 
 const FORECASTS = { diskFull: "Disk full", wraparound: "Wraparound", throughputFloor: "Throughput floor" };
 
@@ -40,10 +40,18 @@ export function verdict(summary, present, isChecking) {
       running && planned && el("progress", { max: planned, value: summary.seconds, "aria-label": "Progress" }),
       present && summary.errors != null && el("span.rate", "Rate: ", el("b", rate(present.rate))),
       summary.label && el("b", summary.label),
-      el("span.quiet", `Run ${summary.id}, began ${instant(epoch(summary.startedAt))} UTC`),
     ),
-    // The description of the load has the rate that it began with.
-    !isChanged && el("p.quiet.load", `${summary.workload} · ${summary.target}, PostgreSQL ${summary.serverVersion}`),
+    el(
+      "p.quiet.load",
+      [
+        `Run ${summary.id}`,
+        // It has the rate that the load began with.
+        !isChanged && summary.workload,
+        `${summary.target}, PostgreSQL ${summary.serverVersion}`,
+      ]
+        .filter(Boolean)
+        .join(" · "),
+    ),
     summary.aged && aged(summary.aged),
   ];
 }

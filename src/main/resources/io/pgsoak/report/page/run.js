@@ -120,7 +120,7 @@ export class RunView {
     };
     this.parts = parts;
     this.node.replaceChildren(
-      el("section.card.verdict", { id: "verdict" }, el(".top", parts.verdict, parts.controls), parts.checks),
+      el("section.card.verdict", { id: "verdict" }, parts.controls, parts.verdict, parts.checks),
       parts.figures,
       el(".beside", el("div", parts.findings, parts.forecasts, parts.events), this.timeline.node),
       parts.projection,
