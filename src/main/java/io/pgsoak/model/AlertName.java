@@ -25,7 +25,7 @@ public enum AlertName implements Labelled {
     CHECKPOINTS_FORCED(Topic.WAL, "Checkpoints forced", "on"),
     STANDBY_LAGGING(Topic.REPLICATION, "Replay falling behind", "on"),
     DISK_FILLING(Topic.DISK, "Disk filling", "on"),
-    STATEMENT_SLOWER(Topic.STATEMENTS, "Cost rising", "for statement"),
+    STATEMENT_SLOWER(Topic.STATEMENTS, "Statement getting slower", ""),
     CHECKPOINT_STALL(Topic.THROUGHPUT, "Throughput dipping at checkpoints", "in"),
     RATE_NOT_MET(Topic.THROUGHPUT, "Rate not met", "in"),
     THROUGHPUT_SHIFT(Topic.THROUGHPUT, "Throughput dropped", "in"),
@@ -66,7 +66,7 @@ public enum AlertName implements Labelled {
         return title;
     }
 
-    /** What leads from the title to a subject. */
+    /** What leads from the title to a subject. It is empty where that is only a number, which a headline leaves out. */
     public String preposition() {
         return preposition;
     }
@@ -74,7 +74,7 @@ public enum AlertName implements Labelled {
     /** Such as {@code Vacuum behind on public.jobs (autovacuum is off)}. */
     public String headline(String subject, Cause cause) {
         String own = Node.unqualified(subject);
-        String where = WHOLE_SUBJECTS.contains(own) ? subject.substring(own.length()) : " " + preposition + " " + subject;
+        String where = preposition.isEmpty() || WHOLE_SUBJECTS.contains(own) ? subject.substring(own.length()) : " " + preposition + " " + subject;
         return Format.oneLine(title + where) + (cause == Cause.UNKNOWN ? "" : " (" + cause.words() + ")");
     }
 

@@ -72,7 +72,7 @@ class PageTest extends BrowserCase {
         assertThat(browser.text("#checks .chips .badge")).isEqualTo("✕ vacuum");
         assertThat(browser.text("#findings"))
                 .contains("Vacuum behind on pgsoak.stock", "autovacuum is off", "Advice");
-        assertThat(List.of("#checks", "#figures .spark path", "#findings dd:last-child", "[data-chart=throughput]"))
+        assertThat(List.of("#checks", "#figures .spark svg", "#findings dd:last-child", "[data-chart=throughput]"))
                 .allMatch(browser::isOnScreen);
         browser.find("#checks summary").click();
         assertThat(browser.text("#checks dl > div")).contains("failing", "vacuum", "autovacuum = off");

@@ -112,7 +112,7 @@ record CheckAlerts(Evidence run, List<Alert> alerts) {
     }
 
     private static String describe(List<Alert> firing) {
-        List<String> others = firing.stream().skip(1).map(Alert::headline).toList();
+        List<String> others = firing.stream().map(Alert::headline).distinct().skip(1).toList();
         return firing.get(0).headline() + ": " + firing.get(0).diagnosis().evidence()
                 + (others.isEmpty() ? "" : " Also: " + Format.list(others) + ".");
     }

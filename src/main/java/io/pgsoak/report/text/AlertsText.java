@@ -89,6 +89,6 @@ public final class AlertsText {
         Instant resolved = alert.resolvedAt();
         return alert.headline() + (resolved == null ? ", since " : ", from ") + clock.apply(alert.beganAt())
                 + (resolved == null ? "" : ", resolved after " + Format.duration(Duration.between(alert.beganAt(), resolved)))
-                + " [" + alert.name().label() + (alert.cause() == Cause.UNKNOWN ? "" : ", " + alert.cause().label()) + "]";
+                + " [" + alert.name().label() + (alert.name().preposition().isEmpty() ? " on " + alert.subject() : "") + (alert.cause() == Cause.UNKNOWN ? "" : ", " + alert.cause().label()) + "]";
     }
 }
