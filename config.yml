@@ -6,6 +6,9 @@
 # History, reports and the private server. A relative path starts from the working directory.
 dataDir: var
 
+# What the run is called in the list of runs and in its report: one line of up to 100 characters. It is not a setting of the run.
+label:
+
 # How many 'pgsoak driver' processes share the load. With 0, this process drives it. See docs/scaling.md.
 drivers: 0
 

@@ -1,5 +1,7 @@
 package io.pgsoak.config;
 
+import org.jspecify.annotations.Nullable;
+import com.google.common.base.Strings;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.config.connection.ClientEnvironment;
@@ -22,6 +24,9 @@ public final class Config {
     /** The group that only an experiment's file has. */
     public static final String EXPERIMENT = "experiment";
 
+    public static final String LABEL = "label";
+    public static final int MAX_LABEL = 100;
+
     /** As given, without the defaults that follow from other keys. */
     private final ObjectNode given;
 
@@ -39,6 +44,7 @@ public final class Config {
     /** The keys and groups that are bound each by itself. */
     record Groups(
             String dataDir,
+            @Nullable String label,
             TargetConfig target,
             SamplingConfig sampling,
             AlertsConfig alerts,
@@ -53,6 +59,14 @@ public final class Config {
             if (dataDir.isBlank() || dataDir.chars().anyMatch(Character::isISOControl)) {
                 throw new InvalidSetting("dataDir", "the path of a directory");
             }
+            // It is stored with its secrets masked, which can make it longer, and drivers read it from there.
+            if (label != null && !(isLabel(label) && isLabel(Secrets.mask(label)))) {
+                throw new InvalidSetting(LABEL, "one line of up to " + MAX_LABEL + " characters, with no control character");
+            }
+        }
+
+        private static boolean isLabel(String text) {
+            return text.matches("[^\\p{Cc}\\p{Cs}\\v]{0," + MAX_LABEL + "}");
         }
     }
 
@@ -113,6 +127,7 @@ public final class Config {
         }
 
         groups = root.bind(Groups.class);
+        tree.put(LABEL, groups.label == null ? null : Strings.emptyToNull(groups.label.strip()));
         notifications = alerts.bind(NotifyConfig.class);
         if (limits().maxP99() != null && load.onlyWatches()) {
             throw SoakException.badInput(
@@ -243,10 +258,13 @@ public final class Config {
         return withLoad(given.objectNode().put("duration", duration.toSeconds() + "s"));
     }
 
-    /** These settings with other values for some keys of {@code workload}, which are taken as they are. */
+    /** These settings with other values for some keys of {@code workload} and for the label, which are taken as they are. */
     public Config withLoad(ObjectNode keys) {
         ObjectNode changed = given.deepCopy();
         ObjectNode workload = changed.withObjectProperty("workload").setAll(keys);
+        if (keys.has(LABEL)) {
+            changed.set(LABEL, workload.remove(LABEL));
+        }
         if (keys.has("duration")) {
             workload.putNull("transactions");
         }

@@ -5,9 +5,13 @@ import io.pgsoak.model.MemoryLimit;
 import io.pgsoak.model.Run;
 import org.jspecify.annotations.Nullable;
 
-/** What a run's manifest says of the age of its data and the memory of its server. Each is null if the run had none. */
+/** What a run's manifest says of its label, the age of its data and the memory of its server. Each is null if the run had none. */
 final class RunConditions {
     private RunConditions() {}
+
+    static @Nullable String label(Run run) {
+        return SummaryCodec.tree(run.setup().manifest()).at("/pgsoak/configuration/label").textValue();
+    }
 
     static @Nullable Aged aged(Run run) {
         return SummaryCodec.part(run.setup().manifest(), "/pgsoak/aged", Aged.class);

@@ -110,6 +110,7 @@ public final class Summarizer {
         Duration needed = verdict.needed();
         return new Summary(
                 run.id(),
+                RunConditions.label(run),
                 run.state(),
                 verdict.answer(),
                 verdict.reason(),

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run on one page. What is not known is null, never 0.
  *
+ * @param label what the user called it
  * @param checks those that apply
  * @param notCovered what no check speaks for
  * @param secondsNeeded for a run that was too short, the length that should settle the verdict
@@ -39,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Summary(
         String id,
+        @Nullable String label,
         Run.State state,
         Verdict.Answer verdict,
         String verdictReason,

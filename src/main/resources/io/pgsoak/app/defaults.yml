@@ -1,5 +1,6 @@
 # Every key, with its default, but for those that a workload declares itself. config.yml explains them.
 dataDir: var
+label:
 drivers: 0
 target:
   url:

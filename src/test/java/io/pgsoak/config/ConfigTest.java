@@ -1,5 +1,6 @@
 package io.pgsoak.config;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -48,6 +49,20 @@ class ConfigTest {
         assertThat(config.sampling().interval()).hasSeconds(5);
         assertThat(config.target().url()).isNull();
         assertThat(Workloads.withData(config).schema().size()).isEqualTo("2 warehouses");
+    }
+
+    @Test
+    void aLabelIsOneShortLineAndNoSetting() {
+        Config labelled = Configs.of("label= before the patch ");
+        assertThat(labelled.masked().path("label").asText()).isEqualTo("before the patch");
+        assertThat(Configs.of("label=after").asksFor(labelled.masked())).isTrue();
+        assertThat(Configs.of("label=").masked().path("label").isNull()).isTrue();
+        assertThat(Configs.of("label=" + "😀".repeat(100)).masked().path("label").asText()).hasSize(200);
+        assertRefused(() -> Configs.of("label=" + "x".repeat(101)), "one line of up to 100 characters");
+        assertRefused(() -> Configs.of("label=a\u001b[2J"), "no control character");
+
+        JsonNode asked = labelled.withLoad(JsonNodeFactory.instance.objectNode().put("label", "second")).masked();
+        assertThat(asked.findValuesAsText("label")).containsExactly("second");
     }
 
     @Test

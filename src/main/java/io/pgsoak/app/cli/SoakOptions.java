@@ -86,6 +86,16 @@ final class SoakOptions {
         flags.put("server.connector.port", value);
     }
 
+    @Option(
+            names = "--label",
+            paramLabel = "TEXT",
+            order = 8,
+            description = "What to call the run in lists and reports, in up to " + Config.MAX_LABEL + " characters.")
+    void label(String value) {
+        // It may be a commit's subject, in which ${NAME} is only text.
+        flags.put(Config.LABEL, value.replace("${", "$${"));
+    }
+
     Config load(ObjectNode defaults, CommonOptions common, Consumer<ImportedConfig> translated) {
         return common.load(defaults, file, flags, translated);
     }

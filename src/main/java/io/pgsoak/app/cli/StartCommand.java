@@ -1,5 +1,6 @@
 package io.pgsoak.app.cli;
 
+import io.pgsoak.config.Config;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,6 +22,9 @@ final class StartCommand extends ControlCommand {
     @Option(names = "--duration", paramLabel = "TIME", order = 3, description = "Such as 10m, 7d or forever.")
     private @Nullable String duration;
 
+    @Option(names = "--label", paramLabel = "TEXT", order = 4, description = "What to call the run in lists and reports.")
+    private @Nullable String label;
+
     StartCommand() {
         super("/runs");
     }
@@ -35,6 +39,9 @@ final class StartCommand extends ControlCommand {
         }
         if (duration != null) {
             body.put("duration", duration);
+        }
+        if (label != null) {
+            body.put(Config.LABEL, label);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.pgsoak.app.web;
 
+import io.pgsoak.config.Config;
 import static io.swagger.v3.oas.annotations.media.Schema.AdditionalPropertiesValue.FALSE;
 import static io.swagger.v3.oas.annotations.media.Schema.RequiredMode.NOT_REQUIRED;
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
@@ -46,7 +47,10 @@ public final class ControlResource {
             Double rate,
 
             @Schema(minimum = "1", maximum = "10000", requiredMode = NOT_REQUIRED)
-            int clients) {}
+            int clients,
+
+            @Schema(description = "What to call the run", maxLength = Config.MAX_LABEL, requiredMode = NOT_REQUIRED) @Nullable
+            String label) {}
 
     @Schema(additionalProperties = FALSE)
     record Rate(

@@ -9,7 +9,7 @@ public interface RunStarter {
     /**
      * Begins the configured run, and returns its settings without waiting for its data to be loaded.
      *
-     * @param figures keys of the {@code workload} group, to take the place of the configured ones
+     * @param figures keys of the {@code workload} group and the label, to take the place of the configured ones
      * @throws Busy if no run can begin now
      */
     Config start(ObjectNode figures) throws InterruptedException;

@@ -31,6 +31,7 @@ final class Aliases {
         SLOT,
         HOST,
         SCRIPT,
+        LABEL,
         NOTE,
         STATEMENT,
         MESSAGE,

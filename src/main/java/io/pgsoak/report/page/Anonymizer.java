@@ -62,6 +62,9 @@ final class Anonymizer {
         JsonNode tree = Json.read(Aliases.withoutMarks(original.toString()));
         for (JsonNode run : tree.findParents("serverVersion")) {
             setup.target(run.path("target").asText());
+            if (run.path("label").isTextual()) {
+                ((ObjectNode) run).put("label", aliases.mark(Kind.LABEL, run.path("label").asText()));
+            }
             types.addAll(run.path("transactionTypes").findValuesAsText("type"));
         }
         for (JsonNode relation : tree.findParents("bloatMethod")) {

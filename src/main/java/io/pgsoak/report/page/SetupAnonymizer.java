@@ -81,6 +81,9 @@ record SetupAnonymizer(Aliases aliases, NamesInText namesInText) {
 
     /** The value of one of pgsoak's keys, of which this is the last part. */
     String key(String key, String value) {
+        if (key.equals("label")) {
+            return aliases.mark(Kind.LABEL, value);
+        }
         if (PLAIN_KEYS.contains(key) || BUILT_IN_SCRIPT.matcher(value).matches()) {
             return value;
         }

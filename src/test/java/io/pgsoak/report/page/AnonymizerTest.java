@@ -59,6 +59,7 @@ class AnonymizerTest {
             String[] settings = {
                 "target.url=postgres://canaryrole:secret@127.0.0.1:" + owner.port() + "/canarydb",
                 "target.schema=canaryschema",
+                "label=The canary patch",
                 "dataDir=" + directory.resolve("canarydir"),
                 "workload.type=pgbench",
                 "workload.script=[" + script + "@5, " + failing + "]",
@@ -88,6 +89,7 @@ class AnonymizerTest {
                                 "canaryindex",
                                 "canary (app)",
                                 "canary sings",
+                                "canary patch",
                                 "canaryabsent",
                                 "canarypath"))
                         .allMatch(plain::contains);
@@ -98,6 +100,7 @@ class AnonymizerTest {
                                 "host_1:" + owner.port() + "/database_1",
                                 "application_1",
                                 "note_1",
+                                "label_1",
                                 "\"max_prepared_transactions\":\"1\"");
                 assertClean(soak.read(history -> ReportFormat.MARKDOWN.of(history, true)));
                 assertClean(Json.write(soak.read(ReportFormat.Anonymous::of)));
