@@ -221,7 +221,7 @@ guard:
   # How long to wait for room to come back before the run is ended. Meanwhile no load goes to a target that lacks it.
   patience: 1m
 
-# Your own limits on the whole run. One that is broken makes it unsustainable, with exit status 1.
+# Your own limits on the whole run. One that is broken makes it unsustainable, with exit status 1. See docs/ci.md.
 limits:
   # The 99th percentile of latency, such as 50ms.
   maxP99:
@@ -231,6 +231,23 @@ limits:
   maxVariation:
   # Growth of the database, such as 10GB.
   maxGrowthPerDay:
+  # Transactions that fail, in all, such as 0.
+  maxErrors:
+  # Transactions that were due at workload.rate and never started, in all.
+  maxDropped:
+  # The longest time in which no transaction finishes, such as 2s.
+  maxStall:
+  # The bloat that this run adds to what it began with, such as 200MB.
+  maxBloatGrowth:
+  # The 99th percentile of latency for single types of transaction, such as
+  #   new_order: 50ms
+  maxP99ByType:
+  # The least and the greatest value that any sample of one of sampling.queries may have, such as
+  #   queue_length: 1000
+  minQuery:
+  maxQuery:
+  # true ends the run as soon as a limit is broken and the rest of the run could not make up for it.
+  failFast:
 
 # Where history is kept, and for how long: each a duration or forever. See docs/operations.md#history.
 store:

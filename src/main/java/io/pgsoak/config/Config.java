@@ -1,9 +1,9 @@
 package io.pgsoak.config;
 
-import org.jspecify.annotations.Nullable;
-import com.google.common.base.Strings;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import io.pgsoak.config.connection.ClientEnvironment;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.model.Format;
@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The effective settings, checked. A workload checks its own keys, and Dropwizard its {@code server} and
@@ -61,7 +63,8 @@ public final class Config {
             }
             // It is stored with its secrets masked, which can make it longer, and drivers read it from there.
             if (label != null && !(isLabel(label) && isLabel(Secrets.mask(label)))) {
-                throw new InvalidSetting(LABEL, "one line of up to " + MAX_LABEL + " characters, with no control character");
+                throw new InvalidSetting(
+                        LABEL, "one line of up to " + MAX_LABEL + " characters, with no control character");
             }
         }
 
@@ -126,14 +129,17 @@ public final class Config {
             alerts.node.put("window", Format.duration(AlertsConfig.defaultWindow(load.duration())));
         }
 
+        Limits.addGroups(root.group("limits").node);
         groups = root.bind(Groups.class);
         tree.put(LABEL, groups.label == null ? null : Strings.emptyToNull(groups.label.strip()));
         notifications = alerts.bind(NotifyConfig.class);
-        if (limits().maxP99() != null && load.onlyWatches()) {
+        if (load.onlyWatches() && !limits().onOwnLoad().isEmpty()) {
             throw SoakException.badInput(
-                    "limits.maxP99 is set, but workload.type none drives no load whose latency could be measured.",
+                    limits().onOwnLoad().get(0)
+                            + " is set, but workload.type none drives no load on which that could be measured.",
                     "Remove one of the two.");
         }
+        limits().requireQueries(sampling().queries().keySet());
         scale = ScaleConfig.of(root, load, store());
     }
 
@@ -240,6 +246,8 @@ public final class Config {
     /** Every setting, with secrets hidden. */
     public ObjectNode masked() {
         ObjectNode masked = (ObjectNode) Secrets.mask(tree);
+        // They are figures, whatever a query is called, and the verdict is worked out from the stored ones.
+        masked.set("limits", Limits.shown(tree.withObjectProperty("limits")));
         NotifyConfig.mask(masked.withObjectProperty("alerts"));
         PushConfig.mask(masked.withObjectProperty("otlp"));
         masked.findValues(ScheduleConfig.KEY).forEach(ScheduleConfig::mask);
@@ -331,11 +339,23 @@ public final class Config {
         ObjectNode resumed = tree.deepCopy();
         // A run from before there were these keys had no such end, and no age.
         resumed.withObjectProperty("workload").putNull("transactions").putNull("age");
+        resumed.withObjectProperty("limits").properties().forEach(limit -> limit.setValue(NullNode.instance));
         for (String group : List.of("workload", "limits")) {
             stored.path(group)
                     .properties()
                     .forEach(field -> resumed.withObjectProperty(group).set(field.getKey(), field.getValue()));
         }
+        // Its limits need their queries, also when it is resumed without the file that had them.
+        ObjectNode queries = resumed.withObject("/sampling/queries");
+        Stream.of("/limits/minQuery", "/limits/maxQuery")
+                .flatMap(group -> stored.at(group).propertyStream())
+                .map(Map.Entry::getKey)
+                .filter(name -> !queries.hasNonNull(name))
+                // One in which something was masked would measure something else.
+                .filter(name ->
+                        !stored.at("/sampling/queries").path(name).asText().contains(Secrets.MASK))
+                .forEach(
+                        name -> queries.set(name, stored.at("/sampling/queries").get(name)));
         // Its leases are for these shares. A run that was moved to a file goes on without drivers.
         if (store().url() != null) {
             resumed.put(ScaleConfig.DRIVERS, stored.path(ScaleConfig.DRIVERS).asInt());

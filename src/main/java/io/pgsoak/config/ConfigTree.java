@@ -38,6 +38,9 @@ public final class ConfigTree {
             "workload.variables",
             "workload.tableOptions",
             "sampling.queries",
+            "limits.maxP99ByType",
+            "limits.minQuery",
+            "limits.maxQuery",
             "otlp.headers",
             "logging.loggers");
 

@@ -82,7 +82,7 @@ final class SettingDeserializer extends JsonDeserializer<Object> {
         } else if (kind == String.class) {
             boolean point = allowed != null && allowed.keepsPoint() && given.isFloatingPointNumber();
             return point ? text(given).replaceFirst("^-?[0-9]+$", "$0.0") : text(given);
-        } else if (kind == boolean.class) {
+        } else if (Primitives.unwrap(kind) == boolean.class) {
             boolean set = List.of("true", "yes", "on").contains(word(given));
             require(set || List.of("false", "no", "off").contains(word(given)), "true or false");
             show.accept(BooleanNode.valueOf(set));

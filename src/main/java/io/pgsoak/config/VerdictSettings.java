@@ -53,6 +53,7 @@ public record VerdictSettings(
     /** Takes the configuration of a run, as JSON. */
     public static VerdictSettings stored(String json) {
         ConfigGroup root = new ConfigGroup("", parse(json), ClientEnvironment.of(Map.of()));
+        Limits.addGroups(root.node.withObjectProperty("limits"));
         Stored stored = root.bind(Stored.class);
         return new VerdictSettings(
                 stored.alerts.window,

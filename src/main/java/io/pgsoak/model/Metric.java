@@ -251,6 +251,8 @@ public enum Metric implements Labelled {
     BACKEND_MEMORY_BYTES(Kind.GAUGE, "Private memory of all the server's processes"),
     LARGEST_BACKEND_MEMORY_BYTES(Kind.GAUGE, "Private memory of the largest of them that is not vacuuming or indexing"),
     DISK_BYTES(Kind.COUNTER, "Bytes read or written on the device of the data directory", "direction"),
+    SERVER_DISK_BYTES(
+            Kind.COUNTER, "Bytes that the server's own processes read from or wrote to any disk", "direction"),
     DISK_OPERATIONS(Kind.COUNTER, "Reads or writes on that device", "direction"),
     DISK_LATENCY_SECONDS(Kind.GAUGE, "Mean time of a read or write since the last sample", "direction"),
     DISK_BUSY_SECONDS(Kind.COUNTER, "Time in which that device was busy; its rate is the utilisation"),
@@ -260,6 +262,8 @@ public enum Metric implements Labelled {
             "directory"),
 
     USER_QUERY_VALUE(Kind.GAUGE, "The value of one of sampling.queries", "name"),
+    USER_QUERY_FAILING(
+            Kind.GAUGE, "1 while one of sampling.queries fails or is left alone after a failure, else 0", "name"),
 
     DRIVER_CPU_SECONDS(Kind.COUNTER, "CPU time of pgsoak itself, wherever the server is"),
     DRIVER_PAUSE_SECONDS(Kind.COUNTER, "Time in which pgsoak itself was paused, apart from gaps"),

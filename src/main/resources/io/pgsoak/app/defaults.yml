@@ -69,6 +69,14 @@ limits:
   minTps:
   maxVariation:
   maxGrowthPerDay:
+  maxErrors:
+  maxDropped:
+  maxStall:
+  maxBloatGrowth:
+  maxP99ByType:
+  minQuery:
+  maxQuery:
+  failFast:
 store:
   url:
   schema: pgsoak_history

@@ -1,12 +1,12 @@
 package io.pgsoak.config;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.load.Workloads;
@@ -57,12 +57,40 @@ class ConfigTest {
         assertThat(labelled.masked().path("label").asText()).isEqualTo("before the patch");
         assertThat(Configs.of("label=after").asksFor(labelled.masked())).isTrue();
         assertThat(Configs.of("label=").masked().path("label").isNull()).isTrue();
-        assertThat(Configs.of("label=" + "😀".repeat(100)).masked().path("label").asText()).hasSize(200);
+        assertThat(Configs.of("label=" + "😀".repeat(100))
+                        .masked()
+                        .path("label")
+                        .asText())
+                .hasSize(200);
         assertRefused(() -> Configs.of("label=" + "x".repeat(101)), "one line of up to 100 characters");
         assertRefused(() -> Configs.of("label=a\u001b[2J"), "no control character");
 
-        JsonNode asked = labelled.withLoad(JsonNodeFactory.instance.objectNode().put("label", "second")).masked();
+        JsonNode asked = labelled.withLoad(JsonNodeFactory.instance.objectNode().put("label", "second"))
+                .masked();
         assertThat(asked.findValuesAsText("label")).containsExactly("second");
+    }
+
+    @Test
+    void aLimitThatCouldNeverBeCheckedIsRefused() {
+        assertRefused(() -> Configs.of("limits.maxQuery.queue=1"), "'queue', which is no query in sampling.queries");
+        assertRefused(
+                () -> Configs.of("sampling.queries.queue=SELECT 1", "limits.minQuery.qeue=1"), "Did you mean queue?");
+        assertRefused(
+                () -> Configs.of("sampling.queries.q=SELECT 1", "limits.minQuery.q=2", "limits.maxQuery.q=1"),
+                "limits.minQuery.q cannot be '2'");
+        assertRefused(() -> Configs.of("limits.maxP99ByType.payment=5"), "a duration with its unit");
+        assertRefused(() -> Configs.of("limits.maxP99ByType=5ms"), "a group of keys");
+        assertRefused(() -> Configs.of("workload.type=none", "limits.maxStall=1s"), "limits.maxStall is set, but");
+    }
+
+    @Test
+    void aResumedRunHasItsOwnLimitsAndTheirQueries() {
+        Config first = Configs.of("sampling.queries.q=SELECT 1", "limits.maxQuery.q=1", "limits.failFast=true");
+        ObjectNode stored = first.masked();
+        stored.withObjectProperty("limits").remove("maxErrors");
+        Config resumed = Configs.of("limits.maxErrors=0").resuming(stored);
+        assertThat(resumed.limits()).isEqualTo(first.limits());
+        assertThat(resumed.sampling().queries()).isEqualTo(Map.of("q", "SELECT 1"));
     }
 
     @Test

@@ -96,8 +96,23 @@ final class SoakOptions {
         flags.put(Config.LABEL, value.replace("${", "$${"));
     }
 
+    @Option(
+            names = "--fail-fast",
+            order = 9,
+            description = "End the run as soon as one of the limits is broken for good.")
+    void failFast(boolean value) {
+        flags.put("limits.failFast", String.valueOf(value));
+    }
+
     Config load(ObjectNode defaults, CommonOptions common, Consumer<ImportedConfig> translated) {
-        return common.load(defaults, file, flags, translated);
+        Config config = common.load(defaults, file, flags, translated);
+        if (!config.limits().maxP99ByType().isEmpty()) {
+            config.limits()
+                    .requireTypes(Workloads.withData(config)
+                            .mix(0, config.load().clients())
+                            .types());
+        }
+        return config;
     }
 
     /** Without its directories; empty if there is none. */

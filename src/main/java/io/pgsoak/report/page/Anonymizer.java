@@ -33,6 +33,7 @@ final class Anonymizer {
 
     private static final Set<String> STATEMENTS = Set.of("sql", "planEarly", "planLate", "serverError");
     private static final Set<String> ABOUT_TABLES = Set.of("autovacuum", "autovacuum_cancelled", "freeze");
+    private static final Pattern LIMIT_ON_QUERY = Pattern.compile("(?:min|max)Query\\.(.+)");
     private static final Pattern BY_HOST = Pattern.compile("(node|pool|standby)_.*");
     private static final Pattern CHANGE =
             Pattern.compile("(\\S+)( for .*?)? changed from (.*?) to (.*)\\.", Pattern.DOTALL);
@@ -63,7 +64,8 @@ final class Anonymizer {
         for (JsonNode run : tree.findParents("serverVersion")) {
             setup.target(run.path("target").asText());
             if (run.path("label").isTextual()) {
-                ((ObjectNode) run).put("label", aliases.mark(Kind.LABEL, run.path("label").asText()));
+                ((ObjectNode) run)
+                        .put("label", aliases.mark(Kind.LABEL, run.path("label").asText()));
             }
             types.addAll(run.path("transactionTypes").findValuesAsText("type"));
         }
@@ -77,6 +79,12 @@ final class Anonymizer {
                         .filter(JsonNode::isTextual)
                         .forEach(table -> namesInText.relation(Kind.TABLE, table.asText())));
         setup.manifest(tree.path("manifest"));
+        for (JsonNode limit : tree.findParents("passed")) {
+            Matcher named = LIMIT_ON_QUERY.matcher(limit.path("name").asText());
+            if (named.matches()) {
+                aliases.mark(Kind.NAME, named.group(1));
+            }
+        }
         // A name that only a late sentence shows to be one may stand in an earlier one too.
         namesInText.useKnownNames();
         walk("", tree.deepCopy());
@@ -232,7 +240,9 @@ final class Anonymizer {
         }
         Matcher option = Pattern.compile("option (.*?)((?:\\.toast)?\\.\\w+)", Pattern.DOTALL)
                 .matcher(what);
-        Matcher own = Pattern.compile("(\\w+\\.(?:variables|queries|tableOptions)\\.)(.*)", Pattern.DOTALL)
+        Matcher own = Pattern.compile(
+                        "(\\w+\\.(?:variables|queries|tableOptions|maxP99ByType|minQuery|maxQuery)\\.)(.*)",
+                        Pattern.DOTALL)
                 .matcher(what);
         row.set(
                 "what",

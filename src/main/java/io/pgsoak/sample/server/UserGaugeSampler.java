@@ -53,6 +53,8 @@ final class UserGaugeSampler extends Sampler {
                         "The gauge " + name, "Correct sampling.queries." + name + ", which " + trouble.get());
             }
         });
+        queries.keySet()
+                .forEach(name -> readings.add(Metric.USER_QUERY_FAILING.of(name), failedAt.containsKey(name) ? 1 : 0));
     }
 
     private static Optional<String> read(SamplerConnection connection, String name, String sql, Readings readings) {

@@ -65,6 +65,10 @@ class AnonymizerTest {
                 "workload.script=[" + script + "@5, " + failing + "]",
                 "workload.variables.canaryvariable=1",
                 "sampling.interval=1s",
+                "sampling.queries.canary.length-2=SELECT 2",
+                "limits.maxQuery.canary.length-2=1",
+                "limits.minQuery.canarygauge=1",
+                "limits.maxP99ByType.canaryscript=1ms",
                 "sampling.queries.canarygauge=SELECT 1 FROM canarymissing",
                 "schedule=[{sql: SELECT 'canarysql' FROM canaryabsent, at: 1s}, {sql: SELECT 1, name: Canary action}]"
             };
