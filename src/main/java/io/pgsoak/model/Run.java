@@ -15,7 +15,7 @@ public record Run(
     public enum EndReason implements Labelled {
         /** Its time was up, or its transactions were done. */
         COMPLETED(State.FINISHED),
-        /** By an operator or by the guard. */
+        /** By an operator, by the guard, or for a limit that was broken for good. */
         STOP_COMMAND(State.STOPPED),
         /** By a signal, or by a kill and another run. */
         INTERRUPTED(State.STOPPED),

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.Engine;
 import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.diagnosis.FailFast;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.EngineInput;
@@ -46,6 +47,7 @@ final class RunLoop implements AutoCloseable {
     private static final int MAX_WAITING = 5000;
 
     private final BlockingQueue<EngineInput> inputs = new ArrayBlockingQueue<>(MAX_WAITING);
+    private final Config config;
     private final RunClock timeline;
     private final LoadSource load;
     private final SamplingService sampling;
@@ -65,6 +67,7 @@ final class RunLoop implements AutoCloseable {
             Optional<RelationRegistry.Earlier> grown,
             RunClock timeline,
             SoakRun.Context context) {
+        this.config = config;
         this.timeline = timeline;
         this.load = load;
         this.context = context;
@@ -114,6 +117,7 @@ final class RunLoop implements AutoCloseable {
         accept(first);
         controlState = engine.controlState();
         FutureTask<Boolean> ticker = new FutureTask<>(tickProvider.begin(first.at(), engine, () -> controlState), true);
+        FailFast failFast = new FailFast(config, engine);
         sampling.start();
         Threads.start("ticker", ticker);
 
@@ -125,7 +129,12 @@ final class RunLoop implements AutoCloseable {
                 scheduler.advance(engine.elapsed().toSeconds());
             }
             if (next != null) {
+                Instant tickBefore = lastTick;
                 advance(List.of(next), engine, historyWriter);
+                if (!lastTick.equals(tickBefore)) {
+                    failFast.order(timeline.now().truncatedTo(ChronoUnit.MILLIS))
+                            .ifPresent(stop -> announce(engine.advance(List.of(stop)), engine, historyWriter));
+                }
             }
             context.controls().serve(command -> execute(command, engine, historyWriter));
         }

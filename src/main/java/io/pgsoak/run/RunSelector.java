@@ -31,7 +31,7 @@ public final class RunSelector {
 
     /**
      * What a daemon is to do: go on with the unfinished run, or start the configured one unless that has been done, or
-     * was stopped by an operator or the guard.
+     * was stopped by an operator, by the guard or for a broken limit.
      */
     public static Optional<SoakRun> due(Config config, SoakRun.Context context) {
         return unfinished(config, context).or(() -> {
