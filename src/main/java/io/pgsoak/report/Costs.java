@@ -68,8 +68,8 @@ record Costs(FrameSum totals) {
                 each(sum(Metric.BUFFER_HITS.of())
                         .flatMap(hits -> sum(Metric.BUFFER_READS.of()).map(reads -> hits + reads))),
                 each(sum(Metric.BUFFER_READS.of())),
-                each(sum(Metric.DISK_BYTES.of("read"))),
-                each(sum(Metric.DISK_BYTES.of("write"))),
+                each(sum(Metric.SERVER_DISK_BYTES.of("read"))),
+                each(sum(Metric.SERVER_DISK_BYTES.of("write"))),
                 each(sum(Metric.HOST_CPU_SECONDS.of("postgres")).map(seconds -> seconds * 1e6)),
                 each(sum(Metric.DRIVER_CPU_SECONDS.of()).map(seconds -> seconds * 1e6), 1));
     }

@@ -65,7 +65,7 @@ public record StepReport(
             Metric.BGWRITER_HALTS,
             Metric.BUFFERS_ALLOCATED,
             Metric.HOST_CPU_SECONDS,
-            Metric.DISK_BYTES);
+            Metric.SERVER_DISK_BYTES);
 
     /** The rows that paced transactions were to write, and those that they did. */
     public record Pace(double wantedRowsPerSecond, double achievedRowsPerSecond) {}
@@ -152,8 +152,8 @@ public record StepReport(
         return new Cost(
                 each(sum, Metric.HOST_CPU_SECONDS.of("postgres"), operations / 1e6),
                 each(sum, Metric.WAL_BYTES.of(), operations),
-                each(sum, Metric.DISK_BYTES.of("read"), operations),
-                each(sum, Metric.DISK_BYTES.of("write"), operations));
+                each(sum, Metric.SERVER_DISK_BYTES.of("read"), operations),
+                each(sum, Metric.SERVER_DISK_BYTES.of("write"), operations));
     }
 
     private static @Nullable Double each(FrameSum sum, SeriesKey counter, double parts) {

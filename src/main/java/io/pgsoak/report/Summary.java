@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param cluster null for a run on one server
  * @param projection of its load over 30 days; null if it gives no basis for one
  * @param projectionScore null until it has gone on for twice as long as it took to make a projection of itself
- * @param orders what an operator or the guard did to the run
+ * @param orders what an operator, the guard or a broken limit did to the run
  * @param latencyMillis from when each transaction was due
  * @param serviceMillis from when each transaction was sent
  */
@@ -166,7 +166,7 @@ public record Summary(
             @Nullable Long toastDeadRows,
             @Nullable Long toastAutovacuums) {}
 
-    /** What one transaction cost, upkeep, vacuum and checkpoints included. */
+    /** What one transaction cost, upkeep, vacuum and checkpoints included. The disk figures are of the server's own processes. */
     public record PerTransaction(
             @Nullable Double liveBytes,
             @Nullable Double bloatBytes,

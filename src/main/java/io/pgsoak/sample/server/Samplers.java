@@ -7,6 +7,7 @@ import io.pgsoak.sample.TrendInterval;
 import io.pgsoak.sample.host.CpuSampler;
 import io.pgsoak.sample.host.DiskSampler;
 import io.pgsoak.sample.host.MemorySampler;
+import io.pgsoak.sample.host.ServerIoSampler;
 import io.pgsoak.sample.log.LogSampler;
 import io.pgsoak.sample.space.BloatSampler;
 import io.pgsoak.sample.space.IndexSampler;
@@ -53,7 +54,8 @@ public final class Samplers {
                 new RelationSampler(registry, shards, config.alerts().window()),
                 new BloatSampler(registry, config.sampling().bloatBytesPerSecond()),
                 new IndexSampler(new TrendInterval(config.alerts().window()), registry),
-                new DiskSampler()));
+                new DiskSampler(),
+                new ServerIoSampler()));
         return samplers;
     }
 
