@@ -16,6 +16,7 @@ import io.pgsoak.report.RunListing;
 import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.compare.ListedRun;
 import io.pgsoak.report.text.Json;
 import io.pgsoak.store.Store;
 import io.swagger.v3.oas.annotations.Operation;
@@ -47,7 +48,7 @@ public final class RunsResource {
     private final Store store;
 
     /** A run that has ended stays as it is, and its summary is work. */
-    private final Cache<String, RunListing> ended =
+    private final Cache<String, ListedRun> ended =
             CacheBuilder.newBuilder().maximumSize(MAX_RUNS).build();
 
     public RunsResource(Store store) {
@@ -61,9 +62,9 @@ public final class RunsResource {
                     @QueryParam("limit")
                     @DefaultValue("100")
                     String limit) {
-        return store.runs(QueryParams.limit(limit, MAX_RUNS)).stream()
-                .map(this::listing)
-                .toList();
+        return ListedRun.listings(store.runs(QueryParams.limit(limit, MAX_RUNS)).stream()
+                .map(this::listed)
+                .toList());
     }
 
     @GET
@@ -136,13 +137,12 @@ public final class RunsResource {
         return read(id, history -> history.events(wanted, range.from(), range.to(), most));
     }
 
-    private RunListing listing(Run run) {
-        RunListing listing =
-                requireNonNullElseGet(ended.getIfPresent(run.id()), () -> RunListing.of(summary(run.id())));
-        if (listing.state() != Run.State.RUNNING) {
-            ended.put(run.id(), listing);
+    private ListedRun listed(Run run) {
+        ListedRun listed = requireNonNullElseGet(ended.getIfPresent(run.id()), () -> read(run.id(), ListedRun::new));
+        if (listed.hasEnded()) {
+            ended.put(run.id(), listed);
         }
-        return listing;
+        return listed;
     }
 
     private <T> T read(String id, Function<RunHistory, T> reader) {

@@ -2,9 +2,10 @@
 import { link } from "./address.js";
 import { startButton } from "./controls.js";
 import { badge, button, el, table, update } from "./dom.js";
-import { duration, epoch, instant, number, phrase } from "./words.js";
+import { duration, epoch, instant, millis, number, phrase } from "./words.js";
 
 const MAX_RUNS = 100;
+const SHOWN_DIFFERENCES = 3;
 const SIDES = ["A", "B", "C", "D"];
 
 export class RunsView {
@@ -37,13 +38,18 @@ export class RunsView {
         ),
       );
     const columns = [
-      { title: "Run", cell: (run) => el("a", { href: link({ run: run.id }) }, run.id) },
+      {
+        title: "Run",
+        cell: (run) => [el("a", { href: link({ run: run.id }) }, run.id), run.label && wrapped("strong", run.label)],
+      },
       { title: "Verdict", cell: (run) => badge(run.verdict, phrase(run.verdict)) },
       { title: "Compare as", cell: choices },
-      { title: "State", cell: (run) => phrase(run.state) },
-      { title: "Began, UTC", cell: (run) => instant(epoch(run.startedAt)) },
-      { title: "Length", numeric: true, cell: (run) => duration(run.seconds) },
       { title: "tps", numeric: true, cell: (run) => number(run.tps) },
+      { title: "p99", numeric: true, cell: (run) => millis(run.p99Millis) },
+      ...(this.runs.some((run) => run.differences.length > 0) ? [{ title: "Differs in", cell: differences }] : []),
+      { title: "State", cell: (run) => phrase(run.state) },
+      { title: "Length", numeric: true, cell: (run) => duration(run.seconds) },
+      { title: "Began, UTC", cell: (run) => instant(epoch(run.startedAt)) },
       { title: "Load and target", cell: (run) => el("span.prose", `${run.workload}; ${run.target}`) },
     ];
     const members = (side) => this.runs.filter((run) => this.#sides.get(run.id) === side).map((run) => run.id);
@@ -69,4 +75,26 @@ export class RunsView {
       this.runs.length === MAX_RUNS && el("p.help", `These are the newest ${MAX_RUNS}. “pgsoak runs” lists more.`),
     );
   }
+}
+
+/** The daemon puts those first that best tell a run apart. */
+function differences(run) {
+  const line = ({ name, value }) => wrapped("span", `${name.replace(/^workload\./, "")} = ${value ?? "unset"}`);
+  const rest = run.differences.slice(SHOWN_DIFFERENCES);
+  return [
+    run.differences.slice(0, SHOWN_DIFFERENCES).map(line),
+    rest.length > 0 && el("details", el("summary", `${rest.length} more`), rest.map(line)),
+  ];
+}
+
+/** A line of the user's text, which may be long and have no blank to break at. */
+function wrapped(tag, text) {
+  const style = {
+    display: "block",
+    width: "max-content",
+    "max-width": "15rem",
+    "white-space": "normal",
+    "overflow-wrap": "anywhere",
+  };
+  return el(tag, { style }, text);
 }
