@@ -35,6 +35,9 @@ abstract class HistoryCommand implements Callable<Integer> {
 
     abstract int execute(DataDir dataDir, Optional<Store> store);
 
+    /** Work that must be done even if the history cannot be opened. */
+    void beforeOpening(DataDir dataDir) {}
+
     /** Whether it takes a {@code --set} for itself, which is then no part of the configuration. */
     boolean takes(String assignment) {
         return false;
@@ -46,6 +49,7 @@ abstract class HistoryCommand implements Callable<Integer> {
         Config config = common.load(file, Map.of());
         storeConfig = config.store();
         DataDir dataDir = new DataDir(config.dataDir());
+        beforeOpening(dataDir);
         return execute(dataDir, Store.openIfPresent(storeConfig, dataDir.history()));
     }
 

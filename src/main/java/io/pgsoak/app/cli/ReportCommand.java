@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -54,6 +55,17 @@ final class ReportCommand extends HistoryCommand {
             description = "Replace names, addresses, notes and statements in all that is printed and written.")
     private boolean anonymize;
 
+    @Mixin
+    private GateOptions gate = new GateOptions();
+
+    @Override
+    void beforeOpening(DataDir dataDir) {
+        if (manifest) {
+            gate.refuseWith("--manifest");
+        }
+        gate.begin(dataDir);
+    }
+
     @Override
     int execute(DataDir dataDir, Optional<Store> store) {
         if (manifest && markdown) {
@@ -80,7 +92,7 @@ final class ReportCommand extends HistoryCommand {
                         ? read(dataDir, store, history -> ReportFormat.MARKDOWN.of(history, anonymize))
                         : SummaryText.render(summary));
         warnIfOrphaned(summary.id(), summary.state(), dataDir, store);
-        return Exit.of(summary);
+        return gate.finish(summary);
     }
 
     private <T> T read(DataDir dataDir, Optional<Store> store, Function<RunHistory, T> reader) {

@@ -12,6 +12,7 @@ import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.store.Store;
 import java.nio.file.Files;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code pgsoak run}. */
@@ -23,6 +24,7 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  pgsoak run --duration 2m",
+            "  pgsoak run --rate 200 --set limits.maxP99=50ms --fail-fast --junit junit.xml",
             "  pgsoak run --url postgres://me@db1/test --warehouses 50 --clients 32 --rate 2000 --duration 10m"
         })
 final class RunCommand extends SoakCommand {
@@ -38,11 +40,16 @@ final class RunCommand extends SoakCommand {
             description = "Only make the checks of 'pgsoak doctor', which also say what workload.age takes.")
     private boolean check;
 
+    @Mixin
+    private GateOptions gate = new GateOptions();
+
     @Override
     protected int execute(Config config) throws InterruptedException {
         if (check) {
+            gate.refuseWith("--check");
             return DoctorCommand.examine(this, config);
         }
+        gate.begin(new DataDir(config.dataDir()));
         if (resume && config.store().url() == null && Files.notExists(new DataDir(config.dataDir()).history())) {
             throw nothingToResume(config);
         }
@@ -54,7 +61,7 @@ final class RunCommand extends SoakCommand {
             summary = soak.execute(application::awaitHttp);
         }
         print(summary, () -> "\n" + SummaryText.render(summary));
-        return Exit.of(summary);
+        return gate.finish(summary);
     }
 
     private static SoakException nothingToResume(Config config) {
