@@ -7,6 +7,7 @@ import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.model.Texts;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -43,6 +44,10 @@ public record PlannedRun(Variant variant, int repeat, Start start) {
         Splitter.on(' ').split(KEY_ORDER).forEach(workload::putNull);
         settings.set("workload", workload.setAll(settings.withObjectProperty("workload")));
         // Keys that came later count only where they are set.
+        List<String> released = List.of("maxP99", "minTps", "maxVariation", "maxGrowthPerDay");
+        settings.withObjectProperty("limits")
+                .properties()
+                .removeIf(limit -> limit.getValue().isNull() && !released.contains(limit.getKey()));
         workload.remove("pathsFrom");
         Stream.of("source", "capturedRate", "age", "ageReplay")
                 .filter(key -> workload.path(key).isNull())

@@ -149,6 +149,14 @@ public final class Analyzer {
                     "limits.maxP99 and limits.maxGrowthPerDay cannot be checked, since analyze reads neither percentiles nor sizes.",
                     "Unset them, as with --set limits.maxP99=null.");
         }
+        if (!limits.onOwnLoad().isEmpty()
+                || limits.maxBloatGrowth() != null
+                || !limits.minQuery().isEmpty()
+                || !limits.maxQuery().isEmpty()) {
+            throw SoakException.badInput(
+                    "Of the limits, analyze can check only limits.minTps and limits.maxVariation.",
+                    "Unset the others, as with --set limits.maxErrors=null.");
+        }
         List<String> broken = new ArrayList<>();
         Double least = limits.minTps();
         if (least != null && throughput.tps() < least) {
