@@ -47,7 +47,12 @@ export function rate(tps) {
 export function headline({ name, subject }) {
   const [title, preposition] = VOCABULARY.alerts[name];
   const own = subject.replace(/ at node \S+$/, "");
-  return [title, preposition === "" || VOCABULARY.wholeSubjects.includes(own) ? subject.slice(own.length) : ` ${preposition} ${subject}`];
+  return [
+    title,
+    preposition === "" || VOCABULARY.wholeSubjects.includes(own)
+      ? subject.slice(own.length)
+      : ` ${preposition} ${subject}`,
+  ];
 }
 
 export function signed(format, value) {
