@@ -8,6 +8,7 @@ import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.ComparisonMethod;
+import io.pgsoak.report.compare.Setup;
 import io.pgsoak.report.compare.Side;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * An experiment's report. What is not known, or belongs to another kind, is null.
  *
  * @param failures a sentence for each thing that makes the answer a bad one
+ * @param setup versions, hardware, load and settings; those in which the cells of a matrix differ are in its comparison
  * @param comparison of a matrix
  * @param tuning its fields stand beside the others in JSON
  */
@@ -30,6 +32,7 @@ public record ExperimentReport(
         List<String> failures,
         List<String> warnings,
         List<StepView> steps,
+        List<Comparison.Difference> setup,
         @Nullable Sweep sweep,
         @Nullable Comparison comparison,
         @Nullable SustainableRate search,
@@ -134,6 +137,12 @@ public record ExperimentReport(
                 failures,
                 warnings,
                 steps,
+                comparison != null
+                        ? comparison.setup()
+                        : Setup.of(results.stream()
+                                .flatMap(result -> Stream.ofNullable(result.measured()))
+                                .map(StepResult.Measured::contender)
+                                .toList()),
                 sweep,
                 comparison,
                 search,
@@ -161,6 +170,7 @@ public record ExperimentReport(
                 failures,
                 plan.warnings(rounds),
                 List.of(),
+                comparison == null ? List.of() : comparison.setup(),
                 null,
                 comparison,
                 null,

@@ -86,8 +86,7 @@ public final class ExperimentRunner {
         ExperimentReport report = experiment.plan() instanceof Slices slices
                 ? new SliceRunner(slices, experimentState, dataProvider).execute(context.stop(), experiment.comparing())
                 : takeSteps(outline);
-        experimentState.put("report.json", Json.write(report));
-        experimentState.put("report.txt", ExperimentText.render(report));
+        StoredReport.of(report).write(experimentState);
         if (report.tuning() != null) {
             TuningSql sql = TuningSql.of(experiment, report);
             experimentState.put("apply.sql", sql.apply());

@@ -53,10 +53,14 @@ final class ExperimentState {
 
     /** The newest experiment of a name, if it has steps left to do or to try again. */
     static Optional<ExperimentState> unfinished(DataDir dataDir, String name) {
-        return directories(dataDir, name).stream()
-                .max(Comparator.comparing(ExperimentState::sortKey))
+        return newest(dataDir, name)
                 .map(ExperimentState::read)
                 .filter(experimentState -> !experimentState.is(ExperimentReport.State.FINISHED));
+    }
+
+    /** The directory of the newest experiment of a name. */
+    static Optional<Path> newest(DataDir dataDir, String name) {
+        return directories(dataDir, name).stream().max(Comparator.comparing(ExperimentState::sortKey));
     }
 
     /** Those of all experiments of a name. */

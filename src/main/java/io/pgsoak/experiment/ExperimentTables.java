@@ -1,5 +1,6 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.report.text.ComparisonDocument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +9,7 @@ import io.pgsoak.model.Format;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.page.Html;
 import io.pgsoak.report.text.Cells;
+import io.pgsoak.report.text.Document.Table;
 import io.pgsoak.report.text.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,13 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of an experiment's report, in words, for the terminal and the page alike. */
 public final class ExperimentTables {
-    /**
-     * One table.
-     *
-     * @param alignment a letter for each column, as {@link Table} takes them
-     */
-    record Sheet(String title, String alignment, List<String> headings, List<List<String>> rows) {}
-
     /** The heading of a column of runs' ids, which the page makes links of. */
     private static final String RUN = "Run";
 
@@ -38,11 +33,11 @@ public final class ExperimentTables {
         data.set("evidence", Json.tree(report.tuning() == null ? List.of() : TuningText.evidence(report.tuning())));
         data.set("comparison", experiment.remove("comparison"));
         return Html.standalone(
-                "pgsoak experiment " + report.id(), report.conclusion(), data.set("experiment", experiment));
+                "pgsoak experiment " + report.id(), ExperimentText.whole(report), data.set("experiment", experiment));
     }
 
-    static List<Sheet> of(ExperimentReport report) {
-        List<Sheet> sheets = new ArrayList<>();
+    static List<Table> of(ExperimentReport report) {
+        List<Table> sheets = new ArrayList<>();
         Sweep sweep = report.sweep();
         SustainableRate search = report.search();
         if (sweep != null) {
@@ -58,13 +53,18 @@ public final class ExperimentTables {
             figures(tuning).ifPresent(sheets::add);
         }
         sheets.add(steps(report));
-        sheets.removeIf(sheet -> sheet.rows.isEmpty());
+        if (report.comparison() == null) {
+            sheets.add(ComparisonDocument.events(report.steps().stream()
+                    .flatMap(step -> ComparisonDocument.rows(requireNonNullElse(step.run(), ""), step.events()))
+                    .toList()));
+        }
+        sheets.removeIf(sheet -> sheet.rows().isEmpty());
         return sheets;
     }
 
     /** Empty if no change was tried. */
-    static Optional<Sheet> figures(TuningResult tuning) {
-        return Optional.of(new Sheet(
+    static Optional<Table> figures(TuningResult tuning) {
+        return Optional.of(new Table(
                         "Before and after, in one run each",
                         "lrr",
                         List.of("", "Before", "After"),
@@ -74,11 +74,11 @@ public final class ExperimentTables {
                                         figure.name().words(figure.before()),
                                         figure.name().words(figure.after())))
                                 .toList()))
-                .filter(sheet -> !sheet.rows.isEmpty());
+                .filter(sheet -> !sheet.rows().isEmpty());
     }
 
-    private static Sheet changes(TuningResult tuning) {
-        return new Sheet(
+    private static Table changes(TuningResult tuning) {
+        return new Table(
                 tuning.proved() ? "Changes" : "Changes that were tried",
                 "llrrl",
                 List.of("Setting", "Of", "From", "To", "Why"),
@@ -92,8 +92,8 @@ public final class ExperimentTables {
                         .toList());
     }
 
-    private static Sheet points(String title, String key, List<Sweep.Point> points) {
-        return new Sheet(
+    private static Table points(String title, String key, List<Sweep.Point> points) {
+        return new Table(
                 title,
                 "rrrrrrrl",
                 List.of(key, "tps", "95% interval", "Connecting", "tps with connecting", "p50", "p99", "Top waits"),
@@ -115,8 +115,8 @@ public final class ExperimentTables {
                         .toList());
     }
 
-    private static Sheet trials(SustainableRate search) {
-        return new Sheet(
+    private static Table trials(SustainableRate search) {
+        return new Table(
                 "Trials",
                 "rlrrl",
                 List.of("tps", RUN, "p99", "Bloat", "Outcome"),
@@ -133,7 +133,7 @@ public final class ExperimentTables {
                         .toList());
     }
 
-    private static Sheet steps(ExperimentReport report) {
+    private static Table steps(ExperimentReport report) {
         boolean labelled = report.kind() != ExperimentKind.REPEATS && report.kind() != ExperimentKind.SCHEDULE;
         boolean countsRows = report.steps().stream().anyMatch(step -> step.rows() != null);
         List<List<String>> rows = new ArrayList<>();
@@ -160,7 +160,7 @@ public final class ExperimentTables {
                                     : step.latencyMillis().p99()),
                     verdict == null
                             ? "failed"
-                            : verdict.label()
+                            : verdict(report.kind(), verdict, step)
                                     + (step.problems().isEmpty() ? "" : ": " + Format.list(step.problems()))
                                     + (step.brokenLimits().isEmpty()
                                             ? ""
@@ -169,7 +169,7 @@ public final class ExperimentTables {
                                                             step.brokenLimits().size(), "limit"))
                                     + (errors == 0 ? "" : "; " + Format.count(errors, "transaction") + " failed")));
         }
-        return new Sheet(
+        return new Table(
                 "Steps",
                 "llrrrrrrrl",
                 List.of(
@@ -184,6 +184,16 @@ public final class ExperimentTables {
                         "p99",
                         "Verdict"),
                 rows);
+    }
+
+    /** Trials are not meant to be long enough for a verdict, and are judged by their other checks. */
+    private static String verdict(ExperimentKind kind, Verdict.Answer verdict, StepView step) {
+        if (verdict != Verdict.Answer.INCONCLUSIVE || (kind != ExperimentKind.TUNE && kind != ExperimentKind.SEARCH)) {
+            return verdict.label();
+        }
+        return step.openChecks().isEmpty()
+                ? "every check ok but the run's length"
+                : "not settled in " + Format.list(step.openChecks());
     }
 
     private static String change(@Nullable Long bytes) {

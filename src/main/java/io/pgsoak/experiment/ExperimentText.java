@@ -1,5 +1,7 @@
 package io.pgsoak.experiment;
 
+import java.util.ArrayList;
+import io.pgsoak.report.text.ComparisonDocument;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.load.Workloads;
 import io.pgsoak.load.age.AgePlan;
@@ -7,13 +9,17 @@ import io.pgsoak.model.Format;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.text.Axis;
 import io.pgsoak.report.text.ComparisonText;
+import io.pgsoak.report.text.Document;
+import io.pgsoak.report.text.Document.Block;
+import io.pgsoak.report.text.Document.Items;
+import io.pgsoak.report.text.Document.Prose;
 import io.pgsoak.report.text.Paragraph;
 import io.pgsoak.report.text.TextTable;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An experiment for the terminal. */
+/** An experiment in words. */
 public final class ExperimentText {
     private ExperimentText() {}
 
@@ -44,41 +50,56 @@ public final class ExperimentText {
                 + "\nThe servers, their programs and their settings are checked when it starts, before the first step.\n";
     }
 
+    /** For the terminal. */
     public static String render(ExperimentReport report) {
-        StringBuilder text = new StringBuilder("Experiment " + report.id() + " ("
-                + report.kind().label() + "): " + report.state().label() + "\n\n");
-        report.failures()
-                .forEach(failure ->
-                        text.append(Paragraph.of("FAILED: ", failure)).append('\n'));
         Comparison comparison = report.comparison();
-        text.append(
-                comparison == null
-                        ? Paragraph.of("", report.conclusion())
-                        : ComparisonText.render(comparison, Axis.TIME));
-        report.warnings().forEach(warning -> text.append(Paragraph.of("Warning: ", warning)));
-        Stream.ofNullable(report.slices()).forEach(slices -> text.append('\n').append(Paragraph.of("", slices.text())));
+        return "Experiment " + heading(report) + "\n\n" + new Document("", findings(report)).render()
+                + (comparison == null ? "" : ComparisonText.overlays(comparison, Axis.TIME));
+    }
+
+    /** With all that it needs to stand alone. */
+    public static Document document(ExperimentReport report) {
+        List<Block> blocks = findings(report);
+        blocks.add(ComparisonDocument.setup(report.setup()));
+        return new Document("pgsoak experiment " + heading(report), blocks);
+    }
+
+    /** The same as text. */
+    static String whole(ExperimentReport report) {
+        return "Experiment " + heading(report) + "\n\n" + document(report).render();
+    }
+
+    private static String heading(ExperimentReport report) {
+        return report.id() + " (" + report.kind().label() + "): " + report.state().label();
+    }
+
+    private static List<Block> findings(ExperimentReport report) {
+        List<Block> blocks = new ArrayList<>();
+        report.failures().forEach(failure -> blocks.add(new Prose("FAILED: " + failure)));
+        blocks.add(new Prose(report.conclusion()));
+        report.warnings().forEach(warning -> blocks.add(new Prose("Warning: " + warning)));
+        Stream.ofNullable(report.comparison())
+                .forEach(comparison -> blocks.addAll(ComparisonDocument.evidence(comparison)));
+        Stream.ofNullable(report.slices()).forEach(slices -> blocks.add(new Prose(slices.text())));
         Stream.ofNullable(report.tuning())
                 .flatMap(tuning -> TuningText.evidence(tuning).stream())
-                .forEach(paragraph -> text.append('\n').append(Paragraph.of("", paragraph)));
-        ExperimentTables.of(report).forEach(sheet -> text.append('\n').append(table(sheet)));
+                .forEach(paragraph -> blocks.add(new Prose(paragraph)));
+        blocks.addAll(ExperimentTables.of(report));
         for (StepView step : report.steps()) {
             if (step.error() != null) {
-                text.append('\n').append(Paragraph.of("Step " + step.number() + " failed: ", step.error()));
+                blocks.add(new Prose("Step " + step.number() + " failed: " + step.error()));
             }
         }
         ExperimentReport.Profiles profiles = report.profiles();
         if (profiles != null) {
-            text.append("\nFlame graphs\n");
-            Stream.concat(profiles.steps().stream(), profiles.differences().stream())
-                    .forEach(flame -> text.append("  " + flame.file() + "  " + Format.oneLine(flame.title()) + "\n"));
-            profiles.unavailable().forEach(why -> text.append(Paragraph.of("  Missing: ", why)));
+            blocks.add(new Items(
+                    "Flame graphs",
+                    Stream.concat(
+                                    Stream.concat(profiles.steps().stream(), profiles.differences().stream())
+                                            .map(flame -> flame.file() + ": " + flame.title()),
+                                    profiles.unavailable().stream().map(why -> "Missing: " + why))
+                            .toList()));
         }
-        return text.toString();
-    }
-
-    static String table(ExperimentTables.Sheet sheet) {
-        TextTable table = new TextTable(sheet.alignment(), sheet.headings().toArray(String[]::new));
-        sheet.rows().forEach(row -> table.row(row.toArray(String[]::new)));
-        return sheet.title() + "\n" + table.render("  ");
+        return blocks;
     }
 }

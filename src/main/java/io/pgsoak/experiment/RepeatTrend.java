@@ -1,5 +1,7 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.report.text.Cells;
+import io.pgsoak.report.Percentiles;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,11 +29,10 @@ final class RepeatTrend {
         if (runs.size() == 1) {
             return "The run is " + first.verdict().label() + ". " + first.verdictReason();
         }
-        double change = requireNonNull(last.throughput().tps())
-                        / requireNonNull(first.throughput().tps())
-                - 1;
-        String speed = "The last run was " + Format.percent(Math.abs(change)) + (change < 0 ? " slower" : " faster")
-                + " than the first.";
+        boolean met = results.stream()
+                .flatMap(result -> Stream.ofNullable(result.measured()))
+                .allMatch(run -> run.contender().metItsRate());
+        String speed = met ? latency(first, last) : throughput(first, last);
         Long from = first.space().startBytes();
         Long to = last.space().endBytes();
         if (from == null || to == null || results.get(results.size() - 1).step().start() == PlannedRun.Start.FRESH) {
@@ -46,9 +47,26 @@ final class RepeatTrend {
                         : "")
                 + ". " + speed
                 + SlowdownCause.Cost.of(first)
+                        .filter(unused -> !met)
                         .flatMap(before ->
                                 SlowdownCause.Cost.of(last).map(after -> SlowdownCause.explain(before, after)))
                         .orElse("");
+    }
+
+    private static String throughput(Summary first, Summary last) {
+        double change = requireNonNull(last.throughput().tps())
+                        / requireNonNull(first.throughput().tps())
+                - 1;
+        return "The last run was " + Format.percent(Math.abs(change)) + (change < 0 ? " slower" : " faster")
+                + " than the first.";
+    }
+
+    private static String latency(Summary first, Summary last) {
+        Percentiles from = first.latencyMillis();
+        Percentiles to = last.latencyMillis();
+        return "Every run met the rate. From the first to the last, p50 went from " + Cells.millis(from.p50()) + " to "
+                + Cells.millis(to.p50()) + ", and p99 from " + Cells.millis(from.p99()) + " to "
+                + Cells.millis(to.p99()) + ".";
     }
 
     private static String change(List<Summary> runs, Function<Summary.Space, @Nullable Long> growth) {

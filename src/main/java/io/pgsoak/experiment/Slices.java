@@ -1,5 +1,6 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.sample.host.Machine;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -155,6 +156,7 @@ record Slices(List<Variant> cells, Keys keys, Duration limit) implements Plan {
             return Optional.empty();
         }
         List<Side> sides = new ArrayList<>();
+        JsonNode host = Machine.describe(Optional.empty());
         for (Variant cell : cells) {
             int index = sides.size();
             ObjectNode configuration = cell.config().masked();
@@ -166,7 +168,8 @@ record Slices(List<Variant> cells, Keys keys, Duration limit) implements Plan {
                                     round.figures(index),
                                     round.cells().get(index).serverVersion(),
                                     configuration,
-                                    settings))
+                                    settings,
+                                    host))
                             .toList()));
         }
         return Optional.of(Comparer.compare(sides, options.forSlices(!isTimeUp(rounds))));
@@ -218,8 +221,12 @@ record Slices(List<Variant> cells, Keys keys, Duration limit) implements Plan {
                         && Objects.equals(
                                 cell.config().load().rate(),
                                 cells.get(0).config().load().rate()));
+        boolean met = comparison.measures().stream()
+                .filter(row -> row.name() == ComparedMeasure.THROUGHPUT)
+                .flatMap(row -> row.values().stream().skip(1))
+                .allMatch(value -> value.finding() == Comparison.Finding.NOT_JUDGED);
         return comparison.measures().stream()
-                .filter(row -> row.name() == (fixed ? ComparedMeasure.P99 : ComparedMeasure.THROUGHPUT))
+                .filter(row -> row.name() == (fixed || met ? ComparedMeasure.P99 : ComparedMeasure.THROUGHPUT))
                 .flatMap(row -> row.values().stream().skip(1))
                 .allMatch(value -> value.changeLow() != null
                         && value.changeHigh() != null

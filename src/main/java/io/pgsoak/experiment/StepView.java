@@ -1,5 +1,8 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.diagnosis.verdict.Check;
+import io.pgsoak.report.compare.RunEvent;
+import java.util.stream.Stream;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Cause;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings how it differs from the experiment's own configuration
  * @param problems the alerts that stood at its end, with their causes
  * @param brokenLimits a sentence for each of the user's limits that its run did not keep
+ * @param openChecks the names of the checks that are not ok, but for that of the length
  * @param consistent null if the data was not checked
  */
 record StepView(
@@ -39,7 +43,9 @@ record StepView(
         List<String> problems,
         List<String> brokenLimits,
         @Nullable Boolean consistent,
-        boolean driverLimited) {
+        boolean driverLimited,
+        List<String> openChecks,
+        List<RunEvent> events) {
 
     static StepView of(int number, StepResult result) {
         Variant variant = result.step().variant();
@@ -74,6 +80,14 @@ record StepView(
                         .map(LimitResult::text)
                         .toList(),
                 run.map(Summary::consistency).map(ConsistencyView::consistent).orElse(null),
-                run.filter(summary -> summary.driver().limited()).isPresent());
+                run.filter(summary -> summary.driver().limited()).isPresent(),
+                run.stream()
+                        .flatMap(summary -> summary.checks().stream())
+                        .filter(check -> check.status() != Check.Status.OK && !check.name().equals("duration"))
+                        .map(Check::name)
+                        .toList(),
+                Stream.ofNullable(result.measured())
+                        .flatMap(measured -> measured.contender().events().stream())
+                        .toList());
     }
 }

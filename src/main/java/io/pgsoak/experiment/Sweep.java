@@ -1,5 +1,6 @@
 package io.pgsoak.experiment;
 
+import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Doubles;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param points in the order of their values, if those are numbers
  * @param reconnecting the same with a new connection for each transaction, if that was asked for
- * @param knee the first value that reaches nine tenths of the best throughput; null if throughput is still rising at the last
+ * @param knee the first value that reaches nine tenths of the best throughput; null if throughput is still rising at the last, or is set by the rate
  * @param scalability of a sweep over four or more numbers of clients, flat out
  */
 public record Sweep(
@@ -34,7 +35,6 @@ public record Sweep(
         @Nullable String knee,
         @Nullable Scalability scalability) {
     private static final double KNEE_SHARE = 0.9;
-    private static final double MET_SHARE = 0.95;
     private static final double POOR_FIT = 0.8;
     private static final int MAX_WAITS = 3;
     private static final double RISK = 0.05;
@@ -46,6 +46,7 @@ public record Sweep(
      * @param tpsLow with {@code tpsHigh}, the 95% interval
      * @param tps once the clients are connected
      * @param tpsWithConnecting with the time that they took to connect
+     * @param rateMet null unless the rate is fixed
      */
     record Point(
             String value,
@@ -58,6 +59,9 @@ public record Sweep(
             @Nullable Double tpsWithConnecting,
             @Nullable Double p50Millis,
             @Nullable Double p99Millis,
+            RepeatedEstimate.@Nullable Interval p50Interval,
+            RepeatedEstimate.@Nullable Interval p99Interval,
+            @Nullable Boolean rateMet,
             List<Summary.Wait> waits,
             boolean driverLimited) {}
 
@@ -85,7 +89,7 @@ public record Sweep(
                                 .filter(variant -> variant.keys().size() > 1)
                                 .toList(),
                         results),
-                numeric && knee != null && points.size() > 2 ? knee.value : null,
+                numeric && knee != null && points.size() > 2 && !isSetByRate(key, points) ? knee.value : null,
                 !closedLoop || !numeric
                         ? null
                         : Scalability.fit(
@@ -101,15 +105,19 @@ public record Sweep(
         if (best == null) {
             return "No point has a result.";
         }
-        String text = "Throughput is highest where " + key + " is " + best.value + ", at " + Format.number(best.tps)
-                + " tps.";
         List<String> unmet = points.stream()
-                .filter(point ->
-                        key.equals("workload.rate") && point.number != null && point.tps < MET_SHARE * point.number)
+                .filter(point -> Objects.equals(point.rateMet, false))
                 .map(Point::value)
                 .toList();
+        String missed = "The rate was not met at " + Format.list(unmet) + ".";
+        if (isSetByRate(key, points)) {
+            String latency = SweepLatency.conclusion(key, points);
+            return unmet.isEmpty() ? latency + " Every point met the rate." : missed + " " + latency;
+        }
+        String text = "Throughput is highest where " + key + " is " + best.value + ", at " + Format.number(best.tps)
+                + " tps.";
         if (!unmet.isEmpty()) {
-            text += " The rate was not met at " + Format.list(unmet) + ".";
+            text += " " + missed;
         } else if (best.value.equals(knee)) {
             text += " That is also the knee.";
         } else if (knee != null) {
@@ -134,6 +142,12 @@ public record Sweep(
                 + (peak == null ? ", with no peak" : ", with a peak at " + Format.count(Math.round(peak), "client"))
                 + ". It explains " + (scalability.fit() < POOR_FIT ? "only " : "") + Format.percent(scalability.fit())
                 + " of the variance.";
+    }
+
+    /** Whether the highest throughput is only the rate that was asked for. In a sweep of rates, one that is missed shows the server's. */
+    private static boolean isSetByRate(String key, List<Point> points) {
+        long met = points.stream().filter(point -> Objects.equals(point.rateMet, true)).count();
+        return key.equals("workload.rate") ? met == points.size() : met > 0;
     }
 
     private static List<Point> points(String key, List<Variant> variants, List<StepResult> results) {
@@ -178,6 +192,11 @@ public record Sweep(
                 connect.isEmpty() ? null : tps.value() * seconds / (seconds + connect.getAsDouble()),
                 repeats(runs, ComparedMeasure.P50).map(RepeatedEstimate::value).orElse(null),
                 repeats(runs, ComparedMeasure.P99).map(RepeatedEstimate::value).orElse(null),
+                repeats(runs, ComparedMeasure.P50).map(p50 -> p50.interval(RISK)).orElse(null),
+                repeats(runs, ComparedMeasure.P99).map(p99 -> p99.interval(RISK)).orElse(null),
+                runs.stream().allMatch(run -> run.contender().hasFixedRate())
+                        ? runs.stream().allMatch(run -> run.contender().metItsRate())
+                        : null,
                 waits.entrySet().stream()
                         .map(wait -> new Summary.Wait(wait.getKey(), wait.getValue()))
                         .sorted(Comparator.comparingDouble(Summary.Wait::share).reversed())
@@ -188,7 +207,7 @@ public record Sweep(
 
     private static Optional<RepeatedEstimate> repeats(List<StepResult.Measured> runs, ComparedMeasure measure) {
         List<Estimate> known = runs.stream()
-                .flatMap(run -> Stream.ofNullable(run.contender().estimates().get(measure.label())))
+                .flatMap(run -> Stream.ofNullable(run.contender().estimates().get(measure.key())))
                 .toList();
         return known.isEmpty() ? Optional.empty() : Optional.of(new RepeatedEstimate(known));
     }

@@ -1,5 +1,7 @@
 package io.pgsoak.app.cli;
 
+import io.pgsoak.report.text.ComparisonDocument;
+import io.pgsoak.report.page.ComparisonPage;
 import io.pgsoak.app.Exit;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
@@ -13,7 +15,6 @@ import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.ComparisonGroups;
 import io.pgsoak.report.compare.Side;
 import io.pgsoak.report.export.ExportReader;
-import io.pgsoak.report.page.Html;
 import io.pgsoak.report.text.Axis;
 import io.pgsoak.report.text.ComparisonText;
 import io.pgsoak.run.datadir.DataDir;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,6 +40,7 @@ import picocli.CommandLine.Parameters;
             "%nExamples:",
             "  pgsoak compare 20260131-093000 latest",
             "  pgsoak compare before=A,B,C after=D,E,F --max-regression 5%%",
+            "  pgsoak compare master=A,B,C patched=D,E,F --ascii mail.txt",
             "  pgsoak compare here=latest there=./exported --price 0.34 --price 0.68"
         })
 final class CompareCommand extends HistoryCommand {
@@ -45,7 +48,7 @@ final class CompareCommand extends HistoryCommand {
             arity = "0..*",
             paramLabel = "RUN",
             description = "2 to 8 sides. A side is an id, 'latest' or an exported directory, or several repeats with"
-                    + " commas between them. LABEL= before it names it.")
+                    + " commas between them. LABEL= before it names it. Default: the label that its runs share.")
     private List<String> arguments = new ArrayList<>();
 
     @Option(
@@ -77,8 +80,11 @@ final class CompareCommand extends HistoryCommand {
             description = "Also write the comparison with its charts, as one file that needs no network.")
     private @Nullable String html;
 
-    @Option(names = "--anonymize", order = 5, description = "Replace names, addresses and statements in the HTML.")
+    @Option(names = "--anonymize", order = 5, description = "Replace names, addresses, notes and statements in all that is printed and written.")
     private boolean anonymize;
+
+    @Mixin
+    private PostingOptions posting = new PostingOptions();
 
     private final ExportReader exports = new ExportReader();
 
@@ -87,19 +93,19 @@ final class CompareCommand extends HistoryCommand {
         Axis axis = Labelled.find(Axis.class, axisName)
                 .orElseThrow(() -> SoakException.badInput(
                         "--axis cannot be " + Format.quote(axisName) + ".", "It must be time or transactions."));
-        if (anonymize && html == null) {
-            throw SoakException.badInput("--anonymize applies to the HTML, and none is asked for.", "Add --html FILE.");
-        }
         CompareOptions options = CompareOptions.parse(limits, prices);
         List<Side> sides = ComparisonGroups.sides(
                 arguments,
                 name -> store.flatMap(opened -> opened.read(name, ComparedRun::of))
-                        .or(() -> Optional.of(exported(name, dataDir))));
-        Comparison comparison = Comparer.compare(sides, options);
+                        .or(() -> Optional.of(exported(name, dataDir))),
+ !anonymize);
+        Comparison plain = Comparer.compare(sides, options);
+        Comparison comparison = anonymize ? ComparisonPage.anonymous(plain) : plain;
         if (html != null) {
-            OutputFile.html(html, dataDir).write(Html.of(comparison, anonymize));
+            OutputFile.html(html, dataDir).write(ComparisonPage.html(comparison));
         }
-        print(comparison, () -> ComparisonText.render(comparison, axis));
+        String text = posting.post(ComparisonDocument.of(comparison), ComparisonText.render(comparison, axis), dataDir);
+        print(comparison, () -> text);
         return comparison.regression() ? Exit.BAD_ANSWER : Exit.DONE;
     }
 

@@ -1,5 +1,8 @@
 package io.pgsoak.app.cli;
 
+import io.pgsoak.app.Console;
+import io.pgsoak.run.datadir.DataDir;
+import io.pgsoak.experiment.StoredReport;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code pgsoak experiment}. */
@@ -31,7 +35,8 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  pgsoak experiment examples/sweep.yml --check",
-            "  pgsoak experiment examples/matrix-wal.yml --duration 30m"
+            "  pgsoak experiment examples/matrix-wal.yml --duration 30m",
+            "  pgsoak experiment examples/matrix-wal.yml --report --ascii mail.txt"
         })
 final class ExperimentCommand extends SoakCommand {
 
@@ -43,6 +48,15 @@ final class ExperimentCommand extends SoakCommand {
 
     @Option(names = "--fresh", order = 11, description = "Begin anew, though an experiment of this name is unfinished.")
     private boolean fresh;
+
+    @Option(
+            names = "--report",
+            order = 12,
+            description = "Only print the report of the newest experiment of this name again. Runs nothing.")
+    private boolean again;
+
+    @Mixin
+    private PostingOptions posting = new PostingOptions();
 
     /** What {@code --check --json} prints. */
     record Outline(
@@ -62,6 +76,17 @@ final class ExperimentCommand extends SoakCommand {
 
     @Override
     protected int execute(Config config) throws InterruptedException {
+        if (again && (check || fresh)) {
+            throw SoakException.badInput("--report goes with neither --check nor --fresh.", "Ask for one at a time.");
+        }
+        DataDir dataDir = new DataDir(config.dataDir());
+        posting.check(dataDir);
+        if (again) {
+            StoredReport stored = StoredReport.read(dataDir, Experiment.read(config, fileName()).name());
+            posting.writeAscii(stored.ascii(), dataDir);
+            Console.INSTANCE.result(printsJson() ? stored.json() : posting.printsMarkdown() ? stored.markdown() : stored.text());
+            return Exit.DONE;
+        }
         Experiment experiment = read(config, fileName());
         for (String key : flagged()) {
             if (experiment.plan().outline().stream()
@@ -79,7 +104,8 @@ final class ExperimentCommand extends SoakCommand {
         try (PgsoakApplication application = PgsoakApplication.start(config, Exit.onSignal())) {
             report = new ExperimentRunner(experiment, application.context(), fresh).execute(application::awaitHttp);
         }
-        print(report, () -> "\n" + ExperimentText.render(report));
+        String text = posting.post(ExperimentText.document(report), "\n" + ExperimentText.render(report), dataDir);
+        print(report, () -> text);
         return Exit.of(report);
     }
 

@@ -47,19 +47,14 @@ final class OutputFile {
         return new OutputFile(name, dataDir, "--html", "an HTML file", "html", "<(!doctype )?html");
     }
 
-    /** Refuses at once what could not be written after the work. */
+    static OutputFile ascii(String name, DataDir dataDir) {
+        return new OutputFile(
+                        name, dataDir, "--ascii", "a report that pgsoak has written", "txt", "pgsoak (comparison|experiment)")
+                .writable();
+    }
+
     static OutputFile tuning(String name, DataDir dataDir) {
-        OutputFile output =
-                new OutputFile(name, dataDir, "--out", "a file that tune has written", "sql", "pgsoak tune");
-        Path parent = requireNonNullElse(output.file.getParent(), output.file);
-        if (Files.isDirectory(output.file)
-                || !Files.isDirectory(parent)
-                || !Files.isWritable(Files.exists(output.file) ? output.file : parent)) {
-            throw SoakException.badInput(
-                    "Cannot write " + Format.quote(name) + ".",
-                    "Give --out a file in a directory that this user may write to.");
-        }
-        return output;
+        return new OutputFile(name, dataDir, "--out", "a file that tune has written", "sql", "pgsoak tune").writable();
     }
 
     /** An earlier file of that name stays whole until the new one is. */
@@ -98,6 +93,17 @@ final class OutputFile {
         } catch (IOException e) {
             throw unwritable(FileErrors.reason(e));
         }
+    }
+
+    /** Refuses at once what could not be written after the work. */
+    private OutputFile writable() {
+        Path parent = requireNonNullElse(file.getParent(), file);
+        if (Files.isDirectory(file) || !Files.isDirectory(parent) || !Files.isWritable(Files.exists(file) ? file : parent)) {
+            throw SoakException.badInput(
+                    "Cannot write " + Format.quote(name) + ".",
+                    "Give " + option + " a file in a directory that this user may write to.");
+        }
+        return this;
     }
 
     private boolean begins(String start) throws IOException {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code pgsoak tune}. */
@@ -63,6 +64,9 @@ final class TuneCommand extends SoakCommand {
     @Option(names = "--fresh", order = 13, description = "Begin anew, though a tuning of this file is unfinished.")
     private boolean fresh;
 
+    @Mixin
+    private PostingOptions posting = new PostingOptions();
+
     @Override
     protected ObjectNode defaults() {
         return Defaults.ofExperiment();
@@ -82,6 +86,7 @@ final class TuneCommand extends SoakCommand {
         List<String> names = out == null ? List.of() : List.of(out, out.replaceFirst("(?i)(\\.sql)?\\z", ".undo.sql"));
         List<OutputFile> files =
                 names.stream().map(name -> OutputFile.tuning(name, dataDir)).toList();
+        posting.check(dataDir);
         Experiment.checkTuning(config);
         ExperimentReport report;
         try (PgsoakApplication application = PgsoakApplication.start(config, Exit.onSignal())) {
@@ -114,7 +119,8 @@ final class TuneCommand extends SoakCommand {
                         Format.oneLine(names.get(1)));
             }
         }
-        print(report, () -> "\n" + ExperimentText.render(report));
+        String text = posting.post(ExperimentText.document(report), "\n" + ExperimentText.render(report), dataDir);
+        print(report, () -> text);
         return Exit.of(report);
     }
 }

@@ -11,7 +11,7 @@ public enum ComparedMeasure implements Labelled {
     VARIATION("Variation", Unit.RATIO, Better.LOWER),
     P50("Latency p50", Unit.MS, Better.LOWER),
     P99("Latency p99", Unit.MS, Better.LOWER),
-    BLOAT("Bloat at the end", Unit.BYTES, Better.LOWER),
+    BLOAT("Added bloat", Unit.BYTES, Better.LOWER),
     CPU("Server CPU a transaction", Unit.MICROSECONDS, Better.LOWER),
     WAL("WAL a transaction", Unit.BYTES, Better.LOWER),
     PER_DOLLAR("Transactions a dollar", Unit.PER_DOLLAR, Better.HIGHER);
@@ -54,6 +54,11 @@ public enum ComparedMeasure implements Labelled {
         this.title = title;
         this.unit = unit;
         this.better = better;
+    }
+
+    /** Where a run keeps its estimate. Exports have the bloat at the end under the label. */
+    public String key() {
+        return this == BLOAT ? "added_bloat" : label();
     }
 
     String title() {

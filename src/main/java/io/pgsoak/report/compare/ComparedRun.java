@@ -1,5 +1,8 @@
 package io.pgsoak.report.compare;
 
+import com.google.common.base.Ascii;
+import io.pgsoak.model.Format;
+import java.util.Optional;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -29,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a comparison needs from one run. An export holds it as it is, so a field may be added but never changed.
  *
- * @param estimates by the label of the measure
+ * @param estimates by the key of the measure
+ * @param manifest the run's own, with its {@code events} added
  */
 public record ComparedRun(
         String id,
@@ -49,6 +53,7 @@ public record ComparedRun(
     private static final ObjectMapper MAPPER = new ObjectMapper();
     private static final int MAX_TEXT = 2000;
     private static final int MAX_EVENTS = 10_000;
+    private static final double MET_SHARE = 0.95;
 
     /** Of those that have options of their own. */
     private static final int MAX_RELATIONS = 1000;
@@ -76,6 +81,8 @@ public record ComparedRun(
         Summary summary = Summarizer.summarize(history);
         TimeSlices slices = new TimeSlices(history, summary);
         Long errors = summary.errors();
+        ObjectNode manifest = manifest(history.run().setup());
+        manifest.set("events", MAPPER.valueToTree(RunEvent.of(history, summary.startedAt())));
         return new ComparedRun(
                 summary.id(),
                 summary.startedAt(),
@@ -96,7 +103,7 @@ public record ComparedRun(
                         summary.driver().limited()),
                 Estimates.of(summary, slices),
                 slices.trace(),
-                manifest(history.run().setup()));
+                manifest);
     }
 
     /** One side's part of a round of slices, which is no stored run. Takes its figures by measure. */
@@ -104,9 +111,11 @@ public record ComparedRun(
             Map<ComparedMeasure, Double> figures,
             String serverVersion,
             ObjectNode configuration,
-            Map<String, String> settings) {
+            Map<String, String> settings,
+            JsonNode host) {
         ObjectNode manifest = MAPPER.createObjectNode();
-        manifest.putObject("pgsoak").set("configuration", configuration);
+        manifest.set("serverHost", host);
+        manifest.putObject("pgsoak").put("version", ComparedRun.class.getPackage().getImplementationVersion()).set("configuration", configuration);
         manifest.putObject("server").set("settings", MAPPER.valueToTree(settings));
         return new ComparedRun(
                 "slices",
@@ -122,9 +131,27 @@ public record ComparedRun(
                 new Disruptions(0, 0, 0, 0, 0, false),
                 figures.entrySet().stream()
                         .collect(Collectors.toMap(
-                                figure -> figure.getKey().label(), figure -> new Estimate(figure.getValue(), null))),
+                                figure -> figure.getKey().key(), figure -> new Estimate(figure.getValue(), null))),
                 new OverlayCurves(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of()),
                 manifest);
+    }
+
+    public List<RunEvent> events() {
+        return RunEvent.read(manifest.path("events"));
+    }
+
+    /** Whether it was held to a rate and kept up with it, so that its throughput says nothing of the server. */
+    public boolean metItsRate() {
+        Estimate tps = estimates.get(ComparedMeasure.THROUGHPUT.key());
+        return hasFixedRate()
+                && tps != null
+                && tps.value() >= MET_SHARE * setting("workload/rate").doubleValue();
+    }
+
+    Optional<String> label() {
+        return Optional.ofNullable(setting("label").textValue())
+                .map(label -> Ascii.truncate(Format.oneLine(label), MAX_TEXT, "..."))
+                .filter(label -> !label.isEmpty());
     }
 
     /** A key of the configuration, such as {@code workload/rate}. */
@@ -139,7 +166,7 @@ public record ComparedRun(
         return price.isNumber() && CompareOptions.isPrice(price.doubleValue()) ? price.doubleValue() : null;
     }
 
-    boolean hasFixedRate() {
+    public boolean hasFixedRate() {
         return setting("workload/rate").isNumber();
     }
 
@@ -160,9 +187,9 @@ public record ComparedRun(
     }
 
     /** A run from before manifests has its configuration all the same. */
-    private static JsonNode manifest(Run.Setup setup) {
+    private static ObjectNode manifest(Run.Setup setup) {
         try {
-            JsonNode manifest = MAPPER.readTree(setup.manifest());
+            ObjectNode manifest = (ObjectNode) MAPPER.readTree(setup.manifest());
             manifest.withObjectProperty("pgsoak").putIfAbsent("configuration", MAPPER.readTree(setup.configuration()));
             if (manifest.at("/server/relationOptions") instanceof ObjectNode relations) {
                 relations.retain(ImmutableSet.copyOf(Iterators.limit(relations.fieldNames(), MAX_RELATIONS)));

@@ -36,6 +36,7 @@ public final class Comparer {
                 .filter(row -> (row.name() != ComparedMeasure.PER_DOLLAR && !sliced)
                         || row.values().stream().anyMatch(value -> value.value() != null))
                 .toList();
+        List<Comparison.Difference> differences = Differences.between(sides);
         return new Comparison(
                 Conclusion.of(others),
                 rows.stream().flatMap(row -> row.values().stream()).anyMatch(Comparison.Value::regression),
@@ -46,7 +47,8 @@ public final class Comparer {
                         .map(side -> sliced ? new Comparison.SideView(side.label(), List.of()) : view(side))
                         .toList(),
                 rows,
-                Differences.between(sides),
+                differences,
+                Setup.shared(sides, differences),
                 IntStream.range(0, sliced ? 0 : sides.size())
                         .boxed()
                         .flatMap(index -> sides.get(index).runs().stream().map(run -> curve(index, run)))
@@ -64,7 +66,8 @@ public final class Comparer {
                                 run.serverVersion(),
                                 run.verdict(),
                                 run.seconds(),
-                                run.transactions()))
+                                run.transactions(),
+ run.events()))
                         .toList());
     }
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Runs side by side, relative to the first side. What is not known is null.
  *
  * @param regression whether a side has lost more than a limit allows; never without a limit
+ * @param setup what all runs have in common, with one value a row
  */
 public record Comparison(
         String conclusion,
@@ -20,6 +21,7 @@ public record Comparison(
         List<SideView> sides,
         List<Row> measures,
         List<Difference> differences,
+        List<Difference> setup,
         List<Curve> curves) {
 
     /** A side, and its runs. One of slices has none. */
@@ -33,7 +35,8 @@ public record Comparison(
             String serverVersion,
             Verdict.Answer verdict,
             double seconds,
-            long transactions) {}
+            long transactions,
+            List<RunEvent> events) {}
 
     /** One measure, with a value for each side. */
     public record Row(
@@ -49,6 +52,9 @@ public record Comparison(
      * @param change a fraction of the first side's value
      * @param confidence that of the change's interval, such as 0.95
      * @param regression whether this is a loss past its limit
+     * @param changeText the change as people read it; empty if there is none to show
+     * @param intervalText the same for its interval
+     * @param findingText the same for the finding
      */
     public record Value(
             @Nullable Double value,
@@ -59,10 +65,17 @@ public record Comparison(
             @Nullable Double changeHigh,
             @Nullable Double confidence,
             Finding finding,
-            boolean regression) {
+            boolean regression,
+            String changeText,
+            String intervalText,
+            String findingText) {
+        static final String TOO_FEW = "too few runs to tell";
+
+        /** An interval whose ends are further apart than this factor is not shown. */
+        private static final double WIDEST_SHOWN = 10;
 
         /** A change as people read it, with its sign; from ten times as much, or a tenth, it is a factor. */
-        public static String words(double change) {
+        static String words(double change) {
             if (change >= 9) {
                 return change >= 999 ? "over 1,000x" : Format.number(change + 1) + "x";
             }
@@ -72,9 +85,16 @@ public record Comparison(
             return (change <= -0.0005 ? "-" : "+") + Format.percent(Math.abs(change));
         }
 
-        /** The change's interval as people read it; empty if it is not known. */
-        public String range() {
-            return changeLow == null || changeHigh == null ? "" : words(changeLow) + " to " + words(changeHigh);
+        /** An interval of a change as people read it. Of a wide one it says only what is sure; empty if nothing is. */
+        static String words(double low, double high) {
+            if (1 + high <= WIDEST_SHOWN * (1 + low)) {
+                return words(low) + " to " + words(high);
+            }
+            return low > 0 ? words(low) + " or more" : high < 0 ? words(high) + " or less" : "";
+        }
+
+        boolean isTooWide() {
+            return findingText.equals(TOO_FEW);
         }
 
         boolean differs() {
@@ -88,7 +108,9 @@ public record Comparison(
         BETTER,
         WORSE,
         NO_DETECTABLE_DIFFERENCE,
-        UNKNOWN
+        UNKNOWN,
+        /** The figure follows from a fixed rate, or from the data that the runs began with. */
+        NOT_JUDGED
     }
 
     /** A setting, a version or a piece of hardware that is not the same for all runs. */

@@ -33,9 +33,15 @@ public final class ComparisonGroups {
     /**
      * Checks all the arguments, and then looks up their runs.
      *
-     * @param finder such as {@code name -> store.read(name, Contender::of)}
+     * @param finder such as {@code name -> store.read(name, ComparedRun::of)}
      */
     public static List<Side> sides(List<String> arguments, Function<String, Optional<ComparedRun>> finder) {
+        return sides(arguments, finder, true);
+    }
+
+    /** Also takes whether the label that a side's runs share may name it. */
+    public static List<Side> sides(
+            List<String> arguments, Function<String, Optional<ComparedRun>> finder, boolean byLabel) {
         if (arguments.size() < 2 || arguments.size() > MAX_SIDES) {
             throw SoakException.badInput(
                     "A comparison takes 2 to " + MAX_SIDES + " sides, not " + arguments.size() + ".", FORM);
@@ -48,9 +54,7 @@ public final class ComparisonGroups {
         Set<String> labels = new HashSet<>();
         for (Written side : written) {
             List<ComparedRun> runs = find(side.names, finder);
-            String wanted = side.label != null
-                    ? side.label
-                    : Format.oneLine(runs.get(0).id()) + (runs.size() == 1 ? "" : "+" + (runs.size() - 1));
+            String wanted = side.label != null ? side.label : name(runs, byLabel);
             String label = wanted;
             for (int nth = 2; !labels.add(label); nth++) {
                 label = wanted + " (" + nth + ")";
@@ -58,6 +62,13 @@ public final class ComparisonGroups {
             sides.add(new Side(label, runs));
         }
         return sides;
+    }
+
+    private static String name(List<ComparedRun> runs, boolean byLabel) {
+        ComparedRun first = runs.get(0);
+        return first.label()
+                .filter(unused -> byLabel && runs.stream().allMatch(run -> run.label().equals(first.label())))
+                .orElse(Format.oneLine(first.id()) + (runs.size() == 1 ? "" : "+" + (runs.size() - 1)));
     }
 
     private static Written parse(String argument) {

@@ -22,11 +22,18 @@ final class Conclusion {
                         measures().anyMatch(measure -> pairing.get(measure).differs()));
         boolean evaluated = pairings.stream()
                 .allMatch(pairing -> pairing.get(pairing.main()).finding() != Finding.UNKNOWN);
-        String found = differ || !evaluated
-                ? "Against " + base + ", "
-                        + pairings.stream().map(Conclusion::standing).collect(joining("; ")) + "."
-                : "There is no detectable difference from " + base + ", though "
-                        + pairings.stream().map(Conclusion::hidden).collect(joining("; ")) + ".";
+        String found;
+        if (differ || !evaluated) {
+            found = "Against " + base + ", "
+                    + pairings.stream().map(Conclusion::standing).collect(joining("; ")) + ".";
+        } else if (pairings.stream().allMatch(pairing -> pairing.get(pairing.main()).isTooWide())) {
+            found = "There are " + Value.TOO_FEW + " whether "
+                    + (pairings.size() == 1 ? first.side().label() : "any side") + " differs from " + base + " in "
+                    + first.main().noun() + ", and no other measure shows a difference.";
+        } else {
+            found = "There is no detectable difference from " + base + ", though "
+                    + pairings.stream().map(Conclusion::hidden).collect(joining("; ")) + ".";
+        }
         List<String> regressions = pairings.stream()
                 .flatMap(pairing -> measures()
                         .filter(measure -> pairing.get(measure).regression())
@@ -46,11 +53,14 @@ final class Conclusion {
         ComparedMeasure main = pairing.main();
         Value value = pairing.get(main);
         Double change = value.change();
-        String range = value.range().isEmpty() ? "" : " (" + value.range() + ")";
+        String range = value.intervalText().isEmpty() ? "" : " (" + value.intervalText() + ")";
         String lead = switch (value.finding()) {
-            case NO_DETECTABLE_DIFFERENCE -> "has no detectable difference in " + main.noun() + range;
+            case NO_DETECTABLE_DIFFERENCE ->
+                value.isTooWide()
+                        ? "has " + Value.TOO_FEW + " its " + main.noun()
+                        : "has no detectable difference in " + main.noun() + range;
             case BETTER, WORSE -> "has " + amount(value) + " " + main.noun() + range;
-            case BASE, UNKNOWN ->
+            case BASE, UNKNOWN, NOT_JUDGED ->
                 change == null
                         ? "cannot be judged by " + main.noun() + ", which is not known"
                         : "has " + amount(value) + " " + main.noun() + ", in runs too short to tell noise";
@@ -59,15 +69,18 @@ final class Conclusion {
                 .map(finding -> others(pairing, finding))
                 .filter(text -> !text.isEmpty())
                 .collect(joining(", and "));
-        return pairing.side().label() + " " + lead
-                + (others.isEmpty() ? "" : (value.differs() ? ", and is " : ", but is ") + others);
+        return pairing.side().label() + " "
+                + (others.isEmpty() ? lead : value.differs() ? lead + ", and is " + others : "is " + others + ", and " + lead);
     }
 
     private static String others(SideComparison pairing, Finding finding) {
         List<String> names = measures()
                 .filter(measure ->
                         measure != pairing.main() && pairing.get(measure).finding() == finding)
-                .map(ComparedMeasure::noun)
+                .map(measure -> {
+                    String change = pairing.get(measure).changeText();
+                    return measure.noun() + (change.isEmpty() ? "" : " (" + change + ")");
+                })
                 .toList();
         return names.isEmpty() ? "" : finding.label() + " in " + Format.list(names);
     }
@@ -83,9 +96,15 @@ final class Conclusion {
     }
 
     private static String hidden(SideComparison pairing) {
-        String range = pairing.get(pairing.main()).range();
-        return "the " + pairing.main().noun() + " of " + pairing.side().label()
-                + (range.isEmpty() ? " is set against 0" : " could differ by " + range + " unseen");
+        Value value = pairing.get(pairing.main());
+        String whose = "the " + pairing.main().noun() + " of " + pairing.side().label();
+        if (value.isTooWide()) {
+            return "there are " + Value.TOO_FEW + " " + whose;
+        }
+        return whose
+                + (value.intervalText().isEmpty()
+                        ? " is set against 0"
+                        : " could differ by " + value.intervalText() + " unseen");
     }
 
     private static Stream<ComparedMeasure> measures() {

@@ -61,10 +61,7 @@ final class Differences {
                             .distinct()
                             .count()
                     > 1;
-            // Where the driver runs on the server's host, once is enough.
-            boolean said = name.startsWith(DRIVER_HOST)
-                    && values.equals(values(SERVER_HOST + name.substring(DRIVER_HOST.length()), facts));
-            if (differs && !said) {
+            if (differs && !repeatsServerHost(name, facts)) {
                 if (differences.size() == MAX) {
                     differences.add(new Difference("and more", Collections.nCopies(sides.size(), null)));
                     break;
@@ -87,7 +84,13 @@ final class Differences {
         return facts;
     }
 
-    private static List<@Nullable String> values(String name, List<List<Map<String, String>>> facts) {
+    /** Where the driver runs on the server's host, once is enough. */
+    static boolean repeatsServerHost(String name, List<List<Map<String, String>>> facts) {
+        return name.startsWith(DRIVER_HOST)
+                && values(name, facts).equals(values(SERVER_HOST + name.substring(DRIVER_HOST.length()), facts));
+    }
+
+    static List<@Nullable String> values(String name, List<List<Map<String, String>>> facts) {
         List<@Nullable String> values = new ArrayList<>();
         // The manifest has only those settings that were changed.
         String absent = name.startsWith(SETTING) ? "default" : "none";
@@ -104,7 +107,7 @@ final class Differences {
         return values;
     }
 
-    private static Map<String, String> facts(ComparedRun run) {
+    static Map<String, String> facts(ComparedRun run) {
         Map<String, String> facts = new LinkedHashMap<>();
         JsonNode manifest = run.manifest();
         facts.put("target", run.target());

@@ -12,12 +12,16 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The figures of one run's summary, each with the noise that the run's own variation shows. */
 final class Estimates {
+    /** The keys of the figures that are no measure, and tell what a run inherited. Images are for each transaction. */
+    static final String BLOAT_AT_END = "bloat";
+
+    static final String IMAGES = "full_page_images";
+
     private final TimeSlices slices;
     private final List<Slice> all;
     private final Map<String, Estimate> byMeasure = new LinkedHashMap<>();
@@ -27,14 +31,17 @@ final class Estimates {
         this.all = slices.all();
     }
 
-    /** By the label of the measure, and without those that are not known. */
+    /** By the key of the measure, and without those that are not known. */
     static Map<String, Estimate> of(Summary summary, TimeSlices slices) {
         Estimates run = new Estimates(slices);
         run.put(ComparedMeasure.THROUGHPUT, summary.throughput().tps(), run.perSecond(Bucket::sum));
         run.put(ComparedMeasure.VARIATION, summary.throughput().cv(), run.variation());
         run.put(ComparedMeasure.P50, summary.latencyMillis().p50(), run.percentile(50, Slice::overP50));
         run.put(ComparedMeasure.P99, summary.latencyMillis().p99(), run.percentile(99, Slice::overP99));
-        run.put(ComparedMeasure.BLOAT, summary.space().bloatBytes(), run.lastLevel(TimeSlices.BLOAT));
+        run.put(ComparedMeasure.BLOAT, summary.space().bloatGrowthBytes(), run.growth(TimeSlices.BLOAT_GROWTH));
+        run.put(BLOAT_AT_END, summary.space().bloatBytes(), null);
+        Long images = summary.wal().fullPageImages();
+        run.put(IMAGES, images == null ? null : images.doubleValue() / (double) Math.max(1, summary.transactions()), null);
         run.put(
                 ComparedMeasure.CPU,
                 summary.perTransaction().serverCpuMicros(),
@@ -44,8 +51,12 @@ final class Estimates {
     }
 
     private void put(ComparedMeasure measure, @Nullable Number value, Estimate.@Nullable Noise noise) {
+        put(measure.key(), value, noise);
+    }
+
+    private void put(String key, @Nullable Number value, Estimate.@Nullable Noise noise) {
         if (value != null) {
-            byMeasure.put(measure.label(), new Estimate(Math.max(0, value.doubleValue()), noise));
+            byMeasure.put(key, new Estimate(Math.max(0, value.doubleValue()), noise));
         }
     }
 
@@ -89,13 +100,26 @@ final class Estimates {
         return new Estimate.Noise(error, share.freedom());
     }
 
-    /** The last reading could as well have been any in the last third. */
-    private Estimate.@Nullable Noise lastLevel(SeriesKey gauge) {
-        return BatchMeans.ofLevel(slices.levels(gauge).stream()
-                .skip(all.size() * 2L / 3)
-                .filter(Objects::nonNull)
-                .mapToDouble(Double::doubleValue)
-                .toArray());
+    /** Growth is a sum of steps from reading to reading, and is as uncertain as those are uneven. */
+    private Estimate.@Nullable Noise growth(SeriesKey gauge) {
+        List<Double> steps = new ArrayList<>();
+        List<Double> lengths = new ArrayList<>();
+        double level = 0;
+        double seconds = 0;
+        for (Slice slice : all) {
+            seconds += slice.load().weight();
+            Bucket read = slice.sampled().get(gauge);
+            if (read != null) {
+                steps.add(read.last() - level);
+                lengths.add(seconds);
+                level = read.last();
+                seconds = 0;
+            }
+        }
+        double whole = lengths.stream().mapToDouble(Double::doubleValue).sum();
+        return BatchMeans.ofRatio(
+                Doubles.toArray(steps),
+                lengths.stream().mapToDouble(length -> length / whole).toArray());
     }
 
     /** Samples are rarer than slices in a short run, so each is set against the throughput since the one before. */

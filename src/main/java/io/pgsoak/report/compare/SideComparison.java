@@ -1,5 +1,6 @@
 package io.pgsoak.report.compare;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 
 import io.pgsoak.diagnosis.stats.Estimate;
@@ -25,6 +26,9 @@ final class SideComparison {
     static final double MAIN_RISK = 0.05;
     private static final double OTHERS_RISK = 0.015;
 
+    /** Bloat of less than this share of the database is next to nothing. */
+    private static final double LEAST = 0.01;
+
     private final List<Side> sides;
     private final int index;
     private final CompareOptions options;
@@ -35,7 +39,7 @@ final class SideComparison {
         this.sides = sides;
         this.index = index;
         this.options = options;
-        main = hasFixedRate() ? ComparedMeasure.P99 : ComparedMeasure.THROUGHPUT;
+        main = hasFixedRate() || metTheRates() ? ComparedMeasure.P99 : ComparedMeasure.THROUGHPUT;
         int pairings = sides.size() - 1;
         values.put(main, evaluate(main, MAIN_RISK / pairings));
         List<ComparedMeasure> others = Arrays.stream(ComparedMeasure.values())
@@ -49,7 +53,7 @@ final class SideComparison {
         // At one price this is the test of the throughput over again, and so takes none of the budget.
         values.put(
                 ComparedMeasure.PER_DOLLAR,
-                evaluate(ComparedMeasure.PER_DOLLAR, hasFixedRate() ? risk : MAIN_RISK / pairings));
+                evaluate(ComparedMeasure.PER_DOLLAR, main == ComparedMeasure.P99 ? risk : MAIN_RISK / pairings));
     }
 
     Side base() {
@@ -69,16 +73,24 @@ final class SideComparison {
         return requireNonNull(values.get(measure));
     }
 
+    boolean baseHas(ComparedMeasure measure) {
+        return repeats(0, measure) != null;
+    }
+
     /** Whether both sides were held to the same rate. */
     boolean hasFixedRate() {
-        List<ComparedRun> runs =
-                Stream.concat(base().runs().stream(), side().runs().stream()).toList();
+        List<ComparedRun> runs = runs().toList();
         return runs.stream().allMatch(ComparedRun::hasFixedRate)
                 && runs.stream()
                                 .map(run -> run.setting("workload/rate").doubleValue())
                                 .distinct()
                                 .count()
                         == 1;
+    }
+
+    /** Whether every run kept up with a fixed rate, be it the same or not. */
+    boolean metTheRates() {
+        return runs().allMatch(ComparedRun::metItsRate);
     }
 
     /** The loss that a measure may have. A limit that names it goes before the general one, and a later one wins. */
@@ -96,31 +108,100 @@ final class SideComparison {
         return own == null ? general : own;
     }
 
+    private Stream<ComparedRun> runs() {
+        return Stream.concat(base().runs().stream(), side().runs().stream());
+    }
+
     private Value evaluate(ComparedMeasure measure, double risk) {
+        double offset = offset(measure);
         RepeatedEstimate here = repeats(index, measure);
         RepeatedEstimate base = repeats(0, measure);
         RepeatedEstimate.Interval own = here == null ? null : here.interval(MAIN_RISK);
         RepeatedEstimate.Change change = index == 0 || here == null || base == null
                 ? new RepeatedEstimate.Change(null, null, null)
-                : change(here, base, risk);
-        Finding finding = finding(measure, change.direction());
+                : withoutOffset(change(here, base, risk), base.value(), offset);
+        double difference = here == null || base == null ? 0 : here.value() - base.value();
+        Finding found = finding(measure, change.direction());
+        String excuse = excuse(measure, found, difference);
+        Finding finding = excuse == null ? found : Finding.NOT_JUDGED;
         Double fraction = change.fraction();
         Double limit = limit(measure);
+        boolean beyondNothing = offset > 0 ? Math.abs(difference) > LEAST * offset : fraction != null;
         // A loss that cannot be put down to noise counts, also where the runs are too short to tell the noise.
         boolean regression = limit != null
-                && finding != Finding.NO_DETECTABLE_DIFFERENCE
-                && (fraction == null ? finding == Finding.WORSE : measure.loss(fraction) > limit);
-        RepeatedEstimate.Interval interval = change.interval();
+                && (finding == Finding.WORSE || (finding == Finding.UNKNOWN && beyondNothing))
+                && (fraction == null ? measure.loss(difference) > 0 : measure.loss(fraction) > limit);
+        RepeatedEstimate.Interval interval = excuse == null ? change.interval() : null;
+        String intervalText = interval == null ? "" : Value.words(interval.low(), interval.high());
         return new Value(
-                here == null ? null : here.value(),
-                own == null ? null : own.low(),
-                own == null ? null : own.high(),
+                here == null ? null : less(here.value(), offset),
+                own == null ? null : less(own.low(), offset),
+                own == null ? null : less(own.high(), offset),
                 fraction,
                 interval == null ? null : interval.low(),
                 interval == null ? null : interval.high(),
-                change.direction() == null ? null : 1 - risk,
+                excuse != null || change.direction() == null ? null : 1 - risk,
                 finding,
-                regression);
+                regression,
+                fraction == null ? "" : Value.words(fraction),
+                intervalText,
+                excuse != null ? excuse : words(finding, interval != null && intervalText.isEmpty()));
+    }
+
+    /** Why a figure says nothing of the side; null if it does. */
+    private @Nullable String excuse(ComparedMeasure measure, Finding finding, double difference) {
+        if (finding == Finding.BASE) {
+            return null;
+        }
+        if (measure == ComparedMeasure.THROUGHPUT && metTheRates()) {
+            return "set by the rate";
+        }
+        return finding != Finding.NO_DETECTABLE_DIFFERENCE
+                        && new Inheritance(base(), side()).explains(measure, difference)
+                ? "depends on the start"
+                : null;
+    }
+
+    private static String words(Finding finding, boolean tooWide) {
+        return tooWide
+                ? Value.TOO_FEW
+                : finding == Finding.BASE ? "" : finding.label().replace('_', ' ');
+    }
+
+    /**
+     * What is added to every run's figure for the test. Added bloat is often next to nothing, and a ratio of two such
+     * amounts is chance, so it is tested as the size that it would take one and the same database to.
+     */
+    private double offset(ComparedMeasure measure) {
+        return measure != ComparedMeasure.BLOAT
+                ? 0
+                : base().runs().stream()
+                        .mapToDouble(run -> Math.max(0, requireNonNullElse(run.startBytes(), 0L)))
+                        .average()
+                        .orElseThrow();
+    }
+
+    /** Of a base that is next to nothing there is no fraction. */
+    private static RepeatedEstimate.Change withoutOffset(RepeatedEstimate.Change change, double base, double offset) {
+        Double fraction = change.fraction();
+        if (offset == 0 || fraction == null) {
+            return change;
+        }
+        if (base - offset < LEAST * offset) {
+            return new RepeatedEstimate.Change(null, null, change.direction());
+        }
+        double scale = base / (base - offset);
+        RepeatedEstimate.Interval interval = change.interval();
+        return new RepeatedEstimate.Change(
+                Math.max(-1, fraction * scale),
+                interval == null
+                        ? null
+                        : new RepeatedEstimate.Interval(Math.max(-1, interval.low() * scale), interval.high() * scale),
+                change.direction());
+    }
+
+    private static double less(double value, double offset) {
+        return offset == 0 ? value : Math.max(0, Math.rint(value - offset));
     }
 
     /** Slices spend half of the risk on all the looks before their time is up, and half on the last. */
@@ -154,11 +235,11 @@ final class SideComparison {
         List<Estimate> known = new ArrayList<>();
         for (ComparedRun run : sides.get(side).runs()) {
             Estimate estimate = run.estimates()
-                    .get((measure == ComparedMeasure.PER_DOLLAR ? ComparedMeasure.THROUGHPUT : measure).label());
+                    .get((measure == ComparedMeasure.PER_DOLLAR ? ComparedMeasure.THROUGHPUT : measure).key());
             Double price =
                     options.prices().isEmpty() ? run.price() : options.prices().get(side);
             if (estimate != null && measure != ComparedMeasure.PER_DOLLAR) {
-                known.add(estimate);
+                known.add(new Estimate(Math.min(1e30, estimate.value() + offset(measure)), estimate.noise()));
             } else if (estimate != null && price != null) {
                 known.add(estimate.times(3600 / price));
             }

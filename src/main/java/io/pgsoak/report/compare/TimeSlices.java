@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class TimeSlices {
     static final SeriesKey SIZE = Metric.DATABASE_SIZE_BYTES.of();
     static final SeriesKey BLOAT = Metric.BLOAT_BYTES.of();
+    static final SeriesKey BLOAT_GROWTH = Metric.BLOAT_GROWTH_BYTES.of();
     static final SeriesKey WAL = Metric.WAL_BYTES.of();
     static final SeriesKey CPU = Metric.HOST_CPU_SECONDS.of("postgres");
 
@@ -71,7 +72,7 @@ final class TimeSlices {
         close();
         if (!byStart.isEmpty()) {
             history.scan(
-                    resolution, Set.of(SIZE.metric(), BLOAT.metric(), WAL.metric(), CPU.metric()), this::addSample);
+                    resolution, Set.of(SIZE.metric(), BLOAT.metric(), BLOAT_GROWTH.metric(), WAL.metric(), CPU.metric()), this::addSample);
         }
     }
 
@@ -103,7 +104,7 @@ final class TimeSlices {
     }
 
     /** A level holds until it is read again. */
-    List<@Nullable Double> levels(SeriesKey gauge) {
+    private List<@Nullable Double> levels(SeriesKey gauge) {
         List<@Nullable Double> levels = new ArrayList<>();
         Double level = null;
         for (Slice slice : byStart.values()) {
@@ -180,7 +181,7 @@ final class TimeSlices {
         Instant at = frame.resolution() == Resolution.RAW ? frame.start().minus(Duration.ofMillis(500)) : frame.start();
         Map.Entry<Instant, Slice> holder = byStart.floorEntry(at);
         Slice slice = (holder == null ? byStart.firstEntry() : holder).getValue();
-        for (SeriesKey key : underLoad.contains(at) ? List.of(SIZE, BLOAT, WAL, CPU) : List.of(SIZE, BLOAT)) {
+        for (SeriesKey key : underLoad.contains(at) ? List.of(SIZE, BLOAT, BLOAT_GROWTH, WAL, CPU) : List.of(SIZE, BLOAT, BLOAT_GROWTH)) {
             Bucket read = frame.values().get(key);
             if (read != null) {
                 slice.sampled.merge(key, read, Bucket::plus);

@@ -142,8 +142,7 @@ final class Warnings {
                     + " is taken to be as noisy as the repeats that it is compared with.");
         }
         if (pairing.hasFixedRate()) {
-            warnings.add("The runs were held to a fixed rate, so throughput cannot differ unless a server fell behind."
-                    + " Latency is what is judged first.");
+            about(run -> run.hasFixedRate() && !run.metItsRate(), "averaged less than the fixed rate");
         }
         for (ComparedMeasure measure : ComparedMeasure.values()) {
             Double limit = pairing.limit(measure);
@@ -153,8 +152,14 @@ final class Warnings {
                 continue;
             }
             String whose = measure.noun() + " of " + pairing.side().label();
-            if (value.finding() == Finding.UNKNOWN && value.change() == null) {
+            if (value.finding() == Finding.UNKNOWN
+ && (value.value() == null || !pairing.baseHas(measure))) {
                 warnings.add("The limit on the " + whose + " was not checked, as a side lacks that figure.");
+            } else if (value.finding() == Finding.NOT_JUDGED && measure != ComparedMeasure.THROUGHPUT) {
+                warnings.add("The limit on the " + whose + " was not checked, as the data that the runs began with"
+                        + " explains the difference. Fresh data for each gives them the same start.");
+            } else if (value.isTooWide()) {
+                warnings.add("A regression in the " + whose + " is not ruled out: there are " + Value.TOO_FEW + ".");
             } else if (worst != null && measure.loss(worst) > limit) {
                 warnings.add("A regression is not shown, but not ruled out either: the " + whose
                         + " may have changed by " + Value.words(worst) + ". More repeats narrow that.");

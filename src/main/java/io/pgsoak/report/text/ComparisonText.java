@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 public final class ComparisonText {
 
     private static final String INDENT = "  ";
-    private static final String UNKNOWN = "-";
 
     private final Comparison comparison;
     private final Axis axis;
@@ -31,90 +30,18 @@ public final class ComparisonText {
     }
 
     public static String render(Comparison comparison, Axis axis) {
+        return Paragraph.of("", comparison.conclusion()) + "\n"
+                + new Document("", ComparisonDocument.evidence(comparison)).render()
+                + overlays(comparison, axis);
+    }
+
+    /** The runs' curves, each in a line. */
+    public static String overlays(Comparison comparison, Axis axis) {
         ComparisonText page = new ComparisonText(comparison, axis);
-        page.paragraph("", comparison.conclusion());
-        page.warnings();
-        page.runs();
-        page.measures();
-        page.text.append('\n');
-        page.paragraph("", comparison.methodText());
-        page.differences();
         page.overlay("Throughput", ComparedMeasure.Unit.TPS, Curve::tps);
         page.overlay("Latency p99", ComparedMeasure.Unit.MS, Curve::p99Millis);
         page.overlay("Bloat", ComparedMeasure.Unit.BYTES, Curve::bloatBytes);
         return page.text.toString();
-    }
-
-    private void warnings() {
-        if (!comparison.warnings().isEmpty()) {
-            text.append("\nWarnings\n");
-            comparison.warnings().forEach(warning -> paragraph(INDENT + "! ", warning));
-        }
-    }
-
-    private void runs() {
-        if (comparison.method() == ComparisonMethod.PAIRED_SLICES) {
-            return;
-        }
-        TextTable table = new TextTable("lllrll", "Side", "Run", "Verdict", "Time", "Server", "Workload");
-        for (Comparison.SideView side : comparison.sides()) {
-            String label = side.label();
-            for (Comparison.RunView run : side.runs()) {
-                table.row(
-                        label,
-                        run.id(),
-                        run.verdict().label(),
-                        Format.seconds(run.seconds()),
-                        run.serverVersion(),
-                        run.workload());
-                label = "";
-            }
-        }
-        text.append('\n').append(table.render(INDENT));
-    }
-
-    private void measures() {
-        TextTable table = new TextTable("llrrll", "Measure", "Side", "Value", "Change", "Interval", "Finding");
-        for (Comparison.Row row : comparison.measures()) {
-            if (row.values().stream().map(Value::value).allMatch(Objects::isNull)) {
-                table.row(row.title(), "", UNKNOWN, "", "", "not measured");
-                continue;
-            }
-            for (int side = 0; side < row.values().size(); side++) {
-                Value value = row.values().get(side);
-                Double amount = value.value();
-                Double change = value.change();
-                table.row(
-                        side == 0 ? row.title() : "",
-                        label(side),
-                        amount == null ? UNKNOWN : row.unit().words(amount),
-                        change == null ? "" : Value.words(change),
-                        value.range(),
-                        (side == 0 ? "" : value.finding().label().replace('_', ' '))
-                                + (value.regression() ? ": REGRESSION" : ""));
-            }
-        }
-        text.append('\n').append(table.render(INDENT));
-    }
-
-    private void differences() {
-        if (comparison.differences().isEmpty()) {
-            text.append("\nSettings, versions and hardware are the same.\n");
-            return;
-        }
-        TextTable table = new TextTable(
-                "l".repeat(comparison.sides().size() + 1),
-                Stream.concat(
-                                Stream.of("What differs"),
-                                comparison.sides().stream().map(Comparison.SideView::label))
-                        .toArray(String[]::new));
-        for (Comparison.Difference difference : comparison.differences()) {
-            table.row(Stream.concat(
-                            Stream.of(difference.what()),
-                            difference.values().stream().map(value -> requireNonNullElse(value, UNKNOWN)))
-                    .toArray(String[]::new));
-        }
-        text.append('\n').append(table.render(INDENT));
     }
 
     private void overlay(
@@ -149,9 +76,5 @@ public final class ComparisonText {
 
     private String label(int side) {
         return Format.oneLine(comparison.sides().get(side).label());
-    }
-
-    private void paragraph(String lead, String sentences) {
-        text.append(Paragraph.of(lead, sentences));
     }
 }

@@ -1,10 +1,10 @@
-// Sides of runs against the first: the measures with their intervals, what differs, and the runs overlaid.
+// Sides of runs against the first: their verdicts, what differs, the measures, the runs overlaid, and their events and setup.
 import { go, param, params } from "./address.js";
 import { ELAPSED, TRANSACTIONS } from "./axes.js";
 import { Chart } from "./chart.js";
 import { badge, button, el, table, update } from "./dom.js";
 import { Stack } from "./stack.js";
-import { count, duration, number, percent, signed, UNITS, UNKNOWN } from "./words.js";
+import { count, duration, number, phrase, UNITS, UNKNOWN } from "./words.js";
 
 const CURVES = [
   ["tps", "Throughput", "tps", 210],
@@ -14,21 +14,21 @@ const CURVES = [
   ["walBytesPerSecond", "WAL", "bytes_per_second", 130],
 ];
 
-const FINDINGS = {
-  better: ["sustainable", "Better"],
-  worse: ["problem", "Worse"],
-  no_detectable_difference: ["inconclusive", "No detectable difference"],
-};
+const FINDINGS = { better: "sustainable", worse: "problem" };
+const VERDICTS = { sustainable: "sustainable", unsustainable: "problem" };
+
+/** The ends of a value's own interval are not shown if they are further apart than this factor. */
+const WIDEST_SHOWN = 10;
 
 export class ComparisonView {
-  #top = el("div");
   #tools = el(".tools");
   #readout = el("output.readout", { "aria-live": "off" });
   #charts = el(".charts");
-  #differences = el("section.card", { id: "differences" });
 
-  constructor(source) {
+  /** Within an experiment's report, that has the conclusion and the setup. */
+  constructor(source, { withinExperiment = false } = {}) {
     this.source = source;
+    this.withinExperiment = withinExperiment;
     this.node = el("div");
   }
 
@@ -36,15 +36,23 @@ export class ComparisonView {
     document.title = "Comparison · pgsoak";
     if (!this.comparison) {
       this.comparison = await this.source.comparison(params().getAll("side"));
-      update(this.#top, conclusion(this.comparison), measures(this.comparison));
-      update(this.#differences, differences(this.comparison));
+      const { comparison, withinExperiment } = this;
       const overlay = el(
         "section.card.timeline",
         el("header.toolbar", el("h2", "The runs overlaid"), this.#readout, this.#tools),
         this.#charts,
         el("p.help", "Drag to zoom, and click to see all again."),
       );
-      this.node.replaceChildren(this.#top, ...(this.comparison.curves.length > 0 ? [overlay] : []), this.#differences);
+      this.node.replaceChildren(
+        ...[
+          conclusion(comparison, withinExperiment),
+          differences(comparison),
+          measures(comparison),
+          comparison.curves.length > 0 && overlay,
+          events(comparison),
+          !withinExperiment && setup(comparison.setup),
+        ].filter(Boolean),
+      );
     }
     const axis = param("axis") === "transactions" ? "transactions" : "seconds";
     if (axis !== this.axis) this.#overlay(axis);
@@ -98,54 +106,54 @@ export class ComparisonView {
   }
 }
 
-function relative(change) {
-  if (change >= 9) return `${number(change + 1)}×`;
-  return change <= -0.9 && change > -1 ? `1/${number(1 / (1 + change))}` : signed(percent, change);
-}
-
 function sideName(side, index) {
   return [el("i.swatch.area", { style: { "--colour": `var(--series${index % 7})` } }), side.label];
 }
 
-function conclusion({ conclusion, regression, warnings, sides }) {
-  const describe = (side) =>
-    side.runs.length > 0 &&
-    `${side.runs.map((run) => run.id).join(", ")}: ${side.runs[0].workload}; ${side.runs[0].target}, PostgreSQL ${side.runs[0].serverVersion}`;
+function conclusion({ conclusion, regression, sides }, withinExperiment) {
+  const describe = ({ runs }) =>
+    runs.length > 0 && [
+      el(
+        "div",
+        runs.map((run) => [badge(VERDICTS[run.verdict] ?? "inconclusive", phrase(run.verdict)), ` ${run.id} `]),
+      ),
+      el("span.quiet", `${runs[0].workload}; ${runs[0].target}, PostgreSQL ${runs[0].serverVersion}`),
+    ];
+  const verdicts = el(
+    "dl.facts",
+    sides.map((side, index) => [el("dt", sideName(side, index)), el("dd", describe(side))]),
+  );
+  if (withinExperiment) {
+    return sides[0].runs.length > 0 && el("section.card", { id: "conclusion" }, el("h2", "Verdicts"), verdicts);
+  }
   return el(
     "section.card.verdict",
     { id: "conclusion", "data-verdict": regression ? "unsustainable" : "inconclusive" },
     el("header", regression && badge("problem", "Regression"), el("h1", "Comparison")),
     el("p.reason", conclusion),
-    el(
-      "dl.facts",
-      sides.map((side, index) => [el("dt", sideName(side, index)), el("dd", describe(side))]),
-    ),
-    warnings.map((warning) => el("p.warning", warning)),
+    verdicts,
   );
 }
 
-function measures({ measures, sides, methodText }) {
+function measures({ measures, sides, warnings, methodText }) {
   const cell = (index) => (measure) => {
-    const { value, low, high, change, changeLow, changeHigh, finding } = measure.values[index];
+    const { value, low, high, finding, changeText, intervalText, findingText } = measure.values[index];
     const format = UNITS[measure.unit]?.value ?? number;
-    const interval = (from, to, write) =>
-      from != null && to != null && el("span.quiet", ` ${write(from)} to ${write(to)}`);
-
     return [
       el(
         "div",
         el("span.side", sideName(sides[index], index)),
         el("b", format(value), measure.unit === "tps" && value != null && " tps"),
-        interval(low, high, format),
+        low != null && high <= WIDEST_SHOWN * low && el("span.quiet", ` ${format(low)} to ${format(high)}`),
       ),
-      change != null &&
-        index > 0 &&
+      index > 0 &&
+        value != null &&
         el(
           "div",
-          relative(change),
-          interval(changeLow, changeHigh, relative),
+          changeText,
+          intervalText && el("span.quiet", ` ${intervalText}`),
           " ",
-          finding in FINDINGS && badge(...FINDINGS[finding]),
+          badge(FINDINGS[finding] ?? "inconclusive", phrase(findingText)),
         ),
     ];
   };
@@ -155,6 +163,7 @@ function measures({ measures, sides, methodText }) {
     { id: "measures" },
     el("h2", "Measures"),
     table("Measures", [{ title: "", cell: (measure) => measure.title }, ...columns], measures),
+    warnings.map((warning) => el("p.warning", warning)),
     el("p.help", `The grey ranges are confidence intervals. Changes are relative to the first side. ${methodText}`),
   );
 }
@@ -164,10 +173,41 @@ function differences({ differences, sides }) {
     title: sideName(side, index),
     cell: (row) => el("span.prose", row.values[index] ?? UNKNOWN),
   }));
-  return [
+  return el(
+    "section.card",
+    { id: "differences" },
     el("h2", "What differs"),
     differences.length === 0
       ? el("p.quiet", "Settings, versions and hardware are the same.")
       : table("What differs", [{ title: "", cell: (row) => row.what }, ...columns], differences),
+  );
+}
+
+function events({ sides }) {
+  const rows = sides.flatMap((side, index) =>
+    side.runs.flatMap((run) => run.events.map((event) => ({ ...event, run: run.id, side: sideName(side, index) }))),
+  );
+  const columns = [
+    { title: "Side", cell: (row) => row.side },
+    { title: "Event", cell: (row) => el("span.prose", `${row.kind.replaceAll("_", " ")}: ${row.text}`) },
+    { title: "After", numeric: true, cell: (row) => duration(row.seconds) },
+    { title: "Run", cell: (row) => row.run },
   ];
+  return rows.length > 0 && el("section.card", { id: "events" }, el("h2", "Events"), table("Events", columns, rows));
+}
+
+/** Versions, hardware, load and settings. */
+export function setup(rows) {
+  return (
+    rows.length > 0 &&
+    el(
+      "section.card",
+      { id: "setup" },
+      el("h2", "Setup"),
+      el(
+        "dl.facts",
+        rows.map(({ what, values }) => [el("dt", what), el("dd", values[0] ?? UNKNOWN)]),
+      ),
+    )
+  );
 }

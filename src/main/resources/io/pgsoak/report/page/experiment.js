@@ -1,5 +1,5 @@
 // An experiment's report: what it found, its charts and tables, and the ways to its runs and flame graphs.
-import { ComparisonView } from "./comparison.js";
+import { ComparisonView, setup } from "./comparison.js";
 import { badge, el, table } from "./dom.js";
 import { scatter } from "./scatter.js";
 import { phrase, UNITS } from "./words.js";
@@ -23,14 +23,15 @@ export class ExperimentView {
     const { experiment, sheets, comparison, evidence } = this.source.data;
     const figures = charts(experiment, comparison);
     document.title = `${experiment.id} · pgsoak`;
-    this.comparison = comparison && new ComparisonView(this.source);
+    this.comparison = comparison && new ComparisonView(this.source, { withinExperiment: true });
     this.node.append(
       ...[
         summary(experiment, evidence),
+        this.comparison?.node,
         figures.length > 0 && el("section.card.scatters", { id: "charts" }, figures),
         ...sheets.map(sheet),
         experiment.profiles && profiles(experiment.profiles),
-        this.comparison?.node,
+        setup(experiment.setup),
       ].filter(Boolean),
     );
   }
@@ -54,7 +55,7 @@ function summary({ id, kind, state, conclusion, failures, warnings, steps, slice
 function sheet({ title, alignment, headings, rows }) {
   const run = (id) => (id === "-" ? id : el("a", { href: `../../reports/${encodeURIComponent(id)}.html` }, id));
   const prose = (text) => el("span.prose", text);
-  const special = { Run: run, Verdict: prose, Why: prose };
+  const special = { Run: run, Verdict: prose, Why: prose, Event: prose };
   const columns = headings.map((heading, index) => ({
     title: heading,
     numeric: alignment[index] === "r",
@@ -127,8 +128,10 @@ function sweepCharts({ key, points, reconnecting, knee, scalability }) {
   const marked = points.find((point) => point.value === knee);
   const chart = (title, unit, ...series) =>
     scatter({ title, unit, xTitle: key, names, mark: marked && { x: x(marked), label: "knee" }, series });
+  // Throughput at a rate that every point met is only that rate.
+  const setByRate = [...points, ...reconnecting].every((point) => point.rateMet);
   return [
-    chart(
+    !setByRate && chart(
       "Throughput",
       UNITS.tps,
       line("Once connected", points, "tps", true),
@@ -143,7 +146,7 @@ function sweepCharts({ key, points, reconnecting, knee, scalability }) {
       line("p99", points, "p99Millis"),
       line("p99, reconnecting", reconnecting, "p99Millis"),
     ),
-  ];
+  ].filter(Boolean);
 }
 
 function fitted({ singleTps, contention, coherence }, from, to) {
@@ -157,9 +160,11 @@ function fitted({ singleTps, contention, coherence }, from, to) {
 
 function matrixCharts({ measures, sides }) {
   const share = (change) => (change == null ? null : 1 + change);
+  const isShown = (value) => value.change != null && value.finding !== "not_judged";
+  const bounded = (value) => value.intervalText.includes(" to ");
   const unit = { ...UNITS.ratio, axis: UNITS.ratio.value };
   return measures
-    .filter(({ name, values }) => name !== "per_dollar" && values.some((value) => value.change != null))
+    .filter(({ name, values }) => name !== "per_dollar" && values.some(isShown))
     .map(({ title, values }) =>
       scatter({
         title: `${title}, against the base`,
@@ -171,9 +176,9 @@ function matrixCharts({ measures, sides }) {
             label: "With its confidence interval",
             points: values.map((value, x) => ({
               x,
-              y: x === 0 ? 1 : share(value.change),
-              low: share(value.changeLow),
-              high: share(value.changeHigh),
+              y: x === 0 ? 1 : isShown(value) ? share(value.change) : null,
+              low: bounded(value) ? share(value.changeLow) : null,
+              high: bounded(value) ? share(value.changeHigh) : null,
             })),
           },
         ],

@@ -1,0 +1,80 @@
+package io.pgsoak.report.compare;
+
+import java.util.ArrayList;
+import com.google.common.base.Ascii;
+import java.util.Comparator;
+import java.time.Duration;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
+import java.time.Instant;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import io.pgsoak.history.RunHistory;
+import java.util.Set;
+import java.util.stream.Stream;
+/**
+ * Something that was done to a run or befell it, and that a reader of its figures must know.
+ *
+ * @param seconds since the run began, by the clock
+ * @param kind the label of the event's kind
+ */
+public record RunEvent(double seconds, String kind, String subject, String text) {
+    private static final int MAX_EVENTS = 50;
+    private static final int MAX_READ = 10_000;
+    private static final int MAX_TEXT = 400;
+    private static final Set<Event.Kind> KINDS = Set.of(
+            Event.Kind.SCHEDULED,
+            Event.Kind.UNDO_FAILED,
+            Event.Kind.OUTAGE,
+            Event.Kind.SERVER_RESTARTED,
+            Event.Kind.SERVER_REVIVED,
+            Event.Kind.COMMITS_LOST,
+            Event.Kind.SETTING_CHANGED,
+            Event.Kind.STATISTICS_RESET,
+            Event.Kind.DRIVER_LOST,
+            Event.Kind.GAP,
+            Event.Kind.RATE_CHANGED,
+            Event.Kind.STOP_ORDERED,
+            Event.Kind.NOTE);
+
+    /** The first of a run, and then one that says how many more there are. */
+    static List<RunEvent> of(RunHistory history, Instant startedAt) {
+        List<Event> events = new ArrayList<>(history.events(KINDS, Instant.EPOCH, RunHistory.FOR_EVER, MAX_READ));
+        // An outage that has not ended has only its beginning.
+        history.events(Set.of(Event.Kind.OUTAGE_BEGAN), Instant.EPOCH, RunHistory.FOR_EVER, MAX_READ).stream()
+                .reduce((earlier, later) -> later)
+                .filter(began -> events.stream()
+                        .noneMatch(event -> event.kind() == Event.Kind.OUTAGE
+                                && !event.end().isBefore(began.at())))
+                .ifPresent(events::add);
+        List<RunEvent> all = events.stream()
+                .sorted(Comparator.comparing(Event::at))
+                .map(event -> new RunEvent(
+                        (double) Math.max(0, Duration.between(startedAt, event.at()).toSeconds()),
+                        event.kind().label(),
+                        event.subject(),
+                        Ascii.truncate(event.text(), MAX_TEXT, "...")))
+                .toList();
+        if (all.size() <= MAX_EVENTS) {
+            return all;
+        }
+        RunEvent rest = new RunEvent(
+                all.get(MAX_EVENTS).seconds,
+                "more",
+                "",
+                "The run's own report has " + Format.count(all.size() - MAX_EVENTS, "more event") + ".");
+        return Stream.concat(all.stream().limit(MAX_EVENTS), Stream.of(rest)).toList();
+    }
+
+    /** From an export, which may hold anything. */
+    static List<RunEvent> read(JsonNode list) {
+        return list.valueStream()
+                .limit(MAX_EVENTS + 1)
+                .map(event -> new RunEvent(
+                        event.path("seconds").asInt(),
+                        event.path("kind").asText(),
+                        event.path("subject").asText(),
+                        Ascii.truncate(event.path("text").asText(), MAX_TEXT, "...")))
+                .toList();
+    }
+}
