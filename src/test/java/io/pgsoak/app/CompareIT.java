@@ -36,6 +36,11 @@ class CompareIT {
         assertThat(better.exitStatus()).as(better.err()).isZero();
         assertThat(better.out()).startsWith("Against old, new has 43% higher throughput");
 
+        Pgsoak posted = Pgsoak.run(directory, "compare", "old=slow", "new=latest", "--markdown", "--ascii=mail.txt");
+        assertThat(posted.out()).startsWith("# pgsoak comparison\n\nAgainst old, new has 43% higher");
+        assertThat(directory.resolve("mail.txt")).content().startsWith("pgsoak comparison\n\nAgainst old, new");
+
+        assertRefused("is left as it is", "compare", "latest", "slow", "--ascii=slow/export.json");
         assertRefused("is not empty", "export", "--out=slow");
         assertRefused("is not an export", "compare", "latest", "elsewhere");
         assertRefused("There is no run 'typo'", "compare", "latest", "typo");

@@ -1,5 +1,8 @@
 package io.pgsoak.app;
 
+import io.pgsoak.model.Event;
+import java.util.List;
+import io.pgsoak.testing.Simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -41,6 +44,34 @@ class ExperimentPageTest extends BrowserCase {
         browser.awaitText("#charts", "against the base").photograph("experiment-matrix");
         assertThat(browser.text("main")).contains("<img src=x>");
         assertThat(browser.count("img")).isZero();
+        assertThat(browser.text("main"))
+                .containsOnlyOnce(findings.conclusion())
+                .containsSubsequence("Verdicts", "What differs", "Measures", "against the base", "Setup");
+    }
+
+    @Test
+    void aSweepAtAFixedRateShowsLatencyAndStandsAlone() throws Exception {
+        ExperimentReport findings = Experiments.simulate(
+                directory,
+                Experiments.of(
+                        "{workload: {duration: 60s, rate: 100}, experiment: {kind: sweep, sweep: {workload.clients: [1, 3]}}}"),
+                (step, run) -> run.event(
+                                Event.of(Event.Kind.SCHEDULED, Simulation.START, "line 1", "The fault begins."))
+                        .play(
+                                60,
+                                (at, second) -> Simulation.tick(
+                                        at, 100, 2000L * step.config().load().clients()),
+                                second -> List.of()));
+
+        openFile(ExperimentTables.html(findings));
+
+        browser.awaitText("#charts", "Latency").photograph("experiment-fixed-rate");
+        assertThat(browser.text("#charts")).doesNotContain("Throughput");
+        assertThat(browser.text("#experiment")).contains("3 times that at 3").doesNotContain("Throughput");
+        String withoutScript = (String) browser.script("return document.querySelector('noscript').textContent");
+        assertThat(List.of(browser.text("main"), withoutScript))
+                .allSatisfy(text -> assertThat(text)
+                        .contains("Verdict", "The fault begins.", "pgsoak version", "18.0", "workload.rate", "1 / 3"));
     }
 
     private ExperimentReport simulate(String group, ToDoubleFunction<PlannedRun> tps) {

@@ -1,5 +1,8 @@
 package io.pgsoak.experiment;
 
+import java.util.function.IntUnaryOperator;
+import java.util.List;
+import io.pgsoak.testing.Simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.config.LoadConfig;
@@ -25,6 +28,37 @@ class SweepTest {
     @Test
     void pointsThatDoNotDifferAreNoFinding() {
         assertThat(conclusion("workload.clients: [1, 2, 4]", load -> 1000)).contains("may be chance");
+    }
+
+    @Test
+    void atAFixedRateThatIsMetLatencyIsJudged() {
+        ExperimentReport report = atFixedRate(clients -> 100);
+
+        assertThat(report.conclusion())
+                .startsWith("Latency p99 is lowest where workload.clients is 1, at 2 ms, and 3 times that at 3.")
+                .endsWith("Every point met the rate.")
+                .doesNotContain("Throughput", "knee", "chance");
+        assertThat(report.sweep().knee()).isNull();
+    }
+
+    @Test
+    void aPointThatMissesTheFixedRateIsNamedFirst() {
+        assertThat(atFixedRate(clients -> clients == 3 ? 80 : 100).conclusion())
+                .startsWith("The rate was not met at 3. Latency p99");
+    }
+
+    private ExperimentReport atFixedRate(IntUnaryOperator tps) {
+        return Experiments.simulate(
+                directory,
+                Experiments.of(
+                        "{workload: {duration: 60s, rate: 100}, experiment: {kind: sweep, sweep: {workload.clients: [1, 2, 3]}}}"),
+                (step, run) -> {
+                    int clients = step.config().load().clients();
+                    run.play(
+                            60,
+                            (at, second) -> Simulation.tick(at, tps.applyAsInt(clients), 1999L * clients),
+                            second -> List.of());
+                });
     }
 
     private String conclusion(String sweep, ToDoubleFunction<LoadConfig> tps) {

@@ -70,6 +70,8 @@ public record Comparison(
             String intervalText,
             String findingText) {
         static final String TOO_FEW = "too few runs to tell";
+        static final String SET_BY_RATE = "set by the rate";
+        static final String INHERITED = "depends on the start";
 
         /** An interval whose ends are further apart than this factor is not shown. */
         private static final double WIDEST_SHOWN = 10;
@@ -90,7 +92,7 @@ public record Comparison(
             if (1 + high <= WIDEST_SHOWN * (1 + low)) {
                 return words(low) + " to " + words(high);
             }
-            return low > 0 ? words(low) + " or more" : high < 0 ? words(high) + " or less" : "";
+            return low > 0 ? words(low) + " or more" : high < 0 ? "a fall of " + Format.percent(-high) + " or more" : "";
         }
 
         boolean isTooWide() {

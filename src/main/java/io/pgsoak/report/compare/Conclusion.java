@@ -1,5 +1,7 @@
 package io.pgsoak.report.compare;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -17,15 +19,20 @@ final class Conclusion {
     static String of(List<SideComparison> pairings) {
         SideComparison first = pairings.get(0);
         String base = first.base().label();
-        boolean differ = pairings.stream()
-                .anyMatch(pairing ->
-                        measures().anyMatch(measure -> pairing.get(measure).differs()));
+        boolean differ = pairings.stream().anyMatch(Conclusion::differs);
         boolean evaluated = pairings.stream()
                 .allMatch(pairing -> pairing.get(pairing.main()).finding() != Finding.UNKNOWN);
         String found;
         if (differ || !evaluated) {
+            Map<Boolean, List<SideComparison>> byNews = pairings.stream()
+                    .collect(Collectors.partitioningBy(pairing ->
+                            differs(pairing) || pairing.get(pairing.main()).finding() == Finding.UNKNOWN));
+            List<String> alike = requireNonNull(byNews.get(false)).stream()
+                    .map(pairing -> pairing.side().label())
+                    .toList();
             found = "Against " + base + ", "
-                    + pairings.stream().map(Conclusion::standing).collect(joining("; ")) + ".";
+                    + requireNonNull(byNews.get(true)).stream().map(Conclusion::standing).collect(joining("; ")) + "."
+                    + (alike.isEmpty() ? "" : " No difference shows for " + Format.list(alike) + ".");
         } else if (pairings.stream().allMatch(pairing -> pairing.get(pairing.main()).isTooWide())) {
             found = "There are " + Value.TOO_FEW + " whether "
                     + (pairings.size() == 1 ? first.side().label() : "any side") + " differs from " + base + " in "
@@ -47,6 +54,10 @@ final class Conclusion {
                 .anyMatch(pairing ->
                         pairing.base().runs().size() + pairing.side().runs().size() == 2);
         return differ && single ? found + " With one run a side, that may be the noise between runs." : found;
+    }
+
+    private static boolean differs(SideComparison pairing) {
+        return measures().anyMatch(measure -> pairing.get(measure).differs());
     }
 
     private static String standing(SideComparison pairing) {

@@ -29,6 +29,9 @@ final class SideComparison {
     /** Bloat of less than this share of the database is next to nothing. */
     private static final double LEAST = 0.01;
 
+    /** At a fixed rate, less variation than this is only transactions that end in the next second. */
+    private static final double EVEN = 0.05;
+
     private final List<Side> sides;
     private final int index;
     private final CompareOptions options;
@@ -153,12 +156,14 @@ final class SideComparison {
         if (finding == Finding.BASE) {
             return null;
         }
-        if (measure == ComparedMeasure.THROUGHPUT && metTheRates()) {
-            return "set by the rate";
+        boolean even = runs().map(run -> run.estimates().get(ComparedMeasure.VARIATION.key()))
+                .allMatch(variation -> variation != null && variation.value() < EVEN);
+        if ((measure == ComparedMeasure.THROUGHPUT || (measure == ComparedMeasure.VARIATION && even)) && metTheRates()) {
+            return Value.SET_BY_RATE;
         }
         return finding != Finding.NO_DETECTABLE_DIFFERENCE
                         && new Inheritance(base(), side()).explains(measure, difference)
-                ? "depends on the start"
+                ? Value.INHERITED
                 : null;
     }
 

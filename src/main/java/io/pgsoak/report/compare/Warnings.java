@@ -155,7 +155,7 @@ final class Warnings {
             if (value.finding() == Finding.UNKNOWN
  && (value.value() == null || !pairing.baseHas(measure))) {
                 warnings.add("The limit on the " + whose + " was not checked, as a side lacks that figure.");
-            } else if (value.finding() == Finding.NOT_JUDGED && measure != ComparedMeasure.THROUGHPUT) {
+            } else if (value.findingText().equals(Value.INHERITED)) {
                 warnings.add("The limit on the " + whose + " was not checked, as the data that the runs began with"
                         + " explains the difference. Fresh data for each gives them the same start.");
             } else if (value.isTooWide()) {

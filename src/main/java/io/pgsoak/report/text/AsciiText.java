@@ -55,7 +55,7 @@ public final class AsciiText {
                 .toList();
         String alignment = table.alignment();
         int[] widths = widths(rows, alignment, 0, INDENT);
-        if (fits(widths, INDENT) && rows.stream().allMatch(row -> row.get(0).length() <= widths[0])) {
+        if (fits(widths, INDENT)) {
             return rows.stream().map(row -> line(row, alignment, widths, INDENT)).collect(Collectors.joining());
         }
         String deeper = INDENT + INDENT;
@@ -77,7 +77,7 @@ public final class AsciiText {
         return text.toString();
     }
 
-    /** Those of the columns from one on, with the widest narrowed until all fit or none can give more. */
+    /** Those of the columns from one on, with the widest narrowed until all fit or none can give more. The first is never wrapped. */
     private static int[] widths(List<List<String>> rows, String alignment, int from, String indent) {
         int[] widths = new int[alignment.length() - from];
         int[] least = new int[widths.length];
@@ -87,7 +87,10 @@ public final class AsciiText {
                 int word = Splitter.on(' ').splitToStream(cell).mapToInt(String::length).max().orElse(0);
                 boolean figure = row > 0 && alignment.charAt(from + column) == 'r';
                 widths[column] = Math.max(widths[column], cell.length());
-                least[column] = Math.max(least[column], Math.min(LONGEST_WHOLE_WORD, figure ? cell.length() : word));
+                int needed = from + column == 0 && row > 0
+                        ? cell.length()
+                        : Math.min(LONGEST_WHOLE_WORD, figure ? cell.length() : word);
+                least[column] = Math.max(least[column], needed);
             }
         }
         while (!fits(widths, indent)) {

@@ -19,6 +19,7 @@ const VERDICTS = { sustainable: "sustainable", unsustainable: "problem" };
 
 /** The ends of a value's own interval are not shown if they are further apart than this factor. */
 const WIDEST_SHOWN = 10;
+const LONGEST_UNWRAPPED = 30;
 
 export class ComparisonView {
   #tools = el(".tools");
@@ -171,7 +172,10 @@ function measures({ measures, sides, warnings, methodText }) {
 function differences({ differences, sides }) {
   const columns = sides.map((side, index) => ({
     title: sideName(side, index),
-    cell: (row) => el("span.prose", row.values[index] ?? UNKNOWN),
+    cell: (row) => {
+      const value = row.values[index] ?? UNKNOWN;
+      return value.length > LONGEST_UNWRAPPED ? el("span.prose", value) : value;
+    },
   }));
   return el(
     "section.card",

@@ -90,6 +90,7 @@ class CompareTest {
                         "sides",
                         "measures",
                         "differences",
+                        "setup",
                         "curves");
         assertThat(json.at("/measures/0/values/1").fieldNames())
                 .toIterable()
@@ -170,7 +171,53 @@ class CompareTest {
 
         assertThat(comparison.conclusion()).startsWith("Against a, b has 50% higher latency p99");
         assertThat(comparison.regression()).isTrue();
-        assertThat(comparison.warnings()).anyMatch(text -> text.contains("fixed rate"));
+        assertThat(value(comparison, ComparedMeasure.THROUGHPUT))
+                .extracting(Value::finding, Value::findingText)
+                .containsExactly(Finding.NOT_JUDGED, "set by the rate");
+    }
+
+    @Test
+    void twoRatesThatAreMetMakeNoWinnerInThroughput() {
+        Comparison comparison = compare(List.of(atRate(100, 100, 10)), List.of(atRate(200, 200, 30)), "10%");
+
+        assertThat(comparison.conclusion())
+                .startsWith("Against a, b has 200% higher latency p99")
+                .doesNotContain("throughput");
+        assertThat(comparison.regression()).isTrue();
+    }
+
+    @Test
+    void aRateThatIsMissedIsALossOfThroughput() {
+        Comparison comparison = compare(List.of(atRate(200, 200, 10)), List.of(atRate(200, 150, 10)), "10%");
+
+        assertThat(value(comparison, ComparedMeasure.THROUGHPUT).regression()).isTrue();
+        assertThat(comparison.warnings()).anyMatch(text -> text.endsWith("averaged less than the fixed rate."));
+    }
+
+    @Test
+    void aWideIntervalSaysOnlyWhatIsSure() {
+        Comparison unsure = compare(group(100, 1000), group(150, 900), "5%");
+        Comparison sure = compare(group(100, 300, 200), group(9000, 40_000, 3000));
+
+        assertThat(unsure.conclusion()).startsWith("There are too few runs to tell whether b differs from a");
+        assertThat(ComparisonText.render(unsure, Axis.TIME))
+                .containsPattern("b +367 tps +\\+16% +too few runs to tell\n")
+                .doesNotContain("1/", "1,000x");
+        assertThat(value(sure, ComparedMeasure.THROUGHPUT).intervalText()).matches("\\+\\d+% or more");
+    }
+
+    @Test
+    void theLabelThatAllRunsOfASideShareNamesIt() {
+        Map<String, ComparedRun> known = Map.of("a", labelled("old"), "b", labelled("old"), "c", labelled("new"));
+        List<String> arguments = List.of("a,b", "c", "mine=c", "a,c");
+
+        assertThat(ComparisonGroups.sides(arguments, name -> Optional.of(known.get(name))))
+                .extracting(Side::label)
+                .containsExactly("old", "new", "mine", known.get("a").id() + "+1");
+        assertThat(ComparisonGroups.sides(arguments, name -> Optional.of(known.get(name)), false))
+                .extracting(Side::label)
+                .contains("mine")
+                .doesNotContain("old", "new");
     }
 
     @Test
@@ -310,6 +357,17 @@ class CompareTest {
                 .toList();
     }
 
+    private static ComparedRun atRate(int rate, double tps, double p99) {
+        Estimate.Noise little = new Estimate.Noise(0.2, 9);
+        return copy(
+                Map.of("throughput", new Estimate(tps, little), "p99", new Estimate(p99, little)),
+                manifest -> workload(manifest).put("rate", rate));
+    }
+
+    private static ComparedRun labelled(String label) {
+        return copy(Map.of(), manifest -> manifest.withObject("/pgsoak/configuration").put("label", label));
+    }
+
     private static ObjectNode workload(ObjectNode manifest) {
         return manifest.withObject("/pgsoak/configuration/workload");
     }
@@ -365,7 +423,8 @@ class CompareTest {
                     second -> List.of(
                             new Reading(Metric.WAL_BYTES.of(), (double) done[0] * walBytesEach),
                             new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), (double) done[0] / 2000),
-                            new Reading(Metric.BLOAT_BYTES.of(), 1e7 + 1e6 * random.nextDouble())));
+                            new Reading(Metric.BLOAT_BYTES.of(), 1e7 + 1e6 * random.nextDouble()),
+ new Reading(Metric.BLOAT_GROWTH_BYTES.of(), 1e6 + 1e6 * random.nextDouble())));
             run.finish(new Consistency(List.of()));
             return copy(run.read(ComparedRun::of), Map.of(), manifest -> {});
         }
