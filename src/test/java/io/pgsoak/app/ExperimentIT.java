@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -31,6 +32,13 @@ class ExperimentIT {
             assertThat(second.err()).contains("resumes").doesNotContain("Step 2 of 5");
             assertThat(report.at("/sweep/points").findValuesAsText("value")).containsExactly("1", "2", "4", "16", "50");
             assertThat(report.at("/sweep/scalability/singleTps").asDouble()).isPositive();
+
+            try (Pgsoak again = start("sweep.yml", "--set=workload.scale=1", "--report", "--ascii=mail.txt")) {
+                assertThat(again.json(0)).isEqualTo(report);
+                assertThat(Files.readAllLines(directory.resolve("mail.txt")))
+                        .allMatch(line -> line.matches("[ -~]{0,72}"))
+                        .contains("Points", "Steps", "Setup");
+            }
         }
     }
 

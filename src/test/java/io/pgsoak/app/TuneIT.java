@@ -57,6 +57,13 @@ class TuneIT {
                 assertThat(report.at("/changes/0/table").isNull()).isTrue();
                 assertThat(report.at("/changes/1/table").asText()).isEqualTo("public.\"Open jobs\"");
                 assertThat(report.get("after")).isNotEqualTo(report.get("before"));
+                assertThat(directory
+                                .resolve("var/experiments")
+                                .resolve(report.get("id").asText())
+                                .resolve("report.md"))
+                        .content()
+                        .contains("Proved")
+                        .doesNotContain("inconclusive");
             }
             assertThat(target.text("SHOW autovacuum")).isEqualTo("off");
             assertThat(target.number("SELECT count(*) FROM pg_namespace WHERE nspname = 'pgsoak'"))

@@ -1,5 +1,6 @@
 package io.pgsoak.experiment;
 
+import io.pgsoak.diagnosis.verdict.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.diagnosis.verdict.VerdictIssue;
@@ -29,6 +30,10 @@ class RateSearchTest {
         assertThat(findings.warnings()).anyMatch(warning -> warning.contains("too short for a verdict"));
         assertThat(findings.state()).isEqualTo(ExperimentReport.State.FINISHED);
         assertThat(findings.hasBadAnswer()).isFalse();
+        assertThat(findings.steps()).anyMatch(step -> step.verdict() == Verdict.Answer.INCONCLUSIVE);
+        assertThat(ExperimentText.render(findings))
+                .as("a trial that held is not called inconclusive")
+                .doesNotContain("inconclusive");
     }
 
     @Test

@@ -35,7 +35,7 @@ class SweepTest {
         ExperimentReport report = atFixedRate(clients -> 100);
 
         assertThat(report.conclusion())
-                .startsWith("Latency p99 is lowest where workload.clients is 1, at 2 ms, and 3 times that at 3.")
+                .startsWith("Latency p99 is lowest where workload.clients is 1, at 2.01 ms, and 3 times that at 3.")
                 .endsWith("Every point met the rate.")
                 .doesNotContain("Throughput", "knee", "chance");
         assertThat(report.sweep().knee()).isNull();
@@ -56,7 +56,7 @@ class SweepTest {
                     int clients = step.config().load().clients();
                     run.play(
                             60,
-                            (at, second) -> Simulation.tick(at, tps.applyAsInt(clients), 1999L * clients),
+                            (at, second) -> Simulation.tick(at, tps.applyAsInt(clients), 2000L * clients),
                             second -> List.of());
                 });
     }

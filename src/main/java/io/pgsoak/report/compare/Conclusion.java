@@ -1,5 +1,6 @@
 package io.pgsoak.report.compare;
 
+import io.pgsoak.diagnosis.verdict.Verdict;
 import java.util.stream.Collectors;
 import java.util.Map;
 import static java.util.Objects.requireNonNull;
@@ -17,6 +18,16 @@ final class Conclusion {
     private Conclusion() {}
 
     static String of(List<SideComparison> pairings) {
+        List<String> unsustainable = Stream.concat(
+                        Stream.of(pairings.get(0).base()), pairings.stream().map(SideComparison::side))
+                .filter(side -> side.runs().stream().anyMatch(run -> run.verdict() == Verdict.Answer.UNSUSTAINABLE))
+                .map(Side::label)
+                .toList();
+        return ofMeasures(pairings)
+                + (unsustainable.isEmpty() ? "" : " There is an unsustainable run in " + Format.list(unsustainable) + ".");
+    }
+
+    private static String ofMeasures(List<SideComparison> pairings) {
         SideComparison first = pairings.get(0);
         String base = first.base().label();
         boolean differ = pairings.stream().anyMatch(Conclusion::differs);

@@ -186,6 +186,18 @@ final class SideComparison {
                         .orElseThrow();
     }
 
+    /** Bloat that comes all at once is uneven growth, but must not pass for noise as large as itself. */
+    private static Estimate withOffset(Estimate estimate, double offset) {
+        Estimate.Noise noise = estimate.noise();
+        return offset == 0
+                ? estimate
+                : new Estimate(
+                        Math.min(Long.MAX_VALUE, estimate.value()) + offset,
+                        noise == null
+                                ? null
+                                : new Estimate.Noise(Math.min(noise.error(), LEAST * offset), noise.freedom()));
+    }
+
     /** Of a base that is next to nothing there is no fraction. */
     private static RepeatedEstimate.Change withoutOffset(RepeatedEstimate.Change change, double base, double offset) {
         Double fraction = change.fraction();
@@ -244,7 +256,7 @@ final class SideComparison {
             Double price =
                     options.prices().isEmpty() ? run.price() : options.prices().get(side);
             if (estimate != null && measure != ComparedMeasure.PER_DOLLAR) {
-                known.add(new Estimate(Math.min(1e30, estimate.value() + offset(measure)), estimate.noise()));
+                known.add(withOffset(estimate, offset(measure)));
             } else if (estimate != null && price != null) {
                 known.add(estimate.times(3600 / price));
             }

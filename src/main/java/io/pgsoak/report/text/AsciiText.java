@@ -85,11 +85,12 @@ public final class AsciiText {
             for (int column = 0; column < widths.length; column++) {
                 String cell = rows.get(row).get(from + column);
                 int word = Splitter.on(' ').splitToStream(cell).mapToInt(String::length).max().orElse(0);
-                boolean figure = row > 0 && alignment.charAt(from + column) == 'r';
+                // Rather than break up short cells, the first column is given lines of its own.
+                boolean whole = row > 0 && (from == 0 || alignment.charAt(from + column) == 'r');
                 widths[column] = Math.max(widths[column], cell.length());
                 int needed = from + column == 0 && row > 0
                         ? cell.length()
-                        : Math.min(LONGEST_WHOLE_WORD, figure ? cell.length() : word);
+                        : Math.min(LONGEST_WHOLE_WORD, whole ? cell.length() : word);
                 least[column] = Math.max(least[column], needed);
             }
         }

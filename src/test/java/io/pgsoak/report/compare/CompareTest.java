@@ -195,6 +195,16 @@ class CompareTest {
     }
 
     @Test
+    void anUnsustainableSideIsNamedInTheConclusion() throws IOException {
+        try (Simulation run = new Simulation(Files.createDirectory(directory.resolve("limit")), "limits.minTps=5000")) {
+            run.run(120, second -> 1000).finish(new Consistency(List.of()));
+
+            assertThat(compare(List.of(fast), List.of(run.read(ComparedRun::of))).conclusion())
+                    .endsWith("There is an unsustainable run in b.");
+        }
+    }
+
+    @Test
     void aWideIntervalSaysOnlyWhatIsSure() {
         Comparison unsure = compare(group(100, 1000), group(150, 900), "5%");
         Comparison sure = compare(group(100, 300, 200), group(9000, 40_000, 3000));

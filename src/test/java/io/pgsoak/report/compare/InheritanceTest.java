@@ -1,5 +1,7 @@
 package io.pgsoak.report.compare;
 
+import java.util.function.IntToDoubleFunction;
+import org.junit.jupiter.api.Test;
 import io.pgsoak.model.Consistency;
 import org.junit.jupiter.params.provider.CsvSource;
 import java.nio.file.Files;
@@ -52,6 +54,13 @@ class InheritanceTest {
                 .isEqualTo(finding == Finding.NOT_JUDGED);
     }
 
+    @Test
+    void muchBloatAllAtOnceIsNoNoise() throws IOException {
+        ComparedRun sudden = run(3.6, second -> second < 60 ? 0 : 35, 5000, 1);
+
+        assertThat(compare(run(0.3, 3.3, 5000, 1), sudden, "bloat=10%").regression()).isTrue();
+    }
+
     /** The first run after loading writes few full-page images, since its pages are newer than the last checkpoint. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -79,9 +88,13 @@ class InheritanceTest {
     }
 
     private ComparedRun run(double startMb, double addsMb, int recordBytes, int images) throws IOException {
+        return run(startMb, second -> addsMb * second / SECONDS, recordBytes, images);
+    }
+
+    private ComparedRun run(double startMb, IntToDoubleFunction addedMb, int recordBytes, int images) throws IOException {
         try (Simulation run = new Simulation(Files.createDirectory(directory.resolve("run" + ++runs)))) {
             run.run(SECONDS, second -> TPS, second -> {
-                double added = addsMb * MB * second / SECONDS;
+                double added = addedMb.applyAsDouble(second) * MB;
                 return List.of(
                         new Reading(Metric.DATABASE_SIZE_BYTES.of(), (126 + startMb) * MB + added),
                         new Reading(Metric.BLOAT_BYTES.of(), startMb * MB + added),
