@@ -11,7 +11,6 @@ import io.pgsoak.model.Format;
 import io.pgsoak.model.Run;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.Summary;
-import io.pgsoak.report.text.Json;
 import io.pgsoak.run.RunSelector;
 import io.pgsoak.run.SoakRun;
 import io.pgsoak.run.control.RunObserver;

@@ -1,6 +1,5 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.report.text.ComparisonDocument;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +8,7 @@ import io.pgsoak.model.Format;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.page.Html;
 import io.pgsoak.report.text.Cells;
+import io.pgsoak.report.text.ComparisonDocument;
 import io.pgsoak.report.text.Document.Table;
 import io.pgsoak.report.text.Json;
 import java.util.ArrayList;

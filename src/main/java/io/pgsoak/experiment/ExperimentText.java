@@ -1,13 +1,12 @@
 package io.pgsoak.experiment;
 
-import java.util.ArrayList;
-import io.pgsoak.report.text.ComparisonDocument;
 import io.pgsoak.config.connection.ConnectionString;
 import io.pgsoak.load.Workloads;
 import io.pgsoak.load.age.AgePlan;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.text.Axis;
+import io.pgsoak.report.text.ComparisonDocument;
 import io.pgsoak.report.text.ComparisonText;
 import io.pgsoak.report.text.Document;
 import io.pgsoak.report.text.Document.Block;
@@ -15,6 +14,7 @@ import io.pgsoak.report.text.Document.Items;
 import io.pgsoak.report.text.Document.Prose;
 import io.pgsoak.report.text.Paragraph;
 import io.pgsoak.report.text.TextTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -70,7 +70,8 @@ public final class ExperimentText {
     }
 
     private static String heading(ExperimentReport report) {
-        return report.id() + " (" + report.kind().label() + "): " + report.state().label();
+        return report.id() + " (" + report.kind().label() + "): "
+                + report.state().label();
     }
 
     private static List<Block> findings(ExperimentReport report) {

@@ -1,12 +1,12 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.report.text.Cells;
-import io.pgsoak.report.Percentiles;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.model.Format;
+import io.pgsoak.report.Percentiles;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.text.Cells;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;

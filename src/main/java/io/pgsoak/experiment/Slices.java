@@ -1,6 +1,5 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.sample.host.Machine;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,6 +21,7 @@ import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.Side;
 import io.pgsoak.run.SlicedLoad;
+import io.pgsoak.sample.host.Machine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

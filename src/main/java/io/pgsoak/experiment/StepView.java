@@ -1,8 +1,6 @@
 package io.pgsoak.experiment;
 
 import io.pgsoak.diagnosis.verdict.Check;
-import io.pgsoak.report.compare.RunEvent;
-import java.util.stream.Stream;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Cause;
@@ -10,10 +8,12 @@ import io.pgsoak.model.Severity;
 import io.pgsoak.report.ConsistencyView;
 import io.pgsoak.report.Percentiles;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.compare.RunEvent;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +83,8 @@ record StepView(
                 run.filter(summary -> summary.driver().limited()).isPresent(),
                 run.stream()
                         .flatMap(summary -> summary.checks().stream())
-                        .filter(check -> check.status() != Check.Status.OK && !check.name().equals("duration"))
+                        .filter(check -> check.status() != Check.Status.OK
+                                && !check.name().equals("duration"))
                         .map(Check::name)
                         .toList(),
                 Stream.ofNullable(result.measured())

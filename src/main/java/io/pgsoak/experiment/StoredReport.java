@@ -1,15 +1,16 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.report.text.AsciiText;
-import io.pgsoak.run.datadir.DataDir;
-import io.pgsoak.report.text.Document;
-import io.pgsoak.report.page.DocumentMarkdown;
-import java.nio.file.Files;
 import io.pgsoak.model.Format;
-import java.io.IOException;
-import io.pgsoak.report.text.Json;
-import java.nio.file.Path;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.report.page.DocumentMarkdown;
+import io.pgsoak.report.text.AsciiText;
+import io.pgsoak.report.text.Document;
+import io.pgsoak.report.text.Json;
+import io.pgsoak.run.datadir.DataDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** The files of an experiment's report, as it left them. */
 public record StoredReport(String json, String text, String markdown, String ascii) {
     private static final String JSON = "report.json";

@@ -1,6 +1,5 @@
 package io.pgsoak.experiment;
 
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Doubles;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
@@ -146,7 +146,9 @@ public record Sweep(
 
     /** Whether the highest throughput is only the rate that was asked for. In a sweep of rates, one that is missed shows the server's. */
     private static boolean isSetByRate(String key, List<Point> points) {
-        long met = points.stream().filter(point -> Objects.equals(point.rateMet, true)).count();
+        long met = points.stream()
+                .filter(point -> Objects.equals(point.rateMet, true))
+                .count();
         return key.equals("workload.rate") ? met == points.size() : met > 0;
     }
 
@@ -192,8 +194,12 @@ public record Sweep(
                 connect.isEmpty() ? null : tps.value() * seconds / (seconds + connect.getAsDouble()),
                 repeats(runs, ComparedMeasure.P50).map(RepeatedEstimate::value).orElse(null),
                 repeats(runs, ComparedMeasure.P99).map(RepeatedEstimate::value).orElse(null),
-                repeats(runs, ComparedMeasure.P50).map(p50 -> p50.interval(RISK)).orElse(null),
-                repeats(runs, ComparedMeasure.P99).map(p99 -> p99.interval(RISK)).orElse(null),
+                repeats(runs, ComparedMeasure.P50)
+                        .map(p50 -> p50.interval(RISK))
+                        .orElse(null),
+                repeats(runs, ComparedMeasure.P99)
+                        .map(p99 -> p99.interval(RISK))
+                        .orElse(null),
                 runs.stream().allMatch(run -> run.contender().hasFixedRate())
                         ? runs.stream().allMatch(run -> run.contender().metItsRate())
                         : null,

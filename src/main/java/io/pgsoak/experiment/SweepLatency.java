@@ -1,16 +1,18 @@
 package io.pgsoak.experiment;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import io.pgsoak.model.Format;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.pgsoak.diagnosis.stats.RepeatedEstimate;
-import java.util.stream.Stream;
-import java.util.function.ToDoubleFunction;
 import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.diagnosis.stats.RepeatedEstimate;
+import io.pgsoak.model.Format;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What a sweep at fixed rates says of latency, which is all that can differ while the rate is met. */
 final class SweepLatency {
     /** The lowest and the highest point in one percentile, and whether their intervals are apart. */

@@ -24,8 +24,7 @@ public record TuningSql(String apply, String undo) {
         StringBuilder apply =
                 new StringBuilder(MARK + ": experiment " + report.id() + "\n--\n" + comment(report.conclusion()));
         TuningText.evidence(result).forEach(paragraph -> apply.append("--\n").append(comment(paragraph)));
-        ExperimentTables.figures(result)
-                .ifPresent(sheet -> apply.append("--\n").append(commented(sheet.render())));
+        ExperimentTables.figures(result).ifPresent(sheet -> apply.append("--\n").append(commented(sheet.render())));
         report.warnings().forEach(warning -> apply.append("--\n").append(comment("Warning: " + warning)));
         return new TuningSql(
                 apply + statements(server, result, false),

@@ -1,9 +1,11 @@
 package io.pgsoak.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.report.page.ComparisonPage;
 import io.pgsoak.testing.Comparisons;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A comparison of simulated runs, as a file. */
 class ComparisonPageTest extends BrowserCase {
     @Test

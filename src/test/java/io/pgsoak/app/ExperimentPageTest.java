@@ -1,8 +1,5 @@
 package io.pgsoak.app;
 
-import io.pgsoak.model.Event;
-import java.util.List;
-import io.pgsoak.testing.Simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -10,7 +7,10 @@ import io.pgsoak.diagnosis.stats.Scalability;
 import io.pgsoak.experiment.ExperimentReport;
 import io.pgsoak.experiment.ExperimentTables;
 import io.pgsoak.experiment.PlannedRun;
+import io.pgsoak.model.Event;
 import io.pgsoak.testing.Experiments;
+import io.pgsoak.testing.Simulation;
+import java.util.List;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,8 @@
 package io.pgsoak.experiment;
 
-import io.pgsoak.diagnosis.verdict.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.diagnosis.verdict.VerdictIssue;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;

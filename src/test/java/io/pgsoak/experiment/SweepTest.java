@@ -1,14 +1,14 @@
 package io.pgsoak.experiment;
 
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import io.pgsoak.testing.Simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.testing.Experiments;
+import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -1,19 +1,20 @@
 package io.pgsoak.testing;
 
-import java.util.ArrayList;
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
 import io.pgsoak.report.compare.CompareOptions;
 import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.Comparison;
-import io.pgsoak.model.Consistency;
-import io.pgsoak.model.Event;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.pgsoak.model.Metric;
-import java.nio.file.Path;
-import io.pgsoak.model.Reading;
 import io.pgsoak.report.compare.Side;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Comparisons of simulated runs. */
 public final class Comparisons {
     public static final String NOTE = "Moved canarydb to <b>new</b> disks | @ops";

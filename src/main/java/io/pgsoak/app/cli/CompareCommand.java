@@ -1,7 +1,5 @@
 package io.pgsoak.app.cli;
 
-import io.pgsoak.report.text.ComparisonDocument;
-import io.pgsoak.report.page.ComparisonPage;
 import io.pgsoak.app.Exit;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
@@ -15,7 +13,9 @@ import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.ComparisonGroups;
 import io.pgsoak.report.compare.Side;
 import io.pgsoak.report.export.ExportReader;
+import io.pgsoak.report.page.ComparisonPage;
 import io.pgsoak.report.text.Axis;
+import io.pgsoak.report.text.ComparisonDocument;
 import io.pgsoak.report.text.ComparisonText;
 import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.store.Store;
@@ -80,7 +80,10 @@ final class CompareCommand extends HistoryCommand {
             description = "Also write the comparison with its charts, as one file that needs no network.")
     private @Nullable String html;
 
-    @Option(names = "--anonymize", order = 5, description = "Replace names, addresses, notes and statements in all that is printed and written.")
+    @Option(
+            names = "--anonymize",
+            order = 5,
+            description = "Replace names, addresses, notes and statements in all that is printed and written.")
     private boolean anonymize;
 
     @Mixin
@@ -98,7 +101,7 @@ final class CompareCommand extends HistoryCommand {
                 arguments,
                 name -> store.flatMap(opened -> opened.read(name, ComparedRun::of))
                         .or(() -> Optional.of(exported(name, dataDir))),
- !anonymize);
+                !anonymize);
         Comparison plain = Comparer.compare(sides, options);
         Comparison comparison = anonymize ? ComparisonPage.anonymous(plain) : plain;
         if (html != null) {

@@ -1,11 +1,9 @@
 package io.pgsoak.app.cli;
 
-import io.pgsoak.app.Console;
-import io.pgsoak.run.datadir.DataDir;
-import io.pgsoak.experiment.StoredReport;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.app.Console;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.app.Exit;
 import io.pgsoak.app.PgsoakApplication;
@@ -17,7 +15,9 @@ import io.pgsoak.experiment.ExperimentRunner;
 import io.pgsoak.experiment.ExperimentText;
 import io.pgsoak.experiment.PlannedRun;
 import io.pgsoak.experiment.Preflight;
+import io.pgsoak.experiment.StoredReport;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.run.datadir.DataDir;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -82,9 +82,11 @@ final class ExperimentCommand extends SoakCommand {
         DataDir dataDir = new DataDir(config.dataDir());
         posting.check(dataDir);
         if (again) {
-            StoredReport stored = StoredReport.read(dataDir, Experiment.read(config, fileName()).name());
+            StoredReport stored = StoredReport.read(
+                    dataDir, Experiment.read(config, fileName()).name());
             posting.writeAscii(stored.ascii(), dataDir);
-            Console.INSTANCE.result(printsJson() ? stored.json() : posting.printsMarkdown() ? stored.markdown() : stored.text());
+            Console.INSTANCE.result(
+                    printsJson() ? stored.json() : posting.printsMarkdown() ? stored.markdown() : stored.text());
             return Exit.DONE;
         }
         Experiment experiment = read(config, fileName());

@@ -49,7 +49,12 @@ final class OutputFile {
 
     static OutputFile ascii(String name, DataDir dataDir) {
         return new OutputFile(
-                        name, dataDir, "--ascii", "a report that pgsoak has written", "txt", "pgsoak (comparison|experiment)")
+                        name,
+                        dataDir,
+                        "--ascii",
+                        "a report that pgsoak has written",
+                        "txt",
+                        "pgsoak (comparison|experiment)")
                 .writable();
     }
 
@@ -98,7 +103,9 @@ final class OutputFile {
     /** Refuses at once what could not be written after the work. */
     private OutputFile writable() {
         Path parent = requireNonNullElse(file.getParent(), file);
-        if (Files.isDirectory(file) || !Files.isDirectory(parent) || !Files.isWritable(Files.exists(file) ? file : parent)) {
+        if (Files.isDirectory(file)
+                || !Files.isDirectory(parent)
+                || !Files.isWritable(Files.exists(file) ? file : parent)) {
             throw SoakException.badInput(
                     "Cannot write " + Format.quote(name) + ".",
                     "Give " + option + " a file in a directory that this user may write to.");

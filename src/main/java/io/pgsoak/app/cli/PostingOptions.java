@@ -1,11 +1,11 @@
 package io.pgsoak.app.cli;
 
-import io.pgsoak.report.text.AsciiText;
-import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.report.page.DocumentMarkdown;
+import io.pgsoak.report.text.AsciiText;
+import io.pgsoak.report.text.Document;
+import io.pgsoak.run.datadir.DataDir;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import io.pgsoak.report.text.Document;
 
 /** The options that give a comparison or an experiment in a form to post. */
 final class PostingOptions {

@@ -1,8 +1,5 @@
 package io.pgsoak.report.compare;
 
-import com.google.common.base.Ascii;
-import io.pgsoak.model.Format;
-import java.util.Optional;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -10,12 +7,14 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterators;
 import io.pgsoak.diagnosis.stats.Estimate;
 import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Format;
 import io.pgsoak.model.Run;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
@@ -24,6 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -115,7 +115,9 @@ public record ComparedRun(
             JsonNode host) {
         ObjectNode manifest = MAPPER.createObjectNode();
         manifest.set("serverHost", host);
-        manifest.putObject("pgsoak").put("version", ComparedRun.class.getPackage().getImplementationVersion()).set("configuration", configuration);
+        manifest.putObject("pgsoak")
+                .put("version", ComparedRun.class.getPackage().getImplementationVersion())
+                .set("configuration", configuration);
         manifest.putObject("server").set("settings", MAPPER.valueToTree(settings));
         return new ComparedRun(
                 "slices",

@@ -67,7 +67,7 @@ public final class Comparer {
                                 run.verdict(),
                                 run.seconds(),
                                 run.transactions(),
- run.events()))
+                                run.events()))
                         .toList());
     }
 

@@ -92,7 +92,9 @@ public record Comparison(
             if (1 + high <= WIDEST_SHOWN * (1 + low)) {
                 return words(low) + " to " + words(high);
             }
-            return low > 0 ? words(low) + " or more" : high < 0 ? "a fall of " + Format.percent(-high) + " or more" : "";
+            return low > 0
+                    ? words(low) + " or more"
+                    : high < 0 ? "a fall of " + Format.percent(-high) + " or more" : "";
         }
 
         boolean isTooWide() {

@@ -67,7 +67,8 @@ public final class ComparisonGroups {
     private static String name(List<ComparedRun> runs, boolean byLabel) {
         ComparedRun first = runs.get(0);
         return first.label()
-                .filter(unused -> byLabel && runs.stream().allMatch(run -> run.label().equals(first.label())))
+                .filter(unused ->
+                        byLabel && runs.stream().allMatch(run -> run.label().equals(first.label())))
                 .orElse(Format.oneLine(first.id()) + (runs.size() == 1 ? "" : "+" + (runs.size() - 1)));
     }
 

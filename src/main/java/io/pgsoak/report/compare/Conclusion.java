@@ -1,16 +1,16 @@
 package io.pgsoak.report.compare;
 
-import io.pgsoak.diagnosis.verdict.Verdict;
-import java.util.stream.Collectors;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.pgsoak.diagnosis.verdict.Verdict;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.compare.Comparison.Finding;
 import io.pgsoak.report.compare.Comparison.Value;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A comparison in a sentence or two. */
@@ -24,7 +24,9 @@ final class Conclusion {
                 .map(Side::label)
                 .toList();
         return ofMeasures(pairings)
-                + (unsustainable.isEmpty() ? "" : " There is an unsustainable run in " + Format.list(unsustainable) + ".");
+                + (unsustainable.isEmpty()
+                        ? ""
+                        : " There is an unsustainable run in " + Format.list(unsustainable) + ".");
     }
 
     private static String ofMeasures(List<SideComparison> pairings) {
@@ -42,9 +44,12 @@ final class Conclusion {
                     .map(pairing -> pairing.side().label())
                     .toList();
             found = "Against " + base + ", "
-                    + requireNonNull(byNews.get(true)).stream().map(Conclusion::standing).collect(joining("; ")) + "."
+                    + requireNonNull(byNews.get(true)).stream()
+                            .map(Conclusion::standing)
+                            .collect(joining("; ")) + "."
                     + (alike.isEmpty() ? "" : " No difference shows for " + Format.list(alike) + ".");
-        } else if (pairings.stream().allMatch(pairing -> pairing.get(pairing.main()).isTooWide())) {
+        } else if (pairings.stream()
+                .allMatch(pairing -> pairing.get(pairing.main()).isTooWide())) {
             found = "There are " + Value.TOO_FEW + " whether "
                     + (pairings.size() == 1 ? first.side().label() : "any side") + " differs from " + base + " in "
                     + first.main().noun() + ", and no other measure shows a difference.";
@@ -92,7 +97,9 @@ final class Conclusion {
                 .filter(text -> !text.isEmpty())
                 .collect(joining(", and "));
         return pairing.side().label() + " "
-                + (others.isEmpty() ? lead : value.differs() ? lead + ", and is " + others : "is " + others + ", and " + lead);
+                + (others.isEmpty()
+                        ? lead
+                        : value.differs() ? lead + ", and is " + others : "is " + others + ", and " + lead);
     }
 
     private static String others(SideComparison pairing, Finding finding) {

@@ -41,7 +41,10 @@ final class Estimates {
         run.put(ComparedMeasure.BLOAT, summary.space().bloatGrowthBytes(), run.growth(TimeSlices.BLOAT_GROWTH));
         run.put(BLOAT_AT_END, summary.space().bloatBytes(), null);
         Long images = summary.wal().fullPageImages();
-        run.put(IMAGES, images == null ? null : images.doubleValue() / (double) Math.max(1, summary.transactions()), null);
+        run.put(
+                IMAGES,
+                images == null ? null : images.doubleValue() / (double) Math.max(1, summary.transactions()),
+                null);
         run.put(
                 ComparedMeasure.CPU,
                 summary.perTransaction().serverCpuMicros(),

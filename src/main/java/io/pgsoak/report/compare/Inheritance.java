@@ -1,11 +1,13 @@
 package io.pgsoak.report.compare;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.Doubles;
 import io.pgsoak.diagnosis.stats.Estimate;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.function.ToDoubleFunction;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Pattern;
+
 /** How much of a difference between two sides the data that they began with can explain, whatever their settings. */
 record Inheritance(Side base, Side side) {
     private static final double PAGE_BYTES = 8192;

@@ -1,17 +1,18 @@
 package io.pgsoak.report.compare;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
-import java.util.Comparator;
-import java.time.Duration;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
+import java.time.Duration;
 import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import io.pgsoak.history.RunHistory;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /**
  * Something that was done to a run or befell it, and that a reader of its figures must know.
  *
@@ -50,7 +51,8 @@ public record RunEvent(double seconds, String kind, String subject, String text)
         List<RunEvent> all = events.stream()
                 .sorted(Comparator.comparing(Event::at))
                 .map(event -> new RunEvent(
-                        (double) Math.max(0, Duration.between(startedAt, event.at()).toSeconds()),
+                        (double) Math.max(
+                                0, Duration.between(startedAt, event.at()).toSeconds()),
                         event.kind().label(),
                         event.subject(),
                         Ascii.truncate(event.text(), MAX_TEXT, "...")))

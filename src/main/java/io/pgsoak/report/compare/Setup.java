@@ -1,13 +1,13 @@
 package io.pgsoak.report.compare;
 
-import java.util.stream.Collectors;
+import io.pgsoak.report.compare.Comparison.Difference;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.pgsoak.report.compare.Comparison.Difference;
 
 /** What a reader needs to make some runs again: versions, hardware, load and settings. */
 public final class Setup {
@@ -47,7 +47,8 @@ public final class Setup {
         facts.get(0).forEach(run -> names.addAll(run.keySet()));
         names.removeIf(name -> Differences.repeatsServerHost(name, facts));
         names.removeIf(name -> TYPES.containsKey(name)
-                && runs.stream().noneMatch(run -> run.setting("workload/type").asText().equals(TYPES.get(name))));
+                && runs.stream()
+                        .noneMatch(run -> run.setting("workload/type").asText().equals(TYPES.get(name))));
         return Stream.concat(
                         Stream.of(VERSION),
                         WANTED.stream().flatMap(wanted -> names.stream().filter(wanted.asMatchPredicate())))

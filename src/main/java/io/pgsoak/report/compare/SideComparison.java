@@ -1,7 +1,7 @@
 package io.pgsoak.report.compare;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.pgsoak.diagnosis.stats.Estimate;
 import io.pgsoak.diagnosis.stats.RepeatedEstimate;
@@ -158,7 +158,8 @@ final class SideComparison {
         }
         boolean even = runs().map(run -> run.estimates().get(ComparedMeasure.VARIATION.key()))
                 .allMatch(variation -> variation != null && variation.value() < EVEN);
-        if ((measure == ComparedMeasure.THROUGHPUT || (measure == ComparedMeasure.VARIATION && even)) && metTheRates()) {
+        if ((measure == ComparedMeasure.THROUGHPUT || (measure == ComparedMeasure.VARIATION && even))
+                && metTheRates()) {
             return Value.SET_BY_RATE;
         }
         return finding != Finding.NO_DETECTABLE_DIFFERENCE

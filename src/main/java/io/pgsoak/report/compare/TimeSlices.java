@@ -72,7 +72,9 @@ final class TimeSlices {
         close();
         if (!byStart.isEmpty()) {
             history.scan(
-                    resolution, Set.of(SIZE.metric(), BLOAT.metric(), BLOAT_GROWTH.metric(), WAL.metric(), CPU.metric()), this::addSample);
+                    resolution,
+                    Set.of(SIZE.metric(), BLOAT.metric(), BLOAT_GROWTH.metric(), WAL.metric(), CPU.metric()),
+                    this::addSample);
         }
     }
 
@@ -181,7 +183,9 @@ final class TimeSlices {
         Instant at = frame.resolution() == Resolution.RAW ? frame.start().minus(Duration.ofMillis(500)) : frame.start();
         Map.Entry<Instant, Slice> holder = byStart.floorEntry(at);
         Slice slice = (holder == null ? byStart.firstEntry() : holder).getValue();
-        for (SeriesKey key : underLoad.contains(at) ? List.of(SIZE, BLOAT, BLOAT_GROWTH, WAL, CPU) : List.of(SIZE, BLOAT, BLOAT_GROWTH)) {
+        for (SeriesKey key : underLoad.contains(at)
+                ? List.of(SIZE, BLOAT, BLOAT_GROWTH, WAL, CPU)
+                : List.of(SIZE, BLOAT, BLOAT_GROWTH)) {
             Bucket read = frame.values().get(key);
             if (read != null) {
                 slice.sampled.merge(key, read, Bucket::plus);

@@ -152,8 +152,7 @@ final class Warnings {
                 continue;
             }
             String whose = measure.noun() + " of " + pairing.side().label();
-            if (value.finding() == Finding.UNKNOWN
- && (value.value() == null || !pairing.baseHas(measure))) {
+            if (value.finding() == Finding.UNKNOWN && (value.value() == null || !pairing.baseHas(measure))) {
                 warnings.add("The limit on the " + whose + " was not checked, as a side lacks that figure.");
             } else if (value.findingText().equals(Value.INHERITED)) {
                 warnings.add("The limit on the " + whose + " was not checked, as the data that the runs began with"

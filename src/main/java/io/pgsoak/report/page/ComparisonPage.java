@@ -1,17 +1,17 @@
 package io.pgsoak.report.page;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.text.ComparisonDocument;
+import io.pgsoak.report.text.Document;
 import io.pgsoak.report.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Set;
-import com.fasterxml.jackson.databind.MapperFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.pgsoak.report.text.Document;
 
 /** A comparison to pass around. */
 public final class ComparisonPage {

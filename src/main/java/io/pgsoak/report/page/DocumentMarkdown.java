@@ -1,7 +1,5 @@
 package io.pgsoak.report.page;
 
-import java.util.stream.Collectors;
-import java.util.List;
 import static io.pgsoak.report.page.MarkdownSyntax.plain;
 import static io.pgsoak.report.page.MarkdownSyntax.wrap;
 
@@ -10,6 +8,8 @@ import io.pgsoak.report.text.Document.Block;
 import io.pgsoak.report.text.Document.Items;
 import io.pgsoak.report.text.Document.Prose;
 import io.pgsoak.report.text.Document.Table;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** A document for a pull request or a job's summary. */
 public final class DocumentMarkdown {

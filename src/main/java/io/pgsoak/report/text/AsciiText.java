@@ -1,24 +1,24 @@
 package io.pgsoak.report.text;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import io.pgsoak.model.Format;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import com.google.common.base.Splitter;
-import java.util.stream.Stream;
 import com.google.common.base.Strings;
-import org.apache.commons.text.WordUtils;
+import com.google.common.collect.Iterables;
+import io.pgsoak.model.Format;
 import io.pgsoak.report.text.Document.Block;
 import io.pgsoak.report.text.Document.Items;
 import io.pgsoak.report.text.Document.Prose;
 import io.pgsoak.report.text.Document.Table;
 import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
 
 /** A document for a mailing list: only ASCII, and no line of more than 72 columns. */
 public final class AsciiText {
@@ -56,7 +56,9 @@ public final class AsciiText {
         String alignment = table.alignment();
         int[] widths = widths(rows, alignment, 0, INDENT);
         if (fits(widths, INDENT)) {
-            return rows.stream().map(row -> line(row, alignment, widths, INDENT)).collect(Collectors.joining());
+            return rows.stream()
+                    .map(row -> line(row, alignment, widths, INDENT))
+                    .collect(Collectors.joining());
         }
         String deeper = INDENT + INDENT;
         int[] others = widths(rows, alignment, 1, deeper);
@@ -84,7 +86,11 @@ public final class AsciiText {
         for (int row = 0; row < rows.size(); row++) {
             for (int column = 0; column < widths.length; column++) {
                 String cell = rows.get(row).get(from + column);
-                int word = Splitter.on(' ').splitToStream(cell).mapToInt(String::length).max().orElse(0);
+                int word = Splitter.on(' ')
+                        .splitToStream(cell)
+                        .mapToInt(String::length)
+                        .max()
+                        .orElse(0);
                 // Rather than break up short cells, the first column is given lines of its own.
                 boolean whole = row > 0 && (from == 0 || alignment.charAt(from + column) == 'r');
                 widths[column] = Math.max(widths[column], cell.length());
@@ -156,7 +162,10 @@ public final class AsciiText {
     }
 
     private static List<String> wrap(String text, int width) {
-        return WordUtils.wrap(text, width, "\n", true).lines().map(String::strip).toList();
+        return WordUtils.wrap(text, width, "\n", true)
+                .lines()
+                .map(String::strip)
+                .toList();
     }
 
     /** A Latin letter loses its accent. Any other character becomes its number, so that two names stay two. */
@@ -165,6 +174,7 @@ public final class AsciiText {
                 .replaceAll("(?<=[A-Za-z])\\p{M}+", "")
                 .replaceAll("\\p{Pd}", "-");
         return OTHER.matcher(Normalizer.normalize(bare, Normalizer.Form.NFC))
-                .replaceAll(other -> String.format(Locale.ROOT, "<U+%04X>", other.group().codePointAt(0)));
+                .replaceAll(other ->
+                        String.format(Locale.ROOT, "<U+%04X>", other.group().codePointAt(0)));
     }
 }

@@ -1,18 +1,19 @@
 package io.pgsoak.report.text;
 
-import java.util.ArrayList;
-import io.pgsoak.report.compare.Comparison;
-import io.pgsoak.model.Format;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
+
+import io.pgsoak.model.Format;
+import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.Comparison.Value;
+import io.pgsoak.report.compare.RunEvent;
 import io.pgsoak.report.text.Document.Block;
 import io.pgsoak.report.text.Document.Items;
 import io.pgsoak.report.text.Document.Prose;
 import io.pgsoak.report.text.Document.Table;
-import io.pgsoak.report.compare.RunEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** What a comparison says in every form: the answer, the verdicts, what differs, and then the figures. */
 public final class ComparisonDocument {
@@ -65,7 +66,8 @@ public final class ComparisonDocument {
         for (Comparison.SideView side : comparison.sides()) {
             String label = side.label();
             for (Comparison.RunView run : side.runs()) {
-                rows.add(List.of(label, run.id(), run.verdict().label(), Format.seconds(run.seconds()), run.workload()));
+                rows.add(
+                        List.of(label, run.id(), run.verdict().label(), Format.seconds(run.seconds()), run.workload()));
                 label = "";
             }
         }

@@ -1,18 +1,12 @@
 package io.pgsoak.report.text;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Strings;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.compare.ComparedMeasure;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.Comparison.Curve;
-import io.pgsoak.report.compare.Comparison.Value;
-import io.pgsoak.report.compare.ComparisonMethod;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison for a terminal. */

@@ -1,7 +1,8 @@
 package io.pgsoak.report.text;
 
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
+
 /** What a report says, in an order, and without the layout that a terminal, a mail or Markdown gives it. */
 public record Document(String title, List<Block> blocks) {
     /** All of its text is plain. */

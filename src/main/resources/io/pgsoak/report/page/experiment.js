@@ -131,14 +131,15 @@ function sweepCharts({ key, points, reconnecting, knee, scalability }) {
   // Throughput at a rate that every point met is only that rate.
   const setByRate = [...points, ...reconnecting].every((point) => point.rateMet);
   return [
-    !setByRate && chart(
-      "Throughput",
-      UNITS.tps,
-      line("Once connected", points, "tps", true),
-      line("With connecting", points, "tpsWithConnecting"),
-      line("Reconnecting each time", reconnecting, "tps", true),
-      scalability && fitted(scalability, points[0].number, points.at(-1).number),
-    ),
+    !setByRate &&
+      chart(
+        "Throughput",
+        UNITS.tps,
+        line("Once connected", points, "tps", true),
+        line("With connecting", points, "tpsWithConnecting"),
+        line("Reconnecting each time", reconnecting, "tps", true),
+        scalability && fitted(scalability, points[0].number, points.at(-1).number),
+      ),
     chart(
       "Latency",
       UNITS.ms,

@@ -199,7 +199,8 @@ class CompareTest {
         try (Simulation run = new Simulation(Files.createDirectory(directory.resolve("limit")), "limits.minTps=5000")) {
             run.run(120, second -> 1000).finish(new Consistency(List.of()));
 
-            assertThat(compare(List.of(fast), List.of(run.read(ComparedRun::of))).conclusion())
+            assertThat(compare(List.of(fast), List.of(run.read(ComparedRun::of)))
+                            .conclusion())
                     .endsWith("There is an unsustainable run in b.");
         }
     }
@@ -375,7 +376,9 @@ class CompareTest {
     }
 
     private static ComparedRun labelled(String label) {
-        return copy(Map.of(), manifest -> manifest.withObject("/pgsoak/configuration").put("label", label));
+        return copy(
+                Map.of(),
+                manifest -> manifest.withObject("/pgsoak/configuration").put("label", label));
     }
 
     private static ObjectNode workload(ObjectNode manifest) {
@@ -434,7 +437,7 @@ class CompareTest {
                             new Reading(Metric.WAL_BYTES.of(), (double) done[0] * walBytesEach),
                             new Reading(Metric.HOST_CPU_SECONDS.of("postgres"), (double) done[0] / 2000),
                             new Reading(Metric.BLOAT_BYTES.of(), 1e7 + 1e6 * random.nextDouble()),
- new Reading(Metric.BLOAT_GROWTH_BYTES.of(), 1e6 + 1e6 * random.nextDouble())));
+                            new Reading(Metric.BLOAT_GROWTH_BYTES.of(), 1e6 + 1e6 * random.nextDouble())));
             run.finish(new Consistency(List.of()));
             return copy(run.read(ComparedRun::of), Map.of(), manifest -> {});
         }

@@ -1,22 +1,23 @@
 package io.pgsoak.report.compare;
 
-import java.util.function.IntToDoubleFunction;
-import org.junit.jupiter.api.Test;
-import io.pgsoak.model.Consistency;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.pgsoak.model.Metric;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.pgsoak.model.Reading;
-import io.pgsoak.testing.Simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
 import io.pgsoak.report.compare.Comparison.Finding;
 import io.pgsoak.report.compare.Comparison.Value;
+import io.pgsoak.testing.Simulation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs one after the other on the same data. The first figures are those of real runs of 30 s, on 126 MB. */
 class InheritanceTest {
@@ -58,7 +59,8 @@ class InheritanceTest {
     void muchBloatAllAtOnceIsNoNoise() throws IOException {
         ComparedRun sudden = run(3.6, second -> second < 60 ? 0 : 35, 5000, 1);
 
-        assertThat(compare(run(0.3, 3.3, 5000, 1), sudden, "bloat=10%").regression()).isTrue();
+        assertThat(compare(run(0.3, 3.3, 5000, 1), sudden, "bloat=10%").regression())
+                .isTrue();
     }
 
     /** The first run after loading writes few full-page images, since its pages are newer than the last checkpoint. */
@@ -91,7 +93,8 @@ class InheritanceTest {
         return run(startMb, second -> addsMb * second / SECONDS, recordBytes, images);
     }
 
-    private ComparedRun run(double startMb, IntToDoubleFunction addedMb, int recordBytes, int images) throws IOException {
+    private ComparedRun run(double startMb, IntToDoubleFunction addedMb, int recordBytes, int images)
+            throws IOException {
         try (Simulation run = new Simulation(Files.createDirectory(directory.resolve("run" + ++runs)))) {
             run.run(SECONDS, second -> TPS, second -> {
                 double added = addedMb.applyAsDouble(second) * MB;

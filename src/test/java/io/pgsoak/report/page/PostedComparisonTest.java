@@ -1,16 +1,17 @@
 package io.pgsoak.report.page;
 
-import io.pgsoak.report.text.AsciiText;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.report.compare.Comparison;
+import io.pgsoak.report.text.AsciiText;
 import io.pgsoak.report.text.ComparisonDocument;
+import io.pgsoak.report.text.Document;
 import io.pgsoak.testing.Comparisons;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.pgsoak.report.text.Document;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A comparison as Markdown and as ASCII. */
@@ -50,8 +51,10 @@ class PostedComparisonTest {
 
     @Test
     void aTableThatIsTooWideLosesNoCell() {
-        List<String> cells = IntStream.range(0, 12).mapToObj(at -> "value" + at + "!").toList();
-        List<String> headings = IntStream.range(0, 12).mapToObj(at -> "heading" + at).toList();
+        List<String> cells =
+                IntStream.range(0, 12).mapToObj(at -> "value" + at + "!").toList();
+        List<String> headings =
+                IntStream.range(0, 12).mapToObj(at -> "heading" + at).toList();
 
         String text = AsciiText.render(
                 new Document("Wide", List.of(new Document.Table("All", "l".repeat(12), headings, List.of(cells)))));
