@@ -13,13 +13,13 @@ import java.util.stream.Stream;
 public final class Setup {
     private static final String VERSION = "pgsoak version";
 
-    /** In the order in which they are shown. Settings of the log say nothing of how a server performs. */
+    /** In the order in which they are shown. The files of the log and the language say nothing of how a server performs. */
     private static final List<Pattern> WANTED = Stream.of(
                     "server (version|build)",
                     "target",
                     "(server|driver) host (processor|cores|memoryBytes|system|kernel|fileSystem\\.type)",
                     "workload\\.(type|warehouses|scale|script|clients|rate|duration|transactions|age|growth)",
-                    "setting (?!log_|logging_|lc_|default_text_search_config).*",
+                    "setting (?!log_(rotation|timezone|truncate)|logging_|lc_|default_text_search_config).*",
                     "extension (?!plpgsql).*",
                     "option .*")
             .map(Pattern::compile)

@@ -2,7 +2,6 @@ package io.pgsoak.report.text;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.text.Document.Block;
 import io.pgsoak.report.text.Document.Items;
@@ -127,7 +126,7 @@ public final class AsciiText {
         for (int at = 0; at < height; at++) {
             StringBuilder line = new StringBuilder(indent);
             for (int column = 0; column < widths.length; column++) {
-                String part = Iterables.get(cells.get(column), at, "");
+                String part = at < cells.get(column).size() ? cells.get(column).get(at) : "";
                 line.append(
                                 alignment.charAt(column) == 'l'
                                         ? Strings.padEnd(part, widths[column], ' ')
