@@ -86,7 +86,12 @@ class InheritanceTest {
     }
 
     private static Value value(Comparison comparison, ComparedMeasure measure) {
-        return comparison.measures().get(measure.ordinal()).values().get(1);
+        return comparison.measures().stream()
+                .filter(row -> row.name() == measure)
+                .findFirst()
+                .orElseThrow()
+                .values()
+                .get(1);
     }
 
     private ComparedRun run(double startMb, double addsMb, int recordBytes, int images) throws IOException {
