@@ -120,7 +120,7 @@ class ComparisonsTest {
     private ComparedRun run(Noise noise, double level, double scatter) {
         Map<String, Estimate> estimates = new HashMap<>();
         for (ComparedMeasure measure : ComparedMeasure.values()) {
-            estimates.put(measure.label(), new Estimate(Math.exp(2 * scatter * random.nextGaussian()), null));
+            estimates.put(measure.key(), new Estimate(Math.exp(2 * scatter * random.nextGaussian()), null));
         }
         double[] tps = seconds(noise, level * Math.exp(scatter * random.nextGaussian()));
         double[] weights = new double[SECONDS];

@@ -61,6 +61,7 @@ public final class Comparer {
                 side.runs().stream()
                         .map(run -> new Comparison.RunView(
                                 run.id(),
+                                run.label().orElse(null),
                                 run.workload(),
                                 run.target(),
                                 run.serverVersion(),

@@ -30,6 +30,7 @@ public record Comparison(
     /** Which run this is. */
     public record RunView(
             String id,
+            @Nullable String label,
             String workload,
             String target,
             String serverVersion,
