@@ -1,9 +1,9 @@
 package io.pgsoak.app;
 
-import io.pgsoak.app.web.Activity;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.app.web.Activity;
 import io.pgsoak.app.web.RunStarter;
 import io.pgsoak.config.Config;
 import io.pgsoak.config.connection.ConnectionString;

@@ -1,8 +1,5 @@
 package io.pgsoak.app;
 
-import io.pgsoak.app.web.Activity;
-import jakarta.ws.rs.core.Context;
-import io.pgsoak.app.web.StatusResource;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,6 +11,7 @@ import io.dropwizard.lifecycle.AutoCloseableManager;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.pgsoak.app.metrics.Meters;
 import io.pgsoak.app.metrics.OtlpPush;
+import io.pgsoak.app.web.Activity;
 import io.pgsoak.app.web.CompareResource;
 import io.pgsoak.app.web.ControlResource;
 import io.pgsoak.app.web.OpenApiResource;
@@ -22,6 +20,7 @@ import io.pgsoak.app.web.RunIdsResource;
 import io.pgsoak.app.web.RunStarter;
 import io.pgsoak.app.web.RunsResource;
 import io.pgsoak.app.web.Servlets;
+import io.pgsoak.app.web.StatusResource;
 import io.pgsoak.app.web.TimelineResource;
 import io.pgsoak.config.Config;
 import io.pgsoak.os.Systemd;
@@ -57,7 +56,7 @@ public final class PgsoakApplication extends Application<Configuration> implemen
     private final DataDir dataDir;
     private final HttpServer http;
     private final Activity activity = new Activity();
- private final SystemdReporter systemd = new SystemdReporter(new Systemd(System.getenv()), activity);
+    private final SystemdReporter systemd = new SystemdReporter(new Systemd(System.getenv()), activity);
 
     /** Not Jetty's to start and stop: the run does not wait for Jetty, and the claims must outlast it. */
     private final ContainerLifeCycle managed = new ContainerLifeCycle();
@@ -117,7 +116,8 @@ public final class PgsoakApplication extends Application<Configuration> implemen
         // Resources
         Meters meters = new Meters(pushed);
         Controls controls = new Controls();
-        registerResources(environment, store, controls, activity, daemon == null ? PgsoakApplication::refuseToStart : daemon);
+        registerResources(
+                environment, store, controls, activity, daemon == null ? PgsoakApplication::refuseToStart : daemon);
         Servlets.register(environment, meters, health);
 
         // What a run works with
@@ -129,12 +129,14 @@ public final class PgsoakApplication extends Application<Configuration> implemen
                 daemon == null ? SoakRun.OnStop.END : SoakRun.OnStop.LEAVE_TO_RESUME,
                 controls,
                 activity.alongWith(progress),
-                Stream.<RunObserver>concat(Stream.of(meters, health, progress, activity, systemd), Stream.ofNullable(daemon))
+                Stream.<RunObserver>concat(
+                                Stream.of(meters, health, progress, activity, systemd), Stream.ofNullable(daemon))
                         .toList());
     }
 
-    static void registerResources(Environment environment, Store store, Controls controls, Activity activity, RunStarter starter) {
-environment.jersey().register(new StatusResource(activity));
+    static void registerResources(
+            Environment environment, Store store, Controls controls, Activity activity, RunStarter starter) {
+        environment.jersey().register(new StatusResource(activity));
         environment.jersey().register(new ControlResource(store, controls, starter));
         environment.jersey().register(new OpenApiResource());
         environment.jersey().register(new RunsResource(store));

@@ -3,11 +3,9 @@ package io.pgsoak.app;
 import io.pgsoak.app.web.Activity;
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
-import io.pgsoak.load.Dataset;
 import io.pgsoak.model.Metric;
 import io.pgsoak.os.Systemd;
 import io.pgsoak.os.Threads;
-import io.pgsoak.report.text.ProgressText;
 import io.pgsoak.run.control.RunObserver;
 import java.time.Duration;
 import java.util.Collections;
@@ -16,7 +14,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 
 /**
  * Keeps systemd informed. Under load its watchdog is fed only if the engine has advanced since the last time. No other
@@ -35,7 +32,7 @@ final class SystemdReporter implements RunObserver, AutoCloseable {
     private String shown = "";
 
     SystemdReporter(Systemd systemd, Activity activity) {
-this.activity = activity;
+        this.activity = activity;
         this.systemd = systemd;
     }
 
@@ -53,8 +50,9 @@ this.activity = activity;
 
     @Override
     public void advanced(EngineOutput output, RunStatus now, boolean stored) {
-        // A history that cannot be written does not count: a restart would not fix a full disk, and would lose what is buffered.
-// Samples alone are no sign of life, unless the load is paused or the merge is waiting for the drivers.
+        // A history that cannot be written does not count: a restart would not fix a full disk, and would lose what is
+        // buffered.
+        // Samples alone are no sign of life, unless the load is paused or the merge is waiting for the drivers.
         if (!underLoad
                 || now.paused()
                 || !now.elapsed().equals(elapsed)
@@ -64,9 +62,9 @@ this.activity = activity;
         }
         elapsed = now.elapsed();
         underLoad = true;
-        }
+    }
 
-@Override
+    @Override
     public void loadEnded() {
         underLoad = false;
     }

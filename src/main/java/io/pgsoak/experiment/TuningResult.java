@@ -1,6 +1,7 @@
 package io.pgsoak.experiment;
 
 import io.pgsoak.diagnosis.verdict.Check;
+import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
@@ -50,11 +51,16 @@ public record TuningResult(
      */
     record Finding(String what, String subject, Cause cause, boolean projected, String evidence, String advice) {
         String describe() {
-            return (projected
-                            ? ""
-                            : what + " on " + Format.oneLine(subject)
-                                    + (cause == Cause.UNKNOWN ? "" : " (" + cause.label() + ")") + ": ")
-                    + evidence;
+            return (projected ? "" : headline() + ": ") + evidence;
+        }
+
+        /** A failure that only a projection knows may have no alert's name. */
+        String headline() {
+            return Stream.of(AlertName.values())
+                    .filter(name -> name.label().equals(what))
+                    .findFirst()
+                    .map(name -> name.headline(subject, cause))
+                    .orElse(what.replace('_', ' ') + " on " + Format.oneLine(subject));
         }
     }
 

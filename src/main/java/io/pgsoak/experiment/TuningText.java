@@ -2,7 +2,6 @@ package io.pgsoak.experiment;
 
 import io.pgsoak.diagnosis.detect.SettingAdvice;
 import io.pgsoak.diagnosis.verdict.Check;
-import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SettingChange;
 import java.util.ArrayList;
@@ -107,11 +106,7 @@ final class TuningText {
     private static String first(TuningResult result) {
         return result.remaining().stream()
                 .findFirst()
-                .map(finding ->
-                        "What stands in the way is " + finding.what() + " on " + Format.oneLine(finding.subject())
-                                + (finding.cause() == Cause.UNKNOWN
-                                        ? "."
-                                        : ", caused by " + finding.cause().label() + "."))
+                .map(finding -> "What stands in the way: " + finding.headline() + ".")
                 .orElse("");
     }
 

@@ -1,6 +1,5 @@
 package io.pgsoak.history;
 
-import java.util.function.BiPredicate;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.DoublePredicate;
 import org.jspecify.annotations.Nullable;
 

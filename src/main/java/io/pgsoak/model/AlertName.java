@@ -1,6 +1,7 @@
 package io.pgsoak.model;
 
 import java.util.List;
+
 /**
  * What can be wrong, from cause to effect: an alert can follow only from one before it. The labels are stored and served,
  * so they may never change.
@@ -74,7 +75,9 @@ public enum AlertName implements Labelled {
     /** Such as {@code Vacuum behind on public.jobs (autovacuum is off)}. */
     public String headline(String subject, Cause cause) {
         String own = Node.unqualified(subject);
-        String where = preposition.isEmpty() || WHOLE_SUBJECTS.contains(own) ? subject.substring(own.length()) : " " + preposition + " " + subject;
+        String where = preposition.isEmpty() || WHOLE_SUBJECTS.contains(own)
+                ? subject.substring(own.length())
+                : " " + preposition + " " + subject;
         return Format.oneLine(title + where) + (cause == Cause.UNKNOWN ? "" : " (" + cause.words() + ")");
     }
 

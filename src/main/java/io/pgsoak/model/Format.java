@@ -84,7 +84,9 @@ public final class Format {
     /** A time that is foreseen, with no more digits than a forecast can bear. */
     public static String roughly(double seconds) {
         double days = seconds / 86_400;
-        return days >= 730 ? count(Math.round(days / 365), "year") : days >= 10 ? Math.round(days) + "d" : seconds(seconds);
+        return days >= 730
+                ? count(Math.round(days / 365), "year")
+                : days >= 10 ? Math.round(days) + "d" : seconds(seconds);
     }
 
     /** Up to three things by name, and the number of the rest. */

@@ -1,6 +1,7 @@
 package io.pgsoak.report;
 
 import static java.util.Objects.requireNonNullElse;
+
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
@@ -71,7 +72,7 @@ public record AlertView(
                 diagnosis.cause(),
                 diagnosis.severity(),
                 alert.beganAt(),
-alert.firedAt(),
+                alert.firedAt(),
                 alert.resolvedAt(),
                 diagnosis.evidence(),
                 diagnosis.advice(),

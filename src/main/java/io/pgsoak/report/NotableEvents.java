@@ -1,11 +1,14 @@
 package io.pgsoak.report;
 
+import com.google.common.collect.Sets;
+import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import io.pgsoak.history.RunHistory;
 import java.util.Set;
-import com.google.common.collect.Sets;
+
 /** The events that a report lists: what was done to a run, and what befell it. The server's routine is left to the timeline. */
 public final class NotableEvents {
     public static final Set<Event.Kind> KINDS = Sets.immutableEnumSet(
@@ -33,6 +36,16 @@ public final class NotableEvents {
 
     /** The first of them, oldest first. */
     public static List<Event> of(RunHistory history) {
-        return history.events(KINDS, Instant.EPOCH, RunHistory.FOR_EVER, MAX);
+        List<Event> events = new ArrayList<>(history.events(KINDS, Instant.EPOCH, RunHistory.FOR_EVER, MAX));
+        // An outage that has not ended has only its beginning.
+        history.events(Set.of(Event.Kind.OUTAGE_BEGAN), Instant.EPOCH, RunHistory.FOR_EVER, MAX).stream()
+                .reduce((earlier, later) -> later)
+                .filter(began -> events.size() < MAX
+                        && events.stream()
+                                .noneMatch(event -> event.kind() == Event.Kind.OUTAGE
+                                        && !event.end().isBefore(began.at())))
+                .ifPresent(events::add);
+        events.sort(Comparator.comparing(Event::at));
+        return events;
     }
 }

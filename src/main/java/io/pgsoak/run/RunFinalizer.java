@@ -173,9 +173,10 @@ record RunFinalizer(
         if (summary.state() != Run.State.RUNNING) {
             context.observers().forEach(observer -> observer.runEnded(summary));
             try {
-                Path html = store.read(id, history -> new ReportFiles(context.dataDir()).write(summary, history)).orElseThrow();
-LOG.info("The report is in {}.", html);
-context.observers().forEach(observer -> observer.reportWritten(id, html));
+                Path html = store.read(id, history -> new ReportFiles(context.dataDir()).write(summary, history))
+                        .orElseThrow();
+                LOG.info("The report is in {}.", html);
+                context.observers().forEach(observer -> observer.reportWritten(id, html));
             } catch (SoakException e) {
                 LOG.warn("{} {}", e.problem(), e.hint());
             }

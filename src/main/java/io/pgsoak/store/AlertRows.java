@@ -46,7 +46,7 @@ final class AlertRows {
                 root == null ? null : root.name().label(),
                 root == null ? null : root.subject(),
                 root == null ? null : root.firedAt(),
- alert.beganAt(),
+                alert.beganAt(),
                 root == null);
     }
 
@@ -68,7 +68,7 @@ final class AlertRows {
                 row.getString("subject"),
                 new Diagnosis(grade.severity(), grade.cause(), row.getString("evidence"), row.getString("advice")),
                 Millis.required(row, "began_at"),
-Millis.required(row, "fired_at"),
+                Millis.required(row, "fired_at"),
                 Millis.optional(row, "resolved_at"),
                 row.getString("root_name") == null
                         ? null

@@ -1,6 +1,5 @@
 package io.pgsoak.app;
 
-import io.pgsoak.app.web.Activity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.dropwizard.core.setup.Environment;
+import io.pgsoak.app.web.Activity;
 import io.pgsoak.app.web.DaemonAddress;
 import io.pgsoak.app.web.ErrorHandlers;
 import io.pgsoak.app.web.Token;

@@ -1,12 +1,12 @@
 package io.pgsoak.app;
 
-import io.pgsoak.app.web.Activity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.app.cli.DaemonClient;
+import io.pgsoak.app.web.Activity;
 import io.pgsoak.app.web.DaemonAddress;
 import io.pgsoak.app.web.Token;
 import io.pgsoak.config.Config;

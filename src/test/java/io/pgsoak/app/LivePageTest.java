@@ -9,7 +9,7 @@ import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.ComparisonGroups;
 import io.pgsoak.report.compare.Side;
-import io.pgsoak.report.page.Html;
+import io.pgsoak.report.page.ComparisonPage;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.LiveSoak;
@@ -87,10 +87,14 @@ class LivePageTest extends BrowserCase {
             blocker.rollback();
         }
         browser.press("Rate…").awaitText("dialog", "It is 50 tps now").type(Keys.ENTER);
-assertThat(browser.count("dialog input:invalid")).as("an empty field orders nothing").isEqualTo(1);
-browser.type("0", Keys.ENTER).awaitText("dialog [role=alert]", "rate");
+        assertThat(browser.count("dialog input:invalid"))
+                .as("an empty field orders nothing")
+                .isEqualTo(1);
+        browser.type("0", Keys.ENTER).awaitText("dialog [role=alert]", "rate");
         assertThat(browser.errors()).singleElement().asString().contains("status of 400");
-        browser.type(Keys.BACK_SPACE, "40", Keys.ENTER).awaitText("#toasts", "from 50 tps to 40 tps").awaitText("#verdict", "Rate: 40 tps");
+        browser.type(Keys.BACK_SPACE, "40", Keys.ENTER)
+                .awaitText("#toasts", "from 50 tps to 40 tps")
+                .awaitText("#verdict", "Rate: 40 tps");
         assertThat(browser.text("#verdict")).doesNotContain("50 tps");
         browser.press("Rate…").find("[name=flatOut]").click();
         browser.press("Change it").awaitText("#verdict", "Rate: flat out");
@@ -131,7 +135,7 @@ browser.type("0", Keys.ENTER).awaitText("dialog [role=alert]", "rate");
 
         List<Side> sides =
                 ComparisonGroups.sides(List.of("<img src>=" + first, second), id -> store.read(id, ComparedRun::of));
-        openFile(Html.of(Comparer.compare(sides, CompareOptions.NONE), true));
+        openFile(ComparisonPage.html(ComparisonPage.anonymous(Comparer.compare(sides, CompareOptions.NONE))));
         assertThat(browser.text("#conclusion")).contains("host_1").doesNotContain("127.0.0.1");
         assertThat(browser.text("#measures")).contains("<img src>", "Throughput");
         assertThat(browser.count("img")).isZero();

@@ -1,17 +1,18 @@
 package io.pgsoak.app;
 
-import org.junit.jupiter.api.BeforeAll;
-import io.pgsoak.testing.Browser;
-import java.nio.file.Files;
-import org.jdbi.v3.core.Handle;
-import java.nio.file.Path;
-import io.pgsoak.testing.Pgsoak;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pgsoak.testing.TestDatabase;
-import io.pgsoak.testing.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.pgsoak.testing.Browser;
+import io.pgsoak.testing.Pgsoak;
+import io.pgsoak.testing.TestDatabase;
+import io.pgsoak.testing.TestServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The page of {@code pgsoak run}, from before the data is there until after the process has gone. */
 class PageIT {
@@ -31,15 +32,25 @@ class PageIT {
         try (Browser browser = new Browser();
                 Handle blocker = database.jdbi().open()) {
             blocker.execute("SELECT pg_advisory_lock(1)");
-            try (Pgsoak run = Pgsoak.start(directory, "run", "--port=0", "--url=" + database.url(), "--workload=pgbench", "--rate=20", "--duration=4s",
-                    "--set=workload.script=load.sql", "--set=workload.setup=set-up.sql")) {
+            try (Pgsoak run = Pgsoak.start(
+                    directory,
+                    "run",
+                    "--port=0",
+                    "--url=" + database.url(),
+                    "--workload=pgbench",
+                    "--rate=20",
+                    "--duration=4s",
+                    "--set=workload.script=load.sql",
+                    "--set=workload.setup=set-up.sql")) {
                 browser.open(run.url()).awaitText(".status", "Loading the data");
                 blocker.execute("SELECT pg_advisory_unlock(1)");
                 assertThat(run.exitStatus()).isZero();
             }
             assertThat(browser.photograph("exited").text(".status")).contains("pgsoak has exited");
             assertThat(Path.of(browser.text(".status code"))).content().contains("</html>");
-            assertThat(browser.text("#verdict")).contains("Inconclusive", "Finished after 4s").doesNotContain("Running", "so far");
+            assertThat(browser.text("#verdict"))
+                    .contains("Inconclusive", "Finished after 4s")
+                    .doesNotContain("Running", "so far");
             browser.press("Zoom in").press("Setup").awaitText("#setup", "PostgreSQL");
             assertThat(browser.text(".banner")).isEmpty();
             assertThat(browser.errors()).isEmpty();

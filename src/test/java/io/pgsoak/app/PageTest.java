@@ -1,6 +1,5 @@
 package io.pgsoak.app;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.report.page.ReportFormat;
@@ -9,6 +8,7 @@ import io.pgsoak.testing.SimulatedShop;
 import io.pgsoak.testing.Simulation;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -70,13 +70,14 @@ class PageTest extends BrowserCase {
         browser.open(serverProvider.url()).photograph("sick");
         assertThat(browser.text("#verdict")).contains("does not keep up");
         assertThat(browser.text("#checks .chips .badge")).isEqualTo("✕ vacuum");
-        assertThat(browser.text("#findings"))
-                .contains("Vacuum behind on pgsoak.stock", "autovacuum is off", "Advice");
+        assertThat(browser.text("#findings")).contains("Vacuum behind on pgsoak.stock", "autovacuum is off", "Advice");
         assertThat(List.of("#checks", "#figures .spark svg", "#findings dd:last-child", "[data-chart=throughput]"))
                 .allMatch(browser::isOnScreen);
         browser.find("#checks summary").click();
         assertThat(browser.text("#checks dl > div")).contains("failing", "vacuum", "autovacuum = off");
-        assertThat(browser.text("[data-chart=dead_rows] .legend")).as("no values without a cursor").doesNotContainPattern("\\d");
+        assertThat(browser.text("[data-chart=dead_rows] .legend"))
+                .as("no values without a cursor")
+                .doesNotContainPattern("\\d");
         assertThat(isPainted("throughput", 0.3, 0.06)).isTrue();
         assertThat(isPainted("throughput", 0.55, 0.06)).as("the gap").isFalse();
 
@@ -84,7 +85,7 @@ class PageTest extends BrowserCase {
         assertThat(browser.text("[data-chart=dead_rows] .legend"))
                 .as("one cursor for all")
                 .containsPattern("stock\\s*(59|60)\\d,000");
-assertThat(browser.text(".readout")).startsWith("Values at Jan 1, 00:0");
+        assertThat(browser.text(".readout")).startsWith("Values at Jan 1, 00:0");
         browser.pointAt("size", 0.25)
                 .clickAndHold()
                 .moveByOffset(140, 0)
@@ -95,7 +96,9 @@ assertThat(browser.text(".readout")).startsWith("Values at Jan 1, 00:0");
         String zoomed = (String) browser.script("return location.href");
         assertThat(zoomed).as("a link to a time names its run").contains("run=" + Simulation.ID);
         browser.open(zoomed);
-assertThat(browser.isOnScreen("[data-chart=latency]")).as("it opens at its view").isTrue();
+        assertThat(browser.isOnScreen("[data-chart=latency]"))
+                .as("it opens at its view")
+                .isTrue();
         assertThat(browser.text(".readout")).matches("Jan 1, 00:0(4:5|5:0)\\d to 00:0[89]:\\d\\d UTC");
 
         browser.find(".area").sendKeys("0");

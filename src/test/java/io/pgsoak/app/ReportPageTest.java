@@ -1,26 +1,27 @@
 package io.pgsoak.app;
 
-import io.pgsoak.testing.Browser;
-import io.pgsoak.model.Consistency;
-import io.pgsoak.model.Event;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.pgsoak.report.page.ReportFormat;
-import io.pgsoak.testing.Simulation;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.pgsoak.model.Consistency;
+import io.pgsoak.model.Event;
+import io.pgsoak.report.page.ReportFormat;
+import io.pgsoak.testing.Browser;
+import io.pgsoak.testing.Simulation;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.rendering.PDFRenderer;
 import org.apache.pdfbox.text.PDFTextStripper;
+import org.junit.jupiter.api.Test;
 
 /** The report as it is passed on: printed, without JavaScript, and in Firefox. */
 class ReportPageTest extends BrowserCase {
@@ -29,13 +30,21 @@ class ReportPageTest extends BrowserCase {
              "serverHost": {"processor": "Acme 9", "cores": 8, "memoryBytes": 17179869184, "system": "Debian 13"},
              "pgsoak": {"version": "9.9.9"}}""";
     private static final List<String> STANDS_ALONE = List.of(
-            "PostgreSQL 18.0 on x86_64", "Acme 9, 8 cores, 16 GB, Debian 13", "9.9.9", "synchronous_commit = off", "The drill blocking-lock begins.");
+            "PostgreSQL 18.0 on x86_64",
+            "Acme 9, 8 cores, 16 GB, Debian 13",
+            "9.9.9",
+            "synchronous_commit = off",
+            "The drill blocking-lock begins.");
 
     /** Five stalls that resolve, and one that takes the last fiftieth of the run. */
     private Simulation stalling() {
-        Simulation run = new Simulation(directory, MANIFEST, List.of("workload.duration=50m"));
+        Simulation run = new Simulation(directory, MANIFEST, List.of("workload.duration=50m", "sampling.interval=1s"));
         run.run(3000, second -> second >= 2940 || (second > 400 && second % 500 < 5) ? 0 : 100)
-                .event(Event.of(Event.Kind.SCHEDULED, Simulation.START.plusSeconds(2940), "line 1", "The drill blocking-lock begins."))
+                .event(Event.of(
+                        Event.Kind.SCHEDULED,
+                        Simulation.START.plusSeconds(2940),
+                        "line 1",
+                        "The drill blocking-lock begins."))
                 .finish(new Consistency(List.of()));
         return run;
     }
@@ -57,7 +66,9 @@ class ReportPageTest extends BrowserCase {
     @Test
     void withoutJavaScriptItShowsItsText() throws Exception {
         Path file = Files.writeString(directory.resolve("saved.html"), report(ReportFormat.HTML));
-        assertThat(browser.textWithoutScripts(file.toUri())).contains(STANDS_ALONE).contains("UNSUSTAINABLE", "Load stalled", "Throughput");
+        assertThat(browser.textWithoutScripts(file.toUri()))
+                .contains(STANDS_ALONE)
+                .contains("UNSUSTAINABLE", "Load stalled", "Throughput");
     }
 
     @Test
@@ -69,14 +80,21 @@ class ReportPageTest extends BrowserCase {
             serverProvider = new Site(directory);
             browser.open(serverProvider.url());
             firefox.open(serverProvider.url()).photograph("firefox");
-            assertThat(firefox.text("#verdict h1")).isEqualTo(browser.text("#verdict h1")).contains("did not keep up");
-            assertThat(List.of("#checks", "#figures", "[data-chart=throughput]")).allMatch(firefox::isOnScreen);
+            assertThat(firefox.text("#verdict h1"))
+                    .isEqualTo(browser.text("#verdict h1"))
+                    .contains("did not keep up");
+            assertThat(List.of("#checks", "#figures", "[data-chart=throughput]"))
+                    .allMatch(firefox::isOnScreen);
             firefox.pointAt("throughput", 0.25).perform();
             assertThat(firefox.text("[data-chart=throughput] .legend")).containsPattern("mean\\s*100");
-            firefox.press("Next stall").awaitText(".moment", "00:08:20").press("Zoom to it").awaitText(".readout", "00:07:20 to");
+            firefox.press("Next stall")
+                    .awaitText(".moment", "00:08:20")
+                    .press("Zoom to it")
+                    .awaitText(".readout", "00:07:20 to");
             firefox.press("All runs").awaitText("#runs", Simulation.ID);
 
-            firefox.open(Files.writeString(directory.resolve("saved.html"), report).toUri());
+            firefox.open(
+                    Files.writeString(directory.resolve("saved.html"), report).toUri());
             assertPrintsWhole(firefox);
         }
     }
@@ -92,7 +110,9 @@ class ReportPageTest extends BrowserCase {
             for (int page = 0; page < pdf.getNumberOfPages(); page++) {
                 reached = Math.max(reached, lastStall(new PDFRenderer(pdf).renderImageWithDPI(page, 96)));
             }
-            assertThat(reached).as("where on the sheet the last stall is shaded").isBetween(0.85, 0.97);
+            assertThat(reached)
+                    .as("where on the sheet the last stall is shaded")
+                    .isBetween(0.85, 0.97);
         }
     }
 
@@ -100,11 +120,15 @@ class ReportPageTest extends BrowserCase {
     private static double lastStall(BufferedImage sheet) {
         IntPredicate shaded = x -> IntStream.range(0, sheet.getHeight())
                         .mapToObj(y -> new Color(sheet.getRGB(x, y)))
-                        .filter(colour -> colour.getRed() > 235 && colour.getRed() - colour.getGreen() > 15 && colour.getGreen() > 200)
-                        .count() > 100;
+                        .filter(colour -> colour.getRed() > 235
+                                && colour.getRed() - colour.getGreen() > 15
+                                && colour.getGreen() > 200)
+                        .count()
+                > 100;
         return IntStream.range(5, sheet.getWidth())
                         .filter(x -> IntStream.rangeClosed(x - 5, x).allMatch(shaded))
                         .max()
-                        .orElse(0) / (double) sheet.getWidth();
+                        .orElse(0)
+                / (double) sheet.getWidth();
     }
 }

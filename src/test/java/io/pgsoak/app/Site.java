@@ -1,8 +1,8 @@
 package io.pgsoak.app;
 
-import io.pgsoak.app.web.Activity;
 import io.dropwizard.core.setup.Environment;
 import io.pgsoak.app.metrics.Meters;
+import io.pgsoak.app.web.Activity;
 import io.pgsoak.app.web.DaemonAddress;
 import io.pgsoak.app.web.RunHealthCheck;
 import io.pgsoak.app.web.RunStarter;
@@ -34,7 +34,7 @@ public final class Site implements AutoCloseable {
                 .toArray(String[]::new));
         this.dataDir = dataDir;
         activity.say(Activity.Phase.IDLE, "Idle");
-http = serve(config, dataDir, controls, activity, config::withLoad);
+        http = serve(config, dataDir, controls, activity, config::withLoad);
         url = DaemonAddress.read(dataDir).orElseThrow().url();
     }
 

@@ -1,9 +1,9 @@
 package io.pgsoak.app;
 
-import io.pgsoak.app.web.Activity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pgsoak.app.web.Activity;
 import io.pgsoak.diagnosis.EngineOutput;
 import io.pgsoak.diagnosis.RunStatus;
 import io.pgsoak.model.Event;
@@ -43,7 +43,7 @@ class SystemdReporterTest {
 
     @Test
     void underLoadTheWatchdogIsFedOnlyIfTheEngineHasAdvanced() throws IOException {
-Activity activity = new Activity();
+        Activity activity = new Activity();
         Path socket = directory.resolve("notify");
         RunStatus status = new RunStatus(
                 Duration.ZERO,

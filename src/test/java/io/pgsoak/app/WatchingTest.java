@@ -1,21 +1,22 @@
 package io.pgsoak.app;
 
+import static io.pgsoak.testing.SimulatedRuns.TABLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Consistency;
-import java.time.Duration;
 import io.pgsoak.model.Event;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.pgsoak.testing.LongInCi;
 import io.pgsoak.model.Metric;
-import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.model.Reading;
+import io.pgsoak.run.control.OperatorCommand;
+import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.SimulatedRuns;
 import io.pgsoak.testing.Simulation;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.pgsoak.testing.SimulatedRuns.TABLE;
 
 /** What the page says of the present, and how it leads to the past. */
 class WatchingTest extends BrowserCase {
@@ -28,7 +29,8 @@ class WatchingTest extends BrowserCase {
 
     private static String figure(String title) {
         return (String) browser.script(
-                "return [...document.querySelectorAll('#figures dl')].find(tile => tile.firstChild.innerText === arguments[0]).innerText.replace(/\\s+/g, ' ')", title);
+                "return [...document.querySelectorAll('#figures dl')].find(tile => tile.firstChild.innerText === arguments[0]).innerText.replace(/\\s+/g, ' ')",
+                title);
     }
 
     @Test
@@ -50,7 +52,9 @@ class WatchingTest extends BrowserCase {
             assertThat(browser.text("#findings header")).contains("Problem", "Since Jan 1, 00:10:00");
 
             run.run(30, second -> 30, healthy);
-            browser.awaitText("#findings", "All are resolved").find("#findings summary").click();
+            browser.awaitText("#findings", "All are resolved")
+                    .find("#findings summary")
+                    .click();
             assertThat(browser.text("#findings .finding header")).contains("Resolved problem", "00:10:00, for 2");
         }
     }
@@ -58,12 +62,14 @@ class WatchingTest extends BrowserCase {
     @Test
     void aHealthyRunEndsGreen() throws Exception {
         try (Simulation run = new Simulation(directory, "workload.duration=1h")) {
-            run.run(3600, second -> 200, ((Simulation.Server) second -> List.of()).orHealthy()).finish(new Consistency(List.of()));
+            run.run(3600, second -> 200, ((Simulation.Server) second -> List.of()).orHealthy())
+                    .finish(new Consistency(List.of()));
         }
         open("");
         browser.photograph("sustainable");
         assertThat(browser.text("#verdict")).contains("Sustainable", "kept up").doesNotContain("wraparound", "✕", "?");
-        assertThat(browser.script("return getComputedStyle(document.querySelector('#verdict')).borderTopColor")).isEqualTo("rgb(23, 121, 79)");
+        assertThat(browser.script("return getComputedStyle(document.querySelector('#verdict')).borderTopColor"))
+                .isEqualTo("rgb(23, 121, 79)");
         assertThat(browser.text("#figures")).contains("Whole run", "Mean throughput", "200 tps");
     }
 
@@ -82,7 +88,8 @@ class WatchingTest extends BrowserCase {
 
     @Test
     void whatIsSampledInAPauseIsDrawnDuringItAndAfterIt() throws Exception {
-        Simulation.Server server = second -> List.of(new Reading(Metric.DEAD_ROWS.of(TABLE), second < 120 ? 1000 : 500));
+        Simulation.Server server =
+                second -> List.of(new Reading(Metric.DEAD_ROWS.of(TABLE), second < 120 ? 1000 : 500));
         try (Simulation run = new Simulation(directory, "workload.duration=1h")) {
             run.run(100, second -> 50, server).pause(6, server);
             open("");
@@ -107,11 +114,16 @@ class WatchingTest extends BrowserCase {
         }
         open("");
         assertThat(browser.text(".labels")).contains("Deployed 4.2", "Stall of 1 s");
-        assertThat(browser.text(".key")).contains("stall or outage", "note, command or event").doesNotContain("vacuum");
+        assertThat(browser.text(".key"))
+                .contains("stall or outage", "note, command or event")
+                .doesNotContain("vacuum");
 
         browser.open(serverProvider.url() + "#from=" + (START + 550) + "&to=" + (START + 650) + "&at=" + (START + 600));
         browser.awaitText(".moment", "Deployed 4.2").press("Later").awaitText(".readout", "00:10:00 to");
-        browser.press("Later").awaitText(".readout", "00:10:50 to").press("Later").awaitText(".readout", "00:11:40 to");
+        browser.press("Later")
+                .awaitText(".readout", "00:10:50 to")
+                .press("Later")
+                .awaitText(".readout", "00:11:40 to");
         assertThat(browser.text(".labels")).isEmpty();
         assertThat(browser.text(".moment")).contains("Deployed 4.2");
 
@@ -123,7 +135,8 @@ class WatchingTest extends BrowserCase {
     void theBarLeadsToEachPartAndAdviceIsCopiedByTheStatement() throws Exception {
         SimulatedRuns.withoutVacuum(directory).close();
         open("");
-        assertThat(browser.script("return [...document.querySelectorAll('#findings code')].map(code => code.innerText)"))
+        assertThat(browser.script(
+                        "return [...document.querySelectorAll('#findings code')].map(code => code.innerText)"))
                 .isEqualTo(List.of("ALTER SYSTEM SET autovacuum = on;", "SELECT pg_reload_conf();"));
         browser.find("#findings .copyable button").click();
         assertThat(browser.awaitText("#toasts", "Copied").clipboard()).isEqualTo("ALTER SYSTEM SET autovacuum = on;");
@@ -136,13 +149,17 @@ class WatchingTest extends BrowserCase {
     @Test
     void aRelationsHistoryOpensOnScreenWithItsVacuums() throws Exception {
         Simulation.Server server = second -> Stream.concat(
-                        IntStream.range(0, 11).mapToObj(table -> new Reading(Metric.RELATION_SIZE_BYTES.of("t" + table, "table"), 1e9)),
+                        IntStream.range(0, 11)
+                                .mapToObj(
+                                        table -> new Reading(Metric.RELATION_SIZE_BYTES.of("t" + table, "table"), 1e9)),
                         Stream.of(
                                 new Reading(Metric.RELATION_SIZE_BYTES.of(TABLE, "table"), 1e8),
                                 new Reading(Metric.DEAD_ROWS.of(TABLE), second % 200),
                                 new Reading(Metric.AUTOVACUUMS.of(TABLE), Math.floorDiv(second, 200))))
                 .toList();
-        new Simulation(directory, "workload.duration=1h").run(500, second -> 50, server).close();
+        new Simulation(directory, "workload.duration=1h")
+                .run(500, second -> 50, server)
+                .close();
         open("");
         browser.press(TABLE).awaitText(".history .key", "vacuum");
         assertThat(browser.isOnScreen(".history [data-chart=dead_rows]")).isTrue();

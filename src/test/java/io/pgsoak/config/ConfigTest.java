@@ -1,12 +1,12 @@
 package io.pgsoak.config;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.app.Defaults;
 import io.pgsoak.load.Workloads;
@@ -57,11 +57,16 @@ class ConfigTest {
         assertThat(labelled.masked().path("label").asText()).isEqualTo("before the patch");
         assertThat(Configs.of("label=after").asksFor(labelled.masked())).isTrue();
         assertThat(Configs.of("label=").masked().path("label").isNull()).isTrue();
-        assertThat(Configs.of("label=" + "😀".repeat(100)).masked().path("label").asText()).hasSize(200);
+        assertThat(Configs.of("label=" + "😀".repeat(100))
+                        .masked()
+                        .path("label")
+                        .asText())
+                .hasSize(200);
         assertRefused(() -> Configs.of("label=" + "x".repeat(101)), "one line of up to 100 characters");
         assertRefused(() -> Configs.of("label=a\u001b[2J"), "no control character");
 
-        JsonNode asked = labelled.withLoad(JsonNodeFactory.instance.objectNode().put("label", "second")).masked();
+        JsonNode asked = labelled.withLoad(JsonNodeFactory.instance.objectNode().put("label", "second"))
+                .masked();
         assertThat(asked.findValuesAsText("label")).containsExactly("second");
     }
 

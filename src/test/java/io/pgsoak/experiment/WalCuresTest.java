@@ -36,8 +36,8 @@ class WalCuresTest {
             RATE_NOT_MET       | WAL_FLUSH    | synchronous_commit=on                         | ''
             """)
     void eachFindingGetsItsChange(AlertName name, Cause cause, String settings, String expected) {
-        AlertView problem =
-                new AlertView(name, "server", cause, Severity.PROBLEM, Simulation.START, Simulation.START, null, "", "", null);
+        AlertView problem = new AlertView(
+                name, "server", cause, Severity.PROBLEM, Simulation.START, Simulation.START, null, "", "", null);
         long[] written = {0};
         try (Simulation simulation = new Simulation(directory, "workload.duration=forever")) {
             Summary run = simulation

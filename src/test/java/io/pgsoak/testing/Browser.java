@@ -1,6 +1,5 @@
 package io.pgsoak.testing;
 
-import java.util.Base64;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import io.pgsoak.report.text.Json;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,14 +19,14 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
-import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.firefox.FirefoxDriver;
 import org.openqa.selenium.firefox.FirefoxOptions;
 import org.openqa.selenium.firefox.GeckoDriverService;
-import org.openqa.selenium.print.PrintOptions;
-import org.openqa.selenium.remote.RemoteWebDriver;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.print.PrintOptions;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
 /**
  * A real, headless browser. It can resolve no name, so that a request which should not be made is not. Only Chromium tells of
@@ -66,13 +66,17 @@ public final class Browser implements AutoCloseable {
 
     /** Empty unless it and its driver are on the PATH. */
     public static Optional<Browser> firefox() {
-        return find(List.of("firefox-esr", "firefox")).flatMap(program -> find(List.of("geckodriver")).map(gecko -> new Browser(new FirefoxDriver(
-                new GeckoDriverService.Builder().usingDriverExecutable(gecko).build(),
-                new FirefoxOptions()
-                        .setBinary(program.toPath())
-                        .addArguments("--headless", "--width=1280", "--height=900")
-                        .addPreference("network.proxy.type", 0)
-                        .addPreference("network.dns.disabled", true)))));
+        return find(List.of("firefox-esr", "firefox"))
+                .flatMap(program -> find(List.of("geckodriver"))
+                        .map(gecko -> new Browser(new FirefoxDriver(
+                                new GeckoDriverService.Builder()
+                                        .usingDriverExecutable(gecko)
+                                        .build(),
+                                new FirefoxOptions()
+                                        .setBinary(program.toPath())
+                                        .addArguments("--headless", "--width=1280", "--height=900")
+                                        .addPreference("network.proxy.type", 0)
+                                        .addPreference("network.dns.disabled", true)))));
     }
 
     public static boolean isInstalled() {
@@ -113,7 +117,10 @@ public final class Browser implements AutoCloseable {
         try {
             Await.until(condition, () -> (Boolean) script("return Boolean(" + condition + ")"));
         } catch (AssertionError e) {
-            throw new AssertionError(e.getMessage() + "; errors " + (driver instanceof ChromeDriver ? errors() : "unknown") + " on the page: " + text("body"), e);
+            throw new AssertionError(
+                    e.getMessage() + "; errors " + (driver instanceof ChromeDriver ? errors() : "unknown")
+                            + " on the page: " + text("body"),
+                    e);
         }
         return this;
     }
@@ -196,8 +203,7 @@ public final class Browser implements AutoCloseable {
     }
 
     public void saveDownloadsIn(Path directory) {
-        chromium(
-                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", directory.toString()));
+        chromium("Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", directory.toString()));
     }
 
     @Override
@@ -222,13 +228,17 @@ public final class Browser implements AutoCloseable {
     }
 
     public String clipboard() {
-        chromium("Browser.grantPermissions", Map.of("permissions", List.of("clipboardReadWrite", "clipboardSanitizedWrite")));
+        chromium(
+                "Browser.grantPermissions",
+                Map.of("permissions", List.of("clipboardReadWrite", "clipboardSanitizedWrite")));
         return (String) script("return navigator.clipboard.readText()");
     }
 
     /** Whether all of an element is in the window, and clear of the bar at its top. */
     public boolean isOnScreen(String selector) {
-        return (Boolean) script("const { top, bottom, height } = document.querySelector(arguments[0]).getBoundingClientRect(); return height > 0 && top >= 46 && bottom <= innerHeight", selector);
+        return (Boolean) script(
+                "const { top, bottom, height } = document.querySelector(arguments[0]).getBoundingClientRect(); return height > 0 && top >= 46 && bottom <= innerHeight",
+                selector);
     }
 
     private void chromium(String command, Map<String, Object> parameters) {

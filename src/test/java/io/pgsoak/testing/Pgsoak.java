@@ -118,16 +118,15 @@ public final class Pgsoak implements AutoCloseable {
     }
 
     public String url() throws Exception {
-awaitLog("Serving ");
-Matcher serving = SERVING.matcher(err());
-assertThat(serving.find()).isTrue();
-return serving.group(1);
-}
+        awaitLog("Serving ");
+        Matcher serving = SERVING.matcher(err());
+        assertThat(serving.find()).isTrue();
+        return serving.group(1);
+    }
 
-public HttpResponse<String> get(String path) throws Exception {
-return HTTP.send(
-HttpRequest.newBuilder(URI.create(url() + path)).build(),
-                HttpResponse.BodyHandlers.ofString());
+    public HttpResponse<String> get(String path) throws Exception {
+        return HTTP.send(
+                HttpRequest.newBuilder(URI.create(url() + path)).build(), HttpResponse.BodyHandlers.ofString());
     }
 
     /** Sends a command for the latest run, with the token of the default data directory. */

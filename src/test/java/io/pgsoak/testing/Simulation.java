@@ -1,6 +1,5 @@
 package io.pgsoak.testing;
 
-import io.pgsoak.model.LoadControlState;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
@@ -13,6 +12,7 @@ import io.pgsoak.model.EngineInput;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Fact;
 import io.pgsoak.model.Latency;
+import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.LoadStep;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
@@ -71,7 +71,7 @@ public final class Simulation implements AutoCloseable {
                         false,
                         config.masked().toString(),
                         manifest),
-null));
+                null));
         writer = store.writer(ID);
         engine = read(past -> new Engine(config, past));
     }
@@ -222,7 +222,8 @@ null));
 
     public Simulation resume() {
         LoadControlState paused = engine.controlState();
-        return command(new OperatorCommand.Resume()).event(paused.pauseGap(paused.pause().at(), now()));
+        return command(new OperatorCommand.Resume())
+                .event(paused.pauseGap(paused.pause().at(), now()));
     }
 
     /** Loses all that is in memory, and comes back some seconds later. */

@@ -1,7 +1,7 @@
 package io.pgsoak.app.cli;
 
-import io.pgsoak.config.Config;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pgsoak.config.Config;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,7 +22,11 @@ final class StartCommand extends ControlCommand {
     @Option(names = "--duration", paramLabel = "TIME", order = 3, description = "Such as 10m, 7d or forever.")
     private @Nullable String duration;
 
-    @Option(names = "--label", paramLabel = "TEXT", order = 4, description = "What to call the run in lists and reports.")
+    @Option(
+            names = "--label",
+            paramLabel = "TEXT",
+            order = 4,
+            description = "What to call the run in lists and reports.")
     private @Nullable String label;
 
     StartCommand() {

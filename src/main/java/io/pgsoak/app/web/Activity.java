@@ -1,17 +1,17 @@
 package io.pgsoak.app.web;
 
-import io.pgsoak.load.Dataset;
-import java.time.Duration;
-import io.pgsoak.diagnosis.EngineOutput;
-import io.pgsoak.model.Labelled;
-import org.jspecify.annotations.Nullable;
-import io.pgsoak.report.text.ProgressText;
-import io.pgsoak.model.Run;
-import io.pgsoak.run.control.RunObserver;
-import io.pgsoak.diagnosis.RunStatus;
-import java.util.function.Supplier;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.diagnosis.RunStatus;
+import io.pgsoak.load.Dataset;
+import io.pgsoak.model.Labelled;
+import io.pgsoak.model.Run;
+import io.pgsoak.report.text.ProgressText;
+import io.pgsoak.run.control.RunObserver;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What this pgsoak is doing, for the page and for systemd. Any thread may ask. */
 public final class Activity implements RunObserver {
@@ -39,7 +39,12 @@ public final class Activity implements RunObserver {
      * @param run the run that is going on, or that has just ended
      * @param report the file that holds the report of that run, once it has ended
      */
-    public record Status(Phase phase, String text, @Nullable Double done, @Nullable String run, @Nullable String report) {}
+    public record Status(
+            Phase phase,
+            String text,
+            @Nullable Double done,
+            @Nullable String run,
+            @Nullable String report) {}
 
     /** The line of a run under load is made only when it is asked for. */
     private volatile Supplier<Status> status = () -> new Status(Phase.STARTING, "Starting", null, null, null);
@@ -88,7 +93,12 @@ public final class Activity implements RunObserver {
 
     @Override
     public void advanced(EngineOutput output, RunStatus now, boolean stored) {
-        status = () -> new Status(Phase.RUNNING, ProgressText.of(now) + (stored ? "" : " | the history cannot be written"), null, run, null);
+        status = () -> new Status(
+                Phase.RUNNING,
+                ProgressText.of(now) + (stored ? "" : " | the history cannot be written"),
+                null,
+                run,
+                null);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.pgsoak.app.web;
 
-import io.pgsoak.config.Config;
 import static io.swagger.v3.oas.annotations.media.Schema.AdditionalPropertiesValue.FALSE;
 import static io.swagger.v3.oas.annotations.media.Schema.RequiredMode.NOT_REQUIRED;
 import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
@@ -8,6 +7,7 @@ import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.pgsoak.config.Config;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.SoakException;
@@ -49,7 +49,8 @@ public final class ControlResource {
             @Schema(minimum = "1", maximum = "10000", requiredMode = NOT_REQUIRED)
             int clients,
 
-            @Schema(description = "What to call the run", maxLength = Config.MAX_LABEL, requiredMode = NOT_REQUIRED) @Nullable
+            @Schema(description = "What to call the run", maxLength = Config.MAX_LABEL, requiredMode = NOT_REQUIRED)
+            @Nullable
             String label) {}
 
     @Schema(additionalProperties = FALSE)

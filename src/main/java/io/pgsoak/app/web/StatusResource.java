@@ -1,10 +1,10 @@
 package io.pgsoak.app.web;
 
-import jakarta.ws.rs.core.MediaType;
 import io.swagger.v3.oas.annotations.Operation;
-import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
 
 /** What this pgsoak is doing, also before there is a run. */
 @Path("/status")

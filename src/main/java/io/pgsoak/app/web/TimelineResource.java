@@ -1,10 +1,10 @@
 package io.pgsoak.app.web;
 
-import io.pgsoak.report.timeline.Present;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.page.ReportFormat;
 import io.pgsoak.report.timeline.ChartResolution;
+import io.pgsoak.report.timeline.Present;
 import io.pgsoak.report.timeline.Stall;
 import io.pgsoak.report.timeline.StallExplainer;
 import io.pgsoak.report.timeline.Timeline;

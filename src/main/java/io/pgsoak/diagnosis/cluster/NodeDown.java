@@ -1,6 +1,5 @@
 package io.pgsoak.diagnosis.cluster;
 
-import java.util.Optional;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -14,6 +13,7 @@ import io.pgsoak.model.Severity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** One node of a cluster does not answer, whatever the others get done. */
 final class NodeDown extends Detector {
@@ -44,6 +44,6 @@ final class NodeDown extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return context.series(Metric.TARGET_UP.of()).holdsSince(up -> up == 0);
+        return context.series(Metric.TARGET_UP.of()).holdsSince(up -> up == 0);
     }
 }

@@ -107,6 +107,7 @@ final class NodeEvaluator {
     }
 
     private static Alert about(String subject, Alert alert) {
-        return new Alert(alert.name(), subject, alert.diagnosis(), alert.beganAt(), alert.firedAt(), alert.resolvedAt(), null);
+        return new Alert(
+                alert.name(), subject, alert.diagnosis(), alert.beganAt(), alert.firedAt(), alert.resolvedAt(), null);
     }
 }

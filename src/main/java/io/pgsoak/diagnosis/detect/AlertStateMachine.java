@@ -1,9 +1,8 @@
 package io.pgsoak.diagnosis.detect;
 
-import java.time.temporal.ChronoUnit;
-import com.google.common.collect.Comparators;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import io.pgsoak.config.Config;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RunTrend;
@@ -14,6 +13,7 @@ import io.pgsoak.model.Diagnosis;
 import io.pgsoak.model.EngineInput;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -149,7 +149,8 @@ final class AlertStateMachine {
 
     /** No later than it was first found, and not within the subject's last alert. */
     private Instant began(String subject, Instant firstFound, DetectorContext context) {
-        Instant began = Comparators.min(firstFound, detector.began(context, subject).orElse(firstFound));
+        Instant began =
+                Comparators.min(firstFound, detector.began(context, subject).orElse(firstFound));
         Resolved last = resolved.get(subject);
         return (last == null ? began : Comparators.max(began, last.at)).truncatedTo(ChronoUnit.SECONDS);
     }

@@ -1,11 +1,11 @@
 package io.pgsoak.diagnosis.detect;
 
-import java.time.Instant;
 import io.pgsoak.history.RecentHistory;
 import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.EngineInput;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,7 +1,5 @@
 package io.pgsoak.diagnosis.disk;
 
-import java.time.Instant;
-import java.util.Optional;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -14,7 +12,9 @@ import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.ServerSettings;
 import io.pgsoak.model.Severity;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** The volume of WAL, and not the clock, sets off the checkpoints. */
 public final class CheckpointsForced extends Detector {
@@ -88,7 +88,7 @@ public final class CheckpointsForced extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-double first = context.trend().curve(Metric.CHECKPOINTS.of("requested")).since(MIN_COUNT);
+        double first = context.trend().curve(Metric.CHECKPOINTS.of("requested")).since(MIN_COUNT);
         return context.trend().failingSince((from, to) -> to <= first);
     }
 }

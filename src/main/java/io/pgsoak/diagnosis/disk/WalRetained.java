@@ -1,12 +1,12 @@
 package io.pgsoak.diagnosis.disk;
 
-import io.pgsoak.history.TrendSeries;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
 import io.pgsoak.diagnosis.detect.Finding;
 import io.pgsoak.diagnosis.stats.Stats;
 import io.pgsoak.history.RecentSeries;
+import io.pgsoak.history.TrendSeries;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
@@ -187,7 +187,7 @@ public final class WalRetained extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-TrendSeries retained = context.trend().curve(Metric.SLOT_RETAINED_BYTES.of(subject));
+        TrendSeries retained = context.trend().curve(Metric.SLOT_RETAINED_BYTES.of(subject));
         double fell = retained.lastFall(1);
         return retained.isEmpty()
                 ? Optional.of(context.ago(span(context)))

@@ -38,8 +38,8 @@ public final class DiskFullForecaster {
         String free = Format.bytes(Math.max(0, room.free(0, 0, Bound.LIKELY))) + " is free";
         if (seconds > Forecast.FARTHEST_SECONDS) {
             double grown = model.grownBytes(Bound.LIKELY, Forecast.MIN_REACH_SECONDS);
-return Forecast.notInSight(
-free + ", and the database is projected to grow by " + Format.bytes(grown) + " in 30 days.");
+            return Forecast.notInSight(
+                    free + ", and the database is projected to grow by " + Format.bytes(grown) + " in 30 days.");
         }
         // Growth that is going on counts for the earliest time, whether or not the model expects it to last.
         Growth seen = database.get();

@@ -135,15 +135,14 @@ public final class Projector {
             if (modelled ? explained : model.rate() < 1) {
                 continue;
             }
-            long at = Math.round(seen.trend.secondAt(alert.firedAt()));
+            long at = Math.round(seen.trend.secondAt(alert.beganAt()));
             Failure same = all.stream()
                     .filter(failure -> failure.what().equals(alert.name().label())
                             && failure.subject().equals(alert.subject()))
                     .findFirst()
                     .orElse(null);
             all.remove(same);
-            String text = "The run has had " + alert.name().label() + " (" + Format.oneLine(alert.subject())
-                    + ") since " + Format.seconds((double) at) + " after its start.";
+            String text = alert.headline() + ", since " + Format.seconds((double) at) + " after the run's start.";
             all.add(new Failure(alert.name().label(), alert.subject(), at, at, at, text));
         }
         all.sort(Comparator.comparingLong(Failure::seconds));

@@ -1,12 +1,12 @@
 package io.pgsoak.diagnosis.service;
 
-import io.pgsoak.history.AggregateInterval;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
 import io.pgsoak.diagnosis.detect.Finding;
 import io.pgsoak.diagnosis.stats.ErrorEvents;
 import io.pgsoak.diagnosis.stats.TransactionAttempts;
+import io.pgsoak.history.AggregateInterval;
 import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Event;
@@ -134,7 +134,7 @@ public final class ErrorsRising extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return context.trend().failingSince((from, to) -> {
+        return context.trend().failingSince((from, to) -> {
             AggregateInterval then = context.trend().between(from, to);
             if (subject.equals(DetectorContext.WORKLOAD)) {
                 return then.sum(Metric.TRANSACTION_ERRORS) + then.sum(Metric.TRANSACTIONS_UNKNOWN) == 0;

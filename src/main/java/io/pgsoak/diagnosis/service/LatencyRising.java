@@ -1,7 +1,5 @@
 package io.pgsoak.diagnosis.service;
 
-import java.time.Instant;
-import io.pgsoak.history.TrendSeries;
 import com.google.common.collect.Sets;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
@@ -11,11 +9,13 @@ import io.pgsoak.diagnosis.stats.LatencyTrend;
 import io.pgsoak.diagnosis.throughput.SlowPeriodComparison;
 import io.pgsoak.diagnosis.throughput.ThroughputCauses;
 import io.pgsoak.history.RunTrend;
+import io.pgsoak.history.TrendSeries;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Severity;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -131,10 +131,11 @@ public final class LatencyRising extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-TrendSeries means = context.trend().curve(Metric.TRANSACTION_LATENCY_SECONDS.of(subject));
+        TrendSeries means = context.trend().curve(Metric.TRANSACTION_LATENCY_SECONDS.of(subject));
         return LatencyTrend.all(context.trend(), context.window()).stream()
                 .filter(latency -> latency.type().equals(subject))
                 .findFirst()
-                .flatMap(latency -> context.trend().failingSince((from, to) -> means.mean(from, to) < 1.25 * latency.before()));
+                .flatMap(latency ->
+                        context.trend().failingSince((from, to) -> means.mean(from, to) < 1.25 * latency.before()));
     }
 }

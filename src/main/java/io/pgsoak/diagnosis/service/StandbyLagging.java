@@ -1,6 +1,5 @@
 package io.pgsoak.diagnosis.service;
 
-import java.time.Instant;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -14,6 +13,7 @@ import io.pgsoak.model.Format;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Severity;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +104,10 @@ public final class StandbyLagging extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-TrendSeries behind = context.trend().curve(Metric.REPLICA_BEHIND_SECONDS.of(subject));
-        return context.trend().failingSince((from, to) -> behind.over(from, to).filter(seconds -> seconds.min() < 1).isPresent());
+        TrendSeries behind = context.trend().curve(Metric.REPLICA_BEHIND_SECONDS.of(subject));
+        return context.trend()
+                .failingSince((from, to) -> behind.over(from, to)
+                        .filter(seconds -> seconds.min() < 1)
+                        .isPresent());
     }
 }

@@ -133,6 +133,6 @@ public final class TargetDown extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return Optional.ofNullable(downSince == null ? shutOutSince : downSince);
+        return Optional.ofNullable(downSince == null ? shutOutSince : downSince);
     }
 }

@@ -284,7 +284,8 @@ final class StatementCauses {
     }
 
     private static String planAdvice(TableChange table) {
-        return "Compare the plan's estimates with the rows that there are, and see that its indexes are still valid. If it comes back, raise the statistics target of the columns in the condition. Run ANALYZE " + table.name() + ";";
+        return "Compare the plan's estimates with the rows that there are, and see that its indexes are still valid. If it comes back, raise the statistics target of the columns in the condition. Run ANALYZE "
+                + table.name() + ";";
     }
 
     private static String vacuumSooner(TableChange table) {

@@ -310,7 +310,10 @@ public final class StatementSlower extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return Optional.ofNullable(baselines.get(subject)).flatMap(early -> context.trend().failingSince((from, to) ->
-                to <= early.until() || StatementTrend.seconds(StatementTrend.usage(context.trend(), subject, from, to)) < 1.25 * StatementTrend.seconds(early.usage())));
+        return Optional.ofNullable(baselines.get(subject))
+                .flatMap(early -> context.trend()
+                        .failingSince((from, to) -> to <= early.until()
+                                || StatementTrend.seconds(StatementTrend.usage(context.trend(), subject, from, to))
+                                        < 1.25 * StatementTrend.seconds(early.usage())));
     }
 }

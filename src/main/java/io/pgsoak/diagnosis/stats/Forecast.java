@@ -1,6 +1,7 @@
 package io.pgsoak.diagnosis.stats;
 
 import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.config.VerdictSettings;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Labelled;
@@ -74,7 +75,8 @@ public record Forecast(
     public Forecast asFarAsSeen(double loadSeconds) {
         double reach = Math.max(MIN_REACH_SECONDS, REACH * loadSeconds);
         return outlook == Outlook.EXPECTED && requireNonNull(earliestSeconds) > reach
-                ? notInSight("Nothing gives out within " + Format.roughly(reach) + ", which is as far as " + Format.seconds(loadSeconds) + " of load can tell.")
+                ? notInSight("Nothing gives out within " + Format.roughly(reach) + ", which is as far as "
+                        + Format.seconds(loadSeconds) + " of load can tell.")
                 : this;
     }
 

@@ -198,6 +198,7 @@ public final class RateNotMet extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return context.trend().failingSince((from, to) -> ScheduleLag.of(context.trend().between(from, to)) < ON_TIME_SECONDS);
+        return context.trend()
+                .failingSince((from, to) -> ScheduleLag.of(context.trend().between(from, to)) < ON_TIME_SECONDS);
     }
 }

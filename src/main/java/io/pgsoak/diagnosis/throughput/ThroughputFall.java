@@ -172,6 +172,7 @@ public final class ThroughputFall extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return Optional.ofNullable(held).flatMap(last -> context.trend().failingSince((from, to) -> to <= last.fall.began()));
+        return Optional.ofNullable(held)
+                .flatMap(last -> context.trend().failingSince((from, to) -> to <= last.fall.began()));
     }
 }

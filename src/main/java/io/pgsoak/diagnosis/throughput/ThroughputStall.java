@@ -1,6 +1,5 @@
 package io.pgsoak.diagnosis.throughput;
 
-import java.util.Optional;
 import io.pgsoak.config.LoadConfig;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
@@ -16,6 +15,7 @@ import io.pgsoak.model.Tick;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Throughput falls to almost nothing for seconds on end. */
@@ -157,6 +157,6 @@ public final class ThroughputStall extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return Optional.of(context.now().minusSeconds(stalledSeconds));
+        return Optional.of(context.now().minusSeconds(stalledSeconds));
     }
 }

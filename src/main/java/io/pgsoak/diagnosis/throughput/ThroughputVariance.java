@@ -47,7 +47,7 @@ public final class ThroughputVariance extends Detector {
     @Override
     public List<Finding> evaluate(DetectorContext context) {
         Duration span = span(context);
-double[] rates = context.isWatched()
+        double[] rates = context.isWatched()
                 ? Stats.smoothed(context.throughput(span), SMOOTHING_SECONDS)
                 : context.evenedThroughput(span);
         if (!context.covers(span.plus(WARM_UP))
@@ -164,7 +164,7 @@ double[] rates = context.isWatched()
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return Optional.of(context.ago(span(context).multipliedBy(PARTS - 1).dividedBy(PARTS)));
+        return Optional.of(context.ago(span(context).multipliedBy(PARTS - 1).dividedBy(PARTS)));
     }
 
     private static Duration span(DetectorContext context) {

@@ -1,6 +1,5 @@
 package io.pgsoak.diagnosis.vacuum;
 
-import java.time.Instant;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
@@ -20,6 +19,7 @@ import io.pgsoak.model.SeriesKey;
 import io.pgsoak.model.Severity;
 import io.pgsoak.model.WatchedTables;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -209,6 +209,6 @@ public final class BloatGrowing extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return root(context, subject).map(Alert::beganAt).or(() -> Optional.of(context.ago(MIN_BASIS)));
+        return root(context, subject).map(Alert::beganAt).or(() -> Optional.of(context.ago(MIN_BASIS)));
     }
 }

@@ -1,7 +1,5 @@
 package io.pgsoak.diagnosis.vacuum;
 
-import java.time.Instant;
-import java.util.Optional;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Finding;
@@ -13,8 +11,10 @@ import io.pgsoak.model.RelationNames;
 import io.pgsoak.model.Severity;
 import io.pgsoak.model.XminHolders;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Something has long kept every vacuum from removing the rows that die. */
 public final class HorizonHeld extends Detector {
@@ -115,6 +115,9 @@ public final class HorizonHeld extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-return HorizonHolder.all(context).filter(holder -> holder.name().equals(subject)).findFirst().map(holder -> context.ago(holder.held()));
+        return HorizonHolder.all(context)
+                .filter(holder -> holder.name().equals(subject))
+                .findFirst()
+                .map(holder -> context.ago(holder.held()));
     }
 }

@@ -1,19 +1,19 @@
 package io.pgsoak.diagnosis.vacuum;
 
-import java.time.Instant;
-import io.pgsoak.model.Metric;
-import io.pgsoak.history.TrendSeries;
 import com.google.common.collect.Sets;
 import io.pgsoak.diagnosis.detect.Detector;
 import io.pgsoak.diagnosis.detect.DetectorContext;
 import io.pgsoak.diagnosis.detect.Explanation;
 import io.pgsoak.diagnosis.detect.Finding;
+import io.pgsoak.history.TrendSeries;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
+import io.pgsoak.model.Metric;
 import io.pgsoak.model.Severity;
 import io.pgsoak.model.WatchedTables;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -122,10 +122,14 @@ public final class VacuumBehind extends Detector {
 
     @Override
     protected Optional<Instant> began(DetectorContext context, String subject) {
-TrendSeries dead = context.trend().curve(Metric.DEAD_ROWS.of(subject));
+        TrendSeries dead = context.trend().curve(Metric.DEAD_ROWS.of(subject));
         double threshold = context.level(Metric.VACUUM_TRIGGER_ROWS.of(subject)).orElse(0);
         // Under a threshold that is out of reach, a vacuum was due once the dead rows were many.
-        double due = dead.last() > threshold ? threshold : (double) context.thresholds().deadRows();
-        return context.trend().failingSince((from, to) -> dead.over(from, to).filter(rows -> rows.min() <= due).isPresent());
+        double due = dead.last() > threshold
+                ? threshold
+                : (double) context.thresholds().deadRows();
+        return context.trend()
+                .failingSince((from, to) ->
+                        dead.over(from, to).filter(rows -> rows.min() <= due).isPresent());
     }
 }

@@ -9,7 +9,6 @@ import io.pgsoak.history.RunHistory;
 import io.pgsoak.history.RunTrend;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.AlertName;
-import io.pgsoak.model.Cause;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Severity;
 import java.util.Arrays;
@@ -112,7 +111,8 @@ record CheckAlerts(Evidence run, List<Alert> alerts) {
     }
 
     private static String describe(List<Alert> firing) {
-        List<String> others = firing.stream().map(Alert::headline).distinct().skip(1).toList();
+        List<String> others =
+                firing.stream().map(Alert::headline).distinct().skip(1).toList();
         return firing.get(0).headline() + ": " + firing.get(0).diagnosis().evidence()
                 + (others.isEmpty() ? "" : " Also: " + Format.list(others) + ".");
     }

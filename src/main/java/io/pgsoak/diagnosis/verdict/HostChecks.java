@@ -18,7 +18,9 @@ final class HostChecks {
             if (!seesDisk(run)) {
                 return Optional.empty();
             }
-            Forecast forecast = new DiskFullForecaster(run.trend(), run.verdictSettings(), run.model()).forecast().asFarAsSeen(run.trend().seconds());
+            Forecast forecast = new DiskFullForecaster(run.trend(), run.verdictSettings(), run.model())
+                    .forecast()
+                    .asFarAsSeen(run.trend().seconds());
             return Optional.of(
                     forecast.outlook() == Forecast.Outlook.UNKNOWN
                             ? Assessment.tooShort(

@@ -95,7 +95,8 @@ public record Verdict(
                 run.alerts().stream().filter(Alert::isUnresolvedProblem).toList();
         List<String> findings = problems.stream()
                 .filter(alert -> problems.stream().noneMatch(other -> other.id().equals(alert.root())))
-                .map(Alert::headline).distinct()
+                .map(Alert::headline)
+                .distinct()
                 .toList();
         return Stream.concat(
                         findings.isEmpty() ? Stream.of() : Stream.of(Format.list(findings) + "."),

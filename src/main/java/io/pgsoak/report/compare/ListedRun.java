@@ -40,7 +40,7 @@ public final class ListedRun {
                 .set(WORKLOAD, tree(stored.configuration()).get(WORKLOAD));
         // The list has each run's length.
         load.withObjectProperty(WORKLOAD).remove("duration");
-        setup = ComparedRun.ofSlices(Map.of(), stored.serverVersion(), load, settings);
+        setup = ComparedRun.ofSlices(Map.of(), stored.serverVersion(), load, settings, MAPPER.createObjectNode());
     }
 
     public boolean hasEnded() {

@@ -3,14 +3,11 @@ package io.pgsoak.report.compare;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import io.pgsoak.history.RunHistory;
-import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
+import io.pgsoak.report.NotableEvents;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -21,35 +18,10 @@ import java.util.stream.Stream;
  */
 public record RunEvent(double seconds, String kind, String subject, String text) {
     private static final int MAX_EVENTS = 50;
-    private static final int MAX_READ = 10_000;
     private static final int MAX_TEXT = 400;
-    private static final Set<Event.Kind> KINDS = Set.of(
-            Event.Kind.SCHEDULED,
-            Event.Kind.UNDO_FAILED,
-            Event.Kind.OUTAGE,
-            Event.Kind.SERVER_RESTARTED,
-            Event.Kind.SERVER_REVIVED,
-            Event.Kind.COMMITS_LOST,
-            Event.Kind.SETTING_CHANGED,
-            Event.Kind.STATISTICS_RESET,
-            Event.Kind.DRIVER_LOST,
-            Event.Kind.GAP,
-            Event.Kind.RATE_CHANGED,
-            Event.Kind.STOP_ORDERED,
-            Event.Kind.NOTE);
-
     /** The first of a run, and then one that says how many more there are. */
     static List<RunEvent> of(RunHistory history, Instant startedAt) {
-        List<Event> events = new ArrayList<>(history.events(KINDS, Instant.EPOCH, RunHistory.FOR_EVER, MAX_READ));
-        // An outage that has not ended has only its beginning.
-        history.events(Set.of(Event.Kind.OUTAGE_BEGAN), Instant.EPOCH, RunHistory.FOR_EVER, MAX_READ).stream()
-                .reduce((earlier, later) -> later)
-                .filter(began -> events.stream()
-                        .noneMatch(event -> event.kind() == Event.Kind.OUTAGE
-                                && !event.end().isBefore(began.at())))
-                .ifPresent(events::add);
-        List<RunEvent> all = events.stream()
-                .sorted(Comparator.comparing(Event::at))
+        List<RunEvent> all = NotableEvents.of(history).stream()
                 .map(event -> new RunEvent(
                         (double) Math.max(
                                 0, Duration.between(startedAt, event.at()).toSeconds()),

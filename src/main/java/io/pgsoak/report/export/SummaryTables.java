@@ -27,7 +27,8 @@ final class SummaryTables {
                 "evidence",
                 "advice",
                 "root_name",
-                "root_subject");
+                "root_subject",
+                "began_at");
         for (AlertView alert : summary.alerts()) {
             Alert.Id root = alert.root();
             rows.add(
@@ -40,7 +41,8 @@ final class SummaryTables {
                     alert.evidence(),
                     alert.advice(),
                     root == null ? null : root.name(),
-                    root == null ? null : root.subject());
+                    root == null ? null : root.subject(),
+                    alert.beganAt());
         }
     }
 

@@ -64,7 +64,8 @@ final class Anonymizer {
         for (JsonNode run : tree.findParents("serverVersion")) {
             setup.target(run.path("target").asText());
             if (run.path("label").isTextual()) {
-                ((ObjectNode) run).put("label", aliases.mark(Kind.LABEL, run.path("label").asText()));
+                ((ObjectNode) run)
+                        .put("label", aliases.mark(Kind.LABEL, run.path("label").asText()));
             }
             types.addAll(run.path("transactionTypes").findValuesAsText("type"));
         }

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
-import io.pgsoak.report.compare.Comparison;
-import io.pgsoak.report.text.Json;
 import java.util.Base64;
 import java.util.Map;
 import org.apache.commons.text.StringEscapeUtils;
@@ -14,24 +12,20 @@ import org.apache.commons.text.StringSubstitutor;
 /** The one HTML document. Without data it asks the daemon that served it, and with data it may ask nobody. */
 public final class Html {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot";
-    private static final String SCRIPT = ScriptBundle.resource(UPLOT + ".iife.min.js") + Vocabulary.script() + ScriptBundle.of("main");
+    private static final String SCRIPT =
+            ScriptBundle.resource(UPLOT + ".iife.min.js") + Vocabulary.script() + ScriptBundle.of("main");
     private static final String STYLE = ScriptBundle.resource(UPLOT + ".min.css")
             + ScriptBundle.resource("theme.css")
             + ScriptBundle.resource("page.css")
-            + ScriptBundle.resource("run.css") + ScriptBundle.resource("charts.css") + ScriptBundle.resource("print.css");
+            + ScriptBundle.resource("run.css")
+            + ScriptBundle.resource("charts.css")
+            + ScriptBundle.resource("print.css");
 
     private Html() {}
 
     public static String livePage() {
         return fill(
                 "pgsoak", "This page needs JavaScript. The same figures are at /api/v1/runs/latest.", "'self'", "null");
-    }
-
-    /** Takes whether to replace names and statements. */
-    public static String of(Comparison comparison, boolean anonymize) {
-        JsonNode plain = Json.tree(Map.of("comparison", comparison));
-        JsonNode data = anonymize ? anonymize(plain) : plain;
-        return standalone("pgsoak comparison", data.at("/comparison/conclusion").asText(), data);
     }
 
     /**

@@ -1,8 +1,5 @@
 package io.pgsoak.report.page;
 
-import io.pgsoak.report.text.Cells;
-import io.pgsoak.report.text.EventsText;
-import io.pgsoak.report.text.SetupText;
 import static io.pgsoak.report.page.MarkdownSyntax.plain;
 import static io.pgsoak.report.page.MarkdownSyntax.wrap;
 import static java.util.Objects.requireNonNull;
@@ -17,6 +14,9 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.Severity;
 import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
+import io.pgsoak.report.text.Cells;
+import io.pgsoak.report.text.EventsText;
+import io.pgsoak.report.text.SetupText;
 import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.report.timeline.Timeline;
 import java.time.Duration;
@@ -54,7 +54,7 @@ final class Markdown {
                 .forEach(chart -> block("Throughput", chart(chart, Duration.between(timeline.from(), timeline.to()))));
         block("Figures", SummaryText.figures(summary));
         block("Events", EventsText.render(events));
-block("Server", SetupText.render(manifest));
+        block("Server", SetupText.render(manifest));
         return text.toString().stripTrailing() + "\n";
     }
 
@@ -76,10 +76,18 @@ block("Server", SetupText.render(manifest));
                     .distinct()
                     .toList();
             paragraph("**" + plain(alert.headline()) + ".** "
-                    + plain("A " + alert.severity().label() + (resolved == null ? " since " : " from ") + Cells.time(alert.beganAt()) + " UTC"
-                            + (resolved == null ? "" : ", resolved after " + Format.duration(Duration.between(alert.beganAt(), resolved)))
-                            + " (" + alert.name().label() + (alert.cause() == Cause.UNKNOWN ? "" : ", " + alert.cause().label()) + "). " + alert.evidence()
-                            + (followers.isEmpty() ? "" : " With it: " + Format.list(followers) + ".") + " Advice: " + alert.advice()));
+                    + plain("A " + alert.severity().label() + (resolved == null ? " since " : " from ")
+                            + Cells.time(alert.beganAt()) + " UTC"
+                            + (resolved == null
+                                    ? ""
+                                    : ", resolved after "
+                                            + Format.duration(Duration.between(alert.beganAt(), resolved)))
+                            + " (" + alert.name().label()
+                            + (alert.cause() == Cause.UNKNOWN
+                                    ? ""
+                                    : ", " + alert.cause().label()) + "). " + alert.evidence()
+                            + (followers.isEmpty() ? "" : " With it: " + Format.list(followers) + ".") + " Advice: "
+                            + alert.advice()));
         }
         if (roots.size() > MAX_FINDINGS) {
             paragraph("The HTML report has " + (roots.size() - MAX_FINDINGS) + " more.");

@@ -1,18 +1,18 @@
 package io.pgsoak.report.page;
 
-import io.pgsoak.report.text.EventsText;
-import io.pgsoak.report.NotableEvents;
-import io.pgsoak.report.text.SetupText;
-import io.pgsoak.report.text.SummaryText;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Labelled;
+import io.pgsoak.report.NotableEvents;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.SummaryCodec;
+import io.pgsoak.report.text.EventsText;
 import io.pgsoak.report.text.Json;
+import io.pgsoak.report.text.SetupText;
+import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.report.timeline.ChartResolution;
 import io.pgsoak.report.timeline.StandaloneReportData;
 import io.pgsoak.report.timeline.Timeline;
@@ -34,7 +34,10 @@ public enum ReportFormat implements Labelled {
             all.set("summary", Json.read(SummaryCodec.encode(Summarizer.summarize(history))));
             all.set("events", Json.tree(NotableEvents.of(history)));
             JsonNode hidden = Html.anonymize(all.set("manifest", Json.read(Summarizer.manifest(history))));
-            return new Anonymous(SummaryCodec.decode(hidden.path("summary").toString()), hidden.path("manifest"), hidden.path("events"));
+            return new Anonymous(
+                    SummaryCodec.decode(hidden.path("summary").toString()),
+                    hidden.path("manifest"),
+                    hidden.path("events"));
         }
     }
 

@@ -1,15 +1,16 @@
 package io.pgsoak.report.page;
 
+import com.google.common.collect.ImmutableMap;
 import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
-import java.util.function.Function;
-import com.google.common.collect.ImmutableMap;
-import io.pgsoak.report.text.Json;
 import io.pgsoak.model.Labelled;
+import io.pgsoak.report.NotableEvents;
+import io.pgsoak.report.text.Json;
 import java.util.List;
 import java.util.Map;
-import io.pgsoak.report.NotableEvents;
+import java.util.function.Function;
 import java.util.stream.Stream;
+
 /** The names and words that the page shares with the rest of pgsoak. */
 final class Vocabulary {
     private Vocabulary() {}

@@ -88,7 +88,10 @@ public final class AlertsText {
     private static String headline(AlertView alert, Function<Instant, String> clock) {
         Instant resolved = alert.resolvedAt();
         return alert.headline() + (resolved == null ? ", since " : ", from ") + clock.apply(alert.beganAt())
-                + (resolved == null ? "" : ", resolved after " + Format.duration(Duration.between(alert.beganAt(), resolved)))
-                + " [" + alert.name().label() + (alert.name().preposition().isEmpty() ? " on " + alert.subject() : "") + (alert.cause() == Cause.UNKNOWN ? "" : ", " + alert.cause().label()) + "]";
+                + (resolved == null
+                        ? ""
+                        : ", resolved after " + Format.duration(Duration.between(alert.beganAt(), resolved)))
+                + " [" + alert.name().label() + (alert.name().preposition().isEmpty() ? " on " + alert.subject() : "")
+                + (alert.cause() == Cause.UNKNOWN ? "" : ", " + alert.cause().label()) + "]";
     }
 }

@@ -1,9 +1,10 @@
 package io.pgsoak.report.text;
 
-import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.model.Event;
 import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Collectors;
+
 /** A list of events, one to a paragraph. */
 public final class EventsText {
     private static final int MAX_LISTED = 100;
@@ -16,7 +17,8 @@ public final class EventsText {
                         .limit(MAX_LISTED)
                         .map(event -> Labels.line(
                                 Cells.time(Instant.parse(event.path("at").asText())) + "  ",
-                                (event.path("kind").asText().equals(Event.Kind.NOTE.label()) ? "Note: " : "") + event.path("text").asText()))
+                                (event.path("kind").asText().equals(Event.Kind.NOTE.label()) ? "Note: " : "")
+                                        + event.path("text").asText()))
                         .collect(Collectors.joining())
                 + (events.size() > MAX_LISTED ? "An export of the run has the later ones.\n" : "");
     }

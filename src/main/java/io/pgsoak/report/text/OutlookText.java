@@ -1,8 +1,8 @@
 package io.pgsoak.report.text;
 
-import io.pgsoak.diagnosis.stats.Forecast;
-import io.pgsoak.diagnosis.projection.Forecasts;
 import com.google.common.collect.ImmutableMap;
+import io.pgsoak.diagnosis.projection.Forecasts;
+import io.pgsoak.diagnosis.stats.Forecast;
 import io.pgsoak.diagnosis.verdict.LimitResult;
 import io.pgsoak.model.Format;
 import io.pgsoak.report.Freezing;
@@ -42,8 +42,15 @@ final class OutlookText {
             text.append(Labels.line("", summary.projectionScore().text()));
         }
         Forecasts forecasts = summary.forecasts();
-        ImmutableMap.of("Disk", forecasts.diskFull(), "Wraparound", forecasts.wraparound(), "Floor", forecasts.throughputFloor())
-                .forEach((title, forecast) -> text.append(forecast.outlook() == Forecast.Outlook.EXPECTED ? Labels.line(title, forecast.text()) : ""));
+        ImmutableMap.of(
+                        "Disk",
+                        forecasts.diskFull(),
+                        "Wraparound",
+                        forecasts.wraparound(),
+                        "Floor",
+                        forecasts.throughputFloor())
+                .forEach((title, forecast) -> text.append(
+                        forecast.outlook() == Forecast.Outlook.EXPECTED ? Labels.line(title, forecast.text()) : ""));
         return text.toString();
     }
 

@@ -1,11 +1,12 @@
 package io.pgsoak.report.text;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.pgsoak.model.Format;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.model.Format;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+
 /** What a run was made with, from its manifest: the versions, the hardware and the server's settings. */
 public final class SetupText {
     private SetupText() {}
@@ -21,9 +22,11 @@ public final class SetupText {
         }
         lines.add("");
         manifest.at("/server/settings").properties().forEach(setting -> lines.add(assignment(setting)));
-        manifest.at("/server/relationOptions").properties().forEach(relation -> relation.getValue()
+        manifest.at("/server/relationOptions")
                 .properties()
-                .forEach(option -> lines.add(relation.getKey() + ": " + assignment(option))));
+                .forEach(relation -> relation.getValue()
+                        .properties()
+                        .forEach(option -> lines.add(relation.getKey() + ": " + assignment(option))));
         return lines.stream().map(line -> Format.oneLine(line) + "\n").collect(Collectors.joining());
     }
 
@@ -32,7 +35,9 @@ public final class SetupText {
     }
 
     private static String hardware(JsonNode host) {
-        return host.path("processor").asText() + ", " + Format.count(host.path("cores").asLong(), "core") + ", "
-                + Format.bytes(host.path("memoryBytes").asDouble()) + ", " + host.path("system").asText();
+        return host.path("processor").asText() + ", "
+                + Format.count(host.path("cores").asLong(), "core") + ", "
+                + Format.bytes(host.path("memoryBytes").asDouble()) + ", "
+                + host.path("system").asText();
     }
 }

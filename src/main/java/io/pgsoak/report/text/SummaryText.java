@@ -75,7 +75,9 @@ public final class SummaryText {
         if (!summary.notCovered().isEmpty()) {
             line("Not covered", String.join(" ", summary.notCovered()));
         }
-        text.append(summary.checks().isEmpty() ? "" : "\n").append(AlertsText.render(summary.alerts())).append('\n');
+        text.append(summary.checks().isEmpty() ? "" : "\n")
+                .append(AlertsText.render(summary.alerts()))
+                .append('\n');
     }
 
     private void outlook() {

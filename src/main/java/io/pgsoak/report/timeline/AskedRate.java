@@ -1,31 +1,43 @@
 package io.pgsoak.report.timeline;
 
-import io.pgsoak.model.Event;
+import static java.util.Objects.requireNonNull;
+
 import io.pgsoak.history.Frame;
-import java.time.Instant;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.Event;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Metric;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.SeriesKey;
+import io.pgsoak.report.text.Json;
+import java.time.Instant;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** The rate that was in force at each time of a run, apart from what a schedule made of it. */
 final class AskedRate {
     /** NaN stands for flat out. */
     private final NavigableMap<Instant, Double> since = new TreeMap<>();
 
     AskedRate(RunHistory history) {
-        since.put(Instant.MIN, Json.read(history.run().setup().configuration()).at("/workload/rate").asDouble(Double.NaN));
-        history.events(Set.of(Event.Kind.RATE_CHANGED), Instant.EPOCH, RunHistory.FOR_EVER, LoadControlState.MAX_COMMANDS)
-                .forEach(change -> since.put(change.at(), change.figures().getOrDefault(LoadControlState.RATE, Double.NaN)));
+        since.put(
+                Instant.MIN,
+                Json.read(history.run().setup().configuration())
+                        .at("/workload/rate")
+                        .asDouble(Double.NaN));
+        history.events(
+                        Set.of(Event.Kind.RATE_CHANGED),
+                        Instant.EPOCH,
+                        RunHistory.FOR_EVER,
+                        LoadControlState.MAX_COMMANDS)
+                .forEach(change ->
+                        since.put(change.at(), change.figures().getOrDefault(LoadControlState.RATE, Double.NaN)));
     }
 
     /** Null for flat out. */
-    @Nullable Double at(Instant time) {
+    @Nullable
+    Double at(Instant time) {
         double rate = requireNonNull(since.floorEntry(time)).getValue();
         return Double.isNaN(rate) ? null : rate;
     }
@@ -34,7 +46,9 @@ final class AskedRate {
     Frame addTo(Frame frame) {
         SeriesKey key = Metric.RATE_SCHEDULED_TPS.of();
         Double rate = at(frame.start());
-        return rate == null || frame.values().containsKey(key) || !frame.values().containsKey(Metric.THROUGHPUT_TPS.of())
+        return rate == null
+                        || frame.values().containsKey(key)
+                        || !frame.values().containsKey(Metric.THROUGHPUT_TPS.of())
                 ? frame
                 : frame.with(key, rate);
     }

@@ -75,7 +75,7 @@ record Charts(RunHistory history, Instant from, Instant to, ChartResolution reso
                 chart("size", "Size", Unit.BYTES, builder -> size(builder, name)),
                 chart("dead_rows", "Dead rows", Unit.ROWS, builder -> deadRows(builder, List.of(name))),
                 chart("changes", "Rows changed", Unit.PER_SECOND, builder -> changes(builder, name)),
-chart("activity", "Vacuums", Unit.COUNT, builder -> vacuums(builder, name))));
+                chart("activity", "Vacuums", Unit.COUNT, builder -> vacuums(builder, name))));
     }
 
     private Optional<Timeline.Chart> chart(String name, String title, Unit unit, Consumer<ChartBuilder> drawing) {
@@ -94,13 +94,14 @@ chart("activity", "Vacuums", Unit.COUNT, builder -> vacuums(builder, name))));
     }
 
     private void throughput(ChartBuilder builder, Consumer<Frame> load) {
-AskedRate rate = new AskedRate(history);
+        AskedRate rate = new AskedRate(history);
         SeriesKey tps = Metric.THROUGHPUT_TPS.of();
         SeriesKey asked = Metric.RATE_SCHEDULED_TPS.of();
         BucketedSeries buckets = new BucketedSeries();
         builder.scan(
                 Dips.METRICS,
-                load.andThen(frame -> buckets.add(builder.stepOf(frame), rate.addTo(frame), Set.of(tps, asked)::contains)));
+                load.andThen(
+                        frame -> buckets.add(builder.stepOf(frame), rate.addTo(frame), Set.of(tps, asked)::contains)));
         builder.draw("mean", LINE, buckets.means(tps));
         builder.draw("slowest second", LOW, buckets.total(List.of(tps), Bucket::min));
         builder.draw("fastest second", HIGH, buckets.total(List.of(tps), Bucket::max));
@@ -215,7 +216,11 @@ AskedRate rate = new AskedRate(history);
 
     private static void vacuums(ChartBuilder builder, String table) {
         List<SeriesKey> kinds = List.of(Metric.AUTOVACUUMS.of(table), Metric.MANUAL_VACUUMS.of(table));
-        builder.draw("vacuums", LINE, builder.read(Set.of(Metric.AUTOVACUUMS, Metric.MANUAL_VACUUMS), kinds::contains).total(kinds, Bucket::sum));
+        builder.draw(
+                "vacuums",
+                LINE,
+                builder.read(Set.of(Metric.AUTOVACUUMS, Metric.MANUAL_VACUUMS), kinds::contains)
+                        .total(kinds, Bucket::sum));
     }
 
     private static void sole(ChartBuilder builder, String label, Metric metric) {

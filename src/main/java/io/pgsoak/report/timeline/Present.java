@@ -1,20 +1,21 @@
 package io.pgsoak.report.timeline;
 
-import io.pgsoak.history.Bucket;
-import java.time.Duration;
-import io.pgsoak.model.Event;
-import io.pgsoak.history.FrameSum;
-import java.time.Instant;
-import java.util.List;
 import com.google.common.collect.Lists;
-import io.pgsoak.model.Metric;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.pgsoak.report.Percentiles;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.history.RunHistory;
+import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.report.Percentiles;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a run stands at the end of its history. What was not measured just then is null.
  *
@@ -23,7 +24,13 @@ import java.util.stream.Stream;
  * @param up whether the server answered the last probe
  * @param recent the same figures over the last five minutes, in steps of those seconds
  */
-public record Present(Instant at, long seconds, @Nullable Double rate, @Nullable Boolean up, Figures figures, List<Figures> recent) {
+public record Present(
+        Instant at,
+        long seconds,
+        @Nullable Double rate,
+        @Nullable Boolean up,
+        Figures figures,
+        List<Figures> recent) {
     private static final int STEP_SECONDS = 10;
     private static final int STEPS = 30;
 
@@ -51,7 +58,8 @@ public record Present(Instant at, long seconds, @Nullable Double rate, @Nullable
         private static Figures of(FrameSum step, FrameSum sampled) {
             return new Figures(
                     step.get(Metric.THROUGHPUT_TPS.of()).map(Bucket::mean).orElse(null),
-                    Percentiles.of(step.latency(Metric.TRANSACTION_LATENCY_SECONDS)).p99(),
+                    Percentiles.of(step.latency(Metric.TRANSACTION_LATENCY_SECONDS))
+                            .p99(),
                     step.total(Metric.TRANSACTION_ERRORS),
                     sampled.last(Metric.DATABASE_SIZE_BYTES.of()),
                     sampled.last(Metric.BLOAT_BYTES.of()),
@@ -65,22 +73,27 @@ public record Present(Instant at, long seconds, @Nullable Double rate, @Nullable
         List<FrameSum> steps = Stream.generate(FrameSum::new).limit(STEPS).toList();
         history.scan(Resolution.RAW, from, end, METRICS, frame -> {
             if (frame.resolution() == Resolution.RAW && !frame.start().isBefore(from)) {
-                steps.get((int) Duration.between(from, frame.start()).toSeconds() / STEP_SECONDS).add(frame);
+                steps.get((int) Duration.between(from, frame.start()).toSeconds() / STEP_SECONDS)
+                        .add(frame);
             }
         });
         FrameSum last = steps.get(STEPS - 1);
         Long up = last.last(Metric.TARGET_UP.of());
         FrameSum sampled = Lists.reverse(steps).stream()
                 .limit(STALE_STEPS)
-                .filter(step -> !Objects.equals(up, 0L) && step.get(Metric.DATABASE_SIZE_BYTES.of()).isPresent())
+                .filter(step -> !Objects.equals(up, 0L)
+                        && step.get(Metric.DATABASE_SIZE_BYTES.of()).isPresent())
                 .findFirst()
                 .orElseGet(FrameSum::new);
-        boolean commanded = !history.events(Set.of(Event.Kind.RATE_CHANGED), Instant.EPOCH, RunHistory.FOR_EVER, 1).isEmpty();
+        boolean commanded = !history.events(Set.of(Event.Kind.RATE_CHANGED), Instant.EPOCH, RunHistory.FOR_EVER, 1)
+                .isEmpty();
         Bucket scheduled = last.get(Metric.RATE_SCHEDULED_TPS.of()).orElse(null);
         return new Present(
                 end,
                 STEP_SECONDS,
-                scheduled == null || commanded ? new AskedRate(history).at(RunHistory.FOR_EVER) : Double.valueOf(scheduled.last()),
+                scheduled == null || commanded
+                        ? new AskedRate(history).at(RunHistory.FOR_EVER)
+                        : Double.valueOf(scheduled.last()),
                 up == null ? null : up > 0,
                 Figures.of(last, sampled),
                 steps.stream().map(step -> Figures.of(step, step)).toList());

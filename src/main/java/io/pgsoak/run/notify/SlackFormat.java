@@ -35,8 +35,8 @@ final class SlackFormat implements PayloadFormat {
         List<String> lines = new ArrayList<>();
         if (alert.isFiring()) {
             lines.add((change.kind() == AlertChange.Kind.CHANGED ? "Changed: " : "Firing: ") + alert.headline() + " ["
- + diagnosis.severity().label() + ", " + alert.name().label() + "]");
-lines.add(diagnosis.evidence());
+                    + diagnosis.severity().label() + ", " + alert.name().label() + "]");
+            lines.add(diagnosis.evidence());
             lines.add(diagnosis.advice());
         } else {
             lines.add("Resolved: " + alert.headline() + ", after "

@@ -84,7 +84,7 @@ export function wholeRunFigures(summary, timeline) {
       spark("size", "database"),
     ),
     tile("Bloat at the end", bytes(space.bloatBytes), "", growth(space.bloatGrowthBytes), spark("size", "bloat")),
-    tile("WAL", bytes(perSecond), "/s", `${bytes(wal.bytes)} in all`, spark("wal", "written")),
+    tile("WAL", bytes(perSecond), "/s", wal.bytes != null && `${bytes(wal.bytes)} in all`, spark("wal", "written")),
   ];
 }
 

@@ -79,20 +79,21 @@ export class Lanes {
   /** Each reaches to the next that is labelled. Problems get their room first. */
   #label(marks, row) {
     const [from, to] = this.stack.range;
-    const place = (mark) => Math.max(0, (mark.from - from) / (to - from));
+    const across = (mark) => Math.max(0, (mark.from - from) / (to - from));
+    // At the right edge a label stands before its mark.
+    const isAtEdge = (mark) => across(mark) > 1 - LABEL_ROOM;
+    const place = (mark) => across(mark) - (isAtEdge(mark) ? LABEL_ROOM : 0);
     const rank = (mark) => Number(mark.colour !== "problem");
     const chosen = [];
     for (const mark of marks.toSorted((one, other) => rank(one) - rank(other))) {
       if (chosen.every((other) => Math.abs(place(other) - place(mark)) >= LABEL_ROOM)) chosen.push(mark);
     }
-    chosen.sort((one, other) => one.from - other.from);
+    chosen.sort((one, other) => place(one) - place(other));
     return chosen.map((mark, index) => {
       const end = index + 1 < chosen.length ? place(chosen[index + 1]) : 1;
-      // At the right edge it stands before its mark.
-      const side =
-        end - place(mark) < LABEL_ROOM && end === 1
-          ? { right: percent(1 - place(mark)), "max-width": percent(LABEL_ROOM) }
-          : { left: percent(place(mark)), "max-width": percent(end - place(mark)) };
+      const side = isAtEdge(mark)
+        ? { right: percent(1 - across(mark)), "max-width": percent(LABEL_ROOM) }
+        : { left: percent(place(mark)), "max-width": percent(end - place(mark)) };
       return el("span", { style: { top: `${row * LANE_HEIGHT}px`, ...side } }, mark.label);
     });
   }

@@ -8,10 +8,12 @@ const BINARY_STEPS = Array.from({ length: 55 }, (_, power) => 2 ** power);
 export class Plot {
   #observer;
   #fit;
-  #redraw = () => {
-    this.#fit();
-    this.u.redraw(false, true);
-  };
+  // At once, since Firefox makes its pages before it runs what is queued.
+  #redraw = () =>
+    this.u.batch(() => {
+      this.#fit();
+      this.u.redraw(false, true);
+    });
 
   /** Takes uPlot's series and bands, the unit of the vertical axis, and what to do when the cursor moves. */
   constructor(stack, host, { height, series, bands, unit, logarithmic, padding, onCursor, paint }) {

@@ -101,8 +101,8 @@ class VacuumCuresTest {
             """)
     void aProblemThatTheModelDoesNotSeeGetsTheChangeForItsCause(
             AlertName name, Cause cause, String settings, String expected, boolean restart) throws IOException {
-        Alert problem = Alert.fired(
-                name, "shop.accounts", new Diagnosis(Severity.PROBLEM, cause, "", ""), Simulation.START);
+        Alert problem =
+                Alert.fired(name, "shop.accounts", new Diagnosis(Severity.PROBLEM, cause, "", ""), Simulation.START);
         Projector run = new Projector(
                 run(settings, "", 100).seen, new Projector.Host(Double.NaN, Double.NaN, 0), List.of(problem));
 

@@ -116,8 +116,8 @@ class AnonymizerTest {
                     Comparison comparison = Comparer.compare(
                             ComparisonGroups.sides(List.of("a", "b"), id -> Optional.of(runs.get(id))),
                             CompareOptions.NONE);
-                    assertThat(Html.of(comparison, false)).contains("canaryscript", "Canary (odd)");
-                    assertClean(Html.of(comparison, true));
+                    assertThat(ComparisonPage.html(comparison)).contains("canaryscript", "Canary (odd)");
+                    assertClean(ComparisonPage.html(ComparisonPage.anonymous(comparison)));
                 }
             }
         }
