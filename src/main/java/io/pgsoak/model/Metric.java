@@ -252,7 +252,9 @@ public enum Metric implements Labelled {
     LARGEST_BACKEND_MEMORY_BYTES(Kind.GAUGE, "Private memory of the largest of them that is not vacuuming or indexing"),
     DISK_BYTES(Kind.COUNTER, "Bytes read or written on the device of the data directory", "direction"),
     SERVER_DISK_BYTES(
-            Kind.COUNTER, "Bytes that the server's own processes read from or wrote to any disk", "direction"),
+            Kind.COUNTER,
+            "Bytes that the server's own processes read from any disk, or wrote to their files",
+            "direction"),
     DISK_OPERATIONS(Kind.COUNTER, "Reads or writes on that device", "direction"),
     DISK_LATENCY_SECONDS(Kind.GAUGE, "Mean time of a read or write since the last sample", "direction"),
     DISK_BUSY_SECONDS(Kind.COUNTER, "Time in which that device was busy; its rate is the utilisation"),

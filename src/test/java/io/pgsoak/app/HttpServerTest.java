@@ -191,7 +191,7 @@ class HttpServerTest {
     @CsvSource(delimiter = '|', textBlock = """
             /runs              | {"duration": "2h", "rate": 50, "clients": 3} | 202 | 3 clients, 50 tps, for 2h.
             /runs              | {"url": "postgres://localhost/other"}        | 400 | cannot have the key 'url'
-            /runs              | {"script": "my.sql"}                         | 400 | It takes duration, rate, clients.
+            /runs              | {"script": "my.sql"}                         | 400 | It takes duration, rate, clients, label.
             /runs              | {"duration": "${HOME}"}                      | 400 | cannot be '${HOME}'
             /runs              | {"clients": 0}                               | 400 | from 1 to 10000
             /runs              | {"rate": 1e999999999}                        | 400 | workload.rate cannot be

@@ -1,22 +1,24 @@
 package io.pgsoak.diagnosis;
 
-import io.pgsoak.model.AlertName;
-import io.pgsoak.report.AlertView;
-import java.time.temporal.ChronoUnit;
-import io.pgsoak.model.Latency;
-import java.util.List;
-import java.util.Map;
-import io.pgsoak.model.Metric;
-import com.google.common.collect.ObjectArrays;
-import java.nio.file.Path;
-import io.pgsoak.model.Reading;
-import io.pgsoak.testing.Simulation;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pgsoak.model.Tick;
-import io.pgsoak.model.WatchedTables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import com.google.common.collect.ObjectArrays;
+import io.pgsoak.model.AlertName;
+import io.pgsoak.model.Latency;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.Reading;
+import io.pgsoak.model.Tick;
+import io.pgsoak.model.WatchedTables;
+import io.pgsoak.report.AlertView;
+import io.pgsoak.testing.Simulation;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A finding is dated by when its fault began, which is well before its alert fires. */
 class BeginningsTest {
     private static final int BEGAN = 1200;
@@ -26,13 +28,18 @@ class BeginningsTest {
     Path directory;
 
     private static void assertDated(Simulation run, AlertName name, int second) {
-        AlertView alert = run.summary().alerts().stream().filter(one -> one.name() == name).findFirst().orElseThrow();
+        AlertView alert = run.summary().alerts().stream()
+                .filter(one -> one.name() == name)
+                .findFirst()
+                .orElseThrow();
         assertThat(alert.beganAt()).isCloseTo(Simulation.START.plusSeconds(second), within(15, ChronoUnit.SECONDS));
         assertThat(alert.firedAt()).isAfter(Simulation.START.plusSeconds(second + 15));
     }
 
     private Simulation begin(String... more) {
-        return new Simulation(directory, ObjectArrays.concat(new String[] {"workload.duration=1h", "alerts.window=1m"}, more, String.class));
+        return new Simulation(
+                directory,
+                ObjectArrays.concat(new String[] {"workload.duration=1h", "alerts.window=1m"}, more, String.class));
     }
 
     @Test
@@ -45,7 +52,11 @@ class BeginningsTest {
                 new Reading(Metric.AUTOVACUUMS.of(table), 0),
                 new Reading(Metric.VACUUM_RUNNING.of(table), 0));
         try (Simulation run = begin()) {
-            run.run(1800, second -> 100, server.with(new WatchedTables(Map.of(table, WatchedTables.Table.PLAIN))).orHealthy());
+            run.run(
+                    1800,
+                    second -> 100,
+                    server.with(new WatchedTables(Map.of(table, WatchedTables.Table.PLAIN)))
+                            .orHealthy());
             assertDated(run, AlertName.VACUUM_BEHIND, BEGAN + 20);
         }
     }
@@ -61,11 +72,17 @@ class BeginningsTest {
     @Test
     void theRateIsNotMetFromWhenTheBacklogBegan() {
         try (Simulation run = begin("workload.rate=100")) {
-            run.play(1500, (at, second) -> {
-                int done = second < BEGAN ? 100 : 60;
-                Latency response = Simulation.latency(done, 2000 + 400_000.0 * Math.max(0, second - BEGAN));
-                return Simulation.tick(at, Simulation.latency(done, 2000), new Tick.Operation("new_order", done, 0, 0, 0, response));
-            }, HEALTHY);
+            run.play(
+                    1500,
+                    (at, second) -> {
+                        int done = second < BEGAN ? 100 : 60;
+                        Latency response = Simulation.latency(done, 2000 + 400_000.0 * Math.max(0, second - BEGAN));
+                        return Simulation.tick(
+                                at,
+                                Simulation.latency(done, 2000),
+                                new Tick.Operation("new_order", done, 0, 0, 0, response));
+                    },
+                    HEALTHY);
             assertDated(run, AlertName.RATE_NOT_MET, BEGAN);
         }
     }
@@ -74,7 +91,11 @@ class BeginningsTest {
     void errorsAreDatedByTheFirst() {
         Latency latency = Simulation.latency(100, 2000);
         try (Simulation run = begin()) {
-            run.play(1500, (at, second) -> Simulation.tick(at, latency, new Tick.Operation("new_order", 100, 0, second < BEGAN ? 0 : 20, 0, latency)), HEALTHY);
+            run.play(
+                    1500,
+                    (at, second) -> Simulation.tick(
+                            at, latency, new Tick.Operation("new_order", 100, 0, second < BEGAN ? 0 : 20, 0, latency)),
+                    HEALTHY);
             assertDated(run, AlertName.ERRORS_RISING, BEGAN);
         }
     }

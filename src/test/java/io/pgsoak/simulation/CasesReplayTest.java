@@ -46,7 +46,7 @@ class CasesReplayTest {
         assertThat(findings(run)).isEmpty();
         Check availability = Cases.check(run.verdict().checks(), "availability");
         assertThat(availability.status()).isEqualTo(Check.Status.FAILING);
-        assertThat(availability.evidence()).contains("(lock_wait) came 4 times", "22% of the run");
+        assertThat(availability.evidence()).contains("(waits for a lock): 4 times", "22% of the run");
     }
 
     @ParameterizedTest

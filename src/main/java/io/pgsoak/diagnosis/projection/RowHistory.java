@@ -136,7 +136,8 @@ final class RowHistory {
         boolean byLevel = truncated
                 // The rows of the others rise and fall as tables get and lose series of their own.
                 || (!table.equals(Metric.OTHERS)
-                        && ERRORS * measuredError < 0.05 * Math.max(Math.abs(counted), replaced)
+                        && (ERRORS * measuredError < 0.05 * Math.max(Math.abs(counted), replaced)
+                                || areRolledBack(counted, measured.pace() + ERRORS * measuredError))
                         && measured.pace() < counted
                         && counted > 0);
         double pace = byLevel ? measured.pace() : counted;
@@ -148,6 +149,13 @@ final class RowHistory {
         }
         double margin = Math.min(Math.abs(pace), error + MIN_DOUBT * Math.abs(pace));
         return new Range(pace - margin, pace, pace + margin);
+    }
+
+    /** However rough the count of live rows is, neither it nor the table's size shows half of the rows that were counted in. */
+    private boolean areRolledBack(double counted, double mostMeasured) {
+        Level size = Level.of(seen.curve(Metric.RELATION_SIZE_BYTES.of(table, "table")));
+        return mostMeasured < counted / 2
+                && size.growth(from, end).pace() < counted / 2 * size.at(end) / Math.max(1, rows);
     }
 
     /** No counter says that one of the others has been emptied or dropped, but then the database grows by less than they do. */

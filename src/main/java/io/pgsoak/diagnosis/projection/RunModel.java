@@ -49,16 +49,18 @@ public final class RunModel {
     /** When the server runs out of ids; empty if it does not. */
     Optional<Forecast> wraparound() {
         Range stops = courses().range(course -> course.stoppedAt - age());
-        return Double.isInfinite(stops.likely())
+        boolean held = !Double.isNaN(courses().model().heldAgeXids());
+        // Under a horizon that is held, the time follows from the pace of ids alone, however far off it is.
+        return Double.isInfinite(stops.likely()) || (!held && stops.low() > Forecast.reach(seen.seconds()))
                 ? Optional.empty()
                 : Optional.of(Forecast.expected(
                         stops.likely(),
                         stops.low(),
                         stops.high(),
                         "Unless freezing catches up, the server stops taking writes",
-                        Double.isNaN(courses().model().heldAgeXids())
-                                ? "Vacuum is projected not to freeze the tables in time."
-                                : "Nothing newer than the horizon can be frozen while that is held."));
+                        held
+                                ? "Nothing newer than the horizon can be frozen while that is held."
+                                : "Vacuum is projected not to freeze the tables in time."));
     }
 
     private double age() {

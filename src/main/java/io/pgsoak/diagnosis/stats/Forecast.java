@@ -73,11 +73,16 @@ public record Forecast(
 
     /** The same, unless it lies further ahead than so many seconds of load can tell. */
     public Forecast asFarAsSeen(double loadSeconds) {
-        double reach = Math.max(MIN_REACH_SECONDS, REACH * loadSeconds);
+        double reach = reach(loadSeconds);
         return outlook == Outlook.EXPECTED && requireNonNull(earliestSeconds) > reach
                 ? notInSight("Nothing gives out within " + Format.roughly(reach) + ", which is as far as "
                         + Format.seconds(loadSeconds) + " of load can tell.")
                 : this;
+    }
+
+    /** How many seconds ahead so many seconds of load can tell. */
+    public static double reach(double loadSeconds) {
+        return Math.max(MIN_REACH_SECONDS, REACH * loadSeconds);
     }
 
     /** No forecast rests on less than this many seconds. */

@@ -16,12 +16,20 @@ final class AvailabilityCheck {
     /** A run that was without service for more than this share of its time has not shown enough of it. */
     private static final double MAX_LOST = 0.25;
 
+    /** An alert may fire so long after what it is about. */
+    private static final double ALERT_DELAY_SECONDS = 2;
+
     private AvailabilityCheck() {}
 
     static Optional<Assessment> assess(Evidence run) {
         CheckAlerts problems = CheckAlerts.of(run, AlertName.TARGET_DOWN, AlertName.THROUGHPUT_STALL);
         Set<Range<Double>> episodes = problems.episodes(alert -> true);
         int outages = run.events(Event.Kind.OUTAGE).size();
+        long brief = run.events(Event.Kind.OUTAGE).stream()
+                .map(outage -> Range.closed(
+                        run.trend().secondAt(outage.at()), run.trend().secondAt(outage.end()) + ALERT_DELAY_SECONDS))
+                .filter(outage -> episodes.stream().noneMatch(outage::isConnected))
+                .count();
         double lost = CheckAlerts.seconds(episodes);
         String text = "Service stopped " + Format.count(episodes.size(), "time") + ", for " + Format.seconds(lost)
                 + " in all";
@@ -45,7 +53,12 @@ final class AvailabilityCheck {
                                                         + Format.percent(lost
                                                                 / run.trend().seconds()) + " of the run.",
                                                 run)
-                                        : Assessment.ok(text + ", and came back.")));
+                                        : Assessment.ok(text + ", and came back."
+                                                + (brief == 0
+                                                        ? ""
+                                                        : " There " + (brief == 1 ? "was" : "were") + " also "
+                                                                + Format.count(brief, "outage")
+                                                                + " too short for an alert."))));
     }
 
     /** Whether pgsoak, or other work on the host, caused it. */

@@ -44,7 +44,7 @@ public record LimitResult(
         List<LimitResult> checked = new ArrayList<>();
         Optional<Bucket> throughput = totals.get(Metric.THROUGHPUT_TPS.of());
         if (limits.maxP99() != null) {
-            checked.add(p99("maxP99", "latency", limits.maxP99(), totals.latency(Metric.TRANSACTION_LATENCY_SECONDS)));
+            checked.add(p99("maxP99", "latency", limits.maxP99(), totals));
         }
         if (limits.minTps() != null) {
             checked.add(of(
@@ -90,23 +90,34 @@ public record LimitResult(
             checked.add(bloat(limits.maxBloatGrowth(), totals));
         }
         limits.maxP99ByType()
-                .forEach((type, limit) -> checked.add(p99(
-                        "maxP99ByType." + type,
-                        "latency of " + type,
-                        limit,
-                        totals.latency(Metric.TRANSACTION_LATENCY_SECONDS, type))));
+                .forEach((type, limit) ->
+                        checked.add(p99("maxP99ByType." + type, "latency of " + type, limit, totals, type)));
         limits.minQuery().forEach((query, limit) -> checked.add(query(query, true, limit, totals)));
         limits.maxQuery().forEach((query, limit) -> checked.add(query(query, false, limit, totals)));
         return checked;
     }
 
-    private static LimitResult p99(String name, String of, Duration limit, Latency latency) {
+    /** Takes the type of transaction, or none for all. */
+    private static LimitResult p99(String name, String of, Duration limit, FrameSum totals, String... type) {
+        Latency latency = totals.latency(Metric.TRANSACTION_LATENCY_SECONDS, type);
+        double millis = (double) limit.toMillis();
+        long done = requireNonNullElse(totals.total(Metric.TRANSACTIONS, type), 0L);
+        long failed = requireNonNullElse(totals.total(Metric.TRANSACTION_ERRORS, type), 0L);
+        long dropped = requireNonNullElse(totals.total(Metric.TRANSACTIONS_DROPPED), 0L);
+        // Those that were never started have no latency, and may be all of the slowest.
+        double timed =
+                (double) totals.latency(Metric.TRANSACTION_LATENCY_SECONDS).count();
+        double percentile = 99 * (timed + (double) dropped) / timed;
         return of(
-                name,
-                "The 99th percentile of " + of,
-                (double) limit.toMillis(),
-                latency.count() == 0 ? null : latency.percentileMillis(99),
-                Format::millis);
+                        name,
+                        "The 99th percentile of " + of,
+                        millis,
+                        latency.count() == 0 ? null : latency.percentileMillis(99),
+                        Format::millis)
+                .unknownIf(failed > done, "most of those transactions failed")
+                .unknownIf(
+                        percentile > 100 || latency.percentileMillis(percentile) > millis,
+                        Format.count(dropped, "transaction") + " fell due and were never started");
     }
 
     private static LimitResult count(String name, String adjective, long limit, @Nullable Long count) {

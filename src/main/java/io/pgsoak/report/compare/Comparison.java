@@ -72,6 +72,7 @@ public record Comparison(
             String findingText) {
         static final String TOO_FEW = "too few runs to tell";
         static final String SET_BY_RATE = "set by the rate";
+        static final String FAILED = "many transactions failed";
         static final String INHERITED = "depends on the start";
 
         /** An interval whose ends are further apart than this factor is not shown. */

@@ -88,9 +88,11 @@ final class Conclusion {
                         : "has no detectable difference in " + main.noun() + range;
             case BETTER, WORSE -> "has " + amount(value) + " " + main.noun() + range;
             case BASE, UNKNOWN, NOT_JUDGED ->
-                change == null
-                        ? "cannot be judged by " + main.noun() + ", which is not known"
-                        : "has " + amount(value) + " " + main.noun() + ", in runs too short to tell noise";
+                value.findingText().equals(Value.FAILED)
+                        ? "cannot be judged by " + main.noun() + ", since " + Value.FAILED
+                        : change == null
+                                ? "cannot be judged by " + main.noun() + ", which is not known"
+                                : "has " + amount(value) + " " + main.noun() + ", in runs too short to tell noise";
         };
         String others = Stream.of(Finding.WORSE, Finding.BETTER)
                 .map(finding -> others(pairing, finding))

@@ -156,6 +156,12 @@ final class SideComparison {
         if (finding == Finding.BASE) {
             return null;
         }
+        // A transaction that fails early is quick and cheap.
+        boolean flattered = (finding == Finding.BETTER && hasManyErrors(side()))
+                || (finding == Finding.WORSE && hasManyErrors(base()));
+        if (flattered && (measure == ComparedMeasure.P50 || measure == ComparedMeasure.P99)) {
+            return Value.FAILED;
+        }
         boolean even = runs().map(run -> run.estimates().get(ComparedMeasure.VARIATION.key()))
                 .allMatch(variation -> variation != null && variation.value() < EVEN);
         if ((measure == ComparedMeasure.THROUGHPUT || (measure == ComparedMeasure.VARIATION && even))
@@ -166,6 +172,10 @@ final class SideComparison {
                         && new Inheritance(base(), side()).explains(measure, difference)
                 ? Value.INHERITED
                 : null;
+    }
+
+    private static boolean hasManyErrors(Side side) {
+        return side.runs().stream().anyMatch(run -> run.disruptions().errors() > run.transactions() / 10);
     }
 
     private static String words(Finding finding, boolean tooWide) {

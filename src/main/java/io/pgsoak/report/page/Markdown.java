@@ -16,6 +16,7 @@ import io.pgsoak.report.AlertView;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.text.Cells;
 import io.pgsoak.report.text.EventsText;
+import io.pgsoak.report.text.IncidentsText;
 import io.pgsoak.report.text.SetupText;
 import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.report.timeline.Timeline;
@@ -36,7 +37,10 @@ final class Markdown {
     private final StringBuilder text = new StringBuilder();
 
     String render(Summary summary, Timeline timeline, JsonNode manifest, JsonNode events) {
-        text.append("# pgsoak run ").append(summary.id()).append("\n\n");
+        text.append("# pgsoak run ")
+                .append(summary.id())
+                .append(summary.label() == null ? "" : ": " + plain(summary.label()))
+                .append("\n\n");
         paragraph("**" + Ascii.toUpperCase(summary.verdict().label())
                 + (summary.state() == Run.State.RUNNING ? " so far" : "") + ".** " + plain(summary.verdictReason()));
         summary.checks()
@@ -45,7 +49,8 @@ final class Markdown {
         summary.notCovered().forEach(gap -> item("Not covered: " + plain(gap)));
         text.append(summary.checks().isEmpty() ? "" : "\n");
         paragraph("Load: "
-                + plain(summary.workload() + ", for " + Format.seconds(summary.seconds()) + ", on " + summary.target()
+                + plain(IncidentsText.load(summary) + ", for " + Format.seconds(summary.seconds()) + ", on "
+                        + summary.target()
                         + " (PostgreSQL " + summary.serverVersion() + "). "
                         + requireNonNullElse(summary.remark(), "")));
         findings(summary.alerts());

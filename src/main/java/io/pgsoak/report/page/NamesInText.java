@@ -50,7 +50,11 @@ final class NamesInText {
             new Place(Kind.TABLE, "(?:with a lock on|with a row of) (" + IDENTIFIER + ")\\. The longest"),
             new Place(Kind.TABLE, "\\bfor (?:table|relation|view|sequence|function|database) (" + IDENTIFIER + ")"),
             new Place(Kind.NAME, "(?:into the column| ALTER) (" + IDENTIFIER + ") (?:of|TYPE) "),
-            new Place(Kind.NAME, "(?:The gauge |sampling\\.queries\\.)([\\w-]+)"),
+            new Place(Kind.NAME, "(?:The gauge |sampling\\.queries\\.|\\bm(?:in|ax)Query\\.)([\\w-]+)"),
+            new Place(
+                    Kind.SCRIPT,
+                    "(?:\\bmaxP99ByType\\.|percentile of latency of )(?!(?:new_order|payment|order_status|delivery|stock_level)\\b)([\\w-]+)"),
+            new Place(Kind.SCRIPT, "^pgbench (?!tpcb-like|simple-update|select-only)([\\w-]+)"),
             new Place(Kind.NAME, WORD_START + "'(?!pgsoak[ ']|(?:-?[\\d.]+ ?[A-Za-z]{0,3}|on|off)')(.+?)'" + WORD_END),
             new Place(
                     Kind.NAME,
@@ -71,7 +75,7 @@ final class NamesInText {
 
     /** Catalogs, settings, pgsoak's keys and files. */
     private static final Pattern PUBLIC = Pattern.compile(
-            "(pg_\\w+|information_schema|toast|auto_explain|citus|pgstattuple|fileSystem|workload|target|sampling|alerts|limits|guard|experiment)\\.[\\w.]+"
+            "(pg_\\w+|information_schema|toast|auto_explain|citus|pgstattuple|fileSystem|workload|target|sampling|alerts|limits|guard|experiment|maxP99ByType|minQuery|maxQuery)\\.[\\w.]+"
                     + "|store\\.(url|schema|keep\\w+)|\\w+\\.java|(postgresql|postgresql\\.auto)\\.conf|\\w+\\.(UTF|utf8)");
 
     private final Aliases aliases;

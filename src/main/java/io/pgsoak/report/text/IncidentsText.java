@@ -10,10 +10,17 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The summary's lines on gaps, outages and commands. */
-final class IncidentsText {
+public final class IncidentsText {
     private static final int MAX_COMMANDS = 8;
 
     private IncidentsText() {}
+
+    /** The description of the load has the rate that it began with. */
+    public static String load(Summary summary) {
+        boolean changed =
+                summary.orders().stream().anyMatch(order -> order.kind().equals(Event.Kind.RATE_CHANGED.label()));
+        return summary.workload() + (changed ? " (until the rate was changed)" : "");
+    }
 
     static String render(Summary summary) {
         return gaps(summary.gaps())

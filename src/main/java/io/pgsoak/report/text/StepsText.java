@@ -89,7 +89,7 @@ final class StepsText {
     }
 
     private static String cost(List<StepReport> steps) {
-        TextTable table = new TextTable("lrrrr", "Each operation in", "Server CPU", "WAL", "From disk", "To disk");
+        TextTable table = new TextTable("lrrrr", "Each operation in", "Server CPU", "WAL", "From disk", "Written");
         for (StepReport step : steps) {
             StepReport.Cost each = step.perOperation();
             table.row(

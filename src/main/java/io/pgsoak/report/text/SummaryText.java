@@ -56,11 +56,12 @@ public final class SummaryText {
                 : " of " + Cells.seconds(planned.doubleValue());
         line(
                 "Run",
-                summary.id() + ", " + summary.state().label()
+                summary.id() + (summary.label() == null ? "" : " (" + summary.label() + ")") + ", "
+                        + summary.state().label()
                         + (summary.state() == Run.State.RUNNING ? " for " : " after ")
                         + Cells.seconds(summary.seconds()) + of);
         line("Target", summary.target() + ", PostgreSQL " + summary.serverVersion());
-        line("Load", summary.workload());
+        line("Load", IncidentsText.load(summary));
         text.append(AgedText.render(summary));
         if (summary.remark() != null) {
             line("Note", summary.remark());
@@ -175,7 +176,7 @@ public final class SummaryText {
         Optional.ofNullable(each.liveBytes()).ifPresent(bytes -> costs.add(Cells.bytes(Math.round(bytes)) + " live"));
         Optional.ofNullable(each.bloatBytes()).ifPresent(bytes -> costs.add(Cells.bytes(Math.round(bytes)) + " bloat"));
         Optional.ofNullable(each.walBytes()).ifPresent(bytes -> costs.add(Cells.bytes(bytes) + " WAL"));
-        Optional.ofNullable(each.diskWriteBytes()).ifPresent(bytes -> costs.add(Cells.bytes(bytes) + " to disk"));
+        Optional.ofNullable(each.diskWriteBytes()).ifPresent(bytes -> costs.add(Cells.bytes(bytes) + " written"));
         Optional.ofNullable(each.serverCpuMicros())
                 .ifPresent(micros -> costs.add(Cells.millis(micros / 1000) + " CPU"));
         if (!costs.isEmpty()) {

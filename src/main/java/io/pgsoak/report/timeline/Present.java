@@ -95,7 +95,10 @@ public record Present(
                         ? new AskedRate(history).at(RunHistory.FOR_EVER)
                         : Double.valueOf(scheduled.last()),
                 up == null ? null : up > 0,
-                Figures.of(last, sampled),
+                // The mean would still have the seconds before the server went.
+                Objects.equals(up, 0L) && Objects.equals(last.last(Metric.THROUGHPUT_TPS.of()), 0L)
+                        ? new Figures(0.0, null, last.total(Metric.TRANSACTION_ERRORS), null, null, null)
+                        : Figures.of(last, sampled),
                 steps.stream().map(step -> Figures.of(step, step)).toList());
     }
 }

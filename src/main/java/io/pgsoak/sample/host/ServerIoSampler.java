@@ -17,11 +17,14 @@ public final class ServerIoSampler extends Sampler {
     private record Bytes(double read, double written) {
         static final Bytes NONE = new Bytes(0, 0);
 
-        /** Empty if the process is gone, or closed to us. */
+        /**
+         * Empty if the process is gone, or closed to us. Writes are what it passed to the kernel: {@code write_bytes} counts a whole
+         * folio for each write into a clean one, which can be fifty times as much. Sockets count in neither.
+         */
         static Optional<Bytes> of(long pid) {
             String io = Proc.read("/proc/" + pid + "/io");
             return Proc.number(io, "read_bytes")
-                    .flatMap(read -> Proc.number(io, "write_bytes").map(written -> new Bytes(read, written)));
+                    .flatMap(read -> Proc.number(io, "wchar").map(written -> new Bytes(read, written)));
         }
 
         Bytes plus(Bytes other) {

@@ -16,7 +16,7 @@ const KEY = [
   ["alerts", "problem", "problem"],
   ["alerts", "notice", "notice"],
   ["stalls", "problem", "stall or outage"],
-  ["stalls", "notice", "blocked sessions"],
+  ["stalls", "series3", "blocked sessions"],
   ["stalls", "quiet", "pause or gap"],
   ["notes", "note", "note, command or event"],
   ["checkpoints", "checkpoint", "checkpoint"],

@@ -114,6 +114,7 @@ async function follow(now, before) {
   }
   update(status, statusLine(now));
   if (now.phase === "exiting" || (before && now.phase !== before.phase)) await refresh();
+  else if (now.phase === "running") await view.glance?.().catch(() => null);
 }
 
 startTheme();

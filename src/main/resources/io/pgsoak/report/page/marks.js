@@ -12,7 +12,7 @@ const KINDS = {
   gap: ["stalls", "quiet"],
   outage: ["stalls", "problem"],
   outage_began: ["stalls", "problem"],
-  blocking: ["stalls", "notice"],
+  blocking: ["stalls", "series3"],
 };
 
 const LABELS = { unpaused: "Resumed", stop_ordered: "Stopped" };

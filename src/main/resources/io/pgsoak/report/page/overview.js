@@ -8,6 +8,7 @@ const FORECASTS = { diskFull: "Disk full", wraparound: "Wraparound", throughputF
 const HEADLINES = {
   sustainable: ["The server keeps up with this load", "The server kept up with this load"],
   unsustainable: ["The server does not keep up with this load", "The server did not keep up with this load"],
+  broken: ["This run fails a check", "This run failed a check"],
   inconclusive: ["It is too early to tell", "This run does not settle it"],
 };
 
@@ -30,7 +31,7 @@ export function verdict(summary, present, isChecking) {
     el(
       "header",
       badge(summary.verdict, phrase(summary.verdict) + (running ? " so far" : "")),
-      el("h1", HEADLINES[summary.verdict][running ? 0 : 1]),
+      el("h1", HEADLINES[isAboutPace(summary) ? summary.verdict : "broken"][running ? 0 : 1]),
     ),
     el("p.reason", summary.verdictReason),
     summary.remark && el("p.reason", summary.remark),
@@ -54,6 +55,12 @@ export function verdict(summary, present, isChecking) {
     ),
     summary.aged && aged(summary.aged),
   ];
+}
+
+/** Errors, damaged data and a user's limits say nothing of whether the server keeps up. */
+function isAboutPace({ checks }) {
+  const failing = checks.filter(({ status }) => status === "failing");
+  return failing.length === 0 || failing.some(({ name }) => !["errors", "data", "limits", "fidelity"].includes(name));
 }
 
 function aged({ seconds, rate: tps, replayed, inBulk, ids, shortfalls, notAged }) {

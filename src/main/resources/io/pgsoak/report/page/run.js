@@ -15,6 +15,7 @@ import { epoch, phrase } from "./words.js";
 
 const MIN_MARGIN_SECONDS = 60;
 const REFINE_MILLIS = 300;
+const GLANCE_MILLIS = 2500;
 
 /** The parts that the bar leads to, by their ids. */
 const SECTIONS = {
@@ -58,10 +59,22 @@ export class RunView {
     await this.timeline.refresh(summary, isCurrent, whole);
     if (!isCurrent()) return;
     update(parts.figures, present ? presentFigures(summary, present) : wholeRunFigures(summary, this.timeline.whole));
+    this.shown = { summary, present, at: Date.now() };
     await this.relations.refresh(summary, isCurrent);
     if (whole && source.isLive) setTimeout(this.changed, REFINE_MILLIS);
     if (!parts.setup.hasChildNodes()) update(parts.setup, setup(summary, await source.manifest(summary.id)));
     if (!this.isPlaced && isCurrent()) this.#goToSharedView();
+  }
+
+  /** The present is quick to read, and so is kept up to date however long the rest has to wait. */
+  async glance() {
+    const { shown } = this;
+    if (!shown?.present || document.hidden || Date.now() - shown.at < GLANCE_MILLIS) return;
+    const present = await this.source.present(shown.summary.id);
+    if (this.shown !== shown) return;
+    this.shown = { ...shown, present, at: Date.now() };
+    update(this.parts.figures, presentFigures(shown.summary, present));
+    if (present.up !== shown.present.up) this.changed();
   }
 
   links() {

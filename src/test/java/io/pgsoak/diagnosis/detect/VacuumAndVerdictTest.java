@@ -90,7 +90,7 @@ class VacuumAndVerdictTest {
             Summary summary =
                     run.run(3600, second -> 1000 - second / 12, healthy(300)).summary();
             assertThat(summary.verdict()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
-            assertThat(summary.verdictReason()).startsWith("Unresolved: throughput_decay on workload.");
+            assertThat(summary.verdictReason()).startsWith("Throughput declining.");
 
             assertThat(run.restartAfter(600)
                             .run(1500, second -> 700, healthy(300))
@@ -120,7 +120,8 @@ class VacuumAndVerdictTest {
             Summary summary =
                     run.run(1800, second -> 1000, bloating.orHealthy()).summary();
             assertThat(summary.verdict()).isEqualTo(expected);
-            assertThat(summary.verdictReason()).contains("saw no freeze");
+            assertThat(summary.verdictReason()).doesNotContain("freeze");
+            assertThat(summary.checks()).anyMatch(check -> check.evidence().contains("saw no freeze"));
         }
     }
 

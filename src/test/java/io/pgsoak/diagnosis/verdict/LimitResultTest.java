@@ -61,7 +61,8 @@ class LimitResultTest {
             maxBloatGrowth=10MB       | 5   |       | grew by 2 MB more than their rows explain
             maxBloatGrowth=11MB       | 100 |       | measured in only 609 MB of 709 MB
             maxBloatGrowth=8MB        | 100 | false | is 9 MB, which is over
-            maxP99ByType.payment=2ms  | 5   | true  | latency of payment is 1 ms
+            maxP99ByType.payment=2ms  | 5   |       | 20 transactions fell due and were never started
+            maxP99=2ms                | 5   |       | 20 transactions fell due and were never started
             maxP99ByType.delivery=2ms | 5   |       | is not known
             minQuery.token=-2         | 5   | true  | least value of sampling.queries.token is -2
             minQuery.token=0          | 5   | false | which is under limits.minQuery.token = 0.
@@ -80,6 +81,22 @@ class LimitResultTest {
             run.play(10, LimitResultTest::tick, second -> server(second, unmeasuredMegabytes));
             assertThat(run.summary().limits()).singleElement().satisfies(result -> {
                 assertThat(limit).startsWith(result.name() + "=");
+                assertThat(result.passed()).isEqualTo(passed);
+                assertThat(result.text()).contains(text);
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, true, latency of payment is 1 ms", "101, , most of those transactions failed"})
+    void quickFailuresMeetNoLimitOnLatency(int failed, Boolean passed, String text, @TempDir Path directory) {
+        Latency quick = Simulation.latency(100 + failed, 1000);
+        try (Simulation run = new Simulation(directory, "limits.maxP99ByType.payment=2ms")) {
+            run.play(
+                    10,
+                    (at, second) -> Simulation.tick(at, quick, new Tick.Operation("payment", 100, 0, failed, 0, quick)),
+                    second -> List.of());
+            assertThat(run.summary().limits()).singleElement().satisfies(result -> {
                 assertThat(result.passed()).isEqualTo(passed);
                 assertThat(result.text()).contains(text);
             });

@@ -132,7 +132,7 @@ class AnonymizerTest {
 
             assertThat(alias).matches("schema_\\d\\.table_\\d");
             assertThat(summary.alerts()).extracting(AlertView::subject).contains(alias);
-            assertThat(summary.verdictReason()).contains("vacuum_behind", alias);
+            assertThat(summary.verdictReason()).contains("Vacuum behind on", alias);
             assertThat(html)
                     .contains("\"" + alias + "\":{", "\"label\":\"" + alias + "\"", "\"subject\":\"" + alias + "\"");
             assertClean(html);
@@ -166,5 +166,13 @@ class AnonymizerTest {
                         .results()
                         .map(MatchResult::group))
                 .isEmpty();
+    }
+
+    @Test
+    void aLimitKeepsItsKeyAndLosesItsScriptThoughThatIsACommonWord() {
+        String text = "The 99th percentile of latency of table is 2 ms, which meets limits.maxP99ByType.table = 1 s.";
+        JsonNode hidden = Html.anonymize(Json.tree(Map.of("workload", "pgbench table, 4 clients", "text", text)));
+        assertThat(hidden.path("workload").asText()).isEqualTo("pgbench script_1, 4 clients");
+        assertThat(hidden.path("text").asText()).isEqualTo(text.replace("table", "script_1"));
     }
 }

@@ -17,8 +17,8 @@ class ReportFormatTest {
             assertThat(text)
                     .contains(
                             "**UNSUSTAINABLE so far.**",
-                            "- **vacuum**, failing: vacuum_behind",
-                            "**vacuum_behind** on pgsoak.stock",
+                            "- **vacuum**, failing: Vacuum behind",
+                            "**Vacuum behind on pgsoak.stock (autovacuum is off).**",
                             "autovacuum_disabled",
                             "500 |" + "#".repeat(30) + " ".repeat(6) + "#".repeat(24));
             assertThat(text.lines()).allMatch(line -> line.length() <= 80);

@@ -1,17 +1,19 @@
 package io.pgsoak.report.text;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pgsoak.diagnosis.stats.Forecast;
 import io.pgsoak.model.Format;
-import java.util.List;
 import io.pgsoak.model.Metric;
-import java.nio.file.Path;
 import io.pgsoak.model.Reading;
-import io.pgsoak.testing.Simulation;
-import java.util.stream.Stream;
 import io.pgsoak.report.Summary;
-import org.junit.jupiter.api.io.TempDir;
+import io.pgsoak.testing.Simulation;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The summary leads with its answer, and says nothing that does not bear on it. */
 class WordsTest {
     @TempDir
@@ -20,9 +22,14 @@ class WordsTest {
     @Test
     void aVerdictOnAServerThatIsDownSaysThatAndNoMore() {
         try (Simulation run = new Simulation(directory, "workload.duration=3m")) {
-            Summary summary = run.run(60, second -> 0, second -> List.of(new Reading(Metric.TARGET_UP.of(), 0))).summary();
-            assertThat(summary.verdictReason()).startsWith("Server down.").doesNotContain("target", "freeze", "wraparound");
-            assertThat(SummaryText.render(summary)).startsWith("Verdict       UNSUSTAINABLE").doesNotContain("Wraparound", "Floor");
+            Summary summary = run.run(60, second -> 0, second -> List.of(new Reading(Metric.TARGET_UP.of(), 0)))
+                    .summary();
+            assertThat(summary.verdictReason())
+                    .startsWith("Server down.")
+                    .doesNotContain("target", "freeze", "wraparound");
+            assertThat(SummaryText.render(summary))
+                    .startsWith("Verdict       UNSUSTAINABLE")
+                    .doesNotContain("Wraparound", "Floor");
         }
     }
 
@@ -39,6 +46,7 @@ class WordsTest {
 
     @Test
     void aFarTimeHasNoHours() {
-        assertThat(Stream.of(0.5, 12.3, 2054.1).map(days -> Format.roughly(days * 86_400))).containsExactly("12h", "12d", "6 years");
+        assertThat(Stream.of(0.5, 12.3, 2054.1).map(days -> Format.roughly(days * 86_400)))
+                .containsExactly("12h", "12d", "6 years");
     }
 }

@@ -99,9 +99,9 @@ class NotifierTest {
 
             assertThat(headlines(slack))
                     .containsExactly(
-                            "Firing: horizon_held on pid 42 (notice, cause open_transaction)",
-                            "Changed: horizon_held on pid 42 (problem, cause open_transaction)",
-                            "Resolved: horizon_held on pid 42, after 1m30s");
+                            "Firing: Vacuum held back by pid 42 (a transaction left open) [notice, horizon_held]",
+                            "Changed: Vacuum held back by pid 42 (a transaction left open) [problem, horizon_held]",
+                            "Resolved: Vacuum held back by pid 42 (a transaction left open), after 1m30s");
             assertThat(slack.requests().get(0).body().get("text").asText())
                     .contains("&lt;!channel&gt; &amp; @")
                     .doesNotContain("@here");
