@@ -9,7 +9,6 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.run.control.OperatorCommand;
-import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.SimulatedRuns;
 import io.pgsoak.testing.Simulation;
 import java.time.Duration;
@@ -174,12 +173,11 @@ class WatchingTest extends BrowserCase {
     }
 
     @Test
-    @LongInCi
     void aMonthWhoseSecondsHaveExpiredIsDrawnAndItsStallFound() throws Exception {
         int month = 30 * 86_400;
         int stall = 20 * 86_400 + 17;
-        try (Simulation run = new Simulation(directory, "workload.duration=forever", "sampling.interval=5m")) {
-            run.run(month, second -> second == stall ? 0 : 100).expire(Duration.ZERO);
+        try (Simulation run = new Simulation(directory, "workload.duration=forever")) {
+            run.fill(month, second -> second == stall ? 0 : 100, second -> Math.abs(second - stall) < 600 || second > month - 8 * 3600).expire(Duration.ZERO);
             assertThat(run.read(RunHistory::remains).secondsFrom()).isAfter(Simulation.START.plus(Duration.ofDays(29)));
         }
         open("");

@@ -1,5 +1,8 @@
 package io.pgsoak.testing;
 
+import io.pgsoak.history.Frame;
+import java.util.function.IntPredicate;
+import io.pgsoak.history.Rollup;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
@@ -204,6 +207,21 @@ public final class Simulation implements AutoCloseable {
         LoadStep step =
                 new LoadStep(number, name, now(), engine.status().elapsed().toSeconds(), null, untimed, pace);
         writer.append(List.of(engine.advance(List.of(step.toEvent(name)))));
+        return this;
+    }
+
+    /** Stores load that no engine judges, and of its seconds only some, which takes a twentieth of the time. It must be all of the run. */
+    public Simulation fill(int seconds, IntUnaryOperator tps, IntPredicate stored) {
+        Rollup rollup = new Rollup();
+        List<Frame> frames = new ArrayList<>();
+        for (; second < seconds; second++) {
+            Frame frame = Frame.of(tick(now(), Latency.NONE, new Tick.Operation("new_order", tps.applyAsInt(second), 0, 0, 0, Latency.NONE)));
+            frames.addAll(rollup.add(frame));
+            if (stored.test(second)) {
+                frames.add(frame);
+            }
+        }
+        writer.append(List.of(new EngineOutput(frames, List.of(), List.of())));
         return this;
     }
 
