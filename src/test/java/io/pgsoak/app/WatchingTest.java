@@ -177,7 +177,11 @@ class WatchingTest extends BrowserCase {
         int month = 30 * 86_400;
         int stall = 20 * 86_400 + 17;
         try (Simulation run = new Simulation(directory, "workload.duration=forever")) {
-            run.fill(month, second -> second == stall ? 0 : 100, second -> Math.abs(second - stall) < 600 || second > month - 8 * 3600).expire(Duration.ZERO);
+            run.fill(
+                            month,
+                            second -> second == stall ? 0 : 100,
+                            second -> Math.abs(second - stall) < 600 || second > month - 8 * 3600)
+                    .expire(Duration.ZERO);
             assertThat(run.read(RunHistory::remains).secondsFrom()).isAfter(Simulation.START.plus(Duration.ofDays(29)));
         }
         open("");

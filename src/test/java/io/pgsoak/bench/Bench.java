@@ -30,6 +30,7 @@ public final class Bench implements Callable<Integer> {
     enum Part {
         TPCC,
         SCRIPTS,
+        CLIENTS,
         LOAD,
         SAMPLING,
         CATALOG,
@@ -42,7 +43,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "PART",
             description =
-                    "Any of tpcc, scripts (select-only and tpcb-like), load, sampling, catalog (the same with 10,000 tables), lateness, memory, scale (ten times as much) and start. Default: all, which takes over an hour with all peers.",
+                    "Any of tpcc, scripts (select-only and tpcb-like), clients (select-only on 1,000), load, sampling, catalog (the same with 10,000 tables), lateness, memory, scale (ten times as much) and start. Default: all, which takes over an hour with all peers.",
             showDefaultValue = CommandLine.Help.Visibility.NEVER)
     private List<Part> parts = new ArrayList<>();
 
@@ -120,7 +121,8 @@ public final class Bench implements Callable<Integer> {
         for (Part part : parts.isEmpty() ? List.of(Part.values()) : parts) {
             switch (part) {
                 case TPCC -> race.tpcc(peers);
-                case SCRIPTS -> race.scripts();
+                case SCRIPTS -> new ScriptSlices(rig).fewClients();
+                case CLIENTS -> new ScriptSlices(rig).manyClients();
                 case LOAD -> race.load(peers, loadWarehouses);
                 case SAMPLING -> new Footprint(rig).sampling();
                 case CATALOG -> new Footprint(rig).largeCatalog();

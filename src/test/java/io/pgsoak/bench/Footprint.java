@@ -227,7 +227,7 @@ record Footprint(Rig rig) {
         return threads;
     }
 
-    private static double cpuSeconds(List<Path> tasks) {
+    static double cpuSeconds(List<Path> tasks) {
         return tasks.stream()
                         .mapToDouble(task -> Double.parseDouble(
                                 "0" + read(task.resolve("schedstat")).replaceFirst("(?s) .*", "")))

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pgsoak.os.Signals;
 import io.pgsoak.report.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,5 +121,9 @@ public final class Job implements AutoCloseable {
     String tail() throws IOException {
         String all = output();
         return all.substring(Math.max(0, all.length() - 2000));
+    }
+
+    void signal(String name) throws InterruptedException {
+        Signals.send(name, List.of(process.toHandle()));
     }
 }

@@ -70,49 +70,6 @@ final class Race {
         print(rounds);
     }
 
-    void scripts() throws Exception {
-        TestDatabase template = rig.empty();
-        rig.pgsoak(template, "load", "--workload=pgbench", "--set=target.schema=public")
-                .await();
-        ToLongFunction<TestDatabase> commits = database -> rig.admin()
-                .number("SELECT xact_commit FROM pg_stat_database WHERE datname = '"
-                        + database.address().database() + "'");
-        for (String script : List.of("select-only", "tpcb-like")) {
-            Start own = (database, seconds) -> rig.pgsoak(
-                    database,
-                    "run",
-                    "--workload=pgbench",
-                    "--set=target.schema=public",
-                    "--set=workload.script=" + script,
-                    "--clients=" + shape.clients(),
-                    "--duration=" + seconds + "s");
-            Start real = (database, seconds) -> rig.start(
-                    database,
-                    Pgbench.command(rig, shape.clients(), "--time=" + seconds, "--builtin=" + script)
-                            .toArray());
-            print(new Rounds(script, "Transactions a second", "Driver µs a transaction")
-                    .add(
-                            "pgsoak",
-                            round -> run(
-                                    "pgsoak",
-                                    round,
-                                    template,
-                                    commits,
-                                    own,
-                                    (job, seconds) ->
-                                            job.json().get("transactions").asDouble()))
-                    .add(
-                            "pgbench",
-                            round -> run(
-                                    "pgbench",
-                                    round,
-                                    template,
-                                    commits,
-                                    real,
-                                    (job, seconds) -> job.number("actually processed: (\\d+)"))));
-        }
-    }
-
     /** Against the peer that loads the smaller size fastest, since all of them would take an hour. */
     void load(List<Tool> peers, int warehouses) throws Exception {
         System.out.println();

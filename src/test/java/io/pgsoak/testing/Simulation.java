@@ -1,13 +1,12 @@
 package io.pgsoak.testing;
 
-import io.pgsoak.history.Frame;
-import java.util.function.IntPredicate;
-import io.pgsoak.history.Rollup;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.pgsoak.config.Config;
 import io.pgsoak.diagnosis.Engine;
 import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.Rollup;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.Consistency;
@@ -39,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
@@ -215,7 +215,10 @@ public final class Simulation implements AutoCloseable {
         Rollup rollup = new Rollup();
         List<Frame> frames = new ArrayList<>();
         for (; second < seconds; second++) {
-            Frame frame = Frame.of(tick(now(), Latency.NONE, new Tick.Operation("new_order", tps.applyAsInt(second), 0, 0, 0, Latency.NONE)));
+            Frame frame = Frame.of(tick(
+                    now(),
+                    Latency.NONE,
+                    new Tick.Operation("new_order", tps.applyAsInt(second), 0, 0, 0, Latency.NONE)));
             frames.addAll(rollup.add(frame));
             if (stored.test(second)) {
                 frames.add(frame);

@@ -83,12 +83,19 @@ final class LoadClock {
             return isIn(during);
         }
         boolean reached = waitUntil(due, during);
-        long now = nanos();
-        // Clients that run flat out wait only for the start.
-        if (reached && due > 0 && awakeSince(now) <= due) {
-            wakeUpDelay.woke(now - due);
+        if (reached) {
+            wokeFor(due);
         }
         return reached;
+    }
+
+    /** Notes how late a client is for a transaction that it has waited for. */
+    void wokeFor(long due) {
+        long now = nanos();
+        // Clients that run flat out wait only for the start.
+        if (due > 0 && awakeSince(now) <= due) {
+            wakeUpDelay.woke(now - due);
+        }
     }
 
     /** Counts the workers that have come to rest since the load was held. */

@@ -20,9 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.Stream;
@@ -47,11 +45,10 @@ public final class LoadDriver implements TickSource {
 
     private final RateController rateController;
 
-    private final boolean overSocket;
     private final boolean hasUpkeep;
     private final boolean rateIsCeiling;
     private final List<Worker> workers = new ArrayList<>();
-    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final ClientThreads threads;
 
     /** Drives all of a load straight at the target. */
     public LoadDriver(Database database, Mix mix, LoadConfig config, long seed) {
@@ -64,11 +61,13 @@ public final class LoadDriver implements TickSource {
         this.share = share;
         clients = share.part(config.clients());
 
-        overSocket = endpoints.all().anyMatch(endpoint -> endpoint.database().isOverSocket());
+        threads = new ClientThreads(
+                clients,
+                endpoints.all().anyMatch(endpoint -> endpoint.database().isOverSocket()));
 
         recorder = new TransactionRecorder(mix.types());
-        rateController = new RateController(
-                config.rate(), share, (double) clients / config.clients(), () -> threads.forEach(LockSupport::unpark));
+        rateController =
+                new RateController(config.rate(), share, (double) clients / config.clients(), threads::wakeAll);
         loadClock = rateController.clients();
         RateLimitedErrorLog errorLog = new RateLimitedErrorLog();
         Duration lifetime = config.connectionLifetime();
@@ -79,8 +78,8 @@ public final class LoadDriver implements TickSource {
                 endpoints.readers().stream().map(sourceAt).toList();
         LoadConfig.Terminals terminals = config.terminals();
         boolean thinks = terminals != null && terminals.think();
-        Worker.Group group =
-                new Worker.Group(loadClock, errorLog, "load", recorder, true, thinks, transactionLimit, lifetime);
+        Worker.Group group = new Worker.Group(
+                loadClock, errorLog, "load", recorder, true, thinks, threads.areShared(), transactionLimit, lifetime);
         SplittableRandom random = new SplittableRandom(seed);
         for (int client = 0; client < clients; client++) {
             int place = share.before(config.clients()) + client;
@@ -99,13 +98,22 @@ public final class LoadDriver implements TickSource {
                 upkeep,
                 false,
                 false,
+                false,
                 new TransactionLimit(),
                 Duration.ZERO.equals(lifetime) ? null : lifetime);
         List<Terminal> keeping = mix.upkeep();
         hasUpkeep = !keeping.isEmpty();
         keeping.forEach(terminal -> workers.add(new Worker(upkeepWorkers, nextSource(), null, terminal, 0)));
         Worker.Group background = new Worker.Group(
-                rateController.background(), errorLog, "load", recorder, true, false, transactionLimit, lifetime);
+                rateController.background(),
+                errorLog,
+                "load",
+                recorder,
+                true,
+                false,
+                false,
+                transactionLimit,
+                lifetime);
         mix.background(random)
                 .forEach(terminal -> workers.add(new Worker(background, nextSource(), null, terminal, 0)));
     }
@@ -177,9 +185,9 @@ public final class LoadDriver implements TickSource {
     public void start(long atNanoTime) {
         // The first clients must not keep the CPU from the starting of the last.
         rateController.beginAt(System.nanoTime() + Duration.ofDays(1).toNanos());
-        threads.addAll(ClientThreads.start(workers, overSocket));
+        threads.start(workers);
         rateController.beginAt(atNanoTime);
-        threads.forEach(LockSupport::unpark);
+        threads.wakeAll();
     }
 
     /** What is still owed at the old rate is dropped. */
@@ -192,7 +200,9 @@ public final class LoadDriver implements TickSource {
         }
         if (controlState.isPaused()) {
             // So that the transactions under way count in the last tick before the pause.
-            while (recorder.connected() > 0 && !threads.isEmpty() && loadClock.nanos() - now < BEFORE_PAUSE.toNanos()) {
+            while (recorder.connected() > 0
+                    && threads.count() > 0
+                    && loadClock.nanos() - now < BEFORE_PAUSE.toNanos()) {
                 Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
             }
         } else if (before == LoadClock.State.PAUSED) {
@@ -206,7 +216,7 @@ public final class LoadDriver implements TickSource {
         synchronized (this) {
             rateController.hold(now());
         }
-        return loadClock.resting().tryAcquire(threads.size(), DRAIN.toNanos(), TimeUnit.NANOSECONDS);
+        return loadClock.resting().tryAcquire(threads.count(), DRAIN.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     public synchronized void release() {
@@ -283,11 +293,10 @@ public final class LoadDriver implements TickSource {
             return;
         }
         rateController.end();
-        if (threads.isEmpty()) {
+        if (threads.count() == 0) {
             workers.forEach(worker -> worker.links().forEach(ClientConnection::close));
         }
-        join(DRAIN);
-        long stuck = threads.stream().filter(Thread::isAlive).count();
+        long stuck = threads.awaitEnd(DRAIN);
         if (stuck > 0) {
             LOG.warn(
                     "Giving up on {} that the server has not answered {} after the end of the load.",
@@ -295,11 +304,11 @@ public final class LoadDriver implements TickSource {
                     Format.duration(DRAIN));
         }
         workers.forEach(worker -> worker.links().forEach(ClientConnection::abort));
-        join(AFTER_ABORT);
+        threads.awaitEnd(AFTER_ABORT);
     }
 
     private long now() {
-        return threads.isEmpty() ? 0 : loadClock.nanos();
+        return threads.count() == 0 ? 0 : loadClock.nanos();
     }
 
     private synchronized Tick.Driven take(Instant second, long now, long dropped, int connected) {
@@ -308,12 +317,5 @@ public final class LoadDriver implements TickSource {
         long abandoned = rateController.endSecond();
         return recorder.take(
                 second, now, rateIsCeiling ? 0 : dropped + abandoned, connected, kept, mix.takeRowsWritten());
-    }
-
-    private void join(Duration timeout) {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        for (Thread thread : threads) {
-            Uninterruptibles.joinUninterruptibly(thread, Duration.ofNanos(deadline - System.nanoTime()));
-        }
     }
 }

@@ -6,6 +6,8 @@ import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /** A thread as Linux sees it. Elsewhere nothing is known of it, and nothing can be changed. */
@@ -34,12 +36,17 @@ final class OsThread {
         return Integer.parseInt(field(NICENESS));
     }
 
-    /** Java's own priorities have no effect on Linux. The threads that it starts from then on inherit this one. */
-    void lowerPriority(int steps) {
-        String wanted = Integer.toString(Math.min(NICEST, niceness() + steps));
+    /** Java's own priorities have no effect on Linux. It can only be raised, which lowers the priority. */
+    static void setNiceness(List<OsThread> threads, int niceness) {
+        List<String> ids = threads.stream()
+                .filter(thread -> Files.exists(thread.directory))
+                .map(thread -> String.valueOf(thread.directory.getFileName()))
+                .toList();
+        List<String> command = new ArrayList<>(List.of("renice", Integer.toString(Math.min(NICEST, niceness)), "-p"));
+        command.addAll(ids);
         try {
-            if (Files.exists(directory)) {
-                new ProcessBuilder("renice", wanted, "-p", String.valueOf(directory.getFileName()))
+            if (!ids.isEmpty()) {
+                new ProcessBuilder(command)
                         .redirectErrorStream(true)
                         .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                         .start()

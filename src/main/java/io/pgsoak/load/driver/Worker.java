@@ -11,20 +11,26 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One client: a thread and a connection that run transactions until told to stop. No error ends it. */
-final class Worker implements Runnable {
+/** One client: a connection that runs transactions until told to stop. No error ends it. */
+final class Worker implements ClientThreads.Client {
     /** A transaction that has met this many conflicts counts as failed. */
     private static final int MAX_ATTEMPTS = 100;
 
     private static final long IDLE_NANOS = Duration.ofMillis(20).toNanos();
     private static final long HOLD_NANOS = Duration.ofMillis(100).toNanos();
+
+    /** One that has given its thread up asks for another this early, so that it is on time. */
+    private static final long LEAD_NANOS = Duration.ofMillis(30).toNanos();
+
     private static final long NEVER = Long.MAX_VALUE / 2;
+    private static final long AT_ONCE = Long.MIN_VALUE;
 
     /**
      * What workers of one kind share.
      *
      * @param scheduled whether they keep to the rate
      * @param thinks whether their terminals wait between transactions
+     * @param sharesThreads whether one that has long to wait gives its thread up meanwhile
      * @param lifetime of a connection; zero for one transaction, null for no limit
      */
     record Group(
@@ -34,8 +40,12 @@ final class Worker implements Runnable {
             TransactionRecorder recorder,
             boolean scheduled,
             boolean thinks,
+            boolean sharesThreads,
             TransactionLimit transactionLimit,
             @Nullable Duration lifetime) {}
+
+    /** A transaction that has been taken from the schedule, and is not due for a while. */
+    private record Claim(long due, LoadClock.Phase phase) {}
 
     private final Group group;
     private final LoadClock loadClock;
@@ -47,6 +57,8 @@ final class Worker implements Runnable {
     private final Backoff backoff = new Backoff();
     private long retireNanos;
     private boolean finished;
+    private @Nullable Claim claim;
+    private LoadClock.@Nullable Phase restedIn;
 
     /**
      * Takes its turn in the ramp-up, which a terminal with a timetable sees to itself.
@@ -85,47 +97,97 @@ final class Worker implements Runnable {
     }
 
     @Override
-    public void run() {
-
+    public long work() {
         for (LoadClock.Phase phase = loadClock.phase();
                 phase.state() != LoadClock.State.ENDED;
                 phase = loadClock.phase()) {
-            if (phase.state() == LoadClock.State.PAUSED) {
-                links().forEach(ClientConnection::rest);
-                loadClock.waitUntil(NEVER, phase);
-            } else if (phase.state() == LoadClock.State.HELD) {
-                loadClock.resting().release();
-                loadClock.waitUntil(NEVER, phase);
-            } else if (startNanos > 0 && loadClock.nanos() < startNanos) {
-                loadClock.waitUntil(startNanos, phase);
-            } else if (loadClock.isUnwatched()) {
-                // Which also leaves the CPU to a ticker that was starved of it.
-                loadClock.waitUntil(loadClock.nanos() + HOLD_NANOS, phase);
-            } else if (group.transactionLimit.claim()) {
-                finished = false;
-                takeTurn(phase);
-                group.transactionLimit.settle(finished);
-            } else {
-                loadClock.waitUntil(loadClock.nanos() + IDLE_NANOS, phase);
+            long until = step(phase);
+            if (isFar(until)) {
+                return Math.max(0, until - loadClock.nanos() - LEAD_NANOS);
+            }
+            if (until != AT_ONCE) {
+                loadClock.waitUntil(until, phase);
             }
         }
         links().forEach(ClientConnection::close);
+        return ENDED;
+    }
+
+    /** Does what there is to do, and returns until when there is nothing more. */
+    private long step(LoadClock.Phase phase) {
+        if (claim != null) {
+            return redeem(claim);
+        }
+        if (phase.state() == LoadClock.State.PAUSED) {
+            links().forEach(ClientConnection::rest);
+            return NEVER;
+        }
+        if (phase.state() == LoadClock.State.HELD) {
+            if (restedIn == null || !loadClock.isIn(restedIn)) {
+                restedIn = phase;
+                loadClock.resting().release();
+            }
+            return NEVER;
+        }
+        if (startNanos > 0 && loadClock.nanos() < startNanos) {
+            return startNanos;
+        }
+        if (loadClock.isUnwatched()) {
+            // Which also leaves the CPU to a ticker that was starved of it.
+            loadClock.waitUntil(loadClock.nanos() + HOLD_NANOS, phase);
+        } else if (group.transactionLimit.claim()) {
+            finished = false;
+            takeTurn(phase);
+        } else {
+            loadClock.waitUntil(loadClock.nanos() + IDLE_NANOS, phase);
+        }
+        return AT_ONCE;
+    }
+
+    private boolean isFar(long nanos) {
+        return group.sharesThreads && nanos != AT_ONCE && nanos - loadClock.nanos() > 2 * LEAD_NANOS;
     }
 
     private void takeTurn(LoadClock.Phase phase) {
         // A connection for one transaction is opened when that is due, and counts in its latency.
         if (!Duration.ZERO.equals(group.lifetime) && !connect(phase)) {
+            group.transactionLimit.settle(false);
             return;
         }
         RateSchedule schedule = group.scheduled ? phase.schedule() : null;
         if (dueTimes != null) {
             follow(dueTimes, schedule, phase);
         } else {
-            runAt(schedule == null ? Math.max(0, loadClock.nanos()) : schedule.claim(), phase);
+            long due = schedule == null ? Math.max(0, loadClock.nanos()) : schedule.claim();
+            if (schedule != null && isFar(due)) {
+                claim = new Claim(due, phase);
+                return;
+            }
+            runAt(due, phase);
         }
+        endTurn();
+    }
+
+    private long redeem(Claim taken) {
+        if (loadClock.isIn(taken.phase)) {
+            if (isFar(taken.due)) {
+                return taken.due;
+            }
+            if (taken.due <= loadClock.nanos()) {
+                loadClock.wokeFor(taken.due);
+            }
+            runAt(taken.due, taken.phase);
+        }
+        claim = null;
+        endTurn();
+        return AT_ONCE;
+    }
+
+    private void endTurn() {
         if (group.lifetime != null && loadClock.nanos() >= retireNanos) {
             links().forEach(ClientConnection::close);
         }
+        group.transactionLimit.settle(finished);
     }
 
     private void follow(DueTimes times, @Nullable RateSchedule ceiling, LoadClock.Phase phase) {

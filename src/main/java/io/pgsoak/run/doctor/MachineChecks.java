@@ -20,6 +20,9 @@ final class MachineChecks {
     /** A point takes 20 bytes, and a series has room for up to twice as many as it holds. */
     private static final int BYTES_A_POINT = 40;
 
+    /** The JDBC driver's buffers and tables of types. */
+    private static final double BYTES_A_CLIENT = 55e3;
+
     private static final String CPUS = "sys/devices/system/cpu";
 
     private MachineChecks() {}
@@ -59,26 +62,31 @@ final class MachineChecks {
         return limit.equals("unlimited") ? Long.MAX_VALUE : Long.parseLong(limit);
     }
 
-    /** Each node of a cluster has series of its own, which fill the heap only as the run goes on. */
+    /** Each client takes heap. So does each node of a cluster, whose series fill it only as the run goes on. */
     static CheckResult heap(CheckContext context) {
         int nodes = context.nodeCount();
         double pointsASecond = SERIES_A_NODE_EACH_SECOND
                 + SERIES_A_NODE
                         * 1000.0
                         / (double) context.config().sampling().interval().toMillis();
+        int clients = context.config().scale().drivers() > 0
+                ? 0
+                : context.config().load().clients();
         double wanted = OWN_BYTES
+                + clients * BYTES_A_CLIENT
                 + nodes
                         * pointsASecond
                         * (double) Engine.memory(context.config()).toSeconds()
                         * BYTES_A_POINT;
         double heap = (double) Runtime.getRuntime().maxMemory();
-        return nodes == 0 || wanted < heap
+        return (nodes == 0 && clients * BYTES_A_CLIENT < OWN_BYTES) || wanted < heap
                 ? CheckResult.ok("pgsoak's heap of " + Format.bytes(heap) + " is enough.")
                 : CheckResult.warning(
-                        "Watching " + Format.count(nodes, "node") + " may take " + Format.bytes(wanted)
-                                + " of heap, and pgsoak has " + Format.bytes(heap) + ".",
+                        (nodes == 0 ? Format.count(clients, "client") : "Watching " + Format.count(nodes, "node"))
+                                + " may take " + Format.bytes(wanted) + " of heap, and pgsoak has " + Format.bytes(heap)
+                                + ".",
                         "Set JAVA_OPTS=-Xmx" + (long) Math.ceil(1.25 * wanted / 1e9)
-                                + "g, or a longer sampling.interval.");
+                                + (nodes == 0 ? "g." : "g, or a longer sampling.interval."));
     }
 
     /** A governor that saves power changes the speed of the cores during a run, which looks like variation of the server. */
