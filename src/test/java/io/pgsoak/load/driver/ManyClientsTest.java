@@ -78,6 +78,16 @@ class ManyClientsTest {
             }
 
             @Override
+            public List<Terminal> upkeep() {
+                return List.of();
+            }
+
+            @Override
+            public Map<String, Long> takeUpkeepRows() {
+                return Map.of();
+            }
+
+            @Override
             public Terminal terminal(int client, SplittableRandom random) {
                 return new Terminal() {
                     private Statement statement;
