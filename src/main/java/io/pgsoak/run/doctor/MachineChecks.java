@@ -64,6 +64,10 @@ final class MachineChecks {
 
     /** Each client takes heap. So does each node of a cluster, whose series fill it only as the run goes on. */
     static CheckResult heap(CheckContext context) {
+        return heap(context, (double) Runtime.getRuntime().maxMemory());
+    }
+
+    static CheckResult heap(CheckContext context, double heap) {
         int nodes = context.nodeCount();
         double pointsASecond = SERIES_A_NODE_EACH_SECOND
                 + SERIES_A_NODE
@@ -78,7 +82,6 @@ final class MachineChecks {
                         * pointsASecond
                         * (double) Engine.memory(context.config()).toSeconds()
                         * BYTES_A_POINT;
-        double heap = (double) Runtime.getRuntime().maxMemory();
         return (nodes == 0 && clients * BYTES_A_CLIENT < OWN_BYTES) || wanted < heap
                 ? CheckResult.ok("pgsoak's heap of " + Format.bytes(heap) + " is enough.")
                 : CheckResult.warning(

@@ -318,6 +318,13 @@ class DoctorTest {
     }
 
     @Test
+    void heap() {
+        DoctorCheck check = context -> MachineChecks.heap(context, 512 << 20);
+        expect(check, empty, OK, "512 MB", "workload.clients=5000");
+        expect(check, empty, WARNING, "JAVA_OPTS=-Xmx1g", "workload.clients=9000");
+    }
+
+    @Test
     void warehouses() {
         expect(SizingChecks::fewWarehouses, empty, OK, "8 clients", "workload.clients=8");
         expect(SizingChecks::fewWarehouses, empty, WARNING, "--warehouses 3", "workload.clients=9");
