@@ -121,8 +121,7 @@ final class ClientThreads {
 
     /** Waits for the clients to end, and returns how many have not. */
     long awaitEnd(Duration timeout) {
-        Uninterruptibles.awaitUninterruptibly(working, timeout);
-        return working.getCount();
+        return Uninterruptibles.awaitUninterruptibly(working, timeout) ? 0 : working.getCount();
     }
 
     private void run(Place place) {
