@@ -106,7 +106,7 @@ class OperatorCommandsTest {
                 Summary summary = soak.awaitEnd();
                 assertThat(summary.remark()).contains("the target's disk has only");
                 assertThat(summary.verdict()).isEqualTo(Verdict.Answer.UNSUSTAINABLE);
-                assertThat(summary.verdictReason()).contains("disk_filling");
+                assertThat(summary.verdictReason()).contains("Disk filling");
                 assertThat(directory.resolve("reports/" + summary.id() + ".txt"))
                         .exists();
                 assertThat(soak.isDue()).isFalse();
