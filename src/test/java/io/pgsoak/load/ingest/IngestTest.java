@@ -165,7 +165,7 @@ class IngestTest {
 
             assertThat(summary.errors()).isZero();
             assertThat(summary.upkeep().errors()).isZero();
-            assertThat(summary.commitsLost()).isNull();
+            assertThat(summary.commitsLost()).isZero();
             assertThat(summary.steps()).isEmpty();
             assertThat(summary.consistency().checks()).noneMatch(Consistency.Check::failed);
             assertThat(summary.rows().written()).isEqualTo(100 * summary.transactions());

@@ -156,7 +156,7 @@ class InsertTest {
                     .isGreaterThan(steps.get(0).sizes().indexBytes());
             assertThat(steps.get(0).perOperation().walBytes()).isPositive();
             assertThat(summary.errors()).isZero();
-            assertThat(summary.commitsLost()).isNull();
+            assertThat(summary.commitsLost()).isZero();
             assertThat(summary.consistency().checks()).noneMatch(Consistency.Check::failed);
             assertThat(SummaryText.render(summary)).contains("query_1000", "paced_insert", "of 2,000");
         }
