@@ -24,7 +24,6 @@ final class AvailabilityCheck {
     static Optional<Assessment> assess(Evidence run) {
         CheckAlerts problems = CheckAlerts.of(run, AlertName.TARGET_DOWN, AlertName.THROUGHPUT_STALL);
         Set<Range<Double>> episodes = problems.episodes(alert -> true);
-        int outages = run.events(Event.Kind.OUTAGE).size();
         long brief = run.events(Event.Kind.OUTAGE).stream()
                 .map(outage -> Range.closed(
                         run.trend().secondAt(outage.at()), run.trend().secondAt(outage.end()) + ALERT_DELAY_SECONDS))
@@ -43,9 +42,9 @@ final class AvailabilityCheck {
                 .or(() -> Optional.of(
                         episodes.isEmpty()
                                 ? Assessment.ok(
-                                        outages == 0
+                                        brief == 0
                                                 ? "There was no stall and no outage."
-                                                : "There was no stall, and " + Format.count(outages, "outage")
+                                                : "There was no stall, and " + Format.count(brief, "outage")
                                                         + " too short for an alert.")
                                 : lost > MAX_LOST * run.trend().seconds()
                                         ? Assessment.notLevel(

@@ -43,16 +43,26 @@ public enum ReportFormat implements Labelled {
 
     /** Takes whether to replace names, notes and statements. */
     public String of(RunHistory history, boolean anonymize) {
-        JsonNode manifest = Json.read(Summarizer.manifest(history));
-        JsonNode events = Json.tree(NotableEvents.of(history));
-        if (this == MARKDOWN) {
-            Timeline timeline = Timelines.ofRun(history, Instant.EPOCH, RunHistory.FOR_EVER, ChartResolution.SCREEN);
-            if (!anonymize) {
-                return new Markdown().render(Summarizer.summarize(history), timeline, manifest, events);
-            }
+        return this == MARKDOWN ? markdown(history, anonymize) : html(history, anonymize);
+    }
+
+    private static String markdown(RunHistory history, boolean anonymize) {
+        Timeline timeline = Timelines.ofRun(history, Instant.EPOCH, RunHistory.FOR_EVER, ChartResolution.SCREEN);
+        if (anonymize) {
             Anonymous hidden = Anonymous.of(history);
             return new Markdown().render(hidden.summary(), timeline, hidden.manifest(), hidden.events());
         }
+        return new Markdown()
+                .render(
+                        Summarizer.summarize(history),
+                        timeline,
+                        Json.read(Summarizer.manifest(history)),
+                        Json.tree(NotableEvents.of(history)));
+    }
+
+    private static String html(RunHistory history, boolean anonymize) {
+        JsonNode manifest = Json.read(Summarizer.manifest(history));
+        JsonNode events = Json.tree(NotableEvents.of(history));
         StandaloneReportData report = StandaloneReportData.of(history);
         JsonNode stored = Json.read(SummaryCodec.encode(report.summary()));
         JsonNode plain = Json.tree(Map.of("report", report, "manifest", manifest, "events", events, "forText", stored));

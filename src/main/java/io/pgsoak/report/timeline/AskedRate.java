@@ -35,6 +35,10 @@ final class AskedRate {
                         since.put(change.at(), change.figures().getOrDefault(LoadControlState.RATE, Double.NaN)));
     }
 
+    boolean wasChanged() {
+        return since.size() > 1;
+    }
+
     /** Null for flat out. */
     @Nullable
     Double at(Instant time) {

@@ -5,7 +5,6 @@ import io.pgsoak.history.Bucket;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.history.RunHistory;
-import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.report.Percentiles;
 import java.time.Duration;
@@ -85,14 +84,13 @@ public record Present(
                         && step.get(Metric.DATABASE_SIZE_BYTES.of()).isPresent())
                 .findFirst()
                 .orElseGet(FrameSum::new);
-        boolean commanded = !history.events(Set.of(Event.Kind.RATE_CHANGED), Instant.EPOCH, RunHistory.FOR_EVER, 1)
-                .isEmpty();
+        AskedRate asked = new AskedRate(history);
         Bucket scheduled = last.get(Metric.RATE_SCHEDULED_TPS.of()).orElse(null);
         return new Present(
                 end,
                 STEP_SECONDS,
-                scheduled == null || commanded
-                        ? new AskedRate(history).at(RunHistory.FOR_EVER)
+                scheduled == null || asked.wasChanged()
+                        ? asked.at(RunHistory.FOR_EVER)
                         : Double.valueOf(scheduled.last()),
                 up == null ? null : up > 0,
                 // The mean would still have the seconds before the server went.
