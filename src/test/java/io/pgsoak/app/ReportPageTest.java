@@ -1,7 +1,6 @@
 package io.pgsoak.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pgsoak.model.Consistency;
 import io.pgsoak.model.Event;
@@ -14,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.pdfbox.Loader;
@@ -22,6 +20,7 @@ import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.rendering.PDFRenderer;
 import org.apache.pdfbox.text.PDFTextStripper;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 
 /** The report as it is passed on: printed, without JavaScript, and in Firefox. */
 class ReportPageTest extends BrowserCase {
@@ -72,10 +71,11 @@ class ReportPageTest extends BrowserCase {
     }
 
     @Test
+    @EnabledIf(
+            value = "io.pgsoak.testing.Browser#hasFirefox",
+            disabledReason = "Firefox is not tested: it and geckodriver are not on the PATH.")
     void theMainPathWorksInFirefox() throws Exception {
-        Optional<Browser> installed = Browser.firefox();
-        assumeTrue(installed.isPresent(), "Firefox is not tested: it and geckodriver are not on the PATH.");
-        try (Browser firefox = installed.get()) {
+        try (Browser firefox = Browser.firefox().orElseThrow()) {
             String report = report(ReportFormat.HTML);
             serverProvider = new Site(directory);
             browser.open(serverProvider.url());

@@ -33,6 +33,8 @@ import org.openqa.selenium.remote.RemoteWebDriver;
  * its console and its requests, and only it can change its screen.
  */
 public final class Browser implements AutoCloseable {
+    private static final List<String> FIREFOX = List.of("firefox-esr", "firefox");
+    private static final List<String> GECKODRIVER = List.of("geckodriver");
     private static final List<String> PROGRAMS = List.of("chromium", "chromium-browser", "google-chrome");
 
     private final RemoteWebDriver driver;
@@ -64,10 +66,14 @@ public final class Browser implements AutoCloseable {
         this.driver = driver;
     }
 
+    public static boolean hasFirefox() {
+        return find(FIREFOX).isPresent() && find(GECKODRIVER).isPresent();
+    }
+
     /** Empty unless it and its driver are on the PATH. */
     public static Optional<Browser> firefox() {
-        return find(List.of("firefox-esr", "firefox"))
-                .flatMap(program -> find(List.of("geckodriver"))
+        return find(FIREFOX)
+                .flatMap(program -> find(GECKODRIVER)
                         .map(gecko -> new Browser(new FirefoxDriver(
                                 new GeckoDriverService.Builder()
                                         .usingDriverExecutable(gecko)
