@@ -1,6 +1,11 @@
 package io.pgsoak.postgres;
 
+import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import org.newsclub.net.unix.AFUNIXSocket;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
@@ -8,12 +13,22 @@ import java.net.SocketAddress;
 import java.net.SocketException;
 import org.newsclub.net.unix.AFUNIXSocketFactory;
 
-/** As much of a Unix socket as the JDBC driver uses. One may lead to a proxy, and so be as silent as a network. */
+/**
+ * As much of a Unix socket as the JDBC driver uses. One may lead to a proxy, and so be as silent as a network.
+ *
+ * <p>Without a timeout it is read and written as a file. junixsocket's own streams copy the driver's whole buffer for each
+ * message, and the JDK's channels have no timeout and close when their thread is interrupted.
+ */
 final class UnixSocket extends WatchedSocket {
-    private final Socket socket;
+    private final AFUNIXSocket socket;
+    private final InputStream fileInput;
+    private final OutputStream fileOutput;
+    private volatile int timeoutMillis;
 
     UnixSocket(String path) throws IOException {
-        socket = new AFUNIXSocketFactory.FactoryArg(path).createSocket();
+        socket = (AFUNIXSocket) new AFUNIXSocketFactory.FactoryArg(path).createSocket();
+        fileInput = new FileInputStream(socket.getFileDescriptor());
+        fileOutput = new FileOutputStream(socket.getFileDescriptor());
     }
 
     @Override
@@ -23,22 +38,37 @@ final class UnixSocket extends WatchedSocket {
 
     @Override
     InputStream input() throws IOException {
-        return socket.getInputStream();
+        return new FilterInputStream(socket.getInputStream()) {
+            @Override
+            public int read(byte[] bytes, int from, int length) throws IOException {
+                int count = (timeoutMillis == 0 ? fileInput : in).read(bytes, from, length);
+                if (count < 0 && isClosed()) {
+                    throw new SocketException("Socket closed");
+                }
+                return count;
+            }
+        };
     }
 
     @Override
     OutputStream output() throws IOException {
-        return socket.getOutputStream();
+        return new FilterOutputStream(socket.getOutputStream()) {
+            @Override
+            public void write(byte[] bytes, int from, int length) throws IOException {
+                (timeoutMillis == 0 ? fileOutput : out).write(bytes, from, length);
+            }
+        };
     }
 
     @Override
     public synchronized void setSoTimeout(int millis) throws SocketException {
         socket.setSoTimeout(millis);
+        timeoutMillis = millis;
     }
 
     @Override
-    public synchronized int getSoTimeout() throws SocketException {
-        return socket.getSoTimeout();
+    public synchronized int getSoTimeout() {
+        return timeoutMillis;
     }
 
     @Override

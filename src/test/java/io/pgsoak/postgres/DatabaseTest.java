@@ -1,5 +1,11 @@
 package io.pgsoak.postgres;
 
+import java.util.concurrent.FutureTask;
+import org.postgresql.PGConnection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -41,6 +47,45 @@ class DatabaseTest {
                 "host=/tmp dbname=postgres user=pgsoak port=" + admin.port(), Map.of("PGPASSFILE", file.toString()));
         assertThat(new TestDatabase(socket).text("SELECT inet_client_addr() IS NULL"))
                 .isEqualTo("t");
+    }
+
+    @Test
+    void aUnixSocketCarriesLargeMessagesAndOutlastsAnInterrupt() throws Exception {
+        try (Connection connection = overUnixSocket();
+                PreparedStatement echo = connection.prepareStatement("SELECT ?")) {
+            String large = "0123456789".repeat(300_000);
+            echo.setString(1, large);
+            Thread.currentThread().interrupt();
+            try (ResultSet row = echo.executeQuery()) {
+                assertThat(row.next() ? row.getString(1) : null).isEqualTo(large);
+            } finally {
+                assertThat(Thread.interrupted()).isTrue();
+            }
+        }
+    }
+
+    @Test
+    void aWaitOnAUnixSocketEndsByItsTimeoutOrByAnotherThread() throws Exception {
+        try (Connection connection = overUnixSocket();
+                Statement statement = connection.createStatement()) {
+            connection.setNetworkTimeout(Runnable::run, 100);
+            assertThatThrownBy(() -> statement.execute("SELECT pg_sleep(20)"))
+                    .hasRootCauseInstanceOf(SocketTimeoutException.class);
+        }
+        try (Connection connection = overUnixSocket();
+                Statement statement = connection.createStatement()) {
+            WatchedSocket socket = (WatchedSocket) socketOf(connection);
+            FutureTask<Boolean> sleep = new FutureTask<>(() -> statement.execute("SELECT pg_sleep(20)"));
+            new Thread(sleep).start();
+            while (TestServer.shared().database("postgres").number(
+                    "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND pid = "
+                            + connection.unwrap(PGConnection.class).getBackendPID()) == 0) {
+                Thread.sleep(10);
+            }
+            assertThat(socket.hasInput()).isFalse();
+            socket.cut();
+            assertThatThrownBy(sleep::get).hasRootCauseMessage("no answer came");
+        }
     }
 
     @Test
@@ -124,6 +169,14 @@ class DatabaseTest {
 
         Files.writeString(file, "");
         database.connect("test").close();
+    }
+
+    private static Connection overUnixSocket() throws SQLException {
+        TestDatabase admin = TestServer.shared().database("postgres");
+        return new Database(ConnectionString.parse(
+                        "host=/tmp dbname=postgres user=pgsoak port=" + admin.port(),
+                        Map.of("PGPASSWORD", admin.address().password())))
+                .connect("test");
     }
 
     private static ServerSocket listener() throws IOException {

@@ -21,32 +21,46 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
 import org.postgresql.core.BaseConnection;
+import org.postgresql.core.CachedQuery;
+import org.postgresql.core.Oid;
+import org.postgresql.core.ParameterList;
+import org.postgresql.core.Query;
+
 import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.TransactionState;
 import org.postgresql.jdbc.PreferQueryMode;
 
-/** Sends a client's statements on one connection, as pgbench's protocol of the same name would. */
+/**
+ * Sends a client's statements on one connection, as pgbench's protocol of the same name would. It calls the driver's executor
+ * itself, since JDBC's statements and result sets would add a twentieth to the client's work on a short statement.
+ */
 final class ScriptSession {
     /** A pipeline with conditions in it is another statement for each way through them. */
     private static final int MAX_PREPARED = 20_000;
 
-    private final Connection connection;
+    /** The connection is in autocommit, so the driver adds no BEGIN. pgbench gets its results as text. */
+    private static final int FLAGS = QueryExecutor.QUERY_SUPPRESS_BEGIN | QueryExecutor.QUERY_NO_BINARY_TRANSFER;
+
+    private record Prepared(CachedQuery parsed, ParameterList parameters) {}
+
     private final QueryExecutor executor;
     private final PgbenchConfig.Protocol protocol;
-    private final Statement plain;
-    private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+    /** From which execution on a statement has a name on the server; 0 for never. */
+    private final int prepareThreshold;
+
+    private final Map<String, Prepared> prepared = new HashMap<>();
     private final List<String> gathered = new ArrayList<>();
     private final List<@Nullable String> values = new ArrayList<>();
     private boolean gathering;
 
     ScriptSession(Connection connection, PgbenchConfig.Protocol protocol) throws SQLException {
-        this.connection = connection;
         this.protocol = protocol;
-        executor = connection.unwrap(BaseConnection.class).getQueryExecutor();
-        plain = connection.createStatement();
-        plain.setEscapeProcessing(false);
-        // pgbench gets its results as text. What the driver makes of binary ones is other text, or none of the value.
-        executor.setBinaryReceiveOids(Set.of());
+        BaseConnection driver = connection.unwrap(BaseConnection.class);
+        executor = driver.getQueryExecutor();
+        prepareThreshold = protocol == PgbenchConfig.Protocol.EXTENDED ? 0 : driver.getPrepareThreshold();
+        // Or the driver would parse every statement again after each CREATE, ALTER or DROP, and pgbench does not.
+        executor.setFlushCacheOnDdl(false);
         if (protocol == PgbenchConfig.Protocol.SIMPLE) {
             executor.setPreferQueryMode(PreferQueryMode.SIMPLE);
         }
@@ -76,13 +90,12 @@ final class ScriptSession {
 
     /** Returns whether the statement is known to have written rows. */
     boolean send(ScriptCommand.Send step, Variables scope) throws SQLException {
-        // As a parameter pgbench would fail on such a variable, and left as it is its name would be stored for its
-        // value.
+        // As a parameter pgbench would fail on such a variable, and left alone its name would be stored.
         if (protocol == PgbenchConfig.Protocol.SIMPLE || step.sql().hasQuotedVariable(scope)) {
             if (gathering) {
                 throw new ScriptException("a pipeline cannot have a variable within quotes");
             }
-            return finish(plain, plain.execute(step.sql().filled(scope)), step, scope);
+            return conclude(sendText(step.sql().filled(scope), step), step, scope);
         }
         if (gathering && step.capture() != ScriptCommand.Capture.NONE) {
             throw new ScriptException("a pipeline has no results to make variables of");
@@ -92,8 +105,7 @@ final class ScriptSession {
             gathered.add(step.sql().parameterized());
             return false;
         }
-        PreparedStatement statement = bound(step.sql().parameterized());
-        return finish(statement, statement.execute(), step, scope);
+        return conclude(sendBound(step.sql().parameterized(), step), step, scope);
     }
 
     /** Whether all that was sent has been answered, and no transaction is open. */
@@ -110,11 +122,13 @@ final class ScriptSession {
         if (!gathered.isEmpty()) {
             String sql = String.join(";", gathered);
             gathered.clear();
-            bound(sql).execute();
+            sendBound(sql, null);
         }
     }
 
-    void requireFinished() {
+    /** Also drops what has come for a script that listens, which the driver would keep for ever. */
+    void finish() throws SQLException {
+        executor.getNotifications();
         if (gathering) {
             throw new ScriptException("the script ends within a pipeline");
         }
@@ -129,76 +143,65 @@ final class ScriptSession {
         gathered.clear();
         values.clear();
         if (executor.getTransactionState() != TransactionState.IDLE) {
-            plain.execute("ROLLBACK");
+            sendText("ROLLBACK", null);
         }
     }
 
-    private PreparedStatement bound(String sql) throws SQLException {
-        PreparedStatement statement = prepared.get(sql);
+    private ScriptResults sendText(String sql, ScriptCommand.@Nullable Send step) throws SQLException {
+        return execute(executor.createQuery(sql, false, false).query, null, QueryExecutor.QUERY_ONESHOT, step);
+    }
+
+    private ScriptResults sendBound(String sql, ScriptCommand.@Nullable Send step) throws SQLException {
+        Prepared statement = prepared.get(sql);
         if (statement == null) {
             if (prepared.size() == MAX_PREPARED) {
-                for (PreparedStatement old : prepared.values()) {
-                    old.close();
-                }
+                prepared.values().forEach(old -> old.parsed.query.close());
                 prepared.clear();
             }
-            statement = connection.prepareStatement(sql);
-            if (protocol == PgbenchConfig.Protocol.EXTENDED) {
-                statement.unwrap(PGStatement.class).setPrepareThreshold(0);
-            }
+            CachedQuery parsed = executor.createQuery(sql, false, true);
+            statement = new Prepared(parsed, parsed.query.createParameterList());
             prepared.put(sql, statement);
         }
         // As text of no stated type, which the server then infers.
         for (int i = 0; i < values.size(); i++) {
-            statement.setObject(i + 1, values.get(i), Types.OTHER);
+            String value = values.get(i);
+            if (value == null) {
+                statement.parameters.setNull(i + 1, Oid.UNSPECIFIED);
+            } else {
+                statement.parameters.setStringParameter(i + 1, value, Oid.UNSPECIFIED);
+            }
         }
         values.clear();
-        return statement;
+        statement.parsed.increaseExecuteCount();
+        boolean named = prepareThreshold != 0 && statement.parsed.getExecuteCount() >= prepareThreshold;
+        return execute(statement.parsed.query, statement.parameters, named ? 0 : QueryExecutor.QUERY_ONESHOT, step);
     }
 
-    private static boolean finish(Statement statement, boolean hasRows, ScriptCommand.Send step, Variables scope)
+    /** A statement that the server has forgotten, or whose columns have changed, is prepared again, as JDBC's are. */
+    private ScriptResults execute(Query query, @Nullable ParameterList parameters, int flags, ScriptCommand.@Nullable Send step)
             throws SQLException {
-        boolean wrote = step.sql().modifiesRows()
-                && (hasRows ? statement.getResultSet().isBeforeFirst() : statement.getLargeUpdateCount() > 0);
-        capture(statement, hasRows, step, scope);
-        return wrote;
+        ScriptResults results = results(step);
+        try {
+            executor.execute(query, parameters, results, 0, 0, FLAGS | flags);
+        } catch (SQLException e) {
+            if (query.getSubqueries() != null || !executor.willHealOnRetry(e)) {
+                throw e;
+            }
+            query.close();
+            results = results(step);
+            executor.execute(query, parameters, results, 0, 0, FLAGS | flags);
+        }
+        return results;
     }
 
-    private static void capture(Statement statement, boolean firstHasRows, ScriptCommand.Send step, Variables scope)
-            throws SQLException {
-        if (step.capture() == ScriptCommand.Capture.NONE) {
-            return;
-        }
-        Map<String, String> row = new HashMap<>();
-        int rows = 0;
-        for (boolean hasRows = firstHasRows;
-                hasRows || statement.getUpdateCount() != -1;
-                hasRows = statement.getMoreResults()) {
-            if (step.capture() == ScriptCommand.Capture.ONE_ROW) {
-                row.clear();
-            }
-            rows = hasRows ? readLast(statement.getResultSet(), step.prefix(), row) : 0;
-        }
-        if (step.capture() == ScriptCommand.Capture.ONE_ROW && rows != 1) {
-            throw new ScriptException("\\gset needs one row, and got " + rows);
-        }
-        for (String name : row.keySet()) {
-            if (!Variables.NAME.matcher(name).matches()) {
-                throw new ScriptException("the column " + Format.quote(name) + " needs a name");
-            }
-        }
-        row.forEach(scope::set);
+    private ScriptResults results(ScriptCommand.@Nullable Send step) {
+        return step == null
+                ? new ScriptResults(executor.getEncoding(), ScriptCommand.Capture.NONE, "")
+                : new ScriptResults(executor.getEncoding(), step.capture(), step.prefix());
     }
 
-    /** Returns how many rows there were. */
-    private static int readLast(ResultSet result, String prefix, Map<String, String> row) throws SQLException {
-        ResultSetMetaData columns = result.getMetaData();
-        int rows = 0;
-        for (; result.next(); rows++) {
-            for (int column = 1; column <= columns.getColumnCount(); column++) {
-                row.put(prefix + columns.getColumnLabel(column), requireNonNullElse(result.getString(column), ""));
-            }
-        }
-        return rows;
+    private static boolean conclude(ScriptResults results, ScriptCommand.Send step, Variables scope) {
+        results.captureInto(scope);
+        return step.sql().modifiesRows() && results.hasRows();
     }
 }

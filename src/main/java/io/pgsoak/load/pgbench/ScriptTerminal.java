@@ -150,7 +150,7 @@ final class ScriptTerminal implements Terminal {
             while (at < steps.size()) {
                 at = perform(steps.get(at), at + 1, open);
             }
-            open.requireFinished();
+            open.finish();
         } catch (SQLException | ScriptException e) {
             if (SqlStates.isConnectionLoss(e)) {
                 throw e;

@@ -1,5 +1,6 @@
 package io.pgsoak.load.pgbench;
 
+import org.postgresql.PGConnection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -317,6 +318,42 @@ class PgbenchTest {
         run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=" + protocol);
         assertThat(database.text("SELECT DISTINCT what FROM log")).contains(seen);
         assertThat(database.number("SELECT max(named) FROM log")).isEqualTo(named);
+    }
+
+    @Test
+    void aStatementIsPreparedOnceThoughTheScriptCreatesTables() throws Exception {
+        database.execute("CREATE TABLE log (prepared timestamptz)");
+        String script = """
+                CREATE TEMPORARY TABLE scratch (n int);
+                INSERT INTO log SELECT prepare_time FROM pg_prepared_statements WHERE statement LIKE 'INSERT%';
+                DROP TABLE scratch;
+                """;
+        run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=prepared");
+        assertThat(database.text("SELECT count(*) || ' ' || count(DISTINCT prepared) FROM log")).isEqualTo("3 1");
+    }
+
+    @Test
+    void aStatementWhoseColumnsHaveChangedIsPreparedAgain() throws Exception {
+        database.execute("CREATE TABLE log (n bigint, what text)", "CREATE TABLE wide AS SELECT 1 AS n");
+        String script = """
+                SELECT * FROM wide \\gset
+                INSERT INTO log VALUES (:n, '');
+                DO $$ BEGIN EXECUTE format('ALTER TABLE wide ADD %I int', 'c' || txid_current()); END $$;
+                """;
+        assertThat(run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=prepared")).containsOnly("mine");
+        assertThat(takeLog()).isEqualTo("1 , 1 , 1 ");
+    }
+
+    @Test
+    void aScriptThatListensKeepsNoNotifications() throws Exception {
+        String script = file("mine.sql", "LISTEN jobs;\nNOTIFY jobs;\n");
+        Terminal terminal = Workloads.withData(Configs.of(pgbench("workload.script=" + script))).mix(1, 1).terminal(0, new SplittableRandom(1));
+        try (Connection connection = database.database().connect("test")) {
+            terminal.attach(connection);
+            terminal.next();
+            terminal.execute();
+            assertThat(connection.unwrap(PGConnection.class).getNotifications()).isEmpty();
+        }
     }
 
     @Test
