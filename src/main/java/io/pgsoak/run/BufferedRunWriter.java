@@ -30,6 +30,9 @@ final class BufferedRunWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BufferedRunWriter.class);
     private static final Duration RETRY = Duration.ofSeconds(2);
 
+    /** Samples wait for the next tick, since a transaction for each would be most of what storing costs. A pause has no ticks. */
+    private static final Duration MAX_WAIT = Duration.ofMillis(1500);
+
     /** About ten minutes of a run. */
     private static final int MAX_WHOLE = 5000;
 
@@ -43,6 +46,7 @@ final class BufferedRunWriter implements AutoCloseable {
     private final Map<String, byte[]> state = new HashMap<>();
     private @Nullable Instant failingSince;
     private Instant nextAttempt = Instant.EPOCH;
+    private Instant writtenAt = Instant.EPOCH;
     private String loss = "";
 
     BufferedRunWriter(RunWriter writer, Supplier<Instant> clock) {
@@ -55,9 +59,16 @@ final class BufferedRunWriter implements AutoCloseable {
             thin(whole.removeFirst());
         }
         whole.addLast(output);
-        if (!clock.get().isBefore(nextAttempt)) {
+        Instant now = clock.get();
+        if (!now.isBefore(nextAttempt) && !(holdsOnlySamples(output) && now.isBefore(writtenAt.plus(MAX_WAIT)))) {
             tryFlush();
         }
+    }
+
+    private static boolean holdsOnlySamples(EngineOutput output) {
+        return output.events().isEmpty()
+                && output.alerts().isEmpty()
+                && output.frames().stream().noneMatch(frame -> frame.source().equals(Frame.LOAD));
     }
 
     /** Has a piece of state written after the next output, in place of the last of that name. */
@@ -121,6 +132,7 @@ final class BufferedRunWriter implements AutoCloseable {
         thinned.clear();
         whole.clear();
         state.clear();
+        writtenAt = clock.get();
         failingSince = null;
         loss = "";
     }

@@ -1,5 +1,6 @@
 package io.pgsoak.bench;
 
+import org.jdbi.v3.core.Handle;
 import com.google.common.collect.Maps;
 import io.pgsoak.bench.tools.Pgbench;
 import io.pgsoak.diagnosis.stats.Stats;
@@ -14,6 +15,9 @@ import java.util.Map;
 /**
  * pgsoak and pgbench on the same script, in paired slices. Both are connected, each to a copy of the data, and all the time one
  * is stopped. So whatever else happens to the machine happens to both.
+ *
+ * <p>An open transaction that has written keeps the other's rows from being pruned, even in another database. So a tool's clients
+ * are first made to wait for a lock, between their transactions or at the first statement of the next.
  */
 record ScriptSlices(Rig rig) {
     /** After half a second without their ticker, pgsoak's clients would wait for it. */
@@ -21,22 +25,53 @@ record ScriptSlices(Rig rig) {
 
     private static final int MANY = 1000;
 
-    private static final class Contender {
+    private static final class Contender implements AutoCloseable {
         final TestDatabase database;
         final Job job;
+        final Handle gate;
+        final boolean writes;
         double seconds;
 
-        Contender(TestDatabase database, Job job) {
+        /** Stops one that is running. */
+        Contender(TestDatabase database, Job job, boolean writes) throws InterruptedException {
             this.database = database;
             this.job = job;
+            this.writes = writes;
+            gate = database.jdbi().open();
+            // Its copy has been worn down by another number of transactions than the other's.
+            if (writes) {
+                gate.execute("TRUNCATE pgbench_history");
+                gate.execute("VACUUM FULL ANALYZE pgbench_accounts, pgbench_branches, pgbench_tellers");
+            }
+            stop();
         }
 
         void slice() throws InterruptedException {
             job.signal("CONT");
             long began = System.nanoTime();
+            if (writes) {
+                gate.execute("COMMIT");
+            }
             Thread.sleep(SLICE_MILLIS);
+            seconds += (double) (stop() - began) / 1e9;
+        }
+
+        /** Returns when the load ended. */
+        private long stop() throws InterruptedException {
+            if (!writes) {
+                job.signal("STOP");
+                return System.nanoTime();
+            }
+            gate.execute("BEGIN");
+            gate.execute("LOCK pgbench_accounts IN SHARE MODE");
+            long ended = System.nanoTime();
             job.signal("STOP");
-            seconds += (double) (System.nanoTime() - began) / 1e9;
+            return ended;
+        }
+
+        @Override
+        public void close() {
+            gate.close();
         }
     }
 
@@ -75,6 +110,10 @@ record ScriptSlices(Rig rig) {
         TestDatabase ours = rig.empty();
         rig.pgsoak(ours, "load", "--workload=pgbench", "--set=target.schema=public")
                 .await();
+        // Or a vacuum, and the plans that follow from it, would come to one copy before the other.
+        for (String table : List.of("accounts", "branches", "history", "tellers")) {
+            ours.execute("ALTER TABLE pgbench_" + table + " SET (autovacuum_enabled = off)");
+        }
         TestDatabase theirs = rig.copy(ours);
         try (Job own = rig.pgsoak(
                 ours,
@@ -88,16 +127,13 @@ record ScriptSlices(Rig rig) {
             own.awaitLoad();
             // The optimising compiler takes about this long on a machine that is busy.
             Thread.sleep(3000L * rig.shape().warmUp());
-            own.signal("STOP");
-            try (Job real = rig.start(
-                    theirs,
-                    Pgbench.command(rig, clients, "--time=86400", "--builtin=" + script)
-                            .toArray())) {
+            boolean writes = !script.equals("select-only");
+            try (Contender first = new Contender(ours, own, writes);
+                    Job real = rig.start(theirs, Pgbench.command(rig, clients, "--time=86400", "--builtin=" + script).toArray())) {
                 real.until(() -> commits(theirs) > 100L * clients);
-                real.signal("STOP");
-                measure(
-                        script + ", " + Format.count(clients, "client"),
-                        List.of(new Contender(ours, own), new Contender(theirs, real)));
+                try (Contender second = new Contender(theirs, real, writes)) {
+                    measure(script + ", " + Format.count(clients, "client"), List.of(first, second));
+                }
             }
         }
         rig.drop(ours);

@@ -1,5 +1,14 @@
 package io.pgsoak.run;
 
+import io.pgsoak.history.Bucket;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.history.Frame;
+import java.util.Map;
+import io.pgsoak.model.Metric;
+import java.util.Optional;
+import io.pgsoak.history.Resolution;
+import io.pgsoak.model.SeriesKey;
+import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.diagnosis.Engine;
@@ -12,12 +21,38 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BufferedRunWriterTest {
     private Instant now = Simulation.START;
+
+    @Test
+    void samplesAreWrittenWithTheNextTickOrSoonWithoutOne(@TempDir Path directory) {
+        try (Simulation run = new Simulation(directory);
+                BufferedRunWriter historyWriter = new BufferedRunWriter(
+                        Store.open(directory.resolve("history.db")).writer(Simulation.ID), () -> now)) {
+            Engine engine = new Engine(Configs.of("workload.duration=forever"));
+            SeriesKey size = Metric.DATABASE_SIZE_BYTES.of();
+            IntConsumer sample = bytes -> historyWriter.add(new EngineOutput(
+                    List.of(new Frame("size", Resolution.RAW, now, Map.of(size, Bucket.ofLevel(bytes)), Map.of())),
+                    List.of(),
+                    List.of()));
+            Supplier<Long> stored = () -> run.read(past -> Optional.ofNullable(past.totals().last(size))).orElse(null);
+            historyWriter.add(engine.advance(List.of(Simulation.tick(now, 100, 1000))));
+
+            sample.accept(1);
+            assertThat(stored.get()).isNull();
+            now = now.plusSeconds(1);
+            historyWriter.add(engine.advance(List.of(Simulation.tick(now, 100, 1000))));
+            assertThat(stored.get()).isEqualTo(1);
+            now = now.plusSeconds(2);
+            sample.accept(2);
+            assertThat(stored.get()).isEqualTo(2);
+        }
+    }
 
     @Test
     void aStoreThatCannotBeWrittenForHoursLosesOldSecondsButNoTotal(@TempDir Path directory) {
