@@ -31,6 +31,8 @@ public final class Database {
     /** How long a server may take to accept a connection, and then to answer each step of the login. */
     private static final String CONNECT_SECONDS = "10";
 
+    private static final int SMALL_SEND_BUFFER = 1024;
+
     private final ConnectionString address;
     private final HostChoice hosts;
     private final Properties properties = new Properties();
@@ -112,7 +114,17 @@ public final class Database {
      * @param purpose shown in {@code application_name}, after "pgsoak"
      */
     public Connection connect(String purpose) throws SQLException {
+        return connect(purpose, new Properties());
+    }
+
+    /** The same for one of thousands. It takes 7 kB less, and sends a long statement in more pieces. */
+    public Connection connectSmall(String purpose) throws SQLException {
         Properties login = new Properties();
+        PGProperty.MAX_SEND_BUFFER_SIZE.set(login, SMALL_SEND_BUFFER);
+        return connect(purpose, login);
+    }
+
+    private Connection connect(String purpose, Properties login) throws SQLException {
         login.putAll(properties);
         // A name in the URL is for the load. The samplers know each other by theirs.
         if (!purpose.equals("load") || !PGProperty.APPLICATION_NAME.isPresent(login)) {

@@ -89,6 +89,15 @@ class DatabaseTest {
     }
 
     @Test
+    void aSmallConnectionSendsAStatementThatIsLongerThanItsBuffer() throws Exception {
+        try (Connection connection = TestServer.shared().database("postgres").database().connectSmall("test");
+                Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT length('" + "x".repeat(5000) + "')")) {
+            assertThat(row.next() ? row.getInt(1) : 0).isEqualTo(5000);
+        }
+    }
+
+    @Test
     void itsOwnEndOfAConnectionNoticesALostServerWithinAMinute() throws Exception {
         try (Connection connection =
                 TestServer.shared().database("postgres").database().connect("test")) {

@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConnectionSource {
     private static final int MAX_AT_ONCE = 8;
+
+    /** With more clients than this, their buffers are much of pgsoak's memory. */
+    private static final int MANY_CLIENTS = 2000;
+
     private static final Duration MAX_PAUSE = Duration.ofMillis(500);
     private static final int CHECK_SECONDS = 10;
 
@@ -33,6 +37,7 @@ final class ConnectionSource {
     private final CommitLedger ledger;
     private final RateLimitedErrorLog errorLog;
     private final boolean lasting;
+    private final boolean small;
     private final Semaphore turns = new Semaphore(MAX_AT_ONCE);
     private final Object probeLock = new Object();
     private final Backoff backoff = new Backoff();
@@ -43,8 +48,9 @@ final class ConnectionSource {
     private volatile boolean synchronous = true;
 
     /** Takes whether connections serve more than one transaction, and so are worth setting up. */
-    ConnectionSource(Endpoint endpoint, CommitLedger ledger, RateLimitedErrorLog errorLog, boolean lasting) {
+    ConnectionSource(Endpoint endpoint, CommitLedger ledger, RateLimitedErrorLog errorLog, boolean lasting, int clients) {
         this.lasting = lasting;
+        small = clients > MANY_CLIENTS;
         this.endpoint = endpoint;
         this.ledger = ledger;
         this.errorLog = errorLog;
@@ -85,7 +91,7 @@ final class ConnectionSource {
     Connection open(String purpose, boolean cutOff) throws SQLException {
         long doubted = doubts.get();
         try {
-            Connection connection = endpoint.database().connect(purpose);
+            Connection connection = small ? endpoint.database().connectSmall(purpose) : endpoint.database().connect(purpose);
             if (endpoint.kind() != Endpoint.Kind.TARGET && connection.getNetworkTimeout() == 0) {
                 connection.setNetworkTimeout(Runnable::run, (int) MAX_BLIND_WAIT.toMillis());
             }

@@ -72,7 +72,7 @@ public final class LoadDriver implements TickSource {
         RateLimitedErrorLog errorLog = new RateLimitedErrorLog();
         Duration lifetime = config.connectionLifetime();
         Function<Endpoint, ConnectionSource> sourceAt =
-                endpoint -> new ConnectionSource(endpoint, mix.ledger(), errorLog, !Duration.ZERO.equals(lifetime));
+                endpoint -> new ConnectionSource(endpoint, mix.ledger(), errorLog, !Duration.ZERO.equals(lifetime), clients);
         sources = endpoints.writers().stream().map(sourceAt).toList();
         List<ConnectionSource> readers =
                 endpoints.readers().stream().map(sourceAt).toList();
