@@ -24,6 +24,12 @@ public final class AggregateInterval {
         later.values.forEach(this::add);
     }
 
+    AggregateInterval copy() {
+        AggregateInterval copy = new AggregateInterval();
+        copy.values.putAll(values);
+        return copy;
+    }
+
     @Nullable
     Bucket bucket(SeriesKey key) {
         return values.get(key);

@@ -44,6 +44,9 @@ public interface RunHistory {
     /** The sum of a scan of every metric over the whole run. */
     FrameSum totals();
 
+    /** What earlier reads of the same store have worked out. */
+    TrendCache trendCache();
+
     RetainedRanges remains();
 
     /** The summary of an ended run, if it has been stored so that the frames behind it may expire. */

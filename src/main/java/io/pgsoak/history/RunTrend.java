@@ -54,6 +54,9 @@ public final class RunTrend {
     private static final Duration MAX_READ_IN_SECONDS = Duration.ofMinutes(20);
     private static final Duration MAX_READ_IN_MINUTES = Duration.ofHours(12);
 
+    /** No sample comes this late, and seconds are read only after it. */
+    private static final Duration SETTLING = MAX_READ_IN_SECONDS.plusMinutes(10);
+
     /** An interval, and where it lies on the clock and in seconds of load. */
     record Interval(Instant start, double from, double to, AggregateInterval interval) {}
 
@@ -107,8 +110,9 @@ public final class RunTrend {
     public void read(RunHistory history, Instant end) {
         Instant minutes = readsMinutesFrom(end);
         Instant seconds = readsSecondsFrom(end, Duration.ofSeconds(finestSeconds * INTERVALS_PER_WINDOW));
-        read(history, Resolution.HOUR, Instant.EPOCH, minutes);
-        read(history, Resolution.MINUTE, minutes, seconds);
+        Instant settled = Resolution.floor(end.minus(SETTLING), Resolution.MINUTE.length());
+        readSettled(history, minutes, settled);
+        read(history, Resolution.MINUTE, settled, seconds);
         read(history, Resolution.RAW, seconds, end);
         close();
         // A command during a pause comes after the last frame.
@@ -117,6 +121,29 @@ public final class RunTrend {
                 .reduce((earlier, later) -> later)
                 .ifPresent(change -> changeRate(change, secondAt(change.at())));
         history.steps().stream().filter(next -> next.at().isBefore(until)).forEach(this::begin);
+    }
+
+    private void readSettled(RunHistory history, Instant minutes, Instant until) {
+        TrendCache.Key key = new TrendCache.Key(history.run().id(), finestSeconds, coarsest, kept, minutes);
+        TrendCache.Entry known = history.trendCache().get(key, until).orElse(null);
+        if (known == null) {
+            read(history, Resolution.HOUR, Instant.EPOCH, minutes);
+        } else {
+            copyFrames(known.trend());
+        }
+        read(history, Resolution.MINUTE, known == null ? minutes : known.until(), until);
+        if (!closed.isEmpty() && (known == null || known.until().isBefore(until))) {
+            RunTrend copy = new RunTrend(finestSeconds, coarsest, kept);
+            copy.copyFrames(this);
+            history.trendCache().put(key, new TrendCache.Entry(copy, until));
+        }
+    }
+
+    private void copyFrames(RunTrend other) {
+        other.closed.forEach(placed -> closed.add(new Interval(placed.start, placed.from, placed.to, placed.interval.copy())));
+        timedTypes.addAll(other.timedTypes);
+        open = other.open.copy();
+        openedAt = other.openedAt;
     }
 
     private void read(RunHistory history, Resolution resolution, Instant from, Instant to) {

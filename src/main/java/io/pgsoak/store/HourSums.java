@@ -1,5 +1,6 @@
 package io.pgsoak.store;
 
+import io.pgsoak.history.TrendCache;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,7 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 
-/** The sums of the closed hours of the runs last read. Such an hour never changes, so it need be decoded only once. */
+/** The sums and trends of the closed hours of the runs last read. Such an hour never changes, so it need be decoded only once. */
 final class HourSums {
     private static final int MAX_RUNS = 4;
 
@@ -24,6 +25,12 @@ final class HourSums {
 
     private final Cache<String, Sum> byRun =
             CacheBuilder.newBuilder().maximumSize(MAX_RUNS).build();
+
+    private final TrendCache trends = new TrendCache();
+
+    TrendCache trends() {
+        return trends;
+    }
 
     /** All that a run has recorded. */
     FrameSum totals(String runId, FrameRows rows, Instant end) {

@@ -1,5 +1,6 @@
 package io.pgsoak.store;
 
+import io.pgsoak.history.TrendCache;
 import com.google.common.base.Suppliers;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
@@ -66,6 +67,11 @@ final class StoredRunHistory implements RunHistory {
     @Override
     public FrameSum totals() {
         return sums.totals(run.id(), frames(), end());
+    }
+
+    @Override
+    public TrendCache trendCache() {
+        return sums.trends();
     }
 
     @Override
