@@ -140,7 +140,8 @@ public final class RunTrend {
     }
 
     private void copyFrames(RunTrend other) {
-        other.closed.forEach(placed -> closed.add(new Interval(placed.start, placed.from, placed.to, placed.interval.copy())));
+        other.closed.forEach(
+                placed -> closed.add(new Interval(placed.start, placed.from, placed.to, placed.interval.copy())));
         timedTypes.addAll(other.timedTypes);
         open = other.open.copy();
         openedAt = other.openedAt;

@@ -1,11 +1,11 @@
 package io.pgsoak.history;
 
-import java.time.Instant;
-import io.pgsoak.model.Metric;
-import java.util.Optional;
-import java.util.Set;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import io.pgsoak.model.Metric;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
 
 /** Trends as they stood a while before the end of their runs, so that a page which is left open does not have a month read at each refresh. */
 public final class TrendCache {

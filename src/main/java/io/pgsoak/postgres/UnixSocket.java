@@ -1,16 +1,15 @@
 package io.pgsoak.postgres;
 
-import java.io.FilterInputStream;
-import java.io.FilterOutputStream;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
-import org.newsclub.net.unix.AFUNIXSocket;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
+import org.newsclub.net.unix.AFUNIXSocket;
 import org.newsclub.net.unix.AFUNIXSocketFactory;
 
 /**

@@ -1,6 +1,5 @@
 package io.pgsoak.store;
 
-import io.pgsoak.history.TrendCache;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
+import io.pgsoak.history.TrendCache;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
 import java.time.Instant;

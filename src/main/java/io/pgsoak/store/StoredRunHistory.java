@@ -1,12 +1,12 @@
 package io.pgsoak.store;
 
-import io.pgsoak.history.TrendCache;
 import com.google.common.base.Suppliers;
 import io.pgsoak.history.Frame;
 import io.pgsoak.history.FrameSum;
 import io.pgsoak.history.Resolution;
 import io.pgsoak.history.RetainedRanges;
 import io.pgsoak.history.RunHistory;
+import io.pgsoak.history.TrendCache;
 import io.pgsoak.model.Alert;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.FactChange;

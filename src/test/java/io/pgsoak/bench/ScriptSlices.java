@@ -1,6 +1,5 @@
 package io.pgsoak.bench;
 
-import org.jdbi.v3.core.Handle;
 import com.google.common.collect.Maps;
 import io.pgsoak.bench.tools.Pgbench;
 import io.pgsoak.diagnosis.stats.Stats;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jdbi.v3.core.Handle;
 
 /**
  * pgsoak and pgbench on the same script, in paired slices. Both are connected, each to a copy of the data, and all the time one
@@ -129,7 +129,10 @@ record ScriptSlices(Rig rig) {
             Thread.sleep(3000L * rig.shape().warmUp());
             boolean writes = !script.equals("select-only");
             try (Contender first = new Contender(ours, own, writes);
-                    Job real = rig.start(theirs, Pgbench.command(rig, clients, "--time=86400", "--builtin=" + script).toArray())) {
+                    Job real = rig.start(
+                            theirs,
+                            Pgbench.command(rig, clients, "--time=86400", "--builtin=" + script)
+                                    .toArray())) {
                 real.until(() -> commits(theirs) > 100L * clients);
                 try (Contender second = new Contender(theirs, real, writes)) {
                     measure(script + ", " + Format.count(clients, "client"), List.of(first, second));

@@ -1,16 +1,18 @@
 package io.pgsoak.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
+import io.pgsoak.store.Store;
+import io.pgsoak.testing.Simulation;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import io.pgsoak.model.Metric;
-import java.nio.file.Path;
-import io.pgsoak.model.SeriesKey;
-import io.pgsoak.testing.Simulation;
 import java.util.SplittableRandom;
-import io.pgsoak.store.Store;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class TrendCacheTest {
     @Test
     void aTrendThatGoesOnFromTheCacheIsTheOneThatANewStoreReads(@TempDir Path directory) {

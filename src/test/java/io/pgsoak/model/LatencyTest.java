@@ -1,10 +1,12 @@
 package io.pgsoak.model;
 
-import org.HdrHistogram.Histogram;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import java.util.SplittableRandom;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
+
 class LatencyTest {
     @Test
     void theTotalIsTheHistogramsMeanTimesItsCount() {

@@ -1,11 +1,5 @@
 package io.pgsoak.postgres;
 
-import java.util.concurrent.FutureTask;
-import org.postgresql.PGConnection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,13 +18,19 @@ import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import jdk.net.ExtendedSocketOptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.postgresql.PGConnection;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.PGStream;
 import org.postgresql.core.QueryExecutorBase;
@@ -77,9 +77,11 @@ class DatabaseTest {
             WatchedSocket socket = (WatchedSocket) socketOf(connection);
             FutureTask<Boolean> sleep = new FutureTask<>(() -> statement.execute("SELECT pg_sleep(20)"));
             new Thread(sleep).start();
-            while (TestServer.shared().database("postgres").number(
-                    "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND pid = "
-                            + connection.unwrap(PGConnection.class).getBackendPID()) == 0) {
+            while (TestServer.shared()
+                            .database("postgres")
+                            .number("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND pid = "
+                                    + connection.unwrap(PGConnection.class).getBackendPID())
+                    == 0) {
                 Thread.sleep(10);
             }
             assertThat(socket.hasInput()).isFalse();
@@ -90,7 +92,8 @@ class DatabaseTest {
 
     @Test
     void aSmallConnectionSendsAStatementThatIsLongerThanItsBuffer() throws Exception {
-        try (Connection connection = TestServer.shared().database("postgres").database().connectSmall("test");
+        try (Connection connection =
+                        TestServer.shared().database("postgres").database().connectSmall("test");
                 Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery("SELECT length('" + "x".repeat(5000) + "')")) {
             assertThat(row.next() ? row.getInt(1) : 0).isEqualTo(5000);

@@ -1,27 +1,27 @@
 package io.pgsoak.run;
 
-import io.pgsoak.history.Bucket;
-import io.pgsoak.diagnosis.EngineOutput;
-import io.pgsoak.history.Frame;
-import java.util.Map;
-import io.pgsoak.model.Metric;
-import java.util.Optional;
-import io.pgsoak.history.Resolution;
-import io.pgsoak.model.SeriesKey;
-import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.diagnosis.Engine;
+import io.pgsoak.diagnosis.EngineOutput;
+import io.pgsoak.history.Bucket;
+import io.pgsoak.history.Frame;
+import io.pgsoak.history.Resolution;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Event;
+import io.pgsoak.model.Metric;
+import io.pgsoak.model.SeriesKey;
 import io.pgsoak.store.Store;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Simulation;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,7 +40,9 @@ class BufferedRunWriterTest {
                     List.of(new Frame("size", Resolution.RAW, now, Map.of(size, Bucket.ofLevel(bytes)), Map.of())),
                     List.of(),
                     List.of()));
-            Supplier<Long> stored = () -> run.read(past -> Optional.ofNullable(past.totals().last(size))).orElse(null);
+            Supplier<Long> stored =
+                    () -> run.read(past -> Optional.ofNullable(past.totals().last(size)))
+                            .orElse(null);
             historyWriter.add(engine.advance(List.of(Simulation.tick(now, 100, 1000))));
 
             sample.accept(1);

@@ -48,7 +48,8 @@ final class ConnectionSource {
     private volatile boolean synchronous = true;
 
     /** Takes whether connections serve more than one transaction, and so are worth setting up. */
-    ConnectionSource(Endpoint endpoint, CommitLedger ledger, RateLimitedErrorLog errorLog, boolean lasting, int clients) {
+    ConnectionSource(
+            Endpoint endpoint, CommitLedger ledger, RateLimitedErrorLog errorLog, boolean lasting, int clients) {
         this.lasting = lasting;
         small = clients > MANY_CLIENTS;
         this.endpoint = endpoint;
@@ -91,7 +92,9 @@ final class ConnectionSource {
     Connection open(String purpose, boolean cutOff) throws SQLException {
         long doubted = doubts.get();
         try {
-            Connection connection = small ? endpoint.database().connectSmall(purpose) : endpoint.database().connect(purpose);
+            Connection connection = small
+                    ? endpoint.database().connectSmall(purpose)
+                    : endpoint.database().connect(purpose);
             if (endpoint.kind() != Endpoint.Kind.TARGET && connection.getNetworkTimeout() == 0) {
                 connection.setNetworkTimeout(Runnable::run, (int) MAX_BLIND_WAIT.toMillis());
             }

@@ -71,8 +71,8 @@ public final class LoadDriver implements TickSource {
         loadClock = rateController.clients();
         RateLimitedErrorLog errorLog = new RateLimitedErrorLog();
         Duration lifetime = config.connectionLifetime();
-        Function<Endpoint, ConnectionSource> sourceAt =
-                endpoint -> new ConnectionSource(endpoint, mix.ledger(), errorLog, !Duration.ZERO.equals(lifetime), clients);
+        Function<Endpoint, ConnectionSource> sourceAt = endpoint ->
+                new ConnectionSource(endpoint, mix.ledger(), errorLog, !Duration.ZERO.equals(lifetime), clients);
         sources = endpoints.writers().stream().map(sourceAt).toList();
         List<ConnectionSource> readers =
                 endpoints.readers().stream().map(sourceAt).toList();

@@ -1,22 +1,22 @@
 package io.pgsoak.load.pgbench;
 
-import io.pgsoak.model.Format;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import io.pgsoak.load.pgbench.script.ScriptCommand;
 import io.pgsoak.load.pgbench.script.ScriptException;
 import io.pgsoak.load.pgbench.script.Variables;
+import io.pgsoak.model.Format;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Encoding;
 import org.postgresql.core.Field;
 import org.postgresql.core.Query;
 import org.postgresql.core.ResultCursor;
 import org.postgresql.core.ResultHandlerBase;
 import org.postgresql.core.Tuple;
-import java.sql.SQLWarning;
 
 /** What the server has answered to one or more statements that were sent together. */
 final class ScriptResults extends ResultHandlerBase {

@@ -1,7 +1,5 @@
 package io.pgsoak.load.pgbench;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.pgsoak.load.pgbench.script.ScriptCommand;
 import io.pgsoak.load.pgbench.script.ScriptException;
 import io.pgsoak.load.pgbench.script.Variables;
@@ -9,23 +7,17 @@ import io.pgsoak.model.Format;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGStatement;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.CachedQuery;
 import org.postgresql.core.Oid;
 import org.postgresql.core.ParameterList;
 import org.postgresql.core.Query;
-
 import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.TransactionState;
 import org.postgresql.jdbc.PreferQueryMode;
@@ -178,7 +170,8 @@ final class ScriptSession {
     }
 
     /** A statement that the server has forgotten, or whose columns have changed, is prepared again, as JDBC's are. */
-    private ScriptResults execute(Query query, @Nullable ParameterList parameters, int flags, ScriptCommand.@Nullable Send step)
+    private ScriptResults execute(
+            Query query, @Nullable ParameterList parameters, int flags, ScriptCommand.@Nullable Send step)
             throws SQLException {
         ScriptResults results = results(step);
         try {

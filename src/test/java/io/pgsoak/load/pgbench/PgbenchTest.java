@@ -1,6 +1,5 @@
 package io.pgsoak.load.pgbench;
 
-import org.postgresql.PGConnection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -35,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
 
 /** Scripts on a real server, beside the real pgbench. */
 class PgbenchTest {
@@ -329,7 +329,8 @@ class PgbenchTest {
                 DROP TABLE scratch;
                 """;
         run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=prepared");
-        assertThat(database.text("SELECT count(*) || ' ' || count(DISTINCT prepared) FROM log")).isEqualTo("3 1");
+        assertThat(database.text("SELECT count(*) || ' ' || count(DISTINCT prepared) FROM log"))
+                .isEqualTo("3 1");
     }
 
     @Test
@@ -340,14 +341,17 @@ class PgbenchTest {
                 INSERT INTO log VALUES (:n, '');
                 DO $$ BEGIN EXECUTE format('ALTER TABLE wide ADD %I int', 'c' || txid_current()); END $$;
                 """;
-        assertThat(run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=prepared")).containsOnly("mine");
+        assertThat(run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=prepared"))
+                .containsOnly("mine");
         assertThat(takeLog()).isEqualTo("1 , 1 , 1 ");
     }
 
     @Test
     void aScriptThatListensKeepsNoNotifications() throws Exception {
         String script = file("mine.sql", "LISTEN jobs;\nNOTIFY jobs;\n");
-        Terminal terminal = Workloads.withData(Configs.of(pgbench("workload.script=" + script))).mix(1, 1).terminal(0, new SplittableRandom(1));
+        Terminal terminal = Workloads.withData(Configs.of(pgbench("workload.script=" + script)))
+                .mix(1, 1)
+                .terminal(0, new SplittableRandom(1));
         try (Connection connection = database.database().connect("test")) {
             terminal.attach(connection);
             terminal.next();
