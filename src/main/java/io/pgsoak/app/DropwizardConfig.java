@@ -22,7 +22,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.model.Spelling;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.os.PrivateFiles;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import jakarta.validation.ValidatorFactory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

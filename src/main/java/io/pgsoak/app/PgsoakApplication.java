@@ -1,5 +1,6 @@
 package io.pgsoak.app;
 
+import jakarta.ws.rs.core.Context;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -24,7 +25,7 @@ import io.pgsoak.app.web.StatusResource;
 import io.pgsoak.app.web.TimelineResource;
 import io.pgsoak.config.Config;
 import io.pgsoak.os.Systemd;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.SoakRun;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.control.RunObserver;

@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.os.PrivateFiles;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.datadir.DataDir;
 import java.io.IOException;
 import java.io.InputStream;

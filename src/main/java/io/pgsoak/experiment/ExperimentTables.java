@@ -10,7 +10,7 @@ import io.pgsoak.report.page.Html;
 import io.pgsoak.report.text.Cells;
 import io.pgsoak.report.text.ComparisonDocument;
 import io.pgsoak.report.text.Document.Table;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

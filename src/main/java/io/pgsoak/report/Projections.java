@@ -102,7 +102,7 @@ public final class Projections {
 
     /** The private server's limit, or its host's memory, or what a DBA has told the planner of the cache. */
     private static double memoryBytes(RunHistory history) {
-        JsonNode manifest = SummaryCodec.tree(history.run().setup().manifest());
+        JsonNode manifest = Json.read(history.run().setup().manifest());
         MemoryLimit limit = RunConditions.memory(history.run());
         double told = ServerSettings.quantity(
                 manifest.at("/server/settings/effective_cache_size").asText());

@@ -11,7 +11,7 @@ final class RunConditions {
     private RunConditions() {}
 
     static @Nullable String label(Run run) {
-        return SummaryCodec.tree(run.setup().configuration()).path(Config.LABEL).textValue();
+        return Json.read(run.setup().configuration()).path(Config.LABEL).textValue();
     }
 
     static @Nullable Aged aged(Run run) {

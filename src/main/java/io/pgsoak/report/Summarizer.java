@@ -174,7 +174,7 @@ public final class Summarizer {
 
     /** A manifest that does not say is from a release in which only TPC-C kept one. */
     private static boolean keptLedger(Run run) {
-        JsonNode own = SummaryCodec.tree(run.setup().manifest()).path("pgsoak");
+        JsonNode own = Json.read(run.setup().manifest()).path("pgsoak");
         return own.path("ledger")
                 .asBoolean(own.at("/configuration/workload/type").asText("tpcc").equals("tpcc"));
     }

@@ -34,17 +34,9 @@ public final class SummaryCodec {
         }
     }
 
-    static JsonNode tree(String json) {
-        try {
-            return MAPPER.readTree(json);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     /** What a document has at a JSON pointer; null if it has nothing there. */
     static <T> @Nullable T part(String json, String pointer, Class<T> type) {
-        JsonNode part = tree(json).at(pointer);
+        JsonNode part = Json.read(json).at(pointer);
         return part.isObject() ? MAPPER.convertValue(part, type) : null;
     }
 

@@ -20,7 +20,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.Run;
 import io.pgsoak.postgres.Database;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.drivers.JobCoordinator;
 import io.pgsoak.sample.PeriodicTask;
 import io.pgsoak.sample.Sampler;

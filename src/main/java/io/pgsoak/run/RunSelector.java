@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.Config;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Run;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -16,7 +16,7 @@ import io.pgsoak.postgres.server.Installation;
 import io.pgsoak.postgres.server.PrivateServer;
 import io.pgsoak.postgres.server.ServerSupervisor;
 import io.pgsoak.postgres.server.ServerTuning;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.control.StopSignal;
 import io.pgsoak.run.datadir.DataDir;
 import java.sql.Connection;

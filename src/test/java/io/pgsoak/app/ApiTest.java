@@ -13,7 +13,7 @@ import io.pgsoak.app.web.DaemonAddress;
 import io.pgsoak.app.web.ErrorHandlers;
 import io.pgsoak.app.web.Token;
 import io.pgsoak.config.Config;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.run.datadir.DataDir;

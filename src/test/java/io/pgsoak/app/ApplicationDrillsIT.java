@@ -3,7 +3,7 @@ package io.pgsoak.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.testing.LongInCi;
 import io.pgsoak.testing.Pgsoak;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.app.cli.DaemonClient;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;

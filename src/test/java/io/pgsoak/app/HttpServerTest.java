@@ -10,7 +10,7 @@ import io.pgsoak.app.web.Activity;
 import io.pgsoak.app.web.DaemonAddress;
 import io.pgsoak.app.web.Token;
 import io.pgsoak.config.Config;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.control.Controls;
 import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.testing.Certificates;

@@ -3,7 +3,7 @@ package io.pgsoak.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.app.cli.DaemonClient;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Pgsoak;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.testing.Await;
 import io.pgsoak.testing.Container;
 import io.pgsoak.testing.Shell;

@@ -12,7 +12,7 @@ import io.pgsoak.app.Defaults;
 import io.pgsoak.load.Workloads;
 import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.testing.Configs;
 import java.nio.charset.Charset;
 import java.time.Duration;

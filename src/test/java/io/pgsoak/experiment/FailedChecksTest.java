@@ -2,7 +2,7 @@ package io.pgsoak.experiment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.testing.Experiments;
 import java.nio.file.Path;
 import java.util.function.IntBinaryOperator;

@@ -9,7 +9,7 @@ import io.pgsoak.app.metrics.Meters;
 import io.pgsoak.grafana.Shipped.Query;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Run;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.Shell;
 import java.awt.Rectangle;

@@ -2,7 +2,7 @@ package io.pgsoak.grafana;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pgsoak.config.Yaml;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -18,7 +18,7 @@ import io.pgsoak.report.AlertView;
 import io.pgsoak.report.RunListing;
 import io.pgsoak.report.SeriesQuery;
 import io.pgsoak.report.Summarizer;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.store.Expiry;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;

@@ -16,7 +16,7 @@ import io.pgsoak.report.Summary;
 import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.export.ExportReader;
 import io.pgsoak.report.page.ReportFormat;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.datadir.RetentionService;
 import io.pgsoak.testing.Configs;
 import io.pgsoak.testing.LiveSoak;

@@ -2,7 +2,7 @@ package io.pgsoak.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

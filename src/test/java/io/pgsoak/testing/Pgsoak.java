@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pgsoak.os.Signals;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -17,7 +17,7 @@ import io.pgsoak.model.Secrets;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.os.FileErrors;
 import io.pgsoak.postgres.ClientFiles;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.schedule.ActionScheduler;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,7 +5,7 @@ import com.google.common.base.Throwables;
 import io.pgsoak.app.web.DaemonAddress;
 import io.pgsoak.app.web.Token;
 import io.pgsoak.model.SoakException;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.datadir.DataDir;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -29,8 +29,7 @@ import picocli.CommandLine.Spec;
 
 /** The options by which a run's verdict gates CI, and the exit status and the JUnit file that they lead to. */
 final class GateOptions {
-    private static final int START_BYTES = 256;
-    private static final String HINT = "Give --junit a file in a directory that this user may write to.";
+        private static final String HINT = "Give --junit a file in a directory that this user may write to.";
 
     @Option(
             names = "--junit",
@@ -76,13 +75,8 @@ final class GateOptions {
         if (junit == null) {
             return;
         }
-        Path file = Path.of(junit).toAbsolutePath().normalize();
+        Path file = OutputFile.junit(junit, dataDir).path();
         try {
-            if (!isReplaceable(file) || (file.startsWith(dataDir.path()) && !junit.endsWith(".xml"))) {
-                throw SoakException.badInput(
-                        Format.quote(junit) + " is not a JUnit file, and is left as it is.",
-                        "Give --junit another name, such as junit.xml.");
-            }
             // What is sent to a pipe cannot be taken back, so that is only opened when there is a result.
             if (!isStream(file)) {
                 Files.writeString(file, JUnitReport.notDone("pgsoak has not come to a verdict. Its log says why."));
@@ -130,15 +124,6 @@ final class GateOptions {
     private static boolean isStream(Path file) throws IOException {
         return Files.exists(file)
                 && Files.readAttributes(file, BasicFileAttributes.class).isOther();
-    }
-
-    private static boolean isReplaceable(Path file) throws IOException {
-        if (!Files.isRegularFile(file)) {
-            return true;
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(START_BYTES), UTF_8).matches("(?s)\\s*(|(<\\?xml[^>]*>\\s*)?<testsuite.*)");
-        }
     }
 
     private static String cannotWrite(String name, IOException cause) {

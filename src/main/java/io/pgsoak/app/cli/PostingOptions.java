@@ -39,7 +39,9 @@ final class PostingOptions {
 
     /** Writes the file, if one is asked for, and returns what to print in place of JSON. */
     String post(Document document, String forTerminal, DataDir dataDir) {
-        writeAscii(AsciiText.render(document), dataDir);
+        if (ascii != null) {
+writeAscii(AsciiText.render(document), dataDir);
+}
         return markdown ? DocumentMarkdown.render(document) : forTerminal;
     }
 }

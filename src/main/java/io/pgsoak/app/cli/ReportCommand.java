@@ -7,7 +7,7 @@ import io.pgsoak.model.SoakException;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.page.ReportFormat;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.run.datadir.DataDir;
 import io.pgsoak.store.Store;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.dropwizard.jersey.errors.ErrorMessage;
 import io.pgsoak.config.AccessConfig;
 import io.pgsoak.model.Format;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.os.FileErrors;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.datadir.DataDir;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dropwizard.jersey.errors.ErrorMessage;
 import io.pgsoak.model.Format;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;

@@ -7,7 +7,7 @@ import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jersey.errors.ErrorMessage;
 import io.pgsoak.app.metrics.Meters;
 import io.pgsoak.report.page.Html;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

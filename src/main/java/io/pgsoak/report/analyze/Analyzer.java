@@ -144,18 +144,13 @@ public final class Analyzer {
     }
 
     private static List<String> brokenLimits(Analysis.Throughput throughput, Limits limits) {
-        if (limits.maxP99() != null || limits.maxGrowthPerDay() != null) {
-            throw SoakException.badInput(
-                    "limits.maxP99 and limits.maxGrowthPerDay cannot be checked, since analyze reads neither percentiles nor sizes.",
-                    "Unset them, as with --set limits.maxP99=null.");
-        }
-        if (!limits.onOwnLoad().isEmpty()
-                || limits.maxBloatGrowth() != null
+        if (limits.maxP99() != null || limits.maxGrowthPerDay() != null || !limits.onOwnLoad().isEmpty()
+|| limits.maxBloatGrowth() != null
                 || !limits.minQuery().isEmpty()
                 || !limits.maxQuery().isEmpty()) {
             throw SoakException.badInput(
                     "Of the limits, analyze can check only limits.minTps and limits.maxVariation.",
-                    "Unset the others, as with --set limits.maxErrors=null.");
+                    "Unset the others, as with --set limits.maxP99=null.");
         }
         List<String> broken = new ArrayList<>();
         Double least = limits.minTps();

@@ -1,5 +1,6 @@
 package io.pgsoak.report.compare;
 
+import io.pgsoak.report.Json;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -33,11 +34,11 @@ public final class ListedRun {
         Run.Setup stored = history.run().setup();
         listing = RunListing.of(Summarizer.summarize(history));
         Map<String, String> settings = new LinkedHashMap<>();
-        tree(stored.manifest())
+        Json.read(stored.manifest())
                 .at("/server/settings")
                 .forEachEntry((name, value) -> settings.put(name, value.asText()));
         ObjectNode load = MAPPER.createObjectNode()
-                .set(WORKLOAD, tree(stored.configuration()).get(WORKLOAD));
+                .set(WORKLOAD, Json.read(stored.configuration()).get(WORKLOAD));
         // The list has each run's length.
         load.withObjectProperty(WORKLOAD).remove("duration");
         setup = ComparedRun.ofSlices(Map.of(), stored.serverVersion(), load, settings, MAPPER.createObjectNode());
@@ -87,14 +88,6 @@ public final class ListedRun {
                         .distinct()
                         .count()
                 > 1;
-    }
-
-    private static JsonNode tree(String json) {
-        try {
-            return MAPPER.readTree(json);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** One setting's value in each run. */

@@ -8,7 +8,7 @@ import io.pgsoak.model.Run;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.compare.ComparedRun;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

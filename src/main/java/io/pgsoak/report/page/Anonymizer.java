@@ -11,7 +11,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Node;
 import io.pgsoak.model.RelationNames;
 import io.pgsoak.report.page.Aliases.Kind;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -241,7 +241,7 @@ final class Anonymizer {
         Matcher option = Pattern.compile("option (.*?)((?:\\.toast)?\\.\\w+)", Pattern.DOTALL)
                 .matcher(what);
         Matcher own = Pattern.compile(
-                        "(\\w+\\.(?:variables|queries|tableOptions|maxP99ByType|minQuery|maxQuery)\\.)(.*)",
+                        "(\\w+\\.(?:" + String.join("|", SetupAnonymizer.OWN_KEYS) + ")\\.)(.*)",
                         Pattern.DOTALL)
                 .matcher(what);
         row.set(

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.text.ComparisonDocument;
 import io.pgsoak.report.text.Document;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -10,7 +10,7 @@ import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.SummaryCodec;
 import io.pgsoak.report.text.EventsText;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.report.text.SetupText;
 import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.report.timeline.ChartResolution;

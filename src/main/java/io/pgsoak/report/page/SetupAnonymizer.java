@@ -39,7 +39,7 @@ record SetupAnonymizer(Aliases aliases, NamesInText namesInText) {
             "level");
 
     /** The keys below these are the user's own. */
-    private static final Set<String> OWN_KEYS = Set.of(
+    static final Set<String> OWN_KEYS = Set.of(
             "queries", "variables", "headers", "tableOptions", "loggers", "maxP99ByType", "minQuery", "maxQuery");
 
     private static final Pattern BUILT_IN_SCRIPT = Pattern.compile("(tpcb-like|simple-update|select-only)(@\\d+)?");

@@ -5,7 +5,7 @@ import io.pgsoak.model.AlertName;
 import io.pgsoak.model.Cause;
 import io.pgsoak.model.Labelled;
 import io.pgsoak.report.NotableEvents;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

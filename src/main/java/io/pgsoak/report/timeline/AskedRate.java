@@ -8,7 +8,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.SeriesKey;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.time.Instant;
 import java.util.NavigableMap;
 import java.util.Set;

@@ -10,7 +10,7 @@ import io.pgsoak.os.PrivateFiles;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.Summary;
 import io.pgsoak.report.page.ReportFormat;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.report.text.SummaryText;
 import io.pgsoak.store.Store;
 import java.io.IOException;

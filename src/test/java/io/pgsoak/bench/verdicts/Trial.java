@@ -3,7 +3,7 @@ package io.pgsoak.bench.verdicts;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

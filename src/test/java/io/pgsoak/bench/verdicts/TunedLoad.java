@@ -1,6 +1,6 @@
 package io.pgsoak.bench.verdicts;
 
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

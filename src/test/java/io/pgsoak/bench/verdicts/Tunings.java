@@ -3,7 +3,7 @@ package io.pgsoak.bench.verdicts;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.pgsoak.model.Format;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.pgsoak.bench.verdicts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -16,7 +16,7 @@ import io.pgsoak.report.compare.Comparison.Finding;
 import io.pgsoak.report.compare.Comparison.Value;
 import io.pgsoak.report.text.Axis;
 import io.pgsoak.report.text.ComparisonText;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.testing.Simulation;
 import java.io.IOException;
 import java.nio.file.Files;

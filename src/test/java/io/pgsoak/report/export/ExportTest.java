@@ -16,7 +16,7 @@ import io.pgsoak.model.Metric;
 import io.pgsoak.model.Reading;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.compare.ComparedRun;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.testing.Simulation;
 import java.io.IOException;

@@ -12,7 +12,7 @@ import io.pgsoak.report.compare.ComparedRun;
 import io.pgsoak.report.compare.Comparer;
 import io.pgsoak.report.compare.Comparison;
 import io.pgsoak.report.compare.ComparisonGroups;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.run.control.OperatorCommand;
 import io.pgsoak.testing.LiveSoak;
 import io.pgsoak.testing.SimulatedRuns;

@@ -16,7 +16,7 @@ import io.pgsoak.model.Run;
 import io.pgsoak.model.Severity;
 import io.pgsoak.model.SoakException;
 import io.pgsoak.report.AlertView;
-import io.pgsoak.report.text.Json;
+import io.pgsoak.report.Json;
 import io.pgsoak.store.Outbox;
 import io.pgsoak.store.RunWriter;
 import io.pgsoak.store.Store;

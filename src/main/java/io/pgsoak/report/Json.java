@@ -1,4 +1,4 @@
-package io.pgsoak.report.text;
+package io.pgsoak.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
