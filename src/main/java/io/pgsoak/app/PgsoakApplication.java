@@ -1,6 +1,5 @@
 package io.pgsoak.app;
 
-import jakarta.ws.rs.core.Context;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;

@@ -32,7 +32,7 @@ record CapturePage(Twin twin, SourceFigures figures) {
                                 .filter(setting ->
                                         !setting.stock() || setting.name().equals("shared_buffers"))
                                 .map(setting -> setting.name() + " = " + setting.value()
-                                        + (setting.unit().isEmpty() ? "" : " × " + setting.unit()))),
+                                        + (setting.unit().matches("[0-9].*") ? " × " : "") + setting.unit())),
                         notReproduced(),
                         String.join("\n", guesses()),
                         Format.oneLine(twin.dump().origin()));

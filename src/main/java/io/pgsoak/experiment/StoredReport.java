@@ -2,10 +2,10 @@ package io.pgsoak.experiment;
 
 import io.pgsoak.model.Format;
 import io.pgsoak.model.SoakException;
+import io.pgsoak.report.Json;
 import io.pgsoak.report.page.DocumentMarkdown;
 import io.pgsoak.report.text.AsciiText;
 import io.pgsoak.report.text.Document;
-import io.pgsoak.report.Json;
 import io.pgsoak.run.datadir.DataDir;
 import java.io.IOException;
 import java.nio.file.Files;

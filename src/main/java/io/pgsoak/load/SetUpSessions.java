@@ -3,16 +3,16 @@ package io.pgsoak.load;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
+import io.pgsoak.os.Quietly;
 import io.pgsoak.os.Threads;
 import io.pgsoak.postgres.Backoff;
+import io.pgsoak.postgres.Cancels;
 import io.pgsoak.postgres.Citus;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.Sql;
 import io.pgsoak.postgres.SqlStates;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,6 @@ import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +41,6 @@ final class SetUpSessions implements AutoCloseable {
     private static final int MAX_ATTEMPTS = 30;
     private static final Duration MAX_OUTAGE = Duration.ofSeconds(50);
     private static final int MAX_THREADS = 8;
-    private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(3);
 
     private final Jdbi jdbi;
     private final Set<Connection> open = ConcurrentHashMap.newKeySet();
@@ -103,22 +101,9 @@ final class SetUpSessions implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
-        // Side by side and not for long, since a cancel waits for a network that may be silent.
-        List<Thread> cancels = open.stream()
-                .map(connection -> Threads.start("set-up-cancel", () -> cancel(connection)))
-                .toList();
-        long deadline = System.nanoTime() + CANCEL_TIMEOUT.toNanos();
-        cancels.forEach(
-                cancel -> Uninterruptibles.joinUninterruptibly(cancel, Duration.ofNanos(deadline - System.nanoTime())));
-    }
-
-    private static void cancel(Connection connection) {
-        try {
-            connection.unwrap(PGConnection.class).cancelQuery();
-            connection.abort(Runnable::run);
-        } catch (SQLException e) {
-            LOG.debug("A set-up connection was already closed.", e);
-        }
+        List<Connection> working = List.copyOf(open);
+        Cancels.all(working);
+        working.forEach(connection -> Quietly.close(() -> connection.abort(Runnable::run)));
     }
 
     private <T> T persist(Function<Handle, T> work) throws InterruptedException {

@@ -23,6 +23,7 @@ final class UnixSocket extends WatchedSocket {
     private final InputStream fileInput;
     private final OutputStream fileOutput;
     private volatile int timeoutMillis;
+    private volatile boolean closed;
 
     UnixSocket(String path) throws IOException {
         socket = (AFUNIXSocket) new AFUNIXSocketFactory.FactoryArg(path).createSocket();
@@ -40,9 +41,10 @@ final class UnixSocket extends WatchedSocket {
         return new FilterInputStream(socket.getInputStream()) {
             @Override
             public int read(byte[] bytes, int from, int length) throws IOException {
+                requireOpen();
                 int count = (timeoutMillis == 0 ? fileInput : in).read(bytes, from, length);
-                if (count < 0 && isClosed()) {
-                    throw new SocketException("Socket closed");
+                if (count < 0) {
+                    requireOpen();
                 }
                 return count;
             }
@@ -54,9 +56,16 @@ final class UnixSocket extends WatchedSocket {
         return new FilterOutputStream(socket.getOutputStream()) {
             @Override
             public void write(byte[] bytes, int from, int length) throws IOException {
+                requireOpen();
                 (timeoutMillis == 0 ? fileOutput : out).write(bytes, from, length);
             }
         };
+    }
+
+    private void requireOpen() throws SocketException {
+        if (closed) {
+            throw new SocketException("Socket closed");
+        }
     }
 
     @Override
@@ -93,6 +102,7 @@ final class UnixSocket extends WatchedSocket {
 
     @Override
     public synchronized void close() throws IOException {
+        closed = true;
         super.close();
         socket.close();
     }

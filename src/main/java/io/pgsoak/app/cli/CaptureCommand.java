@@ -104,7 +104,10 @@ final class CaptureCommand implements Callable<Integer> {
                         : "The twin does not run " + Format.count(others.size(), "statement") + ", with "
                                 + Format.percent(others.stream()
                                         .mapToDouble(SourceFigures.Statement::share)
-                                        .sum()) + " of the writes. Plain statements write their rows.\n")
+                                        .sum()) + " of the writes."
+                                + (others.stream().anyMatch(SourceFigures.Statement::standIn)
+                                        ? " Plain statements write their rows.\n"
+                                        : "\n"))
                 + Format.oneLine(folder.resolve("README.md").toString())
                 + " says what was measured, and what was guessed. To run the twin:\n\n  pgsoak run "
                 + Format.shellWord(folder.resolve("config.yml").toString()) + " --duration 1h\n";

@@ -1,7 +1,5 @@
 package io.pgsoak.app.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import io.pgsoak.app.Console;
@@ -16,7 +14,6 @@ import io.pgsoak.report.export.JUnitReport;
 import io.pgsoak.report.export.JUnitReport.FailUnknown;
 import io.pgsoak.run.datadir.DataDir;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -29,7 +26,7 @@ import picocli.CommandLine.Spec;
 
 /** The options by which a run's verdict gates CI, and the exit status and the JUnit file that they lead to. */
 final class GateOptions {
-        private static final String HINT = "Give --junit a file in a directory that this user may write to.";
+    private static final String HINT = "Give --junit a file in a directory that this user may write to.";
 
     @Option(
             names = "--junit",

@@ -59,7 +59,8 @@ final class OutputFile {
     }
 
     static OutputFile junit(String name, DataDir dataDir) {
-        return new OutputFile(name, dataDir, "--junit", "a JUnit file", "xml", "(\\?xml[^>]*>\\s*<)?testsuite").writable();
+        return new OutputFile(name, dataDir, "--junit", "a JUnit file", "xml", "(\\?xml[^>]*>\\s*<)?testsuite")
+                .writable();
     }
 
     static OutputFile tuning(String name, DataDir dataDir) {

@@ -40,8 +40,8 @@ final class PostingOptions {
     /** Writes the file, if one is asked for, and returns what to print in place of JSON. */
     String post(Document document, String forTerminal, DataDir dataDir) {
         if (ascii != null) {
-writeAscii(AsciiText.render(document), dataDir);
-}
+            writeAscii(AsciiText.render(document), dataDir);
+        }
         return markdown ? DocumentMarkdown.render(document) : forTerminal;
     }
 }

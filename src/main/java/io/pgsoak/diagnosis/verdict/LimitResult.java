@@ -105,7 +105,8 @@ public record LimitResult(
         long failed = requireNonNullElse(totals.total(Metric.TRANSACTION_ERRORS, type), 0L);
         long dropped = requireNonNullElse(totals.total(Metric.TRANSACTIONS_DROPPED), 0L);
         // Those that were never started have no latency, and may be all of the slowest.
-        double timed = (double) (type.length == 0 ? latency : totals.latency(Metric.TRANSACTION_LATENCY_SECONDS)).count();
+        double timed =
+                (double) (type.length == 0 ? latency : totals.latency(Metric.TRANSACTION_LATENCY_SECONDS)).count();
         double percentile = 99 * (timed + (double) dropped) / timed;
         return of(
                         name,

@@ -6,10 +6,11 @@ import io.pgsoak.postgres.Failures;
 import io.pgsoak.postgres.SqlStates;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One client's connection, which is lost, retired and opened again. Only {@link #abort} is for other threads. */
+/** One client's connection, which is lost, retired and opened again. Only {@link #current} and {@link #abort} are for other threads. */
 final class ClientConnection {
     private final ConnectionSource source;
     private final String purpose;
@@ -97,6 +98,11 @@ final class ClientConnection {
         } catch (SQLException e) {
             errorLog.add("Cannot close a client's connection", e);
         }
+    }
+
+    /** For another thread to cancel its statement. */
+    Optional<Connection> current() {
+        return Optional.ofNullable(connection);
     }
 
     /** Cuts the connection under a statement that does not return. */

@@ -11,6 +11,7 @@ import io.pgsoak.model.Event;
 import io.pgsoak.model.Format;
 import io.pgsoak.model.LoadControlState;
 import io.pgsoak.model.Tick;
+import io.pgsoak.postgres.Cancels;
 import io.pgsoak.postgres.Database;
 import io.pgsoak.postgres.Failures;
 import java.sql.SQLException;
@@ -30,6 +31,7 @@ import org.slf4j.LoggerFactory;
 /** Drives a mix on a number of connections, flat out or at a fixed rate. It is started once. */
 public final class LoadDriver implements TickSource {
     private static final Logger LOG = LoggerFactory.getLogger(LoadDriver.class);
+    private static final int SLOW_TO_CONNECT = 200;
     private static final Duration DRAIN = Duration.ofSeconds(10);
     private static final Duration AFTER_ABORT = Duration.ofSeconds(1);
     private static final Duration BEFORE_PAUSE = Duration.ofMillis(500);
@@ -156,6 +158,9 @@ public final class LoadDriver implements TickSource {
     /** Opens every connection, so that the first second is a full one and a server with too few is noticed at once. */
     @Override
     public void connect() {
+        if (clients > SLOW_TO_CONNECT) {
+            LOG.info("Connecting {}.", Format.count(clients, "client"));
+        }
         for (int client = 0; client < workers.size(); client++) {
             try {
                 for (ClientConnection clientConnection : workers.get(client).links()) {
@@ -302,6 +307,11 @@ public final class LoadDriver implements TickSource {
                     "Giving up on {} that the server has not answered {} after the end of the load.",
                     Format.count(stuck, "client"),
                     Format.duration(DRAIN));
+            Cancels.all(workers.stream()
+                    .flatMap(worker -> worker.links().stream())
+                    .flatMap(link -> link.current().stream())
+                    .toList());
+            threads.awaitEnd(AFTER_ABORT);
         }
         workers.forEach(worker -> worker.links().forEach(ClientConnection::abort));
         threads.awaitEnd(AFTER_ABORT);

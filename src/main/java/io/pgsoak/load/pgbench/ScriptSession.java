@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.CachedQuery;
@@ -21,6 +22,7 @@ import org.postgresql.core.Query;
 import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.TransactionState;
 import org.postgresql.jdbc.PreferQueryMode;
+import org.postgresql.util.PSQLException;
 
 /**
  * Sends a client's statements on one connection, as pgbench's protocol of the same name would. It calls the driver's executor
@@ -45,6 +47,7 @@ final class ScriptSession {
     private final List<String> gathered = new ArrayList<>();
     private final List<@Nullable String> values = new ArrayList<>();
     private boolean gathering;
+    private @Nullable String searchPath;
 
     ScriptSession(Connection connection, PgbenchConfig.Protocol protocol) throws SQLException {
         this.protocol = protocol;
@@ -58,12 +61,23 @@ final class ScriptSession {
         }
     }
 
-    static void searchFirst(Connection connection, String schema) throws SQLException {
-        try (PreparedStatement path = connection.prepareStatement(
-                "SELECT set_config('search_path', concat_ws(', ', quote_ident(?), nullif(current_setting('search_path'), '')), false)")) {
+    /** Returns a statement that does it again, unless the schema is first anyway or does not exist. */
+    static Optional<String> searchFirst(Connection connection, String schema) throws SQLException {
+        try (PreparedStatement path = connection.prepareStatement("""
+                SELECT matters, format('SELECT set_config(''search_path'', %L, false)', set_config('search_path', path, false))
+                FROM (SELECT to_regnamespace(quote_ident(name)) IS NOT NULL AND name IS DISTINCT FROM current_schema() AS matters,
+                        concat_ws(', ', quote_ident(name), nullif(current_setting('search_path'), '')) AS path
+                    FROM CAST(? AS text) name OFFSET 0) before""")) {
             path.setString(1, schema);
-            path.execute();
+            try (ResultSet row = path.executeQuery()) {
+                return row.next() && row.getBoolean(1) ? Optional.of(row.getString(2)) : Optional.empty();
+            }
         }
+    }
+
+    /** Takes the statement that sets the search path again after the script has reset it. */
+    void keepSearchPath(String statement) {
+        searchPath = statement;
     }
 
     /** For a session whose search path is not this client's to set. */
@@ -177,7 +191,13 @@ final class ScriptSession {
         try {
             executor.execute(query, parameters, results, 0, 0, FLAGS | flags);
         } catch (SQLException e) {
-            if (query.getSubqueries() != null || !executor.willHealOnRetry(e)) {
+            // An error from within a routine, or from one of several statements, may come after a commit.
+            boolean ranNothing = (flags & QueryExecutor.QUERY_ONESHOT) == 0
+                    && query.getSubqueries() == null
+                    && e instanceof PSQLException error
+                    && error.getServerErrorMessage() != null
+                    && error.getServerErrorMessage().getWhere() == null;
+            if (!ranNothing || !executor.willHealOnRetry(e)) {
                 throw e;
             }
             query.close();
@@ -193,7 +213,10 @@ final class ScriptSession {
                 : new ScriptResults(executor.getEncoding(), step.capture(), step.prefix());
     }
 
-    private static boolean conclude(ScriptResults results, ScriptCommand.Send step, Variables scope) {
+    private boolean conclude(ScriptResults results, ScriptCommand.Send step, Variables scope) throws SQLException {
+        if (searchPath != null && step.sql().resetsSearchPath()) {
+            sendText(searchPath, null);
+        }
         results.captureInto(scope);
         return step.sql().modifiesRows() && results.hasRows();
     }

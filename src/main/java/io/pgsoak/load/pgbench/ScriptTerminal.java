@@ -116,8 +116,9 @@ final class ScriptTerminal implements Terminal {
 
         @Override
         public void attach(Connection connection) throws SQLException {
-            ScriptSession.searchFirst(connection, schema);
+            Optional<String> path = ScriptSession.searchFirst(connection, schema);
             session = new ScriptSession(connection, config.protocol());
+            path.ifPresent(session::keepSearchPath);
             scripts = Lists.transform(config.parts(), PgbenchConfig.Part::script);
         }
 

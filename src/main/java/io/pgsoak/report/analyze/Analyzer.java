@@ -144,8 +144,10 @@ public final class Analyzer {
     }
 
     private static List<String> brokenLimits(Analysis.Throughput throughput, Limits limits) {
-        if (limits.maxP99() != null || limits.maxGrowthPerDay() != null || !limits.onOwnLoad().isEmpty()
-|| limits.maxBloatGrowth() != null
+        if (limits.maxP99() != null
+                || limits.maxGrowthPerDay() != null
+                || !limits.onOwnLoad().isEmpty()
+                || limits.maxBloatGrowth() != null
                 || !limits.minQuery().isEmpty()
                 || !limits.maxQuery().isEmpty()) {
             throw SoakException.badInput(

@@ -1,8 +1,5 @@
 package io.pgsoak.report.compare;
 
-import io.pgsoak.report.Json;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
@@ -10,10 +7,10 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.pgsoak.history.RunHistory;
 import io.pgsoak.model.Run;
+import io.pgsoak.report.Json;
 import io.pgsoak.report.RunListing;
 import io.pgsoak.report.Summarizer;
 import io.pgsoak.report.compare.Comparison.Difference;
-import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -10,8 +10,8 @@ import com.google.common.base.Splitter;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.Node;
 import io.pgsoak.model.RelationNames;
-import io.pgsoak.report.page.Aliases.Kind;
 import io.pgsoak.report.Json;
+import io.pgsoak.report.page.Aliases.Kind;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -241,8 +241,7 @@ final class Anonymizer {
         Matcher option = Pattern.compile("option (.*?)((?:\\.toast)?\\.\\w+)", Pattern.DOTALL)
                 .matcher(what);
         Matcher own = Pattern.compile(
-                        "(\\w+\\.(?:" + String.join("|", SetupAnonymizer.OWN_KEYS) + ")\\.)(.*)",
-                        Pattern.DOTALL)
+                        "(\\w+\\.(?:" + String.join("|", SetupAnonymizer.OWN_KEYS) + ")\\.)(.*)", Pattern.DOTALL)
                 .matcher(what);
         row.set(
                 "what",

@@ -1,5 +1,8 @@
 package io.pgsoak.run.doctor;
 
+import io.pgsoak.load.Workloads;
+import io.pgsoak.load.age.AgePlan;
+import io.pgsoak.load.workload.AgeRules;
 import io.pgsoak.model.Format;
 import java.io.IOException;
 import java.util.Optional;
@@ -56,9 +59,14 @@ final class SizingChecks {
                 .map(Long::doubleValue)
                 .or(() -> machine);
         double cache = Math.max(shared, memory.orElse(0.0));
-        String data = "The data (about " + Format.bytes(requirements.dataBytes()) + ")";
+        double bytes = requirements.dataBytes()
+                + Workloads.agePlan(context.config())
+                        .flatMap(AgePlan::volume)
+                        .map(AgeRules.Volume::bytes)
+                        .orElse(0.0);
+        String data = "The data (about " + Format.bytes(bytes) + ")";
         String where = (cache > shared ? "the server's memory (" : "shared_buffers (") + Format.bytes(cache) + ")";
-        if (requirements.dataBytes() < cache) {
+        if (bytes < cache) {
             long enough = (long) Math.ceil(2 * cache / requirements.footprint().bytesEach());
             return CheckResult.warning(
                     data + " fits in " + where + ", so hardly a read will reach the disk.",

@@ -49,7 +49,7 @@ public final class StatementSampler extends Sampler {
     private static final double MIN_OUTLIER_SECONDS = 0.01;
     /** Statements that read the catalogs and statistics, as pgsoak's own do, are not the load. */
     private static final Pattern MONITORING = Pattern.compile(
-            "\\bpg_(stat|class|catalog\\.pg_|database|settings|index|locks|ls_|read_|extension|column_size|control_|sequence|replication|prepared_|current_|is_in_|xact_status|try_advisory_lock)|current_setting|set_config|pgstat|pgsoak_(row|plan)|^SELECT WHERE ");
+            "\\bpg_(stat|class|catalog\\.pg_|database|settings|index|locks|ls_|read_|extension|column_size|control_|sequence|replication|prepared_|current_|is_in_|xact_status|try_advisory_lock)|current_setting|set_config|pgstat|pgsoak_(row|plan)|^SELECT WHERE |row_to_json\\(violation\\)");
 
     private static final String NOT_PRELOADED = "55000";
 

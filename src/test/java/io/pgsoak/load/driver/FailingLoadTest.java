@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.report.Summary;
 import io.pgsoak.testing.LiveSoak;
+import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,23 @@ class FailingLoadTest {
     @Test
     void flatOutTheClientsBackOff(@TempDir Path directory) throws Exception {
         assertThat(run(directory, "null").errors()).isBetween(2L, 30L);
+    }
+
+    @Test
+    void aStatementThatOutlastsTheRunIsCancelled(@TempDir Path directory) throws Exception {
+        TestDatabase database = TestServer.shared().emptyDatabase();
+        try (LiveSoak soak = new LiveSoak(
+                directory,
+                "target.url=" + database.url(),
+                "workload.type=pgbench",
+                "workload.script=" + Files.writeString(directory.resolve("slow.sql"), "SELECT pg_sleep(600);"),
+                "workload.duration=2s")) {
+            assertThat(soak.awaitEnd().outages()).isEmpty();
+        }
+        assertThat(
+                        database.number(
+                                "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'"))
+                .isZero();
     }
 
     private static Summary run(Path directory, String rate) throws Exception {

@@ -346,6 +346,29 @@ class PgbenchTest {
         assertThat(takeLog()).isEqualTo("1 , 1 , 1 ");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            simple   | BEGIN \\; INSERT INTO log VALUES (1) \\; COMMIT \\; EXECUTE missing;
+            prepared | DO $$ BEGIN INSERT INTO log VALUES (1); COMMIT; EXECUTE 'EXECUTE missing'; END $$;
+            """)
+    void whatFailsAfterItsCommitIsNotSentAgain(String protocol, String script) throws Exception {
+        database.execute("CREATE TABLE log (n bigint)");
+        assertThat(run(3, "workload.script=" + file("mine.sql", script), "workload.protocol=" + protocol))
+                .allMatch(outcome -> outcome.startsWith("26000"));
+        assertThat(database.number("SELECT count(*) FROM log")).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"simple, DISCARD ALL", "prepared, discard all", "extended, RESET ALL", "simple, RESET search_path"})
+    void theSchemaStaysFirstOnTheSearchPathAfterAReset(String protocol, String reset) throws Exception {
+        database.execute(
+                "CREATE SCHEMA pgsoak", "CREATE TABLE pgsoak.log (n bigint)", "CREATE TABLE public.log (n bigint)");
+        String script = file("mine.sql", "INSERT INTO log VALUES (1);\n" + reset + ";\n");
+        assertThat(run(3, "workload.script=" + script, "workload.protocol=" + protocol))
+                .containsOnly("mine");
+        assertThat(database.number("SELECT count(*) FROM pgsoak.log")).isEqualTo(3);
+    }
+
     @Test
     void aScriptThatListensKeepsNoNotifications() throws Exception {
         String script = file("mine.sql", "LISTEN jobs;\nNOTIFY jobs;\n");
@@ -432,6 +455,10 @@ class PgbenchTest {
                         "line 2: the variable 'b' is not defined",
                         PIPELINE,
                         "line 2: the simple protocol has no pipelines",
+                        "SET DateStyle = 'ISO, DMY';\nSET datestyle TO German;",
+                        "line 2: the JDBC driver closes a connection",
+                        "SET NAMES 'UTF8';\n\nset client_encoding = 'LATIN1';",
+                        "line 3: the JDBC driver closes a connection",
                         "SELECT\0",
                         "is not text",
                         " ".repeat(2 << 20),

@@ -27,6 +27,8 @@ final class ScriptCompiler {
     private static final Pattern WORD = Pattern.compile("(?s)(\\S*)\\s*(.*)");
     private static final Pattern SLEEP =
             Pattern.compile("(?i)(:" + Variables.NAME + "|[+-]?[0-9]{1,10})\\s*(us|ms|s|)");
+    private static final Pattern ENDS_THE_CONNECTION = Pattern.compile(
+            "(?i)set\\s+(session\\s+|local\\s+)?(datestyle\\b[^;]*\\b(german|sql|postgres)\\b|(client_encoding|names)\\b(?![^;]*(utf|unicode|default|:)))");
     private static final Map<String, Long> NANOS =
             Map.of("us", 1000L, "ms", 1_000_000L, "s", 1_000_000_000L, "", 1_000_000_000L);
 
@@ -76,6 +78,9 @@ final class ScriptCompiler {
     private void add(ScriptLexer.Piece piece) {
         int line = piece.line();
         if (!piece.isCommand()) {
+            require(
+                    !ENDS_THE_CONNECTION.matcher(piece.text()).lookingAt(),
+                    "the JDBC driver closes a connection whose DateStyle is not ISO, or whose client_encoding is not UTF8");
             steps.add(new ScriptCommand.Send(line, new SqlTemplate(piece.text()), ScriptCommand.Capture.NONE, ""));
             return;
         }

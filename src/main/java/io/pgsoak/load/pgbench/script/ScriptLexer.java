@@ -44,6 +44,8 @@ public final class ScriptLexer {
             int end = isComment(at) ? endOfQuoted(text, at) : at + 1;
             if (text.startsWith("/*", at)) {
                 comments.append(text, at, end).append(' ');
+            } else if (text.charAt(at) == ';') {
+                comments.setLength(0);
             }
             at = end;
         }

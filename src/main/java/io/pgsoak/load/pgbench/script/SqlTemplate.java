@@ -12,6 +12,9 @@ public final class SqlTemplate {
     private static final Pattern MODIFIES = Pattern.compile("(?i)\\s*(insert|update|delete|merge)\\b");
     private static final Pattern ROLLS_BACK = Pattern.compile("(?i)\\b(rollback|abort|prepare\\s+transaction)\\b");
 
+    private static final Pattern RESETS_PATH =
+            Pattern.compile("(?i)(^|;|\\*/)\\s*(discard\\s+all|reset\\s+(all|search_path))\\b");
+
     /** Texts and names by turns, with a text at either end. */
     private final List<String> pieces;
 
@@ -20,12 +23,14 @@ public final class SqlTemplate {
     private final String parameterized;
     private final boolean modifiesRows;
     private final boolean mayRollBack;
+    private final boolean resetsSearchPath;
 
     SqlTemplate(String sql) {
         pieces = pieces(sql);
         parameterized = mark(sql);
         modifiesRows = MODIFIES.matcher(sql).lookingAt();
         mayRollBack = ROLLS_BACK.matcher(sql).find();
+        resetsSearchPath = RESETS_PATH.matcher(sql).find();
     }
 
     /** Whether the rows that its first statement counts or returns are rows that it wrote. */
@@ -36,6 +41,10 @@ public final class SqlTemplate {
     /** Whether it may end a transaction, or a part of one, without a commit. */
     public boolean mayRollBack() {
         return mayRollBack;
+    }
+
+    public boolean resetsSearchPath() {
+        return resetsSearchPath;
     }
 
     /** With the values written into it, also within quotes. What is no variable stays as it is. */
