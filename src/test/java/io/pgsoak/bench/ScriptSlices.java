@@ -110,11 +110,15 @@ record ScriptSlices(Rig rig) {
         TestDatabase ours = rig.empty();
         rig.pgsoak(ours, "load", "--workload=pgbench", "--set=target.schema=public")
                 .await();
-        // Or a vacuum, and the plans that follow from it, would come to one copy before the other.
+        // Or a vacuum would come to one copy before the other.
         for (String table : List.of("accounts", "branches", "history", "tellers")) {
             ours.execute("ALTER TABLE pgbench_" + table + " SET (autovacuum_enabled = off)");
         }
         TestDatabase theirs = rig.copy(ours);
+        // A scan of the small tables costs as much as they happen to have bloated.
+        for (TestDatabase database : List.of(ours, theirs)) {
+            database.execute("ALTER DATABASE " + database.address().database() + " SET enable_seqscan = off");
+        }
         try (Job own = rig.pgsoak(
                 ours,
                 "run",
