@@ -34,6 +34,9 @@ final class ClientThreads {
     /** Each step of niceness divides a thread's share by this. */
     private static final double STEP = 1.25;
 
+    /** A crowd gets the CPU of this many threads. With 16, a thousand clients did a tenth less. */
+    private static final int WEIGHT_PER_CORE = 80;
+
     private static final Duration KEEP_IDLE = Duration.ofSeconds(10);
 
     /** What works on a thread. */
@@ -185,7 +188,11 @@ final class ClientThreads {
         for (OsThread next = atOwnPriority.poll(); next != null; next = atOwnPriority.poll()) {
             threads.add(next);
         }
-        OsThread.setNiceness(threads, ownNiceness + (int) Math.round(Math.log(2 * crowding) / Math.log(STEP)));
+        OsThread.setNiceness(
+                threads,
+                ownNiceness
+                        + (int) Math.round(
+                                Math.log(Math.max(STEP, crowding * FEW_PER_CORE / WEIGHT_PER_CORE)) / Math.log(STEP)));
     }
 
     /** By reflection, since pgsoak is compiled for Java 17. */

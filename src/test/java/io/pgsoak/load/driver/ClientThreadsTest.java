@@ -24,7 +24,7 @@ class ClientThreadsTest {
         int own = OsThread.current().niceness();
 
         assertNiceness(4, own);
-        assertNiceness(CROWD, Math.min(19, own + 9));
+        assertNiceness(CROWD, Math.min(19, own + 2));
         assertThat(OsThread.current().niceness()).isEqualTo(own);
     }
 

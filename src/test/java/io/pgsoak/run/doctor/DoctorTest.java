@@ -81,6 +81,19 @@ class DoctorTest {
     }
 
     @Test
+    void dataThatAgeingMakesLargerThanTheCacheIsNotSaidToFitIt() {
+        List<String> small = List.of("workload.warehouses=1", "workload.growth=standard", "workload.rate=20");
+        assertThat(doctorReport(empty, small.toArray(String[]::new)).render()).contains(" fits in ");
+        assertThat(doctorReport(
+                                empty,
+                                Stream.concat(small.stream(), Stream.of("workload.age=30d"))
+                                        .toArray(String[]::new))
+                        .render())
+                .doesNotContain(" fits in ")
+                .contains("GB) is larger than");
+    }
+
+    @Test
     void aBlockerRefusesOnlyAFreshRun() {
         DoctorReport doctorReport = doctorReport(empty, "workload.clients=100");
         assertThat(doctorReport.render())

@@ -3,6 +3,7 @@ package io.pgsoak.sample.statement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pgsoak.history.FrameSum;
+import io.pgsoak.load.workload.Workload;
 import io.pgsoak.model.Event;
 import io.pgsoak.model.Metric;
 import io.pgsoak.model.StatementUsage;
@@ -96,6 +97,17 @@ class StatementSamplerTest {
             assertThat(last.total(Metric.STATEMENT_WAL_BYTES, id)).isPositive();
             assertThat(database.number("SELECT count(*) FROM cards WHERE holder IS NULL OR holder = 'hunter2'"))
                     .isZero();
+        }
+    }
+
+    @Test
+    void theChecksOfTheDataAreNotTheLoad() throws Exception {
+        try (Watcher watcher = new Watcher(database)) {
+            call(
+                    new Workload.Condition("1", "", "SELECT id FROM cards WHERE id < 0", false).count("true"),
+                    "SELECT FROM cards WHERE id = 1");
+            watcher.sample();
+            assertThat(texts(watcher, Event.Kind.STATEMENT)).containsExactly("SELECT FROM cards WHERE id = $1");
         }
     }
 
