@@ -25,8 +25,9 @@ public final class Cancels {
         ExecutorService threads = Executors.newFixedThreadPool(MAX_AT_ONCE, Threads.factory("cancel-%d"));
         connections.forEach(connection -> threads.execute(() -> cancel(connection)));
         threads.shutdown();
-        Uninterruptibles.awaitTerminationUninterruptibly(threads, TIMEOUT);
-        threads.shutdownNow();
+        if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, TIMEOUT)) {
+            threads.shutdownNow();
+        }
     }
 
     private static void cancel(Connection connection) {
