@@ -208,7 +208,8 @@ class LoadDriverTest {
                 Thread.sleep(2000);
             }
             blocker.rollback();
-            assertThat(load.total(Metric.TRANSACTIONS_UNKNOWN)).isEqualTo(4);
+            assertThat(load.total(Metric.TRANSACTION_ERRORS)).isEqualTo(4);
+            assertThat(load.total(Metric.TRANSACTIONS_UNKNOWN)).isZero();
             assertThat(load.total(Metric.TRANSACTIONS_DROPPED)).isGreaterThan(90);
             assertThat(load.latency(Metric.TRANSACTION_LATENCY_SECONDS).percentileMillis(50))
                     .isGreaterThan(10_000);
