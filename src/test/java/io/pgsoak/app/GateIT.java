@@ -126,6 +126,7 @@ class GateIT {
     @CsvSource(delimiter = '|', textBlock = """
             --junit=absent/junit.xml                 | Cannot write
             --junit=notes.txt                        | is not a JUnit file
+            --junit=var/postgres/standby.signal      | is not a JUnit file
             --fail-on=never                          | takes inconclusive or unchecked-limit
             --set=limits.maxP99ByType.neworder=50ms  | Did you mean new_order?
             """)

@@ -1,5 +1,7 @@
 package io.pgsoak.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import io.pgsoak.app.Console;
@@ -14,6 +16,7 @@ import io.pgsoak.report.export.JUnitReport;
 import io.pgsoak.report.export.JUnitReport.FailUnknown;
 import io.pgsoak.run.datadir.DataDir;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -26,6 +29,7 @@ import picocli.CommandLine.Spec;
 
 /** The options by which a run's verdict gates CI, and the exit status and the JUnit file that they lead to. */
 final class GateOptions {
+    private static final int START_BYTES = 256;
     private static final String HINT = "Give --junit a file in a directory that this user may write to.";
 
     @Option(
@@ -72,8 +76,13 @@ final class GateOptions {
         if (junit == null) {
             return;
         }
-        Path file = OutputFile.junit(junit, dataDir).path();
+        Path file = Path.of(junit).toAbsolutePath().normalize();
         try {
+            if (!isReplaceable(file) || (file.startsWith(dataDir.path()) && !junit.endsWith(".xml"))) {
+                throw SoakException.badInput(
+                        Format.quote(junit) + " is not a JUnit file, and is left as it is.",
+                        "Give --junit another name, such as junit.xml.");
+            }
             // What is sent to a pipe cannot be taken back, so that is only opened when there is a result.
             if (!isStream(file)) {
                 Files.writeString(file, JUnitReport.notDone("pgsoak has not come to a verdict. Its log says why."));
@@ -121,6 +130,15 @@ final class GateOptions {
     private static boolean isStream(Path file) throws IOException {
         return Files.exists(file)
                 && Files.readAttributes(file, BasicFileAttributes.class).isOther();
+    }
+
+    private static boolean isReplaceable(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return true;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(START_BYTES), UTF_8).matches("(?s)\\s*(|(<\\?xml[^>]*>\\s*)?<testsuite.*)");
+        }
     }
 
     private static String cannotWrite(String name, IOException cause) {

@@ -58,17 +58,8 @@ final class OutputFile {
                 .writable();
     }
 
-    static OutputFile junit(String name, DataDir dataDir) {
-        return new OutputFile(name, dataDir, "--junit", "a JUnit file", "xml", "(\\?xml[^>]*>\\s*<)?testsuite")
-                .writable();
-    }
-
     static OutputFile tuning(String name, DataDir dataDir) {
         return new OutputFile(name, dataDir, "--out", "a file that tune has written", "sql", "pgsoak tune").writable();
-    }
-
-    Path path() {
-        return file;
     }
 
     /** An earlier file of that name stays whole until the new one is. */
