@@ -8,6 +8,7 @@ import io.pgsoak.testing.TestDatabase;
 import io.pgsoak.testing.TestServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -32,14 +33,9 @@ class FailingLoadTest {
     @Test
     void aStatementThatOutlastsTheRunIsCancelled(@TempDir Path directory) throws Exception {
         TestDatabase database = TestServer.shared().emptyDatabase();
-        try (LiveSoak soak = new LiveSoak(
-                directory,
-                "target.url=" + database.url(),
-                "workload.type=pgbench",
-                "workload.script=" + Files.writeString(directory.resolve("slow.sql"), "SELECT pg_sleep(600);"),
-                "workload.duration=2s")) {
-            assertThat(soak.awaitEnd().outages()).isEmpty();
-        }
+        assertThat(run(directory, database, "SELECT pg_sleep(600);", "workload.duration=2s")
+                        .outages())
+                .isEmpty();
         assertThat(
                         database.number(
                                 "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'"))
@@ -47,14 +43,21 @@ class FailingLoadTest {
     }
 
     private static Summary run(Path directory, String rate) throws Exception {
-        Path script = Files.writeString(directory.resolve("bad.sql"), "INSERT INTO no_such_table VALUES (1);");
-        try (LiveSoak soak = new LiveSoak(
+        return run(
                 directory,
-                "target.url=" + TestServer.shared().emptyDatabase().url(),
-                "workload.type=pgbench",
-                "workload.script=" + script,
+                TestServer.shared().emptyDatabase(),
+                "INSERT INTO no_such_table VALUES (1);",
                 "workload.rate=" + rate,
-                "workload.duration=4s")) {
+                "workload.duration=4s");
+    }
+
+    private static Summary run(Path directory, TestDatabase database, String sql, String... assignments)
+            throws Exception {
+        Path script = Files.writeString(directory.resolve("bad.sql"), sql);
+        Stream<String> usual =
+                Stream.of("target.url=" + database.url(), "workload.type=pgbench", "workload.script=" + script);
+        try (LiveSoak soak = new LiveSoak(
+                directory, Stream.concat(usual, Stream.of(assignments)).toArray(String[]::new))) {
             return soak.awaitEnd();
         }
     }
